@@ -1,0 +1,15 @@
+import { customAlphabet } from "nanoid";
+
+// Letters and digits only, so that a double click selects the whole id.
+const random = customAlphabet("0123456789abcdefghijklmnopqrstuvwxyz");
+
+type Prefix = "err" | "inv" | "lease" | "note" | "run" | "ses" | "tok" | "usr" | "ver" | "wrk";
+
+export function newId(prefix: Prefix): string {
+  return `${prefix}_${random(16)}`;
+}
+
+/** About 206 random bits, which is why a fast hash is enough to store one. */
+export function newSecret(): string {
+  return random(40);
+}

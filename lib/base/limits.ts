@@ -1,0 +1,37 @@
+import { Refusal } from "./errors";
+
+const MIB = 1024 * 1024;
+const MB = 1_000_000;
+
+export const LIMITS = {
+  manifestBytes: MIB,
+  nesting: 64,
+  skillFiles: 5000,
+  skillBytes: 100 * MB,
+  fileBytes: 50 * MB,
+  uploadBytes: 250 * MB,
+  uploadUnpackedBytes: 1000 * MB,
+  uploadFiles: 200_000,
+  runInputBytes: 10 * MB,
+  runResultBytes: MB,
+  runLogBytes: MB,
+  runFileBytes: 100 * MB,
+  runSeconds: 3600,
+  runMemoryMb: 4096,
+  runProcesses: 32,
+  runThreads: 256,
+  runCapabilityCalls: 1000,
+  approvalSeconds: 30 * 24 * 3600,
+  pageSize: 1000,
+} as const;
+
+export function formatBytes(bytes: number): string {
+  if (bytes === MIB) return "1 MiB";
+  const units = ["B", "kB", "MB", "GB"];
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), units.length - 1);
+  return `${Number((bytes / 1000 ** power).toFixed(1))} ${units[power]}`;
+}
+
+export function tooLarge(what: string, limit: number): Refusal {
+  return new Refusal("too_large", `${what} is larger than ${formatBytes(limit)}, which is the limit.`);
+}

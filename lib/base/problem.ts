@@ -1,0 +1,33 @@
+import { ERROR_STATUS, type ErrorCode, type FieldError, Refusal } from "./errors";
+import { newId } from "./ids";
+import { logFault } from "./log";
+
+/** RFC 9457 problem details. */
+export interface Problem {
+  title: string;
+  status: number;
+  code: ErrorCode;
+  detail: string;
+  errors?: FieldError[];
+}
+
+/** What a server action answers. */
+export type Outcome<Value> = { ok: true; value: Value } | { ok: false; problem: Problem };
+
+/** What the caller may know of an error. A fault goes to the log, and the caller gets only its reference. */
+export function toProblem(error: unknown): Problem {
+  if (!(error instanceof Refusal)) {
+    const reference = newId("err");
+    logFault(error, { reference });
+    return toProblem(
+      new Refusal("internal", `Something went wrong. The server's log has it as ${reference}.`),
+    );
+  }
+  return {
+    title: error.code.replaceAll("_", " "),
+    status: ERROR_STATUS[error.code],
+    code: error.code,
+    detail: error.message,
+    ...(error.fields.length > 0 && { errors: error.fields }),
+  };
+}

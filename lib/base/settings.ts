@@ -1,0 +1,64 @@
+import path from "node:path";
+
+import envPaths from "env-paths";
+import { z } from "zod";
+
+import { describeFields, SetupError } from "./errors";
+
+const environment = z.object({
+  PORT: z.coerce.number("must be a number").int().min(1).max(65535).default(3000),
+  HOST: z.string().default("127.0.0.1"),
+  SKILLYARD_HOME: z.string().optional(),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "must start with postgresql://")
+    .optional(),
+  SKILLYARD_URL: z.url({ protocol: /^https?$/, error: "must start with http:// or https://" }).optional(),
+  SKILLYARD_TOKEN: z.string().trim().optional(),
+  SKILLYARD_SECRET: z.string().min(16, "must be at least 16 characters long").optional(),
+  SKILLYARD_RATE_LIMIT: z.coerce.number("must be a number").int().positive().default(6000),
+});
+
+export interface Settings {
+  port: number;
+  host: string;
+  home: string;
+  /** The address that people and programs use, with no trailing slash. */
+  url: string;
+  databaseUrl?: string;
+  token?: string;
+  secret?: string;
+  tokenCallsPerMinute: number;
+}
+
+export function readSettings(): Settings {
+  const parsed = environment.safeParse(
+    Object.fromEntries(Object.keys(environment.shape).map((name) => [name, process.env[name] || undefined])),
+  );
+  if (!parsed.success) {
+    const fields = parsed.error.issues.map(({ path, message }) => ({ field: path.join(), message }));
+    throw new SetupError(describeFields(fields));
+  }
+  const env = parsed.data;
+  return {
+    port: env.PORT,
+    host: env.HOST,
+    home: path.resolve(/* turbopackIgnore: true */ env.SKILLYARD_HOME ?? defaultHome()),
+    url: new URL(env.SKILLYARD_URL ?? localUrl(env.HOST, env.PORT)).origin,
+    databaseUrl: env.DATABASE_URL,
+    token: env.SKILLYARD_TOKEN,
+    secret: env.SKILLYARD_SECRET,
+    tokenCallsPerMinute: env.SKILLYARD_RATE_LIMIT,
+  };
+}
+
+/** Where this machine reaches a server that listens on `host`. */
+export function localUrl(host: string, port: number): string {
+  if (host === "0.0.0.0" || host === "::") return `http://127.0.0.1:${port}`;
+  return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
+}
+
+function defaultHome(): string {
+  // Postgres refuses to run as root, and its own account can't enter root's home.
+  return process.getuid?.() === 0 ? "/var/lib/skillyard" : envPaths("skillyard", { suffix: "" }).data;
+}

@@ -1,0 +1,7 @@
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? noun : nouns}`;
+}
+
+export function anyOf(items: string[]): string {
+  return new Intl.ListFormat("en", { type: "disjunction" }).format(items);
+}

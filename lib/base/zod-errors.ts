@@ -1,0 +1,27 @@
+import type { z } from "zod";
+
+import type { FieldError } from "./errors";
+
+/** Words Zod's commonest complaints for someone who has never heard of Zod. */
+export const plainMessages: z.core.$ZodErrorMap = (issue) => {
+  if (issue.input === undefined) return "is required";
+  if (issue.code === "invalid_value") return `must be one of: ${issue.values.join(", ")}`;
+  if (issue.code === "too_small" && issue.origin === "string" && issue.minimum === 1) return "is required";
+  if (issue.code === "too_big" && issue.origin === "string")
+    return `must be at most ${issue.maximum} characters`;
+  if (issue.code === "too_big" && issue.origin === "number") return `must be at most ${issue.maximum}`;
+  if (issue.code !== "invalid_type") return undefined;
+  const kinds: Record<string, string> = {
+    string: "text",
+    array: "a list",
+    object: "a set of named fields",
+    record: "a set of named fields",
+    boolean: "true or false",
+    int: "a whole number",
+  };
+  return `must be ${kinds[issue.expected] ?? `a ${issue.expected}`}`;
+};
+
+export function fieldErrors(error: z.ZodError): FieldError[] {
+  return error.issues.map(({ path, message }) => ({ field: path.join("."), message }));
+}
