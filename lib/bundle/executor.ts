@@ -1,0 +1,34 @@
+import path from "node:path";
+
+export type Language = "python" | "javascript";
+
+const LANGUAGES: Record<string, Language> = {
+  ".py": "python",
+  ".js": "javascript",
+  ".mjs": "javascript",
+  ".cjs": "javascript",
+};
+
+export interface Executor {
+  file: string;
+  /** Called with the input. Without one, the file is run as a script. */
+  function: string | null;
+  args: string[];
+  stdin: string | null;
+  timeoutSeconds: number;
+  memoryMb: number;
+}
+
+export function languageOf(file: string): Language | undefined {
+  return LANGUAGES[path.posix.extname(file).toLowerCase()];
+}
+
+export function parseEntrypoint(entrypoint: string): Pick<Executor, "file" | "function"> {
+  const [file = "", name] = entrypoint.split(":").map((part) => part.trim());
+  return { file: path.posix.normalize(file.replaceAll("\\", "/")), function: name || null };
+}
+
+export function defaultEntrypoint(paths: string[]): string | undefined {
+  const file = ["executor.py", "entry.py"].find((candidate) => paths.includes(candidate));
+  return file && `${file}:main`;
+}

@@ -1,0 +1,80 @@
+import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
+import addFormats from "ajv-formats";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { LRUCache } from "lru-cache";
+
+import { withinDeadline } from "@/lib/base/deadline";
+import { type FieldError, messageOf } from "@/lib/base/errors";
+import type { Json, JsonObject } from "@/lib/base/json";
+
+const MAX_ERRORS = 50;
+
+// Authors add keywords of their own, which strict mode would refuse.
+const options = {
+  allErrors: true,
+  useDefaults: true,
+  strict: false,
+  logger: false,
+  ownProperties: true,
+} as const;
+const drafts = { current: new Ajv2020(options), older: new Ajv(options) };
+
+const validators = new LRUCache<string, ValidateFunction>({ max: 500 });
+
+function compile({ $schema: draft, ...schema }: JsonObject): ValidateFunction {
+  // Such a validator answers with a promise, which would pass for "valid".
+  if (schema.$async) throw new Error("$async is not supported");
+  const isOlder = typeof draft === "string" && draft.includes("draft-0");
+  const checker = isOlder ? drafts.older : drafts.current;
+  if (!checker.validateSchema(schema)) {
+    const [first] = checker.errors ?? [];
+    throw new Error(first ? `${fieldOf(first)} ${explain(first)}` : "is not a JSON Schema");
+  }
+  // An Ajv of its own, so that one skill's `$id` can't be seen or taken by another.
+  const ajv = new (isOlder ? Ajv : Ajv2020)({ ...options, validateSchema: false });
+  return addFormats(ajv).compile(schema);
+}
+
+export function schemaProblem(schema: JsonObject): string | null {
+  try {
+    compile(schema);
+    return null;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** Checks `value` against a skill's JSON Schema, and fills in the schema's defaults in place. */
+export function validateAgainst(schema: JsonObject, value: Json): FieldError[] {
+  const key = JSON.stringify(schema);
+  const validate = validators.get(key) ?? compile(schema);
+  validators.set(key, validate);
+  try {
+    if (withinDeadline(() => validate(value))) return [];
+  } catch {
+    return [{ field: "", message: "Checking this against the skill's schema took too long." }];
+  }
+  return (validate.errors ?? [])
+    .slice(0, MAX_ERRORS)
+    .map((error) => ({ field: fieldOf(error), message: explain(error) }));
+}
+
+function fieldOf({ instancePath, params }: ErrorObject): string {
+  const steps = instancePath.split("/").slice(1);
+  const names = steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const child: unknown = params.missingProperty ?? params.additionalProperty;
+  return (typeof child === "string" ? [...names, child] : names).join(".");
+}
+
+function explain({ keyword, params, message }: ErrorObject): string {
+  switch (keyword) {
+    case "required":
+      return "is required";
+    case "additionalProperties":
+      return "is not a field of this skill";
+    case "enum":
+      return `must be one of: ${(params.allowedValues as Json[]).map((value) => JSON.stringify(value)).join(", ")}`;
+    default:
+      return message?.replace("NOT", "not") ?? "is not valid";
+  }
+}
