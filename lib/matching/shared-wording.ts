@@ -1,0 +1,29 @@
+import { tokenize } from "./tokens";
+
+export interface Segment {
+  text: string;
+  shared: boolean;
+}
+
+/** Cuts `text` into stretches whose terms another text has too, and the rest. Joined, they are `text` again. */
+export function markSharedWording(text: string, otherTerms: Set<string>): Segment[] {
+  const ranges: { start: number; end: number }[] = [];
+  for (const { term, start, end } of tokenize(text)) {
+    if (!otherTerms.has(term)) continue;
+    const last = ranges.at(-1);
+    if (last && text.slice(last.end, start).trim() === "") last.end = end;
+    else ranges.push({ start, end });
+  }
+
+  const segments: Segment[] = [];
+  let position = 0;
+  for (const { start, end } of ranges) {
+    segments.push(
+      { text: text.slice(position, start), shared: false },
+      { text: text.slice(start, end), shared: true },
+    );
+    position = end;
+  }
+  segments.push({ text: text.slice(position), shared: false });
+  return segments.filter((segment) => segment.text !== "");
+}

@@ -1,0 +1,55 @@
+import { stem } from "porter2";
+import { eng } from "stopword";
+
+export interface Token {
+  /** What is compared: an English stem, or two Chinese characters. */
+  term: string;
+  /** Where it stands in the text. */
+  start: number;
+  end: number;
+}
+
+// Nearly every description has these, so they say nothing about any one.
+const STOP_WORDS = new Set([
+  ...eng,
+  ..."when not no so its use uses used using user users skill skills asks ask wants want needs someone".split(
+    " ",
+  ),
+  ..."使用 用户 用于 适用 技能 需要 可以 进行 一个 当用 时使 或者 以及".split(" "),
+]);
+const CHINESE_PARTICLES = /[的了和与或及把请吗呢]/;
+
+// A run of Chinese, or a word; "parseHTMLPage" is three words.
+const WORD =
+  /\p{Script=Han}+|\p{Lu}?[\p{Ll}\p{M}]+\p{N}*|\p{Lu}+(?!\p{Ll})\p{N}*|\p{N}+|(?:(?!\p{Script=Han})\p{L}\p{M}*)+/gu;
+
+export function isChinese(text: string): boolean {
+  return /^\p{Script=Han}/u.test(text);
+}
+
+export function tokenize(text: string): Token[] {
+  const tokens: Token[] = [];
+  for (const { 0: word, index: start } of text.matchAll(WORD)) {
+    if (isChinese(word)) {
+      addCharacterPairs(tokens, word, start);
+      continue;
+    }
+    const lower = word.normalize("NFKC").toLowerCase();
+    if (!STOP_WORDS.has(lower)) tokens.push({ term: stem(lower), start, end: start + word.length });
+  }
+  return tokens;
+}
+
+/** Chinese has no spaces, and overlapping pairs match better than a segmenter's guess at the words. */
+function addCharacterPairs(tokens: Token[], run: string, offset: number): void {
+  const characters = Array.from(run);
+  let start = offset;
+  for (const [index, character] of characters.entries()) {
+    const term = character + (characters[index + 1] ?? "");
+    const isPair = index + 1 < characters.length;
+    if ((isPair || index === 0) && !STOP_WORDS.has(term) && !CHINESE_PARTICLES.test(term)) {
+      tokens.push({ term, start, end: start + term.length });
+    }
+    start += character.length;
+  }
+}
