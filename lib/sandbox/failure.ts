@@ -1,0 +1,31 @@
+const ADVICE = {
+  skill_error: "Read the run's log. If the input is right, tell the skill's owner.",
+  invalid_output: "The skill returned something that it shouldn't. Tell its owner.",
+  permission_denied:
+    "The skill reached for something that it wasn't granted. Its owner can declare it under permissions.",
+  timeout: "Try a smaller input, or ask the skill's owner to raise executor.timeout_seconds.",
+  memory_limit: "Try a smaller input, or ask the skill's owner to raise executor.memory_mb.",
+  output_limit: "Try a smaller input, or ask the skill's owner to return less.",
+  process_limit: "Ask the skill's owner to start fewer processes or threads at once.",
+  unavailable: "The skill's page says what it lacks. Start a new run once that is put right.",
+  forbidden: "Nothing was run. Ask an admin or the skill's owner for the right to run it.",
+  approval_mismatch: "Nothing was run. Start a new run, so that it can be approved as it now is.",
+  worker_lost: "Check the run's effects before you run it again.",
+  internal: "The server's log has the cause. Tell an admin.",
+} as const;
+
+export type FailureCode = keyof typeof ADVICE;
+
+/** Why a run did not succeed. */
+export type Failure = { code: FailureCode; message: string; advice: string };
+
+const MAX_MESSAGE_LENGTH = 2000;
+
+export function failure(code: FailureCode, message: string): Failure {
+  const isLong = message.length > MAX_MESSAGE_LENGTH;
+  return {
+    code,
+    message: isLong ? `${message.slice(0, MAX_MESSAGE_LENGTH)}… (cut)` : message,
+    advice: ADVICE[code],
+  };
+}

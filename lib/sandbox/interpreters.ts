@@ -1,0 +1,73 @@
+import { execFile } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { promisify } from "node:util";
+
+import { PACKAGE_ROOT } from "@/lib/base/package-root";
+import type { Executor, Language } from "@/lib/bundle/executor";
+
+/** The programs that run inside the jail, as built from ./runtime. */
+export const RUNTIME_FOLDER = path.join(PACKAGE_ROOT, "dist/sandbox/runtime");
+
+export interface Interpreter {
+  /** What it needs to read in order to start. */
+  readable: string[];
+  environment: Record<string, string>;
+  /** Address space that it reserves without using, on top of the run's memory. */
+  reservedMb: number;
+  command: (skillFolder: string, executor: Executor, args: string[]) => [string, ...string[]];
+}
+
+const located = new Map<Language, Promise<Interpreter>>();
+
+export function locateInterpreter(language: Language): Promise<Interpreter> {
+  const interpreter = located.get(language) ?? (language === "python" ? locatePython() : locateNode());
+  located.set(language, interpreter);
+  return interpreter;
+}
+
+async function locatePython(): Promise<Interpreter> {
+  // `python3` may be a version manager's shim, so Python is asked where it is.
+  const probe = ["-I", "-S", "-B", path.join(RUNTIME_FOLDER, "locate_python.py")];
+  const { stdout } = await promisify(execFile)("python3", probe, { timeout: 30_000 });
+  const { program, readable } = JSON.parse(stdout) as { program: string; readable: string[] };
+  const runner = path.join(RUNTIME_FOLDER, "run_skill.py");
+  return {
+    readable: [program, ...readable],
+    environment: { PYTHONUTF8: "1", PYTHONUNBUFFERED: "1", PYTHONDONTWRITEBYTECODE: "1" },
+    reservedMb: 0,
+    command: (folder, executor, args) => [
+      program,
+      "-S",
+      runner,
+      folder,
+      executor.file,
+      executor.function ?? "",
+      ...args,
+    ],
+  };
+}
+
+async function locateNode(): Promise<Interpreter> {
+  const program = fs.realpathSync(process.execPath);
+  const libraries = new Set(fs.readFileSync("/proc/self/maps", "utf8").match(/\/.*\.so(\.[\d.]+)?$/gm));
+  return {
+    // Debian's Node keeps some of its built-in modules in /usr/share/nodejs.
+    readable: [program, ...libraries, "/usr/share/nodejs"],
+    environment: { OPENSSL_CONF: "/dev/null" },
+    reservedMb: 1024,
+    command: (folder, executor, args) => {
+      const file = path.join(folder, executor.file);
+      return [
+        program,
+        // Above the run's limit, so that the watchdog ends the run with a plain message before V8 aborts it.
+        `--max-old-space-size=${executor.memoryMb + 512}`,
+        "--no-warnings",
+        `--require=${path.join(RUNTIME_FOLDER, "report-errors.cjs")}`,
+        ...(executor.function
+          ? [path.join(RUNTIME_FOLDER, "run-function.mjs"), file, executor.function]
+          : [file, ...args]),
+      ];
+    },
+  };
+}

@@ -1,0 +1,21 @@
+"""Prints where this Python and the libraries that it loads really are, so that the jail grants no more."""
+
+import contextlib
+import importlib
+import json
+import os
+import sys
+
+if sys.version_info < (3, 9):  # noqa: UP036
+    sys.exit("Python 3.9 or newer is needed")
+
+for module in ["bz2", "ctypes", "decimal", "hashlib", "lzma", "pyexpat", "sqlite3", "ssl", "uuid", "zlib"]:
+    with contextlib.suppress(ImportError):
+        importlib.import_module(module)
+
+with open("/proc/self/maps") as maps:
+    libraries = {line.split(None, 5)[-1].strip() for line in maps if ".so" in line}
+
+# The first entry of the path is this script's own folder, unless Python is isolated.
+standard_library = [folder for folder in sys.path if folder != os.path.dirname(__file__)]
+print(json.dumps({"program": os.path.realpath(sys.executable), "readable": [*standard_library, *libraries]}))

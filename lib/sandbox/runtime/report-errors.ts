@@ -1,0 +1,21 @@
+// Inside the jail: turns an uncaught error into one line for the run, with the skill's own file and line.
+import { inspect } from "node:util";
+
+import { send } from "./channel";
+
+process.on("uncaughtException", (thrown: unknown) => {
+  const error: NodeJS.ErrnoException = thrown instanceof Error ? thrown : new Error(inspect(thrown));
+  const [, file, line] = /\/skill\/([^\n:]+):(\d+)/.exec(error.stack ?? "") ?? [];
+  const place = file ? ` (${file}, line ${line})` : "";
+  send({ type: "error", code: codeOf(error), message: `${error.name}: ${error.message}${place}` });
+  process.exit(1);
+});
+
+function codeOf(error: NodeJS.ErrnoException): string {
+  if (/allocation failed/i.test(error.message)) return "memory_limit";
+  const codes = [error.code, (error.cause as NodeJS.ErrnoException | undefined)?.code];
+  const wasDenied = codes.some(
+    (code) => code === "EACCES" || code === "EPERM" || code === "permission_denied",
+  );
+  return wasDenied ? "permission_denied" : "skill_error";
+}

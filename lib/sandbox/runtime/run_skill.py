@@ -1,0 +1,87 @@
+"""Inside the jail: `run_skill.py FOLDER FILE FUNCTION [ARG...]`. With an empty FUNCTION, FILE is a script."""
+
+from __future__ import annotations
+
+import json
+import os
+import site
+import sys
+from collections.abc import Coroutine
+from importlib.machinery import SourceFileLoader
+from types import ModuleType
+from typing import Any, cast
+
+from skillyard import CapabilityError, send_to_broker
+
+
+def call_function(path: str, name: str) -> None:
+    request = json.load(sys.stdin)
+    module = sys.modules["__skill__"] = ModuleType("__skill__")
+    module.__file__ = path
+    SourceFileLoader("__skill__", path).exec_module(module)
+    function = getattr(module, name, None)
+    if not callable(function):
+        raise LookupError(f"{os.path.basename(path)} has no function named {name}")
+
+    value = function(request)
+    if isinstance(value, Coroutine):
+        import asyncio
+
+        value = asyncio.run(cast("Coroutine[Any, Any, object]", value))
+    try:
+        send_to_broker({"type": "result", "value": value})
+    except (TypeError, ValueError) as error:
+        report("invalid_output", f"The result is not JSON: {error}")
+
+
+def run_script(path: str, args: list[str]) -> None:
+    import runpy
+
+    sys.argv = [path, *args]
+    runpy.run_path(path, run_name="__main__")
+
+
+def report(code: str, message: str) -> None:
+    send_to_broker({"type": "error", "code": code, "message": message})
+
+
+def code_of(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return "memory_limit"
+    if isinstance(error, CapabilityError) and error.code == "permission_denied":
+        return error.code
+    # urllib wraps the refused socket call in an error of its own.
+    denied = any(isinstance(cause, PermissionError) for cause in (error, error.__context__))
+    return "permission_denied" if denied else "skill_error"
+
+
+def place_of(error: BaseException, folder: str) -> str:
+    """The innermost line of the skill's own code, in place of a traceback."""
+    place = ""
+    entry = error.__traceback__
+    while entry:
+        path = entry.tb_frame.f_code.co_filename
+        if path.startswith(folder):
+            place = f" ({os.path.relpath(path, folder)}, line {entry.tb_lineno})"
+        entry = entry.tb_next
+    return place
+
+
+def main() -> None:
+    folder, file, function, *args = sys.argv[1:]
+    path = os.path.join(folder, file)
+    sys.path[:0] = [os.path.dirname(path), folder]
+    # Python starts without the machine's site packages, and so without exit().
+    site.setquit()
+    try:
+        if function:
+            call_function(path, function)
+        else:
+            run_script(path, args)
+    except Exception as error:
+        report(code_of(error), f"{type(error).__name__}: {error}{place_of(error, folder)}")
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()

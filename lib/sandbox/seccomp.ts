@@ -1,0 +1,139 @@
+import { AUDIT_ARCH_X86_64, GUARDED_SYSCALLS, HARMLESS_SYSCALLS } from "./syscalls";
+
+const ALLOW = 0x7fff0000;
+const KILL = 0x80000000;
+const failWith = (errno: number) => 0x50000 | errno;
+const DENY = failWith(1); // EPERM
+const UNKNOWN = failWith(38); // ENOSYS, on which libraries try an older call; killing would break them
+const UNSUPPORTED = failWith(95); // ENOTSUP
+const PRETEND = failWith(0);
+
+const O_ACCMODE = 0x3;
+const O_TRUNC = 0x200;
+const MAP_SHARED_ANONYMOUS = 0x21;
+const CLONE_PARENT = 0x8000;
+const CLONE_THREAD = 0x10000;
+const CLONE_NEW_NAMESPACES = 0x7e020000;
+const SOCK_TYPE_MASK = 0xf;
+const SOCK_STREAM = 1;
+const IOCTLS = {
+  TCGETS: 0x5401,
+  TIOCGWINSZ: 0x5413,
+  FIONREAD: 0x541b,
+  FIONBIO: 0x5421,
+  FIONCLEX: 0x5450,
+  FIOCLEX: 0x5451,
+};
+const PRCTLS = { PR_SET_NAME: 15, PR_GET_NAME: 16, PR_CAPBSET_READ: 23, PR_SET_VMA: 0x53564d41 };
+// oxfmt-ignore
+const FCNTLS = {
+  F_DUPFD: 0, F_GETFD: 1, F_SETFD: 2, F_GETFL: 3, F_SETFL: 4, F_GETLK: 5, F_SETLK: 6, F_SETLKW: 7,
+  F_OFD_GETLK: 36, F_OFD_SETLK: 37, F_OFD_SETLKW: 38, F_DUPFD_CLOEXEC: 1030, F_GETPIPE_SZ: 1032,
+};
+
+/** A verdict, or one that depends on an argument. */
+type Rule = number | { argument: number; mask: number; values: number[]; onMatch: number; otherwise: number };
+
+function allowOnly(argument: number, values: number[], mask = 0xffffffff): Rule {
+  return { argument, mask, values, onMatch: ALLOW, otherwise: DENY };
+}
+
+function allowExcept(argument: number, values: number[], mask: number): Rule {
+  return { argument, mask, values, onMatch: DENY, otherwise: ALLOW };
+}
+
+export interface FilterOptions {
+  maySpawn: boolean;
+  /** Whether Landlock keeps signals inside the jail, as it does from Linux 6.12. */
+  signalsAreScoped: boolean;
+}
+
+function guardedRules({
+  maySpawn,
+  signalsAreScoped,
+}: FilterOptions): Record<keyof typeof GUARDED_SYSCALLS, Rule> {
+  const threadsOnly = maySpawn ? 0 : CLONE_THREAD;
+  // Before Linux 6.2, Landlock lets a file be emptied by opening it without write access.
+  const truncatingWithoutWrite = [O_TRUNC, O_TRUNC | O_ACCMODE];
+  return {
+    open: allowExcept(1, truncatingWithoutWrite, O_TRUNC | O_ACCMODE),
+    openat: allowExcept(2, truncatingWithoutWrite, O_TRUNC | O_ACCMODE),
+    // Such memory is not counted against the limit.
+    mmap: allowExcept(3, [MAP_SHARED_ANONYMOUS], MAP_SHARED_ANONYMOUS),
+
+    clone: allowOnly(0, [threadsOnly], CLONE_NEW_NAMESPACES | CLONE_PARENT | threadsOnly),
+    fork: maySpawn ? ALLOW : DENY,
+    vfork: maySpawn ? ALLOW : DENY,
+    kill: signalsAreScoped ? ALLOW : DENY,
+    tgkill: signalsAreScoped ? ALLOW : DENY,
+    // The supervisor counts and kills by process group, so nothing may leave it.
+    setsid: DENY,
+    setpgid: DENY,
+
+    socket: DENY,
+    connect: DENY,
+    bind: DENY,
+    socketpair: allowOnly(1, [SOCK_STREAM], SOCK_TYPE_MASK),
+
+    prlimit64: allowOnly(0, [0]),
+    prctl: allowOnly(0, Object.values(PRCTLS)),
+    ioctl: allowOnly(1, Object.values(IOCTLS)),
+    fcntl: allowOnly(1, Object.values(FCNTLS)),
+
+    // Landlock doesn't cover these, and copying a file fails if they do.
+    chmod: PRETEND,
+    fchmod: PRETEND,
+    fchmodat: PRETEND,
+    utimensat: PRETEND,
+    listxattr: UNSUPPORTED,
+    flistxattr: UNSUPPORTED,
+    llistxattr: UNSUPPORTED,
+  };
+}
+
+type Instruction = [code: number, jumpIfTrue: number, jumpIfFalse: number, operand: number];
+
+const load = (offset: number): Instruction => [0x20, 0, 0, offset];
+const and = (mask: number): Instruction => [0x54, 0, 0, mask];
+const answer = (verdict: number): Instruction => [0x06, 0, 0, verdict];
+const ifEqual = (value: number, body: Instruction[]): Instruction[] => [
+  [0x15, 0, body.length, value],
+  ...body,
+];
+
+// Offsets in the kernel's struct seccomp_data.
+const SYSCALL_NUMBER = 0;
+const ARCHITECTURE = 4;
+const argumentAt = (index: number) => 16 + 8 * index;
+
+function compileRule(rule: Rule): Instruction[] {
+  if (typeof rule === "number") return [answer(rule)];
+  return [
+    load(argumentAt(rule.argument)),
+    and(rule.mask),
+    ...rule.values.flatMap((value) => ifEqual(value, [answer(rule.onMatch)])),
+    answer(rule.otherwise),
+  ];
+}
+
+/** The allow-list as a classic BPF program. */
+export function buildFilter(options: FilterOptions): Buffer {
+  const guarded = Object.entries(guardedRules(options)) as [keyof typeof GUARDED_SYSCALLS, Rule][];
+  const program: Instruction[] = [
+    load(ARCHITECTURE),
+    [0x15, 1, 0, AUDIT_ARCH_X86_64],
+    answer(KILL),
+    load(SYSCALL_NUMBER),
+    ...Object.values(HARMLESS_SYSCALLS).flatMap((number) => ifEqual(number, compileRule(ALLOW))),
+    ...guarded.flatMap(([name, rule]) => ifEqual(GUARDED_SYSCALLS[name], compileRule(rule))),
+    answer(UNKNOWN),
+  ];
+  const bytes = Buffer.alloc(program.length * 8);
+  for (const [index, [code, jumpIfTrue, jumpIfFalse, operand]] of program.entries()) {
+    bytes.writeUInt16LE(code, index * 8);
+    bytes.writeUInt8(jumpIfTrue, index * 8 + 2);
+    bytes.writeUInt8(jumpIfFalse, index * 8 + 3);
+    bytes.writeUInt32LE(operand >>> 0, index * 8 + 4);
+  }
+  return bytes;
+}

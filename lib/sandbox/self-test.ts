@@ -1,0 +1,101 @@
+import fs from "node:fs/promises";
+import os from "node:os";
+import path from "node:path";
+
+import { messageOf } from "@/lib/base/errors";
+import { PACKAGE_ROOT } from "@/lib/base/package-root";
+import type { Language } from "@/lib/bundle/executor";
+
+import { locateInterpreter } from "./interpreters";
+import { PROGRAM_FOLDERS, runInSandbox, SYSTEM_READABLE } from "./run-in-sandbox";
+import { RunLog } from "./run-log";
+
+export type Obstacle = { cause: string; remedy: string };
+
+/** What keeps this machine from running each language; null where nothing does. */
+export type SandboxReport = Record<Language, Obstacle | null>;
+
+const NEEDS_LINUX =
+  "Run Skillyard, or `skillyard worker` against the same DATABASE_URL, on x64 Linux 5.13 or newer with Landlock enabled.";
+
+// Each reports whether the jail kept it from the canary.
+const PROBES = {
+  javascript: {
+    file: "probe.mjs",
+    code: `import fs from "node:fs";
+export function main({ canary }) { try { fs.readFileSync(canary); return false; } catch { return true; } }`,
+  },
+  python: {
+    file: "probe.py",
+    code: `def main(request):
+    try:
+        open(request["canary"]).close()
+    except PermissionError:
+        return True
+    return False`,
+  },
+};
+
+/** Tries the real jail. Its answer alone decides whether this machine runs skills: no setting overrides it. */
+export async function testSandbox(dataFolder: string): Promise<SandboxReport> {
+  const noJail = await findJailObstacle(dataFolder);
+  if (noJail) return { javascript: noJail, python: noJail };
+  return { javascript: null, python: await findPythonObstacle(dataFolder) };
+}
+
+async function findJailObstacle(dataFolder: string): Promise<Obstacle | null> {
+  if (process.platform !== "linux" || process.arch !== "x64") {
+    return { cause: `There is no sandbox for ${process.platform} on ${process.arch}.`, remedy: NEEDS_LINUX };
+  }
+  return (await findExposure("javascript", dataFolder)) ?? probe("javascript", NEEDS_LINUX);
+}
+
+async function findPythonObstacle(dataFolder: string): Promise<Obstacle | null> {
+  const remedy = "Put Python 3.9 or newer on the PATH as python3, and restart Skillyard.";
+  try {
+    await locateInterpreter("python");
+  } catch {
+    return { cause: "No usable Python was found.", remedy };
+  }
+  return (await findExposure("python", dataFolder)) ?? probe("python", remedy);
+}
+
+async function findExposure(language: Language, dataFolder: string): Promise<Obstacle | null> {
+  const real = (location: string) => fs.realpath(location).catch(() => location);
+  const { readable } = await locateInterpreter(language);
+  const granted = await Promise.all([...readable, ...SYSTEM_READABLE, ...PROGRAM_FOLDERS].map(real));
+  for (const ours of await Promise.all([PACKAGE_ROOT, dataFolder, os.tmpdir()].map(real))) {
+    const parent = granted.find((folder) => `${ours}/`.startsWith(`${folder}/`));
+    if (parent)
+      return {
+        cause: `Skills may read ${parent}, and ${ours} lies in it.`,
+        remedy: `Move ${ours} elsewhere.`,
+      };
+  }
+  return null;
+}
+
+async function probe(language: Language, remedy: string): Promise<Obstacle | null> {
+  const { file, code } = PROBES[language];
+  const log = new RunLog();
+  const refuse = () => Promise.reject(new Error("The probe has no capabilities"));
+  const outcome = await runInSandbox({
+    files: [{ path: file, executable: false, bytes: Buffer.from(code) }],
+    executor: { file, function: "main", args: [], stdin: null, timeoutSeconds: 30, memoryMb: 256 },
+    input: { canary: path.join(PACKAGE_ROOT, "package.json") },
+    capabilities: [],
+    host: { perform: refuse, recordDenial: refuse },
+    log,
+    signal: new AbortController().signal,
+  }).catch((error: unknown) => ({ failure: { message: messageOf(error) } }));
+
+  if (!("failure" in outcome)) {
+    const held = "value" in outcome && outcome.value === true;
+    return held ? null : { cause: "A test program could read outside the sandbox.", remedy };
+  }
+  const detail = /^.*(failed|error).*$/im.exec(log.toString())?.[0] ?? outcome.failure.message;
+  if (detail.startsWith("landlock_create_ruleset")) {
+    return { cause: `This kernel or container offers no Landlock (${detail}).`, remedy };
+  }
+  return { cause: `The sandbox did not start (${detail}).`, remedy };
+}
