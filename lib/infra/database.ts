@@ -1,0 +1,63 @@
+import { PrismaPg } from "@prisma/adapter-pg";
+import pg from "pg";
+
+import { logFault } from "@/lib/base/log";
+import { readSettings } from "@/lib/base/settings";
+
+import { type Prisma, PrismaClient } from "./generated/client";
+
+export { Prisma } from "./generated/client";
+
+export type Transaction = Prisma.TransactionClient;
+
+interface Connection {
+  pool: pg.Pool;
+  client: PrismaClient;
+}
+
+// Next.js loads this module once for each of its bundles, and again on every hot reload.
+const shared = globalThis as { skillyardDatabase?: Connection };
+
+export function connectDatabase(url: string | undefined): Connection {
+  if (!url) throw new Error("The database's address is not known yet");
+  // Prisma writes times without a zone, meaning UTC.
+  const pool = new pg.Pool({ connectionString: url, max: 10, options: "-c TimeZone=UTC" });
+  pool.on("error", (error) => logFault(error));
+  const client = new PrismaClient({
+    adapter: new PrismaPg(pool),
+    errorFormat: "minimal",
+    transactionOptions: { maxWait: 30_000, timeout: 120_000 },
+  });
+  return (shared.skillyardDatabase = { pool, client });
+}
+
+export async function disconnectDatabase(): Promise<void> {
+  const connection = shared.skillyardDatabase;
+  shared.skillyardDatabase = undefined;
+  await connection?.client.$disconnect();
+  await connection?.pool.end();
+}
+
+function connection(): Connection {
+  return shared.skillyardDatabase ?? connectDatabase(readSettings().databaseUrl);
+}
+
+export function database(): PrismaClient {
+  return connection().client;
+}
+
+/** For the libraries that speak to Postgres themselves. */
+export function databasePool(): pg.Pool {
+  return connection().pool;
+}
+
+/** The one clock that every process agrees on. */
+export async function databaseNow(db: Transaction): Promise<Date> {
+  const [row] = await db.$queryRaw<[{ now: Date }]>`SELECT clock_timestamp() AS now`;
+  return row.now;
+}
+
+/** Makes the transactions that name the same subject take turns. */
+export async function lockSubject(tx: Transaction, subject: string): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${subject}, 0))`;
+}

@@ -1,0 +1,55 @@
+import { EventEmitter, once } from "node:events";
+
+import pg from "pg";
+
+import { logFault } from "@/lib/base/log";
+
+import { databasePool } from "./database";
+
+/** A trigger on `runs` notifies this channel with the id of each run whose status changes. */
+const CHANNEL = "run_changed";
+
+interface Listener {
+  events: EventEmitter;
+  client: pg.Client;
+  ready: Promise<unknown>;
+}
+
+const shared = globalThis as { skillyardRunListener?: Listener };
+
+function startListener(): Listener {
+  const events = new EventEmitter().setMaxListeners(0);
+  const client = new pg.Client({ connectionString: databasePool().options.connectionString });
+  const forget = (error: unknown) => {
+    logFault(error);
+    if (shared.skillyardRunListener?.client === client) shared.skillyardRunListener = undefined;
+  };
+  client.on("notification", ({ payload }) => events.emit(payload ?? ""));
+  client.on("error", forget);
+  const ready = client.connect().then(() => client.query(`LISTEN ${CHANNEL}`));
+  return { events, client, ready: ready.catch(forget) };
+}
+
+export async function stopRunSignals(): Promise<void> {
+  const listener = shared.skillyardRunListener;
+  shared.skillyardRunListener = undefined;
+  await listener?.client.end();
+}
+
+/** Asks `isDone` until it says yes or the time is up: whenever the run changes, and each second in case a signal is lost. */
+export async function watchRun(
+  runId: string,
+  seconds: number,
+  isDone: () => Promise<boolean>,
+): Promise<void> {
+  const deadline = Date.now() + seconds * 1000;
+  const { events, ready } = (shared.skillyardRunListener ??= startListener());
+  await ready;
+  while (Date.now() < deadline) {
+    // Listening starts before the question, so that a change between the two isn't missed.
+    const signal = AbortSignal.timeout(Math.max(0, Math.ceil(Math.min(1000, deadline - Date.now()))));
+    const changed = once(events, runId, { signal }).catch(() => {});
+    if (await isDone()) return;
+    await changed;
+  }
+}

@@ -1,0 +1,427 @@
+-- CreateEnum
+CREATE TYPE "Role" AS ENUM ('viewer', 'operator', 'publisher', 'approver', 'auditor', 'admin');
+
+-- CreateEnum
+CREATE TYPE "Visibility" AS ENUM ('open', 'private');
+
+-- CreateEnum
+CREATE TYPE "Risk" AS ENUM ('low', 'medium', 'high');
+
+-- CreateEnum
+CREATE TYPE "VersionState" AS ENUM ('in_review', 'rejected', 'ready', 'yanked');
+
+-- CreateEnum
+CREATE TYPE "RunStatus" AS ENUM ('waiting_approval', 'queued', 'running', 'succeeded', 'degraded', 'failed', 'timed_out', 'lost', 'rejected', 'expired', 'cancelled');
+
+-- CreateEnum
+CREATE TYPE "Decision" AS ENUM ('approve', 'reject');
+
+-- CreateTable
+CREATE TABLE "users" (
+    "id" TEXT NOT NULL,
+    "email" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "password_hash" TEXT NOT NULL,
+    "disabled_at" TIMESTAMPTZ(3),
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "users_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "role_grants" (
+    "id" SERIAL NOT NULL,
+    "user_id" TEXT NOT NULL,
+    "role" "Role" NOT NULL,
+    "namespace" TEXT,
+
+    CONSTRAINT "role_grants_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "sessions" (
+    "id" TEXT NOT NULL,
+    "user_id" TEXT NOT NULL,
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "sessions_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "sign_in_attempts" (
+    "key" VARCHAR(255) NOT NULL,
+    "points" INTEGER NOT NULL DEFAULT 0,
+    "expire" BIGINT,
+
+    CONSTRAINT "sign_in_attempts_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
+CREATE TABLE "api_tokens" (
+    "id" TEXT NOT NULL,
+    "user_id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "expires_at" TIMESTAMPTZ(3),
+    "last_used_at" TIMESTAMPTZ(3),
+    "revoked_at" TIMESTAMPTZ(3),
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "api_tokens_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "invitations" (
+    "id" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "email" TEXT,
+    "roles" "Role"[],
+    "namespace" TEXT,
+    "inviter_id" TEXT,
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "invitations_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "namespaces" (
+    "name" TEXT NOT NULL,
+    "visibility" "Visibility" NOT NULL DEFAULT 'open',
+    "self_confirm" BOOLEAN NOT NULL DEFAULT false,
+    "self_review" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "namespaces_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "skills" (
+    "id" TEXT NOT NULL,
+    "namespace" TEXT NOT NULL,
+    "owner_id" TEXT,
+    "current_version_id" TEXT,
+    "is_live" BOOLEAN NOT NULL DEFAULT false,
+    "search_terms" tsvector,
+    "runner_emails" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "runner_roles" "Role"[] DEFAULT ARRAY[]::"Role"[],
+    "treat_as_high_risk" BOOLEAN NOT NULL DEFAULT false,
+    "self_confirm" BOOLEAN NOT NULL DEFAULT false,
+    "self_review" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "skills_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "versions" (
+    "id" TEXT NOT NULL,
+    "skill_id" TEXT NOT NULL,
+    "number" TEXT NOT NULL,
+    "digest" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "description" TEXT NOT NULL,
+    "tags" TEXT[],
+    "triggers" TEXT[],
+    "instructions" TEXT NOT NULL,
+    "manifest" JSON NOT NULL,
+    "risk" "Risk" NOT NULL,
+    "bundled" BOOLEAN NOT NULL DEFAULT false,
+    "publisher_id" TEXT,
+    "published_at" TIMESTAMPTZ(6) NOT NULL DEFAULT clock_timestamp(),
+    "state" "VersionState" NOT NULL,
+    "held" BOOLEAN NOT NULL DEFAULT false,
+    "reviewer_id" TEXT,
+    "reason" TEXT,
+
+    CONSTRAINT "versions_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "version_files" (
+    "version_id" TEXT NOT NULL,
+    "path" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "size" INTEGER NOT NULL,
+    "executable" BOOLEAN NOT NULL,
+
+    CONSTRAINT "version_files_pkey" PRIMARY KEY ("version_id","path")
+);
+
+-- CreateTable
+CREATE TABLE "blobs" (
+    "hash" TEXT NOT NULL,
+    "bytes" BYTEA NOT NULL,
+
+    CONSTRAINT "blobs_pkey" PRIMARY KEY ("hash")
+);
+
+-- CreateTable
+CREATE TABLE "runs" (
+    "id" TEXT NOT NULL,
+    "number" BIGSERIAL NOT NULL,
+    "skill_id" TEXT NOT NULL,
+    "version_id" TEXT NOT NULL,
+    "requester_id" TEXT NOT NULL,
+    "token_id" TEXT,
+    "status" "RunStatus" NOT NULL,
+    "dry_run" BOOLEAN NOT NULL DEFAULT false,
+    "pinned" BOOLEAN NOT NULL DEFAULT false,
+    "input" JSON NOT NULL,
+    "result" JSON,
+    "error" JSON,
+    "log" TEXT NOT NULL DEFAULT '',
+    "idempotency_key" TEXT,
+    "request_digest" TEXT,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "lease_id" TEXT,
+    "lease_until" TIMESTAMPTZ(3),
+    "created_at" TIMESTAMPTZ(6) NOT NULL DEFAULT clock_timestamp(),
+    "started_at" TIMESTAMPTZ(3),
+    "finished_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "runs_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "approvals" (
+    "run_id" TEXT NOT NULL,
+    "digest" TEXT NOT NULL,
+    "summary" TEXT,
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
+    "decision" "Decision",
+    "decider_id" TEXT,
+    "decided_at" TIMESTAMPTZ(3),
+    "reason" TEXT,
+
+    CONSTRAINT "approvals_pkey" PRIMARY KEY ("run_id")
+);
+
+-- CreateTable
+CREATE TABLE "effects" (
+    "id" BIGSERIAL NOT NULL,
+    "run_id" TEXT NOT NULL,
+    "capability" TEXT NOT NULL,
+    "target" TEXT NOT NULL,
+    "performed" BOOLEAN NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "effects_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "notifications" (
+    "id" TEXT NOT NULL,
+    "user_id" TEXT NOT NULL,
+    "title" TEXT NOT NULL,
+    "body" TEXT,
+    "link" TEXT,
+    "read_at" TIMESTAMPTZ(3),
+    "created_at" TIMESTAMPTZ(6) NOT NULL DEFAULT clock_timestamp(),
+
+    CONSTRAINT "notifications_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "audit_events" (
+    "id" BIGSERIAL NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT clock_timestamp(),
+    "actor" TEXT NOT NULL,
+    "token" TEXT,
+    "action" TEXT NOT NULL,
+    "target" TEXT NOT NULL,
+    "namespace" TEXT,
+    "skill" TEXT,
+    "refusal" TEXT,
+    "before" JSONB,
+    "after" JSONB,
+
+    CONSTRAINT "audit_events_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "workers" (
+    "id" TEXT NOT NULL,
+    "sandbox" JSONB NOT NULL,
+    "seen_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "workers_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "instance_facts" (
+    "name" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+
+    CONSTRAINT "instance_facts_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "users_email_key" ON "users"("email");
+
+-- CreateIndex
+CREATE INDEX "role_grants_user_id_idx" ON "role_grants"("user_id");
+
+-- CreateIndex
+CREATE INDEX "sessions_user_id_idx" ON "sessions"("user_id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "api_tokens_hash_key" ON "api_tokens"("hash");
+
+-- CreateIndex
+CREATE INDEX "api_tokens_user_id_idx" ON "api_tokens"("user_id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "invitations_hash_key" ON "invitations"("hash");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "skills_current_version_id_key" ON "skills"("current_version_id");
+
+-- CreateIndex
+CREATE INDEX "skills_namespace_idx" ON "skills"("namespace");
+
+-- CreateIndex
+CREATE INDEX "skills_search_terms_idx" ON "skills" USING GIN ("search_terms");
+
+-- CreateIndex
+CREATE INDEX "versions_state_idx" ON "versions"("state");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "versions_skill_id_number_key" ON "versions"("skill_id", "number");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "runs_number_key" ON "runs"("number");
+
+-- CreateIndex
+CREATE INDEX "runs_status_idx" ON "runs"("status");
+
+-- CreateIndex
+CREATE INDEX "runs_skill_id_number_idx" ON "runs"("skill_id", "number");
+
+-- CreateIndex
+CREATE INDEX "runs_requester_id_number_idx" ON "runs"("requester_id", "number");
+
+-- CreateIndex
+CREATE INDEX "runs_finished_at_idx" ON "runs"("finished_at");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "runs_requester_id_idempotency_key_key" ON "runs"("requester_id", "idempotency_key");
+
+-- CreateIndex
+CREATE INDEX "effects_run_id_idx" ON "effects"("run_id");
+
+-- CreateIndex
+CREATE INDEX "notifications_user_id_created_at_idx" ON "notifications"("user_id", "created_at");
+
+-- CreateIndex
+CREATE INDEX "audit_events_action_id_idx" ON "audit_events"("action", "id");
+
+-- CreateIndex
+CREATE INDEX "audit_events_actor_id_idx" ON "audit_events"("actor", "id");
+
+-- CreateIndex
+CREATE INDEX "audit_events_target_id_idx" ON "audit_events"("target", "id");
+
+-- CreateIndex
+CREATE INDEX "audit_events_skill_id_idx" ON "audit_events"("skill", "id");
+
+-- AddForeignKey
+ALTER TABLE "role_grants" ADD CONSTRAINT "role_grants_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "role_grants" ADD CONSTRAINT "role_grants_namespace_fkey" FOREIGN KEY ("namespace") REFERENCES "namespaces"("name") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "sessions" ADD CONSTRAINT "sessions_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "invitations" ADD CONSTRAINT "invitations_inviter_id_fkey" FOREIGN KEY ("inviter_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "invitations" ADD CONSTRAINT "invitations_namespace_fkey" FOREIGN KEY ("namespace") REFERENCES "namespaces"("name") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "skills" ADD CONSTRAINT "skills_namespace_fkey" FOREIGN KEY ("namespace") REFERENCES "namespaces"("name") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "skills" ADD CONSTRAINT "skills_owner_id_fkey" FOREIGN KEY ("owner_id") REFERENCES "users"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "skills" ADD CONSTRAINT "skills_current_version_id_fkey" FOREIGN KEY ("current_version_id") REFERENCES "versions"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "versions" ADD CONSTRAINT "versions_skill_id_fkey" FOREIGN KEY ("skill_id") REFERENCES "skills"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "versions" ADD CONSTRAINT "versions_publisher_id_fkey" FOREIGN KEY ("publisher_id") REFERENCES "users"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "versions" ADD CONSTRAINT "versions_reviewer_id_fkey" FOREIGN KEY ("reviewer_id") REFERENCES "users"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "version_files" ADD CONSTRAINT "version_files_version_id_fkey" FOREIGN KEY ("version_id") REFERENCES "versions"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "version_files" ADD CONSTRAINT "version_files_hash_fkey" FOREIGN KEY ("hash") REFERENCES "blobs"("hash") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "runs" ADD CONSTRAINT "runs_skill_id_fkey" FOREIGN KEY ("skill_id") REFERENCES "skills"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "runs" ADD CONSTRAINT "runs_version_id_fkey" FOREIGN KEY ("version_id") REFERENCES "versions"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "runs" ADD CONSTRAINT "runs_requester_id_fkey" FOREIGN KEY ("requester_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "runs" ADD CONSTRAINT "runs_token_id_fkey" FOREIGN KEY ("token_id") REFERENCES "api_tokens"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "approvals" ADD CONSTRAINT "approvals_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "approvals" ADD CONSTRAINT "approvals_decider_id_fkey" FOREIGN KEY ("decider_id") REFERENCES "users"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "effects" ADD CONSTRAINT "effects_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "notifications" ADD CONSTRAINT "notifications_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- What follows is beyond the schema's language: rules that the database enforces whatever the code does.
+
+CREATE UNIQUE INDEX role_grants_once ON role_grants (user_id, role, coalesce(namespace, ''));
+
+INSERT INTO namespaces (name) VALUES ('default'), ('examples');
+
+CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  RAISE EXCEPTION '%', TG_ARGV[0];
+END $$;
+
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_events
+  EXECUTE FUNCTION refuse_change('The audit log is append-only');
+
+CREATE TRIGGER immutable BEFORE DELETE OR UPDATE OF
+  id, skill_id, number, digest, name, description, tags, triggers, instructions, manifest, risk, bundled,
+  publisher_id, published_at
+  ON versions EXECUTE FUNCTION refuse_change('A published version never changes');
+
+CREATE TRIGGER immutable BEFORE UPDATE OR DELETE ON version_files
+  EXECUTE FUNCTION refuse_change('A published version never changes');
+
+CREATE TRIGGER immutable BEFORE UPDATE ON blobs
+  EXECUTE FUNCTION refuse_change('A published version never changes');
+
+CREATE TRIGGER final_status BEFORE UPDATE OF status ON runs FOR EACH ROW
+  WHEN (OLD.status NOT IN ('waiting_approval', 'queued', 'running'))
+  EXECUTE FUNCTION refuse_change('A final status never changes');
+
+CREATE FUNCTION signal_run_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  PERFORM pg_notify('run_changed', NEW.id);
+  RETURN NULL;
+END $$;
+
+CREATE TRIGGER signal_change AFTER UPDATE OF status ON runs FOR EACH ROW
+  EXECUTE FUNCTION signal_run_change();
