@@ -1,0 +1,56 @@
+import { Refusal } from "@/lib/base/errors";
+import { anyOf } from "@/lib/base/wording";
+
+import type { Actor, Grant, Person } from "./actor";
+import { describePermission, type Permission, type Role, rolesWith } from "./roles";
+
+/** The roles that count in a namespace. None means that it is hidden from their holder. */
+export function rolesIn(
+  grants: Grant[],
+  namespace: { name: string; visibility: "open" | "private" },
+): Role[] {
+  const rolesAt = (scope: string | null) =>
+    grants.filter((grant) => grant.namespace === scope).map((grant) => grant.role);
+  const [local, everywhere] = [rolesAt(namespace.name), rolesAt(null)];
+  if (namespace.visibility === "private" && local.length === 0) {
+    return everywhere.filter((role) => role === "admin" || role === "auditor");
+  }
+  const held = [...local, ...everywhere];
+  // An open namespace can be browsed by anyone who has a role anywhere.
+  return held.length === 0 && grants.length > 0 ? ["viewer"] : held;
+}
+
+/** Whether the actor holds a permission in a namespace or, given null, across the instance. */
+export function can(actor: Actor, permission: Permission, namespace: string | null): boolean {
+  if (actor.kind !== "person") return actor.kind === "system";
+  const held = namespace === null ? actor.instanceRoles : (actor.rolesByNamespace.get(namespace) ?? []);
+  return rolesWith(permission).some((role) => held.includes(role));
+}
+
+export function canSomewhere(actor: Actor, permission: Permission): boolean {
+  return (
+    can(actor, permission, null) || (actor.kind === "person" && namespacesWhere(actor, permission).length > 0)
+  );
+}
+
+/** What every list filters by. `only` narrows it to one namespace, which gives none if that is hidden. */
+export function namespacesWhere(person: Person, permission: Permission, only?: string): string[] {
+  return [...person.rolesByNamespace.keys()].filter(
+    (name) => (!only || name === only) && can(person, permission, name),
+  );
+}
+
+export function forbidden(permission: Permission, where = ""): Refusal {
+  const action = [describePermission(permission), where].join(" ").trim();
+  return new Refusal("forbidden", `To ${action}, you need the role ${anyOf(rolesWith(permission))}.`);
+}
+
+/** Why the actor may not do this there; null if they may. */
+export function permissionObstacle(
+  actor: Actor,
+  permission: Permission,
+  namespace: string | null,
+): Refusal | null {
+  if (can(actor, permission, namespace)) return null;
+  return forbidden(permission, namespace === null ? "across the instance" : `in ${namespace}`);
+}

@@ -1,0 +1,32 @@
+import type { Role } from "./roles";
+
+export interface Grant {
+  role: Role;
+  /** Null across the instance. */
+  namespace: string | null;
+}
+
+/** Someone signed in, with the roles that they hold at this moment. */
+export interface Person {
+  kind: "person";
+  id: string;
+  email: string;
+  name: string;
+  /** Null in the console. */
+  token: { id: string; name: string } | null;
+  instanceRoles: Role[];
+  /** The namespaces that they can see, each with the roles that count there. */
+  rolesByNamespace: Map<string, Role[]>;
+}
+
+/** Skillyard itself, or whoever has its data folder and so its database. */
+export interface System {
+  kind: "system";
+  name: string;
+}
+
+export type Actor = Person | System | { kind: "anonymous" };
+
+export const ANONYMOUS: Actor = { kind: "anonymous" };
+export const SKILLYARD: System = { kind: "system", name: "Skillyard" };
+export const COMMAND_LINE: System = { kind: "system", name: "skillyard admin" };

@@ -1,0 +1,29 @@
+import type { ErrorCode } from "@/lib/base/errors";
+import type { JsonObject } from "@/lib/base/json";
+import type { Transaction } from "@/lib/infra/database";
+
+import type { Actor } from "./actor";
+
+/** Rows hold names and digests, never a run's input or result, nor a secret. */
+export interface AuditFacts {
+  target: string;
+  namespace?: string | null;
+  skill?: string;
+  before?: JsonObject;
+  after?: JsonObject;
+  refusal?: ErrorCode;
+  /** The email address of someone who was not signed in until this very action. */
+  by?: string;
+}
+
+/** Takes the transaction of the change that it records, so that neither can commit without the other. */
+export async function recordAudit(
+  tx: Transaction,
+  actor: Actor,
+  action: string,
+  { by, ...facts }: AuditFacts,
+): Promise<void> {
+  const name = actor.kind === "person" ? actor.email : actor.kind === "system" ? actor.name : "anonymous";
+  const token = actor.kind === "person" && actor.token ? `${actor.token.name} (${actor.token.id})` : null;
+  await tx.auditEvent.createMany({ data: { actor: by ?? name, token, action, ...facts } });
+}

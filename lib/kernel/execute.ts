@@ -1,0 +1,118 @@
+import type { z } from "zod";
+
+import { invalidInput, Refusal } from "@/lib/base/errors";
+import { fieldErrors, plainMessages } from "@/lib/base/zod-errors";
+import { database } from "@/lib/infra/database";
+
+import { canSomewhere, forbidden, permissionObstacle } from "./access";
+import type { Actor } from "./actor";
+import { type AuditFacts, recordAudit } from "./audit";
+import type { Context, Operation, Scoped } from "./operation";
+
+/** The only way to call an operation, from any surface: it authorizes, parses, runs and audits. */
+export async function execute<Input extends z.ZodType, Output extends z.ZodType>(
+  operation: Operation<Input, Output>,
+  actor: Actor,
+  rawInput: z.input<Input>,
+): Promise<z.output<Output>> {
+  if (actor.kind === "anonymous" && operation.permission !== "anyone") {
+    throw new Refusal("unauthenticated", "Sign in, or send an API token that is valid.");
+  }
+  const parsed = operation.input.safeParse(rawInput, { error: plainMessages });
+  const call = new Call(operation, actor, (parsed.success && operation.target?.(parsed.data)) || "");
+  try {
+    call.checkEntry();
+    if (!parsed.success) throw invalidInput(fieldErrors(parsed.error));
+    // Parsing drops whatever the output doesn't declare, so that a column can't leak by accident.
+    return operation.output.parse(await perform(operation, parsed.data, call));
+  } catch (error) {
+    if (error instanceof Refusal && call.isAudited(error)) {
+      await recordAudit(database(), actor, operation.name, { ...call.facts, refusal: error.code });
+    }
+    throw error;
+  }
+}
+
+async function perform(operation: Operation, input: unknown, call: Call): Promise<unknown> {
+  const db = database();
+  if (operation.kind !== "mutation") return operation.handle(input, call.context({ db }));
+
+  const prepared = await operation.prepare?.(input, call.context({ db }));
+  const result = await db.$transaction(async (tx) => {
+    const { result, audit } = await operation.handle(input, call.context({ tx, prepared }));
+    call.checkAuthorized();
+    if (audit) await recordAudit(tx, call.actor, operation.name, { ...call.facts, ...audit });
+    return result;
+  });
+  return operation.settle ? operation.settle(result, input, call.context({ db })) : result;
+}
+
+/** One call's authorization, and what the audit log will say of it. */
+class Call {
+  readonly facts: AuditFacts;
+  #authorized = false;
+  #hidden = false;
+
+  constructor(
+    private readonly operation: Operation,
+    readonly actor: Actor,
+    target: string,
+  ) {
+    this.facts = { target };
+  }
+
+  /** What can be refused before anything is looked up. */
+  checkEntry(): void {
+    const { permission, consoleOnly } = this.operation;
+    if (consoleOnly && this.actor.kind === "person" && this.actor.token) {
+      throw new Refusal("forbidden", "An API token can't do this. Sign in to the console.");
+    }
+    if (permission !== "anyone" && permission !== "signedIn" && !canSomewhere(this.actor, permission)) {
+      throw forbidden(permission);
+    }
+  }
+
+  /** A role in one namespace passes the entry check, so a handler that forgets `authorize` must not commit. */
+  checkAuthorized(): void {
+    const { permission, name } = this.operation;
+    if (permission === "anyone" || permission === "signedIn" || this.#authorized) return;
+    throw new Error(`${name} did not authorize what it changed`);
+  }
+
+  /** Every refused change, and every read refused for want of a right. Throttled calls would flood the log. */
+  isAudited({ code }: Refusal): boolean {
+    if (this.operation.kind === "query") return code === "forbidden" || this.#hidden;
+    return code !== "rate_limited" && !(this.actor.kind === "anonymous" && code === "invalid_input");
+  }
+
+  context<Extra extends object>(extra: Extra): Context & Extra {
+    const { actor, operation } = this;
+    return {
+      ...extra,
+      actor,
+      get person() {
+        if (actor.kind !== "person") throw new Error(`${operation.name} is for people only`);
+        return actor;
+      },
+      authorize: async (found, name = this.facts.target) => this.#authorize(await found, name),
+    };
+  }
+
+  #authorize<Found extends Scoped>(found: Found | null, name: string): Found {
+    const missing = new Refusal("not_found", `${name} was not found.`);
+    if (!found) throw missing;
+    const { namespace, skillId } = found;
+    Object.assign(this.facts, { namespace, skill: skillId });
+
+    this.#hidden =
+      namespace !== null && this.actor.kind === "person" && !this.actor.rolesByNamespace.has(namespace);
+    if (this.#hidden) throw missing;
+    const { permission } = this.operation;
+    if (permission !== "anyone" && permission !== "signedIn") {
+      const obstacle = permissionObstacle(this.actor, permission, namespace);
+      if (obstacle) throw obstacle;
+    }
+    this.#authorized = true;
+    return found;
+  }
+}

@@ -1,0 +1,39 @@
+import { z } from "zod";
+
+import type { Refusal } from "@/lib/base/errors";
+import type { Transaction } from "@/lib/infra/database";
+
+import { can } from "./access";
+import type { Person } from "./actor";
+import { peopleWho } from "./people";
+import type { Permission } from "./roles";
+
+/** Who can let a waiting run or version through. */
+export const gateView = z.object({
+  /** The names of those who may, other than the caller. */
+  others: z.array(z.string()),
+  /** Why the caller may not; null if they may. */
+  obstacle: z.string().nullable(),
+  /** The caller holds the role, nobody else does, and it is the caller's own. */
+  onlyYou: z.boolean(),
+});
+
+export type GateView = z.output<typeof gateView>;
+
+export async function describeGate(
+  db: Transaction,
+  caller: Person,
+  { permission, namespace }: { permission: Permission; namespace: string },
+  obstacleFor: (person: Person) => Refusal | null,
+): Promise<GateView> {
+  const holders = await peopleWho(db, permission, namespace);
+  const others = holders
+    .filter((person) => person.id !== caller.id && !obstacleFor(person))
+    .map((person) => person.name);
+  const obstacle = obstacleFor(caller)?.message ?? null;
+  return {
+    others,
+    obstacle,
+    onlyYou: obstacle !== null && others.length === 0 && can(caller, permission, namespace),
+  };
+}

@@ -1,0 +1,39 @@
+import { z } from "zod";
+
+import { ROLES } from "./roles";
+
+/** Trimmed text that Postgres can store. */
+export function text(maxLength: number) {
+  return z
+    .string()
+    .trim()
+    .max(maxLength)
+    .refine((value) => !/[\0\p{Cs}]/u.test(value), "has a character that is not text");
+}
+
+export const id = text(100).min(1);
+
+export const email = z.string().trim().toLowerCase().pipe(z.email("is not an email address").max(254));
+
+export const namespaceName = z
+  .string()
+  .trim()
+  .max(64)
+  .regex(/^[a-z0-9]+([-_][a-z0-9]+)*$/, "may hold only lower-case letters, digits, and hyphens between them");
+
+export const role = z.enum(ROLES);
+
+/** A boolean in a body, or "true" or "false" in a query string. */
+export const flag = z.union([z.boolean(), z.stringbool()], "must be true or false");
+
+/** A number in a body, or its digits in a query string. */
+export const number = z.coerce.number<number | string>("must be a number");
+
+export const personView = z.object({ name: z.string(), email: z.string() });
+
+export const decision = { decision: z.enum(["approve", "reject"]), reason: text(2000).optional() };
+
+export const rejectionHasReason = z.refine<{ decision: string; reason?: string }>(
+  ({ decision, reason }) => decision === "approve" || Boolean(reason),
+  { path: ["reason"], error: "is required to reject" },
+);

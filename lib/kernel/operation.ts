@@ -1,0 +1,92 @@
+import type { z } from "zod";
+
+import type { Transaction } from "@/lib/infra/database";
+
+import type { Actor, Person } from "./actor";
+import type { AuditFacts } from "./audit";
+import type { Permission } from "./roles";
+
+/** Anything that lies in a namespace or, with null, belongs to the whole instance. */
+export interface Scoped {
+  namespace: string | null;
+  skillId?: string;
+}
+
+export interface Context {
+  actor: Actor;
+  /** The actor, for an operation that only a person can call. */
+  readonly person: Person;
+  /** Passes on what the actor may act on under the operation's permission. What is hidden from them answers as missing. */
+  authorize: <Found extends Scoped>(
+    found: Found | null | Promise<Found | null>,
+    name?: string,
+  ) => Promise<Found>;
+}
+
+type Method = "GET" | "POST" | "PUT" | "DELETE";
+
+interface Declaration<Input extends z.ZodType, Output extends z.ZodType> {
+  /** Also the action in the audit log. */
+  name: string;
+  summary: string;
+  /** Under /api/v1. Without one, the operation is not served over REST. */
+  route?: `${Method} /${string}`;
+  permission: Permission | "signedIn" | "anyone";
+  /** Refused to API tokens, so that an agent can't approve itself or widen its own reach. */
+  consoleOnly?: true;
+  input: Input;
+  output: Output;
+  /** What a call is about, to name it in a refusal. */
+  target?: (input: z.output<Input>) => string;
+}
+
+interface Query<Input extends z.ZodType, Output extends z.ZodType> extends Declaration<Input, Output> {
+  handle: (input: z.output<Input>, context: Context & { db: Transaction }) => Promise<z.input<Output>>;
+}
+
+interface Mutation<Input extends z.ZodType, Output extends z.ZodType, Prepared> extends Declaration<
+  Input,
+  Output
+> {
+  target: (input: z.output<Input>) => string;
+  /** Slow work before the transaction, which then holds no connection. */
+  prepare?: (input: z.output<Input>, context: Context & { db: Transaction }) => Promise<Prepared>;
+  /** `audit` is null where nothing changed. Its target defaults to the call's, and its scope to what was authorized. */
+  handle: (
+    input: z.output<Input>,
+    context: Context & { tx: Transaction; prepared: Prepared },
+  ) => Promise<{ result: z.input<Output>; audit: Partial<AuditFacts> | null }>;
+  /** Waiting, after the commit. */
+  settle?: (
+    result: z.input<Output>,
+    input: z.output<Input>,
+    context: Context & { db: Transaction },
+  ) => Promise<z.input<Output>>;
+}
+
+// The defaults let a list hold operations of different shapes.
+// oxlint-disable-next-line typescript/no-explicit-any
+export type Operation<Input extends z.ZodType = any, Output extends z.ZodType = any> =
+  | ({ kind: "query" | "batch" } & Query<Input, Output>)
+  | ({ kind: "mutation" } & Mutation<Input, Output, unknown>);
+
+/** Reads, outside any transaction. */
+export function defineQuery<Input extends z.ZodType, Output extends z.ZodType>(
+  query: Query<Input, Output>,
+): Operation<Input, Output> {
+  return { kind: "query", ...query };
+}
+
+/** Changes something in one transaction, which also holds its audit row and its jobs. */
+export function defineMutation<Input extends z.ZodType, Output extends z.ZodType, Prepared = undefined>(
+  mutation: Mutation<Input, Output, Prepared>,
+): Operation<Input, Output> {
+  return { kind: "mutation", ...(mutation as Mutation<Input, Output, unknown>) };
+}
+
+/** Changes things only by executing mutations, each of which commits or fails on its own. */
+export function defineBatch<Input extends z.ZodType, Output extends z.ZodType>(
+  batch: Query<Input, Output>,
+): Operation<Input, Output> {
+  return { kind: "batch", ...batch };
+}

@@ -1,0 +1,13 @@
+import type { Transaction } from "@/lib/infra/database";
+
+import type { Context } from "./operation";
+
+/** Authorizes a whole namespace or, given null, the instance. */
+export async function authorizeScope(
+  db: Transaction,
+  authorize: Context["authorize"],
+  namespace: string | null,
+): Promise<void> {
+  const exists = namespace === null || (await db.namespace.count({ where: { name: namespace } })) > 0;
+  await authorize(exists ? { namespace } : null, `The namespace ${namespace}`);
+}
