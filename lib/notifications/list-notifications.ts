@@ -1,0 +1,32 @@
+import { z } from "zod";
+
+import { defineQuery } from "@/lib/kernel/operation";
+import { byLastItem, pageOf, toPage } from "@/lib/kernel/paging";
+
+const notificationView = z.object({
+  id: z.string(),
+  title: z.string(),
+  body: z.string().nullable(),
+  link: z.string().nullable(),
+  createdAt: z.date(),
+  readAt: z.date().nullable(),
+});
+
+export const listNotifications = defineQuery({
+  name: "notifications.list",
+  summary: "List your notifications, newest first.",
+  route: "GET /notifications",
+  permission: "signedIn",
+  input: z.object(byLastItem(/^note_\w+$/)),
+  output: pageOf(notificationView).extend({ unread: z.number() }),
+  async handle({ limit, cursor }, { db, person }) {
+    const rows = await db.notification.findMany({
+      where: { userId: person.id },
+      orderBy: [{ createdAt: "desc" }, { id: "desc" }],
+      ...(cursor && { cursor: { id: cursor }, skip: 1 }),
+      take: limit + 1,
+    });
+    const unread = await db.notification.count({ where: { userId: person.id, readAt: null } });
+    return { ...toPage(rows, limit, (last) => last.id), unread };
+  },
+});

@@ -1,0 +1,20 @@
+import { z } from "zod";
+
+import { LIMITS } from "@/lib/base/limits";
+import { id } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+
+export const markRead = defineMutation({
+  name: "notifications.markRead",
+  summary: "Mark some of your notifications as read.",
+  route: "POST /notifications/read",
+  permission: "signedIn",
+  input: z.object({ ids: z.array(id).max(LIMITS.pageSize) }),
+  output: z.object({ count: z.number() }),
+  target: () => "notifications",
+  async handle({ ids }, { tx, person }) {
+    const where = { id: { in: ids }, userId: person.id, readAt: null };
+    // Reading one's own notifications changes nothing that anyone answers for.
+    return { result: await tx.notification.updateMany({ where, data: { readAt: new Date() } }), audit: null };
+  },
+});

@@ -1,0 +1,29 @@
+import { z } from "zod";
+
+import { email, id, personView, text } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { addAccount, lockPeople } from "./accounts";
+import { findOpenInvitation } from "./invitations";
+import { hashPassword, newPassword } from "./passwords";
+
+export const acceptInvitation = defineMutation({
+  name: "invitations.accept",
+  summary: "Set up an account through an invitation link, which then stops working.",
+  permission: "anyone",
+  input: z.object({ secret: id, email, name: text(100).min(1), password: newPassword }),
+  output: personView,
+  target: (input) => input.email,
+  async prepare({ secret, password }, { db }) {
+    await findOpenInvitation(db, secret);
+    return hashPassword(password);
+  },
+  async handle({ secret, name, ...input }, { tx, prepared: passwordHash }) {
+    await lockPeople(tx);
+    const { id, roles, namespace, ...invitation } = await findOpenInvitation(tx, secret);
+    const email = invitation.email ?? input.email;
+    await tx.invitation.delete({ where: { id } });
+    await addAccount(tx, { email, name, passwordHash, roles, namespace });
+    return { result: { email, name }, audit: { by: email, target: email, namespace, after: { roles } } };
+  },
+});

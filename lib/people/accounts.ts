@@ -1,0 +1,50 @@
+import { invalidInput, Refusal } from "@/lib/base/errors";
+import { newId } from "@/lib/base/ids";
+import { lockSubject, type Transaction } from "@/lib/infra/database";
+import type { Role } from "@/lib/kernel/roles";
+
+interface NewAccount {
+  email: string;
+  name: string;
+  passwordHash: string;
+  roles: Role[];
+  namespace: string | null;
+}
+
+export async function addAccount(tx: Transaction, { roles, namespace, ...user }: NewAccount): Promise<void> {
+  await lockPeople(tx);
+  await checkEmailIsFree(tx, user.email);
+  const grants = [...new Set(roles)].map((role) => ({ role, namespace }));
+  await tx.user.create({ data: { id: newId("usr"), ...user, roles: { create: grants } } });
+}
+
+export async function checkEmailIsFree(db: Transaction, email: string): Promise<void> {
+  if (await db.user.count({ where: { email } })) {
+    throw invalidInput([{ field: "email", message: `${email} already has an account` }]);
+  }
+}
+
+/** Changes to people take turns, so that two admins can't remove each other, nor two links each make a first one. */
+export function lockPeople(tx: Transaction): Promise<void> {
+  return lockSubject(tx, "people");
+}
+
+export async function hasAdmin(db: Transaction): Promise<boolean> {
+  return (
+    (await db.user.count({
+      where: { disabledAt: null, roles: { some: { role: "admin", namespace: null } } },
+    })) > 0
+  );
+}
+
+/** Called after a change, which its refusal rolls back. */
+export async function checkAnAdminRemains(tx: Transaction): Promise<void> {
+  if (!(await hasAdmin(tx)))
+    throw new Refusal("conflict", "That would leave no admin. Make someone else an admin first.");
+}
+
+export async function findUser(db: Transaction, email: string) {
+  const user = await db.user.findUnique({ where: { email }, include: { roles: true } });
+  if (!user) throw new Refusal("not_found", `Nobody has the address ${email}.`);
+  return user;
+}

@@ -1,0 +1,23 @@
+import { namespaceName } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+import { authorizeScope } from "@/lib/kernel/scope";
+
+import { namespaceView } from "./namespace-view";
+
+export const configureNamespace = defineMutation({
+  name: "namespaces.configure",
+  summary:
+    "Set who sees a namespace, and whether people may confirm their own runs or review their own versions in it.",
+  route: "PUT /namespaces/{name}",
+  permission: "settings.manage",
+  consoleOnly: true,
+  input: namespaceView.partial().extend({ name: namespaceName }),
+  output: namespaceView,
+  target: (input) => input.name,
+  async handle({ name, ...changes }, { tx, authorize }) {
+    await authorizeScope(tx, authorize, name);
+    const before = await tx.namespace.findUniqueOrThrow({ where: { name } });
+    const after = await tx.namespace.update({ where: { name }, data: changes });
+    return { result: after, audit: { before, after } };
+  },
+});

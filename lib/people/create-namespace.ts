@@ -1,0 +1,26 @@
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import { namespaceName } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { namespaceView, visibility } from "./namespace-view";
+
+export const createNamespace = defineMutation({
+  name: "namespaces.create",
+  summary: "Make a namespace.",
+  route: "POST /namespaces",
+  permission: "settings.manage",
+  input: z.object({ name: namespaceName, visibility }),
+  output: namespaceView,
+  target: (input) => input.name,
+  async handle({ name, visibility }, { tx, authorize }) {
+    await authorize({ namespace: null });
+    const [created] = await tx.namespace.createManyAndReturn({
+      data: { name, visibility },
+      skipDuplicates: true,
+    });
+    if (!created) throw new Refusal("conflict", `The namespace ${name} exists already.`);
+    return { result: created, audit: { namespace: name, after: { visibility } } };
+  },
+});

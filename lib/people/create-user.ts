@@ -1,0 +1,31 @@
+import { z } from "zod";
+
+import { email, namespaceName, personView, role, text } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+import { authorizeScope } from "@/lib/kernel/scope";
+
+import { addAccount } from "./accounts";
+import { hashPassword, newPassword } from "./passwords";
+
+export const createUser = defineMutation({
+  name: "people.create",
+  summary: "Make an account with a given password.",
+  permission: "people.manage",
+  consoleOnly: true,
+  input: z.object({
+    email,
+    name: text(100).optional(),
+    password: newPassword,
+    roles: z.array(role).min(1, "is required"),
+    namespace: namespaceName.nullable().default(null),
+  }),
+  output: personView,
+  target: (input) => input.email,
+  prepare: ({ password }) => hashPassword(password),
+  async handle({ email, roles, namespace, ...input }, { tx, authorize, prepared: passwordHash }) {
+    await authorizeScope(tx, authorize, namespace);
+    const name = input.name || email.split("@")[0]!;
+    await addAccount(tx, { email, name, passwordHash, roles, namespace });
+    return { result: { email, name }, audit: { target: email, after: { roles } } };
+  },
+});

@@ -1,0 +1,15 @@
+import { z } from "zod";
+
+import { id } from "@/lib/kernel/inputs";
+import { defineQuery } from "@/lib/kernel/operation";
+
+import { findOpenInvitation, invitationView } from "./invitations";
+
+export const getInvitation = defineQuery({
+  name: "invitations.get",
+  summary: "Say what an invitation link offers to whoever holds it.",
+  permission: "anyone",
+  input: z.object({ secret: id }),
+  output: invitationView,
+  handle: ({ secret }, { db }) => findOpenInvitation(db, secret),
+});

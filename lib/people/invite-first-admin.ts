@@ -1,0 +1,30 @@
+import { z } from "zod";
+
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { hasAdmin, lockPeople } from "./accounts";
+import { issueInvitation } from "./invitations";
+
+export const inviteFirstAdmin = defineMutation({
+  name: "invitations.createFirst",
+  summary:
+    "While there is no admin, make the link at which the first one is set up. It replaces any earlier one.",
+  permission: "people.manage",
+  consoleOnly: true,
+  input: z.object({}),
+  output: z.object({ url: z.string().nullable() }),
+  target: () => "the first admin",
+  async handle(_, { tx, authorize }) {
+    await authorize({ namespace: null });
+    await lockPeople(tx);
+    await tx.invitation.deleteMany({ where: { inviterId: null } });
+    if (await hasAdmin(tx)) return { result: { url: null }, audit: null };
+    const { url } = await issueInvitation(tx, {
+      email: null,
+      roles: ["admin"],
+      namespace: null,
+      inviterId: null,
+    });
+    return { result: { url }, audit: {} };
+  },
+});

@@ -1,0 +1,36 @@
+import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+
+import { z } from "zod";
+
+// One of OWASP's equivalent scrypt settings; it takes 32 MiB a hash.
+const COST = { N: 2 ** 15, r: 8, p: 3 };
+
+export const newPassword = z.string().min(8, "must be at least 8 characters long").max(1000);
+
+function derive(password: string, salt: Buffer, cost: typeof COST): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    // NFKC, so that a Chinese input method's full-width letters are the same password.
+    scrypt(password.normalize("NFKC"), salt, 32, { ...cost, maxmem: 256 * cost.N * cost.r }, (error, key) =>
+      error ? reject(error) : resolve(key),
+    );
+  });
+}
+
+/** The hash carries its cost, so that the cost can rise without locking anyone out. */
+export async function hashPassword(password: string): Promise<string> {
+  const salt = randomBytes(16);
+  const key = await derive(password, salt, COST);
+  return ["scrypt", COST.N, COST.r, COST.p, salt.toString("base64"), key.toString("base64")].join("$");
+}
+
+/** Takes as long with no hash as with one, so that the wait doesn't tell who has an account. */
+export async function passwordMatches(password: string, hash: string | undefined): Promise<boolean> {
+  if (hash === undefined) return hashPassword(password).then(() => false);
+  const [, N, r, p, salt = "", key = ""] = hash.split("$");
+  const derived = await derive(password, Buffer.from(salt, "base64"), {
+    N: Number(N),
+    r: Number(r),
+    p: Number(p),
+  });
+  return timingSafeEqual(derived, Buffer.from(key, "base64"));
+}

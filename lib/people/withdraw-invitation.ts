@@ -1,0 +1,22 @@
+import { z } from "zod";
+
+import { id } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { invitationView } from "./invitations";
+
+export const withdrawInvitation = defineMutation({
+  name: "invitations.withdraw",
+  summary: "Make an invitation link stop working.",
+  route: "DELETE /invitations/{id}",
+  permission: "people.manage",
+  consoleOnly: true,
+  input: z.object({ id }),
+  output: invitationView,
+  target: (input) => input.id,
+  async handle({ id }, { tx, authorize }) {
+    const invitation = await authorize(tx.invitation.findUnique({ where: { id } }));
+    await tx.invitation.deleteMany({ where: { id } });
+    return { result: invitation, audit: { target: invitation.email ?? id } };
+  },
+});
