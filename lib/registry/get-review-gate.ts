@@ -1,0 +1,22 @@
+import { z } from "zod";
+
+import { describeGate, gateView } from "@/lib/kernel/gate";
+import { defineQuery } from "@/lib/kernel/operation";
+
+import { reviewObstacle } from "./review-rule";
+import { skillReference } from "./skill-id";
+import { unsafeFindVersion } from "./versions";
+
+export const getReviewGate = defineQuery({
+  name: "reviews.getGate",
+  summary: "Say who can review a version.",
+  permission: "skills.read",
+  input: z.object({ skill: skillReference }),
+  output: gateView,
+  target: (input) => input.skill,
+  async handle({ skill }, { db, authorize, person }) {
+    const version = await authorize(unsafeFindVersion(db, skill));
+    const scope = { permission: "versions.review", namespace: version.namespace } as const;
+    return describeGate(db, person, scope, (reviewer) => reviewObstacle(reviewer, version));
+  },
+});

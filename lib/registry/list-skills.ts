@@ -1,0 +1,69 @@
+import { z } from "zod";
+
+import { Prisma } from "@/lib/infra/database";
+import { namespacesWhere } from "@/lib/kernel/access";
+import { text } from "@/lib/kernel/inputs";
+import { defineQuery } from "@/lib/kernel/operation";
+import { byOffset, pageOf, toPage } from "@/lib/kernel/paging";
+
+import { searchFor } from "./search";
+import { risk, skillView } from "./skill-view";
+import { effectiveRisk, statusOf, type StoredVersion } from "./versions";
+
+type Row = Pick<
+  StoredVersion,
+  "id" | "skillId" | "number" | "name" | "description" | "tags" | "risk" | "state" | "held"
+> &
+  Pick<StoredVersion["skill"], "namespace" | "isLive" | "currentVersionId" | "treatAsHighRisk"> & {
+    owner: string | null;
+    total: number;
+  };
+
+export const CATALOG_STATUSES = ["live", "held", "in_review", "rejected", "yanked"] as const;
+
+export const listSkills = defineQuery({
+  name: "skills.list",
+  summary: "Search the catalog, by name or by request.",
+  route: "GET /skills",
+  permission: "skills.read",
+  input: z.object({
+    q: text(2000).optional(),
+    namespace: text(64).optional(),
+    tag: text(100).toLowerCase().optional(),
+    risk: risk.optional(),
+    status: z.enum(CATALOG_STATUSES).optional(),
+    ...byOffset,
+  }),
+  output: pageOf(skillView).extend({ total: z.number() }),
+  async handle({ q, namespace, tag, risk, status, limit, cursor }, { db, person }) {
+    const search = q ? searchFor(q) : undefined;
+    const conditions = [
+      Prisma.sql`s.namespace = ANY(${namespacesWhere(person, "skills.read", namespace)})`,
+      search?.matches,
+      tag ? Prisma.sql`${tag} = ANY(v.tags)` : undefined,
+      risk && Prisma.sql`CASE WHEN s.treat_as_high_risk THEN 'high' ELSE v.risk::text END = ${risk}`,
+      status &&
+        Prisma.sql`CASE WHEN s.is_live THEN 'live' WHEN v.state = 'ready' THEN 'held' ELSE v.state::text END = ${status}`,
+    ].filter((condition) => condition !== undefined);
+
+    const rows = await db.$queryRaw<Row[]>`
+      SELECT v.id, v.skill_id AS "skillId", v.number, v.name, v.description, v.tags, v.risk, v.state, v.held,
+        s.namespace, s.is_live AS "isLive", s.current_version_id AS "currentVersionId",
+        s.treat_as_high_risk AS "treatAsHighRisk", u.name AS owner, count(*) OVER ()::int AS total
+      FROM skills s
+      JOIN versions v ON v.id = s.current_version_id
+      LEFT JOIN users u ON u.id = s.owner_id
+      WHERE ${Prisma.join(conditions, " AND ")}
+      ORDER BY ${search ? Prisma.sql`${search.rank} DESC,` : Prisma.empty} s.id
+      LIMIT ${limit + 1} OFFSET ${cursor}`;
+
+    const skills = rows.map((row) => ({
+      ...row,
+      id: row.skillId,
+      version: row.number,
+      status: statusOf(row, row),
+      risk: effectiveRisk(row, row),
+    }));
+    return { ...toPage(skills, limit, () => cursor + limit), total: rows[0]?.total ?? 0 };
+  },
+});

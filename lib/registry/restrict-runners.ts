@@ -1,0 +1,51 @@
+import { z } from "zod";
+
+import { invalidInput, Refusal } from "@/lib/base/errors";
+import { can, permissionObstacle } from "@/lib/kernel/access";
+import type { Person } from "@/lib/kernel/actor";
+import { email, role } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { skillId } from "./skill-id";
+import { lockSkill, type StoredVersion, unsafeFindVersion } from "./versions";
+
+export const runnersView = z.object({ people: z.array(z.string()), roles: z.array(role) });
+
+/** Not any publisher, or each could let themselves in. */
+export function restrictionObstacle(person: Person, skill: StoredVersion["skill"]): Refusal | null {
+  if (can(person, "settings.manage", skill.namespace)) return null;
+  if (skill.ownerId === person.id) return permissionObstacle(person, "skills.publish", skill.namespace);
+  return new Refusal("forbidden", "Only the skill's owner or an admin can change who may run it.");
+}
+
+export const restrictRunners = defineMutation({
+  name: "skills.restrict",
+  summary: "Let only the named people and roles run a skill. Two empty lists lift the restriction.",
+  route: "PUT /skills/{skill}/runners",
+  permission: "skills.publish",
+  consoleOnly: true,
+  input: z.object({ skill: skillId, people: z.array(email).max(1000), roles: z.array(role) }),
+  output: runnersView,
+  target: (input) => input.skill,
+  async handle(input, { tx, authorize, person }) {
+    await lockSkill(tx, input.skill);
+    const { skill } = await authorize(unsafeFindVersion(tx, input.skill));
+    const obstacle = restrictionObstacle(person, skill);
+    if (obstacle) throw obstacle;
+
+    const after = { people: [...new Set(input.people)], roles: [...new Set(input.roles)] };
+    const known = await tx.user.findMany({ where: { email: { in: after.people } }, select: { email: true } });
+    const unknown = after.people.filter((address) => !known.some((user) => user.email === address));
+    if (unknown.length > 0)
+      throw invalidInput([{ field: "people", message: `nobody has the address ${unknown.join(", ")}` }]);
+
+    await tx.skill.update({
+      where: { id: skill.id },
+      data: { runnerEmails: after.people, runnerRoles: after.roles },
+    });
+    return {
+      result: after,
+      audit: { before: { people: skill.runnerEmails, roles: skill.runnerRoles }, after },
+    };
+  },
+});
