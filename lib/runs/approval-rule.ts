@@ -1,0 +1,37 @@
+import { digestOf } from "@/lib/base/digest";
+import { Refusal } from "@/lib/base/errors";
+import type { Grants } from "@/lib/bundle/risk";
+import { permissionObstacle } from "@/lib/kernel/access";
+import type { Person } from "@/lib/kernel/actor";
+import type { StoredVersion } from "@/lib/registry/versions";
+
+/** All that an approval vouches for. It names the run, so that it is good for that one alone. */
+export function approvalDigest(subject: {
+  run: string;
+  content: string;
+  input: unknown;
+  grants: Grants;
+}): string {
+  return digestOf(subject);
+}
+
+export function allowsSelfConfirmation({
+  bundled,
+  skill,
+}: Pick<StoredVersion, "bundled" | "skill">): boolean {
+  return bundled || skill.selfConfirm || skill.scope.selfConfirm;
+}
+
+/** Why this person may not decide this run; null if they may. */
+export function decisionObstacle(
+  person: Person,
+  run: { requesterId: string; version: Pick<StoredVersion, "bundled" | "skill"> },
+): Refusal | null {
+  const isBarredRequester = run.requesterId === person.id && !allowsSelfConfirmation(run.version);
+  return (
+    permissionObstacle(person, "runs.decide", run.version.skill.namespace) ??
+    (isBarredRequester
+      ? new Refusal("forbidden", "You asked for this run, so someone else must decide it.")
+      : null)
+  );
+}

@@ -1,0 +1,71 @@
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import { databaseNow } from "@/lib/infra/database";
+import { decision, id, rejectionHasReason, text } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+import { notify } from "@/lib/notifications/notify";
+
+import { decisionObstacle } from "./approval-rule";
+import { queueRun } from "./queue-run";
+import { runView, toRunView } from "./run-view";
+import { versionObstacle } from "./start-rule";
+import { findRun, lockRun, moveRun, type StoredRun, unsafeGetRun } from "./stored-run";
+
+export const decideRun = defineMutation({
+  name: "runs.decide",
+  summary: "Approve or reject a run that waits, giving the digest of what you saw.",
+  route: "POST /runs/{id}/decision",
+  permission: "runs.decide",
+  consoleOnly: true,
+  input: z.object({ id, digest: text(100).min(1), ...decision }).check(rejectionHasReason),
+  output: runView,
+  target: (input) => input.id,
+  async handle({ id, digest, decision, reason = null }, { tx, authorize, person }) {
+    await lockRun(tx, id);
+    const run = await authorize(findRun(tx, id, person));
+    const approved = decision === "approve";
+    const now = await databaseNow(tx);
+    const obstacle =
+      decisionObstacle(person, run) ??
+      notOpenObstacle(run, now) ??
+      (approved ? versionObstacle(run.version) : null);
+    if (obstacle) throw obstacle;
+    if (digest !== run.approval?.digest) {
+      throw new Refusal(
+        "digest_mismatch",
+        "That digest is not this run's. Read the run again before you decide it.",
+      );
+    }
+
+    const status = approved ? "queued" : "rejected";
+    await tx.approval.updateMany({
+      where: { runId: id },
+      data: { decision, reason, deciderId: person.id, decidedAt: now },
+    });
+    await moveRun(tx, id, status);
+    if (approved) await queueRun(tx, id, run.version);
+    const selfConfirmed = run.requesterId === person.id;
+    if (!selfConfirmed) {
+      const title = `${person.name} ${approved ? "approved" : "rejected"} your run of ${run.skillId}`;
+      await notify(tx, [run.requesterId], { title, body: reason, link: `/runs/${id}` });
+    }
+    return {
+      result: toRunView(await unsafeGetRun(tx, id)),
+      audit: { before: { status: run.status }, after: { status, decision, reason, digest, selfConfirmed } },
+    };
+  },
+});
+
+function notOpenObstacle({ status, approval }: StoredRun, now: Date): Refusal | null {
+  if (!approval) return new Refusal("conflict", "This run needs no approval.");
+  if (approval.decider) {
+    const verdict = approval.decision === "approve" ? "approved" : "rejected";
+    return new Refusal("already_decided", `${approval.decider.name} has ${verdict} this run already.`);
+  }
+  if (status === "cancelled") return new Refusal("already_decided", "This run was cancelled.");
+  const isOpen = status === "waiting_approval" && approval.expiresAt > now;
+  return isOpen
+    ? null
+    : new Refusal("approval_expired", "This request has expired. Its requester can ask again.");
+}

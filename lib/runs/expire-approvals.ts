@@ -1,0 +1,31 @@
+import { database } from "@/lib/infra/database";
+import { SKILLYARD } from "@/lib/kernel/actor";
+import { recordAudit } from "@/lib/kernel/audit";
+import { notify } from "@/lib/notifications/notify";
+
+import { auditScopeOf, lockRun, moveRun, unsafeGetRun } from "./stored-run";
+
+/** Workers call this on a timer, and so does whatever reads waiting runs, so that expiry needs no worker. */
+export async function expireApprovals(): Promise<void> {
+  const overdue = await database().$queryRaw<{ id: string }[]>`
+    SELECT r.id FROM runs r JOIN approvals a ON a.run_id = r.id
+    WHERE r.status = 'waiting_approval' AND a.expires_at <= now()`;
+  for (const { id } of overdue) {
+    await database().$transaction(async (tx) => {
+      await lockRun(tx, id);
+      const run = await unsafeGetRun(tx, id);
+      if (run.status !== "waiting_approval") return;
+      await moveRun(tx, id, "expired");
+      await notify(tx, [run.requesterId], {
+        title: `Your request to run ${run.skillId} expired`,
+        body: "Nobody decided it in time, and nothing was run. You can ask again from its page.",
+        link: `/runs/${id}`,
+      });
+      await recordAudit(tx, SKILLYARD, "runs.expire", {
+        ...auditScopeOf(run),
+        before: { status: run.status },
+        after: { status: "expired" },
+      });
+    });
+  }
+}

@@ -1,0 +1,29 @@
+import { digestOf } from "@/lib/base/digest";
+import type { Transaction } from "@/lib/infra/database";
+import { SKILLYARD } from "@/lib/kernel/actor";
+import { recordAudit } from "@/lib/kernel/audit";
+import type { Failure } from "@/lib/sandbox/failure";
+
+import type { RunResult } from "./result";
+import type { RunStatus } from "./status";
+import { auditScopeOf, moveRun, type StoredRun } from "./stored-run";
+
+interface Ending {
+  status: RunStatus;
+  error: Failure | null;
+  result?: RunResult | null;
+  log?: string;
+}
+
+/** Ends a locked run on the workers' behalf. */
+export async function finishRun(
+  tx: Transaction,
+  run: StoredRun,
+  { status, error, result, log }: Ending,
+): Promise<void> {
+  await moveRun(tx, run.id, status, { result: result ?? undefined, error: error ?? undefined, log });
+  await recordAudit(tx, SKILLYARD, "runs.finish", {
+    ...auditScopeOf(run),
+    after: { status, ...(error && { error: error.code }), ...(result && { resultDigest: digestOf(result) }) },
+  });
+}

@@ -1,0 +1,48 @@
+import { z } from "zod";
+
+import type { Grants } from "@/lib/bundle/risk";
+import { describeGate, gateView } from "@/lib/kernel/gate";
+import { id } from "@/lib/kernel/inputs";
+import { defineQuery } from "@/lib/kernel/operation";
+import { manifestOf, unsafeFindVersion } from "@/lib/registry/versions";
+
+import { decisionObstacle } from "./approval-rule";
+import { cancelObstacle } from "./cancel-run";
+import { referenceOf } from "./repeat-run";
+import { startObstacle } from "./start-rule";
+import { findRun } from "./stored-run";
+
+const runOptions = z.object({
+  isOwn: z.boolean(),
+  grants: z.custom<Grants>(),
+  /** Null unless the run waits for approval. */
+  gate: gateView.nullable(),
+  cannotCancel: z.string().nullable(),
+  cannotRepeat: z.string().nullable(),
+});
+
+export type RunOptions = z.output<typeof runOptions>;
+
+export const getRunOptions = defineQuery({
+  name: "runs.getOptions",
+  summary: "Say what a run may touch, who can decide it, and what you can do with it.",
+  permission: "runs.readOwn",
+  input: z.object({ id }),
+  output: runOptions,
+  target: (input) => input.id,
+  async handle({ id }, { db, authorize, person }) {
+    const run = await authorize(findRun(db, id, person));
+    const next = await authorize(unsafeFindVersion(db, referenceOf(run)));
+    const scope = { permission: "runs.decide", namespace: run.namespace } as const;
+    const isWaiting = run.status === "waiting_approval";
+    return {
+      isOwn: run.requesterId === person.id,
+      grants: manifestOf(run.version).grants,
+      gate: isWaiting
+        ? await describeGate(db, person, scope, (decider) => decisionObstacle(decider, run))
+        : null,
+      cannotCancel: cancelObstacle(person, run)?.message ?? null,
+      cannotRepeat: (await startObstacle(db, person, next, run.pinned))?.message ?? null,
+    };
+  },
+});

@@ -1,0 +1,25 @@
+import { database, type Transaction } from "@/lib/infra/database";
+
+export const LEASE_MS = 20_000;
+
+/** A worker's right to write to a run. It ends when the run moves on, or when the worker stops renewing it. */
+export interface Lease {
+  runId: string;
+  id: string;
+}
+
+export class LeaseLost extends Error {}
+
+/** Runs `work` with the run locked, and only if the lease still holds, which this also renews. */
+export function underLease<Result>(
+  lease: Lease,
+  work: (tx: Transaction) => Promise<Result>,
+): Promise<Result> {
+  return database().$transaction(async (tx) => {
+    const renewed = await tx.$executeRaw`
+      UPDATE runs SET lease_until = clock_timestamp() + ${LEASE_MS} * interval '1 millisecond'
+      WHERE id = ${lease.runId} AND lease_id = ${lease.id} AND lease_until > clock_timestamp()`;
+    if (renewed === 0) throw new LeaseLost();
+    return work(tx);
+  });
+}

@@ -1,0 +1,41 @@
+import { z } from "zod";
+
+import { flag, text } from "@/lib/kernel/inputs";
+import { defineQuery } from "@/lib/kernel/operation";
+import { byLastItem, pageOf, toPage } from "@/lib/kernel/paging";
+
+import { expireApprovals } from "./expire-approvals";
+import { toRunSummary, visibleRuns, withoutPayloads } from "./run-lists";
+import { runStatus, runSummary } from "./run-view";
+
+export const listRuns = defineQuery({
+  name: "runs.list",
+  summary: "List the runs that you may see, newest first.",
+  route: "GET /runs",
+  permission: "runs.readOwn",
+  input: z.object({
+    skill: text(300).optional(),
+    status: runStatus.optional(),
+    mine: flag.default(false),
+    ...byLastItem(/^run_\w+$/),
+  }),
+  output: pageOf(runSummary),
+  async handle({ skill, status, mine, limit, cursor }, { db, person }) {
+    await expireApprovals();
+    // Not Prisma's own cursor, which skips a row when the last run seen has since left the filter.
+    const last = cursor ? await db.run.findUnique({ where: { id: cursor }, select: { number: true } }) : null;
+    const runs = await db.run.findMany({
+      where: {
+        ...visibleRuns(person),
+        skillId: skill,
+        status,
+        requesterId: mine ? person.id : undefined,
+        number: { lt: last?.number },
+      },
+      ...withoutPayloads,
+      orderBy: { number: "desc" },
+      take: limit + 1,
+    });
+    return toPage(runs.map(toRunSummary), limit, (run) => run.id);
+  },
+});

@@ -1,0 +1,58 @@
+import { database, databaseNow, type Transaction } from "@/lib/infra/database";
+import { SKILLYARD } from "@/lib/kernel/actor";
+import { recordAudit } from "@/lib/kernel/audit";
+import { notify } from "@/lib/notifications/notify";
+import { failure } from "@/lib/sandbox/failure";
+
+import { finishRun } from "./finish-run";
+import { queueRun } from "./queue-run";
+import { auditScopeOf, lockRun, moveRun, unsafeGetRun } from "./stored-run";
+
+/** A run that takes its worker down must not take them all down in turn. */
+const MAX_ATTEMPTS = 3;
+
+/** Deals with a locked, running run whose worker is gone or leaving. After an effect, it is never run again. */
+export async function abandonRun(tx: Transaction, id: string): Promise<void> {
+  const run = await unsafeGetRun(tx, id);
+  const hadEffect = run.effects.some((effect) => effect.performed);
+  if (hadEffect || run.attempts >= MAX_ATTEMPTS) {
+    const cause = hadEffect
+      ? "after the run had had an effect, so it was not repeated"
+      : `on each of ${run.attempts} attempts`;
+    const error = failure("worker_lost", `The worker stopped ${cause}.`);
+    await finishRun(tx, run, { status: "lost", error });
+    await notify(tx, [run.requesterId], {
+      title: `Your run of ${run.skillId} was lost`,
+      body: error.message,
+      link: `/runs/${id}`,
+    });
+    return;
+  }
+  await tx.effect.deleteMany({ where: { runId: id } });
+  await moveRun(tx, id, "queued", { startedAt: null, log: "" });
+  await queueRun(tx, id, run.version);
+  await recordAudit(tx, SKILLYARD, "runs.requeue", {
+    ...auditScopeOf(run),
+    after: { attempts: run.attempts },
+  });
+}
+
+/** The queue holds a dead worker's job for hours, so recovery goes by the runs' own leases. */
+export async function recoverRuns(): Promise<void> {
+  const db = database();
+  const lapsed = { status: "running", leaseUntil: { lt: await databaseNow(db) } } as const;
+  for (const { id } of await db.run.findMany({ where: lapsed, select: { id: true } })) {
+    await db.$transaction(async (tx) => {
+      await lockRun(tx, id);
+      if (await tx.run.count({ where: { id, ...lapsed } })) await abandonRun(tx, id);
+    });
+  }
+
+  // A worker can also die between taking a job and claiming its run.
+  const stranded = await db.$queryRaw<{ id: string }[]>`
+    SELECT r.id FROM runs r WHERE r.status = 'queued' AND NOT EXISTS (
+      SELECT FROM graphile_worker.jobs j WHERE j.key = r.id AND j.attempts < j.max_attempts
+        AND (j.locked_at IS NULL OR j.locked_at > now() - interval '20 seconds')
+    )`;
+  for (const { id } of stranded) await queueRun(db, id, (await unsafeGetRun(db, id)).version);
+}

@@ -1,0 +1,90 @@
+import { withinDeadline } from "@/lib/base/deadline";
+import { digestOf } from "@/lib/base/digest";
+import { invalidInput, messageOf } from "@/lib/base/errors";
+import { newId } from "@/lib/base/ids";
+import { type JsonObject, jsonSize } from "@/lib/base/json";
+import { LIMITS, tooLarge } from "@/lib/base/limits";
+import { renderText } from "@/lib/base/template";
+import { validateAgainst } from "@/lib/bundle/schema";
+import { databaseNow, type Transaction } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+import { manifestOf, type StoredVersion } from "@/lib/registry/versions";
+
+import { approvalDigest } from "./approval-rule";
+import { queueRun } from "./queue-run";
+import { toRunView } from "./run-view";
+import { needsApproval, startObstacle } from "./start-rule";
+import { unsafeGetRun } from "./stored-run";
+
+const MAX_SUMMARY_LENGTH = 500;
+
+interface RunRequest {
+  version: StoredVersion;
+  pinned: boolean;
+  input: JsonObject;
+  dryRun: boolean;
+  idempotencyKey?: string;
+  requestDigest?: string;
+}
+
+/** Makes a run, queued or waiting for approval, for a mutation to return. */
+export async function requestRun(tx: Transaction, requester: Person, { version, ...request }: RunRequest) {
+  const obstacle = await startObstacle(tx, requester, version, request.pinned);
+  if (obstacle) throw obstacle;
+  const { inputSchema, grants, approval } = manifestOf(version);
+  const input = checkInput(inputSchema, request.input);
+
+  const id = newId("run");
+  const status = needsApproval(version, request.dryRun) ? "waiting_approval" : "queued";
+  await tx.run.createMany({
+    data: {
+      ...request,
+      id,
+      input,
+      status,
+      skillId: version.skillId,
+      versionId: version.id,
+      requesterId: requester.id,
+      tokenId: requester.token?.id,
+    },
+  });
+  if (status === "queued") {
+    await queueRun(tx, id, version);
+  } else {
+    await tx.approval.createMany({
+      data: {
+        runId: id,
+        digest: approvalDigest({ run: id, content: version.digest, input, grants }),
+        summary: approval.summary && summarize(approval.summary, input),
+        expiresAt: new Date((await databaseNow(tx)).getTime() + approval.expiresInSeconds * 1000),
+      },
+    });
+  }
+  return {
+    result: toRunView(await unsafeGetRun(tx, id)),
+    audit: {
+      target: id,
+      after: { status, version: version.number, dryRun: request.dryRun, inputDigest: digestOf(input) },
+    },
+  };
+}
+
+/** The final input, with the schema's defaults filled in. */
+function checkInput(schema: JsonObject, given: JsonObject): JsonObject {
+  if (jsonSize(given) > LIMITS.runInputBytes) throw tooLarge("The input", LIMITS.runInputBytes);
+  const input = structuredClone(given);
+  const errors = validateAgainst(schema, input);
+  if (errors.length > 0) throw invalidInput(errors);
+  return input;
+}
+
+function summarize(template: string, input: JsonObject): string {
+  try {
+    const sentence = withinDeadline(() => renderText(template, { input }));
+    const shown =
+      sentence.length > MAX_SUMMARY_LENGTH ? `${sentence.slice(0, MAX_SUMMARY_LENGTH)}… (cut)` : sentence;
+    return shown.replace(/[\0\p{Cs}]/gu, "\uFFFD");
+  } catch (error) {
+    return `The skill's summary could not be filled in: ${messageOf(error)}`;
+  }
+}

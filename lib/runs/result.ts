@@ -1,0 +1,64 @@
+import { describeFields } from "@/lib/base/errors";
+import { findInexactNumber, isObject, type Json, type JsonObject } from "@/lib/base/json";
+import { validateAgainst } from "@/lib/bundle/schema";
+import { type Failure, failure } from "@/lib/sandbox/failure";
+import type { SandboxOutcome } from "@/lib/sandbox/run-in-sandbox";
+
+export type RunResult = { status: "success" | "error"; content: string | null; data: Json };
+
+export interface Conclusion {
+  status: "succeeded" | "failed" | "timed_out";
+  result: RunResult | null;
+  error: Failure | null;
+}
+
+export function conclude(outcome: SandboxOutcome, returns: JsonObject | null): Conclusion {
+  if ("failure" in outcome) {
+    return {
+      status: outcome.failure.code === "timeout" ? "timed_out" : "failed",
+      result: null,
+      error: outcome.failure,
+    };
+  }
+  const result: RunResult =
+    "text" in outcome ? { status: "success", content: outcome.text, data: null } : toResult(outcome.value);
+  const error =
+    result.status === "error" ? failure("skill_error", reasonGiven(result)) : checkData(result.data, returns);
+  return { status: error ? "failed" : "succeeded", result, error };
+}
+
+/** A value is the data, whole, unless it is an envelope: an object whose `status` is `success` or `error`. */
+function toResult(value: Json): RunResult {
+  if (!isObject(value) || (value.status !== "success" && value.status !== "error")) {
+    return { status: "success", content: null, data: value };
+  }
+  const { status, content = null, ...rest } = value;
+  const keys = Object.keys(rest);
+  return {
+    status,
+    content: content === null || typeof content === "string" ? content : JSON.stringify(content),
+    data: keys.length === 1 && keys[0] === "data" ? (rest.data ?? null) : rest,
+  };
+}
+
+function reasonGiven({ content, data }: RunResult): string {
+  const stated = [content, ...(isObject(data) ? [data.message, data.error] : [])].find(
+    (text) => typeof text === "string",
+  );
+  return stated || "The skill reported an error.";
+}
+
+function checkData(data: Json, returns: JsonObject | null): Failure | null {
+  const inexact = findInexactNumber(data);
+  if (inexact) {
+    return failure(
+      "invalid_output",
+      `${["data", ...inexact].join(".")} has too many digits to keep exactly. Return it as text.`,
+    );
+  }
+  // A copy, since checking fills in defaults, and the result must stay what the skill returned.
+  const errors = returns ? validateAgainst(returns, structuredClone(data)) : [];
+  return errors.length > 0
+    ? failure("invalid_output", `The result doesn't match the skill's "returns": ${describeFields(errors)}.`)
+    : null;
+}

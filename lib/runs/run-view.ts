@@ -1,0 +1,70 @@
+import { z } from "zod";
+
+import type { JsonObject } from "@/lib/base/json";
+import { personView } from "@/lib/kernel/inputs";
+import { risk } from "@/lib/registry/skill-view";
+import { effectiveRisk } from "@/lib/registry/versions";
+import type { Failure } from "@/lib/sandbox/failure";
+
+import type { RunResult } from "./result";
+import { RUN_STATUSES } from "./status";
+import type { StoredRun } from "./stored-run";
+
+export const runStatus = z.enum(RUN_STATUSES);
+
+/** A run without its payloads, for lists. */
+export const runSummary = z.object({
+  id: z.string(),
+  skill: z.string(),
+  version: z.string(),
+  status: runStatus,
+  dryRun: z.boolean(),
+  requester: personView,
+  /** The name of the API token that asked; null for the console. */
+  token: z.string().nullable(),
+  createdAt: z.date(),
+  startedAt: z.date().nullable(),
+  finishedAt: z.date().nullable(),
+});
+
+export const runView = runSummary.extend({
+  risk,
+  input: z.custom<JsonObject>(),
+  result: z.custom<RunResult | null>(),
+  error: z.custom<Failure | null>(),
+  log: z.string(),
+  attempts: z.number(),
+  approval: z
+    .object({
+      digest: z.string(),
+      summary: z.string().nullable(),
+      expiresAt: z.date(),
+      decision: z.enum(["approve", "reject"]).nullable(),
+      decider: personView.nullable(),
+      decidedAt: z.date().nullable(),
+      reason: z.string().nullable(),
+    })
+    .nullable(),
+  effects: z.array(
+    z.object({ capability: z.string(), target: z.string(), performed: z.boolean(), at: z.date() }),
+  ),
+  // Part of every run's public shape. A run keeps no files and has no steps.
+  artifacts: z.tuple([]).default([]),
+  steps: z.tuple([]).default([]),
+});
+
+export type RunSummary = z.output<typeof runSummary>;
+export type RunView = z.output<typeof runView>;
+
+export function toRunView(run: StoredRun): z.input<typeof runView> {
+  return {
+    ...run,
+    skill: run.skillId,
+    version: run.version.number,
+    risk: effectiveRisk(run.version, run.version.skill),
+    token: run.token?.name ?? null,
+    input: run.input as JsonObject,
+    result: run.result as RunResult | null,
+    error: run.error as Failure | null,
+  };
+}

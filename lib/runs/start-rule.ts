@@ -1,0 +1,70 @@
+import { Refusal } from "@/lib/base/errors";
+import { languageOf } from "@/lib/bundle/executor";
+import type { Transaction } from "@/lib/infra/database";
+import { permissionObstacle } from "@/lib/kernel/access";
+import type { Person } from "@/lib/kernel/actor";
+import { effectiveRisk, manifestOf, type StoredVersion } from "@/lib/registry/versions";
+
+import { obstacleTo, reportsOfLiveWorkers } from "./workers";
+
+const STATE_PHRASES = {
+  in_review: "is waiting for review",
+  rejected: "was rejected in review",
+  yanked: "was yanked",
+};
+
+/** Why this person may not run this skill; null if they may. */
+export function runnerObstacle(person: Person, { skill }: StoredVersion): Refusal | null {
+  const { id, namespace, runnerEmails, runnerRoles } = skill;
+  const isListed =
+    runnerEmails.length + runnerRoles.length === 0 ||
+    runnerEmails.includes(person.email) ||
+    runnerRoles.some((role) => person.rolesByNamespace.get(namespace)?.includes(role));
+  return (
+    permissionObstacle(person, "runs.start", namespace) ??
+    (isListed
+      ? null
+      : new Refusal("forbidden", `Only certain people may run ${id}. Ask its owner to add you.`))
+  );
+}
+
+/** Why nobody can run this version; null if they can. */
+export function versionObstacle(version: StoredVersion): Refusal | null {
+  const unavailable = (cause: string) =>
+    new Refusal("unavailable", `${version.skillId}@${version.number} ${cause}.`);
+  const { executor } = manifestOf(version);
+  if (!executor) return unavailable("has no entrypoint to run: it gives an agent instructions");
+  if (!languageOf(executor.file))
+    return unavailable(`starts at ${executor.file}, and only Python and JavaScript run here`);
+  return version.state === "ready" ? null : unavailable(STATE_PHRASES[version.state]);
+}
+
+/** All that is checked before a run is made. `pinned` is whether the request named the version. */
+export async function startObstacle(
+  db: Transaction,
+  person: Person,
+  version: StoredVersion,
+  pinned: boolean,
+): Promise<Refusal | null> {
+  const obstacle = runnerObstacle(person, version) ?? versionObstacle(version);
+  if (obstacle) return obstacle;
+  if (!pinned && !version.skill.isLive) {
+    return new Refusal(
+      "unavailable",
+      `${version.skillId} has no live version. Release one, or name one with @version.`,
+    );
+  }
+  const noSandbox = obstacleTo(languageToRun(version), await reportsOfLiveWorkers(db));
+  return noSandbox && new Refusal("unavailable", `${noSandbox.cause} ${noSandbox.remedy}`);
+}
+
+export function needsApproval(version: StoredVersion, dryRun: boolean): boolean {
+  return !dryRun && effectiveRisk(version, version.skill) === "high";
+}
+
+/** For a version that has passed `versionObstacle`. */
+export function languageToRun(version: Pick<StoredVersion, "manifest">) {
+  const language = languageOf(manifestOf(version).executor?.file ?? "");
+  if (!language) throw new Error("This version has nothing to run");
+  return language;
+}

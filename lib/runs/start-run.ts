@@ -1,0 +1,69 @@
+import { z } from "zod";
+
+import { digestOf } from "@/lib/base/digest";
+import { Refusal } from "@/lib/base/errors";
+import { findInexactNumber, isObject, type JsonObject, nestsTooDeep } from "@/lib/base/json";
+import { LIMITS } from "@/lib/base/limits";
+import { lockSubject, type Transaction } from "@/lib/infra/database";
+import { text } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+import { skillReference } from "@/lib/registry/skill-id";
+import { unsafeFindVersion } from "@/lib/registry/versions";
+
+import { requestRun } from "./request-run";
+import { runView, toRunView } from "./run-view";
+import { unsafeGetRun } from "./stored-run";
+import { waitForRun, waitSeconds } from "./wait-for-run";
+
+const runInput = z.custom<JsonObject>(isObject, "must be a JSON object").superRefine((input, context) => {
+  if (nestsTooDeep(input))
+    return context.addIssue(`nests more than ${LIMITS.nesting} levels deep, which is the limit`);
+  const path = findInexactNumber(input);
+  if (path)
+    context.addIssue({
+      code: "custom",
+      path,
+      message: "has too many digits to keep exactly; send it as text",
+    });
+});
+
+export const startRun = defineMutation({
+  name: "runs.start",
+  summary: "Run a skill, or ask for approval to.",
+  route: "POST /runs",
+  permission: "runs.start",
+  input: z.object({
+    skill: skillReference,
+    input: runInput.default({}),
+    dryRun: z.boolean().default(false),
+    idempotencyKey: text(255).min(1).optional(),
+    waitSeconds,
+  }),
+  output: runView,
+  target: (input) => input.skill,
+  async handle({ skill, input, dryRun, idempotencyKey }, { tx, authorize, person }) {
+    const version = await authorize(unsafeFindVersion(tx, skill));
+    const request = { version, pinned: skill.includes("@"), input, dryRun };
+    if (!idempotencyKey) return requestRun(tx, person, request);
+
+    const requestDigest = digestOf({ skill, input, dryRun });
+    const earlier = await findByKey(tx, person.id, idempotencyKey);
+    if (!earlier) return requestRun(tx, person, { ...request, idempotencyKey, requestDigest });
+    if (earlier.requestDigest !== requestDigest) {
+      throw new Refusal("idempotency_mismatch", "This Idempotency-Key was used for a different request.");
+    }
+    return { result: toRunView(await unsafeGetRun(tx, earlier.id)), audit: null };
+  },
+  async settle(run, input, { db }) {
+    return (await waitForRun(db, run, input.waitSeconds)) ? toRunView(await unsafeGetRun(db, run.id)) : run;
+  },
+});
+
+async function findByKey(tx: Transaction, requesterId: string, idempotencyKey: string) {
+  // A concurrent request with the same key waits here, and then finds this one's run.
+  await lockSubject(tx, `idempotency ${requesterId} ${idempotencyKey}`);
+  return tx.run.findUnique({
+    where: { requesterId_idempotencyKey: { requesterId, idempotencyKey } },
+    select: { id: true, requestDigest: true },
+  });
+}

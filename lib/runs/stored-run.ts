@@ -1,0 +1,61 @@
+import { databaseNow, type Prisma, type Transaction } from "@/lib/infra/database";
+import { can } from "@/lib/kernel/access";
+import type { Person } from "@/lib/kernel/actor";
+import { withSkill } from "@/lib/registry/versions";
+
+import { isFinal, type RunStatus } from "./status";
+
+const person = { select: { name: true, email: true } } as const;
+
+const withDetails = {
+  include: {
+    version: withSkill,
+    requester: person,
+    token: { select: { name: true } },
+    approval: { include: { decider: person } },
+    effects: { orderBy: { id: "asc" } },
+  },
+} as const;
+
+export type StoredRun = Prisma.RunGetPayload<typeof withDetails> & { namespace: string };
+
+/** Null for a run that is neither this person's own nor theirs to oversee, so that it answers as missing. */
+export async function findRun(db: Transaction, id: string, reader: Person): Promise<StoredRun | null> {
+  const run = await unsafeFindRun(db, id);
+  return run && (run.requesterId === reader.id || can(reader, "runs.readAll", run.namespace)) ? run : null;
+}
+
+export async function unsafeFindRun(db: Transaction, id: string): Promise<StoredRun | null> {
+  const run = await db.run.findUnique({ where: { id }, ...withDetails });
+  return run && { ...run, namespace: run.version.skill.namespace };
+}
+
+export async function unsafeGetRun(db: Transaction, id: string): Promise<StoredRun> {
+  const run = await unsafeFindRun(db, id);
+  if (!run) throw new Error(`${id} is gone`);
+  return run;
+}
+
+/** Everything that changes a run's status takes this first, and so reads a status that holds until it commits. */
+export async function lockRun(tx: Transaction, id: string): Promise<void> {
+  await tx.$executeRaw`SELECT FROM runs WHERE id = ${id} FOR NO KEY UPDATE`;
+}
+
+/** Moves a locked run. Whatever its new status, an earlier lease ends. */
+export async function moveRun(
+  tx: Transaction,
+  id: string,
+  status: RunStatus,
+  changes: Prisma.RunUpdateManyMutationInput = {},
+): Promise<void> {
+  const finishedAt = isFinal(status) ? await databaseNow(tx) : null;
+  await tx.run.updateMany({
+    where: { id },
+    data: { status, finishedAt, leaseId: null, leaseUntil: null, ...changes },
+  });
+}
+
+/** What an audit row says of where a run belongs. */
+export function auditScopeOf(run: StoredRun) {
+  return { target: run.id, namespace: run.namespace, skill: run.skillId };
+}
