@@ -1,0 +1,122 @@
+import type { JsonObject } from "@/lib/base/json";
+
+export interface AuditedFacts {
+  action: string;
+  skill: string | null;
+  namespace: string | null;
+  refusal: string | null;
+  after: JsonObject | null;
+}
+
+type Phrase = (after: Record<string, string>, facts: AuditedFacts) => string;
+
+const verdict = (after: Record<string, string>) => (after.decision === "approve" ? "approved" : "rejected");
+const scope = ({ namespace }: AuditedFacts) => (namespace ? ` in ${namespace}` : "");
+const asked: Phrase = (after) => {
+  if (after.dryRun === "true") return "started a dry run of $skill";
+  return after.status === "waiting_approval" ? "asked to run $skill" : "started a run of $skill";
+};
+
+/** For each action: what was tried, and what was done. `$target` and `$skill` stand for those of the row. */
+export const ACTIONS: Record<string, { label: string; done: Phrase }> = {
+  "runs.start": { label: "start a run", done: asked },
+  "runs.repeat": { label: "repeat a run", done: (after, facts) => `${asked(after, facts)} again` },
+  "runs.decide": {
+    label: "decide a run",
+    done: (after) => `${verdict(after)} ${after.selfConfirmed === "true" ? "their own" : "a"} run of $skill`,
+  },
+  "runs.cancel": { label: "cancel a run", done: () => "cancelled a run of $skill" },
+  "runs.effect": {
+    label: "use a capability",
+    done: (after) => `performed ${after.capability} for a run of $skill`,
+  },
+  "runs.finish": {
+    label: "end a run",
+    done: (after) => `ended a run of $skill: ${after.status?.replace("_", " ")}`,
+  },
+  "runs.expire": { label: "expire a request", done: () => "expired a request to run $skill" },
+  "runs.requeue": {
+    label: "queue a run again",
+    done: () => "queued a run of $skill again, as its worker had stopped",
+  },
+
+  "skills.upload": { label: "upload skills", done: () => "uploaded skills to $target" },
+  "versions.publish": {
+    label: "publish a version",
+    done: (after) => `published $target${after.status === "in_review" ? " for review" : ""}`,
+  },
+  "versions.review": {
+    label: "review a version",
+    done: (after) =>
+      `${verdict(after)} ${after.selfReviewed === "true" ? "their own version " : ""}$target in review`,
+  },
+  "versions.release": { label: "release a version", done: () => "released $target" },
+  "versions.yank": { label: "yank a version", done: () => "yanked $target" },
+  "skills.restrict": { label: "restrict a skill", done: () => "changed who may run $target" },
+  "skills.configure": { label: "change a skill's settings", done: () => "changed the settings of $target" },
+  "namespaces.create": {
+    label: "make a namespace",
+    done: (after) => `made the ${after.visibility} namespace $target`,
+  },
+  "namespaces.configure": {
+    label: "change a namespace",
+    done: () => "changed the settings of the namespace $target",
+  },
+
+  "sessions.start": { label: "sign in", done: () => "signed in" },
+  "sessions.end": { label: "sign out", done: () => "signed out" },
+  "people.create": {
+    label: "make an account",
+    done: (after, facts) => `added $target as ${after.roles}${scope(facts)}`,
+  },
+  "people.setRoles": {
+    label: "change roles",
+    done: (after, facts) => `set the roles of $target${scope(facts)} to ${after.roles || "none"}`,
+  },
+  "people.setDisabled": {
+    label: "disable or enable a person",
+    done: (after) => `${after.disabled === "true" ? "disabled" : "enabled"} $target`,
+  },
+  "invitations.createFirst": {
+    label: "invite the first admin",
+    done: () => "made the link for the first admin",
+  },
+  "invitations.create": {
+    label: "invite someone",
+    done: (after, facts) => `invited $target as ${after.roles}${scope(facts)}`,
+  },
+  "invitations.accept": {
+    label: "accept an invitation",
+    done: (after, facts) => `joined as ${after.roles}${scope(facts)}`,
+  },
+  "invitations.withdraw": {
+    label: "withdraw an invitation",
+    done: () => "withdrew the invitation for $target",
+  },
+  "tokens.create": { label: "make an API token", done: (after) => `made an API token for ${after.owner}` },
+  "tokens.revoke": { label: "revoke an API token", done: () => "revoked an API token" },
+  "notifications.markRead": {
+    label: "mark notifications as read",
+    done: () => "marked notifications as read",
+  },
+};
+
+/** What follows the actor's name in the log. */
+export function toSentence(facts: AuditedFacts & { target: string }): string {
+  const { action, refusal, target, skill } = facts;
+  const known = ACTIONS[action];
+  const after = Object.fromEntries(
+    Object.entries(facts.after ?? {}).map(([key, value]) => [key, [value].flat().map(asText).join(", ")]),
+  );
+  if (action === "runs.effect" && refusal) return `refused ${after.capability} to a run of ${skill}`;
+  if (refusal)
+    return `tried to ${known?.label ?? `read ${action.split(".")[0]}`} and was refused: ${refusal.replaceAll("_", " ")}`;
+  return (
+    known?.done(after, facts).replace(/\$(target|skill)/, (name) => (name === "$skill" && skill) || target) ??
+    action
+  );
+}
+
+function asText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}

@@ -1,0 +1,101 @@
+import { listAuditEvents } from "@/lib/audit/list-audit-events";
+import { getChecklist } from "@/lib/insights/get-checklist";
+import { getUsage } from "@/lib/insights/get-usage";
+import { listConflicts } from "@/lib/insights/list-conflicts";
+import { listSkillStats } from "@/lib/insights/list-skill-stats";
+import type { Operation } from "@/lib/kernel/operation";
+import { listNotifications } from "@/lib/notifications/list-notifications";
+import { markRead } from "@/lib/notifications/mark-read";
+import { acceptInvitation } from "@/lib/people/accept-invitation";
+import { configureNamespace } from "@/lib/people/configure-namespace";
+import { createInvitation } from "@/lib/people/create-invitation";
+import { createNamespace } from "@/lib/people/create-namespace";
+import { createToken } from "@/lib/people/create-token";
+import { createUser } from "@/lib/people/create-user";
+import { getInvitation } from "@/lib/people/get-invitation";
+import { inviteFirstAdmin } from "@/lib/people/invite-first-admin";
+import { listInvitations } from "@/lib/people/list-invitations";
+import { listNamespaces } from "@/lib/people/list-namespaces";
+import { listPeople } from "@/lib/people/list-people";
+import { listTokens } from "@/lib/people/list-tokens";
+import { revokeToken } from "@/lib/people/revoke-token";
+import { setDisabled } from "@/lib/people/set-disabled";
+import { setRoles } from "@/lib/people/set-roles";
+import { signIn } from "@/lib/people/sign-in";
+import { signOut } from "@/lib/people/sign-out";
+import { withdrawInvitation } from "@/lib/people/withdraw-invitation";
+import { configureSkill } from "@/lib/registry/configure-skill";
+import { getFile } from "@/lib/registry/get-file";
+import { getReviewGate } from "@/lib/registry/get-review-gate";
+import { getSkill } from "@/lib/registry/get-skill";
+import { listReviews } from "@/lib/registry/list-reviews";
+import { listSkills } from "@/lib/registry/list-skills";
+import { listTags } from "@/lib/registry/list-tags";
+import { publishUpload } from "@/lib/registry/publish-upload";
+import { publishVersion } from "@/lib/registry/publish-version";
+import { releaseVersion } from "@/lib/registry/release-version";
+import { restrictRunners } from "@/lib/registry/restrict-runners";
+import { reviewVersion } from "@/lib/registry/review-version";
+import { yankVersion } from "@/lib/registry/yank-version";
+import { cancelRun } from "@/lib/runs/cancel-run";
+import { decideRun } from "@/lib/runs/decide-run";
+import { getRun } from "@/lib/runs/get-run";
+import { getRunOptions } from "@/lib/runs/get-run-options";
+import { getSandboxHealth } from "@/lib/runs/get-sandbox-health";
+import { getStartOptions } from "@/lib/runs/get-start-options";
+import { listApprovals } from "@/lib/runs/list-approvals";
+import { listRuns } from "@/lib/runs/list-runs";
+import { repeatRun } from "@/lib/runs/repeat-run";
+import { startRun } from "@/lib/runs/start-run";
+
+/** Everything that Skillyard does on request. REST and the table of who may do what are made from this list. */
+export const OPERATIONS: Operation[] = [
+  acceptInvitation,
+  configureNamespace,
+  createInvitation,
+  createNamespace,
+  createToken,
+  createUser,
+  getInvitation,
+  inviteFirstAdmin,
+  listInvitations,
+  listNamespaces,
+  listPeople,
+  listTokens,
+  revokeToken,
+  setDisabled,
+  setRoles,
+  signIn,
+  signOut,
+  withdrawInvitation,
+  listNotifications,
+  markRead,
+  configureSkill,
+  getFile,
+  getReviewGate,
+  getSkill,
+  listReviews,
+  listSkills,
+  listTags,
+  publishUpload,
+  publishVersion,
+  releaseVersion,
+  restrictRunners,
+  reviewVersion,
+  yankVersion,
+  cancelRun,
+  decideRun,
+  getRunOptions,
+  getRun,
+  getSandboxHealth,
+  getStartOptions,
+  listApprovals,
+  listRuns,
+  repeatRun,
+  startRun,
+  getChecklist,
+  getUsage,
+  listConflicts,
+  listSkillStats,
+  listAuditEvents,
+];
