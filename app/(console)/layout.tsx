@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+
+import { listSkillsAction } from "@/app/actions";
+import { CommandMenu } from "@/components/shell/command-menu";
+import type { NavItem } from "@/components/shell/destinations";
+import { SandboxBanner } from "@/components/shell/sandbox-banner";
+import { Sidebar } from "@/components/shell/sidebar";
+import { LiveRefresh } from "@/components/ui/live-refresh";
+import { canSomewhere } from "@/lib/kernel/access";
+import { listNotifications } from "@/lib/notifications/list-notifications";
+import { getSandboxHealth } from "@/lib/runs/get-sandbox-health";
+import { currentPerson, load } from "@/lib/web/load";
+import { loadWaiting } from "@/lib/web/waiting";
+
+export default async function ConsoleLayout({ children }: { children: ReactNode }) {
+  const person = await currentPerson();
+  const seesRuns = canSomewhere(person, "runs.readOwn");
+  const [health, { unread }, waiting] = await Promise.all([
+    load(getSandboxHealth, {}),
+    load(listNotifications, { limit: 1 }),
+    seesRuns ? loadWaiting() : null,
+  ]);
+  const destinations: (NavItem | false | null)[] = [
+    { href: "/" },
+    { href: "/skills" },
+    seesRuns && { href: "/runs" },
+    waiting && { href: "/approvals", count: waiting.toDecide.length + waiting.toReview.length },
+    { href: "/conflicts" },
+    { href: "/usage" },
+    canSomewhere(person, "audit.read") && { href: "/audit" },
+    { href: "/notifications", count: unread },
+    { href: "/settings" },
+  ];
+  const items = destinations.filter((item) => !!item);
+
+  return (
+    <div className="min-h-dvh md:flex">
+      <a href="#content" className="sr-only z-50 bg-page focus:not-sr-only focus:absolute focus:p-3">
+        Skip to the content
+      </a>
+      <Sidebar
+        items={items}
+        person={{ name: person.name, email: person.email }}
+        search={<CommandMenu items={items} searchSkills={listSkillsAction} />}
+      />
+      <main id="content" className="min-w-0 flex-1">
+        <SandboxBanner health={health} />
+        {children}
+      </main>
+      <LiveRefresh seconds={20} />
+    </div>
+  );
+}

@@ -1,0 +1,15 @@
+import { ButtonLink } from "@/components/ui/button";
+import { Empty, Page } from "@/components/ui/layout";
+
+export default function NotFound() {
+  return (
+    <Page title="Not found">
+      <Empty
+        title="There is nothing at this address"
+        action={<ButtonLink href="/skills">Browse the catalog</ButtonLink>}
+      >
+        It doesn't exist, or you can't see it.
+      </Empty>
+    </Page>
+  );
+}

@@ -1,0 +1,62 @@
+import Link from "next/link";
+
+import { markReadAction } from "@/app/actions";
+import { ActionButton } from "@/components/ui/action-button";
+import { Badge } from "@/components/ui/badge";
+import { Empty, List, Page } from "@/components/ui/layout";
+import { Pager } from "@/components/ui/pager";
+import { Time } from "@/components/ui/time";
+import { listNotifications } from "@/lib/notifications/list-notifications";
+import { load } from "@/lib/web/load";
+import { readQuery, type SearchParams } from "@/lib/web/search-params";
+
+export const metadata = { title: "Notifications" };
+
+export default async function NotificationsPage({ searchParams }: { searchParams: SearchParams }) {
+  const query = await readQuery(searchParams);
+  const { items, nextCursor } = await load(listNotifications, { cursor: query.cursor });
+  const unread = items.filter((item) => !item.readAt).map((item) => item.id);
+  return (
+    <Page
+      narrow
+      title="Notifications"
+      actions={
+        unread.length > 0 && (
+          <ActionButton action={markReadAction} input={{ ids: unread }}>
+            Mark these as read
+          </ActionButton>
+        )
+      }
+    >
+      {items.length === 0 ? (
+        <Empty title="No notifications">
+          Decisions on your runs and versions arrive here, and so do messages that skills send you.
+        </Empty>
+      ) : (
+        <List>
+          {items.map(({ id, title, body, link, createdAt, readAt }) => (
+            <li key={id} className="flex items-start gap-3 px-3 py-2.5">
+              <div className="min-w-0 flex-1 space-y-1 wrap-anywhere">
+                <p className="font-medium">
+                  {link ? (
+                    <Link href={link} className="link">
+                      {title}
+                    </Link>
+                  ) : (
+                    title
+                  )}{" "}
+                  {!readAt && <Badge tone="accent">New</Badge>}
+                </p>
+                {body && <p className="whitespace-pre-wrap">{body}</p>}
+              </div>
+              <span className="pt-0.5 text-xs text-muted">
+                <Time at={createdAt} />
+              </span>
+            </li>
+          ))}
+        </List>
+      )}
+      <Pager path="/notifications" query={query} nextCursor={nextCursor} />
+    </Page>
+  );
+}

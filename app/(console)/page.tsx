@@ -1,0 +1,111 @@
+import Link from "next/link";
+
+import { FirstSteps } from "@/components/overview/first-steps";
+import { ApprovalRow, ReviewRow, WaitingRow } from "@/components/run/waiting-list";
+import { Badge } from "@/components/ui/badge";
+import { formatRate } from "@/components/ui/format";
+import { Empty, List, Page, Section } from "@/components/ui/layout";
+import { UsageSummary } from "@/components/usage/usage-summary";
+import { plural } from "@/lib/base/wording";
+import { getChecklist } from "@/lib/insights/get-checklist";
+import { getUsage } from "@/lib/insights/get-usage";
+import { listConflicts } from "@/lib/insights/list-conflicts";
+import { isFailing, listSkillStats } from "@/lib/insights/list-skill-stats";
+import { can } from "@/lib/kernel/access";
+import { currentPerson, load } from "@/lib/web/load";
+import { loadWaiting } from "@/lib/web/waiting";
+
+export const metadata = { title: "Overview" };
+
+const FEW = 4;
+
+export default async function OverviewPage() {
+  const person = await currentPerson();
+  const [checklist, { toDecide, toReview }, usage, stats, conflicts] = await Promise.all([
+    can(person, "people.manage", null) ? load(getChecklist, {}) : null,
+    loadWaiting(),
+    load(getUsage, {}),
+    load(listSkillStats, { days: 7, limit: 200 }),
+    load(listConflicts, { limit: 2 }),
+  ]);
+  const failing = stats.items.filter(isFailing).slice(0, FEW);
+  const waiting = toDecide.length + toReview.length;
+
+  return (
+    <Page title="Overview">
+      {checklist && <FirstSteps checklist={checklist} person={{ id: person.id, email: person.email }} />}
+      <div className="grid grid-cols-1 gap-6 lg:grid-cols-2">
+        <Section
+          title="Waiting for you"
+          aside={
+            waiting > 0 && (
+              <Link className="link" href="/approvals">
+                All {waiting}
+              </Link>
+            )
+          }
+        >
+          {waiting === 0 ? (
+            <Empty title="Nothing waits for you" />
+          ) : (
+            <List>
+              {toDecide.slice(0, FEW).map((approval) => (
+                <ApprovalRow key={approval.id} approval={approval} />
+              ))}
+              {toReview.slice(0, FEW).map((review) => (
+                <ReviewRow key={`${review.skill}@${review.version}`} review={review} />
+              ))}
+            </List>
+          )}
+        </Section>
+        <Section
+          title="Worth a look"
+          aside={
+            conflicts.total > 0 && (
+              <Link className="link" href="/conflicts">
+                {plural(conflicts.total, "conflict")}
+              </Link>
+            )
+          }
+        >
+          {failing.length + conflicts.total === 0 ? (
+            <Empty title="No failing skills and no conflicts" />
+          ) : (
+            <List>
+              {failing.map(({ skill, calls, successRate }) => (
+                <WaitingRow
+                  key={skill}
+                  href={`/skills/${skill}?tab=usage`}
+                  title={skill}
+                  badge={<Badge tone="bad">Failing</Badge>}
+                >
+                  {formatRate(successRate)} of {plural(calls, "call")} succeeded in the last 7 days
+                </WaitingRow>
+              ))}
+              {conflicts.items.map(({ skills, score }) => (
+                <WaitingRow
+                  key={skills.join()}
+                  href="/conflicts"
+                  title={skills.join(" and ")}
+                  badge={<Badge tone="warn">Conflict</Badge>}
+                >
+                  Their wording is {Math.round(score * 100)}% alike
+                </WaitingRow>
+              ))}
+            </List>
+          )}
+        </Section>
+      </div>
+      <Section
+        title="The last 30 days"
+        aside={
+          <Link className="link" href="/usage">
+            By skill
+          </Link>
+        }
+      >
+        <UsageSummary usage={usage} />
+      </Section>
+    </Page>
+  );
+}

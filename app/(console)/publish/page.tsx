@@ -1,0 +1,30 @@
+import { forbidden } from "next/navigation";
+
+import { PublishForm } from "@/components/skill/publish-form";
+import { CopyBlock } from "@/components/ui/copy";
+import { Page, Section } from "@/components/ui/layout";
+import { readSettings } from "@/lib/base/settings";
+import { namespacesWhere } from "@/lib/kernel/access";
+import { currentPerson } from "@/lib/web/load";
+
+export const metadata = { title: "Publish" };
+
+export default async function PublishPage() {
+  const namespaces = namespacesWhere(await currentPerson(), "skills.publish");
+  if (namespaces.length === 0) forbidden();
+  return (
+    <Page
+      narrow
+      title="Publish"
+      parent={{ label: "Catalog", href: "/skills" }}
+      lead="A version never changes once it is published. One of medium or high risk waits for review."
+    >
+      <PublishForm namespaces={namespaces} />
+      <Section title="From the command line" aside="Unlike a dropped folder, this keeps executable bits">
+        <CopyBlock
+          text={`SKILLYARD_URL=${readSettings().url} SKILLYARD_TOKEN=… skillyard publish ./my-skill`}
+        />
+      </Section>
+    </Page>
+  );
+}

@@ -1,0 +1,68 @@
+import { RunTable } from "@/components/run/run-table";
+import { statusLabel } from "@/components/run/status-badge";
+import { ButtonLink } from "@/components/ui/button";
+import { type Filter, Filters } from "@/components/ui/filters";
+import { choicesOf } from "@/components/ui/format";
+import { Empty, Page } from "@/components/ui/layout";
+import { LiveRefresh } from "@/components/ui/live-refresh";
+import { Pager } from "@/components/ui/pager";
+import { canSomewhere } from "@/lib/kernel/access";
+import { listRuns } from "@/lib/runs/list-runs";
+import { isFinal, RUN_STATUSES } from "@/lib/runs/status";
+import { currentPerson, load } from "@/lib/web/load";
+import { oneOf, readQuery, type SearchParams } from "@/lib/web/search-params";
+
+export const metadata = { title: "Runs" };
+
+export default async function RunsPage({ searchParams }: { searchParams: SearchParams }) {
+  const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
+  const { skill, cursor } = query;
+  const runs = await load(listRuns, {
+    skill,
+    cursor,
+    status: oneOf(RUN_STATUSES, query.status),
+    mine: query.mine === "true",
+  });
+  const seesAll = canSomewhere(person, "runs.readAll");
+
+  const filters: Filter[] = [
+    {
+      type: "select",
+      name: "status",
+      label: "Status",
+      all: "Any status",
+      choices: choicesOf(RUN_STATUSES, statusLabel),
+    },
+  ];
+  if (seesAll)
+    filters.push({
+      type: "select",
+      name: "mine",
+      label: "Requester",
+      all: "Everyone's",
+      choices: [["true", "Mine"]],
+    });
+  if (skill)
+    filters.push({
+      type: "select",
+      name: "skill",
+      label: "Skill",
+      all: "All skills",
+      choices: [[skill, skill]],
+    });
+
+  return (
+    <Page title="Runs" lead={seesAll ? undefined : "The runs that you asked for."}>
+      <Filters filters={filters} />
+      {runs.items.length > 0 ? (
+        <RunTable runs={runs.items} />
+      ) : (
+        <Empty title="No runs here" action={<ButtonLink href="/skills">Browse the catalog</ButtonLink>}>
+          A run starts from a skill's page, or from the API.
+        </Empty>
+      )}
+      <Pager path="/runs" query={query} nextCursor={runs.nextCursor} />
+      {runs.items.some((run) => !isFinal(run.status)) && <LiveRefresh seconds={3} />}
+    </Page>
+  );
+}

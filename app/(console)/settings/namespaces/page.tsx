@@ -1,0 +1,62 @@
+import Link from "next/link";
+
+import { SettingsPage } from "@/app/(console)/settings/settings-page";
+import { configureNamespaceAction, createNamespaceAction } from "@/app/actions";
+import { NamespaceDialog, NewNamespaceDialog } from "@/components/people/namespace-dialogs";
+import { Badge } from "@/components/ui/badge";
+import { capitalize } from "@/components/ui/format";
+import { Table } from "@/components/ui/table";
+import { LIMITS } from "@/lib/base/limits";
+import { can } from "@/lib/kernel/access";
+import { listNamespaces } from "@/lib/people/list-namespaces";
+import { currentPerson, load } from "@/lib/web/load";
+import { withQuery } from "@/lib/web/search-params";
+
+export const metadata = { title: "Namespaces" };
+
+export default async function NamespacesPage() {
+  const [person, { items }] = await Promise.all([
+    currentPerson(),
+    load(listNamespaces, { limit: LIMITS.pageSize }),
+  ]);
+  return (
+    <SettingsPage
+      current="namespaces"
+      lead="A namespace groups skills, and the roles that go with them."
+      action={can(person, "settings.manage", null) && <NewNamespaceDialog create={createNamespaceAction} />}
+    >
+      <Table
+        rows={items}
+        rowKey={(namespace) => namespace.name}
+        columns={[
+          {
+            heading: "Namespace",
+            grows: true,
+            cell: ({ name, visibility, selfConfirm, selfReview }) => (
+              <div className="flex flex-wrap items-center gap-2">
+                <Link
+                  href={withQuery("/skills", { namespace: name })}
+                  className="font-medium hover:underline"
+                >
+                  {name}
+                </Link>
+                <Badge tone={visibility === "private" ? "accent" : "neutral"}>{capitalize(visibility)}</Badge>
+                {selfConfirm && <Badge tone="warn">Self-confirmation</Badge>}
+                {selfReview && <Badge tone="warn">Self-review</Badge>}
+              </div>
+            ),
+          },
+          { heading: "Skills", numeric: true, cell: (namespace) => namespace.skills },
+          {
+            heading: "Actions",
+            hideHeading: true,
+            cell: (namespace) =>
+              can(person, "settings.manage", namespace.name) && (
+                <NamespaceDialog namespace={namespace} save={configureNamespaceAction} />
+              ),
+          },
+        ]}
+      />
+    </SettingsPage>
+  );
+}

@@ -1,0 +1,8 @@
+import { redirect } from "next/navigation";
+
+import { canSomewhere } from "@/lib/kernel/access";
+import { currentPerson } from "@/lib/web/load";
+
+export default async function SettingsIndex() {
+  redirect(canSomewhere(await currentPerson(), "people.read") ? "/settings/people" : "/settings/tokens");
+}

@@ -1,0 +1,32 @@
+import type { ReactNode } from "react";
+
+import { Page } from "@/components/ui/layout";
+import { Tabs } from "@/components/ui/tabs";
+import { canSomewhere } from "@/lib/kernel/access";
+import { currentPerson } from "@/lib/web/load";
+
+const LABELS = { people: "People", namespaces: "Namespaces", tokens: "API tokens" };
+
+interface Props {
+  current: keyof typeof LABELS;
+  lead: string;
+  action: ReactNode;
+  children: ReactNode;
+}
+
+export async function SettingsPage({ current, lead, action, children }: Props) {
+  const seesPeople = canSomewhere(await currentPerson(), "people.read");
+  const tabs = Object.entries(LABELS)
+    .filter(([name]) => name !== "people" || seesPeople)
+    .map(([name, label]) => ({ label, href: `/settings/${name}`, isCurrent: name === current }));
+  return (
+    <Page title="Settings">
+      <Tabs label="Settings" tabs={tabs} />
+      <div className="flex flex-wrap items-center justify-between gap-3">
+        <p className="max-w-2xl text-muted">{lead}</p>
+        {action}
+      </div>
+      {children}
+    </Page>
+  );
+}

@@ -1,0 +1,53 @@
+import { SettingsPage } from "@/app/(console)/settings/settings-page";
+import { createTokenAction, revokeTokenAction } from "@/app/actions";
+import { TokenDialog } from "@/components/people/token-dialog";
+import { ActionButton } from "@/components/ui/action-button";
+import { Empty } from "@/components/ui/layout";
+import { Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { LIMITS } from "@/lib/base/limits";
+import { listTokens } from "@/lib/people/list-tokens";
+import { load } from "@/lib/web/load";
+
+export const metadata = { title: "API tokens" };
+
+const timeOrNever = (at: Date | null) => (at ? <Time at={at} /> : "Never");
+
+export default async function TokensPage() {
+  const { items } = await load(listTokens, { limit: LIMITS.pageSize });
+  return (
+    <SettingsPage
+      current="tokens"
+      lead="A token acts as you, with the roles that you hold at that moment. It can't approve, review, manage people or make other tokens."
+      action={<TokenDialog create={createTokenAction} />}
+    >
+      {items.length === 0 ? (
+        <Empty title="You have no tokens">Make one for the command line, a script or an agent.</Empty>
+      ) : (
+        <Table
+          rows={items}
+          rowKey={(token) => token.id}
+          columns={[
+            {
+              heading: "Name",
+              grows: true,
+              cell: (token) => <span className="font-medium">{token.name}</span>,
+            },
+            { heading: "Made", secondary: true, cell: (token) => <Time at={token.createdAt} /> },
+            { heading: "Last used", cell: (token) => timeOrNever(token.lastUsedAt) },
+            { heading: "Expires", secondary: true, cell: (token) => timeOrNever(token.expiresAt) },
+            {
+              heading: "Actions",
+              hideHeading: true,
+              cell: ({ id }) => (
+                <ActionButton small variant="danger" action={revokeTokenAction} input={{ id }}>
+                  Revoke
+                </ActionButton>
+              ),
+            },
+          ]}
+        />
+      )}
+    </SettingsPage>
+  );
+}

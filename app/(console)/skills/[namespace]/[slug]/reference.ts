@@ -1,0 +1,13 @@
+import { readQuery, type SearchParams } from "@/lib/web/search-params";
+
+export interface SkillPageProps {
+  params: Promise<{ namespace: string; slug: string }>;
+  searchParams: SearchParams;
+}
+
+/** The skill, and the version if any, that a page's address names. */
+export async function readReference({ params, searchParams }: SkillPageProps) {
+  const [{ namespace, slug }, query] = await Promise.all([params, readQuery(searchParams)]);
+  const id = `${namespace}/${slug}`;
+  return { id, query, reference: query.version ? `${id}@${query.version}` : id };
+}

@@ -1,0 +1,59 @@
+import { readReference, type SkillPageProps } from "@/app/(console)/skills/[namespace]/[slug]/reference";
+import { startRunAction } from "@/app/actions";
+import { GateNote } from "@/components/people/gate-note";
+import { readJson } from "@/components/run/form-values";
+import { RunForm } from "@/components/run/run-form";
+import { RiskBadge } from "@/components/skill/badges";
+import { Page } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { exampleInput } from "@/lib/bundle/parameters";
+import { getSkill } from "@/lib/registry/get-skill";
+import { getRun } from "@/lib/runs/get-run";
+import { getStartOptions } from "@/lib/runs/get-start-options";
+import { load } from "@/lib/web/load";
+import { withQuery } from "@/lib/web/search-params";
+
+export async function generateMetadata(props: SkillPageProps) {
+  return { title: `Run ${(await readReference(props)).id}` };
+}
+
+export default async function RunFormPage(props: SkillPageProps) {
+  const { id, reference, query } = await readReference(props);
+  const skill = await load(getSkill, { skill: reference });
+  const { cannotStart, gate } = await load(getStartOptions, { skill: reference });
+  const { inputSchema } = skill.manifest;
+  const prefilled = query.example ? exampleInput(inputSchema) : readJson(query.input ?? "").input;
+  const initialInput = query.from ? (await load(getRun, { id: query.from })).input : prefilled;
+
+  const approvalNotice = gate && (
+    <Notice tone="warn" title="This skill is high risk, so the run will wait for approval.">
+      <p>
+        <GateNote gate={gate} verb="approve" skill={id} />
+      </p>
+    </Notice>
+  );
+  return (
+    <Page
+      narrow
+      title={`Run ${skill.name}`}
+      parent={{
+        label: `${id}@${skill.version}`,
+        href: withQuery(`/skills/${id}`, { version: query.version }),
+      }}
+      badges={<RiskBadge risk={skill.risk} />}
+      lead={<p className="line-clamp-3">{skill.description}</p>}
+    >
+      {cannotStart ? (
+        <Notice tone="warn" title={cannotStart} />
+      ) : (
+        <RunForm
+          skill={reference}
+          inputSchema={inputSchema}
+          initialInput={initialInput}
+          approvalNotice={approvalNotice}
+          start={startRunAction}
+        />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,79 @@
+import { CatalogTable } from "@/components/skill/catalog-table";
+import { namespaceFilter } from "@/components/skill/namespace-filter";
+import { ButtonLink } from "@/components/ui/button";
+import { Filters } from "@/components/ui/filters";
+import { choicesOf } from "@/components/ui/format";
+import { Empty, Page } from "@/components/ui/layout";
+import { Pager } from "@/components/ui/pager";
+import { plural } from "@/lib/base/wording";
+import { RISKS } from "@/lib/bundle/risk";
+import { listSkillStats } from "@/lib/insights/list-skill-stats";
+import { canSomewhere } from "@/lib/kernel/access";
+import { CATALOG_STATUSES, listSkills } from "@/lib/registry/list-skills";
+import { listTags } from "@/lib/registry/list-tags";
+import { currentPerson, load } from "@/lib/web/load";
+import { oneOf, readQuery, type SearchParams } from "@/lib/web/search-params";
+
+export const metadata = { title: "Catalog" };
+
+export default async function CatalogPage({ searchParams }: { searchParams: SearchParams }) {
+  const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
+  const { q, namespace, tag, cursor } = query;
+  const [skills, tags] = await Promise.all([
+    load(listSkills, {
+      q,
+      namespace,
+      tag,
+      cursor,
+      risk: oneOf(RISKS, query.risk),
+      status: oneOf(CATALOG_STATUSES, query.status),
+    }),
+    load(listTags, { limit: 200 }),
+  ]);
+  const stats = await load(listSkillStats, { skills: skills.items.map((skill) => skill.id) });
+  const tagNames = new Set([...tags.items.map((each) => each.tag), ...(tag ? [tag] : [])]);
+
+  return (
+    <Page
+      title="Catalog"
+      lead={<output>{plural(skills.total, "skill")}</output>}
+      actions={
+        canSomewhere(person, "skills.publish") && (
+          <ButtonLink href="/publish" variant="primary">
+            Publish
+          </ButtonLink>
+        )
+      }
+    >
+      <Filters
+        filters={[
+          { type: "search", name: "q", label: "Search by name, or say what you need" },
+          namespaceFilter(person),
+          {
+            type: "select",
+            name: "tag",
+            label: "Tag",
+            all: "All tags",
+            choices: choicesOf([...tagNames], String),
+          },
+          { type: "select", name: "risk", label: "Risk", all: "Any risk", choices: choicesOf(RISKS) },
+          {
+            type: "select",
+            name: "status",
+            label: "Status",
+            all: "Any status",
+            choices: choicesOf(CATALOG_STATUSES),
+          },
+        ]}
+      />
+      {skills.items.length > 0 ? (
+        <CatalogTable skills={skills.items} stats={stats.items} />
+      ) : (
+        <Empty title="No skill matches" action={<ButtonLink href="/skills">Clear the filters</ButtonLink>}>
+          Try other words, or fewer filters.
+        </Empty>
+      )}
+      <Pager path="/skills" query={query} nextCursor={skills.nextCursor} />
+    </Page>
+  );
+}

@@ -1,0 +1,53 @@
+"use server";
+
+import { markRead } from "@/lib/notifications/mark-read";
+import { acceptInvitation } from "@/lib/people/accept-invitation";
+import { configureNamespace } from "@/lib/people/configure-namespace";
+import { createInvitation } from "@/lib/people/create-invitation";
+import { createNamespace } from "@/lib/people/create-namespace";
+import { createToken } from "@/lib/people/create-token";
+import { revokeToken } from "@/lib/people/revoke-token";
+import { setDisabled } from "@/lib/people/set-disabled";
+import { setRoles } from "@/lib/people/set-roles";
+import { withdrawInvitation } from "@/lib/people/withdraw-invitation";
+import { configureSkill } from "@/lib/registry/configure-skill";
+import { listSkills } from "@/lib/registry/list-skills";
+import { releaseVersion } from "@/lib/registry/release-version";
+import { restrictRunners } from "@/lib/registry/restrict-runners";
+import { reviewVersion } from "@/lib/registry/review-version";
+import { yankVersion } from "@/lib/registry/yank-version";
+import { cancelRun } from "@/lib/runs/cancel-run";
+import { decideRun } from "@/lib/runs/decide-run";
+import { repeatRun } from "@/lib/runs/repeat-run";
+import { startRun } from "@/lib/runs/start-run";
+import { act, type Action } from "@/lib/web/act";
+
+// Drawn again, the page would find its link used up.
+export const acceptInvitationAction: Action<typeof acceptInvitation> = async (input) =>
+  act(acceptInvitation, input, { redraw: false });
+export const configureNamespaceAction: Action<typeof configureNamespace> = async (input) =>
+  act(configureNamespace, input);
+export const createInvitationAction: Action<typeof createInvitation> = async (input) =>
+  act(createInvitation, input);
+export const createNamespaceAction: Action<typeof createNamespace> = async (input) =>
+  act(createNamespace, input);
+export const createTokenAction: Action<typeof createToken> = async (input) => act(createToken, input);
+export const revokeTokenAction: Action<typeof revokeToken> = async (input) => act(revokeToken, input);
+export const setDisabledAction: Action<typeof setDisabled> = async (input) => act(setDisabled, input);
+export const setRolesAction: Action<typeof setRoles> = async (input) => act(setRoles, input);
+export const withdrawInvitationAction: Action<typeof withdrawInvitation> = async (input) =>
+  act(withdrawInvitation, input);
+export const markReadAction: Action<typeof markRead> = async (input) => act(markRead, input);
+export const configureSkillAction: Action<typeof configureSkill> = async (input) =>
+  act(configureSkill, input);
+export const listSkillsAction: Action<typeof listSkills> = async (input) => act(listSkills, input);
+export const releaseVersionAction: Action<typeof releaseVersion> = async (input) =>
+  act(releaseVersion, input);
+export const restrictRunnersAction: Action<typeof restrictRunners> = async (input) =>
+  act(restrictRunners, input);
+export const reviewVersionAction: Action<typeof reviewVersion> = async (input) => act(reviewVersion, input);
+export const yankVersionAction: Action<typeof yankVersion> = async (input) => act(yankVersion, input);
+export const cancelRunAction: Action<typeof cancelRun> = async (input) => act(cancelRun, input);
+export const decideRunAction: Action<typeof decideRun> = async (input) => act(decideRun, input);
+export const repeatRunAction: Action<typeof repeatRun> = async (input) => act(repeatRun, input);
+export const startRunAction: Action<typeof startRun> = async (input) => act(startRun, input);

@@ -1,0 +1,9 @@
+import { handleRequest } from "@/lib/rest/handle-request";
+
+export {
+  handleRequest as DELETE,
+  handleRequest as GET,
+  handleRequest as PATCH,
+  handleRequest as POST,
+  handleRequest as PUT,
+};

@@ -1,0 +1,65 @@
+import { ChevronRight } from "lucide-react";
+import Link from "next/link";
+
+import { Badge } from "@/components/ui/badge";
+import { CopyId } from "@/components/ui/copy";
+import { revealHidden } from "@/components/ui/format";
+import { Facts } from "@/components/ui/layout";
+import { Time } from "@/components/ui/time";
+import type { AuditEventView } from "@/lib/audit/list-audit-events";
+import type { JsonObject } from "@/lib/base/json";
+import { withQuery } from "@/lib/web/search-params";
+
+export function AuditRow({ event }: { event: AuditEventView }) {
+  const { id, at, actor, token, action, target, skill, refusal, before, after, sentence } = event;
+  const facts = {
+    When: <Time at={at} exact />,
+    Event: <CopyId id={id} />,
+    Action: <span className="font-mono text-xs">{action}</span>,
+    Token: token && revealHidden(token),
+    Target: target && (
+      <span className="flex flex-wrap gap-x-3">
+        <CopyId id={target} />
+        <Link className="link" href={withQuery("/audit", { target })}>
+          Its whole history
+        </Link>
+        {/^run_\w+$/.test(target) && (
+          <Link className="link" href={`/runs/${target}`}>
+            Open the run
+          </Link>
+        )}
+      </span>
+    ),
+    Skill: skill && (
+      <Link className="link" href={`/skills/${skill}`}>
+        {skill}
+      </Link>
+    ),
+    Before: before && <State state={before} />,
+    After: after && <State state={after} />,
+  };
+  return (
+    <li>
+      <details className="group">
+        <summary className="flex list-none items-start gap-2 px-3 py-2.5 -outline-offset-2 hover:bg-panel">
+          <ChevronRight className="mt-0.5 size-4 shrink-0 text-muted group-open:rotate-90" />
+          <span className="min-w-0 flex-1 wrap-anywhere">
+            <span className="font-medium">{actor}</span> {revealHidden(sentence)}{" "}
+            {token && <Badge tone="accent">Token</Badge>} {refusal && <Badge tone="bad">Refused</Badge>}
+          </span>
+          <span className="pt-0.5 text-xs text-muted">
+            <Time at={at} />
+          </span>
+        </summary>
+        <div className="border-t bg-panel py-3 pr-3 pl-9">
+          <Facts facts={facts} />
+        </div>
+      </details>
+    </li>
+  );
+}
+
+function State({ state }: { state: JsonObject }) {
+  const lines = Object.entries(state).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  return <span className="font-mono text-xs whitespace-pre-wrap">{revealHidden(lines.join("\n"))}</span>;
+}

@@ -1,0 +1,45 @@
+import Link from "next/link";
+
+import { anyOf, plural } from "@/lib/base/wording";
+import type { GateView } from "@/lib/kernel/gate";
+
+const MAX_NAMES = 4;
+
+/** Who can let a run or a version through. Someone who is the only approver is shown the way out. */
+export function GateNote({
+  gate: { others, obstacle, onlyYou },
+  verb,
+  skill,
+}: {
+  gate: GateView;
+  verb: "approve" | "review";
+  skill: string;
+}) {
+  if (onlyYou) {
+    return (
+      <>
+        You are the only approver, and nobody may {verb} their own {verb === "approve" ? "run" : "version"}.
+        An admin can{" "}
+        <Link className="link" href="/settings/people">
+          invite another approver
+        </Link>
+        , or allow {verb === "approve" ? "self-confirmation" : "self-review"} in{" "}
+        <Link className="link" href={`/skills/${skill}?tab=access`}>
+          this skill's settings
+        </Link>
+        .
+      </>
+    );
+  }
+  const names = [...(obstacle ? [] : ["You"]), ...others];
+  if (names.length === 0) return <>Nobody can {verb} it at present. Ask an admin to name an approver.</>;
+  const listed =
+    names.length > MAX_NAMES + 1
+      ? [...names.slice(0, MAX_NAMES), plural(names.length - MAX_NAMES, "other")]
+      : names;
+  return (
+    <>
+      {anyOf(listed)} can {verb} it.
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+"use client";
+
+import { ActionForm } from "@/components/ui/action-form";
+import { TextField } from "@/components/ui/field";
+import type { acceptInvitation } from "@/lib/people/accept-invitation";
+import type { Action } from "@/lib/web/act";
+
+import { signInWith } from "./sign-in-form";
+
+interface Props {
+  secret: string;
+  /** Null where the link lets its holder choose. */
+  email: string | null;
+  accept: Action<typeof acceptInvitation>;
+}
+
+export function JoinForm({ secret, email, accept }: Props) {
+  const join: typeof accept = async (input) => {
+    const outcome = await accept(input);
+    if (outcome.ok) await signInWith({ email: outcome.value.email, password: input.password });
+    return outcome;
+  };
+  return (
+    <ActionForm
+      action={join}
+      toInput={({ text }) => ({
+        secret,
+        name: text("name"),
+        email: text("email"),
+        password: text("password"),
+      })}
+      onDone={() => location.assign("/")}
+      fields={["name", "email", "password"]}
+      submit="Create account"
+    >
+      {(errorOf) => (
+        <>
+          <TextField label="Name" name="name" autoComplete="name" error={errorOf("name")} />
+          <TextField
+            label="Email"
+            name="email"
+            type="email"
+            autoComplete="username"
+            defaultValue={email ?? ""}
+            readOnly={email !== null}
+            className="read-only:bg-panel"
+            error={errorOf("email")}
+          />
+          <TextField
+            label="Password"
+            name="password"
+            type="password"
+            autoComplete="new-password"
+            hint="At least 8 characters."
+            error={errorOf("password")}
+          />
+        </>
+      )}
+    </ActionForm>
+  );
+}

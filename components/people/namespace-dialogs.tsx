@@ -1,0 +1,87 @@
+"use client";
+
+import { ActionForm } from "@/components/ui/action-form";
+import { Dialog } from "@/components/ui/dialog";
+import { Checkbox, TextField } from "@/components/ui/field";
+import type { FormValues } from "@/components/ui/use-action";
+import type { configureNamespace } from "@/lib/people/configure-namespace";
+import type { createNamespace } from "@/lib/people/create-namespace";
+import type { NamespaceView } from "@/lib/people/namespace-view";
+import type { Action } from "@/lib/web/act";
+
+import { readSelfDecision, SelfDecisionFields } from "./self-decision-fields";
+
+const readVisibility = ({ checked }: FormValues) =>
+  checked("private") ? ("private" as const) : ("open" as const);
+
+function PrivateField({ isPrivate }: { isPrivate: boolean }) {
+  return (
+    <Checkbox
+      name="private"
+      defaultChecked={isPrivate}
+      label="Private"
+      hint="Seen only by those with a role in it, and by instance admins and auditors."
+    />
+  );
+}
+
+export function NewNamespaceDialog({ create }: { create: Action<typeof createNamespace> }) {
+  return (
+    <Dialog trigger="New namespace" variant="primary" title="New namespace">
+      {(close) => (
+        <ActionForm
+          action={create}
+          toInput={(values) => ({ name: values.text("name"), visibility: readVisibility(values) })}
+          fields={["name"]}
+          onDone={close}
+          submit="Make namespace"
+        >
+          {(errorOf) => (
+            <>
+              <TextField
+                label="Name"
+                name="name"
+                autoComplete="off"
+                hint="It begins each of its skills' ids, as in billing/invoice-reminder, and can't be changed."
+                error={errorOf("name")}
+              />
+              <PrivateField isPrivate={false} />
+            </>
+          )}
+        </ActionForm>
+      )}
+    </Dialog>
+  );
+}
+
+export function NamespaceDialog({
+  namespace,
+  save,
+}: {
+  namespace: NamespaceView;
+  save: Action<typeof configureNamespace>;
+}) {
+  return (
+    <Dialog trigger="Edit" small title={`The namespace ${namespace.name}`}>
+      {(close) => (
+        <ActionForm
+          action={save}
+          toInput={(values) => ({
+            name: namespace.name,
+            visibility: readVisibility(values),
+            ...readSelfDecision(values),
+          })}
+          onDone={close}
+          submit="Save"
+        >
+          {() => (
+            <>
+              <PrivateField isPrivate={namespace.visibility === "private"} />
+              <SelfDecisionFields {...namespace} />
+            </>
+          )}
+        </ActionForm>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,51 @@
+"use client";
+
+import { useState } from "react";
+
+import { ActionForm } from "@/components/ui/action-form";
+import { Dialog } from "@/components/ui/dialog";
+import type { Grant } from "@/lib/kernel/actor";
+import type { Role } from "@/lib/kernel/roles";
+import type { setRoles } from "@/lib/people/set-roles";
+import type { Action } from "@/lib/web/act";
+
+import { RoleCheckboxes, type Scopes, ScopeSelect } from "./role-fields";
+
+interface Props {
+  person: { name: string; email: string; roles: Grant[] };
+  scopes: Scopes;
+  save: Action<typeof setRoles>;
+}
+
+export function RolesDialog(props: Props) {
+  return (
+    <Dialog
+      trigger="Roles"
+      small
+      title={`Roles of ${props.person.name}`}
+      description="A change holds from their next request, for their tokens too."
+    >
+      {(close) => <RolesForm {...props} close={close} />}
+    </Dialog>
+  );
+}
+
+function RolesForm({ person, scopes, save, close }: Props & { close: () => void }) {
+  const [namespace, setNamespace] = useState(scopes[0] ?? null);
+  const held = person.roles.filter((grant) => grant.namespace === namespace).map((grant) => grant.role);
+  return (
+    <ActionForm
+      action={save}
+      toInput={({ all }) => ({ email: person.email, namespace, roles: all<Role>("roles") })}
+      onDone={close}
+      submit="Save"
+    >
+      {() => (
+        <>
+          <ScopeSelect scopes={scopes} onChange={setNamespace} />
+          <RoleCheckboxes key={namespace} held={held} />
+        </>
+      )}
+    </ActionForm>
+  );
+}

@@ -1,0 +1,91 @@
+import type { FieldError } from "@/lib/base/errors";
+import { isObject, type Json, type JsonObject } from "@/lib/base/json";
+import type { Parameter } from "@/lib/bundle/parameters";
+
+/** What is typed into each field of a run's form. An empty field leaves its parameter out. */
+export type Typed = Record<string, string>;
+
+export type Widget = "choice" | "number" | "text" | "lines" | "json";
+
+export function choicesFor(schema: JsonObject): Json[] {
+  if (Array.isArray(schema.enum)) return schema.enum;
+  return schema.type === "boolean" ? [true, false] : [];
+}
+
+export function widgetFor(schema: JsonObject): Widget {
+  if (choicesFor(schema).length > 0) return "choice";
+  if (schema.type === "number" || schema.type === "integer") return "number";
+  if (schema.type === "string" || !["type", "$ref", "anyOf", "oneOf", "allOf"].some((key) => key in schema))
+    return "text";
+  const isPlainList =
+    schema.type === "array" && isObject(schema.items) && ["text", "number"].includes(widgetFor(schema.items));
+  return isPlainList ? "lines" : "json";
+}
+
+/** What doesn't read as a number stays text, so that the server's error names the field. "1,234" is never guessed at. */
+function toValue(schema: JsonObject, text: string): Json {
+  switch (widgetFor(schema)) {
+    case "text":
+      return text;
+    case "number": {
+      const plain = text.normalize("NFKC").trim();
+      return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain) ? Number(plain) : text;
+    }
+    case "lines":
+      return text
+        .split("\n")
+        .map((line) => line.trim())
+        .filter(Boolean)
+        .map((line) => toValue(schema.items as JsonObject, line));
+    default:
+      return JSON.parse(text) as Json;
+  }
+}
+
+export function toText(schema: JsonObject, value: Json): string {
+  const widget = widgetFor(schema);
+  if (widget === "lines" && Array.isArray(value))
+    return value.map((item) => toText(schema.items as JsonObject, item)).join("\n");
+  if (typeof value === "string" && (widget === "text" || widget === "number")) return value;
+  return JSON.stringify(value, null, widget === "json" ? 2 : 0);
+}
+
+export function readForm(parameters: Parameter[], typed: Typed): { input: JsonObject; errors: FieldError[] } {
+  const entries: [string, Json][] = [];
+  const errors: FieldError[] = [];
+  for (const { name, schema } of parameters) {
+    const text = Object.hasOwn(typed, name) ? typed[name] : "";
+    try {
+      if (text) entries.push([name, toValue(schema, text)]);
+    } catch {
+      errors.push({ field: name, message: "is not valid JSON" });
+    }
+  }
+  return { input: Object.fromEntries(entries), errors };
+}
+
+/** Null where the form can't hold this input exactly, which then has to be edited as JSON. */
+export function fillForm(parameters: Parameter[], input: JsonObject): Typed | null {
+  const given = parameters.filter(({ name }) => Object.hasOwn(input, name));
+  const typed = Object.fromEntries(
+    given.map(({ name, schema }) => [name, toText(schema, input[name] ?? null)]),
+  );
+  const reread = readForm(parameters, typed).input;
+  const isOffered = ({ name, schema }: Parameter) =>
+    widgetFor(schema) !== "choice" ||
+    choicesFor(schema).some((choice) => JSON.stringify(choice) === typed[name]);
+  const isExact = Object.keys(input).every(
+    (name) => JSON.stringify(reread[name]) === JSON.stringify(input[name]),
+  );
+  return isExact && given.every(isOffered) ? typed : null;
+}
+
+export function readJson(text: string): { input: JsonObject; errors: FieldError[] } {
+  const refuse = (message: string) => ({ input: {}, errors: [{ field: "", message }] });
+  try {
+    const input: unknown = JSON.parse(text.trim() || "{}");
+    return isObject(input) ? { input, errors: [] } : refuse("The input must be a JSON object.");
+  } catch (error) {
+    return refuse(`This is not valid JSON: ${(error as Error).message}`);
+  }
+}

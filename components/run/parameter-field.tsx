@@ -1,0 +1,75 @@
+"use client";
+
+import { clsx } from "clsx";
+import type { ChangeEvent } from "react";
+
+import { Field } from "@/components/ui/field";
+import type { Json } from "@/lib/base/json";
+import type { Parameter } from "@/lib/bundle/parameters";
+
+import { choicesFor, toText, widgetFor } from "./form-values";
+
+const FORMAT_HINTS = { lines: "One a line.", json: "Written as JSON.", choice: "", number: "", text: "" };
+
+function choiceLabel(choice: Json): string {
+  if (typeof choice === "boolean") return choice ? "Yes" : "No";
+  return typeof choice === "string" ? choice : JSON.stringify(choice);
+}
+
+interface Props {
+  parameter: Parameter;
+  value: string;
+  error?: string;
+  onChange: (value: string) => void;
+}
+
+export function ParameterField({ parameter: { name, required, schema }, value, error, onChange }: Props) {
+  const widget = widgetFor(schema);
+  const fallback = schema.default;
+  const label = (
+    <>
+      {name} {!required && <span className="text-xs font-normal text-muted">optional</span>}
+    </>
+  );
+  const description =
+    typeof schema.description === "string" ? schema.description.replace(/(?<![.。!?！？])$/, ".") : "";
+  const shared = {
+    value,
+    "aria-required": required,
+    onChange: (event: ChangeEvent<{ value: string }>) => onChange(event.target.value),
+  };
+  const placeholder = fallback === undefined ? undefined : `Default: ${toText(schema, fallback)}`;
+
+  return (
+    <Field label={label} hint={`${description} ${FORMAT_HINTS[widget]}`.trim()} error={error}>
+      {(control) => {
+        if (widget === "number")
+          return <input {...control} {...shared} placeholder={placeholder} autoComplete="off" />;
+        if (widget === "choice") {
+          return (
+            <select {...control} {...shared}>
+              <option value="">
+                {fallback === undefined ? "Not chosen" : `Default: ${choiceLabel(fallback)}`}
+              </option>
+              {choicesFor(schema).map((choice, index) => (
+                <option key={index} value={JSON.stringify(choice)}>
+                  {choiceLabel(choice)}
+                </option>
+              ))}
+            </select>
+          );
+        }
+        // Even for short text, since a one-line input drops the line ends of whatever is pasted into it.
+        const look = clsx(
+          control.className,
+          "field-sizing-content max-h-80",
+          widget !== "text" && "min-h-16",
+          widget === "json" && "font-mono",
+        );
+        return (
+          <textarea {...control} {...shared} className={look} placeholder={placeholder} spellCheck={false} />
+        );
+      }}
+    </Field>
+  );
+}

@@ -1,0 +1,52 @@
+import { Code } from "@/components/ui/code";
+import { revealHidden } from "@/components/ui/format";
+import { ScrollBox } from "@/components/ui/scroll-box";
+import type { Json, JsonObject } from "@/lib/base/json";
+import { plural } from "@/lib/base/wording";
+
+const MAX_SHOWN = 20_000;
+const MAX_FIELDS = 50;
+
+/** A run's value, as text or JSON. If it is too long for a page, it says so and links to the whole. */
+export function Payload({ value, runId }: { value: Json; runId: string }) {
+  const isText = typeof value === "string";
+  const text = isText ? value : JSON.stringify(value, null, 2);
+  const shown = text.slice(0, MAX_SHOWN);
+  const look = "max-h-96 wrap-anywhere whitespace-pre-wrap";
+  return (
+    <div className="space-y-1">
+      {isText ? (
+        <ScrollBox className={look}>{revealHidden(shown)}</ScrollBox>
+      ) : (
+        <Code text={shown} language="json" className={look} />
+      )}
+      {shown !== text && (
+        <p className="text-xs font-medium text-warn">
+          {plural(text.length - shown.length, "more character")} are not shown here.{" "}
+          <a className="link" href={`/api/v1/runs/${runId}`}>
+            Open the whole run as JSON
+          </a>
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** Field by field, so that a message reads as its reader will see it. */
+export function InputFields({ input, runId }: { input: JsonObject; runId: string }) {
+  const fields = Object.entries(input);
+  if (fields.length === 0) return <p className="text-muted">No input.</p>;
+  if (fields.length > MAX_FIELDS) return <Payload value={input} runId={runId} />;
+  return (
+    <dl className="space-y-2.5">
+      {fields.map(([name, value]) => (
+        <div key={name} className="grid grid-cols-1 gap-x-4 gap-y-1 sm:grid-cols-[7rem_minmax(0,1fr)]">
+          <dt className="font-mono text-xs wrap-anywhere text-muted sm:pt-3.5">{revealHidden(name)}</dt>
+          <dd>
+            <Payload value={value} runId={runId} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,48 @@
+import { Badge } from "@/components/ui/badge";
+import { DecisionForm } from "@/components/ui/decision-form";
+import { revealHidden } from "@/components/ui/format";
+import { Section } from "@/components/ui/layout";
+import type { decideRun } from "@/lib/runs/decide-run";
+import type { RunOptions } from "@/lib/runs/get-run-options";
+import type { RunView } from "@/lib/runs/run-view";
+import type { Action } from "@/lib/web/act";
+
+import { InputFields } from "./payload";
+
+/** What was asked, and the decision if it is the reader's to make. */
+export function RequestDetails({
+  run,
+  options,
+  decide,
+}: {
+  run: RunView;
+  options: RunOptions;
+  decide: Action<typeof decideRun>;
+}) {
+  const { id, approval } = run;
+  return (
+    <>
+      {approval?.summary && (
+        <Section title="Summary" aside="In the skill's own words">
+          <p className="text-base wrap-anywhere">{revealHidden(approval.summary)}</p>
+        </Section>
+      )}
+      <Section
+        title="Input"
+        aside={run.token && <Badge tone="accent">Written by an agent or a program</Badge>}
+      >
+        <InputFields input={run.input} runId={id} />
+      </Section>
+      {approval && options.gate?.obstacle === null && (
+        <div className="rounded-lg border bg-panel p-4">
+          <DecisionForm
+            key={id}
+            action={decide}
+            subject={{ id, digest: approval.digest }}
+            approveLabel={options.isOwn ? "Confirm my own run" : "Approve and run"}
+          />
+        </div>
+      )}
+    </>
+  );
+}

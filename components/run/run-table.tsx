@@ -1,0 +1,40 @@
+import Link from "next/link";
+
+import { durationOf, formatDuration } from "@/components/ui/format";
+import { Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import type { RunSummary } from "@/lib/runs/run-view";
+
+import { StatusBadge } from "./status-badge";
+
+export function RunTable({ runs }: { runs: RunSummary[] }) {
+  return (
+    <Table
+      rows={runs}
+      rowKey={(run) => run.id}
+      columns={[
+        {
+          heading: "Skill",
+          grows: true,
+          cell: (run) => (
+            <Link href={`/runs/${run.id}`} className="font-medium hover:underline">
+              {run.skill} <span className="font-mono text-xs font-normal text-muted">{run.version}</span>
+            </Link>
+          ),
+        },
+        { heading: "Status", cell: (run) => <StatusBadge {...run} /> },
+        {
+          heading: "Asked by",
+          secondary: true,
+          cell: (run) => <span className="block max-w-64 truncate">{describeRequester(run)}</span>,
+        },
+        { heading: "Took", secondary: true, numeric: true, cell: (run) => formatDuration(durationOf(run)) },
+        { heading: "Asked", numeric: true, cell: (run) => <Time at={run.createdAt} /> },
+      ]}
+    />
+  );
+}
+
+export function describeRequester({ requester, token }: RunSummary): string {
+  return token ? `${requester.name}, through the token “${token}”` : requester.name;
+}

@@ -1,0 +1,54 @@
+import { GateNote } from "@/components/people/gate-note";
+import { Notice } from "@/components/ui/notice";
+import { Time } from "@/components/ui/time";
+import type { GateView } from "@/lib/kernel/gate";
+import type { RunView } from "@/lib/runs/run-view";
+
+/** One sentence on where a run stands: what it waits for and who can act, or why it ended as it did. */
+export function Standing({ run, gate }: { run: RunView; gate: GateView | null }) {
+  const { status, approval, error } = run;
+  if (error) {
+    return (
+      <Notice tone="bad" title={error.message}>
+        <p>
+          {error.advice} <span className="font-mono text-xs text-muted">{error.code}</span>
+        </p>
+      </Notice>
+    );
+  }
+  switch (status) {
+    case "waiting_approval":
+      return (
+        <Notice
+          tone="warn"
+          title={<>It waits for approval, and expires {approval && <Time at={approval.expiresAt} />}.</>}
+        >
+          {gate && (
+            <p>
+              <GateNote gate={gate} verb="approve" skill={run.skill} />
+            </p>
+          )}
+        </Notice>
+      );
+    case "queued":
+      return <Notice tone="accent" title="It waits for a free worker." />;
+    case "running":
+      return <Notice tone="accent" title="It is running in the sandbox." />;
+    case "rejected":
+      return (
+        <Notice title={`${approval?.decider?.name} rejected it, and nothing was run.`}>
+          “{approval?.reason}”
+        </Notice>
+      );
+    case "expired":
+      return <Notice title="Nobody decided it in time, and nothing was run." />;
+    case "cancelled":
+      return (
+        <Notice
+          title={run.startedAt ? "It was cancelled while it ran." : "It was cancelled before it started."}
+        />
+      );
+    default:
+      return run.dryRun ? <Notice title="This was a dry run: nothing was sent." /> : null;
+  }
+}

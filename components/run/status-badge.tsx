@@ -1,0 +1,30 @@
+import { Badge, type Tone } from "@/components/ui/badge";
+import { capitalize } from "@/components/ui/format";
+import type { RunStatus } from "@/lib/runs/status";
+
+const TONES: Record<RunStatus, Tone> = {
+  waiting_approval: "warn",
+  queued: "accent",
+  running: "accent",
+  succeeded: "good",
+  degraded: "warn",
+  failed: "bad",
+  timed_out: "bad",
+  lost: "bad",
+  rejected: "neutral",
+  expired: "neutral",
+  cancelled: "neutral",
+};
+
+export function statusLabel(status: string): string {
+  return status === "waiting_approval" ? "Needs approval" : capitalize(status);
+}
+
+export function StatusBadge({ status, dryRun }: { status: RunStatus; dryRun?: boolean }) {
+  return (
+    <span className="inline-flex gap-1">
+      <Badge tone={TONES[status]}>{statusLabel(status)}</Badge>
+      {dryRun && <Badge>Dry run</Badge>}
+    </span>
+  );
+}

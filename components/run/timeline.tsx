@@ -1,0 +1,48 @@
+import { clsx } from "clsx";
+
+import { durationOf, formatDuration } from "@/components/ui/format";
+import { Time } from "@/components/ui/time";
+import type { RunView } from "@/lib/runs/run-view";
+
+import { describeRequester } from "./run-table";
+import { statusLabel } from "./status-badge";
+
+interface Moment {
+  label: string;
+  /** Null for what is going on now. */
+  at: Date | null;
+}
+
+function momentsOf(run: RunView): Moment[] {
+  const { approval, startedAt, finishedAt, status } = run;
+  const moments: Moment[] = [{ label: `Asked by ${describeRequester(run)}`, at: run.createdAt }];
+  if (approval?.decider) {
+    const isOwn = approval.decider.email === run.requester.email;
+    const verdict = approval.decision === "reject" ? "Rejected" : isOwn ? "Self-confirmed" : "Approved";
+    moments.push({ label: `${verdict} by ${approval.decider.name}`, at: approval.decidedAt });
+  }
+  if (startedAt)
+    moments.push({ label: run.attempts > 1 ? `Started, attempt ${run.attempts}` : "Started", at: startedAt });
+  const took = startedAt && finishedAt ? ` after ${formatDuration(durationOf(run))}` : "";
+  if (status !== "rejected") moments.push({ label: statusLabel(status) + took, at: finishedAt });
+  return moments;
+}
+
+export function Timeline({ run }: { run: RunView }) {
+  return (
+    <ol className="ml-1 space-y-3 border-l">
+      {momentsOf(run).map(({ label, at }) => (
+        <li key={label} className="relative pl-4 wrap-anywhere">
+          <span
+            className={clsx(
+              "absolute top-1.5 -left-[4.5px] size-2 rounded-full",
+              at ? "bg-edge" : "animate-pulse bg-accent",
+            )}
+          />
+          <p>{label}</p>
+          <p className="text-xs text-muted">{at ? <Time at={at} /> : "now"}</p>
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,66 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+
+import { RiskBadge } from "@/components/skill/badges";
+import { Badge } from "@/components/ui/badge";
+import { revealHidden } from "@/components/ui/format";
+import { Time } from "@/components/ui/time";
+import type { ReviewView } from "@/lib/registry/list-reviews";
+import type { ApprovalView } from "@/lib/runs/list-approvals";
+import { withQuery } from "@/lib/web/search-params";
+
+interface RowProps {
+  href: string;
+  title: string;
+  badge?: ReactNode;
+  isCurrent?: boolean;
+  children: ReactNode;
+}
+
+export function WaitingRow({ href, title, badge, isCurrent, children }: RowProps) {
+  return (
+    <li>
+      <Link
+        href={href}
+        aria-current={isCurrent ? "true" : undefined}
+        className="block space-y-0.5 px-3 py-2.5 wrap-anywhere -outline-offset-2 hover:bg-panel aria-[current]:bg-accent-soft"
+      >
+        <span className="flex items-start justify-between gap-2">
+          <span className="line-clamp-2 font-medium">{title}</span>
+          {badge}
+        </span>
+        <span className="block text-xs text-muted">{children}</span>
+      </Link>
+    </li>
+  );
+}
+
+export function ApprovalRow({ approval, isCurrent }: { approval: ApprovalView; isCurrent?: boolean }) {
+  const { id, skill, summary, requester, token, expiresAt } = approval;
+  return (
+    <WaitingRow
+      href={withQuery("/approvals", { run: id })}
+      title={revealHidden(summary || `Run ${skill}`)}
+      badge={token && <Badge tone="accent">Token</Badge>}
+      isCurrent={isCurrent}
+    >
+      {requester.name} · {skill} · expires <Time at={expiresAt} />
+    </WaitingRow>
+  );
+}
+
+export function ReviewRow({
+  review: { skill, version, risk, publisher, publishedAt },
+}: {
+  review: ReviewView;
+}) {
+  return (
+    <WaitingRow
+      href={withQuery(`/skills/${skill}`, { version })}
+      title={`${skill}@${version}`}
+      badge={<RiskBadge risk={risk} />}
+    >
+      Published by {publisher} <Time at={publishedAt} /> · waits for review
+    </WaitingRow>
+  );
+}

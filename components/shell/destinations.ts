@@ -1,0 +1,28 @@
+import {
+  Bell,
+  ChartColumn,
+  GitCompareArrows,
+  House,
+  Inbox,
+  LibraryBig,
+  Play,
+  ScrollText,
+  Settings,
+} from "lucide-react";
+
+export const DESTINATIONS = {
+  "/": { label: "Overview", Icon: House },
+  "/skills": { label: "Catalog", Icon: LibraryBig },
+  "/runs": { label: "Runs", Icon: Play },
+  "/approvals": { label: "Approvals", Icon: Inbox },
+  "/conflicts": { label: "Conflicts", Icon: GitCompareArrows },
+  "/usage": { label: "Usage", Icon: ChartColumn },
+  "/audit": { label: "Audit log", Icon: ScrollText },
+  "/notifications": { label: "Notifications", Icon: Bell },
+  "/settings": { label: "Settings", Icon: Settings },
+};
+
+export interface NavItem {
+  href: keyof typeof DESTINATIONS;
+  count?: number;
+}

@@ -1,0 +1,25 @@
+import type { ReactNode } from "react";
+
+import { Logo } from "./logo";
+
+/** The frame of the pages that come before signing in. */
+export function Doorway({
+  title,
+  lead,
+  children,
+}: {
+  title: string;
+  lead?: ReactNode;
+  children?: ReactNode;
+}) {
+  return (
+    <main className="mx-auto flex min-h-dvh max-w-sm flex-col justify-center gap-6 px-5 pt-8 pb-24">
+      <Logo />
+      <div className="space-y-1">
+        <h1 className="text-xl font-semibold tracking-tight">{title}</h1>
+        {lead && <p className="text-muted">{lead}</p>}
+      </div>
+      {children}
+    </main>
+  );
+}

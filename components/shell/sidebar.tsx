@@ -1,0 +1,83 @@
+"use client";
+
+import { clsx } from "clsx";
+import { LogOut, Menu, X } from "lucide-react";
+import { signOut } from "next-auth/react";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import { type ReactNode, useState } from "react";
+
+import { Button } from "@/components/ui/button";
+
+import { DESTINATIONS, type NavItem } from "./destinations";
+import { Logo } from "./logo";
+
+interface Props {
+  items: NavItem[];
+  person: { name: string; email: string };
+  search: ReactNode;
+}
+
+export function Sidebar({ items, person, search }: Props) {
+  const path = usePathname();
+  const [isOpen, setOpen] = useState(false);
+  const waiting = items.reduce((sum, item) => sum + (item.count ?? 0), 0);
+  const leave = async () => {
+    await signOut({ redirect: false });
+    location.assign("/sign-in");
+  };
+
+  return (
+    <aside className="sticky top-0 z-30 flex shrink-0 flex-col border-b bg-panel md:h-dvh md:w-56 md:border-r md:border-b-0">
+      <div className="flex h-13 shrink-0 items-center justify-between px-4">
+        <Link href="/">
+          <Logo />
+        </Link>
+        <Button variant="quiet" className="md:hidden" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          {isOpen ? <X /> : <Menu />} Menu <Count count={waiting} />
+        </Button>
+      </div>
+      <div
+        className={clsx("flex flex-1 flex-col gap-3 overflow-y-auto p-2 pt-1", !isOpen && "max-md:hidden")}
+      >
+        {search}
+        <nav aria-label="Main" className="flex-1 space-y-0.5">
+          {items.map(({ href, count }) => {
+            const { label, Icon } = DESTINATIONS[href];
+            const isCurrent = href === "/" ? path === "/" : path.startsWith(href);
+            return (
+              <Link
+                key={href}
+                href={href}
+                aria-current={isCurrent ? "page" : undefined}
+                onClick={() => setOpen(false)}
+                className="flex h-10 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover aria-[current]:bg-hover aria-[current]:text-ink md:h-8"
+              >
+                <Icon className="size-4" />
+                <span className="flex-1">{label}</span> <Count count={count} />
+              </Link>
+            );
+          })}
+        </nav>
+        <div className="flex items-center gap-2 border-t pt-2 pl-2">
+          <div className="min-w-0 flex-1">
+            <p className="truncate font-medium">{person.name}</p>
+            <p className="truncate text-xs text-muted">{person.email}</p>
+          </div>
+          <Button variant="quiet" aria-label="Sign out" title="Sign out" onClick={leave}>
+            <LogOut />
+          </Button>
+        </div>
+      </div>
+    </aside>
+  );
+}
+
+function Count({ count }: { count?: number }) {
+  if (!count) return null;
+  return (
+    <span className="min-w-5 rounded-full bg-accent px-1.5 text-center text-xs leading-5 text-page tabular-nums">
+      {count}
+    </span>
+  );
+}

@@ -1,0 +1,124 @@
+import { CopyBlock, CopyId } from "@/components/ui/copy";
+import { Facts, List, Section, WithAside } from "@/components/ui/layout";
+import { Markdown } from "@/components/ui/markdown";
+import { plural } from "@/lib/base/wording";
+import { exampleInput, listParameters, type Parameter } from "@/lib/bundle/parameters";
+import type { SkillDetail } from "@/lib/registry/get-skill";
+
+import { Reach } from "./reach";
+import { Tags } from "./tags";
+
+interface Props {
+  skill: SkillDetail;
+  serverUrl: string;
+  hrefOfFile: (path: string) => string;
+}
+
+export function About({ skill, serverUrl, hrefOfFile }: Props) {
+  const { executor, inputSchema, grants } = skill.manifest;
+  const parameters = listParameters(inputSchema);
+  const facts = {
+    Id: <CopyId id={skill.id} />,
+    Version: skill.version,
+    Digest: <CopyId id={skill.digest}>{skill.digest.slice(0, 19)}</CopyId>,
+    Owner: skill.owner ?? "Bundled example",
+    Tags: skill.tags.length > 0 && <Tags tags={skill.tags} />,
+    Starts: executor && (
+      <span className="font-mono text-xs">
+        {[executor.file, executor.function].filter(Boolean).join(":")}
+      </span>
+    ),
+    Limits: executor && `${plural(executor.timeoutSeconds, "second")}, ${executor.memoryMb} MB`,
+  };
+  const aside = (
+    <>
+      <Facts facts={facts} />
+      <Section title="What it may touch">
+        {executor ? (
+          <Reach grants={grants} risk={skill.risk} />
+        ) : (
+          <p className="text-muted">Nothing here: it only gives an agent instructions.</p>
+        )}
+        <p className="text-xs text-muted">
+          Risk is about running here. A copy inside an agent runs outside this sandbox and its approvals.
+        </p>
+      </Section>
+      {skill.triggers.length > 0 && (
+        <Section title="Example requests">
+          <ul className="space-y-1 wrap-anywhere text-muted">
+            {skill.triggers.map((trigger) => (
+              <li key={trigger}>“{trigger}”</li>
+            ))}
+          </ul>
+        </Section>
+      )}
+    </>
+  );
+
+  return (
+    <WithAside aside={aside}>
+      {skill.instructions.trim() ? (
+        <Markdown
+          text={skill.instructions}
+          hrefOfFile={(path) =>
+            skill.files.some((file) => file.path === path) ? hrefOfFile(path) : undefined
+          }
+        />
+      ) : (
+        <p className="text-muted">This version has no instructions. A SKILL.md would be shown here.</p>
+      )}
+      {parameters.length > 0 && (
+        <Section title="Parameters">
+          <List>
+            {parameters.map((parameter) => (
+              <ParameterRow key={parameter.name} {...parameter} />
+            ))}
+          </List>
+        </Section>
+      )}
+      {executor && (
+        <Section title="Run it from a program">
+          <CopyBlock
+            text={curlCommand(serverUrl, {
+              skill: skill.id,
+              input: exampleInput(inputSchema),
+              waitSeconds: 30,
+            })}
+          />
+        </Section>
+      )}
+    </WithAside>
+  );
+}
+
+function ParameterRow({ name, required, schema }: Parameter) {
+  const notes = [
+    [schema.type]
+      .flat()
+      .filter((type) => typeof type === "string")
+      .join(" or "),
+    required ? "required" : "optional",
+    Array.isArray(schema.enum) && `one of ${schema.enum.map((value) => JSON.stringify(value)).join(", ")}`,
+    schema.default !== undefined && `default ${JSON.stringify(schema.default)}`,
+  ];
+  return (
+    <li className="space-y-0.5 px-3 py-2.5 wrap-anywhere">
+      <p>
+        <span className="mr-2 font-mono text-xs font-semibold">{name}</span>{" "}
+        <span className="text-xs text-muted">{notes.filter(Boolean).join(" · ")}</span>
+      </p>
+      {typeof schema.description === "string" && <p>{schema.description}</p>}
+    </li>
+  );
+}
+
+function curlCommand(serverUrl: string, body: object): string {
+  // The example is the author's text, and must stay text in the reader's shell.
+  const quoted = `'${JSON.stringify(body).replaceAll("'", String.raw`'\''`)}'`;
+  return [
+    `curl ${serverUrl}/api/v1/runs`,
+    '-H "Authorization: Bearer $SKILLYARD_TOKEN"',
+    "-H 'Content-Type: application/json'",
+    `-d ${quoted}`,
+  ].join(" \\\n  ");
+}

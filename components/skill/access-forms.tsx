@@ -1,0 +1,85 @@
+"use client";
+
+import { RoleCheckboxes } from "@/components/people/role-fields";
+import { readSelfDecision, SelfDecisionFields } from "@/components/people/self-decision-fields";
+import { ActionForm } from "@/components/ui/action-form";
+import { Checkbox, Field } from "@/components/ui/field";
+import { type Role, rolesWith } from "@/lib/kernel/roles";
+import type { configureSkill } from "@/lib/registry/configure-skill";
+import type { SkillDetail } from "@/lib/registry/get-skill";
+import type { restrictRunners } from "@/lib/registry/restrict-runners";
+import type { Action } from "@/lib/web/act";
+
+export function RunnersForm({
+  skill,
+  runners,
+  save,
+}: {
+  skill: string;
+  runners: SkillDetail["runners"];
+  save: Action<typeof restrictRunners>;
+}) {
+  return (
+    <ActionForm
+      action={save}
+      toInput={({ text, all }) => ({
+        skill,
+        roles: all<Role>("roles"),
+        people: text("people")
+          .split(/[\s,;，；、]+/)
+          .filter(Boolean),
+      })}
+      fields={["people"]}
+      submit="Save who may run it"
+    >
+      {(errorOf) => (
+        <>
+          <RoleCheckboxes legend="Only these roles" roles={rolesWith("runs.start")} held={runners.roles} />
+          <Field
+            label="And these people"
+            hint="Email addresses, one a line. They still need a role that runs skills."
+            error={errorOf("people")}
+          >
+            {(control) => (
+              <textarea {...control} name="people" rows={3} defaultValue={runners.people.join("\n")} />
+            )}
+          </Field>
+        </>
+      )}
+    </ActionForm>
+  );
+}
+
+export function SettingsForm({
+  skill,
+  settings,
+  save,
+}: {
+  skill: string;
+  settings: SkillDetail["settings"];
+  save: Action<typeof configureSkill>;
+}) {
+  return (
+    <ActionForm
+      action={save}
+      toInput={(values) => ({
+        skill,
+        treatAsHighRisk: values.checked("treatAsHighRisk"),
+        ...readSelfDecision(values),
+      })}
+      submit="Save settings"
+    >
+      {() => (
+        <>
+          <Checkbox
+            name="treatAsHighRisk"
+            defaultChecked={settings.treatAsHighRisk}
+            label="Treat as high risk"
+            hint="Every new version is reviewed and every run is approved, whatever it is granted."
+          />
+          <SelfDecisionFields {...settings} />
+        </>
+      )}
+    </ActionForm>
+  );
+}

@@ -1,0 +1,52 @@
+import type { ComponentProps } from "react";
+
+import { Facts, Section } from "@/components/ui/layout";
+import { anyOf } from "@/lib/base/wording";
+import type { SkillDetail } from "@/lib/registry/get-skill";
+
+import { RunnersForm, SettingsForm } from "./access-forms";
+
+interface Props {
+  skill: SkillDetail;
+  restrict: ComponentProps<typeof RunnersForm>["save"];
+  /** Absent for those who aren't admins. */
+  configure?: ComponentProps<typeof SettingsForm>["save"];
+}
+
+export function Access({ skill: { id, runners, settings, cannotRestrict }, restrict, configure }: Props) {
+  const allowed = [...runners.roles.map((role) => `any ${role}`), ...runners.people];
+  const onOrOff = (isOn: boolean) => (isOn ? "On" : "Off");
+  return (
+    <div className="grid grid-cols-1 gap-10 lg:grid-cols-2">
+      <Section title="Who may run it">
+        <p className="wrap-anywhere">
+          {allowed.length > 0
+            ? `Only ${anyOf(allowed)}.`
+            : "Everyone whose role runs skills in this namespace."}
+        </p>
+        {cannotRestrict ? (
+          <p className="text-muted">{cannotRestrict}</p>
+        ) : (
+          <RunnersForm skill={id} runners={runners} save={restrict} />
+        )}
+      </Section>
+      <Section title="Approval and review">
+        <p className="text-muted">
+          Only an admin changes these. The namespace's own settings can also allow self-confirmation and
+          self-review.
+        </p>
+        {configure ? (
+          <SettingsForm skill={id} settings={settings} save={configure} />
+        ) : (
+          <Facts
+            facts={{
+              "Treat as high risk": onOrOff(settings.treatAsHighRisk),
+              "Self-confirmation": onOrOff(settings.selfConfirm),
+              "Self-review": onOrOff(settings.selfReview),
+            }}
+          />
+        )}
+      </Section>
+    </div>
+  );
+}

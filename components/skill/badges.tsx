@@ -1,0 +1,24 @@
+import { Badge, type Tone } from "@/components/ui/badge";
+import { capitalize } from "@/components/ui/format";
+import type { Risk } from "@/lib/bundle/risk";
+import type { VersionStatus } from "@/lib/registry/versions";
+
+const RISK_TONES: Record<Risk, Tone> = { low: "neutral", medium: "warn", high: "bad" };
+
+export function RiskBadge({ risk }: { risk: Risk }) {
+  return <Badge tone={RISK_TONES[risk]}>{capitalize(risk)} risk</Badge>;
+}
+
+const STATUS_TONES: Record<VersionStatus | "unchanged", Tone> = {
+  live: "good",
+  held: "accent",
+  in_review: "warn",
+  superseded: "neutral",
+  unchanged: "neutral",
+  rejected: "bad",
+  yanked: "bad",
+};
+
+export function VersionBadge({ status }: { status: keyof typeof STATUS_TONES }) {
+  return <Badge tone={STATUS_TONES[status]}>{capitalize(status)}</Badge>;
+}

@@ -1,0 +1,62 @@
+import Link from "next/link";
+
+import { formatRate } from "@/components/ui/format";
+import { Table } from "@/components/ui/table";
+import { Sparkline } from "@/components/usage/sparkline";
+import type { SkillStats } from "@/lib/insights/list-skill-stats";
+import type { SkillView } from "@/lib/registry/skill-view";
+
+import { RiskBadge, VersionBadge } from "./badges";
+import { Tags } from "./tags";
+
+export function CatalogTable({ skills, stats }: { skills: SkillView[]; stats: SkillStats[] }) {
+  const statsOf = ({ id }: SkillView) => stats.find((each) => each.skill === id);
+  return (
+    <Table
+      rows={skills}
+      rowKey={(skill) => skill.id}
+      columns={[
+        { heading: "Skill", grows: true, cell: (skill) => <Summary skill={skill} /> },
+        {
+          heading: "Version",
+          secondary: true,
+          cell: (skill) => <span className="font-mono text-xs">{skill.version}</span>,
+        },
+        { heading: "Risk", cell: (skill) => <RiskBadge risk={skill.risk} /> },
+        {
+          heading: "Owner",
+          secondary: true,
+          cell: (skill) => <span className="block max-w-32 truncate">{skill.owner ?? "Bundled"}</span>,
+        },
+        {
+          heading: "Calls, 30 days",
+          secondary: true,
+          numeric: true,
+          cell: (skill) => <Sparkline daily={statsOf(skill)?.daily ?? []} />,
+        },
+        {
+          heading: "Success",
+          secondary: true,
+          numeric: true,
+          cell: (skill) => formatRate(statsOf(skill)?.successRate ?? null),
+        },
+      ]}
+    />
+  );
+}
+
+function Summary({ skill }: { skill: SkillView }) {
+  return (
+    <div className="space-y-1">
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <Link href={`/skills/${skill.id}`} className="font-medium hover:underline">
+          {skill.name}
+        </Link>
+        <span className="text-xs text-muted">{skill.namespace}</span>
+        {skill.status !== "live" && <VersionBadge status={skill.status} />}
+        <Tags tags={skill.tags.slice(0, 4)} />
+      </div>
+      <p className="line-clamp-2 text-muted">{skill.description}</p>
+    </div>
+  );
+}

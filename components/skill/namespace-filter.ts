@@ -1,0 +1,13 @@
+import type { Filter } from "@/components/ui/filters";
+import { choicesOf } from "@/components/ui/format";
+import type { Person } from "@/lib/kernel/actor";
+
+export function namespaceFilter({ rolesByNamespace }: Person): Filter {
+  return {
+    type: "select",
+    name: "namespace",
+    label: "Namespace",
+    all: "All namespaces",
+    choices: choicesOf([...rolesByNamespace.keys()], String),
+  };
+}

@@ -1,0 +1,39 @@
+import { Facts } from "@/components/ui/layout";
+import { describeCapability, type Grants, type Risk, riskOf } from "@/lib/bundle/risk";
+
+import { RiskBadge } from "./badges";
+
+/** What a version may touch, and so why it has its risk. */
+export function Reach({ grants, risk }: { grants: Grants; risk: Risk }) {
+  const { capabilities, hosts, connections, secrets } = grants;
+  return (
+    <div className="space-y-2.5">
+      {capabilities.length === 0 && (
+        <p className="text-muted">Only its own files and its run folder. No network.</p>
+      )}
+      {capabilities.map((name) => {
+        const capability = describeCapability(name);
+        return (
+          <div key={name}>
+            <p className="flex flex-wrap items-center gap-2 font-mono text-xs wrap-anywhere">
+              {name}{" "}
+              <span className="font-sans">
+                <RiskBadge risk={capability.risk} />
+              </span>
+            </p>
+            <p className="text-muted">
+              It can {capability.allows}.
+              {!capability.provided && " This server doesn't provide that, so such calls fail."}
+            </p>
+          </div>
+        );
+      })}
+      <Facts
+        facts={{ Hosts: hosts.join(", "), Connections: connections.join(", "), Secrets: secrets.join(", ") }}
+      />
+      {risk !== riskOf(grants) && (
+        <p className="text-muted">Its author or an admin has raised it to {risk} risk.</p>
+      )}
+    </div>
+  );
+}

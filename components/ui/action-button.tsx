@@ -1,0 +1,43 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+
+import type { Outcome } from "@/lib/base/problem";
+
+import { Button, type ButtonLook } from "./button";
+import { useAction } from "./use-action";
+
+interface Props<Input, Value> extends ButtonLook {
+  action: (input: Input) => Promise<Outcome<Value>>;
+  input: NoInfer<Input>;
+  /** Goes to the page under this path that has the result's id. */
+  thenOpen?: Value extends { id: string } ? string : never;
+  children: ReactNode;
+}
+
+/** A button that is a whole form. */
+export function ActionButton<Input, Value>({
+  action,
+  input,
+  thenOpen,
+  children,
+  ...look
+}: Props<Input, Value>) {
+  const router = useRouter();
+  const { call, pending, problem } = useAction(action, (value) => {
+    if (thenOpen) router.push(`${thenOpen}/${(value as { id: string }).id}`);
+  });
+  return (
+    <span className="inline-flex flex-wrap items-center justify-end gap-2">
+      {problem && (
+        <span role="alert" className="max-w-xs text-xs whitespace-normal text-bad">
+          {problem.detail}
+        </span>
+      )}
+      <Button {...look} pending={pending} onClick={() => call(input)}>
+        {children}
+      </Button>
+    </span>
+  );
+}

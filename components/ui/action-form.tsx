@@ -1,0 +1,58 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+
+import type { Outcome } from "@/lib/base/problem";
+
+import { Button, type ButtonLook } from "./button";
+import { errorAt, FormProblem } from "./field";
+import { type FormValues, submitWith, useAction } from "./use-action";
+
+interface Props<Input, Value> extends ButtonLook {
+  action: (input: Input) => Promise<Outcome<Value>>;
+  toInput: (values: FormValues) => NoInfer<Input>;
+  submit: string;
+  /** The fields that show their own errors. */
+  fields?: string[];
+  onDone?: (value: Value) => void;
+  /** Takes the form's place once it has succeeded. */
+  result?: (value: Value) => ReactNode;
+  children: (errorOf: (field: string) => string | undefined) => ReactNode;
+}
+
+export function ActionForm<Input, Value>({
+  action,
+  toInput,
+  submit,
+  fields,
+  onDone,
+  result,
+  children,
+  variant = "primary",
+}: Props<Input, Value>) {
+  const [done, setDone] = useState<{ value: Value } | null>(null);
+  const { call, pending, problem } = useAction(action, (value) => {
+    setDone({ value });
+    onDone?.(value);
+  });
+  if (done && result) return result(done.value);
+  return (
+    // POST, so that nothing typed lands in the address if it is sent before the page's scripts have loaded.
+    <form
+      method="post"
+      noValidate
+      className="space-y-4"
+      onChange={() => setDone(null)}
+      onSubmit={submitWith((values) => call(toInput(values)))}
+    >
+      {children((field) => errorAt(problem, field))}
+      <FormProblem problem={problem} fields={fields} />
+      <div className="flex items-center gap-3">
+        <Button type="submit" variant={variant} pending={pending}>
+          {submit}
+        </Button>
+        <output className="text-good">{done && !onDone && !problem && "Saved"}</output>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,60 @@
+import { clsx } from "clsx";
+import { LoaderCircle } from "lucide-react";
+import Link from "next/link";
+import type { ComponentProps } from "react";
+
+const VARIANTS = {
+  primary: "border-transparent bg-ink text-page hover:opacity-85",
+  secondary: "border-edge bg-page hover:bg-hover",
+  danger: "border-edge bg-page text-bad hover:bg-bad-soft",
+  quiet: "border-transparent text-muted hover:bg-hover hover:text-ink",
+};
+
+export interface ButtonLook {
+  variant?: keyof typeof VARIANTS;
+  small?: boolean;
+}
+
+export function buttonClass({ variant = "secondary", small }: ButtonLook): string {
+  return clsx(
+    "inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md border font-medium whitespace-nowrap disabled:opacity-50 [&_svg]:size-3.5",
+    small ? "h-7 px-2 text-xs" : "h-10 px-3 sm:h-8",
+    VARIANTS[variant],
+  );
+}
+
+export function Button({
+  variant,
+  small,
+  pending,
+  disabled,
+  className,
+  children,
+  ...props
+}: ButtonLook & ComponentProps<"button"> & { pending?: boolean }) {
+  return (
+    <button
+      type="button"
+      disabled={disabled || pending}
+      className={clsx(buttonClass({ variant, small }), className)}
+      {...props}
+    >
+      {pending && <LoaderCircle className="animate-spin" />}
+      {children}
+    </button>
+  );
+}
+
+export function ButtonLink({ variant, small, ...props }: ButtonLook & ComponentProps<typeof Link>) {
+  return <Link className={buttonClass({ variant, small })} {...props} />;
+}
+
+/** The reason is written out, since a phone has no hover. */
+export function DisabledButton({ because, children }: { because: string; children: string }) {
+  return (
+    <span className="flex max-w-md items-center gap-2.5">
+      <Button disabled>{children}</Button>
+      <span className="text-xs wrap-anywhere text-muted">{because}</span>
+    </span>
+  );
+}

@@ -1,0 +1,55 @@
+"use client";
+
+import { useState } from "react";
+
+import type { Outcome } from "@/lib/base/problem";
+
+import { Button } from "./button";
+import { errorAt, Field, FormProblem } from "./field";
+import { useAction } from "./use-action";
+
+interface Decision {
+  decision: "approve" | "reject";
+  reason?: string;
+}
+
+interface Props<Subject> {
+  action: (input: NoInfer<Subject> & Decision) => Promise<Outcome<unknown>>;
+  subject: Subject;
+  approveLabel: string;
+}
+
+/** Approve or reject, for a run and a version alike. */
+export function DecisionForm<Subject>({ action, subject, approveLabel }: Props<Subject>) {
+  const [reason, setReason] = useState("");
+  const { call, pending, problem } = useAction(action);
+  const decide = (decision: Decision["decision"]) =>
+    call({ ...subject, decision, reason: reason || undefined });
+  return (
+    <div className="space-y-3">
+      <Field
+        label="Reason"
+        hint="Needed to reject. It goes to whoever asked, and into the audit log."
+        error={errorAt(problem, "reason")}
+      >
+        {(control) => (
+          <textarea
+            {...control}
+            rows={2}
+            value={reason}
+            onChange={(event) => setReason(event.target.value)}
+          />
+        )}
+      </Field>
+      <FormProblem problem={problem} fields={["reason"]} />
+      <div className="flex gap-2 max-sm:*:flex-1">
+        <Button variant="primary" disabled={pending} onClick={() => decide("approve")}>
+          {approveLabel}
+        </Button>
+        <Button variant="danger" disabled={pending} onClick={() => decide("reject")}>
+          Reject
+        </Button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+"use client";
+
+import { clsx } from "clsx";
+import { type ComponentProps, type ReactNode, useId } from "react";
+
+import type { Problem } from "@/lib/base/problem";
+
+import { Notice } from "./notice";
+
+export interface ControlProps {
+  id: string;
+  className: string;
+  "aria-invalid": boolean;
+  "aria-describedby": string;
+}
+
+interface FieldProps {
+  label: ReactNode;
+  hint?: ReactNode;
+  error?: string;
+}
+
+export function Field({
+  label,
+  hint,
+  error,
+  children,
+}: FieldProps & { children: (control: ControlProps) => ReactNode }) {
+  const id = useId();
+  return (
+    <div className="space-y-1.5">
+      <label htmlFor={id} className="block font-medium wrap-anywhere">
+        {label}
+      </label>
+      {children({
+        id,
+        className: "control block w-full",
+        "aria-invalid": Boolean(error),
+        "aria-describedby": `${id}-notes`,
+      })}
+      <div id={`${id}-notes`} className="space-y-1 text-xs wrap-anywhere">
+        {error && (
+          <p role="alert" className="font-medium text-bad">
+            {error}
+          </p>
+        )}
+        {hint && <p className="text-muted">{hint}</p>}
+      </div>
+    </div>
+  );
+}
+
+export function TextField({ label, hint, error, className, ...input }: FieldProps & ComponentProps<"input">) {
+  return (
+    <Field label={label} hint={hint} error={error}>
+      {(control) => <input {...control} {...input} className={clsx(control.className, className)} />}
+    </Field>
+  );
+}
+
+export function Checkbox({ label, hint, ...input }: Omit<FieldProps, "error"> & ComponentProps<"input">) {
+  const id = useId();
+  return (
+    <div className="flex items-start gap-2.5">
+      <input
+        id={id}
+        type="checkbox"
+        aria-describedby={`${id}-hint`}
+        className="mt-0.5 size-4 shrink-0 accent-accent"
+        {...input}
+      />
+      <div>
+        <label htmlFor={id} className="font-medium">
+          {label}
+        </label>
+        <p id={`${id}-hint`} className="text-xs text-muted">
+          {hint}
+        </p>
+      </div>
+    </div>
+  );
+}
+
+/** What is wrong with a field or with something in it, such as `to.2`. */
+export function errorAt(problem: Problem | null, name: string): string | undefined {
+  const errors = problem?.errors?.filter(({ field }) => belongsTo(field, name)) ?? [];
+  return (
+    errors
+      .map(({ field, message }) =>
+        field === name ? message.replace(/^(?=(is|has|must|may|needs) )/, "This ") : `${field} ${message}`,
+      )
+      .join(". ") || undefined
+  );
+}
+
+function belongsTo(field: string, name: string): boolean {
+  return field === name || field.startsWith(`${name}.`);
+}
+
+/** Shows a problem, unless all of it is shown at `fields` already. */
+export function FormProblem({ problem, fields = [] }: { problem: Problem | null; fields?: string[] }) {
+  const isShown = problem?.errors?.every(({ field }) => fields.some((name) => belongsTo(field, name)));
+  return problem && !isShown ? <Notice tone="bad" title={problem.detail} /> : null;
+}

@@ -1,0 +1,98 @@
+"use client";
+
+import { clsx } from "clsx";
+import { LoaderCircle } from "lucide-react";
+import { usePathname, useRouter, useSearchParams } from "next/navigation";
+import { useEffect, useRef, useTransition } from "react";
+
+export type Filter =
+  | { name: string; label: string; type: "search" | "date" }
+  /** `all` words the choice of none. */
+  | { name: string; label: string; type: "select"; all: string; choices: [value: string, label: string][] };
+
+const TYPING_PAUSE_MS = 180;
+
+/** Filters that live in the URL, and apply as they are typed. */
+export function Filters({ filters }: { filters: Filter[] }) {
+  const [router, path, query] = [useRouter(), usePathname(), useSearchParams()];
+  const [isLoading, startLoading] = useTransition();
+  const form = useRef<HTMLFormElement>(null);
+  const pause = useRef<ReturnType<typeof setTimeout>>(undefined);
+
+  // Follows the back button and links, but leaves alone the field that is being typed in.
+  useEffect(() => {
+    for (const field of form.current?.querySelectorAll<HTMLInputElement>("[name]") ?? []) {
+      if (field.type !== "search" || field !== document.activeElement)
+        field.value = query.get(field.name) ?? "";
+    }
+  }, [query]);
+  useEffect(() => () => clearTimeout(pause.current), []);
+
+  function apply(delay: number) {
+    clearTimeout(pause.current);
+    const next = new URLSearchParams(query);
+    next.delete("cursor");
+    for (const [name, value] of new FormData(form.current!)) {
+      if (typeof value === "string" && value) next.set(name, value);
+      else next.delete(name);
+    }
+    pause.current = setTimeout(
+      () => startLoading(() => router.replace(`${path}?${next.toString()}`, { scroll: false })),
+      delay,
+    );
+  }
+
+  return (
+    <search>
+      <form
+        ref={form}
+        className="flex flex-wrap items-center gap-2"
+        onSubmit={(event) => {
+          event.preventDefault();
+          apply(0);
+        }}
+      >
+        {filters.map((filter) => {
+          const shared = { name: filter.name, defaultValue: query.get(filter.name) ?? "" };
+          if (filter.type === "select") {
+            return (
+              <select
+                key={filter.name}
+                aria-label={filter.label}
+                className="h-9 max-w-48 control sm:h-8 sm:py-0"
+                onChange={() => apply(0)}
+                {...shared}
+              >
+                <option value="">{filter.all}</option>
+                {filter.choices.map(([value, label]) => (
+                  <option key={value} value={value}>
+                    {label}
+                  </option>
+                ))}
+              </select>
+            );
+          }
+          const isSearch = filter.type === "search";
+          return (
+            <label
+              key={filter.name}
+              className={clsx("flex items-center gap-1.5 text-muted", isSearch && "min-w-48 flex-1")}
+            >
+              <span className={clsx(isSearch && "sr-only")}>{filter.label}</span>
+              <input
+                type={filter.type}
+                placeholder={filter.label}
+                maxLength={isSearch ? 250 : undefined}
+                autoComplete="off"
+                className="h-9 w-full control text-ink sm:h-8"
+                onChange={() => apply(TYPING_PAUSE_MS)}
+                {...shared}
+              />
+            </label>
+          );
+        })}
+        <LoaderCircle className={clsx("size-4 animate-spin text-muted", !isLoading && "invisible")} />
+      </form>
+    </search>
+  );
+}

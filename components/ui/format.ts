@@ -1,0 +1,46 @@
+export const NO_DATA = "–";
+
+/** Never rounds to 0% or 100% what is not exactly that. */
+export function formatRate(rate: number | null): string {
+  if (rate === null) return NO_DATA;
+  const percent = Math.round(rate * 100);
+  if (percent === 100 && rate < 1) return ">99%";
+  return percent === 0 && rate > 0 ? "<1%" : `${percent}%`;
+}
+
+export function formatDuration(ms: number | null): string {
+  if (ms === null) return NO_DATA;
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  return ms < 60_000 ? `${Number((ms / 1000).toFixed(1))} s` : `${Number((ms / 60_000).toFixed(1))} min`;
+}
+
+export function durationOf({
+  startedAt,
+  finishedAt,
+}: {
+  startedAt: Date | null;
+  finishedAt: Date | null;
+}): number | null {
+  return startedAt && finishedAt && finishedAt.getTime() - startedAt.getTime();
+}
+
+export function capitalize(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1).replaceAll("_", " ");
+}
+
+/** Spells out the characters that hide or reorder text, so that a reader sees all that a program will. */
+export function revealHidden(text: string): string {
+  // Not the joiners and selectors that emoji are made of, nor line ends and tabs.
+  const hidden = /(?![\t\n\r\u200D]|\uFE0F)[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
+  return text.replace(
+    hidden,
+    (character) => `‹U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}›`,
+  );
+}
+
+export function choicesOf(
+  values: readonly string[],
+  label: (value: string) => string = capitalize,
+): [string, string][] {
+  return values.map((value) => [value, label(value)]);
+}

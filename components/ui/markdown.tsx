@@ -1,0 +1,51 @@
+import type { ReactNode } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+
+import { withinDeadline } from "@/lib/base/deadline";
+
+import { revealHidden } from "./format";
+import { ScrollBox } from "./scroll-box";
+
+interface Props {
+  text: string;
+  /** Where a link to one of the skill's own files leads; undefined if it has no such file. */
+  hrefOfFile: (path: string) => string | undefined;
+}
+
+/** A skill's Markdown. Its HTML stays text, and its images are not fetched. */
+export function Markdown({ text, hrefOfFile }: Props) {
+  const linkTo = (target = "", label: ReactNode) => {
+    const href = /^(https?|mailto):/i.test(target) ? target : hrefOfFile(target.replace(/^\.\/|#.*/g, ""));
+    return href ? (
+      <a href={href} rel="noreferrer">
+        {label}
+      </a>
+    ) : (
+      <span>{label}</span>
+    );
+  };
+  const components: Components = {
+    // The page has its own first heading.
+    h1: "h2",
+    a: ({ href, children }) => linkTo(href, children),
+    img: ({ src, alt }) => linkTo(typeof src === "string" ? src : "", `Image: ${alt || "no description"}`),
+    input: ({ checked }) => <span>{checked ? "☑" : "☐"}</span>,
+    pre: ({ children }) => <ScrollBox>{children}</ScrollBox>,
+  };
+  const shown = revealHidden(text);
+  let content: ReactNode;
+  try {
+    // Some Markdown takes quadratic time to parse, and the server has other readers.
+    content = withinDeadline(() =>
+      ReactMarkdown({ children: shown, remarkPlugins: [remarkGfm], components }),
+    );
+  } catch {
+    return <ScrollBox className="whitespace-pre-wrap">{shown}</ScrollBox>;
+  }
+  return (
+    <div className="prose prose-sm max-w-none wrap-anywhere prose-skill prose-headings:text-base prose-code:font-medium prose-code:before:content-none prose-code:after:content-none">
+      {content}
+    </div>
+  );
+}

@@ -1,0 +1,24 @@
+import { clsx } from "clsx";
+import type { ReactNode } from "react";
+
+import { type Tone, TONES } from "./badge";
+
+export function Notice({
+  tone = "neutral",
+  title,
+  children,
+}: {
+  tone?: Tone;
+  title?: ReactNode;
+  children?: ReactNode;
+}) {
+  return (
+    <div
+      role={tone === "bad" ? "alert" : undefined}
+      className={clsx("space-y-1 rounded-lg px-3.5 py-2.5 wrap-anywhere", TONES[tone])}
+    >
+      {title && <p className="font-medium">{title}</p>}
+      {children && <div className="space-y-2 text-ink">{children}</div>}
+    </div>
+  );
+}

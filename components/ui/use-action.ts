@@ -1,0 +1,42 @@
+import { type SubmitEvent, useState, useTransition } from "react";
+
+import type { Outcome, Problem } from "@/lib/base/problem";
+
+const UNREACHABLE: Problem = {
+  title: "unreachable",
+  status: 503,
+  code: "internal",
+  detail: "The server didn't answer. Check your connection, or reload the page, and try again.",
+};
+
+/** Calls a server action, and keeps what went wrong for the form to show. */
+export function useAction<Input, Value>(
+  action: (input: Input) => Promise<Outcome<Value>>,
+  onDone?: (value: Value) => void,
+) {
+  const [pending, startTransition] = useTransition();
+  const [problem, setProblem] = useState<Problem | null>(null);
+  const call = (input: Input) =>
+    startTransition(async () => {
+      const outcome = await action(input).catch(() => ({ ok: false, problem: UNREACHABLE }) as const);
+      setProblem(outcome.ok ? null : outcome.problem);
+      if (outcome.ok) startTransition(() => onDone?.(outcome.value));
+    });
+  return { call, pending, problem };
+}
+
+export interface FormValues {
+  text: (name: string) => string;
+  checked: (name: string) => boolean;
+  all: <Value extends string>(name: string) => Value[];
+}
+
+/** For `onSubmit`. React empties a form that is submitted through `action`, and what was typed must stay if it fails. */
+export function submitWith(handle: (values: FormValues) => void) {
+  return (event: SubmitEvent<HTMLFormElement>) => {
+    event.preventDefault();
+    const data = new FormData(event.currentTarget);
+    const all = <Value extends string>(name: string) => data.getAll(name) as Value[];
+    handle({ all, text: (name) => all(name)[0] ?? "", checked: (name) => data.has(name) });
+  };
+}

@@ -1,0 +1,45 @@
+import { text } from "node:stream/consumers";
+
+import { readSettings } from "@/lib/base/settings";
+import { COMMAND_LINE } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import type { Role } from "@/lib/kernel/roles";
+import { createToken } from "@/lib/people/create-token";
+import { createUser } from "@/lib/people/create-user";
+
+import { withInstance } from "./instance";
+import { type OutputOptions, print } from "./output";
+
+export interface CreateUserOptions extends OutputOptions {
+  role: string;
+  namespace?: string;
+  name?: string;
+}
+
+export async function addUser(
+  email: string,
+  { role, namespace, name, ...output }: CreateUserOptions,
+): Promise<void> {
+  const password = (await text(process.stdin)).replace(/\r?\n$/, "");
+  const roles = role.split(",").map((each) => each.trim() as Role);
+  const user = await withInstance(readSettings(), {}, () =>
+    execute(createUser, COMMAND_LINE, { email, name, password, roles, namespace }),
+  );
+  print(output, user, `Made an account for ${user.email}.`);
+}
+
+export async function addToken(
+  owner: string,
+  { name, ...output }: OutputOptions & { name: string },
+): Promise<void> {
+  const made = await withInstance(readSettings(), {}, () =>
+    execute(createToken, COMMAND_LINE, { owner, name }),
+  );
+  print(output, made, made.token);
+}
+
+/** With no server, the private Postgres is left running, or the URL would lead nowhere. */
+export async function printDatabaseUrl(output: OutputOptions): Promise<void> {
+  const url = await withInstance(readSettings(), { leaveRunning: true }, async (databaseUrl) => databaseUrl);
+  print(output, { url }, url);
+}

@@ -1,0 +1,44 @@
+import fs from "node:fs/promises";
+
+import { messageOf, SetupError } from "@/lib/base/errors";
+import type { Settings } from "@/lib/base/settings";
+import { connectDatabase, disconnectDatabase } from "@/lib/infra/database";
+import { migrate } from "@/lib/infra/migrate";
+import { joinPrivatePostgres } from "@/lib/infra/private-postgres";
+
+/** Both concern a data folder's own Postgres only. */
+interface Options {
+  /** It has one server at most. */
+  asServer?: boolean;
+  /** Until the next command that uses it ends. */
+  leaveRunning?: boolean;
+}
+
+/** Opens the database, migrated, for as long as `work` takes. */
+export async function withInstance<Result>(
+  settings: Settings,
+  { asServer, leaveRunning }: Options,
+  work: (databaseUrl: string) => Promise<Result>,
+): Promise<Result> {
+  const { home } = settings;
+  await fs.mkdir(home, { recursive: true }).catch((error: unknown) => {
+    throw new SetupError(
+      `The data folder can't be made (${messageOf(error)}). Set SKILLYARD_HOME to another.`,
+    );
+  });
+  const postgres = settings.databaseUrl ? undefined : await joinPrivatePostgres(home);
+  try {
+    if (asServer && postgres && !(await postgres.claimServer())) {
+      throw new SetupError(
+        `Skillyard is already running on ${home}. Stop it first, or set SKILLYARD_HOME to another folder.`,
+      );
+    }
+    const databaseUrl = postgres?.url ?? settings.databaseUrl!;
+    await migrate(databaseUrl);
+    connectDatabase(databaseUrl);
+    return await work(databaseUrl);
+  } finally {
+    await disconnectDatabase();
+    await (leaveRunning ? postgres?.detach() : postgres?.release());
+  }
+}

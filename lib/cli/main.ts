@@ -1,0 +1,74 @@
+#!/usr/bin/env node
+import { Command, Option } from "commander";
+
+import { messageOf, Refusal, SetupError } from "@/lib/base/errors";
+import { ROLES } from "@/lib/kernel/roles";
+import { version } from "@/package.json";
+
+import type { CreateUserOptions } from "./admin";
+import type { PublishOptions } from "./publish";
+import type { ServeOptions } from "./serve";
+
+// Each command's code is loaded when it is called, so that the others start quickly.
+const program = new Command("skillyard")
+  .description("A console and registry for a team's AI agent skills.")
+  .version(version)
+  .showHelpAfterError("Add --help to see how it is used.");
+
+const command = (parent: Command, usage: string, description: string) =>
+  parent.command(usage).description(description).option("--json", "print JSON");
+
+command(program, "serve", "start the console, the API and a worker")
+  .option("--no-worker", "leave runs to separate workers")
+  .addOption(new Option("--dev", "reload on edits; for a checkout").hideHelp())
+  .action(async (options: ServeOptions) => (await import("./serve")).serve(options));
+
+command(program, "worker", "take runs from the queue, with no console").action(
+  async (options: { json?: boolean }) => (await import("./work")).work(options),
+);
+
+command(
+  program,
+  "publish <source>",
+  "publish a skill's folder, a folder of skills or a zip, to SKILLYARD_URL with SKILLYARD_TOKEN",
+)
+  .option("--namespace <name>", "where it goes", "default")
+  .option("--hold", "store it without making it live")
+  .action(async (source: string, options: PublishOptions) =>
+    (await import("./publish")).publish(source, options),
+  );
+
+const admin = program
+  .command("admin")
+  .description("work on the data folder or DATABASE_URL, with or without a server");
+
+command(admin, "create-user <email>", "make an account")
+  .requiredOption("--role <roles>", `one or more, with commas: ${ROLES.join(", ")}`)
+  .option("--namespace <name>", "give the roles in this namespace only")
+  .option("--name <name>", "how the console names them")
+  .requiredOption("--password-stdin", "read the password from standard input")
+  .action(async (email: string, options: CreateUserOptions) =>
+    (await import("./admin")).addUser(email, options),
+  );
+
+command(admin, "create-token <email>", "make an API token for a person, and print it")
+  .option("--name <name>", "how the console names it", "command line")
+  .action(async (email: string, options: { name: string; json?: boolean }) =>
+    (await import("./admin")).addToken(email, options),
+  );
+
+command(admin, "database-url", "print a URL for psql").action(async (options: { json?: boolean }) =>
+  (await import("./admin")).printDatabaseUrl(options),
+);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const isExpected = error instanceof Refusal || error instanceof SetupError;
+  const message = isExpected
+    ? error.message
+    : `Something went wrong: ${messageOf(error).trim().split("\n").at(-1)}`;
+  if (process.argv.includes("--json")) console.log(JSON.stringify({ error: message }));
+  else console.error(message);
+  process.exitCode = 1;
+}

@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { SetupError } from "@/lib/base/errors";
+import { readSettings, type Settings } from "@/lib/base/settings";
+import { loadSecretKey } from "@/lib/infra/secret-key";
+import { SKILLYARD } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { inviteFirstAdmin } from "@/lib/people/invite-first-admin";
+import { loadExamples } from "@/lib/registry/load-examples";
+import { startWorker } from "@/lib/worker/start-worker";
+
+import { withInstance } from "./instance";
+import { type OutputOptions, print } from "./output";
+import { stopRequested } from "./stop-signal";
+import { checkPortIsFree, startWebServer } from "./web-server";
+
+export interface ServeOptions extends OutputOptions {
+  worker: boolean;
+  dev?: boolean;
+}
+
+export async function serve(options: ServeOptions): Promise<void> {
+  const settings = readSettings();
+  await checkPortIsFree(settings);
+  const stop = stopRequested();
+
+  await withInstance(settings, { asServer: true }, async (databaseUrl) => {
+    const secret = await loadSecretKey(settings);
+    await loadExamples();
+    const { url: setupUrl } = await execute(inviteFirstAdmin, SKILLYARD, {});
+    const stopWorker = options.worker ? await startWorker(databaseUrl, settings.home) : undefined;
+    const web = startWebServer({ ...settings, databaseUrl, secret }, { dev: options.dev ?? false });
+    try {
+      if (await Promise.race([web.ready, stop])) greet(options, settings, setupUrl);
+      // A Ctrl-C reaches both processes, and the web server may act on it first.
+      const crashed = web.ended.then(() => sleep(200, true));
+      if (await Promise.race([stop, crashed])) throw new SetupError("The web server stopped by itself.");
+    } finally {
+      await Promise.all([web.stop(), stopWorker?.()]);
+    }
+  });
+}
+
+function greet(options: OutputOptions, { url, home }: Settings, setupUrl: string | null): void {
+  const setup = setupUrl ? `\nMake the first admin at this link, which works once:\n\n  ${setupUrl}\n` : "";
+  print(
+    options,
+    { url, home, setupUrl },
+    `Skillyard is running at ${url}\nIts data folder is ${home}. Ctrl-C stops it.\n${setup}`,
+  );
+}

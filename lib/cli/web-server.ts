@@ -1,0 +1,77 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import net from "node:net";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { SetupError } from "@/lib/base/errors";
+import { PACKAGE_ROOT } from "@/lib/base/package-root";
+import { localUrl, type Settings } from "@/lib/base/settings";
+
+const STOP_PATIENCE_MS = 3000;
+// If this process is killed, the web server must not stay behind on the port.
+const EXIT_WITH_PARENT = `data:text/javascript,process.on("disconnect", () => process.exit(1))`;
+
+export async function checkPortIsFree({ host, port }: Settings): Promise<void> {
+  const probe = net.createServer().listen(port, host);
+  await once(probe, "listening").catch(({ code }: NodeJS.ErrnoException) => {
+    if (code !== "EADDRINUSE")
+      throw new SetupError(`Skillyard can't listen on ${host}, port ${port} (${code}). Check HOST and PORT.`);
+    throw new SetupError(
+      `Port ${port} is already in use, perhaps by Skillyard itself. Stop that program, or set PORT to another.`,
+    );
+  });
+  await once(probe.close(), "close");
+}
+
+interface WebServer {
+  /** True once it answers; false if it ends first. */
+  ready: Promise<boolean>;
+  /** Settles if it ends, asked to or not. */
+  ended: Promise<unknown>;
+  stop: () => Promise<void>;
+}
+
+/** Starts Next.js in a process of its own. */
+export function startWebServer(settings: Settings, { dev }: { dev: boolean }): WebServer {
+  const { host, port, url, databaseUrl, secret } = settings;
+  const [program, args] = dev
+    ? ["node_modules/next/dist/bin/next", ["dev", "--hostname", host]]
+    : ["dist/web/server.js", []];
+  const child = fork(path.join(PACKAGE_ROOT, program), args, {
+    cwd: PACKAGE_ROOT,
+    execArgv: ["--import", EXIT_WITH_PARENT],
+    stdio: ["ignore", dev ? "inherit" : "ignore", "inherit", "ipc"],
+    env: {
+      ...process.env,
+      PORT: String(port),
+      HOSTNAME: host,
+      DATABASE_URL: databaseUrl,
+      SKILLYARD_SECRET: secret,
+      NEXTAUTH_URL: url,
+      NEXT_TELEMETRY_DISABLED: "1",
+    },
+  });
+  const ended = once(child, "exit");
+  const isAlive = () => child.exitCode === null && child.signalCode === null;
+
+  const answers = () =>
+    fetch(`${localUrl(host, port)}/api/health`).then(
+      (response) => response.ok,
+      () => false,
+    );
+  const waitUntilReady = async () => {
+    while (isAlive() && !(await answers())) await sleep(50);
+    return isAlive();
+  };
+  return {
+    ready: waitUntilReady(),
+    ended,
+    async stop() {
+      child.kill("SIGTERM");
+      const patience = setTimeout(() => child.kill("SIGKILL"), STOP_PATIENCE_MS);
+      await ended;
+      clearTimeout(patience);
+    },
+  };
+}

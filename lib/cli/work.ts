@@ -1,0 +1,17 @@
+import { readSettings } from "@/lib/base/settings";
+import { startWorker } from "@/lib/worker/start-worker";
+
+import { withInstance } from "./instance";
+import { type OutputOptions, print } from "./output";
+import { stopRequested } from "./stop-signal";
+
+export async function work(options: OutputOptions): Promise<void> {
+  const settings = readSettings();
+  const stop = stopRequested();
+  await withInstance(settings, {}, async (databaseUrl) => {
+    const stopWorker = await startWorker(databaseUrl, settings.home);
+    print(options, { ready: true }, "The worker is running. Ctrl-C stops it.");
+    await stop;
+    await stopWorker();
+  });
+}

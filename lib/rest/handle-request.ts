@@ -1,0 +1,30 @@
+import { toProblem } from "@/lib/base/problem";
+import { execute } from "@/lib/kernel/execute";
+
+import { actorOfRequest } from "./request-actor";
+import { inputOfRequest } from "./request-input";
+import { matchRoute } from "./routes";
+
+const NO_STORE = { "cache-control": "no-store" };
+
+/** All of /api/v1. */
+export async function handleRequest(request: Request): Promise<Response> {
+  try {
+    const { operation, parameters } = matchRoute(request.method, new URL(request.url).pathname);
+    const actor = await actorOfRequest(request);
+    // A stranger is about to be refused, so their body isn't read.
+    const input = actor.kind === "anonymous" ? {} : await inputOfRequest(request);
+    return Response.json(await execute(operation, actor, { ...input, ...parameters }), { headers: NO_STORE });
+  } catch (error) {
+    const problem = toProblem(error);
+    return Response.json(problem, {
+      status: problem.status,
+      headers: {
+        ...NO_STORE,
+        "content-type": "application/problem+json",
+        ...(problem.status === 401 && { "www-authenticate": "Bearer" }),
+        ...(problem.status === 429 && { "retry-after": "60" }),
+      },
+    });
+  }
+}

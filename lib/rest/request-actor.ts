@@ -1,0 +1,48 @@
+import { RateLimiterMemory } from "rate-limiter-flexible";
+
+import { Refusal } from "@/lib/base/errors";
+import { readSettings } from "@/lib/base/settings";
+import type { Actor } from "@/lib/kernel/actor";
+import { actorOfToken } from "@/lib/people/authenticate";
+import { actorOfCookie } from "@/lib/web/cookie-actor";
+
+let tokenLimiter: RateLimiterMemory | undefined;
+
+export async function actorOfRequest({ method, headers }: Request): Promise<Actor> {
+  const authorization = headers.get("authorization");
+  if (authorization !== null && /^bearer\b/i.test(authorization)) {
+    const actor = await actorOfToken(authorization.slice("bearer".length).trim());
+    if (actor.kind === "person" && actor.token) await countCall(actor.token.id);
+    return actor;
+  }
+
+  const actor = await actorOfCookie(headers);
+  // A browser sends the cookie along whichever site asks it to.
+  if (actor.kind === "person" && method !== "GET" && !isOwnOrigin(headers)) {
+    throw new Refusal(
+      "forbidden",
+      "A call with the console's cookie needs an Origin header that matches this server.",
+    );
+  }
+  return actor;
+}
+
+function isOwnOrigin(headers: Headers): boolean {
+  const origin = headers.get("origin") ?? "";
+  return (
+    origin === readSettings().url || (URL.canParse(origin) && new URL(origin).host === headers.get("host"))
+  );
+}
+
+async function countCall(tokenId: string): Promise<void> {
+  const limiter = (tokenLimiter ??= new RateLimiterMemory({
+    points: readSettings().tokenCallsPerMinute,
+    duration: 60,
+  }));
+  await limiter.consume(tokenId).catch(() => {
+    throw new Refusal(
+      "rate_limited",
+      `This token has made ${limiter.points} calls in a minute, which is the limit.`,
+    );
+  });
+}

@@ -1,0 +1,43 @@
+import { messageOf, Refusal } from "@/lib/base/errors";
+import { isObject } from "@/lib/base/json";
+import { LIMITS, tooLarge } from "@/lib/base/limits";
+import { readUpTo } from "@/lib/base/streams";
+import { decodeText } from "@/lib/bundle/text";
+
+// A client may write each character of a run's input as a six-byte escape. The operation has the exact limit.
+const MAX_JSON_BYTES = 3 * LIMITS.runInputBytes;
+
+/** Gathers an operation's input from the query string, the body and the headers. */
+export async function inputOfRequest(request: Request): Promise<Record<string, unknown>> {
+  const query = Object.fromEntries(
+    [...new URL(request.url).searchParams].filter(([, value]) => value !== ""),
+  );
+  const declaredBytes = Number(request.headers.get("content-length"));
+  if (request.headers.get("content-type")?.startsWith("application/zip")) {
+    if (declaredBytes > LIMITS.uploadBytes) throw tooLarge("The upload", LIMITS.uploadBytes);
+    // Still unread: the operation reads it once it has authorized the caller.
+    return { ...query, archive: request.body };
+  }
+  const idempotencyKey = request.headers.get("idempotency-key");
+  return { ...query, ...(await readJsonBody(request)), ...(idempotencyKey && { idempotencyKey }) };
+}
+
+async function readJsonBody({ body }: Request): Promise<object> {
+  if (!body) return {};
+  const bytes = await readUpTo(MAX_JSON_BYTES, body, "The request").catch((error: unknown) => {
+    throw error instanceof Refusal && error.code === "too_large"
+      ? tooLarge("The input", LIMITS.runInputBytes)
+      : error;
+  });
+  const text = decodeText(new Uint8Array(bytes));
+  if (text === null)
+    throw new Refusal("bad_request", "The body is not UTF-8. Send JSON, or a zip as application/zip.");
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(text.trim() || "{}");
+  } catch (error) {
+    throw new Refusal("bad_request", `The body is not valid JSON: ${messageOf(error)}.`);
+  }
+  if (!isObject(parsed)) throw new Refusal("bad_request", "The body must be a JSON object.");
+  return parsed;
+}

@@ -1,0 +1,38 @@
+import { Refusal } from "@/lib/base/errors";
+import type { Operation } from "@/lib/kernel/operation";
+import { OPERATIONS } from "@/lib/operations/list";
+
+const ROUTES = OPERATIONS.flatMap((operation) => {
+  const [method, path] = operation.route?.split(" ") ?? [];
+  if (!path) return [];
+  // A skill's id has a slash in it.
+  const pattern = path.replace(
+    /\{(\w+)\}/g,
+    (_, name: string) => `(?<${name}>${name === "skill" ? "[^/]+/" : ""}[^/]+)`,
+  );
+  return [{ operation, method, pattern: new RegExp(`^/api/v1${pattern}$`) }];
+});
+
+export function matchRoute(
+  method: string,
+  pathname: string,
+): { operation: Operation; parameters: Record<string, string> } {
+  const candidates = ROUTES.filter(({ pattern }) => pattern.test(pathname));
+  const route = candidates.find((candidate) => candidate.method === method);
+  if (candidates.length === 0) throw new Refusal("not_found", "There is no such route.");
+  if (!route)
+    throw new Refusal(
+      "method_not_allowed",
+      `This route takes ${candidates.map((each) => each.method).join(" or ")}.`,
+    );
+
+  const parameters = Object.entries(route.pattern.exec(pathname)?.groups ?? {});
+  try {
+    return {
+      operation: route.operation,
+      parameters: Object.fromEntries(parameters.map(([name, value]) => [name, decodeURIComponent(value)])),
+    };
+  } catch {
+    throw new Refusal("bad_request", "The path has a broken percent escape.");
+  }
+}

@@ -1,0 +1,29 @@
+import { refresh } from "next/cache";
+import { headers } from "next/headers";
+import type { z } from "zod";
+
+import { type Outcome, toProblem } from "@/lib/base/problem";
+import { execute } from "@/lib/kernel/execute";
+import type { Operation } from "@/lib/kernel/operation";
+
+import { actorOfCookie } from "./cookie-actor";
+
+/** The server action for an operation, as a component takes it. */
+export type Action<Called extends Operation> = (
+  input: z.input<Called["input"]>,
+) => Promise<Outcome<z.output<Called["output"]>>>;
+
+/** The body of every server action. After a change, the page that called it is drawn again. */
+export async function act<Input extends z.ZodType, Output extends z.ZodType>(
+  operation: Operation<Input, Output>,
+  input: z.input<Input>,
+  { redraw = operation.kind !== "query" } = {},
+): Promise<Outcome<z.output<Output>>> {
+  try {
+    const value = await execute(operation, await actorOfCookie(await headers()), input);
+    if (redraw) refresh();
+    return { ok: true, value };
+  } catch (error) {
+    return { ok: false, problem: toProblem(error) };
+  }
+}

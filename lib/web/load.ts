@@ -1,0 +1,42 @@
+import { headers } from "next/headers";
+import { forbidden, notFound, redirect } from "next/navigation";
+import { cache } from "react";
+import type { z } from "zod";
+
+import { toProblem } from "@/lib/base/problem";
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import type { Operation } from "@/lib/kernel/operation";
+
+import { actorOfCookie } from "./cookie-actor";
+import { withQuery } from "./search-params";
+
+export const currentActor = cache(async () => actorOfCookie(await headers()));
+
+export async function currentPerson(): Promise<Person> {
+  const actor = await currentActor();
+  return actor.kind === "person" ? actor : sendToSignIn();
+}
+
+async function sendToSignIn(): Promise<never> {
+  const address = (await headers()).get("x-address") ?? "/";
+  return redirect(withQuery("/sign-in", { next: address === "/" ? undefined : address }));
+}
+
+/** Reads for a page. A refusal becomes the page that says so. */
+export async function load<Input extends z.ZodType, Output extends z.ZodType>(
+  operation: Operation<Input, Output>,
+  input: z.input<Input>,
+): Promise<z.output<Output>> {
+  const actor = await currentActor();
+  try {
+    return await execute(operation, actor, input);
+  } catch (error) {
+    const { code, detail } = toProblem(error);
+    if (code === "unauthenticated") return sendToSignIn();
+    if (code === "forbidden") forbidden();
+    // A page's input is its address, so bad input is an address that leads nowhere.
+    if (code === "not_found" || code === "invalid_input") notFound();
+    throw new Error(detail);
+  }
+}

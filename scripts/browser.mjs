@@ -1,0 +1,27 @@
+import fs from "node:fs";
+
+import { chromium } from "@playwright/test";
+import which from "which";
+
+import { run } from "./shell.mjs";
+
+/**
+ * A Chromium on the PATH, else Playwright's own if it has been downloaded.
+ * @returns {string | undefined}
+ */
+export function findBrowser() {
+  const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+  const candidates = [...names.map((name) => which.sync(name, { nothrow: true })), chromium.executablePath()];
+  return candidates.find((candidate) => candidate && fs.existsSync(candidate)) ?? undefined;
+}
+
+/** Gets Playwright's own where there is none or, failing that and as root, Debian's. */
+export function ensureBrowser() {
+  if (findBrowser()) return;
+  const download = "playwright install chromium --no-shell";
+  if (process.getuid?.() !== 0 || !which.sync("apt-get", { nothrow: true })) return run(download);
+  // As root the download also brings the libraries that the browser needs.
+  run(`${download} --with-deps || (apt-get update && apt-get install --yes chromium)`, {
+    DEBIAN_FRONTEND: "noninteractive",
+  });
+}

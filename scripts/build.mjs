@@ -1,0 +1,90 @@
+// Builds dist/, which is all that an installed package runs. Each part is skipped while its sources are unchanged.
+import fs from "node:fs";
+import path from "node:path";
+
+import { build } from "esbuild";
+
+import { run, whenChanged } from "./shell.mjs";
+
+const EVERYWHERE = ["package.json", "package-lock.json", "tsconfig.json", "scripts/build.mjs", "lib"];
+
+function generateClient() {
+  // `generate` needs no schema engine, but downloads one unless it is pointed at a file.
+  run("prisma generate", { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath });
+}
+
+async function buildPrograms() {
+  const shared = /** @type {const} */ ({
+    bundle: true,
+    platform: "node",
+    target: "node20.19",
+    logLevel: "warning",
+  });
+  for (const folder of ["dist/cli", "dist/sandbox"]) fs.rmSync(folder, { recursive: true, force: true });
+  await build({
+    ...shared,
+    entryPoints: ["lib/cli/main.ts"],
+    outdir: "dist/cli",
+    format: "esm",
+    splitting: true,
+    // Optional parts of pg and graphile-worker that are never loaded.
+    external: ["pg-native", "typescript"],
+    banner: {
+      js: `import { createRequire as toRequire } from "node:module";
+const require = toRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;`,
+    },
+  });
+  await build({
+    ...shared,
+    entryPoints: ["lib/sandbox/jail.ts"],
+    outfile: "dist/sandbox/jail.cjs",
+    external: ["koffi"],
+  });
+
+  const [source, runtime] = ["lib/sandbox/runtime", "dist/sandbox/runtime"];
+  await build({
+    ...shared,
+    entryPoints: [`${source}/report-errors.ts`],
+    outfile: `${runtime}/report-errors.cjs`,
+  });
+  await build({
+    ...shared,
+    entryPoints: [`${source}/run-function.ts`],
+    outfile: `${runtime}/run-function.mjs`,
+    format: "esm",
+  });
+  for (const name of fs.readdirSync(source).filter((file) => file.endsWith(".py"))) {
+    fs.copyFileSync(path.join(source, name), path.join(runtime, name));
+  }
+}
+
+function buildConsole() {
+  console.error("Building the console…");
+  run("next build", { NODE_ENV: "production" });
+  fs.rmSync("dist/web", { recursive: true, force: true });
+  copyThroughLinks(".next/standalone", "dist/web");
+  copyThroughLinks(".next/static", "dist/web/.next/static");
+}
+
+/**
+ * `npm pack` drops links. Images are never resized, so sharp is left out, and no `.env` may ship.
+ * @param {string} from
+ * @param {string} to
+ */
+function copyThroughLinks(from, to) {
+  if (/^(sharp|@img|\.env.*)$/.test(path.basename(from)) || !fs.existsSync(from)) return;
+  if (!fs.statSync(from).isDirectory()) return fs.copyFileSync(from, to);
+  fs.mkdirSync(to, { recursive: true });
+  for (const name of fs.readdirSync(from)) copyThroughLinks(path.join(from, name), path.join(to, name));
+}
+
+await whenChanged(
+  "lib/infra/generated/.built",
+  ["prisma/schema.prisma", "package-lock.json"],
+  generateClient,
+);
+await whenChanged("dist/cli/.built", EVERYWHERE, buildPrograms);
+if (!process.argv.includes("--no-web")) {
+  const web = ["app", "components", "next.config.ts", "postcss.config.json", "proxy.ts"];
+  await whenChanged("dist/web/.built", [...EVERYWHERE, ...web], buildConsole);
+}
