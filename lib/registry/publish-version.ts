@@ -5,7 +5,7 @@ import { Refusal } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import type { SkillSource } from "@/lib/bundle/find-skills";
 import { type Bundle, readBundle } from "@/lib/bundle/read-bundle";
-import type { Prisma, Transaction } from "@/lib/infra/database";
+import type { Transaction } from "@/lib/infra/database";
 import { namespaceName } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 import { authorizeScope } from "@/lib/kernel/scope";
@@ -65,7 +65,7 @@ export const publishVersion = defineMutation({
     });
     const state = bundled || effectiveRisk(bundle, skill) === "low" ? "ready" : "in_review";
     const id = newId("ver");
-    const manifest = bundle.manifest as unknown as Prisma.InputJsonObject;
+    const manifest = JSON.stringify(bundle.manifest);
     await tx.version.createMany({
       data: {
         id,

@@ -27,8 +27,8 @@ export async function unsafeFindVersion(db: Transaction, reference: string) {
   return version && { ...version, namespace: version.skill.namespace };
 }
 
-export function manifestOf(version: { manifest: Prisma.JsonValue }): Manifest {
-  return version.manifest as unknown as Manifest;
+export function manifestOf(version: { manifest: string }): Manifest {
+  return JSON.parse(version.manifest) as Manifest;
 }
 
 /** What the version's grants and manifest make it, unless an admin has raised the whole skill. */

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-import type { JsonObject } from "@/lib/base/json";
 import { logFault } from "@/lib/base/log";
 import { manifestOf } from "@/lib/registry/versions";
 import { failure } from "@/lib/sandbox/failure";
@@ -58,7 +57,7 @@ async function runSkill(
     return await runInSandbox({
       files,
       executor: executor!,
-      input: run.input as JsonObject,
+      input: run.input,
       capabilities: grants.capabilities,
       host,
       log,

@@ -21,7 +21,11 @@ export async function finishRun(
   run: StoredRun,
   { status, error, result, log }: Ending,
 ): Promise<void> {
-  await moveRun(tx, run.id, status, { result: result ?? undefined, error: error ?? undefined, log });
+  await moveRun(tx, run.id, status, {
+    result: result && JSON.stringify(result),
+    error: error && JSON.stringify(error),
+    log,
+  });
   await recordAudit(tx, SKILLYARD, "runs.finish", {
     ...auditScopeOf(run),
     after: { status, ...(error && { error: error.code }), ...(result && { resultDigest: digestOf(result) }) },

@@ -1,6 +1,5 @@
 import { z } from "zod";
 
-import type { JsonObject } from "@/lib/base/json";
 import { id } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 import { unsafeFindVersion } from "@/lib/registry/versions";
@@ -30,7 +29,7 @@ export const repeatRun = defineMutation({
       version,
       pinned,
       dryRun,
-      input: earlier.input as JsonObject,
+      input: earlier.input,
     });
     return { result, audit: { ...audit, after: { ...audit.after, repeats: id } } };
   },

@@ -40,7 +40,7 @@ export async function requestRun(tx: Transaction, requester: Person, { version, 
     data: {
       ...request,
       id,
-      input,
+      input: JSON.stringify(input),
       status,
       skillId: version.skillId,
       versionId: version.id,

@@ -63,8 +63,5 @@ export function toRunView(run: StoredRun): z.input<typeof runView> {
     version: run.version.number,
     risk: effectiveRisk(run.version, run.version.skill),
     token: run.token?.name ?? null,
-    input: run.input as JsonObject,
-    result: run.result as RunResult | null,
-    error: run.error as Failure | null,
   };
 }

@@ -1,8 +1,11 @@
+import type { JsonObject } from "@/lib/base/json";
 import { databaseNow, type Prisma, type Transaction } from "@/lib/infra/database";
 import { can } from "@/lib/kernel/access";
 import type { Person } from "@/lib/kernel/actor";
 import { withSkill } from "@/lib/registry/versions";
+import type { Failure } from "@/lib/sandbox/failure";
 
+import type { RunResult } from "./result";
 import { isFinal, type RunStatus } from "./status";
 
 const person = { select: { name: true, email: true } } as const;
@@ -17,7 +20,12 @@ const withDetails = {
   },
 } as const;
 
-export type StoredRun = Prisma.RunGetPayload<typeof withDetails> & { namespace: string };
+export type StoredRun = Omit<Prisma.RunGetPayload<typeof withDetails>, "input" | "result" | "error"> & {
+  namespace: string;
+  input: JsonObject;
+  result: RunResult | null;
+  error: Failure | null;
+};
 
 /** Null for a run that is neither this person's own nor theirs to oversee, so that it answers as missing. */
 export async function findRun(db: Transaction, id: string, reader: Person): Promise<StoredRun | null> {
@@ -27,7 +35,14 @@ export async function findRun(db: Transaction, id: string, reader: Person): Prom
 
 export async function unsafeFindRun(db: Transaction, id: string): Promise<StoredRun | null> {
   const run = await db.run.findUnique({ where: { id }, ...withDetails });
-  return run && { ...run, namespace: run.version.skill.namespace };
+  if (!run) return null;
+  return {
+    ...run,
+    namespace: run.version.skill.namespace,
+    input: JSON.parse(run.input) as JsonObject,
+    result: JSON.parse(run.result ?? "null") as RunResult | null,
+    error: JSON.parse(run.error ?? "null") as Failure | null,
+  };
 }
 
 export async function unsafeGetRun(db: Transaction, id: string): Promise<StoredRun> {
