@@ -5,12 +5,14 @@ import type { Json, JsonObject } from "@/lib/base/json";
 import { plural } from "@/lib/base/wording";
 
 const MAX_SHOWN = 20_000;
+const MAX_ONE_LINE = 60;
 const MAX_FIELDS = 50;
 
 /** A run's value, as text or JSON. If it is too long for a page, it says so and links to the whole. */
 export function Payload({ value, runId }: { value: Json; runId: string }) {
   const isText = typeof value === "string";
-  const text = isText ? value : JSON.stringify(value, null, 2);
+  const compact = isText ? value : JSON.stringify(value);
+  const text = isText || compact.length <= MAX_ONE_LINE ? compact : JSON.stringify(value, null, 2);
   const shown = text.slice(0, MAX_SHOWN);
   const look = "max-h-96 wrap-anywhere whitespace-pre-wrap";
   return (

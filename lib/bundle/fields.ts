@@ -92,12 +92,27 @@ function quoteSentenceAt(lines: string[], errorLine: number): boolean {
   const continues = (line = "") => line.search(/\S/) > indent.length && !/^\s+[a-z_-]+:(\s|$)/.test(line);
   let end = start + 1;
   while (continues(lines[end])) end++;
+  // Inside quotes, people wrap a sentence without indenting it.
+  const quote = /^["']/.exec(value)?.[0];
+  if (quote && !value.slice(1).includes(quote)) {
+    const closing = lines.findIndex(
+      (line, index) => index > start && (line.includes(quote) || FIELD_LINE.test(line)),
+    );
+    if (!lines[closing]?.trimEnd().endsWith(quote) || FIELD_LINE.test(lines[closing] ?? "")) return false;
+    end = closing + 1;
+  }
   const sentence = [value, ...lines.slice(start + 1, end)].map((line) => line.trim()).join(" ");
-  if (errorLine >= end || isJsonString(sentence)) return false;
+  const isWellQuoted = isJsonString(sentence);
+  if (errorLine >= end || (isWellQuoted && end === start + 1)) return false;
 
   lines.fill("", start, end);
-  lines[start] = `${indent}${name}: ${JSON.stringify(sentence.replace(/^(["'])(.*)\1$/, "$2"))}`;
+  lines[start] = `${indent}${name}: ${isWellQuoted ? sentence : JSON.stringify(unquote(sentence))}`;
   return true;
+}
+
+/** Strips the quotes around a sentence, but not those of `"This" or "that"`, where a space follows the first pair. */
+function unquote(sentence: string): string {
+  return /^(["'])[^"']*\S\1\s/.test(sentence) ? sentence : sentence.replace(/^(["'])(.*)\1$/, "$2");
 }
 
 function isJsonString(text: string): boolean {

@@ -9,6 +9,9 @@ import type { CreateUserOptions } from "./admin";
 import type { PublishOptions } from "./publish";
 import type { ServeOptions } from "./serve";
 
+// Prisma sends a transaction's queries without waiting for each. pg queues them, and warns users of it.
+process.noDeprecation = true;
+
 // Each command's code is loaded when it is called, so that the others start quickly.
 const program = new Command("skillyard")
   .description("A console and registry for a team's AI agent skills.")

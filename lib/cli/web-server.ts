@@ -40,7 +40,7 @@ export function startWebServer(settings: Settings, { dev }: { dev: boolean }): W
     : ["dist/web/server.js", []];
   const child = fork(path.join(PACKAGE_ROOT, program), args, {
     cwd: PACKAGE_ROOT,
-    execArgv: ["--import", EXIT_WITH_PARENT],
+    execArgv: ["--no-deprecation", "--import", EXIT_WITH_PARENT],
     stdio: ["ignore", dev ? "inherit" : "ignore", "inherit", "ipc"],
     env: {
       ...process.env,
