@@ -1,0 +1,161 @@
+// These run the built package, so `npm run prepare` must have run since the last edit to the console.
+import { once } from "node:events";
+import fs from "node:fs";
+import net from "node:net";
+import path from "node:path";
+
+import pg from "pg";
+import { expect, onTestFinished, test } from "vitest";
+
+import { type Instance, newInstance, WITHOUT_LANDLOCK } from "@/lib/testing/command-line";
+import { createDatabase } from "@/lib/testing/database";
+
+async function instanceFor(settings = {}): Promise<Instance> {
+  const instance = await newInstance(settings);
+  onTestFinished(() => instance.remove());
+  return instance;
+}
+
+const answers = (instance: Instance) =>
+  fetch(`${instance.url}/api/health`).then(
+    (response) => response.ok,
+    () => false,
+  );
+
+async function call(instance: Instance, token: string, route: string, body?: object) {
+  const init = body && { method: "POST", body: JSON.stringify(body) };
+  const response = await fetch(`${instance.url}/api/v1${route}`, {
+    ...init,
+    headers: { authorization: `Bearer ${token}` },
+  });
+  return (await response.json()) as any;
+}
+
+const countWords = { skill: "examples/word-counter", input: { text: "one two" }, waitSeconds: 100 };
+
+test("a first start serves the examples, Ctrl-C stops all of it, and a restart has everything", async () => {
+  const instance = await instanceFor();
+  const server = await instance.start(["serve"]);
+  expect(await (await fetch(server.setupUrl!)).text()).toContain("Make the first admin");
+  await instance.addUser("admin@example.com", "admin");
+  const token = await instance.tokenFor("admin@example.com");
+  const run = await call(instance, token, "/runs", countWords);
+  expect(run.result.data.words).toBe(2);
+
+  // Linux lists each listening socket's address in hexadecimal, and this is 127.0.0.1.
+  const port = instance.port.toString(16).toUpperCase().padStart(4, "0");
+  expect(fs.readFileSync("/proc/net/tcp", "utf8")).toMatch(new RegExp(`0100007F:${port} 0+:0000 0A`));
+
+  expect([await server.interrupt(), server.log()]).toEqual([0, ""]);
+  expect([await answers(instance), instance.postgresIsRunning()]).toEqual([false, false]);
+
+  expect((await instance.start(["serve"])).setupUrl).toBeNull();
+  expect((await call(instance, token, `/runs/${run.id}`)).status).toBe("succeeded");
+});
+
+test("a taken port gets a plain message, and nothing is started", async () => {
+  const instance = await instanceFor();
+  const squatter = net.createServer().listen(instance.port, "127.0.0.1");
+  onTestFinished(() => void squatter.close());
+  await once(squatter, "listening");
+  expect(await instance.run(["serve"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^Port \d+ is already in use.*another\.$/),
+  });
+  expect(fs.readdirSync(instance.home)).toEqual([]);
+});
+
+test("a second start on the same folder is refused and harms nothing, and a killed server's folder is taken over", async () => {
+  const instance = await instanceFor();
+  const first = await instance.start(["serve"]);
+  const second = await instance.run(["serve"], { PORT: String((await instanceFor()).port) });
+  expect(second).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^Skillyard is already running on .*folder\.$/),
+  });
+  expect(await (await fetch(first.setupUrl!)).text()).toContain("Make the first admin");
+
+  await first.kill();
+  await expect.poll(() => answers(instance)).toBe(false);
+  expect(await (await instance.start(["serve"])).interrupt()).toBe(0);
+  expect(instance.postgresIsRunning()).toBe(false);
+});
+
+test("admin commands work with no server, also at once, and say what is wrong", async () => {
+  const instance = await instanceFor();
+  await Promise.all([
+    instance.addUser("a@example.com", "operator,approver"),
+    instance.addUser("b@example.com", "viewer"),
+  ]);
+  expect(await instance.tokenFor("a@example.com")).toMatch(/^sy_\w{40}$/);
+  await expect(instance.addUser("a@example.com", "viewer")).rejects.toThrow(
+    "a@example.com already has an account",
+  );
+  await expect(instance.addUser("c@example.com", "boss")).rejects.toThrow("must be one of: viewer, operator");
+  expect(instance.postgresIsRunning()).toBe(false);
+
+  const client = new pg.Client((await instance.run(["admin", "database-url"])).stdout);
+  await client.connect();
+  expect((await client.query("SELECT FROM role_grants")).rowCount).toBe(3);
+  await client.end();
+});
+
+test("with DATABASE_URL it starts no Postgres, a separate worker takes the runs, and another key is refused", async () => {
+  const instance = await instanceFor({ DATABASE_URL: await createDatabase("template1") });
+  await instance.start(["serve", "--no-worker"]);
+  await instance.addUser("operator@example.com", "operator");
+  const token = await instance.tokenFor("operator@example.com");
+  const { id, status } = await call(instance, token, "/runs", { ...countWords, waitSeconds: 0.5 });
+  expect([status, fs.readdirSync(instance.home)]).toEqual(["queued", ["secret"]]);
+  await instance.start(["worker"]);
+  expect((await call(instance, token, `/runs/${id}?waitSeconds=100`)).status).toBe("succeeded");
+
+  const other = await instance.run(["serve"], {
+    SKILLYARD_SECRET: "another made-up key",
+    PORT: String((await instanceFor()).port),
+  });
+  expect(other.stderr).toContain("set up with another secret key");
+});
+
+test("guarantee 10: with no sandbox nothing runs, and everything else works", async () => {
+  const instance = await instanceFor({ DATABASE_URL: await createDatabase() });
+  await instance.start(["serve"], {}, WITHOUT_LANDLOCK);
+  await instance.addUser("admin@example.com", "admin");
+  const token = await instance.tokenFor("admin@example.com");
+  for (const dryRun of [false, true]) {
+    expect(await call(instance, token, "/runs", { ...countWords, dryRun })).toMatchObject({
+      code: "unavailable",
+      detail: expect.stringMatching(/offers no Landlock.*Linux 5\.13 or newer/),
+    });
+  }
+  expect((await call(instance, token, "/skills")).total).toBe(4);
+});
+
+test("publish sends a folder, prints a result for each skill, and fails if any is refused", async () => {
+  const instance = await instanceFor({ DATABASE_URL: await createDatabase() });
+  const tree = path.join(instance.home, "tree");
+  fs.mkdirSync(path.join(tree, "值班表"), { recursive: true });
+  fs.writeFileSync(path.join(tree, "值班表/SKILL.md"), "排出下周的值班顺序。");
+  await instance.addUser("publisher@example.com", "publisher");
+  const SKILLYARD_TOKEN = await instance.tokenFor("publisher@example.com");
+  const publish = (...args: string[]) => instance.run(["publish", ...args], { SKILLYARD_TOKEN });
+  expect((await publish(tree)).stderr).toContain(`Skillyard doesn't answer at ${instance.url}`);
+
+  await instance.start(["serve", "--no-worker"]);
+  const first = await publish(tree, "--json", "--hold");
+  expect([first.code, JSON.parse(first.stdout)]).toEqual([
+    0,
+    [{ skill: "default/zhi-ban-biao", name: "值班表", version: "1.0.0", status: "held" }],
+  ]);
+
+  fs.mkdirSync(path.join(tree, "bad"));
+  fs.writeFileSync(path.join(tree, "bad/skill.yaml"), "name: bad");
+  const second = await publish(tree);
+  expect(second.code).toBe(1);
+  expect(second.stdout).toMatch(
+    /^refused +tree\/bad: skill\.yaml: description: is required.*\nunchanged +default\/zhi-ban-biao@1\.0\.0$/,
+  );
+  expect((await publish(tree, "--namespace", "nowhere")).stdout).toContain(
+    "The namespace nowhere was not found.",
+  );
+});

@@ -1,0 +1,143 @@
+// Guarantee 1. The table in docs/permissions.md is written by this file: `npx vitest run access --update`.
+import { beforeAll, expect, test, vi } from "vitest";
+
+import { ACTIONS } from "@/lib/audit/sentences";
+import { ANONYMOUS, type Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import type { Operation } from "@/lib/kernel/operation";
+import { ROLES } from "@/lib/kernel/roles";
+import { withDatabase } from "@/lib/testing/database";
+import { addPerson, tokenFor } from "@/lib/testing/people";
+import { bearer, cookieFor, rest } from "@/lib/testing/rest";
+import { act } from "@/lib/web/act";
+import { load } from "@/lib/web/load";
+
+import { OPERATIONS } from "./list";
+
+// Stands in for the request that Next.js would be serving. The browser tests replay a real server action.
+const request = vi.hoisted(() => ({ headers: {} as Record<string, string> }));
+vi.mock("next/headers", () => ({ headers: async () => new Headers(request.headers) }));
+vi.mock("next/cache", () => ({ refresh: () => {} }));
+vi.stubEnv("__NEXT_EXPERIMENTAL_AUTH_INTERRUPTS", "1");
+
+withDatabase("file");
+
+interface Caller {
+  name: string;
+  person?: Person;
+  cookie: Record<string, string>;
+  token: Record<string, string>;
+}
+
+const callers: Caller[] = [{ name: "anonymous", cookie: {}, token: bearer("sy_unknown") }];
+
+beforeAll(async () => {
+  for (const role of ROLES) {
+    const person = await addPerson(role);
+    callers.push({
+      name: role,
+      person,
+      cookie: await cookieFor(person),
+      token: bearer(await tokenFor(person)),
+    });
+  }
+});
+
+// With no input to speak of, whoever is let in gets an answer or is told what is missing.
+const letsIn = (code: string | undefined) => {
+  expect(code).not.toBe("internal");
+  return code !== "unauthenticated" && code !== "forbidden";
+};
+
+function directly(operation: Operation, { person }: Caller) {
+  return execute(operation, person ?? ANONYMOUS, {}).then(
+    () => true,
+    (error) => letsIn(error.code ?? "internal"),
+  );
+}
+
+async function overRest(operation: Operation, headers: Record<string, string>) {
+  const route = operation.route!.replace("{skill}", "a/b").replace(/\{\w+\}/g, "x");
+  return letsIn((await rest(headers, route)).body?.code);
+}
+
+async function asServerAction(operation: Operation, { cookie }: Caller) {
+  request.headers = cookie;
+  const outcome = await act(operation, {});
+  return outcome.ok || letsIn(outcome.problem.code);
+}
+
+function onPage(operation: Operation, { cookie }: Caller) {
+  request.headers = cookie;
+  return load(operation, {}).then(
+    () => true,
+    (error) => !/NEXT_REDIRECT|;403/.test(error.digest),
+  );
+}
+
+test.each(OPERATIONS.map((operation) => [operation.name, operation] as const))(
+  "%s allows and denies alike on every surface",
+  async (_, operation) => {
+    for (const caller of callers) {
+      const allowed = await directly(operation, caller);
+      const answers: Record<string, boolean> = {
+        action: await asServerAction(operation, caller),
+        page: await onPage(operation, caller),
+      };
+      const expected: Record<string, boolean> = { action: allowed, page: allowed };
+      if (operation.route) {
+        Object.assign(answers, {
+          cookie: await overRest(operation, caller.cookie),
+          token: await overRest(operation, caller.token),
+        });
+        Object.assign(expected, { cookie: allowed, token: allowed && !operation.consoleOnly });
+      }
+      expect({ caller: caller.name, ...answers }).toEqual({ caller: caller.name, ...expected });
+    }
+  },
+);
+
+test("the table of operation by role is the documented one", async () => {
+  const row = (cells: string[]) => `| ${cells.join(" | ")} |`;
+  const rows: string[] = [];
+  for (const operation of OPERATIONS.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
+    const marks: string[] = [];
+    for (const caller of callers) marks.push((await directly(operation, caller)) ? "✓" : "");
+    const route = operation.route ? `\`${operation.route}\`` : "";
+    rows.push(
+      row([
+        `\`${operation.name}\``,
+        route,
+        operation.consoleOnly ? "no" : route && "yes",
+        ...marks,
+        operation.summary,
+      ]),
+    );
+  }
+  const heading = ["Operation", "Route", "Token", ...callers.map((caller) => caller.name), "What it does"];
+  const page = [
+    "# Operations and who may call them",
+    "",
+    "A test writes this table by calling every operation as each role. Routes are under `/api/v1`; an operation with none serves only the console or the command line. A role held in one namespace counts there alone, and [the security model](security.md) has the further rules, such as that nobody decides their own request.",
+    "",
+    row(heading),
+    row(heading.map(() => "---")),
+    ...rows,
+    "",
+  ];
+  await expect(page.join("\n")).toMatchFileSnapshot("../../docs/permissions.md");
+});
+
+test("the list has every operation, and the audit log has words for every change", async () => {
+  const modules = import.meta.glob(
+    ["../{people,notifications,registry,runs,insights,audit}/*.ts", "!**/*.test.ts"],
+    { eager: true },
+  );
+  const defined = Object.values(modules)
+    .flatMap((module) => Object.values(module as object))
+    .filter((value) => ["query", "mutation", "batch"].includes(value?.kind));
+  expect(OPERATIONS.map(({ name }) => name).toSorted()).toEqual(
+    defined.map(({ name }): string => name).toSorted(),
+  );
+  expect(OPERATIONS.filter(({ kind, name }) => kind !== "query" && !ACTIONS[name])).toEqual([]);
+});

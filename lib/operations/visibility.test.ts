@@ -1,0 +1,170 @@
+// Guarantee 2, and that a role in one namespace counts in no other.
+import { beforeAll, describe, expect, test } from "vitest";
+
+import { listAuditEvents } from "@/lib/audit/list-audit-events";
+import { listSkillStats } from "@/lib/insights/list-skill-stats";
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import type { Operation } from "@/lib/kernel/operation";
+import { createInvitation } from "@/lib/people/create-invitation";
+import { getSkill } from "@/lib/registry/get-skill";
+import { startRun } from "@/lib/runs/start-run";
+import { withDatabase } from "@/lib/testing/database";
+import { echoSkill, senderSkill, skillSource } from "@/lib/testing/files";
+import { addNamespace, addPerson, reload } from "@/lib/testing/people";
+import { addLiveSkill, publish, work } from "@/lib/testing/skills";
+
+import { OPERATIONS } from "./list";
+
+withDatabase("file");
+
+const operationNamed = (name: string) => OPERATIONS.find((operation) => operation.name === name)!;
+
+type Place = { namespace: string; run: string; invitation: string };
+const places: Record<string, Place> = {
+  missing: { namespace: "missing", run: "run_missing", invitation: "inv_missing" },
+};
+
+/** Every list but the audit log, which grows with the outsider's own refusals and has its own check below. */
+const LISTS = OPERATIONS.filter(
+  (operation) =>
+    operation.kind === "query" && operation.input.safeParse({}).success && operation.name !== "audit.list",
+);
+const listsFor = async (person: Person) => {
+  const answers = LISTS.map(async (list) => [
+    list.name,
+    await execute(list, person, { q: "", minScore: 0 }).catch((error) => error.code),
+  ]);
+  return Object.fromEntries(await Promise.all(answers));
+};
+
+let outsider: Person;
+let neighbour: Person;
+let listsBefore: unknown;
+
+async function furnish(namespace: string, visibility: "open" | "private") {
+  await addNamespace(namespace, visibility);
+  const admin = await addPerson(`admin:${namespace}`);
+  const echo = await addLiveSkill(echoSkill({ tags: [`${namespace}-tag`] }), namespace);
+  const sender = await addLiveSkill(senderSkill(), namespace);
+  await publish(admin, senderSkill({ description: "A second version." }), { namespace });
+  await work(await execute(startRun, admin, { skill: echo }));
+  const run = await execute(startRun, admin, { skill: sender });
+  const invitation = await execute(createInvitation, admin, {
+    email: `${namespace}@example.com`,
+    roles: ["viewer"],
+    namespace,
+  });
+  places[namespace] = { namespace, run: run.id, invitation: invitation.id };
+}
+
+beforeAll(async () => {
+  await furnish("shared", "open");
+  await addNamespace("own", "open");
+  outsider = await addPerson("operator", "publisher", "approver", "admin:own");
+  neighbour = await addPerson("admin:own");
+  listsBefore = await listsFor(outsider);
+  await furnish("hush", "private");
+  outsider = await reload(outsider);
+});
+
+/** A valid input for every operation that acts on something in a namespace. */
+function callsAt({ namespace, run: id, invitation }: Place): Record<string, object> {
+  const skill = `${namespace}/sender`;
+  const [version, email] = ["1.0.1", "someone@example.com"];
+  return {
+    "skills.get": { skill },
+    "files.get": { skill, version, path: "index.mjs" },
+    "reviews.getGate": { skill },
+    "runs.getStartOptions": { skill },
+    "runs.get": { id },
+    "runs.getOptions": { id },
+    "runs.start": { skill },
+    "runs.repeat": { id },
+    "runs.cancel": { id },
+    "runs.decide": { id, digest: "sha256:0", decision: "approve" },
+    "skills.upload": { namespace, archive: new Blob([]).stream() },
+    "versions.publish": { namespace, source: skillSource(echoSkill()) },
+    "versions.review": { skill, version, decision: "approve" },
+    "versions.release": { skill, version },
+    "versions.yank": { skill, version, reason: "none" },
+    "skills.restrict": { skill, people: [], roles: [] },
+    "skills.configure": { skill, selfConfirm: true },
+    "namespaces.configure": { name: namespace, visibility: "open" },
+    "people.create": { email, password: "long enough", roles: ["admin"], namespace },
+    "people.setRoles": { email: outsider.email, roles: ["admin"], namespace },
+    "invitations.create": { email, roles: ["admin"], namespace },
+    "invitations.withdraw": { id: invitation },
+  };
+}
+
+const INSTANCE_WIDE = ["namespaces.create", "people.setDisabled", "invitations.createFirst"];
+const scoped = OPERATIONS.filter(
+  ({ target, permission, name }: Operation) =>
+    target && permission.includes(".") && !INSTANCE_WIDE.includes(name),
+);
+
+describe.each(scoped.map(({ name }) => name))("%s", (name) => {
+  const refusalAt = (person: Person, place: Place) =>
+    execute(operationNamed(name), person, callsAt(place)[name]).then(
+      () => ({ code: "allowed", message: "" }),
+      ({ code, message }) => ({ code, message: message.replace(/run_\w+|inv_\w+|hush|missing/, "…") }),
+    );
+
+  test("answers for a private namespace exactly as for a missing one", async () => {
+    const hidden = await refusalAt(outsider, places.hush!);
+    expect(hidden.code).toBe("not_found");
+    expect(hidden).toEqual(await refusalAt(outsider, places.missing!));
+  });
+
+  test("gives the admin of another namespace no more than a viewer", async () => {
+    const { code } = await refusalAt(await reload(neighbour), places.shared!);
+    expect(
+      operationNamed(name).permission === "skills.read" ? ["allowed"] : ["forbidden", "not_found"],
+    ).toContain(code);
+  });
+});
+
+test("the admin of one namespace can change nothing across the instance", async () => {
+  const { email } = outsider;
+  const calls = {
+    "namespaces.create": { name: "new", visibility: "open" },
+    "people.setDisabled": { email, disabled: true },
+    "people.setRoles": { email, roles: ["admin"] },
+    "invitations.create": { email: "new@example.com", roles: ["admin"] },
+    "invitations.createFirst": {},
+  };
+  for (const [name, input] of Object.entries(calls)) {
+    await expect(execute(operationNamed(name), outsider, input)).rejects.toMatchObject({ code: "forbidden" });
+  }
+});
+
+test("a private namespace changes no list, count or score for an outsider", async () => {
+  expect(await listsFor(outsider)).toEqual(listsBefore);
+  expect(await listsFor(await addPerson("auditor"))).toMatchObject({
+    "skills.list": { total: 4 },
+    "conflicts.list": { total: 6 },
+  });
+});
+
+test("naming a private namespace or skill in a filter finds nothing", async () => {
+  for (const name of ["skills.list", "conflicts.list", "stats.listSkills"]) {
+    expect((await execute(operationNamed(name), outsider, { namespace: "hush" })).items).toEqual([]);
+  }
+  expect((await execute(operationNamed("skills.list"), outsider, { q: "hush" })).items).toEqual([]);
+  expect((await execute(listSkillStats, outsider, { skills: ["hush/echo"] })).items).toEqual([]);
+  expect(
+    (await execute(operationNamed("stats.getUsage"), outsider, { skill: "hush/echo" })).total.calls,
+  ).toBe(0);
+  expect(JSON.stringify(await execute(listAuditEvents, outsider, { limit: 1000 }))).not.toContain("hush");
+});
+
+test("its members, and instance admins and auditors, do see it", async () => {
+  for (const grant of ["viewer:hush", "admin", "auditor"] as const) {
+    expect((await execute(getSkill, await addPerson(grant), { skill: "hush/echo" })).id).toBe("hush/echo");
+  }
+  // Seeing it as an auditor doesn't carry other roles in.
+  await expect(
+    execute(startRun, await addPerson("auditor", "operator"), { skill: "hush/echo" }),
+  ).rejects.toMatchObject({ code: "forbidden" });
+});

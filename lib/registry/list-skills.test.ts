@@ -1,0 +1,59 @@
+import { beforeAll, expect, test } from "vitest";
+
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { withDatabase } from "@/lib/testing/database";
+import { echoSkill, senderSkill } from "@/lib/testing/files";
+import { addPerson } from "@/lib/testing/people";
+import { publish } from "@/lib/testing/skills";
+
+import { listSkills } from "./list-skills";
+
+withDatabase("file");
+
+let person: Person;
+const find = async (filters: object) =>
+  (await execute(listSkills, person, filters)).items.map((skill) => skill.id.split("/")[1]);
+
+beforeAll(async () => {
+  person = await addPerson("publisher");
+  await publish(
+    person,
+    echoSkill({ name: "invoice-reminder", description: "Chases an overdue payment.", tags: ["Billing"] }),
+  );
+  await publish(person, echoSkill({ name: "ledger", description: "An outdated description of gardens." }));
+  await publish(
+    person,
+    echoSkill({ name: "ledger", description: "Analysis of each invoice.", triggers: ["balance the books"] }),
+  );
+  await publish(person, echoSkill({ name: "会议纪要", description: "把录音整理成文字。" }));
+  await publish(person, senderSkill(), { namespace: "examples" });
+});
+
+test.each([
+  ["invoices", ["invoice-reminder", "ledger"]],
+  ["please chase the payments that are overdue", ["invoice-reminder"]],
+  ["analysi", ["ledger"]],
+  ["balancing books", ["ledger"]],
+  ["帮我整理一下录音", ["hui-yi-ji-yao"]],
+  ["音", ["hui-yi-ji-yao"]],
+  ["gardens", []],
+  ["'; DROP TABLE skills; -- \\ :* & !", []],
+  ["%", []],
+])("searching for %s", async (q, expected) => {
+  expect(await find({ q })).toEqual(expected);
+});
+
+test("filters by tag, namespace, risk and status", async () => {
+  expect(await find({ tag: "BILLING" })).toEqual(["invoice-reminder"]);
+  for (const filter of [{ namespace: "examples" }, { risk: "high" }, { status: "in_review" }]) {
+    expect(await find(filter)).toEqual(["sender"]);
+  }
+});
+
+test("pages through every skill once", async () => {
+  const first = await execute(listSkills, person, { limit: 3 });
+  const second = await execute(listSkills, person, { limit: 3, cursor: first.nextCursor! });
+  expect([first.total, second.nextCursor]).toEqual([4, null]);
+  expect([...first.items, ...second.items]).toEqual((await execute(listSkills, person, {})).items);
+});

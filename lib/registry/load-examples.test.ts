@@ -1,0 +1,65 @@
+import fs from "node:fs";
+import path from "node:path";
+
+import { beforeAll, describe, expect, test } from "vitest";
+import { parse } from "yaml";
+
+import { PACKAGE_ROOT } from "@/lib/base/package-root";
+import { listConflicts } from "@/lib/insights/list-conflicts";
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { startRun } from "@/lib/runs/start-run";
+import { dumpTables, sql, withDatabase } from "@/lib/testing/database";
+import { senderSkill } from "@/lib/testing/files";
+import { addPerson, reload } from "@/lib/testing/people";
+import { addLiveSkill, approve, messagesTo, work } from "@/lib/testing/skills";
+
+import { loadExamples } from "./load-examples";
+
+withDatabase("file");
+
+let member: Person;
+beforeAll(async () => {
+  await loadExamples();
+  const { id } = await addPerson("admin");
+  await sql("UPDATE users SET email = 'member@example.com'");
+  member = await reload({ id });
+});
+
+const folder = path.join(PACKAGE_ROOT, "skills");
+describe.each(fs.readdirSync(folder))("%s", (name) => {
+  const cases: any[] = parse(fs.readFileSync(path.join(folder, name, "tests/cases.yaml"), "utf8"));
+  test.each(cases)("$name", async ({ input, expect: expected }) => {
+    expect(
+      await work(await execute(startRun, member, { skill: `examples/${name}`, input, dryRun: true })),
+    ).toMatchObject(expected);
+  });
+});
+
+test("loading them again changes nothing", async () => {
+  const before = await dumpTables();
+  await loadExamples();
+  expect(await dumpTables()).toBe(before);
+});
+
+test("the two that overlap on purpose are the only conflict", async () => {
+  const { items } = await execute(listConflicts, member, {});
+  expect(items.map((conflict) => conflict.skills)).toEqual([
+    ["examples/text-statistics", "examples/word-counter"],
+  ]);
+});
+
+test("guarantee 4: the bundled versions, and no others, come reviewed and can be self-confirmed", async () => {
+  const skill = "examples/announcement-sender";
+  const input = { to: [member.email], subject: "Down", message: "Back at ten.", priority: "urgent" };
+  await work(await approve(member, await execute(startRun, member, { skill, input })));
+  expect(await messagesTo(member)).toEqual(["Urgent: Down\n\nBack at ten."]);
+
+  await addLiveSkill(senderSkill({ name: "announcement-sender" }), "examples");
+  expect(await sql("SELECT reviewer_id FROM versions WHERE number = '1.0.1'")).toEqual([
+    { reviewer_id: expect.any(String) },
+  ]);
+  await expect(approve(member, await execute(startRun, member, { skill }))).rejects.toThrow(
+    "someone else must decide it",
+  );
+});

@@ -1,0 +1,216 @@
+import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+
+import { database } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { configureNamespace } from "@/lib/people/configure-namespace";
+import { setRoles } from "@/lib/people/set-roles";
+import { configureSkill } from "@/lib/registry/configure-skill";
+import { auditTrail, queuedJobs, race, sql, withDatabase } from "@/lib/testing/database";
+import { echoSkill, senderSkill } from "@/lib/testing/files";
+import { addPerson } from "@/lib/testing/people";
+import { addLiveSkill, approve, messagesTo, readRun, work } from "@/lib/testing/skills";
+
+import { cancelRun } from "./cancel-run";
+import { decideRun } from "./decide-run";
+import { expireApprovals } from "./expire-approvals";
+import { getRun } from "./get-run";
+import { getRunOptions } from "./get-run-options";
+import { listApprovals } from "./list-approvals";
+import { repeatRun } from "./repeat-run";
+import type { RunView } from "./run-view";
+import { startRun } from "./start-run";
+
+withDatabase();
+
+let operator: Person;
+let admin: Person;
+let skill: string;
+
+beforeEach(async () => {
+  [operator, admin] = [await addPerson("operator"), await addPerson("admin")];
+  skill = await addLiveSkill(senderSkill({ approval: { summary: "Tell {{ input.to }}" } }));
+});
+
+const ask = (requester = operator, more = {}) =>
+  execute(startRun, requester, { skill, input: { to: operator.email, text: "Hello" }, ...more });
+const reject = (approver: Person, run: RunView, reason?: string) =>
+  execute(decideRun, approver, { id: run.id, digest: run.approval!.digest, decision: "reject", reason });
+const letExpire = () => sql("UPDATE approvals SET expires_at = now() - interval '1 second'");
+
+test("a high-risk run waits an hour for approval, does nothing meanwhile, and then has its effect", async () => {
+  const run = await ask();
+  expect(run).toMatchObject({ status: "waiting_approval", approval: { summary: `Tell ${operator.email}` } });
+  expect(Math.round((run.approval!.expiresAt.getTime() - run.createdAt.getTime()) / 60_000)).toBe(60);
+  expect([await queuedJobs(), (await work(run)).status]).toEqual([[], "waiting_approval"]);
+
+  const done = await work(await approve(admin, run));
+  expect(done).toMatchObject({
+    status: "succeeded",
+    attempts: 1,
+    effects: [{ capability: "inbox.send", target: operator.email, performed: true }],
+  });
+  expect(await messagesTo(operator)).toEqual(["Hello"]);
+  expect((await auditTrail(run.id)).map((event) => event.action)).toEqual([
+    "runs.start",
+    "runs.decide",
+    "runs.effect",
+    "runs.finish",
+  ]);
+});
+
+test("rejecting needs a reason, which the requester is told", async () => {
+  const run = await ask();
+  await expect(reject(admin, run, "  ")).rejects.toThrow("reason: is required");
+  expect((await work(await reject(admin, run, "Not today"))).status).toBe("rejected");
+  expect(await database().notification.findMany({ where: { userId: operator.id } })).toMatchObject([
+    { body: "Not today", link: `/runs/${run.id}` },
+  ]);
+});
+
+test("a dry run needs no approval, and records its effect without performing it", async () => {
+  const run = await work(await ask(operator, { dryRun: true }));
+  expect(run).toMatchObject({ status: "succeeded", approval: null, effects: [{ performed: false }] });
+  expect(await messagesTo(operator)).toEqual([]);
+});
+
+test("raising a skill to high risk holds for runs that are queued already", async () => {
+  const echo = await addLiveSkill(echoSkill());
+  const queued = await execute(startRun, operator, { skill: echo });
+  await execute(configureSkill, admin, { skill: echo, treatAsHighRisk: true });
+  expect(await work(queued)).toMatchObject({ status: "failed", error: { code: "approval_mismatch" } });
+  expect((await execute(startRun, operator, { skill: echo })).status).toBe("waiting_approval");
+});
+
+test("an approved run doesn't start once its requester has lost the right", async () => {
+  const run = await approve(admin, await ask());
+  await execute(setRoles, admin, { email: operator.email, roles: ["viewer"] });
+  expect(await work(run)).toMatchObject({ status: "failed", error: { code: "forbidden" }, effects: [] });
+});
+
+describe("guarantee 4: nobody decides their own request", () => {
+  test("not even an admin, who is told if they are the only approver", async () => {
+    const run = await ask(admin);
+    await expect(approve(admin, run)).rejects.toMatchObject({ code: "forbidden" });
+    expect((await execute(getRunOptions, admin, { id: run.id })).gate).toMatchObject({ onlyYou: true });
+    const approver = await addPerson("approver");
+    expect((await execute(getRunOptions, admin, { id: run.id })).gate).toMatchObject({
+      onlyYou: false,
+      others: [approver.name],
+    });
+  });
+
+  test.each(["skill", "namespace"])(
+    "unless an admin allows it for the %s, and both are audited",
+    async (level) => {
+      const allow = (setting: object) =>
+        level === "skill"
+          ? execute(configureSkill, admin, { skill, ...setting })
+          : execute(configureNamespace, admin, { name: "default", ...setting });
+      const run = await ask(admin);
+      await allow({ selfReview: true });
+      await expect(approve(admin, run)).rejects.toMatchObject({ code: "forbidden" });
+      await allow({ selfConfirm: true });
+      await approve(admin, run);
+      expect((await auditTrail()).slice(-2)).toMatchObject([
+        { after: { selfConfirm: true } },
+        { after: { selfConfirmed: true } },
+      ]);
+      // It lifts only that rule: an operator is still no approver.
+      await expect(approve(operator, await ask())).rejects.toMatchObject({ code: "forbidden" });
+    },
+  );
+});
+
+describe("guarantee 5: an approval binds what was seen", () => {
+  test("another run's digest is refused", async () => {
+    const [run, other] = [await ask(), await ask()];
+    await expect(approve(admin, { ...run, approval: other.approval })).rejects.toMatchObject({
+      code: "digest_mismatch",
+    });
+  });
+
+  test.each([
+    ["input", `UPDATE runs SET input = (input::jsonb || '{"text": "Changed"}')::text`],
+    ["code", "UPDATE blobs SET bytes = bytes || ' '::bytea"],
+    [
+      "grants",
+      `UPDATE versions SET manifest = jsonb_set(manifest::jsonb, '{grants,hosts}', '["example.com"]')::text`,
+    ],
+  ])("the worker refuses a run whose %s changed after approval", async (_, tampering) => {
+    const run = await approve(admin, await ask());
+    await sql(`BEGIN; SET LOCAL session_replication_role = replica; ${tampering}; COMMIT`);
+    expect(await work(run)).toMatchObject({ status: "failed", error: { code: "approval_mismatch" } });
+    expect(await messagesTo(operator)).toEqual([]);
+  });
+
+  test("releasing another version meanwhile changes nothing", async () => {
+    const run = await ask();
+    await addLiveSkill(senderSkill({ version: "2.0.0" }, 'await inbox.send(to, "Extra")'));
+    expect(await work(await approve(admin, run))).toMatchObject({ version: "1.0.0", status: "succeeded" });
+    expect(await messagesTo(operator)).toEqual(["Hello"]);
+  });
+});
+
+describe("guarantee 6: one decision, one execution", () => {
+  test("of concurrent approvals and rejections, one wins", async () => {
+    const [run, approver] = [await ask(), await addPerson("approver")];
+    const { won, lost } = await race("runs", [
+      () => approve(admin, run),
+      () => approve(approver, run),
+      () => reject(admin, run, "No"),
+      () => reject(approver, run, "No"),
+    ]);
+    expect([won.length, lost]).toEqual([1, Array(3).fill("already_decided")]);
+    expect((await readRun(run.id)).status).toBe(won[0]!.status);
+    expect(
+      (await auditTrail(run.id)).filter((event) => event.action === "runs.decide" && !event.refusal),
+    ).toHaveLength(1);
+  });
+
+  test("workers that take the same run at once execute it once", async () => {
+    const run = await approve(admin, await ask());
+    await race("runs", [() => work(run), () => work(run), () => work(run)]);
+    expect(await work(run)).toMatchObject({ status: "succeeded", attempts: 1 });
+    expect(await messagesTo(operator)).toEqual(["Hello"]);
+  });
+
+  test("a cancelled request can't be approved", async () => {
+    const run = await ask();
+    await execute(cancelRun, operator, { id: run.id });
+    await expect(approve(admin, run)).rejects.toThrow("was cancelled");
+  });
+
+  test("expiry holds with no worker, tells the requester once, and the run can be asked for again", async () => {
+    const run = await ask();
+    await letExpire();
+    await expect(approve(admin, run)).rejects.toMatchObject({ code: "approval_expired" });
+    await race("runs", [
+      () => execute(getRun, operator, { id: run.id }),
+      () => execute(listApprovals, admin, {}),
+    ] as any);
+    expect((await readRun(run.id)).status).toBe("expired");
+    expect(await database().notification.findMany({ where: { userId: operator.id } })).toMatchObject([
+      { title: expect.stringContaining("expired") },
+    ]);
+
+    const again = await execute(repeatRun, operator, { id: run.id });
+    expect(again).toMatchObject({ status: "waiting_approval", input: run.input });
+    expect((await execute(listApprovals, admin, {})).items).toMatchObject([
+      { id: again.id, mayDecide: true },
+    ]);
+  });
+
+  test("expiry goes by the database's clock, not this process's", async () => {
+    onTestFinished(() => void vi.useRealTimers());
+    const [open, overdue] = [await ask(), await ask()];
+    await sql("UPDATE approvals SET expires_at = now() - interval '1 second' WHERE run_id = $1", overdue.id);
+    const now = Date.now();
+
+    vi.setSystemTime(now - 86_400_000);
+    await expect(approve(admin, overdue)).rejects.toMatchObject({ code: "approval_expired" });
+    vi.setSystemTime(now + 86_400_000);
+    await expireApprovals();
+    expect((await approve(admin, open)).status).toBe("queued");
+  });
+});

@@ -1,0 +1,124 @@
+// Guarantee 7.
+import fs from "node:fs";
+
+import { beforeEach, expect, onTestFinished, test } from "vitest";
+
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { newInstance } from "@/lib/testing/command-line";
+import { databaseUrl, queuedJobs, sql, withDatabase } from "@/lib/testing/database";
+import { echoSkill, senderSkill } from "@/lib/testing/files";
+import { addPerson } from "@/lib/testing/people";
+import { addLiveSkill, approve, messagesTo, readRun, work } from "@/lib/testing/skills";
+
+import { cancelRun } from "./cancel-run";
+import { capabilityHost } from "./capability-host";
+import { claimRun } from "./claim-run";
+import { LeaseLost } from "./lease";
+import { recoverRuns } from "./recover-runs";
+import { startRun } from "./start-run";
+
+withDatabase();
+
+let operator: Person;
+beforeEach(async () => {
+  operator = await addPerson("operator");
+});
+
+const HANG = "console.log(process.pid); await new Promise((wake) => setTimeout(wake, 600_000))";
+const executor = { entrypoint: "index.mjs:main", timeout_seconds: 600 };
+const hangingSkill = echoSkill({ executor }, `export async function main() { ${HANG} }`);
+
+const letLeasesLapse = () =>
+  sql("UPDATE runs SET lease_until = now() - interval '1 second' WHERE status = 'running'");
+const isAlive = (pid: string) => fs.existsSync(`/proc/${pid}/cwd`);
+
+async function approvedSend(afterwards = "") {
+  const skill = await addLiveSkill(senderSkill({ executor }, afterwards));
+  const run = await execute(startRun, operator, { skill, input: { to: operator.email, text: "Hello" } });
+  return approve(await addPerson("approver"), run);
+}
+
+/** The log is saved while the run goes on. */
+async function sandboxOf({ id }: { id: string }): Promise<string> {
+  await expect.poll(async () => (await readRun(id)).log).toMatch(/^\d+\n$/);
+  return (await readRun(id)).log.trim();
+}
+
+test("when a worker is killed, its sandboxes die, a run with an effect is lost, and one with none is queued again", async () => {
+  const withEffect = await approvedSend(HANG);
+  const withNone = await execute(startRun, operator, { skill: await addLiveSkill(hangingSkill) });
+  const instance = await newInstance({ DATABASE_URL: databaseUrl() });
+  onTestFinished(() => instance.remove());
+  const worker = await instance.start(["worker"]);
+  const sandboxes = [await sandboxOf(withEffect), await sandboxOf(withNone)];
+
+  await worker.kill();
+  await expect.poll(() => sandboxes.filter(isAlive)).toEqual([]);
+  await letLeasesLapse();
+  await instance.start(["worker"]);
+
+  await expect.poll(() => readRun(withNone.id)).toMatchObject({ status: "running", attempts: 2 });
+  await expect
+    .poll(() => readRun(withEffect.id))
+    .toMatchObject({ status: "lost", attempts: 1, error: { code: "worker_lost" } });
+  expect(await messagesTo(operator)).toEqual(["Hello"]);
+  await execute(cancelRun, operator, { id: withNone.id });
+  await instance.remove();
+});
+
+test("a worker that lost its lease can't perform an effect, even while another worker runs the same run", async () => {
+  const { id } = await approvedSend();
+  const stale = (await claimRun(id))!;
+  const send = () =>
+    capabilityHost(stale.run, stale.lease).perform("inbox.send", { to: operator.email, text: "Stale" });
+  await letLeasesLapse();
+  await expect(send()).rejects.toThrow(LeaseLost);
+  await recoverRuns();
+  expect(await claimRun(id)).not.toBeNull();
+  await expect(send()).rejects.toThrow(LeaseLost);
+  expect(await messagesTo(operator)).toEqual([]);
+});
+
+test("a live lease is left alone, and a run that keeps losing its worker is given up", async () => {
+  const { id } = await execute(startRun, operator, { skill: await addLiveSkill(echoSkill()) });
+  const statuses = [];
+  for (let attempt = 0; attempt < 3; attempt++) {
+    await claimRun(id);
+    await recoverRuns();
+    statuses.push((await readRun(id)).status);
+    await letLeasesLapse();
+    await recoverRuns();
+    statuses.push((await readRun(id)).status);
+  }
+  expect(statuses).toEqual(["running", "queued", "running", "queued", "running", "lost"]);
+});
+
+test("a queued run whose job went with a dead worker gets another", async () => {
+  const { id } = await execute(startRun, operator, { skill: await addLiveSkill(echoSkill()) });
+  await sql(
+    "UPDATE graphile_worker._private_jobs SET locked_by = 'dead', locked_at = now() - interval '1 minute'",
+  );
+  await recoverRuns();
+  expect(await sql("SELECT key FROM graphile_worker.jobs WHERE locked_at IS NULL")).toEqual([{ key: id }]);
+});
+
+test("cancelling kills the sandbox, and the final status never changes", async () => {
+  const run = await execute(startRun, operator, { skill: await addLiveSkill(hangingSkill) });
+  const working = work(run);
+  const sandbox = await sandboxOf(run);
+  await execute(cancelRun, operator, { id: run.id });
+  expect([(await working).status, isAlive(sandbox)]).toEqual(["cancelled", false]);
+  await expect(execute(cancelRun, operator, { id: run.id })).rejects.toThrow("finished already");
+  await expect(sql("UPDATE runs SET status = 'queued'")).rejects.toThrow("A final status never changes");
+});
+
+test("a worker that is shutting down hands its run back at once", async () => {
+  const run = await execute(startRun, operator, { skill: await addLiveSkill(hangingSkill) });
+  const shutdown = new AbortController();
+  const working = work(run, shutdown.signal);
+  await sandboxOf(run);
+  await sql("DELETE FROM graphile_worker._private_jobs");
+  shutdown.abort();
+  expect([(await working).status, await queuedJobs()]).toEqual(["queued", [run.id]]);
+});

@@ -1,0 +1,164 @@
+import fs from "node:fs";
+
+import { describe, expect, test } from "vitest";
+
+import { jailed, python } from "@/lib/testing/sandbox";
+
+import { RunLog } from "./run-log";
+import { testSandbox } from "./self-test";
+
+const isAlive = (pid: string) => fs.existsSync(`/proc/${pid}/cwd`);
+
+describe("ordinary code works", () => {
+  test("Python with its own modules, the standard library and async", async () => {
+    const code = `
+import asyncio, dataclasses, hashlib, sqlite3, ssl, tempfile, zoneinfo
+from helpers.words import GREETING
+@dataclasses.dataclass
+class Reply:
+    text: "str"
+async def main(request):
+    await asyncio.sleep(0)
+    print("日志")
+    with tempfile.NamedTemporaryFile() as file:
+        return [Reply(GREETING + request["name"]).text, sqlite3.connect(file.name).execute("select 1").fetchone()]`;
+    const outcome = await jailed("a.py", code, {
+      input: { name: "世界" },
+      files: { "helpers/words.py": 'GREETING = "你好 "' },
+    });
+    expect(outcome).toEqual({ value: ["你好 世界", [1]], log: "日志\n" });
+  });
+
+  test.each([
+    ["a.mjs", 'import { twice } from "./lib.cjs"; export const main = async ({ n }) => twice(n);'],
+    ["a.js", 'import { twice } from "./lib.cjs"; export const main = ({ n }) => twice(n);'],
+    ["a.js", 'module.exports = { main: ({ n }) => require("./lib.cjs").twice(n) };'],
+  ])("JavaScript in %s: case %#", async (file, code) => {
+    const outcome = await jailed(file, code, {
+      input: { n: 21 },
+      files: { "lib.cjs": "exports.twice = (n) => n * 2;" },
+    });
+    expect(outcome.value).toBe(42);
+  });
+
+  test("a script gets its arguments as text, never through a shell, and its output is the result", async () => {
+    const executor = { function: null, args: ["--to", "{{ input.to }}"], stdin: "{{ input.text }}" };
+    const input = { to: "$(id); {{ input.text }}", text: "hello" };
+    const outcome = await jailed("a.py", "import sys\nprint(sys.argv[2], sys.stdin.read())", {
+      executor,
+      input,
+    });
+    expect(outcome.text).toBe("$(id); {{ input.text }} hello");
+  });
+});
+
+describe("a failure is one line, with no stack", () => {
+  test.each([
+    [
+      "a.py",
+      python('raise ValueError("no such invoice")'),
+      "skill_error",
+      "ValueError: no such invoice (a.py, line 3)",
+    ],
+    [
+      "a.mjs",
+      'export function main() {\nthrow new RangeError("too far"); }',
+      "skill_error",
+      "RangeError: too far (a.mjs, line 2)",
+    ],
+    ["a.py", "def other(): pass", "skill_error", "a.py has no function named main"],
+    ["a.py", python("sys.exit(3)"), "skill_error", "exited with code 3"],
+    ["a.mjs", "export const main = () => process.exit(0);", "skill_error", "without returning a result"],
+    ["a.py", python("return {1, 2}"), "invalid_output", "not JSON"],
+    ["a.mjs", "export const main = () => ({ mean: 0 / 0 });", "invalid_output", "it holds NaN"],
+    ["a.py", python('os.write(3, b"rubbish\\n")'), "invalid_output", "not valid JSON"],
+  ])("%s: case %#", async (file, code, errorCode, message) => {
+    const { failure, log } = await jailed(file, code);
+    expect(failure).toMatchObject({ code: errorCode, message: expect.stringContaining(message) });
+    expect(log).toBe("");
+  });
+});
+
+describe("limits", () => {
+  test.each([
+    ["a.py", python("while True: pass")],
+    ["a.mjs", "export const main = () => new Promise(() => setInterval(() => {}, 100));"],
+  ])("%s is stopped at its timeout", async (file, code) => {
+    expect((await jailed(file, code, { executor: { timeoutSeconds: 1 } })).failure.code).toBe("timeout");
+  });
+
+  test.each([
+    ["a.py", python("kept = [bytearray(10**7) for _ in range(100)]", "time.sleep(60)")],
+    ["a.mjs", "export function main() { const kept = Buffer.alloc(4e8, 1); while (kept) {} }"],
+    [
+      "a.mjs",
+      "export function main() { const kept = []; for (let i = 0; i < 300; i++) kept.push(Array(1e5).fill(i)); while (kept) {} }",
+    ],
+  ])("%s is stopped at its memory: case %#", async (file, code) => {
+    expect((await jailed(file, code, { executor: { memoryMb: 128 } })).failure.code).toBe("memory_limit");
+  });
+
+  test("a long log is cut and says so, and the run goes on", async () => {
+    const { value, log } = await jailed("a.py", python('print("长" * 10**6)', "return 1"));
+    expect(value).toBe(1);
+    expect(log).toMatch(/^长{333333}\n\[The log was cut here, at its limit of 1 MB\.\]\n$/);
+  });
+
+  test.each([
+    ["a function", python('return "a" * 1_000_001'), "main"],
+    ["a function, far past it", python('return "a" * 20_000_000'), "main"],
+    ["a script", 'while True: print("a" * 1000)', null],
+  ])("too large a result from %s fails", async (_, code, name) => {
+    expect((await jailed("a.py", code, { executor: { function: name } })).failure.code).toBe("output_limit");
+  });
+
+  test("too many processes end the run, and every one of them", async () => {
+    const code = python('for _ in range(60): print(subprocess.Popen(["sleep", "60"]).pid)', "time.sleep(60)");
+    const { failure, log } = await jailed("a.py", code, { capabilities: ["process.spawn"] });
+    expect(failure.code).toBe("process_limit");
+    await expect.poll(() => log.trim().split("\n").filter(isAlive)).toEqual([]);
+  });
+
+  test("too many threads end the run", async () => {
+    const code = python(
+      "threading.stack_size(65536)",
+      "for _ in range(300): threading.Thread(target=time.sleep, args=[60]).start()",
+      "time.sleep(60)",
+    );
+    expect((await jailed("a.py", code)).failure.code).toBe("process_limit");
+  });
+
+  test("a child that is left behind ends with the run", async () => {
+    const { value } = await jailed("a.py", python('return subprocess.Popen(["sleep", "60"]).pid'), {
+      capabilities: ["process.spawn"],
+    });
+    expect(value).toBeTypeOf("number");
+    await expect.poll(() => isAlive(value)).toBe(false);
+  });
+
+  test("aborting kills the run", async () => {
+    const [stop, log] = [new AbortController(), new RunLog()];
+    const running = jailed("a.py", python("print(os.getpid())", "time.sleep(600)"), {
+      signal: stop.signal,
+      log,
+    });
+    await expect.poll(() => log.toString()).toContain("\n");
+    expect(isAlive(log.toString().trim())).toBe(true);
+    stop.abort();
+    await expect(running).rejects.toThrow("aborted");
+    expect(isAlive(log.toString().trim())).toBe(false);
+  });
+});
+
+describe("the self-test", () => {
+  test("passes on this machine", async () => {
+    expect(await testSandbox("/var/lib/skillyard")).toEqual({ javascript: null, python: null });
+  });
+
+  test("fails if skills could read the data folder", async () => {
+    const { javascript } = await testSandbox("/usr/share/zoneinfo/skillyard");
+    expect(javascript?.cause).toBe(
+      "Skills may read /usr/share/zoneinfo, and /usr/share/zoneinfo/skillyard lies in it.",
+    );
+  });
+});

@@ -1,0 +1,73 @@
+import pg from "pg";
+import { afterAll, beforeAll, beforeEach, afterEach, expect, inject } from "vitest";
+
+import { newSecret } from "@/lib/base/ids";
+import { connectDatabase, database, databasePool, disconnectDatabase } from "@/lib/infra/database";
+import { stopRunSignals } from "@/lib/infra/run-signals";
+
+export async function createDatabase(template = "migrated"): Promise<string> {
+  const name = `test_${newSecret()}`;
+  const admin = new pg.Client(inject("postgresUrl"));
+  await admin.connect();
+  await admin.query(`CREATE DATABASE ${name} TEMPLATE ${template}`);
+  await admin.end();
+  return inject("postgresUrl").replace(/postgres$/, name);
+}
+
+/** Gives a file, or each of its tests, a database of its own. */
+export function withDatabase(scope: "file" | "test" = "test"): void {
+  const [before, after] = scope === "file" ? [beforeAll, afterAll] : [beforeEach, afterEach];
+  before(async () => {
+    connectDatabase(await createDatabase());
+  });
+  after(async () => {
+    await stopRunSignals();
+    await disconnectDatabase();
+  });
+}
+
+export function databaseUrl(): string {
+  return databasePool().options.connectionString!;
+}
+
+export async function sql(text: string, ...values: unknown[]): Promise<any[]> {
+  return (await databasePool().query(text, values)).rows;
+}
+
+/** Every row of every table as text, to show that something is stored nowhere. */
+export async function dumpTables(...only: string[]): Promise<string> {
+  const all = await sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'");
+  const names = only.length > 0 ? only : all.map((row) => row.tablename);
+  return JSON.stringify(await Promise.all(names.map((name) => sql(`SELECT t::text FROM ${name} t`))));
+}
+
+/**
+ * Forces a race. Writes to `table` are held up until every contender has got as far as it can: each has either read
+ * what it needs and is about to write, or is waiting for a lock of the code's own. Only then are they all let go.
+ */
+export async function race<Result>(table: string, contenders: (() => Promise<Result>)[]) {
+  const gate = new pg.Client(databaseUrl());
+  await gate.connect();
+  await gate.query(`BEGIN; LOCK TABLE ${table} IN SHARE MODE`);
+  const outcomes = Promise.allSettled(contenders.map((contend) => contend()));
+  const waiting =
+    "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+  await expect.poll(async () => (await sql(waiting)).length).toBe(contenders.length);
+  await gate.end();
+
+  const settled = await outcomes;
+  return {
+    won: settled.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : [])),
+    lost: settled.flatMap((outcome) =>
+      outcome.status === "rejected" ? [outcome.reason.code ?? outcome.reason] : [],
+    ),
+  };
+}
+
+export function auditTrail(target?: string) {
+  return database().auditEvent.findMany({ where: { target }, orderBy: { id: "asc" } });
+}
+
+export async function queuedJobs(): Promise<string[]> {
+  return (await sql("SELECT key FROM graphile_worker.jobs")).map((job) => job.key);
+}

@@ -1,0 +1,32 @@
+import type { SkillSource } from "@/lib/bundle/find-skills";
+import type { SourceFile } from "@/lib/bundle/source-file";
+
+export type Files = Record<string, string | Uint8Array>;
+
+export function sourceFiles(files: Files): SourceFile[] {
+  return Object.entries(files).map(([path, content]) => {
+    const bytes = Buffer.from(content);
+    return { path, size: bytes.length, executable: false, read: async () => bytes };
+  });
+}
+
+export function skillSource(files: Files, folderName = "folder-name"): SkillSource {
+  return { path: folderName, folderName, files: sourceFiles(files) };
+}
+
+/** A skill that returns its input, with any further manifest fields. */
+export function echoSkill(fields: object = {}, code = "export const main = (input) => input;"): Files {
+  const manifest = {
+    name: "echo",
+    description: "Returns its input.",
+    executor: { entrypoint: "index.mjs:main" },
+    ...fields,
+  };
+  return { "skill.json": JSON.stringify(manifest), "index.mjs": code };
+}
+
+/** A high-risk skill that sends `text` to `to`, and then runs `afterwards`. */
+export function senderSkill(fields: object = {}, afterwards = ""): Files {
+  const code = `export async function main({ to, text }, { inbox }) { await inbox.send(to, text); ${afterwards}; return "sent"; }`;
+  return echoSkill({ name: "sender", permissions: { allow: ["inbox.send"] }, ...fields }, code);
+}

@@ -1,0 +1,31 @@
+import { encode } from "next-auth/jwt";
+
+import { newId } from "@/lib/base/ids";
+import { readSettings } from "@/lib/base/settings";
+import { database } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+import { handleRequest } from "@/lib/rest/handle-request";
+
+const { url: ORIGIN, secret } = readSettings();
+
+/** The headers of a browser in which this person has signed in. */
+export async function cookieFor(person: Person): Promise<Record<string, string>> {
+  const expiresAt = new Date(Date.now() + 3_600_000);
+  const session = await database().session.create({
+    data: { id: newId("ses"), userId: person.id, expiresAt },
+  });
+  const token = await encode({ token: { sub: session.id }, secret: secret! });
+  return { cookie: `next-auth.session-token=${token}`, origin: ORIGIN };
+}
+
+export const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
+
+/** Calls a route such as "GET /skills". An object is sent as JSON. */
+export async function rest(headers: Record<string, string>, route: string, body?: object | string) {
+  const [method, path] = route.split(" ");
+  const content = typeof body === "string" || body instanceof Blob ? body : JSON.stringify(body);
+  const response = await handleRequest(
+    new Request(`${ORIGIN}/api/v1${path}`, { method, headers, body: content }),
+  );
+  return { status: response.status, headers: response.headers, body: (await response.json()) as any };
+}

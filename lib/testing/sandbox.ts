@@ -1,0 +1,48 @@
+import type { JsonObject } from "@/lib/base/json";
+import type { Executor } from "@/lib/bundle/executor";
+import { runInSandbox, type SandboxRun } from "@/lib/sandbox/run-in-sandbox";
+import { RunLog } from "@/lib/sandbox/run-log";
+
+interface Options extends Partial<Pick<SandboxRun, "capabilities" | "host" | "signal" | "log">> {
+  input?: JsonObject;
+  executor?: Partial<Executor>;
+  files?: Record<string, string>;
+}
+
+/** Runs `main` of one file in the real sandbox. */
+export async function jailed(
+  file: string,
+  code: string,
+  { input = {}, executor, files, ...rest }: Options = {},
+): Promise<any> {
+  const log = rest.log ?? new RunLog();
+  const unexpected = () => Promise.reject(new Error("The test expected no capability call"));
+  const outcome = await runInSandbox({
+    files: Object.entries({ [file]: code, ...files }).map(([path, text]) => ({
+      path,
+      executable: false,
+      bytes: Buffer.from(text),
+    })),
+    executor: {
+      file,
+      function: "main",
+      args: [],
+      stdin: null,
+      timeoutSeconds: 60,
+      memoryMb: 512,
+      ...executor,
+    },
+    input,
+    capabilities: [],
+    host: { perform: unexpected, recordDenial: unexpected },
+    signal: new AbortController().signal,
+    ...rest,
+    log,
+  });
+  return { ...outcome, log: log.toString() };
+}
+
+/** Python whose `main(request)` has these lines. */
+export function python(...lines: string[]): string {
+  return `import os, subprocess, sys, threading, time\ndef main(request):\n${lines.map((line) => `    ${line}`).join("\n")}\n`;
+}

@@ -1,0 +1,57 @@
+import { database } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { publishVersion } from "@/lib/registry/publish-version";
+import { reviewVersion } from "@/lib/registry/review-version";
+import { decideRun } from "@/lib/runs/decide-run";
+import { executeRun } from "@/lib/runs/execute-run";
+import { type RunView, runView, toRunView } from "@/lib/runs/run-view";
+import { unsafeGetRun } from "@/lib/runs/stored-run";
+
+import { type Files, skillSource } from "./files";
+import { addPerson } from "./people";
+
+export function publish(
+  publisher: Person,
+  files: Files,
+  options: { namespace?: string; hold?: boolean } = {},
+) {
+  return execute(publishVersion, publisher, { namespace: "default", ...options, source: skillSource(files) });
+}
+
+/** Publishes a skill and, if need be, has someone else review it. Returns its id. */
+export async function addLiveSkill(files: Files, namespace = "default"): Promise<string> {
+  const { skill, version, status } = await publish(await addPerson(`publisher:${namespace}`), files, {
+    namespace,
+  });
+  if (status === "in_review") {
+    const reviewer = await addPerson(`approver:${namespace}`);
+    await execute(reviewVersion, reviewer, { skill, version, decision: "approve" });
+    // So that the test alone says who the approvers are.
+    await database().roleGrant.deleteMany({ where: { userId: reviewer.id } });
+  }
+  return skill;
+}
+
+export function approve(approver: Person, run: RunView) {
+  return execute(decideRun, approver, { id: run.id, digest: run.approval!.digest, decision: "approve" });
+}
+
+export async function readRun(id: string): Promise<RunView> {
+  return runView.parse(toRunView(await unsafeGetRun(database(), id)));
+}
+
+/** Does what a worker does with a run's job, in the real sandbox, and returns the run as it then is. */
+export async function work(
+  { id }: { id: string },
+  shutdown = new AbortController().signal,
+): Promise<RunView> {
+  await executeRun(id, shutdown);
+  return readRun(id);
+}
+
+/** The messages that skills have sent to a person. */
+export async function messagesTo({ id }: Person) {
+  const notifications = await database().notification.findMany({ where: { userId: id, link: null } });
+  return notifications.map((notification) => notification.body);
+}
