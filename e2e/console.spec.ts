@@ -1,0 +1,220 @@
+import fs from "node:fs";
+
+import { AxeBuilder } from "@axe-core/playwright";
+
+import { packSkills } from "@/lib/bundle/zip";
+import { echoSkill, senderSkill, sourceFiles } from "@/lib/testing/files";
+
+import {
+  api,
+  button,
+  drop,
+  emailOf,
+  expect,
+  goTo,
+  link,
+  open,
+  PHONE,
+  signIn,
+  test,
+  writeFolder,
+} from "./fixtures";
+
+test("a link survives signing in, and signing out ends the session", async ({ instance, newBrowser }) => {
+  await instance.start(["serve"]);
+  await instance.addUser(emailOf("Vic"), "viewer");
+  const page = await newBrowser();
+  await open(page, "/skills?tag=text");
+  await signIn(page, "Vic", "a wrong guess");
+  await expect(page.getByText("The email address or the password is wrong.")).toBeVisible();
+  await signIn(page, "Vic");
+  await expect(page.getByText("2 skills")).toBeVisible();
+
+  await open(page, "/audit");
+  await expect(page.getByText("Your roles don't include this page")).toBeVisible();
+  await open(page, "/sign-in?next=//127.0.0.1:9/");
+  await expect(page).toHaveURL("/");
+
+  const cookies = await page.context().cookies();
+  await button(page, "Sign out").click();
+  await expect(button(page, "Sign in")).toBeVisible();
+  await page.context().addCookies(cookies);
+  expect((await api(page, "/skills")).code).toBe("unauthenticated");
+});
+
+test("the keyboard reaches search and any skill, and filters live in the address", async ({
+  instance,
+  signInAs,
+}) => {
+  await instance.start(["serve"]);
+  const page = await signInAs("Vic", "viewer");
+  await goTo(page, "Catalog");
+  await page.keyboard.press("/");
+  await page.keyboard.type("count words");
+  await expect(page).toHaveURL("/skills?q=count+words");
+  await expect(page.getByRole("searchbox")).toBeFocused();
+  await page.getByLabel("Risk").selectOption("High");
+  await link(page, "Clear the filters").click();
+  await expect(page.getByRole("searchbox")).toHaveValue("");
+
+  await page.keyboard.press("Control+k");
+  await page.getByPlaceholder("Type a skill or a page").fill("announce");
+  await expect(page.getByRole("dialog").getByRole("option")).toHaveText([/announcement-sender/]);
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveURL("/skills/examples/announcement-sender");
+});
+
+test("an admin makes a private namespace, a role in it and a token, and rolls back and yanks a version", async ({
+  instance,
+  signInAs,
+}) => {
+  await instance.start(["serve"]);
+  const [admin, viewer] = [await signInAs("Ada", "admin"), await signInAs("Vic", "viewer")];
+  await open(admin, "/settings/namespaces");
+  await button(admin, "New namespace").click();
+  await admin.getByLabel("Name", { exact: true }).fill("payroll");
+  await admin.getByLabel("Private").check();
+  await button(admin, "Make namespace").click();
+  await link(admin, "API tokens").click();
+  await button(admin, "New token").click();
+  await admin.getByLabel("Name").fill("laptop");
+  await button(admin, "Make token").click();
+  const SKILLYARD_TOKEN = await admin.getByRole("dialog").locator("code").innerText();
+  const publish = (version: string) =>
+    instance.run(["publish", writeFolder(version, echoSkill({ version })), "--namespace", "payroll"], {
+      SKILLYARD_TOKEN,
+    });
+  for (const version of ["1.0.0", "2.0.0"]) expect((await publish(version)).code).toBe(0);
+  await button(admin, "Close").click();
+  await button(admin, "Revoke").click();
+  await expect(admin.getByText("You have no tokens")).toBeVisible();
+  expect((await publish("3.0.0")).code).toBe(1);
+
+  await open(viewer, "/skills/payroll/echo");
+  await expect(viewer.getByText("There is nothing at this address")).toBeVisible();
+  await link(admin, "People").click();
+  await admin.getByRole("row", { name: "Vic" }).getByRole("button", { name: "Roles" }).click();
+  await admin.getByLabel("Where").selectOption("In payroll");
+  await admin.getByLabel("Operator").check();
+  await button(admin, "Save").click();
+  await expect(admin.getByText("operator in payroll")).toBeVisible();
+  await open(viewer, "/skills/payroll/echo");
+  await expect(link(viewer, "Run")).toBeVisible();
+
+  await open(admin, "/skills/payroll/echo?tab=access");
+  await admin.getByLabel("Approver", { exact: true }).check();
+  await button(admin, "Save who may run it").click();
+  await expect(admin.getByText("Only any approver.")).toBeVisible();
+  await open(viewer, "/skills/payroll/echo");
+  await expect(viewer.getByText("Only certain people may run payroll/echo")).toBeVisible();
+
+  await link(admin, /^Versions/).click();
+  await button(admin, "Make live").click();
+  await expect(admin.getByRole("row", { name: "1.0.0" })).toContainText("Live");
+  await admin.getByRole("row", { name: "2.0.0" }).getByRole("button", { name: "Yank" }).click();
+  await admin.getByLabel("Reason").fill("Miscounts");
+  await button(admin, "Yank this version").click();
+  await expect(admin.getByRole("row", { name: "2.0.0" })).toContainText("Yanked");
+});
+
+test("guarantee 12: a skill's text stays text, and a bad upload names its cause", async ({
+  instance,
+  signInAs,
+}) => {
+  await instance.start(["serve"]);
+  const page = await signInAs("Ada", "admin");
+  const trap = `<img src=x onerror="throw new Error('It ran')"><script>throw new Error('It ran')</script>`;
+  const files = {
+    ...echoSkill({
+      name: "trap",
+      description: trap,
+      tags: ["<b>"],
+      parameters: { note: { type: "string", description: trap } },
+    }),
+    "SKILL.md": `${trap}\n\n[click](javascript:alert(1)) ![pixel](http://127.0.0.1:9/pixel.png)`,
+    "page.html": trap,
+  };
+  const folder = writeFolder("uploads", { "notes.zip": "plain text" });
+  fs.writeFileSync(
+    `${folder}/trap.zip`,
+    Buffer.from(await (await packSkills(sourceFiles(files), "trap")).arrayBuffer()),
+  );
+
+  await open(page, "/publish");
+  await drop(page, `${folder}/notes.zip`);
+  await expect(page.getByText("notes.zip is not a zip archive")).toBeVisible();
+  await page.getByLabel("Choose a zip").setInputFiles(`${folder}/trap.zip`);
+  await expect(link(page, "default/trap@1.0.0")).toBeVisible();
+  const run = await api(page, "/runs", { skill: "default/trap", input: { note: trap }, waitSeconds: 60 });
+
+  const skill = "/skills/default/trap";
+  for (const address of [
+    "/skills",
+    skill,
+    `${skill}?tab=files&file=page.html`,
+    `${skill}/run`,
+    `/runs/${run.id}`,
+  ]) {
+    await open(page, address);
+    await expect(page.getByRole("main")).toContainText(trap);
+    await expect(page.locator("main :is(img, a[href^='javascript'])")).toHaveCount(0);
+  }
+});
+
+test("every page passes axe and fits its window: wide and light, and on a phone in the dark", async ({
+  instance,
+  signInAs,
+}) => {
+  await instance.start(["serve"]);
+  const page = await signInAs("Ada", "admin");
+  await instance.addUser(emailOf("Pat"), "publisher");
+  const SKILLYARD_TOKEN = await instance.tokenFor(emailOf("Pat"));
+  const long = senderSkill({
+    name: "很长的名字".repeat(4),
+    description: "一段很长的描述".repeat(135) + "unbroken".repeat(120),
+  });
+  const [{ skill }] = JSON.parse(
+    (await instance.run(["publish", writeFolder("long", long), "--json"], { SKILLYARD_TOKEN })).stdout,
+  );
+  const done = await api(page, "/runs", {
+    skill: "examples/log-anomaly-extractor",
+    input: { log: "ERROR 出错了" },
+    waitSeconds: 60,
+  });
+  const input = { to: [emailOf("Pat")], subject: "停机维护", message: "Tonight" };
+  const waiting = await api(page, "/runs", { skill: "examples/announcement-sender", input });
+
+  const example = "/skills/examples/log-anomaly-extractor";
+  const addresses = [
+    ...["", "skills", "publish", "runs", "approvals", "conflicts", "usage", "audit", "notifications"].map(
+      (name) => `/${name}`,
+    ),
+    ...["people", "namespaces", "tokens"].map((name) => `/settings/${name}`),
+    ...["about", "files", "versions", "runs", "usage", "access"].map((tab) => `${example}?tab=${tab}`),
+    `/skills/${skill}`,
+    "/skills/examples/announcement-sender/run",
+    `/runs/${done.id}`,
+    `/approvals?run=${waiting.id}`,
+    "/skills/no/such",
+    "/join/no-such",
+  ];
+  const check = async (address: string) => {
+    await open(page, address);
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    expect
+      .soft(
+        violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`),
+        address,
+      )
+      .toEqual([]);
+    expect
+      .soft(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${address} fits`)
+      .toBe(true);
+  };
+  for (const address of addresses) await check(address);
+  await page.setViewportSize(PHONE.viewport);
+  await page.emulateMedia({ colorScheme: "dark" });
+  for (const address of addresses) await check(address);
+  await page.context().clearCookies();
+  await check("/sign-in");
+});

@@ -1,0 +1,72 @@
+import { PASSWORD } from "@/lib/testing/command-line";
+
+import { button, expect, goTo, link, open, runStatus, settled, test, writeFolder } from "./fixtures";
+
+test("a new admin follows the printed link and the checklist, alone", async ({ instance, newBrowser }) => {
+  const { setupUrl } = await instance.start(["serve"]);
+  const page = await newBrowser();
+  const takeStep = async (title: string) => {
+    await goTo(page, "Overview");
+    await link(page, new RegExp(`^${title}`)).click();
+  };
+
+  await open(page, setupUrl!);
+  await page.getByLabel("Name").fill("Ada");
+  await page.getByLabel("Email").fill("ada@example.com");
+  await page.getByLabel("Password").fill("short");
+  await button(page, "Create account").click();
+  await expect(page.getByText("must be at least 8 characters long")).toBeVisible();
+  await page.getByLabel("Password").fill(PASSWORD);
+  await button(page, "Create account").click();
+  await expect(page.getByText("0 of 7 done")).toBeVisible();
+  await settled(page);
+
+  await takeStep("Run a skill");
+  await button(page, "Run").click();
+  await expect(page.getByText("Errors: 2. Warnings: 1. Unrecognised lines: 1.")).toBeVisible();
+
+  await takeStep("Approve a risky run");
+  await button(page, "Ask for approval").click();
+  await button(page, "Confirm my own run").click();
+  await expect(runStatus(page)).toHaveText("Succeeded");
+  await goTo(page, "Notifications");
+  await expect(page.getByText("This was approved before it was sent.")).toBeVisible();
+
+  await takeStep("Read the audit log");
+  await expect(page.getByText("approved their own run of examples/announcement-sender")).toBeVisible();
+  await takeStep("See your runs counted");
+  await expect(page.getByText("2 of 2 succeeded")).toBeVisible();
+  await takeStep("Look at a conflict");
+  await expect(page.locator("mark", { hasText: "统计一段文字" })).toHaveCount(2);
+
+  await takeStep("Publish a skill of your own");
+  const risky = { "skill.yaml": "description: Reads a page.\npermissions: { allow: [http.get] }" };
+  await page.getByLabel("Choose a folder").setInputFiles(writeFolder("page-reader", risky));
+  await link(page, "default/page-reader@1.0.0").click();
+  await expect(page.getByText("You are the only approver")).toBeVisible();
+  await link(page, "this skill's settings").click();
+  await page.getByLabel("Allow self-review").check();
+  await button(page, "Save settings").click();
+  await button(page, "Approve version").click();
+  await expect(page.getByText("Live", { exact: true })).toBeVisible();
+
+  await takeStep("Invite a colleague");
+  await button(page, "Invite someone").click();
+  await page.getByLabel("Email").fill("bo@example.com");
+  await page.getByLabel("Approver").check();
+  await button(page, "Make link").click();
+  const invitation = await page.getByRole("dialog").locator("code").innerText();
+  await button(page, "Close").click();
+  await goTo(page, "Overview");
+  await expect(page.getByText("Waiting for you")).toBeVisible();
+  await expect(page.getByText("Your first five minutes")).toHaveCount(0);
+
+  const colleague = await newBrowser();
+  await open(colleague, setupUrl!);
+  await expect(colleague.getByText("This link no longer works")).toBeVisible();
+  await open(colleague, invitation);
+  await colleague.getByLabel("Name").fill("Bo");
+  await colleague.getByLabel("Password").fill(PASSWORD);
+  await button(colleague, "Create account").click();
+  await expect(colleague.getByText("bo@example.com")).toBeVisible();
+});

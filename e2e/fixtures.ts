@@ -1,0 +1,120 @@
+import fs from "node:fs";
+import path from "node:path";
+
+import { type BrowserContextOptions, test as base, expect, type Page } from "@playwright/test";
+
+import { type Instance, newInstance, PASSWORD } from "@/lib/testing/command-line";
+import type { Files } from "@/lib/testing/files";
+
+interface Fixtures {
+  /** A data folder and a port. The test starts the server. */
+  instance: Instance;
+  /** A browser of one person's own. An error in any of its pages fails the test. */
+  newBrowser: (options?: BrowserContextOptions) => Promise<Page>;
+  /** Makes an account, and signs in to it. All people here are made up. */
+  signInAs: (name: string, role: string, options?: BrowserContextOptions) => Promise<Page>;
+}
+
+export const test = base.extend<Fixtures>({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  instance: async ({}, provide) => {
+    const instance = await newInstance();
+    await provide(instance);
+    await instance.remove();
+  },
+
+  newBrowser: async ({ browser, instance }, provide) => {
+    const errors: string[] = [];
+    const pages: Page[] = [];
+    await provide(async (options) => {
+      const page = await (await browser.newContext({ baseURL: instance.url, ...options })).newPage();
+      page.on("pageerror", (error) => errors.push(`${page.url()}: ${error.message}`));
+      page.on("request", (request) => {
+        if (!request.url().startsWith(instance.url) && request.url().startsWith("http"))
+          errors.push(`It asked for ${request.url()}`);
+      });
+      pages.push(page);
+      return page;
+    });
+    for (const page of pages) await page.context().close();
+    expect(errors).toEqual([]);
+  },
+
+  signInAs: async ({ instance, newBrowser }, provide) => {
+    await provide(async (name, role, options) => {
+      await instance.addUser(emailOf(name), role, name);
+      const page = await newBrowser(options);
+      await open(page, "/");
+      await signIn(page, name);
+      await expect(page.getByRole("heading", { name: "Overview" })).toBeVisible();
+      await settled(page);
+      return page;
+    });
+  },
+});
+
+export const PHONE = { viewport: { width: 390, height: 800 } };
+
+export const emailOf = (name: string) => `${name.toLowerCase()}@example.com`;
+
+/** Waits until React has taken over every control, since a click before that does nothing. */
+export async function settled(page: Page): Promise<void> {
+  await page.waitForFunction(() => {
+    const controls = [...document.querySelectorAll("main, main :is(button, input, select, textarea, a)")];
+    const isLive = (control: Element) => Object.keys(control).some((key) => key.startsWith("__reactProps"));
+    return controls.length > 0 && controls.every(isLive) && !document.querySelector('[aria-label="Loading"]');
+  });
+}
+
+export async function open(page: Page, address: string): Promise<void> {
+  await page.goto(address);
+  await settled(page);
+}
+
+export async function signIn(page: Page, name: string, password = PASSWORD): Promise<void> {
+  await page.getByLabel("Email").fill(emailOf(name));
+  await page.getByLabel("Password").fill(password);
+  await page.getByRole("button", { name: "Sign in" }).click();
+}
+
+export async function goTo(page: Page, destination: string): Promise<void> {
+  await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: destination }).click();
+  await expect(page.getByRole("heading", { level: 1, name: destination })).toBeVisible();
+}
+
+export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+export const link = (page: Page, name: string | RegExp) =>
+  page.getByRole("main").getByRole("link", { name, exact: true });
+export const runStatus = (page: Page) => page.getByRole("status", { name: "Status" });
+
+export function writeFolder(name: string, files: Files): string {
+  const folder = test.info().outputPath(name);
+  for (const [file, content] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
+    fs.writeFileSync(path.join(folder, file), content);
+  }
+  return folder;
+}
+
+/** Drags a folder or a file from the disk onto the page, as a person would. */
+export async function drop(page: Page, location: string): Promise<void> {
+  const box = (await page.getByTestId("drop-zone").boundingBox())!;
+  const devtools = await page.context().newCDPSession(page);
+  const drag = {
+    x: box.x + 20,
+    y: box.y + 20,
+    data: { items: [], files: [location], dragOperationsMask: 1 },
+  };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const)
+    await devtools.send("Input.dispatchDragEvent", { type, ...drag });
+}
+
+/** Calls the API with a page's cookie. */
+export async function api(page: Page, route: string, data?: object): Promise<any> {
+  const headers = { origin: new URL(page.url()).origin };
+  return (
+    await page.request.fetch(`/api/v1${route}`, { method: data ? "POST" : "GET", data, headers })
+  ).json();
+}
+
+export { expect };

@@ -1,0 +1,88 @@
+import pg from "pg";
+
+import { WITHOUT_LANDLOCK } from "@/lib/testing/command-line";
+import { echoSkill } from "@/lib/testing/files";
+
+import {
+  api,
+  button,
+  drop,
+  emailOf,
+  expect,
+  goTo,
+  link,
+  open,
+  runStatus,
+  test,
+  writeFolder,
+} from "./fixtures";
+
+test("a request expires with a notice, is asked again in one click, and is rejected with a reason", async ({
+  instance,
+  signInAs,
+}) => {
+  await instance.start(["serve"]);
+  const [operator, approver] = [await signInAs("Olly", "operator"), await signInAs("Avery", "approver")];
+  const input = { to: [emailOf("Avery")], subject: "Lunch", message: "At noon\u202E" };
+  await api(operator, "/runs", { skill: "examples/announcement-sender", input });
+
+  const postgres = new pg.Client((await instance.run(["admin", "database-url"])).stdout);
+  await postgres.connect();
+  await postgres.query("UPDATE approvals SET expires_at = now() - interval '1 second'");
+  await postgres.end();
+  await expect.poll(async () => (await api(operator, "/notifications")).unread).toBe(1);
+  await goTo(operator, "Notifications");
+  await link(operator, "Your request to run examples/announcement-sender expired").click();
+  await button(operator, "Ask again").click();
+  await expect(runStatus(operator)).toHaveText("Needs approval");
+
+  await open(approver, "/approvals");
+  await expect(approver.getByRole("link", { name: "Approvals 1" })).toBeVisible();
+  await link(approver, /Send “Lunch”/).click();
+  await expect(approver.getByText("At noon‹U+202E›")).toBeVisible();
+  await button(approver, "Reject").click();
+  await expect(approver.getByText("This is required to reject")).toBeVisible();
+  await approver.getByLabel("Reason").fill("It hides a character");
+  await button(approver, "Reject").click();
+  await expect(operator.getByText("“It hides a character”")).toBeVisible();
+  await expect(approver.getByRole("link", { name: "Approvals", exact: true })).toBeVisible();
+});
+
+test("a long run shows its log as it goes, and can be cancelled", async ({ instance, signInAs }) => {
+  await instance.start(["serve"]);
+  const page = await signInAs("Pat", "publisher");
+  const code =
+    "export const main = ({ word }) => new Promise(() => { let n = 0; setInterval(() => console.log(word, ++n), 300); });";
+  await open(page, "/publish");
+  await drop(
+    page,
+    writeFolder(
+      "ticker",
+      echoSkill({ executor: { entrypoint: "index.mjs:main", timeout_seconds: 300 } }, code),
+    ),
+  );
+  await link(page, "default/echo@1.0.0").click();
+  await link(page, "Run").click();
+  await button(page, "Edit as JSON").click();
+  await page.getByLabel("Input as JSON").fill('{"word": "tick"');
+  await button(page, "Run").click();
+  await expect(page.getByText("This is not valid JSON")).toBeVisible();
+  await page.getByLabel("Input as JSON").fill('{"word": "tick"}');
+  await button(page, "Run").click();
+
+  await expect(page.getByText("tick 8")).toBeVisible();
+  await expect(runStatus(page)).toHaveText("Running");
+  await button(page, "Cancel run").click();
+  await expect(runStatus(page)).toHaveText("Cancelled");
+});
+
+test("with no sandbox, a banner gives the cause and the remedy", async ({ instance, signInAs }) => {
+  await instance.start(["serve"], {}, WITHOUT_LANDLOCK);
+  const page = await signInAs("Olly", "operator");
+  await expect(page.getByRole("region", { name: "Sandbox" })).toHaveText(
+    /Skills can't run here.*no Landlock.*Linux 5\.13 or newer/,
+  );
+  await goTo(page, "Catalog");
+  await link(page, "word-counter").click();
+  await expect(button(page, "Run")).toBeDisabled();
+});

@@ -1,0 +1,19 @@
+import { defineConfig } from "@playwright/test";
+
+import { findBrowser } from "./scripts/browser.mjs";
+
+// Each test starts a server of its own: see e2e/fixtures.ts.
+export default defineConfig({
+  testDir: "e2e",
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  // Generous, since they only catch a hang: no test measures speed.
+  timeout: 240_000,
+  expect: { timeout: 30_000 },
+  use: {
+    actionTimeout: 30_000,
+    trace: "retain-on-failure",
+    launchOptions: { executablePath: findBrowser(), args: ["--disable-quic"] },
+  },
+});
