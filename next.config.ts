@@ -9,6 +9,7 @@ const config: NextConfig = {
   // `npm test` checks the types; users who only start Skillyard shouldn't wait for that.
   typescript: { ignoreBuildErrors: true },
   experimental: {
+    agentUpgrade: false,
     authInterrupts: true,
     // Above the limit on a run's input, so that the operation is what refuses it, and names the limit.
     serverActions: { bodySizeLimit: "16mb" },
