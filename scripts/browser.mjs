@@ -21,7 +21,10 @@ export function ensureBrowser() {
   const download = "playwright install chromium --no-shell";
   if (process.getuid?.() !== 0 || !which.sync("apt-get", { nothrow: true })) return run(download);
   // As root the download also brings the libraries that the browser needs.
-  run(`${download} --with-deps || (apt-get update && apt-get install --yes --no-install-recommends chromium)`, {
-    DEBIAN_FRONTEND: "noninteractive",
-  });
+  run(
+    `${download} --with-deps || (apt-get update && apt-get install --yes --no-install-recommends chromium)`,
+    {
+      DEBIAN_FRONTEND: "noninteractive",
+    },
+  );
 }
