@@ -1,5 +1,5 @@
 const ADVICE = {
-  skill_error: "Read the run's log. If the input is right, tell the skill's owner.",
+  skill_error: "Check the input. If it is right, pass this message on to the skill's owner.",
   invalid_output: "The skill returned something that it shouldn't. Tell its owner.",
   permission_denied:
     "The skill reached for something that it wasn't granted. Its owner can declare it under permissions.",

@@ -98,6 +98,14 @@ describe("limits", () => {
     expect((await jailed(file, code, { executor: { memoryMb: 128 } })).failure.code).toBe("memory_limit");
   });
 
+  test.each(["return 1", "throw new Error()", "process.exit(0)"])(
+    "a log below the limit is whole after %s",
+    async (ending) => {
+      const code = `export function main() { for (let n = 0; n < 9000; n++) console.log("x".repeat(99)); ${ending} }`;
+      expect((await jailed("a.mjs", code)).log).toHaveLength(900_000);
+    },
+  );
+
   test("a long log is cut and says so, and the run goes on", async () => {
     const { value, log } = await jailed("a.py", python('print("长" * 10**6)', "return 1"));
     expect(value).toBe(1);

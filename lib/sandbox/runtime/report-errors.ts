@@ -3,6 +3,11 @@ import { inspect } from "node:util";
 
 import { send } from "./channel";
 
+// Node queues what a full pipe can't take, and drops the queue at process.exit(). It has no public switch for that.
+for (const stream of [process.stdout, process.stderr]) {
+  (stream as unknown as { _handle?: { setBlocking?: (isOn: boolean) => void } })._handle?.setBlocking?.(true);
+}
+
 process.on("uncaughtException", (thrown: unknown) => {
   const error: NodeJS.ErrnoException = thrown instanceof Error ? thrown : new Error(inspect(thrown));
   const [, file, line] = /\/skill\/([^\n:]+):(\d+)/.exec(error.stack ?? "") ?? [];
