@@ -13,7 +13,7 @@ import { listAuditEvents } from "./list-audit-events";
 withDatabase("file");
 
 const STORY = [
-  "tried to start a run and was refused: forbidden",
+  "tried to start a run (default/echo) and was refused: forbidden",
   "ended a run of default/echo: succeeded",
   "started a run of default/echo",
   "published default/echo@1.0.0",
@@ -40,6 +40,7 @@ test.each<[string, () => object, number[]]>([
   ["a skill", () => ({ target: "default/echo" }), [0, 1, 2, 3]],
   ["outcome", () => ({ outcome: "refused" }), [0]],
   ["part of a name", () => ({ q: "ECHO@1" }), [3]],
+  ["a person's name", () => ({ q: publisher.name }), [2, 3]],
   ["a wildcard, which is only text", () => ({ q: "%" }), []],
   ["a period", () => ({ until: "2020-01-01T00:00:00Z" }), []],
 ])("filtered by %s", async (_, filters, expected) => {

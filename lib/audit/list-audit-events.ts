@@ -34,7 +34,7 @@ export const listAuditEvents = defineQuery({
   route: "GET /audit",
   permission: "audit.read",
   input: z.object({
-    /** Part of an actor, a target or a skill. */
+    /** Part of an actor, a target, or a person's or a skill's name. */
     q: text(300).optional(),
     action: text(100).optional(),
     actor: text(254).optional(),
@@ -48,11 +48,17 @@ export const listAuditEvents = defineQuery({
   async handle({ q, action, actor, target, outcome, since, until, limit, cursor }, { db, person }) {
     // Prisma passes LIKE's wildcards through.
     const part = { contains: q?.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } as const;
+    const people = q ? await db.user.findMany({ where: { name: part }, select: { email: true } }) : [];
+    const skills = q
+      ? await db.skill.findMany({ where: { currentVersion: { name: part } }, select: { id: true } })
+      : [];
+    const emails = { in: people.map(({ email }) => email) };
+    const byName = [{ actor: emails }, { target: emails }, { skill: { in: skills.map(({ id }) => id) } }];
     const events = await db.auditEvent.findMany({
       where: {
         ...(!can(person, "audit.read", null) && { namespace: { in: namespacesWhere(person, "audit.read") } }),
         ...(target && { OR: [{ target }, { skill: target }] }),
-        ...(q && { AND: { OR: [{ actor: part }, { target: part }, { skill: part }] } }),
+        ...(q && { AND: { OR: [{ actor: part }, { target: part }, { skill: part }, ...byName] } }),
         ...(outcome && { refusal: outcome === "refused" ? { not: null } : null }),
         ...(cursor && { id: { lt: BigInt(cursor) } }),
         action,

@@ -73,6 +73,7 @@ export const ACTIONS: Record<string, { label: string; done: Phrase }> = {
     label: "change roles",
     done: (after, facts) => `set the roles of $target${scope(facts)} to ${after.roles || "none"}`,
   },
+  "people.setPassword": { label: "set a password", done: () => "set a new password for $target" },
   "people.setDisabled": {
     label: "disable or enable a person",
     done: (after) => `${after.disabled === "true" ? "disabled" : "enabled"} $target`,
@@ -109,8 +110,11 @@ export function toSentence(facts: AuditedFacts & { target: string }): string {
     Object.entries(facts.after ?? {}).map(([key, value]) => [key, [value].flat().map(asText).join(", ")]),
   );
   if (action === "runs.effect" && refusal) return `refused ${after.capability} to a run of ${skill}`;
-  if (refusal)
-    return `tried to ${known?.label ?? `read ${action.split(".")[0]}`} and was refused: ${refusal.replaceAll("_", " ")}`;
+  if (action === "sessions.start" && refusal) return `failed to sign in as ${target}`;
+  if (refusal) {
+    const attempt = `${known?.label ?? `read ${action.split(".")[0]}`}${target && ` (${target})`}`;
+    return `tried to ${attempt} and was refused: ${refusal.replaceAll("_", " ")}`;
+  }
   return (
     known?.done(after, facts).replace(/\$(target|skill)/, (name) => (name === "$skill" && skill) || target) ??
     action

@@ -6,6 +6,7 @@ import { execute } from "@/lib/kernel/execute";
 import type { Role } from "@/lib/kernel/roles";
 import { createToken } from "@/lib/people/create-token";
 import { createUser } from "@/lib/people/create-user";
+import { setPassword } from "@/lib/people/set-password";
 
 import { withInstance } from "./instance";
 import { type OutputOptions, print } from "./output";
@@ -20,12 +21,24 @@ export async function addUser(
   email: string,
   { role, namespace, name, ...output }: CreateUserOptions,
 ): Promise<void> {
-  const password = (await text(process.stdin)).replace(/\r?\n$/, "");
+  const password = await readPassword();
   const roles = role.split(",").map((each) => each.trim() as Role);
   const user = await withInstance(readSettings(), {}, () =>
     execute(createUser, COMMAND_LINE, { email, name, password, roles, namespace }),
   );
   print(output, user, `Made an account for ${user.email}.`);
+}
+
+export async function resetPassword(email: string, output: OutputOptions): Promise<void> {
+  const password = await readPassword();
+  const user = await withInstance(readSettings(), {}, () =>
+    execute(setPassword, COMMAND_LINE, { email, password }),
+  );
+  print(output, user, `Set a new password for ${user.email}, and signed them out.`);
+}
+
+async function readPassword(): Promise<string> {
+  return (await text(process.stdin)).replace(/\r?\n$/, "");
 }
 
 export async function addToken(

@@ -54,6 +54,12 @@ command(admin, "create-user <email>", "make an account")
     (await import("./admin")).addUser(email, options),
   );
 
+command(admin, "set-password <email>", "replace a forgotten password")
+  .requiredOption("--password-stdin", "read the password from standard input")
+  .action(async (email: string, options: { json?: boolean }) =>
+    (await import("./admin")).resetPassword(email, options),
+  );
+
 command(admin, "create-token <email>", "make an API token for a person, and print it")
   .option("--name <name>", "how the console names it", "command line")
   .action(async (email: string, options: { name: string; json?: boolean }) =>

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 
 import { invalidInput, Refusal } from "@/lib/base/errors";
+import { isObject } from "@/lib/base/json";
 import { fieldErrors, plainMessages } from "@/lib/base/zod-errors";
 import { database } from "@/lib/infra/database";
 
@@ -19,7 +20,11 @@ export async function execute<Input extends z.ZodType, Output extends z.ZodType>
     throw new Refusal("unauthenticated", "Sign in, or send an API token that is valid.");
   }
   const parsed = operation.input.safeParse(rawInput, { error: plainMessages });
-  const call = new Call(operation, actor, (parsed.success && operation.target?.(parsed.data)) || "");
+  const call = new Call(
+    operation,
+    actor,
+    parsed.success ? (operation.target?.(parsed.data) ?? "") : namedIn(rawInput),
+  );
   try {
     call.checkEntry();
     if (!parsed.success) throw invalidInput(fieldErrors(parsed.error));
@@ -31,6 +36,12 @@ export async function execute<Input extends z.ZodType, Output extends z.ZodType>
     }
     throw error;
   }
+}
+
+/** The skill or run that bad input names, if that much of it is sound. */
+function namedIn(rawInput: unknown): string {
+  const named = isObject(rawInput) ? (rawInput.skill ?? rawInput.id) : null;
+  return typeof named === "string" && /^[\w/@.+-]{1,300}$/.test(named) ? named : "";
 }
 
 async function perform(operation: Operation, input: unknown, call: Call): Promise<unknown> {

@@ -20,6 +20,7 @@ import { listPeople } from "@/lib/people/list-people";
 import { listTokens } from "@/lib/people/list-tokens";
 import { revokeToken } from "@/lib/people/revoke-token";
 import { setDisabled } from "@/lib/people/set-disabled";
+import { setPassword } from "@/lib/people/set-password";
 import { setRoles } from "@/lib/people/set-roles";
 import { signIn } from "@/lib/people/sign-in";
 import { signOut } from "@/lib/people/sign-out";
@@ -64,6 +65,7 @@ export const OPERATIONS: Operation[] = [
   listTokens,
   revokeToken,
   setDisabled,
+  setPassword,
   setRoles,
   signIn,
   signOut,

@@ -98,7 +98,12 @@ function callsAt({ namespace, run: id, invitation }: Place): Record<string, obje
   };
 }
 
-const INSTANCE_WIDE = ["namespaces.create", "people.setDisabled", "invitations.createFirst"];
+const INSTANCE_WIDE = [
+  "namespaces.create",
+  "people.setDisabled",
+  "people.setPassword",
+  "invitations.createFirst",
+];
 const scoped = OPERATIONS.filter(
   ({ target, permission, name }: Operation) =>
     target && permission.includes(".") && !INSTANCE_WIDE.includes(name),
@@ -130,6 +135,7 @@ test("the admin of one namespace can change nothing across the instance", async 
   const calls = {
     "namespaces.create": { name: "new", visibility: "open" },
     "people.setDisabled": { email, disabled: true },
+    "people.setPassword": { email, password: "long enough" },
     "people.setRoles": { email, roles: ["admin"] },
     "invitations.create": { email: "new@example.com", roles: ["admin"] },
     "invitations.createFirst": {},

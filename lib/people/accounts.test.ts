@@ -11,6 +11,7 @@ import { createInvitation } from "./create-invitation";
 import { createUser } from "./create-user";
 import { inviteFirstAdmin } from "./invite-first-admin";
 import { setDisabled } from "./set-disabled";
+import { setPassword } from "./set-password";
 import { setRoles } from "./set-roles";
 import { signIn } from "./sign-in";
 import { signOut } from "./sign-out";
@@ -126,4 +127,16 @@ test("the last admin stays, even when two remove each other at once", async () =
   await expect(execute(setDisabled, COMMAND_LINE, { email: last, disabled: true })).rejects.toThrow(
     "no admin",
   );
+});
+
+test("a new password replaces the old one and ends every sign-in", async () => {
+  const { email } = await addPerson("viewer");
+  await execute(setPassword, COMMAND_LINE, { email, password: "the first one" });
+  const { sessionId } = await execute(signIn, ANONYMOUS, { email, password: "the first one" });
+  await execute(setPassword, COMMAND_LINE, { email, password: "the second one" });
+  expect((await actorOfSession(sessionId)).kind).toBe("anonymous");
+  await expect(execute(signIn, ANONYMOUS, { email, password: "the first one" })).rejects.toThrow("is wrong");
+  await expect(
+    execute(setPassword, await addPerson("admin"), { email, password: "the third one" }),
+  ).rejects.toThrow("Only skillyard admin");
 });
