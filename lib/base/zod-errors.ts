@@ -10,6 +10,8 @@ export const plainMessages: z.core.$ZodErrorMap = (issue) => {
   if (issue.code === "too_big" && issue.origin === "string")
     return `must be at most ${issue.maximum} characters`;
   if (issue.code === "too_big" && issue.origin === "number") return `must be at most ${issue.maximum}`;
+  if (issue.code === "too_small" && issue.origin === "number")
+    return `must be ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`;
   if (issue.code !== "invalid_type") return undefined;
   const kinds: Record<string, string> = {
     string: "text",
@@ -23,5 +25,11 @@ export const plainMessages: z.core.$ZodErrorMap = (issue) => {
 };
 
 export function fieldErrors(error: z.ZodError): FieldError[] {
-  return error.issues.map(({ path, message }) => ({ field: path.join("."), message }));
+  return error.issues.flatMap((issue) =>
+    issue.code === "unrecognized_keys"
+      ? issue.keys
+          .slice(0, 20)
+          .map((key) => ({ field: [...issue.path, key].join("."), message: "is not a known field" }))
+      : [{ field: issue.path.join("."), message: issue.message }],
+  );
 }

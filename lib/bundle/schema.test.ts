@@ -18,14 +18,14 @@ test("names each field at fault, and fills in defaults", () => {
     { field: "invoice", message: "is required" },
     { field: "extra", message: "is not a field of this skill" },
     { field: "tone", message: 'must be one of: "gentle", "firm"' },
-    { field: "to.1", message: 'must match format "email"' },
+    { field: "to.1", message: "must be an email address" },
   ]);
   expect(input).toHaveProperty("copies", 1);
 });
 
 test("reads a draft 7 schema by that draft's rules", () => {
   const schema = { $schema: "http://json-schema.org/draft-07/schema#", items: [{ type: "string" }] };
-  expect(validateAgainst(schema, [1])).toEqual([{ field: "0", message: "must be string" }]);
+  expect(validateAgainst(schema, [1])).toEqual([{ field: "0", message: "must be a string" }]);
 });
 
 test("two skills may use the same $id", () => {

@@ -7,6 +7,8 @@ import { withinDeadline } from "@/lib/base/deadline";
 import { type FieldError, messageOf } from "@/lib/base/errors";
 import type { Json, JsonObject } from "@/lib/base/json";
 
+import { FORMAT_NAMES } from "./format-names";
+
 const MAX_ERRORS = 50;
 
 // Authors add keywords of their own, which strict mode would refuse.
@@ -72,6 +74,10 @@ function explain({ keyword, params, message }: ErrorObject): string {
       return "is required";
     case "additionalProperties":
       return "is not a field of this skill";
+    case "type":
+      return `must be ${/^[aeiou]/.test(String(params.type)) ? "an" : "a"} ${String(params.type).replaceAll(",", " or ")}`;
+    case "format":
+      return `must be ${FORMAT_NAMES.get(params.format as string) ?? `in the format ${params.format as string}`}`;
     case "enum":
       return `must be one of: ${(params.allowedValues as Json[]).map((value) => JSON.stringify(value)).join(", ")}`;
     default:

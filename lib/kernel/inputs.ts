@@ -27,7 +27,7 @@ export const role = z.enum(ROLES);
 export const flag = z.union([z.boolean(), z.stringbool()], "must be true or false");
 
 /** A number in a body, or its digits in a query string. */
-export const number = z.coerce.number<number | string>("must be a number");
+export const number = z.coerce.number<number | string>();
 
 export const personView = z.object({ name: z.string(), email: z.string() });
 

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 
 import type { Transaction } from "@/lib/infra/database";
 
@@ -81,12 +81,21 @@ export function defineQuery<Input extends z.ZodType, Output extends z.ZodType>(
 export function defineMutation<Input extends z.ZodType, Output extends z.ZodType, Prepared = undefined>(
   mutation: Mutation<Input, Output, Prepared>,
 ): Operation<Input, Output> {
-  return { kind: "mutation", ...(mutation as Mutation<Input, Output, unknown>) };
+  return {
+    kind: "mutation",
+    ...(mutation as Mutation<Input, Output, unknown>),
+    input: closed(mutation.input),
+  };
 }
 
 /** Changes things only by executing mutations, each of which commits or fails on its own. */
 export function defineBatch<Input extends z.ZodType, Output extends z.ZodType>(
   batch: Query<Input, Output>,
 ): Operation<Input, Output> {
-  return { kind: "batch", ...batch };
+  return { kind: "batch", ...batch, input: closed(batch.input) };
+}
+
+/** A change refuses a field that it doesn't know: ignored, a misspelt `dryRun` or `hold` would do the real thing. */
+function closed<Input extends z.ZodType>(input: Input): Input {
+  return input instanceof z.ZodObject ? (input.strict() as z.ZodType as Input) : input;
 }

@@ -12,8 +12,7 @@ export const releaseVersion = defineMutation({
   summary: "Make a version the live one: a held version, or an earlier one to roll back.",
   route: "PUT /skills/{skill}/release",
   permission: "skills.publish",
-  // Strict, so that a field that would narrow the release is never ignored.
-  input: z.strictObject({ skill: skillId, version: versionNumber }),
+  input: z.object({ skill: skillId, version: versionNumber }),
   output: versionChange,
   target: ({ skill, version }) => `${skill}@${version}`,
   async handle({ skill, version: number }, { tx, authorize }) {

@@ -27,8 +27,8 @@ test("an error is a problem with a code, and names each field", async () => {
     title: "invalid input",
     status: 422,
     code: "invalid_input",
-    detail: "seats: must be integer",
-    errors: [{ field: "seats", message: "must be integer" }],
+    detail: "seats: must be an integer",
+    errors: [{ field: "seats", message: "must be an integer" }],
   });
 });
 
@@ -86,4 +86,12 @@ test("a token past its rate gets 429, and others don't", async () => {
   const answers = await Promise.all(Array.from({ length: 32 }, () => rest(busy, "GET /sandbox")));
   expect(answers.filter(({ status }) => status === 429)).toHaveLength(2);
   expect((await rest(token, "GET /sandbox")).status).toBe(200);
+});
+
+test("a misspelt field is refused by name, and a number out of range by its bound", async () => {
+  const headers = bearer(await tokenFor(await addPerson("operator")));
+  const misspelt = await rest(headers, "POST /runs", { skill: "default/any", dry_run: true });
+  expect(misspelt.body).toMatchObject({ status: 422, detail: "dry_run: is not a known field" });
+  expect((await rest(headers, "GET /skills?limit=1001")).body.detail).toBe("limit: must be at most 1000");
+  expect((await rest(headers, "GET /skills?limit=many")).body.detail).toBe("limit: must be a number");
 });

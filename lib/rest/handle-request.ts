@@ -13,7 +13,7 @@ export async function handleRequest(request: Request): Promise<Response> {
     const { operation, parameters } = matchRoute(request.method, new URL(request.url).pathname);
     const actor = await actorOfRequest(request);
     // A stranger is about to be refused, so their body isn't read.
-    const input = actor.kind === "anonymous" ? {} : await inputOfRequest(request);
+    const input = actor.kind === "anonymous" ? {} : await inputOfRequest(request, operation);
     return Response.json(await execute(operation, actor, { ...input, ...parameters }), { headers: NO_STORE });
   } catch (error) {
     const problem = toProblem(error);

@@ -3,12 +3,16 @@ import { isObject } from "@/lib/base/json";
 import { LIMITS, tooLarge } from "@/lib/base/limits";
 import { readUpTo } from "@/lib/base/streams";
 import { decodeText } from "@/lib/bundle/text";
+import type { Operation } from "@/lib/kernel/operation";
 
 // A client may write each character of a run's input as a six-byte escape. The operation has the exact limit.
 const MAX_JSON_BYTES = 3 * LIMITS.runInputBytes;
 
 /** Gathers an operation's input from the query string, the body and the headers. */
-export async function inputOfRequest(request: Request): Promise<Record<string, unknown>> {
+export async function inputOfRequest(
+  request: Request,
+  { input }: Operation,
+): Promise<Record<string, unknown>> {
   const query = Object.fromEntries(
     [...new URL(request.url).searchParams].filter(([, value]) => value !== ""),
   );
@@ -18,7 +22,8 @@ export async function inputOfRequest(request: Request): Promise<Record<string, u
     // Still unread: the operation reads it once it has authorized the caller.
     return { ...query, archive: request.body };
   }
-  const idempotencyKey = request.headers.get("idempotency-key");
+  // Some clients send this header with every call.
+  const idempotencyKey = "idempotencyKey" in input.shape && request.headers.get("idempotency-key");
   return { ...query, ...(await readJsonBody(request)), ...(idempotencyKey && { idempotencyKey }) };
 }
 

@@ -29,7 +29,7 @@ describe("input", () => {
       execute(startRun, operator, { skill, input: { seats: "many", flor: 2 } }),
     ).rejects.toMatchObject({
       code: "invalid_input",
-      fields: [{ field: "flor" }, { field: "seats", message: "must be integer" }],
+      fields: [{ field: "flor" }, { field: "seats", message: "must be an integer" }],
     });
     expect([await database().run.count(), await queuedJobs()]).toEqual([0, []]);
     expect((await execute(startRun, operator, { skill, input: { seats: 4 } })).input).toEqual({
