@@ -5,11 +5,12 @@ import type { ChangeEvent } from "react";
 
 import { Field } from "@/components/ui/field";
 import type { Json } from "@/lib/base/json";
+import { FORMAT_NAMES } from "@/lib/bundle/format-names";
 import type { Parameter } from "@/lib/bundle/parameters";
 
 import { choicesFor, toText, widgetFor } from "./form-values";
 
-const FORMAT_HINTS = { lines: "One a line.", json: "Written as JSON.", choice: "", number: "", text: "" };
+const FORMAT_HINTS = { lines: "one a line", json: "written as JSON", choice: "", number: "", text: "" };
 
 function choiceLabel(choice: Json): string {
   if (typeof choice === "boolean") return choice ? "Yes" : "No";
@@ -31,8 +32,14 @@ export function ParameterField({ parameter: { name, required, schema }, value, e
       {name} {!required && <span className="text-xs font-normal text-muted">optional</span>}
     </>
   );
-  const description =
-    typeof schema.description === "string" ? schema.description.replace(/(?<![.。!?！？])$/, ".") : "";
+  const notes = [
+    schema.description,
+    FORMAT_HINTS[widget] || (typeof schema.format === "string" && FORMAT_NAMES.get(schema.format)),
+  ];
+  const hint = notes
+    .filter((note) => typeof note === "string")
+    .filter(Boolean)
+    .join(" · ");
   const shared = {
     value,
     "aria-required": required,
@@ -41,7 +48,7 @@ export function ParameterField({ parameter: { name, required, schema }, value, e
   const placeholder = fallback === undefined ? undefined : `Default: ${toText(schema, fallback)}`;
 
   return (
-    <Field label={label} hint={`${description} ${FORMAT_HINTS[widget]}`.trim()} error={error}>
+    <Field label={label} hint={hint} error={error}>
       {(control) => {
         if (widget === "number")
           return <input {...control} {...shared} placeholder={placeholder} autoComplete="off" />;

@@ -39,6 +39,7 @@ export function RequestDetails({
             key={id}
             action={decide}
             subject={{ id, digest: approval.digest }}
+            cannotApprove={options.cannotApprove !== null}
             approveLabel={options.isOwn ? "Confirm my own run" : "Approve and run"}
           />
         </div>

@@ -17,9 +17,19 @@ export function RunTable({ runs }: { runs: RunSummary[] }) {
           heading: "Skill",
           grows: true,
           cell: (run) => (
-            <Link href={`/runs/${run.id}`} className="font-medium hover:underline">
-              {run.skill} <span className="font-mono text-xs font-normal text-muted">{run.version}</span>
-            </Link>
+            <>
+              <Link href={`/runs/${run.id}`} className="font-medium hover:underline">
+                {run.name}
+              </Link>
+              <p className="text-xs text-muted">
+                <span className="max-lg:hidden">
+                  {run.skill}@{run.version} · {run.id}
+                </span>
+                <span className="lg:hidden">
+                  <Time at={run.createdAt} />
+                </span>
+              </p>
+            </>
           ),
         },
         { heading: "Status", cell: (run) => <StatusBadge {...run} /> },
@@ -29,7 +39,7 @@ export function RunTable({ runs }: { runs: RunSummary[] }) {
           cell: (run) => <span className="block max-w-64 truncate">{describeRequester(run)}</span>,
         },
         { heading: "Took", secondary: true, numeric: true, cell: (run) => formatDuration(durationOf(run)) },
-        { heading: "Asked", numeric: true, cell: (run) => <Time at={run.createdAt} /> },
+        { heading: "Asked", secondary: true, numeric: true, cell: (run) => <Time at={run.createdAt} /> },
       ]}
     />
   );

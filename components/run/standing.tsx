@@ -1,11 +1,11 @@
 import { GateNote } from "@/components/people/gate-note";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
-import type { GateView } from "@/lib/kernel/gate";
+import type { RunOptions } from "@/lib/runs/get-run-options";
 import type { RunView } from "@/lib/runs/run-view";
 
 /** One sentence on where a run stands: what it waits for and who can act, or why it ended as it did. */
-export function Standing({ run, gate }: { run: RunView; gate: GateView | null }) {
+export function Standing({ run, options: { gate, cannotApprove } }: { run: RunView; options: RunOptions }) {
   const { status, approval, error } = run;
   if (error) {
     return (
@@ -13,6 +13,13 @@ export function Standing({ run, gate }: { run: RunView; gate: GateView | null })
         <p>
           {error.advice} <span className="font-mono text-xs text-muted">{error.code}</span>
         </p>
+      </Notice>
+    );
+  }
+  if (cannotApprove) {
+    return (
+      <Notice tone="warn" title={cannotApprove}>
+        This run can't be approved. Cancel or reject it, and ask again for another version.
       </Notice>
     );
   }

@@ -59,13 +59,13 @@ export function CommandMenu(props: Props) {
 function Choices({ items, searchSkills, close }: Props & { close: () => void }) {
   const router = useRouter();
   const [typed, setTyped] = useState("");
-  const [skills, setSkills] = useState<SkillView[]>([]);
+  const [found, setFound] = useState<{ typed: string; skills: SkillView[] }>({ typed: "", skills: [] });
   const [highlighted, setHighlighted] = useState("");
   useEffect(() => {
     let isCurrent = true;
     const search = async () => {
       const outcome = await searchSkills({ q: typed, limit: 8 }).catch(() => null);
-      if (isCurrent) setSkills(outcome?.ok ? outcome.value.items : []);
+      if (isCurrent) setFound({ typed, skills: outcome?.ok ? outcome.value.items : [] });
     };
     const pause = setTimeout(() => void search(), 100);
     return () => {
@@ -74,6 +74,11 @@ function Choices({ items, searchSkills, close }: Props & { close: () => void }) 
     };
   }, [typed, searchSkills]);
 
+  // Until the search catches up, Enter must not open what was found for other words.
+  const isSearching = found.typed !== typed;
+  const skills = found.skills.filter(
+    ({ id, name }) => !isSearching || `${id} ${name}`.toLowerCase().includes(typed.toLowerCase()),
+  );
   const pages = items.map(({ href }) => ({ href, ...DESTINATIONS[href] }));
   const choices = [
     ...pages
@@ -102,7 +107,9 @@ function Choices({ items, searchSkills, close }: Props & { close: () => void }) 
         className="w-full border-b px-4 py-3 text-base outline-none placeholder:text-muted"
       />
       <Command.List className="p-1.5">
-        <Command.Empty className="p-4 text-center text-muted">Nothing matches.</Command.Empty>
+        <Command.Empty className="p-4 text-center text-muted">
+          {isSearching ? "Searching…" : "Nothing matches."}
+        </Command.Empty>
         {choices.map(({ href, label, Icon, note }) => (
           <Command.Item key={href} value={href} onSelect={go} className={ITEM_CLASS}>
             <Icon className="size-4 shrink-0 text-muted" />

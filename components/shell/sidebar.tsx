@@ -44,7 +44,8 @@ export function Sidebar({ items, person, search }: Props) {
         <nav aria-label="Main" className="flex-1 space-y-0.5">
           {items.map(({ href, count }) => {
             const { label, Icon } = DESTINATIONS[href];
-            const isCurrent = href === "/" ? path === "/" : path.startsWith(href);
+            const isCurrent =
+              href === "/" ? path === "/" : (path === "/publish" ? "/skills" : path).startsWith(href);
             return (
               <Link
                 key={href}

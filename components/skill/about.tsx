@@ -17,6 +17,9 @@ interface Props {
 export function About({ skill, serverUrl, hrefOfFile }: Props) {
   const { executor, inputSchema, grants } = skill.manifest;
   const parameters = listParameters(inputSchema);
+  const blanks = Object.fromEntries(
+    parameters.filter(({ required }) => required).map(({ name }) => [name, "…"]),
+  );
   const facts = {
     Id: <CopyId id={skill.id} />,
     Version: skill.version,
@@ -65,7 +68,7 @@ export function About({ skill, serverUrl, hrefOfFile }: Props) {
           }
         />
       ) : (
-        <p className="text-muted">This version has no instructions. A SKILL.md would be shown here.</p>
+        <p className="text-muted">This version has no instructions beyond its description.</p>
       )}
       {parameters.length > 0 && (
         <Section title="Parameters">
@@ -81,7 +84,7 @@ export function About({ skill, serverUrl, hrefOfFile }: Props) {
           <CopyBlock
             text={curlCommand(serverUrl, {
               skill: skill.id,
-              input: exampleInput(inputSchema),
+              input: { ...blanks, ...exampleInput(inputSchema) },
               waitSeconds: 30,
             })}
           />

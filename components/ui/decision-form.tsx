@@ -17,10 +17,12 @@ interface Props<Subject> {
   action: (input: NoInfer<Subject> & Decision) => Promise<Outcome<unknown>>;
   subject: Subject;
   approveLabel: string;
+  /** The page says why. */
+  cannotApprove?: boolean;
 }
 
 /** Approve or reject, for a run and a version alike. */
-export function DecisionForm<Subject>({ action, subject, approveLabel }: Props<Subject>) {
+export function DecisionForm<Subject>({ action, subject, approveLabel, cannotApprove }: Props<Subject>) {
   const [reason, setReason] = useState("");
   const { call, pending, problem } = useAction(action);
   const decide = (decision: Decision["decision"]) =>
@@ -43,7 +45,7 @@ export function DecisionForm<Subject>({ action, subject, approveLabel }: Props<S
       </Field>
       <FormProblem problem={problem} fields={["reason"]} />
       <div className="flex gap-2 max-sm:*:flex-1">
-        <Button variant="primary" disabled={pending} onClick={() => decide("approve")}>
+        <Button variant="primary" disabled={pending || cannotApprove} onClick={() => decide("approve")}>
           {approveLabel}
         </Button>
         <Button variant="danger" disabled={pending} onClick={() => decide("reject")}>

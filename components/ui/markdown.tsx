@@ -1,3 +1,5 @@
+import { unescape } from "node:querystring";
+
 import type { ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
@@ -16,7 +18,9 @@ interface Props {
 /** A skill's Markdown. Its HTML stays text, and its images are not fetched. */
 export function Markdown({ text, hrefOfFile }: Props) {
   const linkTo = (target = "", label: ReactNode) => {
-    const href = /^(https?|mailto):/i.test(target) ? target : hrefOfFile(target.replace(/^\.\/|#.*/g, ""));
+    const href = /^(https?|mailto):/i.test(target)
+      ? target
+      : hrefOfFile(unescape(target.replace(/^\.\/|#.*/g, "")));
     return href ? (
       <a href={href} rel="noreferrer">
         {label}
@@ -44,7 +48,7 @@ export function Markdown({ text, hrefOfFile }: Props) {
     return <ScrollBox className="whitespace-pre-wrap">{shown}</ScrollBox>;
   }
   return (
-    <div className="prose prose-sm max-w-none wrap-anywhere prose-skill prose-headings:text-base prose-code:font-medium prose-code:before:content-none prose-code:after:content-none">
+    <div className="prose prose-sm max-w-none wrap-anywhere prose-skill prose-headings:text-base prose-code:font-medium prose-code:before:content-none prose-code:after:content-none prose-th:text-xs [&_.task-list-item]:list-none">
       {content}
     </div>
   );

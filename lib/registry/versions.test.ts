@@ -5,6 +5,7 @@ import { database } from "@/lib/infra/database";
 import type { Person } from "@/lib/kernel/actor";
 import { execute } from "@/lib/kernel/execute";
 import { configureNamespace } from "@/lib/people/configure-namespace";
+import { getRunOptions } from "@/lib/runs/get-run-options";
 import { startRun } from "@/lib/runs/start-run";
 import { auditTrail, dumpTables, race, sql, withDatabase } from "@/lib/testing/database";
 import { echoSkill, senderSkill, sourceFiles } from "@/lib/testing/files";
@@ -192,6 +193,9 @@ describe("guarantee 9: a published version never changes", () => {
       error: { code: "unavailable" },
     });
     await expect(approve(approver, waiting)).rejects.toThrow("was yanked");
+    expect((await execute(getRunOptions, approver, { id: waiting.id })).cannotApprove).toContain(
+      "was yanked",
+    );
     await expect(ask()).rejects.toThrow("was yanked");
     expect(await messagesTo(publisher)).toEqual([]);
   });

@@ -9,7 +9,7 @@ import { manifestOf, unsafeFindVersion } from "@/lib/registry/versions";
 import { decisionObstacle } from "./approval-rule";
 import { cancelObstacle } from "./cancel-run";
 import { referenceOf } from "./repeat-run";
-import { startObstacle } from "./start-rule";
+import { startObstacle, versionObstacle } from "./start-rule";
 import { findRun } from "./stored-run";
 
 const runOptions = z.object({
@@ -17,6 +17,8 @@ const runOptions = z.object({
   grants: z.custom<Grants>(),
   /** Null unless the run waits for approval. */
   gate: gateView.nullable(),
+  /** Why nobody can approve it any more. */
+  cannotApprove: z.string().nullable(),
   cannotCancel: z.string().nullable(),
   cannotRepeat: z.string().nullable(),
 });
@@ -41,6 +43,7 @@ export const getRunOptions = defineQuery({
       gate: isWaiting
         ? await describeGate(db, person, scope, (decider) => decisionObstacle(decider, run))
         : null,
+      cannotApprove: (isWaiting && versionObstacle(run.version)?.message) || null,
       cannotCancel: cancelObstacle(person, run)?.message ?? null,
       cannotRepeat: (await startObstacle(db, person, next, run.pinned))?.message ?? null,
     };

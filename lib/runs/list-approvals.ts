@@ -25,7 +25,9 @@ export const listApprovals = defineQuery({
   output: pageOf(approvalView),
   async handle(paging, { db, person }) {
     await expireApprovals();
-    const version = { select: { number: true, bundled: true, skill: { include: { scope: true } } } } as const;
+    const version = {
+      select: { number: true, name: true, bundled: true, skill: { include: { scope: true } } },
+    } as const;
     const waiting = await db.approval.findMany({
       where: { run: { ...visibleRuns(person), status: "waiting_approval" } },
       include: { run: { ...withoutPayloads, include: { ...withoutPayloads.include, version } } },

@@ -16,12 +16,18 @@ export function visibleRuns(person: Person): Prisma.RunWhereInput {
 export const withoutPayloads = {
   omit: { input: true, result: true, error: true, log: true },
   include: {
-    version: { select: { number: true } },
+    version: { select: { number: true, name: true } },
     requester: { select: { name: true, email: true } },
     token: { select: { name: true } },
   },
 } as const;
 
 export function toRunSummary(run: Prisma.RunGetPayload<typeof withoutPayloads>): RunSummary {
-  return { ...run, skill: run.skillId, version: run.version.number, token: run.token?.name ?? null };
+  return {
+    ...run,
+    skill: run.skillId,
+    name: run.version.name,
+    version: run.version.number,
+    token: run.token?.name ?? null,
+  };
 }

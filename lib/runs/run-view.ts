@@ -16,6 +16,8 @@ export const runStatus = z.enum(RUN_STATUSES);
 export const runSummary = z.object({
   id: z.string(),
   skill: z.string(),
+  /** The skill's name, as its author wrote it. */
+  name: z.string(),
   version: z.string(),
   status: runStatus,
   dryRun: z.boolean(),
@@ -60,6 +62,7 @@ export function toRunView(run: StoredRun): z.input<typeof runView> {
   return {
     ...run,
     skill: run.skillId,
+    name: run.version.name,
     version: run.version.number,
     risk: effectiveRisk(run.version, run.version.skill),
     token: run.token?.name ?? null,

@@ -9,6 +9,7 @@ import { Standing } from "@/components/run/standing";
 import { StatusBadge } from "@/components/run/status-badge";
 import { ApprovalRow, ReviewRow } from "@/components/run/waiting-list";
 import { Reach } from "@/components/skill/reach";
+import { revealHidden } from "@/components/ui/format";
 import { Empty, List, Page, Section } from "@/components/ui/layout";
 import { LiveRefresh } from "@/components/ui/live-refresh";
 import { Time } from "@/components/ui/time";
@@ -88,9 +89,12 @@ async function Request({ id }: { id: string }) {
               href={withQuery(`/skills/${run.skill}`, { version: run.version })}
               className="hover:underline"
             >
-              {run.skill}@{run.version}
+              {revealHidden(run.name)}
             </Link>
           </h2>
+          <span className="font-mono text-xs text-muted">
+            {run.skill}@{run.version}
+          </span>
           <output aria-label="Status">
             <StatusBadge {...run} />
           </output>
@@ -102,7 +106,7 @@ async function Request({ id }: { id: string }) {
           </Link>
         </p>
       </div>
-      <Standing run={run} gate={options.gate} />
+      <Standing run={run} options={options} />
       <Outcome run={run} />
       <Section title="Why it needs approval">
         <Reach grants={options.grants} risk={run.risk} />

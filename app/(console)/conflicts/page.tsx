@@ -5,13 +5,14 @@ import { Empty, Page } from "@/components/ui/layout";
 import { Pager } from "@/components/ui/pager";
 import { DEFAULT_MIN_SCORE, listConflicts } from "@/lib/insights/list-conflicts";
 import { currentPerson, load } from "@/lib/web/load";
-import { readQuery, type SearchParams } from "@/lib/web/search-params";
+import { oneOf, readQuery, type SearchParams } from "@/lib/web/search-params";
 
 export const metadata = { title: "Conflicts" };
 
 export default async function ConflictsPage({ searchParams }: { searchParams: SearchParams }) {
   const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
-  const { namespace, minScore, cursor } = query;
+  const { namespace, cursor } = query;
+  const minScore = oneOf(["0.6", "0"], query.minScore);
   const conflicts = await load(listConflicts, { namespace, minScore, cursor, limit: 20 });
   return (
     <Page

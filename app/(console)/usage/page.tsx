@@ -11,13 +11,14 @@ import { UsageSummary } from "@/components/usage/usage-summary";
 import { getUsage } from "@/lib/insights/get-usage";
 import { listSkillStats } from "@/lib/insights/list-skill-stats";
 import { currentPerson, load } from "@/lib/web/load";
-import { readQuery, type SearchParams } from "@/lib/web/search-params";
+import { oneOf, readQuery, type SearchParams } from "@/lib/web/search-params";
 
 export const metadata = { title: "Usage" };
 
 export default async function UsagePage({ searchParams }: { searchParams: SearchParams }) {
   const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
-  const { namespace, days, cursor } = query;
+  const { namespace, cursor } = query;
+  const days = oneOf(["7", "90"], query.days);
   const [usage, stats] = await Promise.all([
     load(getUsage, { namespace, days }),
     load(listSkillStats, { namespace, days, cursor }),

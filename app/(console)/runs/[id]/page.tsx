@@ -10,6 +10,7 @@ import { Reach } from "@/components/skill/reach";
 import { ActionButton } from "@/components/ui/action-button";
 import { ButtonLink, DisabledButton } from "@/components/ui/button";
 import { CopyId } from "@/components/ui/copy";
+import { revealHidden } from "@/components/ui/format";
 import { Facts, Page, Section, WithAside } from "@/components/ui/layout";
 import { LiveRefresh } from "@/components/ui/live-refresh";
 import { canSomewhere } from "@/lib/kernel/access";
@@ -57,7 +58,8 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
 
   return (
     <Page
-      title={run.skill}
+      title={revealHidden(run.name)}
+      lead={run.skill}
       parent={{ label: "Runs", href: "/runs" }}
       badges={
         <output aria-label="Status">
@@ -67,7 +69,7 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
       actions={<RunActions run={run} options={options} />}
     >
       <WithAside aside={aside}>
-        <Standing run={run} gate={options.gate} />
+        <Standing run={run} options={options} />
         <Outcome run={run} />
         <RequestDetails run={run} options={options} decide={decideRunAction} />
       </WithAside>
