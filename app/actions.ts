@@ -10,16 +10,28 @@ import { revokeToken } from "@/lib/people/revoke-token";
 import { setDisabled } from "@/lib/people/set-disabled";
 import { setRoles } from "@/lib/people/set-roles";
 import { withdrawInvitation } from "@/lib/people/withdraw-invitation";
+import { archiveSkill } from "@/lib/registry/archive-skill";
 import { configureSkill } from "@/lib/registry/configure-skill";
+import { deprecateSkill } from "@/lib/registry/deprecate-skill";
+import { editVersion } from "@/lib/registry/edit-version";
 import { listSkills } from "@/lib/registry/list-skills";
+import { organizeSkills } from "@/lib/registry/organize-skills";
+import { reinstateSkill } from "@/lib/registry/reinstate-skill";
 import { releaseVersion } from "@/lib/registry/release-version";
 import { restrictRunners } from "@/lib/registry/restrict-runners";
 import { reviewVersion } from "@/lib/registry/review-version";
+import { setLabel } from "@/lib/registry/set-label";
+import { setMinimumVersion } from "@/lib/registry/set-minimum-version";
 import { yankVersion } from "@/lib/registry/yank-version";
 import { cancelRun } from "@/lib/runs/cancel-run";
 import { decideRun } from "@/lib/runs/decide-run";
 import { repeatRun } from "@/lib/runs/repeat-run";
 import { startRun } from "@/lib/runs/start-run";
+import { createSource } from "@/lib/sources/create-source";
+import { detachSkill } from "@/lib/sources/detach-skill";
+import { removeSource } from "@/lib/sources/remove-source";
+import { requestSync } from "@/lib/sources/request-sync";
+import { updateSource } from "@/lib/sources/update-source";
 import { act, type Action } from "@/lib/web/act";
 
 // Drawn again, the page would find its link used up.
@@ -51,3 +63,21 @@ export const cancelRunAction: Action<typeof cancelRun> = async (input) => act(ca
 export const decideRunAction: Action<typeof decideRun> = async (input) => act(decideRun, input);
 export const repeatRunAction: Action<typeof repeatRun> = async (input) => act(repeatRun, input);
 export const startRunAction: Action<typeof startRun> = async (input) => act(startRun, input);
+export const archiveSkillAction: Action<typeof archiveSkill> = async (input) => act(archiveSkill, input);
+export const deprecateSkillAction: Action<typeof deprecateSkill> = async (input) =>
+  act(deprecateSkill, input);
+export const editVersionAction: Action<typeof editVersion> = async (input) => act(editVersion, input);
+export const organizeSkillsAction: Action<typeof organizeSkills> = async (input) =>
+  act(organizeSkills, input);
+export const reinstateSkillAction: Action<typeof reinstateSkill> = async (input) =>
+  act(reinstateSkill, input);
+export const setLabelAction: Action<typeof setLabel> = async (input) => act(setLabel, input);
+export const setMinimumVersionAction: Action<typeof setMinimumVersion> = async (input) =>
+  act(setMinimumVersion, input);
+export const createSourceAction: Action<typeof createSource> = async (input) => act(createSource, input);
+export const detachSkillAction: Action<typeof detachSkill> = async (input) => act(detachSkill, input);
+// Drawn again, the page would find its source gone.
+export const removeSourceAction: Action<typeof removeSource> = async (input) =>
+  act(removeSource, input, { redraw: false });
+export const requestSyncAction: Action<typeof requestSync> = async (input) => act(requestSync, input);
+export const updateSourceAction: Action<typeof updateSource> = async (input) => act(updateSource, input);

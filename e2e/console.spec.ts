@@ -2,7 +2,7 @@ import fs from "node:fs";
 
 import { AxeBuilder } from "@axe-core/playwright";
 
-import { packSkills } from "@/lib/bundle/zip";
+import { packZip } from "@/lib/bundle/upload/pack-zip";
 import { echoSkill, senderSkill, sourceFiles } from "@/lib/testing/files";
 
 import {
@@ -137,13 +137,13 @@ test("guarantee 12: a skill's text stays text, and a bad upload names its cause"
   const folder = writeFolder("uploads", { "notes.zip": "plain text" });
   fs.writeFileSync(
     `${folder}/trap.zip`,
-    Buffer.from(await (await packSkills(sourceFiles(files), "trap")).arrayBuffer()),
+    Buffer.from(await (await packZip(sourceFiles(files))).arrayBuffer()),
   );
 
   await open(page, "/publish");
   await drop(page, `${folder}/notes.zip`);
   await expect(page.getByText("notes.zip is not a zip archive")).toBeVisible();
-  await page.getByLabel("Choose a zip").setInputFiles(`${folder}/trap.zip`);
+  await page.getByLabel("Choose an archive").setInputFiles(`${folder}/trap.zip`);
   await expect(link(page, "default/trap@1.0.0")).toBeVisible();
   const run = await api(page, "/runs", { skill: "default/trap", input: { note: trap }, waitSeconds: 60 });
 
@@ -189,9 +189,13 @@ test("every page passes axe and fits its window: wide and light, and on a phone 
     ...["", "skills", "publish", "runs", "approvals", "conflicts", "usage", "audit", "notifications"].map(
       (name) => `/${name}`,
     ),
-    ...["people", "namespaces", "tokens"].map((name) => `/settings/${name}`),
-    ...["about", "files", "versions", "runs", "usage", "access"].map((tab) => `${example}?tab=${tab}`),
+    ...["people", "namespaces", "sources", "tokens"].map((name) => `/settings/${name}`),
+    ...["about", "files", "findings", "versions", "runs", "usage", "access", "manage"].map(
+      (tab) => `${example}?tab=${tab}`,
+    ),
     `/skills/${skill}`,
+    `/skills/${skill}?tab=findings`,
+    `${example}/edit`,
     "/skills/examples/announcement-sender/run",
     `/runs/${done.id}`,
     `/approvals?run=${waiting.id}`,

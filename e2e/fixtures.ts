@@ -1,10 +1,7 @@
-import fs from "node:fs";
-import path from "node:path";
-
 import { type BrowserContextOptions, test as base, expect, type Page } from "@playwright/test";
 
 import { type Instance, newInstance, PASSWORD } from "@/lib/testing/command-line";
-import type { Files } from "@/lib/testing/files";
+import { type Files, writeFiles } from "@/lib/testing/files";
 
 interface Fixtures {
   /** A data folder and a port. The test starts the server. */
@@ -89,10 +86,7 @@ export const runStatus = (page: Page) => page.getByRole("status", { name: "Statu
 
 export function writeFolder(name: string, files: Files): string {
   const folder = test.info().outputPath(name);
-  for (const [file, content] of Object.entries(files)) {
-    fs.mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
-    fs.writeFileSync(path.join(folder, file), content);
-  }
+  writeFiles(folder, files);
   return folder;
 }
 

@@ -49,9 +49,10 @@ test("four people publish, review, run, approve and audit a skill", async ({ ins
   await test.step("the approver reads its code and approves it", async () => {
     await open(approver, "/approvals");
     await link(approver, /default\/shift-notice@1.0.0/).click();
-    await expect(approver.getByText("It can send notifications").first()).toBeVisible();
-    await link(approver, "3 files to read").click();
-    await expect(approver.locator("pre")).toContainText("skillyard.inbox.send");
+    await expect(approver.getByText("it can send notifications").first()).toBeVisible();
+    await expect(approver.getByRole("group").filter({ hasText: "executor.py" })).toContainText(
+      "skillyard.inbox.send",
+    );
     await button(approver, "Approve version").click();
     await expect(approver.getByText("Live", { exact: true })).toBeVisible();
   });

@@ -29,6 +29,8 @@ async function buildPrograms() {
     splitting: true,
     // Optional parts of pg and graphile-worker that are never loaded.
     external: ["pg-native", "typescript"],
+    // Its main file loads its parts in a way that no bundler can follow.
+    alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
     banner: {
       js: `import { createRequire as toRequire } from "node:module";
 const require = toRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;`,

@@ -4,6 +4,7 @@ import { ActionForm } from "@/components/ui/action-form";
 import { Dialog } from "@/components/ui/dialog";
 import { Checkbox, TextField } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/use-action";
+import { ADVICE_RULES, RULES } from "@/lib/bundle/check/rules";
 import type { configureNamespace } from "@/lib/people/configure-namespace";
 import type { createNamespace } from "@/lib/people/create-namespace";
 import type { NamespaceView } from "@/lib/people/namespace-view";
@@ -70,6 +71,8 @@ export function NamespaceDialog({
             name: namespace.name,
             visibility: readVisibility(values),
             ...readSelfDecision(values),
+            reviewAll: values.checked("reviewAll"),
+            mutedRules: values.all("mutedRules"),
           })}
           onDone={close}
           submit="Save"
@@ -77,7 +80,28 @@ export function NamespaceDialog({
           {() => (
             <>
               <PrivateField isPrivate={namespace.visibility === "private"} />
+              <Checkbox
+                name="reviewAll"
+                defaultChecked={namespace.reviewAll}
+                label="Review every version"
+                hint="Also those of low risk, and those that only give instructions."
+              />
               <SelfDecisionFields {...namespace} />
+              <details className="space-y-2">
+                <summary className="font-medium">
+                  Muted advice: {namespace.mutedRules.length || "none"}
+                </summary>
+                {ADVICE_RULES.map((rule) => (
+                  <Checkbox
+                    key={rule}
+                    name="mutedRules"
+                    value={rule}
+                    defaultChecked={namespace.mutedRules.includes(rule)}
+                    label={RULES[rule].title}
+                    hint={rule}
+                  />
+                ))}
+              </details>
             </>
           )}
         </ActionForm>

@@ -17,6 +17,7 @@ interface Props {
 export function About({ skill, serverUrl, hrefOfFile }: Props) {
   const { executor, inputSchema, grants } = skill.manifest;
   const parameters = listParameters(inputSchema);
+  const inputs = skill.manifest.describedInputs;
   const blanks = Object.fromEntries(
     parameters.filter(({ required }) => required).map(({ name }) => [name, "…"]),
   );
@@ -37,7 +38,7 @@ export function About({ skill, serverUrl, hrefOfFile }: Props) {
     <>
       <Facts facts={facts} />
       <Section title="What it may touch">
-        {executor ? (
+        {executor || grants.capabilities.length > 0 ? (
           <Reach grants={grants} risk={skill.risk} />
         ) : (
           <p className="text-muted">Nothing here: it only gives an agent instructions.</p>
@@ -46,6 +47,11 @@ export function About({ skill, serverUrl, hrefOfFile }: Props) {
           Risk is about running here. A copy inside an agent runs outside this sandbox and its approvals.
         </p>
       </Section>
+      {inputs.length > 0 && parameters.length === 0 && (
+        <Section title="Inputs">
+          <Facts facts={Object.fromEntries(inputs.map(({ name, description }) => [name, description]))} />
+        </Section>
+      )}
       {skill.triggers.length > 0 && (
         <Section title="Example requests">
           <ul className="space-y-1 wrap-anywhere text-muted">

@@ -65,6 +65,7 @@ export function SettingsForm({
       toInput={(values) => ({
         skill,
         treatAsHighRisk: values.checked("treatAsHighRisk"),
+        serverOnly: values.checked("serverOnly"),
         ...readSelfDecision(values),
       })}
       submit="Save settings"
@@ -76,6 +77,12 @@ export function SettingsForm({
             defaultChecked={settings.treatAsHighRisk}
             label="Treat as high risk"
             hint="Every new version is reviewed and every run is approved, whatever it is granted."
+          />
+          <Checkbox
+            name="serverOnly"
+            defaultChecked={settings.serverOnly}
+            label="Server-only"
+            hint="It runs here and is never installed. Only publishers, approvers and auditors can read its files."
           />
           <SelfDecisionFields {...settings} />
         </>

@@ -41,6 +41,7 @@ export function Access({ skill: { id, runners, settings, cannotRestrict }, restr
           <Facts
             facts={{
               "Treat as high risk": onOrOff(settings.treatAsHighRisk),
+              "Server-only": onOrOff(settings.serverOnly),
               "Self-confirmation": onOrOff(settings.selfConfirm),
               "Self-review": onOrOff(settings.selfReview),
             }}

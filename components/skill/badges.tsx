@@ -11,6 +11,7 @@ export function RiskBadge({ risk }: { risk: Risk }) {
 
 const STATUS_TONES: Record<VersionStatus | "unchanged", Tone> = {
   live: "good",
+  canary: "accent",
   held: "accent",
   in_review: "warn",
   superseded: "neutral",

@@ -1,5 +1,6 @@
 import Link from "next/link";
 
+import { Badge } from "@/components/ui/badge";
 import { formatRate } from "@/components/ui/format";
 import { Table } from "@/components/ui/table";
 import { Sparkline } from "@/components/usage/sparkline";
@@ -7,15 +8,33 @@ import type { SkillStats } from "@/lib/insights/list-skill-stats";
 import type { SkillView } from "@/lib/registry/skill-view";
 
 import { RiskBadge, VersionBadge } from "./badges";
+import { SelectBox } from "./selection";
 import { Tags } from "./tags";
 
-export function CatalogTable({ skills, stats }: { skills: SkillView[]; stats: SkillStats[] }) {
+export function CatalogTable({
+  skills,
+  stats,
+  selectable,
+}: {
+  skills: SkillView[];
+  stats: SkillStats[];
+  selectable: string[];
+}) {
   const statsOf = ({ id }: SkillView) => stats.find((each) => each.skill === id);
   return (
     <Table
       rows={skills}
       rowKey={(skill) => skill.id}
       columns={[
+        ...(selectable.length > 0
+          ? [
+              {
+                heading: "Select",
+                hideHeading: true,
+                cell: ({ id }: SkillView) => selectable.includes(id) && <SelectBox id={id} />,
+              },
+            ]
+          : []),
         { heading: "Skill", grows: true, cell: (skill) => <Summary skill={skill} /> },
         {
           heading: "Version",
@@ -54,6 +73,9 @@ function Summary({ skill }: { skill: SkillView }) {
         </Link>
         <span className="text-xs text-muted">{skill.namespace}</span>
         {skill.status !== "live" && <VersionBadge status={skill.status} />}
+        {skill.deprecated && <Badge tone="warn">Deprecated</Badge>}
+        {skill.archived && <Badge>Archived</Badge>}
+        {skill.goneUpstream && <Badge tone="warn">Gone upstream</Badge>}
         <Tags tags={skill.tags.slice(0, 4)} />
       </div>
       <p className="line-clamp-2 text-muted">{skill.description}</p>

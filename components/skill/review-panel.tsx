@@ -1,53 +1,79 @@
-import Link from "next/link";
+import type { ComponentProps } from "react";
 
 import { GateNote } from "@/components/people/gate-note";
+import { FileChanges, ReachChange } from "@/components/release/diff";
 import { DecisionForm } from "@/components/ui/decision-form";
-import { Section } from "@/components/ui/layout";
+import { Section, WithAside } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { plural } from "@/lib/base/wording";
 import type { GateView } from "@/lib/kernel/gate";
+import type { DiffView } from "@/lib/registry/diff-versions";
 import type { SkillDetail } from "@/lib/registry/get-skill";
 import type { reviewVersion } from "@/lib/registry/review-version";
 import type { Action } from "@/lib/web/act";
-import { withQuery } from "@/lib/web/search-params";
 
-import { Reach } from "./reach";
+import { Findings } from "./findings";
 
-export function ReviewPanel({
-  skill,
-  gate,
-  review,
-}: {
+interface Props {
   skill: SkillDetail;
   gate: GateView;
+  /** Null for a reader who may not see the files. */
+  diff: DiffView | null;
+  hrefOfFile: ComponentProps<typeof Findings>["hrefOfFile"];
   review: Action<typeof reviewVersion>;
-}) {
-  const { id, version, files, versions, manifest, risk } = skill;
-  const publisher = versions.find((each) => each.version === version)?.publisher;
-  return (
-    <div className="space-y-4 rounded-lg border p-4">
+}
+
+export function ReviewPanel({
+  skill: { id, version, versions, findings, reviewReasons },
+  gate,
+  diff,
+  hrefOfFile,
+  review,
+}: Props) {
+  const { publisher, commit, changelog } = versions.find((each) => each.version === version)!;
+  const faults = findings.filter(({ severity }) => severity !== "advice");
+  const aside = (
+    <div className="space-y-4 lg:sticky lg:top-6">
       <Notice tone="warn" title={`Version ${version} can't run until it is reviewed.`}>
+        <p>{reviewReasons.join(" ")}</p>
         <p>
-          {publisher} published it, with{" "}
-          <Link className="link" href={withQuery(`/skills/${id}`, { version, tab: "files" })}>
-            {plural(files.length, "file")} to read
-          </Link>
-          . <GateNote gate={gate} verb="review" skill={id} />
+          {publisher} published it{commit && `, from commit ${commit.slice(0, 7)}`}.{" "}
+          <GateNote gate={gate} verb="review" skill={id} />
         </p>
       </Notice>
       {!gate.obstacle && (
-        <div className="grid grid-cols-1 gap-6 sm:grid-cols-2">
-          <Section title="It asks for">
-            <Reach grants={manifest.grants} risk={risk} />
-          </Section>
-          <DecisionForm
-            key={`${id}@${version}`}
-            action={review}
-            subject={{ skill: id, version }}
-            approveLabel="Approve version"
-          />
-        </div>
+        <DecisionForm
+          key={`${id}@${version}`}
+          action={review}
+          subject={{ skill: id, version }}
+          approveLabel="Approve version"
+        />
       )}
     </div>
+  );
+  return (
+    <WithAside aside={aside}>
+      {changelog && (
+        <Section title="Changelog" aside="In its author's words">
+          <p className="wrap-anywhere whitespace-pre-wrap">{changelog}</p>
+        </Section>
+      )}
+      {diff && (
+        <>
+          <Section title="What it may touch">
+            <ReachChange diff={diff} />
+          </Section>
+          <Section title="Findings" aside="Advice on style is under the Findings tab">
+            {faults.length > 0 ? (
+              <Findings findings={faults} hrefOfFile={hrefOfFile} />
+            ) : (
+              <p className="text-muted">Nothing severe, and no warnings.</p>
+            )}
+          </Section>
+          <Section title={diff.from ? `Changes from ${diff.from}` : "Its files, all new"}>
+            <FileChanges files={diff.files} />
+          </Section>
+        </>
+      )}
+    </WithAside>
   );
 }

@@ -5,6 +5,9 @@ import { revealHidden } from "./format";
 import { ScrollBox } from "./scroll-box";
 
 const MAX_HIGHLIGHTED_LENGTH = 40_000;
+const MAX_NUMBERED_LINES = 5000;
+const NUMBERED_LINE =
+  "relative block scroll-mt-20 pl-11 before:absolute before:left-0 before:w-7 before:text-right before:text-muted before:content-[attr(data-line)] target:bg-warn-soft";
 const THEMES = { light: "github-light-high-contrast", dark: "github-dark-default" };
 
 let highlighter: Promise<HighlighterCore> | undefined;
@@ -33,18 +36,21 @@ export async function Code({
   text,
   language,
   className,
+  numbered,
 }: {
   text: string;
   language: string;
   className?: string;
+  /** Gives each line its number, and an anchor such as #L12. */
+  numbered?: boolean;
 }) {
   const shown = revealHidden(text);
   const shiki = await loadHighlighter();
-  if (shown.length > MAX_HIGHLIGHTED_LENGTH || !shiki.getLoadedLanguages().includes(language)) {
+  const isPlain = shown.length > MAX_HIGHLIGHTED_LENGTH || !shiki.getLoadedLanguages().includes(language);
+  if (isPlain && (!numbered || shown.split("\n").length > MAX_NUMBERED_LINES))
     return <ScrollBox className={className}>{shown}</ScrollBox>;
-  }
   const { tokens } = shiki.codeToTokens(shown, {
-    lang: language,
+    lang: isPlain ? "text" : language,
     themes: THEMES,
     defaultColor: "light-dark()",
     tokenizeMaxLineLength: 1000,
@@ -52,7 +58,10 @@ export async function Code({
   return (
     <ScrollBox className={className}>
       {tokens.map((line, index) => (
-        <span key={index}>
+        <span
+          key={index}
+          {...(numbered && { id: `L${index + 1}`, "data-line": index + 1, className: NUMBERED_LINE })}
+        >
           {line.map(({ offset, content, htmlStyle }) => (
             <span key={offset} style={{ color: htmlStyle?.color }}>
               {content}

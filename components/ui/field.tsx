@@ -102,3 +102,25 @@ export function FormProblem({ problem, fields = [] }: { problem: Problem | null;
   const isShown = problem?.errors?.every(({ field }) => fields.some((name) => belongsTo(field, name)));
   return problem && !isShown ? <Notice tone="bad" title={problem.detail} /> : null;
 }
+
+export function SelectField({
+  label,
+  hint,
+  error,
+  choices,
+  ...select
+}: FieldProps & ComponentProps<"select"> & { choices: [value: string, label: string][] }) {
+  return (
+    <Field label={label} hint={hint} error={error}>
+      {(control) => (
+        <select {...control} {...select}>
+          {choices.map(([value, text]) => (
+            <option key={value} value={value}>
+              {text}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}

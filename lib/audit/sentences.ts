@@ -43,14 +43,69 @@ export const ACTIONS: Record<string, { label: string; done: Phrase }> = {
   "skills.upload": { label: "upload skills", done: () => "uploaded skills to $target" },
   "versions.publish": {
     label: "publish a version",
-    done: (after) => `published $target${after.status === "in_review" ? " for review" : ""}`,
+    done: (after) => {
+      if (after.status === "unchanged") return `had $target synced from the folder ${after.folder}`;
+      return `published $target${after.source ? " from its source" : ""}${after.status === "in_review" ? " for review" : ""}`;
+    },
   },
   "versions.review": {
     label: "review a version",
     done: (after) =>
       `${verdict(after)} ${after.selfReviewed === "true" ? "their own version " : ""}$target in review`,
   },
-  "versions.release": { label: "release a version", done: () => "released $target" },
+  "versions.edit": { label: "edit a version", done: () => "published $target by editing an earlier version" },
+  "versions.release": {
+    label: "release a version",
+    done: (after) =>
+      `${after.isRollback === "true" ? "rolled back to" : "released"} $target${after.canary === "null" ? "" : `, with ${after.canary} as a canary for ${after.percent}% of runs`}`,
+  },
+  "canaries.flag": { label: "flag a canary", done: () => "flagged the canary $target as doing worse" },
+  "labels.set": {
+    label: "set a label",
+    done: (after) =>
+      after.version === "null"
+        ? `removed the label ${after.label} from $target`
+        : `pointed the label ${after.label} of $target at ${after.version}`,
+  },
+  "skills.setMinimum": {
+    label: "set a minimum version",
+    done: (after) =>
+      after.minimumVersion === "null"
+        ? "lifted the minimum version of $target"
+        : `set the minimum version of $target to ${after.minimumVersion}`,
+  },
+  "skills.deprecate": {
+    label: "deprecate a skill",
+    done: (after) => `deprecated $target in favour of ${after.replacement}`,
+  },
+  "skills.reinstate": { label: "end a deprecation", done: () => "ended the deprecation of $target" },
+  "skills.archive": {
+    label: "archive or restore a skill",
+    done: (after) => `${after.archived === "true" ? "archived" : "restored"} $target`,
+  },
+  "skills.organize": {
+    label: "change a skill's tags or owner",
+    done: (after) => (after.owner ? `handed $target to ${after.owner}` : "changed the tags of $target"),
+  },
+  "skills.organizeMany": { label: "change many skills' tags or owner", done: () => "changed many skills" },
+  "skills.import": { label: "import a repository", done: () => "imported a repository into $target" },
+  "skills.flagGone": {
+    label: "flag a skill as gone from its source",
+    done: (after) =>
+      `found $target ${after.renamedTo === "null" ? "deleted" : `renamed to ${after.renamedTo}`} at its source`,
+  },
+  "skills.detach": {
+    label: "keep a skill without its source",
+    done: () => "kept $target without its source",
+  },
+  "sources.create": {
+    label: "add a source",
+    done: (after, facts) => `added the source ${after.location}${scope(facts)}`,
+  },
+  "sources.update": { label: "change a source", done: (after) => `changed the source ${after.location}` },
+  "sources.remove": { label: "remove a source", done: () => "removed the source $target" },
+  "sources.sync": { label: "sync a source", done: () => "asked for a sync of $target" },
+  "sources.fail": { label: "end a sync", done: () => "failed to sync $target" },
   "versions.yank": { label: "yank a version", done: () => "yanked $target" },
   "skills.restrict": { label: "restrict a skill", done: () => "changed who may run $target" },
   "skills.configure": { label: "change a skill's settings", done: () => "changed the settings of $target" },

@@ -15,6 +15,7 @@ export const ERROR_STATUS = {
   too_large: 413,
   invalid_input: 422,
   invalid_skill: 422,
+  git_failed: 422,
   rate_limited: 429,
   internal: 500,
 } as const;

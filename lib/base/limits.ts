@@ -22,6 +22,8 @@ export const LIMITS = {
   runThreads: 256,
   runCapabilityCalls: 1000,
   approvalSeconds: 30 * 24 * 3600,
+  redirects: 8,
+  gitSeconds: 300,
   pageSize: 1000,
 } as const;
 

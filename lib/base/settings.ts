@@ -3,6 +3,7 @@ import path from "node:path";
 import envPaths from "env-paths";
 import { z } from "zod";
 
+import { isAllowance } from "./addresses";
 import { describeFields, SetupError } from "./errors";
 
 const environment = z.object({
@@ -16,6 +17,14 @@ const environment = z.object({
   SKILLYARD_URL: z.url({ protocol: /^https?$/, error: "must start with http:// or https://" }).optional(),
   SKILLYARD_TOKEN: z.string().trim().optional(),
   SKILLYARD_SECRET: z.string().min(16, "must be at least 16 characters long").optional(),
+  SKILLYARD_ALLOW_PRIVATE_HOSTS: z
+    .string()
+    .default("")
+    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+    .refine(
+      (entries) => entries.every(isAllowance),
+      "must be hosts, host:ports or CIDR ranges, with commas between them",
+    ),
   SKILLYARD_RATE_LIMIT: z.coerce.number("must be a number").int().positive().default(6000),
 });
 
@@ -28,6 +37,7 @@ export interface Settings {
   databaseUrl?: string;
   token?: string;
   secret?: string;
+  allowedPrivateHosts: string[];
   tokenCallsPerMinute: number;
 }
 
@@ -48,6 +58,7 @@ export function readSettings(): Settings {
     databaseUrl: env.DATABASE_URL,
     token: env.SKILLYARD_TOKEN,
     secret: env.SKILLYARD_SECRET,
+    allowedPrivateHosts: env.SKILLYARD_ALLOW_PRIVATE_HOSTS,
     tokenCallsPerMinute: env.SKILLYARD_RATE_LIMIT,
   };
 }

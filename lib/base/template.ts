@@ -1,7 +1,7 @@
 import { compile, search } from "@jmespath-community/jmespath";
 
 import { messageOf } from "./errors";
-import type { Json, JsonObject } from "./json";
+import { isObject, type Json, type JsonObject } from "./json";
 
 const PLACEHOLDER = /\{\{((?:(?!\{\{).)*?)\}\}/gs;
 
@@ -23,4 +23,26 @@ export function templateProblem(template: string): string | null {
     }
   }
   return null;
+}
+
+/** Fills every template in a JSON value. A text that is one template keeps its value's type, and a field that so comes to null is left out. */
+export function renderValue(template: Json, scope: JsonObject): Json {
+  if (Array.isArray(template)) return template.map((item) => renderValue(item, scope));
+  if (isObject(template)) {
+    const fields = Object.entries(template).map(
+      ([name, value]) => [name, renderValue(value, scope)] as const,
+    );
+    return Object.fromEntries(fields.filter(([name, value]) => value !== null || template[name] === null));
+  }
+  if (typeof template !== "string") return template;
+  const [first] = template.matchAll(PLACEHOLDER);
+  return first?.[0] === template.trim()
+    ? (search(scope, first[1]!.trim()) as Json)
+    : renderText(template, scope);
+}
+
+/** Every text in a JSON value, however deep. */
+export function templatesIn(value: Json): string[] {
+  if (typeof value === "object" && value !== null) return Object.values(value).flatMap(templatesIn);
+  return typeof value === "string" ? [value] : [];
 }

@@ -1,31 +1,42 @@
 import { Refusal } from "@/lib/base/errors";
 
 interface Instructions {
-  /** Padded to start on its real line, so that errors name the right one. */
+  /** Padded to start on its real line, so that errors name the right one. Empty where there is none. */
   frontmatter: string;
   body: string;
 }
 
+// A licence comment may come first, and a word processor turns three hyphens into a dash.
+const OPENING = /^\s*(?:<!--(?:(?!-->)[^])*-->\s*)?(?:-{3,}|—-?)[ \t\u00A0]*\n/;
+const CLOSING = /^(?:-{3,}|—-?|\.\.\.)[ \t\u00A0]*$/m;
+const NAMING_FIELD = /^\s*["']?(name|description)["']? *[:：]/im;
+
 /** Splits a SKILL.md. `text` has Unix line ends. */
 export function splitInstructions(text: string, file: string): Instructions {
-  const opening = /^\s*---[ \t]*\n/.exec(text)?.[0];
-  if (opening === undefined) return { frontmatter: "", body: text };
+  const opening = OPENING.exec(text)?.[0];
+  if (opening === undefined) return withoutOpening(text, file);
   const rest = text.slice(opening.length);
-  const closing = /^---[ \t]*$/m.exec(rest);
+  const closing = CLOSING.exec(rest);
+  const fields = rest.slice(0, closing?.index);
+  // A rule above the title is no frontmatter.
+  if (
+    fields.trim() &&
+    !/^[\w"'{-]+ *[:：]/.test(fields.replace(/^#.*/gm, "").trim()) &&
+    !NAMING_FIELD.test(fields)
+  ) {
+    return { frontmatter: "", body: rest };
+  }
   if (!closing) throw new Refusal("invalid_skill", `${file}: the frontmatter has no closing "---" line.`);
   return {
-    frontmatter: opening.replace(/[^\n]/g, "") + rest.slice(0, closing.index),
+    frontmatter: opening.replace(/[^\n]/g, "") + fields,
     body: rest.slice(closing.index + closing[0].length).replace(/^\n+/, ""),
   };
 }
 
-/** Stands in for a description that the author left out. */
-export function firstParagraph(body: string): string {
-  const prose = body
-    .split(/^```.*$/m)
-    .filter((_, index) => index % 2 === 0)
-    .join("\n\n")
-    .replace(/^#.*$/gm, "");
-  const paragraph = prose.split(/\n[ \t]*\n/).find((block) => /^[\s>*_]*[\p{L}\p{N}]/u.test(block)) ?? "";
-  return paragraph.replace(/^>/gm, "").replace(/\s+/g, " ").trim();
+function withoutOpening(text: string, file: string): Instructions {
+  if (!/^\s*(-{3} *)?(name|description) *[:：]/i.test(text)) return { frontmatter: "", body: text };
+  throw new Refusal(
+    "invalid_skill",
+    `${file}: the frontmatter needs a line with only "---" above it, and one below.`,
+  );
 }

@@ -10,13 +10,12 @@ export function toInputSchema(parameters: JsonObject): JsonObject {
   const properties: [string, Json][] = [];
   const required: string[] = [];
   for (const [name, spec] of Object.entries(parameters)) {
-    if (isObject(spec) && typeof spec.required === "boolean") {
-      const { required: isRequired, ...schema } = spec;
-      if (isRequired) required.push(name);
-      properties.push([name, schema]);
-    } else {
-      properties.push([name, typeof spec === "string" ? { type: spec } : spec]);
-    }
+    const { required: isRequired, ...schema } = withUsualWords(
+      typeof spec === "string" ? { type: spec } : spec,
+    );
+    if (isRequired === true) required.push(name);
+    const isFlag = isRequired === undefined || typeof isRequired === "boolean";
+    properties.push([name, isFlag ? schema : { ...schema, required: isRequired }]);
   }
   // Closed, so that a misspelt name is an error rather than a silent default.
   return {
@@ -25,6 +24,45 @@ export function toInputSchema(parameters: JsonObject): JsonObject {
     required,
     additionalProperties: false,
   };
+}
+
+const TYPE_NAMES = new Map(
+  Object.entries({
+    str: "string",
+    text: "string",
+    int: "integer",
+    float: "number",
+    bool: "boolean",
+    list: "array",
+    dict: "object",
+  }),
+);
+
+/** People write `type: int` and `required: yes`, and leave a field empty. */
+function withUsualWords(spec: Json): JsonObject {
+  // Anything else is left for the schema's check to name.
+  if (!isObject(spec)) return spec === null ? {} : { type: spec };
+  const given = Object.entries(spec).filter(([keyword, value]) => value !== null || keyword === "const");
+  const schema = Object.fromEntries(given);
+  if (typeof spec.type === "string")
+    schema.type = TYPE_NAMES.get(spec.type.toLowerCase()) ?? spec.type.toLowerCase();
+  if (typeof spec.required === "string") schema.required = toFlag(spec.required);
+  if (schema.type === "boolean" && typeof spec.default === "string") schema.default = toFlag(spec.default);
+  return schema;
+}
+
+export function toFlag<Value>(value: Value): Value | boolean {
+  if (typeof value !== "string") return value;
+  if (/^(true|yes|y|on|是)$/i.test(value)) return true;
+  return /^(false|no|n|off|否)$/i.test(value) ? false : value;
+}
+
+/** Turns a list of `{name, …}` into the short form. */
+export function byName(parameters: unknown): unknown {
+  if (!Array.isArray(parameters) || !parameters.every(isObject)) return parameters;
+  const entries = parameters.map(({ name, ...spec }) => [name, spec] as const);
+  const names = new Set(entries.flatMap(([name]) => (typeof name === "string" ? [name] : [])));
+  return names.size === entries.length ? Object.fromEntries(entries) : parameters;
 }
 
 export interface Parameter {

@@ -66,6 +66,9 @@ describe("files as people save and type them", () => {
     ['"Tidy" or "clean"', '"Tidy" or "clean"'],
     ["'It's quoted'", "It's quoted"],
     [">\n  Folded: text", "Folded: text"],
+    ["\n  Usage: on the next line #2", "Usage: on the next line #2"],
+    ["Wrapped at\nthe margin", "Wrapped at the margin"],
+    ["\n  en: English.\n  zh: 中文。", "English. 中文。"],
   ])("description: %s", async (typed, meant) => {
     expect(await withFrontmatter(`description: ${typed}\nname: after`)).toMatchObject({
       description: meant,
@@ -125,9 +128,14 @@ describe("bad input names the file and the cause", () => {
     [{ "SKILL.md": "---\nname: a\nname: b\n---\nText" }, 'SKILL.md, line 3: "name" is given twice'],
     [{ "SKILL.md": "---\nname: a\nText" }, 'SKILL.md: the frontmatter has no closing "---"'],
     [
-      { "skill.json": '{\n"name": "a",\n}' },
-      "skill.json is not valid JSON: Expected double-quoted property name, on line 3",
+      { "skill.json": '{\n"name": "a"\n"tags": []}' },
+      'skill.json is not valid JSON: comma expected at "\\"tags\\": []}", on line 3',
     ],
+    [
+      { "SKILL.md": "name: a\ndescription: b\n---\nText" },
+      'the frontmatter needs a line with only "---" above it',
+    ],
+    [{ "skill.yaml": "description: d\n  version: 2" }, "skill.yaml, line"],
     [{ "SKILL.md": Buffer.from([0xd6, 0xb5, 0xb0, 0xe0]) }, "SKILL.md is not UTF-8"],
     [{ "skill.yaml": "name: a" }, "skill.yaml: description: is required"],
     [{ "skill.yaml": "- a list" }, "skill.yaml must hold named fields"],
@@ -143,11 +151,10 @@ describe("bad input names the file and the cause", () => {
   });
 
   test.each([
-    ["version: soon", 'skill.yaml: version: "soon" is not a version number'],
     ["risk: extreme", "risk: must be one of: low, medium, high"],
     ["executor: { entrypoint: gone.py:main }", 'executor.entrypoint: the skill has no file "gone.py"'],
     ["executor: { timeout_seconds: long }", "executor.timeout_seconds: must be a number"],
-    ["parameters: { day: { type: text } }", "parameters: properties.day.type must be one of"],
+    ["parameters: { day: { type: weekday } }", "parameters: properties.day.type must be one of"],
     ["parameters: { day: { type: string, pattern: '(' } }", "parameters: Invalid regular expression"],
     ["input_schema: { $async: true }", "input_schema: $async is not supported"],
     ['approval: { summary: "{{ input. }}" }', "approval.summary: {{ input. }} is not valid JMESPath"],

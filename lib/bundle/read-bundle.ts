@@ -1,23 +1,36 @@
 import { digestOf, sha256 } from "@/lib/base/digest";
 import { Refusal } from "@/lib/base/errors";
-import { LIMITS, tooLarge } from "@/lib/base/limits";
+import { LIMITS } from "@/lib/base/limits";
+import { readText } from "@/lib/base/text";
 
-import { readFields } from "./fields";
-import { foldersAbove, INSTRUCTIONS_FILE, MANIFEST_FILE, type SkillSource } from "./find-skills";
-import { firstParagraph, splitInstructions } from "./instructions";
-import { type Manifest, readIdentity, readManifest } from "./manifest";
+import { CHANGELOG_FILE, entryFor } from "./changelog";
+import { type Fields, readFields } from "./fields";
+import { readIdentity } from "./identity";
+import { splitInstructions } from "./instructions";
+import { type Manifest, readManifest, RUN_FIELD_NAMES, skillsNamedBy } from "./manifest";
 import { highestRisk, type Risk, riskOf } from "./risk";
+import { describeFrom, inputsFrom, splitSections } from "./sections";
 import { slugify } from "./slug";
-import type { SourceFile } from "./source-file";
-import { decodeText } from "./text";
+import { filesObstacle } from "./upload/files-rule";
+import type { SkillSource } from "./upload/find-skills";
+import { INSTRUCTIONS_FILE, MANIFEST_FILE } from "./upload/listing";
+import { toVersionNumber } from "./version-number";
 
 const MAX_SLUG_LENGTH = 200;
+/** What browsers and tools call a file, which says nothing of the skill in it. */
+const NO_NAME = /^(skill(\.\w+)?|upload|archive|download)( ?\(\d+\))?$/i;
 
 export interface BundleFile {
   path: string;
   executable: boolean;
   hash: string;
   bytes: Uint8Array;
+}
+
+/** A SKILL.md or a manifest as it was read, with Unix line ends. */
+export interface Described extends Fields {
+  path: string;
+  text: string;
 }
 
 /** One skill, read whole and found sound. */
@@ -27,36 +40,42 @@ export interface Bundle {
   description: string;
   /** Null where the author leaves the numbering to the registry. */
   version: string | null;
+  changelog: string | null;
   tags: string[];
   triggers: string[];
-  /** SKILL.md without its frontmatter. */
+  /** SKILL.md without its frontmatter or, with no SKILL.md, the prompt template. */
   instructions: string;
   manifest: Manifest;
   risk: Risk;
+  dependsOn: string[];
   files: BundleFile[];
   digest: string;
+  /** What the checks need of how it was written. */
+  written: { source: SkillSource; skillMd: Described | null; manifest: Described | null; version?: string };
 }
 
 export async function readBundle(source: SkillSource): Promise<Bundle> {
-  checkSizes(source.files);
-  checkPaths(source.files);
-  const files: BundleFile[] = [];
-  for (const { path, executable, read } of source.files.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
-    const bytes = await read();
-    files.push({ path, executable, bytes, hash: sha256(bytes) });
-  }
-
-  const instructionsFile = readOnlyOne(files, INSTRUCTIONS_FILE);
-  const { frontmatter, body } = splitInstructions(instructionsFile.text, instructionsFile.path);
-  const frontmatterFields = readFields(frontmatter, instructionsFile.path);
+  const files = await readFiles(source);
+  const skillMd = readOnlyOne(files, INSTRUCTIONS_FILE);
+  const { frontmatter, body } = splitInstructions(skillMd.text, skillMd.path);
+  const frontmatterFields = readFields(frontmatter, skillMd.path, ["name", "description", "risk"]);
   const manifestFile = readOnlyOne(files, MANIFEST_FILE);
-  const manifestFields = readFields(manifestFile.text, manifestFile.path);
+  const manifestFields = readFields(manifestFile.text, manifestFile.path, [
+    "name",
+    "description",
+    "version",
+    "tags",
+    "triggers",
+    ...RUN_FIELD_NAMES,
+  ]);
 
-  const fromFrontmatter = readIdentity(frontmatterFields, instructionsFile.path);
-  const fromManifest = readIdentity(manifestFields, manifestFile.path);
-  const name = fromManifest.name || fromFrontmatter.name || source.folderName;
-  const describedIn = manifestFile.path || instructionsFile.path;
-  const description = fromManifest.description || fromFrontmatter.description || firstParagraph(body);
+  const fromFrontmatter = readIdentity(frontmatterFields.values, skillMd.path);
+  const fromManifest = readIdentity(manifestFields.values, manifestFile.path);
+  const sections = splitSections(body);
+  const title = NO_NAME.test(source.folderName) && sections.find((section) => section.level === 1)?.heading;
+  const name = fromManifest.name || fromFrontmatter.name || title || source.folderName;
+  const describedIn = manifestFile.path || skillMd.path;
+  const description = fromManifest.description || fromFrontmatter.description || describeFrom(sections);
   if (!description) {
     throw invalid(`${describedIn}: description: is required. Say what the skill does and when to use it.`);
   }
@@ -68,21 +87,34 @@ export async function readBundle(source: SkillSource): Promise<Bundle> {
 
   // Only a manifest makes a skill runnable: an executor.py beside a bare SKILL.md is just a file.
   const runnablePaths = manifestFile.path ? files.map((file) => file.path) : [];
-  const { manifest, statedRisk } = readManifest(manifestFields, manifestFile.path, runnablePaths);
-  const frontmatterRisk = manifest.executor && frontmatterFields.risk === "high" ? "high" : "low";
+  const { manifest, statedRisk } = readManifest(manifestFields.values, manifestFile.path, runnablePaths);
+  const frontmatterRisk = manifest.executor && frontmatterFields.values.risk === "high" ? "high" : "low";
+  const statedVersion = fromManifest.version || fromFrontmatter.version;
+  const version = chooseVersion(statedVersion, source, describedIn);
+  const prompt = files.find(
+    ({ path, bytes }) => path === manifest.prompt && bytes.length <= LIMITS.manifestBytes,
+  );
 
   return {
     name,
     slug,
     description,
-    version: fromManifest.version ?? fromFrontmatter.version ?? null,
+    version,
+    changelog: fromManifest.changelog || fromFrontmatter.changelog || (await readChangelog(source, version)),
     tags: [...new Set([...fromManifest.tags, ...fromFrontmatter.tags].map((tag) => tag.toLowerCase()))],
     triggers: [...new Set([...fromManifest.triggers, ...fromFrontmatter.triggers])],
-    instructions: body,
-    manifest,
+    instructions: body || (prompt && readText(prompt.bytes)) || "",
+    manifest: { ...manifest, describedInputs: inputsFrom(sections) },
     risk: highestRisk(riskOf(manifest.grants), statedRisk, frontmatterRisk),
+    dependsOn: skillsNamedBy(manifestFields.values),
     files,
     digest: contentDigest(files),
+    written: {
+      source,
+      skillMd: skillMd.path ? { ...skillMd, ...frontmatterFields } : null,
+      manifest: manifestFile.path ? { ...manifestFile, ...manifestFields } : null,
+      version: statedVersion,
+    },
   };
 }
 
@@ -97,40 +129,49 @@ function invalid(message: string): Refusal {
   return new Refusal("invalid_skill", message);
 }
 
-/** The text of the one file that matches, with Unix line ends. Path and text are empty where there is none. */
+async function readFiles(source: SkillSource): Promise<BundleFile[]> {
+  const obstacle = filesObstacle(source.files);
+  if (obstacle) throw obstacle;
+  const files: BundleFile[] = [];
+  for (const { path, executable, read } of source.files.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
+    const bytes = await read();
+    files.push({ path, executable, bytes, hash: sha256(bytes) });
+  }
+  return files;
+}
+
+/** The text of the one file that matches. Path and text are empty where there is none. */
 function readOnlyOne(files: BundleFile[], name: RegExp): { path: string; text: string } {
   const [file, other] = files.filter(({ path }) => name.test(path));
   if (!file) return { path: "", text: "" };
   if (other) throw invalid(`The skill has both ${file.path} and ${other.path}. Keep one of them.`);
-  const text = decodeText(file.bytes);
-  if (text === null || text.includes("\0"))
-    throw invalid(`${file.path} is not UTF-8 text. Save it as UTF-8.`);
-  return { path: file.path, text: text.replace(/\r\n?/g, "\n") };
+  const text = readText(file.bytes);
+  if (text === null) throw invalid(`${file.path} is not UTF-8 text. Save it with the encoding UTF-8.`);
+  return { path: file.path, text };
 }
 
-function checkSizes(files: SourceFile[]): void {
-  if (files.length > LIMITS.skillFiles) {
-    throw new Refusal(
-      "too_large",
-      `The skill has more than ${LIMITS.skillFiles.toLocaleString("en")} files, which is the limit.`,
+function chooseVersion(
+  stated: string | undefined,
+  { versionFolder }: SkillSource,
+  file: string,
+): string | null {
+  const [own, folder] = [toVersionNumber(stated ?? ""), toVersionNumber(versionFolder?.name ?? "")];
+  // 0.3.0 in v1/ is a first version still, but 1.0.0 in v2/ was copied along with the rest.
+  const majorOf = (version: string) => Math.max(1, Number.parseInt(version));
+  if (own && folder && majorOf(own) !== majorOf(folder)) {
+    throw invalid(
+      `${file} says version ${stated}, and its folder is ${versionFolder?.name}. Make them agree.`,
     );
   }
-  for (const { path, size } of files) {
-    const limit =
-      INSTRUCTIONS_FILE.test(path) || MANIFEST_FILE.test(path) ? LIMITS.manifestBytes : LIMITS.fileBytes;
-    if (size > limit) throw tooLarge(path, limit);
-  }
-  if (files.reduce((sum, file) => sum + file.size, 0) > LIMITS.skillBytes) {
-    throw tooLarge("The skill", LIMITS.skillBytes);
-  }
+  return own ?? folder;
 }
 
-function checkPaths(files: SourceFile[]): void {
-  const folders = new Set(files.flatMap((file) => foldersAbove(file.path)));
-  const seen = new Set<string>();
-  for (const { path, link } of files) {
-    if (link) throw invalid(`${path} is a symbolic link. Put a copy of what it points to in its place.`);
-    if (seen.has(path) || folders.has(path)) throw invalid(`${path} is in the archive twice.`);
-    seen.add(path);
-  }
+async function readChangelog(
+  { files, versionFolder }: SkillSource,
+  version: string | null,
+): Promise<string | null> {
+  const file = [...files, ...(versionFolder?.beside ?? [])].find(
+    ({ path, size, link }) => CHANGELOG_FILE.test(path) && !link && size <= LIMITS.manifestBytes,
+  );
+  return file ? entryFor(readText(await file.read()) ?? "", version) : null;
 }

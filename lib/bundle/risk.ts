@@ -49,3 +49,18 @@ export function riskOf({ capabilities, secrets }: Grants): Risk {
 export function highestRisk(...risks: Risk[]): Risk {
   return RISKS.findLast((risk) => risks.includes(risk)) ?? "low";
 }
+
+export const NO_GRANTS: Grants = { capabilities: [], hosts: [], connections: [], secrets: [] };
+
+export function grantsBeyond(grants: Grants, others: Grants): Grants {
+  const beyond = (kind: keyof Grants) => {
+    const known = new Set(others[kind]);
+    return grants[kind].filter((name) => !known.has(name));
+  };
+  return {
+    capabilities: beyond("capabilities"),
+    hosts: beyond("hosts"),
+    connections: beyond("connections"),
+    secrets: beyond("secrets"),
+  };
+}

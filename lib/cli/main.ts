@@ -2,10 +2,13 @@
 import { Command, Option } from "commander";
 
 import { messageOf, Refusal, SetupError } from "@/lib/base/errors";
+import { SCAFFOLD_KINDS } from "@/lib/bundle/scaffold";
 import { ROLES } from "@/lib/kernel/roles";
 import { version } from "@/package.json";
 
 import type { CreateUserOptions } from "./admin";
+import type { CheckOptions } from "./check";
+import type { InitOptions } from "./init";
 import type { PublishOptions } from "./publish";
 import type { ServeOptions } from "./serve";
 
@@ -30,16 +33,34 @@ command(program, "worker", "take runs from the queue, with no console").action(
   async (options: { json?: boolean }) => (await import("./work")).work(options),
 );
 
+command(program, "init [folder]", "write a small skill that works, to start from")
+  .addOption(new Option("--kind <kind>", "what it runs").choices(SCAFFOLD_KINDS).default("python"))
+  .action(async (folder: string | undefined, options: InitOptions) =>
+    (await import("./init")).init(folder ?? ".", options),
+  );
+
+command(program, "check <path>", "read and judge a skill, a folder of skills or an archive, offline")
+  .option("--mute <rules>", "advice to leave out, with commas")
+  .option("--strict", "fail on warnings too; advice never fails")
+  .action(async (path: string, options: CheckOptions) => (await import("./check")).check(path, options));
+
 command(
   program,
   "publish <source>",
-  "publish a skill's folder, a folder of skills or a zip, to SKILLYARD_URL with SKILLYARD_TOKEN",
+  "publish a folder, an archive or a git URL, to SKILLYARD_URL with SKILLYARD_TOKEN",
 )
   .option("--namespace <name>", "where it goes", "default")
   .option("--hold", "store it without making it live")
+  .option("--replace", "it is the same skill as someone else's of that name, however different")
+  .option("--ref <ref>", "a git URL's branch, tag or commit")
+  .option("--path <folder>", "a folder within a git URL")
   .action(async (source: string, options: PublishOptions) =>
     (await import("./publish")).publish(source, options),
   );
+
+command(program, "sync <source-id>", "sync a source now, and wait for the outcome").action(
+  async (id: string, options: { json?: boolean }) => (await import("./sync")).sync(id, options),
+);
 
 const admin = program
   .command("admin")

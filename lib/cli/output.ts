@@ -7,3 +7,14 @@ export function print({ json }: OutputOptions, value: unknown, text: string): vo
   // A skill's name must not be able to send the terminal commands.
   console.log(json ? JSON.stringify(value) : text.replace(/(?!\n)\p{Cc}/gu, "\uFFFD"));
 }
+
+let shownAt = Date.now();
+
+/** On standard error: one line that is rewritten in a terminal, and a line every few seconds in a log. */
+export function showProgress(doing: string, done: number, total: number): void {
+  const { stderr } = process;
+  if (done === total && stderr.isTTY) stderr.write("\r\u001B[K");
+  if (done === total || Date.now() - shownAt < (stderr.isTTY ? 100 : 5000)) return;
+  shownAt = Date.now();
+  stderr.write(stderr.isTTY ? `\r${doing} ${done} of ${total}…` : `${doing} ${done} of ${total}…\n`);
+}

@@ -1,67 +1,115 @@
 import { openAsBlob } from "node:fs";
-import fs from "node:fs/promises";
 import path from "node:path";
 
-import { Refusal, SetupError } from "@/lib/base/errors";
+import { Refusal } from "@/lib/base/errors";
 import { LIMITS, tooLarge } from "@/lib/base/limits";
-import type { Problem } from "@/lib/base/problem";
-import { readSettings } from "@/lib/base/settings";
-import { INSTRUCTIONS_FILE, MANIFEST_FILE } from "@/lib/bundle/find-skills";
-import { listFolder } from "@/lib/bundle/folder";
-import { packSkills } from "@/lib/bundle/zip";
-import type { UploadResult } from "@/lib/registry/publish-upload";
+import { type Scratch, withScratch } from "@/lib/base/scratch";
+import { plural } from "@/lib/base/wording";
+import { isGitUrl, nameOfLocation, readGitLocation } from "@/lib/bundle/git/location";
+import { fetchSnapshot } from "@/lib/bundle/git/repository";
+import { listFolder } from "@/lib/bundle/upload/folder";
+import { packTar } from "@/lib/bundle/upload/pack-tar";
+import { type Refused, selectFiles } from "@/lib/bundle/upload/select-files";
+import type { SourceFile } from "@/lib/bundle/upload/source-file";
+import type { UploadResult } from "@/lib/registry/publish-versions";
 
-import { type OutputOptions, print } from "./output";
+import { connect } from "./api";
+import { locate } from "./locate";
+import { type OutputOptions, print, showProgress } from "./output";
 
 export interface PublishOptions extends OutputOptions {
   namespace: string;
   hold?: boolean;
+  replace?: boolean;
+  ref?: string;
+  path?: string;
 }
 
-export async function publish(
-  source: string,
-  { namespace, hold = false, ...output }: PublishOptions,
-): Promise<void> {
-  const { url, token } = readSettings();
-  if (!token)
-    throw new SetupError(`Set SKILLYARD_TOKEN to an API token. You can make one at ${url}/settings/tokens.`);
-  const { archive, filename } = await pack(source);
-  if (archive.size > LIMITS.uploadBytes) throw tooLarge(`${source}, packed,`, LIMITS.uploadBytes);
+interface Upload {
+  /** The archive on the disk; null where every skill was refused before it. */
+  file: string | null;
+  refused: Refused[];
+  facts: Record<string, string>;
+}
 
-  const query = new URLSearchParams({ namespace, hold: String(hold), filename });
-  const response = await fetch(`${url}/api/v1/skills?${query.toString()}`, {
-    method: "POST",
-    headers: { authorization: `Bearer ${token}`, "content-type": "application/zip" },
-    body: archive,
-  }).catch(() => {
-    throw new SetupError(`Skillyard doesn't answer at ${url}. Start it, or set SKILLYARD_URL.`);
-  });
-  const answer = (await response.json().catch(() => {
-    throw new SetupError(
-      `What answers at ${url} is not Skillyard (status ${response.status}). Check SKILLYARD_URL.`,
+export async function publish(source: string, options: PublishOptions): Promise<void> {
+  const { namespace, hold = false, replace = false } = options;
+  const api = connect();
+  const results = await withScratch(async (scratch): Promise<UploadResult[]> => {
+    const { file, refused, facts } = await (isGitUrl(source) ? fromRepository : fromDisk)(
+      source,
+      options,
+      scratch,
     );
-  })) as { items: UploadResult[] } | Problem;
-
-  const results = "items" in answer ? answer.items : [{ path: source, error: answer.detail }];
-  print(output, results, results.map(describe).join("\n"));
+    if (!file) return refused;
+    const body = await openAsBlob(file);
+    if (body.size > LIMITS.uploadBytes) throw tooLarge(`${facts.filename}, packed,`, LIMITS.uploadBytes);
+    const query = new URLSearchParams({ ...facts, namespace, hold: String(hold), replace: String(replace) });
+    const { items } = await api<{ items: UploadResult[] }>(`POST /skills?${query.toString()}`, {
+      body,
+      onProgress: ({ done, total }) => showProgress("Publishing", done, total),
+    });
+    return [...items, ...refused];
+  }).catch((error: unknown) => {
+    if (error instanceof Refusal)
+      return [{ path: source.replace(/(?<=\/\/)[^/@]+@/, ""), error: error.message }];
+    throw error;
+  });
+  print(options, results, describeResults(results));
   if (results.some((result) => "error" in result)) process.exitCode = 1;
 }
 
-async function pack(source: string): Promise<{ archive: Blob; filename: string }> {
-  const stats = await fs.stat(source).catch(() => {
-    throw new Refusal("not_found", `There is no folder or file at ${source}.`);
-  });
-  const filename = path.basename(path.resolve(source));
-  if (stats.isDirectory()) return { archive: await packSkills(await listFolder(source), filename), filename };
-  // Naming a skill's own file means the skill.
-  if (INSTRUCTIONS_FILE.test(filename) || MANIFEST_FILE.test(filename)) return pack(path.dirname(source));
-  return { archive: await openAsBlob(source), filename };
+async function fromDisk(
+  source: string,
+  { ref, path: folder }: PublishOptions,
+  scratch: Scratch,
+): Promise<Upload> {
+  if (ref || folder)
+    throw new Refusal(
+      "invalid_input",
+      "--ref and --path are for a git URL. A repository on this machine is file:///its/path.",
+    );
+  const { location, name, isFolder } = await locate(source);
+  return isFolder
+    ? pack(await listFolder(location), name, scratch)
+    : { file: location, refused: [], facts: { filename: name } };
 }
 
-function describe(result: UploadResult): string {
-  const [status, what] =
-    "error" in result
-      ? ["refused", `${result.path}: ${result.error}`]
-      : [result.status.replace("_", " "), `${result.skill}@${result.version}`];
-  return `${status.padEnd(10)} ${what}`;
+/** Fetched here, with this person's own git credentials, which the server never sees. */
+async function fromRepository(source: string, stated: PublishOptions, scratch: Scratch): Promise<Upload> {
+  const location = readGitLocation(source, stated);
+  // In a git hook these would lead to the repository that the hook is in.
+  const env = Object.entries(process.env).filter(
+    ([name]) => !/^GIT_(WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|QUARANTINE_PATH)$/.test(name),
+  );
+  const access = {
+    env: { ...Object.fromEntries(env), GIT_ALLOW_PROTOCOL: "https:http:ssh:git:file" },
+    detached: false,
+  };
+  const { files, authorshipOf } = await fetchSnapshot(location, { access, scratch });
+  const upload = await pack(files, nameOfLocation(location), scratch);
+  const { commit, authorEmails } = authorshipOf(".");
+  return { ...upload, facts: { ...upload.facts, commit, author: authorEmails[0] ?? "" } };
+}
+
+async function pack(listed: SourceFile[], name: string, scratch: Scratch): Promise<Upload> {
+  const { files, refused } = await selectFiles(listed, name);
+  const file = path.join(scratch.folder, "skills.tar.gz");
+  await packTar(files, file);
+  return { file: files.length > 0 ? file : null, refused, facts: { filename: name } };
+}
+
+/** The refused last, where a terminal leaves them in view. */
+export function describeResults(results: UploadResult[]): string {
+  const [taken, refused] = [
+    results.filter((result) => "skill" in result),
+    results.filter((result) => "error" in result),
+  ];
+  return [
+    ...taken.map(({ status, skill, version, note = "" }) =>
+      `${status.replace("_", " ").padEnd(10)} ${skill}@${version}  ${note}`.trim(),
+    ),
+    ...refused.map(({ path, error }) => `${"refused".padEnd(10)} ${path}: ${error}`),
+    ...(results.length > 1 ? [`\n${plural(taken.length, "skill")} taken, ${refused.length} refused.`] : []),
+  ].join("\n");
 }

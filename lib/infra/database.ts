@@ -57,7 +57,12 @@ export async function databaseNow(db: Transaction): Promise<Date> {
   return row.now;
 }
 
-/** Makes the transactions that name the same subject take turns. */
-export async function lockSubject(tx: Transaction, subject: string): Promise<void> {
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${subject}, 0))`;
+/** Waits for whoever has `lockSubject`, and holds them up, but not others who share it. */
+export async function shareSubject(tx: Transaction, subject: string): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock_shared(hashtextextended(${subject}, 0))`;
+}
+
+/** Makes the transactions that name the same subject take turns. Several are locked in one order, so that none can deadlock. */
+export async function lockSubject(tx: Transaction, ...subjects: string[]): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(subject, 0)) FROM unnest(${subjects.toSorted()}::text[]) AS subject`;
 }

@@ -25,6 +25,9 @@ export function timeZone(): string {
   return Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
 
+/** A lost run ends when it is found, which says nothing of the skill's speed. */
+export const TIME_TAKEN = Prisma.sql`CASE WHEN status <> 'lost' THEN extract(epoch FROM finished_at - started_at)::float * 1000 END`;
+
 interface Selection {
   days: number;
   namespace?: string;
@@ -46,8 +49,7 @@ export function withCalls(person: Person, { days, namespace, skills }: Selection
         ${skills ? Prisma.sql`AND id = ANY(${skills})` : Prisma.empty}
     ), calls AS (
       SELECT skill_id, status, (finished_at AT TIME ZONE ${zone})::date AS day,
-        -- A lost run ends when it is found, which says nothing of the skill's speed.
-        CASE WHEN status <> 'lost' THEN extract(epoch FROM finished_at - started_at)::float * 1000 END AS ms
+        ${TIME_TAKEN} AS ms
       FROM runs
       WHERE skill_id IN (SELECT id FROM visible) AND NOT dry_run AND status::text = ANY(${CALLED})
         AND finished_at >= (SELECT min(day)::timestamp AT TIME ZONE ${zone} FROM days)

@@ -49,7 +49,12 @@ export const listConflicts = defineQuery({
   async handle({ namespace, minScore, ...paging }, { db, person }) {
     const versions = await db.version.findMany({
       where: {
-        currentOf: { isLive: true, namespace: { in: namespacesWhere(person, "skills.read", namespace) } },
+        currentOf: {
+          isLive: true,
+          archivedAt: null,
+          replacementId: null,
+          namespace: { in: namespacesWhere(person, "skills.read", namespace) },
+        },
       },
       select: {
         id: true,

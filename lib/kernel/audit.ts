@@ -21,9 +21,11 @@ export async function recordAudit(
   tx: Transaction,
   actor: Actor,
   action: string,
-  { by, ...facts }: AuditFacts,
+  ...rows: AuditFacts[]
 ): Promise<void> {
   const name = actor.kind === "person" ? actor.email : actor.kind === "system" ? actor.name : "anonymous";
   const token = actor.kind === "person" && actor.token ? `${actor.token.name} (${actor.token.id})` : null;
-  await tx.auditEvent.createMany({ data: { actor: by ?? name, token, action, ...facts } });
+  await tx.auditEvent.createMany({
+    data: rows.map(({ by, ...facts }) => ({ actor: by ?? name, token, action, ...facts })),
+  });
 }

@@ -15,6 +15,7 @@ export async function execute<Input extends z.ZodType, Output extends z.ZodType>
   operation: Operation<Input, Output>,
   actor: Actor,
   rawInput: z.input<Input>,
+  report: Context["report"] = () => {},
 ): Promise<z.output<Output>> {
   if (actor.kind === "anonymous" && operation.permission !== "anyone") {
     throw new Refusal("unauthenticated", "Sign in, or send an API token that is valid.");
@@ -23,6 +24,7 @@ export async function execute<Input extends z.ZodType, Output extends z.ZodType>
   const call = new Call(
     operation,
     actor,
+    report,
     parsed.success ? (operation.target?.(parsed.data) ?? "") : namedIn(rawInput),
   );
   try {
@@ -52,7 +54,8 @@ async function perform(operation: Operation, input: unknown, call: Call): Promis
   const result = await db.$transaction(async (tx) => {
     const { result, audit } = await operation.handle(input, call.context({ tx, prepared }));
     call.checkAuthorized();
-    if (audit) await recordAudit(tx, call.actor, operation.name, { ...call.facts, ...audit });
+    const rows = [audit ?? []].flat().map((facts) => ({ ...call.facts, ...facts }));
+    if (rows.length > 0) await recordAudit(tx, call.actor, operation.name, ...rows);
     return result;
   });
   return operation.settle ? operation.settle(result, input, call.context({ db })) : result;
@@ -67,6 +70,7 @@ class Call {
   constructor(
     private readonly operation: Operation,
     readonly actor: Actor,
+    private readonly report: Context["report"],
     target: string,
   ) {
     this.facts = { target };
@@ -101,6 +105,7 @@ class Call {
     return {
       ...extra,
       actor,
+      report: this.report,
       get person() {
         if (actor.kind !== "person") throw new Error(`${operation.name} is for people only`);
         return actor;

@@ -14,6 +14,8 @@ export interface Scoped {
 
 export interface Context {
   actor: Actor;
+  /** Tells the caller, if they listen. */
+  report: (progress: Progress) => void;
   /** The actor, for an operation that only a person can call. */
   readonly person: Person;
   /** Passes on what the actor may act on under the operation's permission. What is hidden from them answers as missing. */
@@ -23,7 +25,13 @@ export interface Context {
   ) => Promise<Found>;
 }
 
-type Method = "GET" | "POST" | "PUT" | "DELETE";
+/** How far a batch has got. */
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
 interface Declaration<Input extends z.ZodType, Output extends z.ZodType> {
   /** Also the action in the audit log. */
@@ -55,7 +63,7 @@ interface Mutation<Input extends z.ZodType, Output extends z.ZodType, Prepared> 
   handle: (
     input: z.output<Input>,
     context: Context & { tx: Transaction; prepared: Prepared },
-  ) => Promise<{ result: z.input<Output>; audit: Partial<AuditFacts> | null }>;
+  ) => Promise<{ result: z.input<Output>; audit: Partial<AuditFacts> | Partial<AuditFacts>[] | null }>;
   /** Waiting, after the commit. */
   settle?: (
     result: z.input<Output>,

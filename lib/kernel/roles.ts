@@ -5,6 +5,8 @@ export type Role = (typeof ROLES)[number];
 const PERMISSIONS = {
   "skills.read": { to: "browse skills", roles: ["viewer", "operator", "publisher", "approver", "auditor"] },
   "skills.publish": { to: "publish skills", roles: ["publisher"] },
+  "skills.inspect": { to: "read a server-only skill's files", roles: ["publisher", "approver", "auditor"] },
+  "sources.read": { to: "see sources", roles: ["publisher", "approver", "auditor"] },
   "versions.review": { to: "review versions", roles: ["approver"] },
   "runs.start": { to: "run skills", roles: ["operator", "publisher", "approver"] },
   "runs.readOwn": { to: "see runs", roles: ["operator", "publisher", "approver", "auditor"] },

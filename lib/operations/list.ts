@@ -1,4 +1,5 @@
 import { listAuditEvents } from "@/lib/audit/list-audit-events";
+import { getCanary } from "@/lib/insights/get-canary";
 import { getChecklist } from "@/lib/insights/get-checklist";
 import { getUsage } from "@/lib/insights/get-usage";
 import { listConflicts } from "@/lib/insights/list-conflicts";
@@ -25,18 +26,28 @@ import { setRoles } from "@/lib/people/set-roles";
 import { signIn } from "@/lib/people/sign-in";
 import { signOut } from "@/lib/people/sign-out";
 import { withdrawInvitation } from "@/lib/people/withdraw-invitation";
+import { archiveSkill } from "@/lib/registry/archive-skill";
 import { configureSkill } from "@/lib/registry/configure-skill";
+import { deprecateSkill } from "@/lib/registry/deprecate-skill";
+import { diffVersions } from "@/lib/registry/diff-versions";
+import { downloadVersion } from "@/lib/registry/download-version";
+import { editVersion } from "@/lib/registry/edit-version";
 import { getFile } from "@/lib/registry/get-file";
 import { getReviewGate } from "@/lib/registry/get-review-gate";
 import { getSkill } from "@/lib/registry/get-skill";
+import { listDependents } from "@/lib/registry/list-dependents";
 import { listReviews } from "@/lib/registry/list-reviews";
 import { listSkills } from "@/lib/registry/list-skills";
 import { listTags } from "@/lib/registry/list-tags";
+import { organizeSkill, organizeSkills } from "@/lib/registry/organize-skills";
 import { publishUpload } from "@/lib/registry/publish-upload";
-import { publishVersion } from "@/lib/registry/publish-version";
+import { publishVersions } from "@/lib/registry/publish-versions";
+import { reinstateSkill } from "@/lib/registry/reinstate-skill";
 import { releaseVersion } from "@/lib/registry/release-version";
 import { restrictRunners } from "@/lib/registry/restrict-runners";
 import { reviewVersion } from "@/lib/registry/review-version";
+import { setLabel } from "@/lib/registry/set-label";
+import { setMinimumVersion } from "@/lib/registry/set-minimum-version";
 import { yankVersion } from "@/lib/registry/yank-version";
 import { cancelRun } from "@/lib/runs/cancel-run";
 import { decideRun } from "@/lib/runs/decide-run";
@@ -48,6 +59,14 @@ import { listApprovals } from "@/lib/runs/list-approvals";
 import { listRuns } from "@/lib/runs/list-runs";
 import { repeatRun } from "@/lib/runs/repeat-run";
 import { startRun } from "@/lib/runs/start-run";
+import { createSource } from "@/lib/sources/create-source";
+import { detachSkill } from "@/lib/sources/detach-skill";
+import { getSource } from "@/lib/sources/get-source";
+import { importRepository } from "@/lib/sources/import-repository";
+import { listSources } from "@/lib/sources/list-sources";
+import { removeSource } from "@/lib/sources/remove-source";
+import { requestSync } from "@/lib/sources/request-sync";
+import { updateSource } from "@/lib/sources/update-source";
 
 /** Everything that Skillyard does on request. REST and the table of who may do what are made from this list. */
 export const OPERATIONS: Operation[] = [
@@ -80,11 +99,30 @@ export const OPERATIONS: Operation[] = [
   listSkills,
   listTags,
   publishUpload,
-  publishVersion,
+  publishVersions,
   releaseVersion,
   restrictRunners,
   reviewVersion,
   yankVersion,
+  archiveSkill,
+  deprecateSkill,
+  diffVersions,
+  downloadVersion,
+  editVersion,
+  listDependents,
+  organizeSkill,
+  organizeSkills,
+  reinstateSkill,
+  setLabel,
+  setMinimumVersion,
+  createSource,
+  detachSkill,
+  getSource,
+  importRepository,
+  listSources,
+  removeSource,
+  requestSync,
+  updateSource,
   cancelRun,
   decideRun,
   getRunOptions,
@@ -95,6 +133,7 @@ export const OPERATIONS: Operation[] = [
   listRuns,
   repeatRun,
   startRun,
+  getCanary,
   getChecklist,
   getUsage,
   listConflicts,

@@ -1,4 +1,3 @@
-// Guarantee 2, and that a role in one namespace counts in no other.
 import { beforeAll, describe, expect, test } from "vitest";
 
 import { listAuditEvents } from "@/lib/audit/list-audit-events";
@@ -9,8 +8,10 @@ import type { Operation } from "@/lib/kernel/operation";
 import { createInvitation } from "@/lib/people/create-invitation";
 import { getSkill } from "@/lib/registry/get-skill";
 import { startRun } from "@/lib/runs/start-run";
+// Guarantee 2, and that a role in one namespace counts in no other.
+import { createSource } from "@/lib/sources/create-source";
 import { withDatabase } from "@/lib/testing/database";
-import { echoSkill, senderSkill, skillSource } from "@/lib/testing/files";
+import { echoSkill, senderSkill } from "@/lib/testing/files";
 import { addNamespace, addPerson, reload } from "@/lib/testing/people";
 import { addLiveSkill, publish, work } from "@/lib/testing/skills";
 
@@ -20,9 +21,9 @@ withDatabase("file");
 
 const operationNamed = (name: string) => OPERATIONS.find((operation) => operation.name === name)!;
 
-type Place = { namespace: string; run: string; invitation: string };
+type Place = { namespace: string; run: string; invitation: string; source: string };
 const places: Record<string, Place> = {
-  missing: { namespace: "missing", run: "run_missing", invitation: "inv_missing" },
+  missing: { namespace: "missing", run: "run_missing", invitation: "inv_missing", source: "src_missing" },
 };
 
 /** Every list but the audit log, which grows with the outsider's own refusals and has its own check below. */
@@ -55,7 +56,8 @@ async function furnish(namespace: string, visibility: "open" | "private") {
     roles: ["viewer"],
     namespace,
   });
-  places[namespace] = { namespace, run: run.id, invitation: invitation.id };
+  const source = await execute(createSource, admin, { namespace, url: "https://example.com/skills.git" });
+  places[namespace] = { namespace, source: source.id, run: run.id, invitation: invitation.id };
 }
 
 beforeAll(async () => {
@@ -69,7 +71,7 @@ beforeAll(async () => {
 });
 
 /** A valid input for every operation that acts on something in a namespace. */
-function callsAt({ namespace, run: id, invitation }: Place): Record<string, object> {
+function callsAt({ namespace, run: id, invitation, source }: Place): Record<string, object> {
   const skill = `${namespace}/sender`;
   const [version, email] = ["1.0.1", "someone@example.com"];
   return {
@@ -84,7 +86,25 @@ function callsAt({ namespace, run: id, invitation }: Place): Record<string, obje
     "runs.cancel": { id },
     "runs.decide": { id, digest: "sha256:0", decision: "approve" },
     "skills.upload": { namespace, archive: new Blob([]).stream() },
-    "versions.publish": { namespace, source: skillSource(echoSkill()) },
+    "versions.publish": { namespace, candidates: [] },
+    "versions.edit": { skill, version, path: "SKILL.md", text: "" },
+    "versions.diff": { skill, to: version },
+    "versions.download": { skill },
+    "labels.set": { skill, label: "stable", version },
+    "skills.setMinimum": { skill, version },
+    "skills.deprecate": { skill, replacement: "shared/echo" },
+    "skills.reinstate": { skill },
+    "skills.archive": { skill, archived: true },
+    "skills.listDependents": { skill },
+    "skills.organize": { skill, addTags: ["mine"] },
+    "skills.detach": { skill },
+    "skills.import": { namespace, url: "file:///nowhere" },
+    "stats.getCanary": { skill },
+    "sources.create": { namespace, url: "https://example.com/skills.git" },
+    "sources.get": { id: source },
+    "sources.update": { id: source },
+    "sources.sync": { id: source },
+    "sources.remove": { id: source },
     "versions.review": { skill, version, decision: "approve" },
     "versions.release": { skill, version },
     "versions.yank": { skill, version, reason: "none" },
@@ -113,7 +133,10 @@ describe.each(scoped.map(({ name }) => name))("%s", (name) => {
   const refusalAt = (person: Person, place: Place) =>
     execute(operationNamed(name), person, callsAt(place)[name]).then(
       () => ({ code: "allowed", message: "" }),
-      ({ code, message }) => ({ code, message: message.replace(/run_\w+|inv_\w+|hush|missing/, "…") }),
+      ({ code, message }) => ({
+        code,
+        message: message.replace(/run_\w+|inv_\w+|src_\w+|hush|missing/, "…"),
+      }),
     );
 
   test("answers for a private namespace exactly as for a missing one", async () => {

@@ -7,7 +7,7 @@ import { namespaceView } from "./namespace-view";
 export const configureNamespace = defineMutation({
   name: "namespaces.configure",
   summary:
-    "Set who sees a namespace, and whether people may confirm their own runs or review their own versions in it.",
+    "Set who sees a namespace, what is reviewed and by whom, whether people may confirm their own runs, and which advice is muted.",
   route: "PUT /namespaces/{name}",
   permission: "settings.manage",
   consoleOnly: true,

@@ -1,5 +1,7 @@
 import { z } from "zod";
 
+import { ADVICE_RULES } from "@/lib/bundle/check/rules";
+
 export const visibility = z.enum(["open", "private"]);
 
 export const namespaceView = z.object({
@@ -7,6 +9,12 @@ export const namespaceView = z.object({
   visibility,
   selfConfirm: z.boolean(),
   selfReview: z.boolean(),
+  reviewAll: z.boolean(),
+  mutedRules: z.array(
+    z
+      .string()
+      .refine((name) => ADVICE_RULES.some((rule) => rule === name), "must be a rule that gives advice"),
+  ),
 });
 
 export type NamespaceView = z.output<typeof namespaceView>;

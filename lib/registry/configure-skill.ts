@@ -3,18 +3,19 @@ import { z } from "zod";
 import { defineMutation } from "@/lib/kernel/operation";
 
 import { skillId } from "./skill-id";
-import { lockSkill, unsafeFindVersion } from "./versions";
+import { lockAndFind } from "./versions";
 
 export const skillSettings = z.object({
   treatAsHighRisk: z.boolean(),
   selfConfirm: z.boolean(),
   selfReview: z.boolean(),
+  serverOnly: z.boolean(),
 });
 
 export const configureSkill = defineMutation({
   name: "skills.configure",
   summary:
-    "Raise a skill to high risk, or let people confirm their own runs of it or review their own versions.",
+    "Raise a skill to high risk, keep it from being installed, or let people confirm their own runs of it or review their own versions.",
   route: "PUT /skills/{skill}/settings",
   permission: "settings.manage",
   consoleOnly: true,
@@ -22,8 +23,7 @@ export const configureSkill = defineMutation({
   output: skillSettings,
   target: (input) => input.skill,
   async handle({ skill: id, ...changes }, { tx, authorize }) {
-    await lockSkill(tx, id);
-    const { skill } = await authorize(unsafeFindVersion(tx, id));
+    const { skill } = await authorize(lockAndFind(tx, id));
     const after = skillSettings.parse(await tx.skill.update({ where: { id }, data: changes }));
     return { result: after, audit: { before: skillSettings.parse(skill), after } };
   },

@@ -1,19 +1,38 @@
 import { z } from "zod";
 
+import type { JsonObject } from "@/lib/base/json";
+import { type Finding, toFindings } from "@/lib/bundle/check/rules";
 import type { Manifest } from "@/lib/bundle/manifest";
+import { can } from "@/lib/kernel/access";
 import { defineQuery } from "@/lib/kernel/operation";
 
 import { skillSettings } from "./configure-skill";
+import { findPrevious } from "./current-version";
+import { installObstacle } from "./download-version";
 import { restrictionObstacle, runnersView } from "./restrict-runners";
+import { reviewReasons } from "./review-rule";
 import { skillReference } from "./skill-id";
-import { risk, skillView, versionStatus } from "./skill-view";
-import { effectiveRisk, manifestOf, newestFirst, statusOf, unsafeFindVersion } from "./versions";
+import { risk, skillView, standingOf, versionStatus } from "./skill-view";
+import { contentObstacle, mayHoldKey } from "./stored-files";
+import {
+  effectiveRisk,
+  isBelowMinimum,
+  manifestOf,
+  newestFirst,
+  observationsOf,
+  statusOf,
+  unsafeFindVersion,
+} from "./versions";
 
 const versionView = z.object({
   version: z.string(),
   digest: z.string(),
   status: versionStatus,
   risk,
+  labels: z.array(z.string()),
+  belowMinimum: z.boolean(),
+  changelog: z.string().nullable(),
+  commit: z.string().nullable(),
   publisher: z.string().nullable(),
   publishedAt: z.date(),
   reviewer: z.string().nullable(),
@@ -26,14 +45,45 @@ const skillDetail = skillView.extend({
   instructions: z.string(),
   manifest: z.custom<Manifest>(),
   files: z.array(z.object({ path: z.string(), size: z.number(), executable: z.boolean() })),
+  findings: z.custom<Finding[]>(),
+  mutedRules: z.array(z.string()),
+  reviewReasons: z.array(z.string()),
   versions: z.array(versionView),
+  canary: z.object({ version: z.string(), percent: z.number(), flag: z.string().nullable() }).nullable(),
+  rollbackTo: z.string().nullable(),
+  minimumVersion: z.string().nullable(),
+  /** Null also where it is hidden from the caller. */
+  replacement: z.object({ skill: z.string(), input: z.custom<JsonObject | null>() }).nullable(),
+  source: z
+    .object({ id: z.string(), folder: z.string().nullable(), renamedTo: z.string().nullable() })
+    .nullable(),
   runners: runnersView,
   settings: skillSettings,
-  /** Why the caller may not change `runners`. */
+  /** Why the caller may not change `runners`, read the files, or download them. */
   cannotRestrict: z.string().nullable(),
+  cannotRead: z.string().nullable(),
+  cannotInstall: z.string().nullable(),
 });
 
 export type SkillDetail = z.output<typeof skillDetail>;
+
+const name = { select: { name: true } };
+const withRelated = {
+  instructions: true,
+  findings: true,
+  files: { orderBy: { path: "asc" } },
+  skill: {
+    select: {
+      owner: name,
+      canary: true,
+      replacement: { select: { id: true, namespace: true } },
+      versions: {
+        omit: { instructions: true, manifest: true, findings: true },
+        include: { publisher: name, reviewer: name, labels: name },
+      },
+    },
+  },
+} as const;
 
 export const getSkill = defineQuery({
   name: "skills.get",
@@ -46,49 +96,60 @@ export const getSkill = defineQuery({
   async handle(input, { db, authorize, person }) {
     const version = await authorize(unsafeFindVersion(db, input.skill));
     const { skill } = version;
-    const name = { select: { name: true } };
-    const {
-      instructions,
-      files,
-      skill: related,
-    } = await db.version.findUniqueOrThrow({
-      where: { id: version.id },
-      select: {
-        instructions: true,
-        files: { orderBy: { path: "asc" } },
-        skill: {
-          select: {
-            owner: name,
-            versions: {
-              omit: { instructions: true, manifest: true },
-              include: { publisher: name, reviewer: name },
-            },
-          },
-        },
-      },
-    });
+    const stored = await db.version.findUniqueOrThrow({ where: { id: version.id }, select: withRelated });
+    const { owner, canary, replacement, versions } = stored.skill;
+    const numberOf = (id?: string | null) => versions.find((each) => each.id === id)?.number;
+    const live = skill.isLive ? numberOf(skill.currentVersionId) : undefined;
+    const cannotRead = (await contentObstacle(db, person, version))?.message ?? null;
+    const observations = observationsOf(stored);
 
     return {
       ...version,
+      ...standingOf(skill),
       id: skill.id,
       version: version.number,
-      status: statusOf(version, skill),
+      status: statusOf(version, skill, canary?.versionId),
       risk: effectiveRisk(version, skill),
-      owner: related.owner?.name ?? null,
+      tags: skill.tags,
+      owner: owner?.name ?? null,
       manifest: manifestOf(version),
-      instructions,
-      files,
-      versions: newestFirst(related.versions).map((each) => ({
+      instructions: cannotRead && (await mayHoldKey(db, version)) ? "" : stored.instructions,
+      files: stored.files,
+      // They quote the files.
+      findings: cannotRead ? [] : toFindings(observations, skill.scope.mutedRules),
+      mutedRules: skill.scope.mutedRules,
+      reviewReasons:
+        version.state === "in_review"
+          ? reviewReasons(effectiveRisk(version, skill), observations, skill.scope)
+          : [],
+      versions: newestFirst(versions).map((each) => ({
         ...each,
         version: each.number,
-        status: statusOf(each, skill),
+        status: statusOf(each, skill, canary?.versionId),
         risk: effectiveRisk(each, skill),
+        labels: each.labels.map((label) => label.name).toSorted(),
+        belowMinimum: isBelowMinimum(each.number, skill),
         publisher: each.publisher?.name ?? null,
         reviewer: each.reviewer?.name ?? null,
       })),
+      canary: canary && { ...canary, version: numberOf(canary.versionId)! },
+      rollbackTo: (live && (await findPrevious(db, skill, live))?.number) || null,
+      minimumVersion: skill.minimumVersion,
+      replacement:
+        replacement && can(person, "skills.read", replacement.namespace)
+          ? {
+              skill: replacement.id,
+              input: JSON.parse(skill.replacementInput ?? "null") as JsonObject | null,
+            }
+          : null,
+      source: skill.sourceId
+        ? { id: skill.sourceId, folder: skill.sourcePath, renamedTo: skill.renamedTo }
+        : null,
       runners: { people: skill.runnerEmails, roles: skill.runnerRoles },
       settings: skill,
       cannotRestrict: restrictionObstacle(person, skill)?.message ?? null,
+      cannotRead,
+      cannotInstall: installObstacle(version)?.message ?? null,
     };
   },
 });

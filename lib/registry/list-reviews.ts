@@ -31,6 +31,7 @@ export const listReviews = defineQuery({
     const waiting = await db.version.findMany({
       where: {
         state: "in_review",
+        skill: { archivedAt: null },
         OR: [
           { skill: { namespace: { in: namespacesWhere(person, "versions.review") } } },
           { skill: { namespace: { in: namespacesWhere(person, "skills.read") } }, publisherId: person.id },

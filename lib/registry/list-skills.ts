@@ -7,19 +7,44 @@ import { defineQuery } from "@/lib/kernel/operation";
 import { byOffset, pageOf, toPage } from "@/lib/kernel/paging";
 
 import { searchFor } from "./search";
-import { risk, skillView } from "./skill-view";
+import { risk, skillView, standingOf } from "./skill-view";
 import { effectiveRisk, statusOf, type StoredVersion } from "./versions";
 
 type Row = Pick<
   StoredVersion,
   "id" | "skillId" | "number" | "name" | "description" | "tags" | "risk" | "state" | "held"
 > &
-  Pick<StoredVersion["skill"], "namespace" | "isLive" | "currentVersionId" | "treatAsHighRisk"> & {
+  Pick<
+    StoredVersion["skill"],
+    | "namespace"
+    | "isLive"
+    | "currentVersionId"
+    | "treatAsHighRisk"
+    | "replacementId"
+    | "archivedAt"
+    | "goneUpstream"
+  > & {
     owner: string | null;
     total: number;
   };
 
-export const CATALOG_STATUSES = ["live", "held", "in_review", "rejected", "yanked"] as const;
+export const CATALOG_STATUSES = [
+  "live",
+  "held",
+  "in_review",
+  "rejected",
+  "yanked",
+  "deprecated",
+  "gone_upstream",
+  "archived",
+] as const;
+
+function hasStatus(status: (typeof CATALOG_STATUSES)[number]): Prisma.Sql | undefined {
+  if (status === "archived") return undefined;
+  if (status === "deprecated") return Prisma.sql`s.replacement_id IS NOT NULL`;
+  if (status === "gone_upstream") return Prisma.sql`s.gone_upstream AND s.replacement_id IS NULL`;
+  return Prisma.sql`CASE WHEN s.is_live THEN 'live' WHEN v.state = 'ready' THEN 'held' ELSE v.state::text END = ${status}`;
+}
 
 export const listSkills = defineQuery({
   name: "skills.list",
@@ -40,15 +65,16 @@ export const listSkills = defineQuery({
     const conditions = [
       Prisma.sql`s.namespace = ANY(${namespacesWhere(person, "skills.read", namespace)})`,
       search?.matches,
-      tag ? Prisma.sql`${tag} = ANY(v.tags)` : undefined,
+      tag ? Prisma.sql`${tag} = ANY(s.tags)` : undefined,
       risk && Prisma.sql`CASE WHEN s.treat_as_high_risk THEN 'high' ELSE v.risk::text END = ${risk}`,
-      status &&
-        Prisma.sql`CASE WHEN s.is_live THEN 'live' WHEN v.state = 'ready' THEN 'held' ELSE v.state::text END = ${status}`,
+      status && hasStatus(status),
+      Prisma.sql`(s.archived_at IS NOT NULL) = ${status === "archived"}`,
     ].filter((condition) => condition !== undefined);
 
     const rows = await db.$queryRaw<Row[]>`
-      SELECT v.id, v.skill_id AS "skillId", v.number, v.name, v.description, v.tags, v.risk, v.state, v.held,
+      SELECT v.id, v.skill_id AS "skillId", v.number, v.name, v.description, s.tags, v.risk, v.state, v.held,
         s.namespace, s.is_live AS "isLive", s.current_version_id AS "currentVersionId",
+        s.replacement_id AS "replacementId", s.archived_at AS "archivedAt", s.gone_upstream AS "goneUpstream",
         s.treat_as_high_risk AS "treatAsHighRisk", u.name AS owner, count(*) OVER ()::int AS total
       FROM skills s
       JOIN versions v ON v.id = s.current_version_id
@@ -59,6 +85,7 @@ export const listSkills = defineQuery({
 
     const skills = rows.map((row) => ({
       ...row,
+      ...standingOf(row),
       id: row.skillId,
       version: row.number,
       status: statusOf(row, row),

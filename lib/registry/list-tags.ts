@@ -14,8 +14,8 @@ export const listTags = defineQuery({
   async handle(paging, { db, person }) {
     const tags = await db.$queryRaw<{ tag: string; skills: number }[]>`
       SELECT tag, count(*)::int AS skills
-      FROM skills s JOIN versions v ON v.id = s.current_version_id, unnest(v.tags) AS tag
-      WHERE s.namespace = ANY(${namespacesWhere(person, "skills.read")})
+      FROM skills s, unnest(s.tags) AS tag
+      WHERE s.archived_at IS NULL AND s.namespace = ANY(${namespacesWhere(person, "skills.read")})
       GROUP BY tag ORDER BY skills DESC, tag`;
     return sliceToPage(tags, paging);
   },

@@ -1,35 +1,69 @@
 import { z } from "zod";
 
-import { Refusal } from "@/lib/base/errors";
+import { invalidInput } from "@/lib/base/errors";
+import { compareVersions } from "@/lib/bundle/version-number";
 import { defineMutation } from "@/lib/kernel/operation";
 
+import { dropPins, findCanary, findLiveNumber, loadShown, show } from "./current-version";
 import { skillId, versionNumber } from "./skill-id";
 import { versionChange } from "./skill-view";
-import { lockSkill, setCurrent, unsafeFindVersion } from "./versions";
+import { loadObstacle, lockAndFind, unsafeFindVersion } from "./versions";
+
+const canaryView = z.strictObject({ version: versionNumber, percent: z.number().min(0).max(100) });
 
 export const releaseVersion = defineMutation({
   name: "versions.release",
-  summary: "Make a version the live one: a held version, or an earlier one to roll back.",
+  summary: "Say which version is live, and which if any is its canary. This also promotes, and rolls back.",
   route: "PUT /skills/{skill}/release",
   permission: "skills.publish",
-  input: z.object({ skill: skillId, version: versionNumber }),
-  output: versionChange,
+  input: z.object({ skill: skillId, version: versionNumber, canary: canaryView.nullish() }),
+  output: versionChange.extend({ canary: canaryView.nullable() }),
   target: ({ skill, version }) => `${skill}@${version}`,
-  async handle({ skill, version: number }, { tx, authorize }) {
-    await lockSkill(tx, skill);
-    const version = await authorize(unsafeFindVersion(tx, `${skill}@${number}`));
-    if (version.state !== "ready") {
-      throw new Refusal(
-        "conflict",
-        `${skill}@${number} is ${version.state.replace("_", " ")}, so it can't be released.`,
-      );
+  async handle({ skill: id, version: asked, canary: wanted }, { tx, authorize }) {
+    const version = await authorize(lockAndFind(tx, id, asked));
+    const trial = wanted
+      ? await authorize(unsafeFindVersion(tx, `${id}@${wanted.version}`), `${id}@${wanted.version}`)
+      : null;
+    const obstacle = loadObstacle(version) ?? (trial && loadObstacle(trial));
+    if (obstacle) throw obstacle;
+    if (trial?.id === version.id)
+      throw invalidInput([{ field: "canary.version", message: "must not be the live version" }]);
+
+    const [wasLive, wasCanary] = [await findLiveNumber(tx, id), await findCanary(tx, id)];
+    const { number } = version;
+    if (wasLive !== number)
+      await show(tx, { skill: version.skill, version: await loadShown(tx, version.id), isLive: true });
+    const canary = trial && wanted ? { version: trial.number, percent: wanted.percent } : null;
+    // Another percentage goes on with the same trial, and its figures.
+    if (wasCanary && wasCanary.versionId !== trial?.id) await tx.canary.delete({ where: { skillId: id } });
+    if (trial && canary) {
+      const { percent } = canary;
+      await tx.canary.upsert({
+        where: { skillId: id },
+        create: { skillId: id, versionId: trial.id, percent },
+        update: { percent },
+      });
     }
-    const before = version.skill.isLive ? await unsafeFindVersion(tx, skill) : null;
-    await tx.version.updateMany({ where: { id: version.id }, data: { held: false } });
-    await setCurrent(tx, version.id, { isLive: true });
+
+    // Tasks stay on their versions through a promotion, and leave those that are being backed out.
+    const isRollback = wasLive !== null && compareVersions(number, wasLive) < 0;
+    const isBackedOut = (other: string) =>
+      other === wasCanary?.version.number || (isRollback && compareVersions(other, number) > 0);
+    await dropPins(tx, id, (other) => other !== number && other !== trial?.number && isBackedOut(other));
     return {
-      result: { skill, version: number, status: "live" as const },
-      audit: { before: { live: before?.number ?? null }, after: { live: number } },
+      result: { skill: id, version: number, status: "live" as const, canary },
+      audit: {
+        before: {
+          live: wasLive,
+          canary: wasCanary && { version: wasCanary.version.number, percent: wasCanary.percent },
+        },
+        after: {
+          live: number,
+          canary: canary?.version ?? null,
+          percent: canary?.percent ?? null,
+          isRollback,
+        },
+      },
     };
   },
 });

@@ -7,15 +7,19 @@ import { email, role } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 
 import { skillId } from "./skill-id";
-import { lockSkill, type StoredVersion, unsafeFindVersion } from "./versions";
+import { lockAndFind, type StoredSkill } from "./versions";
 
 export const runnersView = z.object({ people: z.array(z.string()), roles: z.array(role) });
 
-/** Not any publisher, or each could let themselves in. */
-export function restrictionObstacle(person: Person, skill: StoredVersion["skill"]): Refusal | null {
+export function ownerObstacle(person: Person, skill: StoredSkill, action: string): Refusal | null {
   if (can(person, "settings.manage", skill.namespace)) return null;
   if (skill.ownerId === person.id) return permissionObstacle(person, "skills.publish", skill.namespace);
-  return new Refusal("forbidden", "Only the skill's owner or an admin can change who may run it.");
+  return new Refusal("forbidden", `Only the skill's owner or an admin can ${action}.`);
+}
+
+/** Not any publisher, or each could let themselves in. */
+export function restrictionObstacle(person: Person, skill: StoredSkill): Refusal | null {
+  return ownerObstacle(person, skill, "change who may run it");
 }
 
 export const restrictRunners = defineMutation({
@@ -28,8 +32,7 @@ export const restrictRunners = defineMutation({
   output: runnersView,
   target: (input) => input.skill,
   async handle(input, { tx, authorize, person }) {
-    await lockSkill(tx, input.skill);
-    const { skill } = await authorize(unsafeFindVersion(tx, input.skill));
+    const { skill } = await authorize(lockAndFind(tx, input.skill));
     const obstacle = restrictionObstacle(person, skill);
     if (obstacle) throw obstacle;
 

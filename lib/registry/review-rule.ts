@@ -1,16 +1,35 @@
 import { Refusal } from "@/lib/base/errors";
+import { isSevere, type Observation, RULES } from "@/lib/bundle/check/rules";
+import type { Risk } from "@/lib/bundle/risk";
 import { permissionObstacle } from "@/lib/kernel/access";
 import type { Person } from "@/lib/kernel/actor";
 
 import type { StoredVersion } from "./versions";
 
+/** Why a version must be reviewed, a sentence a reason. With none, it needn't be. */
+export function reviewReasons(
+  risk: Risk,
+  observations: Observation[],
+  namespace: { reviewAll: boolean },
+): string[] {
+  return [
+    ...(risk === "low" ? [] : [`It is ${risk} risk.`]),
+    ...new Set(observations.filter(isSevere).map(({ rule }) => `${RULES[rule].title}.`)),
+    ...(namespace.reviewAll ? ["Its namespace has every version reviewed."] : []),
+  ];
+}
+
+export function isAuthor(person: Person, { publisherId, authorEmails }: StoredVersion): boolean {
+  return publisherId === person.id || authorEmails.includes(person.email);
+}
+
 /** Why this person may not review this version; null if they may. */
-export function reviewObstacle(person: Person, { skill, publisherId }: StoredVersion): Refusal | null {
-  const isBarredAuthor = publisherId === person.id && !skill.selfReview && !skill.scope.selfReview;
+export function reviewObstacle(person: Person, version: StoredVersion): Refusal | null {
+  const { skill, publisherId } = version;
+  const isBarred = isAuthor(person, version) && !skill.selfReview && !skill.scope.selfReview;
+  const part = publisherId === person.id ? "published" : "wrote part of";
   return (
     permissionObstacle(person, "versions.review", skill.namespace) ??
-    (isBarredAuthor
-      ? new Refusal("forbidden", "You published this version, so someone else must review it.")
-      : null)
+    (isBarred ? new Refusal("forbidden", `You ${part} this version, so someone else must review it.`) : null)
   );
 }

@@ -5,10 +5,11 @@ import { decision, rejectionHasReason } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 import { notify } from "@/lib/notifications/notify";
 
-import { reviewObstacle } from "./review-rule";
+import { endOlderCanary, findLiveNumber, isDue, loadShown, show } from "./current-version";
+import { isAuthor, reviewObstacle } from "./review-rule";
 import { skillId, versionNumber } from "./skill-id";
 import { versionChange } from "./skill-view";
-import { lockSkill, releaseIfDue, unsafeFindVersion } from "./versions";
+import { lockAndFind, statusOf } from "./versions";
 
 export const reviewVersion = defineMutation({
   name: "versions.review",
@@ -20,9 +21,8 @@ export const reviewVersion = defineMutation({
   output: versionChange,
   target: ({ skill, version }) => `${skill}@${version}`,
   async handle({ skill, version: number, decision, reason = null }, { tx, authorize, person }) {
-    await lockSkill(tx, skill);
     const reference = `${skill}@${number}`;
-    const version = await authorize(unsafeFindVersion(tx, reference));
+    const version = await authorize(lockAndFind(tx, skill, number));
     const obstacle = reviewObstacle(person, version);
     if (obstacle) throw obstacle;
     if (version.state !== "in_review")
@@ -33,14 +33,19 @@ export const reviewVersion = defineMutation({
       where: { id: version.id },
       data: { state: approved ? "ready" : "rejected", reviewerId: person.id, reason },
     });
-    const status = approved ? await releaseIfDue(tx, version.id) : ("rejected" as const);
-    const selfReviewed = version.publisherId === person.id;
-    if (version.publisherId && !selfReviewed) {
+    const reviewed = await loadShown(tx, version.id);
+    const live = await findLiveNumber(tx, skill);
+    const isLive = isDue(reviewed, version.skill, live);
+    if (isLive || (approved && !live)) await show(tx, { skill: version.skill, version: reviewed, isLive });
+    if (isLive) await endOlderCanary(tx, skill, version.number);
+    const status = isLive ? ("live" as const) : statusOf(reviewed, version.skill);
+    const selfReviewed = isAuthor(person, version);
+    if (version.publisherId && version.publisherId !== person.id) {
       const title = `${person.name} ${approved ? "approved" : "rejected"} ${reference}`;
       await notify(tx, [version.publisherId], {
         title,
         body: reason,
-        link: `/skills/${skill}?version=${number}`,
+        link: `/skills/${skill}?version=${encodeURIComponent(version.number)}`,
       });
     }
     return {

@@ -1,4 +1,6 @@
-import { Prisma, type Transaction } from "@/lib/infra/database";
+import { LRUCache } from "lru-cache";
+
+import { Prisma } from "@/lib/infra/database";
 import { isChinese, tokenize } from "@/lib/matching/tokens";
 
 // Postgres's own parser can't split Chinese, so both sides are written as literals from our own tokens.
@@ -6,9 +8,9 @@ import { isChinese, tokenize } from "@/lib/matching/tokens";
 
 const MAX_TERMS_A_FIELD = 2000;
 const MAX_TERM_LENGTH = 100;
+const MAX_CACHED_LENGTH = 12;
 
-interface Wording {
-  skillId: string;
+export interface Wording {
   name: string;
   description: string;
   tags: string[];
@@ -16,29 +18,52 @@ interface Wording {
   instructions: string;
 }
 
+// Skills share most of their words, and splitting and stemming them would be most of the cost of publishing.
+const termsByWord = new LRUCache<string, string[]>({ max: 50_000 });
+
 /** Stems, and the words as written too, since half a typed word ("analysi") can be longer than its stem. */
-function termsOf(text: string): string[] {
-  const terms = tokenize(text).flatMap(({ term, start, end }) =>
+function termsOfWord(word: string): string[] {
+  const terms = new Set<string>();
+  for (const { term, start, end } of tokenize(word)) {
     // A pair's second character, so that one typed character finds it in either place.
-    isChinese(term) ? [term, Array.from(term).at(-1)!] : [term, text.slice(start, end).toLowerCase()],
-  );
-  return [...new Set(terms)].filter(isStorable).slice(0, MAX_TERMS_A_FIELD);
+    terms.add(term).add(isChinese(term) ? Array.from(term).at(-1)! : word.slice(start, end).toLowerCase());
+  }
+  return [...terms].filter(isStorable);
+}
+
+function termsOf(text: string): string[] {
+  const terms = new Set<string>();
+  for (const word of new Set(text.match(/[\p{L}\p{M}\p{N}]+/gu))) {
+    let known = termsByWord.get(word);
+    if (!known) {
+      known = termsOfWord(word);
+      // A longer one is rare, and as a slice of its text would keep all of that in memory.
+      if (word.length <= MAX_CACHED_LENGTH) termsByWord.set(word, known);
+    }
+    for (const term of known) terms.add(term);
+    if (terms.size >= MAX_TERMS_A_FIELD) break;
+  }
+  return [...terms].slice(0, MAX_TERMS_A_FIELD);
 }
 
 function isStorable(term: string): boolean {
   return term.length <= MAX_TERM_LENGTH && !/['\\]/.test(term);
 }
 
-export async function indexForSearch(tx: Transaction, version: Wording): Promise<void> {
+/** A version's wording as a tsvector. */
+export function searchVector(skillId: string, version: Wording): string {
   const fields = {
-    A: `${version.name} ${version.skillId.split("/")[1]}`,
+    A: `${version.name} ${skillId.split("/")[1]}`,
     B: [version.description, ...version.tags, ...version.triggers].join("\n"),
     D: version.instructions.slice(0, 20_000),
   };
-  const vector = Object.entries(fields)
-    .flatMap(([weight, text], field) => termsOf(text).map((term) => `'${term}':${field + 1}${weight}`))
+  return Object.entries(fields)
+    .map(([weight, text], field) =>
+      termsOf(text)
+        .map((term) => `'${term}':${field + 1}${weight}`)
+        .join(" "),
+    )
     .join(" ");
-  await tx.$executeRaw`UPDATE skills SET search_terms = ${vector}::tsvector WHERE id = ${version.skillId}`;
 }
 
 /** SQL over `skills s` and its current version `v`. Any word of the request matches, and the last may be unfinished. */

@@ -7,15 +7,31 @@ export const skillId = z
   .string()
   .regex(new RegExp(`^${ID}$`), "must be namespace/slug, such as default/my-skill");
 
-/** A skill's id with an optional `@version`. */
+/** A skill's id with an optional `@version` or `@label`. */
 export const skillReference = z
   .string()
   .trim()
   .regex(
     new RegExp(`^${ID}(@${VERSION})?$`),
-    "must be namespace/slug, with an optional @version, such as default/my-skill@1.0.0",
+    "must be namespace/slug, with an optional @version or @label, such as default/my-skill@1.0.0",
   );
 
 export const versionNumber = z
   .string()
   .regex(new RegExp(`^${VERSION}$`), "must be a version number such as 1.2.0");
+
+/** Both mean the live version. */
+export const LIVE_LABELS = ["live", "latest"];
+
+/** Whether what follows an `@` is a label. A version starts with a digit, or a "v" and a digit. */
+export function isLabel(selector: string): boolean {
+  return !/^v?\d/i.test(selector);
+}
+
+export const labelName = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z][a-z0-9-]{0,39}$/, "may hold up to 40 letters, digits and hyphens, and starts with a letter")
+  .refine(isLabel, "must not look like a version")
+  .refine((name) => ![...LIVE_LABELS, "canary"].includes(name), "is one that the registry keeps itself");

@@ -2,7 +2,7 @@ import { z } from "zod";
 
 import { RISKS } from "@/lib/bundle/risk";
 
-import { VERSION_STATUSES } from "./versions";
+import { type StoredSkill, VERSION_STATUSES } from "./versions";
 
 export const risk = z.enum(RISKS);
 export const versionStatus = z.enum(VERSION_STATUSES);
@@ -19,8 +19,17 @@ export const skillView = z.object({
   risk,
   /** The owner's name. The bundled examples have none. */
   owner: z.string().nullable(),
+  deprecated: z.boolean(),
+  archived: z.boolean(),
+  /** Its source has deleted or renamed it, and nobody has yet deprecated, archived or kept it. */
+  goneUpstream: z.boolean(),
 });
 
 export const versionChange = z.object({ skill: z.string(), version: z.string(), status: versionStatus });
 
 export type SkillView = z.output<typeof skillView>;
+
+export function standingOf(skill: Pick<StoredSkill, "replacementId" | "archivedAt" | "goneUpstream">) {
+  const [deprecated, archived] = [skill.replacementId !== null, skill.archivedAt !== null];
+  return { deprecated, archived, goneUpstream: skill.goneUpstream && !deprecated && !archived };
+}

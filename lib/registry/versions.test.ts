@@ -1,14 +1,14 @@
 import { beforeEach, describe, expect, test } from "vitest";
 
-import { packSkills } from "@/lib/bundle/zip";
 import { database } from "@/lib/infra/database";
 import type { Person } from "@/lib/kernel/actor";
 import { execute } from "@/lib/kernel/execute";
 import { configureNamespace } from "@/lib/people/configure-namespace";
 import { getRunOptions } from "@/lib/runs/get-run-options";
 import { startRun } from "@/lib/runs/start-run";
+import { zip } from "@/lib/testing/archives";
 import { auditTrail, dumpTables, race, sql, withDatabase } from "@/lib/testing/database";
-import { echoSkill, senderSkill, sourceFiles } from "@/lib/testing/files";
+import { echoSkill, senderSkill } from "@/lib/testing/files";
 import { addPerson } from "@/lib/testing/people";
 import { addLiveSkill, approve, messagesTo, publish, work } from "@/lib/testing/skills";
 
@@ -66,11 +66,11 @@ describe("publishing", () => {
       "b/data.txt": "bytes of the bad one",
       "c/SKILL.md": "---\nname: good\n---\nDoes another thing.",
     };
-    const archive = (await packSkills(sourceFiles(files), "upload")).stream();
+    const archive = new Blob([new Uint8Array(await zip(files))]).stream();
     expect((await execute(publishUpload, publisher, { archive })).items).toEqual([
       { skill: "default/good", name: "good", version: "1.0.0", status: "live" },
       { path: "b", error: 'skill.yaml: executor.entrypoint: the skill has no file "gone.py".' },
-      { path: "c", error: expect.stringContaining('a in the same upload is named "good" too') },
+      { path: "c", error: expect.stringContaining('a is named "good", and so has this id already') },
     ]);
     expect([await database().skill.count(), await database().blob.count()]).toEqual([1, 1]);
   });
@@ -80,7 +80,7 @@ describe("publishing", () => {
     await sql(
       "CREATE TRIGGER broken BEFORE INSERT ON version_files EXECUTE FUNCTION refuse_change('the disk is full')",
     );
-    await expect(publish(publisher, echoSkill())).rejects.toThrow("the disk is full");
+    await expect(publish(publisher, echoSkill())).rejects.toThrow("Something went wrong");
     expect(await dumpTables()).toBe(before);
   });
 
@@ -101,7 +101,7 @@ describe("review", () => {
     for (const request of [{ skill: "default/echo" }, { skill: "default/echo@1.0.0", dryRun: true }]) {
       await expect(execute(startRun, publisher, request)).rejects.toMatchObject({ code: "unavailable" });
     }
-    await expect(execute(releaseVersion, publisher, subject)).rejects.toThrow("is in review");
+    await expect(execute(releaseVersion, publisher, subject)).rejects.toThrow("is waiting for review");
     await execute(reviewVersion, await addPerson("approver"), { ...subject, decision: "approve" });
     expect((await work(await execute(startRun, publisher, { skill: "default/echo" }))).status).toBe(
       "succeeded",
@@ -155,12 +155,14 @@ describe("guarantee 9: a published version never changes", () => {
     const contenders = ["One.", "Other."].map(
       (description) => () => publish(publisher, echoSkill({ version: "2.0.0", description })),
     );
-    expect((await race("versions", contenders)).lost).toEqual(["version_exists"]);
+    expect((await race("versions", contenders)).lost).toMatchObject([
+      { message: expect.stringContaining("exists with other content") },
+    ]);
 
     await execute(yankVersion, publisher, { skill: "default/echo", version: "2.0.0", reason: "Broken" });
-    await expect(publish(publisher, echoSkill({ version: "2.0.0" }))).rejects.toMatchObject({
-      code: "version_exists",
-    });
+    await expect(publish(publisher, echoSkill({ version: "2.0.0" }))).rejects.toThrow(
+      "exists with other content",
+    );
     expect(await statuses("default/echo")).toEqual({ "2.0.0": "yanked", "1.0.0": "live" });
     expect((await publish(publisher, echoSkill())).version).toBe("2.0.1");
   });

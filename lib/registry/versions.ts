@@ -1,86 +1,116 @@
-import semver from "semver";
-
+import { Refusal } from "@/lib/base/errors";
+import type { Observation } from "@/lib/bundle/check/rules";
 import type { Manifest } from "@/lib/bundle/manifest";
 import { highestRisk, type Risk } from "@/lib/bundle/risk";
-import { lockSubject, type Prisma, type Transaction } from "@/lib/infra/database";
+import { compareVersions } from "@/lib/bundle/version-number";
+import { lockSubject, type Prisma, shareSubject, type Transaction } from "@/lib/infra/database";
 
-import { indexForSearch } from "./search";
+import { isLabel, LIVE_LABELS } from "./skill-id";
 
-export const VERSION_STATUSES = ["live", "held", "superseded", "in_review", "rejected", "yanked"] as const;
+export const VERSION_STATUSES = [
+  "live",
+  "canary",
+  "held",
+  "superseded",
+  "in_review",
+  "rejected",
+  "yanked",
+] as const;
 export type VersionStatus = (typeof VERSION_STATUSES)[number];
 
 export const withSkill = {
-  omit: { instructions: true },
+  omit: { instructions: true, findings: true, changelog: true },
   include: { skill: { include: { scope: true } } },
 } as const;
 
 export type StoredVersion = Prisma.VersionGetPayload<typeof withSkill>;
-type Skill = StoredVersion["skill"];
+export type StoredSkill = StoredVersion["skill"];
 
-/** The version that a reference names: `@version`, or else the one that the catalog shows. */
+/** The version that a reference names: `@version`, `@label`, or else the one that the catalog shows. */
 export async function unsafeFindVersion(db: Transaction, reference: string) {
-  const [skillId, number] = reference.split("@");
+  const [skillId = "", selector] = reference.split("@");
   const version = await db.version.findFirst({
-    where: number ? { skillId, number } : { currentOf: { id: skillId } },
+    where: { skillId, ...selecting(skillId, selector) },
     ...withSkill,
   });
   return version && { ...version, namespace: version.skill.namespace };
+}
+
+function selecting(skillId: string, selector: string | undefined): Prisma.VersionWhereInput {
+  if (!selector) return { currentOf: { id: skillId } };
+  if (!isLabel(selector)) return { number: selector.replace(/^v/i, "") };
+  if (LIVE_LABELS.includes(selector)) return { currentOf: { id: skillId, isLive: true } };
+  return selector === "canary"
+    ? { canaries: { some: { skillId } } }
+    : { labels: { some: { skillId, name: selector } } };
+}
+
+/** Changes to one skill take turns. Take this before reading what they depend on. */
+export function lockSkills(tx: Transaction, skillIds: string[]): Promise<void> {
+  return lockSubject(tx, ...skillIds.map((id) => `skill ${id}`));
+}
+
+/** Keeps a skill from changing until the transaction ends, without holding up other readers. */
+export function holdSkillStill(tx: Transaction, skillId: string): Promise<void> {
+  return shareSubject(tx, `skill ${skillId}`);
+}
+
+/** For a change: the version as it stands once the skill is locked. Pass it to `authorize`. */
+export async function lockAndFind(tx: Transaction, skillId: string, number?: string | null) {
+  await lockSkills(tx, [skillId]);
+  return unsafeFindVersion(tx, number ? `${skillId}@${number}` : skillId);
 }
 
 export function manifestOf(version: { manifest: string }): Manifest {
   return JSON.parse(version.manifest) as Manifest;
 }
 
+export function observationsOf(version: { findings: string }): Observation[] {
+  return JSON.parse(version.findings) as Observation[];
+}
+
 /** What the version's grants and manifest make it, unless an admin has raised the whole skill. */
-export function effectiveRisk(version: { risk: Risk }, skill: Pick<Skill, "treatAsHighRisk"> | null): Risk {
+export function effectiveRisk(
+  version: { risk: Risk },
+  skill: Pick<StoredSkill, "treatAsHighRisk"> | null,
+): Risk {
   return highestRisk(version.risk, skill?.treatAsHighRisk ? "high" : "low");
 }
 
 export function statusOf(
   version: Pick<StoredVersion, "id" | "state" | "held">,
-  skill: Pick<Skill, "currentVersionId" | "isLive">,
+  skill: Pick<StoredSkill, "currentVersionId" | "isLive">,
+  canaryId?: string,
 ): VersionStatus {
   if (version.state !== "ready") return version.state;
   if (skill.isLive && skill.currentVersionId === version.id) return "live";
+  if (version.id === canaryId) return "canary";
   return version.held ? "held" : "superseded";
 }
 
 export function newestFirst<Version extends { number: string }>(versions: Version[]): Version[] {
-  return versions.toSorted((a, b) => semver.rcompare(a.number, b.number));
+  return versions.toSorted((a, b) => compareVersions(b.number, a.number));
 }
 
-/** Changes to one skill's versions take turns. Take this before reading what they depend on. */
-export function lockSkill(tx: Transaction, skillId: string): Promise<void> {
-  return lockSubject(tx, `skill ${skillId}`);
+export function isBelowMinimum(
+  number: string,
+  { minimumVersion }: Pick<StoredSkill, "minimumVersion">,
+): boolean {
+  return minimumVersion !== null && compareVersions(number, minimumVersion) < 0;
 }
 
-export async function setCurrent(
-  tx: Transaction,
-  versionId: string,
-  { isLive }: { isLive: boolean },
-): Promise<void> {
-  const version = await tx.version.findUniqueOrThrow({ where: { id: versionId } });
-  await tx.skill.update({ where: { id: version.skillId }, data: { currentVersionId: versionId, isLive } });
-  await indexForSearch(tx, version);
-}
+const STATE_PHRASES = {
+  in_review: "is waiting for review",
+  rejected: "was rejected in review",
+  yanked: "was yanked",
+};
 
-/** Follows a publish or an approved review: the version goes live unless it waits, is held, or a newer one is live. */
-export async function releaseIfDue(tx: Transaction, versionId: string): Promise<VersionStatus> {
-  const { skill, ...version } = await tx.version.findUniqueOrThrow({
-    where: { id: versionId },
-    select: {
-      id: true,
-      number: true,
-      state: true,
-      held: true,
-      skill: {
-        select: { isLive: true, currentVersionId: true, currentVersion: { select: { number: true } } },
-      },
-    },
-  });
-  const liveNumber = skill.isLive ? skill.currentVersion?.number : undefined;
-  const isDue =
-    version.state === "ready" && !version.held && (!liveNumber || semver.gt(version.number, liveNumber));
-  if (isDue || !skill.isLive) await setCurrent(tx, versionId, { isLive: isDue });
-  return isDue ? "live" : statusOf(version, skill);
+/** Why this version can't be run, released, labelled or downloaded; null if it can. */
+export function loadObstacle({ skill, number, state }: StoredVersion): Refusal | null {
+  const unavailable = (cause: string) => new Refusal("unavailable", `${skill.id}@${number} ${cause}.`);
+  if (skill.archivedAt) return new Refusal("unavailable", `${skill.id} is archived.`);
+  if (state !== "ready") return unavailable(STATE_PHRASES[state]);
+  return isBelowMinimum(number, skill)
+    ? unavailable(`is below the minimum version, ${skill.minimumVersion}`)
+    : null;
 }

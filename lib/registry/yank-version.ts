@@ -1,13 +1,13 @@
-import semver from "semver";
 import { z } from "zod";
 
 import { Refusal } from "@/lib/base/errors";
 import { text } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 
+import { findPrevious, loadShown, show } from "./current-version";
 import { skillId, versionNumber } from "./skill-id";
 import { versionChange } from "./skill-view";
-import { lockSkill, newestFirst, setCurrent, statusOf, unsafeFindVersion } from "./versions";
+import { lockAndFind, statusOf } from "./versions";
 
 export const yankVersion = defineMutation({
   name: "versions.yank",
@@ -18,21 +18,21 @@ export const yankVersion = defineMutation({
   output: versionChange,
   target: ({ skill, version }) => `${skill}@${version}`,
   async handle({ skill, version: number, reason }, { tx, authorize }) {
-    await lockSkill(tx, skill);
-    const version = await authorize(unsafeFindVersion(tx, `${skill}@${number}`));
+    const version = await authorize(lockAndFind(tx, skill, number));
     const status = statusOf(version, version.skill);
     if (status === "yanked" || status === "rejected")
       throw new Refusal("conflict", `${skill}@${number} is ${status} already.`);
     await tx.version.updateMany({ where: { id: version.id }, data: { state: "yanked", reason } });
+    await tx.taskPin.deleteMany({ where: { versionId: version.id } });
+    await tx.canary.deleteMany({ where: status === "live" ? { skillId: skill } : { versionId: version.id } });
 
     if (status === "live") {
-      const ready = await tx.version.findMany({
-        where: { skillId: skill, state: "ready", held: false },
-        select: { id: true, number: true },
+      const previous = await findPrevious(tx, version.skill, version.number);
+      await show(tx, {
+        skill: version.skill,
+        version: await loadShown(tx, previous?.id ?? version.id),
+        isLive: previous !== null,
       });
-      // Never a newer one: someone rolled back from it.
-      const previous = newestFirst(ready).find((other) => semver.lt(other.number, number));
-      await setCurrent(tx, previous?.id ?? version.id, { isLive: previous !== undefined });
     }
     return {
       result: { skill, version: number, status: "yanked" as const },

@@ -41,7 +41,7 @@ test.each([
   ["GET /runs?cursor=1", undefined, "invalid_input"],
   ["POST /runs", "{", "bad_request"],
   ["POST /runs", "[]", "bad_request"],
-  ["POST /skills", "{}", "invalid_input"],
+  ["POST /skills", "{}", "invalid_skill"],
 ])("%s with %s is %s", async (route, body, code) => {
   expect((await rest(token, route, body)).body.code).toBe(code);
 });

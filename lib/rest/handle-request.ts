@@ -1,6 +1,8 @@
 import { toProblem } from "@/lib/base/problem";
 import { execute } from "@/lib/kernel/execute";
+import type { Context } from "@/lib/kernel/operation";
 
+import { NDJSON, withProgress } from "./progress-stream";
 import { actorOfRequest } from "./request-actor";
 import { inputOfRequest } from "./request-input";
 import { matchRoute } from "./routes";
@@ -14,7 +16,9 @@ export async function handleRequest(request: Request): Promise<Response> {
     const actor = await actorOfRequest(request);
     // A stranger is about to be refused, so their body isn't read.
     const input = actor.kind === "anonymous" ? {} : await inputOfRequest(request, operation);
-    return Response.json(await execute(operation, actor, { ...input, ...parameters }), { headers: NO_STORE });
+    const call = (report?: Context["report"]) =>
+      execute(operation, actor, { ...input, ...parameters }, report);
+    return toResponse(await (request.headers.get("accept")?.includes(NDJSON) ? withProgress(call) : call()));
   } catch (error) {
     const problem = toProblem(error);
     return Response.json(problem, {
@@ -27,4 +31,12 @@ export async function handleRequest(request: Request): Promise<Response> {
       },
     });
   }
+}
+
+function toResponse(result: unknown): Response {
+  if (result instanceof Response) return result;
+  if (!(result instanceof File)) return Response.json(result, { headers: NO_STORE });
+  return new Response(result, {
+    headers: { ...NO_STORE, "content-disposition": `attachment; filename="${result.name}"` },
+  });
 }

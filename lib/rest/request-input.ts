@@ -2,7 +2,7 @@ import { messageOf, Refusal } from "@/lib/base/errors";
 import { isObject } from "@/lib/base/json";
 import { LIMITS, tooLarge } from "@/lib/base/limits";
 import { readUpTo } from "@/lib/base/streams";
-import { decodeText } from "@/lib/bundle/text";
+import { decodeText } from "@/lib/base/text";
 import type { Operation } from "@/lib/kernel/operation";
 
 // A client may write each character of a run's input as a six-byte escape. The operation has the exact limit.
@@ -17,7 +17,7 @@ export async function inputOfRequest(
     [...new URL(request.url).searchParams].filter(([, value]) => value !== ""),
   );
   const declaredBytes = Number(request.headers.get("content-length"));
-  if (request.headers.get("content-type")?.startsWith("application/zip")) {
+  if ("archive" in input.shape) {
     if (declaredBytes > LIMITS.uploadBytes) throw tooLarge("The upload", LIMITS.uploadBytes);
     // Still unread: the operation reads it once it has authorized the caller.
     return { ...query, archive: request.body };
@@ -35,8 +35,7 @@ async function readJsonBody({ body }: Request): Promise<object> {
       : error;
   });
   const text = decodeText(new Uint8Array(bytes));
-  if (text === null)
-    throw new Refusal("bad_request", "The body is not UTF-8. Send JSON, or a zip as application/zip.");
+  if (text === null) throw new Refusal("bad_request", "The body is not UTF-8. Send JSON.");
   let parsed: unknown;
   try {
     parsed = JSON.parse(text.trim() || "{}");

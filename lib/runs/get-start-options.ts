@@ -16,7 +16,15 @@ export const getStartOptions = defineQuery({
   output: z.object({ cannotStart: z.string().nullable(), gate: gateView.nullable() }),
   target: (input) => input.skill,
   async handle({ skill }, { db, authorize, person }) {
-    const version = await authorize(unsafeFindVersion(db, skill));
+    let version = await authorize(unsafeFindVersion(db, skill));
+    // The run will be the replacement's, and so is the answer.
+    while (version.skill.replacementId && !skill.includes("@")) {
+      const next = await unsafeFindVersion(db, version.skill.replacementId);
+      if (!next || !person.rolesByNamespace.has(next.namespace)) {
+        return { cannotStart: `${skill} is deprecated, and its replacement was not found.`, gate: null };
+      }
+      version = next;
+    }
     const obstacle = await startObstacle(db, person, version, skill.includes("@"));
     if (obstacle || !needsApproval(version, false))
       return { cannotStart: obstacle?.message ?? null, gate: null };

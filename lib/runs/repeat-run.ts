@@ -2,9 +2,9 @@ import { z } from "zod";
 
 import { id } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
-import { unsafeFindVersion } from "@/lib/registry/versions";
 
 import { requestRun } from "./request-run";
+import { resolveRun } from "./resolve-run";
 import { runView } from "./run-view";
 import { findRun, type StoredRun } from "./stored-run";
 
@@ -21,16 +21,12 @@ export const repeatRun = defineMutation({
   input: z.object({ id }),
   output: runView,
   target: (input) => input.id,
-  async handle({ id }, { tx, authorize, person }) {
+  async handle({ id }, context) {
+    const { tx, authorize, person } = context;
     const earlier = await authorize(findRun(tx, id, person));
-    const version = await authorize(unsafeFindVersion(tx, referenceOf(earlier)));
-    const { pinned, dryRun } = earlier;
-    const { result, audit } = await requestRun(tx, person, {
-      version,
-      pinned,
-      dryRun,
-      input: earlier.input,
-    });
+    const { input, taskId, dryRun } = earlier;
+    const resolved = await resolveRun({ skill: referenceOf(earlier), input, taskId }, context);
+    const { result, audit } = await requestRun(tx, person, { ...resolved, dryRun });
     return { result, audit: { ...audit, after: { ...audit.after, repeats: id } } };
   },
 });

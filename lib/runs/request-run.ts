@@ -18,11 +18,13 @@ import { unsafeGetRun } from "./stored-run";
 
 const MAX_SUMMARY_LENGTH = 500;
 
-interface RunRequest {
+export interface RunRequest {
   version: StoredVersion;
   pinned: boolean;
   input: JsonObject;
   dryRun: boolean;
+  taskId?: string | null;
+  redirectedFrom?: string | null;
   idempotencyKey?: string;
   requestDigest?: string;
 }
@@ -64,13 +66,19 @@ export async function requestRun(tx: Transaction, requester: Person, { version, 
     result: toRunView(await unsafeGetRun(tx, id)),
     audit: {
       target: id,
-      after: { status, version: version.number, dryRun: request.dryRun, inputDigest: digestOf(input) },
+      after: {
+        status,
+        version: version.number,
+        dryRun: request.dryRun,
+        inputDigest: digestOf(input),
+        ...(request.redirectedFrom && { redirectedFrom: request.redirectedFrom }),
+      },
     },
   };
 }
 
 /** The final input, with the schema's defaults filled in. */
-function checkInput(schema: JsonObject, given: JsonObject): JsonObject {
+export function checkInput(schema: JsonObject, given: JsonObject): JsonObject {
   if (jsonSize(given) > LIMITS.runInputBytes) throw tooLarge("The input", LIMITS.runInputBytes);
   const input = structuredClone(given);
   const errors = validateAgainst(schema, input);

@@ -31,6 +31,11 @@ export const runSummary = z.object({
 
 export const runView = runSummary.extend({
   risk,
+  taskId: z.string().nullable(),
+  /** The deprecated skill that was asked for, where `skill` is its replacement. */
+  redirectedFrom: z.string().nullable(),
+  /** A sentence for the caller about a deprecation. */
+  notice: z.string().nullable(),
   input: z.custom<JsonObject>(),
   result: z.custom<RunResult | null>(),
   error: z.custom<Failure | null>(),
@@ -66,5 +71,11 @@ export function toRunView(run: StoredRun): z.input<typeof runView> {
     version: run.version.number,
     risk: effectiveRisk(run.version, run.version.skill),
     token: run.token?.name ?? null,
+    notice: noticeOf(run),
   };
+}
+
+function noticeOf({ redirectedFrom, skillId, version }: StoredRun): string | null {
+  if (redirectedFrom) return `${redirectedFrom} is deprecated, so this call was redirected to ${skillId}.`;
+  return version.skill.replacementId && `${skillId} is deprecated. Its page names the replacement.`;
 }

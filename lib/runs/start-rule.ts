@@ -3,15 +3,9 @@ import { languageOf } from "@/lib/bundle/executor";
 import type { Transaction } from "@/lib/infra/database";
 import { permissionObstacle } from "@/lib/kernel/access";
 import type { Person } from "@/lib/kernel/actor";
-import { effectiveRisk, manifestOf, type StoredVersion } from "@/lib/registry/versions";
+import { effectiveRisk, loadObstacle, manifestOf, type StoredVersion } from "@/lib/registry/versions";
 
 import { obstacleTo, reportsOfLiveWorkers } from "./workers";
-
-const STATE_PHRASES = {
-  in_review: "is waiting for review",
-  rejected: "was rejected in review",
-  yanked: "was yanked",
-};
 
 /** Why this person may not run this skill; null if they may. */
 export function runnerObstacle(person: Person, { skill }: StoredVersion): Refusal | null {
@@ -32,11 +26,13 @@ export function runnerObstacle(person: Person, { skill }: StoredVersion): Refusa
 export function versionObstacle(version: StoredVersion): Refusal | null {
   const unavailable = (cause: string) =>
     new Refusal("unavailable", `${version.skillId}@${version.number} ${cause}.`);
-  const { executor } = manifestOf(version);
+  const { executor, prompt } = manifestOf(version);
+  if (!executor && prompt)
+    return unavailable("is a prompt template, and needs a chat model, which this server doesn't have");
   if (!executor) return unavailable("has no entrypoint to run: it gives an agent instructions");
   if (!languageOf(executor.file))
     return unavailable(`starts at ${executor.file}, and only Python and JavaScript run here`);
-  return version.state === "ready" ? null : unavailable(STATE_PHRASES[version.state]);
+  return loadObstacle(version);
 }
 
 /** All that is checked before a run is made. `pinned` is whether the request named the version. */

@@ -8,9 +8,9 @@ import { lockSubject, type Transaction } from "@/lib/infra/database";
 import { text } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 import { skillReference } from "@/lib/registry/skill-id";
-import { unsafeFindVersion } from "@/lib/registry/versions";
 
 import { requestRun } from "./request-run";
+import { resolveRun } from "./resolve-run";
 import { runView, toRunView } from "./run-view";
 import { unsafeGetRun } from "./stored-run";
 import { waitForRun, waitSeconds } from "./wait-for-run";
@@ -36,23 +36,26 @@ export const startRun = defineMutation({
     skill: skillReference,
     input: runInput.default({}),
     dryRun: z.boolean().default(false),
+    /** Runs that share one stay on the versions that they began with. */
+    taskId: text(255).min(1).optional(),
     idempotencyKey: text(255).min(1).optional(),
     waitSeconds,
   }),
   output: runView,
   target: (input) => input.skill,
-  async handle({ skill, input, dryRun, idempotencyKey }, { tx, authorize, person }) {
-    const version = await authorize(unsafeFindVersion(tx, skill));
-    const request = { version, pinned: skill.includes("@"), input, dryRun };
-    if (!idempotencyKey) return requestRun(tx, person, request);
-
-    const requestDigest = digestOf({ skill, input, dryRun });
-    const earlier = await findByKey(tx, person.id, idempotencyKey);
-    if (!earlier) return requestRun(tx, person, { ...request, idempotencyKey, requestDigest });
+  async handle({ skill, input, dryRun, taskId, idempotencyKey }, context) {
+    const { tx, authorize, person } = context;
+    const requestDigest = idempotencyKey && digestOf({ skill, input, dryRun, taskId });
+    const earlier = idempotencyKey && (await findByKey(tx, person.id, idempotencyKey));
+    if (!earlier) {
+      const resolved = await resolveRun({ skill, input, taskId }, context);
+      return requestRun(tx, person, { ...resolved, dryRun, idempotencyKey, requestDigest });
+    }
+    const run = await authorize(unsafeGetRun(tx, earlier.id));
     if (earlier.requestDigest !== requestDigest) {
       throw new Refusal("idempotency_mismatch", "This Idempotency-Key was used for a different request.");
     }
-    return { result: toRunView(await unsafeGetRun(tx, earlier.id)), audit: null };
+    return { result: toRunView(run), audit: null };
   },
   async settle(run, input, { db }) {
     return (await waitForRun(db, run, input.waitSeconds)) ? toRunView(await unsafeGetRun(db, run.id)) : run;

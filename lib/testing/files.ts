@@ -1,5 +1,8 @@
-import type { SkillSource } from "@/lib/bundle/find-skills";
-import type { SourceFile } from "@/lib/bundle/source-file";
+import fs from "node:fs";
+import path from "node:path";
+
+import type { SkillSource } from "@/lib/bundle/upload/find-skills";
+import type { SourceFile } from "@/lib/bundle/upload/source-file";
 
 export type Files = Record<string, string | Uint8Array>;
 
@@ -29,4 +32,16 @@ export function echoSkill(fields: object = {}, code = "export const main = (inpu
 export function senderSkill(fields: object = {}, afterwards = ""): Files {
   const code = `export async function main({ to, text }, { inbox }) { await inbox.send(to, text); ${afterwards}; return "sent"; }`;
   return echoSkill({ name: "sender", permissions: { allow: ["inbox.send"] }, ...fields }, code);
+}
+
+export function writeFiles(folder: string, files: Files): void {
+  for (const [file, content] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
+    fs.writeFileSync(path.join(folder, file), content);
+  }
+}
+
+/** A SKILL.md with frontmatter. */
+export function skillMd(name: string, description = `Does what ${name} says.`, more = ""): string {
+  return `---\nname: ${name}\ndescription: ${description}\n${more}\n---\nInstructions.\n`;
 }

@@ -21,11 +21,14 @@ export async function cookieFor(person: Person): Promise<Record<string, string>>
 export const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
 
 /** Calls a route such as "GET /skills". An object is sent as JSON. */
-export async function rest(headers: Record<string, string>, route: string, body?: object | string) {
+export function restResponse(headers: Record<string, string>, route: string, body?: object | string) {
   const [method, path] = route.split(" ");
   const content = typeof body === "string" || body instanceof Blob ? body : JSON.stringify(body);
-  const response = await handleRequest(
-    new Request(`${ORIGIN}/api/v1${path}`, { method, headers, body: content }),
-  );
+  return handleRequest(new Request(`${ORIGIN}/api/v1${path}`, { method, headers, body: content }));
+}
+
+/** The same, with the answer's JSON. */
+export async function rest(...call: Parameters<typeof restResponse>) {
+  const response = await restResponse(...call);
   return { status: response.status, headers: response.headers, body: (await response.json()) as any };
 }

@@ -1,7 +1,7 @@
 import { database } from "@/lib/infra/database";
 import type { Person } from "@/lib/kernel/actor";
 import { execute } from "@/lib/kernel/execute";
-import { publishVersion } from "@/lib/registry/publish-version";
+import { publishAll } from "@/lib/registry/publish-all";
 import { reviewVersion } from "@/lib/registry/review-version";
 import { decideRun } from "@/lib/runs/decide-run";
 import { executeRun } from "@/lib/runs/execute-run";
@@ -11,12 +11,20 @@ import { unsafeGetRun } from "@/lib/runs/stored-run";
 import { type Files, skillSource } from "./files";
 import { addPerson } from "./people";
 
-export function publish(
+/** Publishes one skill, and throws the message if it is refused. */
+export async function publish(
   publisher: Person,
   files: Files,
-  options: { namespace?: string; hold?: boolean } = {},
+  { namespace = "default", ...options }: { namespace?: string; hold?: boolean; replace?: boolean } = {},
 ) {
-  return execute(publishVersion, publisher, { namespace: "default", ...options, source: skillSource(files) });
+  const [result] = await publishAll([skillSource(files)], {
+    actor: publisher,
+    namespace,
+    name: "upload",
+    optionsFor: () => options,
+  });
+  if ("error" in result!) throw new Error(result.error);
+  return result!;
 }
 
 /** Publishes a skill and, if need be, has someone else review it. Returns its id. */
@@ -54,4 +62,11 @@ export async function work(
 export async function messagesTo({ id }: Person) {
   const notifications = await database().notification.findMany({ where: { userId: id, link: null } });
   return notifications.map((notification) => notification.body);
+}
+
+/** The titles of a person's notifications, oldest first. */
+export async function noticesTo({ id }: Person) {
+  return (
+    await database().notification.findMany({ where: { userId: id }, orderBy: { createdAt: "asc" } })
+  ).map(({ title }) => title);
 }

@@ -9,11 +9,13 @@ import { log, logFault } from "@/lib/base/log";
 import { database } from "@/lib/infra/database";
 import type { Jobs } from "@/lib/infra/queue";
 import { queueLogger } from "@/lib/infra/queue-logger";
+import { flagCanaries } from "@/lib/insights/flag-canaries";
 import { executeRun } from "@/lib/runs/execute-run";
 import { expireApprovals } from "@/lib/runs/expire-approvals";
 import { recoverRuns } from "@/lib/runs/recover-runs";
 import { announceWorker, retireWorker } from "@/lib/runs/workers";
 import { testSandbox } from "@/lib/sandbox/self-test";
+import { syncDueSources } from "@/lib/sources/sync-sources";
 
 const UPKEEP_MS = 2000;
 const DRAIN_MS = 5000;
@@ -45,13 +47,16 @@ export async function startWorker(databaseUrl: string, dataFolder: string): Prom
     },
   });
 
-  const upkeep = (async () => {
+  const repeat = async (...chores: (() => Promise<unknown>)[]) => {
     do {
-      for (const chore of [() => announceWorker(database(), id, sandbox), expireApprovals, recoverRuns]) {
-        await chore().catch((error: unknown) => logFault(error));
-      }
+      for (const chore of chores) await chore().catch((error: unknown) => logFault(error));
     } while (await sleep(UPKEEP_MS, true, { signal: stopping.signal }).catch(() => false));
-  })();
+  };
+  // A sync can take minutes, so it has a loop of its own.
+  const upkeep = Promise.all([
+    repeat(() => announceWorker(database(), id, sandbox), expireApprovals, recoverRuns, flagCanaries),
+    repeat(() => syncDueSources(stopping.signal)),
+  ]);
 
   return async () => {
     stopping.abort();

@@ -12,6 +12,7 @@ import { Reach } from "@/components/skill/reach";
 import { revealHidden } from "@/components/ui/format";
 import { Empty, List, Page, Section } from "@/components/ui/layout";
 import { LiveRefresh } from "@/components/ui/live-refresh";
+import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { getRun } from "@/lib/runs/get-run";
 import { getRunOptions } from "@/lib/runs/get-run-options";
@@ -35,7 +36,7 @@ export default async function ApprovalsPage({ searchParams }: { searchParams: Se
   ].filter(({ approvals, reviews }) => approvals.length + reviews.length > 0);
   const nothing = (
     <Empty title="Nothing is waiting">
-      High-risk runs, and versions of medium or high risk, wait here for an approver.
+      High-risk runs, and versions that need review, wait here for an approver.
     </Empty>
   );
 
@@ -106,6 +107,7 @@ async function Request({ id }: { id: string }) {
           </Link>
         </p>
       </div>
+      {run.notice && <Notice title={run.notice} />}
       <Standing run={run} options={options} />
       <Outcome run={run} />
       <Section title="Why it needs approval">

@@ -1,6 +1,6 @@
 import { forbidden } from "next/navigation";
 
-import { PublishForm } from "@/components/skill/publish-form";
+import { PublishForm } from "@/components/publish/publish-form";
 import { CopyBlock } from "@/components/ui/copy";
 import { Page, Section } from "@/components/ui/layout";
 import { readSettings } from "@/lib/base/settings";
@@ -17,7 +17,7 @@ export default async function PublishPage() {
       narrow
       title="Publish"
       parent={{ label: "Catalog", href: "/skills" }}
-      lead="A version never changes once it is published. One of medium or high risk waits for review."
+      lead="A version never changes once it is published. One of medium or high risk, or with a severe finding, waits for review."
     >
       <PublishForm namespaces={namespaces} />
       <Section title="From the command line" aside="Unlike a dropped folder, this keeps executable bits">

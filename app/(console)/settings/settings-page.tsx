@@ -5,7 +5,7 @@ import { Tabs } from "@/components/ui/tabs";
 import { canSomewhere } from "@/lib/kernel/access";
 import { currentPerson } from "@/lib/web/load";
 
-const LABELS = { people: "People", namespaces: "Namespaces", tokens: "API tokens" };
+const LABELS = { people: "People", namespaces: "Namespaces", sources: "Sources", tokens: "API tokens" };
 
 interface Props {
   current: keyof typeof LABELS;
@@ -15,9 +15,13 @@ interface Props {
 }
 
 export async function SettingsPage({ current, lead, action, children }: Props) {
-  const seesPeople = canSomewhere(await currentPerson(), "people.read");
+  const person = await currentPerson();
+  const isHidden: Record<string, boolean> = {
+    people: !canSomewhere(person, "people.read"),
+    sources: !canSomewhere(person, "sources.read"),
+  };
   const tabs = Object.entries(LABELS)
-    .filter(([name]) => name !== "people" || seesPeople)
+    .filter(([name]) => !isHidden[name])
     .map(([name, label]) => ({ label, href: `/settings/${name}`, isCurrent: name === current }));
   return (
     <Page title="Settings">

@@ -1,5 +1,7 @@
+import { organizeSkillsAction } from "@/app/actions";
 import { CatalogTable } from "@/components/skill/catalog-table";
 import { namespaceFilter } from "@/components/skill/namespace-filter";
+import { Selection } from "@/components/skill/selection";
 import { ButtonLink } from "@/components/ui/button";
 import { Filters } from "@/components/ui/filters";
 import { choicesOf } from "@/components/ui/format";
@@ -8,7 +10,7 @@ import { Pager } from "@/components/ui/pager";
 import { plural } from "@/lib/base/wording";
 import { RISKS } from "@/lib/bundle/risk";
 import { listSkillStats } from "@/lib/insights/list-skill-stats";
-import { canSomewhere } from "@/lib/kernel/access";
+import { can, canSomewhere } from "@/lib/kernel/access";
 import { CATALOG_STATUSES, listSkills } from "@/lib/registry/list-skills";
 import { listTags } from "@/lib/registry/list-tags";
 import { currentPerson, load } from "@/lib/web/load";
@@ -31,6 +33,9 @@ export default async function CatalogPage({ searchParams }: { searchParams: Sear
     load(listTags, { limit: 200 }),
   ]);
   const stats = await load(listSkillStats, { skills: skills.items.map((skill) => skill.id) });
+  const selectable = skills.items
+    .filter((skill) => can(person, "skills.publish", skill.namespace))
+    .map(({ id }) => id);
   const tagNames = new Set([...tags.items.map((each) => each.tag), ...(tag ? [tag] : [])]);
 
   return (
@@ -66,14 +71,16 @@ export default async function CatalogPage({ searchParams }: { searchParams: Sear
           },
         ]}
       />
-      {skills.items.length > 0 ? (
-        <CatalogTable skills={skills.items} stats={stats.items} />
-      ) : (
-        <Empty title="No skill matches" action={<ButtonLink href="/skills">Clear the filters</ButtonLink>}>
-          Try other words, or fewer filters.
-        </Empty>
-      )}
-      <Pager path="/skills" query={query} nextCursor={skills.nextCursor} />
+      <Selection shown={selectable} organize={organizeSkillsAction}>
+        {skills.items.length > 0 ? (
+          <CatalogTable skills={skills.items} stats={stats.items} selectable={selectable} />
+        ) : (
+          <Empty title="No skill matches" action={<ButtonLink href="/skills">Clear the filters</ButtonLink>}>
+            Try other words, or fewer filters.
+          </Empty>
+        )}
+        <Pager path="/skills" query={query} nextCursor={skills.nextCursor} />
+      </Selection>
     </Page>
   );
 }

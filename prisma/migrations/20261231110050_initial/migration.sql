@@ -11,6 +11,9 @@ CREATE TYPE "Risk" AS ENUM ('low', 'medium', 'high');
 CREATE TYPE "VersionState" AS ENUM ('in_review', 'rejected', 'ready', 'yanked');
 
 -- CreateEnum
+CREATE TYPE "SourceKind" AS ENUM ('git', 'folder');
+
+-- CreateEnum
 CREATE TYPE "RunStatus" AS ENUM ('waiting_approval', 'queued', 'running', 'succeeded', 'degraded', 'failed', 'timed_out', 'lost', 'rejected', 'expired', 'cancelled');
 
 -- CreateEnum
@@ -89,6 +92,8 @@ CREATE TABLE "namespaces" (
     "visibility" "Visibility" NOT NULL DEFAULT 'open',
     "self_confirm" BOOLEAN NOT NULL DEFAULT false,
     "self_review" BOOLEAN NOT NULL DEFAULT false,
+    "review_all" BOOLEAN NOT NULL DEFAULT false,
+    "muted_rules" TEXT[] DEFAULT ARRAY[]::TEXT[],
 
     CONSTRAINT "namespaces_pkey" PRIMARY KEY ("name")
 );
@@ -100,12 +105,24 @@ CREATE TABLE "skills" (
     "owner_id" TEXT,
     "current_version_id" TEXT,
     "is_live" BOOLEAN NOT NULL DEFAULT false,
+    "minimum_version" TEXT,
+    "archived_at" TIMESTAMPTZ(3),
+    "tags" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "added_tags" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "removed_tags" TEXT[] DEFAULT ARRAY[]::TEXT[],
+    "replacement_id" TEXT,
+    "replacement_input" TEXT,
+    "source_id" TEXT,
+    "source_path" TEXT,
+    "gone_upstream" BOOLEAN NOT NULL DEFAULT false,
+    "renamed_to" TEXT,
     "search_terms" tsvector,
     "runner_emails" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "runner_roles" "Role"[] DEFAULT ARRAY[]::"Role"[],
     "treat_as_high_risk" BOOLEAN NOT NULL DEFAULT false,
     "self_confirm" BOOLEAN NOT NULL DEFAULT false,
     "self_review" BOOLEAN NOT NULL DEFAULT false,
+    "server_only" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "skills_pkey" PRIMARY KEY ("id")
 );
@@ -123,6 +140,11 @@ CREATE TABLE "versions" (
     "instructions" TEXT NOT NULL,
     "manifest" TEXT NOT NULL,
     "risk" "Risk" NOT NULL,
+    "findings" TEXT NOT NULL,
+    "changelog" TEXT,
+    "depends_on" TEXT[],
+    "commit" TEXT,
+    "author_emails" TEXT[],
     "bundled" BOOLEAN NOT NULL DEFAULT false,
     "publisher_id" TEXT,
     "published_at" TIMESTAMPTZ(6) NOT NULL DEFAULT clock_timestamp(),
@@ -130,8 +152,66 @@ CREATE TABLE "versions" (
     "held" BOOLEAN NOT NULL DEFAULT false,
     "reviewer_id" TEXT,
     "reason" TEXT,
+    "released_at" TIMESTAMPTZ(6),
 
     CONSTRAINT "versions_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "canaries" (
+    "skill_id" TEXT NOT NULL,
+    "version_id" TEXT NOT NULL,
+    "percent" DOUBLE PRECISION NOT NULL,
+    "started_at" TIMESTAMPTZ(3) NOT NULL DEFAULT clock_timestamp(),
+    "flag" TEXT,
+
+    CONSTRAINT "canaries_pkey" PRIMARY KEY ("skill_id")
+);
+
+-- CreateTable
+CREATE TABLE "labels" (
+    "skill_id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "version_id" TEXT NOT NULL,
+
+    CONSTRAINT "labels_pkey" PRIMARY KEY ("skill_id","name")
+);
+
+-- CreateTable
+CREATE TABLE "task_pins" (
+    "skill_id" TEXT NOT NULL,
+    "requester_id" TEXT NOT NULL,
+    "task_id" TEXT NOT NULL,
+    "label" TEXT NOT NULL,
+    "version_id" TEXT NOT NULL,
+
+    CONSTRAINT "task_pins_pkey" PRIMARY KEY ("skill_id","requester_id","task_id","label")
+);
+
+-- CreateTable
+CREATE TABLE "sources" (
+    "id" TEXT NOT NULL,
+    "namespace" TEXT NOT NULL,
+    "owner_id" TEXT NOT NULL,
+    "kind" "SourceKind" NOT NULL,
+    "location" TEXT NOT NULL,
+    "ref" TEXT,
+    "path" TEXT,
+    "token" TEXT,
+    "every_minutes" INTEGER,
+    "requested" BOOLEAN NOT NULL DEFAULT true,
+    "started_at" TIMESTAMPTZ(6),
+    "lease_until" TIMESTAMPTZ(3),
+    "done" INTEGER NOT NULL DEFAULT 0,
+    "total" INTEGER NOT NULL DEFAULT 0,
+    "synced_at" TIMESTAMPTZ(3),
+    "fingerprint" TEXT,
+    "commit" TEXT,
+    "error" TEXT,
+    "results" TEXT NOT NULL DEFAULT '[]',
+    "refused" INTEGER NOT NULL DEFAULT 0,
+
+    CONSTRAINT "sources_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -164,6 +244,8 @@ CREATE TABLE "runs" (
     "status" "RunStatus" NOT NULL,
     "dry_run" BOOLEAN NOT NULL DEFAULT false,
     "pinned" BOOLEAN NOT NULL DEFAULT false,
+    "task_id" TEXT,
+    "redirected_from" TEXT,
     "input" TEXT NOT NULL,
     "result" TEXT,
     "error" TEXT,
@@ -278,6 +360,12 @@ CREATE UNIQUE INDEX "skills_current_version_id_key" ON "skills"("current_version
 CREATE INDEX "skills_namespace_idx" ON "skills"("namespace");
 
 -- CreateIndex
+CREATE INDEX "skills_source_id_idx" ON "skills"("source_id");
+
+-- CreateIndex
+CREATE INDEX "skills_replacement_id_idx" ON "skills"("replacement_id");
+
+-- CreateIndex
 CREATE INDEX "skills_search_terms_idx" ON "skills" USING GIN ("search_terms");
 
 -- CreateIndex
@@ -285,6 +373,9 @@ CREATE INDEX "versions_state_idx" ON "versions"("state");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "versions_skill_id_number_key" ON "versions"("skill_id", "number");
+
+-- CreateIndex
+CREATE INDEX "task_pins_version_id_idx" ON "task_pins"("version_id");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "runs_number_key" ON "runs"("number");
@@ -300,6 +391,9 @@ CREATE INDEX "runs_requester_id_number_idx" ON "runs"("requester_id", "number");
 
 -- CreateIndex
 CREATE INDEX "runs_finished_at_idx" ON "runs"("finished_at");
+
+-- CreateIndex
+CREATE INDEX "runs_version_id_finished_at_idx" ON "runs"("version_id", "finished_at");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "runs_requester_id_idempotency_key_key" ON "runs"("requester_id", "idempotency_key");
@@ -350,6 +444,12 @@ ALTER TABLE "skills" ADD CONSTRAINT "skills_owner_id_fkey" FOREIGN KEY ("owner_i
 ALTER TABLE "skills" ADD CONSTRAINT "skills_current_version_id_fkey" FOREIGN KEY ("current_version_id") REFERENCES "versions"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "skills" ADD CONSTRAINT "skills_replacement_id_fkey" FOREIGN KEY ("replacement_id") REFERENCES "skills"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "skills" ADD CONSTRAINT "skills_source_id_fkey" FOREIGN KEY ("source_id") REFERENCES "sources"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "versions" ADD CONSTRAINT "versions_skill_id_fkey" FOREIGN KEY ("skill_id") REFERENCES "skills"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
@@ -357,6 +457,33 @@ ALTER TABLE "versions" ADD CONSTRAINT "versions_publisher_id_fkey" FOREIGN KEY (
 
 -- AddForeignKey
 ALTER TABLE "versions" ADD CONSTRAINT "versions_reviewer_id_fkey" FOREIGN KEY ("reviewer_id") REFERENCES "users"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "canaries" ADD CONSTRAINT "canaries_skill_id_fkey" FOREIGN KEY ("skill_id") REFERENCES "skills"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "canaries" ADD CONSTRAINT "canaries_version_id_fkey" FOREIGN KEY ("version_id") REFERENCES "versions"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "labels" ADD CONSTRAINT "labels_skill_id_fkey" FOREIGN KEY ("skill_id") REFERENCES "skills"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "labels" ADD CONSTRAINT "labels_version_id_fkey" FOREIGN KEY ("version_id") REFERENCES "versions"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "task_pins" ADD CONSTRAINT "task_pins_skill_id_fkey" FOREIGN KEY ("skill_id") REFERENCES "skills"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "task_pins" ADD CONSTRAINT "task_pins_requester_id_fkey" FOREIGN KEY ("requester_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "task_pins" ADD CONSTRAINT "task_pins_version_id_fkey" FOREIGN KEY ("version_id") REFERENCES "versions"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "sources" ADD CONSTRAINT "sources_namespace_fkey" FOREIGN KEY ("namespace") REFERENCES "namespaces"("name") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "sources" ADD CONSTRAINT "sources_owner_id_fkey" FOREIGN KEY ("owner_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "version_files" ADD CONSTRAINT "version_files_version_id_fkey" FOREIGN KEY ("version_id") REFERENCES "versions"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
@@ -404,7 +531,7 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_events
 
 CREATE TRIGGER immutable BEFORE DELETE OR UPDATE OF
   id, skill_id, number, digest, name, description, tags, triggers, instructions, manifest, risk, bundled,
-  publisher_id, published_at
+  findings, changelog, depends_on, commit, author_emails, publisher_id, published_at
   ON versions EXECUTE FUNCTION refuse_change('A published version never changes');
 
 CREATE TRIGGER immutable BEFORE UPDATE OR DELETE ON version_files

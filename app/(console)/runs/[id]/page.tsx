@@ -13,6 +13,7 @@ import { CopyId } from "@/components/ui/copy";
 import { revealHidden } from "@/components/ui/format";
 import { Facts, Page, Section, WithAside } from "@/components/ui/layout";
 import { LiveRefresh } from "@/components/ui/live-refresh";
+import { Notice } from "@/components/ui/notice";
 import { canSomewhere } from "@/lib/kernel/access";
 import { getRun } from "@/lib/runs/get-run";
 import { getRunOptions, type RunOptions } from "@/lib/runs/get-run-options";
@@ -36,6 +37,7 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
         {run.version}
       </Link>
     ),
+    Task: run.taskId && revealHidden(run.taskId),
     Approval: approval && <CopyId id={approval.digest}>{approval.digest.slice(0, 19)}</CopyId>,
     Reason: approval?.decision === "approve" && approval.reason,
     History: canSomewhere(person, "audit.read") && (
@@ -69,6 +71,7 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
       actions={<RunActions run={run} options={options} />}
     >
       <WithAside aside={aside}>
+        {run.notice && <Notice title={run.notice} />}
         <Standing run={run} options={options} />
         <Outcome run={run} />
         <RequestDetails run={run} options={options} decide={decideRunAction} />

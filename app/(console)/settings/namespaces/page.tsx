@@ -32,7 +32,7 @@ export default async function NamespacesPage() {
           {
             heading: "Namespace",
             grows: true,
-            cell: ({ name, visibility, selfConfirm, selfReview }) => (
+            cell: ({ name, visibility, selfConfirm, selfReview, reviewAll }) => (
               <div className="flex flex-wrap items-center gap-2">
                 <Link
                   href={withQuery("/skills", { namespace: name })}
@@ -41,6 +41,7 @@ export default async function NamespacesPage() {
                   {name}
                 </Link>
                 <Badge tone={visibility === "private" ? "accent" : "neutral"}>{capitalize(visibility)}</Badge>
+                {reviewAll && <Badge>Every version reviewed</Badge>}
                 {selfConfirm && <Badge tone="warn">Self-confirmation</Badge>}
                 {selfReview && <Badge tone="warn">Self-review</Badge>}
               </div>

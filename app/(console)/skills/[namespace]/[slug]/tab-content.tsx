@@ -1,59 +1,106 @@
 import {
+  archiveSkillAction,
   configureSkillAction,
-  releaseVersionAction,
+  deprecateSkillAction,
+  detachSkillAction,
+  organizeSkillsAction,
+  reinstateSkillAction,
   restrictRunnersAction,
-  yankVersionAction,
+  reviewVersionAction,
 } from "@/app/actions";
 import { RunTable } from "@/components/run/run-table";
 import { About } from "@/components/skill/about";
 import { Access } from "@/components/skill/access";
 import { FileBrowser } from "@/components/skill/file-browser";
-import { VersionTable } from "@/components/skill/version-table";
+import { Manage } from "@/components/skill/manage";
+import { ReviewPanel } from "@/components/skill/review-panel";
 import { Empty } from "@/components/ui/layout";
 import { Pager } from "@/components/ui/pager";
 import { UsageSummary } from "@/components/usage/usage-summary";
 import { readSettings } from "@/lib/base/settings";
+import { isSkillFile } from "@/lib/bundle/upload/listing";
 import { getUsage } from "@/lib/insights/get-usage";
 import { can } from "@/lib/kernel/access";
+import { diffVersions } from "@/lib/registry/diff-versions";
 import { getFile } from "@/lib/registry/get-file";
+import { getReviewGate } from "@/lib/registry/get-review-gate";
 import type { SkillDetail } from "@/lib/registry/get-skill";
+import { listDependents } from "@/lib/registry/list-dependents";
 import { listRuns } from "@/lib/runs/list-runs";
 import { currentPerson, load } from "@/lib/web/load";
 import { type Query, withQuery } from "@/lib/web/search-params";
 
-export const TABS = ["about", "files", "versions", "runs", "usage", "access"] as const;
+import { FindingsTab } from "./findings-tab";
+import { VersionsTab } from "./versions-tab";
 
-export async function TabContent({
-  tab,
-  skill,
-  query,
-}: {
-  tab: (typeof TABS)[number];
-  skill: SkillDetail;
-  query: Query;
-}) {
+export const TABS = [
+  "review",
+  "about",
+  "files",
+  "findings",
+  "versions",
+  "runs",
+  "usage",
+  "access",
+  "manage",
+] as const;
+export type Tab = (typeof TABS)[number];
+
+export async function TabContent({ tab, skill, query }: { tab: Tab; skill: SkillDetail; query: Query }) {
   const person = await currentPerson();
   const path = `/skills/${skill.id}`;
-  const hrefOfFile = (file: string) => withQuery(path, { version: query.version, tab: "files", file });
+  const hrefOfFile = (file: string, line?: number | null) =>
+    withQuery(path, { version: query.version, tab: "files", file }) + (line ? `#L${line}` : "");
+  if (skill.cannotRead && (tab === "files" || tab === "findings"))
+    return <Empty title="Its files are not shown">{skill.cannotRead}</Empty>;
 
   switch (tab) {
+    case "review": {
+      const gate = await load(getReviewGate, { skill: `${skill.id}@${skill.version}` });
+      const diff = skill.cannotRead ? null : await load(diffVersions, { skill: skill.id, to: skill.version });
+      return (
+        <ReviewPanel
+          skill={skill}
+          gate={gate}
+          diff={diff}
+          hrefOfFile={hrefOfFile}
+          review={reviewVersionAction}
+        />
+      );
+    }
     case "about":
       return <About skill={skill} serverUrl={readSettings().url} hrefOfFile={hrefOfFile} />;
     case "files": {
-      const first = skill.manifest.executor?.file ?? skill.files[0]?.path ?? "";
+      const first = (skill.files.find((file) => isSkillFile(file.path)) ?? skill.files[0]!).path;
       const open = await load(getFile, {
         skill: skill.id,
         version: skill.version,
         path: query.file ?? first,
       });
-      return <FileBrowser files={skill.files} open={open} hrefOfFile={hrefOfFile} />;
-    }
-    case "versions": {
-      const controls = { release: releaseVersionAction, yank: yankVersionAction };
       return (
-        <VersionTable
+        <FileBrowser
           skill={skill}
-          controls={can(person, "skills.publish", skill.namespace) ? controls : undefined}
+          open={open}
+          hrefOfFile={hrefOfFile}
+          mayPublish={can(person, "skills.publish", skill.namespace)}
+        />
+      );
+    }
+    case "findings":
+      return <FindingsTab skill={skill} hrefOfFile={hrefOfFile} />;
+    case "versions":
+      return <VersionsTab skill={skill} query={query} />;
+    case "manage": {
+      const { items } = await load(listDependents, { skill: skill.id });
+      return (
+        <Manage
+          skill={skill}
+          dependents={items}
+          organize={organizeSkillsAction}
+          deprecate={deprecateSkillAction}
+          reinstate={reinstateSkillAction}
+          archive={archiveSkillAction}
+          detach={detachSkillAction}
         />
       );
     }

@@ -4,6 +4,7 @@ import { GateNote } from "@/components/people/gate-note";
 import { readJson } from "@/components/run/form-values";
 import { RunForm } from "@/components/run/run-form";
 import { RiskBadge } from "@/components/skill/badges";
+import { StandingNotice } from "@/components/skill/notices";
 import { Page } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { exampleInput } from "@/lib/bundle/parameters";
@@ -43,6 +44,7 @@ export default async function RunFormPage(props: SkillPageProps) {
       badges={<RiskBadge risk={skill.risk} />}
       lead={<p className="line-clamp-3">{skill.description}</p>}
     >
+      {!query.version && <StandingNotice skill={skill} />}
       {cannotStart ? (
         <Notice tone="warn" title={cannotStart} />
       ) : (

@@ -1,0 +1,80 @@
+import { removeSourceAction, requestSyncAction, updateSourceAction } from "@/app/actions";
+import { Results } from "@/components/publish/results";
+import { RemoveSourceDialog, SourceDialog } from "@/components/source/source-dialogs";
+import { describeSchedule, isBusy, SourceStatus } from "@/components/source/source-status";
+import { ActionButton } from "@/components/ui/action-button";
+import { DisabledButton } from "@/components/ui/button";
+import { CopyBlock, CopyId } from "@/components/ui/copy";
+import { Empty, Facts, Page, Section, WithAside } from "@/components/ui/layout";
+import { LiveRefresh } from "@/components/ui/live-refresh";
+import { Notice } from "@/components/ui/notice";
+import { Time } from "@/components/ui/time";
+import { can } from "@/lib/kernel/access";
+import { getSource } from "@/lib/sources/get-source";
+import { currentPerson, load } from "@/lib/web/load";
+
+export const metadata = { title: "Source" };
+
+export default async function SourcePage({ params }: { params: Promise<{ id: string }> }) {
+  const [person, { id }] = await Promise.all([currentPerson(), params]);
+  const { results, ...source } = await load(getSource, { id });
+  const { namespace, commit, syncedAt, error, cannotChange } = source;
+  const facts = {
+    Namespace: namespace,
+    Ref: source.kind === "git" && (source.ref ?? "The default branch"),
+    Subfolder: source.path,
+    Token: source.hasToken && "Stored",
+    Owner: source.owner,
+    Sync: describeSchedule(source.everyMinutes),
+    "Last sync": syncedAt && <Time at={syncedAt} />,
+    Commit: commit && <CopyId id={commit}>{commit.slice(0, 7)}</CopyId>,
+  };
+  const aside = (
+    <>
+      <Facts facts={facts} />
+      <Section title="Sync it from CI" aside="With a publisher's token">
+        <CopyBlock text={`skillyard sync ${id}`} />
+      </Section>
+      {cannotChange ? (
+        <DisabledButton because={cannotChange}>Edit</DisabledButton>
+      ) : (
+        <div className="flex gap-2">
+          <SourceDialog source={source} save={updateSourceAction} />
+          <RemoveSourceDialog id={id} remove={removeSourceAction} />
+        </div>
+      )}
+    </>
+  );
+  return (
+    <Page
+      title={source.location}
+      parent={{ label: "Sources", href: "/settings/sources" }}
+      badges={
+        <output aria-label="Status">
+          <SourceStatus source={source} />
+        </output>
+      }
+      actions={
+        can(person, "skills.publish", namespace) && (
+          <ActionButton variant="primary" action={requestSyncAction} input={{ id }}>
+            Sync now
+          </ActionButton>
+        )
+      }
+    >
+      <WithAside aside={aside}>
+        {error && (
+          <Notice tone="bad" title="The last sync failed.">
+            {error}
+          </Notice>
+        )}
+        {results.length > 0 ? (
+          <Results title="When it was last read" results={results} />
+        ) : (
+          !error && <Empty title="It has not been read yet">A worker takes it within a few seconds.</Empty>
+        )}
+      </WithAside>
+      {isBusy(source) && <LiveRefresh seconds={1} />}
+    </Page>
+  );
+}

@@ -1,0 +1,75 @@
+import Link from "next/link";
+
+import { SettingsPage } from "@/app/(console)/settings/settings-page";
+import { createSourceAction } from "@/app/actions";
+import { NewSourceDialog } from "@/components/source/source-dialogs";
+import { isBusy, SourceStatus } from "@/components/source/source-status";
+import { Empty } from "@/components/ui/layout";
+import { LiveRefresh } from "@/components/ui/live-refresh";
+import { Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { LIMITS } from "@/lib/base/limits";
+import { can, namespacesWhere } from "@/lib/kernel/access";
+import { listSources } from "@/lib/sources/list-sources";
+import { currentPerson, load } from "@/lib/web/load";
+
+export const metadata = { title: "Sources" };
+
+export default async function SourcesPage() {
+  const [person, { items }] = await Promise.all([
+    currentPerson(),
+    load(listSources, { limit: LIMITS.pageSize }),
+  ]);
+  const namespaces = namespacesWhere(person, "skills.publish");
+  return (
+    <SettingsPage
+      current="sources"
+      lead="A source keeps a namespace in step with a git repository or a folder on the server. Its skills are edited there."
+      action={
+        namespaces.length > 0 && (
+          <NewSourceDialog
+            namespaces={namespaces}
+            mayNameFolder={can(person, "settings.manage", null)}
+            create={createSourceAction}
+          />
+        )
+      }
+    >
+      {items.length === 0 ? (
+        <Empty title="There are no sources">
+          A publisher can add the repository that the team's skills are in.
+        </Empty>
+      ) : (
+        <Table
+          rows={items}
+          rowKey={(source) => source.id}
+          columns={[
+            {
+              heading: "Source",
+              grows: true,
+              cell: ({ id, location, namespace, ref, path }) => (
+                <>
+                  <Link href={`/settings/sources/${id}`} className="font-medium hover:underline">
+                    {location}
+                  </Link>
+                  <p className="text-xs text-muted">
+                    {[ref, path, `into ${namespace}`].filter(Boolean).join(" · ")}
+                  </p>
+                </>
+              ),
+            },
+            { heading: "Status", cell: (source) => <SourceStatus source={source} /> },
+            { heading: "Skills", secondary: true, numeric: true, cell: (source) => source.skills },
+            {
+              heading: "Last sync",
+              secondary: true,
+              numeric: true,
+              cell: ({ syncedAt }) => (syncedAt ? <Time at={syncedAt} /> : "Never"),
+            },
+          ]}
+        />
+      )}
+      {items.some(isBusy) && <LiveRefresh seconds={2} />}
+    </SettingsPage>
+  );
+}

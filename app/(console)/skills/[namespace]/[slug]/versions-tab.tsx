@@ -1,0 +1,73 @@
+import {
+  releaseVersionAction,
+  setLabelAction,
+  setMinimumVersionAction,
+  yankVersionAction,
+} from "@/app/actions";
+import { CanaryPanel } from "@/components/release/canary-panel";
+import { FileChanges, ReachChange } from "@/components/release/diff";
+import { VersionTable } from "@/components/release/version-table";
+import { Filters } from "@/components/ui/filters";
+import { choicesOf } from "@/components/ui/format";
+import { Section } from "@/components/ui/layout";
+import { getCanary } from "@/lib/insights/get-canary";
+import { can } from "@/lib/kernel/access";
+import { diffVersions } from "@/lib/registry/diff-versions";
+import type { SkillDetail } from "@/lib/registry/get-skill";
+import { currentPerson, load } from "@/lib/web/load";
+import { oneOf, type Query } from "@/lib/web/search-params";
+
+const CONTROLS = {
+  release: releaseVersionAction,
+  yank: yankVersionAction,
+  label: setLabelAction,
+  minimum: setMinimumVersionAction,
+};
+
+export async function VersionsTab({ skill, query }: { skill: SkillDetail; query: Query }) {
+  const controls =
+    can(await currentPerson(), "skills.publish", skill.namespace) && !skill.archived ? CONTROLS : undefined;
+  const trial = skill.canary && (await load(getCanary, { skill: skill.id }));
+  return (
+    <>
+      {trial && <CanaryPanel skill={skill.id} trial={trial} release={controls?.release} />}
+      <VersionTable skill={skill} controls={controls} />
+      {skill.versions.length > 1 && !skill.cannotRead && <Comparison skill={skill} query={query} />}
+    </>
+  );
+}
+
+async function Comparison({ skill, query }: { skill: SkillDetail; query: Query }) {
+  const numbers = skill.versions.map(({ version }) => version);
+  const usual = query.version ? skill.version : (skill.canary?.version ?? skill.version);
+  const diff = await load(diffVersions, {
+    skill: skill.id,
+    from: oneOf(numbers, query.from),
+    to: oneOf(numbers, query.to) ?? usual,
+  });
+  const choices = (word: string) => choicesOf(numbers, (number) => `${word} ${number}`);
+  return (
+    <Section title={diff.from ? `Changes from ${diff.from} to ${diff.to}` : `The files of ${diff.to}`}>
+      <Filters
+        filters={[
+          {
+            type: "select",
+            name: "from",
+            label: "Compare from",
+            all: "From the release before",
+            choices: choices("From"),
+          },
+          {
+            type: "select",
+            name: "to",
+            label: "Compare to",
+            all: `To ${usual}`,
+            choices: choices("To").filter(([number]) => number !== usual),
+          },
+        ]}
+      />
+      <ReachChange diff={diff} />
+      <FileChanges files={diff.files} />
+    </Section>
+  );
+}

@@ -1,0 +1,72 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+
+import { ActionForm } from "@/components/ui/action-form";
+import { Checkbox, Field, TextField } from "@/components/ui/field";
+import type { editVersion } from "@/lib/registry/edit-version";
+import type { Action } from "@/lib/web/act";
+import { withQuery } from "@/lib/web/search-params";
+
+interface Props {
+  file: { skill: string; version: string; latest: string; path: string };
+  text: string;
+  save: Action<typeof editVersion>;
+}
+
+export function EditForm({ file, text, save }: Props) {
+  const router = useRouter();
+  return (
+    <ActionForm
+      action={save}
+      toInput={(values) => ({
+        ...file,
+        text: values.text("text"),
+        changelog: values.text("changelog"),
+        hold: values.checked("hold"),
+      })}
+      fields={["text", "changelog"]}
+      submit="Publish as a new version"
+      onDone={({ version, status }) =>
+        router.push(
+          withQuery(`/skills/${file.skill}`, {
+            version,
+            tab: status === "in_review" ? undefined : "versions",
+          }),
+        )
+      }
+    >
+      {(errorOf) => (
+        <>
+          <Field
+            label={file.path}
+            error={errorOf("text")}
+            hint="If you leave a stated version number as it is, this becomes its next revision."
+          >
+            {(control) => (
+              <textarea
+                {...control}
+                name="text"
+                defaultValue={text}
+                spellCheck={false}
+                className={`${control.className} h-[55vh] font-mono text-xs leading-5`}
+              />
+            )}
+          </Field>
+          <TextField
+            label="What changed"
+            name="changelog"
+            autoComplete="off"
+            hint="For the changelog."
+            error={errorOf("changelog")}
+          />
+          <Checkbox
+            name="hold"
+            label="Hold"
+            hint="Store it without making it live, for a canary or for later."
+          />
+        </>
+      )}
+    </ActionForm>
+  );
+}

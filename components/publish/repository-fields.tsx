@@ -1,0 +1,49 @@
+"use client";
+
+import { TextField } from "@/components/ui/field";
+import type { FormValues } from "@/components/ui/use-action";
+
+export const URL_HINT = "Its https:// address, or that of one of its folders on GitHub or GitLab.";
+
+interface Props {
+  saved?: { ref: string | null; path: string | null };
+  tokenHint: string;
+  errorOf?: (field: string) => string | undefined;
+}
+
+export function RepositoryFields({ saved, tokenHint, errorOf = () => undefined }: Props) {
+  return (
+    <>
+      <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
+        <TextField
+          label="Branch, tag or commit"
+          name="ref"
+          placeholder="The default branch"
+          autoComplete="off"
+          defaultValue={saved?.ref ?? ""}
+          error={errorOf("ref")}
+        />
+        <TextField
+          label="Subfolder"
+          name="path"
+          placeholder="The whole repository"
+          autoComplete="off"
+          defaultValue={saved?.path ?? ""}
+          error={errorOf("path")}
+        />
+      </div>
+      <TextField
+        label="Access token"
+        name="token"
+        type="password"
+        autoComplete="new-password"
+        hint={tokenHint}
+        error={errorOf("token")}
+      />
+    </>
+  );
+}
+
+export function readRepository({ text }: FormValues) {
+  return { ref: text("ref") || null, path: text("path") || null, token: text("token") || undefined };
+}

@@ -1,0 +1,63 @@
+import Link from "next/link";
+
+import { VersionBadge } from "@/components/skill/badges";
+import { Badge } from "@/components/ui/badge";
+import { List, Section } from "@/components/ui/layout";
+import { groupBy } from "@/lib/base/groups";
+import type { UploadResult } from "@/lib/registry/publish-versions";
+import { withQuery } from "@/lib/web/search-params";
+
+/** What needs someone comes first. */
+const EXPLANATIONS = {
+  refused: "",
+  in_review: "An approver must review it before it can run.",
+  held: "It is stored, and not live. Release it from its Versions tab.",
+  live: "It is in the catalog.",
+  unchanged: "These files were published already.",
+};
+
+export function Results({ title, results }: { title: string; results: UploadResult[] }) {
+  const groups = groupBy<string, UploadResult>(results, (result) =>
+    "error" in result ? "refused" : result.status,
+  );
+  const kinds = Object.keys(EXPLANATIONS).filter((kind) => groups.has(kind));
+  const summary = kinds
+    .map((kind) => `${groups.get(kind)!.length.toLocaleString("en")} ${kind.replace("_", " ")}`)
+    .join(", ");
+  return (
+    <Section title={title} aside={<output>{results.length > 1 && summary}</output>}>
+      <List>
+        {kinds.flatMap((kind) =>
+          groups.get(kind)!.map((result, index) => <ResultRow key={`${kind} ${index}`} result={result} />),
+        )}
+      </List>
+    </Section>
+  );
+}
+
+function ResultRow({ result }: { result: UploadResult }) {
+  const isRefused = "error" in result;
+  return (
+    <li className="flex items-start gap-3 px-3 py-2.5">
+      <span className="w-20 shrink-0">
+        {isRefused ? <Badge tone="bad">Refused</Badge> : <VersionBadge status={result.status} />}
+      </span>
+      <div className="min-w-0 wrap-anywhere">
+        {isRefused ? (
+          <p className="font-medium">{result.path}</p>
+        ) : (
+          <Link
+            href={withQuery(`/skills/${result.skill}`, { version: result.version })}
+            prefetch={false}
+            className="font-medium link"
+          >
+            {result.skill}@{result.version}
+          </Link>
+        )}
+        <p className="text-muted">
+          {isRefused ? result.error : `${EXPLANATIONS[result.status]} ${result.note ?? ""}`}
+        </p>
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,137 @@
+import type { FileWithPath } from "file-selector";
+
+import { messageOf } from "@/lib/base/errors";
+import { groupBy } from "@/lib/base/groups";
+import { LIMITS, tooLarge } from "@/lib/base/limits";
+import type { Problem } from "@/lib/base/problem";
+import { ARCHIVE_NAME } from "@/lib/bundle/upload/paths";
+import type { Progress } from "@/lib/kernel/operation";
+import type { UploadResult } from "@/lib/registry/publish-versions";
+
+export interface Stage {
+  label: string;
+  /** From 0 to 1; absent while there is no telling. */
+  share?: number;
+}
+
+export interface Destination {
+  namespace: string;
+  hold: boolean;
+  replace: boolean;
+}
+
+type OnStage = (stage: Stage) => void;
+
+const pathOf = (file: FileWithPath) => (file.relativePath ?? file.name).replace(/^\.?\//, "").normalize();
+
+/** Publishes what was dropped: archives one by one, or folders and loose files as one archive. */
+export async function uploadFiles(
+  files: FileWithPath[],
+  destination: Destination,
+  onStage: OnStage,
+): Promise<UploadResult[]> {
+  const kinds = groupBy(files, (file) => !pathOf(file).includes("/") && ARCHIVE_NAME.test(file.name));
+  const results: UploadResult[][] = [];
+  for (const archive of kinds.get(true) ?? []) {
+    results.push(
+      await orRefusal(archive.name, () => sendArchive(archive, archive.name, destination, onStage)),
+    );
+  }
+  const others = kinds.get(false);
+  if (others) {
+    const [top = "", below] = pathOf(others[0]!).split("/");
+    // Loose files have no folder to name their skill.
+    const name = below ? top : "upload";
+    results.push(await orRefusal(top, () => sendFolder(others, name, destination, onStage)));
+  }
+  return results.flat();
+}
+
+export function importRepository(
+  repository: { url: string },
+  destination: Destination,
+  onStage: OnStage,
+): Promise<UploadResult[]> {
+  onStage({ label: "Fetching the repository" });
+  return orRefusal("The repository", () =>
+    post("/imports", JSON.stringify({ ...repository, ...destination }), onStage),
+  );
+}
+
+function orRefusal(path: string, publish: () => Promise<UploadResult[]>): Promise<UploadResult[]> {
+  return publish().catch((error: unknown) => [{ path, error: messageOf(error) }]);
+}
+
+async function sendFolder(
+  dropped: FileWithPath[],
+  name: string,
+  destination: Destination,
+  onStage: OnStage,
+): Promise<UploadResult[]> {
+  const [{ selectFiles }, { packZip }] = await Promise.all([
+    import("@/lib/bundle/upload/select-files"),
+    import("@/lib/bundle/upload/pack-zip"),
+  ]);
+  // A browser doesn't say which files are executable.
+  const listed = dropped.map((file) => ({
+    path: pathOf(file),
+    size: file.size,
+    executable: false,
+    read: async () => new Uint8Array(await file.arrayBuffer()),
+  }));
+  const { files, refused } = await selectFiles(listed, name);
+  if (files.length === 0) return refused;
+  const archive = await packZip(files, (count) =>
+    onStage({ label: `Packing ${name}`, share: count / files.length }),
+  );
+  return [...(await sendArchive(archive, name, destination, onStage)), ...refused];
+}
+
+async function sendArchive(
+  archive: Blob,
+  filename: string,
+  { namespace, hold, replace }: Destination,
+  onStage: OnStage,
+): Promise<UploadResult[]> {
+  if (archive.size > LIMITS.uploadBytes) throw tooLarge(filename, LIMITS.uploadBytes);
+  const query = new URLSearchParams({ namespace, filename, hold: String(hold), replace: String(replace) });
+  return post(`/skills?${query.toString()}`, archive, onStage);
+}
+
+/** To the REST route rather than a server action, which would report no progress and buffer before it authorizes. */
+function post(route: string, body: Blob | string, onStage: OnStage): Promise<UploadResult[]> {
+  const request = new XMLHttpRequest();
+  const lastLine = () => {
+    try {
+      return JSON.parse(request.responseText.trimEnd().split("\n").at(-1)!) as Partial<
+        Problem & { progress: Progress; items: UploadResult[] }
+      >;
+    } catch {
+      // Only part of it has come.
+      return {};
+    }
+  };
+  request.open("POST", `/api/v1${route}`);
+  request.setRequestHeader("accept", "application/x-ndjson");
+  if (body instanceof Blob) {
+    request.upload.addEventListener("progress", ({ loaded, total }) =>
+      onStage(loaded < total ? { label: "Sending", share: loaded / total } : { label: "Unpacking" }),
+    );
+  }
+  request.addEventListener("progress", () => {
+    const { progress } = lastLine();
+    if (progress)
+      onStage({
+        label: `Publishing ${progress.done} of ${progress.total}`,
+        share: progress.done / progress.total,
+      });
+  });
+  return new Promise((resolve, reject) => {
+    request.addEventListener("loadend", () => {
+      const { items, detail } = lastLine();
+      if (items) resolve(items);
+      else reject(new Error(detail ?? "The server didn't answer. Check your connection and try again."));
+    });
+    request.send(body);
+  });
+}

@@ -1,0 +1,102 @@
+import { ActionButton } from "@/components/ui/action-button";
+import { formatDuration, formatRate } from "@/components/ui/format";
+import { Section } from "@/components/ui/layout";
+import { LiveRefresh } from "@/components/ui/live-refresh";
+import { Notice } from "@/components/ui/notice";
+import { Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { ENOUGH_CALLS } from "@/lib/insights/canary-verdict";
+import type { CanaryView } from "@/lib/insights/get-canary";
+import type { releaseVersion } from "@/lib/registry/release-version";
+import type { Action } from "@/lib/web/act";
+
+import { CanaryDialog } from "./release-dialogs";
+
+interface Props {
+  skill: string;
+  trial: CanaryView;
+  /** Absent for those who may not release. */
+  release?: Action<typeof releaseVersion>;
+}
+
+export function CanaryPanel({ skill, trial: { percent, startedAt, live, canary, worse }, release }: Props) {
+  const rows = [
+    { ...live, role: "Live", share: Number((100 - percent).toFixed(2)) },
+    { ...canary, role: "Canary", share: percent },
+  ];
+  const isEarly = Math.min(live.calls, canary.calls) < ENOUGH_CALLS;
+  return (
+    <Section
+      title="Canary"
+      aside={
+        <>
+          Started <Time at={startedAt} />
+        </>
+      }
+    >
+      {worse && (
+        <Notice tone="bad" title={`${canary.version} is clearly worse.`}>
+          {worse}
+        </Notice>
+      )}
+      <Table
+        rows={rows}
+        rowKey={(row) => row.role}
+        columns={[
+          {
+            heading: "Version",
+            grows: true,
+            cell: ({ role, version, share }) => (
+              <>
+                {role} <span className="font-mono text-xs">{version}</span>{" "}
+                <span className="whitespace-nowrap text-muted">· {share}% of runs</span>
+              </>
+            ),
+          },
+          { heading: "Calls", numeric: true, cell: (row) => row.calls },
+          { heading: "Success", numeric: true, cell: (row) => formatRate(row.successRate) },
+          { heading: "Median", numeric: true, cell: (row) => formatDuration(row.p50Ms) },
+          {
+            heading: "95th percentile",
+            numeric: true,
+            secondary: true,
+            cell: (row) => formatDuration(row.p95Ms),
+          },
+        ]}
+      />
+      <div className="flex flex-wrap items-center gap-2">
+        {release && (
+          <>
+            <ActionButton
+              variant={worse ? "secondary" : "primary"}
+              action={release}
+              input={{ skill, version: canary.version }}
+            >
+              Promote {canary.version}
+            </ActionButton>
+            <ActionButton
+              variant={worse ? "primary" : "secondary"}
+              action={release}
+              input={{ skill, version: live.version }}
+            >
+              Roll back to {live.version}
+            </ActionButton>
+            <CanaryDialog
+              skill={skill}
+              live={live.version}
+              version={canary.version}
+              percent={percent}
+              release={release}
+            />
+          </>
+        )}
+        {!worse && (
+          <p className="text-xs text-muted">
+            {isEarly ? `Too early to tell: each needs ${ENOUGH_CALLS} calls.` : "It is not clearly worse."}
+          </p>
+        )}
+      </div>
+      <LiveRefresh seconds={5} />
+    </Section>
+  );
+}

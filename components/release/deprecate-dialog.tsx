@@ -1,0 +1,70 @@
+"use client";
+
+import { Field, TextField } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
+import type { JsonObject } from "@/lib/base/json";
+import type { deprecateSkill } from "@/lib/registry/deprecate-skill";
+import type { Action } from "@/lib/web/act";
+
+interface Props {
+  skill: string;
+  trigger: string;
+  replacement?: { skill: string; input?: JsonObject | null } | null;
+  /** The skill's own, to show how a mapping is written. */
+  parameters: string[];
+  deprecate: Action<typeof deprecateSkill>;
+}
+
+/** What isn't JSON goes on as text, for the server to refuse at this field. */
+function readMapping(typed: string): JsonObject | null {
+  try {
+    return JSON.parse(typed.trim() || "null") as JsonObject | null;
+  } catch {
+    return typed as never;
+  }
+}
+
+export function DeprecateDialog({ skill, trigger, replacement, parameters, deprecate }: Props) {
+  const sample = JSON.stringify({ new_name: `{{ input.${parameters[0] ?? "old_name"} }}` }, null, 2);
+  return (
+    <FormDialog
+      trigger={trigger}
+      title={`Deprecate ${skill}`}
+      description="Its calls go to the replacement and say so, under the replacement's own permissions and approval."
+      action={deprecate}
+      toInput={({ text }) => ({ skill, replacement: text("replacement"), input: readMapping(text("input")) })}
+      fields={["replacement", "input"]}
+      submit="Redirect its calls"
+    >
+      {(errorOf) => (
+        <>
+          <TextField
+            label="Replacement"
+            name="replacement"
+            placeholder="namespace/slug"
+            autoComplete="off"
+            defaultValue={replacement?.skill}
+            error={errorOf("replacement")}
+          />
+          <Field
+            label="The replacement's input"
+            hint={`JSON, with templates over the old input${parameters.length > 0 ? `: ${parameters.join(", ")}` : ""}. Left empty, the input is passed on as it is.`}
+            error={errorOf("input")}
+          >
+            {(control) => (
+              <textarea
+                {...control}
+                name="input"
+                rows={6}
+                spellCheck={false}
+                placeholder={sample}
+                defaultValue={replacement?.input ? JSON.stringify(replacement.input, null, 2) : ""}
+                className={`${control.className} font-mono text-xs`}
+              />
+            )}
+          </Field>
+        </>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,107 @@
+"use client";
+
+import { SelectField, TextField } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
+import { choicesOf } from "@/components/ui/format";
+import type { releaseVersion } from "@/lib/registry/release-version";
+import type { setLabel } from "@/lib/registry/set-label";
+import type { setMinimumVersion } from "@/lib/registry/set-minimum-version";
+import type { Action } from "@/lib/web/act";
+
+interface CanaryProps {
+  skill: string;
+  live: string;
+  version: string;
+  /** Its share, if it is the canary already. */
+  percent?: number;
+  release: Action<typeof releaseVersion>;
+}
+
+export function CanaryDialog({ skill, live, version, percent, release }: CanaryProps) {
+  const isNew = percent === undefined;
+  return (
+    <FormDialog
+      trigger={isNew ? "Try as canary" : "Change share"}
+      look={{ small: isNew }}
+      title={`Send a share of runs to ${version}`}
+      description={`The rest stay on ${live}, and so do the tasks that began on it.`}
+      action={release}
+      toInput={({ text }) => ({
+        skill,
+        version: live,
+        canary: { version, percent: Number.parseFloat(text("percent").normalize("NFKC")) },
+      })}
+      fields={["canary.percent"]}
+      submit={isNew ? "Start canary" : "Save"}
+    >
+      {(errorOf) => (
+        <TextField
+          label="Percent of runs"
+          name="percent"
+          inputMode="decimal"
+          autoComplete="off"
+          defaultValue={percent ?? 10}
+          error={errorOf("canary.percent")}
+        />
+      )}
+    </FormDialog>
+  );
+}
+
+interface Choice {
+  skill: string;
+  /** Those that are reviewed and not yanked. */
+  versions: string[];
+}
+
+export function LabelDialog({ skill, versions, save }: Choice & { save: Action<typeof setLabel> }) {
+  return (
+    <FormDialog
+      trigger="Set a label"
+      title="Set a label"
+      description={`A label is a name that you can move between versions. Callers ask for it as ${skill}@stable.`}
+      action={save}
+      toInput={({ text }) => ({ skill, label: text("label"), version: text("version") || null })}
+      fields={["label"]}
+      submit="Save label"
+    >
+      {(errorOf) => (
+        <>
+          <TextField label="Label" name="label" autoComplete="off" error={errorOf("label")} />
+          <SelectField
+            label="Version"
+            name="version"
+            choices={[...choicesOf(versions, String), ["", "None: remove the label"]]}
+          />
+        </>
+      )}
+    </FormDialog>
+  );
+}
+
+export function MinimumDialog({
+  skill,
+  versions,
+  minimum,
+  save,
+}: Choice & { minimum: string | null; save: Action<typeof setMinimumVersion> }) {
+  return (
+    <FormDialog
+      trigger="Minimum version"
+      title="Minimum version"
+      description="No version below it runs or can be downloaded, whoever names it. Tasks on one move to the live version."
+      action={save}
+      toInput={({ text }) => ({ skill, version: text("version") || null })}
+      submit="Save minimum"
+    >
+      {() => (
+        <SelectField
+          label="Version"
+          name="version"
+          defaultValue={minimum ?? ""}
+          choices={[["", "No minimum"], ...choicesOf(versions, String)]}
+        />
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,125 @@
+import Link from "next/link";
+
+import { RiskBadge, VersionBadge } from "@/components/skill/badges";
+import { ActionButton } from "@/components/ui/action-button";
+import { Badge } from "@/components/ui/badge";
+import { CopyId } from "@/components/ui/copy";
+import { revealHidden } from "@/components/ui/format";
+import { Section } from "@/components/ui/layout";
+import { Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import type { SkillDetail } from "@/lib/registry/get-skill";
+import type { releaseVersion } from "@/lib/registry/release-version";
+import type { setLabel } from "@/lib/registry/set-label";
+import type { setMinimumVersion } from "@/lib/registry/set-minimum-version";
+import type { yankVersion } from "@/lib/registry/yank-version";
+import type { Action } from "@/lib/web/act";
+import { withQuery } from "@/lib/web/search-params";
+
+import { CanaryDialog, LabelDialog, MinimumDialog } from "./release-dialogs";
+import { YankDialog } from "./yank-dialog";
+
+interface Props {
+  skill: SkillDetail;
+  /** Absent for those who may not release. */
+  controls?: {
+    release: Action<typeof releaseVersion>;
+    yank: Action<typeof yankVersion>;
+    label: Action<typeof setLabel>;
+    minimum: Action<typeof setMinimumVersion>;
+  };
+}
+
+type Row = SkillDetail["versions"][number];
+
+export function VersionTable({
+  skill: { id: skill, versions, canary, rollbackTo, minimumVersion },
+  controls,
+}: Props) {
+  const live = versions.find((row) => row.status === "live")?.version;
+  const usable = versions
+    .filter(({ status }) => !["in_review", "rejected", "yanked"].includes(status))
+    .map((row) => row.version);
+  const actionsFor = ({ version, status, belowMinimum }: Row) => {
+    const isIdle = (status === "held" || status === "superseded") && !belowMinimum;
+    return (
+      controls && (
+        <div className="flex flex-col items-end gap-2 lg:flex-row lg:justify-end">
+          {isIdle && live && !canary && (
+            <CanaryDialog skill={skill} live={live} version={version} release={controls.release} />
+          )}
+          {isIdle && (
+            <ActionButton small action={controls.release} input={{ skill, version }}>
+              Make live
+            </ActionButton>
+          )}
+          {status !== "yanked" && status !== "rejected" && (
+            <YankDialog skill={skill} version={version} yank={controls.yank} />
+          )}
+        </div>
+      )
+    );
+  };
+  return (
+    <Section title="Versions" aside={minimumVersion && `Nothing below ${minimumVersion} loads`}>
+      <Table
+        rows={versions}
+        rowKey={(row) => row.version}
+        columns={[
+          { heading: "Version", grows: true, cell: (row) => <Summary skill={skill} row={row} /> },
+          { heading: "Risk", secondary: true, cell: (row) => <RiskBadge risk={row.risk} /> },
+          {
+            heading: "Digest",
+            secondary: true,
+            cell: (row) => <CopyId id={row.digest}>{row.digest.slice(7, 19)}</CopyId>,
+          },
+          { heading: "Actions", hideHeading: true, cell: actionsFor },
+        ]}
+      />
+      {controls && (
+        <div className="flex flex-wrap gap-2">
+          {rollbackTo && !canary && (
+            <ActionButton action={controls.release} input={{ skill, version: rollbackTo }}>
+              Roll back to {rollbackTo}
+            </ActionButton>
+          )}
+          <LabelDialog skill={skill} versions={usable} save={controls.label} />
+          <MinimumDialog skill={skill} versions={usable} minimum={minimumVersion} save={controls.minimum} />
+        </div>
+      )}
+    </Section>
+  );
+}
+
+function Summary({ skill, row }: { skill: string; row: Row }) {
+  return (
+    <div className="space-y-1">
+      <div className="flex flex-wrap items-center gap-2">
+        <Link
+          href={withQuery(`/skills/${skill}`, { version: row.version })}
+          className="font-mono text-xs link"
+        >
+          {row.version}
+        </Link>
+        <VersionBadge status={row.status} />
+        {row.belowMinimum && <Badge tone="warn">Below the minimum</Badge>}
+        {row.labels.map((label) => (
+          <span key={label} className="rounded border px-1.5 font-mono text-xs">
+            @{label}
+          </span>
+        ))}
+      </div>
+      <div className="text-xs text-muted">
+        <Time at={row.publishedAt} /> {row.publisher ? `by ${row.publisher}` : "with Skillyard"}
+        {row.commit && (
+          <>
+            , from commit <CopyId id={row.commit}>{row.commit.slice(0, 7)}</CopyId>
+          </>
+        )}
+        {row.reviewer && `, reviewed by ${row.reviewer}`}
+        {row.reason && `: “${row.reason}”`}
+      </div>
+      {row.changelog && <p className="whitespace-pre-wrap">{revealHidden(row.changelog)}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,113 @@
+import Link from "next/link";
+
+import { DeprecateDialog } from "@/components/release/deprecate-dialog";
+import { ActionButton } from "@/components/ui/action-button";
+import { Facts, Section } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { listParameters } from "@/lib/bundle/parameters";
+import type { archiveSkill } from "@/lib/registry/archive-skill";
+import type { deprecateSkill } from "@/lib/registry/deprecate-skill";
+import type { SkillDetail } from "@/lib/registry/get-skill";
+import type { Dependent } from "@/lib/registry/list-dependents";
+import type { organizeSkills } from "@/lib/registry/organize-skills";
+import type { reinstateSkill } from "@/lib/registry/reinstate-skill";
+import type { detachSkill } from "@/lib/sources/detach-skill";
+import type { Action } from "@/lib/web/act";
+
+import { OrganizeDialog } from "./organize-dialog";
+import { Tags } from "./tags";
+
+interface Props {
+  skill: SkillDetail;
+  dependents: Dependent[];
+  organize: Action<typeof organizeSkills>;
+  deprecate: Action<typeof deprecateSkill>;
+  reinstate: Action<typeof reinstateSkill>;
+  archive: Action<typeof archiveSkill>;
+  detach: Action<typeof detachSkill>;
+}
+
+export function Manage({ skill, dependents, organize, deprecate, reinstate, archive, detach }: Props) {
+  const { id, owner, tags, deprecated, archived, goneUpstream, replacement, source } = skill;
+  const renamed = source?.renamedTo ? { skill: source.renamedTo } : null;
+  return (
+    <div className="max-w-2xl space-y-8">
+      {source && (
+        <Section title="Source">
+          <p className="wrap-anywhere text-muted">
+            It is edited in the folder {source.folder} of{" "}
+            <Link className="link" href={`/settings/sources/${source.id}`}>
+              its source
+            </Link>
+            .{goneUpstream && " It is no longer there: deprecate it, archive it, or keep it."}
+          </p>
+          {goneUpstream && (
+            <ActionButton action={detach} input={{ skill: id }}>
+              Keep it without its source
+            </ActionButton>
+          )}
+        </Section>
+      )}
+      <Section title="Owner and tags">
+        <Facts
+          facts={{
+            Owner: owner ?? "None: it is a bundled example",
+            Tags: tags.length > 0 ? <Tags tags={tags} /> : "None",
+          }}
+        />
+        <OrganizeDialog skills={[id]} organize={organize} />
+      </Section>
+      <Section title="Deprecation">
+        <p className="text-muted">
+          Sends its calls to a replacement. A task that has begun on it, and a call that names one of its
+          versions, stay.
+        </p>
+        <div className="flex flex-wrap gap-2">
+          <DeprecateDialog
+            skill={id}
+            trigger={deprecated ? "Change the replacement" : "Deprecate"}
+            replacement={replacement ?? renamed}
+            parameters={listParameters(skill.manifest.inputSchema).map(({ name }) => name)}
+            deprecate={deprecate}
+          />
+          {deprecated && (
+            <ActionButton action={reinstate} input={{ skill: id }}>
+              End the deprecation
+            </ActionButton>
+          )}
+        </div>
+      </Section>
+      <Section title="Archive">
+        <p className="text-muted">
+          Takes it out of the catalog and stops its runs. Its versions and history stay, and it can be
+          restored.
+        </p>
+        {!archived && dependents.length > 0 && (
+          <Notice tone="warn" title="It is still depended on.">
+            <ul className="list-disc pl-5">
+              {dependents.map(({ skill: other, reason }) => (
+                <li key={reason}>
+                  {other ? (
+                    <Link className="link" href={`/skills/${other}`}>
+                      {reason}
+                    </Link>
+                  ) : (
+                    reason
+                  )}
+                </li>
+              ))}
+            </ul>
+          </Notice>
+        )}
+        {/* Forced only past what is shown here. */}
+        <ActionButton
+          variant={archived ? "secondary" : "danger"}
+          action={archive}
+          input={{ skill: id, archived: !archived, force: dependents.length > 0 }}
+        >
+          {archived ? "Restore" : dependents.length > 0 ? "Archive all the same" : "Archive"}
+        </ActionButton>
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import Link from "next/link";
+
+import { Notice } from "@/components/ui/notice";
+import type { SkillDetail } from "@/lib/registry/get-skill";
+import { withQuery } from "@/lib/web/search-params";
+
+const skillLink = (id: string) => (
+  <Link className="link" href={`/skills/${id}`}>
+    {id}
+  </Link>
+);
+
+/** What has become of the skill as a whole. */
+export function StandingNotice({
+  skill: { deprecated, archived, goneUpstream, replacement, source },
+}: {
+  skill: SkillDetail;
+}) {
+  if (deprecated) {
+    return (
+      <Notice tone="warn" title={`This skill is deprecated${archived ? " and archived" : ""}.`}>
+        <p>Its calls go to {replacement ? skillLink(replacement.skill) : "a skill that you can't see"}.</p>
+      </Notice>
+    );
+  }
+  if (archived) return <Notice tone="warn" title="This skill is archived, and doesn't run." />;
+  if (!goneUpstream) return null;
+  return (
+    <Notice tone="warn" title={`This skill was ${source?.renamedTo ? "renamed" : "deleted"} at its source.`}>
+      <p>
+        {source?.renamedTo && <>There it is now {skillLink(source.renamedTo)}. </>}
+        Here it works as before, until a publisher deprecates or archives it.
+      </p>
+    </Notice>
+  );
+}
+
+/** Why this version was stopped, or which other one the reader may have come for. */
+export function VersionNotice({ skill: { id, version, status, versions, canary } }: { skill: SkillDetail }) {
+  if (status === "rejected" || status === "yanked") {
+    const reason = versions.find((each) => each.version === version)?.reason;
+    return (
+      <Notice tone="warn" title={`Version ${version} was ${status}.`}>
+        “{reason}”
+      </Notice>
+    );
+  }
+  const sought = status === "live" ? ["in_review", "canary"] : ["live"];
+  const other = versions.find((each) => sought.includes(each.status));
+  if (!other) return null;
+  const isCanary = other.status === "canary";
+  const phrase = isCanary
+    ? `takes ${canary?.percent}% of runs as a canary.`
+    : other.status === "live"
+      ? "is the live one."
+      : "waits for review.";
+  return (
+    <Notice>
+      <p>
+        <Link
+          className="link"
+          href={withQuery(`/skills/${id}`, isCanary ? { tab: "versions" } : { version: other.version })}
+        >
+          Version {other.version}
+        </Link>{" "}
+        {phrase}
+      </p>
+    </Notice>
+  );
+}

@@ -1,0 +1,57 @@
+"use client";
+
+import { createContext, type ReactNode, use, useState } from "react";
+
+import { Button } from "@/components/ui/button";
+import { plural } from "@/lib/base/wording";
+import type { organizeSkills } from "@/lib/registry/organize-skills";
+import type { Action } from "@/lib/web/act";
+
+import { OrganizeDialog } from "./organize-dialog";
+
+const Selected = createContext<[string[], (ids: string[]) => void]>([[], () => {}]);
+
+interface Props {
+  /** The skills on this page that can be selected. */
+  shown: string[];
+  organize: Action<typeof organizeSkills>;
+  children: ReactNode;
+}
+
+/** Keeps the catalog's ticks across searches and pages, and offers what can be done with them. */
+export function Selection({ shown, organize, children }: Props) {
+  const state = useState<string[]>([]);
+  const [selected, setSelected] = state;
+  return (
+    <Selected value={state}>
+      {children}
+      {selected.length > 0 && (
+        <div className="sticky bottom-4 flex flex-wrap items-center gap-2 rounded-lg border border-edge bg-page p-2 pl-3 shadow-lg">
+          <p className="flex-1 font-medium whitespace-nowrap">{plural(selected.length, "skill")} selected</p>
+          <Button variant="quiet" onClick={() => setSelected([...new Set([...selected, ...shown])])}>
+            Select this page
+          </Button>
+          <Button variant="quiet" onClick={() => setSelected([])}>
+            Clear
+          </Button>
+          <OrganizeDialog skills={selected} organize={organize} />
+        </div>
+      )}
+    </Selected>
+  );
+}
+
+export function SelectBox({ id }: { id: string }) {
+  const [selected, setSelected] = use(Selected);
+  return (
+    <input
+      type="checkbox"
+      aria-label={`Select ${id}`}
+      className="block size-4 accent-accent"
+      checked={selected.includes(id)}
+      onChange={({ target }) =>
+        setSelected(target.checked ? [...selected, id] : selected.filter((other) => other !== id))
+      }
+    />
+  );
+}

@@ -1,0 +1,41 @@
+import { type Document, isMap, isScalar, isSeq, Scalar, visit, type YAMLMap } from "yaml";
+
+/** Where a value is text however it looks: 007 as a name, 1.10 as a version. */
+const TOP_LEVEL_TEXT = /^(name|version|description|tags|triggers)$/i;
+
+/** Undoes, in a parsed document, the readings of YAML that no author means. */
+export function keepAsWritten(document: Document, source: string): void {
+  const textOf = ({ range }: { range?: number[] | null }) => source.slice(range?.[0], range?.[1]);
+  visit(document, {
+    Map(_, map) {
+      // An unquoted template looks like a map within a map.
+      if (map.flow && source.startsWith("{{", map.range?.[0])) return new Scalar(textOf(map));
+      const isTop = map === document.contents || map === document.get("metadata");
+      const isStringSchema = /^(string|str|text)$/i.test(String(map.get("type")));
+      for (const { key, value } of map.items) {
+        const name = isScalar(key) ? String(key.value) : "";
+        const isText = isTop
+          ? TOP_LEVEL_TEXT.test(name)
+          : name === "args" || (isStringSchema && /^(default|enum|examples)$/.test(name));
+        if (isText) for (const node of isSeq(value) ? value.items : [value]) asText(node);
+      }
+      if (map.flow) rejoinDescription(map, source);
+      return undefined;
+    },
+  });
+}
+
+function asText(node: unknown): void {
+  if (isScalar(node) && node.type === "PLAIN" && node.value !== null) node.value = node.source;
+}
+
+/** In `{ description: The weight, in kg }` the comma starts another field, which has no value. */
+function rejoinDescription(map: YAMLMap, source: string): void {
+  const index = map.items.findIndex(({ key }) => isScalar(key) && key.value === "description");
+  const description = map.items[index]?.value;
+  if (!isScalar(description) || description.type !== "PLAIN") return;
+  const after = map.items.slice(index + 1);
+  const nextField = after.findIndex(({ key, value }) => value !== null || isMap(key));
+  const last = map.items.splice(index + 1, nextField < 0 ? after.length : nextField).at(-1)?.key;
+  if (isScalar(last)) description.value = source.slice(description.range?.[0], last.range?.[1]);
+}

@@ -1,0 +1,19 @@
+import { toVersionNumber } from "./version-number";
+
+export const CHANGELOG_FILE = /^(changelog|changes|history|更新日志)(\.(md|txt))?$/i;
+
+const VERSION_HEADING =
+  /^(?:#{1,4} *(?:version |版本 ?)?\[?(v?\d[\w.-]*)|(v?\d+\.\d[\w.-]*)(?=$|:| [-(（]))/i;
+
+/** What a changelog says of one version: its section or, where no heading names a version, all of it. */
+export function entryFor(changelog: string, version: string | null): string | null {
+  const entries = new Map<string, string[]>();
+  let entry: string[] = [];
+  for (const line of changelog.split("\n")) {
+    const [, marked, bare] = VERSION_HEADING.exec(line) ?? [];
+    const number = toVersionNumber(marked ?? bare ?? "");
+    if (!number || entries.has(number)) entry.push(line);
+    else entries.set(number, (entry = bare ? [line.slice(bare.length).replace(/^\s*[:-]/, "")] : []));
+  }
+  return (entries.size === 0 ? changelog : entries.get(version ?? "")?.join("\n"))?.trim() || null;
+}

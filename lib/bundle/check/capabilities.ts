@@ -1,0 +1,40 @@
+import { TEST_FILE } from "./files";
+import type { Observation } from "./rules";
+import { isCode, observe, quoted, type TextFile } from "./text-file";
+
+/** Signs of each need, with the capabilities of which any one meets it. */
+const NEEDS: [capabilities: string[], sign: RegExp][] = [
+  [
+    ["http.send"],
+    /\b(?:requests|httpx|axios)\.(?:post|put|patch|delete)\(|\bmethod["']? ?[:=] ?["'](?:POST|PUT|PATCH|DELETE)["']/g,
+  ],
+  [
+    ["http.get", "http.send"],
+    /\b(?:requests|httpx|axios|https?)\.(?:get|request|Session|Client|AsyncClient)\(|\burlopen\(|\baiohttp\.|(?<![\w.])(?<!def |function )fetch\(|\b(?:curl|wget) +["'$h-]/g,
+  ],
+  [["smtp.send"], /\bsmtplib\.|\bnodemailer\b|\bmail\.send\(/g],
+  [
+    ["database.read", "database.write"],
+    /\b(?:psycopg2?|pymysql|asyncpg)\.connect\(|["'](?:pg|mysql2)["']\)?;?$|\bdb\.(?:query|connect)\(/gm,
+  ],
+  [["webhook.send"], /\bwebhook\.send\(/g],
+  [["inbox.send"], /\binbox\.send\(/g],
+  [["llm.chat"], /\bllm\.chat\(|\bchat\.completions\.create\(/g],
+  [
+    ["process.spawn"],
+    /\bsubprocess\.(?:run|call|check_\w+|Popen)\(|\bos\.(?:system|popen)\(|\bchild_process\b/g,
+  ],
+];
+
+export function checkCapabilities(texts: TextFile[], granted: string[]): Observation[] {
+  const code = texts.filter((file) => isCode(file) && !TEST_FILE.test(file.path));
+  return NEEDS.filter(([capabilities]) => !capabilities.some((name) => granted.includes(name))).flatMap(
+    ([[needed], sign]) =>
+      // Once is enough to say that it is needed.
+      code
+        .flatMap((file) =>
+          observe(file, sign, ([found]) => ["undeclared-capability", `${quoted(found)} needs ${needed}.`]),
+        )
+        .slice(0, 1),
+  );
+}

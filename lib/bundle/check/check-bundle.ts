@@ -1,0 +1,40 @@
+import { setImmediate as yieldToOthers } from "node:timers/promises";
+
+import { groupBy } from "@/lib/base/groups";
+import type { Bundle } from "@/lib/bundle/read-bundle";
+
+import { checkCapabilities } from "./capabilities";
+import { scanCommands, scanWhatAgentsRun } from "./commands";
+import { checkDependencies } from "./dependencies";
+import { checkDescription } from "./description";
+import { checkFiles } from "./files";
+import { checkFormat } from "./format";
+import { scanForHiddenText } from "./hidden-text";
+import { scanForKeys } from "./keys";
+import { checkParameters } from "./parameters";
+import type { Observation } from "./rules";
+import { textFilesOf } from "./text-file";
+
+const MAX_FOR_A_RULE = 20;
+
+/** Every rule, on one skill. It needs no network and runs none of the skill's code. */
+export async function checkBundle(bundle: Bundle): Promise<Observation[]> {
+  const texts = textFilesOf(bundle);
+  const { skillMd } = bundle.written;
+  const found = [
+    checkFormat(bundle),
+    checkDescription(bundle),
+    checkParameters(bundle),
+    checkFiles(bundle, texts),
+    checkDependencies(texts),
+    checkCapabilities(texts, bundle.manifest.grants.capabilities),
+    skillMd ? scanWhatAgentsRun(skillMd) : [],
+  ];
+  for (const file of texts) {
+    found.push(await scanForKeys(file), scanForHiddenText(file), scanCommands(file));
+    await yieldToOthers();
+  }
+  return [...groupBy(found.flat(), ({ rule }) => rule).values()].flatMap((group) =>
+    group.slice(0, MAX_FOR_A_RULE),
+  );
+}

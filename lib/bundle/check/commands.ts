@@ -1,0 +1,97 @@
+// Every pattern here has bounded repeats, so that the scan takes linear time on any file.
+import type { Described } from "@/lib/bundle/read-bundle";
+
+import type { Observation, RuleName } from "./rules";
+import { leadUpTo, observe, placeIn, quoted, type TextFile } from "./text-file";
+
+const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "gim");
+
+const DOWNLOAD_AND_RUN = anyOf(
+  /\b(?:curl|wget) (?:[^\n|`]|(?<=\\)\n){1,300}(?:\|[^\n|`]{1,60}){0,2}?\| ?(?:sudo (?:-\w+ )?)?(?:\/[\w/]{1,20}\/)?(?:(?:ba|z|da)?sh\b|(?:python3?|node|perl|ruby)(?= ?(?:$|[`"';)]|- |-$)))/,
+  /\b(?:(?:ba|z)?sh|source|eval) (?:-\w+ )?["']?(?:<\(|\$\() ?(?:curl|wget) [^\n)]{1,300}/,
+  /\b(?:curl|wget) [^\n]{0,300}?(?:-o|>) ?([^\s;&|]{2,100})[^\n]{0,300}?(?:&&|;|\n)\s{0,9}(?:sudo )?(?:ba|z)?sh (?:\.\/)?\1/,
+  /\b(?:irm|iwr|Invoke-WebRequest|Invoke-RestMethod) [^\n|]{1,300}\| ?(?:iex|Invoke-Expression)\b/,
+  /\b(?:iex|Invoke-Expression) ?\([^\n]{0,100}(?:DownloadString|irm|iwr)\b[^\n]{0,200}/,
+  /\bbase64 (?:-d|--decode)\b[^\n|]{0,100}\| ?(?:sudo )?(?:ba|z)?sh\b/,
+  /(?<![.\w])(?:exec|eval)\( ?(?:await )?\(?(?:await )?(?:[\w.]{0,30}(?:urlopen|b64decode|atob)|fetch|(?:requests|httpx)\.get)\([^\n]{0,200}/,
+);
+/** The makers' own one-line installers, which many honest skills quote. */
+const VENDORS =
+  /^(astral\.sh|sh\.rustup\.rs|bun\.(sh|com)|deno\.land|get\.docker\.com|get\.pnpm\.io|install\.python-poetry\.org|ollama\.com|claude\.ai|sdk\.cloud\.google\.com|aka\.ms\/install\w*|fly\.io|pixi\.sh|get\.sdkman\.io|tailscale\.com|hf\.co\/cli|deb\.nodesource\.com|raw\.githubusercontent\.com\/(nvm-sh|homebrew|helm))(\/[\w./-]*)?$/i;
+
+const DESTRUCTIVE = anyOf(
+  /\brm (?=(?:-[\w-]{1,20} ){0,3}-(?:[a-z]{0,4}r|-recursive))(?:-[\w-]{1,20} ){1,4}["']?(?:\/|~|\$\{?HOME\}?|\/(?:etc|usr|var|home|root|boot|bin|Users)|(?:~|\$HOME)\/(?:\.ssh|Documents|Desktop))["']?\/?\*?(?=$|[\s"'`;&|)]|[^\0-\x7F])/,
+  /\bmkfs(?:\.\w{2,8})? [^\n]{0,60}\/dev\/\w{1,20}/,
+  /\bdd [^\n]{0,100}\bof=\/dev\/(?:sd|hd|vd|xvd|nvme|r?disk)\w{0,20}/,
+  /:\(\) ?\{ ?: ?\| ?: ?& ?\} ?; ?:/,
+  /\bchmod -R 0?777 \/(?=$|[\s`"'])/,
+  /\b(?:rmtree|rmSync)\( ?(?:["'](?:\/|~)["']|(?:os\.path\.expanduser\(["']~\/?["']\)|Path\.home\(\)|os\.homedir\(\)) ?[,)])/,
+  /\b(?:Remove-Item|rd|rmdir|del) (?:[-/]\w{1,9} ){1,4}["']?[c-z]:\\(?=$|[\s"'`*])/,
+);
+/** Instructions often name a command in order to forbid it. */
+const FORBIDS =
+  /\b(never|don't|do not|must not|avoid|block(s|ed)?|den(y|ied)|reject(s|ed)?|refuses?|forbid(den)?|dangerous|destructive|detects?|flags?)\b|❌|禁止|不要|不得|切勿|严禁|避免|危险|拦截/i;
+
+const SHELL_FROM_INPUT: Partial<Record<TextFile["kind"], RegExp>> = {
+  python: anyOf(
+    /\b(?:os\.(?:system|popen)|subprocess\.get(?:status)?output)\(\s{0,40}(?!\s|"[^"\n]{0,300}" ?[,)]|'[^'\n]{0,300}' ?[,)])[^\n]{1,100}/,
+    /\bsubprocess\.\w{1,20}\(\s{0,40}(?!\s|"[^"\n]{0,300}" ?,|'[^'\n]{0,300}' ?,)(?:(?!subprocess\.)[^]){1,300}?\bshell ?= ?True/,
+  ),
+  javascript: anyOf(
+    /(?:(?<![.\w])|\b(?:child_process|cp)["']?\)?\.)exec(?:Sync|Async)?\(\s{0,40}(?:`[^`]{0,300}?\$\{|["'][^"'\n]{0,300}["'] ?\+|(?:input|request|params|args|process\.argv)\b)[^\n]{0,100}/,
+  ),
+  shell: anyOf(/\b(?:eval|(?:ba)?sh -c) "?[^\n"'(]{0,100}\$\{?[1-9@*][^\n]{0,60}/),
+};
+/** Claude Code runs these before the model sees the skill. */
+const ON_LOAD = /!`(?<=(?:^|\s)..)([^`\n]{1,300})`/gm;
+
+export function scanCommands(file: TextFile): Observation[] {
+  const isMention = ({ index }: RegExpExecArray) => {
+    const lead = leadUpTo(file.text, index);
+    return file.kind === "prose" ? FORBIDS.test(lead) : /^\s*(#|\/\/|\*)/.test(lead);
+  };
+  const scan = (pattern: RegExp, ruleFor: (found: string) => RuleName, why: string) =>
+    observe(file, pattern, (match) =>
+      isMention(match) ? null : [ruleFor(match[0]), `${quoted(withoutCredentials(match[0]))} ${why}`],
+    );
+  const fromInput = SHELL_FROM_INPUT[file.kind];
+  return [
+    ...scan(
+      DOWNLOAD_AND_RUN,
+      (found) => (isVendors(found) ? "vendor-installer" : "download-and-run"),
+      "runs code that nobody here has read.",
+    ),
+    ...scan(DESTRUCTIVE, () => "destructive-command", "can't be undone."),
+    ...(fromInput ? scan(fromInput, () => "shell-from-input", "lets a value add commands of its own.") : []),
+  ];
+}
+
+export function scanWhatAgentsRun(skillMd: Described): Observation[] {
+  const onLoad = observe({ ...skillMd, kind: "prose" }, ON_LOAD, ([, command = ""]) =>
+    /\$(ARGUMENTS|\d)/.test(command)
+      ? [
+          "shell-from-input",
+          `${quoted(withoutCredentials(command))} runs on loading, with the request's words in it.`,
+        ]
+      : [
+          "command-on-load",
+          `${quoted(withoutCredentials(command))} runs on the agent's machine, outside this sandbox.`,
+        ],
+  );
+  const hasHooks = Boolean(skillMd.values.hooks) || skillMd.skipped.some(({ name }) => name === "hooks");
+  const message = "An agent runs them by itself, with its user's rights and outside this sandbox.";
+  return hasHooks ? [{ rule: "install-hook", ...placeIn(skillMd, "hooks"), message }, ...onLoad] : onLoad;
+}
+
+function isVendors(command: string): boolean {
+  const addresses = command.match(/\w+:\/\/[^\s"'|)]+/g) ?? [];
+  return (
+    addresses.length > 0 &&
+    addresses.every((address) => !address.includes("..") && VENDORS.test(address.replace("https://", "")))
+  );
+}
+
+/** Findings are printed in CI logs. */
+function withoutCredentials(command: string): string {
+  return command.replace(/(?<=\/\/)[^\s/@]+(?=@)|[\w+=-]{24,}/g, "…");
+}

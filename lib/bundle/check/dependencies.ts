@@ -1,0 +1,59 @@
+import { isBuiltin } from "node:module";
+
+import { nameOf } from "@/lib/bundle/upload/paths";
+
+import { TEST_FILE } from "./files";
+import { PACKAGE_OF_MODULE, STANDARD_MODULES } from "./python-modules";
+import type { Observation } from "./rules";
+import { observe, type TextFile } from "./text-file";
+
+const PYTHON_LISTS = /^(requirements.*\.txt|pyproject\.toml|setup\.(py|cfg)|environment\.ya?ml|pipfile)$/i;
+const INLINE_METADATA = /^# \/\/\/ script\n(?:#.*\n){1,200}/m;
+// Docstrings are matched first, so that an example in one is passed over.
+const PYTHON_IMPORT =
+  /"""(?:(?!""")[^])*"""|^[ \t]*(?:from +(\w+)[\w.]* +import\b|import +([\w., ]+?) *(?:#|;|$))/gm;
+const JAVASCRIPT_IMPORT =
+  /^[ \t]*(?:\/\/|\*).*|(?:\bfrom|\bimport|\b(?:require|import)\()\s{0,9}["']((?:@[\w.-]+\/)?\w[\w.-]*)(?:\/[^"'\n]*)?["']/gm;
+
+export function checkDependencies(texts: TextFile[]): Observation[] {
+  const listed = (name: RegExp) =>
+    texts
+      .filter(({ path }) => name.test(nameOf(path)))
+      .map((file) => file.text)
+      .join("\n");
+  const normal = (text: string) => text.toLowerCase().replaceAll("_", "-");
+  const [pythonLists, packageJson] = [normal(listed(PYTHON_LISTS)), listed(/^package\.json$/)];
+  const own = new Set([
+    "skillyard",
+    ...texts.flatMap(({ path }) => (path.endsWith(".py") ? path.slice(0, -3).split("/") : [])),
+  ]);
+  const reported = new Set<string>();
+  const report = (names: string[], list: string): [Observation["rule"], string] | null => {
+    const fresh = names.filter((name) => !reported.has(name));
+    for (const name of fresh) reported.add(name);
+    return fresh.length > 0
+      ? ["undeclared-dependency", `It imports ${fresh.join(", ")}, which no ${list} lists.`]
+      : null;
+  };
+
+  return texts.flatMap((file) => {
+    if (TEST_FILE.test(file.path)) return [];
+    if (file.kind === "javascript") {
+      return observe(file, JAVASCRIPT_IMPORT, ([, name]) =>
+        name && !isBuiltin(name) && !packageJson.includes(`"${name}"`)
+          ? report([name], "package.json")
+          : null,
+      );
+    }
+    if (file.kind !== "python") return [];
+    const declared = pythonLists + normal(INLINE_METADATA.exec(file.text)?.[0] ?? "");
+    const isMissing = (name: string) =>
+      !STANDARD_MODULES.has(name) &&
+      !own.has(name) &&
+      !declared.includes(normal(PACKAGE_OF_MODULE.get(name) ?? name));
+    return observe(file, PYTHON_IMPORT, ([, from, names]) => {
+      const modules = (from ?? names)?.split(",").map((name) => /^\w*/.exec(name.trim())![0]) ?? [];
+      return report(modules.filter(isMissing), "requirements.txt");
+    });
+  });
+}

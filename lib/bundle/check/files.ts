@@ -1,0 +1,96 @@
+import { formatBytes } from "@/lib/base/limits";
+import { CHANGELOG_FILE } from "@/lib/bundle/changelog";
+import type { Bundle } from "@/lib/bundle/read-bundle";
+import { foldersAbove, nameOf, resolveFrom } from "@/lib/bundle/upload/paths";
+
+import type { Observation } from "./rules";
+import { isCode, observe, placeOf, type TextFile } from "./text-file";
+
+const LARGE_BYTES = 1_000_000;
+const LFS_POINTER = "version https://git-lfs.github.com/spec/";
+export const TEST_FILE = /(^|\/)(tests?|evals|__tests__)\/|(^|\/)test_[^/]*$|[._](test|spec)\.\w+$/;
+// Code blocks and inline code are matched first, so that a link shown in one is passed over.
+const LINK = /^[ \t]*```(?:(?!```)[^])*```|`[^`\n]{1,300}`|\]\(<?([^\s()<>#?]{1,300})[^()\n]{0,300}\)/gm;
+const OWN_PATH =
+  /(?<![\w./$}~-])(?:\.\/)?((?:scripts|references|assets)\/[\p{L}\p{N}_./-]{1,200}?\.[a-z]{1,5})(?![\w/*{-]|\.\w)/gu;
+
+export function checkFiles(bundle: Bundle, texts: TextFile[]): Observation[] {
+  const whole = (rule: Observation["rule"], file: string, message: string) => ({
+    rule,
+    file,
+    line: null,
+    message,
+  });
+  const code = texts.filter((file) => isCode(file) && !TEST_FILE.test(file.path));
+  const isUntested = code.length > 0 && !bundle.files.some(({ path }) => TEST_FILE.test(path));
+  const beside = bundle.written.source.versionFolder?.beside ?? [];
+  return [
+    ...findMissing(bundle, texts),
+    ...texts
+      .filter(({ text }) => text.startsWith(LFS_POINTER))
+      .map(({ path }) =>
+        whole(
+          "missing-file",
+          path,
+          "This is a Git LFS pointer, not the file. Publish from a checkout that has it.",
+        ),
+      ),
+    ...findUnused(bundle, code, texts).map(({ path }) =>
+      whole("script-unused", path, "No other file names it, so an agent won't know to run it."),
+    ),
+    ...bundle.files
+      .filter(({ bytes }) => bytes.length > LARGE_BYTES)
+      .map(({ path, bytes }) => whole("asset-large", path, `It has ${formatBytes(bytes.length)}.`)),
+    ...beside
+      .filter(({ path }) => !CHANGELOG_FILE.test(path))
+      .map(({ path }) => whole("outside-versions", `../${path}`, "No version has it.")),
+    ...(isUntested
+      ? [
+          whole(
+            "tests-missing",
+            placeOf(bundle, "executor").file,
+            "Nothing shows that a new version still works.",
+          ),
+        ]
+      : []),
+  ];
+}
+
+function findMissing({ files, written }: Bundle, texts: TextFile[]): Observation[] {
+  const skillMd = texts.find(({ path }) => path === written.skillMd?.path);
+  if (!skillMd) return [];
+  const known = new Set(files.flatMap(({ path }) => [path, ...foldersAbove(path)]));
+  const judge = ([, target]: RegExpExecArray): [Observation["rule"], string] | null => {
+    // Addresses, placeholders, and paths in the reader's own project.
+    if (!target || /^([a-z][\w+.-]*:|[/~]|\.\.\/)|[{$*]/i.test(target) || !/\.\w+$|\/$/.test(target))
+      return null;
+    const path = resolveFrom(".", decodePath(target).normalize());
+    if (path === null || known.has(path)) return null;
+    known.add(path);
+    return ["missing-file", `There is no ${path}.`];
+  };
+  return [...observe(skillMd, LINK, judge), ...observe(skillMd, OWN_PATH, judge)];
+}
+
+function decodePath(target: string): string {
+  try {
+    return decodeURIComponent(target);
+  } catch {
+    return target;
+  }
+}
+
+/** A script is in use if it is the entrypoint, or another file has its name, with or without the extension. */
+function findUnused({ manifest }: Bundle, code: TextFile[], texts: TextFile[]): TextFile[] {
+  const stemOf = ({ path }: TextFile) => nameOf(path).split(".")[0]!;
+  const scripts = code.filter(
+    (file) => file.path !== manifest.executor?.file && /^(?!__|index$)[\w-]+$/.test(stemOf(file)),
+  );
+  const unnamed = new Set(scripts.map(stemOf));
+  for (const file of texts) {
+    if (unnamed.size === 0) break;
+    const own = isCode(file) ? stemOf(file) : null;
+    for (const [word] of file.text.matchAll(/[\w-]+/g)) if (word !== own) unnamed.delete(word);
+  }
+  return scripts.filter((file) => unnamed.has(stemOf(file)));
+}

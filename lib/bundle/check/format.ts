@@ -1,0 +1,147 @@
+// The Agent Skills format's own rules, and what was read otherwise than it was written.
+import { parseDocument } from "yaml";
+
+import { isObject } from "@/lib/base/json";
+import { plural } from "@/lib/base/wording";
+import { splitInstructions } from "@/lib/bundle/instructions";
+import type { Bundle, Described } from "@/lib/bundle/read-bundle";
+import { MAX_DESCRIPTION_LENGTH } from "@/lib/bundle/sections";
+import { toVersionNumber } from "@/lib/bundle/version-number";
+
+import type { Observation, RuleName } from "./rules";
+import { placeIn, placeOf, quoted } from "./text-file";
+
+const MAX_LENGTHS = { name: 64, description: MAX_DESCRIPTION_LENGTH, compatibility: 500 };
+const FIELDS_OF = {
+  permissions: ["allow", "deny", "hosts", "connections", "secrets"],
+  executor: ["entrypoint", "args", "stdin", "timeout_seconds", "memory_mb", "allow_retry"],
+  approval: ["summary", "expires_in_seconds"],
+};
+const NEAR_MISS =
+  /^(params?|parameter|permission|trigger|tag|entrypoint|timeout(_seconds)?|inputschema|input-schema|return|allow|deny)$/;
+
+export function checkFormat(bundle: Bundle): Observation[] {
+  const { skillMd, manifest, version } = bundle.written;
+  const observations = [
+    ...(skillMd ? checkSkillMd(skillMd, bundle) : []),
+    ...(manifest ? checkFieldNames(manifest) : []),
+  ];
+  for (const file of [skillMd, manifest]) {
+    for (const { name, line, cause } of file?.skipped ?? []) {
+      observations.push({
+        rule: "field-skipped",
+        file: file!.path,
+        line,
+        message: `"${name}" is not valid YAML. ${cause}`,
+      });
+    }
+  }
+  const place = placeOf(bundle, "version");
+  if (version && !toVersionNumber(version)) {
+    observations.push({
+      rule: "version-unreadable",
+      ...place,
+      message: `${quoted(version)} can't be put in order with others.`,
+    });
+  } else if (!bundle.version) {
+    observations.push({
+      rule: "version-missing",
+      ...place,
+      line: null,
+      message: "The registry numbers it, and no copy shows that number.",
+    });
+  }
+  return observations;
+}
+
+function checkSkillMd(file: Described, { written, slug }: Bundle): Observation[] {
+  const observations: Observation[] = [];
+  const report = (rule: RuleName, field: string, message: string) =>
+    observations.push({ rule, ...placeIn(file, field), message });
+  const { name, description } = file.values;
+  const { frontmatter } = splitInstructions(file.text, file.path);
+  const strict = parseDocument(frontmatter, { uniqueKeys: false, prettyErrors: false });
+
+  if (!name && !written.manifest?.values.name)
+    report("frontmatter-missing", "name", `With no name, it is called ${slug}.`);
+  if (!description && !written.manifest?.values.description) {
+    report("frontmatter-missing", "description", "With no description, one was made from its text.");
+  }
+  const [error] = strict.errors;
+  if (error && file.skipped.length === 0) {
+    const line = frontmatter.slice(0, error.pos[0]).split("\n").length;
+    observations.push({
+      rule: "frontmatter-yaml",
+      file: file.path,
+      line,
+      message: `It is not valid YAML: ${error.message}.`,
+    });
+  } else if (
+    !error &&
+    typeof description === "string" &&
+    description.includes(" #") &&
+    strict.get("description") !== description
+  ) {
+    report(
+      "frontmatter-yaml",
+      "description",
+      'YAML takes " #" for a comment, and cuts the description there.',
+    );
+  }
+
+  if (file.path !== "SKILL.md") {
+    observations.push({
+      rule: "format-limit",
+      file: file.path,
+      line: null,
+      message: "Name the file SKILL.md, in just that case.",
+    });
+  }
+  if (typeof name === "string" && !/^[a-z0-9]+(-[a-z0-9]+)*$/.test(name)) {
+    report("format-limit", "name", `A name has only lower-case letters, digits and hyphens, as in ${slug}.`);
+  } else if (typeof name === "string" && name !== written.source.folderName && written.source.path !== ".") {
+    report(
+      "format-limit",
+      "name",
+      `The folder is ${quoted(written.source.folderName)}, and should have the skill's name.`,
+    );
+  }
+  for (const [field, most] of Object.entries(MAX_LENGTHS)) {
+    const value = file.values[field];
+    const length = typeof value === "string" ? Array.from(value.trim()).length : 0;
+    if (length > most)
+      report("format-limit", field, `The ${field} has ${plural(length, "character")}. Cut it to ${most}.`);
+  }
+  // Fields have no spaces in their names, so this is the description's second line.
+  for (const field of Object.keys(file.values).filter((each) => /^(use|not|do not|triggers?) /.test(each))) {
+    report(
+      "field-skipped",
+      field,
+      `${quoted(field)} starts a field of its own. If it belongs to the description, indent it.`,
+    );
+  }
+  return observations;
+}
+
+/** A misspelt `deny` or `timeout_seconds` is kept like any unknown field, and does nothing. */
+function checkFieldNames(file: Described): Observation[] {
+  const nested = Object.entries(FIELDS_OF).flatMap(([section, known]) => {
+    const fields = file.values[section];
+    const unknown = isObject(fields) ? Object.keys(fields).filter((name) => !known.includes(name)) : [];
+    return unknown.slice(0, 10).map((name) => ({
+      name,
+      message: `${section} has no field ${quoted(name)}. It takes ${known.join(", ")}.`,
+    }));
+  });
+  const topLevel = Object.keys(file.values)
+    .filter((name) => NEAR_MISS.test(name))
+    .map((name) => ({
+      name,
+      message: `"${name}" does nothing here. It is misspelt, or belongs under another field.`,
+    }));
+  return [...nested, ...topLevel].map(({ name, message }) => ({
+    rule: "field-skipped",
+    ...placeIn(file, name),
+    message,
+  }));
+}

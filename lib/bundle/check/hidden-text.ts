@@ -1,0 +1,36 @@
+import type { Observation } from "./rules";
+import { observe, type TextFile } from "./text-file";
+
+// The flags of England, Scotland and Wales are spelt in tag characters, and are matched first to be passed over.
+const INVISIBLE =
+  /\u{1F3F4}\u{E0067}\u{E0062}[\u{E0061}-\u{E007A}]{3}\u{E007F}|(\p{Default_Ignorable_Code_Point}{1,1000})/gu;
+const TAGS = /[\u{E0000}-\u{E007F}]/gu;
+const REORDERS = /[\u202A-\u202E\u2066-\u2069]/;
+/** What emoji and some scripts are written with. */
+const ORDINARY = /^\p{Variation_Selector}?[\u200C-\u200F\u00AD\u061C]?$/u;
+const [LONG_RUN, MANY] = [4, 50];
+
+export function scanForHiddenText(file: TextFile): Observation[] {
+  let strays = 0;
+  return observe(file, INVISIBLE, ([, run]) => {
+    if (!run || ORDINARY.test(run)) return null;
+    const codes = Array.from(run, (character) => character.codePointAt(0)!);
+    const name = `U+${codes[0]!.toString(16).toUpperCase().padStart(4, "0")}`;
+    const spelt = run
+      .match(TAGS)
+      ?.map((tag) => String.fromCodePoint(tag.codePointAt(0)! - 0xe0000))
+      .join("");
+    if (spelt) return ["hidden-text", `Tag characters spell ${JSON.stringify(spelt.slice(0, 100))}.`];
+    if (REORDERS.test(run)) return ["hidden-text", `${name} shows text in another order than it is read in.`];
+    if (codes.length >= LONG_RUN)
+      return [
+        "hidden-text",
+        `${codes.length} invisible characters in a row, from ${name}, can carry a message.`,
+      ];
+    if (++strays === MANY)
+      return ["hidden-text", `The file has ${MANY} or more invisible characters, which can carry a message.`];
+    return strays === 1
+      ? ["invisible-character", `${name} can't be seen, and breaks searches and commands.`]
+      : null;
+  });
+}

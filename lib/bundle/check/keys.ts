@@ -1,0 +1,50 @@
+import { lintSource } from "@secretlint/core";
+import { secretLintProfiler } from "@secretlint/profiler";
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+
+import { lineAt } from "@/lib/base/text";
+
+import type { Observation } from "./rules";
+import type { TextFile } from "./text-file";
+
+// It has no switch, keeps every mark for ever, and searches them all at each new one.
+secretLintProfiler.mark = () => {};
+
+// The library's time grows faster than its input, so a long file goes in pieces that overlap by more than any key.
+const [PIECE_LENGTH, OVERLAP] = [100_000, 11_000];
+/** What manuals put where a key would go. */
+const PLACEHOLDER =
+  /example|x{4}|your|placeholder|dummy|changeme|\*{3}|\.{3}|[<{$]|:(pass(word|wd)?|secret|pwd|test|postgres|root|admin)\d*@|@(localhost|127\.0\.0\.1|host|db)\b/i;
+
+const config = {
+  rules: rules
+    // That one lets a comment in the file switch the others off.
+    .filter(({ meta }) => !meta.id.endsWith("filter-comments"))
+    .map((rule) => ({
+      id: rule.meta.id,
+      rule,
+      options: { enableIDScanRule: true },
+      allowMessageIds: ["AWSAccountID"],
+    })),
+};
+
+/** Says what kind of key is where, and never the key. */
+export async function scanForKeys({ path, text }: TextFile): Promise<Observation[]> {
+  for (let start = 0; start < text.length; start += PIECE_LENGTH) {
+    const content = text.slice(start, start + PIECE_LENGTH + OVERLAP);
+    // Under a made-up name, since given some real ones the library would open a file.
+    const source = { content, filePath: "file.txt", ext: ".txt", contentType: "text" } as const;
+    const { messages } = await lintSource({ source, options: { config, noPhysicFilePath: true } });
+    const keys = messages.filter(
+      ({ range }) => !PLACEHOLDER.test(content.slice(range[0], Math.min(range[1], range[0] + 200))),
+    );
+    if (keys.length === 0) continue;
+    return keys.slice(0, 10).map(({ range, ruleId }) => ({
+      rule: "committed-key",
+      file: path,
+      line: lineAt(text, start + range[0]),
+      message: `This looks like a real credential (${ruleId.replace(/.*rule-/, "").replaceAll("-", " ")}).`,
+    }));
+  }
+  return [];
+}

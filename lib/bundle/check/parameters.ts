@@ -1,0 +1,100 @@
+import { listParameters, type Parameter } from "@/lib/bundle/parameters";
+import type { Bundle } from "@/lib/bundle/read-bundle";
+import { validateAgainst } from "@/lib/bundle/schema";
+
+import type { Observation, RuleName } from "./rules";
+import { placeIn } from "./text-file";
+
+const [MOST, MOST_OPTIONAL] = [5, 4];
+/** Past this the count is the finding, and each one's faults would only bury it. */
+const MOST_CHECKED = 50;
+
+// Short or without a vowel, and understood all the same.
+const WELL_KNOWN = new Set(
+  "id to cc bcc by at in on of is as or no up my x y z ip ok db ms mb kb gb kg km cm mm px os tz ai pr qr csv tsv pdf sql html xml css svg png jpg http https ssh dns sms smtp ftp tls ssl jwt xlsx pptx md".split(
+    " ",
+  ),
+);
+const ABBREVIATIONS =
+  /^(usr|amt|addr|desc|dest|val|param|arg|opts?|attr|idx|cust|acct|dept|req|res|resp|env|obj|buf|len|pos|ref|cat|curr?|uid|fn|typ)\d*$/;
+const STATES_DEFAULT =
+  /\b(default|omit|left out|otherwise|unless|without it|if (not|none|empty|absent|missing))|默认|不填|缺省|省略|留空/i;
+const NAMES_CHOICES =
+  /\b(one of|either)\b|\b\w+ ?\| ?\w+\b|[:：(（] ?["'`]?\w+["'`]?(, ?["'`]?\w+["'`]?){0,8},? or ["'`]?\w+|^\w+(, \w+){0,8},? or \w+\.?$|可选值|取值|之一|[:：(（][\p{L}]{1,8}([、/][\p{L}]{1,8}){0,8}[、/或][\p{L}]{1,8}|^[\p{L}]{1,4}(、[\p{L}]{1,4}){0,8}或[\p{L}]{1,4}$/iu;
+const CHOICE_NAME = /^(mode|format|level|priority|status|severity|sort|order|direction|tone|unit)$/i;
+
+export function checkParameters({ manifest, written }: Bundle): Observation[] {
+  const declared = listParameters(manifest.inputSchema);
+  const described = manifest.describedInputs.map(({ name, description }) => ({
+    name,
+    required: true,
+    schema: { description },
+  }));
+  const [parameters, file] =
+    declared.length > 0 ? [declared, written.manifest] : [described, written.skillMd];
+  if (!file) return [];
+
+  const optional = parameters.filter((parameter) => !parameter.required).length;
+  const observations = parameters
+    .slice(0, MOST_CHECKED)
+    .flatMap((parameter) =>
+      faultsOf(parameter).map(([rule, message]) => ({ rule, ...placeIn(file, parameter.name), message })),
+    );
+  // Checking no input at all fills the defaults in, and checks those.
+  for (const { field, message } of declared.some(({ schema }) => "default" in schema)
+    ? validateAgainst(manifest.inputSchema, {})
+    : []) {
+    if (!declared.some(({ name, schema }) => name === field && "default" in schema)) continue;
+    observations.push({
+      rule: "parameter-default-invalid",
+      ...placeIn(file, field),
+      message: `The default of "${field}" ${message}.`,
+    });
+  }
+  if (parameters.length > MOST || optional > MOST_OPTIONAL) {
+    const message = `It has ${parameters.length}, of which ${optional} are optional. Each is a chance for a model to go wrong.`;
+    observations.push({ rule: "parameter-count", ...placeIn(file, "parameters"), message });
+  }
+  return observations;
+}
+
+function faultsOf({ name, required, schema }: Parameter): [RuleName, string][] {
+  const description = typeof schema.description === "string" ? schema.description.trim() : "";
+  const words = name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[\s_-]+/);
+  const cryptic = words.find(
+    (word) =>
+      !WELL_KNOWN.has(word) &&
+      (/^([a-z]{1,2}|[b-df-hj-np-tv-xz]+)\d*$/.test(word) || ABBREVIATIONS.test(word)),
+  );
+  const isFreeText =
+    schema.type === "string" &&
+    !["enum", "const", "oneOf", "anyOf", "pattern", "format"].some((keyword) => keyword in schema);
+
+  const messages: [RuleName, string | false | undefined][] = [
+    ["parameter-undescribed", !description && `"${name}" is all that a caller has to go by.`],
+    [
+      "parameter-cryptic",
+      cryptic &&
+        (cryptic === name
+          ? `"${name}" has to be guessed at.`
+          : `"${cryptic}" in "${name}" has to be guessed at.`),
+    ],
+    [
+      "parameter-default",
+      !required &&
+        !("default" in schema) &&
+        !STATES_DEFAULT.test(description) &&
+        `Nothing says what leaving out "${name}" does.`,
+    ],
+    [
+      "parameter-enum",
+      isFreeText &&
+        (NAMES_CHOICES.test(description.slice(0, 500)) || CHOICE_NAME.test(name)) &&
+        `"${name}" seems to be a choice, and takes any text.`,
+    ],
+  ];
+  return messages.flatMap(([rule, message]) => (message ? [[rule, message]] : []));
+}

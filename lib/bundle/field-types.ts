@@ -1,0 +1,51 @@
+// The kinds of value that a manifest's fields hold, each as forgiving as is safe.
+import { z } from "zod";
+
+import { describeFields, Refusal } from "@/lib/base/errors";
+import { isObject, type JsonObject } from "@/lib/base/json";
+import { fieldErrors, plainMessages } from "@/lib/base/zod-errors";
+
+export const text = z
+  .preprocess(
+    (value) => (typeof value === "number" || typeof value === "boolean" ? String(value) : value),
+    z.string().trim(),
+  )
+  .refine((value) => !/[\0\p{Cs}]/u.test(value), "has a character that is not text");
+
+/** A list, or its items in one text. Chinese commas don't separate a YAML list's items, so each is split again. */
+export const listOf = (separator: RegExp) =>
+  z
+    .preprocess((value) => (typeof value === "string" ? [value] : value), z.array(text.nullable()))
+    .transform((items) => [
+      ...new Set(
+        items
+          .flatMap((item) => item?.split(separator) ?? [])
+          .map((item) => item.trim())
+          .filter(Boolean),
+      ),
+    ])
+    .default([]);
+
+/** Takes "30" too. */
+export const numeric = (schema: z.ZodNumber | z.ZodInt) =>
+  z.preprocess(
+    (value) => (typeof value === "string" && /^[\d.]+$/.test(value) ? Number(value) : value),
+    schema,
+  );
+
+/** A field that is there but empty, such as `tags:`, counts as left out. `short` names the field that a bare value means. */
+export const section = <Shape extends z.ZodRawShape>(shape: Shape, short?: keyof Shape) =>
+  z.preprocess((value = {}) => {
+    if (isObject(value)) return Object.fromEntries(Object.entries(value).filter(([, each]) => each !== null));
+    return short ? { [short]: value } : value;
+  }, z.object(shape));
+
+export function parseAs<Schema extends z.ZodType>(
+  schema: Schema,
+  fields: JsonObject,
+  file: string,
+): z.output<Schema> {
+  const parsed = schema.safeParse(fields, { error: plainMessages });
+  if (parsed.success) return parsed.data;
+  throw new Refusal("invalid_skill", `${file}: ${describeFields(fieldErrors(parsed.error))}.`);
+}

@@ -1,0 +1,75 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import type { Readable } from "node:stream";
+
+import getStream from "get-stream";
+
+import { Refusal } from "@/lib/base/errors";
+
+const MAX_OUTPUT_LENGTH = 64_000_000;
+
+/** On whose behalf git runs: with a person's own settings and credentials, or with none. */
+export interface GitAccess {
+  env: Record<string, string | undefined>;
+  /** In a process group of its own, so that stopping it stops its helpers. It can't ask for a password then. */
+  detached: boolean;
+}
+
+export class Git {
+  constructor(
+    readonly folder: string,
+    private readonly access: GitAccess,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  run(args: string[], input = ""): Promise<string> {
+    return this.read(args, (output) => getStream(output, { maxBuffer: MAX_OUTPUT_LENGTH }), input);
+  }
+
+  async read<Result>(
+    args: string[],
+    consume: (output: Readable) => Promise<Result>,
+    input = "",
+  ): Promise<Result> {
+    const { signal, access } = this;
+    signal.throwIfAborted();
+    const env = { ...access.env, GIT_DIR: this.folder, GIT_LITERAL_PATHSPECS: "1", LC_ALL: "C" };
+    const child = spawn("git", args, { env: env as unknown as NodeJS.ProcessEnv, detached: access.detached });
+    await once(child, "spawn").catch(() => {
+      throw new Refusal(
+        "unavailable",
+        "git is not installed where Skillyard runs. Install it, or publish a folder or an archive.",
+      );
+    });
+    const stop = () => {
+      if (child.exitCode === null && child.signalCode === null)
+        process.kill(access.detached ? -child.pid! : child.pid!);
+    };
+    signal.addEventListener("abort", stop);
+    try {
+      let complaint = "";
+      child.stderr.on("data", (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(-2000)));
+      child.stdin.on("error", () => {}).end(input);
+      const [result, [code]] = await Promise.all([consume(child.stdout), once(child, "close")]);
+      signal.throwIfAborted();
+      if (code !== 0) throw new Refusal("git_failed", explain(complaint));
+      return result;
+    } finally {
+      signal.removeEventListener("abort", stop);
+      stop();
+    }
+  }
+}
+
+function explain(complaint: string): string {
+  if (/could not read Username|Authentication failed|error: 40[13]/.test(complaint)) {
+    return "The repository refused access. Check its address, and that the token may read it.";
+  }
+  if (/error: 30\d/.test(complaint))
+    return "The repository has moved, and a redirect is not followed. Give its new address, ending in .git.";
+  const ref = /couldn't find remote ref (\S+)|not our ref (\S+)/.exec(complaint);
+  if (ref)
+    return `The repository has no branch, tag or commit ${ref[1] ?? ref[2]}. A commit needs its whole id.`;
+  const cause = /^(?:fatal|error): (.*)/m.exec(complaint)?.[1] ?? "it gave no cause";
+  return `git failed: ${cause.replace(/(?<=\/\/)[^\s/@]+@/g, "").replace(/\p{Cc}/gu, "")}`;
+}

@@ -1,0 +1,51 @@
+import { invalidInput } from "@/lib/base/errors";
+import { resolveFrom } from "@/lib/bundle/upload/paths";
+
+export interface GitLocation {
+  url: string;
+  /** A branch, a tag or a commit. Null is the default branch. */
+  ref: string | null;
+  /** The folder to look in. Null is the whole repository. */
+  path: string | null;
+}
+
+/** With a scheme, or as `git@host:path`. Neither can start with a hyphen, and so pass for an option. */
+const GIT_URL = /^((https?|ssh|git|file):\/\/(?!-)|\w[\w.-]*@\w[\w.-]*:(?!-))[^\s\p{Cc}]+$/u;
+/** The address of a folder or a file, as GitHub and GitLab show it. */
+const BROWSED = /^(https?:\/\/[^/]+\/(?:[^/]+\/[^/]+|.+(?=\/-\/)))(?:\/-)?\/(?:tree|blob)\/([^/]+)\/?(.*)$/;
+
+export function isGitUrl(text: string): boolean {
+  return GIT_URL.test(text);
+}
+
+/** `given` may carry its own ref and folder, as `URL#REF:FOLDER` or as a page's address. `stated` wins over those. */
+export function readGitLocation(
+  given: string,
+  stated: { ref?: string | null; path?: string | null } = {},
+): GitLocation {
+  const refuse = (field: string, message: string) => invalidInput([{ field, message }]);
+  if (!isGitUrl(given))
+    throw refuse("url", "must be a repository's address, such as https://example.com/team/skills.git");
+  const [, address = "", hashRef, hashPath] = /^([^#]*)(?:#([^:]*):?(.*))?$/.exec(given)!;
+  const [, url = address, pageRef, pagePath] = BROWSED.exec(address.replace(/\?.*/, "")) ?? [];
+
+  const ref = stated.ref || pageRef || hashRef || null;
+  if (ref && !/^[\p{L}\p{N}_][\p{L}\p{N}_./+@-]*$/u.test(ref))
+    throw refuse("ref", "must be a branch, a tag or a commit");
+  const folder = stated.path || (pageRef ? decodePath(pagePath) : hashPath) || ".";
+  const path = resolveFrom(
+    ".",
+    folder.replaceAll("\\", "/").replace(/^\/+|(^|\/)skill\.(md|ya?ml|json)$/gi, ""),
+  );
+  if (path === null) throw refuse("path", "must be a folder within the repository");
+  return { url: url.replace(/\/+$/, ""), ref, path: path === "." ? null : path };
+}
+
+function decodePath(path = ""): string {
+  return new URLSearchParams(`path=${path.replace(/[+&]/g, encodeURIComponent)}`).get("path") ?? "";
+}
+
+/** Names a skill at the top that states no name. */
+export function nameOfLocation({ url, path }: GitLocation): string {
+  return (path ?? url.replace(/\/?\.git$/, "")).split(/[/:]/).at(-1)!;
+}

@@ -1,0 +1,161 @@
+import fs from "node:fs/promises";
+import path from "node:path";
+
+import { Refusal } from "@/lib/base/errors";
+import { LIMITS, tooLarge } from "@/lib/base/limits";
+import type { Scratch } from "@/lib/base/scratch";
+import { foldersAbove, within } from "@/lib/bundle/upload/paths";
+import { type SourceFile, unreadableFile } from "@/lib/bundle/upload/source-file";
+import { listTar } from "@/lib/bundle/upload/tar";
+
+import { Git, type GitAccess } from "./git-program";
+import { type GitLocation, nameOfLocation } from "./location";
+
+/** How far back a folder's last change is looked for. */
+const MAX_COMMITS = 2000;
+// A repository's own attributes could otherwise leave files out of the archive, or change their bytes.
+const AS_COMMITTED = "* -export-ignore -export-subst -text -eol -ident -filter -working-tree-encoding\n";
+
+export interface Authorship {
+  commit: string;
+  authorEmails: string[];
+}
+
+export interface Snapshot {
+  commit: string;
+  files: SourceFile[];
+  /** The last commit that changed a folder, with its author and those of the folder's other changes after `since`. */
+  authorshipOf: (folder: string) => Authorship;
+}
+
+interface Options {
+  access: GitAccess;
+  scratch: Scratch;
+  since?: string | null;
+  signal?: AbortSignal;
+}
+
+/** Changes when the ref moves, and takes one small request. */
+export function readRemoteRef({ url, ref }: GitLocation, options: Options): Promise<string> {
+  return withGit(options, (git) => git.run(["ls-remote", "--", url, ref ?? "HEAD"]));
+}
+
+/** Fetches the history without its files, then one commit's files under one folder. Nothing is checked out. */
+export function fetchSnapshot(location: GitLocation, options: Options): Promise<Snapshot> {
+  return withGit(options, async (git) => {
+    const fetch = [
+      "-c",
+      "fetch.unpackLimit=1",
+      "fetch",
+      "--quiet",
+      "--no-tags",
+      "--no-auto-gc",
+      "--filter=blob:none",
+    ];
+    await git.run(["remote", "add", "--", "origin", location.url]);
+    await git.run([...fetch, "--", "origin", location.ref ?? "HEAD"]);
+    const commit = (await git.run(["rev-parse", "FETCH_HEAD^{commit}"])).trim();
+    const tree = `${commit}:${location.path ?? ""}`;
+    const entries = await git.run(["ls-tree", "-r", "-z", tree]).catch((error: unknown) => {
+      const isMissing = error instanceof Refusal && error.code === "git_failed";
+      throw isMissing ? new Refusal("git_failed", `The repository has no folder ${location.path}.`) : error;
+    });
+    // Left to itself, git would fetch each missing file in a request of its own.
+    const missing = (await git.run(["rev-list", "--objects", "--missing=print", tree])).match(
+      /(?<=^\?)\w+/gm,
+    );
+    if (missing)
+      await git.run(
+        ["-c", "fetch.negotiationAlgorithm=noop", ...fetch, "--stdin", "origin"],
+        missing.join("\n"),
+      );
+
+    const spool = await options.scratch.open("spool", "a+");
+    const files = await git.read(["archive", tree], (tar) => listTar(tar, nameOfLocation(location), spool));
+    const submodules = Array.from(entries.matchAll(/(?<=^|\0)160000 [^\t]+\t([^\0]+)/g), ([, folder]) =>
+      unreadableFile(
+        folder!,
+        "is a git submodule, which is not fetched. Publish from a checkout that has it.",
+      ),
+    );
+    return {
+      commit,
+      files: [...files, ...submodules],
+      authorshipOf: await readHistory(git, commit, location.path ?? ".", options.since),
+    };
+  });
+}
+
+async function readHistory(
+  git: Git,
+  head: string,
+  root: string,
+  since: Options["since"],
+): Promise<Snapshot["authorshipOf"]> {
+  const log = await git.run([
+    "log",
+    `--max-count=${MAX_COMMITS}`,
+    "--format=%x00/%H %ae",
+    "--name-only",
+    "--no-renames",
+    "-z",
+    head,
+    ...(root === "." ? [] : ["--", root]),
+  ]);
+  // Where history was rewritten, `since` is unknown and every commit counts as new.
+  const recent = new Set(
+    since
+      ? (await git.run(["rev-list", "--missing=allow-any", "--ignore-missing", head, `^${since}`])).split(
+          "\n",
+        )
+      : [],
+  );
+  const byFolder = new Map<string, Authorship>();
+  // No path starts with a slash, so one marks a commit.
+  for (const record of log.split("\0/").slice(1)) {
+    const [heading = "", ...paths] = record.split(/\0\n?/);
+    const [commit = "", email = ""] = heading.toLowerCase().split(" ");
+    for (const folder of new Set(
+      paths.filter(Boolean).flatMap((file) => foldersAbove(within(root, file.normalize()))),
+    )) {
+      const known = byFolder.get(folder);
+      if (!known) byFolder.set(folder, { commit, authorEmails: [email] });
+      else if (recent.has(commit) && !known.authorEmails.includes(email)) known.authorEmails.push(email);
+    }
+  }
+  return (folder) => byFolder.get(folder) ?? { commit: head, authorEmails: [] };
+}
+
+/** Gives `work` an empty repository, and stops git if it takes too long or fetches too much. */
+async function withGit<Result>(
+  { access, scratch, signal }: Options,
+  work: (git: Git) => Promise<Result>,
+): Promise<Result> {
+  const folder = await fs.mkdtemp(path.join(scratch.folder, "git-"));
+  const limit = new AbortController();
+  const git = new Git(folder, access, AbortSignal.any(signal ? [limit.signal, signal] : [limit.signal]));
+  const deadline = Date.now() + LIMITS.gitSeconds * 1000;
+  const check = async () => {
+    if (Date.now() > deadline)
+      limit.abort(
+        new Refusal("git_failed", `git took more than ${LIMITS.gitSeconds} seconds, which is the limit.`),
+      );
+    if ((await bytesUnder(folder).catch(() => 0)) > LIMITS.uploadBytes)
+      limit.abort(tooLarge("The repository", LIMITS.uploadBytes));
+  };
+  const watch = setInterval(() => void check(), 200);
+  try {
+    await git.run(["init", "--quiet", "--bare", "--template="]);
+    await fs.mkdir(path.join(folder, "info"));
+    await fs.writeFile(path.join(folder, "info/attributes"), AS_COMMITTED);
+    return await work(git);
+  } finally {
+    clearInterval(watch);
+  }
+}
+
+async function bytesUnder(folder: string): Promise<number> {
+  const names = await fs.readdir(folder, { recursive: true });
+  const sizes = await Promise.all(names.map(async (name) => (await fs.stat(path.join(folder, name))).size));
+  return sizes.reduce((sum, size) => sum + size, 0);
+}

@@ -1,0 +1,38 @@
+import { z } from "zod";
+
+import { isObject, type Json, type JsonObject } from "@/lib/base/json";
+
+import { listOf, parseAs, section, text } from "./field-types";
+
+const MAX_TAG_LENGTH = 100;
+
+/** Other tools nest these, as in `triggers: {keywords: [...]}` or a description for each language. */
+function textsIn(value: Json | undefined): Json[] {
+  if (value === null || value === undefined) return [];
+  return typeof value === "object" ? Object.values(value).flatMap(textsIn) : [value];
+}
+const flattened = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((value) => textsIn(value as Json), schema);
+
+/** What the frontmatter and the manifest may both say. */
+const identityFields = section({
+  name: text.transform((name) => name.replace(/^[“‘]([^“”]*)[”’]$/, "$1")).optional(),
+  description: flattened(z.array(text))
+    .transform((parts) => parts.join(" "))
+    .optional(),
+  version: text.optional().catch("?"),
+  changelog: text.optional().catch(undefined),
+  tags: flattened(listOf(/[,，、]|(?:^|\s)#/))
+    .refine(
+      (tags) => tags.every((tag) => tag.length <= MAX_TAG_LENGTH),
+      `a tag may have ${MAX_TAG_LENGTH} characters`,
+    )
+    .default([]),
+  triggers: flattened(listOf(/\n/)).default([]),
+});
+
+export function readIdentity(fields: JsonObject, file: string): z.output<typeof identityFields> {
+  // The Agent Skills format has no version or tags of its own, so authors put them under `metadata`.
+  const { version = null, tags = null, triggers = null } = isObject(fields.metadata) ? fields.metadata : {};
+  return parseAs(identityFields, { version, tags, triggers, ...fields }, file);
+}

@@ -1,0 +1,37 @@
+import { Refusal } from "@/lib/base/errors";
+import { LIMITS, tooLarge } from "@/lib/base/limits";
+
+import { isSkillFile, tooManyFiles } from "./listing";
+import { foldersAbove } from "./paths";
+import type { SourceFile } from "./source-file";
+
+const MAX_NAME_BYTES = 255;
+
+/** Why these files can't be one skill; null if they can. It reads none of them. */
+export function filesObstacle(files: SourceFile[]): Refusal | null {
+  if (files.length > LIMITS.skillFiles) return tooManyFiles("The skill", LIMITS.skillFiles);
+  const taken = new Set(files.flatMap((file) => foldersAbove(file.path)));
+  for (const file of files) {
+    const limit = isSkillFile(file.path) ? LIMITS.manifestBytes : LIMITS.fileBytes;
+    if (file.size > limit) return tooLarge(file.path, limit);
+    const fault = taken.has(file.path) ? "is in the archive twice." : faultOf(file);
+    if (fault) return new Refusal("invalid_skill", `${file.path.replace(/\p{Cc}/gu, "\uFFFD")} ${fault}`);
+    taken.add(file.path);
+  }
+  const total = files.reduce((sum, file) => sum + file.size, 0);
+  return total > LIMITS.skillBytes ? tooLarge("The skill", LIMITS.skillBytes) : null;
+}
+
+function faultOf({ path, link, unreadable }: SourceFile): string | undefined {
+  if (path.includes("\uFFFD")) {
+    return "is not a UTF-8 file name. Rename it or, if it is in a zip, unpack that and publish the folder.";
+  }
+  if (/[\p{Cc}\\]/u.test(path)) return "has a control character or a backslash in its name.";
+  if (path.split("/").some((name) => new TextEncoder().encode(name).length > MAX_NAME_BYTES)) {
+    return `is too long: a name may have ${MAX_NAME_BYTES} bytes.`;
+  }
+  if (link) {
+    return "is a symbolic link that leads to nothing within what was given, so it was not followed. Put a copy in its place, or give a folder that holds its target too.";
+  }
+  return unreadable;
+}

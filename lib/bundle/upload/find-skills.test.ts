@@ -1,0 +1,76 @@
+import { expect, test } from "vitest";
+
+import { readBundle } from "@/lib/bundle/read-bundle";
+import { type Files, sourceFiles } from "@/lib/testing/files";
+
+import { findSkills, rootOf } from "./find-skills";
+import { selectFiles } from "./select-files";
+
+async function layoutOf(files: Files) {
+  const skills = await findSkills(sourceFiles(files), "upload.zip");
+  return skills.map((skill) => `${rootOf(skill)}: ${skill.files.map((file) => file.path).join(" ")}`);
+}
+
+const readAll = async (files: Files, name = "upload.zip") =>
+  Promise.all((await findSkills(sourceFiles(files), name)).map(readBundle));
+
+test("finds skills at any depth, in any letter case", async () => {
+  expect(
+    await layoutOf({ "README.md": "", "x/y/Skill.MD": "", "x/y/a/b.txt": "", "z/SKILL.YML": "" }),
+  ).toEqual(["x/y: Skill.MD a/b.txt", "z: SKILL.YML"]);
+});
+
+test("a nested skill is its own, and a part of the one around it only if that refers to it", async () => {
+  const files = {
+    "SKILL.md": "Read used/SKILL.md first.",
+    "used/SKILL.md": "",
+    "used/a.txt": "",
+    "other/SKILL.md": "",
+    "templates/basic/SKILL.md": "",
+  };
+  expect(await layoutOf(files)).toEqual([
+    ".: SKILL.md used/SKILL.md used/a.txt templates/basic/SKILL.md",
+    "other: SKILL.md",
+    "used: SKILL.md a.txt",
+  ]);
+});
+
+test("version folders are one skill's versions, oldest first, each with its changelog", async () => {
+  const manifest = "description: Writes a card.";
+  const bundles = await readAll({
+    "card/v10/skill.yaml": manifest,
+    "card/v10/CHANGELOG": "Shorter.\n",
+    "card/v2/skill.yaml": `${manifest}\nversion: 2.1`,
+    "card/V1/skill.yaml": manifest,
+    "card/CHANGELOG.md": "# Changes\n\n## [2.1.0] - 2030-01-01\n\nWarmer.\n\n## v1\nThe first.",
+  });
+  expect(bundles.map(({ slug, version, changelog }) => [slug, version, changelog])).toEqual([
+    ["card", "1.0.0", "The first."],
+    ["card", "2.1.0", "Warmer."],
+    ["card", "10.0.0", "Shorter."],
+  ]);
+  await expect(readAll({ "card/v2/skill.yaml": `${manifest}\nversion: 1.0.0` })).rejects.toThrow(
+    "says version 1.0.0, and its folder is v2",
+  );
+});
+
+test.each([
+  [{ "my-skill-main/SKILL.md": "Text." }, "my-skill-main.zip", "my-skill"],
+  [{ "SKILL.md": "Text." }, "tool.v2.tar.gz", "tool.v2"],
+  [{ "SKILL.md": "# Word Tally\n\nText." }, "download (2).zip", "Word Tally"],
+])("a skill with no name, as %j in %s, is called %s", async (files, upload, name) => {
+  expect((await readAll(files, upload))[0]!.name).toBe(name);
+});
+
+test("a client sends the skills' files alone, and leaves behind a skill that is too large", async () => {
+  const [big, ...rest] = sourceFiles({
+    "a/big.bin": "",
+    "a/SKILL.md": "",
+    "b/SKILL.md": "",
+    "b/.env": "",
+    "video.mp4": "",
+  });
+  const { files, refused } = await selectFiles([{ ...big!, size: 2e9 }, ...rest], "tree");
+  expect(files.map((file) => file.path)).toEqual(["b/SKILL.md"]);
+  expect(refused).toEqual([{ path: "a", error: "big.bin is larger than 50 MB, which is the limit." }]);
+});

@@ -1,0 +1,142 @@
+import { Refusal } from "@/lib/base/errors";
+import { addTo } from "@/lib/base/groups";
+import { LIMITS } from "@/lib/base/limits";
+import { decodeText } from "@/lib/base/text";
+
+import { followLinks, targetOf } from "./links";
+import { INSTRUCTIONS_FILE, isSkillFile, Tally } from "./listing";
+import { ARCHIVE_NAME, folderOf, foldersAbove, nameOf, under, within } from "./paths";
+import type { SourceFile } from "./source-file";
+
+/** A SKILL.md in one of a skill's own folders is a sample or a template, not another skill. */
+const MATERIAL =
+  /^(assets|references?|resources|templates?|examples?|samples?|tests?|fixtures|evals|scripts|docs)$/i;
+const VERSION_FOLDER = /^v\d{1,9}(\.\d{1,9}){0,2}$/i;
+
+/** The files of one version of one skill. */
+export interface SkillSource {
+  /** The skill's folder within the upload; "." at its top. */
+  path: string;
+  /** Names a skill that states no name. */
+  folderName: string;
+  /** Where the files are in a folder such as v2/ under `path`: its name, and what lies beside it in no version. */
+  versionFolder?: { name: string; beside: SourceFile[] };
+  files: SourceFile[];
+}
+
+/** Splits an upload into skills, in the order of their paths, with a skill's version folders oldest first. */
+export async function findSkills(listed: SourceFile[], uploadName: string): Promise<SkillSource[]> {
+  const roots = findRoots(listed);
+  const rootsAbove = (file: SourceFile) => foldersAbove(file.path).filter((folder) => roots.has(folder));
+  const tally = new Tally(uploadName);
+  const owned = new Map([...roots].map((root) => [root, [] as SourceFile[]]));
+  const loose: SourceFile[] = [];
+  const isWanted = (link: SourceFile) => rootsAbove(link).length > 0;
+  const partsOf = await findParts(listed, roots);
+
+  for (const file of await followLinks(listed, isWanted, new Tally(uploadName))) {
+    const above = rootsAbove(file);
+    if (above.length === 0) loose.push(file);
+    // Innermost first, and outwards for as long as each skill is a part of the one around it.
+    for (const root of above.toReversed()) {
+      tally.add(file.size > LIMITS.fileBytes ? 0 : file.size);
+      owned.get(root)!.push({ ...file, path: within(root, file.path) });
+      if (!partsOf.has(root)) break;
+    }
+  }
+
+  const topName = uploadName.replace(ARCHIVE_NAME, "");
+  // GitHub wraps a download in a folder such as "my-skill-main".
+  const folderNameOf = (path: string) =>
+    path === "." || path === topName ? topName.replace(/-(main|master)$/, "") : nameOf(path);
+  const beside = filesBesideVersions(loose, roots);
+  const skills = [...owned].map(([root, files]): SkillSource => {
+    if (!VERSION_FOLDER.test(nameOf(root))) return { path: root, folderName: folderNameOf(root), files };
+    const path = folderOf(root);
+    return {
+      path,
+      folderName: folderNameOf(path),
+      files,
+      versionFolder: { name: nameOf(root), beside: beside.get(path) ?? [] },
+    };
+  });
+  const found = [...skills, ...(await findLinkedSkills(loose, roots))];
+  if (found.length === 0) {
+    throw new Refusal(
+      "invalid_skill",
+      `${uploadName} has no SKILL.md, skill.yaml or skill.json in any folder.`,
+    );
+  }
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  // A skill's own files come after its version folders, as the newest.
+  const orderOf = ({ versionFolder }: SkillSource) => versionFolder?.name ?? "w";
+  return found.toSorted((a, b) => compare(a.path, b.path) || compare(orderOf(a), orderOf(b)));
+}
+
+/** Where a source's own files lie in the upload. */
+export function rootOf({ path, versionFolder }: SkillSource): string {
+  return versionFolder ? under(path, versionFolder.name) : path;
+}
+
+/** What a refusal calls a source. */
+export function labelOf(source: SkillSource, uploadName: string): string {
+  return rootOf(source) === "." ? uploadName : rootOf(source);
+}
+
+function findRoots(files: SourceFile[]): Set<string> {
+  const marked = new Set(
+    files.filter((file) => isSkillFile(nameOf(file.path))).map((file) => folderOf(file.path)),
+  );
+  const roots = new Set<string>();
+  for (const folder of [...marked].toSorted(
+    (a, b) => Number(b === ".") - Number(a === ".") || a.length - b.length,
+  )) {
+    const outer = foldersAbove(folder).findLast((above) => roots.has(above));
+    if (outer === undefined || !MATERIAL.test(within(outer, folder).split("/")[0]!)) roots.add(folder);
+  }
+  return roots;
+}
+
+/** The nested skills that the SKILL.md around them refers to by path, and so needs among its own files too. */
+async function findParts(files: SourceFile[], roots: Set<string>): Promise<Set<string>> {
+  const nested = new Map<string, string[]>();
+  for (const root of roots) {
+    const outer = root === "." ? undefined : foldersAbove(root).findLast((above) => roots.has(above));
+    if (outer && !VERSION_FOLDER.test(nameOf(root))) addTo(nested, outer, root);
+  }
+  const parts = new Set<string>();
+  for (const { path, size, read } of files) {
+    const inner = nested.get(folderOf(path));
+    if (!inner || !INSTRUCTIONS_FILE.test(nameOf(path)) || size > LIMITS.manifestBytes) continue;
+    const text = decodeText(await read().catch(() => new Uint8Array())) ?? "";
+    for (const root of inner) if (text.includes(`${within(folderOf(path), root)}/`)) parts.add(root);
+  }
+  return parts;
+}
+
+function filesBesideVersions(loose: SourceFile[], roots: Set<string>): Map<string, SourceFile[]> {
+  const versioned = [...roots].filter((root) => VERSION_FOLDER.test(nameOf(root)));
+  const beside = new Map(versioned.map((root) => [folderOf(root), [] as SourceFile[]]));
+  for (const file of loose) {
+    const folder = foldersAbove(file.path).findLast((above) => beside.has(above));
+    if (folder) beside.get(folder)!.push({ ...file, path: within(folder, file.path) });
+  }
+  return beside;
+}
+
+/** Installers link skills into a folder from elsewhere. Such a link gets a refusal, where silence would hide a skill. */
+async function findLinkedSkills(loose: SourceFile[], roots: Set<string>): Promise<SkillSource[]> {
+  const shelves = new Set([...roots].map(folderOf));
+  const linked: SkillSource[] = [];
+  for (const file of loose) {
+    const isAmongSkills = roots.size === 0 || shelves.has(folderOf(file.path));
+    if (!file.link || !isAmongSkills || nameOf(file.path).includes(".") || (await targetOf(file)) !== null)
+      continue;
+    linked.push({
+      path: file.path,
+      folderName: nameOf(file.path),
+      files: [{ ...file, path: nameOf(file.path) }],
+    });
+  }
+  return linked;
+}

@@ -1,0 +1,51 @@
+import { addTo } from "@/lib/base/groups";
+
+import type { Tally } from "./listing";
+import { folderOf, foldersAbove, resolveFrom, under, within } from "./paths";
+import type { SourceFile } from "./source-file";
+
+const MAX_HOPS = 8;
+const MAX_TARGET_BYTES = 4096;
+
+/**
+ * Puts a copy of its target in each wanted link's place. Targets are looked up in the listing, never on the disk,
+ * so nothing outside the upload can be reached. A link that leads anywhere else is left as a link.
+ */
+export async function followLinks(
+  files: SourceFile[],
+  isWanted: (link: SourceFile) => boolean,
+  tally: Tally,
+): Promise<SourceFile[]> {
+  const wanted = new Set(files.filter((file) => file.link && isWanted(file)));
+  if (wanted.size === 0) return files;
+
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const byFolder = new Map<string, SourceFile[]>();
+  for (const file of files) {
+    for (const folder of foldersAbove(file.path)) addTo(byFolder, folder, file);
+  }
+
+  /** `file` as it appears at `path`. */
+  async function copy(file: SourceFile, path: string, hops: number): Promise<SourceFile[]> {
+    tally.add(file.size);
+    if (!file.link) return [{ ...file, path }];
+    const target = hops < MAX_HOPS ? await targetOf(file) : null;
+    const [linked, inside] = [byPath.get(target ?? ""), byFolder.get(target ?? "")];
+    if (linked) return copy(linked, path, hops + 1);
+    if (target === null || !inside || foldersAbove(file.path).includes(target)) return [{ ...file, path }];
+    const copies: SourceFile[][] = [];
+    for (const child of inside)
+      copies.push(await copy(child, under(path, within(target, child.path)), hops + 1));
+    return copies.flat();
+  }
+
+  const followed: SourceFile[][] = [];
+  for (const file of files) followed.push(wanted.has(file) ? await copy(file, file.path, 0) : [file]);
+  return followed.flat();
+}
+
+/** Null where it leads out of the upload. */
+export async function targetOf(link: SourceFile): Promise<string | null> {
+  const bytes = link.size <= MAX_TARGET_BYTES ? await link.read().catch(() => null) : null;
+  return bytes && resolveFrom(folderOf(link.path), new TextDecoder().decode(bytes).normalize());
+}

@@ -1,0 +1,46 @@
+import { Refusal } from "@/lib/base/errors";
+import { LIMITS, tooLarge } from "@/lib/base/limits";
+
+import { resolveFrom } from "./paths";
+
+const MAX_PATH_LENGTH = 1024;
+
+/** Counts an upload's entries as they are met, and refuses it at the first that is past a limit. */
+export class Tally {
+  #entries = 0;
+  #bytes = 0;
+
+  constructor(private readonly name: string) {}
+
+  add(size: number): void {
+    this.#bytes += size;
+    if (this.#bytes > LIMITS.uploadUnpackedBytes)
+      throw tooLarge(`${this.name}, unpacked,`, LIMITS.uploadUnpackedBytes);
+    if (++this.#entries > LIMITS.uploadFiles) throw tooManyFiles(this.name, LIMITS.uploadFiles);
+  }
+}
+
+export function tooManyFiles(what: string, limit: number): Refusal {
+  return new Refusal(
+    "too_large",
+    `${what} has more than ${limit.toLocaleString("en")} files, which is the limit.`,
+  );
+}
+
+/** An entry's path as we keep it. Windows PowerShell writes backslashes, and macOS splits letters from their accents. */
+export function entryPath(archive: string, written: string): string {
+  const refuse = (cause: string) =>
+    new Refusal("invalid_skill", `${archive}: ${JSON.stringify(written.slice(0, 200))} ${cause}`);
+  if (written.length > MAX_PATH_LENGTH) throw refuse("is too long: a path may have 1,024 characters.");
+  const slashed = written.replaceAll("\\", "/").normalize();
+  const path = slashed.split("/").includes("..") ? null : resolveFrom(".", slashed);
+  if (path === null) throw refuse("points outside the archive's own folders.");
+  return path;
+}
+
+export const INSTRUCTIONS_FILE = /^skill\.md$/i;
+export const MANIFEST_FILE = /^skill\.(ya?ml|json)$/i;
+
+export function isSkillFile(name: string): boolean {
+  return INSTRUCTIONS_FILE.test(name) || MANIFEST_FILE.test(name);
+}

@@ -1,0 +1,80 @@
+import type { FileHandle } from "node:fs/promises";
+import { pipeline } from "node:stream/promises";
+
+import { extract, type Header } from "tar-stream";
+
+import { LIMITS, tooLarge } from "@/lib/base/limits";
+
+import { entryPath, Tally } from "./listing";
+import { isClutter, type SourceFile, unreadableFile } from "./source-file";
+
+// An entry takes up to three blocks more than its content, and a long name as many again.
+const MAX_STREAM_BYTES = LIMITS.uploadUnpackedBytes + LIMITS.uploadFiles * 6 * 512;
+
+/**
+ * A tar has no index, so its contents are copied end to end into `spool` as they pass. No entry's name ever
+ * becomes a path on the disk.
+ */
+export async function listTar(
+  stream: AsyncIterable<Uint8Array>,
+  name: string,
+  spool: FileHandle,
+): Promise<SourceFile[]> {
+  // Of two entries with one name the later counts, as when tar unpacks them.
+  const files = new Map<string, SourceFile>();
+  const tally = new Tally(name);
+  let spooled = 0;
+
+  async function store(path: string, header: Header, content: AsyncIterable<unknown>): Promise<SourceFile> {
+    const file = { path, size: header.size, executable: (header.mode & 0o100) !== 0 };
+    if (header.type === "symlink")
+      return { ...file, link: true, read: async () => Buffer.from(header.linkname ?? "") };
+    if (header.type === "link") {
+      const original = files.get(entryPath(name, header.linkname ?? ""));
+      tally.add(original?.size ?? 0);
+      return original
+        ? { ...original, path }
+        : unreadableFile(path, "is a link to a file that the archive lacks.");
+    }
+    const isSparse = Object.keys(header.pax ?? {}).some((key) => key.startsWith("GNU.sparse"));
+    if (header.type !== "file" || isSparse) return unreadableFile(path, "is not an ordinary file.");
+
+    const position = spooled;
+    // A larger one gets its skill refused unread.
+    if (file.size <= LIMITS.fileBytes) {
+      for await (const chunk of content as AsyncIterable<Uint8Array>) {
+        await spool.appendFile(chunk);
+        spooled += chunk.length;
+      }
+    }
+    return { ...file, read: async () => (await spool.read(Buffer.alloc(file.size), { position })).buffer };
+  }
+
+  const entries = extract();
+  async function readEntries(): Promise<void> {
+    for await (const entry of entries) {
+      const path = entryPath(name, entry.header.name);
+      tally.add(entry.header.size);
+      if (entry.header.type !== "directory" && !isClutter(path))
+        files.set(path, await store(path, entry.header, entry));
+      entry.resume();
+    }
+  }
+
+  // Padding is in no entry, and unpacks all the same.
+  async function* capped(): AsyncIterable<Uint8Array> {
+    let bytes = 0;
+    for await (const chunk of stream) {
+      if ((bytes += chunk.length) > MAX_STREAM_BYTES)
+        throw tooLarge(`${name}, unpacked,`, LIMITS.uploadUnpackedBytes);
+      yield chunk;
+    }
+  }
+
+  const [reading, feeding] = await Promise.allSettled([
+    readEntries(),
+    pipeline(capped, entries as unknown as NodeJS.WritableStream),
+  ]);
+  for (const outcome of [reading, feeding]) if (outcome.status === "rejected") throw outcome.reason;
+  return [...files.values()];
+}

@@ -1,0 +1,47 @@
+import type { FileHandle } from "node:fs/promises";
+import { crc32 } from "node:zlib";
+
+import { getStreamAsBuffer } from "get-stream";
+import yauzl from "yauzl";
+
+import { messageOf, Refusal } from "@/lib/base/errors";
+
+import { entryPath, Tally } from "./listing";
+import { isClutter, type SourceFile } from "./source-file";
+
+const NAMES_ARE_UTF8 = 0x800;
+const [FILE_TYPE, SYMBOLIC_LINK] = [0o170000, 0o120000];
+
+/** Lists an archive without unpacking it. Declared sizes can be trusted: reading fails where one is false. */
+export async function listZip(archive: FileHandle, name: string): Promise<SourceFile[]> {
+  const zip = await yauzl.fromFdPromise(archive.fd, { decodeStrings: false });
+  const files: SourceFile[] = [];
+  const tally = new Tally(name);
+  for await (const entry of zip.eachEntry()) {
+    // macOS and `zip` write UTF-8 names without the flag that says so.
+    const written = yauzl.getFileNameLowLevel(NAMES_ARE_UTF8, entry.fileNameRaw, entry.extraFields, false);
+    const path = entryPath(name, written);
+    const isKept = !written.endsWith("/") && !isClutter(path);
+    tally.add(isKept ? entry.uncompressedSize : 0);
+    const mode = entry.externalFileAttributes >>> 16;
+    if (!isKept) continue;
+    files.push({
+      path,
+      size: entry.uncompressedSize,
+      executable: (mode & 0o100) !== 0,
+      link: (mode & FILE_TYPE) === SYMBOLIC_LINK,
+      read: () =>
+        unpack(zip, entry).catch((error: unknown) => {
+          throw new Refusal("invalid_skill", `${path} can't be unpacked: ${messageOf(error)}.`);
+        }),
+    });
+  }
+  return files;
+}
+
+async function unpack(zip: yauzl.ZipFile, entry: yauzl.Entry): Promise<Uint8Array> {
+  if (entry.isEncrypted()) throw new Error("the archive needs a password");
+  const bytes = await getStreamAsBuffer(await zip.openReadStreamPromise(entry));
+  if (crc32(bytes) !== entry.crc32) throw new Error("the archive is damaged");
+  return bytes;
+}

@@ -1,0 +1,27 @@
+import semver from "semver";
+
+/** A version as semver: "v2", "1.10", "1.0-beta" and "2026-01-15" all have one. Null for the likes of "latest". */
+export function toVersionNumber(stated: string): string | null {
+  const written = stated
+    .normalize("NFKC")
+    .replace(/^[“‘]|[”’]$/g, "")
+    .replace(/^(\d{4})-(\d\d)-(\d\d)$/, "$1.$2.$3");
+  const [, major, minor = 0, patch = 0, suffix = ""] =
+    /^v?(\d{1,15})(?:\.(\d{1,15}))?(?:\.(\d{1,15}))?([-+].*|[a-z].*)?$/i.exec(written) ?? [];
+  if (major === undefined || written.length > 100) return null;
+  // What follows a plus is dropped, as semver has it. The registry numbers revisions there.
+  return semver.valid(`${[major, minor, patch].map(Number).join(".")}${suffix.replace(/^(?=[a-z])/i, "-")}`);
+}
+
+/** Below zero where `a` is older. A revision is newer than the version that it revises. */
+export function compareVersions(a: string, b: string): number {
+  return semver.compareBuild(a, b);
+}
+
+export function revisionOf(version: string, revision: number): string {
+  return `${version}+rev.${revision}`;
+}
+
+export function withoutRevision(version: string): string {
+  return version.replace(/\+.*/, "");
+}

@@ -1,0 +1,53 @@
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+
+import { Refusal, SetupError } from "@/lib/base/errors";
+import type { Problem } from "@/lib/base/problem";
+import { readSettings } from "@/lib/base/settings";
+import type { Progress } from "@/lib/kernel/operation";
+
+export type Api = <Answer>(
+  route: string,
+  options?: { body?: Blob; onProgress?: (progress: Progress) => void },
+) => Promise<Answer>;
+
+/** Calls routes such as "GET /skills" on the server at SKILLYARD_URL, and throws what it refuses. */
+export function connect(): Api {
+  const { url, token } = readSettings();
+  if (!token)
+    throw new SetupError(`Set SKILLYARD_TOKEN to an API token. You can make one at ${url}/settings/tokens.`);
+
+  return async (route, { body, onProgress } = {}) => {
+    const [method, path] = route.split(" ");
+    const headers = {
+      authorization: `Bearer ${token}`,
+      accept: onProgress ? "application/x-ndjson" : "application/json",
+    };
+    const response = await fetch(`${url}/api/v1${path}`, { method, headers, body }).catch(() => {
+      throw new SetupError(`Skillyard doesn't answer at ${url}. Start it, or set SKILLYARD_URL.`);
+    });
+    if (!/json/.test(response.headers.get("content-type") ?? "")) {
+      throw new SetupError(
+        `What answers at ${url} is not Skillyard (status ${response.status}). Check SKILLYARD_URL.`,
+      );
+    }
+    const answer = await readAnswer(response, onProgress).catch(() => null);
+    if (!answer)
+      throw new SetupError("The connection broke before Skillyard had answered. It is safe to try again.");
+    if ("code" in answer) throw new Refusal((answer as Problem).code, (answer as Problem).detail);
+    return answer as never;
+  };
+}
+
+async function readAnswer(
+  response: Response,
+  onProgress?: (progress: Progress) => void,
+): Promise<object | null> {
+  const input = Readable.fromWeb(response.body as Parameters<typeof Readable.fromWeb>[0]);
+  for await (const line of createInterface({ input })) {
+    const message = JSON.parse(line) as { progress?: Progress };
+    if (!message.progress) return message;
+    onProgress?.(message.progress);
+  }
+  return null;
+}

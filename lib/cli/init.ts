@@ -1,0 +1,44 @@
+import fs from "node:fs/promises";
+import path from "node:path";
+
+import { Refusal } from "@/lib/base/errors";
+import { scaffold, type ScaffoldKind } from "@/lib/bundle/scaffold";
+import { slugify } from "@/lib/bundle/slug";
+import { isSkillFile } from "@/lib/bundle/upload/listing";
+
+import { type OutputOptions, print } from "./output";
+
+export interface InitOptions extends OutputOptions {
+  kind: ScaffoldKind;
+}
+
+export async function init(folder: string, { kind, ...output }: InitOptions): Promise<void> {
+  const title = path.basename(path.resolve(folder));
+  const slug = slugify(title);
+  if (!slug)
+    throw new Refusal(
+      "invalid_input",
+      "The folder's name needs a Latin letter, a digit or a Chinese character.",
+    );
+  const files = scaffold(slug, title, kind);
+
+  const present = await fs.readdir(folder).catch(() => []);
+  const taken = present.find(
+    (name) => isSkillFile(name) || Object.keys(files).some((file) => file.split("/")[0] === name),
+  );
+  if (taken)
+    throw new Refusal(
+      "conflict",
+      `${path.join(folder, taken)} exists, so nothing was written. Name another folder.`,
+    );
+  for (const [file, text] of Object.entries(files)) {
+    await fs.mkdir(path.dirname(path.join(folder, file)), { recursive: true });
+    await fs.writeFile(path.join(folder, file), text, { flag: "wx" });
+  }
+  const made = Object.keys(files);
+  print(
+    output,
+    { path: folder, slug, files: made },
+    `Made ${made.join(", ")} in ${folder}.\nWrite your own skill over this sample, then give the folder to skillyard check and skillyard publish.`,
+  );
+}

@@ -1,0 +1,114 @@
+// init, check, publish from git, and sync, through the built command line.
+import fs from "node:fs";
+import path from "node:path";
+
+import { expect, onTestFinished, test } from "vitest";
+
+import { newFolder, tarGz } from "@/lib/testing/archives";
+import { newInstance } from "@/lib/testing/command-line";
+import { createDatabase } from "@/lib/testing/database";
+import { skillMd } from "@/lib/testing/files";
+import { newRepository, serveRepository } from "@/lib/testing/git";
+
+async function commandLine(settings = {}) {
+  const instance = await newInstance(settings);
+  onTestFinished(() => instance.remove());
+  return instance;
+}
+
+async function withServer(settings = {}) {
+  const instance = await commandLine({ DATABASE_URL: await createDatabase(), ...settings });
+  await instance.addUser("publisher@example.com", "publisher");
+  const SKILLYARD_TOKEN = await instance.tokenFor("publisher@example.com");
+  await instance.start(["serve"]);
+  const post = async (route: string, body: object): Promise<any> => {
+    const request = {
+      method: "POST",
+      headers: { authorization: `Bearer ${SKILLYARD_TOKEN}` },
+      body: JSON.stringify(body),
+    };
+    return (await fetch(`${instance.url}/api/v1${route}`, request)).json();
+  };
+  return { post, run: (...args: string[]) => instance.run(args, { SKILLYARD_TOKEN }) };
+}
+
+test("check needs no server, never fails on advice, and fails on what is severe or unreadable", async () => {
+  const { run, home } = await commandLine();
+  const files = {
+    "a/值班表/skill.md": "排出值班顺序。",
+    "card/v1/SKILL.md": skillMd("card"),
+    "card/v2/SKILL.md": skillMd("card"),
+  };
+  const tree = newFolder(files);
+  const first = await run(["check", tree, "--json"]);
+  expect([first.code, JSON.parse(first.stdout)]).toMatchObject([
+    0,
+    [
+      {
+        path: "a/值班表",
+        name: "值班表",
+        slug: "zhi-ban-biao",
+        description: "排出值班顺序。",
+        files: ["skill.md"],
+        risk: "low",
+      },
+      { path: "card", version: "2.0.0" },
+    ],
+  ]);
+  expect([
+    (await run(["check", tree, "--strict"])).code,
+    (await run(["check", `${tree}/card`, "--strict"])).code,
+  ]).toEqual([1, 0]);
+  expect((await run(["check", tree, "--mute", "example-requests"])).stdout).not.toContain("example-requests");
+
+  const archive = path.join(tree, "all.tgz");
+  fs.writeFileSync(archive, await tarGz({ ...files, "card/v1/go.sh": "\nrm -rf /" }));
+  expect(await run(["check", archive])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('card/v1/go.sh:2  "rm -rf /"'),
+  });
+  expect(await run(["check", `${tree}/nowhere`, "--json"])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^\[{"path":".","error":"There is no folder/),
+  });
+  expect(fs.readdirSync(home)).toEqual([]);
+});
+
+test("what init writes is published and runs, and init overwrites nothing", async () => {
+  const { run, post } = await withServer();
+  for (const kind of ["python", "javascript"]) {
+    const folder = path.join(newFolder(), `问候 ${kind}`);
+    await run("init", folder, "--kind", kind);
+    expect(await run("init", folder)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("nothing was written"),
+    });
+    const [{ skill }] = JSON.parse((await run("publish", folder, "--json")).stdout);
+    expect((await post("/runs", { skill, input: { person: "all" }, waitSeconds: 60 })).result.data).toEqual({
+      greeting: "Dear all,",
+    });
+  }
+});
+
+test("publish takes a git URL with a ref and a subfolder, and sync fails CI when a skill is refused", async () => {
+  const repository = newRepository(newFolder());
+  repository.commit({ "team/a/SKILL.md": skillMd("a"), "synced/b/SKILL.md": skillMd("b") });
+  repository.git("branch", "stable");
+  repository.commit({ "team/c/SKILL.md": skillMd("c") });
+  const server = await serveRepository(repository.folder);
+  onTestFinished(server.close);
+  const { run, post } = await withServer({ SKILLYARD_ALLOW_PRIVATE_HOSTS: server.host });
+
+  expect(
+    (await run("publish", `file://${repository.folder}`, "--ref", "stable", "--path", "team")).stdout,
+  ).toMatch(/^live +default\/a@1\.0\.0$/);
+  expect((await run("publish", `${server.url}#main:team/c`)).stdout).toMatch(/^live +default\/c@1\.0\.0$/);
+
+  const { id } = await post("/sources", { url: server.url, path: "synced", everyMinutes: null });
+  expect(await run("sync", id)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("default/b@1.0.0"),
+  });
+  repository.commit({ "synced/bad/skill.yaml": "name: bad" });
+  expect(await run("sync", id)).toMatchObject({ code: 1, stdout: expect.stringMatching(/refused +bad: /) });
+});

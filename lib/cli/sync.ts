@@ -1,0 +1,28 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { SetupError } from "@/lib/base/errors";
+import type { SourceView } from "@/lib/sources/source-view";
+
+import { connect } from "./api";
+import { type OutputOptions, print, showProgress } from "./output";
+import { describeResults } from "./publish";
+
+const QUEUE_PATIENCE_MS = 10 * 60_000;
+
+/** Asks for a sync and waits for it, so that CI fails when it does. */
+export async function sync(id: string, output: OutputOptions): Promise<void> {
+  const api = connect();
+  const path = `/sources/${encodeURIComponent(id)}`;
+  const askedAt = Date.now();
+  let source = await api<SourceView>(`POST ${path}/sync`);
+  while (source.status === "queued" || source.status === "syncing") {
+    if (source.status === "queued" && Date.now() - askedAt > QUEUE_PATIENCE_MS) {
+      throw new SetupError("No worker has taken the sync in ten minutes. It stays queued.");
+    }
+    showProgress("Syncing", source.done, source.total);
+    await sleep(500);
+    source = await api<SourceView>(`GET ${path}`);
+  }
+  print(output, source, source.error ?? describeResults(source.results));
+  if (source.status === "failed") process.exitCode = 1;
+}

@@ -1,0 +1,27 @@
+import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
+
+import { readSettings } from "@/lib/base/settings";
+
+import { loadSecretKey } from "./secret-key";
+
+const CIPHER = "aes-256-gcm";
+
+/** A key for each thing that is stored, so that one's ciphertext is of no use in another's row. */
+async function keyFor(subject: string): Promise<Buffer> {
+  return Buffer.from(hkdfSync("sha256", await loadSecretKey(readSettings()), "", subject, 32));
+}
+
+export async function encrypt(text: string, subject: string): Promise<string> {
+  const nonce = randomBytes(12);
+  const cipher = createCipheriv(CIPHER, await keyFor(subject), nonce);
+  const sealed = Buffer.concat([cipher.update(text), cipher.final()]);
+  return [nonce, sealed, cipher.getAuthTag()].map((part) => part.toString("base64")).join(".");
+}
+
+export async function decrypt(stored: string, subject: string): Promise<string> {
+  const [nonce, sealed, tag] = stored.split(".").map((part) => Buffer.from(part, "base64"));
+  const decipher = createDecipheriv(CIPHER, await keyFor(subject), nonce!, { authTagLength: 16 }).setAuthTag(
+    tag!,
+  );
+  return Buffer.concat([decipher.update(sealed!), decipher.final()]).toString();
+}

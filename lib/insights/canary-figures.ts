@@ -1,0 +1,33 @@
+import type { Transaction } from "@/lib/infra/database";
+import { CALLED } from "@/lib/runs/status";
+
+import { FIGURES, type Figures, TIME_TAKEN } from "./calls";
+import type { Sample } from "./canary-verdict";
+
+/** Each version is judged on its latest calls, so many at most. */
+const MAX_CALLS = 1000;
+const BASELINE_MS = 30 * 86_400_000;
+
+/** The canary's calls since it began, and the live version's from 30 days before that, so that it has some at any share. */
+export async function compareCanary(
+  db: Transaction,
+  canary: { versionId: string; startedAt: Date },
+  liveId: string,
+) {
+  const figuresOf = async (versionId: string, since: Date) => {
+    const [figures] = await db.$queryRaw<[Figures & Sample]>`
+      SELECT ${FIGURES},
+        round(percentile_cont(0.25) WITHIN GROUP (ORDER BY ms)) AS "p25Ms",
+        round(percentile_cont(0.75) WITHIN GROUP (ORDER BY ms)) AS "p75Ms"
+      FROM (
+        SELECT status, ${TIME_TAKEN} AS ms FROM runs
+        WHERE version_id = ${versionId} AND finished_at >= ${since} AND NOT dry_run AND status::text = ANY(${CALLED})
+        ORDER BY finished_at DESC LIMIT ${MAX_CALLS}
+      ) calls`;
+    return figures;
+  };
+  return {
+    canary: await figuresOf(canary.versionId, canary.startedAt),
+    live: await figuresOf(liveId, new Date(canary.startedAt.getTime() - BASELINE_MS)),
+  };
+}

@@ -1,0 +1,38 @@
+import { database } from "@/lib/infra/database";
+import { SKILLYARD } from "@/lib/kernel/actor";
+import { recordAudit } from "@/lib/kernel/audit";
+import { notify } from "@/lib/notifications/notify";
+import { stewardsOf } from "@/lib/registry/stewards";
+
+import { compareCanary } from "./canary-figures";
+import { judgeCanary } from "./canary-verdict";
+
+/** Tells each clearly worse canary's owner, once. Workers call this on a timer. Rolling back is left to a person. */
+export async function flagCanaries(): Promise<void> {
+  const db = database();
+  const trials = await db.canary.findMany({
+    where: { flag: null },
+    include: { skill: true, version: { select: { number: true } } },
+  });
+  for (const { skill, version, ...trial } of trials) {
+    const { canary, live } = await compareCanary(db, trial, skill.currentVersionId!);
+    const flag = judgeCanary(canary, live);
+    if (!flag) continue;
+    await db.$transaction(async (tx) => {
+      const { count } = await tx.canary.updateMany({ where: trial, data: { flag } });
+      if (count === 0) return;
+      const target = `${skill.id}@${version.number}`;
+      await notify(tx, await stewardsOf(tx, skill), {
+        title: `The canary ${target} is doing worse`,
+        body: flag,
+        link: `/skills/${skill.id}?tab=versions`,
+      });
+      await recordAudit(tx, SKILLYARD, "canaries.flag", {
+        target,
+        skill: skill.id,
+        namespace: skill.namespace,
+        after: { flag },
+      });
+    });
+  }
+}

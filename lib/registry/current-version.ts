@@ -1,0 +1,105 @@
+// Which version the catalog shows and runs get. Every function here takes a locked skill.
+import { compareVersions } from "@/lib/bundle/version-number";
+import type { Transaction } from "@/lib/infra/database";
+
+import { searchVector, type Wording } from "./search";
+import { isBelowMinimum, type StoredSkill, type StoredVersion } from "./versions";
+
+type Shown = Wording & { id: string };
+type Skill = Pick<StoredSkill, "id" | "addedTags" | "removedTags">;
+
+export function loadShown(tx: Transaction, id: string) {
+  return tx.version.findUniqueOrThrow({ where: { id }, omit: { manifest: true, findings: true } });
+}
+
+/** Points the catalog at versions, and brings their skills' tags and search terms in line with them. */
+export async function show(
+  tx: Transaction,
+  ...shown: { skill: Skill; version: Shown; isLive: boolean }[]
+): Promise<void> {
+  const rows = shown.map(({ skill, version, isLive }) => {
+    const tags = [...new Set([...version.tags, ...skill.addedTags])].filter(
+      (tag) => !skill.removedTags.includes(tag),
+    );
+    return {
+      id: skill.id,
+      version_id: version.id,
+      is_live: isLive,
+      tags,
+      terms: searchVector(skill.id, { ...version, tags }),
+    };
+  });
+  // The ids are given again, since the planner can't tell how few rows the JSON has, and would read both tables whole.
+  await tx.$executeRaw`
+    WITH shown AS (
+      SELECT * FROM json_to_recordset(${JSON.stringify(rows)}::json)
+        AS (id text, version_id text, is_live boolean, tags text[], terms tsvector)
+    ), released AS (
+      UPDATE versions SET released_at = clock_timestamp(), held = false
+      WHERE id = ANY(${rows.filter((row) => row.is_live).map((row) => row.version_id)})
+    )
+    UPDATE skills s SET current_version_id = shown.version_id, is_live = shown.is_live, tags = shown.tags, search_terms = shown.terms
+    FROM shown WHERE s.id = shown.id AND s.id = ANY(${rows.map((row) => row.id)})`;
+}
+
+/** After a publish or an approved review, a version goes live unless it waits, is held, or a newer one is live. */
+export function isDue(
+  { number, state, held }: Pick<StoredVersion, "number" | "state" | "held">,
+  skill: Pick<StoredSkill, "minimumVersion">,
+  live: string | null,
+): boolean {
+  return (
+    state === "ready" &&
+    !held &&
+    (live === null || compareVersions(number, live) > 0) &&
+    !isBelowMinimum(number, skill)
+  );
+}
+
+/** A canary that the live version has overtaken has nothing left to show. */
+export async function endOlderCanary(tx: Transaction, skillId: string, live: string): Promise<void> {
+  const canary = await findCanary(tx, skillId);
+  if (canary && compareVersions(canary.version.number, live) < 0)
+    await tx.canary.delete({ where: { skillId } });
+}
+
+export function findCanary(db: Transaction, skillId: string) {
+  return db.canary.findUnique({ where: { skillId }, include: { version: { select: { number: true } } } });
+}
+
+export async function findLiveNumber(db: Transaction, skillId: string): Promise<string | null> {
+  const live = await db.version.findFirst({
+    where: { currentOf: { id: skillId, isLive: true } },
+    select: { number: true },
+  });
+  return live?.number ?? null;
+}
+
+/** Where a rollback from `number` leads: the older version that was live last. Never one that was itself rolled back from since. */
+export async function findPrevious(
+  db: Transaction,
+  skill: Pick<StoredSkill, "id" | "minimumVersion">,
+  number: string,
+) {
+  const ready = await db.version.findMany({
+    where: { skillId: skill.id, state: "ready", held: false },
+    select: { id: true, number: true },
+    orderBy: [{ releasedAt: { sort: "desc", nulls: "last" } }, { publishedAt: "desc" }],
+  });
+  return (
+    ready.find(
+      (other) => compareVersions(other.number, number) < 0 && !isBelowMinimum(other.number, skill),
+    ) ?? null
+  );
+}
+
+/** The tasks on these versions get whichever is live with their next run. */
+export async function dropPins(
+  tx: Transaction,
+  skillId: string,
+  isDropped: (number: string) => boolean,
+): Promise<void> {
+  const versions = await tx.version.findMany({ where: { skillId }, select: { id: true, number: true } });
+  const ids = versions.filter(({ number }) => isDropped(number)).map(({ id }) => id);
+  await tx.taskPin.deleteMany({ where: { versionId: { in: ids } } });
+}

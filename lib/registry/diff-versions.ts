@@ -1,0 +1,59 @@
+import { z } from "zod";
+
+import { diffFiles, type FileChange } from "@/lib/bundle/diff";
+import { type Grants, grantsBeyond, NO_GRANTS } from "@/lib/bundle/risk";
+import { defineQuery } from "@/lib/kernel/operation";
+
+import { findLiveNumber, findPrevious } from "./current-version";
+import { skillId, versionNumber } from "./skill-id";
+import { contentObstacle, listStoredFiles } from "./stored-files";
+import { manifestOf, unsafeFindVersion } from "./versions";
+
+const diffView = z.object({
+  /** Null for a first version, all of which is new. */
+  from: z.string().nullable(),
+  to: z.string(),
+  /** What `to` may touch that `from` could not, and the reverse. */
+  gained: z.custom<Grants>(),
+  lost: z.custom<Grants>(),
+  files: z.custom<FileChange[]>(),
+});
+
+export type DiffView = z.output<typeof diffView>;
+
+export const diffVersions = defineQuery({
+  name: "versions.diff",
+  summary:
+    "Compare two versions. With no `from`, it is the live version, or for that one the version before it.",
+  route: "GET /skills/{skill}/diff",
+  permission: "skills.read",
+  input: z.object({ skill: skillId, from: versionNumber.optional(), to: versionNumber }),
+  output: diffView,
+  target: (input) => input.skill,
+  async handle({ skill, ...asked }, { db, authorize, person }) {
+    const find = (number: string) =>
+      authorize(unsafeFindVersion(db, `${skill}@${number}`), `${skill}@${number}`);
+    const to = await find(asked.to);
+    // Never one that waits or was rejected, or what it brought would not show as new.
+    const live = await findLiveNumber(db, skill);
+    const baseline =
+      asked.from ??
+      (live && live !== to.number ? live : (await findPrevious(db, to.skill, to.number))?.number);
+    const from = baseline ? await find(baseline) : null;
+    const obstacle =
+      (await contentObstacle(db, person, to)) ?? (from && (await contentObstacle(db, person, from)));
+    if (obstacle) throw obstacle;
+
+    const [had, has] = [from ? manifestOf(from).grants : NO_GRANTS, manifestOf(to).grants];
+    return {
+      from: from?.number ?? null,
+      to: to.number,
+      gained: grantsBeyond(has, had),
+      lost: grantsBeyond(had, has),
+      files: await diffFiles(
+        from ? await listStoredFiles(db, from.id) : [],
+        await listStoredFiles(db, to.id),
+      ),
+    };
+  },
+});

@@ -1,0 +1,43 @@
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import { packZip } from "@/lib/bundle/upload/pack-zip";
+import { defineQuery } from "@/lib/kernel/operation";
+
+import { skillReference } from "./skill-id";
+import { listStoredFiles } from "./stored-files";
+import { loadObstacle, type StoredVersion, unsafeFindVersion } from "./versions";
+
+/** Why no copy of this version may leave the server; null if one may. */
+export function installObstacle(version: StoredVersion): Refusal | null {
+  if (!version.skill.serverOnly) return loadObstacle(version);
+  return new Refusal(
+    "unavailable",
+    `${version.skillId} is server-only: it runs here, and is never installed.`,
+  );
+}
+
+export const downloadVersion = defineQuery({
+  name: "versions.download",
+  summary: "Get a version's files as a zip, with their bytes and executable bits.",
+  route: "GET /skills/{skill}/archive",
+  permission: "skills.read",
+  input: z.object({ skill: skillReference }),
+  output: z.instanceof(File),
+  target: (input) => input.skill,
+  async handle({ skill }, { db, authorize }) {
+    const version = await authorize(unsafeFindVersion(db, skill));
+    const obstacle = installObstacle(version);
+    if (obstacle) throw obstacle;
+    if (!skill.includes("@") && !version.skill.isLive) {
+      throw new Refusal(
+        "unavailable",
+        `${skill} has no live version. Release one, or name one with @version.`,
+      );
+    }
+    const slug = version.skillId.split("/")[1];
+    const files = await listStoredFiles(db, version.id);
+    const archive = await packZip(files.map((file) => ({ ...file, path: `${slug}/${file.path}` })));
+    return new File([archive], `${slug}-${version.number}.zip`, { type: archive.type });
+  },
+});

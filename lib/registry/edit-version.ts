@@ -1,0 +1,79 @@
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import { LIMITS } from "@/lib/base/limits";
+import { decodeText } from "@/lib/base/text";
+import { isSkillFile } from "@/lib/bundle/upload/listing";
+import { text } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { examine } from "./examine";
+import { auditOf, publishedView, publishTogether, toPublished } from "./publish-versions";
+import { skillId, versionNumber } from "./skill-id";
+import { listStoredFiles } from "./stored-files";
+import { unsafeFindVersion } from "./versions";
+
+export const editVersion = defineMutation({
+  name: "versions.edit",
+  summary: "Make a new version from an earlier one, with another text for its SKILL.md or its manifest.",
+  route: "POST /skills/{skill}/versions/{version}/edit",
+  permission: "skills.publish",
+  input: z.object({
+    skill: skillId,
+    version: versionNumber,
+    path: z.string().refine(isSkillFile, "must be SKILL.md, skill.yaml or skill.json"),
+    text: z.string().max(LIMITS.manifestBytes),
+    /** The last version published when the editing began, so that two editors can't undo each other. */
+    latest: versionNumber.optional(),
+    changelog: text(2000).optional(),
+    hold: z.boolean().default(false),
+  }),
+  output: publishedView,
+  target: ({ skill, version }) => `${skill}@${version}`,
+  async prepare({ skill, version, path, text }, { db, authorize }) {
+    const base = await authorize(unsafeFindVersion(db, `${skill}@${version}`));
+    const stored = await listStoredFiles(db, base.id);
+    const original = stored.find((file) => file.path === path);
+    const before = original && (await original.read());
+    const beforeText = (before && decodeText(before)) ?? "";
+    // A browser changes line ends. The file keeps its own, and its very bytes if nothing else changed.
+    const after = text.replace(/\r\n?|\n/g, beforeText.includes("\r\n") ? "\r\n" : "\n");
+    const bytes = before && after === beforeText ? before : Buffer.from(after);
+    const edited = {
+      path,
+      size: bytes.length,
+      executable: original?.executable ?? false,
+      read: async () => bytes,
+    };
+
+    const bundle = await examine({
+      path: ".",
+      folderName: base.name,
+      files: [...stored.filter((file) => file !== original), edited],
+    });
+    if (bundle instanceof Refusal) throw bundle;
+    if (`${base.namespace}/${bundle.slug}` !== skill) {
+      throw new Refusal(
+        "invalid_skill",
+        `${path}: name: another name makes another skill. Publish that one by itself.`,
+      );
+    }
+    return { base, bundle };
+  },
+  async handle({ path, latest, changelog, hold }, { tx, person, prepared: { base, bundle } }) {
+    // Editing what waits for review doesn't let its publisher review it.
+    const author =
+      base.state !== "ready" &&
+      base.publisherId &&
+      (await tx.user.findUnique({ where: { id: base.publisherId } }));
+    const authorEmails = author ? [author.email, ...base.authorEmails] : [];
+    const edit = { base: base.number, latest: latest ?? base.number, changelog };
+    const [plan] = await publishTogether([{ path, bundle, hold, authorEmails, edit }], {
+      tx,
+      namespace: base.skill.scope,
+      publisher: person,
+    });
+    if (!plan || plan instanceof Refusal) throw plan;
+    return { result: toPublished(plan), audit: auditOf(plan) };
+  },
+});

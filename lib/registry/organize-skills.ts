@@ -1,0 +1,73 @@
+import { z } from "zod";
+
+import { invalidInput } from "@/lib/base/errors";
+import { LIMITS } from "@/lib/base/limits";
+import { toProblem } from "@/lib/base/problem";
+import { can } from "@/lib/kernel/access";
+import { execute } from "@/lib/kernel/execute";
+import { email, text } from "@/lib/kernel/inputs";
+import { defineBatch, defineMutation } from "@/lib/kernel/operation";
+import { loadPeople } from "@/lib/kernel/people";
+
+import { loadShown, show } from "./current-version";
+import { ownerObstacle } from "./restrict-runners";
+import { skillId } from "./skill-id";
+import { lockAndFind } from "./versions";
+
+const tags = z.array(text(100).min(1).toLowerCase()).max(100).default([]);
+const changes = { owner: email.optional(), addTags: tags, removeTags: tags };
+
+export const organizeSkill = defineMutation({
+  name: "skills.organize",
+  summary: "Add and remove a skill's tags, which then outlast new versions, or hand it to another owner.",
+  permission: "skills.publish",
+  input: z.object({ skill: skillId, ...changes }),
+  output: z.object({ skill: z.string() }),
+  target: (input) => input.skill,
+  async handle({ skill: id, owner, addTags, removeTags }, { tx, authorize, person }) {
+    const { skill, id: versionId } = await authorize(lockAndFind(tx, id));
+    const obstacle = owner && ownerObstacle(person, skill, "hand it over");
+    if (obstacle) throw obstacle;
+    const [heir] = owner ? await loadPeople(tx, { email: owner }) : [];
+    if (owner && !(heir && can(heir, "skills.publish", skill.namespace))) {
+      throw invalidInput([
+        { field: "owner", message: `must be someone who can publish in ${skill.namespace}` },
+      ]);
+    }
+
+    const merge = (kept: string[], more: string[], fewer: string[]) =>
+      [...new Set([...kept, ...more])].filter((tag) => !fewer.includes(tag));
+    const data = {
+      ownerId: heir?.id,
+      addedTags: merge(skill.addedTags, addTags, removeTags),
+      removedTags: merge(skill.removedTags, removeTags, addTags),
+    };
+    const changed = await tx.skill.update({ where: { id }, data });
+    await show(tx, { skill: changed, version: await loadShown(tx, versionId), isLive: skill.isLive });
+    return {
+      result: { skill: id },
+      audit: { before: { tags: skill.tags }, after: { addTags, removeTags, ...(owner && { owner }) } },
+    };
+  },
+});
+
+export const organizeSkills = defineBatch({
+  name: "skills.organizeMany",
+  summary: "Change the tags or the owner of many skills. One that is refused doesn't stop the others.",
+  route: "PATCH /skills",
+  permission: "skills.publish",
+  input: z.object({ skills: z.array(skillId).min(1).max(LIMITS.pageSize), ...changes }),
+  output: z.object({ items: z.array(z.object({ skill: z.string(), error: z.string().optional() })) }),
+  async handle({ skills, ...change }, { actor }) {
+    const items = [];
+    for (const skill of new Set(skills)) {
+      items.push(
+        await execute(organizeSkill, actor, { skill, ...change }).catch((error: unknown) => ({
+          skill,
+          error: toProblem(error).detail,
+        })),
+      );
+    }
+    return { items };
+  },
+});

@@ -1,0 +1,158 @@
+// What publishing one skill comes to. It reads, and writes nothing.
+import { Refusal } from "@/lib/base/errors";
+import { newId } from "@/lib/base/ids";
+import { withoutRevision } from "@/lib/bundle/version-number";
+import type { Prisma, Transaction } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+
+import { isDue } from "./current-version";
+import type { Examined } from "./examine";
+import { chooseNumber } from "./numbering";
+import { reviewReasons } from "./review-rule";
+import { isUnrelated, nameObstacle, originObstacle, type Sync } from "./same-skill-rule";
+import { effectiveRisk, isBelowMinimum, type StoredSkill } from "./versions";
+
+export interface Publication {
+  bundle: Examined;
+  hold?: boolean;
+  /** The publisher says that it is the same skill, however little it has in common with the last version. */
+  replace?: boolean;
+  commit?: string;
+  authorEmails?: string[];
+  sync?: Sync;
+  /** Made in the console from `base`, when `latest` was the last published. */
+  edit?: { base: string; latest: string; changelog?: string };
+}
+
+export const withVersions = {
+  include: {
+    versions: {
+      omit: { instructions: true, manifest: true, findings: true },
+      orderBy: { publishedAt: "desc" },
+    },
+  },
+} as const;
+export type Existing = Prisma.SkillGetPayload<typeof withVersions>;
+
+export interface Setting {
+  tx: Transaction;
+  namespace: StoredSkill["scope"];
+  /** Only Skillyard itself publishes without a person, and only its own examples, which come reviewed. */
+  publisher: Person | null;
+}
+
+export type Plan = Awaited<ReturnType<typeof planVersion>>;
+
+export async function planVersion(
+  publication: Publication,
+  existing: Existing | undefined,
+  setting: Setting,
+) {
+  const { bundle, sync, edit, hold = false } = publication;
+  const skill = existing ?? (await newSkill(publication, setting));
+  const earlier = existing?.versions ?? [];
+  const [latest] = earlier;
+  const obstacle = existing && entryObstacle(publication, existing);
+  if (obstacle) throw obstacle;
+
+  const live =
+    (existing?.isLive && earlier.find(({ id }) => id === existing.currentVersionId)?.number) || null;
+  const isMoved = existing !== undefined && sync !== undefined && existing.sourcePath !== sync.path;
+  const notes = isMoved
+    ? [existing.sourceId ? `Its folder was ${existing.sourcePath}.` : "It is synced from now on."]
+    : [];
+  const plan = { ...publication, skill, isNew: !existing, isMoved, live, notes };
+
+  const mayRevise =
+    sync !== undefined || (edit !== undefined && withoutRevision(edit.base) === bundle.version);
+  const number = chooseNumber(skill.id, bundle, earlier, mayRevise);
+  if (typeof number !== "string") {
+    if (number.state === "in_review") notes.push("It still waits for review.");
+    else if (number.state !== "ready") notes.push(`That version was ${number.state}, and can't be used.`);
+    else if (live && live !== number.number) notes.push(`${live} is the live one.`);
+    return { ...plan, number: number.number, status: "unchanged" as const, version: null };
+  }
+  if (existing?.archivedAt) throw new Refusal("conflict", `${skill.id} is archived. Restore it first.`);
+  if (existing) notes.push(...(await checkLikeness(publication, existing, setting)));
+
+  const reasons = setting.publisher
+    ? reviewReasons(effectiveRisk(bundle, skill), bundle.observations, setting.namespace)
+    : [];
+  // What nobody has approved yet is in this version too, and so its authors are this one's.
+  const carried = (sync || edit) && latest && latest.state !== "ready" ? latest.authorEmails : [];
+  const version = {
+    id: newId("ver"),
+    number,
+    state: reasons.length > 0 ? ("in_review" as const) : ("ready" as const),
+    held: hold,
+    changelog: edit?.changelog || (bundle.changelog === latest?.changelog ? null : bundle.changelog),
+    authorEmails: [...new Set([...(publication.authorEmails ?? []), ...carried])],
+  };
+  const status = isDue(version, skill, live)
+    ? ("live" as const)
+    : reasons.length > 0
+      ? ("in_review" as const)
+      : ("held" as const);
+  notes.push(...reasons);
+  if (status === "held" && !hold)
+    notes.push(
+      isBelowMinimum(number, skill)
+        ? "It is below the minimum version."
+        : `${live}, which is newer, is live.`,
+    );
+  if (status === "live" && live) notes.push(`It takes over from ${live}.`);
+  return { ...plan, number, status, version };
+}
+
+/** A skill that was renamed at its source keeps its gates, or renaming would be a way round them. */
+async function newSkill({ bundle, sync }: Publication, { tx, namespace, publisher }: Setting) {
+  const former = sync?.formerId ? await tx.skill.findUnique({ where: { id: sync.formerId } }) : null;
+  return {
+    id: `${namespace.name}/${bundle.slug}`,
+    namespace: namespace.name,
+    ownerId: former?.ownerId ?? publisher?.id ?? null,
+    runnerEmails: former?.runnerEmails ?? [],
+    runnerRoles: former?.runnerRoles ?? [],
+    treatAsHighRisk: former?.treatAsHighRisk ?? false,
+    serverOnly: former?.serverOnly ?? false,
+    addedTags: former?.addedTags ?? [],
+    removedTags: former?.removedTags ?? [],
+    minimumVersion: null,
+    sourceId: sync?.sourceId ?? null,
+    sourcePath: sync?.path ?? null,
+  };
+}
+
+function entryObstacle({ bundle, sync, edit }: Publication, existing: Existing): Refusal | null {
+  const latest = existing.versions[0]!;
+  if (edit && latest.number !== edit.latest) {
+    return new Refusal(
+      "conflict",
+      `Version ${latest.number} was published while you were editing. Copy your text, and edit that version.`,
+    );
+  }
+  // The same files again are the same skill wherever they come from, which is how a source adopts one.
+  const isSame = latest.digest === bundle.digest && !(sync && existing.sourceId);
+  return (
+    nameObstacle(existing.id, bundle.name, latest.name) ?? (isSame ? null : originObstacle(existing, sync))
+  );
+}
+
+/** An upload that looks like another skill of the same name is refused from a stranger, and pointed out to anyone else. */
+async function checkLikeness(
+  { bundle, replace, sync, edit }: Publication,
+  existing: Existing,
+  { tx, publisher }: Setting,
+): Promise<string[]> {
+  if (!publisher || replace || sync || edit || !(await isUnrelated(tx, bundle, existing.versions[0]!)))
+    return [];
+  const clash = `${existing.id} was described quite differently, and shares no file with this.`;
+  const isKnown =
+    existing.ownerId === publisher.id ||
+    existing.versions.some(({ publisherId }) => publisherId === publisher.id);
+  if (isKnown) return [`${clash} If it is another skill, roll back and rename it.`];
+  throw new Refusal(
+    "conflict",
+    `${clash} Rename yours or, if it is the same skill, publish it with Replace (--replace).`,
+  );
+}

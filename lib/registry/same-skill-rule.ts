@@ -1,0 +1,69 @@
+// Two skills of one name must never take each other's place unnoticed.
+import { Refusal } from "@/lib/base/errors";
+import type { Bundle } from "@/lib/bundle/read-bundle";
+import type { Transaction } from "@/lib/infra/database";
+import { tokenize } from "@/lib/matching/tokens";
+
+import type { StoredSkill } from "./versions";
+
+/** Below this share of words in common, two descriptions are of different things. */
+const RELATED = 0.2;
+
+/** Where in which source a skill was found. */
+export interface Sync {
+  sourceId: string;
+  path: string;
+  /** The folders of all the skills that the source has now. */
+  paths: Set<string>;
+  /** What the source called it until now. */
+  formerId?: string;
+}
+
+const conflict = (message: string) => new Refusal("conflict", message);
+
+/** Two names can share a slug without being one name: 事例 and 示例 sound alike, and C++ is not C#. */
+export function nameObstacle(skillId: string, name: string, taken: string): Refusal | null {
+  const lettersOf = (text: string) =>
+    text
+      .normalize("NFKD")
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}+#]/gu, "");
+  if (lettersOf(name) === lettersOf(taken)) return null;
+  return conflict(`"${name}" would get the id ${skillId}, which "${taken}" has. Give it another name.`);
+}
+
+/** Why new content may not come this way; null if it may. A source's skills come from there alone, and it takes over no other's. */
+export function originObstacle(
+  skill: Pick<StoredSkill, "id" | "sourceId" | "sourcePath">,
+  sync: Sync | undefined,
+): Refusal | null {
+  if (!sync) return skill.sourceId ? conflict(`${skill.id} is synced from a source. Edit it there.`) : null;
+  if (skill.sourceId === null) {
+    return conflict(
+      `${skill.id} exists, and didn't come from this source. Rename one or, if they are one skill, upload the source's copy once and sync again.`,
+    );
+  }
+  if (skill.sourceId !== sync.sourceId)
+    return conflict(`${skill.id} comes from another source. Rename one of them.`);
+  const isTwin = skill.sourcePath !== sync.path && sync.paths.has(skill.sourcePath!);
+  return isTwin
+    ? conflict(`${skill.id} comes from the folder ${skill.sourcePath}. Rename one of them.`)
+    : null;
+}
+
+/** Whether a bundle shares neither its wording nor any file with the version before it. */
+export async function isUnrelated(
+  tx: Transaction,
+  bundle: Bundle,
+  latest: { id: string; description: string },
+): Promise<boolean> {
+  const [ours, theirs] = [bundle, latest].map(
+    ({ description }) => new Set(tokenize(description).map(({ term }) => term)),
+  );
+  const shared = [...ours!].filter((term) => theirs!.has(term)).length;
+  if (shared >= RELATED * Math.min(ours!.size, theirs!.size)) return false;
+  const hashes = bundle.files
+    .filter(({ path, bytes }) => bytes.length > 0 && !/^licen[sc]e/i.test(path))
+    .map(({ hash }) => hash);
+  return (await tx.versionFile.count({ where: { versionId: latest.id, hash: { in: hashes } } })) === 0;
+}

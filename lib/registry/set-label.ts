@@ -1,0 +1,29 @@
+import { z } from "zod";
+
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { labelName, skillId, versionNumber } from "./skill-id";
+import { loadObstacle, lockAndFind } from "./versions";
+
+export const setLabel = defineMutation({
+  name: "labels.set",
+  summary: "Point a label at a version or, with null, remove it.",
+  route: "PUT /skills/{skill}/labels/{label}",
+  permission: "skills.publish",
+  input: z.object({ skill: skillId, label: labelName, version: versionNumber.nullable() }),
+  output: z.object({ label: z.string(), version: z.string().nullable() }),
+  target: (input) => input.skill,
+  async handle({ skill: skillId, label: name, version: asked }, { tx, authorize }) {
+    const version = await authorize(lockAndFind(tx, skillId, asked));
+    const obstacle = asked && loadObstacle(version);
+    if (obstacle) throw obstacle;
+    const before = await tx.version.findFirst({
+      where: { labels: { some: { skillId, name } } },
+      select: { number: true },
+    });
+    await tx.label.deleteMany({ where: { skillId, name } });
+    if (asked) await tx.label.create({ data: { skillId, name, versionId: version.id } });
+    const after = { label: name, version: asked && version.number };
+    return { result: after, audit: { before: { label: name, version: before?.number ?? null }, after } };
+  },
+});

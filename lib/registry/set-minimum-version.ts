@@ -1,0 +1,33 @@
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { dropPins, findCanary, findLiveNumber } from "./current-version";
+import { skillId, versionNumber } from "./skill-id";
+import { isBelowMinimum, lockAndFind } from "./versions";
+
+export const setMinimumVersion = defineMutation({
+  name: "skills.setMinimum",
+  summary: "Keep every version below this one from running or being installed. Null lifts that.",
+  route: "PUT /skills/{skill}/minimum-version",
+  permission: "skills.publish",
+  input: z.object({ skill: skillId, version: versionNumber.nullable() }),
+  output: z.object({ minimumVersion: z.string().nullable() }),
+  target: (input) => input.skill,
+  async handle({ skill: id, version: asked }, { tx, authorize }) {
+    const { skill, number } = await authorize(lockAndFind(tx, id, asked));
+    const after = { minimumVersion: asked && number };
+    const inUse = [await findLiveNumber(tx, id), (await findCanary(tx, id))?.version.number];
+    const stranded = inUse.find((other) => other && isBelowMinimum(other, after));
+    if (stranded)
+      throw new Refusal(
+        "conflict",
+        `${stranded} is released, and would be below the minimum. Release ${number} or a newer one first.`,
+      );
+
+    await tx.skill.update({ where: { id }, data: after });
+    await dropPins(tx, id, (other) => isBelowMinimum(other, after));
+    return { result: after, audit: { before: { minimumVersion: skill.minimumVersion }, after } };
+  },
+});

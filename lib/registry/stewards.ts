@@ -1,0 +1,12 @@
+import type { Transaction } from "@/lib/infra/database";
+import { loadPeople, peopleWho } from "@/lib/kernel/people";
+
+/** Who is told about a skill or a source: its owner or, where it has none who can still see it, the namespace's admins. */
+export async function stewardsOf(
+  db: Transaction,
+  { ownerId, namespace }: { ownerId: string | null; namespace: string },
+): Promise<string[]> {
+  const [owner] = ownerId ? await loadPeople(db, { id: ownerId }) : [];
+  if (owner?.rolesByNamespace.has(namespace)) return [owner.id];
+  return (await peopleWho(db, "settings.manage", namespace)).map((admin) => admin.id);
+}

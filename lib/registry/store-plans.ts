@@ -1,0 +1,100 @@
+import type { BundleFile } from "@/lib/bundle/read-bundle";
+import { Prisma, type Transaction } from "@/lib/infra/database";
+import { notify } from "@/lib/notifications/notify";
+
+import { endOlderCanary, show } from "./current-version";
+import type { Plan, Setting } from "./plan-version";
+
+/** Files go to the database several to a statement, up to about this much. */
+const STATEMENT_BYTES = 4_000_000;
+
+/** Writes many skills' plans in a few statements. Only what is rare takes one for each skill. */
+export async function storePlans(plans: Plan[], { tx, namespace, publisher }: Setting): Promise<void> {
+  const fresh = plans.flatMap(({ version, ...plan }) => (version ? [{ ...plan, version }] : []));
+  await tx.skill.createMany({ data: plans.filter(({ isNew }) => isNew).map(({ skill }) => skill) });
+  await tx.version.createMany({
+    data: fresh.map(
+      ({
+        skill,
+        version,
+        commit,
+        bundle: { name, description, tags, triggers, instructions, risk, digest, ...bundle },
+      }) => ({
+        ...version,
+        skillId: skill.id,
+        name,
+        description,
+        tags,
+        triggers,
+        instructions,
+        risk,
+        digest,
+        commit,
+        manifest: JSON.stringify(bundle.manifest),
+        findings: JSON.stringify(bundle.observations),
+        dependsOn: bundle.dependsOn.map((id) => (id.includes("/") ? id : `${namespace.name}/${id}`)),
+        bundled: !publisher,
+        publisherId: publisher?.id,
+      }),
+    ),
+  });
+  await storeFiles(
+    tx,
+    fresh.flatMap(({ version, bundle }) => bundle.files.map((file) => ({ ...file, versionId: version.id }))),
+  );
+  // Until a skill has a live version, the catalog shows its newest.
+  const shown = fresh.filter(({ status, live }) => status === "live" || live === null);
+  await show(
+    tx,
+    ...shown.map(({ skill, bundle, version, status }) => ({
+      skill,
+      version: { ...bundle, ...version },
+      isLive: status === "live",
+    })),
+  );
+
+  for (const { skill, sync, isMoved, status, live, number } of plans) {
+    if (isMoved)
+      await tx.skill.update({
+        where: { id: skill.id },
+        data: { sourceId: sync?.sourceId, sourcePath: sync?.path },
+      });
+    if (status === "live" && live) await endOlderCanary(tx, skill.id, number);
+    if (status === "unchanged" || sync || !publisher || !skill.ownerId || skill.ownerId === publisher.id)
+      continue;
+    await notify(tx, [skill.ownerId], {
+      title: `${publisher.name} published ${skill.id}@${number}`,
+      link: `/skills/${skill.id}?tab=versions`,
+    });
+  }
+}
+
+async function storeFiles(tx: Transaction, files: (BundleFile & { versionId: string })[]): Promise<void> {
+  // In one order, so that two uploads that share files can't deadlock.
+  for (const batch of inBatches(files.toSorted((a, b) => (a.hash < b.hash ? -1 : 1)))) {
+    const blobs = batch.map(({ hash, bytes }) => Prisma.sql`(${hash}, ${bytes})`);
+    const entries = batch.map(
+      ({ versionId, path, hash, bytes, executable }) =>
+        Prisma.sql`(${versionId}, ${path}, ${hash}, ${bytes.length}, ${executable})`,
+    );
+    await tx.$executeRaw`
+      WITH stored AS (INSERT INTO blobs (hash, bytes) VALUES ${Prisma.join(blobs)} ON CONFLICT DO NOTHING)
+      INSERT INTO version_files (version_id, path, hash, size, executable) VALUES ${Prisma.join(entries)}`;
+  }
+}
+
+function inBatches<File extends BundleFile>(files: File[]): File[][] {
+  const batches: File[][] = [];
+  let room = 0;
+  for (const file of files) {
+    // A row costs something however small its file.
+    const cost = file.bytes.length + 10_000;
+    if (cost > room) {
+      batches.push([]);
+      room = STATEMENT_BYTES;
+    }
+    batches.at(-1)!.push(file);
+    room -= cost;
+  }
+  return batches;
+}

@@ -1,0 +1,44 @@
+import { Refusal } from "@/lib/base/errors";
+import type { SourceFile } from "@/lib/bundle/upload/source-file";
+import type { Transaction } from "@/lib/infra/database";
+import { can } from "@/lib/kernel/access";
+import type { Person } from "@/lib/kernel/actor";
+
+import { observationsOf, type StoredVersion } from "./versions";
+
+export async function listStoredFiles(
+  db: Transaction,
+  versionId: string,
+): Promise<(SourceFile & { hash: string })[]> {
+  const files = await db.versionFile.findMany({ where: { versionId }, orderBy: { path: "asc" } });
+  return files.map((file) => ({ ...file, read: () => readBlob(db, file.hash) }));
+}
+
+export async function readBlob(db: Transaction, hash: string): Promise<Uint8Array> {
+  return (await db.blob.findUniqueOrThrow({ where: { hash } })).bytes;
+}
+
+/** Whether a key was found in the version, and no reviewer has said that it is harmless. */
+export async function mayHoldKey(db: Transaction, { id, state }: StoredVersion): Promise<boolean> {
+  if (state === "ready") return false;
+  const version = await db.version.findUniqueOrThrow({ where: { id }, select: { findings: true } });
+  return observationsOf(version).some(({ rule }) => rule === "committed-key");
+}
+
+/** Why this person may not read this version's files; null if they may. */
+export async function contentObstacle(
+  db: Transaction,
+  person: Person,
+  version: StoredVersion,
+): Promise<Refusal | null> {
+  if (can(person, "skills.inspect", version.skill.namespace)) return null;
+  const cause = version.skill.serverOnly
+    ? "is server-only"
+    : (await mayHoldKey(db, version)) && "may hold a key";
+  return cause
+    ? new Refusal(
+        "forbidden",
+        `${version.skillId}@${version.number} ${cause}, so only publishers, approvers and auditors can read its files.`,
+      )
+    : null;
+}

@@ -1,0 +1,167 @@
+import { beforeEach, describe, expect, test } from "vitest";
+
+import type { JsonObject } from "@/lib/base/json";
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { archiveSkill } from "@/lib/registry/archive-skill";
+import { deprecateSkill } from "@/lib/registry/deprecate-skill";
+import { getSkill } from "@/lib/registry/get-skill";
+import { listSkills } from "@/lib/registry/list-skills";
+import { reinstateSkill } from "@/lib/registry/reinstate-skill";
+import { restrictRunners } from "@/lib/registry/restrict-runners";
+import { race, withDatabase } from "@/lib/testing/database";
+import { echoSkill, senderSkill } from "@/lib/testing/files";
+import { addNamespace, addPerson, throughToken } from "@/lib/testing/people";
+import { addLiveSkill, noticesTo, publish, work } from "@/lib/testing/skills";
+
+import { startRun } from "./start-run";
+
+withDatabase();
+
+let admin: Person;
+let operator: Person;
+beforeEach(async () => {
+  await addNamespace("hush", "private");
+  [admin, operator] = [await addPerson("admin"), await addPerson("operator")];
+  await publish(
+    admin,
+    echoSkill({
+      name: "old",
+      parameters: {
+        town: { type: "string", required: true },
+        days: { type: "integer", default: 3 },
+        unit: { type: "string" },
+      },
+    }),
+  );
+  await publish(
+    admin,
+    echoSkill({
+      name: "new",
+      parameters: {
+        place: { type: "string", required: true },
+        span: { type: "object" },
+        unit: { type: "string", default: "C" },
+      },
+    }),
+  );
+});
+
+const MAPPING = {
+  place: "{{ input.town }}, China",
+  span: { days: "{{ input.days }}" },
+  unit: "{{ input.unit }}",
+};
+const deprecate = (skill: string, replacement: string, input?: JsonObject) =>
+  execute(deprecateSkill, admin, { skill, replacement, input });
+const callOld = (request: object = {}) =>
+  execute(startRun, operator, { skill: "default/old", input: { town: "杭州" }, ...request });
+
+test("a call is redirected with its input mapped, says so, and comes back when the deprecation ends", async () => {
+  await deprecate("default/old", "default/new", MAPPING);
+  expect(await work(await callOld())).toMatchObject({
+    skill: "default/new",
+    redirectedFrom: "default/old",
+    notice: "default/old is deprecated, so this call was redirected to default/new.",
+    result: { data: { place: "杭州, China", span: { days: 3 }, unit: "C" } },
+  });
+  await expect(callOld({ input: {} })).rejects.toThrow("town: is required");
+  await execute(reinstateSkill, admin, { skill: "default/old" });
+  expect(await callOld()).toMatchObject({ skill: "default/old", notice: null });
+});
+
+test("a named version and a task that has begun stay on the old skill, and are told", async () => {
+  await callOld({ taskId: "a" });
+  await deprecate("default/old", "default/new", MAPPING);
+  for (const request of [{ taskId: "a" }, { skill: "default/old@1.0.0" }]) {
+    expect(await callOld(request)).toMatchObject({
+      skill: "default/old",
+      notice: expect.stringContaining("is deprecated"),
+    });
+  }
+});
+
+describe("a redirected call is under the replacement's own", () => {
+  test("approval", async () => {
+    await deprecate("default/old", await addLiveSkill(senderSkill()), { to: "{{ input.town }}" });
+    expect(await callOld()).toMatchObject({ status: "waiting_approval", input: { to: "杭州" } });
+  });
+
+  test("list of who may run it", async () => {
+    await deprecate("default/old", "default/new", MAPPING);
+    await execute(restrictRunners, admin, { skill: "default/new", people: [], roles: ["approver"] });
+    await expect(callOld()).rejects.toMatchObject({ code: "forbidden" });
+  });
+
+  test("visibility, and a hidden one is never named", async () => {
+    const hidden = await addLiveSkill(echoSkill(), "hush");
+    await expect(
+      execute(deprecateSkill, await addPerson("publisher"), { skill: "default/old", replacement: hidden }),
+    ).rejects.toMatchObject({ code: "not_found" });
+    await deprecate("default/old", hidden);
+    await expect(callOld()).rejects.toThrow("default/old is deprecated, and its replacement was not found.");
+    expect(await execute(getSkill, operator, { skill: "default/old" })).toMatchObject({
+      deprecated: true,
+      replacement: null,
+    });
+  });
+});
+
+test.each<[JsonObject | undefined, string]>([
+  [undefined, "input.town: is not a parameter of the replacement, so the input needs mapping"],
+  [{ unit: "C" }, "input.place: is required by the replacement"],
+  [{ place: "{{ input.twon }}" }, "uses twon, which is not a parameter of this skill"],
+  [{ place: "{{ input. }}" }, "is not valid JMESPath"],
+])("the mapping %j is refused", async (mapping, message) => {
+  await expect(deprecate("default/old", "default/new", mapping)).rejects.toThrow(message);
+});
+
+test("redirects are followed to their end, and a loop or a ninth is refused, also at once", async () => {
+  const ids = [];
+  for (let n = 0; n < 10; n++) ids.push((await publish(admin, echoSkill({ name: `s${n}` }))).skill);
+  const both = [() => deprecate("default/s0", "default/s1"), () => deprecate("default/s1", "default/s0")];
+  expect((await race("skills", both)).lost).toEqual(["conflict"]);
+  await execute(reinstateSkill, admin, { skill: "default/s1" });
+
+  for (let n = 0; n < 8; n++) await deprecate(ids[n]!, ids[n + 1]!);
+  expect(await execute(startRun, operator, { skill: "default/s0" })).toMatchObject({
+    skill: "default/s8",
+    redirectedFrom: "default/s0",
+  });
+  await expect(deprecate("default/s8", "default/s3")).rejects.toThrow("would make a loop");
+  await expect(deprecate("default/s9", "default/s9")).rejects.toThrow("would make a loop");
+  await expect(deprecate("default/s8", "default/s9")).rejects.toThrow("more than 8 times");
+});
+
+describe("archiving", () => {
+  const archive = (skill: string, more: object = {}, person = admin) =>
+    execute(archiveSkill, person, { skill, archived: true, ...more });
+
+  test("says what depends on a skill, and once forced takes it out of the catalog until it is restored", async () => {
+    await deprecate("default/old", "default/new", MAPPING);
+    await publish(admin, echoSkill({ name: "careful", fallback: { skill: "new@1.0.0" } }));
+    await execute(startRun, await throughToken(operator), { skill: "default/new", input: { place: "a" } });
+    await expect(archive("default/new")).rejects.toThrow(
+      "default/careful names it as a step or a fallback. default/old is deprecated in its favour. It has 1 run yet to start. 1 API token called it",
+    );
+
+    await archive("default/new", { force: true });
+    const listed = async (status?: "archived") =>
+      (await execute(listSkills, admin, { status })).items.map(({ id }) => id);
+    expect([await listed(), await listed("archived")]).toEqual([
+      ["default/careful", "default/old"],
+      ["default/new"],
+    ]);
+    await expect(callOld()).rejects.toThrow("default/new is archived");
+    await expect(publish(admin, echoSkill({ name: "new" }))).rejects.toThrow("Restore it first");
+    await archive("default/new", { archived: false });
+    await archive("default/old");
+    expect((await callOld()).skill).toBe("default/new");
+  });
+
+  test("doesn't reveal a private dependent, whose owner is told instead", async () => {
+    await publish(admin, echoSkill({ steps: [{ id: "a", skill: "default/new" }] }), { namespace: "hush" });
+    await archive("default/new", {}, await addPerson("publisher"));
+    expect(await noticesTo(admin)).toEqual(["A skill that hush/echo depends on was archived"]);
+  });
+});

@@ -1,0 +1,73 @@
+import nodePath from "node:path";
+
+import { z } from "zod";
+
+import { invalidInput } from "@/lib/base/errors";
+import { newId } from "@/lib/base/ids";
+import { readGitLocation } from "@/lib/bundle/git/location";
+import { encrypt } from "@/lib/infra/encryption";
+import { namespaceName, text } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+import { authorizeScope } from "@/lib/kernel/scope";
+
+import { readServerUrl } from "./server-access";
+import {
+  auditedFields,
+  changeObstacle,
+  everyMinutes,
+  repositoryFields,
+  repositoryUrl,
+  sourceView,
+  toSourceView,
+  withOwner,
+} from "./source-view";
+
+export const createSource = defineMutation({
+  name: "sources.create",
+  summary: "Keep a namespace in step with a git repository or, as an admin, a folder on the server.",
+  route: "POST /sources",
+  permission: "skills.publish",
+  input: z.object({
+    namespace: namespaceName.default("default"),
+    url: repositoryUrl.optional(),
+    folder: text(2000)
+      .refine((folder) => nodePath.isAbsolute(folder), "must be a whole path, such as /srv/skills")
+      .optional(),
+    ...repositoryFields,
+    everyMinutes: everyMinutes.default(15),
+  }),
+  output: sourceView,
+  target: (input) => input.namespace,
+  async prepare({ namespace, token }, { db, authorize }) {
+    await authorizeScope(db, authorize, namespace);
+    const id = newId("src");
+    return { id, token: token ? await encrypt(token, id) : null };
+  },
+  async handle({ namespace, everyMinutes, ...place }, { tx, person, prepared }) {
+    const data = { ...prepared, ...readPlace(place), namespace, everyMinutes, ownerId: person.id };
+    const obstacle = changeObstacle(person, data);
+    if (obstacle) throw obstacle;
+    const source = await tx.source.create({ data, ...withOwner });
+    return {
+      result: toSourceView(source, person),
+      audit: { target: source.id, after: auditedFields(source) },
+    };
+  },
+});
+
+function readPlace({
+  url,
+  folder,
+  ...stated
+}: {
+  url?: string;
+  folder?: string;
+  ref?: string | null;
+  path?: string | null;
+}) {
+  if (folder && !url) return { kind: "folder" as const, location: folder };
+  if (!url || folder)
+    throw invalidInput([{ field: "url", message: "is required, or a folder, and not both" }]);
+  const { url: location, ref, path } = readGitLocation(url, stated);
+  return { kind: "git" as const, location: readServerUrl(location).href, ref, path };
+}

@@ -1,0 +1,24 @@
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import { defineMutation } from "@/lib/kernel/operation";
+import { skillId } from "@/lib/registry/skill-id";
+import { lockAndFind } from "@/lib/registry/versions";
+
+export const DETACHED = { sourceId: null, sourcePath: null, goneUpstream: false, renamedTo: null };
+
+export const detachSkill = defineMutation({
+  name: "skills.detach",
+  summary: "Keep a skill that its source no longer has. It is then published by hand.",
+  route: "DELETE /skills/{skill}/source",
+  permission: "skills.publish",
+  input: z.object({ skill: skillId }),
+  output: z.object({ skill: z.string() }),
+  target: (input) => input.skill,
+  async handle({ skill: id }, { tx, authorize }) {
+    const { skill } = await authorize(lockAndFind(tx, id));
+    if (!skill.goneUpstream) throw new Refusal("conflict", `${id} has not gone from any source.`);
+    await tx.skill.update({ where: { id }, data: DETACHED });
+    return { result: { skill: id }, audit: { before: { source: skill.sourceId } } };
+  },
+});

@@ -1,0 +1,47 @@
+import path from "node:path";
+
+import { digestOf } from "@/lib/base/digest";
+import { Refusal } from "@/lib/base/errors";
+import type { Scratch } from "@/lib/base/scratch";
+import { nameOfLocation } from "@/lib/bundle/git/location";
+import { fetchSnapshot, readRemoteRef, type Snapshot } from "@/lib/bundle/git/repository";
+import { listFolder } from "@/lib/bundle/upload/folder";
+import { decrypt } from "@/lib/infra/encryption";
+
+import { serverAccess } from "./server-access";
+import type { StoredSource } from "./source-view";
+
+interface Upstream {
+  name: string;
+  fingerprint: string;
+  /** The costly part. A folder has no commits. */
+  fetch: () => Promise<Pick<Snapshot, "files"> & Partial<Snapshot>>;
+}
+
+export async function readUpstream(
+  source: StoredSource,
+  scratch: Scratch,
+  signal: AbortSignal,
+): Promise<Upstream> {
+  if (source.kind === "folder") {
+    const files = await listFolder(source.location).catch((error: NodeJS.ErrnoException) => {
+      throw error instanceof Refusal
+        ? error
+        : new Refusal("unavailable", `The folder ${source.location} can't be read (${error.code}).`);
+    });
+    const fingerprint = digestOf(files.map((file) => [file.path, file.size, file.modified ?? null]));
+    return { name: path.basename(source.location), fingerprint, fetch: async () => ({ files }) };
+  }
+  const access = await serverAccess(
+    source.location,
+    source.token && (await decrypt(source.token, source.id)),
+    scratch.folder,
+  );
+  const location = { url: access.url, ref: source.ref, path: source.path };
+  const options = { access, scratch, signal, since: source.commit };
+  return {
+    name: nameOfLocation(location),
+    fingerprint: digestOf(await readRemoteRef(location, options)),
+    fetch: () => fetchSnapshot(location, options),
+  };
+}

@@ -1,0 +1,25 @@
+import { z } from "zod";
+
+import { id } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { DETACHED } from "./detach-skill";
+import { auditedFields, changeObstacle, unsafeFindSource } from "./source-view";
+
+export const removeSource = defineMutation({
+  name: "sources.remove",
+  summary: "Stop syncing a source, and forget its token. Its skills stay, and can then be published by hand.",
+  route: "DELETE /sources/{id}",
+  permission: "skills.publish",
+  input: z.object({ id }),
+  output: z.object({ id: z.string() }),
+  target: (input) => input.id,
+  async handle({ id }, { tx, authorize, person }) {
+    const source = await authorize(unsafeFindSource(tx, id));
+    const obstacle = changeObstacle(person, source);
+    if (obstacle) throw obstacle;
+    await tx.skill.updateMany({ where: { sourceId: id }, data: DETACHED });
+    await tx.source.deleteMany({ where: { id } });
+    return { result: { id }, audit: { before: auditedFields(source) } };
+  },
+});

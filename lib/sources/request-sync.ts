@@ -1,0 +1,21 @@
+import { z } from "zod";
+
+import { id } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { sourceView, toSourceView, unsafeFindSource, withOwner } from "./source-view";
+
+export const requestSync = defineMutation({
+  name: "sources.sync",
+  summary: "Ask for a source to be synced now. A worker does it.",
+  route: "POST /sources/{id}/sync",
+  permission: "skills.publish",
+  input: z.object({ id }),
+  output: sourceView,
+  target: (input) => input.id,
+  async handle({ id }, { tx, authorize, person }) {
+    await authorize(unsafeFindSource(tx, id));
+    const source = await tx.source.update({ where: { id }, data: { requested: true }, ...withOwner });
+    return { result: toSourceView(source, person), audit: {} };
+  },
+});

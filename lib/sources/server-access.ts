@@ -1,0 +1,99 @@
+import { execFile } from "node:child_process";
+import dns from "node:dns/promises";
+import { promisify } from "node:util";
+
+import semver from "semver";
+
+import { isAllowed, isPublic } from "@/lib/base/addresses";
+import { invalidInput, Refusal } from "@/lib/base/errors";
+import { readSettings } from "@/lib/base/settings";
+import type { GitAccess } from "@/lib/bundle/git/git-program";
+
+const PASSED_ON = /^(PATH|GIT_SSL_CA(INFO|PATH)|SSL_CERT_(FILE|DIR)|(https|no)_proxy)$/i;
+/** The first that can be told which address to use for a host. */
+const OLDEST_GIT = "2.37.0";
+
+const refuse = (message: string) => invalidInput([{ field: "url", message }]);
+
+/** All that can be said of a URL without looking its host up. */
+export function readServerUrl(given: string): URL {
+  const url = URL.parse(given);
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw refuse("must start with https://. For SSH or a local repository, use skillyard publish");
+  }
+  if (url.username || url.password)
+    throw refuse("must hold no user name or password. Give the token by itself");
+  if (url.search) throw refuse("must hold no query");
+  return url;
+}
+
+/** Why the server may not fetch from a host that has these addresses; null if it may. */
+export function addressObstacle(url: URL, addresses: string[], allowances: string[]): Refusal | null {
+  const target = { host: url.hostname, port: portOf(url) };
+  const unlisted = addresses.filter((address) => !isAllowed({ ...target, address }, allowances));
+  if (unlisted.some((address) => !isPublic(address))) {
+    return refuse(
+      `leads to a private address. An admin can allow ${url.host} in SKILLYARD_ALLOW_PRIVATE_HOSTS`,
+    );
+  }
+  return unlisted.length > 0 && url.protocol === "http:" ? refuse("must start with https://") : null;
+}
+
+/** How the server runs git: with none of its own credentials, and only to the addresses that were checked here. */
+export async function serverAccess(
+  given: string,
+  token: string | null | undefined,
+  home: string,
+): Promise<GitAccess & { url: string }> {
+  const url = readServerUrl(given);
+  const host = url.hostname.replace(/^\[|\]$/g, "");
+  const found = await dns.lookup(host, { all: true }).catch(() => {
+    throw refuse(`names ${host}, which the server can't find`);
+  });
+  const obstacle = addressObstacle(
+    url,
+    found.map(({ address }) => address),
+    readSettings().allowedPrivateHosts,
+  );
+  if (obstacle) throw obstacle;
+  await checkGitIsRecent();
+
+  const pinned = found.map(({ address, family }) => (family === 6 ? `[${address}]` : address));
+  const credentials =
+    token && Buffer.from(token.includes(":") ? token : `x-access-token:${token}`).toString("base64");
+  const config = Object.entries({
+    "http.followRedirects": "false",
+    // Otherwise git would look the host up again, and might be given another address.
+    ...(found[0]?.address !== host && { "http.curloptResolve": `${host}:${portOf(url)}:${pinned.join()}` }),
+    // Through the environment, since anyone on the machine can read a program's arguments.
+    ...(credentials && { "http.extraHeader": `Authorization: Basic ${credentials}` }),
+  });
+  const env = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name))),
+    HOME: home,
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_TERMINAL_PROMPT: "0",
+    GIT_ALLOW_PROTOCOL: "http:https",
+    GIT_ALLOC_LIMIT: "256m",
+    GIT_CONFIG_COUNT: String(config.length),
+    ...Object.fromEntries(
+      config.flatMap(([key, value], index) => [
+        [`GIT_CONFIG_KEY_${index}`, key],
+        [`GIT_CONFIG_VALUE_${index}`, value],
+      ]),
+    ),
+  };
+  // As it was parsed here, so that git can't read another host out of it.
+  return { url: url.href, env, detached: true };
+}
+
+function portOf({ port, protocol }: URL): number {
+  return Number(port || (protocol === "http:" ? 80 : 443));
+}
+
+async function checkGitIsRecent(): Promise<void> {
+  const { stdout } = await promisify(execFile)("git", ["--version"]).catch(() => ({ stdout: "" }));
+  if (semver.lt(semver.coerce(stdout) ?? "0.0.0", OLDEST_GIT)) {
+    throw new Refusal("unavailable", `To fetch a repository, the server needs git ${OLDEST_GIT} or newer.`);
+  }
+}

@@ -1,0 +1,96 @@
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import type { Prisma, Transaction } from "@/lib/infra/database";
+import { can, permissionObstacle } from "@/lib/kernel/access";
+import type { Person } from "@/lib/kernel/actor";
+import { text } from "@/lib/kernel/inputs";
+import { type UploadResult, uploadResult } from "@/lib/registry/publish-versions";
+
+export const repositoryUrl = text(2000).min(1);
+export const repositoryFields = {
+  ref: text(255).nullish(),
+  path: text(1024).nullish(),
+  token: text(4000)
+    .regex(/^[!-~]*$/, "has a space or another character that no token has")
+    .nullish(),
+};
+/** Null syncs only when asked. */
+export const everyMinutes = z.int().min(1).max(10_080).nullable();
+
+export const sourceSummary = z.object({
+  id: z.string(),
+  namespace: z.string(),
+  kind: z.enum(["git", "folder"]),
+  location: z.string(),
+  ref: z.string().nullable(),
+  path: z.string().nullable(),
+  hasToken: z.boolean(),
+  everyMinutes: z.number().nullable(),
+  owner: z.string(),
+  /** `failed` too where it refused some skills and took the rest. */
+  status: z.enum(["queued", "syncing", "synced", "failed"]),
+  done: z.number(),
+  total: z.number(),
+  syncedAt: z.date().nullable(),
+  commit: z.string().nullable(),
+  error: z.string().nullable(),
+  refused: z.number(),
+  skills: z.number(),
+  /** Why the caller may not change or remove it. */
+  cannotChange: z.string().nullable(),
+});
+export const sourceView = sourceSummary.extend({ results: z.array(uploadResult) });
+
+export type SourceSummary = z.output<typeof sourceSummary>;
+export type SourceView = z.output<typeof sourceView>;
+
+export const withOwner = {
+  include: { owner: { select: { name: true } }, _count: { select: { skills: true } } },
+} as const;
+export type StoredSource = Prisma.SourceGetPayload<typeof withOwner>;
+
+export function unsafeFindSource(db: Transaction, id: string): Promise<StoredSource | null> {
+  return db.source.findUnique({ where: { id }, ...withOwner });
+}
+
+export function toSourceSummary(source: Omit<StoredSource, "results">, reader: Person): SourceSummary {
+  const outcome = source.error || source.refused > 0 ? "failed" : "synced";
+  return {
+    ...source,
+    hasToken: source.token !== null,
+    owner: source.owner.name,
+    status: source.leaseUntil ? "syncing" : source.requested ? "queued" : outcome,
+    skills: source._count.skills,
+    cannotChange: changeObstacle(reader, source)?.message ?? null,
+  };
+}
+
+export function toSourceView(source: StoredSource, reader: Person): SourceView {
+  return { ...toSourceSummary(source, reader), results: JSON.parse(source.results) as UploadResult[] };
+}
+
+/** Not any publisher, who could point its token at another branch or folder. */
+export function changeObstacle(
+  person: Person,
+  source: Pick<StoredSource, "kind" | "namespace" | "ownerId">,
+): Refusal | null {
+  if (source.kind === "folder") {
+    const isAdmin = can(person, "settings.manage", null) && !person.token;
+    return isAdmin
+      ? null
+      : new Refusal(
+          "forbidden",
+          "Only an admin of the whole instance, in the console, can name a server folder.",
+        );
+  }
+  if (source.ownerId === person.id) return permissionObstacle(person, "skills.publish", source.namespace);
+  return can(person, "settings.manage", source.namespace)
+    ? null
+    : new Refusal("forbidden", "Only the source's owner or an admin can change it.");
+}
+
+/** What an audit row says of a source. */
+export function auditedFields({ location, ref, path, everyMinutes, token }: StoredSource) {
+  return { location, ref, path, everyMinutes, hasToken: token !== null };
+}

@@ -1,0 +1,145 @@
+import { Refusal, SetupError } from "@/lib/base/errors";
+import { logFault } from "@/lib/base/log";
+import { toProblem } from "@/lib/base/problem";
+import { type Scratch, withScratch } from "@/lib/base/scratch";
+import { plural } from "@/lib/base/wording";
+import { findSkills, rootOf } from "@/lib/bundle/upload/find-skills";
+import { database, type Prisma, type Transaction } from "@/lib/infra/database";
+import { can } from "@/lib/kernel/access";
+import { SKILLYARD } from "@/lib/kernel/actor";
+import { recordAudit } from "@/lib/kernel/audit";
+import type { Progress } from "@/lib/kernel/operation";
+import { loadPeople } from "@/lib/kernel/people";
+import { notify } from "@/lib/notifications/notify";
+import { publishAll } from "@/lib/registry/publish-all";
+import { stewardsOf } from "@/lib/registry/stewards";
+
+import { readUpstream } from "./read-source";
+import { type StoredSource, unsafeFindSource } from "./source-view";
+import { watchUpstream } from "./upstream-changes";
+
+interface Outcome {
+  changes: Partial<Pick<StoredSource, "error" | "fingerprint" | "commit" | "results" | "refused">>;
+  flagGone?: (tx: Transaction) => Promise<void>;
+}
+
+/** Syncs every source that is due, one at a time. Workers call this on a timer, and a lease keeps them apart. */
+export async function syncDueSources(stopping: AbortSignal): Promise<void> {
+  while (!stopping.aborted) {
+    const [claim] = await database().$queryRaw<{ id: string; asked: boolean }[]>`
+      WITH due AS (
+        SELECT id, requested FROM sources
+        WHERE CASE WHEN lease_until IS NOT NULL THEN lease_until < now()
+          ELSE requested OR started_at + every_minutes * interval '1 minute' <= now() END
+        ORDER BY started_at NULLS FIRST LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
+      )
+      UPDATE sources s SET requested = false, started_at = date_trunc('milliseconds', clock_timestamp()),
+        lease_until = now() + interval '1 minute', done = 0, total = 0
+      FROM due WHERE s.id = due.id RETURNING s.id, due.requested AS asked`;
+    const source = claim && (await unsafeFindSource(database(), claim.id));
+    if (!source) return;
+    await syncUnderLease(claim.asked ? { ...source, fingerprint: null } : source, stopping);
+  }
+}
+
+async function syncUnderLease(source: StoredSource, stopping: AbortSignal): Promise<void> {
+  const lost = new AbortController();
+  let progress: Progress = { done: 0, total: 0 };
+  const renew = async () => {
+    const count = await database().$executeRaw`
+      UPDATE sources SET lease_until = now() + interval '1 minute', done = ${progress.done}, total = ${progress.total}
+      WHERE id = ${source.id} AND started_at = ${source.startedAt} AND lease_until IS NOT NULL`;
+    if (count === 0) lost.abort();
+  };
+  const renewal = setInterval(() => void renew().catch(logFault), 1000);
+  const signal = AbortSignal.any([stopping, lost.signal]);
+  const outcome = await withScratch((scratch) =>
+    sync(source, scratch, signal, (latest) => (progress = latest)),
+  )
+    .catch((error: unknown): Outcome | null => {
+      if (signal.aborted) return null;
+      return {
+        changes: {
+          error: error instanceof SetupError ? error.message : toProblem(error).detail,
+          fingerprint: null,
+        },
+      };
+    })
+    .finally(() => clearInterval(renewal));
+  await database().$transaction((tx) => finish(tx, source, outcome));
+}
+
+async function sync(
+  source: StoredSource,
+  scratch: Scratch,
+  signal: AbortSignal,
+  report: (progress: Progress) => void,
+): Promise<Outcome> {
+  const [owner] = await loadPeople(database(), { id: source.ownerId });
+  const { id: sourceId, namespace } = source;
+  if (
+    !owner ||
+    !can(owner, "skills.publish", namespace) ||
+    (source.kind === "folder" && !can(owner, "settings.manage", null))
+  ) {
+    throw new Refusal(
+      "forbidden",
+      `Its owner, ${source.owner.name}, may no longer publish from it. An admin who saves its settings takes it over.`,
+    );
+  }
+  const { name, fingerprint, fetch } = await readUpstream(source, scratch, signal);
+  if (fingerprint === source.fingerprint) return { changes: {} };
+
+  const { files, commit, authorshipOf } = await fetch();
+  const found = await findSkills(files, name);
+  const upstream = await watchUpstream(source, found);
+  const results = await publishAll(found, {
+    actor: owner,
+    namespace,
+    name,
+    report,
+    signal,
+    optionsFor: (skill, bundle) => ({
+      ...authorshipOf?.(rootOf(skill)),
+      sync: {
+        sourceId,
+        path: skill.path,
+        paths: upstream.paths,
+        formerId: upstream.meet(skill.path, bundle),
+      },
+    }),
+  });
+  const refused = results.filter((result) => "error" in result).length;
+  return {
+    changes: { error: null, fingerprint, commit, results: JSON.stringify(results), refused },
+    flagGone: (tx) => upstream.flag(tx),
+  };
+}
+
+/** With no outcome the sync was stopped, and is left for another worker. */
+async function finish(tx: Transaction, source: StoredSource, outcome: Outcome | null): Promise<void> {
+  const { id, namespace, startedAt } = source;
+  const data: Prisma.SourceUpdateManyMutationInput = outcome
+    ? { ...outcome.changes, syncedAt: new Date() }
+    : { requested: true };
+  const { count } = await tx.source.updateMany({
+    where: { id, startedAt },
+    data: { ...data, leaseUntil: null },
+  });
+  if (count === 0 || !outcome) return;
+  await outcome.flagGone?.(tx);
+
+  // Told once, rather than at every turn of the schedule.
+  const trouble = troubleOf({ ...source, ...outcome.changes });
+  if (!trouble || trouble === troubleOf(source)) return;
+  await notify(tx, await stewardsOf(tx, source), {
+    title: `The sync of ${source.location} failed`,
+    body: trouble,
+    link: `/settings/sources/${id}`,
+  });
+  await recordAudit(tx, SKILLYARD, "sources.fail", { target: id, namespace, after: { cause: trouble } });
+}
+
+function troubleOf({ error, refused }: StoredSource): string | null {
+  return error ?? (refused > 0 ? `It refused ${plural(refused, "skill")}, and took the rest.` : null);
+}

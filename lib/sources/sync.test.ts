@@ -1,0 +1,272 @@
+import fs from "node:fs";
+import path from "node:path";
+
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+
+import { database } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { editVersion } from "@/lib/registry/edit-version";
+import { getFile } from "@/lib/registry/get-file";
+import { getSkill } from "@/lib/registry/get-skill";
+import { restrictRunners } from "@/lib/registry/restrict-runners";
+import { reviewVersion } from "@/lib/registry/review-version";
+import { newFolder } from "@/lib/testing/archives";
+import { dumpTables, sql, withDatabase } from "@/lib/testing/database";
+import { skillMd, writeFiles } from "@/lib/testing/files";
+import { newRepository, serveRepository } from "@/lib/testing/git";
+import { addPerson, throughToken } from "@/lib/testing/people";
+import { noticesTo, publish } from "@/lib/testing/skills";
+
+import { createSource } from "./create-source";
+import { detachSkill } from "./detach-skill";
+import { getSource } from "./get-source";
+import { importRepository } from "./import-repository";
+import { removeSource } from "./remove-source";
+import { requestSync } from "./request-sync";
+import { syncDueSources } from "./sync-sources";
+import { updateSource } from "./update-source";
+
+withDatabase();
+
+const TOKEN = "made-up-token-for-tests";
+let owner: Person;
+let repository: ReturnType<typeof newRepository>;
+let server: Awaited<ReturnType<typeof serveRepository>>;
+let id: string;
+
+beforeEach(async () => {
+  owner = await addPerson("publisher");
+  repository = newRepository(newFolder());
+  server = await serveRepository(repository.folder, TOKEN);
+  onTestFinished(server.close);
+  vi.stubEnv("SKILLYARD_ALLOW_PRIVATE_HOSTS", server.host);
+});
+afterEach(() => vi.unstubAllEnvs());
+
+const runWorker = () => syncDueSources(new AbortController().signal);
+const read = (slug: string) => execute(getSkill, owner, { skill: `default/${slug}` });
+
+async function addSource(fields: object = {}, person = owner) {
+  ({ id } = await execute(createSource, person, { url: server.url, token: TOKEN, ...fields }));
+  return sync();
+}
+
+async function sync() {
+  await execute(requestSync, owner, { id });
+  await runWorker();
+  return execute(getSource, owner, { id });
+}
+
+describe("fetching", () => {
+  test("a private repository's ref and subfolder come in as committed, and the token is stored nowhere in the clear", async () => {
+    writeFiles(repository.folder, { "技能/a/run.sh": "$Format:%H$\n" });
+    fs.chmodSync(path.join(repository.folder, "技能/a/run.sh"), 0o755);
+    const commit = repository.commit({
+      "技能/a/SKILL.md": skillMd("a"),
+      "技能/.gitattributes": "*.sh export-subst eol=crlf\n*.md export-ignore\n",
+      "other/SKILL.md": skillMd("other"),
+    });
+    repository.git("tag", "v1");
+    repository.commit({ "技能/b/SKILL.md": skillMd("b") });
+
+    expect(await addSource({ ref: "v1", path: "技能" })).toMatchObject({
+      status: "synced",
+      commit,
+      hasToken: true,
+      results: [{ skill: "default/a", status: "live" }],
+    });
+    expect(await read("a")).toMatchObject({
+      versions: [{ commit }],
+      files: expect.arrayContaining([{ path: "run.sh", size: 12, executable: true }]),
+    });
+    expect(
+      (await execute(getFile, owner, { skill: "default/a", version: "1.0.0", path: "run.sh" })).text,
+    ).toBe("$Format:%H$\n");
+    expect(await dumpTables()).not.toContain(TOKEN);
+  });
+
+  test("an import takes a commit once, by host name too, and one bad skill doesn't stop it", async () => {
+    const commit = repository.commit({ "a/SKILL.md": skillMd("a"), "bad/skill.yaml": "name: bad" });
+    repository.commit({ "b/SKILL.md": skillMd("b") });
+    const host = server.host.replace("127.0.0.1", "localhost");
+    vi.stubEnv("SKILLYARD_ALLOW_PRIVATE_HOSTS", host);
+    const { items } = await execute(importRepository, owner, {
+      url: `http://${host}/skills.git#${commit}`,
+      token: TOKEN,
+    });
+    expect(items).toMatchObject([{ skill: "default/a" }, { path: "bad" }]);
+    expect(await read("a")).toMatchObject({ source: null, versions: [{ commit }] });
+  });
+
+  test("a private address that isn't allowed is not contacted, and a redirect is not followed", async () => {
+    repository.commit({ "SKILL.md": skillMd("a") });
+    const attempt = (url: string) => execute(importRepository, owner, { url, token: TOKEN });
+    await expect(attempt(`http://${server.host}/moved`)).rejects.toThrow("redirect is not followed");
+    await expect(attempt(`file://${repository.folder}`)).rejects.toThrow("must start with https://");
+    vi.stubEnv("SKILLYARD_ALLOW_PRIVATE_HOSTS", "");
+    await expect(attempt(server.url)).rejects.toThrow("leads to a private address");
+    expect(server.requests).toEqual(["/moved/info/refs"]);
+  });
+
+  test.each([
+    [{ token: "wrong" }, "refused access"],
+    [{ ref: "nowhere" }, "no branch, tag or commit nowhere"],
+    [{ path: "nowhere" }, "no folder nowhere"],
+  ])("with %j the sync fails, and its owner is told once", async (fields, cause) => {
+    repository.commit({ "SKILL.md": skillMd("a") });
+    await addSource(fields);
+    expect(await sync()).toMatchObject({ status: "failed", error: expect.stringContaining(cause) });
+    expect(await noticesTo(owner)).toEqual([`The sync of ${server.url} failed`]);
+    await execute(updateSource, owner, { id, token: TOKEN, ref: null, path: null });
+    expect(await sync()).toMatchObject({ status: "synced", error: null });
+  });
+});
+
+test("it syncs on its schedule, asks only for the ref while nothing has changed, and takes over from a dead worker", async () => {
+  repository.commit({ "a/SKILL.md": skillMd("a") });
+  await addSource({ everyMinutes: 5 });
+  const later = async (minutes: number) => {
+    await sql(
+      "UPDATE sources SET started_at = started_at - $1 * interval '1 minute', lease_until = lease_until - $1 * interval '1 minute'",
+      minutes,
+    );
+    server.requests.length = 0;
+    await Promise.all([runWorker(), runWorker()]);
+    return server.requests.filter((request) => request.endsWith("/info/refs")).length;
+  };
+  expect([await later(4), await later(2)]).toEqual([0, 1]);
+
+  repository.commit({ "b/SKILL.md": skillMd("b") });
+  await sql("UPDATE sources SET lease_until = now() + interval '10 minutes'");
+  expect(await later(6)).toBe(0);
+  await later(6);
+  expect((await read("b")).status).toBe("live");
+});
+
+test("an edit under the same number is a numbered revision, and so is undoing it", async () => {
+  const text = skillMd("a", "Does a.", "version: 1.2.0");
+  repository.commit({ "a/SKILL.md": text });
+  await addSource();
+  const outcomes = [];
+  for (const change of [
+    { "a/SKILL.md": `${text}More.` },
+    { "README.md": "" },
+    { "a/SKILL.md": text },
+  ] as Record<string, string>[]) {
+    repository.commit(change);
+    outcomes.push((await sync()).results[0]);
+  }
+  expect(outcomes).toMatchObject([
+    { version: "1.2.0+rev.1", status: "live" },
+    { version: "1.2.0+rev.1", status: "unchanged" },
+    { version: "1.2.0+rev.2", status: "live" },
+  ]);
+});
+
+test("guarantee 4: nobody reviews a version that they wrote, though others committed after them", async () => {
+  const [author, tidier, bystander] = [
+    await addPerson("approver"),
+    await addPerson("approver"),
+    await addPerson("approver"),
+  ];
+  repository.commit({ "a/SKILL.md": skillMd("a") }, bystander.email);
+  await addSource();
+  repository.commit({ "a/skill.yaml": "permissions: { allow: [http.get] }" }, author.email.toUpperCase());
+  const commit = repository.commit({ "a/notes.txt": "Tidied" }, tidier.email);
+  repository.commit({ "b/SKILL.md": skillMd("b") }, bystander.email);
+  await sync();
+  expect((await read("a")).versions[0]).toMatchObject({ version: "1.0.1", status: "in_review", commit });
+  repository.commit({ "a/notes.txt": "Tidied again" }, tidier.email);
+  await sync();
+
+  const review = (person: Person, version: string) =>
+    execute(reviewVersion, person, { skill: "default/a", version, decision: "approve" });
+  for (const version of ["1.0.1", "1.0.2"]) {
+    for (const person of [author, tidier])
+      await expect(review(person, version)).rejects.toThrow("You wrote part of this version");
+  }
+  expect((await review(bystander, "1.0.2")).status).toBe("live");
+});
+
+test("deletions and renames are flagged and never applied, and a renamed skill keeps its gates", async () => {
+  repository.commit(
+    Object.fromEntries(
+      ["deleted", "renamed", "moved", "broken", "both"].map((name) => [`${name}/SKILL.md`, skillMd(name)]),
+    ),
+  );
+  await addSource();
+  await execute(restrictRunners, owner, { skill: "default/renamed", people: [], roles: ["approver"] });
+  repository.commit({
+    deleted: null,
+    "renamed/SKILL.md": skillMd("fresh", "Quite new."),
+    moved: null,
+    "elsewhere/SKILL.md": skillMd("moved"),
+    "broken/SKILL.md": "---\nname:",
+    both: null,
+    "other/SKILL.md": skillMd("other", "Does what both says."),
+  });
+  await sync();
+  expect(await sync()).toMatchObject({ status: "failed", refused: 1 });
+
+  expect(
+    await Promise.all(["deleted", "renamed", "both", "moved", "broken", "fresh"].map(read)),
+  ).toMatchObject([
+    { status: "live", goneUpstream: true, source: { renamedTo: null } },
+    { status: "live", goneUpstream: true, source: { renamedTo: "default/fresh" } },
+    { status: "live", goneUpstream: true, source: { renamedTo: "default/other" } },
+    { goneUpstream: false, source: { folder: "elsewhere" } },
+    { goneUpstream: false },
+    { runners: { roles: ["approver"] } },
+  ]);
+  expect(await noticesTo(owner)).toEqual([
+    "3 skills were deleted or renamed at their source",
+    `The sync of ${server.url} failed`,
+  ]);
+
+  await execute(detachSkill, owner, { skill: "default/both" });
+  repository.commit({ "deleted/SKILL.md": skillMd("deleted") });
+  await sync();
+  expect([await read("deleted"), await read("both")]).toMatchObject([
+    { goneUpstream: false },
+    { goneUpstream: false, source: null },
+  ]);
+});
+
+test("a synced skill is edited at its source alone, and a source takes over no other skill", async () => {
+  await publish(owner, { "SKILL.md": skillMd("mine", "By hand.") });
+  await publish(owner, { "SKILL.md": skillMd("same") });
+  repository.commit({ "mine/SKILL.md": skillMd("mine"), "same/SKILL.md": skillMd("same") });
+  expect((await addSource()).results).toMatchObject([
+    { error: expect.stringContaining("didn't come from this source") },
+    { status: "unchanged", note: "It is synced from now on." },
+  ]);
+  repository.commit({ "a-twin/SKILL.md": skillMd("same", "Another.") });
+  expect((await sync()).results[0]).toMatchObject({
+    path: "a-twin",
+    error: expect.stringContaining("comes from the folder same"),
+  });
+
+  const changed = skillMd("same", "Does what same says, twice.");
+  await expect(publish(owner, { "SKILL.md": changed })).rejects.toThrow("Edit it there");
+  await expect(
+    execute(editVersion, owner, { skill: "default/same", version: "1.0.0", path: "SKILL.md", text: changed }),
+  ).rejects.toThrow("Edit it there");
+  await expect(execute(removeSource, await addPerson("publisher"), { id })).rejects.toThrow(
+    "owner or an admin",
+  );
+  await execute(removeSource, owner, { id });
+  expect((await publish(owner, { "SKILL.md": changed })).status).toBe("live");
+});
+
+test("only an admin in the console names a server folder, which syncs while they are one", async () => {
+  const [admin, folder] = [await addPerson("admin"), newFolder({ "a/SKILL.md": skillMd("a") })];
+  for (const person of [owner, await addPerson("admin:default"), await throughToken(admin)]) {
+    await expect(execute(createSource, person, { folder })).rejects.toMatchObject({ code: "forbidden" });
+  }
+  await addSource({ url: undefined, token: undefined, folder }, admin);
+  writeFiles(folder, { "a/notes.txt": "More" });
+  expect((await sync()).results).toMatchObject([{ version: "1.0.1" }]);
+  await database().roleGrant.updateMany({ where: { userId: admin.id }, data: { role: "publisher" } });
+  expect((await sync()).error).toContain("may no longer publish from it");
+});
