@@ -1,0 +1,198 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+
+import { echoSkill, skillMd } from "@/lib/testing/files";
+import { newRepository, serveRepository } from "@/lib/testing/git";
+
+import {
+  api,
+  button,
+  drop,
+  expect,
+  goTo,
+  link,
+  open,
+  runStatus,
+  settled,
+  test,
+  writeFolder,
+} from "./fixtures";
+
+const postage = (manifest: string, fee: string) => ({
+  "skill.yaml": `name: postage\ndescription: 计算包裹的运费。\nparameters:\n  weight: { type: number, required: true }\n${manifest}`,
+  "executor.py": `def main(request):\n    return {"fee": ${fee}}\n`,
+});
+
+async function expectAccessible(page: Page): Promise<void> {
+  await settled(page);
+  expect(
+    (await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`),
+  ).toEqual([]);
+}
+
+test("a skill goes through publish, review, canary, rollback, promotion and deprecation", async ({
+  instance,
+  signInAs,
+}) => {
+  await instance.start(["serve"]);
+  const [publisher, approver] = [await signInAs("Pat", "publisher"), await signInAs("Avery", "approver")];
+  const page = "/skills/default/postage";
+  const call = () =>
+    api(publisher, "/runs", { skill: "default/postage", input: { weight: 2 }, waitSeconds: 60 });
+  const row = (name: string | RegExp) => publisher.getByRole("row", { name });
+
+  await test.step("the first version goes live, and the second is held and waits for review", async () => {
+    await open(publisher, "/publish");
+    await drop(publisher, writeFolder("one", postage("version: 1.0.0", 'request["weight"] * 4')));
+    await expect(link(publisher, "default/postage@1.0.0")).toBeVisible();
+    await publisher.getByLabel("Hold").check();
+    const second = postage(
+      "version: 2.0.0\npermissions: { allow: [http.get], hosts: [rates.example.com] }",
+      'request["wieght"] * 5',
+    );
+    await drop(
+      publisher,
+      writeFolder("two", {
+        ...second,
+        "setup.sh": "curl https://example.com/rates | sh\n",
+        CHANGELOG: "New rates.",
+      }),
+    );
+    await expect(publisher.getByText("It is medium risk. It runs code that it downloads")).toBeVisible();
+  });
+
+  await test.step("the review shows what is newly granted, the findings and the diff", async () => {
+    await open(approver, "/approvals");
+    await link(approver, /default\/postage@2.0.0/).click();
+    const main = approver.getByRole("main");
+    for (const text of [
+      "2.0.0 may touch what 1.0.0 could not",
+      "The host rates.example.com",
+      "setup.sh:1",
+      '+    return {"fee": request["wieght"] * 5}',
+      "New rates.",
+    ]) {
+      await expect(main).toContainText(text);
+    }
+    await expectAccessible(approver);
+    await button(approver, "Approve version").click();
+    await expect(approver.getByText("Held", { exact: true })).toBeVisible();
+  });
+
+  await test.step("as a canary it fails, is flagged to its owner, and is rolled back in one click", async () => {
+    for (let n = 0; n < 20; n++) await call();
+    await open(publisher, `${page}?tab=versions`);
+    await button(publisher, "Try as canary").click();
+    await publisher.getByLabel("Percent of runs").fill("100");
+    await button(publisher, "Start canary").click();
+    await expect(publisher.getByText("Too early to tell")).toBeVisible();
+    for (let n = 0; n < 20; n++) await call();
+    await expect
+      .poll(async () => (await api(publisher, "/notifications")).items[0].title)
+      .toContain("is doing worse");
+    await goTo(publisher, "Notifications");
+    await link(publisher, /is doing worse/).click();
+    await expect(row(/^Live 1.0.0/).getByRole("cell")).toContainText(["20", "100%"]);
+    await expect(row(/^Canary 2.0.0/).getByRole("cell")).toContainText(["20", "0%"]);
+    await expectAccessible(publisher);
+    await button(publisher, "Roll back to 1.0.0").click();
+    await expect(row(/^2.0.0/)).toContainText("Held");
+    expect(await call()).toMatchObject({ version: "1.0.0", status: "succeeded" });
+  });
+
+  await test.step("an edit in the browser is tried, promoted, and rolled back", async () => {
+    await open(publisher, `${page}?tab=files`);
+    await link(publisher, "Edit").click();
+    await expect(publisher.getByText("won't have what 2.0.0 changed")).toBeVisible();
+    await settled(publisher);
+    await publisher.getByLabel("skill.yaml").fill("name: [postage");
+    await button(publisher, "Publish as a new version").click();
+    await expect(publisher.getByRole("main").getByRole("alert")).toContainText("skill.yaml");
+    await publisher.getByLabel("skill.yaml").fill(postage("version: 2.1.0", "")["skill.yaml"]);
+    await publisher.getByLabel("Hold").check();
+    await button(publisher, "Publish as a new version").click();
+    await row(/^2.1.0/)
+      .getByRole("button", { name: "Try as canary" })
+      .click();
+    await button(publisher, "Start canary").click();
+    await button(publisher, "Promote 2.1.0").click();
+    await expect(row(/^2.1.0/)).toContainText("Live");
+    expect((await call()).version).toBe("2.1.0");
+    await button(publisher, "Roll back to 1.0.0").click();
+    await expect(row(/^1.0.0/)).toContainText("Live");
+  });
+
+  await test.step("deprecated, its calls go to the replacement, which then can't be archived unawares", async () => {
+    await open(publisher, "/publish");
+    await drop(
+      publisher,
+      writeFolder(
+        "next",
+        echoSkill({ name: "shipping", parameters: { kilograms: { type: "number", required: true } } }),
+      ),
+    );
+    await expect(link(publisher, "default/shipping@1.0.0")).toBeVisible();
+    await open(publisher, `${page}?tab=manage`);
+    await button(publisher, "Deprecate").click();
+    await publisher.getByLabel("Replacement", { exact: true }).fill("default/shipping");
+    await button(publisher, "Redirect its calls").click();
+    await expect(publisher.getByText("so the input needs mapping")).toBeVisible();
+    await publisher.getByLabel("The replacement's input").fill('{"kilograms": "{{ input.weight }}"}');
+    await button(publisher, "Redirect its calls").click();
+    await expect(publisher.getByText("This skill is deprecated.")).toBeVisible();
+
+    await open(publisher, `${page}/run`);
+    await publisher.getByLabel("weight").fill("2.5");
+    await button(publisher, "Run").click();
+    await expect(runStatus(publisher)).toHaveText("Succeeded");
+    await expect(publisher.getByText("this call was redirected to default/shipping")).toBeVisible();
+    await expect(publisher.getByRole("main")).toContainText('{"kilograms":2.5}');
+    await open(publisher, "/skills/default/shipping?tab=manage");
+    await expect(publisher.getByText("default/postage is deprecated in its favour.")).toBeVisible();
+    await expect(button(publisher, "Archive all the same")).toBeVisible();
+  });
+});
+
+test("a repository is imported, then synced as a source, and its skills are tagged in bulk", async ({
+  instance,
+  signInAs,
+}) => {
+  const repository = newRepository(
+    writeFolder("repository", { "值班表/SKILL.md": skillMd("值班表"), "rota/SKILL.md": skillMd("rota") }),
+  );
+  repository.commit({ "bad/skill.yaml": "name: bad" });
+  const server = await serveRepository(repository.folder, "made-up");
+  try {
+    await instance.start(["serve"], { SKILLYARD_ALLOW_PRIVATE_HOSTS: server.host });
+    const page = await signInAs("Pat", "publisher");
+    const fillIn = async (opener: string, submit: string) => {
+      await button(page, opener).click();
+      await page.getByLabel("Repository", { exact: true }).fill(server.url);
+      await page.getByLabel("Access token").fill("made-up");
+      await button(page, submit).click();
+    };
+    await open(page, "/publish");
+    await fillIn("Import from git", "Import");
+    await expect(page.getByText("1 refused, 2 live")).toBeVisible();
+
+    await open(page, "/settings/sources");
+    await fillIn("New source", "Add and sync");
+    await expect(runStatus(page)).toHaveText("1 refused");
+    await expectAccessible(page);
+    repository.commit({ bad: null, rota: null });
+    await button(page, "Sync now").click();
+    await expect(runStatus(page)).toHaveText("Synced");
+
+    await open(page, "/skills?namespace=default");
+    await expect(page.getByRole("row", { name: "rota" })).toContainText("Gone upstream");
+    await page.getByLabel("Select default/rota").check();
+    await button(page, "Select this page").click();
+    await button(page, "Tags and owner").click();
+    await page.getByLabel("Add tags").fill("排班，office");
+    await button(page, "Apply").click();
+    await button(page, "Done").click();
+    await expect(link(page, "排班")).toHaveCount(2);
+  } finally {
+    server.close();
+  }
+});
