@@ -49,7 +49,7 @@ export function CanaryPanel({ skill, trial: { percent, startedAt, live, canary, 
             cell: ({ role, version, share }) => (
               <>
                 {role} <span className="font-mono text-xs">{version}</span>{" "}
-                <span className="whitespace-nowrap text-muted">· {share}% of runs</span>
+                <span className="whitespace-nowrap text-muted">({share}% of runs)</span>
               </>
             ),
           },

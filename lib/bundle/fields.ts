@@ -21,7 +21,9 @@ export interface Fields {
 }
 
 /** Reads a manifest or frontmatter, with Unix line ends. A fault refuses the file only if it is in a `needed` field. */
-export function readFields(text: string, file: string, needed: string[]): Fields {
+export function readFields(given: string, file: string, needed: string[]): Fields {
+  // Text copied from a chat keeps its code fence.
+  const text = given.replace(/^```\w*(\n[^]*\n)```\s*$/, "$1");
   if (JSON_FILE.test(file)) return { values: parseFields(checkJson(text, file), file), skipped: [] };
   const yaml = tidyYaml(text);
   try {

@@ -17,8 +17,14 @@ const flattened = <Schema extends z.ZodType>(schema: Schema) =>
 /** What the frontmatter and the manifest may both say. */
 const identityFields = section({
   name: text.transform((name) => name.replace(/^[“‘]([^“”]*)[”’]$/, "$1")).optional(),
-  description: flattened(z.array(text))
-    .transform((parts) => parts.join(" "))
+  description: z
+    .preprocess(
+      (value) =>
+        textsIn(value as Json)
+          .map(String)
+          .join(" "),
+      text,
+    )
     .optional(),
   version: text.optional().catch("?"),
   changelog: text.optional().catch(undefined),

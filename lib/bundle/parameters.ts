@@ -44,8 +44,10 @@ function withUsualWords(spec: Json): JsonObject {
   if (!isObject(spec)) return spec === null ? {} : { type: spec };
   const given = Object.entries(spec).filter(([keyword, value]) => value !== null || keyword === "const");
   const schema = Object.fromEntries(given);
-  if (typeof spec.type === "string")
-    schema.type = TYPE_NAMES.get(spec.type.toLowerCase()) ?? spec.type.toLowerCase();
+  if (typeof spec.type === "string") {
+    const type = spec.type.normalize("NFKC").trim().toLowerCase();
+    schema.type = TYPE_NAMES.get(type) ?? type;
+  }
   if (typeof spec.required === "string") schema.required = toFlag(spec.required);
   if (schema.type === "boolean" && typeof spec.default === "string") schema.default = toFlag(spec.default);
   return schema;

@@ -49,6 +49,7 @@ test.each<[string, (text: string) => string]>([
   ["comments", (text) => text.replaceAll("\n", "  # why\n# more\n")],
   ["blank lines", (text) => text.replaceAll("\n", "\n\n")],
   ["rules above and below", (text) => `---\n${text}---\n`],
+  ["a code fence around it", (text) => `\`\`\`yaml\n${text}\`\`\`\n`],
   ["everything indented", (text) => text.replace(/^(?=.)/gm, "  ")],
   ["yes for true, and float for number", (text) => text.replace("true", "yes").replace("number", "Float")],
   ["quoted numbers and a short version", (text) => text.replace(": 5", ': "5"').replace("1.10.0", "1.10")],

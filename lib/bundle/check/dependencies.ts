@@ -10,8 +10,7 @@ import { observe, type TextFile } from "./text-file";
 const PYTHON_LISTS = /^(requirements.*\.txt|pyproject\.toml|setup\.(py|cfg)|environment\.ya?ml|pipfile)$/i;
 const INLINE_METADATA = /^# \/\/\/ script\n(?:#.*\n){1,200}/m;
 // Docstrings are matched first, so that an example in one is passed over.
-const PYTHON_IMPORT =
-  /"""(?:(?!""")[^])*"""|^[ \t]*(?:from +(\w+)[\w.]* +import\b|import +([\w., ]+?) *(?:#|;|$))/gm;
+const PYTHON_IMPORT = /"""[^]*?"""|^[ \t]*(?:from +(\w+)[\w.]* +import\b|import +([\w., ]+?) *(?:#|;|$))/gm;
 const JAVASCRIPT_IMPORT =
   /^[ \t]*(?:\/\/|\*).*|(?:\bfrom|\bimport|\b(?:require|import)\()\s{0,9}["']((?:@[\w.-]+\/)?\w[\w.-]*)(?:\/[^"'\n]*)?["']/gm;
 

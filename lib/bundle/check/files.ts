@@ -10,7 +10,7 @@ const LARGE_BYTES = 1_000_000;
 const LFS_POINTER = "version https://git-lfs.github.com/spec/";
 export const TEST_FILE = /(^|\/)(tests?|evals|__tests__)\/|(^|\/)test_[^/]*$|[._](test|spec)\.\w+$/;
 // Code blocks and inline code are matched first, so that a link shown in one is passed over.
-const LINK = /^[ \t]*```(?:(?!```)[^])*```|`[^`\n]{1,300}`|\]\(<?([^\s()<>#?]{1,300})[^()\n]{0,300}\)/gm;
+const LINK = /^[ \t]*```[^]*?```|`[^`\n]{1,300}`|\]\(<?([^\s()<>#?]{1,300})[^()\n]{0,300}\)/gm;
 const OWN_PATH =
   /(?<![\w./$}~-])(?:\.\/)?((?:scripts|references|assets)\/[\p{L}\p{N}_./-]{1,200}?\.[a-z]{1,5})(?![\w/*{-]|\.\w)/gu;
 

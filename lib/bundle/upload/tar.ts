@@ -3,13 +3,13 @@ import { pipeline } from "node:stream/promises";
 
 import { extract, type Header } from "tar-stream";
 
-import { LIMITS, tooLarge } from "@/lib/base/limits";
+import { LIMITS } from "@/lib/base/limits";
 
 import { entryPath, Tally } from "./listing";
 import { isClutter, type SourceFile, unreadableFile } from "./source-file";
 
-// An entry takes up to three blocks more than its content, and a long name as many again.
-const MAX_STREAM_BYTES = LIMITS.uploadUnpackedBytes + LIMITS.uploadFiles * 6 * 512;
+/** What a stream may hold besides its entries' contents: so much for each one's headers, and so much in all. */
+const SLACK = { each: 4096, inAll: 64_000_000 };
 
 /**
  * A tar has no index, so its contents are copied end to end into `spool` as they pass. No entry's name ever
@@ -24,6 +24,7 @@ export async function listTar(
   const files = new Map<string, SourceFile>();
   const tally = new Tally(name);
   let spooled = 0;
+  let allowance = SLACK.inAll;
 
   async function store(path: string, header: Header, content: AsyncIterable<unknown>): Promise<SourceFile> {
     const file = { path, size: header.size, executable: (header.mode & 0o100) !== 0 };
@@ -55,6 +56,7 @@ export async function listTar(
     for await (const entry of entries) {
       const path = entryPath(name, entry.header.name);
       tally.add(entry.header.size);
+      allowance += entry.header.size + SLACK.each;
       if (entry.header.type !== "directory" && !isClutter(path))
         files.set(path, await store(path, entry.header, entry));
       entry.resume();
@@ -63,10 +65,8 @@ export async function listTar(
 
   // Padding is in no entry, and unpacks all the same.
   async function* capped(): AsyncIterable<Uint8Array> {
-    let bytes = 0;
     for await (const chunk of stream) {
-      if ((bytes += chunk.length) > MAX_STREAM_BYTES)
-        throw tooLarge(`${name}, unpacked,`, LIMITS.uploadUnpackedBytes);
+      if ((allowance -= chunk.length) < 0) throw new Error("It is mostly padding");
       yield chunk;
     }
   }

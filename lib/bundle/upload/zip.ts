@@ -5,8 +5,9 @@ import { getStreamAsBuffer } from "get-stream";
 import yauzl from "yauzl";
 
 import { messageOf, Refusal } from "@/lib/base/errors";
+import { LIMITS } from "@/lib/base/limits";
 
-import { entryPath, Tally } from "./listing";
+import { entryPath, Tally, tooManyFiles } from "./listing";
 import { isClutter, type SourceFile } from "./source-file";
 
 const NAMES_ARE_UTF8 = 0x800;
@@ -15,6 +16,7 @@ const [FILE_TYPE, SYMBOLIC_LINK] = [0o170000, 0o120000];
 /** Lists an archive without unpacking it. Declared sizes can be trusted: reading fails where one is false. */
 export async function listZip(archive: FileHandle, name: string): Promise<SourceFile[]> {
   const zip = await yauzl.fromFdPromise(archive.fd, { decodeStrings: false });
+  if (zip.entryCount > LIMITS.uploadFiles) throw tooManyFiles(name, LIMITS.uploadFiles);
   const files: SourceFile[] = [];
   const tally = new Tally(name);
   for await (const entry of zip.eachEntry()) {

@@ -54,7 +54,7 @@ async function Comparison({ skill, query }: { skill: SkillDetail; query: Query }
             type: "select",
             name: "from",
             label: "Compare from",
-            all: "From the release before",
+            all: "From last release",
             choices: choices("From"),
           },
           {
