@@ -122,8 +122,8 @@ function quoteSentence(typed: string[], anchors: Set<string>, isLong: boolean): 
   if (mark && anchors.has(`${mark === "&" ? "*" : "&"}${anchor}`)) return null;
   if (/^(["'[]|\{(?!\{))/.test(written) && isWholeValue(written)) return null;
 
-  // YAML would end "Fixes ticket #12" at the hash. A comment has a space after it or, in a long text, two before.
-  const comment = isLong ? /(?:^\s*#\s|(?:\s\s|\t)#).*/ : /(?:^|\s)#(?:\s.*|$)/;
+  // YAML would end "Fixes ticket #12" at the hash. A comment has a space after it and, in a long text, two before.
+  const comment = isLong ? /(?:^|\s\s|\t)#(?:\s.*|$)/ : /(?:^|\s)#(?:\s.*|$)/;
   const sentence = written
     .split(/\n\s*\n/)
     .map((paragraph) =>

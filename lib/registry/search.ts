@@ -6,6 +6,8 @@ import { isChinese, tokenize } from "@/lib/matching/tokens";
 // Postgres's own parser can't split Chinese, so both sides are written as literals from our own tokens.
 // A token holds only letters and digits, so it needs no escaping there.
 
+/** The opening and the headings say what a skill is for. Indexing all its instructions doubles the cost of publishing. */
+const OPENING_LENGTH = 2000;
 const MAX_TERMS_A_FIELD = 2000;
 const MAX_TERM_LENGTH = 100;
 const MAX_CACHED_LENGTH = 12;
@@ -52,10 +54,11 @@ function isStorable(term: string): boolean {
 
 /** A version's wording as a tsvector. */
 export function searchVector(skillId: string, version: Wording): string {
+  const { instructions } = version;
   const fields = {
     A: `${version.name} ${skillId.split("/")[1]}`,
     B: [version.description, ...version.tags, ...version.triggers].join("\n"),
-    D: version.instructions.slice(0, 20_000),
+    D: [instructions.slice(0, OPENING_LENGTH), ...(instructions.match(/^#{1,3} .*/gm) ?? [])].join("\n"),
   };
   return Object.entries(fields)
     .map(([weight, text], field) =>
