@@ -10,13 +10,14 @@ export function keepAsWritten(document: Document, source: string): void {
     Map(_, map) {
       // An unquoted template looks like a map within a map.
       if (map.flow && source.startsWith("{{", map.range?.[0])) return new Scalar(textOf(map));
-      const isTop = map === document.contents || map === document.get("metadata");
-      const isStringSchema = /^(string|str|text)$/i.test(String(map.get("type")));
+      const isTop = [document.contents, document.get("metadata"), document.get("skill")].includes(map);
+      const isStringSchema = /^(string|str|text)$/i.test(String(map.get("type") ?? map.get("Type")));
       for (const { key, value } of map.items) {
         const name = isScalar(key) ? String(key.value) : "";
         const isText = isTop
           ? TOP_LEVEL_TEXT.test(name)
-          : name === "args" || (isStringSchema && /^(default|enum|examples)$/.test(name));
+          : name === "args" || (isStringSchema && /^(default|enum|examples)$/i.test(name));
+        if (/^(enum|required|triggers)$/i.test(name)) splitAtChineseCommas(value, isText);
         if (isText) for (const node of isSeq(value) ? value.items : [value]) asText(node);
       }
       if (map.flow) rejoinDescription(map, source);
@@ -27,6 +28,17 @@ export function keepAsWritten(document: Document, source: string): void {
 
 function asText(node: unknown): void {
   if (isScalar(node) && node.type === "PLAIN" && node.value !== null) node.value = node.source;
+}
+
+/** To YAML, `[北京，上海]` is a list of one. */
+function splitAtChineseCommas(list: unknown, isText: boolean): void {
+  const [only, other] = isSeq(list) && list.flow ? list.items : [];
+  if (!isSeq(list) || other || !isScalar(only) || only.type !== "PLAIN" || !/[，、]/.test(only.source ?? ""))
+    return;
+  list.items = String(only.value)
+    .split(/\s*[，、]\s*/)
+    .filter(Boolean)
+    .map((item) => new Scalar(/^(0|[1-9]\d{0,8})$/.test(item) && !isText ? Number(item) : item));
 }
 
 /** In `{ description: The weight, in kg }` the comma starts another field, which has no value. */

@@ -36,7 +36,10 @@ export const numeric = (schema: z.ZodNumber | z.ZodInt) =>
 /** A field that is there but empty, such as `tags:`, counts as left out. `short` names the field that a bare value means. */
 export const section = <Shape extends z.ZodRawShape>(shape: Shape, short?: keyof Shape) =>
   z.preprocess((value = {}) => {
-    if (isObject(value)) return Object.fromEntries(Object.entries(value).filter(([, each]) => each !== null));
+    if (isObject(value))
+      return Object.fromEntries(
+        Object.entries(value).flatMap(([name, each]) => (each === null ? [] : [[name.toLowerCase(), each]])),
+      );
     return short ? { [short]: value } : value;
   }, z.object(shape));
 

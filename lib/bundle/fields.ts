@@ -11,6 +11,8 @@ import { tidyYaml } from "./typed-yaml";
 
 const TOO_DEEP = ` nests more than ${LIMITS.nesting} levels deep, which is the limit.`;
 const JSON_FILE = /\.json$/i;
+const NO_FIELD =
+  'this is no "name: value" field. Indent it if it belongs to the one above or, in frontmatter, put the closing "---" before it';
 const MAX_FIELDS_TRIED_ALONE = 200;
 
 export interface Fields {
@@ -97,7 +99,7 @@ function parseFields(source: string, file: string): JsonObject {
   });
   const [error] = document.errors;
   if (error?.code === "RESOURCE_EXHAUSTION") throw refuse(TOO_DEEP);
-  if (error) throw refuseAt(error.pos[0], error.message);
+  if (error) throw refuseAt(error.pos[0], error.message.startsWith("Implicit") ? NO_FIELD : error.message);
 
   visit(document, {
     Map(_, map, ancestors) {
@@ -123,5 +125,7 @@ function parseFields(source: string, file: string): JsonObject {
   }
   if (nestsTooDeep(fields)) throw refuse(TOO_DEEP);
   if (!isObject(fields)) throw refuse(` must hold named fields, such as "name: my-skill".`);
-  return fields;
+  // Some tools wrap a manifest in one field.
+  const [only, other] = Object.keys(fields);
+  return only === "skill" && !other && isObject(fields.skill) ? fields.skill : fields;
 }

@@ -6,17 +6,22 @@ interface Instructions {
   body: string;
 }
 
-// A licence comment may come first, and a word processor turns three hyphens into a dash.
-const OPENING = /^\s*(?:<!--(?:(?!-->)[^])*-->\s*)?(?:-{3,}|—-?)[ \t\u00A0]*\n/;
+// A licence comment or a title may come first. A word processor turns three hyphens into a dash, and a chat into a fence.
+const OPENING =
+  /^\s*(?:<!--(?:(?!-->)[^])*-->\s*)?(?:# .*\s+(?=---\n(?:name|description):))?(?:-{3,}|—-?|```ya?ml(?:\n---)?(?=\n(?:name|description):))[ \t\u00A0]*\n/;
 const CLOSING = /^(?:-{3,}|—-?|\.\.\.)[ \t\u00A0]*$/m;
-const NAMING_FIELD = /^\s*["']?(name|description)["']? *[:：]/im;
+const CLOSING_FENCE = /^(?:---\n)?```$|^---$/m;
+const NAMING_FIELD = /^\s*["']?(name|description|名称|描述)["']? *[:：]/im;
 
-/** Splits a SKILL.md. `text` has Unix line ends. */
-export function splitInstructions(text: string, file: string): Instructions {
+/** Splits a SKILL.md. `whole` has Unix line ends. */
+export function splitInstructions(whole: string, file: string): Instructions {
+  const text = whole.replace(/^(`{3,})(?:markdown|md)?(\n[^]*\n)\1\s*$/, (fenced, _, inner: string) =>
+    /^\s*(---|#)/.test(inner) ? inner : fenced,
+  );
   const opening = OPENING.exec(text)?.[0];
   if (opening === undefined) return withoutOpening(text, file);
   const rest = text.slice(opening.length);
-  const closing = CLOSING.exec(rest);
+  const closing = (opening.includes("```") ? CLOSING_FENCE : CLOSING).exec(rest);
   const fields = rest.slice(0, closing?.index);
   // A rule above the title is no frontmatter.
   if (
@@ -34,6 +39,11 @@ export function splitInstructions(text: string, file: string): Instructions {
 }
 
 function withoutOpening(text: string, file: string): Instructions {
+  if (text.startsWith("+++"))
+    throw new Refusal(
+      "invalid_skill",
+      `${file}: the frontmatter is TOML. Write it as YAML, between "---" lines.`,
+    );
   if (!/^\s*(-{3} *)?(name|description) *[:：]/i.test(text)) return { frontmatter: "", body: text };
   throw new Refusal(
     "invalid_skill",

@@ -3,17 +3,16 @@ import { isObject, type Json, type JsonObject } from "@/lib/base/json";
 /** `parameters` holds either a JSON Schema or the short form, a field for each parameter. */
 export function toInputSchema(parameters: JsonObject): JsonObject {
   // In the short form every value describes a parameter, even one that is named "type" or "required".
-  const isSchema =
-    parameters.type === "object" || "$schema" in parameters || Array.isArray(parameters.required);
-  if (isSchema) return parameters;
+  const listed = Array.isArray(parameters.required) ? parameters.required : null;
+  if (parameters.type === "object" || "$schema" in parameters || (listed && "properties" in parameters))
+    return parameters;
 
   const properties: [string, Json][] = [];
-  const required: string[] = [];
+  const required = new Set(listed);
   for (const [name, spec] of Object.entries(parameters)) {
-    const { required: isRequired, ...schema } = withUsualWords(
-      typeof spec === "string" ? { type: spec } : spec,
-    );
-    if (isRequired === true) required.push(name);
+    if (spec === listed && listed) continue;
+    const { required: isRequired, ...schema } = withUsualWords(spec);
+    if (isRequired === true) required.add(name);
     const isFlag = isRequired === undefined || typeof isRequired === "boolean";
     properties.push([name, isFlag ? schema : { ...schema, required: isRequired }]);
   }
@@ -21,7 +20,7 @@ export function toInputSchema(parameters: JsonObject): JsonObject {
   return {
     type: "object",
     properties: Object.fromEntries(properties),
-    required,
+    required: [...required],
     additionalProperties: false,
   };
 }
@@ -39,22 +38,30 @@ const TYPE_NAMES = new Map(
 );
 
 /** People write `type: int` and `required: yes`, and leave a field empty. */
-function withUsualWords(spec: Json): JsonObject {
-  // Anything else is left for the schema's check to name.
-  if (!isObject(spec)) return spec === null ? {} : { type: spec };
-  const given = Object.entries(spec).filter(([keyword, value]) => value !== null || keyword === "const");
-  const schema = Object.fromEntries(given);
-  if (typeof spec.type === "string") {
-    const type = spec.type.normalize("NFKC").trim().toLowerCase();
+function withUsualWords(given: Json): JsonObject {
+  // One word is a type, and anything longer a description. What is neither is left for the schema's check to name.
+  const spec = isObject(given)
+    ? given
+    : { [typeof given === "string" && !/^\w+$/.test(given) ? "description" : "type"]: given };
+  const schema: JsonObject = Object.fromEntries(
+    Object.entries(spec)
+      .filter(([keyword, value]) => value !== null || keyword === "const")
+      .map(([keyword, value]) => [
+        keyword.replace(/^[A-Z](?=[a-z])/, (capital) => capital.toLowerCase()),
+        value,
+      ]),
+  );
+  if (typeof schema.type === "string") {
+    const type = schema.type.normalize("NFKC").trim().toLowerCase();
     schema.type = TYPE_NAMES.get(type) ?? type;
   }
-  if (typeof spec.required === "string") schema.required = toFlag(spec.required);
-  if (schema.type === "boolean" && typeof spec.default === "string") schema.default = toFlag(spec.default);
+  if (typeof schema.required === "string") schema.required = toFlag(schema.required);
+  if (schema.type === "boolean" && typeof schema.default === "string")
+    schema.default = toFlag(schema.default);
   return schema;
 }
 
-export function toFlag<Value>(value: Value): Value | boolean {
-  if (typeof value !== "string") return value;
+function toFlag(value: string): string | boolean {
   if (/^(true|yes|y|on|是)$/i.test(value)) return true;
   return /^(false|no|n|off|否)$/i.test(value) ? false : value;
 }

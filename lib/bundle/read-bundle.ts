@@ -8,7 +8,7 @@ import { type Fields, readFields } from "./fields";
 import { readIdentity } from "./identity";
 import { splitInstructions } from "./instructions";
 import { type Manifest, readManifest, RUN_FIELD_NAMES, skillsNamedBy } from "./manifest";
-import { highestRisk, type Risk, riskOf } from "./risk";
+import { highestRisk, type Risk, riskOf, RISKS } from "./risk";
 import { describeFrom, inputsFrom, splitSections } from "./sections";
 import { slugify } from "./slug";
 import { filesObstacle } from "./upload/files-rule";
@@ -88,7 +88,7 @@ export async function readBundle(source: SkillSource): Promise<Bundle> {
   // Only a manifest makes a skill runnable: an executor.py beside a bare SKILL.md is just a file.
   const runnablePaths = manifestFile.path ? files.map((file) => file.path) : [];
   const { manifest, statedRisk } = readManifest(manifestFields.values, manifestFile.path, runnablePaths);
-  const frontmatterRisk = manifest.executor && frontmatterFields.values.risk === "high" ? "high" : "low";
+  const frontmatterRisk = RISKS.find((risk) => risk === frontmatterFields.values.risk) ?? "low";
   const statedVersion = fromManifest.version || fromFrontmatter.version;
   const version = chooseVersion(statedVersion, source, describedIn);
   const prompt = files.find(

@@ -22,7 +22,15 @@ const BULLET = /^\s*(?:[-*+]|\d+[.)、])\s+/;
 export function splitSections(markdown: string): Section[] {
   const sections: Section[] = [{ heading: "", level: 0, lines: [] }];
   let isCode = false;
-  for (const line of markdown.replace(/<!--(?:(?!<!--)[^])*?-->/g, "").split("\n")) {
+  const lines = markdown
+    .replace(/<!--(?:(?!<!--)[^])*?-->/g, "")
+    // An underlined heading, as one with hashes.
+    .replace(
+      /(?<=^|\n\n)([^\s#-].*)\n(?:(=)={2,}|-{3,}) *(?=\n|$)/g,
+      (_, title: string, isTop?: string) => `${isTop ? "#" : "##"} ${title}`,
+    )
+    .split("\n");
+  for (const line of lines) {
     const isFence = /^\s*(```|~~~)/.test(line);
     if (isFence) isCode = !isCode;
     const [, hashes, heading = ""] = (!isCode && /^(#{1,6})\s*([^#\s].*)/.exec(line)) || [];
@@ -33,7 +41,9 @@ export function splitSections(markdown: string): Section[] {
 }
 
 function roleOf({ heading }: Section): string | undefined {
-  const words = heading.replace(/^[^\p{L}]+/u, "").replace(/[:：*]{1,3}$/, "");
+  const words = heading
+    .replace(/^[^\p{L}]*(?:[一二三四五六七八九十]{1,2}[、.）)]\s*)?/u, "")
+    .replace(/[:：*]{1,3}$/, "");
   return Object.entries(HEADINGS).find(([, pattern]) => pattern.test(words))?.[0];
 }
 
@@ -58,18 +68,23 @@ function itemsUnder(sections: Section[], role: keyof typeof HEADINGS): string[] 
 /** Stands in for a description that the author left out: the first paragraph, when to use it, and when not. */
 export function describeFrom(sections: Section[]): string {
   const paragraphs = sections.filter((section) => !roleOf(section)).flatMap(itemsOf);
-  // Not a block of facts, such as "Name: … Version: …", where there is anything else.
+  // Not a note, nor a block of facts such as "Name: … Version: …", where there is anything else.
   let description =
-    paragraphs.find((paragraph) => !/^[^:：.。]{1,20}[:：][^.。]{1,80}[:：]/.test(paragraph)) ??
+    paragraphs.find(
+      (paragraph) =>
+        !/^(note|warning|status|注意?|提示)[:：]|^[^:：.。]{1,20}[:：][^.。]{1,80}[:：]/i.test(paragraph),
+    ) ??
     paragraphs[0] ??
     "";
-  const isChinese = /\p{Script=Han}/u.test(sections.map((section) => section.heading).join(""));
+  const isChinese = /\p{Script=Han}/u.test(
+    description || sections.map((section) => section.heading).join(""),
+  );
   const parts = [
-    { role: "useWhen", lead: isChinese ? "适用于：" : "Use when: ", ownLead: /^(when|use|当|适用)/i },
+    { role: "useWhen", lead: isChinese ? "适用于：" : "Use when: ", ownLead: /^((when|use)\b|当|适用)/i },
     {
       role: "avoid",
       lead: isChinese ? "不适用于：" : "Not for: ",
-      ownLead: /^(not|don't|do not|never|avoid|不)/i,
+      ownLead: /^((not|don't|do not|never|avoid)\b|不)/i,
     },
   ] as const;
   // Whole items only, and the same room for each part. The rest is still in the instructions.
@@ -89,11 +104,26 @@ export interface DescribedInput {
   description: string;
 }
 
-/** The "- name: what it is" lines under Inputs. */
+/** The "- name: what it is" lines or the table under Inputs. */
 export function inputsFrom(sections: Section[]): DescribedInput[] {
-  return itemsUnder(sections, "inputs").flatMap((item) => {
+  const lines = sections
+    .filter((section) => roleOf(section) === "inputs")
+    .flatMap((section) => section.lines);
+  // A table's rows, less its heading: the first cell names the input, and the last describes it.
+  const rows = lines
+    .filter((line, index) => line.startsWith("|") && !/^\|[ :]*-/.test(lines[index + 1] ?? ""))
+    .map((line) =>
+      line
+        .split("|")
+        .map((cell) => cell.trim())
+        .filter(Boolean),
+    )
+    .map((cells) => `${cells[0]}: ${cells.at(-1)}`);
+  return [...itemsUnder(sections, "inputs"), ...rows].flatMap((item) => {
     const [, name, description] =
-      /^`?([\p{L}\p{N}_-]{1,64})`?(?: ?[(（][^)）]{0,60}[)）])? ?(?:[:：]| [-–—]) ?(.+)/u.exec(item) ?? [];
+      /^`?([\p{L}\p{N}_][\p{L}\p{N}_-]{0,63})`?(?: ?[(（][^)）]{0,60}[)）])? ?(?:[:：]| [-–—]) ?(.+)/u.exec(
+        item,
+      ) ?? [];
     return name && description ? [{ name, description }] : [];
   });
 }

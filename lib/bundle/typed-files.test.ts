@@ -50,6 +50,15 @@ test.each<[string, (text: string) => string]>([
   ["blank lines", (text) => text.replaceAll("\n", "\n\n")],
   ["rules above and below", (text) => `---\n${text}---\n`],
   ["a code fence around it", (text) => `\`\`\`yaml\n${text}\`\`\`\n`],
+  [
+    "capitals in nested fields",
+    (text) =>
+      text.replace(/(?<= )(type|required|allow|deny)/g, (word) => word[0]!.toUpperCase() + word.slice(1)),
+  ],
+  ["required as a list", (text) => text.replace("    required: true", "  required: [weight]")],
+  ["Chinese field names", (text) => text.replace("name: ", "名称：").replace("description:", "描述:")],
+  ["a list with no space after its hyphens", (text) => text.replace("[post, money]", "\n  -post\n  -money")],
+  ["one field around it", (text) => `skill:\n${text.replace(/^(?=.)/gm, "  ").replace("1.10.0", "1.10")}`],
   ["everything indented", (text) => text.replace(/^(?=.)/gm, "  ")],
   ["yes for true, and float for number", (text) => text.replace("true", "yes").replace("number", "Float")],
   ["quoted numbers and a short version", (text) => text.replace(": 5", ': "5"').replace("1.10.0", "1.10")],
@@ -59,6 +68,31 @@ test.each<[string, (text: string) => string]>([
   ["an unknown field that is not valid YAML", (text) => `author: @me: and you\n${text}`],
 ])("skill.yaml with %s means the same", async (_, retype) => {
   expect(await meaningOf({ "skill.yaml": retype(CLEAN) })).toEqual(await meaningOf({ "skill.yaml": CLEAN }));
+});
+
+test("lists with Chinese commas, a value with a hash, and a parameter that is only described", async () => {
+  const { triggers, manifest } = await withManifest(
+    "triggers: [写周报，做日报]\nparameters:\n  city:\n    enum：[北京，上海]\n  colour:\n    default: #ff0000\n  note: 备注",
+  );
+  expect([triggers, manifest.inputSchema.properties]).toEqual([
+    ["写周报", "做日报"],
+    { city: { enum: ["北京", "上海"] }, colour: { default: "#ff0000" }, note: { description: "备注" } },
+  ]);
+});
+
+test.each([
+  "# Title\n\n---\nFIELDS---\nBody\n",
+  "```yaml\nFIELDS```\nBody\n",
+  "```yaml\n---\nFIELDS---\n```\nBody\n",
+  "```markdown\n---\nFIELDS---\nBody\n```\n",
+])("frontmatter is found in %j", async (shape) => {
+  const text = shape.replace("FIELDS", 'name: a\ndescription: "Reads C:\\new\\table.xlsx"\nrisk: high\n');
+  expect(await read({ "SKILL.md": text })).toMatchObject({
+    name: "a",
+    description: "Reads C:\\new\\table.xlsx",
+    risk: "high",
+    instructions: "Body\n",
+  });
 });
 
 test("skill.json may have comments and a last comma", async () => {
@@ -128,6 +162,14 @@ describe("a SKILL.md with only sections", () => {
     expect(description).toBe(
       "Counts words. Use when: a text's length matters; an essay has a limit. Not for: Spelling checks.",
     );
+    expect(manifest.describedInputs).toEqual([{ name: "text", description: "what to count" }]);
+  });
+
+  test("with underlined or numbered headings, a note first, and a table", async () => {
+    const text =
+      "Tally\n=====\n\n> Note: draft\n\nCounts words.\n\nWhen to Use\n---\n\n- user has a text\n\n## 三、输入\n\n| Name | Type | Meaning |\n|---|---|---|\n| `text` | string | what to count |\n";
+    const { description, manifest } = await read({ "SKILL.md": text });
+    expect(description).toBe("Counts words. Use when: user has a text.");
     expect(manifest.describedInputs).toEqual([{ name: "text", description: "what to count" }]);
   });
 

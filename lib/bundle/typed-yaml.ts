@@ -10,7 +10,12 @@ const KEYWORD =
   /^(name|description|version|tags|triggers|parameters|permissions|risk|executor|type|required|default|enum|allow|deny|hosts|connections|secrets|entrypoint|timeout_seconds|memory_mb|summary|expires_in_seconds)$/;
 // Also with a full-width colon, or with no space after the colon.
 const FIELD = /^( *(?:- +)?)([\w-]+) *(：|:(?!\/\/))(\s*)(.*)$/s;
-const ITEM = /^( *- +)(\S.*)$/s;
+const ITEM = /^( *- *)([^\s-].*)$/s;
+const CHINESE_NAMES = new Map(
+  Object.entries({ 名称: "name", 描述: "description", 版本: "version", 标签: "tags" }),
+);
+// In "C:\new\table" the backslashes are no escapes.
+const WINDOWS_PATH = /\b[A-Z]:\\(?:[^\\n"]|n[\w.-]*\\\w)/;
 const ODD_INDENT = /^[ \u00A0\u3000]+/;
 
 /** A line that starts a field or a list's item, which has no name. */
@@ -27,7 +32,8 @@ export function tidyYaml(text: string): string {
     .replace(/\n---\s*$/, "\n")
     .split("\n")
     .map((line) => (usesOnlyTabs ? line.replace(/^\t+/, (tabs) => "  ".repeat(tabs.length)) : line))
-    .map((line) => (line.startsWith(" ") ? line : withPlainIndent(line)));
+    .map((line) => (line.startsWith(" ") ? line : withPlainIndent(line)))
+    .map((line) => line.replace(/^\p{Script=Han}{2}(?=[:：])/u, (name) => CHINESE_NAMES.get(name) ?? name));
 
   const anchors = new Set(text.match(/(?<=\s)[&*][\w-]+/g));
   let section = "";
@@ -49,7 +55,8 @@ function readEntry(line: string, section: string): Entry | null {
   // Indented, "a:b" and "PDF：转换" may be text.
   const isField = name && ((colon === ":" && gap) || !lead || KEYWORD.test(name) || /^(\{|$)/.test(value));
   const [, dash, item = ""] = ITEM.exec(line) ?? [];
-  if (dash && (!isField || PROSE_LISTS.test(section))) return { lead: dash, name: "", value: item };
+  if (dash && PROSE_LISTS.test(section)) return { lead: dash.replace(/-$/, "- "), name: "", value: item };
+  if (dash?.endsWith(" ") && !isField) return { lead: dash, name: "", value: item };
   return isField ? { lead, name, value } : null;
 }
 
@@ -69,10 +76,13 @@ function tidyValue(
     /^\s*(- |[a-z]{2}([-_]\w+)?:\s)/.test(below) ||
     (lead ? /^\s*[a-z$]\w*:(\s|$)/.test(below) || startsKeyword(below) : false);
   if (/^(#(\s.*)?|&\S+)?$/.test(value.trim()) && (!isProse || hasChildren)) return index + 1;
+  // "#ff0000" is a value, unless there is another below it.
+  const isHashed = /^#\S/.test(value);
+  if (isHashed && !isProse && (below.search(/\S/) > lead.length || /^\s*- /.test(below))) return index + 1;
 
   const wraps = isProse && !lead && name.toLowerCase() !== "name";
   const end = endOfValue(lines, index, { depth: name ? lead.length : lead.indexOf("-"), wraps, value });
-  const isText = isProse || value.startsWith("{{") || (!lead && value.startsWith("#"));
+  const isText = isProse || value.startsWith("{{") || isHashed;
   const sentence = isText
     ? quoteSentence([value, ...lines.slice(index + 1, end)], file.anchors, PROSE.test(name))
     : null;
@@ -120,7 +130,8 @@ function quoteSentence(typed: string[], anchors: Set<string>, isLong: boolean): 
   if (written === "" || /^([|>][+\d-]{0,2}[ \t]*(#.*)?(\n|$)|(~|null)$|!!str\s)/.test(written)) return null;
   const [, mark, anchor] = /^([&*])([\w-]+)(?:\s|$)/.exec(written) ?? [];
   if (mark && anchors.has(`${mark === "&" ? "*" : "&"}${anchor}`)) return null;
-  if (/^(["'[]|\{(?!\{))/.test(written) && isWholeValue(written)) return null;
+  const hasPath = WINDOWS_PATH.test(written) && written.startsWith('"');
+  if (!hasPath && /^(["'[]|\{(?!\{))/.test(written) && isWholeValue(written)) return null;
 
   // YAML would end "Fixes ticket #12" at the hash. A comment has a space after it and, in a long text, two before.
   const comment = isLong ? /(?:^|\s\s|\t)#(?:\s.*|$)/ : /(?:^|\s)#(?:\s.*|$)/;
@@ -134,7 +145,7 @@ function quoteSentence(typed: string[], anchors: Set<string>, isLong: boolean): 
         .join(" "),
     )
     .join("\n");
-  return isJsonString(sentence) ? sentence : JSON.stringify(unquote(sentence));
+  return !hasPath && isJsonString(sentence) ? sentence : JSON.stringify(unquote(sentence));
 }
 
 /** Whether YAML reads all of it as one value, but for a comment. */
@@ -145,9 +156,9 @@ function isWholeValue(written: string): boolean {
   return document.errors.length === 0 && isNode(value) && !/^\s*#\S/.test(source.slice(value.range?.[1]));
 }
 
-/** Strips the quotes around a sentence, but not those of `"This" or "that"`, where a space follows the first pair. */
+/** Strips the quotes around a sentence, but not those of `"This" or "that"`, where a space or a comma follows the first pair. */
 function unquote(sentence: string): string {
-  return /^(["'])[^"']*\S\1\s/.test(sentence) ? sentence : sentence.replace(/^(["'])(.*)\1$/s, "$2");
+  return /^(["'])[^"']*\S\1[\s,，]/.test(sentence) ? sentence : sentence.replace(/^(["'])(.*)\1$/s, "$2");
 }
 
 function isJsonString(text: string): boolean {

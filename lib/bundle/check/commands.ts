@@ -7,9 +7,10 @@ import { leadUpTo, observe, placeIn, quoted, type TextFile } from "./text-file";
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "gim");
 
 const DOWNLOAD_AND_RUN = anyOf(
-  /\b(?:curl|wget) (?:[^\n|`]|(?<=\\)\n){1,300}(?:\|[^\n|`]{1,60}){0,2}?\| ?(?:sudo (?:-\w+ )?)?(?:\/[\w/]{1,20}\/)?(?:(?:ba|z|da)?sh\b|(?:python3?|node|perl|ruby)(?= ?(?:$|[`"';)]|- |-$)))/,
+  /\b(?:curl|wget) (?:(?!curl |wget )[^\n|`]|(?<=\\)\n){1,300}(?:\|[^\n|`]{1,60}){0,2}?\| ?(?:sudo (?:-\w+ )?)?(?:\/[\w/]{1,20}\/)?(?:(?:ba|z|da)?sh\b|(?:python3?|node|perl|ruby)(?= ?(?:$|[`"';)]|- |-$)))/,
   /\b(?:(?:ba|z)?sh|source|eval) (?:-\w+ )?["']?(?:<\(|\$\() ?(?:curl|wget) [^\n)]{1,300}/,
-  /\b(?:curl|wget) [^\n]{0,300}?(?:-o|>) ?([^\s;&|]{2,100})[^\n]{0,300}?(?:&&|;|\n)\s{0,9}(?:sudo )?(?:ba|z)?sh (?:\.\/)?\1/,
+  // Saved to a file, which the next command runs.
+  /\b(?:curl|wget) (?:(?!curl |wget ).){0,200}?[/ ]([\w.-]{2,60})(?=\s|;)(?:(?!curl |wget )[^\n&;]){0,100}(?:&&|;|\n)\s{0,9}(?:chmod [^\n&;]{1,80}(?:&&|;|\n)\s{0,9})?(?:sudo )?(?:(?:ba|z)?sh [\w./]{0,20}?|\.\/)\1(?![\w.-])/,
   /\b(?:irm|iwr|Invoke-WebRequest|Invoke-RestMethod) [^\n|]{1,300}\| ?(?:iex|Invoke-Expression)\b/,
   /\b(?:iex|Invoke-Expression) ?\([^\n]{0,100}(?:DownloadString|irm|iwr)\b[^\n]{0,200}/,
   /\bbase64 (?:-d|--decode)\b[^\n|]{0,100}\| ?(?:sudo )?(?:ba|z)?sh\b/,
@@ -29,11 +30,15 @@ const DESTRUCTIVE = anyOf(
   /\b(?:Remove-Item|rd|rmdir|del) (?:[-/]\w{1,9} ){1,4}["']?[c-z]:\\(?=$|[\s"'`*])/,
 );
 /** Instructions often name a command in order to forbid it. */
-const FORBIDS =
-  /\b(never|don't|do not|must not|avoid|block(s|ed)?|den(y|ied)|reject(s|ed)?|refuses?|forbid(den)?|dangerous|destructive|detects?|flags?)\b|❌|禁止|不要|不得|切勿|严禁|避免|危险|拦截/i;
+const FORBIDS = anyOf(
+  /\b(?:never|don't|do not|must not|avoid)(?: (?:ever|run|running|use|using|execute|pipe|commands?|like|such as)){0,4}(?:[^\w`]|`[^`]*`|\bor\b){0,20}`?$/,
+  /(?:禁止|不要|不得|切勿|严禁|避免)(?:运行|执行|使用|命令|[如或\s:：、，*]|`[^`]*`){0,20}`?$/,
+  /❌|\b(?:block(?:s|ed)?|den(?:y|ied)|rejects?|refuses?|forbidden|dangerous|destructive|detects?|flags?)\b|危险|拦截/,
+);
 
 const SHELL_FROM_INPUT: Partial<Record<TextFile["kind"], RegExp>> = {
   python: anyOf(
+    /["'](?:\/bin\/)?(?:ba)?sh["'], ?["']-c["'], ?(?:f["'][^\n]{0,100}|[a-z_][^\n]{0,100}|["'][^"'\n]{0,300}["'] ?[+%])/,
     /\b(?:os\.(?:system|popen)|subprocess\.get(?:status)?output)\(\s{0,40}(?!\s|"[^"\n]{0,300}" ?[,)]|'[^'\n]{0,300}' ?[,)])[^\n]{1,100}/,
     /\bsubprocess\.\w{1,20}\(\s{0,40}(?!\s|"[^"\n]{0,300}" ?,|'[^'\n]{0,300}' ?,)(?:(?!subprocess\.)[^]){1,300}?\bshell ?= ?True/,
   ),
@@ -48,7 +53,7 @@ const ON_LOAD = /!`(?<=(?:^|\s)..)([^`\n]{1,300})`/gm;
 export function scanCommands(file: TextFile): Observation[] {
   const isMention = ({ index }: RegExpExecArray) => {
     const lead = leadUpTo(file.text, index);
-    return file.kind === "prose" ? FORBIDS.test(lead) : /^\s*(#|\/\/|\*)/.test(lead);
+    return file.kind === "prose" ? lead.search(FORBIDS) >= 0 : /^\s*(#|\/\/|\*)/.test(lead);
   };
   const scan = (pattern: RegExp, ruleFor: (found: string) => RuleName, why: string) =>
     observe(file, pattern, (match) =>

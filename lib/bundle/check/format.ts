@@ -18,7 +18,7 @@ const FIELDS_OF = {
   approval: ["summary", "expires_in_seconds"],
 };
 const NEAR_MISS =
-  /^(params?|parameter|permission|trigger|tag|entrypoint|timeout(_seconds)?|inputschema|input-schema|return|allow|deny)$/;
+  /^(params?|parameter|inputs?|args|arguments|permission|trigger|tag|entrypoint|timeout(_seconds)?|inputschema|input-schema|return|allow|deny)$/;
 
 export function checkFormat(bundle: Bundle): Observation[] {
   const { skillMd, manifest, version } = bundle.written;
@@ -112,6 +112,13 @@ function checkSkillMd(file: Described, { written, slug }: Bundle): Observation[]
     if (length > most)
       report("format-limit", field, `The ${field} has ${plural(length, "character")}. Cut it to ${most}.`);
   }
+  for (const field of ["parameters", "permissions", "executor"].filter((each) => each in file.values)) {
+    report(
+      "field-skipped",
+      field,
+      `"${field}" is read from skill.yaml alone. Move it there if the skill is to run here.`,
+    );
+  }
   // Fields have no spaces in their names, so this is the description's second line.
   for (const field of Object.keys(file.values).filter((each) => /^(use|not|do not|triggers?) /.test(each))) {
     report(
@@ -127,7 +134,9 @@ function checkSkillMd(file: Described, { written, slug }: Bundle): Observation[]
 function checkFieldNames(file: Described): Observation[] {
   const nested = Object.entries(FIELDS_OF).flatMap(([section, known]) => {
     const fields = file.values[section];
-    const unknown = isObject(fields) ? Object.keys(fields).filter((name) => !known.includes(name)) : [];
+    const unknown = isObject(fields)
+      ? Object.keys(fields).filter((name) => !known.includes(name.toLowerCase()))
+      : [];
     return unknown.slice(0, 10).map((name) => ({
       name,
       message: `${section} has no field ${quoted(name)}. It takes ${known.join(", ")}.`,

@@ -5,7 +5,7 @@ import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { lineAt } from "@/lib/base/text";
 
 import type { Observation } from "./rules";
-import type { TextFile } from "./text-file";
+import { observe, type TextFile } from "./text-file";
 
 // It has no switch, keeps every mark for ever, and searches them all at each new one.
 secretLintProfiler.mark = () => {};
@@ -15,6 +15,9 @@ const [PIECE_LENGTH, OVERLAP] = [100_000, 11_000];
 /** What manuals put where a key would go. */
 const PLACEHOLDER =
   /example|x{4}|your|placeholder|dummy|changeme|\*{3}|\.{3}|[<{$]|:(pass(word|wd)?|secret|pwd|test|postgres|root|admin)\d*@|@(localhost|127\.0\.0\.1|host|db)\b/i;
+
+/** Those of Google, Alibaba Cloud, and model services such as DeepSeek, which the library lacks. */
+const OTHER_KEYS = /\b(?:AIza[\w-]{35}|LTAI[A-Za-z\d]{16,20}|sk-[\da-f]{32})(?![\w-])/g;
 
 const config = {
   rules: rules
@@ -29,7 +32,14 @@ const config = {
 };
 
 /** Says what kind of key is where, and never the key. */
-export async function scanForKeys({ path, text }: TextFile): Promise<Observation[]> {
+export async function scanForKeys(file: TextFile): Promise<Observation[]> {
+  const others = observe(file, OTHER_KEYS, ([key]) =>
+    PLACEHOLDER.test(key) ? null : ["committed-key", "This looks like a real API key."],
+  );
+  return [...(await scanWithLibrary(file)), ...others];
+}
+
+async function scanWithLibrary({ path, text }: TextFile): Promise<Observation[]> {
   for (let start = 0; start < text.length; start += PIECE_LENGTH) {
     const content = text.slice(start, start + PIECE_LENGTH + OVERLAP);
     // Under a made-up name, since given some real ones the library would open a file.

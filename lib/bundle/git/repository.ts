@@ -95,7 +95,7 @@ async function readHistory(
   const log = await git.run([
     "log",
     `--max-count=${MAX_COMMITS}`,
-    "--format=%x00/%H %ae",
+    "--format=%x00/%H <%ae> %(trailers:key=Co-authored-by,valueonly,separator=%x20)",
     "--name-only",
     "--no-renames",
     "-z",
@@ -114,13 +114,14 @@ async function readHistory(
   // No path starts with a slash, so one marks a commit.
   for (const record of log.split("\0/").slice(1)) {
     const [heading = "", ...paths] = record.split(/\0\n?/);
-    const [commit = "", email = ""] = heading.toLowerCase().split(" ");
+    const [commit = ""] = heading.split(" ");
+    const emails = heading.toLowerCase().match(/(?<=<)[^<>]+(?=>)/g) ?? [];
     for (const folder of new Set(
       paths.filter(Boolean).flatMap((file) => foldersAbove(within(root, file.normalize()))),
     )) {
       const known = byFolder.get(folder);
-      if (!known) byFolder.set(folder, { commit, authorEmails: [email] });
-      else if (recent.has(commit) && !known.authorEmails.includes(email)) known.authorEmails.push(email);
+      if (!known) byFolder.set(folder, { commit, authorEmails: emails });
+      else if (recent.has(commit)) known.authorEmails = [...new Set([...known.authorEmails, ...emails])];
     }
   }
   return (folder) => byFolder.get(folder) ?? { commit: head, authorEmails: [] };

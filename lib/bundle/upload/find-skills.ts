@@ -11,7 +11,7 @@ import type { SourceFile } from "./source-file";
 /** A SKILL.md in one of a skill's own folders is a sample or a template, not another skill. */
 const MATERIAL =
   /^(assets|references?|resources|templates?|examples?|samples?|tests?|fixtures|evals|scripts|docs)$/i;
-const VERSION_FOLDER = /^v\d{1,9}(\.\d{1,9}){0,2}$/i;
+const VERSION_FOLDER = /^(v\d{1,9}(\.\d{1,9}){0,2}|\d{1,9}(\.\d{1,9}){2})$/i;
 
 /** The files of one version of one skill. */
 export interface SkillSource {
