@@ -94,7 +94,10 @@ export function PublishForm({ namespaces }: { namespaces: string[] }) {
         {stage && (
           <label className="grid justify-items-center gap-2 wrap-anywhere">
             {stage.label}…
-            <progress value={stage.share} className="w-56 accent-accent" />
+            <progress
+              value={stage.share}
+              className="h-1.5 w-56 overflow-hidden rounded-full bg-hover [&::-moz-progress-bar]:bg-accent [&::-webkit-progress-bar]:bg-hover [&::-webkit-progress-value]:bg-accent"
+            />
           </label>
         )}
         <div hidden={stage !== null} className="space-y-3">

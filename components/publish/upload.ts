@@ -4,6 +4,7 @@ import { messageOf } from "@/lib/base/errors";
 import { groupBy } from "@/lib/base/groups";
 import { LIMITS, tooLarge } from "@/lib/base/limits";
 import type { Problem } from "@/lib/base/problem";
+import { plural } from "@/lib/base/wording";
 import { ARCHIVE_NAME } from "@/lib/bundle/upload/paths";
 import type { Progress } from "@/lib/kernel/operation";
 import type { UploadResult } from "@/lib/registry/publish-versions";
@@ -122,7 +123,7 @@ function post(route: string, body: Blob | string, onStage: OnStage): Promise<Upl
     const { progress } = lastLine();
     if (progress)
       onStage({
-        label: `Publishing ${progress.done} of ${progress.total}`,
+        label: `Publishing ${progress.done.toLocaleString("en")} of ${plural(progress.total, "skill")}`,
         share: progress.done / progress.total,
       });
   });

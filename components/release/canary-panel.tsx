@@ -24,6 +24,7 @@ export function CanaryPanel({ skill, trial: { percent, startedAt, live, canary, 
     { ...live, role: "Live", share: Number((100 - percent).toFixed(2)) },
     { ...canary, role: "Canary", share: percent },
   ];
+  const expected = { live: live.version, canary: canary.version };
   const isEarly = Math.min(live.calls, canary.calls) < ENOUGH_CALLS;
   return (
     <Section
@@ -70,14 +71,14 @@ export function CanaryPanel({ skill, trial: { percent, startedAt, live, canary, 
             <ActionButton
               variant={worse ? "secondary" : "primary"}
               action={release}
-              input={{ skill, version: canary.version }}
+              input={{ skill, version: canary.version, expected }}
             >
               Promote {canary.version}
             </ActionButton>
             <ActionButton
               variant={worse ? "primary" : "secondary"}
               action={release}
-              input={{ skill, version: live.version }}
+              input={{ skill, version: live.version, expected }}
             >
               Roll back to {live.version}
             </ActionButton>

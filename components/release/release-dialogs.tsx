@@ -29,6 +29,7 @@ export function CanaryDialog({ skill, live, version, percent, release }: CanaryP
       toInput={({ text }) => ({
         skill,
         version: live,
+        expected: { live, canary: isNew ? null : version },
         canary: { version, percent: Number.parseFloat(text("percent").normalize("NFKC")) },
       })}
       fields={["canary.percent"]}

@@ -37,6 +37,7 @@ export function VersionTable({
   controls,
 }: Props) {
   const live = versions.find((row) => row.status === "live")?.version;
+  const expected = { live: live ?? null, canary: canary?.version ?? null };
   const usable = versions
     .filter(({ status }) => !["in_review", "rejected", "yanked"].includes(status))
     .map((row) => row.version);
@@ -49,7 +50,7 @@ export function VersionTable({
             <CanaryDialog skill={skill} live={live} version={version} release={controls.release} />
           )}
           {isIdle && (
-            <ActionButton small action={controls.release} input={{ skill, version }}>
+            <ActionButton small action={controls.release} input={{ skill, version, expected }}>
               Make live
             </ActionButton>
           )}
@@ -79,7 +80,7 @@ export function VersionTable({
       {controls && (
         <div className="flex flex-wrap gap-2">
           {rollbackTo && !canary && (
-            <ActionButton action={controls.release} input={{ skill, version: rollbackTo }}>
+            <ActionButton action={controls.release} input={{ skill, version: rollbackTo, expected }}>
               Roll back to {rollbackTo}
             </ActionButton>
           )}

@@ -19,7 +19,7 @@ export function YankDialog({
       trigger="Yank"
       look={{ variant: "danger", small: true }}
       title={`Yank ${skill}@${version}`}
-      description="It will never start a run again, not even one that is approved. If it is live, the version before it takes over. This can't be undone."
+      description="It will never start a run again, not even one that is approved. If it is live, the version that a rollback leads to takes over, if there is one. This can't be undone."
       action={yank}
       toInput={({ text }) => ({ skill, version, reason: text("reason") })}
       fields={["reason"]}

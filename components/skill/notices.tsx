@@ -45,8 +45,8 @@ export function VersionNotice({ skill: { id, version, status, versions, canary }
       </Notice>
     );
   }
-  const sought = status === "live" ? ["in_review", "canary"] : ["live"];
-  const other = versions.find((each) => sought.includes(each.status));
+  const sought = status === "live" ? ["canary", "in_review"] : ["live"];
+  const [other] = sought.flatMap((wanted) => versions.filter((each) => each.status === wanted));
   if (!other) return null;
   const isCanary = other.status === "canary";
   const phrase = isCanary
@@ -54,8 +54,9 @@ export function VersionNotice({ skill: { id, version, status, versions, canary }
     : other.status === "live"
       ? "is the live one."
       : "waits for review.";
+  const flag = isCanary && canary?.flag;
   return (
-    <Notice>
+    <Notice tone={flag ? "warn" : "neutral"}>
       <p>
         <Link
           className="link"
@@ -63,7 +64,7 @@ export function VersionNotice({ skill: { id, version, status, versions, canary }
         >
           Version {other.version}
         </Link>{" "}
-        {phrase}
+        {phrase} {flag && "It was flagged as doing worse."}
       </p>
     </Notice>
   );

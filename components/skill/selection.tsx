@@ -26,7 +26,7 @@ export function Selection({ shown, organize, children }: Props) {
     <Selected value={state}>
       {children}
       {selected.length > 0 && (
-        <div className="sticky bottom-4 flex flex-wrap items-center gap-2 rounded-lg border border-edge bg-page p-2 pl-3 shadow-lg">
+        <div className="sticky bottom-0 flex flex-wrap items-center gap-2 rounded-lg border border-edge bg-page p-2 pl-3 shadow-lg">
           <p className="flex-1 font-medium whitespace-nowrap">{plural(selected.length, "skill")} selected</p>
           <Button variant="quiet" onClick={() => setSelected([...new Set([...selected, ...shown])])}>
             Select this page

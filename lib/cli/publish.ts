@@ -89,7 +89,7 @@ async function fromRepository(source: string, stated: PublishOptions, scratch: S
   const { files, authorshipOf } = await fetchSnapshot(location, { access, scratch });
   const upload = await pack(files, nameOfLocation(location), scratch);
   const { commit, authorEmails } = authorshipOf(".");
-  return { ...upload, facts: { ...upload.facts, commit, author: authorEmails[0] ?? "" } };
+  return { ...upload, facts: { ...upload.facts, commit, authors: authorEmails.join() } };
 }
 
 async function pack(listed: SourceFile[], name: string, scratch: Scratch): Promise<Upload> {

@@ -53,3 +53,11 @@ function addCharacterPairs(tokens: Token[], run: string, offset: number): void {
     start += character.length;
   }
 }
+
+export function termsIn(text: string): Set<string> {
+  return new Set(tokenize(text).map(({ term }) => term));
+}
+
+export function countShared(ours: Set<string>, theirs: Set<string>): number {
+  return [...ours].filter((term) => theirs.has(term)).length;
+}

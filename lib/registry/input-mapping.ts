@@ -1,9 +1,10 @@
-// How a deprecated skill's input becomes its replacement's.
 import { withinDeadline } from "@/lib/base/deadline";
 import { type FieldError, messageOf, Refusal } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
 import { renderValue, templateProblem, templatesIn } from "@/lib/base/template";
 import { listParameters } from "@/lib/bundle/parameters";
+// How a deprecated skill's input becomes its replacement's.
+import { validateAgainst } from "@/lib/bundle/schema";
 
 export function mapInput(mapping: JsonObject, input: JsonObject): JsonObject {
   try {
@@ -42,6 +43,13 @@ export function mappingErrors(mapping: JsonObject | null, from: JsonObject, to: 
     const isGiven = mapping ? name in mapping : !lacks(from, oldNames!, name);
     if (required && !isGiven && !("default" in schema))
       report(name, "is required by the replacement, and nothing maps to it");
+  }
+  // What holds no template is the same in every call, and can be checked now.
+  const constants = Object.entries(mapping ?? {}).filter(
+    ([name, value]) => newNames!.has(name) && !templatesIn(value).some((text) => text.includes("{{")),
+  );
+  for (const { field, message } of validateAgainst(to, structuredClone(Object.fromEntries(constants)))) {
+    if (constants.some(([name]) => name === field.split(".")[0])) report(field, message);
   }
   return errors;
 }

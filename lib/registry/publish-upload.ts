@@ -22,16 +22,19 @@ export const publishUpload = defineBatch({
       .string()
       .regex(/^[\da-f]{40,64}$/, "must be a commit's whole id")
       .optional(),
-    author: text(254).toLowerCase().optional(),
+    authors: text(5000).toLowerCase().optional(),
     archive: z.instanceof(ReadableStream<Uint8Array>, { error: "must be the body: a zip or a tar.gz" }),
   }),
   output: uploadResults,
   target: (input) => input.namespace,
-  async handle({ filename: name, archive, namespace, author, ...options }, { db, actor, authorize, report }) {
+  async handle(
+    { filename: name, archive, namespace, authors, ...options },
+    { db, actor, authorize, report },
+  ) {
     await authorizeScope(db, authorize, namespace);
     return withScratch(async (scratch) => {
       const files = await listArchive(await receiveArchive(archive, name, scratch), name, scratch);
-      const optionsFor = () => ({ ...options, authorEmails: author ? [author] : [] });
+      const optionsFor = () => ({ ...options, authorEmails: authors?.split(",") });
       return {
         items: await publishAll(await findSkills(files, name), {
           actor,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-import { invalidInput } from "@/lib/base/errors";
+import { invalidInput, Refusal } from "@/lib/base/errors";
 import { compareVersions } from "@/lib/bundle/version-number";
 import { defineMutation } from "@/lib/kernel/operation";
 
@@ -16,10 +16,16 @@ export const releaseVersion = defineMutation({
   summary: "Say which version is live, and which if any is its canary. This also promotes, and rolls back.",
   route: "PUT /skills/{skill}/release",
   permission: "skills.publish",
-  input: z.object({ skill: skillId, version: versionNumber, canary: canaryView.nullish() }),
+  input: z.object({
+    skill: skillId,
+    version: versionNumber,
+    canary: canaryView.nullish(),
+    /** What the caller saw, so that a page left open can't undo a release made since. */
+    expected: z.strictObject({ live: z.string().nullable(), canary: z.string().nullable() }).optional(),
+  }),
   output: versionChange.extend({ canary: canaryView.nullable() }),
   target: ({ skill, version }) => `${skill}@${version}`,
-  async handle({ skill: id, version: asked, canary: wanted }, { tx, authorize }) {
+  async handle({ skill: id, version: asked, canary: wanted, expected }, { tx, authorize }) {
     const version = await authorize(lockAndFind(tx, id, asked));
     const trial = wanted
       ? await authorize(unsafeFindVersion(tx, `${id}@${wanted.version}`), `${id}@${wanted.version}`)
@@ -30,6 +36,12 @@ export const releaseVersion = defineMutation({
       throw invalidInput([{ field: "canary.version", message: "must not be the live version" }]);
 
     const [wasLive, wasCanary] = [await findLiveNumber(tx, id), await findCanary(tx, id)];
+    if (expected && (expected.live !== wasLive || expected.canary !== (wasCanary?.version.number ?? null))) {
+      throw new Refusal(
+        "conflict",
+        `The release has changed since you looked: ${wasLive ?? "no version"} is live. Reload, and decide again.`,
+      );
+    }
     const { number } = version;
     if (wasLive !== number)
       await show(tx, { skill: version.skill, version: await loadShown(tx, version.id), isLive: true });

@@ -2,7 +2,7 @@
 import { Refusal } from "@/lib/base/errors";
 import type { Bundle } from "@/lib/bundle/read-bundle";
 import type { Transaction } from "@/lib/infra/database";
-import { tokenize } from "@/lib/matching/tokens";
+import { countShared, termsIn } from "@/lib/matching/tokens";
 
 import type { StoredSkill } from "./versions";
 
@@ -57,11 +57,8 @@ export async function isUnrelated(
   bundle: Bundle,
   latest: { id: string; description: string },
 ): Promise<boolean> {
-  const [ours, theirs] = [bundle, latest].map(
-    ({ description }) => new Set(tokenize(description).map(({ term }) => term)),
-  );
-  const shared = [...ours!].filter((term) => theirs!.has(term)).length;
-  if (shared >= RELATED * Math.min(ours!.size, theirs!.size)) return false;
+  const [ours, theirs] = [termsIn(bundle.description), termsIn(latest.description)];
+  if (countShared(ours, theirs) >= RELATED * Math.min(ours.size, theirs.size)) return false;
   const hashes = bundle.files
     .filter(({ path, bytes }) => bytes.length > 0 && !/^licen[sc]e/i.test(path))
     .map(({ hash }) => hash);

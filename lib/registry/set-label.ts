@@ -14,7 +14,7 @@ export const setLabel = defineMutation({
   output: z.object({ label: z.string(), version: z.string().nullable() }),
   target: (input) => input.skill,
   async handle({ skill: skillId, label: name, version: asked }, { tx, authorize }) {
-    const version = await authorize(lockAndFind(tx, skillId, asked));
+    const version = await authorize(lockAndFind(tx, skillId, asked), asked ? `${skillId}@${asked}` : skillId);
     const obstacle = asked && loadObstacle(version);
     if (obstacle) throw obstacle;
     const before = await tx.version.findFirst({

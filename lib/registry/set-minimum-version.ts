@@ -16,7 +16,7 @@ export const setMinimumVersion = defineMutation({
   output: z.object({ minimumVersion: z.string().nullable() }),
   target: (input) => input.skill,
   async handle({ skill: id, version: asked }, { tx, authorize }) {
-    const { skill, number } = await authorize(lockAndFind(tx, id, asked));
+    const { skill, number } = await authorize(lockAndFind(tx, id, asked), asked ? `${id}@${asked}` : id);
     const after = { minimumVersion: asked && number };
     const inUse = [await findLiveNumber(tx, id), (await findCanary(tx, id))?.version.number];
     const stranded = inUse.find((other) => other && isBelowMinimum(other, after));

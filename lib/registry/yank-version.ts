@@ -4,7 +4,7 @@ import { Refusal } from "@/lib/base/errors";
 import { text } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 
-import { findPrevious, loadShown, show } from "./current-version";
+import { findLiveNumber, findPrevious, loadShown, show } from "./current-version";
 import { skillId, versionNumber } from "./skill-id";
 import { versionChange } from "./skill-view";
 import { lockAndFind, statusOf } from "./versions";
@@ -15,7 +15,7 @@ export const yankVersion = defineMutation({
   route: "POST /skills/{skill}/versions/{version}/yank",
   permission: "skills.publish",
   input: z.object({ skill: skillId, version: versionNumber, reason: text(2000).min(1) }),
-  output: versionChange,
+  output: versionChange.extend({ live: z.string().nullable() }),
   target: ({ skill, version }) => `${skill}@${version}`,
   async handle({ skill, version: number, reason }, { tx, authorize }) {
     const version = await authorize(lockAndFind(tx, skill, number));
@@ -35,7 +35,7 @@ export const yankVersion = defineMutation({
       });
     }
     return {
-      result: { skill, version: number, status: "yanked" as const },
+      result: { skill, version: number, status: "yanked" as const, live: await findLiveNumber(tx, skill) },
       audit: { before: { status }, after: { status: "yanked", reason } },
     };
   },

@@ -109,6 +109,7 @@ describe("a redirected call is under the replacement's own", () => {
 
 test.each<[JsonObject | undefined, string]>([
   [undefined, "input.town: is not a parameter of the replacement, so the input needs mapping"],
+  [{ place: 5 }, "input.place: must be a string"],
   [{ unit: "C" }, "input.place: is required by the replacement"],
   [{ place: "{{ input.twon }}" }, "uses twon, which is not a parameter of this skill"],
   [{ place: "{{ input. }}" }, "is not valid JMESPath"],

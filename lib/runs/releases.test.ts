@@ -72,6 +72,18 @@ describe("a canary", () => {
     ).rejects.toThrow("waiting for review");
   });
 
+  test("is not changed from a page that has missed a release", async () => {
+    await release("1.0.0", 10);
+    await publish(publisher, echoSkill({ version: "1.0.1" }));
+    const stale = {
+      skill,
+      version: "1.0.0",
+      canary: { version: "2.0.0", percent: 20 },
+      expected: { live: "1.0.0", canary: "2.0.0" },
+    };
+    await expect(execute(releaseVersion, publisher, stale)).rejects.toThrow("1.0.1 is live");
+  });
+
   test("ends when a newer version goes live, or when it is yanked", async () => {
     await release("1.0.0", 100);
     await publish(publisher, echoSkill({ version: "1.1.0" }));

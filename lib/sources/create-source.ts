@@ -2,7 +2,7 @@ import nodePath from "node:path";
 
 import { z } from "zod";
 
-import { invalidInput } from "@/lib/base/errors";
+import { invalidInput, Refusal } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { readGitLocation } from "@/lib/bundle/git/location";
 import { encrypt } from "@/lib/infra/encryption";
@@ -47,6 +47,9 @@ export const createSource = defineMutation({
     const data = { ...prepared, ...readPlace(place), namespace, everyMinutes, ownerId: person.id };
     const obstacle = changeObstacle(person, data);
     if (obstacle) throw obstacle;
+    const { location, ref, path } = data;
+    if (await tx.source.count({ where: { namespace, location, ref, path } }))
+      throw new Refusal("conflict", `${namespace} has this source already.`);
     const source = await tx.source.create({ data, ...withOwner });
     return {
       result: toSourceView(source, person),
@@ -65,7 +68,7 @@ function readPlace({
   ref?: string | null;
   path?: string | null;
 }) {
-  if (folder && !url) return { kind: "folder" as const, location: folder };
+  if (folder && !url) return { kind: "folder" as const, location: folder, ref: null, path: null };
   if (!url || folder)
     throw invalidInput([{ field: "url", message: "is required, or a folder, and not both" }]);
   const { url: location, ref, path } = readGitLocation(url, stated);

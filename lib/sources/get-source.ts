@@ -2,6 +2,7 @@ import { z } from "zod";
 
 import { id } from "@/lib/kernel/inputs";
 import { defineQuery } from "@/lib/kernel/operation";
+import { standingOf } from "@/lib/registry/skill-view";
 
 import { sourceView, toSourceView, unsafeFindSource } from "./source-view";
 
@@ -11,8 +12,17 @@ export const getSource = defineQuery({
   route: "GET /sources/{id}",
   permission: "sources.read",
   input: z.object({ id }),
-  output: sourceView,
+  output: sourceView.extend({ goneUpstream: z.array(z.string()) }),
   target: (input) => input.id,
-  handle: async ({ id }, { db, authorize, person }) =>
-    toSourceView(await authorize(unsafeFindSource(db, id)), person),
+  async handle({ id }, { db, authorize, person }) {
+    const source = await authorize(unsafeFindSource(db, id));
+    const gone = await db.skill.findMany({
+      where: { sourceId: id, goneUpstream: true },
+      orderBy: { id: "asc" },
+    });
+    return {
+      ...toSourceView(source, person),
+      goneUpstream: gone.filter((skill) => standingOf(skill).goneUpstream).map((skill) => skill.id),
+    };
+  },
 });

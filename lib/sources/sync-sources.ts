@@ -16,7 +16,7 @@ import { stewardsOf } from "@/lib/registry/stewards";
 
 import { readUpstream } from "./read-source";
 import { type StoredSource, unsafeFindSource } from "./source-view";
-import { watchUpstream } from "./upstream-changes";
+import { refuseThoseBehind, watchUpstream } from "./upstream-changes";
 
 interface Outcome {
   changes: Partial<Pick<StoredSource, "error" | "fingerprint" | "commit" | "results" | "refused">>;
@@ -93,7 +93,7 @@ async function sync(
   const { files, commit, authorshipOf } = await fetch();
   const found = await findSkills(files, name);
   const upstream = await watchUpstream(source, found);
-  const results = await publishAll(found, {
+  const published = await publishAll(found, {
     actor: owner,
     namespace,
     name,
@@ -109,6 +109,7 @@ async function sync(
       },
     }),
   });
+  const results = await refuseThoseBehind(sourceId, published);
   const refused = results.filter((result) => "error" in result).length;
   return {
     changes: { error: null, fingerprint, commit, results: JSON.stringify(results), refused },
@@ -141,5 +142,8 @@ async function finish(tx: Transaction, source: StoredSource, outcome: Outcome | 
 }
 
 function troubleOf({ error, refused }: StoredSource): string | null {
-  return error ?? (refused > 0 ? `It refused ${plural(refused, "skill")}, and took the rest.` : null);
+  return (
+    error ??
+    (refused > 0 ? `${plural(refused, "skill")} could not be brought in step. Its page says why.` : null)
+  );
 }

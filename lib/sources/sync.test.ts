@@ -9,6 +9,7 @@ import { execute } from "@/lib/kernel/execute";
 import { editVersion } from "@/lib/registry/edit-version";
 import { getFile } from "@/lib/registry/get-file";
 import { getSkill } from "@/lib/registry/get-skill";
+import { releaseVersion } from "@/lib/registry/release-version";
 import { restrictRunners } from "@/lib/registry/restrict-runners";
 import { reviewVersion } from "@/lib/registry/review-version";
 import { newFolder } from "@/lib/testing/archives";
@@ -164,6 +165,24 @@ test("an edit under the same number is a numbered revision, and so is undoing it
   ]);
 });
 
+test("a revert to an older number fails the sync until that version is live again", async () => {
+  const at = (version: string) => ({ "a/SKILL.md": skillMd("a", "Does a.", `version: ${version}`) });
+  repository.commit(at("1.0.0"));
+  await addSource();
+  for (const version of ["1.1.0", "1.0.0"]) {
+    repository.commit(at(version));
+    await sync();
+  }
+  expect(await sync()).toMatchObject({
+    status: "failed",
+    results: [{ error: expect.stringContaining("1.1.0 is still live") }],
+  });
+  expect(await noticesTo(owner)).toHaveLength(1);
+  await execute(releaseVersion, owner, { skill: "default/a", version: "1.0.0" });
+  expect((await sync()).status).toBe("synced");
+  await expect(addSource()).rejects.toThrow("has this source already");
+});
+
 test("guarantee 4: nobody reviews a version that they wrote, though others committed after them", async () => {
   const [author, tidier, bystander] = [
     await addPerson("approver"),
@@ -177,7 +196,12 @@ test("guarantee 4: nobody reviews a version that they wrote, though others commi
   repository.commit({ "b/SKILL.md": skillMd("b") }, bystander.email);
   await sync();
   expect((await read("a")).versions[0]).toMatchObject({ version: "1.0.1", status: "in_review", commit });
-  repository.commit({ "a/notes.txt": "Tidied again" }, tidier.email);
+  const partner = await addPerson("approver");
+  repository.commit(
+    { "a/notes.txt": "Tidied again" },
+    tidier.email,
+    `Tidy\n\nCo-authored-by: A Partner <${partner.email}>`,
+  );
   await sync();
 
   const review = (person: Person, version: string) =>
@@ -186,6 +210,7 @@ test("guarantee 4: nobody reviews a version that they wrote, though others commi
     for (const person of [author, tidier])
       await expect(review(person, version)).rejects.toThrow("You wrote part of this version");
   }
+  await expect(review(partner, "1.0.2")).rejects.toThrow("You wrote part of this version");
   expect((await review(bystander, "1.0.2")).status).toBe("live");
 });
 
@@ -204,7 +229,7 @@ test("deletions and renames are flagged and never applied, and a renamed skill k
     "elsewhere/SKILL.md": skillMd("moved"),
     "broken/SKILL.md": "---\nname:",
     both: null,
-    "other/SKILL.md": skillMd("other", "Does what both says."),
+    "other/SKILL.md": skillMd("other", "Does what both says, gladly."),
   });
   await sync();
   expect(await sync()).toMatchObject({ status: "failed", refused: 1 });

@@ -2,23 +2,29 @@ import { groupBy } from "@/lib/base/groups";
 import { plural } from "@/lib/base/wording";
 import type { Bundle } from "@/lib/bundle/read-bundle";
 import type { SkillSource } from "@/lib/bundle/upload/find-skills";
+import { compareVersions } from "@/lib/bundle/version-number";
 import { database, type Transaction } from "@/lib/infra/database";
 import { SKILLYARD } from "@/lib/kernel/actor";
 import { recordAudit } from "@/lib/kernel/audit";
+import { countShared, termsIn } from "@/lib/matching/tokens";
 import { notify } from "@/lib/notifications/notify";
+import type { UploadResult } from "@/lib/registry/publish-versions";
 import { stewardsOf } from "@/lib/registry/stewards";
 
 import type { StoredSource } from "./source-view";
 
+/** The share of words that the descriptions, or the instructions, of a skill and its new name have in common. */
+const ALIKE = 0.6;
+/** One word in common is no sign. */
+const FEWEST_TERMS = 3;
+
 function skillsOf(sourceId: string) {
-  const currentVersion = { select: { description: true } };
   const select = {
     id: true,
     namespace: true,
     ownerId: true,
     sourcePath: true,
     goneUpstream: true,
-    currentVersion,
   };
   return database().skill.findMany({ where: { sourceId }, select });
 }
@@ -31,16 +37,13 @@ export async function watchUpstream(source: StoredSource, found: SkillSource[]) 
   const paths = new Set(found.map((each) => each.path));
   const byId = new Map(known.map((skill) => [skill.id, skill]));
   const byPath = groupBy(known, (skill) => skill.sourcePath);
-  const moved = groupBy(
-    known.filter((skill) => !paths.has(skill.sourcePath!)),
-    (skill) => skill.currentVersion?.description,
-  );
+  const findLikest = await likestAmong(known.filter((skill) => !paths.has(skill.sourcePath!)));
   const present = new Set<string>();
   const renamed = new Map<string, string>();
 
   return {
     paths,
-    /** Notes a skill that the source has. Answers its earlier id if it is new, and has another's folder or description. */
+    /** Notes a skill that the source has. Answers its earlier id if it is new, and has another's folder or wording. */
     meet(path: string, bundle: Bundle | null): string | undefined {
       const here = byPath.get(path) ?? [];
       // One that can't be read is still there.
@@ -48,8 +51,7 @@ export async function watchUpstream(source: StoredSource, found: SkillSource[]) 
         present.add(id);
       const id = `${source.namespace}/${bundle?.slug}`;
       if (!bundle || byId.has(id)) return undefined;
-      const earlier =
-        here.find((skill) => !skill.goneUpstream) ?? here[0] ?? moved.get(bundle.description)?.[0];
+      const earlier = here.find((skill) => !skill.goneUpstream) ?? here[0] ?? findLikest(bundle);
       if (earlier) renamed.set(earlier.id, id);
       return earlier?.id;
     },
@@ -68,6 +70,30 @@ export async function watchUpstream(source: StoredSource, found: SkillSource[]) 
         renamed,
       );
     },
+  };
+}
+
+/** Finds, among skills whose folders have gone, the one that a bundle is most probably made from. */
+async function likestAmong(skills: Known[]): Promise<(bundle: Bundle) => { id: string } | undefined> {
+  const versions = await database().version.findMany({
+    where: { currentOf: { id: { in: skills.map(({ id }) => id) } } },
+    select: { skillId: true, description: true, instructions: true },
+  });
+  const partsOf = (skill: { description: string; instructions: string }) =>
+    [skill.description, skill.instructions.slice(0, 2000)].map(termsIn);
+  const candidates = versions.map((version) => ({ id: version.skillId, parts: partsOf(version) }));
+  const likeness = (ours: Set<string>, theirs: Set<string>) =>
+    countShared(ours, theirs) / Math.max(ours.size, theirs.size, FEWEST_TERMS);
+  return (bundle) => {
+    const parts = partsOf(bundle);
+    const scored = candidates.map(({ id, parts: theirs }) => ({
+      id,
+      scores: parts.map((ours, part) => likeness(ours, theirs[part]!)),
+    }));
+    const total = ({ scores }: { scores: number[] }) => scores[0]! + scores[1]!;
+    return scored
+      .filter(({ scores }) => Math.max(...scores) >= ALIKE)
+      .toSorted((a, b) => total(b) - total(a))[0];
   };
 }
 
@@ -103,4 +129,21 @@ async function flagGone(
       link: skills.length === 1 ? `/skills/${id}` : "/skills?status=gone_upstream",
     });
   }
+}
+
+/** A revert at the source can take its version number back. The newer version stays live here, which must not pass for in step. */
+export async function refuseThoseBehind(sourceId: string, results: UploadResult[]): Promise<UploadResult[]> {
+  const versions = await database().version.findMany({
+    where: { currentOf: { sourceId, isLive: true, archivedAt: null } },
+    select: { skillId: true, number: true },
+  });
+  const liveOf = new Map(versions.map(({ skillId, number }) => [skillId, number]));
+  return results.map((result) => {
+    const live = "skill" in result && liveOf.get(result.skill);
+    if (!live || compareVersions(live, result.version) <= 0) return result;
+    return {
+      path: result.skill,
+      error: `The source is back at ${result.version}, and ${live} is still live. Make ${result.version} live, or raise the version at the source.`,
+    };
+  });
 }

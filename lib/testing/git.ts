@@ -20,13 +20,17 @@ export function newRepository(folder: string) {
     folder,
     git,
     /** Null deletes a file or a folder. Answers the commit's id. */
-    commit(changes: Record<string, Files[string] | null>, author = "author@example.com") {
+    commit(
+      changes: Record<string, Files[string] | null>,
+      author = "author@example.com",
+      message = "A change",
+    ) {
       for (const [file, content] of Object.entries(changes)) {
         if (content === null) fs.rmSync(path.join(folder, file), { recursive: true });
         else writeFiles(folder, { [file]: content });
       }
       git("add", "--all");
-      git("-c", "user.name=Test", "-c", `user.email=${author}`, "commit", "--quiet", "--message=A change");
+      git("-c", "user.name=Test", "-c", `user.email=${author}`, "commit", "--quiet", `--message=${message}`);
       return git("rev-parse", "HEAD");
     },
   };

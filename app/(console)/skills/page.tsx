@@ -52,7 +52,7 @@ export default async function CatalogPage({ searchParams }: { searchParams: Sear
     >
       <Filters
         filters={[
-          { type: "search", name: "q", label: "Search by name, or say what you need" },
+          { type: "search", name: "q", label: "Search by name or by need" },
           namespaceFilter(person),
           {
             type: "select",

@@ -1,3 +1,5 @@
+import Link from "next/link";
+
 import { removeSourceAction, requestSyncAction, updateSourceAction } from "@/app/actions";
 import { Results } from "@/components/publish/results";
 import { RemoveSourceDialog, SourceDialog } from "@/components/source/source-dialogs";
@@ -17,7 +19,7 @@ export const metadata = { title: "Source" };
 
 export default async function SourcePage({ params }: { params: Promise<{ id: string }> }) {
   const [person, { id }] = await Promise.all([currentPerson(), params]);
-  const { results, ...source } = await load(getSource, { id });
+  const { results, goneUpstream, ...source } = await load(getSource, { id });
   const { namespace, commit, syncedAt, error, cannotChange } = source;
   const facts = {
     Namespace: namespace,
@@ -66,6 +68,17 @@ export default async function SourcePage({ params }: { params: Promise<{ id: str
         {error && (
           <Notice tone="bad" title="The last sync failed.">
             {error}
+          </Notice>
+        )}
+        {goneUpstream.length > 0 && (
+          <Notice tone="warn" title="Deleted or renamed at the source, and still here">
+            <p className="flex flex-wrap gap-x-4">
+              {goneUpstream.map((skill) => (
+                <Link key={skill} className="link" prefetch={false} href={`/skills/${skill}?tab=manage`}>
+                  {skill}
+                </Link>
+              ))}
+            </p>
           </Notice>
         )}
         {results.length > 0 ? (

@@ -51,7 +51,7 @@ export default async function SkillPage(props: SkillPageProps) {
       badges={
         <>
           <span className="font-mono text-xs text-muted">{skill.version}</span>
-          <VersionBadge status={skill.status} />
+          {skill.archived ? <Badge>Archived</Badge> : <VersionBadge status={skill.status} />}
           <RiskBadge risk={skill.risk} />
           {skill.source && <Badge>Synced</Badge>}
           {skill.settings.serverOnly && <Badge>Server-only</Badge>}
