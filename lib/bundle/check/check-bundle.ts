@@ -16,6 +16,7 @@ import type { Observation } from "./rules";
 import { textFilesOf } from "./text-file";
 
 const MAX_FOR_A_RULE = 20;
+const LONG_TEXT = 100_000;
 
 /** Every rule, on one skill. It needs no network and runs none of the skill's code. */
 export async function checkBundle(bundle: Bundle): Promise<Observation[]> {
@@ -30,9 +31,9 @@ export async function checkBundle(bundle: Bundle): Promise<Observation[]> {
     checkCapabilities(texts, bundle.manifest.grants.capabilities),
     skillMd ? scanWhatAgentsRun(skillMd) : [],
   ];
-  for (const file of texts) {
+  for (const [index, file] of texts.entries()) {
     found.push(await scanForKeys(file), scanForHiddenText(file), scanCommands(file));
-    await yieldToOthers();
+    if (index % 10 === 0 || file.text.length > LONG_TEXT) await yieldToOthers();
   }
   return [...groupBy(found.flat(), ({ rule }) => rule).values()].flatMap((group) =>
     group.slice(0, MAX_FOR_A_RULE),

@@ -2,6 +2,7 @@ import fs from "node:fs/promises";
 import path from "node:path";
 
 import { Refusal } from "@/lib/base/errors";
+import { inParallel } from "@/lib/base/groups";
 
 import { Tally } from "./listing";
 import { under } from "./paths";
@@ -15,14 +16,14 @@ export async function listFolder(root: string): Promise<SourceFile[]> {
 
   async function addFolder(location: string, folder: string): Promise<void> {
     const names = (await fs.readdir(location)).filter((name) => !isClutter(name));
-    for (const name of names) {
+    await inParallel(names, async (name) => {
       tally.add(0);
       const relative = under(folder, name.normalize());
       await addEntry(path.join(location, name), relative).catch((error: NodeJS.ErrnoException) => {
         if (error instanceof Refusal) throw error;
         files.push(unreadableFile(relative, `can't be read (${error.code}).`));
       });
-    }
+    });
   }
 
   async function addEntry(location: string, relative: string): Promise<void> {
@@ -43,7 +44,7 @@ export async function listFolder(root: string): Promise<SourceFile[]> {
   }
 
   await addFolder(root, ".");
-  return files;
+  return files.toSorted((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 /** The inode shows that it is still the file that was listed, and not a link that has taken its place. */
