@@ -24,8 +24,13 @@ export async function listArchive(
   try {
     if (!isTar) return await listZip(archive, name);
     const bytes = archive.createReadStream({ start: 0, autoClose: false });
+    // The listing hears of an error by reading. One that comes before or after that must not end the process.
     const unpacked = isGzip ? pipeline(bytes, createGunzip({ chunkSize: 256 * 1024 }), () => {}) : bytes;
-    return await listTar(unpacked, name, await scratch.open("spool", "a+"));
+    return await listTar(
+      unpacked.on("error", () => {}),
+      name,
+      await scratch.open("spool", "a+"),
+    );
   } catch (error) {
     // A full disk is no fault of the archive's.
     if (error instanceof Refusal || (error instanceof Error && "syscall" in error)) throw error;
