@@ -1,16 +1,19 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync, gzipSync } from "node:zlib";
 
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 
 import { Refusal } from "@/lib/base/errors";
+import { withScratch } from "@/lib/base/scratch";
 import { readBundle } from "@/lib/bundle/read-bundle";
 import { newFolder, opened, tarGz, zip } from "@/lib/testing/archives";
 import { sourceFiles } from "@/lib/testing/files";
 
+import { listArchive } from "./archive";
 import { findSkills } from "./find-skills";
 import { listFolder } from "./folder";
 import { packTar } from "./pack-tar";
@@ -149,6 +152,18 @@ test("says so when it is no archive, has a password, or has no skill", async () 
     opened(await zip({ "SKILL.md": "Text." }, { password: "made up" }), firstSkill),
   ).rejects.toThrow("needs a password");
   await expect(firstSkill(sourceFiles({ "README.md": "" }))).rejects.toThrow("upload has no SKILL.md");
+});
+
+test("a truncated tar.gz is refused even if its error comes before the disk is ready", async () => {
+  const file = path.join(
+    newFolder({ "cut.tgz": (await tarGz({ "SKILL.md": "Text." })).subarray(0, 40) }),
+    "cut.tgz",
+  );
+  const listing = withScratch(async (scratch) => {
+    const slowly: typeof scratch.open = (...args) => sleep(200).then(() => scratch.open(...args));
+    return listArchive(await scratch.open(file, "r"), "cut.tgz", { ...scratch, open: slowly });
+  });
+  await expect(listing).rejects.toThrow("it is damaged");
 });
 
 describe("limits", () => {
