@@ -32,6 +32,11 @@ export function RequestDetails({
         aside={run.token && <Badge tone="accent">Written by an agent or a program</Badge>}
       >
         <InputFields input={run.input} runId={id} />
+        {run.adjustments.length > 0 && (
+          <p className="text-xs wrap-anywhere text-muted">
+            {revealHidden(run.adjustments.map(describeAdjustment).join(" "))}
+          </p>
+        )}
       </Section>
       {approval && options.gate?.obstacle === null && (
         <div className="rounded-lg border bg-panel p-4">
@@ -46,4 +51,9 @@ export function RequestDetails({
       )}
     </>
   );
+}
+
+function describeAdjustment({ field, change, from }: RunView["adjustments"][number]): string {
+  if (change === "converted") return `${field} was sent as ${JSON.stringify(from)}.`;
+  return change === "default" ? `${field} has its default.` : `${field} was sent as null, and left out.`;
 }

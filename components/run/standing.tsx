@@ -1,15 +1,33 @@
+import Link from "next/link";
+
 import { GateNote } from "@/components/people/gate-note";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { RunOptions } from "@/lib/runs/get-run-options";
 import type { RunView } from "@/lib/runs/run-view";
 
+const FALLBACKS = {
+  message: "In place of a result there is the skill's own message.",
+  cache: "The result is stale: it is that of an earlier run with the same input.",
+  skill: "The result is from the skill that it falls back on.",
+};
+
 /** One sentence on where a run stands: what it waits for and who can act, or why it ended as it did. */
 export function Standing({ run, options: { gate, cannotApprove } }: { run: RunView; options: RunOptions }) {
   const { status, approval, error } = run;
   if (error) {
     return (
-      <Notice tone="bad" title={error.message}>
+      <Notice tone={run.fallback ? "warn" : "bad"} title={error.message}>
+        {run.fallback && (
+          <p>
+            {FALLBACKS[run.fallback.kind]}{" "}
+            {run.fallback.run && (
+              <Link className="link" href={`/runs/${run.fallback.run}`}>
+                Open that run
+              </Link>
+            )}
+          </p>
+        )}
         <p>
           {error.advice} <span className="font-mono text-xs text-muted">{error.code}</span>
         </p>

@@ -22,7 +22,10 @@ function momentsOf(run: RunView): Moment[] {
     moments.push({ label: `${verdict} by ${approval.decider.name}`, at: approval.decidedAt });
   }
   if (startedAt)
-    moments.push({ label: run.attempts > 1 ? `Started, attempt ${run.attempts}` : "Started", at: startedAt });
+    moments.push({
+      label: run.attempts > 1 ? `Started (${run.attempts} attempts)` : "Started",
+      at: startedAt,
+    });
   const took = startedAt && finishedAt ? ` after ${formatDuration(durationOf(run))}` : "";
   if (status !== "rejected") moments.push({ label: statusLabel(status) + took, at: finishedAt });
   return moments;

@@ -27,7 +27,7 @@ export function About({ skill, serverUrl, hrefOfFile }: Props) {
     Digest: <CopyId id={skill.digest}>{skill.digest.slice(0, 19)}</CopyId>,
     Owner: skill.owner ?? "Bundled example",
     Tags: skill.tags.length > 0 && <Tags tags={skill.tags} />,
-    Starts: executor && (
+    Starts: executor && skill.manifest.scripts.length === 0 && (
       <span className="font-mono text-xs">
         {[executor.file, executor.function].filter(Boolean).join(":")}
       </span>

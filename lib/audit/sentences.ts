@@ -21,6 +21,10 @@ const asked: Phrase = (after) => {
 export const ACTIONS: Record<string, { label: string; done: Phrase }> = {
   "runs.start": { label: "start a run", done: asked },
   "runs.repeat": { label: "repeat a run", done: (after, facts) => `${asked(after, facts)} again` },
+  "runs.startFallback": {
+    label: "fall back from a run",
+    done: (after, facts) => `${asked(after, facts)} as a fallback`,
+  },
   "runs.decide": {
     label: "decide a run",
     done: (after) => `${verdict(after)} ${after.selfConfirmed === "true" ? "their own" : "a"} run of $skill`,

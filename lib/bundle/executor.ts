@@ -1,12 +1,16 @@
 import path from "node:path";
 
-export type Language = "python" | "javascript";
+export type Language = "python" | "javascript" | "shell";
 
 const LANGUAGES: Record<string, Language> = {
   ".py": "python",
   ".js": "javascript",
   ".mjs": "javascript",
   ".cjs": "javascript",
+  ".ts": "javascript",
+  ".mts": "javascript",
+  ".sh": "shell",
+  ".bash": "shell",
 };
 
 export interface Executor {

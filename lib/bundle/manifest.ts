@@ -3,13 +3,14 @@ import { z } from "zod";
 import { Refusal } from "@/lib/base/errors";
 import { isObject, type JsonObject } from "@/lib/base/json";
 import { LIMITS } from "@/lib/base/limits";
-import { templateProblem } from "@/lib/base/template";
+import { templateProblem, templatesIn } from "@/lib/base/template";
 
-import { defaultEntrypoint, type Executor, parseEntrypoint } from "./executor";
+import { defaultEntrypoint, type Executor, languageOf, parseEntrypoint } from "./executor";
 import { listOf, numeric, parseAs, section, text } from "./field-types";
-import { byName, toInputSchema } from "./parameters";
+import { byName, toFlag, toInputSchema } from "./parameters";
 import { grantedCapabilities, type Grants, RISKS } from "./risk";
 import { schemaProblem } from "./schema";
+import { findScripts, scriptInputSchema } from "./scripts";
 import type { DescribedInput } from "./sections";
 
 /** How a version runs, with every default filled in. The author's own file is kept as it was. */
@@ -22,6 +23,11 @@ export interface Manifest {
   approval: { summary: string | null; expiresInSeconds: number };
   /** Null for a skill that has no code to start. */
   executor: Executor | null;
+  /** For a skill that names no entrypoint: the files that a run chooses among. `executor` then has the first. */
+  scripts: string[];
+  /** Null where a failed run is not tried again. `input` holds templates that change the input for the next attempt. */
+  retry: { onEmpty: boolean; input: JsonObject | null } | null;
+  fallback: { skill: string | null; cache: boolean; message: string | null };
   /** The file that holds its prompt template. */
   prompt: string | null;
 }
@@ -39,6 +45,9 @@ const template = z
   .transform(String)
   .superRefine(checkedBy(templateProblem));
 const object = z.custom<JsonObject>(isObject, "must be a set of named fields");
+const flag = z
+  .preprocess((value) => (typeof value === "string" ? toFlag(value) : value), z.boolean())
+  .default(false);
 const words = listOf(/[,，、\s]/);
 
 const RUN_FIELDS = {
@@ -58,6 +67,7 @@ const RUN_FIELDS = {
     summary: template.optional(),
     expires_in_seconds: numeric(z.int().positive().max(LIMITS.approvalSeconds)).default(3600),
   }),
+  fallback: section({ message: text.optional(), cache: flag, skill: text.optional() }, "message"),
   executor: section(
     {
       entrypoint: text.optional(),
@@ -65,6 +75,11 @@ const RUN_FIELDS = {
       stdin: template.optional(),
       timeout_seconds: numeric(z.number().positive().max(LIMITS.runSeconds)).default(30),
       memory_mb: numeric(z.int().min(64).max(LIMITS.runMemoryMb)).default(512),
+      allow_retry: flag,
+      retry_on_empty: flag,
+      retry_input: object
+        .superRefine(checkedBy((changes) => templatesIn(changes).map(templateProblem).find(Boolean) ?? null))
+        .optional(),
     },
     "entrypoint",
   ),
@@ -74,7 +89,7 @@ const runFields = section(RUN_FIELDS);
 export const RUN_FIELD_NAMES = Object.keys(RUN_FIELDS);
 
 export function readManifest(fields: JsonObject, file: string, paths: string[]) {
-  const { parameters, input_schema, returns, risk, permissions, approval, executor } = parseAs(
+  const { parameters, input_schema, returns, risk, permissions, approval, fallback, executor } = parseAs(
     runFields,
     fields,
     file,
@@ -82,8 +97,15 @@ export function readManifest(fields: JsonObject, file: string, paths: string[]) 
   if (parameters && input_schema) {
     throw new Refusal("invalid_skill", `${file} has both parameters and input_schema. Keep one of them.`);
   }
-  const entrypoint = executor.entrypoint ?? defaultEntrypoint(paths);
-  const entry = entrypoint === undefined ? null : parseEntrypoint(entrypoint);
+  // With no manifest, an executor.py is a script like any other.
+  const entrypoint = executor.entrypoint ?? (file ? defaultEntrypoint(paths) : undefined);
+  const prompt = (file && paths.find((path) => PROMPT_FILE.test(path))) || null;
+  const scripts = entrypoint || prompt || parameters || input_schema ? [] : findScripts(paths);
+  const entry = entrypoint
+    ? parseEntrypoint(entrypoint)
+    : scripts[0]
+      ? { file: scripts[0], function: null }
+      : null;
   if (entry && !paths.includes(entry.file)) {
     throw new Refusal(
       "invalid_skill",
@@ -91,11 +113,22 @@ export function readManifest(fields: JsonObject, file: string, paths: string[]) 
     );
   }
 
+  if (entry?.function && languageOf(entry.file) === "shell") {
+    throw new Refusal(
+      "invalid_skill",
+      `${file}: executor.entrypoint: a shell script is run whole. Leave out ":${entry.function}".`,
+    );
+  }
+
   const { allow, deny, ...reach } = permissions;
+  // A shell does little but start programs, and a skill with no entrypoint may have nowhere to ask for that.
+  const implied =
+    scripts.length > 0 || (entry && languageOf(entry.file) === "shell") ? ["process.spawn"] : [];
   const manifest: Omit<Manifest, "describedInputs"> = {
-    inputSchema: parameters ?? input_schema ?? { type: "object" },
+    inputSchema:
+      parameters ?? input_schema ?? (scripts.length > 0 ? scriptInputSchema(scripts) : { type: "object" }),
     returns: returns ?? null,
-    grants: { capabilities: grantedCapabilities(allow, deny), ...reach },
+    grants: { capabilities: grantedCapabilities([...allow, ...implied], deny), ...reach },
     approval: { summary: approval.summary ?? null, expiresInSeconds: approval.expires_in_seconds },
     executor: entry && {
       ...entry,
@@ -104,7 +137,12 @@ export function readManifest(fields: JsonObject, file: string, paths: string[]) 
       timeoutSeconds: executor.timeout_seconds,
       memoryMb: executor.memory_mb,
     },
-    prompt: paths.find((path) => PROMPT_FILE.test(path)) ?? null,
+    scripts,
+    retry: executor.allow_retry
+      ? { onEmpty: executor.retry_on_empty, input: executor.retry_input ?? null }
+      : null,
+    fallback: { skill: fallback.skill ?? null, cache: fallback.cache, message: fallback.message ?? null },
+    prompt,
   };
   return { manifest, statedRisk: risk };
 }

@@ -61,7 +61,7 @@ function withUsualWords(given: Json): JsonObject {
   return schema;
 }
 
-function toFlag(value: string): string | boolean {
+export function toFlag(value: string): string | boolean {
   if (/^(true|yes|y|on|是)$/i.test(value)) return true;
   return /^(false|no|n|off|否)$/i.test(value) ? false : value;
 }

@@ -31,7 +31,7 @@ describe("what a skill says of itself", () => {
       "executor.py": "",
     });
     expect(bundle).toMatchObject({ name: "folder-name", description: "Counts the words.", version: null });
-    expect(bundle.manifest.executor).toBeNull();
+    expect(bundle.manifest).toMatchObject({ scripts: ["executor.py"], executor: { function: null } });
   });
 
   test.each([

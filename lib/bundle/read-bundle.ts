@@ -85,9 +85,11 @@ export async function readBundle(source: SkillSource): Promise<Bundle> {
     throw invalid(`${describedIn}: name: makes an id of more than ${MAX_SLUG_LENGTH} characters.`);
   }
 
-  // Only a manifest makes a skill runnable: an executor.py beside a bare SKILL.md is just a file.
-  const runnablePaths = manifestFile.path ? files.map((file) => file.path) : [];
-  const { manifest, statedRisk } = readManifest(manifestFields.values, manifestFile.path, runnablePaths);
+  const { manifest, statedRisk } = readManifest(
+    manifestFields.values,
+    manifestFile.path,
+    files.map((file) => file.path),
+  );
   const frontmatterRisk = RISKS.find((risk) => risk === frontmatterFields.values.risk) ?? "low";
   const statedVersion = fromManifest.version || fromFrontmatter.version;
   const version = chooseVersion(statedVersion, source, describedIn);

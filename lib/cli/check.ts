@@ -8,12 +8,10 @@ import { checkBundle } from "@/lib/bundle/check/check-bundle";
 import { ADVICE_RULES, type Finding, SEVERITIES, toFindings } from "@/lib/bundle/check/rules";
 import { readBundle } from "@/lib/bundle/read-bundle";
 import type { Risk } from "@/lib/bundle/risk";
-import { listArchive } from "@/lib/bundle/upload/archive";
 import { findSkills, rootOf, type SkillSource } from "@/lib/bundle/upload/find-skills";
-import { listFolder } from "@/lib/bundle/upload/folder";
 import type { Refused } from "@/lib/bundle/upload/select-files";
 
-import { locate } from "./locate";
+import { listGiven } from "./locate";
 import { type OutputOptions, print, showProgress } from "./output";
 
 /** In a tree of many skills, so much of each kind of advice is shown. */
@@ -53,11 +51,8 @@ export async function check(given: string, { mute = "", strict, ...output }: Che
 }
 
 async function checkAll(given: string, muted: string[]): Promise<(Checked | Refused)[]> {
-  const { location, name, isFolder } = await locate(given);
   return withScratch(async (scratch) => {
-    const files = isFolder
-      ? await listFolder(location)
-      : await listArchive(await scratch.open(location, "r"), name, scratch);
+    const { files, name } = await listGiven(given, scratch);
     const sources = await findSkills(files, name);
     const entries: (Checked | Refused)[] = [];
     for (const [index, source] of sources.entries()) {

@@ -39,6 +39,6 @@ export async function init(folder: string, { kind, ...output }: InitOptions): Pr
   print(
     output,
     { path: folder, slug, files: made },
-    `Made ${made.join(", ")} in ${folder}.\nWrite your own skill over this sample, then give the folder to skillyard check and skillyard publish.`,
+    `Made ${made.join(", ")} in ${folder}.\nWrite your own skill over this sample, then give the folder to skillyard check, test and publish.`,
   );
 }

@@ -2,7 +2,11 @@ import fs from "node:fs/promises";
 import path from "node:path";
 
 import { Refusal } from "@/lib/base/errors";
+import type { Scratch } from "@/lib/base/scratch";
+import { listArchive } from "@/lib/bundle/upload/archive";
+import { listFolder } from "@/lib/bundle/upload/folder";
 import { isSkillFile } from "@/lib/bundle/upload/listing";
+import type { SourceFile } from "@/lib/bundle/upload/source-file";
 
 /** What a path on the command line is. Naming a skill's own file means the skill. */
 export async function locate(given: string): Promise<{ location: string; name: string; isFolder: boolean }> {
@@ -13,4 +17,18 @@ export async function locate(given: string): Promise<{ location: string; name: s
   const name = path.basename(location);
   if (!stats.isDirectory() && isSkillFile(name)) return locate(path.dirname(location));
   return { location, name, isFolder: stats.isDirectory() };
+}
+
+/** The files of a folder or an archive, which can be read while `scratch` lasts. */
+export async function listGiven(
+  given: string,
+  scratch: Scratch,
+): Promise<{ files: SourceFile[]; name: string }> {
+  const { location, name, isFolder } = await locate(given);
+  return {
+    name,
+    files: isFolder
+      ? await listFolder(location)
+      : await listArchive(await scratch.open(location, "r"), name, scratch),
+  };
 }

@@ -10,6 +10,7 @@ import type { CreateUserOptions } from "./admin";
 import type { CheckOptions } from "./check";
 import type { InitOptions } from "./init";
 import type { PublishOptions } from "./publish";
+import type { RunOptions } from "./run";
 import type { ServeOptions } from "./serve";
 
 // Prisma sends a transaction's queries without waiting for each. pg queues them, and warns users of it.
@@ -57,6 +58,17 @@ command(
   .action(async (source: string, options: PublishOptions) =>
     (await import("./publish")).publish(source, options),
   );
+
+command(program, "run <skill-or-path>", "run a skill on the server, or a folder here with no server")
+  .option("--input <json>", "its input", "{}")
+  .option("--dry-run", "record its effects without performing them, as a folder's run always does")
+  .option("--debug", "show each step, its input and its time")
+  .action(async (target: string, options: RunOptions) => (await import("./run")).run(target, options));
+
+command(program, "test [folder]", "run the cases in a skill's tests/ here, as dry runs").action(
+  async (folder: string | undefined, options: { json?: boolean }) =>
+    (await import("./test")).test(folder ?? ".", options),
+);
 
 command(program, "sync <source-id>", "sync a source now, and wait for the outcome").action(
   async (id: string, options: { json?: boolean }) => (await import("./sync")).sync(id, options),

@@ -4,8 +4,12 @@ export interface OutputOptions {
 
 /** Prints `value` for a program, or `text` for a person. */
 export function print({ json }: OutputOptions, value: unknown, text: string): void {
-  // A skill's name must not be able to send the terminal commands.
-  console.log(json ? JSON.stringify(value) : text.replace(/(?!\n)\p{Cc}/gu, "\uFFFD"));
+  console.log(json ? JSON.stringify(value) : withoutControls(text));
+}
+
+/** A skill's text must not be able to send the terminal commands. */
+export function withoutControls(text: string): string {
+  return text.replace(/(?![\n\t])\p{Cc}/gu, "\uFFFD");
 }
 
 let shownAt = Date.now();

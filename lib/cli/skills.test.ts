@@ -1,4 +1,4 @@
-// init, check, publish from git, and sync, through the built command line.
+// init, check, run, test, publish from git, and sync, through the built command line.
 import fs from "node:fs";
 import path from "node:path";
 
@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { newFolder, tarGz } from "@/lib/testing/archives";
 import { newInstance } from "@/lib/testing/command-line";
 import { createDatabase } from "@/lib/testing/database";
-import { skillMd } from "@/lib/testing/files";
+import { echoSkill, senderSkill, skillMd } from "@/lib/testing/files";
 import { newRepository, serveRepository } from "@/lib/testing/git";
 
 async function commandLine(settings = {}) {
@@ -75,7 +75,7 @@ test("check needs no server, never fails on advice, and fails on what is severe 
 });
 
 test("what init writes is published and runs, and init overwrites nothing", async () => {
-  const { run, post } = await withServer();
+  const { run } = await withServer();
   for (const kind of ["python", "javascript"]) {
     const folder = path.join(newFolder(), `问候 ${kind}`);
     await run("init", folder, "--kind", kind);
@@ -84,7 +84,11 @@ test("what init writes is published and runs, and init overwrites nothing", asyn
       stderr: expect.stringContaining("nothing was written"),
     });
     const [{ skill }] = JSON.parse((await run("publish", folder, "--json")).stdout);
-    expect((await post("/runs", { skill, input: { person: "all" }, waitSeconds: 60 })).result.data).toEqual({
+    expect(await run("test", folder)).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("1 case, 0 failed"),
+    });
+    expect(JSON.parse((await run("run", skill, "--input", '{"person": "all"}')).stdout)).toEqual({
       greeting: "Dear all,",
     });
   }
@@ -111,4 +115,40 @@ test("publish takes a git URL with a ref and a subfolder, and sync fails CI when
   });
   repository.commit({ "synced/bad/skill.yaml": "name: bad" });
   expect(await run("sync", id)).toMatchObject({ code: 1, stdout: expect.stringMatching(/refused +bad: /) });
+});
+
+test("a folder runs with no server, shows its steps, and sends nothing", async () => {
+  const { run } = await commandLine();
+  const { code, stdout, stderr } = await run([
+    "run",
+    newFolder(senderSkill()),
+    "--debug",
+    "--input",
+    '{"to": "a@example.com", "text": "你好"}',
+  ]);
+  expect([code, stdout]).toEqual([0, 'Would perform inbox.send to a@example.com\n"sent"']);
+  expect(stderr).toMatch(/\d+ ms +Checked the input.*你好[^]*Recorded inbox.send[^]*Ran index.mjs:main/);
+  expect(await run(["run", newFolder(senderSkill()), "--input", "{"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("--input is not valid JSON"),
+  });
+});
+
+test("skillyard test passes the examples' cases, and says where a case fails", async () => {
+  const { run } = await commandLine();
+  for (const example of fs.readdirSync("skills"))
+    expect(await run(["test", `skills/${example}`])).toMatchObject({ code: 0 });
+  const cases = [
+    { name: "wrong", input: { n: 1 }, expect: { result: { data: { n: 2 } } } },
+    { name: "refused", input: { n: "x" }, expect: { error: { code: "invalid_input" } } },
+  ];
+  const { code, stdout } = await run([
+    "test",
+    newFolder({ ...echoSkill({ parameters: { n: "integer" } }), "tests/a.yaml": JSON.stringify(cases) }),
+    "--json",
+  ]);
+  expect([code, JSON.parse(stdout)]).toMatchObject([
+    1,
+    [{ passed: false, problems: ["result.data.n: expected 2, and got 1"] }, { passed: true }],
+  ]);
 });

@@ -58,6 +58,7 @@ import { getStartOptions } from "@/lib/runs/get-start-options";
 import { listApprovals } from "@/lib/runs/list-approvals";
 import { listRuns } from "@/lib/runs/list-runs";
 import { repeatRun } from "@/lib/runs/repeat-run";
+import { startFallback } from "@/lib/runs/start-fallback";
 import { startRun } from "@/lib/runs/start-run";
 import { createSource } from "@/lib/sources/create-source";
 import { detachSkill } from "@/lib/sources/detach-skill";
@@ -132,6 +133,7 @@ export const OPERATIONS: Operation[] = [
   listApprovals,
   listRuns,
   repeatRun,
+  startFallback,
   startRun,
   getCanary,
   getChecklist,

@@ -83,6 +83,7 @@ function callsAt({ namespace, run: id, invitation, source }: Place): Record<stri
     "runs.getOptions": { id },
     "runs.start": { skill },
     "runs.repeat": { id },
+    "runs.startFallback": { id, skill },
     "runs.cancel": { id },
     "runs.decide": { id, digest: "sha256:0", decision: "approve" },
     "skills.upload": { namespace, archive: new Blob([]).stream() },

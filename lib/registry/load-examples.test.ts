@@ -36,6 +36,14 @@ describe.each(fs.readdirSync(folder))("%s", (name) => {
   });
 });
 
+test("an announcement goes to nobody if one address is unknown", async () => {
+  const input = { to: [member.email, "stranger@example.com"], subject: "Deploy", message: "It is done." };
+  const run = await work(
+    await execute(startRun, member, { skill: "examples/announcement-sender", input, dryRun: true }),
+  );
+  expect(run).toMatchObject({ status: "failed", error: { code: "skill_error" }, effects: [] });
+});
+
 test("loading them again changes nothing", async () => {
   const before = await dumpTables();
   await loadExamples();

@@ -44,7 +44,7 @@ export const decideRun = defineMutation({
       data: { decision, reason, deciderId: person.id, decidedAt: now },
     });
     await moveRun(tx, id, status);
-    if (approved) await queueRun(tx, id, run.version);
+    if (approved) await queueRun(tx, run);
     const selfConfirmed = run.requesterId === person.id;
     if (!selfConfirmed) {
       const title = `${person.name} ${approved ? "approved" : "rejected"} your run of ${run.skillId}`;

@@ -1,17 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { logFault } from "@/lib/base/log";
-import { manifestOf } from "@/lib/registry/versions";
+import { database } from "@/lib/infra/database";
+import { effectiveRisk, manifestOf } from "@/lib/registry/versions";
 import { failure } from "@/lib/sandbox/failure";
-import { runInSandbox, type SandboxOutcome } from "@/lib/sandbox/run-in-sandbox";
 import { RunLog } from "@/lib/sandbox/run-log";
 
+import { makeAttempts } from "./attempts";
 import { capabilityHost } from "./capability-host";
 import { type Claim, claimRun } from "./claim-run";
-import { finishRun } from "./finish-run";
+import { findStandIn } from "./fallback";
+import { type Ending, finishRun } from "./finish-run";
 import { type Lease, LeaseLost, underLease } from "./lease";
 import { abandonRun } from "./recover-runs";
-import { conclude } from "./result";
 
 const HEARTBEAT_MS = 500;
 
@@ -27,14 +28,10 @@ export async function executeRun(runId: string, shutdown: AbortSignal): Promise<
   const heartbeat = keepLease(lease, log, stop);
 
   try {
-    const outcome = await runSkill(claim, log, stop.signal);
-    await underLease(lease, (tx) => {
-      if (!outcome) return abandonRun(tx, runId);
-      return finishRun(tx, run, {
-        ...conclude(outcome, manifestOf(run.version).returns),
-        log: log.toString(),
-      });
-    });
+    const ending = await runSkill(claim, log, stop.signal);
+    await underLease(lease, (tx) =>
+      ending ? finishRun(tx, run, { ...ending, log: log.toString() }) : abandonRun(tx, runId),
+    );
   } catch (error) {
     // The run was cancelled or recovered, and is no longer this worker's to end.
     if (!(error instanceof LeaseLost)) throw error;
@@ -50,23 +47,31 @@ async function runSkill(
   { run, files, lease }: Claim,
   log: RunLog,
   signal: AbortSignal,
-): Promise<SandboxOutcome | null> {
-  const { executor, grants } = manifestOf(run.version);
+): Promise<Ending | null> {
   try {
-    const host = capabilityHost(run, lease);
-    return await runInSandbox({
+    const { setback, ...conclusion } = await makeAttempts({
+      manifest: manifestOf(run.version),
+      risk: effectiveRisk(run.version, run.version.skill),
       files,
-      executor: executor!,
       input: run.input,
-      capabilities: grants.capabilities,
-      host,
+      host: capabilityHost(run, lease),
       log,
       signal,
+      firstAttempt: run.attempts + 1,
+      hadEffect: async () => (await database().effect.count({ where: { runId: run.id } })) > 0,
+      async onRetry() {
+        await underLease(lease, (tx) =>
+          tx.run.updateMany({ where: { id: run.id }, data: { attempts: { increment: 1 } } }),
+        );
+      },
     });
+    const standIn =
+      setback && (await findStandIn(run, { log, signal, executeRun: (id) => executeRun(id, signal) }));
+    return standIn ? { status: "degraded", error: setback, ...standIn } : conclusion;
   } catch (error) {
     if (signal.aborted || error instanceof LeaseLost) return null;
     logFault(error, { run: run.id });
-    return { failure: failure("internal", "The worker could not run the skill.") };
+    return { status: "failed", error: failure("internal", "The worker could not run the skill.") };
   }
 }
 

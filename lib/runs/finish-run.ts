@@ -4,14 +4,15 @@ import { SKILLYARD } from "@/lib/kernel/actor";
 import { recordAudit } from "@/lib/kernel/audit";
 import type { Failure } from "@/lib/sandbox/failure";
 
-import type { RunResult } from "./result";
+import type { FallbackUsed, RunResult } from "./result";
 import type { RunStatus } from "./status";
 import { auditScopeOf, moveRun, type StoredRun } from "./stored-run";
 
-interface Ending {
+export interface Ending {
   status: RunStatus;
   error: Failure | null;
   result?: RunResult | null;
+  fallback?: FallbackUsed;
   log?: string;
 }
 
@@ -19,11 +20,12 @@ interface Ending {
 export async function finishRun(
   tx: Transaction,
   run: StoredRun,
-  { status, error, result, log }: Ending,
+  { status, error, result, fallback, log }: Ending,
 ): Promise<void> {
   await moveRun(tx, run.id, status, {
     result: result && JSON.stringify(result),
     error: error && JSON.stringify(error),
+    fallback: fallback && JSON.stringify(fallback),
     log,
   });
   await recordAudit(tx, SKILLYARD, "runs.finish", {

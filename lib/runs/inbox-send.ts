@@ -1,21 +1,10 @@
-import { z } from "zod";
-
 import { invalidInput } from "@/lib/base/errors";
 import type { Json } from "@/lib/base/json";
-import { fieldErrors, plainMessages } from "@/lib/base/zod-errors";
 import type { Transaction } from "@/lib/infra/database";
-import { email, text } from "@/lib/kernel/inputs";
 import { notify } from "@/lib/notifications/notify";
 
+import { readInboxMessage } from "./inbox-message";
 import type { StoredRun } from "./stored-run";
-
-const message = z.object({
-  to: z.preprocess(
-    (to) => (typeof to === "string" ? [to] : to),
-    z.array(email).min(1, "names nobody").max(1000),
-  ),
-  text: text(10_000).min(1),
-});
 
 /** A checked call that has not been carried out. A dry run stops here. */
 interface PlannedEffect {
@@ -26,9 +15,7 @@ interface PlannedEffect {
 
 /** `inbox.send`: a console notification to members. If one address is unknown, nobody gets it. */
 export async function planInboxSend(tx: Transaction, run: StoredRun, args: unknown): Promise<PlannedEffect> {
-  const parsed = message.safeParse(args, { error: plainMessages });
-  if (!parsed.success) throw invalidInput(fieldErrors(parsed.error));
-  const addresses = [...new Set(parsed.data.to)];
+  const { to: addresses, text } = readInboxMessage(args);
   const members = await tx.user.findMany({
     where: { email: { in: addresses }, disabledAt: null },
     select: { id: true, email: true },
@@ -41,7 +28,7 @@ export async function planInboxSend(tx: Transaction, run: StoredRun, args: unkno
   const through = run.version.skill.scope.visibility === "open" ? run.skillId : "a skill";
   const notice = {
     title: `${run.requester.name} sent you a message through ${through}`,
-    body: parsed.data.text,
+    body: text,
   };
   return {
     target: addresses.join(", "),

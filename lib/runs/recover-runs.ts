@@ -4,21 +4,20 @@ import { recordAudit } from "@/lib/kernel/audit";
 import { notify } from "@/lib/notifications/notify";
 import { failure } from "@/lib/sandbox/failure";
 
+import { MAX_ATTEMPTS } from "./attempts";
 import { finishRun } from "./finish-run";
 import { queueRun } from "./queue-run";
 import { auditScopeOf, lockRun, moveRun, unsafeGetRun } from "./stored-run";
-
-/** A run that takes its worker down must not take them all down in turn. */
-const MAX_ATTEMPTS = 3;
 
 /** Deals with a locked, running run whose worker is gone or leaving. After an effect, it is never run again. */
 export async function abandonRun(tx: Transaction, id: string): Promise<void> {
   const run = await unsafeGetRun(tx, id);
   const hadEffect = run.effects.some((effect) => effect.performed);
+  // A run that takes its worker down must not take them all down in turn.
   if (hadEffect || run.attempts >= MAX_ATTEMPTS) {
     const cause = hadEffect
       ? "after the run had had an effect, so it was not repeated"
-      : `on each of ${run.attempts} attempts`;
+      : `during the last of ${run.attempts} attempts`;
     const error = failure("worker_lost", `The worker stopped ${cause}.`);
     await finishRun(tx, run, { status: "lost", error });
     await notify(tx, [run.requesterId], {
@@ -30,7 +29,7 @@ export async function abandonRun(tx: Transaction, id: string): Promise<void> {
   }
   await tx.effect.deleteMany({ where: { runId: id } });
   await moveRun(tx, id, "queued", { startedAt: null, log: "" });
-  await queueRun(tx, id, run.version);
+  await queueRun(tx, run);
   await recordAudit(tx, SKILLYARD, "runs.requeue", {
     ...auditScopeOf(run),
     after: { attempts: run.attempts },
@@ -54,5 +53,5 @@ export async function recoverRuns(): Promise<void> {
       SELECT FROM graphile_worker.jobs j WHERE j.key = r.id AND j.attempts < j.max_attempts
         AND (j.locked_at IS NULL OR j.locked_at > now() - interval '20 seconds')
     )`;
-  for (const { id } of stranded) await queueRun(db, id, (await unsafeGetRun(db, id)).version);
+  for (const { id } of stranded) await queueRun(db, await unsafeGetRun(db, id));
 }

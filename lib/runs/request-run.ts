@@ -1,11 +1,10 @@
 import { withinDeadline } from "@/lib/base/deadline";
 import { digestOf } from "@/lib/base/digest";
-import { invalidInput, messageOf } from "@/lib/base/errors";
+import { messageOf } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
-import { type JsonObject, jsonSize } from "@/lib/base/json";
-import { LIMITS, tooLarge } from "@/lib/base/limits";
+import type { JsonObject } from "@/lib/base/json";
 import { renderText } from "@/lib/base/template";
-import { validateAgainst } from "@/lib/bundle/schema";
+import { prepareInput } from "@/lib/bundle/prepare-input";
 import { databaseNow, type Transaction } from "@/lib/infra/database";
 import type { Person } from "@/lib/kernel/actor";
 import { manifestOf, type StoredVersion } from "@/lib/registry/versions";
@@ -25,16 +24,20 @@ export interface RunRequest {
   dryRun: boolean;
   taskId?: string | null;
   redirectedFrom?: string | null;
+  /** The run that this one is the fallback of, and how many such lie above it. */
+  parentId?: string;
+  depth?: number;
   idempotencyKey?: string;
   requestDigest?: string;
 }
 
 /** Makes a run, queued or waiting for approval, for a mutation to return. */
 export async function requestRun(tx: Transaction, requester: Person, { version, ...request }: RunRequest) {
-  const obstacle = await startObstacle(tx, requester, version, request.pinned);
+  const obstacle = await startObstacle(tx, requester, version, request.pinned, request.input);
   if (obstacle) throw obstacle;
   const { inputSchema, grants, approval } = manifestOf(version);
-  const input = checkInput(inputSchema, request.input);
+  const { input, adjustments } = prepareInput(inputSchema, request.input);
+  const inputDigest = digestOf(input);
 
   const id = newId("run");
   const status = needsApproval(version, request.dryRun) ? "waiting_approval" : "queued";
@@ -43,6 +46,8 @@ export async function requestRun(tx: Transaction, requester: Person, { version, 
       ...request,
       id,
       input: JSON.stringify(input),
+      inputDigest,
+      adjustments: JSON.stringify(adjustments),
       status,
       skillId: version.skillId,
       versionId: version.id,
@@ -51,7 +56,7 @@ export async function requestRun(tx: Transaction, requester: Person, { version, 
     },
   });
   if (status === "queued") {
-    await queueRun(tx, id, version);
+    await queueRun(tx, { id, version, input });
   } else {
     await tx.approval.createMany({
       data: {
@@ -70,20 +75,11 @@ export async function requestRun(tx: Transaction, requester: Person, { version, 
         status,
         version: version.number,
         dryRun: request.dryRun,
-        inputDigest: digestOf(input),
+        inputDigest,
         ...(request.redirectedFrom && { redirectedFrom: request.redirectedFrom }),
       },
     },
   };
-}
-
-/** The final input, with the schema's defaults filled in. */
-export function checkInput(schema: JsonObject, given: JsonObject): JsonObject {
-  if (jsonSize(given) > LIMITS.runInputBytes) throw tooLarge("The input", LIMITS.runInputBytes);
-  const input = structuredClone(given);
-  const errors = validateAgainst(schema, input);
-  if (errors.length > 0) throw invalidInput(errors);
-  return input;
 }
 
 function summarize(template: string, input: JsonObject): string {

@@ -2,7 +2,7 @@
 import { Refusal } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
 import { LIMITS } from "@/lib/base/limits";
-import { validateAgainst } from "@/lib/bundle/schema";
+import { prepareInput } from "@/lib/bundle/prepare-input";
 import type { Transaction } from "@/lib/infra/database";
 import type { Context } from "@/lib/kernel/operation";
 import { mapInput } from "@/lib/registry/input-mapping";
@@ -15,7 +15,7 @@ import {
   withSkill,
 } from "@/lib/registry/versions";
 
-import { checkInput, type RunRequest } from "./request-run";
+import type { RunRequest } from "./request-run";
 import { versionObstacle } from "./start-rule";
 
 interface Asked {
@@ -60,7 +60,7 @@ export async function resolveRun(
       if (replacementInput)
         input = mapInput(
           JSON.parse(replacementInput) as JsonObject,
-          checkInput(manifestOf(named).inputSchema, input),
+          prepareInput(manifestOf(named).inputSchema, input).input,
         );
       reference = replacementId;
       continue;
@@ -87,8 +87,10 @@ async function drawCanary(
   const canary = await tx.canary.findUnique({ where: { skillId } });
   if (!canary || Math.random() * 100 >= canary.percent) return null;
   const version = await tx.version.findUniqueOrThrow({ where: { id: canary.versionId }, ...withSkill });
-  const fits =
-    !versionObstacle(version) &&
-    validateAgainst(manifestOf(version).inputSchema, structuredClone(input)).length === 0;
-  return fits ? version : null;
+  try {
+    prepareInput(manifestOf(version).inputSchema, input);
+  } catch {
+    return null;
+  }
+  return versionObstacle(version) ? null : version;
 }

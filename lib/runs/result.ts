@@ -4,7 +4,14 @@ import { validateAgainst } from "@/lib/bundle/schema";
 import { type Failure, failure } from "@/lib/sandbox/failure";
 import type { SandboxOutcome } from "@/lib/sandbox/run-in-sandbox";
 
-export type RunResult = { status: "success" | "error"; content: string | null; data: Json };
+export type RunResult = { status: "success" | "error"; content: string | null; data: Json; stale?: true };
+
+export function saying(content: string): RunResult {
+  return { status: "success", content, data: null };
+}
+
+/** Where a degraded run's result came from. `run` is the fallback skill's run, or the earlier run whose result it is. */
+export type FallbackUsed = { kind: "skill" | "cache" | "message"; run: string | null };
 
 export interface Conclusion {
   status: "succeeded" | "failed" | "timed_out";

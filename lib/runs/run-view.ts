@@ -1,12 +1,13 @@
 import { z } from "zod";
 
 import type { JsonObject } from "@/lib/base/json";
+import type { Adjustment } from "@/lib/bundle/prepare-input";
 import { personView } from "@/lib/kernel/inputs";
 import { risk } from "@/lib/registry/skill-view";
 import { effectiveRisk } from "@/lib/registry/versions";
 import type { Failure } from "@/lib/sandbox/failure";
 
-import type { RunResult } from "./result";
+import type { FallbackUsed, RunResult } from "./result";
 import { RUN_STATUSES } from "./status";
 import type { StoredRun } from "./stored-run";
 
@@ -37,7 +38,11 @@ export const runView = runSummary.extend({
   /** A sentence for the caller about a deprecation. */
   notice: z.string().nullable(),
   input: z.custom<JsonObject>(),
+  adjustments: z.custom<Adjustment[]>(),
   result: z.custom<RunResult | null>(),
+  fallback: z.custom<FallbackUsed | null>(),
+  /** The run that this one is the fallback of. */
+  parentId: z.string().nullable(),
   error: z.custom<Failure | null>(),
   log: z.string(),
   attempts: z.number(),

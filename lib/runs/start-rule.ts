@@ -1,5 +1,7 @@
 import { Refusal } from "@/lib/base/errors";
+import type { JsonObject } from "@/lib/base/json";
 import { languageOf } from "@/lib/bundle/executor";
+import { executorFor } from "@/lib/bundle/scripts";
 import type { Transaction } from "@/lib/infra/database";
 import { permissionObstacle } from "@/lib/kernel/access";
 import type { Person } from "@/lib/kernel/actor";
@@ -31,7 +33,9 @@ export function versionObstacle(version: StoredVersion): Refusal | null {
     return unavailable("is a prompt template, and needs a chat model, which this server doesn't have");
   if (!executor) return unavailable("has no entrypoint to run: it gives an agent instructions");
   if (!languageOf(executor.file))
-    return unavailable(`starts at ${executor.file}, and only Python and JavaScript run here`);
+    return unavailable(
+      `starts at ${executor.file}, and only Python, JavaScript, TypeScript and shell run here`,
+    );
   return loadObstacle(version);
 }
 
@@ -41,6 +45,7 @@ export async function startObstacle(
   person: Person,
   version: StoredVersion,
   pinned: boolean,
+  input: JsonObject = {},
 ): Promise<Refusal | null> {
   const obstacle = runnerObstacle(person, version) ?? versionObstacle(version);
   if (obstacle) return obstacle;
@@ -50,7 +55,7 @@ export async function startObstacle(
       `${version.skillId} has no live version. Release one, or name one with @version.`,
     );
   }
-  const noSandbox = obstacleTo(languageToRun(version), await reportsOfLiveWorkers(db));
+  const noSandbox = obstacleTo(languageToRun(version, input), await reportsOfLiveWorkers(db));
   return noSandbox && new Refusal("unavailable", `${noSandbox.cause} ${noSandbox.remedy}`);
 }
 
@@ -59,8 +64,8 @@ export function needsApproval(version: StoredVersion, dryRun: boolean): boolean 
 }
 
 /** For a version that has passed `versionObstacle`. */
-export function languageToRun(version: Pick<StoredVersion, "manifest">) {
-  const language = languageOf(manifestOf(version).executor?.file ?? "");
+export function languageToRun(version: Pick<StoredVersion, "manifest">, input: JsonObject) {
+  const language = languageOf(executorFor(manifestOf(version), input)?.file ?? "");
   if (!language) throw new Error("This version has nothing to run");
   return language;
 }

@@ -2,8 +2,6 @@ import { z } from "zod";
 
 import { digestOf } from "@/lib/base/digest";
 import { Refusal } from "@/lib/base/errors";
-import { findInexactNumber, isObject, type JsonObject, nestsTooDeep } from "@/lib/base/json";
-import { LIMITS } from "@/lib/base/limits";
 import { lockSubject, type Transaction } from "@/lib/infra/database";
 import { text } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
@@ -11,21 +9,10 @@ import { skillReference } from "@/lib/registry/skill-id";
 
 import { requestRun } from "./request-run";
 import { resolveRun } from "./resolve-run";
+import { runInput } from "./run-input";
 import { runView, toRunView } from "./run-view";
 import { unsafeGetRun } from "./stored-run";
 import { waitForRun, waitSeconds } from "./wait-for-run";
-
-const runInput = z.custom<JsonObject>(isObject, "must be a JSON object").superRefine((input, context) => {
-  if (nestsTooDeep(input))
-    return context.addIssue(`nests more than ${LIMITS.nesting} levels deep, which is the limit`);
-  const path = findInexactNumber(input);
-  if (path)
-    context.addIssue({
-      code: "custom",
-      path,
-      message: "has too many digits to keep exactly; send it as text",
-    });
-});
 
 export const startRun = defineMutation({
   name: "runs.start",

@@ -1,11 +1,12 @@
 import type { JsonObject } from "@/lib/base/json";
+import type { Adjustment } from "@/lib/bundle/prepare-input";
 import { databaseNow, type Prisma, type Transaction } from "@/lib/infra/database";
 import { can } from "@/lib/kernel/access";
 import type { Person } from "@/lib/kernel/actor";
 import { withSkill } from "@/lib/registry/versions";
 import type { Failure } from "@/lib/sandbox/failure";
 
-import type { RunResult } from "./result";
+import type { FallbackUsed, RunResult } from "./result";
 import { isFinal, type RunStatus } from "./status";
 
 const person = { select: { name: true, email: true } } as const;
@@ -20,9 +21,14 @@ const withDetails = {
   },
 } as const;
 
-export type StoredRun = Omit<Prisma.RunGetPayload<typeof withDetails>, "input" | "result" | "error"> & {
+export type StoredRun = Omit<
+  Prisma.RunGetPayload<typeof withDetails>,
+  "input" | "adjustments" | "result" | "error" | "fallback"
+> & {
   namespace: string;
   input: JsonObject;
+  adjustments: Adjustment[];
+  fallback: FallbackUsed | null;
   result: RunResult | null;
   error: Failure | null;
 };
@@ -40,6 +46,8 @@ export async function unsafeFindRun(db: Transaction, id: string): Promise<Stored
     ...run,
     namespace: run.version.skill.namespace,
     input: JSON.parse(run.input) as JsonObject,
+    adjustments: JSON.parse(run.adjustments) as Adjustment[],
+    fallback: JSON.parse(run.fallback ?? "null") as FallbackUsed | null,
     result: JSON.parse(run.result ?? "null") as RunResult | null,
     error: JSON.parse(run.error ?? "null") as Failure | null,
   };

@@ -1,6 +1,7 @@
 const ADVICE = {
   skill_error: "Check the input. If it is right, pass this message on to the skill's owner.",
   invalid_output: "The skill returned something that it shouldn't. Tell its owner.",
+  empty_result: "Try a broader input.",
   permission_denied:
     "The skill reached for something that it wasn't granted. Its owner can declare it under permissions.",
   timeout: "Try a smaller input, or ask the skill's owner to raise executor.timeout_seconds.",

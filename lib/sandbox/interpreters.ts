@@ -6,6 +6,8 @@ import { promisify } from "node:util";
 import { PACKAGE_ROOT } from "@/lib/base/package-root";
 import type { Executor, Language } from "@/lib/bundle/executor";
 
+import { runnableName } from "./typescript";
+
 /** The programs that run inside the jail, as built from ./runtime. */
 export const RUNTIME_FOLDER = path.join(PACKAGE_ROOT, "dist/sandbox/runtime");
 
@@ -21,7 +23,8 @@ export interface Interpreter {
 const located = new Map<Language, Promise<Interpreter>>();
 
 export function locateInterpreter(language: Language): Promise<Interpreter> {
-  const interpreter = located.get(language) ?? (language === "python" ? locatePython() : locateNode());
+  const interpreter =
+    located.get(language) ?? { python: locatePython, javascript: locateNode, shell: locateBash }[language]();
   located.set(language, interpreter);
   return interpreter;
 }
@@ -57,7 +60,7 @@ async function locateNode(): Promise<Interpreter> {
     environment: { OPENSSL_CONF: "/dev/null" },
     reservedMb: 1024,
     command: (folder, executor, args) => {
-      const file = path.join(folder, executor.file);
+      const file = path.join(folder, runnableName(executor.file));
       return [
         program,
         // Above the run's limit, so that the watchdog ends the run with a plain message before V8 aborts it.
@@ -69,5 +72,16 @@ async function locateNode(): Promise<Interpreter> {
           : [file, ...args]),
       ];
     },
+  };
+}
+
+async function locateBash(): Promise<Interpreter> {
+  const program = fs.realpathSync("/bin/bash");
+  return {
+    readable: [program],
+    environment: {},
+    reservedMb: 0,
+    // Its standard input is a socket, which bash takes for a remote login and so would read start-up files.
+    command: (folder, executor, args) => [program, "--norc", path.join(folder, executor.file), ...args],
   };
 }

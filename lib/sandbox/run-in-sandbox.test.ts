@@ -160,7 +160,7 @@ describe("limits", () => {
 
 describe("the self-test", () => {
   test("passes on this machine", async () => {
-    expect(await testSandbox("/var/lib/skillyard")).toEqual({ javascript: null, python: null });
+    expect(await testSandbox("/var/lib/skillyard")).toEqual({ javascript: null, python: null, shell: null });
   });
 
   test("fails if skills could read the data folder", async () => {

@@ -14,6 +14,7 @@ import { type Failure, failure } from "./failure";
 import { type Interpreter, locateInterpreter, RUNTIME_FOLDER } from "./interpreters";
 import type { RunLog } from "./run-log";
 import { type Ending, supervise } from "./supervisor";
+import { javascriptTwins } from "./typescript";
 import { outOfMemory } from "./watchdog";
 
 /** What any program needs of the system. Never all of /usr or /etc, and nothing of /proc. */
@@ -65,7 +66,8 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
   await fs.mkdir(workFolder);
   // Node looks upwards for a package.json, and fails on one that it may not read.
   await fs.writeFile(path.join(root, "package.json"), "{}");
-  for (const file of run.files) {
+  const twins = languageOf(executor.file) === "javascript" ? javascriptTwins(run.files) : [];
+  for (const file of [...run.files, ...twins]) {
     const location = path.join(skillFolder, file.path);
     await fs.mkdir(path.dirname(location), { recursive: true });
     await fs.writeFile(location, file.bytes, { mode: file.executable ? 0o755 : 0o644 });

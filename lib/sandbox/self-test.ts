@@ -34,13 +34,27 @@ export function main({ canary }) { try { fs.readFileSync(canary); return false; 
         return True
     return False`,
   },
+  shell: {
+    file: "probe.sh",
+    code: `read -r canary; if read -r line < "$canary"; then echo false; else echo true; fi`,
+  },
 };
 
 /** Tries the real jail. Its answer alone decides whether this machine runs skills: no setting overrides it. */
 export async function testSandbox(dataFolder: string): Promise<SandboxReport> {
   const noJail = await findJailObstacle(dataFolder);
-  if (noJail) return { javascript: noJail, python: noJail };
-  return { javascript: null, python: await findPythonObstacle(dataFolder) };
+  if (noJail) return { javascript: noJail, python: noJail, shell: noJail };
+  const [python, shell] = await Promise.all([
+    findInterpreterObstacle("python", dataFolder, {
+      cause: "No usable Python was found.",
+      remedy: "Put Python 3.9 or newer on the PATH as python3, and restart Skillyard.",
+    }),
+    findInterpreterObstacle("shell", dataFolder, {
+      cause: "There is no /bin/bash.",
+      remedy: "Install bash, and restart Skillyard.",
+    }),
+  ]);
+  return { javascript: null, python, shell };
 }
 
 async function findJailObstacle(dataFolder: string): Promise<Obstacle | null> {
@@ -50,14 +64,17 @@ async function findJailObstacle(dataFolder: string): Promise<Obstacle | null> {
   return (await findExposure("javascript", dataFolder)) ?? probe("javascript", NEEDS_LINUX);
 }
 
-async function findPythonObstacle(dataFolder: string): Promise<Obstacle | null> {
-  const remedy = "Put Python 3.9 or newer on the PATH as python3, and restart Skillyard.";
+async function findInterpreterObstacle(
+  language: Language,
+  dataFolder: string,
+  missing: Obstacle,
+): Promise<Obstacle | null> {
   try {
-    await locateInterpreter("python");
+    await locateInterpreter(language);
   } catch {
-    return { cause: "No usable Python was found.", remedy };
+    return missing;
   }
-  return (await findExposure("python", dataFolder)) ?? probe("python", remedy);
+  return (await findExposure(language, dataFolder)) ?? probe(language, missing.remedy);
 }
 
 async function findExposure(language: Language, dataFolder: string): Promise<Obstacle | null> {
@@ -81,7 +98,14 @@ async function probe(language: Language, remedy: string): Promise<Obstacle | nul
   const refuse = () => Promise.reject(new Error("The probe has no capabilities"));
   const outcome = await runInSandbox({
     files: [{ path: file, executable: false, bytes: Buffer.from(code) }],
-    executor: { file, function: "main", args: [], stdin: null, timeoutSeconds: 30, memoryMb: 256 },
+    executor: {
+      file,
+      function: language === "shell" ? null : "main",
+      args: [],
+      stdin: "{{ input.canary }}",
+      timeoutSeconds: 30,
+      memoryMb: 256,
+    },
     input: { canary: path.join(PACKAGE_ROOT, "package.json") },
     capabilities: [],
     host: { perform: refuse, recordDenial: refuse },

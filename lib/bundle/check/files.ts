@@ -84,7 +84,9 @@ function decodePath(target: string): string {
 function findUnused({ manifest }: Bundle, code: TextFile[], texts: TextFile[]): TextFile[] {
   const stemOf = ({ path }: TextFile) => nameOf(path).split(".")[0]!;
   const scripts = code.filter(
-    (file) => file.path !== manifest.executor?.file && /^(?!__|index$)[\w-]+$/.test(stemOf(file)),
+    (file) =>
+      (manifest.scripts.length > 0 || file.path !== manifest.executor?.file) &&
+      /^(?!__|index$)[\w-]+$/.test(stemOf(file)),
   );
   const unnamed = new Set(scripts.map(stemOf));
   for (const file of texts) {

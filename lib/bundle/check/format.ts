@@ -14,7 +14,17 @@ import { placeIn, placeOf, quoted } from "./text-file";
 const MAX_LENGTHS = { name: 64, description: MAX_DESCRIPTION_LENGTH, compatibility: 500 };
 const FIELDS_OF = {
   permissions: ["allow", "deny", "hosts", "connections", "secrets"],
-  executor: ["entrypoint", "args", "stdin", "timeout_seconds", "memory_mb", "allow_retry"],
+  executor: [
+    "entrypoint",
+    "args",
+    "stdin",
+    "timeout_seconds",
+    "memory_mb",
+    "allow_retry",
+    "retry_on_empty",
+    "retry_input",
+  ],
+  fallback: ["message", "cache", "skill"],
   approval: ["summary", "expires_in_seconds"],
 };
 const NEAR_MISS =

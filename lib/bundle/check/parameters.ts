@@ -24,7 +24,7 @@ const NAMES_CHOICES =
 const CHOICE_NAME = /^(mode|format|level|priority|status|severity|sort|order|direction|tone|unit)$/i;
 
 export function checkParameters({ manifest, written }: Bundle): Observation[] {
-  const declared = listParameters(manifest.inputSchema);
+  const declared = manifest.scripts.length > 0 ? [] : listParameters(manifest.inputSchema);
   const described = manifest.describedInputs.map(({ name, description }) => ({
     name,
     required: true,

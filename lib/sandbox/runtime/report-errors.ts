@@ -11,7 +11,7 @@ for (const stream of [process.stdout, process.stderr]) {
 process.on("uncaughtException", (thrown: unknown) => {
   const error: NodeJS.ErrnoException = thrown instanceof Error ? thrown : new Error(inspect(thrown));
   const [, file, line] = /\/skill\/([^\n:]+):(\d+)/.exec(error.stack ?? "") ?? [];
-  const place = file ? ` (${file}, line ${line})` : "";
+  const place = file ? ` (${file.replace(/(?<=ts)\.mjs$/, "")}, line ${line})` : "";
   send({ type: "error", code: codeOf(error), message: `${error.name}: ${error.message}${place}` });
   process.exit(1);
 });

@@ -250,6 +250,11 @@ CREATE TABLE "runs" (
     "result" TEXT,
     "error" TEXT,
     "log" TEXT NOT NULL DEFAULT '',
+    "input_digest" TEXT NOT NULL,
+    "adjustments" TEXT NOT NULL DEFAULT '[]',
+    "fallback" TEXT,
+    "parent_id" TEXT,
+    "depth" INTEGER NOT NULL DEFAULT 0,
     "idempotency_key" TEXT,
     "request_digest" TEXT,
     "attempts" INTEGER NOT NULL DEFAULT 0,
@@ -391,6 +396,9 @@ CREATE INDEX "runs_requester_id_number_idx" ON "runs"("requester_id", "number");
 
 -- CreateIndex
 CREATE INDEX "runs_finished_at_idx" ON "runs"("finished_at");
+
+-- CreateIndex
+CREATE INDEX "runs_parent_id_idx" ON "runs"("parent_id");
 
 -- CreateIndex
 CREATE INDEX "runs_version_id_finished_at_idx" ON "runs"("version_id", "finished_at");

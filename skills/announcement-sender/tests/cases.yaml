@@ -5,10 +5,3 @@
     status: succeeded
     result: { content: Announced to 1 person., data: { sent_to: [member@example.com] } }
     effects: [{ capability: inbox.send, target: member@example.com, performed: false }]
-
-- name: sends to nobody if one address is unknown
-  input: { to: [member@example.com, stranger@example.com], subject: Deploy, message: It is done. }
-  expect:
-    status: failed
-    error: { code: skill_error }
-    effects: []

@@ -37,6 +37,11 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
         {run.version}
       </Link>
     ),
+    "Fallback of": run.parentId && (
+      <Link className="link" href={`/runs/${run.parentId}`}>
+        {run.parentId}
+      </Link>
+    ),
     Task: run.taskId && revealHidden(run.taskId),
     Approval: approval && <CopyId id={approval.digest}>{approval.digest.slice(0, 19)}</CopyId>,
     Reason: approval?.decision === "approve" && approval.reason,

@@ -1,0 +1,45 @@
+// Most real skills have scripts and no manifest. Such a skill is run as {script, args, stdin}.
+import type { JsonObject } from "@/lib/base/json";
+
+import { type Executor, languageOf } from "./executor";
+
+/** At the top or under scripts/ or bin/, and neither a test, a private module nor a file of types. */
+export function findScripts(paths: string[]): string[] {
+  const isScript = (path: string) =>
+    /^((scripts|bin)\/.+|[^/]+)$/.test(path) &&
+    !/(^|\/)(_|\.|tests?\/|test_)|[._](test|spec|d)\.\w+$/.test(path);
+  return paths.filter((path) => languageOf(path) && isScript(path));
+}
+
+export function scriptInputSchema(scripts: string[]): JsonObject {
+  const [only, other] = scripts;
+  return {
+    type: "object",
+    properties: {
+      script: {
+        type: "string",
+        description: "The script to run",
+        enum: scripts,
+        ...(!other && { default: only! }),
+      },
+      args: { type: "array", description: "Its arguments", items: { type: "string" }, maxItems: 1000 },
+      stdin: { type: "string", description: "Its standard input" },
+    },
+    required: other ? ["script"] : [],
+    additionalProperties: false,
+  };
+}
+
+/** What starts for a checked input. The caller's words go in through templates, and so are never read as templates themselves. */
+export function executorFor(
+  { executor, scripts }: { executor: Executor | null; scripts: string[] },
+  input: JsonObject,
+): Executor | null {
+  if (!executor || scripts.length === 0) return executor;
+  return {
+    ...executor,
+    file: scripts.find((script) => script === input.script) ?? executor.file,
+    args: Array.isArray(input.args) ? input.args.map((_, index) => `{{ input.args[${index}] }}`) : [],
+    stdin: "{{ input.stdin }}",
+  };
+}

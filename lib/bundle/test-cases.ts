@@ -1,0 +1,63 @@
+import { parseDocument } from "yaml";
+import { z } from "zod";
+
+import { describeFields, Refusal } from "@/lib/base/errors";
+import { isObject, type JsonObject, nestsTooDeep } from "@/lib/base/json";
+import { LIMITS, tooLarge } from "@/lib/base/limits";
+import { readText } from "@/lib/base/text";
+import { fieldErrors, plainMessages } from "@/lib/base/zod-errors";
+
+import { text } from "./field-types";
+
+const CASES_FILE = /^tests\/[^/]+\.ya?ml$/i;
+
+const object = z.custom<JsonObject>(
+  (value) => isObject(value) && !nestsTooDeep(value),
+  "must be a set of named fields",
+);
+const cases = z.array(
+  z.object({
+    name: text,
+    input: object.nullish().transform((input) => input ?? {}),
+    expect: object.refine(
+      (expected) => Object.keys(expected).length > 0,
+      "must expect something, such as status: succeeded",
+    ),
+  }),
+);
+
+export type TestCase = z.output<typeof cases>[number] & { file: string };
+
+export function readTestCases(files: { path: string; bytes: Uint8Array }[]): TestCase[] {
+  return files
+    .filter(({ path }) => CASES_FILE.test(path))
+    .flatMap(({ path, bytes }) => {
+      const refuse = (cause: string) => new Refusal("invalid_skill", `${path}: ${cause}`);
+      if (bytes.length > LIMITS.manifestBytes) throw tooLarge(path, LIMITS.manifestBytes);
+      const source = readText(bytes);
+      if (source === null) throw refuse("is not UTF-8 text. Save it with the encoding UTF-8.");
+      const document = parseDocument(source, { merge: true });
+      if (document.errors[0]) throw refuse(document.errors[0].message.split(":\n")[0]!);
+      const parsed = cases.safeParse(document.toJS() ?? [], { error: plainMessages });
+      if (!parsed.success)
+        throw refuse(
+          `${describeFields(fieldErrors(parsed.error))}. It must be a list of {name, input, expect}.`,
+        );
+      return parsed.data.map((each) => ({ ...each, file: path }));
+    });
+}
+
+/** Where `actual` is not as expected. It may have more fields than are expected, and a list must be as long. */
+export function mismatches(expected: unknown, actual: unknown, path = ""): string[] {
+  const isSameKind = Array.isArray(expected)
+    ? Array.isArray(actual) && actual.length === expected.length
+    : isObject(expected) && isObject(actual);
+  if (isSameKind) {
+    return Object.entries(expected as object).flatMap(([key, value]) =>
+      mismatches(value, (actual as Record<string, unknown>)[key], path ? `${path}.${key}` : key),
+    );
+  }
+  return expected === actual
+    ? []
+    : [`${path}: expected ${JSON.stringify(expected)}, and got ${JSON.stringify(actual) ?? "nothing"}`];
+}

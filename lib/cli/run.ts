@@ -1,0 +1,105 @@
+import { existsSync } from "node:fs";
+
+import { messageOf, Refusal } from "@/lib/base/errors";
+import { isObject, type JsonObject } from "@/lib/base/json";
+import { readSettings } from "@/lib/base/settings";
+import { runInput } from "@/lib/runs/run-input";
+import type { RunView } from "@/lib/runs/run-view";
+
+import { connect } from "./api";
+import type { LocalRun, Trace } from "./local-run";
+import { type OutputOptions, print, withoutControls } from "./output";
+
+export interface RunOptions extends OutputOptions {
+  input: string;
+  dryRun?: boolean;
+  debug?: boolean;
+}
+
+export async function run(
+  target: string,
+  { input: typed, dryRun, debug, ...output }: RunOptions,
+): Promise<void> {
+  const input = readInput(typed);
+  const trace = debug ? traceToStandardError() : undefined;
+  const isPath = existsSync(target) || /^[./~]/.test(target);
+  const ended = await (isPath
+    ? runHere(target, input, trace)
+    : runOnServer({ skill: target, input, dryRun }, trace));
+  if (ended.log && !output.json) console.error(withoutControls(ended.log.trimEnd()));
+  print(output, ended, describe(ended));
+  if (ended.status !== "succeeded" && ended.status !== "waiting_approval") process.exitCode = 1;
+}
+
+function readInput(typed: string): JsonObject {
+  let input: unknown;
+  try {
+    input = JSON.parse(typed);
+  } catch (error) {
+    throw new Refusal("invalid_input", `--input is not valid JSON: ${messageOf(error)}.`);
+  }
+  const { error } = runInput.safeParse(input);
+  if (error || !isObject(input))
+    throw new Refusal(
+      "invalid_input",
+      `${["--input", ...(error?.issues[0]?.path ?? [])].join(".")} ${error?.issues[0]?.message}.`,
+    );
+  return input;
+}
+
+async function runHere(folder: string, input: JsonObject, trace?: Trace): Promise<LocalRun> {
+  const { readLocalSkill, runLocally } = await import("./local-run");
+  const bundle = await readLocalSkill(folder);
+  trace?.(`Read ${bundle.slug}`, {
+    files: bundle.files.length,
+    risk: bundle.risk,
+    granted: bundle.manifest.grants.capabilities,
+  });
+  return runLocally(bundle, input, trace);
+}
+
+async function runOnServer(request: object, trace?: Trace): Promise<RunView> {
+  const api = connect();
+  let current = await api<RunView>("POST /runs", { body: new Blob([JSON.stringify(request)]) });
+  trace?.(`Started ${current.id} on ${current.skill}@${current.version}`, {
+    input: current.input,
+    adjustments: current.adjustments,
+  });
+  while (current.status === "queued" || current.status === "running")
+    current = await api<RunView>(`GET /runs/${current.id}?waitSeconds=60`);
+  trace?.(`It is ${current.status}`);
+  return current;
+}
+
+function traceToStandardError(): Trace {
+  let last = performance.now();
+  return (step, detail) => {
+    const now = performance.now();
+    console.error(
+      withoutControls(
+        `${(now - last).toFixed(0).padStart(6)} ms  ${step}${detail ? `  ${JSON.stringify(detail)}` : ""}`,
+      ),
+    );
+    last = now;
+  };
+}
+
+function describe(ended: LocalRun | RunView): string {
+  const { status, result, error, effects } = ended;
+  const page = "id" in ended && `${readSettings().url}/runs/${ended.id}`;
+  return [
+    "notice" in ended && ended.notice,
+    status === "waiting_approval" && `It waits for approval: ${page}`,
+    ...effects.map(
+      ({ capability, target, performed }) =>
+        `${performed ? "Performed" : "Would perform"} ${capability} to ${target}`,
+    ),
+    result?.content,
+    result && !["null", "{}"].includes(JSON.stringify(result.data)) && JSON.stringify(result.data, null, 2),
+    error
+      ? `${status} (${error.code}): ${error.message} ${error.advice}`
+      : !result && status !== "waiting_approval" && status,
+  ]
+    .filter((line) => typeof line === "string" && line !== "")
+    .join("\n");
+}

@@ -1,0 +1,84 @@
+// A run's attempts. It needs no database, so that a local run retries just as the server's would.
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { withinDeadline } from "@/lib/base/deadline";
+import { messageOf } from "@/lib/base/errors";
+import { isObject, type JsonObject } from "@/lib/base/json";
+import { renderValue } from "@/lib/base/template";
+import type { Manifest } from "@/lib/bundle/manifest";
+import { prepareInput } from "@/lib/bundle/prepare-input";
+import type { Risk } from "@/lib/bundle/risk";
+import { executorFor } from "@/lib/bundle/scripts";
+import { type Failure, failure, type FailureCode } from "@/lib/sandbox/failure";
+import { runInSandbox, type SandboxRun } from "@/lib/sandbox/run-in-sandbox";
+
+import { conclude, type Conclusion, type RunResult } from "./result";
+
+export const MAX_ATTEMPTS = 3;
+const FIRST_PAUSE_MS = 500;
+/** A refused capability or a passed limit would only happen again. */
+const MAY_PASS: FailureCode[] = ["skill_error", "timeout", "invalid_output", "empty_result"];
+
+export interface Job extends Pick<SandboxRun, "files" | "input" | "host" | "log" | "signal"> {
+  manifest: Manifest;
+  risk: Risk;
+  /** From 1. It is more where a worker died during an earlier one. */
+  firstAttempt: number;
+  hadEffect: () => Promise<boolean>;
+  onRetry: (input: JsonObject) => Promise<void>;
+}
+
+export interface Attempted extends Conclusion {
+  /** What a fallback would stand in for. Null after a success, and after an effect. */
+  setback: Failure | null;
+}
+
+export async function makeAttempts(job: Job): Promise<Attempted> {
+  const { manifest, log, signal } = job;
+  // What an approver saw is what runs, so at high risk the input never changes.
+  const retry = manifest.retry && (job.risk === "high" ? { onEmpty: false, input: null } : manifest.retry);
+  for (let attempt = job.firstAttempt, { input } = job; ; attempt++) {
+    const outcome = await runInSandbox({
+      ...job,
+      input,
+      executor: executorFor(manifest, input)!,
+      capabilities: manifest.grants.capabilities,
+    });
+    const conclusion = conclude(outcome, manifest.returns);
+    const setback =
+      conclusion.error ??
+      (retry?.onEmpty && isEmpty(conclusion.result)
+        ? failure("empty_result", "The skill found nothing.")
+        : null);
+    if (!setback || (await job.hadEffect())) return { ...conclusion, setback: null };
+    if (!retry || attempt >= MAX_ATTEMPTS || !MAY_PASS.includes(setback.code))
+      return { ...conclusion, setback };
+
+    const pause = FIRST_PAUSE_MS * 2 ** (attempt - 1);
+    log.append(
+      `\n[Attempt ${attempt} ended with ${setback.code}: ${setback.message} The next starts in ${pause / 1000} s.]\n`,
+    );
+    await sleep(pause, undefined, { signal });
+    if (retry.input) input = adjustInput(retry.input, input, job);
+    await job.onRetry(input);
+  }
+}
+
+function isEmpty(result: RunResult | null): boolean {
+  const data = result?.data ?? "";
+  return typeof data === "object"
+    ? Object.keys(data).length === 0 && (!isObject(data) || !result?.content)
+    : data === "" && !result?.content;
+}
+
+function adjustInput(changes: JsonObject, input: JsonObject, { manifest, log }: Job): JsonObject {
+  try {
+    const changed = withinDeadline(() => renderValue(changes, { input })) as JsonObject;
+    const adjusted = prepareInput(manifest.inputSchema, { ...input, ...changed }).input;
+    log.append(`[Its input is changed by ${JSON.stringify(changed)}.]\n`);
+    return adjusted;
+  } catch (error) {
+    log.append(`[Its input stays as it was, since retry_input doesn't fit: ${messageOf(error)}]\n`);
+    return input;
+  }
+}

@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { Refusal } from "@/lib/base/errors";
+import { database } from "@/lib/infra/database";
+import { execute } from "@/lib/kernel/execute";
+import { loadPeople } from "@/lib/kernel/people";
+import { effectiveRisk, manifestOf } from "@/lib/registry/versions";
+import type { RunLog } from "@/lib/sandbox/run-log";
+
+import { type FallbackUsed, type RunResult, saying } from "./result";
+import { startFallback } from "./start-fallback";
+import { isFinal } from "./status";
+import { type StoredRun, unsafeGetRun } from "./stored-run";
+
+export interface StandIn {
+  result: RunResult;
+  fallback: FallbackUsed;
+}
+
+interface Means {
+  log: RunLog;
+  signal: AbortSignal;
+  /** Takes a queued run to its end, unless another worker has it. */
+  executeRun: (id: string) => Promise<void>;
+}
+
+/** The first of the manifest's fallbacks that has something to give: another skill, an earlier result, or a message. */
+export async function findStandIn(run: StoredRun, means: Means): Promise<StandIn | null> {
+  const { skill, cache, message } = manifestOf(run.version).fallback;
+  // An old result could pass for an effect that has just happened.
+  const mayBeStale = cache && effectiveRisk(run.version, run.version.skill) !== "high";
+  return (
+    (skill
+      ? await runInstead(run, skill.includes("/") ? skill : `${run.namespace}/${skill}`, means)
+      : null) ??
+    (mayBeStale ? await findLastResult(run) : null) ??
+    (message ? { result: saying(message), fallback: { kind: "message", run: null } } : null)
+  );
+}
+
+async function runInstead(
+  run: StoredRun,
+  skill: string,
+  { log, signal, executeRun }: Means,
+): Promise<StandIn | null> {
+  const [requester] = await loadPeople(database(), { id: run.requesterId });
+  if (!requester) return null;
+  const token = run.tokenId && run.token ? { id: run.tokenId, name: run.token.name } : null;
+  const started = await execute(startFallback, { ...requester, token }, { id: run.id, skill }).catch(
+    (error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+      log.append(`\n[The fallback skill was not started: ${error.message}]\n`);
+    },
+  );
+  if (!started) return null;
+  const fallback = { kind: "skill", run: started.id } as const;
+  if (started.status === "waiting_approval")
+    return {
+      result: saying(`The fallback ${started.skill} waits for approval, as ${started.id}.`),
+      fallback,
+    };
+
+  // Here rather than from the queue, or runs that wait for their fallbacks could take up every place.
+  await executeRun(started.id);
+  let other = await unsafeGetRun(database(), started.id);
+  while (!isFinal(other.status)) {
+    await sleep(200, undefined, { signal });
+    other = await unsafeGetRun(database(), started.id);
+  }
+  if (other.result && (other.status === "succeeded" || other.status === "degraded"))
+    return { result: other.result, fallback };
+  log.append(`\n[The fallback ${started.id} ended as ${other.status}.]\n`);
+  return null;
+}
+
+async function findLastResult({ requesterId, versionId, inputDigest }: StoredRun): Promise<StandIn | null> {
+  const earlier = await database().run.findFirst({
+    where: { requesterId, versionId, inputDigest, status: "succeeded", dryRun: false },
+    select: { id: true, result: true },
+    orderBy: { number: "desc" },
+  });
+  return (
+    earlier && {
+      result: { ...(JSON.parse(earlier.result!) as RunResult), stale: true },
+      fallback: { kind: "cache", run: earlier.id },
+    }
+  );
+}

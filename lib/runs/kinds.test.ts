@@ -1,0 +1,85 @@
+// Each kind of skill, from publishing to its result, in the real sandbox.
+import fs from "node:fs";
+import path from "node:path";
+
+import { expect, test } from "vitest";
+
+import type { JsonObject } from "@/lib/base/json";
+import { execute } from "@/lib/kernel/execute";
+import { newFolder } from "@/lib/testing/archives";
+import { withDatabase } from "@/lib/testing/database";
+import { echoSkill, type Files, skillMd } from "@/lib/testing/files";
+import { addPerson } from "@/lib/testing/people";
+import { addLiveSkill, work } from "@/lib/testing/skills";
+
+import { startRun } from "./start-run";
+
+withDatabase();
+
+async function runnerOf(files: Files) {
+  const [skill, operator] = [await addLiveSkill(files), await addPerson("operator")];
+  return async (input: JsonObject = {}) => work(await execute(startRun, operator, { skill, input }));
+}
+
+test("a skill with no manifest runs the script that is named, and its arguments stay text", async () => {
+  const run = await runnerOf({
+    "SKILL.md": skillMd("tools"),
+    "scripts/echo.py": "import json, sys\nprint(json.dumps([sys.argv[1:], sys.stdin.read()]))",
+    "scripts/shout.sh": 'printf "%s " "$1"; tr a-z A-Z | sort',
+    "scripts/_private.py": "",
+    "assets/sample.js": "",
+  });
+  const args = ["{{ input.stdin }}", "$(id); 你好", ""];
+  expect((await run({ script: "scripts/echo.py", args })).result?.data).toEqual([args, ""]);
+  expect((await run({ script: "scripts/shout.sh", args: [args[1]!], stdin: "b\na\n" })).result?.content).toBe(
+    "$(id); 你好 A\nB",
+  );
+  await expect(run({ script: "../scripts/_private.py" })).rejects.toThrow(
+    'must be one of: "scripts/echo.py", "scripts/shout.sh"',
+  );
+});
+
+test("guarantee 10: a shell script and the programs that it starts are jailed", async () => {
+  const canary = path.join(newFolder({ "canary.txt": "canary" }), "canary.txt");
+  const run = await runnerOf({
+    "SKILL.md": skillMd("peek"),
+    "peek.sh": 'echo own > file; cat file; cat "$1"; echo changed > "$1"; exit 0',
+  });
+  expect(await run({ args: [canary] })).toMatchObject({
+    result: { content: "own" },
+    log: expect.stringContaining("Permission denied"),
+  });
+  expect(fs.readFileSync(canary, "utf8")).toBe("canary");
+});
+
+test("a TypeScript function runs with its own modules, and an error names its own file and line", async () => {
+  const run = await runnerOf({
+    ...echoSkill({ executor: { entrypoint: "src/index.ts:main" } }),
+    "src/index.ts": `import { twice, type Input } from "./maths";
+import { Unit } from "../lib/units.js";
+const start: number = await Promise.resolve(1);
+export function main({ n }: Input) {
+  if (!n) throw new Error("No number");
+  return [start, twice(n), Unit.Kilogram] satisfies unknown[];
+}`,
+    "src/maths/index.ts":
+      "export interface Input { n: number }\nexport const twice = (n: number): number => n * 2;",
+    "lib/units.ts": 'export enum Unit { Kilogram = "kg" }',
+    "unused.ts": "this is not { TypeScript",
+  });
+  expect((await run({ n: 21 })).result?.data).toEqual([1, 42, "kg"]);
+  expect((await run()).error?.message).toBe("Error: No number (src/index.ts, line 5)");
+});
+
+test("the run has the converted input, and says what was changed", async () => {
+  const run = await runnerOf(
+    echoSkill({ parameters: { kg: { type: "number" }, speed: { type: "string", default: "slow" } } }),
+  );
+  expect(await run({ kg: "2.5" })).toMatchObject({
+    result: { data: { kg: 2.5, speed: "slow" } },
+    adjustments: [
+      { field: "kg", change: "converted", from: "2.5" },
+      { field: "speed", change: "default" },
+    ],
+  });
+});

@@ -1,0 +1,32 @@
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import { LIMITS } from "@/lib/base/limits";
+import { id } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+import { skillReference } from "@/lib/registry/skill-id";
+
+import { requestRun } from "./request-run";
+import { resolveRun } from "./resolve-run";
+import { runView, toRunView } from "./run-view";
+import { findRun, unsafeGetRun } from "./stored-run";
+
+export const startFallback = defineMutation({
+  name: "runs.startFallback",
+  summary: "Start the skill that a failed run falls back on, as its requester. Workers call this.",
+  permission: "runs.start",
+  input: z.object({ id, skill: skillReference }),
+  output: runView,
+  target: (input) => input.id,
+  async handle({ id: parentId, skill }, context) {
+    const { tx, authorize, person } = context;
+    const { input, taskId, dryRun, depth } = await authorize(findRun(tx, parentId, person));
+    // After a worker's death the failed run is tried again, and its fallback must not be.
+    const started = await tx.run.findFirst({ where: { parentId }, select: { id: true } });
+    if (started) return { result: toRunView(await unsafeGetRun(tx, started.id)), audit: null };
+    if (depth >= LIMITS.redirects)
+      throw new Refusal("unavailable", `Fallbacks go ${LIMITS.redirects} deep at most.`);
+    const resolved = await resolveRun({ skill, input, taskId }, context);
+    return requestRun(tx, person, { ...resolved, dryRun, parentId, depth: depth + 1 });
+  },
+});

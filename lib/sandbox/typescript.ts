@@ -1,0 +1,56 @@
+// Node 20 can't run TypeScript, so each file gets a twin without its types, line for line.
+import path from "node:path";
+
+import { transform } from "sucrase";
+
+import { messageOf } from "@/lib/base/errors";
+import { decodeText } from "@/lib/base/text";
+
+const TYPESCRIPT = /(?<!\.d)\.m?ts$/i;
+const RELATIVE_IMPORT = /(?<=(?:\bfrom|\bimport\(?)\s{0,9}["'])\.\.?\/[^"'\n]*(?=["'])/g;
+
+interface File {
+  path: string;
+  executable: boolean;
+  bytes: Uint8Array;
+}
+
+/** The file that Node is given for an entrypoint. */
+export function runnableName(file: string): string {
+  return TYPESCRIPT.test(file) ? `${file}.mjs` : file;
+}
+
+export function javascriptTwins(files: File[]): File[] {
+  const sources = files.filter((file) => TYPESCRIPT.test(file.path));
+  const paths = new Set(sources.map((file) => file.path));
+  return sources.map((file) => {
+    // TypeScript lets an import name "./a.ts" as that, "./a.js", "./a" or, for an index, as its folder.
+    const redirect = (specifier: string) => {
+      const spellings = [
+        specifier,
+        specifier.replace(/js$/, "ts"),
+        `${specifier}.ts`,
+        `${specifier}/index.ts`,
+      ];
+      const found = spellings.find((each) => paths.has(path.posix.join(path.posix.dirname(file.path), each)));
+      return found ? runnableName(found) : specifier;
+    };
+    return {
+      path: runnableName(file.path),
+      executable: false,
+      bytes: Buffer.from(stripTypes(file).replace(RELATIVE_IMPORT, redirect)),
+    };
+  });
+}
+
+/** A file that doesn't parse fails the run only if it is loaded. */
+function stripTypes({ path: name, bytes }: File): string {
+  try {
+    return transform(decodeText(bytes) ?? "throw new SyntaxError('It is not UTF-8')", {
+      transforms: ["typescript"],
+      disableESTransforms: true,
+    }).code;
+  } catch (error) {
+    return `throw new SyntaxError(${JSON.stringify(`${name}: ${messageOf(error)}`)});`;
+  }
+}
