@@ -1,3 +1,5 @@
+import { text } from "node:stream/consumers";
+
 import pg from "pg";
 
 import { WITHOUT_LANDLOCK } from "@/lib/testing/command-line";
@@ -85,4 +87,29 @@ test("with no sandbox, a banner gives the cause and the remedy", async ({ instan
   await goTo(page, "Catalog");
   await link(page, "word-counter").click();
   await expect(button(page, "Run")).toBeDisabled();
+});
+
+test("a large file goes in through the form, and what the script leaves is downloaded", async ({
+  instance,
+  signInAs,
+}) => {
+  await instance.start(["serve"]);
+  const page = await signInAs("Pat", "publisher");
+  const script = 'import os, sys\nopen("大小.txt", "w").write(str(os.path.getsize(sys.argv[1])))';
+  await open(page, "/publish");
+  await drop(page, writeFolder("measure", { "SKILL.md": "Measures a file.", "scripts/measure.py": script }));
+  await expect(link(page, "default/measure@1.0.0")).toBeVisible();
+
+  await open(page, "/skills/default/measure/run");
+  await page.getByLabel("args").fill("数据.bin");
+  await page
+    .getByLabel("files")
+    .setInputFiles({ name: "数据.bin", mimeType: "text/plain", buffer: Buffer.alloc(20_000_000) });
+  await expect(page.getByText("To send: 数据.bin")).toBeVisible();
+  await button(page, "Run").click();
+  await expect(runStatus(page)).toHaveText("Succeeded");
+  const [download] = await Promise.all([page.waitForEvent("download"), link(page, "大小.txt").click()]);
+  expect(await text(await download.createReadStream())).toBe("20000000");
+  await link(page, "Edit the input").click();
+  await expect(page.getByText("To send: 数据.bin")).toBeVisible();
 });

@@ -1,11 +1,12 @@
 import type { FieldError } from "@/lib/base/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/base/json";
+import { isFileSchema } from "@/lib/bundle/file-inputs";
 import type { Parameter } from "@/lib/bundle/parameters";
 
 /** What is typed into each field of a run's form. An empty field leaves its parameter out. */
 export type Typed = Record<string, string>;
 
-export type Widget = "choice" | "number" | "text" | "lines" | "json";
+export type Widget = "choice" | "number" | "text" | "lines" | "json" | "file";
 
 export function choicesFor(schema: JsonObject): Json[] {
   if (Array.isArray(schema.enum)) return schema.enum;
@@ -13,6 +14,7 @@ export function choicesFor(schema: JsonObject): Json[] {
 }
 
 export function widgetFor(schema: JsonObject): Widget {
+  if (isFileSchema(schema) || isFileSchema(schema.items)) return "file";
   if (choicesFor(schema).length > 0) return "choice";
   if (schema.type === "number" || schema.type === "integer") return "number";
   if (schema.type === "string" || !["type", "$ref", "anyOf", "oneOf", "allOf"].some((key) => key in schema))
@@ -72,8 +74,10 @@ export function fillForm(parameters: Parameter[], input: JsonObject): Typed | nu
   );
   const reread = readForm(parameters, typed).input;
   const isOffered = ({ name, schema }: Parameter) =>
-    widgetFor(schema) !== "choice" ||
-    choicesFor(schema).some((choice) => JSON.stringify(choice) === typed[name]);
+    widgetFor(schema) === "file"
+      ? [input[name]].flat().every((file) => isObject(file) && typeof file.name === "string")
+      : widgetFor(schema) !== "choice" ||
+        choicesFor(schema).some((choice) => JSON.stringify(choice) === typed[name]);
   const isExact = Object.keys(input).every(
     (name) => JSON.stringify(reread[name]) === JSON.stringify(input[name]),
   );

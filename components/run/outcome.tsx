@@ -4,12 +4,13 @@ import { List, Section } from "@/components/ui/layout";
 import { ScrollBox } from "@/components/ui/scroll-box";
 import type { RunView } from "@/lib/runs/run-view";
 
+import { FileList } from "./file-list";
 import { Payload } from "./payload";
 
 const MAX_SENTENCE_LENGTH = 300;
 
 /** What a run gave, did and printed. Each part is there only if it has something. */
-export function Outcome({ run: { id, result, effects, log } }: { run: RunView }) {
+export function Outcome({ run: { id, result, effects, artifacts, log } }: { run: RunView }) {
   const content = result?.content;
   const hasData = result !== null && (!content || !["null", "{}"].includes(JSON.stringify(result.data)));
   return (
@@ -23,6 +24,11 @@ export function Outcome({ run: { id, result, effects, log } }: { run: RunView })
               <p className="wrap-anywhere">{revealHidden(content)}</p>
             ))}
           {hasData && <Payload value={result.data} runId={id} />}
+        </Section>
+      )}
+      {artifacts.length > 0 && (
+        <Section title="Artifacts">
+          <FileList files={artifacts} />
         </Section>
       )}
       {effects.length > 0 && (

@@ -8,9 +8,17 @@ import type { Json } from "@/lib/base/json";
 import { FORMAT_NAMES } from "@/lib/bundle/format-names";
 import type { Parameter } from "@/lib/bundle/parameters";
 
+import { FileField } from "./file-field";
 import { choicesFor, toText, widgetFor } from "./form-values";
 
-const FORMAT_HINTS = { lines: "one a line", json: "written as JSON", choice: "", number: "", text: "" };
+const FORMAT_HINTS = {
+  lines: "one a line",
+  json: "written as JSON",
+  file: "",
+  choice: "",
+  number: "",
+  text: "",
+};
 
 function choiceLabel(choice: Json): string {
   if (typeof choice === "boolean") return choice ? "Yes" : "No";
@@ -50,6 +58,15 @@ export function ParameterField({ parameter: { name, required, schema }, value, e
   return (
     <Field label={label} hint={hint} error={error}>
       {(control) => {
+        if (widget === "file")
+          return (
+            <FileField
+              control={control}
+              multiple={schema.type === "array"}
+              value={value}
+              onChange={onChange}
+            />
+          );
         if (widget === "number")
           return <input {...control} {...shared} placeholder={placeholder} autoComplete="off" />;
         if (widget === "choice") {

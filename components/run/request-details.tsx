@@ -7,6 +7,7 @@ import type { RunOptions } from "@/lib/runs/get-run-options";
 import type { RunView } from "@/lib/runs/run-view";
 import type { Action } from "@/lib/web/act";
 
+import { FileList } from "./file-list";
 import { InputFields } from "./payload";
 
 /** What was asked, and the decision if it is the reader's to make. */
@@ -32,6 +33,7 @@ export function RequestDetails({
         aside={run.token && <Badge tone="accent">Written by an agent or a program</Badge>}
       >
         <InputFields input={run.input} runId={id} />
+        {run.inputFiles.length > 0 && <FileList files={run.inputFiles} />}
         {run.adjustments.length > 0 && (
           <p className="text-xs wrap-anywhere text-muted">
             {revealHidden(run.adjustments.map(describeAdjustment).join(" "))}

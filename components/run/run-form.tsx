@@ -8,7 +8,7 @@ import { errorAt, Field, FormProblem } from "@/components/ui/field";
 import { submitWith, useAction } from "@/components/ui/use-action";
 import { describeFields, type FieldError } from "@/lib/base/errors";
 import { type JsonObject, jsonSize } from "@/lib/base/json";
-import { LIMITS, tooLarge } from "@/lib/base/limits";
+import { LIMITS } from "@/lib/base/limits";
 import type { Problem } from "@/lib/base/problem";
 import { exampleInput, listParameters } from "@/lib/bundle/parameters";
 import type { startRun } from "@/lib/runs/start-run";
@@ -41,6 +41,13 @@ function problemOf(errors: FieldError[]): Problem | null {
   };
 }
 
+/** For large files. A server action buffers before it authorizes, so what it takes is kept small. */
+const startOverRest: Props["start"] = async (request) => {
+  const response = await fetch("/api/v1/runs", { method: "POST", body: JSON.stringify(request) });
+  const answer = (await response.json()) as never;
+  return response.ok ? { ok: true, value: answer } : { ok: false, problem: answer };
+};
+
 export function RunForm({ skill, inputSchema, initialInput, approvalNotice, start }: Props) {
   const router = useRouter();
   const parameters = listParameters(inputSchema);
@@ -51,15 +58,14 @@ export function RunForm({ skill, inputSchema, initialInput, approvalNotice, star
   };
   const [draft, setDraft] = useState(() => toDraft(initialInput));
   const [ownProblem, setOwnProblem] = useState<Problem | null>(null);
-  const { call, pending, problem: serverProblem } = useAction(start, (run) => router.push(`/runs/${run.id}`));
+  const send: typeof start = (request) =>
+    (jsonSize(request.input ?? {}) > LIMITS.runInputBytes ? startOverRest : start)(request);
+  const { call, pending, problem: serverProblem } = useAction(send, (run) => router.push(`/runs/${run.id}`));
   const problem = ownProblem ?? serverProblem;
 
   function withInput(proceed: (input: JsonObject) => void) {
     const { input, errors } =
       draft.view === "form" ? readForm(parameters, draft.typed) : readJson(draft.text);
-    // Far past the limit, the server would drop the request without a word.
-    if (jsonSize(input) > LIMITS.runInputBytes)
-      errors.push({ field: "", message: tooLarge("The input", LIMITS.runInputBytes).message });
     setOwnProblem(problemOf(errors));
     if (errors.length === 0) proceed(input);
   }

@@ -13,6 +13,8 @@ export const LIMITS = {
   uploadUnpackedBytes: 1000 * MB,
   uploadFiles: 200_000,
   runInputBytes: 10 * MB,
+  runInputFileBytes: 50 * MB,
+  runFiles: 1000,
   runResultBytes: MB,
   runLogBytes: MB,
   runFileBytes: 100 * MB,

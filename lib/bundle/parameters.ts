@@ -53,7 +53,10 @@ function withUsualWords(given: Json): JsonObject {
   );
   if (typeof schema.type === "string") {
     const type = schema.type.normalize("NFKC").trim().toLowerCase();
-    schema.type = TYPE_NAMES.get(type) ?? type;
+    Object.assign(
+      schema,
+      type === "file" ? { type: "string", format: "file" } : { type: TYPE_NAMES.get(type) ?? type },
+    );
   }
   if (typeof schema.required === "string") schema.required = toFlag(schema.required);
   if (schema.type === "boolean" && typeof schema.default === "string")

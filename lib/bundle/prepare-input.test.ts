@@ -19,7 +19,7 @@ test.each<[JsonObject, Json, Json]>([
   [SPEED, "加急", "Express"],
   [SPEED, "ＥＸＰＲＥＳＳ", "Express"],
 ])("for %j, %j is %j, and the run is told", (spec, from, field) => {
-  expect(prepare(spec, from)).toEqual({
+  expect(prepare(spec, from)).toMatchObject({
     input: { field },
     adjustments: [{ field: "field", change: "converted", from }],
   });
@@ -32,7 +32,7 @@ test.each<[JsonObject, Json]>([
   [{}, null],
   [{ enum: ["mb", "MB"] }, "MB"],
 ])("for %j, %j is left as it is", (spec, field) => {
-  expect(prepare(spec, field)).toEqual({ input: { field }, adjustments: [] });
+  expect(prepare(spec, field)).toMatchObject({ input: { field }, adjustments: [] });
 });
 
 test.each<[JsonObject, Json, string]>([
@@ -55,7 +55,7 @@ test("a null leaves an optional field to its default, at any depth, and is refus
     properties: { count: { type: "integer" }, unit: { type: "string", default: "kg" } },
   };
   const sent = [{ count: "2", unit: null }];
-  expect(prepare({ type: "array", items: row }, sent)).toEqual({
+  expect(prepare({ type: "array", items: row }, sent)).toMatchObject({
     input: { field: [{ count: 2, unit: "kg" }] },
     adjustments: [
       { field: "field.0.count", change: "converted", from: "2" },

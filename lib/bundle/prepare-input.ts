@@ -3,6 +3,8 @@ import { invalidInput } from "@/lib/base/errors";
 import { isObject, type Json, type JsonObject, jsonSize } from "@/lib/base/json";
 import { LIMITS, tooLarge } from "@/lib/base/limits";
 
+import { type FileReference, isFileSchema, mapFiles } from "./file-inputs";
+import { receiveFiles } from "./receive-files";
 import { validateAgainst } from "./schema";
 
 const MAX_ADJUSTMENTS = 100;
@@ -21,10 +23,13 @@ export interface Adjustment {
 export interface PreparedInput {
   input: JsonObject;
   adjustments: Adjustment[];
+  /** The bytes of the files that were sent, by hash. */
+  contents: Map<string, Uint8Array>;
 }
 
 /** The final input, converted, checked, and with its defaults. It throws a refusal that names each field at fault. */
-export function prepareInput(schema: JsonObject, given: JsonObject): PreparedInput {
+export function prepareInput(schema: JsonObject, sent: JsonObject): PreparedInput {
+  const { input: given, contents } = receiveFiles(schema, sent);
   if (jsonSize(given) > LIMITS.runInputBytes) throw tooLarge("The input", LIMITS.runInputBytes);
   const adjustments: Adjustment[] = [];
   const note = (path: string[], adjustment: Omit<Adjustment, "field">) => {
@@ -32,7 +37,7 @@ export function prepareInput(schema: JsonObject, given: JsonObject): PreparedInp
   };
 
   function adjust(spec: Json | undefined, value: Json, path: string[]): Json {
-    if (!isObject(spec) || value === null) return value;
+    if (!isObject(spec) || value === null || isFileSchema(spec)) return value;
     if (Array.isArray(value))
       return value.map((item, index) =>
         adjust(spec.prefixItems ? undefined : spec.items, item, [...path, String(index)]),
@@ -58,11 +63,19 @@ export function prepareInput(schema: JsonObject, given: JsonObject): PreparedInp
     return Object.fromEntries(fields);
   }
 
-  // A copy, since checking fills in the defaults.
-  const input = adjustFields(schema, structuredClone(given), []);
-  const errors = validateAgainst(schema, input);
+  // The schema speaks of paths, so it is those that are checked. Checking also fills in the defaults, on this copy.
+  const files = new Map<string, Json>();
+  const checked = mapFiles(schema, adjustFields(schema, structuredClone(given), []), (file, field) => {
+    files.set(field, file);
+    return (file as FileReference).name;
+  });
+  const errors = validateAgainst(schema, checked);
+  const input = mapFiles(schema, checked, (_, field) => {
+    if (!files.has(field)) errors.push({ field, message: "is a file, which can have no default" });
+    return files.get(field) ?? null;
+  }) as JsonObject;
   if (errors.length > 0) throw invalidInput(errors);
-  return { input, adjustments };
+  return { input, adjustments, contents };
 }
 
 function refusesNull(spec: Json | undefined): boolean {

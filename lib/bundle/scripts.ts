@@ -1,4 +1,4 @@
-// Most real skills have scripts and no manifest. Such a skill is run as {script, args, stdin}.
+// Most real skills have scripts and no manifest. Such a skill is run as {script, args, stdin, files}.
 import type { JsonObject } from "@/lib/base/json";
 
 import { type Executor, languageOf } from "./executor";
@@ -24,6 +24,11 @@ export function scriptInputSchema(scripts: string[]): JsonObject {
       },
       args: { type: "array", description: "Its arguments", items: { type: "string" }, maxItems: 1000 },
       stdin: { type: "string", description: "Its standard input" },
+      files: {
+        type: "array",
+        description: "Put in its working folder, under their own names",
+        items: { type: "string", format: "file" },
+      },
     },
     required: other ? ["script"] : [],
     additionalProperties: false,

@@ -1,9 +1,10 @@
-// Runs a skill from the disk in the same sandbox, with no server. Its effects are recorded and never performed.
-import { Refusal, SetupError } from "@/lib/base/errors";
+import { invalidInput, Refusal, SetupError } from "@/lib/base/errors";
 import type { Json, JsonObject } from "@/lib/base/json";
 import { withScratch } from "@/lib/base/scratch";
 import { readSettings } from "@/lib/base/settings";
 import { languageOf } from "@/lib/bundle/executor";
+// Runs a skill from the disk in the same sandbox, with no server. Its effects are recorded and never performed.
+import { mapFiles } from "@/lib/bundle/file-inputs";
 import { prepareInput } from "@/lib/bundle/prepare-input";
 import { type Bundle, readBundle } from "@/lib/bundle/read-bundle";
 import { executorFor } from "@/lib/bundle/scripts";
@@ -12,6 +13,7 @@ import { makeAttempts } from "@/lib/runs/attempts";
 import { readInboxMessage } from "@/lib/runs/inbox-message";
 import { saying } from "@/lib/runs/result";
 import type { RunView } from "@/lib/runs/run-view";
+import type { RunFile } from "@/lib/sandbox/artifacts";
 import type { CapabilityHost } from "@/lib/sandbox/broker";
 import { RunLog } from "@/lib/sandbox/run-log";
 import { type SandboxReport, testSandbox } from "@/lib/sandbox/self-test";
@@ -23,6 +25,7 @@ export type LocalRun = Pick<
   "status" | "result" | "error" | "input" | "adjustments" | "attempts" | "log"
 > & {
   effects: Omit<RunView["effects"][number], "at">[];
+  artifacts: { name: string; size: number; path?: string }[];
 };
 
 /** Hears of each step as it ends. */
@@ -41,14 +44,27 @@ export function readLocalSkill(given: string): Promise<Bundle> {
   });
 }
 
+interface Surroundings {
+  /** Here a file may be given by its path. */
+  readFile: (path: string) => Uint8Array | undefined;
+  keep?: (artifact: RunFile) => void;
+  trace?: Trace;
+}
+
 let sandbox: Promise<SandboxReport> | undefined;
 
 export async function runLocally(
   { manifest, files, risk }: Bundle,
   given: JsonObject,
-  trace: Trace = () => {},
+  { readFile, keep, trace = () => {} }: Surroundings,
 ): Promise<LocalRun> {
-  const { input, adjustments } = prepareInput(manifest.inputSchema, given);
+  const sent = mapFiles(manifest.inputSchema, given, (file, field) => {
+    if (typeof file !== "string") return file;
+    const bytes = readFile(file);
+    if (!bytes) throw invalidInput([{ field, message: `there is no file ${file}` }]);
+    return { name: file, base64: Buffer.from(bytes).toString("base64") };
+  });
+  const { input, adjustments, contents } = prepareInput(manifest.inputSchema, sent as JsonObject);
   trace("Checked the input", { input, adjustments });
   const executor = executorFor(manifest, input);
   const language = executor && languageOf(executor.file);
@@ -74,11 +90,16 @@ export async function runLocally(
     recordDenial: async (capability) => trace(`Refused ${capability}`),
   };
   let attempts = 1;
-  const { setback, ...conclusion } = await makeAttempts({
+  const {
+    setback,
+    artifacts: left,
+    ...conclusion
+  } = await makeAttempts({
     manifest,
     files,
     risk,
     input,
+    contents,
     host,
     log,
     signal: new AbortController().signal,
@@ -93,5 +114,7 @@ export async function runLocally(
     setback && message
       ? { status: "degraded" as const, result: saying(message), error: setback }
       : conclusion;
-  return { ...ending, input, adjustments, attempts, effects, log: log.toString() };
+  for (const artifact of left) keep?.(artifact);
+  const artifacts = left.map(({ path, bytes }) => ({ name: path, size: bytes.length }));
+  return { ...ending, artifacts, input, adjustments, attempts, effects, log: log.toString() };
 }

@@ -1,4 +1,6 @@
-import { existsSync } from "node:fs";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
 
 import { messageOf, Refusal } from "@/lib/base/errors";
 import { isObject, type JsonObject } from "@/lib/base/json";
@@ -22,7 +24,7 @@ export async function run(
 ): Promise<void> {
   const input = readInput(typed);
   const trace = debug ? traceToStandardError() : undefined;
-  const isPath = existsSync(target) || /^[./~]/.test(target);
+  const isPath = fs.existsSync(target) || /^[./~]/.test(target);
   const ended = await (isPath
     ? runHere(target, input, trace)
     : runOnServer({ skill: target, input, dryRun }, trace));
@@ -55,7 +57,22 @@ async function runHere(folder: string, input: JsonObject, trace?: Trace): Promis
     risk: bundle.risk,
     granted: bundle.manifest.grants.capabilities,
   });
-  return runLocally(bundle, input, trace);
+  // A new folder, so that an artifact overwrites nothing.
+  let kept = "";
+  const ended = await runLocally(bundle, input, {
+    trace,
+    readFile: (file) =>
+      fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file) : undefined,
+    keep(artifact) {
+      kept ||= fs.mkdtempSync(path.join(os.tmpdir(), "skillyard-artifacts-"));
+      fs.mkdirSync(path.dirname(path.join(kept, artifact.path)), { recursive: true });
+      fs.writeFileSync(path.join(kept, artifact.path), artifact.bytes);
+    },
+  });
+  return {
+    ...ended,
+    artifacts: ended.artifacts.map((artifact) => ({ ...artifact, path: path.join(kept, artifact.name) })),
+  };
 }
 
 async function runOnServer(request: object, trace?: Trace): Promise<RunView> {
@@ -93,6 +110,9 @@ function describe(ended: LocalRun | RunView): string {
     ...effects.map(
       ({ capability, target, performed }) =>
         `${performed ? "Performed" : "Would perform"} ${capability} to ${target}`,
+    ),
+    ...ended.artifacts.map(
+      (file) => `Left ${file.name}: ${"url" in file ? readSettings().url + file.url : file.path}`,
     ),
     result?.content,
     result && !["null", "{}"].includes(JSON.stringify(result.data)) && JSON.stringify(result.data, null, 2),

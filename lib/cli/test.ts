@@ -14,10 +14,11 @@ export async function test(folder: string, output: OutputOptions): Promise<void>
       `${folder} has no cases. Add tests/cases.yaml, a list of {name, input, expect}.`,
     );
 
+  const readFile = (path: string) => bundle.files.find((file) => file.path === path)?.bytes;
   const results = [];
   for (const { file, name, input, expect } of cases) {
     // So that a case can expect its input to be refused.
-    const run = await runLocally(bundle, input).catch((error: unknown) => {
+    const run = await runLocally(bundle, input, { readFile }).catch((error: unknown) => {
       if (!(error instanceof Refusal) || error.code !== "invalid_input") throw error;
       return { status: "failed", error: { code: error.code, message: error.message } };
     });

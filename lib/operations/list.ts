@@ -52,6 +52,7 @@ import { yankVersion } from "@/lib/registry/yank-version";
 import { cancelRun } from "@/lib/runs/cancel-run";
 import { decideRun } from "@/lib/runs/decide-run";
 import { getRun } from "@/lib/runs/get-run";
+import { getRunFile } from "@/lib/runs/get-run-file";
 import { getRunOptions } from "@/lib/runs/get-run-options";
 import { getSandboxHealth } from "@/lib/runs/get-sandbox-health";
 import { getStartOptions } from "@/lib/runs/get-start-options";
@@ -126,6 +127,7 @@ export const OPERATIONS: Operation[] = [
   updateSource,
   cancelRun,
   decideRun,
+  getRunFile,
   getRunOptions,
   getRun,
   getSandboxHealth,

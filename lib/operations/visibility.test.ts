@@ -80,6 +80,7 @@ function callsAt({ namespace, run: id, invitation, source }: Place): Record<stri
     "reviews.getGate": { skill },
     "runs.getStartOptions": { skill },
     "runs.get": { id },
+    "runs.getFile": { id, number: "1" },
     "runs.getOptions": { id },
     "runs.start": { skill },
     "runs.repeat": { id },

@@ -1,3 +1,5 @@
+import contentDisposition from "content-disposition";
+
 import { toProblem } from "@/lib/base/problem";
 import { execute } from "@/lib/kernel/execute";
 import type { Context } from "@/lib/kernel/operation";
@@ -37,6 +39,6 @@ function toResponse(result: unknown): Response {
   if (result instanceof Response) return result;
   if (!(result instanceof File)) return Response.json(result, { headers: NO_STORE });
   return new Response(result, {
-    headers: { ...NO_STORE, "content-disposition": `attachment; filename="${result.name}"` },
+    headers: { ...NO_STORE, "content-disposition": contentDisposition(result.name) },
   });
 }

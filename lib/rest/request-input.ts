@@ -1,12 +1,13 @@
 import { messageOf, Refusal } from "@/lib/base/errors";
 import { isObject } from "@/lib/base/json";
-import { LIMITS, tooLarge } from "@/lib/base/limits";
+import { formatBytes, LIMITS, tooLarge } from "@/lib/base/limits";
 import { readUpTo } from "@/lib/base/streams";
 import { decodeText } from "@/lib/base/text";
 import type { Operation } from "@/lib/kernel/operation";
 
-// A client may write each character of a run's input as a six-byte escape. The operation has the exact limit.
-const MAX_JSON_BYTES = 3 * LIMITS.runInputBytes;
+// A client may write each character of a run's input as a six-byte escape, and its files are in base64. The
+// operation has the exact limits.
+const MAX_JSON_BYTES = 3 * LIMITS.runInputBytes + 1.4 * LIMITS.runInputFileBytes;
 
 /** Gathers an operation's input from the query string, the body and the headers. */
 export async function inputOfRequest(
@@ -31,7 +32,10 @@ async function readJsonBody({ body }: Request): Promise<object> {
   if (!body) return {};
   const bytes = await readUpTo(MAX_JSON_BYTES, body, "The request").catch((error: unknown) => {
     throw error instanceof Refusal && error.code === "too_large"
-      ? tooLarge("The input", LIMITS.runInputBytes)
+      ? new Refusal(
+          "too_large",
+          `The request is too large. A run's input may have ${formatBytes(LIMITS.runInputBytes)}, and its files ${formatBytes(LIMITS.runInputFileBytes)}.`,
+        )
       : error;
   });
   const text = decodeText(new Uint8Array(bytes));

@@ -1,14 +1,16 @@
-// A run's attempts. It needs no database, so that a local run retries just as the server's would.
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { withinDeadline } from "@/lib/base/deadline";
 import { messageOf } from "@/lib/base/errors";
 import { isObject, type JsonObject } from "@/lib/base/json";
 import { renderValue } from "@/lib/base/template";
+// A run's attempts. It needs no database, so that a local run retries just as the server's would.
+import { placeFiles } from "@/lib/bundle/file-inputs";
 import type { Manifest } from "@/lib/bundle/manifest";
 import { prepareInput } from "@/lib/bundle/prepare-input";
 import type { Risk } from "@/lib/bundle/risk";
 import { executorFor } from "@/lib/bundle/scripts";
+import type { RunFile } from "@/lib/sandbox/artifacts";
 import { type Failure, failure, type FailureCode } from "@/lib/sandbox/failure";
 import { runInSandbox, type SandboxRun } from "@/lib/sandbox/run-in-sandbox";
 
@@ -22,6 +24,8 @@ const MAY_PASS: FailureCode[] = ["skill_error", "timeout", "invalid_output", "em
 export interface Job extends Pick<SandboxRun, "files" | "input" | "host" | "log" | "signal"> {
   manifest: Manifest;
   risk: Risk;
+  /** The bytes of the input's files, by hash. */
+  contents: Map<string, Uint8Array>;
   /** From 1. It is more where a worker died during an earlier one. */
   firstAttempt: number;
   hadEffect: () => Promise<boolean>;
@@ -31,6 +35,7 @@ export interface Job extends Pick<SandboxRun, "files" | "input" | "host" | "log"
 export interface Attempted extends Conclusion {
   /** What a fallback would stand in for. Null after a success, and after an effect. */
   setback: Failure | null;
+  artifacts: RunFile[];
 }
 
 export async function makeAttempts(job: Job): Promise<Attempted> {
@@ -38,16 +43,16 @@ export async function makeAttempts(job: Job): Promise<Attempted> {
   // What an approver saw is what runs, so at high risk the input never changes.
   const retry = manifest.retry && (job.risk === "high" ? { onEmpty: false, input: null } : manifest.retry);
   for (let attempt = job.firstAttempt, { input } = job; ; attempt++) {
-    const outcome = await runInSandbox({
+    const { artifacts, ...outcome } = await runInSandbox({
       ...job,
-      input,
+      ...withFiles(input, job),
       executor: executorFor(manifest, input)!,
       capabilities: manifest.grants.capabilities,
     });
-    const conclusion = conclude(outcome, manifest.returns);
+    const conclusion = { ...conclude(outcome, manifest.returns), artifacts };
     const setback =
       conclusion.error ??
-      (retry?.onEmpty && isEmpty(conclusion.result)
+      (retry?.onEmpty && artifacts.length === 0 && isEmpty(conclusion.result)
         ? failure("empty_result", "The skill found nothing.")
         : null);
     if (!setback || (await job.hadEffect())) return { ...conclusion, setback: null };
@@ -62,6 +67,16 @@ export async function makeAttempts(job: Job): Promise<Attempted> {
     if (retry.input) input = adjustInput(retry.input, input, job);
     await job.onRetry(input);
   }
+}
+
+function withFiles(given: JsonObject, { manifest, contents }: Job): Pick<SandboxRun, "input" | "inputFiles"> {
+  const { input, placed } = placeFiles(manifest.inputSchema, given);
+  const inputFiles = Array.from(placed, ([path, { sha256 }]) => {
+    const bytes = contents.get(sha256);
+    if (!bytes) throw new Error("A file of the input is not the one that was sent");
+    return { path, bytes };
+  });
+  return { input, inputFiles };
 }
 
 function isEmpty(result: RunResult | null): boolean {

@@ -10,12 +10,14 @@ import type { SandboxRun } from "@/lib/sandbox/run-in-sandbox";
 import { approvalDigest } from "./approval-rule";
 import { finishRun } from "./finish-run";
 import { type Lease, LEASE_MS } from "./lease";
+import { loadInputFiles } from "./run-files";
 import { needsApproval, runnerObstacle, versionObstacle } from "./start-rule";
 import { lockRun, moveRun, type StoredRun, unsafeGetRun } from "./stored-run";
 
 export interface Claim {
   run: StoredRun;
   files: SandboxRun["files"];
+  contents: Map<string, Uint8Array>;
   lease: Lease;
 }
 
@@ -48,7 +50,12 @@ export function claimRun(runId: string): Promise<Claim | null> {
       leaseUntil,
       attempts: { increment: 1 },
     });
-    return { run, files, lease };
+    return {
+      run,
+      files,
+      lease,
+      contents: run.files.length > 0 ? await loadInputFiles(tx, runId) : new Map(),
+    };
   });
 }
 

@@ -44,7 +44,7 @@ export async function executeRun(runId: string, shutdown: AbortSignal): Promise<
 
 /** Null if it was stopped from outside. */
 async function runSkill(
-  { run, files, lease }: Claim,
+  { run, files, contents, lease }: Claim,
   log: RunLog,
   signal: AbortSignal,
 ): Promise<Ending | null> {
@@ -53,6 +53,7 @@ async function runSkill(
       manifest: manifestOf(run.version),
       risk: effectiveRisk(run.version, run.version.skill),
       files,
+      contents,
       input: run.input,
       host: capabilityHost(run, lease),
       log,

@@ -2,9 +2,11 @@ import { digestOf } from "@/lib/base/digest";
 import type { Transaction } from "@/lib/infra/database";
 import { SKILLYARD } from "@/lib/kernel/actor";
 import { recordAudit } from "@/lib/kernel/audit";
+import type { RunFile } from "@/lib/sandbox/artifacts";
 import type { Failure } from "@/lib/sandbox/failure";
 
 import type { FallbackUsed, RunResult } from "./result";
+import { storeArtifacts } from "./run-files";
 import type { RunStatus } from "./status";
 import { auditScopeOf, moveRun, type StoredRun } from "./stored-run";
 
@@ -13,6 +15,7 @@ export interface Ending {
   error: Failure | null;
   result?: RunResult | null;
   fallback?: FallbackUsed;
+  artifacts?: RunFile[];
   log?: string;
 }
 
@@ -20,8 +23,9 @@ export interface Ending {
 export async function finishRun(
   tx: Transaction,
   run: StoredRun,
-  { status, error, result, fallback, log }: Ending,
+  { status, error, result, fallback, artifacts = [], log }: Ending,
 ): Promise<void> {
+  await storeArtifacts(tx, run.id, artifacts);
   await moveRun(tx, run.id, status, {
     result: result && JSON.stringify(result),
     error: error && JSON.stringify(error),

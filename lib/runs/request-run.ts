@@ -11,6 +11,7 @@ import { manifestOf, type StoredVersion } from "@/lib/registry/versions";
 
 import { approvalDigest } from "./approval-rule";
 import { queueRun } from "./queue-run";
+import { storeInputFiles } from "./run-files";
 import { toRunView } from "./run-view";
 import { needsApproval, startObstacle } from "./start-rule";
 import { unsafeGetRun } from "./stored-run";
@@ -21,6 +22,8 @@ export interface RunRequest {
   version: StoredVersion;
   pinned: boolean;
   input: JsonObject;
+  /** The bytes of files that `input` only refers to, since a deprecated skill's schema took them in. */
+  sentFiles?: Map<string, Uint8Array>;
   dryRun: boolean;
   taskId?: string | null;
   redirectedFrom?: string | null;
@@ -32,11 +35,15 @@ export interface RunRequest {
 }
 
 /** Makes a run, queued or waiting for approval, for a mutation to return. */
-export async function requestRun(tx: Transaction, requester: Person, { version, ...request }: RunRequest) {
+export async function requestRun(
+  tx: Transaction,
+  requester: Person,
+  { version, sentFiles, ...request }: RunRequest,
+) {
   const obstacle = await startObstacle(tx, requester, version, request.pinned, request.input);
   if (obstacle) throw obstacle;
   const { inputSchema, grants, approval } = manifestOf(version);
-  const { input, adjustments } = prepareInput(inputSchema, request.input);
+  const { input, adjustments, contents } = prepareInput(inputSchema, request.input);
   const inputDigest = digestOf(input);
 
   const id = newId("run");
@@ -54,6 +61,12 @@ export async function requestRun(tx: Transaction, requester: Person, { version, 
       requesterId: requester.id,
       tokenId: requester.token?.id,
     },
+  });
+  await storeInputFiles(tx, requester, {
+    runId: id,
+    schema: inputSchema,
+    input,
+    contents: new Map([...contents, ...(sentFiles ?? [])]),
   });
   if (status === "queued") {
     await queueRun(tx, { id, version, input });

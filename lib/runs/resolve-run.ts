@@ -31,6 +31,7 @@ export async function resolveRun(
   { tx, authorize, person }: Context & { tx: Transaction },
 ): Promise<Resolved> {
   const [askedId = ""] = skill.split("@");
+  const sentFiles = new Map<string, Uint8Array>();
   for (let reference = skill, hops = 0; hops <= LIMITS.redirects; hops++) {
     const [skillId = "", selector] = reference.split("@");
     // So that a rollback can't pass between reading the live version and pinning it.
@@ -47,6 +48,7 @@ export async function resolveRun(
     const resolved = (version: StoredVersion): Resolved => ({
       version,
       input,
+      sentFiles,
       taskId,
       pinned: selector !== undefined,
       redirectedFrom: hops > 0 ? askedId : null,
@@ -57,11 +59,11 @@ export async function resolveRun(
     const { replacementId, replacementInput } = named.skill;
     // Whoever names a version wants that very one.
     if (replacementId && !isExact) {
-      if (replacementInput)
-        input = mapInput(
-          JSON.parse(replacementInput) as JsonObject,
-          prepareInput(manifestOf(named).inputSchema, input).input,
-        );
+      if (replacementInput) {
+        const old = prepareInput(manifestOf(named).inputSchema, input);
+        for (const [hash, bytes] of old.contents) sentFiles.set(hash, bytes);
+        input = mapInput(JSON.parse(replacementInput) as JsonObject, old.input);
+      }
       reference = replacementId;
       continue;
     }

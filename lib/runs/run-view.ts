@@ -30,6 +30,8 @@ export const runSummary = z.object({
   finishedAt: z.date().nullable(),
 });
 
+const fileView = z.object({ name: z.string(), size: z.number(), sha256: z.string(), url: z.string() });
+
 export const runView = runSummary.extend({
   risk,
   taskId: z.string().nullable(),
@@ -60,8 +62,9 @@ export const runView = runSummary.extend({
   effects: z.array(
     z.object({ capability: z.string(), target: z.string(), performed: z.boolean(), at: z.date() }),
   ),
-  // Part of every run's public shape. A run keeps no files and has no steps.
-  artifacts: z.tuple([]).default([]),
+  inputFiles: z.array(fileView),
+  artifacts: z.array(fileView),
+  // Part of every run's public shape. No run has steps.
   steps: z.tuple([]).default([]),
 });
 
@@ -77,7 +80,20 @@ export function toRunView(run: StoredRun): z.input<typeof runView> {
     risk: effectiveRisk(run.version, run.version.skill),
     token: run.token?.name ?? null,
     notice: noticeOf(run),
+    inputFiles: filesOf(run, "input"),
+    artifacts: filesOf(run, "artifact"),
   };
+}
+
+function filesOf(run: StoredRun, kind: "input" | "artifact"): z.input<typeof fileView>[] {
+  return run.files
+    .filter((file) => file.kind === kind)
+    .map(({ id, path, size, hash }) => ({
+      name: path,
+      size,
+      sha256: hash,
+      url: `/api/v1/runs/${run.id}/files/${id}`,
+    }));
 }
 
 function noticeOf({ redirectedFrom, skillId, version }: StoredRun): string | null {

@@ -18,6 +18,7 @@ const withDetails = {
     token: { select: { name: true } },
     approval: { include: { decider: person } },
     effects: { orderBy: { id: "asc" } },
+    files: { orderBy: { id: "asc" } },
   },
 } as const;
 

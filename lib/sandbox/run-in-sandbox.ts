@@ -9,6 +9,7 @@ import { logFault } from "@/lib/base/log";
 import { renderText } from "@/lib/base/template";
 import { type Executor, languageOf } from "@/lib/bundle/executor";
 
+import { collectArtifacts, type RunFile } from "./artifacts";
 import { type CapabilityHost, resultTooLarge, serveBroker } from "./broker";
 import { type Failure, failure } from "./failure";
 import { type Interpreter, locateInterpreter, RUNTIME_FOLDER } from "./interpreters";
@@ -37,6 +38,8 @@ export interface SandboxRun {
   files: { path: string; executable: boolean; bytes: Uint8Array }[];
   executor: Executor;
   input: JsonObject;
+  /** Put in its working folder before it starts. */
+  inputFiles?: RunFile[];
   capabilities: string[];
   host: CapabilityHost;
   log: RunLog;
@@ -48,13 +51,17 @@ export interface SandboxRun {
 export type SandboxOutcome = { value: Json } | { text: string } | { failure: Failure };
 
 /** Runs a skill's entrypoint once, in a fresh jail and a folder that is removed afterwards. */
-export async function runInSandbox(run: SandboxRun): Promise<SandboxOutcome> {
+export async function runInSandbox(run: SandboxRun): Promise<SandboxOutcome & { artifacts: RunFile[] }> {
   const language = languageOf(run.executor.file);
   if (!language) throw new Error(`No interpreter runs ${run.executor.file}`);
   const interpreter = await locateInterpreter(language);
   const root = await fs.mkdtemp(path.join(await fs.realpath(os.tmpdir()), "skillyard-run-"));
   try {
-    return await runInFolder(root, interpreter, run);
+    const outcome = await runInFolder(root, interpreter, run);
+    const left = await collectArtifacts(path.join(root, "work"), run.inputFiles ?? [], run.log);
+    return Array.isArray(left)
+      ? { ...outcome, artifacts: left }
+      : { failure: "failure" in outcome ? outcome.failure : left, artifacts: [] };
   } finally {
     await fs.rm(root, { recursive: true, force: true }).catch((error: unknown) => logFault(error));
   }
@@ -63,15 +70,14 @@ export async function runInSandbox(run: SandboxRun): Promise<SandboxOutcome> {
 async function runInFolder(root: string, interpreter: Interpreter, run: SandboxRun): Promise<SandboxOutcome> {
   const { executor, input, capabilities } = run;
   const [skillFolder, workFolder] = [path.join(root, "skill"), path.join(root, "work")];
-  await fs.mkdir(workFolder);
+  // Apart from the working folder, so that caches and temporary files are not taken for artifacts.
+  const homeFolder = path.join(root, "home");
+  for (const folder of [workFolder, homeFolder]) await fs.mkdir(folder);
   // Node looks upwards for a package.json, and fails on one that it may not read.
   await fs.writeFile(path.join(root, "package.json"), "{}");
   const twins = languageOf(executor.file) === "javascript" ? javascriptTwins(run.files) : [];
-  for (const file of [...run.files, ...twins]) {
-    const location = path.join(skillFolder, file.path);
-    await fs.mkdir(path.dirname(location), { recursive: true });
-    await fs.writeFile(location, file.bytes, { mode: file.executable ? 0o755 : 0o644 });
-  }
+  await writeFiles(skillFolder, [...run.files, ...twins]);
+  await writeFiles(workFolder, run.inputFiles ?? []);
 
   const fill = (template: string) => withinDeadline(() => renderText(template, { input }));
   const args = executor.args.map(fill);
@@ -94,8 +100,8 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
       command: interpreter.command(skillFolder, executor, args),
       environment: {
         ...interpreter.environment,
-        HOME: workFolder,
-        TMPDIR: workFolder,
+        HOME: homeFolder,
+        TMPDIR: homeFolder,
         LANG: "C.UTF-8",
         PATH: PROGRAM_FOLDERS.join(":"),
       },
@@ -106,7 +112,7 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
         ...SYSTEM_READABLE,
         ...(maySpawn ? PROGRAM_FOLDERS : []),
       ],
-      writable: [workFolder, "/dev/null"],
+      writable: [workFolder, homeFolder, "/dev/null"],
       maySpawn,
       // The supervisor's timeout comes first. This one holds if the supervisor is gone.
       cpuSeconds: Math.ceil(executor.timeoutSeconds + 1) * os.availableParallelism(),
@@ -118,6 +124,14 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
   return "value" in outcome && jsonSize(outcome.value) > LIMITS.runResultBytes
     ? { failure: resultTooLarge() }
     : outcome;
+}
+
+async function writeFiles(folder: string, files: (RunFile & { executable?: boolean })[]): Promise<void> {
+  for (const file of files) {
+    const location = path.join(folder, file.path);
+    await fs.mkdir(path.dirname(location), { recursive: true });
+    await fs.writeFile(location, file.bytes, { mode: file.executable ? 0o755 : 0o644 });
+  }
 }
 
 function toOutcome(

@@ -17,7 +17,7 @@ export async function jailed(
 ): Promise<any> {
   const log = rest.log ?? new RunLog();
   const unexpected = () => Promise.reject(new Error("The test expected no capability call"));
-  const outcome = await runInSandbox({
+  const { artifacts: _, ...outcome } = await runInSandbox({
     files: Object.entries({ [file]: code, ...files }).map(([path, text]) => ({
       path,
       executable: false,

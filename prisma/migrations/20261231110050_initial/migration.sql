@@ -17,6 +17,9 @@ CREATE TYPE "SourceKind" AS ENUM ('git', 'folder');
 CREATE TYPE "RunStatus" AS ENUM ('waiting_approval', 'queued', 'running', 'succeeded', 'degraded', 'failed', 'timed_out', 'lost', 'rejected', 'expired', 'cancelled');
 
 -- CreateEnum
+CREATE TYPE "RunFileKind" AS ENUM ('input', 'artifact');
+
+-- CreateEnum
 CREATE TYPE "Decision" AS ENUM ('approve', 'reject');
 
 -- CreateTable
@@ -268,6 +271,18 @@ CREATE TABLE "runs" (
 );
 
 -- CreateTable
+CREATE TABLE "run_files" (
+    "id" BIGSERIAL NOT NULL,
+    "run_id" TEXT NOT NULL,
+    "kind" "RunFileKind" NOT NULL,
+    "path" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "size" INTEGER NOT NULL,
+
+    CONSTRAINT "run_files_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "approvals" (
     "run_id" TEXT NOT NULL,
     "digest" TEXT NOT NULL,
@@ -407,6 +422,12 @@ CREATE INDEX "runs_version_id_finished_at_idx" ON "runs"("version_id", "finished
 CREATE UNIQUE INDEX "runs_requester_id_idempotency_key_key" ON "runs"("requester_id", "idempotency_key");
 
 -- CreateIndex
+CREATE INDEX "run_files_run_id_idx" ON "run_files"("run_id");
+
+-- CreateIndex
+CREATE INDEX "run_files_hash_idx" ON "run_files"("hash");
+
+-- CreateIndex
 CREATE INDEX "effects_run_id_idx" ON "effects"("run_id");
 
 -- CreateIndex
@@ -510,6 +531,12 @@ ALTER TABLE "runs" ADD CONSTRAINT "runs_requester_id_fkey" FOREIGN KEY ("request
 
 -- AddForeignKey
 ALTER TABLE "runs" ADD CONSTRAINT "runs_token_id_fkey" FOREIGN KEY ("token_id") REFERENCES "api_tokens"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "run_files" ADD CONSTRAINT "run_files_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "run_files" ADD CONSTRAINT "run_files_hash_fkey" FOREIGN KEY ("hash") REFERENCES "blobs"("hash") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "approvals" ADD CONSTRAINT "approvals_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

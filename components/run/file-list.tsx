@@ -1,0 +1,19 @@
+import { revealHidden } from "@/components/ui/format";
+import { List } from "@/components/ui/layout";
+import { formatBytes } from "@/lib/base/limits";
+import type { RunView } from "@/lib/runs/run-view";
+
+export function FileList({ files }: { files: RunView["artifacts"] }) {
+  return (
+    <List>
+      {files.map(({ name, size, url }) => (
+        <li key={url} className="flex items-start justify-between gap-3 px-3 py-2.5">
+          <a href={url} download className="wrap-anywhere link">
+            {revealHidden(name)}
+          </a>
+          <span className="whitespace-nowrap text-muted">{formatBytes(size)}</span>
+        </li>
+      ))}
+    </List>
+  );
+}

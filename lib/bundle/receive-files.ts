@@ -1,0 +1,52 @@
+import { sha256 } from "@/lib/base/digest";
+import { invalidInput } from "@/lib/base/errors";
+import { isObject, type JsonObject } from "@/lib/base/json";
+import { LIMITS, tooLarge } from "@/lib/base/limits";
+
+import { type FileReference, mapFiles } from "./file-inputs";
+import { tooManyFiles } from "./upload/listing";
+
+/** Puts a reference in each sent file's place. `contents` has the bytes that came, by hash; other references are to stored files. */
+export function receiveFiles(
+  schema: JsonObject,
+  given: JsonObject,
+): { input: JsonObject; contents: Map<string, Uint8Array> } {
+  const contents = new Map<string, Uint8Array>();
+  let [count, total] = [0, 0];
+  const input = mapFiles(schema, given, (file, field): FileReference => {
+    const refuse = (message: string) => invalidInput([{ field, message }]);
+    const { name, base64, size, sha256: hash } = isObject(file) ? file : ({} as JsonObject);
+    const isStored =
+      typeof hash === "string" &&
+      /^[\da-f]{64}$/.test(hash) &&
+      Number.isSafeInteger(size) &&
+      Number(size) >= 0;
+    if (typeof name !== "string" || (typeof base64 !== "string" && !isStored))
+      throw refuse("must be a file: {name, base64}, or one of a run's artifacts");
+    const bytes = typeof base64 === "string" ? fromBase64(base64) : undefined;
+    if (bytes === null) throw refuse("has base64 that can't be decoded");
+    // An artifact may lie in a folder, and a browser may send a whole path.
+    const ownName = name.split(/[/\\]/).at(-1)!.normalize();
+    if (/^(\.{0,2}|\.input-\d+)$|[\p{Cc}\p{Cs}]/u.test(ownName) || Buffer.byteLength(ownName) > 255)
+      throw refuse("has a name that no file can have");
+
+    const reference = bytes
+      ? { name: ownName, size: bytes.length, sha256: sha256(bytes) }
+      : { name: ownName, size: Number(size), sha256: hash as string };
+    if ((total += reference.size) > LIMITS.runInputFileBytes)
+      throw tooLarge("The sum of the input's files", LIMITS.runInputFileBytes);
+    if (++count > LIMITS.runFiles) throw tooManyFiles("The input", LIMITS.runFiles);
+    if (bytes) contents.set(reference.sha256, bytes);
+    return reference;
+  });
+  return { input: input as JsonObject, contents };
+}
+
+/** Buffer.from would skip what is not base64, and give other bytes without a word. */
+function fromBase64(text: string): Uint8Array | null {
+  try {
+    return Buffer.from(atob(text), "latin1");
+  } catch {
+    return null;
+  }
+}

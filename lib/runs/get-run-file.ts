@@ -1,0 +1,27 @@
+import { z } from "zod";
+
+import { nameOf } from "@/lib/bundle/upload/paths";
+import { id } from "@/lib/kernel/inputs";
+import { defineQuery } from "@/lib/kernel/operation";
+import { readBlob } from "@/lib/registry/stored-files";
+
+import { findRun } from "./stored-run";
+
+export const getRunFile = defineQuery({
+  name: "runs.getFile",
+  summary: "Download one of a run's artifacts or input files.",
+  route: "GET /runs/{id}/files/{number}",
+  permission: "runs.readOwn",
+  input: z.object({ id, number: z.string() }),
+  output: z.instanceof(File),
+  target: (input) => input.id,
+  async handle({ id, number }, { db, authorize, person }) {
+    const run = await authorize(findRun(db, id, person));
+    const found = run.files.find((file) => String(file.id) === number);
+    const { path, hash } = await authorize(found ? { ...run, ...found } : null, "That file");
+    // Never by its own type, so that a page that a skill wrote is saved and not shown.
+    return new File([(await readBlob(db, hash)) as Uint8Array<ArrayBuffer>], nameOf(path), {
+      type: "application/octet-stream",
+    });
+  },
+});

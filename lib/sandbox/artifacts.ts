@@ -1,0 +1,45 @@
+import { sha256 } from "@/lib/base/digest";
+import { messageOf, Refusal } from "@/lib/base/errors";
+import { formatBytes, LIMITS } from "@/lib/base/limits";
+import { listFolder } from "@/lib/bundle/upload/folder";
+
+import { type Failure, failure } from "./failure";
+import type { RunLog } from "./run-log";
+
+export interface RunFile {
+  path: string;
+  bytes: Uint8Array;
+}
+
+/** What a run left in its folder, once its processes are gone. A link is never followed, since this is outside the jail. */
+export async function collectArtifacts(
+  folder: string,
+  inputs: RunFile[],
+  log: RunLog,
+): Promise<RunFile[] | Failure> {
+  const tooMuch = failure(
+    "output_limit",
+    `The run left more than ${LIMITS.runFiles} files or ${formatBytes(LIMITS.runFileBytes)}, which is the limit.`,
+  );
+  const listed = await listFolder(folder).catch((error: unknown) => (error instanceof Refusal ? null : []));
+  const given = new Map(inputs.map((file) => [file.path, file.bytes]));
+  if (!listed || listed.length > LIMITS.runFiles + inputs.length) return tooMuch;
+
+  const artifacts: RunFile[] = [];
+  let total = 0;
+  for (const { path, size, link, read } of listed) {
+    const original = given.get(path);
+    if (original?.length !== size && total + size > LIMITS.runFileBytes) return tooMuch;
+    try {
+      if (link || /\p{Cc}/u.test(path) || Buffer.byteLength(path) > 1024)
+        throw new Error("it is a link, or its name can't be stored.");
+      const bytes = await read();
+      if (original && sha256(original) === sha256(bytes)) continue;
+      total += size;
+      artifacts.push({ path, bytes });
+    } catch (error) {
+      log.append(`\n[${JSON.stringify(path.slice(0, 200))} was not kept: ${messageOf(error)}]\n`);
+    }
+  }
+  return total > LIMITS.runFileBytes || artifacts.length > LIMITS.runFiles ? tooMuch : artifacts;
+}
