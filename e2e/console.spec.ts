@@ -165,6 +165,7 @@ test("every page passes axe and fits its window: wide and light, and on a phone 
   instance,
   signInAs,
 }) => {
+  test.slow();
   await instance.start(["serve"]);
   const page = await signInAs("Ada", "admin");
   await instance.addUser(emailOf("Pat"), "publisher");

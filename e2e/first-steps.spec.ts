@@ -47,6 +47,8 @@ test("a new admin follows the printed link and the checklist, alone", async ({ i
   await link(page, "this skill's settings").click();
   await page.getByLabel("Allow self-review").check();
   await button(page, "Save settings").click();
+  await expect(page.getByText("Saved")).toBeVisible();
+  await link(page, "Review").click();
   await button(page, "Approve version").click();
   await expect(page.getByText("Live", { exact: true })).toBeVisible();
 

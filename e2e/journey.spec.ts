@@ -50,7 +50,7 @@ test("four people publish, review, run, approve and audit a skill", async ({ ins
     await open(approver, "/approvals");
     await link(approver, /default\/shift-notice@1.0.0/).click();
     await expect(approver.getByText("it can send notifications").first()).toBeVisible();
-    await expect(approver.getByRole("group").filter({ hasText: "executor.py" })).toContainText(
+    await expect(approver.getByRole("group").filter({ hasText: /^src\/notice.py/ })).toContainText(
       "skillyard.inbox.send",
     );
     await button(approver, "Approve version").click();

@@ -25,7 +25,7 @@ export function Findings({ findings, hrefOfFile, muteButton }: Props) {
           <li key={rule} className="space-y-1.5 px-3 py-3 wrap-anywhere">
             <div className="flex flex-wrap items-center gap-2">
               <Badge tone={TONES[severity]}>{capitalize(severity)}</Badge>
-              <h3 className="font-medium">{title}</h3>
+              <p className="font-medium">{title}</p>
               <span className="flex-1 font-mono text-xs whitespace-nowrap text-muted">{rule}</span>
               {severity === "advice" && muteButton?.(rule)}
             </div>

@@ -105,7 +105,7 @@ test("skill.json may have comments and a last comma", async () => {
 });
 
 test("values that YAML would turn into something else are kept as typed", async () => {
-  const { name, tags, triggers, manifest } = await withManifest(`name: Issue #12 helper # a comment
+  const { name, tags, triggers, manifest } = await withManifest(`name: Ticket #12 helper # a comment
 tags: [3.10, no, "#ops"]
 triggers:
   - fix bug #12
@@ -119,7 +119,7 @@ executor:
   args: [--rate, 1.50, {{ input.code }}]
   stdin: {{ input.code }}: done`);
   expect({ name, tags, triggers }).toEqual({
-    name: "Issue #12 helper",
+    name: "Ticket #12 helper",
     tags: ["3.10", "no", "ops"],
     triggers: ["fix bug #12", "查一下: 订单", "10:30"],
   });

@@ -204,10 +204,10 @@ describe("links", () => {
 
   test("to a file or a folder in the upload become copies", async () => {
     const archive = await tarGz({
-      "shared/terms.md": "Terms",
+      "common/terms.md": "Terms",
       "a/SKILL.md": "Text.",
       "a/AGENTS.md": link("SKILL.md"),
-      "a/references": link("../shared"),
+      "a/references": link("../common"),
       "elsewhere/a": link("../a"),
     });
     const skills = await opened(archive, async (files) =>
