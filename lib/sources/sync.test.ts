@@ -100,6 +100,29 @@ describe("fetching", () => {
     expect(await read("a")).toMatchObject({ source: null, versions: [{ commit }] });
   });
 
+  test("a repository served as plain files comes in, and a submodule refuses its own skill", async () => {
+    repository.commit({ "a/SKILL.md": skillMd("a"), "b/SKILL.md": skillMd("b") });
+    repository.git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},b/vendor`);
+    repository.git(
+      "-c",
+      "user.name=Test",
+      "-c",
+      "user.email=a@example.com",
+      "commit",
+      "--quiet",
+      "--message=More",
+    );
+    repository.git("update-server-info");
+    const { items } = await execute(importRepository, owner, {
+      url: `http://${server.host}/static`,
+      token: TOKEN,
+    });
+    expect(items).toMatchObject([
+      { skill: "default/a" },
+      { path: "b", error: expect.stringContaining("is a git submodule") },
+    ]);
+  });
+
   test("a private address that isn't allowed is not contacted, and a redirect is not followed", async () => {
     repository.commit({ "SKILL.md": skillMd("a") });
     const attempt = (url: string) => execute(importRepository, owner, { url, token: TOKEN });

@@ -36,7 +36,7 @@ export function newRepository(folder: string) {
   };
 }
 
-/** Serves a repository on loopback through git's own backend. With a token, it is private. `/moved` redirects to it. */
+/** Serves a repository on loopback through git's own backend. With a token, it is private. `/moved` redirects to it, and `/static` is its plain files. */
 export async function serveRepository(folder: string, token?: string) {
   const requests: string[] = [];
   const server = http.createServer((request, response) => void answer(request, response));
@@ -47,6 +47,10 @@ export async function serveRepository(folder: string, token?: string) {
       return response.writeHead(301, { location: request.url!.replace("/moved", "/skills.git") }).end();
     if (token && request.headers.authorization !== `Basic ${btoa(`x-access-token:${token}`)}`) {
       return response.writeHead(401, { "www-authenticate": "Basic" }).end();
+    }
+    if (pathname.startsWith("/static/")) {
+      const file = path.join(folder, pathname.replace("/static", ".git"));
+      return fs.existsSync(file) ? response.end(fs.readFileSync(file)) : response.writeHead(404).end();
     }
     const env = {
       ...ISOLATED,

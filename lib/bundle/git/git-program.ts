@@ -33,7 +33,14 @@ export class Git {
   ): Promise<Result> {
     const { signal, access } = this;
     signal.throwIfAborted();
-    const env = { ...access.env, GIT_DIR: this.folder, GIT_LITERAL_PATHSPECS: "1", LC_ALL: "C" };
+    // What is missing is fetched outright. Left to fetch lazily from a static file server, git never ends.
+    const env = {
+      ...access.env,
+      GIT_NO_LAZY_FETCH: "1",
+      GIT_DIR: this.folder,
+      GIT_LITERAL_PATHSPECS: "1",
+      LC_ALL: "C",
+    };
     const child = spawn("git", args, { env: env as unknown as NodeJS.ProcessEnv, detached: access.detached });
     await once(child, "spawn").catch(() => {
       throw new Refusal(
