@@ -47,7 +47,7 @@ export function About({ skill, serverUrl, hrefOfFile }: Props) {
           Risk is about running here. A copy inside an agent runs outside this sandbox and its approvals.
         </p>
       </Section>
-      {inputs.length > 0 && parameters.length === 0 && (
+      {inputs.length > 0 && (
         <Section title="Inputs">
           <Facts facts={Object.fromEntries(inputs.map(({ name, description }) => [name, description]))} />
         </Section>

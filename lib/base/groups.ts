@@ -13,13 +13,8 @@ export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) =>
 
 const AT_ONCE = 16;
 
-/** For many small waits, such as on a disk: a few at a time, with the results in order. */
-export async function inParallel<Item, Result>(
-  items: Item[],
-  work: (item: Item) => Promise<Result>,
-): Promise<Result[]> {
-  const results: Result[] = [];
+/** For many small waits, such as on a disk: a few at a time. */
+export async function inParallel<Item>(items: Item[], work: (item: Item) => Promise<void>): Promise<void> {
   for (let start = 0; start < items.length; start += AT_ONCE)
-    results.push(...(await Promise.all(items.slice(start, start + AT_ONCE).map(work))));
-  return results;
+    await Promise.all(items.slice(start, start + AT_ONCE).map(work));
 }
