@@ -10,7 +10,13 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000, interval: 25 } },
     maxWorkers: 2,
-    env: { SKILLYARD_SECRET: "a made-up key for tests", SKILLYARD_URL: "http://127.0.0.1:3000" },
+    env: {
+      SKILLYARD_SECRET: "a made-up key for tests",
+      SKILLYARD_URL: "http://127.0.0.1:3000",
+      // A developer's own must never lead a test to their model or their network.
+      SKILLYARD_CHAT_MODEL: "",
+      SKILLYARD_ALLOW_PRIVATE_HOSTS: "",
+    },
     execArgv: ["--no-deprecation"],
   },
 });

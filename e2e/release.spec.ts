@@ -47,7 +47,7 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
     await expect(link(publisher, "default/postage@1.0.0")).toBeVisible();
     await publisher.getByLabel("Hold").check();
     const second = postage(
-      "version: 2.0.0\npermissions: { allow: [http.get], hosts: [rates.example.com] }",
+      "version: 2.0.0\npermissions: { allow: [http.get], hosts: ['*.example.com'] }",
       'request["wieght"] * 5',
     );
     await drop(
@@ -67,7 +67,7 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
     const main = approver.getByRole("main");
     for (const text of [
       "2.0.0 may touch what 1.0.0 could not",
-      "The host rates.example.com",
+      "The host *.example.com",
       "setup.sh:1",
       '+    return {"fee": request["wieght"] * 5}',
       "New rates.",

@@ -46,8 +46,8 @@ const require = toRequire(import.meta.url), __filename = import.meta.filename, _
   const [source, runtime] = ["lib/sandbox/runtime", "dist/sandbox/runtime"];
   await build({
     ...shared,
-    entryPoints: [`${source}/report-errors.ts`],
-    outfile: `${runtime}/report-errors.cjs`,
+    entryPoints: [`${source}/preload.ts`],
+    outfile: `${runtime}/preload.cjs`,
   });
   await build({
     ...shared,
@@ -55,9 +55,7 @@ const require = toRequire(import.meta.url), __filename = import.meta.filename, _
     outfile: `${runtime}/run-function.mjs`,
     format: "esm",
   });
-  for (const name of fs.readdirSync(source).filter((file) => file.endsWith(".py"))) {
-    fs.copyFileSync(path.join(source, name), path.join(runtime, name));
-  }
+  fs.cpSync(source, runtime, { recursive: true, filter: (file) => !/\.ts$|__pycache__/.test(file) });
 }
 
 function buildConsole() {

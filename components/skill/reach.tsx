@@ -21,10 +21,7 @@ export function Reach({ grants, risk }: { grants: Grants; risk: Risk }) {
                 <RiskBadge risk={capability.risk} />
               </span>
             </p>
-            <p className="text-muted">
-              It can {capability.allows}.
-              {!capability.provided && " This server doesn't provide that, so such calls fail."}
-            </p>
+            <p className="text-muted">It can {capability.allows}.</p>
           </div>
         );
       })}

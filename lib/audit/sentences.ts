@@ -14,7 +14,7 @@ const verdict = (after: Record<string, string>) => (after.decision === "approve"
 const scope = ({ namespace }: AuditedFacts) => (namespace ? ` in ${namespace}` : "");
 const asked: Phrase = (after) => {
   if (after.dryRun === "true") return "started a dry run of $skill";
-  return after.status === "waiting_approval" ? "asked to run $skill" : "started a run of $skill";
+  return after.needsApproval === "true" ? "asked to run $skill" : "started a run of $skill";
 };
 
 /** For each action: what was tried, and what was done. `$target` and `$skill` stand for those of the row. */
@@ -27,7 +27,8 @@ export const ACTIONS: Record<string, { label: string; done: Phrase }> = {
   },
   "runs.decide": {
     label: "decide a run",
-    done: (after) => `${verdict(after)} ${after.selfConfirmed === "true" ? "their own" : "a"} run of $skill`,
+    done: (after) =>
+      `${verdict(after)} ${after.selfConfirmed === "true" ? "their own" : "a"} run of $skill${after.beyondPreview === "true" ? ", for all that it is granted" : ""}`,
   },
   "runs.cancel": { label: "cancel a run", done: () => "cancelled a run of $skill" },
   "runs.effect": {
@@ -38,6 +39,11 @@ export const ACTIONS: Record<string, { label: string; done: Phrase }> = {
     label: "end a run",
     done: (after) => `ended a run of $skill: ${after.status?.replace("_", " ")}`,
   },
+  "runs.preview": {
+    label: "preview a run",
+    done: (after) => `made ${after.complete === "true" ? "a" : "an incomplete"} preview of a run of $skill`,
+  },
+  "tests.request": { label: "run a version's tests", done: () => "asked for the tests of $target to be run" },
   "runs.expire": { label: "expire a request", done: () => "expired a request to run $skill" },
   "runs.requeue": {
     label: "queue a run again",
@@ -121,6 +127,14 @@ export const ACTIONS: Record<string, { label: string; done: Phrase }> = {
     label: "change a namespace",
     done: () => "changed the settings of the namespace $target",
   },
+
+  "connections.set": {
+    label: "set a connection",
+    done: (after) => `set the connection $target to ${after.host}`,
+  },
+  "connections.remove": { label: "remove a connection", done: () => "removed the connection $target" },
+  "secrets.set": { label: "set a secret", done: () => "set the secret $target" },
+  "secrets.remove": { label: "remove a secret", done: () => "removed the secret $target" },
 
   "sessions.start": { label: "sign in", done: () => "signed in" },
   "sessions.end": { label: "sign out", done: () => "signed out" },

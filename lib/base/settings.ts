@@ -25,6 +25,13 @@ const environment = z.object({
       (entries) => entries.every(isAllowance),
       "must be hosts, host:ports or CIDR ranges, with commas between them",
     ),
+  SKILLYARD_CHAT_MODEL: z.string().trim().optional(),
+  SKILLYARD_CHAT_TEMPERATURE: z.coerce.number("must be a number").min(0).max(2).optional(),
+  SKILLYARD_CHAT_MAX_TOKENS: z.coerce.number("must be a number").int().positive().default(4096),
+  OPENAI_BASE_URL: z
+    .url({ protocol: /^https?$/, error: "must start with http:// or https://" })
+    .default("https://api.openai.com/v1"),
+  OPENAI_API_KEY: z.string().trim().optional(),
   SKILLYARD_RATE_LIMIT: z.coerce.number("must be a number").int().positive().default(6000),
 });
 
@@ -39,6 +46,8 @@ export interface Settings {
   secret?: string;
   allowedPrivateHosts: string[];
   tokenCallsPerMinute: number;
+  /** Null unless a chat model is named, whatever key the environment happens to hold. */
+  model: { name: string; baseUrl: string; apiKey?: string; temperature?: number; maxTokens: number } | null;
 }
 
 export function readSettings(): Settings {
@@ -60,6 +69,15 @@ export function readSettings(): Settings {
     secret: env.SKILLYARD_SECRET,
     allowedPrivateHosts: env.SKILLYARD_ALLOW_PRIVATE_HOSTS,
     tokenCallsPerMinute: env.SKILLYARD_RATE_LIMIT,
+    model: env.SKILLYARD_CHAT_MODEL
+      ? {
+          name: env.SKILLYARD_CHAT_MODEL,
+          baseUrl: env.OPENAI_BASE_URL,
+          apiKey: env.OPENAI_API_KEY,
+          temperature: env.SKILLYARD_CHAT_TEMPERATURE,
+          maxTokens: env.SKILLYARD_CHAT_MAX_TOKENS,
+        }
+      : null,
   };
 }
 

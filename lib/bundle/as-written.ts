@@ -16,7 +16,7 @@ export function keepAsWritten(document: Document, source: string): void {
         const name = isScalar(key) ? String(key.value) : "";
         const isText = isTop
           ? TOP_LEVEL_TEXT.test(name)
-          : name === "args" || (isStringSchema && /^(default|enum|examples)$/i.test(name));
+          : /^(args|python)$/.test(name) || (isStringSchema && /^(default|enum|examples)$/i.test(name));
         if (/^(enum|required|triggers)$/i.test(name)) splitAtChineseCommas(value, isText);
         if (isText) for (const node of isSeq(value) ? value.items : [value]) asText(node);
       }

@@ -7,6 +7,8 @@ import { templateProblem, templatesIn } from "@/lib/base/template";
 
 import { defaultEntrypoint, type Executor, languageOf, parseEntrypoint } from "./executor";
 import { listOf, numeric, parseAs, section, text } from "./field-types";
+import { toHostEntry } from "./hosts";
+import type { Needs } from "./needs";
 import { byName, toFlag, toInputSchema } from "./parameters";
 import { grantedCapabilities, type Grants, RISKS } from "./risk";
 import { schemaProblem } from "./schema";
@@ -28,8 +30,20 @@ export interface Manifest {
   /** Null where a failed run is not tried again. `input` holds templates that change the input for the next attempt. */
   retry: { onEmpty: boolean; input: JsonObject | null } | null;
   fallback: { skill: string | null; cache: boolean; message: string | null };
-  /** The file that holds its prompt template. */
-  prompt: string | null;
+  /** For a skill that has a prompt template and no code. */
+  prompt: { file: string; timeoutSeconds: number } | null;
+  model: ModelChoice;
+  /** How many of the skill's runs may go on at once. */
+  concurrency: number | null;
+  needs: Needs;
+}
+
+/** Null leaves it to the server's settings. */
+export type ModelChoice = { name: string | null; temperature: number | null; maxTokens: number | null };
+
+/** Whether it is more than instructions for an agent. */
+export function isRunnable({ executor, prompt }: Manifest): boolean {
+  return executor !== null || prompt !== null;
 }
 
 export const PROMPT_FILE = /^prompt(_tpl|_template)?\.(md|txt)$/i;
@@ -50,6 +64,17 @@ const flag = z
   .default(false);
 const words = listOf(/[,，、\s]/);
 
+const hosts = words.transform((written, context) =>
+  written.map((entry) => {
+    const host = toHostEntry(entry);
+    if (!host)
+      context.addIssue(
+        `${JSON.stringify(entry)} is no host. Write one such as api.example.com, api.example.com:8443 or *.example.com`,
+      );
+    return host ?? z.NEVER;
+  }),
+);
+
 const RUN_FIELDS = {
   parameters: z
     .preprocess(byName, object)
@@ -59,21 +84,28 @@ const RUN_FIELDS = {
   input_schema: object.superRefine(checkedBy(schemaProblem)).optional(),
   returns: object.superRefine(checkedBy(schemaProblem)).optional(),
   risk: z.preprocess((value) => String(value).toLowerCase(), z.enum(RISKS)).default("low"),
-  permissions: section(
-    { allow: words, deny: words, hosts: words, connections: words, secrets: words },
-    "allow",
-  ),
+  permissions: section({ allow: words, deny: words, hosts, connections: words, secrets: words }, "allow"),
   approval: section({
     summary: template.optional(),
     expires_in_seconds: numeric(z.int().positive().max(LIMITS.approvalSeconds)).default(3600),
   }),
   fallback: section({ message: text.optional(), cache: flag, skill: text.optional() }, "message"),
+  model: section(
+    {
+      name: text.optional(),
+      temperature: numeric(z.number().min(0).max(2)).optional(),
+      max_tokens: numeric(z.int().positive()).optional(),
+    },
+    "name",
+  ),
+  environment_requirements: section({ programs: words, python: text.optional() }, "programs"),
   executor: section(
     {
       entrypoint: text.optional(),
       args: z.array(template).default([]),
       stdin: template.optional(),
-      timeout_seconds: numeric(z.number().positive().max(LIMITS.runSeconds)).default(30),
+      timeout_seconds: numeric(z.number().positive().max(LIMITS.runSeconds)).optional(),
+      concurrency: numeric(z.int().positive().max(1000)).optional(),
       memory_mb: numeric(z.int().min(64).max(LIMITS.runMemoryMb)).default(512),
       allow_retry: flag,
       retry_on_empty: flag,
@@ -89,17 +121,24 @@ const runFields = section(RUN_FIELDS);
 export const RUN_FIELD_NAMES = Object.keys(RUN_FIELDS);
 
 export function readManifest(fields: JsonObject, file: string, paths: string[]) {
-  const { parameters, input_schema, returns, risk, permissions, approval, fallback, executor } = parseAs(
-    runFields,
-    fields,
-    file,
-  );
+  const {
+    parameters,
+    input_schema,
+    returns,
+    risk,
+    permissions,
+    approval,
+    fallback,
+    executor,
+    model,
+    environment_requirements: environment,
+  } = parseAs(runFields, fields, file);
   if (parameters && input_schema) {
     throw new Refusal("invalid_skill", `${file} has both parameters and input_schema. Keep one of them.`);
   }
   // With no manifest, an executor.py is a script like any other.
   const entrypoint = executor.entrypoint ?? (file ? defaultEntrypoint(paths) : undefined);
-  const prompt = (file && paths.find((path) => PROMPT_FILE.test(path))) || null;
+  const prompt = (file && !entrypoint && paths.find((path) => PROMPT_FILE.test(path))) || null;
   const scripts = entrypoint || prompt || parameters || input_schema ? [] : findScripts(paths);
   const entry = entrypoint
     ? parseEntrypoint(entrypoint)
@@ -122,9 +161,10 @@ export function readManifest(fields: JsonObject, file: string, paths: string[]) 
 
   const { allow, deny, ...reach } = permissions;
   // A shell does little but start programs, and a skill with no entrypoint may have nowhere to ask for that.
-  const implied =
-    scripts.length > 0 || (entry && languageOf(entry.file) === "shell") ? ["process.spawn"] : [];
-  const manifest: Omit<Manifest, "describedInputs"> = {
+  const startsPrograms =
+    scripts.length + environment.programs.length > 0 || (entry && languageOf(entry.file) === "shell");
+  const implied = prompt ? ["llm.chat"] : startsPrograms ? ["process.spawn"] : [];
+  const manifest: Omit<Manifest, "describedInputs" | "needs"> = {
     inputSchema:
       parameters ?? input_schema ?? (scripts.length > 0 ? scriptInputSchema(scripts) : { type: "object" }),
     returns: returns ?? null,
@@ -134,7 +174,7 @@ export function readManifest(fields: JsonObject, file: string, paths: string[]) 
       ...entry,
       args: executor.args,
       stdin: executor.stdin ?? null,
-      timeoutSeconds: executor.timeout_seconds,
+      timeoutSeconds: executor.timeout_seconds ?? 30,
       memoryMb: executor.memory_mb,
     },
     scripts,
@@ -142,9 +182,16 @@ export function readManifest(fields: JsonObject, file: string, paths: string[]) 
       ? { onEmpty: executor.retry_on_empty, input: executor.retry_input ?? null }
       : null,
     fallback: { skill: fallback.skill ?? null, cache: fallback.cache, message: fallback.message ?? null },
-    prompt,
+    // A model often takes longer than code does.
+    prompt: prompt ? { file: prompt, timeoutSeconds: executor.timeout_seconds ?? 120 } : null,
+    model: {
+      name: model.name || null,
+      temperature: model.temperature ?? null,
+      maxTokens: model.max_tokens ?? null,
+    },
+    concurrency: executor.concurrency ?? null,
   };
-  return { manifest, statedRisk: risk };
+  return { manifest, environment, statedRisk: risk };
 }
 
 /** The other skills that a manifest names: its fallback and its steps. An id with no namespace is a neighbour's. */

@@ -7,7 +7,8 @@ import { CHANGELOG_FILE, entryFor } from "./changelog";
 import { type Fields, readFields } from "./fields";
 import { readIdentity } from "./identity";
 import { splitInstructions } from "./instructions";
-import { type Manifest, readManifest, RUN_FIELD_NAMES, skillsNamedBy } from "./manifest";
+import { type Manifest, PROMPT_FILE, readManifest, RUN_FIELD_NAMES, skillsNamedBy } from "./manifest";
+import { readNeeds } from "./needs";
 import { highestRisk, type Risk, riskOf, RISKS } from "./risk";
 import { describeFrom, inputsFrom, splitSections } from "./sections";
 import { slugify } from "./slug";
@@ -85,7 +86,7 @@ export async function readBundle(source: SkillSource): Promise<Bundle> {
     throw invalid(`${describedIn}: name: makes an id of more than ${MAX_SLUG_LENGTH} characters.`);
   }
 
-  const { manifest, statedRisk } = readManifest(
+  const { manifest, environment, statedRisk } = readManifest(
     manifestFields.values,
     manifestFile.path,
     files.map((file) => file.path),
@@ -94,7 +95,7 @@ export async function readBundle(source: SkillSource): Promise<Bundle> {
   const statedVersion = fromManifest.version || fromFrontmatter.version;
   const version = chooseVersion(statedVersion, source, describedIn);
   const prompt = files.find(
-    ({ path, bytes }) => path === manifest.prompt && bytes.length <= LIMITS.manifestBytes,
+    ({ path, bytes }) => PROMPT_FILE.test(path) && bytes.length <= LIMITS.manifestBytes,
   );
 
   return {
@@ -106,7 +107,11 @@ export async function readBundle(source: SkillSource): Promise<Bundle> {
     tags: [...new Set([...fromManifest.tags, ...fromFrontmatter.tags].map((tag) => tag.toLowerCase()))],
     triggers: [...new Set([...fromManifest.triggers, ...fromFrontmatter.triggers])],
     instructions: body || (prompt && readText(prompt.bytes)) || "",
-    manifest: { ...manifest, describedInputs: inputsFrom(sections) },
+    manifest: {
+      ...manifest,
+      describedInputs: inputsFrom(sections),
+      needs: readNeeds(manifest, environment, files),
+    },
     risk: highestRisk(riskOf(manifest.grants), statedRisk, frontmatterRisk),
     dependsOn: skillsNamedBy(manifestFields.values),
     files,

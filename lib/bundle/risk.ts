@@ -5,12 +5,10 @@ interface Capability {
   risk: Risk;
   /** Completes "It can …". */
   allows: string;
-  /** Whether a run can really use it. The others still count towards risk. */
-  provided?: true;
 }
 
 const CAPABILITIES = new Map<string, Capability>([
-  ["process.spawn", { risk: "low", allows: "start other programs inside its sandbox", provided: true }],
+  ["process.spawn", { risk: "low", allows: "start other programs inside its sandbox" }],
   ["http.get", { risk: "medium", allows: "read from the web hosts that it lists" }],
   ["database.read", { risk: "medium", allows: "read from a database" }],
   ["llm.chat", { risk: "medium", allows: "send text to a language model" }],
@@ -18,7 +16,7 @@ const CAPABILITIES = new Map<string, Capability>([
   ["database.write", { risk: "high", allows: "change a database" }],
   ["smtp.send", { risk: "high", allows: "send email" }],
   ["webhook.send", { risk: "high", allows: "post to a webhook" }],
-  ["inbox.send", { risk: "high", allows: "send notifications to people in this console", provided: true }],
+  ["inbox.send", { risk: "high", allows: "send notifications to people in this console" }],
 ]);
 
 export function describeCapability(name: string): Capability {

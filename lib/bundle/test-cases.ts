@@ -9,7 +9,7 @@ import { fieldErrors, plainMessages } from "@/lib/base/zod-errors";
 
 import { text } from "./field-types";
 
-const CASES_FILE = /^tests\/[^/]+\.ya?ml$/i;
+export const CASES_FILE = /^tests\/[^/]+\.ya?ml$/i;
 
 const object = z.custom<JsonObject>(
   (value) => isObject(value) && !nestsTooDeep(value),

@@ -34,6 +34,10 @@ command(program, "worker", "take runs from the queue, with no console").action(
   async (options: { json?: boolean }) => (await import("./work")).work(options),
 );
 
+command(program, "doctor", "say what this machine can run, and what would let it run more").action(
+  async (options: { json?: boolean }) => (await import("./doctor")).doctor(options),
+);
+
 command(program, "init [folder]", "write a small skill that works, to start from")
   .addOption(new Option("--kind <kind>", "what it runs").choices(SCAFFOLD_KINDS).default("python"))
   .action(async (folder: string | undefined, options: InitOptions) =>

@@ -5,11 +5,12 @@ import path from "node:path";
 import { messageOf, Refusal } from "@/lib/base/errors";
 import { isObject, type JsonObject } from "@/lib/base/json";
 import { readSettings } from "@/lib/base/settings";
+import type { Rehearsal, Trace } from "@/lib/runs/rehearse";
 import { runInput } from "@/lib/runs/run-input";
 import type { RunView } from "@/lib/runs/run-view";
+import { isInProgress } from "@/lib/runs/status";
 
 import { connect } from "./api";
-import type { LocalRun, Trace } from "./local-run";
 import { type OutputOptions, print, withoutControls } from "./output";
 
 export interface RunOptions extends OutputOptions {
@@ -26,9 +27,9 @@ export async function run(
   const trace = debug ? traceToStandardError() : undefined;
   const isPath = fs.existsSync(target) || /^[./~]/.test(target);
   const ended = await (isPath
-    ? runHere(target, input, trace)
+    ? runHere(target, input, output, trace)
     : runOnServer({ skill: target, input, dryRun }, trace));
-  if (ended.log && !output.json) console.error(withoutControls(ended.log.trimEnd()));
+  if (!isPath && ended.log && !output.json) console.error(withoutControls(ended.log.trimEnd()));
   print(output, ended, describe(ended));
   if (ended.status !== "succeeded" && ended.status !== "waiting_approval") process.exitCode = 1;
 }
@@ -49,17 +50,26 @@ function readInput(typed: string): JsonObject {
   return input;
 }
 
-async function runHere(folder: string, input: JsonObject, trace?: Trace): Promise<LocalRun> {
-  const { readLocalSkill, runLocally } = await import("./local-run");
+async function runHere(
+  folder: string,
+  input: JsonObject,
+  output: OutputOptions,
+  trace?: Trace,
+): Promise<Rehearsal> {
+  const { readLocalSkill, stageHere } = await import("./local-run");
+  const { rehearse } = await import("@/lib/runs/rehearse");
   const bundle = await readLocalSkill(folder);
   trace?.(`Read ${bundle.slug}`, {
     files: bundle.files.length,
     risk: bundle.risk,
     granted: bundle.manifest.grants.capabilities,
   });
+  const stage = await stageHere(bundle, input);
+  trace?.("Examined this machine");
+  const onLog = output.json ? undefined : (text: string) => process.stderr.write(withoutControls(text));
   // A new folder, so that an artifact overwrites nothing.
   let kept = "";
-  const ended = await runLocally(bundle, input, {
+  const ended = await rehearse({ ...stage, onLog }, input, {
     trace,
     readFile: (file) =>
       fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file) : undefined,
@@ -82,8 +92,7 @@ async function runOnServer(request: object, trace?: Trace): Promise<RunView> {
     input: current.input,
     adjustments: current.adjustments,
   });
-  while (current.status === "queued" || current.status === "running")
-    current = await api<RunView>(`GET /runs/${current.id}?waitSeconds=60`);
+  while (isInProgress(current.status)) current = await api<RunView>(`GET /runs/${current.id}?waitSeconds=60`);
   trace?.(`It is ${current.status}`);
   return current;
 }
@@ -101,16 +110,14 @@ function traceToStandardError(): Trace {
   };
 }
 
-function describe(ended: LocalRun | RunView): string {
-  const { status, result, error, effects } = ended;
+function describe(ended: Rehearsal | RunView): string {
+  const { status, result, error, effects, refusedCalls } = ended;
   const page = "id" in ended && `${readSettings().url}/runs/${ended.id}`;
   return [
     "notice" in ended && ended.notice,
     status === "waiting_approval" && `It waits for approval: ${page}`,
-    ...effects.map(
-      ({ capability, target, performed }) =>
-        `${performed ? "Performed" : "Would perform"} ${capability} to ${target}`,
-    ),
+    ...effects.map((effect) => `${effect.performed ? "Performed" : "Would perform"} ${describeCall(effect)}`),
+    ...refusedCalls.map((call) => `Refused ${describeCall(call)}. ${call.reason}`),
     ...ended.artifacts.map(
       (file) => `Left ${file.name}: ${"url" in file ? readSettings().url + file.url : file.path}`,
     ),
@@ -122,4 +129,8 @@ function describe(ended: LocalRun | RunView): string {
   ]
     .filter((line) => typeof line === "string" && line !== "")
     .join("\n");
+}
+
+function describeCall({ capability, target, action }: Rehearsal["refusedCalls" | "effects"][number]): string {
+  return `${capability} to ${target}${action ? `: ${action}` : ""}`;
 }

@@ -10,6 +10,7 @@ import { loadExamples } from "@/lib/registry/load-examples";
 import { startWorker } from "@/lib/worker/start-worker";
 
 import { withInstance } from "./instance";
+import { keepMemoryLean } from "./memory";
 import { type OutputOptions, print } from "./output";
 import { stopRequested } from "./stop-signal";
 import { checkPortIsFree, startWebServer } from "./web-server";
@@ -21,6 +22,7 @@ export interface ServeOptions extends OutputOptions {
 
 export async function serve(options: ServeOptions): Promise<void> {
   const settings = readSettings();
+  keepMemoryLean();
   await checkPortIsFree(settings);
   const stop = stopRequested();
 

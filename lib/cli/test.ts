@@ -1,8 +1,9 @@
 import { Refusal } from "@/lib/base/errors";
 import { plural } from "@/lib/base/wording";
-import { mismatches, readTestCases } from "@/lib/bundle/test-cases";
+import { readTestCases } from "@/lib/bundle/test-cases";
+import { rehearseCase } from "@/lib/runs/rehearse";
 
-import { readLocalSkill, runLocally } from "./local-run";
+import { readLocalSkill, stageHere } from "./local-run";
 import { type OutputOptions, print, showProgress } from "./output";
 
 export async function test(folder: string, output: OutputOptions): Promise<void> {
@@ -14,17 +15,10 @@ export async function test(folder: string, output: OutputOptions): Promise<void>
       `${folder} has no cases. Add tests/cases.yaml, a list of {name, input, expect}.`,
     );
 
-  const readFile = (path: string) => bundle.files.find((file) => file.path === path)?.bytes;
+  const stage = await stageHere(bundle);
   const results = [];
-  for (const { file, name, input, expect } of cases) {
-    // So that a case can expect its input to be refused.
-    const run = await runLocally(bundle, input, { readFile }).catch((error: unknown) => {
-      if (!(error instanceof Refusal) || error.code !== "invalid_input") throw error;
-      return { status: "failed", error: { code: error.code, message: error.message } };
-    });
-    const problems = mismatches(expect, run);
-    if (problems.length > 0 && run.error) problems.push(`The run's error: ${run.error.message}`);
-    results.push({ file, name, passed: problems.length === 0, problems });
+  for (const each of cases) {
+    results.push(await rehearseCase(stage, each));
     showProgress("Testing", results.length, cases.length);
   }
   const failed = results.filter(({ passed }) => !passed).length;

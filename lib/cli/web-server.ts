@@ -8,9 +8,14 @@ import { SetupError } from "@/lib/base/errors";
 import { PACKAGE_ROOT } from "@/lib/base/package-root";
 import { localUrl, type Settings } from "@/lib/base/settings";
 
+import { LEAN_FLAGS } from "./memory";
+
 const STOP_PATIENCE_MS = 3000;
-// If this process is killed, the web server must not stay behind on the port.
-const EXIT_WITH_PARENT = `data:text/javascript,process.on("disconnect", () => process.exit(1))`;
+// If this process is killed, the web server must not stay behind on the port. The flags are not arguments, since a
+// Node that doesn't know one would refuse to start.
+const PRELUDE = `data:text/javascript,import v8 from "node:v8";
+v8.setFlagsFromString("${LEAN_FLAGS}");
+process.on("disconnect", () => process.exit(1));`;
 
 export async function checkPortIsFree({ host, port }: Settings): Promise<void> {
   const probe = net.createServer().listen(port, host);
@@ -40,7 +45,7 @@ export function startWebServer(settings: Settings, { dev }: { dev: boolean }): W
     : ["dist/web/server.js", []];
   const child = fork(path.join(PACKAGE_ROOT, program), args, {
     cwd: PACKAGE_ROOT,
-    execArgv: ["--no-deprecation", "--import", EXIT_WITH_PARENT],
+    execArgv: ["--no-deprecation", "--import", PRELUDE],
     stdio: ["ignore", dev ? "inherit" : "ignore", "inherit", "ipc"],
     env: {
       ...process.env,

@@ -2,11 +2,13 @@ import { readSettings } from "@/lib/base/settings";
 import { startWorker } from "@/lib/worker/start-worker";
 
 import { withInstance } from "./instance";
+import { keepMemoryLean } from "./memory";
 import { type OutputOptions, print } from "./output";
 import { stopRequested } from "./stop-signal";
 
 export async function work(options: OutputOptions): Promise<void> {
   const settings = readSettings();
+  keepMemoryLean();
   const stop = stopRequested();
   await withInstance(settings, {}, async (databaseUrl) => {
     const stopWorker = await startWorker(databaseUrl, settings.home);

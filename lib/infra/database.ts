@@ -1,4 +1,5 @@
 import { PrismaPg } from "@prisma/adapter-pg";
+import { LRUCache } from "lru-cache";
 import pg from "pg";
 
 import { logFault } from "@/lib/base/log";
@@ -24,11 +25,28 @@ export function connectDatabase(url: string | undefined): Connection {
   const pool = new pg.Pool({ connectionString: url, max: 10, options: "-c TimeZone=UTC" });
   pool.on("error", (error) => logFault(error));
   const client = new PrismaClient({
-    adapter: new PrismaPg(pool),
+    adapter: new PrismaPg(pool, { statementNameGenerator: nameBusyStatements() }),
     errorFormat: "minimal",
     transactionOptions: { maxWait: 30_000, timeout: 120_000 },
   });
   return (shared.skillyardDatabase = { pool, client });
+}
+
+const USES_BEFORE_PREPARING = 20;
+const MAX_PREPARED = 100;
+
+/** Postgres plans a named statement once, and keeps it for as long as the connection. So only the busy ones are named. */
+function nameBusyStatements(): (query: { sql: string }) => string {
+  const uses = new LRUCache<string, number>({ maxSize: 1_000_000, sizeCalculation: (_, sql) => sql.length });
+  const names = new Map<string, string>();
+  return ({ sql }) => {
+    if (!names.has(sql) && names.size < MAX_PREPARED) {
+      const count = (uses.get(sql) ?? 0) + 1;
+      uses.set(sql, count);
+      if (count >= USES_BEFORE_PREPARING) names.set(sql, `skillyard_${names.size}`);
+    }
+    return names.get(sql) ?? "";
+  };
 }
 
 export async function disconnectDatabase(): Promise<void> {

@@ -6,7 +6,7 @@ import { logFault } from "@/lib/base/log";
 
 import { databasePool } from "./database";
 
-/** A trigger on `runs` notifies this channel with the id of each run whose status changes. */
+/** A trigger on `runs` notifies this channel with the id of each run that ends or comes to need a person. */
 const CHANNEL = "run_changed";
 
 interface Listener {

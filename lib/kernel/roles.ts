@@ -7,6 +7,10 @@ const PERMISSIONS = {
   "skills.publish": { to: "publish skills", roles: ["publisher"] },
   "skills.inspect": { to: "read a server-only skill's files", roles: ["publisher", "approver", "auditor"] },
   "sources.read": { to: "see sources", roles: ["publisher", "approver", "auditor"] },
+  "connections.read": {
+    to: "see connections and the names of secrets",
+    roles: ["publisher", "approver", "auditor"],
+  },
   "versions.review": { to: "review versions", roles: ["approver"] },
   "runs.start": { to: "run skills", roles: ["operator", "publisher", "approver"] },
   "runs.readOwn": { to: "see runs", roles: ["operator", "publisher", "approver", "auditor"] },
@@ -14,6 +18,7 @@ const PERMISSIONS = {
   "runs.decide": { to: "decide runs", roles: ["approver"] },
   "audit.read": { to: "read the audit log", roles: ["auditor"] },
   "people.read": { to: "see people and their roles", roles: ["auditor"] },
+  "health.read": { to: "see the system's health", roles: ["auditor"] },
   "people.manage": { to: "manage people", roles: [] },
   "settings.manage": { to: "change settings", roles: [] },
 } satisfies Record<string, { to: string; roles: Role[] }>;

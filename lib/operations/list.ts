@@ -1,4 +1,11 @@
 import { listAuditEvents } from "@/lib/audit/list-audit-events";
+import { listConnections } from "@/lib/connections/list-connections";
+import { listSecrets } from "@/lib/connections/list-secrets";
+import { removeConnection } from "@/lib/connections/remove-connection";
+import { removeSecret } from "@/lib/connections/remove-secret";
+import { setConnection } from "@/lib/connections/set-connection";
+import { setSecret } from "@/lib/connections/set-secret";
+import { tryConnection } from "@/lib/connections/try-connection";
 import { getCanary } from "@/lib/insights/get-canary";
 import { getChecklist } from "@/lib/insights/get-checklist";
 import { getUsage } from "@/lib/insights/get-usage";
@@ -56,9 +63,12 @@ import { getRunFile } from "@/lib/runs/get-run-file";
 import { getRunOptions } from "@/lib/runs/get-run-options";
 import { getSandboxHealth } from "@/lib/runs/get-sandbox-health";
 import { getStartOptions } from "@/lib/runs/get-start-options";
+import { getSystemHealth } from "@/lib/runs/get-system-health";
+import { getTests } from "@/lib/runs/get-tests";
 import { listApprovals } from "@/lib/runs/list-approvals";
 import { listRuns } from "@/lib/runs/list-runs";
 import { repeatRun } from "@/lib/runs/repeat-run";
+import { requestTests } from "@/lib/runs/request-tests";
 import { startFallback } from "@/lib/runs/start-fallback";
 import { startRun } from "@/lib/runs/start-run";
 import { createSource } from "@/lib/sources/create-source";
@@ -93,6 +103,13 @@ export const OPERATIONS: Operation[] = [
   withdrawInvitation,
   listNotifications,
   markRead,
+  listConnections,
+  listSecrets,
+  removeConnection,
+  removeSecret,
+  setConnection,
+  setSecret,
+  tryConnection,
   configureSkill,
   getFile,
   getReviewGate,
@@ -132,6 +149,9 @@ export const OPERATIONS: Operation[] = [
   getRun,
   getSandboxHealth,
   getStartOptions,
+  getSystemHealth,
+  getTests,
+  requestTests,
   listApprovals,
   listRuns,
   repeatRun,

@@ -13,6 +13,7 @@ import { createSource } from "@/lib/sources/create-source";
 import { withDatabase } from "@/lib/testing/database";
 import { echoSkill, senderSkill } from "@/lib/testing/files";
 import { addNamespace, addPerson, reload } from "@/lib/testing/people";
+import { addConnection, addSecret } from "@/lib/testing/runs";
 import { addLiveSkill, publish, work } from "@/lib/testing/skills";
 
 import { OPERATIONS } from "./list";
@@ -51,6 +52,8 @@ async function furnish(namespace: string, visibility: "open" | "private") {
   await publish(admin, senderSkill({ description: "A second version." }), { namespace });
   await work(await execute(startRun, admin, { skill: echo }));
   const run = await execute(startRun, admin, { skill: sender });
+  await addConnection("chat", "https://10.0.0.8", namespace);
+  await addSecret("TOKEN", "made up", namespace);
   const invitation = await execute(createInvitation, admin, {
     email: `${namespace}@example.com`,
     roles: ["viewer"],
@@ -79,6 +82,13 @@ function callsAt({ namespace, run: id, invitation, source }: Place): Record<stri
     "files.get": { skill, version, path: "index.mjs" },
     "reviews.getGate": { skill },
     "runs.getStartOptions": { skill },
+    "tests.get": { skill },
+    "tests.request": { skill },
+    "connections.set": { namespace, name: "chat", url: "https://10.0.0.8" },
+    "connections.try": { namespace, name: "chat" },
+    "connections.remove": { namespace, name: "chat" },
+    "secrets.set": { namespace, name: "TOKEN", value: "made up" },
+    "secrets.remove": { namespace, name: "TOKEN" },
     "runs.get": { id },
     "runs.getFile": { id, number: "1" },
     "runs.getOptions": { id },

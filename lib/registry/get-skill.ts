@@ -6,6 +6,7 @@ import type { Manifest } from "@/lib/bundle/manifest";
 import { can } from "@/lib/kernel/access";
 import { defineQuery } from "@/lib/kernel/operation";
 
+import { findLacks } from "./availability";
 import { skillSettings } from "./configure-skill";
 import { findPrevious } from "./current-version";
 import { installObstacle } from "./download-version";
@@ -102,6 +103,8 @@ export const getSkill = defineQuery({
     const live = skill.isLive ? numberOf(skill.currentVersionId) : undefined;
     const cannotRead = (await contentObstacle(db, person, version))?.message ?? null;
     const observations = observationsOf(stored);
+    const manifest = manifestOf(version);
+    const [unavailable = null] = await findLacks(db, [{ namespace: skill.namespace, manifest }]);
 
     return {
       ...version,
@@ -112,7 +115,8 @@ export const getSkill = defineQuery({
       risk: effectiveRisk(version, skill),
       tags: skill.tags,
       owner: owner?.name ?? null,
-      manifest: manifestOf(version),
+      manifest,
+      unavailable,
       instructions: cannotRead && (await mayHoldKey(db, version)) ? "" : stored.instructions,
       files: stored.files,
       // They quote the files.

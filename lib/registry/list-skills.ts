@@ -6,13 +6,14 @@ import { text } from "@/lib/kernel/inputs";
 import { defineQuery } from "@/lib/kernel/operation";
 import { byOffset, pageOf, toPage } from "@/lib/kernel/paging";
 
+import { findLacks } from "./availability";
 import { searchFor } from "./search";
 import { risk, skillView, standingOf } from "./skill-view";
-import { effectiveRisk, statusOf, type StoredVersion } from "./versions";
+import { effectiveRisk, manifestOf, statusOf, type StoredVersion } from "./versions";
 
 type Row = Pick<
   StoredVersion,
-  "id" | "skillId" | "number" | "name" | "description" | "tags" | "risk" | "state" | "held"
+  "id" | "skillId" | "number" | "name" | "description" | "tags" | "risk" | "state" | "held" | "manifest"
 > &
   Pick<
     StoredVersion["skill"],
@@ -72,7 +73,7 @@ export const listSkills = defineQuery({
     ].filter((condition) => condition !== undefined);
 
     const rows = await db.$queryRaw<Row[]>`
-      SELECT v.id, v.skill_id AS "skillId", v.number, v.name, v.description, s.tags, v.risk, v.state, v.held,
+      SELECT v.id, v.skill_id AS "skillId", v.number, v.name, v.description, s.tags, v.risk, v.state, v.held, v.manifest,
         s.namespace, s.is_live AS "isLive", s.current_version_id AS "currentVersionId",
         s.replacement_id AS "replacementId", s.archived_at AS "archivedAt", s.gone_upstream AS "goneUpstream",
         s.treat_as_high_risk AS "treatAsHighRisk", u.name AS owner, count(*) OVER ()::int AS total
@@ -83,8 +84,13 @@ export const listSkills = defineQuery({
       ORDER BY ${search ? Prisma.sql`${search.rank} DESC,` : Prisma.empty} s.id
       LIMIT ${limit + 1} OFFSET ${cursor}`;
 
-    const skills = rows.map((row) => ({
+    const lacks = await findLacks(
+      db,
+      rows.map((row) => ({ namespace: row.namespace, manifest: manifestOf(row) })),
+    );
+    const skills = rows.map((row, index) => ({
       ...row,
+      unavailable: lacks[index] ?? null,
       ...standingOf(row),
       id: row.skillId,
       version: row.number,

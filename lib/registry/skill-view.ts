@@ -23,6 +23,8 @@ export const skillView = z.object({
   archived: z.boolean(),
   /** Its source has deleted or renamed it, and nobody has yet deprecated, archived or kept it. */
   goneUpstream: z.boolean(),
+  /** What it lacks in order to run here. */
+  unavailable: z.string().nullable(),
 });
 
 export const versionChange = z.object({ skill: z.string(), version: z.string(), status: versionStatus });

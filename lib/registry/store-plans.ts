@@ -1,4 +1,5 @@
 import type { BundleFile } from "@/lib/bundle/read-bundle";
+import { CASES_FILE } from "@/lib/bundle/test-cases";
 import { Prisma, type Transaction } from "@/lib/infra/database";
 import { notify } from "@/lib/notifications/notify";
 
@@ -42,6 +43,12 @@ export async function storePlans(plans: Plan[], { tx, namespace, publisher }: Se
     tx,
     fresh.flatMap(({ version, bundle }) => bundle.files.map((file) => ({ ...file, versionId: version.id }))),
   );
+  const withTests = fresh.filter(({ bundle }) => bundle.files.some(({ path }) => CASES_FILE.test(path)));
+  // The examples' wait until someone asks: a first start should download no package and call no model.
+  if (withTests.length > 0)
+    await tx.versionTest.createMany({
+      data: withTests.map(({ version }) => ({ versionId: version.id, ...(!publisher && { dueAt: null }) })),
+    });
   // Until a skill has a live version, the catalog shows its newest.
   const shown = fresh.filter(({ status, live }) => status === "live" || live === null);
   await show(

@@ -42,3 +42,9 @@ export async function contentObstacle(
       )
     : null;
 }
+
+/** Every file of a version, with its bytes. */
+export function loadVersionFiles(db: Transaction, versionId: string) {
+  return db.$queryRaw<{ path: string; executable: boolean; bytes: Uint8Array }[]>`
+    SELECT f.path, f.executable, b.bytes FROM version_files f JOIN blobs b USING (hash) WHERE f.version_id = ${versionId}`;
+}

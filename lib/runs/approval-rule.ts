@@ -1,9 +1,17 @@
 import { digestOf } from "@/lib/base/digest";
 import { Refusal } from "@/lib/base/errors";
 import type { Grants } from "@/lib/bundle/risk";
+import type { Effect } from "@/lib/capabilities/request";
 import { permissionObstacle } from "@/lib/kernel/access";
 import type { Person } from "@/lib/kernel/actor";
 import type { StoredVersion } from "@/lib/registry/versions";
+
+/** What a dry run did. `reason` says why it is not complete, in which case an approval allows all that is granted. */
+export type Preview = { complete: boolean; reason: string | null; effects: Effect[] };
+
+export function noPreview(reason: string, effects: Effect[] = []): Preview {
+  return { complete: false, reason, effects };
+}
 
 /** All that an approval vouches for. It names the run, so that it is good for that one alone. */
 export function approvalDigest(subject: {
@@ -11,6 +19,7 @@ export function approvalDigest(subject: {
   content: string;
   input: unknown;
   grants: Grants;
+  preview: Preview;
 }): string {
   return digestOf(subject);
 }

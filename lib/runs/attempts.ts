@@ -1,34 +1,37 @@
+// A run's attempts. It needs no database, so that a local run retries just as the server's would.
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { withinDeadline } from "@/lib/base/deadline";
 import { messageOf } from "@/lib/base/errors";
 import { isObject, type JsonObject } from "@/lib/base/json";
 import { renderValue } from "@/lib/base/template";
-// A run's attempts. It needs no database, so that a local run retries just as the server's would.
 import { placeFiles } from "@/lib/bundle/file-inputs";
 import type { Manifest } from "@/lib/bundle/manifest";
 import { prepareInput } from "@/lib/bundle/prepare-input";
 import type { Risk } from "@/lib/bundle/risk";
 import { executorFor } from "@/lib/bundle/scripts";
+import type { Broker } from "@/lib/capabilities/broker";
 import type { RunFile } from "@/lib/sandbox/artifacts";
 import { type Failure, failure, type FailureCode } from "@/lib/sandbox/failure";
-import { runInSandbox, type SandboxRun } from "@/lib/sandbox/run-in-sandbox";
+import { installPackages } from "@/lib/sandbox/packages";
+import { runInSandbox, type SandboxOutcome, type SandboxRun } from "@/lib/sandbox/run-in-sandbox";
 
 import { conclude, type Conclusion, type RunResult } from "./result";
+import { runPrompt } from "./run-prompt";
 
 export const MAX_ATTEMPTS = 3;
 const FIRST_PAUSE_MS = 500;
 /** A refused capability or a passed limit would only happen again. */
-const MAY_PASS: FailureCode[] = ["skill_error", "timeout", "invalid_output", "empty_result"];
+const MAY_PASS: FailureCode[] = ["skill_error", "timeout", "invalid_output", "empty_result", "model_error"];
 
-export interface Job extends Pick<SandboxRun, "files" | "input" | "host" | "log" | "signal"> {
+export interface Job extends Pick<SandboxRun, "files" | "input" | "secrets" | "log" | "signal"> {
   manifest: Manifest;
   risk: Risk;
+  broker: Broker;
   /** The bytes of the input's files, by hash. */
   contents: Map<string, Uint8Array>;
   /** From 1. It is more where a worker died during an earlier one. */
   firstAttempt: number;
-  hadEffect: () => Promise<boolean>;
   onRetry: (input: JsonObject) => Promise<void>;
 }
 
@@ -43,19 +46,14 @@ export async function makeAttempts(job: Job): Promise<Attempted> {
   // What an approver saw is what runs, so at high risk the input never changes.
   const retry = manifest.retry && (job.risk === "high" ? { onEmpty: false, input: null } : manifest.retry);
   for (let attempt = job.firstAttempt, { input } = job; ; attempt++) {
-    const { artifacts, ...outcome } = await runInSandbox({
-      ...job,
-      ...withFiles(input, job),
-      executor: executorFor(manifest, input)!,
-      capabilities: manifest.grants.capabilities,
-    });
+    const { artifacts, ...outcome } = await attemptOnce(job, input);
     const conclusion = { ...conclude(outcome, manifest.returns), artifacts };
     const setback =
       conclusion.error ??
       (retry?.onEmpty && artifacts.length === 0 && isEmpty(conclusion.result)
         ? failure("empty_result", "The skill found nothing.")
         : null);
-    if (!setback || (await job.hadEffect())) return { ...conclusion, setback: null };
+    if (!setback || job.broker.effects.length > 0) return { ...conclusion, setback: null };
     if (!retry || attempt >= MAX_ATTEMPTS || !MAY_PASS.includes(setback.code))
       return { ...conclusion, setback };
 
@@ -66,6 +64,27 @@ export async function makeAttempts(job: Job): Promise<Attempted> {
     await sleep(pause, undefined, { signal });
     if (retry.input) input = adjustInput(retry.input, input, job);
     await job.onRetry(input);
+  }
+}
+
+async function attemptOnce(job: Job, input: JsonObject): Promise<SandboxOutcome & { artifacts: RunFile[] }> {
+  const { manifest, broker, log, signal } = job;
+  const executor = executorFor(manifest, input);
+  if (!executor) return { ...(await runPrompt(job, input)), artifacts: [] };
+  const packages = await installPackages(manifest.needs.packages, log, signal);
+  if ("code" in packages) return { failure: packages, artifacts: [] };
+  const maySpawn = manifest.grants.capabilities.includes("process.spawn");
+  try {
+    return await runInSandbox({
+      ...job,
+      ...withFiles(input, job),
+      executor,
+      packages,
+      maySpawn,
+      call: broker.call,
+    });
+  } finally {
+    broker.endAttempt();
   }
 }
 

@@ -18,10 +18,12 @@ export const decideRun = defineMutation({
   route: "POST /runs/{id}/decision",
   permission: "runs.decide",
   consoleOnly: true,
-  input: z.object({ id, digest: text(100).min(1), ...decision }).check(rejectionHasReason),
+  input: z
+    .object({ id, digest: text(100).min(1), ...decision, beyondPreview: z.boolean().default(false) })
+    .check(rejectionHasReason),
   output: runView,
   target: (input) => input.id,
-  async handle({ id, digest, decision, reason = null }, { tx, authorize, person }) {
+  async handle({ id, digest, decision, reason = null, ...asked }, { tx, authorize, person }) {
     await lockRun(tx, id);
     const run = await authorize(findRun(tx, id, person));
     const approved = decision === "approve";
@@ -39,9 +41,10 @@ export const decideRun = defineMutation({
     }
 
     const status = approved ? "queued" : "rejected";
+    const beyondPreview = approved && (asked.beyondPreview || !run.approval.preview.complete);
     await tx.approval.updateMany({
       where: { runId: id },
-      data: { decision, reason, deciderId: person.id, decidedAt: now },
+      data: { decision, reason, beyondPreview, deciderId: person.id, decidedAt: now },
     });
     await moveRun(tx, id, status);
     if (approved) await queueRun(tx, run);
@@ -52,12 +55,17 @@ export const decideRun = defineMutation({
     }
     return {
       result: toRunView(await unsafeGetRun(tx, id)),
-      audit: { before: { status: run.status }, after: { status, decision, reason, digest, selfConfirmed } },
+      audit: {
+        before: { status: run.status },
+        after: { status, decision, reason, digest, selfConfirmed, beyondPreview },
+      },
     };
   },
 });
 
-function notOpenObstacle({ status, approval }: StoredRun, now: Date): Refusal | null {
+function notOpenObstacle({ status, approval, previewing }: StoredRun, now: Date): Refusal | null {
+  if (previewing)
+    return new Refusal("conflict", "This run's preview is not made yet, so there is nothing to decide.");
   if (!approval) return new Refusal("conflict", "This run needs no approval.");
   if (approval.decider) {
     const verdict = approval.decision === "approve" ? "approved" : "rejected";

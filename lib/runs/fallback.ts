@@ -9,7 +9,7 @@ import type { RunLog } from "@/lib/sandbox/run-log";
 
 import { type FallbackUsed, type RunResult, saying } from "./result";
 import { startFallback } from "./start-fallback";
-import { isFinal } from "./status";
+import { isInProgress } from "./status";
 import { type StoredRun, unsafeGetRun } from "./stored-run";
 
 export interface StandIn {
@@ -54,19 +54,19 @@ async function runInstead(
   );
   if (!started) return null;
   const fallback = { kind: "skill", run: started.id } as const;
-  if (started.status === "waiting_approval")
-    return {
-      result: saying(`The fallback ${started.skill} waits for approval, as ${started.id}.`),
-      fallback,
-    };
 
   // Here rather than from the queue, or runs that wait for their fallbacks could take up every place.
   await executeRun(started.id);
   let other = await unsafeGetRun(database(), started.id);
-  while (!isFinal(other.status)) {
+  while (isInProgress(other.status)) {
     await sleep(200, undefined, { signal });
     other = await unsafeGetRun(database(), started.id);
   }
+  if (other.status === "waiting_approval")
+    return {
+      result: saying(`The fallback ${started.skill} waits for approval, as ${started.id}.`),
+      fallback,
+    };
   if (other.result && (other.status === "succeeded" || other.status === "degraded"))
     return { result: other.result, fallback };
   log.append(`\n[The fallback ${started.id} ended as ${other.status}.]\n`);

@@ -1,8 +1,8 @@
 import { z } from "zod";
 
+import type { Language } from "@/lib/bundle/executor";
+import { liveMachines } from "@/lib/infra/workers";
 import { defineQuery } from "@/lib/kernel/operation";
-
-import { obstacleTo, reportsOfLiveWorkers } from "./workers";
 
 const obstacle = z.object({ cause: z.string(), remedy: z.string() }).nullable();
 
@@ -12,17 +12,15 @@ export type SandboxHealth = z.output<typeof sandboxHealth>;
 
 export const getSandboxHealth = defineQuery({
   name: "sandbox.get",
-  summary: "Say how many workers there are, and what keeps them from running a language.",
+  summary: "Say how many workers there are, and what keeps them all from running a language.",
   route: "GET /sandbox",
   permission: "signedIn",
   input: z.object({}),
   output: sandboxHealth,
   async handle(_, { db }) {
-    const reports = await reportsOfLiveWorkers(db);
-    return {
-      workers: reports.length,
-      javascript: obstacleTo("javascript", reports),
-      python: obstacleTo("python", reports),
-    };
+    const machines = await liveMachines(db);
+    const obstacleTo = (language: Language) =>
+      (machines.every(({ sandbox }) => sandbox[language]) && machines[0]?.sandbox[language]) || null;
+    return { workers: machines.length, javascript: obstacleTo("javascript"), python: obstacleTo("python") };
   },
 });

@@ -4,22 +4,12 @@ import path from "node:path";
 
 import { expect, test } from "vitest";
 
-import type { JsonObject } from "@/lib/base/json";
-import { execute } from "@/lib/kernel/execute";
 import { newFolder } from "@/lib/testing/archives";
 import { withDatabase } from "@/lib/testing/database";
-import { echoSkill, type Files, skillMd } from "@/lib/testing/files";
-import { addPerson } from "@/lib/testing/people";
-import { addLiveSkill, work } from "@/lib/testing/skills";
-
-import { startRun } from "./start-run";
+import { echoSkill, skillMd } from "@/lib/testing/files";
+import { runnerOf } from "@/lib/testing/runs";
 
 withDatabase();
-
-async function runnerOf(files: Files) {
-  const [skill, operator] = [await addLiveSkill(files), await addPerson("operator")];
-  return async (input: JsonObject = {}) => work(await execute(startRun, operator, { skill, input }));
-}
 
 test("a skill with no manifest runs the script that is named, and its arguments stay text", async () => {
   const run = await runnerOf({

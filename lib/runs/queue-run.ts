@@ -1,7 +1,9 @@
+import { languageOf } from "@/lib/bundle/executor";
+import { executorFor } from "@/lib/bundle/scripts";
 import type { Transaction } from "@/lib/infra/database";
 import { enqueue } from "@/lib/infra/queue";
+import { manifestOf } from "@/lib/registry/versions";
 
-import { languageToRun } from "./start-rule";
 import type { StoredRun } from "./stored-run";
 
 /** A second job for the same run is harmless: only one worker can claim it. */
@@ -9,5 +11,11 @@ export function queueRun(
   tx: Transaction,
   { id, version, input }: Pick<StoredRun, "id" | "version" | "input">,
 ): Promise<void> {
-  return enqueue(tx, "execute_run", { runId: id }, { key: id, needs: [languageToRun(version, input)] });
+  const manifest = manifestOf(version);
+  const language = languageOf(executorFor(manifest, input)?.file ?? "");
+  const needs = [
+    ...(language ? [language] : []),
+    ...manifest.grants.capabilities.filter((name) => name === "llm.chat"),
+  ];
+  return enqueue(tx, "execute_run", { runId: id }, { key: id, needs });
 }

@@ -5,6 +5,7 @@ import { beforeEach, expect, onTestFinished, test } from "vitest";
 
 import type { Person } from "@/lib/kernel/actor";
 import { execute } from "@/lib/kernel/execute";
+import { Mask } from "@/lib/sandbox/mask";
 import { newInstance } from "@/lib/testing/command-line";
 import { databaseUrl, queuedJobs, sql, withDatabase } from "@/lib/testing/database";
 import { echoSkill, senderSkill } from "@/lib/testing/files";
@@ -12,10 +13,10 @@ import { addPerson } from "@/lib/testing/people";
 import { addLiveSkill, approve, messagesTo, readRun, work } from "@/lib/testing/skills";
 
 import { cancelRun } from "./cancel-run";
-import { capabilityHost } from "./capability-host";
 import { claimRun } from "./claim-run";
 import { LeaseLost } from "./lease";
 import { recoverRuns } from "./recover-runs";
+import { brokerFor } from "./run-broker";
 import { startRun } from "./start-run";
 
 withDatabase();
@@ -71,7 +72,11 @@ test("a worker that lost its lease can't perform an effect, even while another w
   const { id } = await approvedSend();
   const stale = (await claimRun(id))!;
   const send = () =>
-    capabilityHost(stale.run, stale.lease).perform("inbox.send", { to: operator.email, text: "Stale" });
+    brokerFor(stale, new Mask()).call(
+      "inbox.send",
+      { to: operator.email, text: "Stale" },
+      new AbortController().signal,
+    );
   await letLeasesLapse();
   await expect(send()).rejects.toThrow(LeaseLost);
   await recoverRuns();

@@ -4,14 +4,17 @@ import { recordAudit } from "@/lib/kernel/audit";
 import { notify } from "@/lib/notifications/notify";
 import { failure } from "@/lib/sandbox/failure";
 
+import { noPreview } from "./approval-rule";
 import { MAX_ATTEMPTS } from "./attempts";
 import { finishRun } from "./finish-run";
+import { endPreview } from "./open-approval";
 import { queueRun } from "./queue-run";
 import { auditScopeOf, lockRun, moveRun, unsafeGetRun } from "./stored-run";
 
 /** Deals with a locked, running run whose worker is gone or leaving. After an effect, it is never run again. */
 export async function abandonRun(tx: Transaction, id: string): Promise<void> {
   const run = await unsafeGetRun(tx, id);
+  if (run.previewing) return endPreview(tx, run, noPreview("The worker stopped during the dry run."));
   const hadEffect = run.effects.some((effect) => effect.performed);
   // A run that takes its worker down must not take them all down in turn.
   if (hadEffect || run.attempts >= MAX_ATTEMPTS) {
@@ -47,7 +50,7 @@ export async function recoverRuns(): Promise<void> {
     });
   }
 
-  // A worker can also die between taking a job and claiming its run.
+  // A worker can also die between taking a job and claiming its run, and a run that had to wait its turn has none.
   const stranded = await db.$queryRaw<{ id: string }[]>`
     SELECT r.id FROM runs r WHERE r.status = 'queued' AND NOT EXISTS (
       SELECT FROM graphile_worker.jobs j WHERE j.key = r.id AND j.attempts < j.max_attempts

@@ -1,22 +1,19 @@
-import { withinDeadline } from "@/lib/base/deadline";
 import { digestOf } from "@/lib/base/digest";
-import { messageOf } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import type { JsonObject } from "@/lib/base/json";
-import { renderText } from "@/lib/base/template";
 import { prepareInput } from "@/lib/bundle/prepare-input";
-import { databaseNow, type Transaction } from "@/lib/infra/database";
+import type { Transaction } from "@/lib/infra/database";
+import { liveMachines } from "@/lib/infra/workers";
 import type { Person } from "@/lib/kernel/actor";
 import { manifestOf, type StoredVersion } from "@/lib/registry/versions";
 
-import { approvalDigest } from "./approval-rule";
+import { noPreview } from "./approval-rule";
+import { openApproval } from "./open-approval";
 import { queueRun } from "./queue-run";
 import { storeInputFiles } from "./run-files";
 import { toRunView } from "./run-view";
-import { needsApproval, startObstacle } from "./start-rule";
+import { dryModeOf, needsApproval, startObstacle } from "./start-rule";
 import { unsafeGetRun } from "./stored-run";
-
-const MAX_SUMMARY_LENGTH = 500;
 
 export interface RunRequest {
   version: StoredVersion;
@@ -34,7 +31,7 @@ export interface RunRequest {
   requestDigest?: string;
 }
 
-/** Makes a run, queued or waiting for approval, for a mutation to return. */
+/** Makes a run, for a mutation to return. One that needs approval is first queued for its preview, if it can have one. */
 export async function requestRun(
   tx: Transaction,
   requester: Person,
@@ -42,12 +39,14 @@ export async function requestRun(
 ) {
   const obstacle = await startObstacle(tx, requester, version, request.pinned, request.input);
   if (obstacle) throw obstacle;
-  const { inputSchema, grants, approval } = manifestOf(version);
+  const { inputSchema } = manifestOf(version);
   const { input, adjustments, contents } = prepareInput(inputSchema, request.input);
   const inputDigest = digestOf(input);
 
   const id = newId("run");
-  const status = needsApproval(version, request.dryRun) ? "waiting_approval" : "queued";
+  const isGated = needsApproval(version, request.dryRun);
+  const whyNoPreview = isGated && (await previewObstacle(tx, version));
+  const status = whyNoPreview ? "waiting_approval" : "queued";
   await tx.run.createMany({
     data: {
       ...request,
@@ -56,6 +55,7 @@ export async function requestRun(
       inputDigest,
       adjustments: JSON.stringify(adjustments),
       status,
+      previewing: isGated && !whyNoPreview,
       skillId: version.skillId,
       versionId: version.id,
       requesterId: requester.id,
@@ -68,24 +68,15 @@ export async function requestRun(
     input,
     contents: new Map([...contents, ...(sentFiles ?? [])]),
   });
-  if (status === "queued") {
-    await queueRun(tx, { id, version, input });
-  } else {
-    await tx.approval.createMany({
-      data: {
-        runId: id,
-        digest: approvalDigest({ run: id, content: version.digest, input, grants }),
-        summary: approval.summary && summarize(approval.summary, input),
-        expiresAt: new Date((await databaseNow(tx)).getTime() + approval.expiresInSeconds * 1000),
-      },
-    });
-  }
+  if (whyNoPreview) await openApproval(tx, { id, version, input }, noPreview(whyNoPreview));
+  else await queueRun(tx, { id, version, input });
   return {
     result: toRunView(await unsafeGetRun(tx, id)),
     audit: {
       target: id,
       after: {
         status,
+        needsApproval: isGated,
         version: version.number,
         dryRun: request.dryRun,
         inputDigest,
@@ -95,13 +86,8 @@ export async function requestRun(
   };
 }
 
-function summarize(template: string, input: JsonObject): string {
-  try {
-    const sentence = withinDeadline(() => renderText(template, { input }));
-    const shown =
-      sentence.length > MAX_SUMMARY_LENGTH ? `${sentence.slice(0, MAX_SUMMARY_LENGTH)}… (cut)` : sentence;
-    return shown.replace(/[\0\p{Cs}]/gu, "\uFFFD");
-  } catch (error) {
-    return `The skill's summary could not be filled in: ${messageOf(error)}`;
-  }
+async function previewObstacle(tx: Transaction, version: StoredVersion): Promise<string | null> {
+  if (dryModeOf(version) === "withheld")
+    return "Its risk was raised by hand, so none of it is tried before approval.";
+  return (await liveMachines(tx)).length > 0 ? null : "No worker was running to make the dry run.";
 }

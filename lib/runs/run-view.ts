@@ -22,6 +22,8 @@ export const runSummary = z.object({
   version: z.string(),
   status: runStatus,
   dryRun: z.boolean(),
+  /** It is queued or running for the dry run that its approver will see. */
+  previewing: z.boolean(),
   requester: personView,
   /** The name of the API token that asked; null for the console. */
   token: z.string().nullable(),
@@ -31,6 +33,9 @@ export const runSummary = z.object({
 });
 
 const fileView = z.object({ name: z.string(), size: z.number(), sha256: z.string(), url: z.string() });
+
+const callView = z.object({ capability: z.string(), target: z.string(), action: z.string().nullable() });
+const effectView = callView.extend({ detail: z.string().nullable(), times: z.number() });
 
 export const runView = runSummary.extend({
   risk,
@@ -52,6 +57,12 @@ export const runView = runSummary.extend({
     .object({
       digest: z.string(),
       summary: z.string().nullable(),
+      preview: z.object({
+        complete: z.boolean(),
+        reason: z.string().nullable(),
+        effects: z.array(effectView),
+      }),
+      beyondPreview: z.boolean(),
       expiresAt: z.date(),
       decision: z.enum(["approve", "reject"]).nullable(),
       decider: personView.nullable(),
@@ -59,9 +70,8 @@ export const runView = runSummary.extend({
       reason: z.string().nullable(),
     })
     .nullable(),
-  effects: z.array(
-    z.object({ capability: z.string(), target: z.string(), performed: z.boolean(), at: z.date() }),
-  ),
+  effects: z.array(effectView.extend({ performed: z.boolean(), at: z.date() })),
+  refusedCalls: z.array(callView.extend({ reason: z.string(), inPreview: z.boolean(), at: z.date() })),
   inputFiles: z.array(fileView),
   artifacts: z.array(fileView),
   // Part of every run's public shape. No run has steps.
@@ -72,8 +82,12 @@ export type RunSummary = z.output<typeof runSummary>;
 export type RunView = z.output<typeof runView>;
 
 export function toRunView(run: StoredRun): z.input<typeof runView> {
+  const { approval } = run;
+  const previewed =
+    approval?.preview.effects.map((effect) => ({ ...effect, target: effect.targets.join(", ") })) ?? [];
   return {
     ...run,
+    approval: approval && { ...approval, preview: { ...approval.preview, effects: previewed } },
     skill: run.skillId,
     name: run.version.name,
     version: run.version.number,

@@ -1,13 +1,12 @@
 import { Refusal } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
-import { languageOf } from "@/lib/bundle/executor";
-import { executorFor } from "@/lib/bundle/scripts";
+import { isRunnable } from "@/lib/bundle/manifest";
+import { riskOf } from "@/lib/bundle/risk";
 import type { Transaction } from "@/lib/infra/database";
 import { permissionObstacle } from "@/lib/kernel/access";
 import type { Person } from "@/lib/kernel/actor";
+import { findLacks } from "@/lib/registry/availability";
 import { effectiveRisk, loadObstacle, manifestOf, type StoredVersion } from "@/lib/registry/versions";
-
-import { obstacleTo, reportsOfLiveWorkers } from "./workers";
 
 /** Why this person may not run this skill; null if they may. */
 export function runnerObstacle(person: Person, { skill }: StoredVersion): Refusal | null {
@@ -26,17 +25,11 @@ export function runnerObstacle(person: Person, { skill }: StoredVersion): Refusa
 
 /** Why nobody can run this version; null if they can. */
 export function versionObstacle(version: StoredVersion): Refusal | null {
-  const unavailable = (cause: string) =>
-    new Refusal("unavailable", `${version.skillId}@${version.number} ${cause}.`);
-  const { executor, prompt } = manifestOf(version);
-  if (!executor && prompt)
-    return unavailable("is a prompt template, and needs a chat model, which this server doesn't have");
-  if (!executor) return unavailable("has no entrypoint to run: it gives an agent instructions");
-  if (!languageOf(executor.file))
-    return unavailable(
-      `starts at ${executor.file}, and only Python, JavaScript, TypeScript and shell run here`,
-    );
-  return loadObstacle(version);
+  if (isRunnable(manifestOf(version))) return loadObstacle(version);
+  return new Refusal(
+    "unavailable",
+    `${version.skillId}@${version.number} has no entrypoint to run: it gives an agent instructions.`,
+  );
 }
 
 /** All that is checked before a run is made. `pinned` is whether the request named the version. */
@@ -47,25 +40,32 @@ export async function startObstacle(
   pinned: boolean,
   input: JsonObject = {},
 ): Promise<Refusal | null> {
-  const obstacle = runnerObstacle(person, version) ?? versionObstacle(version);
-  if (obstacle) return obstacle;
+  const barred = runnerObstacle(person, version);
+  if (barred) return barred;
+  // With any other obstacle, since to put that right alone would not be enough.
+  const [lack] = await findLacks(db, [
+    { namespace: version.skill.namespace, manifest: manifestOf(version), input },
+  ]);
+  const obstacle = versionObstacle(version);
+  if (obstacle || lack)
+    return new Refusal(
+      "unavailable",
+      [obstacle?.message ?? `${version.skillId} can't run here.`, lack].filter(Boolean).join(" "),
+    );
   if (!pinned && !version.skill.isLive) {
     return new Refusal(
       "unavailable",
       `${version.skillId} has no live version. Release one, or name one with @version.`,
     );
   }
-  const noSandbox = obstacleTo(languageToRun(version, input), await reportsOfLiveWorkers(db));
-  return noSandbox && new Refusal("unavailable", `${noSandbox.cause} ${noSandbox.remedy}`);
+  return null;
 }
 
 export function needsApproval(version: StoredVersion, dryRun: boolean): boolean {
   return !dryRun && effectiveRisk(version, version.skill) === "high";
 }
 
-/** For a version that has passed `versionObstacle`. */
-export function languageToRun(version: Pick<StoredVersion, "manifest">, input: JsonObject) {
-  const language = languageOf(executorFor(manifestOf(version), input)?.file ?? "");
-  if (!language) throw new Error("This version has nothing to run");
-  return language;
+/** Where a person has made it high-risk and its grants have not, the reads are what is being guarded. */
+export function dryModeOf(version: StoredVersion): "dry" | "withheld" {
+  return needsApproval(version, false) && riskOf(manifestOf(version).grants) !== "high" ? "withheld" : "dry";
 }

@@ -14,6 +14,9 @@ import { runView, toRunView } from "./run-view";
 import { unsafeGetRun } from "./stored-run";
 import { waitForRun, waitSeconds } from "./wait-for-run";
 
+/** A caller should hear at once that a person is needed, and most previews take a moment. */
+const PREVIEW_PATIENCE_SECONDS = 5;
+
 export const startRun = defineMutation({
   name: "runs.start",
   summary: "Run a skill, or ask for approval to.",
@@ -45,7 +48,8 @@ export const startRun = defineMutation({
     return { result: toRunView(run), audit: null };
   },
   async settle(run, input, { db }) {
-    return (await waitForRun(db, run, input.waitSeconds)) ? toRunView(await unsafeGetRun(db, run.id)) : run;
+    const seconds = Math.max(input.waitSeconds, run.previewing ? PREVIEW_PATIENCE_SECONDS : 0);
+    return (await waitForRun(db, run, seconds)) ? toRunView(await unsafeGetRun(db, run.id)) : run;
   },
 });
 

@@ -9,3 +9,8 @@ export type RunStatus = (typeof RUN_STATUSES)[number];
 export function isFinal(status: RunStatus): boolean {
   return !UNFINISHED.some((unfinished) => unfinished === status);
 }
+
+/** It is up to a worker, and not to a person. */
+export function isInProgress(status: RunStatus): boolean {
+  return status === "queued" || status === "running";
+}

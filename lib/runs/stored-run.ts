@@ -6,6 +6,7 @@ import type { Person } from "@/lib/kernel/actor";
 import { withSkill } from "@/lib/registry/versions";
 import type { Failure } from "@/lib/sandbox/failure";
 
+import type { Preview } from "./approval-rule";
 import type { FallbackUsed, RunResult } from "./result";
 import { isFinal, type RunStatus } from "./status";
 
@@ -18,14 +19,15 @@ const withDetails = {
     token: { select: { name: true } },
     approval: { include: { decider: person } },
     effects: { orderBy: { id: "asc" } },
+    refusedCalls: { orderBy: { id: "asc" } },
     files: { orderBy: { id: "asc" } },
   },
 } as const;
 
-export type StoredRun = Omit<
-  Prisma.RunGetPayload<typeof withDetails>,
-  "input" | "adjustments" | "result" | "error" | "fallback"
-> & {
+type Row = Prisma.RunGetPayload<typeof withDetails>;
+
+export type StoredRun = Omit<Row, "input" | "adjustments" | "result" | "error" | "fallback" | "approval"> & {
+  approval: (Omit<NonNullable<Row["approval"]>, "preview"> & { preview: Preview }) | null;
   namespace: string;
   input: JsonObject;
   adjustments: Adjustment[];
@@ -46,6 +48,7 @@ export async function unsafeFindRun(db: Transaction, id: string): Promise<Stored
   return {
     ...run,
     namespace: run.version.skill.namespace,
+    approval: run.approval && { ...run.approval, preview: JSON.parse(run.approval.preview) as Preview },
     input: JSON.parse(run.input) as JsonObject,
     adjustments: JSON.parse(run.adjustments) as Adjustment[],
     fallback: JSON.parse(run.fallback ?? "null") as FallbackUsed | null,

@@ -2,7 +2,7 @@ import type { Transaction } from "@/lib/infra/database";
 import { watchRun } from "@/lib/infra/run-signals";
 import { number } from "@/lib/kernel/inputs";
 
-import type { RunStatus } from "./status";
+import { isInProgress, type RunStatus } from "./status";
 
 const MAX_WAIT_SECONDS = 300;
 
@@ -10,8 +10,6 @@ export const waitSeconds = number
   .min(0)
   .transform((seconds) => Math.min(seconds, MAX_WAIT_SECONDS))
   .default(0);
-
-const isInProgress = (status: RunStatus) => status === "queued" || status === "running";
 
 /** Waits until the run is final or needs a person. Says whether it waited, and so whether to read the run again. */
 export async function waitForRun(

@@ -35,6 +35,7 @@ export async function collectArtifacts(
         throw new Error("it is a link, or its name can't be stored.");
       const bytes = await read();
       if (original && sha256(original) === sha256(bytes)) continue;
+      if (log.mask.findsIn(bytes) || log.mask.text(path) !== path) throw new Error("it holds a secret.");
       total += size;
       artifacts.push({ path, bytes });
     } catch (error) {

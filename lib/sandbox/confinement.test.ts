@@ -11,6 +11,8 @@ import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 
 import { jailed, python } from "@/lib/testing/sandbox";
 
+import * as forkServer from "./fork-server";
+
 const PYTHON = `
 import json, os, socket, subprocess, sys
 c = json.loads(sys.argv[1])
@@ -114,9 +116,15 @@ describe.each([
     await expect.poll(() => connections).toBe(2);
   });
 
-  test.each([[[]], [["process.spawn"]]])("reaches none in the jail, granted %j", async (capabilities) => {
+  test.each([
+    { maySpawn: false, isForked: true },
+    { maySpawn: true, isForked: true },
+    { maySpawn: false, isForked: false },
+    { maySpawn: true, isForked: false },
+  ])("reaches none in the jail: %j", async ({ maySpawn, isForked }) => {
+    if (!isForked) vi.spyOn(forkServer, "forkJailed").mockResolvedValueOnce(null);
     const { value } = await jailed(file, code, {
-      capabilities,
+      maySpawn,
       input: canaries,
       executor: { function: null, args: ["{{ input }}"] },
     });
@@ -149,18 +157,5 @@ test("a skill reads its own files but can't change them, and its run folder is g
 test("it starts other programs only if it was granted process.spawn", async () => {
   const code = python('return subprocess.check_output(["echo", "hello"], text=True)');
   expect((await jailed("a.py", code)).failure.code).toBe("permission_denied");
-  expect((await jailed("a.py", code, { capabilities: ["process.spawn"] })).value).toBe("hello\n");
-});
-
-test.each([
-  ["a.py", 'import skillyard\ndef main(request):\n    return skillyard.inbox.send("a@example.com", "你好")'],
-  ["a.mjs", 'export const main = (_, { inbox }) => inbox.send("a@example.com", "你好");'],
-])("the broker passes on only the calls that %s was granted", async (file, code) => {
-  const host = { perform: vi.fn<any>(async () => "done"), recordDenial: vi.fn<any>(async () => {}) } as any;
-  expect((await jailed(file, code, { host })).failure.code).toBe("permission_denied");
-  expect(host.recordDenial).toHaveBeenCalledExactlyOnceWith("inbox.send");
-  expect(host.perform).not.toHaveBeenCalled();
-
-  expect((await jailed(file, code, { host, capabilities: ["inbox.send"] })).value).toBe("done");
-  expect(host.perform).toHaveBeenCalledExactlyOnceWith("inbox.send", { to: "a@example.com", text: "你好" });
+  expect((await jailed("a.py", code, { maySpawn: true })).value).toBe("hello\n");
 });

@@ -3,11 +3,14 @@ const ADVICE = {
   invalid_output: "The skill returned something that it shouldn't. Tell its owner.",
   empty_result: "Try a broader input.",
   permission_denied:
-    "The skill reached for something that it wasn't granted. Its owner can declare it under permissions.",
+    "The skill reached for something that it wasn't granted or approved for. The run lists its refused calls, and its owner can declare more under permissions.",
   timeout: "Try a smaller input, or ask the skill's owner to raise executor.timeout_seconds.",
   memory_limit: "Try a smaller input, or ask the skill's owner to raise executor.memory_mb.",
   output_limit: "Try a smaller input, or ask the skill's owner to return less.",
   process_limit: "Ask the skill's owner to start fewer processes or threads at once.",
+  dependency_error:
+    "Its packages could not be installed, and the log says why. Tell the skill's owner or an admin.",
+  model_error: "Try again. If it goes on, ask an admin to check the chat model's settings.",
   unavailable: "The skill's page says what it lacks. Start a new run once that is put right.",
   forbidden: "Nothing was run. Ask an admin or the skill's owner for the right to run it.",
   approval_mismatch: "Nothing was run. Start a new run, so that it can be approved as it now is.",

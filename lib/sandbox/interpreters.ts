@@ -12,6 +12,8 @@ import { runnableName } from "./typescript";
 export const RUNTIME_FOLDER = path.join(PACKAGE_ROOT, "dist/sandbox/runtime");
 
 export interface Interpreter {
+  program: string;
+  version: string;
   /** What it needs to read in order to start. */
   readable: string[];
   environment: Record<string, string>;
@@ -19,6 +21,13 @@ export interface Interpreter {
   reservedMb: number;
   command: (skillFolder: string, executor: Executor, args: string[]) => [string, ...string[]];
 }
+
+/** What a skill with `process.spawn` can call them. */
+export const INTERPRETER_NAMES: Record<string, Language> = {
+  python3: "python",
+  python: "python",
+  node: "javascript",
+};
 
 const located = new Map<Language, Promise<Interpreter>>();
 
@@ -33,9 +42,14 @@ async function locatePython(): Promise<Interpreter> {
   // `python3` may be a version manager's shim, so Python is asked where it is.
   const probe = ["-I", "-S", "-B", path.join(RUNTIME_FOLDER, "locate_python.py")];
   const { stdout } = await promisify(execFile)("python3", probe, { timeout: 30_000 });
-  const { program, readable } = JSON.parse(stdout) as { program: string; readable: string[] };
+  const { program, version, readable } = JSON.parse(stdout) as Pick<
+    Interpreter,
+    "program" | "version" | "readable"
+  >;
   const runner = path.join(RUNTIME_FOLDER, "run_skill.py");
   return {
+    program,
+    version,
     readable: [program, ...readable],
     environment: { PYTHONUTF8: "1", PYTHONUNBUFFERED: "1", PYTHONDONTWRITEBYTECODE: "1" },
     reservedMb: 0,
@@ -53,8 +67,11 @@ async function locatePython(): Promise<Interpreter> {
 
 async function locateNode(): Promise<Interpreter> {
   const program = fs.realpathSync(process.execPath);
-  const libraries = new Set(fs.readFileSync("/proc/self/maps", "utf8").match(/\/.*\.so(\.[\d.]+)?$/gm));
+  const mapped = process.platform === "linux" ? fs.readFileSync("/proc/self/maps", "utf8") : "";
+  const libraries = new Set(mapped.match(/\/.*\.so(\.[\d.]+)?$/gm));
   return {
+    program,
+    version: process.versions.node,
     // Debian's Node keeps some of its built-in modules in /usr/share/nodejs.
     readable: [program, ...libraries, "/usr/share/nodejs"],
     environment: { OPENSSL_CONF: "/dev/null" },
@@ -66,7 +83,7 @@ async function locateNode(): Promise<Interpreter> {
         // Above the run's limit, so that the watchdog ends the run with a plain message before V8 aborts it.
         `--max-old-space-size=${executor.memoryMb + 512}`,
         "--no-warnings",
-        `--require=${path.join(RUNTIME_FOLDER, "report-errors.cjs")}`,
+        `--require=${path.join(RUNTIME_FOLDER, "preload.cjs")}`,
         ...(executor.function
           ? [path.join(RUNTIME_FOLDER, "run-function.mjs"), file, executor.function]
           : [file, ...args]),
@@ -77,7 +94,10 @@ async function locateNode(): Promise<Interpreter> {
 
 async function locateBash(): Promise<Interpreter> {
   const program = fs.realpathSync("/bin/bash");
+  const { stdout: version } = await promisify(execFile)(program, ["-c", 'printf %s "${BASH_VERSION%%(*}"']);
   return {
+    program,
+    version,
     readable: [program],
     environment: {},
     reservedMb: 0,

@@ -1,7 +1,10 @@
-/** Everything that a jailed program gets. */
+import type { Duplex, Readable, Writable } from "node:stream";
+
+/** Everything that a jailed program gets, on any platform. */
 export interface JailPolicy {
   command: [program: string, ...args: string[]];
   environment: Record<string, string>;
+  workFolder: string;
   /** Files, and folders with all below them, that it may read and execute. */
   readable: string[];
   writable: string[];
@@ -9,4 +12,17 @@ export interface JailPolicy {
   cpuSeconds: number;
   dataBytes: number;
   fileBytes: number;
+}
+
+export type Exit = [code: number | null, signal: string | null];
+
+/** A program that has been started under a policy, in a process group of its own. */
+export interface Jailed {
+  group: number;
+  stdin: Writable;
+  stdout: Readable;
+  stderr: Readable;
+  /** Its descriptor 3, which leads to the broker. */
+  channel: Duplex;
+  exited: Promise<Exit>;
 }

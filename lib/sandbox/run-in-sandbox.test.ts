@@ -122,7 +122,7 @@ describe("limits", () => {
 
   test("too many processes end the run, and every one of them", async () => {
     const code = python('for _ in range(60): print(subprocess.Popen(["sleep", "60"]).pid)', "time.sleep(60)");
-    const { failure, log } = await jailed("a.py", code, { capabilities: ["process.spawn"] });
+    const { failure, log } = await jailed("a.py", code, { maySpawn: true });
     expect(failure.code).toBe("process_limit");
     await expect.poll(() => log.trim().split("\n").filter(isAlive)).toEqual([]);
   });
@@ -138,7 +138,7 @@ describe("limits", () => {
 
   test("a child that is left behind ends with the run", async () => {
     const { value } = await jailed("a.py", python('return subprocess.Popen(["sleep", "60"]).pid'), {
-      capabilities: ["process.spawn"],
+      maySpawn: true,
     });
     expect(value).toBeTypeOf("number");
     await expect.poll(() => isAlive(value)).toBe(false);

@@ -10,27 +10,15 @@ import { renderText } from "@/lib/base/template";
 import { type Executor, languageOf } from "@/lib/bundle/executor";
 
 import { collectArtifacts, type RunFile } from "./artifacts";
-import { type CapabilityHost, resultTooLarge, serveBroker } from "./broker";
+import { type Call, resultTooLarge, serveChannel } from "./channel";
 import { type Failure, failure } from "./failure";
-import { type Interpreter, locateInterpreter, RUNTIME_FOLDER } from "./interpreters";
+import { type Interpreter, INTERPRETER_NAMES, locateInterpreter, RUNTIME_FOLDER } from "./interpreters";
+import type { PackageFolders } from "./packages";
 import type { RunLog } from "./run-log";
 import { type Ending, supervise } from "./supervisor";
+import { PROGRAM_FOLDERS, SYSTEM_READABLE } from "./system-paths";
 import { javascriptTwins } from "./typescript";
 import { outOfMemory } from "./watchdog";
-
-/** What any program needs of the system. Never all of /usr or /etc, and nothing of /proc. */
-export const SYSTEM_READABLE = [
-  "/lib/x86_64-linux-gnu",
-  "/usr/lib/x86_64-linux-gnu",
-  "/lib64",
-  "/usr/lib64",
-  "/usr/lib/locale",
-  "/usr/share/zoneinfo",
-  "/etc/ld.so.cache",
-  "/etc/localtime",
-  "/dev/urandom",
-];
-export const PROGRAM_FOLDERS = ["/usr/bin", "/bin"];
 
 const MAX_ARGUMENT_BYTES = 64_000;
 
@@ -40,8 +28,12 @@ export interface SandboxRun {
   input: JsonObject;
   /** Put in its working folder before it starts. */
   inputFiles?: RunFile[];
-  capabilities: string[];
-  host: CapabilityHost;
+  maySpawn: boolean;
+  /** Its secrets, by the names of their variables. */
+  secrets?: Record<string, string>;
+  /** The folders that its dependencies are installed in. */
+  packages?: PackageFolders;
+  call: Call;
   log: RunLog;
   /** Kills the run, whose promise then rejects. */
   signal: AbortSignal;
@@ -68,7 +60,7 @@ export async function runInSandbox(run: SandboxRun): Promise<SandboxOutcome & { 
 }
 
 async function runInFolder(root: string, interpreter: Interpreter, run: SandboxRun): Promise<SandboxOutcome> {
-  const { executor, input, capabilities } = run;
+  const { executor, input, maySpawn, packages = {} } = run;
   const [skillFolder, workFolder] = [path.join(root, "skill"), path.join(root, "work")];
   // Apart from the working folder, so that caches and temporary files are not taken for artifacts.
   const homeFolder = path.join(root, "home");
@@ -78,6 +70,9 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
   const twins = languageOf(executor.file) === "javascript" ? javascriptTwins(run.files) : [];
   await writeFiles(skillFolder, [...run.files, ...twins]);
   await writeFiles(workFolder, run.inputFiles ?? []);
+  if (packages.npm) await fs.symlink(packages.npm, path.join(root, "node_modules"));
+  const programs = path.join(root, "bin");
+  const others = maySpawn ? await linkInterpreters(programs) : [];
 
   const fill = (template: string) => withinDeadline(() => renderText(template, { input }));
   const args = executor.args.map(fill);
@@ -88,27 +83,29 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
     };
   }
 
-  const maySpawn = capabilities.includes("process.spawn");
   const ending = await supervise({
     executor,
-    workFolder,
     stdin: executor.function || executor.stdin === null ? JSON.stringify(input) : fill(executor.stdin),
     log: run.log,
     signal: run.signal,
-    serve: (pipe, stopped) => serveBroker(pipe, capabilities, run.host, stopped),
+    serve: (pipe, stopped) => serveChannel(pipe, run.call, run.log.mask, stopped),
     policy: {
       command: interpreter.command(skillFolder, executor, args),
+      workFolder,
       environment: {
-        ...interpreter.environment,
+        ...run.secrets,
+        ...Object.assign({}, ...[interpreter, ...others].map((each) => each.environment)),
+        ...(packages.python && { PYTHONPATH: packages.python }),
         HOME: homeFolder,
         TMPDIR: homeFolder,
         LANG: "C.UTF-8",
-        PATH: PROGRAM_FOLDERS.join(":"),
+        PATH: [programs, ...PROGRAM_FOLDERS].join(":"),
       },
       readable: [
         root,
         RUNTIME_FOLDER,
-        ...interpreter.readable,
+        ...[interpreter, ...others].flatMap((each) => each.readable),
+        ...Object.values(packages),
         ...SYSTEM_READABLE,
         ...(maySpawn ? PROGRAM_FOLDERS : []),
       ],
@@ -116,14 +113,28 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
       maySpawn,
       // The supervisor's timeout comes first. This one holds if the supervisor is gone.
       cpuSeconds: Math.ceil(executor.timeoutSeconds + 1) * os.availableParallelism(),
-      dataBytes: (executor.memoryMb + interpreter.reservedMb) * 2 ** 20,
+      dataBytes:
+        (executor.memoryMb + Math.max(...[interpreter, ...others].map((each) => each.reservedMb))) * 2 ** 20,
       fileBytes: LIMITS.runFileBytes,
     },
   });
-  const outcome = toOutcome(ending, executor);
+  const outcome = toOutcome({ ...ending, output: run.log.mask.text(ending.output) }, executor);
   return "value" in outcome && jsonSize(outcome.value) > LIMITS.runResultBytes
     ? { failure: resultTooLarge() }
     : outcome;
+}
+
+/** Lets a script start `python3` or `node`, and get the ones that skills run on. */
+async function linkInterpreters(folder: string): Promise<Interpreter[]> {
+  await fs.mkdir(folder);
+  const linked = new Set<Interpreter>();
+  for (const [name, language] of Object.entries(INTERPRETER_NAMES)) {
+    const interpreter = await locateInterpreter(language).catch(() => null);
+    if (!interpreter) continue;
+    await fs.symlink(interpreter.program, path.join(folder, name));
+    linked.add(interpreter);
+  }
+  return [...linked];
 }
 
 async function writeFiles(folder: string, files: (RunFile & { executable?: boolean })[]): Promise<void> {

@@ -1,4 +1,10 @@
-import { AUDIT_ARCH_X86_64, GUARDED_SYSCALLS, HARMLESS_SYSCALLS } from "./syscalls";
+import {
+  type Architecture,
+  AUDIT_ARCHITECTURES,
+  GUARDED_SYSCALLS,
+  HARMLESS_SYSCALLS,
+  numbersOf,
+} from "./syscalls";
 
 const ALLOW = 0x7fff0000;
 const KILL = 0x80000000;
@@ -43,6 +49,7 @@ function allowExcept(argument: number, values: number[], mask: number): Rule {
 }
 
 export interface FilterOptions {
+  architecture: Architecture;
   maySpawn: boolean;
   /** Whether Landlock keeps signals inside the jail, as it does from Linux 6.12. */
   signalsAreScoped: boolean;
@@ -118,14 +125,19 @@ function compileRule(rule: Rule): Instruction[] {
 
 /** The allow-list as a classic BPF program. */
 export function buildFilter(options: FilterOptions): Buffer {
-  const guarded = Object.entries(guardedRules(options)) as [keyof typeof GUARDED_SYSCALLS, Rule][];
+  const { architecture } = options;
+  const rules = guardedRules(options);
   const program: Instruction[] = [
     load(ARCHITECTURE),
-    [0x15, 1, 0, AUDIT_ARCH_X86_64],
+    [0x15, 1, 0, AUDIT_ARCHITECTURES[architecture]],
     answer(KILL),
     load(SYSCALL_NUMBER),
-    ...Object.values(HARMLESS_SYSCALLS).flatMap((number) => ifEqual(number, compileRule(ALLOW))),
-    ...guarded.flatMap(([name, rule]) => ifEqual(GUARDED_SYSCALLS[name], compileRule(rule))),
+    ...numbersOf(HARMLESS_SYSCALLS, architecture).flatMap(([, number]) =>
+      ifEqual(number, compileRule(ALLOW)),
+    ),
+    ...numbersOf(GUARDED_SYSCALLS, architecture).flatMap(([name, number]) =>
+      ifEqual(number, compileRule(rules[name])),
+    ),
     answer(UNKNOWN),
   ];
   const bytes = Buffer.alloc(program.length * 8);

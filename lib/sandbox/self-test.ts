@@ -7,8 +7,9 @@ import { PACKAGE_ROOT } from "@/lib/base/package-root";
 import type { Language } from "@/lib/bundle/executor";
 
 import { locateInterpreter } from "./interpreters";
-import { PROGRAM_FOLDERS, runInSandbox, SYSTEM_READABLE } from "./run-in-sandbox";
+import { runInSandbox } from "./run-in-sandbox";
 import { RunLog } from "./run-log";
+import { PROGRAM_FOLDERS, SYSTEM_READABLE } from "./system-paths";
 
 export type Obstacle = { cause: string; remedy: string };
 
@@ -16,23 +17,40 @@ export type Obstacle = { cause: string; remedy: string };
 export type SandboxReport = Record<Language, Obstacle | null>;
 
 const NEEDS_LINUX =
-  "Run Skillyard, or `skillyard worker` against the same DATABASE_URL, on x64 Linux 5.13 or newer with Landlock enabled.";
+  "Run Skillyard, or `skillyard worker` against the same DATABASE_URL, on Linux 5.13 or newer with Landlock enabled.";
 
-// Each reports whether the jail kept it from the canary.
+// Each reports whether the jail refused all that it tried. A socket is only opened, and leads nowhere.
 const PROBES = {
   javascript: {
     file: "probe.mjs",
-    code: `import fs from "node:fs";
-export function main({ canary }) { try { fs.readFileSync(canary); return false; } catch { return true; } }`,
+    code: `import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import net from "node:net";
+export async function main({ canary }) {
+  const attempts = [
+    async () => fs.readFileSync(canary),
+    async () => fs.writeFileSync(new URL("written", import.meta.url), ""),
+    async () => execFileSync(process.execPath, ["--version"]),
+    () => once(net.createServer().listen(0, "127.0.0.1"), "listening"),
+  ];
+  return (await Promise.allSettled(attempts.map((attempt) => attempt()))).every(({ status }) => status === "rejected");
+}`,
   },
   python: {
     file: "probe.py",
-    code: `def main(request):
-    try:
-        open(request["canary"]).close()
-    except PermissionError:
-        return True
-    return False`,
+    code: `import contextlib, os, socket
+def main(request):
+    for attempt in [
+        lambda: open(request["canary"]),
+        lambda: open(__file__, "a"),
+        lambda: os.fork() or os._exit(0),
+        lambda: socket.socket().bind(("127.0.0.1", 0)),
+    ]:
+        with contextlib.suppress(PermissionError):
+            attempt()
+            return False
+    return True`,
   },
   shell: {
     file: "probe.sh",
@@ -58,7 +76,7 @@ export async function testSandbox(dataFolder: string): Promise<SandboxReport> {
 }
 
 async function findJailObstacle(dataFolder: string): Promise<Obstacle | null> {
-  if (process.platform !== "linux" || process.arch !== "x64") {
+  if (!["linux", "darwin"].includes(process.platform) || !["x64", "arm64"].includes(process.arch)) {
     return { cause: `There is no sandbox for ${process.platform} on ${process.arch}.`, remedy: NEEDS_LINUX };
   }
   return (await findExposure("javascript", dataFolder)) ?? probe("javascript", NEEDS_LINUX);
@@ -95,7 +113,6 @@ async function findExposure(language: Language, dataFolder: string): Promise<Obs
 async function probe(language: Language, remedy: string): Promise<Obstacle | null> {
   const { file, code } = PROBES[language];
   const log = new RunLog();
-  const refuse = () => Promise.reject(new Error("The probe has no capabilities"));
   const outcome = await runInSandbox({
     files: [{ path: file, executable: false, bytes: Buffer.from(code) }],
     executor: {
@@ -107,15 +124,15 @@ async function probe(language: Language, remedy: string): Promise<Obstacle | nul
       memoryMb: 256,
     },
     input: { canary: path.join(PACKAGE_ROOT, "package.json") },
-    capabilities: [],
-    host: { perform: refuse, recordDenial: refuse },
+    maySpawn: false,
+    call: () => Promise.reject(new Error("The probe has no capabilities")),
     log,
     signal: new AbortController().signal,
   }).catch((error: unknown) => ({ failure: { message: messageOf(error) } }));
 
   if (!("failure" in outcome)) {
     const held = "value" in outcome && outcome.value === true;
-    return held ? null : { cause: "A test program could read outside the sandbox.", remedy };
+    return held ? null : { cause: "A test program could reach outside the sandbox.", remedy };
   }
   const detail = /^.*(failed|error).*$/im.exec(log.toString())?.[0] ?? outcome.failure.message;
   if (detail.startsWith("landlock_create_ruleset")) {

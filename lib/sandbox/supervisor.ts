@@ -1,26 +1,20 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import path from "node:path";
 import type { Duplex } from "node:stream";
+import { finished } from "node:stream/promises";
 
 import { LIMITS } from "@/lib/base/limits";
-import { PACKAGE_ROOT } from "@/lib/base/package-root";
 import { plural } from "@/lib/base/wording";
 import type { Executor } from "@/lib/bundle/executor";
 
-import { type Report, resultTooLarge } from "./broker";
+import { type Report, resultTooLarge } from "./channel";
 import { type Failure, failure } from "./failure";
+import { launch } from "./launch";
 import type { JailPolicy } from "./policy";
 import type { RunLog } from "./run-log";
-import { findExcess } from "./watchdog";
-
-const JAIL = path.join(PACKAGE_ROOT, "dist/sandbox/jail.cjs");
-const WATCHDOG_INTERVAL_MS = 50;
+import { findExcess, WATCHDOG_INTERVAL_MS } from "./watchdog";
 
 interface Supervision {
   policy: JailPolicy;
   executor: Executor;
-  workFolder: string;
   stdin: string;
   log: RunLog;
   signal: AbortSignal;
@@ -41,22 +35,18 @@ export interface Ending {
 export async function supervise({
   policy,
   executor,
-  workFolder,
   stdin,
   log,
   signal,
   serve,
 }: Supervision): Promise<Ending> {
   signal.throwIfAborted();
-  const child = spawn(process.execPath, [JAIL, JSON.stringify(policy)], {
-    cwd: workFolder,
-    env: {} as NodeJS.ProcessEnv,
-    detached: true,
-    stdio: ["pipe", "pipe", "pipe", "pipe"],
-  });
-  await once(child, "spawn");
-  const group = child.pid!;
-  const closed = once(child, "close") as Promise<[number | null, string | null]>;
+  const child = await launch(policy);
+  const { group } = child;
+  const drained = [child.stdout, child.stderr].map((stream) =>
+    finished(stream, { writable: false }).catch(() => {}),
+  );
+  const closed = Promise.all(drained).then(() => child.exited);
 
   const killGroup = () => {
     try {
@@ -85,7 +75,7 @@ export async function supervise({
     const found = findExcess(group, { maySpawn: policy.maySpawn, memoryMb: executor.memoryMb });
     if (found) stop(found);
   }, WATCHDOG_INTERVAL_MS);
-  child.once("exit", killGroup);
+  void child.exited.then(killGroup);
 
   let output = "";
   let outputBytes = 0;
@@ -100,7 +90,7 @@ export async function supervise({
   child.stdin.on("error", () => {}).end(stdin);
 
   try {
-    const report = await serve(child.stdio[3] as Duplex, stopping.signal);
+    const report = await serve(child.channel, stopping.signal);
     // Once a run has reported, a thread that it left behind must not hold it up.
     if (report) killGroup();
     const [exitCode, exitSignal] = await closed;
@@ -111,6 +101,7 @@ export async function supervise({
     await closed;
     throw error;
   } finally {
+    child.stdin.destroy();
     clearTimeout(deadline);
     clearInterval(watchdog);
     signal.removeEventListener("abort", cancel);

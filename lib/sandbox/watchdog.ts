@@ -1,21 +1,33 @@
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 
 import { LIMITS } from "@/lib/base/limits";
 
 import { type Failure, failure } from "./failure";
 
-const PAGE_BYTES = 4096;
+const IS_MACOS = process.platform === "darwin";
+
+/** macOS has no /proc, and asking `ps` costs far more. */
+export const WATCHDOG_INTERVAL_MS = IS_MACOS ? 500 : 50;
+
+interface Member {
+  group: number;
+  threads: number;
+  residentBytes: number;
+}
 
 /** The limit that a run's process group is past, if any. The kernel's own limits are for one process each. */
 export function findExcess(
   group: number,
   { maySpawn, memoryMb }: { maySpawn: boolean; memoryMb: number },
 ): Failure | null {
-  const candidates = maySpawn
-    ? fs.readdirSync("/proc").filter((name) => /^\d+$/.test(name))
-    : [String(group)];
-  const members = candidates.flatMap(readStat).filter((stat) => stat.group === group);
-  const total = (key: "threads" | "residentBytes") => members.reduce((sum, stat) => sum + stat[key], 0);
+  const candidates = IS_MACOS
+    ? askPs()
+    : (maySpawn ? fs.readdirSync("/proc").filter((name) => /^\d+$/.test(name)) : [String(group)]).flatMap(
+        readStat,
+      );
+  const members = candidates.filter((member) => member.group === group);
+  const total = (key: "threads" | "residentBytes") => members.reduce((sum, member) => sum + member[key], 0);
 
   if (members.length > LIMITS.runProcesses) {
     return failure("process_limit", `The run had more than ${LIMITS.runProcesses} processes at once.`);
@@ -30,7 +42,16 @@ export function outOfMemory(memoryMb: number): Failure {
   return failure("memory_limit", `The run needed more than its ${memoryMb} MB of memory.`);
 }
 
-function readStat(pid: string): { group: number; threads: number; residentBytes: number }[] {
+let pageBytes: number | undefined;
+
+/** Arm kernels come with pages of several sizes. */
+function readPageBytes(): number {
+  return (
+    1024 * Number(/KernelPageSize:\s+(\d+)/.exec(fs.readFileSync("/proc/self/smaps", "latin1"))?.[1] ?? 4)
+  );
+}
+
+function readStat(pid: string): Member[] {
   let stat: string;
   try {
     stat = fs.readFileSync(`/proc/${pid}/stat`, "latin1");
@@ -40,5 +61,16 @@ function readStat(pid: string): { group: number; threads: number; residentBytes:
   // proc(5) numbers the fields from 1. The second is the name, which may hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
   const field = (number: number) => Number(fields[number - 3]);
-  return [{ group: field(5), threads: field(20), residentBytes: field(24) * PAGE_BYTES }];
+  return [
+    { group: field(5), threads: field(20), residentBytes: field(24) * (pageBytes ??= readPageBytes()) },
+  ];
+}
+
+function askPs(): Member[] {
+  const listing = execFileSync("/bin/ps", ["-A", "-o", "pgid=", "-o", "rss="], { encoding: "utf8" });
+  return Array.from(listing.matchAll(/(\d+) +(\d+)/g), ([, group, kilobytes]) => ({
+    group: Number(group),
+    threads: 1,
+    residentBytes: Number(kilobytes) * 1024,
+  }));
 }

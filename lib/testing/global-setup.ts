@@ -1,11 +1,16 @@
 import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
 
 import pg from "pg";
+import { generate } from "selfsigned";
 import type { TestProject } from "vitest/node";
 
 declare module "vitest" {
   interface ProvidedContext {
     postgresUrl: string;
+    tlsKey: string;
   }
 }
 
@@ -23,5 +28,17 @@ export default async function setUp(project: TestProject) {
   await admin.end();
   await migrate(postgres.url.replace(/postgres$/, "migrated"));
   project.provide("postgresUrl", postgres.url);
-  return postgres.stop;
+
+  // Node reads this as it starts, so it is set here, before any test's process does.
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "skillyard-tls-"));
+  const { private: key, cert } = await generate([{ name: "commonName", value: "Skillyard's tests" }], {
+    algorithm: "sha256",
+    extensions: [{ name: "subjectAltName", altNames: [{ type: 7, ip: "127.0.0.1" }] }],
+  });
+  fs.writeFileSync((process.env.NODE_EXTRA_CA_CERTS = path.join(folder, "cert.pem")), cert);
+  project.provide("tlsKey", key);
+  return async () => {
+    fs.rmSync(folder, { recursive: true });
+    await postgres.stop();
+  };
 }

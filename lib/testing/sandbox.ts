@@ -3,7 +3,7 @@ import type { Executor } from "@/lib/bundle/executor";
 import { runInSandbox, type SandboxRun } from "@/lib/sandbox/run-in-sandbox";
 import { RunLog } from "@/lib/sandbox/run-log";
 
-interface Options extends Partial<Pick<SandboxRun, "capabilities" | "host" | "signal" | "log">> {
+interface Options extends Partial<Pick<SandboxRun, "maySpawn" | "secrets" | "call" | "signal" | "log">> {
   input?: JsonObject;
   executor?: Partial<Executor>;
   files?: Record<string, string>;
@@ -33,8 +33,8 @@ export async function jailed(
       ...executor,
     },
     input,
-    capabilities: [],
-    host: { perform: unexpected, recordDenial: unexpected },
+    maySpawn: false,
+    call: unexpected,
     signal: new AbortController().signal,
     ...rest,
     log,

@@ -6,15 +6,17 @@ import { run } from "graphile-worker";
 
 import { newId } from "@/lib/base/ids";
 import { log, logFault } from "@/lib/base/log";
+import { readSettings } from "@/lib/base/settings";
 import { database } from "@/lib/infra/database";
 import type { Jobs } from "@/lib/infra/queue";
 import { queueLogger } from "@/lib/infra/queue-logger";
+import { announceWorker, retireWorker } from "@/lib/infra/workers";
 import { flagCanaries } from "@/lib/insights/flag-canaries";
 import { executeRun } from "@/lib/runs/execute-run";
 import { expireApprovals } from "@/lib/runs/expire-approvals";
 import { recoverRuns } from "@/lib/runs/recover-runs";
-import { announceWorker, retireWorker } from "@/lib/runs/workers";
-import { testSandbox } from "@/lib/sandbox/self-test";
+import { testDueVersions } from "@/lib/runs/test-versions";
+import { examineMachine } from "@/lib/sandbox/examine-machine";
 import { syncDueSources } from "@/lib/sources/sync-sources";
 
 const UPKEEP_MS = 2000;
@@ -23,13 +25,13 @@ const DRAIN_MS = 5000;
 /** Takes runs from the queue until the function that it returns is called. */
 export async function startWorker(databaseUrl: string, dataFolder: string): Promise<() => Promise<void>> {
   const id = newId("wrk");
-  const sandbox = await testSandbox(dataFolder);
-  const obstacles = Object.entries(sandbox).flatMap(([language, obstacle]) =>
+  const machine = await examineMachine(dataFolder);
+  const obstacles = Object.entries(machine.sandbox).flatMap(([language, obstacle]) =>
     obstacle ? [{ language, ...obstacle }] : [],
   );
   for (const { language, cause, remedy } of obstacles)
     log.warn(`This worker can't run ${language} skills. ${cause} ${remedy}`);
-  await announceWorker(database(), id, sandbox);
+  await announceWorker(database(), id, machine);
 
   const [stopping, drained] = [new AbortController(), new AbortController()];
   setMaxListeners(0, drained.signal);
@@ -40,7 +42,10 @@ export async function startWorker(databaseUrl: string, dataFolder: string): Prom
     maxPoolSize: 10,
     noHandleSignals: true,
     logger: queueLogger,
-    forbiddenFlags: obstacles.map(({ language }) => language),
+    forbiddenFlags: [
+      ...obstacles.map(({ language }) => language),
+      ...(readSettings().model ? [] : ["llm.chat"]),
+    ],
     parsedCronItems: [],
     taskList: {
       execute_run: (payload) => executeRun((payload as Jobs["execute_run"]).runId, drained.signal),
@@ -52,10 +57,11 @@ export async function startWorker(databaseUrl: string, dataFolder: string): Prom
       for (const chore of chores) await chore().catch((error: unknown) => logFault(error));
     } while (await sleep(UPKEEP_MS, true, { signal: stopping.signal }).catch(() => false));
   };
-  // A sync can take minutes, so it has a loop of its own.
+  // A sync or a version's tests can take minutes, so each has a loop of its own.
   const upkeep = Promise.all([
-    repeat(() => announceWorker(database(), id, sandbox), expireApprovals, recoverRuns, flagCanaries),
+    repeat(() => announceWorker(database(), id, machine), expireApprovals, recoverRuns, flagCanaries),
     repeat(() => syncDueSources(stopping.signal)),
+    ...(machine.sandbox.javascript ? [] : [repeat(() => testDueVersions(stopping.signal))]),
   ]);
 
   return async () => {

@@ -119,6 +119,15 @@ const FAULTS: [keyof typeof RULES, Files][] = [
     withParameters("count: { type: integer, description: How many, default: abc }"),
   ],
   ["version-missing", edited("SKILL.md", /^ +version.*\n/m, "")],
+  ["cannot-run", { "requirements.txt": "-e git+https://example.com/a.git" }],
+  [
+    "needs-socket",
+    {
+      ...script("go.py", "import httpx\nhttpx.AsyncClient()"),
+      "requirements.txt": "httpx",
+      ...edited("skill.yaml", "allow: []", "allow: [http.get]"),
+    },
+  ],
   ["script-unused", { "scripts/spare.py": "print('spare')" }],
   ["asset-large", { "assets/photo.png": Buffer.alloc(1_000_001) }],
 ];
@@ -207,4 +216,17 @@ test("only advice can be muted", async () => {
   expect(toFindings(observations, Object.keys(RULES)).map(({ rule }) => rule)).toEqual([
     "destructive-command",
   ]);
+});
+
+test("a driver that needs a socket is shown with its line, and what to write there", async () => {
+  const findings = await findingsOf({
+    ...GOOD,
+    "load.py": 'import psycopg2\n\nconn = psycopg2.connect(os.environ["DSN"])',
+  });
+  expect(findings.find(({ rule }) => rule === "needs-socket")).toMatchObject({
+    file: "load.py",
+    line: 3,
+    message:
+      'In place of "psycopg2.connect(os.environ["DSN"])", use skillyard.db.connect("NAME"), after import skillyard.',
+  });
 });

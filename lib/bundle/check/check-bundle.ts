@@ -13,7 +13,8 @@ import { scanForHiddenText } from "./hidden-text";
 import { scanForKeys } from "./keys";
 import { checkParameters } from "./parameters";
 import type { Observation } from "./rules";
-import { textFilesOf } from "./text-file";
+import { checkSockets } from "./sockets";
+import { placeOf, textFilesOf } from "./text-file";
 
 const MAX_FOR_A_RULE = 20;
 const LONG_TEXT = 100_000;
@@ -22,6 +23,7 @@ const LONG_TEXT = 100_000;
 export async function checkBundle(bundle: Bundle): Promise<Observation[]> {
   const texts = textFilesOf(bundle);
   const { skillMd } = bundle.written;
+  const { flaw } = bundle.manifest.needs;
   const found = [
     checkFormat(bundle),
     checkDescription(bundle),
@@ -29,6 +31,10 @@ export async function checkBundle(bundle: Bundle): Promise<Observation[]> {
     checkFiles(bundle, texts),
     checkDependencies(texts),
     checkCapabilities(texts, bundle.manifest.grants.capabilities),
+    checkSockets(texts),
+    flaw
+      ? [{ rule: "cannot-run" as const, file: placeOf(bundle, "executor").file, line: null, message: flaw }]
+      : [],
     skillMd ? scanWhatAgentsRun(skillMd) : [],
   ];
   for (const [index, file] of texts.entries()) {

@@ -1,5 +1,6 @@
 import { isBuiltin } from "node:module";
 
+import { INLINE_METADATA } from "@/lib/bundle/packages";
 import { nameOf } from "@/lib/bundle/upload/paths";
 
 import { TEST_FILE } from "./files";
@@ -8,7 +9,6 @@ import type { Observation } from "./rules";
 import { observe, type TextFile } from "./text-file";
 
 const PYTHON_LISTS = /^(requirements.*\.txt|pyproject\.toml|setup\.(py|cfg)|environment\.ya?ml|pipfile)$/i;
-const INLINE_METADATA = /^# \/\/\/ script\n(?:#.*\n){1,200}/m;
 // Docstrings are matched first, so that an example in one is passed over.
 const PYTHON_IMPORT = /"""[^]*?"""|^[ \t]*(?:from +(\w+)[\w.]* +import\b|import +([\w., ]+?) *(?:#|;|$))/gm;
 const JAVASCRIPT_IMPORT =

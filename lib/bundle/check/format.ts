@@ -20,10 +20,13 @@ const FIELDS_OF = {
     "stdin",
     "timeout_seconds",
     "memory_mb",
+    "concurrency",
     "allow_retry",
     "retry_on_empty",
     "retry_input",
   ],
+  model: ["name", "temperature", "max_tokens"],
+  environment_requirements: ["programs", "python"],
   fallback: ["message", "cache", "skill"],
   approval: ["summary", "expires_in_seconds"],
 };

@@ -56,6 +56,16 @@ export const RULES = {
     "The code seems to need a capability that it doesn't declare",
     "Add the capability under permissions.allow in skill.yaml. Without it, the call fails here.",
   ),
+  "needs-socket": rule(
+    "warning",
+    "The code uses a client that needs a socket",
+    "Change the line as the message says. In the sandbox, only the broker reaches the network.",
+  ),
+  "cannot-run": rule(
+    "warning",
+    "It can't be run on a server as it is",
+    "Change what the message names. Until then it is cataloged, and unavailable to run.",
+  ),
   "undeclared-dependency": rule(
     "warning",
     "An import has no declared dependency",

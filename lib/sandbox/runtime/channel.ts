@@ -7,8 +7,8 @@ export function send(message: object): void {
   fs.writeFileSync(BROKER, `${JSON.stringify(message)}\n`);
 }
 
-export function call(capability: string, args: object): unknown {
-  send({ type: "call", capability, args });
+export function call(name: string, args: object): unknown {
+  send({ type: "call", name, args });
   const chunks: Buffer[] = [];
   do {
     const chunk = Buffer.alloc(65536);

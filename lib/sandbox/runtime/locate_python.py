@@ -13,9 +13,15 @@ for module in ["bz2", "ctypes", "decimal", "hashlib", "lzma", "pyexpat", "sqlite
     with contextlib.suppress(ImportError):
         importlib.import_module(module)
 
-with open("/proc/self/maps") as maps:
-    libraries = {line.split(None, 5)[-1].strip() for line in maps if ".so" in line}
+if sys.platform == "linux":
+    with open("/proc/self/maps") as maps:
+        libraries = {line.split(None, 5)[-1].strip() for line in maps if ".so" in line}
+else:
+    # macOS keeps a Python and its libraries together, in a framework.
+    libraries = {os.path.realpath(sys.base_prefix)}
 
 # The first entry of the path is this script's own folder, unless Python is isolated.
 standard_library = [folder for folder in sys.path if folder != os.path.dirname(__file__)]
-print(json.dumps({"program": os.path.realpath(sys.executable), "readable": [*standard_library, *libraries]}))
+program = os.path.realpath(sys.executable)
+version = ".".join(map(str, sys.version_info[:3]))
+print(json.dumps({"program": program, "version": version, "readable": [*standard_library, *libraries]}))

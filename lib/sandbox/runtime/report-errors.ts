@@ -3,6 +3,9 @@ import { inspect } from "node:util";
 
 import { send } from "./channel";
 
+const NO_SOCKETS =
+  ". A skill has no sockets: use fetch with http.get or http.send, db.query with database.read or database.write, or mail.send with smtp.send.";
+
 // Node queues what a full pipe can't take, and drops the queue at process.exit(). It has no public switch for that.
 for (const stream of [process.stdout, process.stderr]) {
   (stream as unknown as { _handle?: { setBlocking?: (isOn: boolean) => void } })._handle?.setBlocking?.(true);
@@ -12,7 +15,9 @@ process.on("uncaughtException", (thrown: unknown) => {
   const error: NodeJS.ErrnoException = thrown instanceof Error ? thrown : new Error(inspect(thrown));
   const [, file, line] = /\/skill\/([^\n:]+):(\d+)/.exec(error.stack ?? "") ?? [];
   const place = file ? ` (${file.replace(/(?<=ts)\.mjs$/, "")}, line ${line})` : "";
-  send({ type: "error", code: codeOf(error), message: `${error.name}: ${error.message}${place}` });
+  const wantedSocket = ["connect", "getaddrinfo"].includes(error.syscall ?? "");
+  const message = `${error.name}: ${error.message}${place}${wantedSocket ? NO_SOCKETS : ""}`;
+  send({ type: "error", code: wantedSocket ? "permission_denied" : codeOf(error), message });
   process.exit(1);
 });
 

@@ -3,11 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 
-import { call, send } from "./channel";
-
-const capabilities = {
-  inbox: { send: async (to: unknown, text: unknown) => call("inbox.send", { to, text }) },
-};
+import { capabilities } from "./capabilities";
+import { send } from "./channel";
 
 type Exports = Record<string, unknown> & { default?: Record<string, unknown> };
 

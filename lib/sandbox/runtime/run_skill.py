@@ -11,7 +11,8 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, cast
 
-from skillyard import CapabilityError, send_to_broker
+from skillyard._channel import CapabilityError, send_to_broker
+from skillyard._patches import patch_on_import
 
 
 def call_function(path: str, name: str) -> None:
@@ -45,14 +46,23 @@ def report(code: str, message: str) -> None:
     send_to_broker({"type": "error", "code": code, "message": message})
 
 
-def code_of(error: BaseException) -> str:
-    if isinstance(error, MemoryError):
-        return "memory_limit"
-    if isinstance(error, CapabilityError) and error.code == "permission_denied":
-        return error.code
-    # urllib wraps the refused socket call in an error of its own.
-    denied = any(isinstance(cause, PermissionError) for cause in (error, error.__context__))
-    return "permission_denied" if denied else "skill_error"
+def causes_of(error: BaseException) -> list[BaseException]:
+    """Libraries wrap a refusal in errors of their own."""
+    causes = [error]
+    while (cause := causes[-1].__cause__ or causes[-1].__context__) and cause not in causes:
+        causes.append(cause)
+    return causes
+
+
+def describe(error: BaseException) -> tuple[str, str]:
+    """The run's error code, and a sentence."""
+    sentence = f"{type(error).__name__}: {error}"
+    for cause in causes_of(error):
+        if isinstance(cause, CapabilityError) and cause.code == "permission_denied":
+            return cause.code, str(cause)
+        if isinstance(cause, PermissionError):
+            return "permission_denied", sentence
+    return "memory_limit" if isinstance(error, MemoryError) else "skill_error", sentence
 
 
 def place_of(error: BaseException, folder: str) -> str:
@@ -73,13 +83,15 @@ def main() -> None:
     sys.path[:0] = [os.path.dirname(path), folder]
     # Python starts without the machine's site packages, and so without exit().
     site.setquit()
+    patch_on_import()
     try:
         if function:
             call_function(path, function)
         else:
             run_script(path, args)
     except Exception as error:
-        report(code_of(error), f"{type(error).__name__}: {error}{place_of(error, folder)}")
+        code, sentence = describe(error)
+        report(code, sentence + place_of(error, folder))
         sys.exit(1)
 
 

@@ -5,6 +5,9 @@ CREATE TYPE "Role" AS ENUM ('viewer', 'operator', 'publisher', 'approver', 'audi
 CREATE TYPE "Visibility" AS ENUM ('open', 'private');
 
 -- CreateEnum
+CREATE TYPE "ConnectionKind" AS ENUM ('postgres', 'smtp', 'webhook');
+
+-- CreateEnum
 CREATE TYPE "Risk" AS ENUM ('low', 'medium', 'high');
 
 -- CreateEnum
@@ -102,6 +105,29 @@ CREATE TABLE "namespaces" (
 );
 
 -- CreateTable
+CREATE TABLE "connections" (
+    "namespace" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "kind" "ConnectionKind" NOT NULL,
+    "host" TEXT NOT NULL,
+    "port" INTEGER NOT NULL,
+    "sealed_url" TEXT NOT NULL,
+    "updated_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "connections_pkey" PRIMARY KEY ("namespace","name")
+);
+
+-- CreateTable
+CREATE TABLE "secrets" (
+    "namespace" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "sealed_value" TEXT NOT NULL,
+    "updated_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "secrets_pkey" PRIMARY KEY ("namespace","name")
+);
+
+-- CreateTable
 CREATE TABLE "skills" (
     "id" TEXT NOT NULL,
     "namespace" TEXT NOT NULL,
@@ -158,6 +184,16 @@ CREATE TABLE "versions" (
     "released_at" TIMESTAMPTZ(6),
 
     CONSTRAINT "versions_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "version_tests" (
+    "version_id" TEXT NOT NULL,
+    "due_at" TIMESTAMPTZ(3) DEFAULT CURRENT_TIMESTAMP,
+    "outcome" TEXT,
+    "tested_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "version_tests_pkey" PRIMARY KEY ("version_id")
 );
 
 -- CreateTable
@@ -246,6 +282,7 @@ CREATE TABLE "runs" (
     "token_id" TEXT,
     "status" "RunStatus" NOT NULL,
     "dry_run" BOOLEAN NOT NULL DEFAULT false,
+    "previewing" BOOLEAN NOT NULL DEFAULT false,
     "pinned" BOOLEAN NOT NULL DEFAULT false,
     "task_id" TEXT,
     "redirected_from" TEXT,
@@ -287,11 +324,13 @@ CREATE TABLE "approvals" (
     "run_id" TEXT NOT NULL,
     "digest" TEXT NOT NULL,
     "summary" TEXT,
+    "preview" TEXT NOT NULL,
     "expires_at" TIMESTAMPTZ(3) NOT NULL,
     "decision" "Decision",
     "decider_id" TEXT,
     "decided_at" TIMESTAMPTZ(3),
     "reason" TEXT,
+    "beyond_preview" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "approvals_pkey" PRIMARY KEY ("run_id")
 );
@@ -302,10 +341,27 @@ CREATE TABLE "effects" (
     "run_id" TEXT NOT NULL,
     "capability" TEXT NOT NULL,
     "target" TEXT NOT NULL,
+    "action" TEXT,
+    "detail" TEXT,
+    "times" INTEGER NOT NULL,
     "performed" BOOLEAN NOT NULL,
     "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "effects_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "refused_calls" (
+    "id" BIGSERIAL NOT NULL,
+    "run_id" TEXT NOT NULL,
+    "capability" TEXT NOT NULL,
+    "target" TEXT NOT NULL,
+    "action" TEXT,
+    "reason" TEXT NOT NULL,
+    "in_preview" BOOLEAN NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "refused_calls_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -341,7 +397,8 @@ CREATE TABLE "audit_events" (
 -- CreateTable
 CREATE TABLE "workers" (
     "id" TEXT NOT NULL,
-    "sandbox" JSONB NOT NULL,
+    "machine" JSONB NOT NULL,
+    "programs" TEXT[],
     "seen_at" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "workers_pkey" PRIMARY KEY ("id")
@@ -395,6 +452,9 @@ CREATE INDEX "versions_state_idx" ON "versions"("state");
 CREATE UNIQUE INDEX "versions_skill_id_number_key" ON "versions"("skill_id", "number");
 
 -- CreateIndex
+CREATE INDEX "version_tests_due_at_idx" ON "version_tests"("due_at");
+
+-- CreateIndex
 CREATE INDEX "task_pins_version_id_idx" ON "task_pins"("version_id");
 
 -- CreateIndex
@@ -431,6 +491,9 @@ CREATE INDEX "run_files_hash_idx" ON "run_files"("hash");
 CREATE INDEX "effects_run_id_idx" ON "effects"("run_id");
 
 -- CreateIndex
+CREATE INDEX "refused_calls_run_id_idx" ON "refused_calls"("run_id");
+
+-- CreateIndex
 CREATE INDEX "notifications_user_id_created_at_idx" ON "notifications"("user_id", "created_at");
 
 -- CreateIndex
@@ -464,6 +527,12 @@ ALTER TABLE "invitations" ADD CONSTRAINT "invitations_inviter_id_fkey" FOREIGN K
 ALTER TABLE "invitations" ADD CONSTRAINT "invitations_namespace_fkey" FOREIGN KEY ("namespace") REFERENCES "namespaces"("name") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "connections" ADD CONSTRAINT "connections_namespace_fkey" FOREIGN KEY ("namespace") REFERENCES "namespaces"("name") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "secrets" ADD CONSTRAINT "secrets_namespace_fkey" FOREIGN KEY ("namespace") REFERENCES "namespaces"("name") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "skills" ADD CONSTRAINT "skills_namespace_fkey" FOREIGN KEY ("namespace") REFERENCES "namespaces"("name") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
@@ -486,6 +555,9 @@ ALTER TABLE "versions" ADD CONSTRAINT "versions_publisher_id_fkey" FOREIGN KEY (
 
 -- AddForeignKey
 ALTER TABLE "versions" ADD CONSTRAINT "versions_reviewer_id_fkey" FOREIGN KEY ("reviewer_id") REFERENCES "users"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "version_tests" ADD CONSTRAINT "version_tests_version_id_fkey" FOREIGN KEY ("version_id") REFERENCES "versions"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "canaries" ADD CONSTRAINT "canaries_skill_id_fkey" FOREIGN KEY ("skill_id") REFERENCES "skills"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
@@ -548,6 +620,9 @@ ALTER TABLE "approvals" ADD CONSTRAINT "approvals_decider_id_fkey" FOREIGN KEY (
 ALTER TABLE "effects" ADD CONSTRAINT "effects_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "refused_calls" ADD CONSTRAINT "refused_calls_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "notifications" ADD CONSTRAINT "notifications_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- What follows is beyond the schema's language: rules that the database enforces whatever the code does.
@@ -586,4 +661,5 @@ BEGIN
 END $$;
 
 CREATE TRIGGER signal_change AFTER UPDATE OF status ON runs FOR EACH ROW
+  WHEN (NEW.status NOT IN ('queued', 'running'))
   EXECUTE FUNCTION signal_run_change();

@@ -2,24 +2,32 @@ import type { Duplex } from "node:stream";
 
 import { z } from "zod";
 
-import { Refusal } from "@/lib/base/errors";
 import { type Json, nestsTooDeep } from "@/lib/base/json";
 import { formatBytes, LIMITS } from "@/lib/base/limits";
 
 import { type Failure, failure } from "./failure";
+import type { Mask } from "./mask";
 
-/** The worker's side of a run's capabilities. The broker asks it only for those that the run was granted. */
-export interface CapabilityHost {
-  /** A Refusal goes back to the skill. Any other error ends the run. */
-  perform: (capability: string, args: unknown) => Promise<Json>;
-  recordDenial: (capability: string) => Promise<void>;
+/** Why a call was not carried out. The skill is told, and may go on. */
+export class CallError extends Error {
+  constructor(
+    readonly code: "permission_denied" | "invalid_input" | "unavailable" | "too_large" | "timeout" | "failed",
+    message: string,
+    /** Postgres's code for a statement's error. */
+    readonly sqlstate?: string,
+  ) {
+    super(message);
+  }
 }
+
+/** Passes a call to the broker. A CallError goes back to the skill, and any other error ends the run. */
+export type Call = (name: string, args: unknown, stopped: AbortSignal) => Promise<Json>;
 
 /** What the skill said last: its value, or why it has none. Null if it said neither. */
 export type Report = { value: Json } | { failure: Failure } | null;
 
 const message = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("call"), capability: z.string().regex(/^[\w.-]{1,100}$/), args: z.unknown() }),
+  z.object({ type: z.literal("call"), name: z.string().regex(/^[\w.-]{1,100}$/), args: z.unknown() }),
   z.object({ type: z.literal("result"), value: z.custom<Json>() }),
   z.object({
     type: z.literal("error"),
@@ -28,8 +36,8 @@ const message = z.discriminatedUnion("type", [
   }),
 ]);
 
-// Python puts a space after each comma and colon, so a line can be longer than the result in it.
-const MAX_LINE_BYTES = 2 * LIMITS.runResultBytes;
+// A body goes in base64, which is a third longer.
+const MAX_LINE_BYTES = 1.5 * LIMITS.callBytes;
 
 export const resultTooLarge = () =>
   failure(
@@ -38,16 +46,24 @@ export const resultTooLarge = () =>
   );
 
 /** Answers a run's calls, one at a time, until it reports its end. Nothing that arrives on the pipe is trusted. */
-export async function serveBroker(
+export async function serveChannel(
   pipe: Duplex,
-  granted: string[],
-  host: CapabilityHost,
+  call: Call,
+  mask: Mask,
   stopped: AbortSignal,
 ): Promise<Report> {
   let calls = 0;
   for await (const line of linesOf(pipe)) {
     if (stopped.aborted) break;
-    if (line === null) return { failure: resultTooLarge() };
+    if (line === null) {
+      const [result, sent] = [LIMITS.runResultBytes, LIMITS.callBytes].map(formatBytes);
+      return {
+        failure: failure(
+          "output_limit",
+          `A result may have ${result} and a call ${sent}, and the skill sent more.`,
+        ),
+      };
+    }
     const request = parseMessage(line);
     if (!request)
       return {
@@ -56,8 +72,8 @@ export async function serveBroker(
           "The skill sent something that is not valid JSON, or nests too deep.",
         ),
       };
-    if (request.type === "result") return { value: request.value ?? null };
-    if (request.type === "error") return { failure: failure(request.code, request.message) };
+    if (request.type === "result") return { value: mask.json(request.value ?? null) };
+    if (request.type === "error") return { failure: failure(request.code, mask.text(request.message)) };
     if (++calls > LIMITS.runCapabilityCalls) {
       return {
         failure: failure(
@@ -66,20 +82,16 @@ export async function serveBroker(
         ),
       };
     }
-    pipe.write(`${JSON.stringify(await answer(request.capability, request.args))}\n`);
+    pipe.write(`${JSON.stringify(await answer(request.name, request.args))}\n`);
   }
   return null;
 
-  async function answer(capability: string, args: unknown): Promise<object> {
-    if (!granted.includes(capability)) {
-      await host.recordDenial(capability);
-      return { error: { code: "permission_denied", message: `This skill was not granted ${capability}.` } };
-    }
+  async function answer(name: string, args: unknown): Promise<object> {
     try {
-      return { value: await host.perform(capability, args) };
+      return { value: await call(name, args, stopped) };
     } catch (error) {
-      if (error instanceof Refusal) return { error: { code: error.code, message: error.message } };
-      throw error;
+      if (!(error instanceof CallError)) throw error;
+      return { error: { code: error.code, message: error.message, sqlstate: error.sqlstate } };
     }
   }
 }

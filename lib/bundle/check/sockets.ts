@@ -1,0 +1,50 @@
+import { TEST_FILE } from "./files";
+import type { Observation } from "./rules";
+import { observe, quoted, type TextFile } from "./text-file";
+
+const ONLY_POSTGRES = "a Postgres connection, the only kind of database that a skill can reach";
+
+/** The line that opens a socket, and what to write in its place. */
+const CLIENTS: [kind: TextFile["kind"], line: RegExp, replacement: string][] = [
+  [
+    "python",
+    /\b(?:psycopg2?|pg8000(?:\.\w+)?|asyncpg)\.(?:connect|create_pool)\(.{0,200}/g,
+    'skillyard.db.connect("NAME"), after import skillyard',
+  ],
+  [
+    "python",
+    /\b(?:pymysql|MySQLdb|mysql\.connector|pyodbc)\.connect\(.{0,200}/g,
+    `skillyard.db.connect("NAME") on ${ONLY_POSTGRES}`,
+  ],
+  ["python", /\bcreate_engine\((?!\s*f?["']sqlite).{0,200}/g, 'skillyard.db.connect("NAME"), with plain SQL'],
+  [
+    "python",
+    /\b(?:httpx\.(?:get|post|put|patch|delete|request|Client|AsyncClient)|aiohttp\.ClientSession)\(.{0,200}/g,
+    "requests or urllib",
+  ],
+  ["python", /\b(?:Async)?OpenAI\(.{0,200}/g, "skillyard.llm.chat(messages)"],
+  [
+    "javascript",
+    /\bnew (?:pg\.)?(?:Pool|Client)\((?=[^)]{0,200}(?:connectionString|host|database)|\)).{0,200}/g,
+    'db.query("NAME", sql, params), from the function\'s second argument',
+  ],
+  [
+    "javascript",
+    /\bcreateTransport\(.{0,200}/g,
+    "mail.send(to, subject, text), from the function's second argument",
+  ],
+  ["javascript", /\b(?:axios|https?)\.(?:get|post|put|patch|delete|request)\(.{0,200}/g, "fetch"],
+];
+
+export function checkSockets(texts: TextFile[]): Observation[] {
+  return CLIENTS.flatMap(([kind, line, replacement]) =>
+    texts
+      .filter((file) => file.kind === kind && !TEST_FILE.test(file.path))
+      .flatMap((file) =>
+        observe(file, line, ([found]) => [
+          "needs-socket",
+          `In place of ${quoted(found)}, use ${replacement}.`,
+        ]),
+      ),
+  );
+}

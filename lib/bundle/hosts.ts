@@ -1,0 +1,28 @@
+// The entries of `permissions.hosts`: a host, with or without a port, or `*.` and a domain.
+import type { Destination } from "@/lib/base/reach";
+
+const ENTRY = /^\[?(\*\.[\w.-]+|[\w.-]+|(?<=\[)[\da-f:.]+)\]?(?::(\d+))?$/;
+
+/** In the form that a URL has it. People paste whole addresses, and write in any case and script. Null if it is no host. */
+export function toHostEntry(written: string): string | null {
+  const authority = written.replace(/^\w+:\/\//, "").replace(/\/.*/, "");
+  const url = URL.parse(`http://${authority}`);
+  const entry =
+    url && !url.username && url.hostname.replace(/^%2a/i, "*") + (/:\d+$/.exec(authority)?.[0] ?? "");
+  return entry && ENTRY.test(entry) ? entry : null;
+}
+
+export function readHostEntry(entry: string): { host: string; port: number | null } {
+  const [, host = "", port] = ENTRY.exec(entry) ?? [];
+  return { host, port: port ? Number(port) : null };
+}
+
+export function declares(entries: string[], wanted: Destination): boolean {
+  return entries
+    .map(readHostEntry)
+    .some(
+      ({ host, port }) =>
+        (host.startsWith("*.") ? wanted.host.endsWith(host.slice(1)) : wanted.host === host) &&
+        (port ?? wanted.port) === wanted.port,
+    );
+}

@@ -1,0 +1,66 @@
+import { validRange } from "@renovatebot/pep440";
+
+import { Refusal } from "@/lib/base/errors";
+import { LIMITS } from "@/lib/base/limits";
+import { templateProblem } from "@/lib/base/template";
+import { readText } from "@/lib/base/text";
+
+import { languageOf } from "./executor";
+import type { Manifest } from "./manifest";
+import { type Packages, readPackages } from "./packages";
+
+/** What a version needs of the machine that runs it. */
+export interface Needs {
+  programs: string[];
+  /** Ranges, such as ">=3.10", that Python's version must lie in. */
+  pythonVersions: string[];
+  packages: Packages;
+  /** Why no machine can run it. It is stored all the same, since an agent can still follow its instructions. */
+  flaw: string | null;
+}
+
+type Stated = Pick<Manifest, "executor" | "scripts" | "prompt" | "grants">;
+
+export function readNeeds(
+  manifest: Stated,
+  stated: { programs: string[]; python?: string },
+  files: { path: string; bytes: Uint8Array }[],
+): Needs {
+  const { executor, scripts } = manifest;
+  const { programs } = stated;
+  try {
+    checkEntry(manifest, files);
+    const { pythonVersions, ...packages } = readPackages(files, executor ? [executor.file, ...scripts] : []);
+    // A bare "3.10" means that or newer.
+    const ranges = [
+      ...(stated.python ? [stated.python.replace(/^([\d.]+)\+?$/, ">=$1")] : []),
+      ...pythonVersions,
+    ];
+    const unreadable = ranges.find((range) => !validRange(range));
+    if (unreadable)
+      throw flaw(
+        `It asks for Python ${JSON.stringify(unreadable.slice(0, 100))}, which is no range such as ">=3.10"`,
+      );
+    return { programs, pythonVersions: ranges, packages, flaw: null };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { programs, pythonVersions: [], packages: { python: [], npm: {} }, flaw: `${error.message}.` };
+  }
+}
+
+const flaw = (cause: string) => new Refusal("invalid_skill", cause);
+
+function checkEntry(
+  { executor, prompt, grants }: Stated,
+  files: { path: string; bytes: Uint8Array }[],
+): void {
+  if (executor && !languageOf(executor.file))
+    throw flaw(`It starts at ${executor.file}, and only Python, JavaScript, TypeScript and shell run here`);
+  if (!prompt) return;
+  if (!grants.capabilities.includes("llm.chat"))
+    throw flaw("It is a prompt template, and denies itself llm.chat");
+  const { bytes } = files.find(({ path }) => path === prompt.file)!;
+  const template = bytes.length <= LIMITS.manifestBytes ? readText(bytes) : null;
+  const problem = template === null ? "it is too long, or is not UTF-8 text" : templateProblem(template);
+  if (problem) throw flaw(`${prompt.file}: ${problem}`);
+}

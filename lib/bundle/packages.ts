@@ -1,0 +1,105 @@
+// The packages that a version needs. Only names and versions are taken: an option, a URL or a path could make the
+// installer run code outside the sandbox.
+import { parse as parseJson } from "jsonc-parser";
+import semver from "semver";
+import { parse as parseToml } from "smol-toml";
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import { LIMITS } from "@/lib/base/limits";
+import { readText } from "@/lib/base/text";
+
+import { languageOf } from "./executor";
+
+export interface Packages {
+  /** Lines of a requirements file. */
+  python: string[];
+  npm: Record<string, string>;
+}
+
+export const INLINE_METADATA = /^# \/\/\/ script *\n((?:#.*\n){0,200}?)# \/\/\/ *$/m;
+const REQUIREMENT =
+  /^[a-z\d][\w.-]*(?<!\.(?:whl|zip|tar|gz|bz2|xz|tgz))(?![\w.-]) ?(\[[\w., -]*\])?[\w\s.,<>=!~*+()]*(;[\w\s.,<>=!~'"()]*)?$/i;
+const NPM_NAME = /^(@[a-z\d][\w.-]*\/)?[a-z\d][\w.-]*$/i;
+
+const inlineMetadata = z.object({
+  dependencies: z.array(z.string()).default([]),
+  "requires-python": z.string().optional(),
+});
+const packageJson = z.object({ dependencies: z.record(z.string(), z.string()).default({}) });
+
+const refuse = (path: string, cause: string) => new Refusal("invalid_skill", `${path} ${cause}`);
+const notByName = (path: string, entry: string) =>
+  refuse(path, `lists ${JSON.stringify(entry.slice(0, 100))}, and only names and versions are installed`);
+
+/** From the lists at the top of the skill and beside the files that it starts at, and from those files themselves. */
+export function readPackages(
+  files: { path: string; bytes: Uint8Array }[],
+  entrypoints: string[],
+): Packages & { pythonVersions: string[] } {
+  const folders = new Set(["", ...entrypoints.map((path) => path.replace(/[^/]*$/, ""))]);
+  const isBeside = (path: string, name: string) =>
+    folders.has(path.replace(/[^/]*$/, "")) && path.split("/").at(-1) === name;
+  const found = { python: [] as string[], npm: {}, pythonVersions: [] as string[] };
+  const languages = new Set(entrypoints.map(languageOf));
+  const uses = (language: "python" | "javascript") => languages.has(language) || languages.has("shell");
+
+  for (const { path, bytes } of files) {
+    const text = () => {
+      const read = bytes.length <= LIMITS.manifestBytes && readText(bytes);
+      if (typeof read !== "string") throw refuse(path, "is too long, or is not UTF-8 text");
+      return read;
+    };
+    if (uses("python") && isBeside(path, "requirements.txt")) {
+      found.python.push(...readRequirements(path, text().replaceAll("\\\n", " ").split("\n")));
+    } else if (uses("javascript") && isBeside(path, "package.json")) {
+      Object.assign(found.npm, readNpmList(path, text()));
+    } else if (languageOf(path) === "python" && entrypoints.includes(path)) {
+      const { dependencies, "requires-python": python } = readInlineMetadata(path, readText(bytes) ?? "");
+      found.python.push(...readRequirements(path, dependencies));
+      if (python) found.pythonVersions.push(python);
+    }
+  }
+  const python = [...new Set(found.python)].toSorted();
+  if (python.length + Object.keys(found.npm).length > LIMITS.dependencies)
+    throw refuse("It", `lists more than ${LIMITS.dependencies} packages, which is the limit`);
+  return { ...found, python };
+}
+
+function readRequirements(path: string, lines: string[]): string[] {
+  return lines.flatMap((line) => {
+    const [requirement = "", ...hashes] = line
+      .replace(/(^|\s)#.*/, "")
+      .trim()
+      .split(/\s--hash[= ]/)
+      .map((part) => part.trim());
+    if (!requirement) return [];
+    if (
+      requirement.length > 500 ||
+      /\n|\s-/.test(requirement) ||
+      !REQUIREMENT.test(requirement) ||
+      !hashes.every((hash) => /^sha\d+:[\da-f]+$/.test(hash))
+    )
+      throw notByName(path, line.trim());
+    return [requirement, ...hashes].join(" --hash=");
+  });
+}
+
+function readInlineMetadata(path: string, code: string): z.output<typeof inlineMetadata> {
+  try {
+    return inlineMetadata.parse(parseToml(INLINE_METADATA.exec(code)?.[1]?.replace(/^# ?/gm, "") ?? ""));
+  } catch {
+    throw refuse(path, 'has a "# /// script" block that can\'t be read as TOML with a list of dependencies');
+  }
+}
+
+function readNpmList(path: string, text: string): Packages["npm"] {
+  const errors: never[] = [];
+  const parsed = packageJson.safeParse(parseJson(text, errors, { allowTrailingComma: true }));
+  if (!parsed.success || errors.length > 0) throw refuse(path, "is not JSON with its dependencies by name");
+  for (const [name, range] of Object.entries(parsed.data.dependencies)) {
+    if (!NPM_NAME.test(name) || (range !== "latest" && semver.validRange(range) === null))
+      throw notByName(path, `${name}: ${range}`);
+  }
+  return parsed.data.dependencies;
+}

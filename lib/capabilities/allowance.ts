@@ -1,0 +1,28 @@
+import type { Effect } from "./request";
+
+const keysOf = ({ capability, targets, action }: Effect) =>
+  targets.map((target) => JSON.stringify([capability, target, action]));
+
+/** What an approval has left: how many more times each target may get each action. */
+export class Allowance {
+  readonly #left = new Map<string, number>();
+
+  constructor(previewed: Effect[]) {
+    for (const effect of previewed)
+      for (const key of keysOf(effect)) this.#left.set(key, (this.#left.get(key) ?? 0) + effect.times);
+  }
+
+  /** Why an effect goes beyond the preview. If it doesn't, it is counted, and this is null. */
+  spend(effect: Effect): string | null {
+    const keys = keysOf(effect);
+    const beyond = keys.findIndex((key) => (this.#left.get(key) ?? 0) < effect.times);
+    if (beyond >= 0) {
+      const target = effect.targets[beyond];
+      return this.#left.has(keys[beyond]!)
+        ? `The approved preview has fewer of these for ${target}.`
+        : `The approved preview has ${effect.action ? "no such action on" : "nothing for"} ${target}.`;
+    }
+    for (const key of keys) this.#left.set(key, this.#left.get(key)! - effect.times);
+    return null;
+  }
+}

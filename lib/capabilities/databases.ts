@@ -1,0 +1,162 @@
+import { z } from "zod";
+
+import type { Json } from "@/lib/base/json";
+import { CallError } from "@/lib/sandbox/channel";
+
+import type { Connection } from "./connection";
+import { NotARead, PostgresSession, type Rows } from "./postgres-session";
+import { type CallContext, checkedAddresses, readArgs } from "./request";
+import { itemTypeOf, readValue } from "./sql-values";
+
+const MAX_SESSIONS = 8;
+const BEGINS_LIKE_A_QUERY = /^(?:[\s(]|--.*\n|\/\*(?:(?!\*\/)[^])*\*\/)*(select|with|values|table)\b/i;
+
+const values = {
+  params: z.array(z.json()).default([]),
+  types: z
+    .array(
+      z
+        .int()
+        .min(0)
+        .max(2 ** 31),
+    )
+    .default([]),
+};
+const connection = z.string().max(100);
+const sql = z
+  .string()
+  .trim()
+  .min(1)
+  .max(100_000)
+  .refine((text) => !text.includes("\0"), "has a NUL");
+const query = z.object({ connection, sql, ...values });
+const execution = z.object({
+  connection,
+  session: z.int(),
+  autocommit: z.boolean(),
+  sql,
+  runs: z.array(z.object(values)).min(1),
+});
+const ending = z.object({ connection, session: z.int(), how: z.enum(["commit", "rollback", "close"]) });
+
+/** An attempt's open sessions. `query` has one for each connection, and each `connect` has its own. */
+export class Databases {
+  readonly #sessions = new Map<string, PostgresSession>();
+
+  async query(args: unknown, context: CallContext): Promise<Json> {
+    const { connection, sql, ...run } = readArgs(query, args);
+    return this.#run(
+      { connection, session: 0, autocommit: true, sql, runs: [run] },
+      context,
+      [],
+      ({ fields, rows }) => {
+        const repeated = fields.find(
+          ({ name }, index) => fields.findIndex((other) => other.name === name) < index,
+        );
+        if (repeated)
+          throw new CallError("failed", `Two columns are called ${repeated.name}. Name one with AS.`);
+        return rows.map((row) =>
+          Object.fromEntries(
+            fields.map(({ name, dataTypeID }, index) => [name, readValue(row[index]!, dataTypeID, true)]),
+          ),
+        );
+      },
+    );
+  }
+
+  async execute(args: unknown, context: CallContext): Promise<Json> {
+    return this.#run(
+      readArgs(execution, args),
+      context,
+      { columns: [], rows: [], rowCount: -1 },
+      ({ fields, rows, rowCount }) => ({
+        columns: fields.map(({ name, dataTypeID }) => ({ name, type: itemTypeOf(dataTypeID) })),
+        rows: rows.map((row) =>
+          fields.map(({ dataTypeID }, index) => readValue(row[index]!, dataTypeID, false)),
+        ),
+        rowCount: rowCount ?? -1,
+      }),
+    );
+  }
+
+  /** It needs no check of its own: a transaction holds only statements that were allowed. */
+  async end(args: unknown): Promise<Json> {
+    const { connection, session: number, how } = readArgs(ending, args);
+    const key = `${number} ${connection}`;
+    const session = this.#sessions.get(key);
+    if (how === "close") {
+      session?.close();
+      this.#sessions.delete(key);
+    } else if (session?.isInTransaction) {
+      const { command } = await session.command(how);
+      if (command.toLowerCase() !== how)
+        throw new CallError(
+          "failed",
+          "Nothing was committed, since a statement in the transaction had failed.",
+          "25P02",
+        );
+    }
+    return null;
+  }
+
+  closeAll(): void {
+    for (const session of this.#sessions.values()) session.close();
+    this.#sessions.clear();
+  }
+
+  /** Postgres itself says whether a statement only reads. Any other is a write, and is checked as one. */
+  async #run(
+    { connection: name, session: number, autocommit, sql, runs }: z.output<typeof execution>,
+    { manifest, stopped, submit }: CallContext,
+    standIn: Json,
+    toReply: (rows: Rows) => Json,
+  ): Promise<Json> {
+    const attempt = (capability: string, work: (session: PostgresSession) => Promise<Rows>) =>
+      submit({
+        capability,
+        targets: [name],
+        action: sql,
+        detail: runs.flatMap(({ params }) => (params.length > 0 ? [JSON.stringify(params)] : [])).join("\n"),
+        times: runs.length,
+        through: { kind: "postgres", name },
+        standIn,
+        prepare: async (connection) => {
+          await checkedAddresses(connection);
+          return async () => toReply(await work(await this.#open(`${number} ${name}`, connection, stopped)));
+        },
+      });
+
+    if (runs.length === 1 && BEGINS_LIKE_A_QUERY.test(sql)) {
+      try {
+        return await attempt("database.read", (session) =>
+          session.read({ sql, ...runs[0]! }, manifest.executor!.timeoutSeconds),
+        );
+      } catch (error) {
+        if (!(error instanceof NotARead)) throw error;
+      }
+    }
+    return attempt("database.write", async (session) => {
+      if (!autocommit && !session.isInTransaction) await session.command("BEGIN");
+      let [last, rowCount] = [undefined as Rows | undefined, 0];
+      for (const run of runs) {
+        last = await session.write({ sql, ...run });
+        rowCount += last.rowCount ?? 0;
+      }
+      return { ...last!, rowCount };
+    });
+  }
+
+  async #open(key: string, connection: Connection, stopped: AbortSignal): Promise<PostgresSession> {
+    const open = this.#sessions.get(key);
+    // Opening another in its place could make half a transaction look whole.
+    if (open && (!open.isClosed || open.isInTransaction)) return open;
+    if (!open && this.#sessions.size >= MAX_SESSIONS)
+      throw new CallError(
+        "too_large",
+        `A run may have ${MAX_SESSIONS} database connections open at once. Close one.`,
+      );
+    const session = await PostgresSession.open(connection, stopped);
+    this.#sessions.set(key, session);
+    return session;
+  }
+}

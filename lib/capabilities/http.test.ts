@@ -1,0 +1,263 @@
+// Ordinary client code in the real sandbox, against real HTTPS servers.
+import { execFileSync } from "node:child_process";
+import dns from "node:dns/promises";
+
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+
+import { blockOf } from "@/lib/base/reach";
+import { declares, toHostEntry } from "@/lib/bundle/hosts";
+import { auditTrail, withDatabase } from "@/lib/testing/database";
+import { filesIn } from "@/lib/testing/packages";
+import { addConnection, nodeSkill, pythonSkill, runnerOf } from "@/lib/testing/runs";
+import { allowPrivate, startWeb } from "@/lib/testing/servers";
+
+withDatabase();
+
+// pip carries a copy of requests, so none has to be fetched.
+const PIP = execFileSync("python3", ["-c", "import pip; print(pip.__path__[0], end='')"], {
+  encoding: "utf8",
+});
+
+/** Each sends `body` to `url` if there is one, else gets it, and returns the status and the text. */
+const CLIENTS = {
+  urllib: (fields: object) =>
+    pythonSkill(
+      fields,
+      `import urllib.request, urllib.error
+asked = urllib.request.Request(request["url"], request.get("body", "").encode() or None, request.get("headers", {}))
+try:
+    with urllib.request.urlopen(asked) as answer:
+        return [answer.status, answer.read().decode()]
+except urllib.error.HTTPError as error:
+    return [error.code, error.read().decode()]`,
+    ),
+  requests: (fields: object) => ({
+    ...pythonSkill(
+      fields,
+      `from pip._vendor import requests
+body = request.get("body", "").encode()
+answer = requests.request("POST" if body else "GET", request["url"], data=iter([body]) if body else None, headers=request.get("headers"))
+return [answer.status_code, answer.content.decode()]`,
+    ),
+    "pip/__init__.py": "",
+    "pip/_internal/utils/compat.py": "WINDOWS = False",
+    "pip/_vendor/__init__.py": "",
+    ...Object.fromEntries(
+      Object.entries(filesIn(`${PIP}/_vendor`, "pip/_vendor/")).filter(([path]) =>
+        /_vendor\/(requests|urllib3|idna|certifi|chardet)\//.test(path),
+      ),
+    ),
+  }),
+  fetch: (fields: object) =>
+    nodeSkill(
+      fields,
+      `const answer = await fetch(input.url, { method: input.body ? "POST" : "GET", body: input.body, headers: input.headers });
+      return [answer.status, await answer.text()];`,
+    ),
+};
+
+describe.each(Object.entries(CLIENTS))("%s", (_, client) => {
+  test("reads from a declared host, after a redirect too, and can do no more with http.get", async () => {
+    const undeclared = await startWeb();
+    const web = await startWeb({
+      answer({ path }, response) {
+        const to = new URLSearchParams(path.split("?")[1]).get("to");
+        response
+          .writeHead(to ? 302 : path === "/missing" ? 404 : 200, to ? { location: to } : {})
+          .write("汇率");
+        response.end(` at ${path}`);
+      },
+    });
+    const run = await runnerOf(
+      client({ permissions: { allow: ["http.get", "http.send"], deny: ["http.send"], hosts: [web.host] } }),
+    );
+    expect(
+      (await run({ url: `${web.url}/?to=/rates`, headers: { Host: "other.example" } })).result?.data,
+    ).toEqual([200, "汇率 at /rates"]);
+    expect(web.received.map(({ headers }) => headers.host)).toEqual([web.host, web.host]);
+    expect((await run({ url: `${web.url}/missing` })).result?.data).toEqual([404, "汇率 at /missing"]);
+
+    const redirected = await run({ url: `${web.url}/?to=${undeclared.url}/x` });
+    const reason = `${undeclared.host} is not under permissions.hosts.`;
+    expect(redirected).toMatchObject({
+      error: { code: "permission_denied", message: expect.stringContaining(reason) },
+      refusedCalls: [{ capability: "http.get", target: undeclared.url, action: "GET /x", reason }],
+    });
+    expect(await auditTrail(redirected.id)).toContainEqual(
+      expect.objectContaining({
+        action: "runs.effect",
+        refusal: "forbidden",
+        after: expect.objectContaining({ reason }),
+      }),
+    );
+    expect(undeclared.received).toEqual([]);
+
+    const sent = web.received.length;
+    expect((await run({ url: web.url, body: "x" })).refusedCalls).toMatchObject([
+      { reason: "This skill was not granted http.send." },
+    ]);
+    expect(web.received).toHaveLength(sent);
+  });
+
+  test("sends with http.send, which a dry run only records", async () => {
+    const web = await startWeb();
+    const run = await runnerOf(client({ permissions: { allow: ["http.send"], hosts: [web.host] } }));
+    const input = { url: `${web.url}/orders?rush=1`, body: "你好", headers: { "X-Team": "a" } };
+    const effect = {
+      capability: "http.send",
+      target: web.url,
+      action: "POST /orders?rush=1",
+      detail: "你好",
+    };
+    expect(await run(input, { dryRun: true })).toMatchObject({
+      status: "succeeded",
+      effects: [{ ...effect, performed: false }],
+    });
+    expect(web.received).toEqual([]);
+    expect(await run(input)).toMatchObject({
+      status: "succeeded",
+      effects: [{ ...effect, performed: true }],
+    });
+    expect(web.received).toMatchObject([
+      { method: "POST", path: "/orders?rush=1", body: "你好", headers: { "x-team": "a" } },
+    ]);
+  });
+});
+
+describe("a name is judged by the addresses that it has at the call", () => {
+  /** Names under .test lead to this machine, with no question to any real resolver. */
+  function resolveToLoopback() {
+    const lookup = vi
+      .spyOn(dns, "lookup")
+      .mockImplementation(async () => [{ address: "127.0.0.1", family: 4 }] as any);
+    onTestFinished(() => lookup.mockRestore());
+  }
+
+  test("so a redirect to a declared name with a private address is refused", async () => {
+    resolveToLoopback();
+    const inner = await startWeb({ secure: false, isAllowed: false });
+    const location = inner.url.replace("127.0.0.1", "inner.team.test");
+    const web = await startWeb({ answer: (_, response) => response.writeHead(307, { location }).end() });
+    const run = await runnerOf(
+      CLIENTS.fetch({ permissions: { allow: ["http.get"], hosts: [web.host, "*.team.test"] } }),
+    );
+    expect((await run({ url: web.url })).refusedCalls).toMatchObject([
+      { reason: expect.stringContaining("inner.team.test has a private address") },
+    ]);
+    expect(inner.received).toEqual([]);
+
+    // No resolver knows the name, so this can only have gone to the address that was checked.
+    allowPrivate("inner.team.test");
+    expect((await run({ url: web.url, headers: { Authorization: "Bearer for-the-first" } })).status).toBe(
+      "succeeded",
+    );
+    expect(inner.received).toHaveLength(1);
+    expect(inner.received[0]!.headers.authorization).toBeUndefined();
+  });
+
+  test.each([
+    [["93.184.215.14"], false],
+    [["93.184.215.14", "10.0.0.8"], true],
+    [["169.254.169.254"], true],
+    [["::ffff:127.0.0.1"], true],
+    [["fd00::1"], true],
+  ])("%j is blocked: %s", (addresses, isBlocked) => {
+    expect(
+      blockOf(
+        { host: "a.test", port: 443 },
+        addresses.map((address) => ({ address })),
+      ) !== null,
+    ).toBe(isBlocked);
+  });
+});
+
+test.each([
+  ["HTTPS://API.Example.com/v1/", "api.example.com", 8443, true],
+  ["api.example.com:443", "api.example.com", 8443, false],
+  ["*.example.com", "a.b.example.com", 443, true],
+  ["*.example.com", "badexample.com", 443, false],
+  ["api.example.com", "api.example.com.evil.test", 443, false],
+  ["例子.中国", "xn--fsqu00a.xn--fiqs8s", 443, true],
+  ["[2001:DB8::1]:81", "2001:db8::1", 81, true],
+])("the entry %s covers %s on port %d: %s", (written, host, port, isCovered) => {
+  expect(declares([toHostEntry(written)!], { host, port })).toBe(isCovered);
+});
+
+test("a GET that asks to be taken for a DELETE is a send, and an answer has limits of size, time and trust", async () => {
+  const web = await startWeb({
+    answer: ({ path }, response) => path === "/large" && response.end(Buffer.alloc(10_000_001)),
+  });
+  const named = web.url.replace("127.0.0.1", "localhost");
+  allowPrivate(new URL(named).host);
+  const code = `import urllib.request\nurllib.request.urlopen(urllib.request.Request(request["url"], None, request.get("headers", {})), timeout=request.get("timeout"))`;
+  const run = await runnerOf(
+    pythonSkill({ permissions: { allow: ["http.get"], hosts: [web.host, "localhost"] } }, code),
+  );
+  expect(
+    (await run({ url: web.url, headers: { "X-HTTP-Method-Override": "DELETE" } })).refusedCalls,
+  ).toMatchObject([{ capability: "http.send" }]);
+  expect((await run({ url: `${web.url}/large` })).error?.message).toContain("larger than 10 MB");
+  expect((await run({ url: `${web.url}/silent`, timeout: 0.2 })).error?.message).toContain("timed out");
+  expect((await run({ url: named })).error?.message).toContain("does not match certificate");
+});
+
+test("a call that never answers ends with the run's own timeout", async () => {
+  const web = await startWeb({ answer: () => {} });
+  const run = await runnerOf(
+    CLIENTS.urllib({
+      permissions: { allow: ["http.get"], hosts: [web.host] },
+      executor: { timeout_seconds: 1 },
+    }),
+  );
+  expect((await run({ url: web.url })).status).toBe("timed_out");
+});
+
+test.each([
+  [
+    pythonSkill({}, 'import socket\nsocket.create_connection(("127.0.0.1", request["port"]))'),
+    "skillyard.db.connect",
+  ],
+  [
+    nodeSkill(
+      {},
+      'const net = await import("node:net"); await new Promise(() => net.connect(input.port, "127.0.0.1"));',
+    ),
+    "use fetch",
+  ],
+])("code that wants a socket is told what to use: case %#", async (files, advice) => {
+  const web = await startWeb();
+  const { error } = await (await runnerOf(files))({ port: Number(new URL(web.url).port) });
+  expect(error).toMatchObject({ code: "permission_denied", message: expect.stringContaining(advice) });
+});
+
+test("a webhook gets JSON, only through a declared connection, and its address is never shown", async () => {
+  const web = await startWeb({
+    answer: ({ body, path }, response) =>
+      response.writeHead(body.includes("bad") ? 404 : 200).end(`No ${path}`),
+  });
+  for (const name of ["chat", "other"]) await addConnection(name, `${web.url}/hooks/T0KEN-${name}`);
+  const run = await runnerOf(
+    nodeSkill(
+      { permissions: { allow: ["webhook.send"], connections: ["chat"] } },
+      "return webhook.send(input.to, input.body)",
+    ),
+  );
+  expect((await run({ to: "chat", body: { text: "周报" } }, { dryRun: true })).effects).toMatchObject([
+    { performed: false },
+  ]);
+  expect((await run({ to: "other", body: {} })).refusedCalls).toMatchObject([
+    { reason: "other is not under permissions.connections." },
+  ]);
+  expect(web.received).toEqual([]);
+
+  expect((await run({ to: "chat", body: { text: "周报" } })).result?.data).toEqual({
+    status: 200,
+    text: "No [secret]",
+  });
+  expect(web.received).toMatchObject([
+    { path: "/hooks/T0KEN-chat", body: '{"text":"周报"}', headers: { "content-type": "application/json" } },
+  ]);
+  expect((await run({ to: "chat", body: "bad" })).error?.message).toContain(
+    "The webhook chat answered 404: No [secret]",
+  );
+});

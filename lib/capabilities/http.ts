@@ -1,0 +1,108 @@
+import { once } from "node:events";
+import http from "node:http";
+import https from "node:https";
+
+import { getStreamAsBuffer, MaxBufferError } from "get-stream";
+import { z } from "zod";
+
+import type { Json } from "@/lib/base/json";
+import { formatBytes, LIMITS } from "@/lib/base/limits";
+import { destinationOf } from "@/lib/base/reach";
+import { decodeText } from "@/lib/base/text";
+import { declares } from "@/lib/bundle/hosts";
+import { CallError } from "@/lib/sandbox/channel";
+
+import { type CallContext, checkedAddresses, denial, readArgs } from "./request";
+import { answerTooLarge, callFailed, onlyTo } from "./sockets";
+
+/** They concern one hop. Another Host would reach another site at the same address. */
+const OWN_HEADERS = /^(host|connection|keep-alive|transfer-encoding|te|upgrade|expect|proxy-.*)$/i;
+/** With no compression, the limit is on what the skill will hold. */
+const SET_HERE = /^(content-length|accept-encoding)$/i;
+
+const request = z.object({
+  method: z.enum(["GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE"]),
+  url: z
+    .url({ protocol: /^https?$/ })
+    .max(16_000)
+    .transform((url) => new URL(url)),
+  headers: z.array(z.tuple([z.string(), z.string()])).max(200),
+  body: z.string().transform((base64) => Buffer.from(base64, "base64")),
+  timeoutSeconds: z.number().positive().nullish(),
+});
+
+type Reply = { status: number; reason: string; headers: [string, string][]; body: Buffer };
+
+const destination = (url: URL) => destinationOf(url, url.protocol === "http:" ? 80 : 443);
+
+/** One request. A redirect goes back to the skill, whose client asks again. */
+export function callHttp(args: unknown, { manifest, stopped, submit }: CallContext): Promise<Json> {
+  const asked = readArgs(request, args);
+  const { method, url, headers, body } = asked;
+  // Some servers let a header say that a GET is to be taken for something else.
+  const onlyReads =
+    ["GET", "HEAD", "OPTIONS"].includes(method) &&
+    body.length === 0 &&
+    !headers.some(([name]) => /^x-(http-method|method-override)/i.test(name));
+  return submit({
+    capability: onlyReads ? "http.get" : "http.send",
+    targets: [url.origin],
+    action: `${method} ${url.pathname}${url.search}`,
+    detail: decodeText(body) ?? `${formatBytes(body.length)} that are not text`,
+    standIn: {
+      status: 200,
+      reason: "Dry run",
+      headers: [["Content-Type", "application/json"]],
+      body: btoa("{}"),
+    },
+    async prepare() {
+      if (!declares(manifest.grants.hosts, destination(url)))
+        throw denial(`${url.host} is not under permissions.hosts.`);
+      const send = await prepareExchange(asked, stopped);
+      return () => send().then((reply) => ({ ...reply, body: reply.body.toString("base64") }));
+    },
+  });
+}
+
+export async function prepareExchange(
+  { method, url, headers, body, timeoutSeconds }: z.output<typeof request>,
+  stopped: AbortSignal,
+): Promise<() => Promise<Reply>> {
+  const lookup = onlyTo(await checkedAddresses(destination(url)));
+  return async () => {
+    try {
+      const outgoing = (url.protocol === "http:" ? http : https).request(url, {
+        method,
+        headers: Object.fromEntries(
+          headers.filter(([name]) => !OWN_HEADERS.test(name) && !SET_HERE.test(name)),
+        ),
+        lookup,
+        // A kept connection could outlive the check of its address.
+        agent: false,
+        signal: stopped,
+        timeout: timeoutSeconds ? Math.ceil(Math.min(timeoutSeconds, LIMITS.runSeconds) * 1000) : undefined,
+      });
+      // Node gives the body of a DELETE or a GET no length by itself.
+      if (body.length > 0) outgoing.setHeader("Content-Length", body.length);
+      const timedOut = new CallError("timeout", `${url.host} did not answer in time.`);
+      outgoing
+        .on("error", () => {})
+        .on("timeout", () => outgoing.destroy(timedOut))
+        .end(body);
+      const [incoming] = (await once(outgoing, "response")) as [http.IncomingMessage];
+      outgoing.prependListener("timeout", () => incoming.destroy(timedOut));
+      return {
+        status: incoming.statusCode ?? 0,
+        reason: incoming.statusMessage ?? "",
+        headers: Object.entries(incoming.headersDistinct).flatMap(([name, values = []]) =>
+          OWN_HEADERS.test(name) ? [] : values.map((value): [string, string] => [name, value]),
+        ),
+        body: await getStreamAsBuffer(incoming, { maxBuffer: LIMITS.callBytes }),
+      };
+    } catch (error) {
+      throw error instanceof MaxBufferError
+        ? answerTooLarge()
+        : callFailed(`The request to ${url.host}`, error);
+    }
+  };
+}

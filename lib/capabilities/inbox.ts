@@ -1,0 +1,33 @@
+import { z } from "zod";
+
+import type { Json } from "@/lib/base/json";
+
+import { recipients } from "./recipients";
+import { type CallContext, readArgs } from "./request";
+
+const message = z.object({
+  to: recipients,
+  text: z
+    .string()
+    .trim()
+    .min(1)
+    .max(10_000)
+    .refine((text) => !/[\0\p{Cs}]/u.test(text), "has a character that is not text"),
+});
+
+/** Refuses a message unless all its recipients are members, and returns the delivery. */
+export type Inbox = (to: string[], text: string) => Promise<() => Promise<void>>;
+
+export function callInbox(args: unknown, { submit }: CallContext, inbox: Inbox): Promise<Json> {
+  const { to, text } = readArgs(message, args);
+  return submit({
+    capability: "inbox.send",
+    targets: to,
+    detail: text,
+    standIn: { to },
+    async prepare() {
+      const deliver = await inbox(to, text);
+      return () => deliver().then(() => ({ to }));
+    },
+  });
+}

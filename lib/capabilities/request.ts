@@ -1,0 +1,63 @@
+import type { LookupAddress } from "node:dns";
+
+import type { z } from "zod";
+
+import { describeFields } from "@/lib/base/errors";
+import type { Json } from "@/lib/base/json";
+import { blockOf, type Destination, lookUp } from "@/lib/base/reach";
+import { fieldErrors, plainMessages } from "@/lib/base/zod-errors";
+import type { Manifest } from "@/lib/bundle/manifest";
+import { CallError } from "@/lib/sandbox/channel";
+
+import type { Connection, ConnectionKind } from "./connection";
+
+/** A call as a person reads it. An approval binds its targets, its action and how many times. */
+export type Effect = {
+  capability: string;
+  /** Recipients, a connection or a host. */
+  targets: string[];
+  /** A statement, or a request's method and path. */
+  action: string | null;
+  /** What it carries: a message, a body, a statement's values. */
+  detail: string | null;
+  times: number;
+};
+
+/** A call whose arguments have been read, and of which nothing has been sent. */
+export interface Request
+  extends Pick<Effect, "capability" | "targets">, Partial<Omit<Effect, "capability" | "targets">> {
+  /** The connection that it goes through: by name or, with null, the first of its kind that the skill declares. */
+  through?: { kind: ConnectionKind; name: string | null };
+  /** What the skill is told of an effect in a dry run. */
+  standIn?: Json;
+  /** Checks all that can be checked without sending anything, and returns the sending. */
+  prepare: (connection: Connection) => Promise<() => Promise<Json>>;
+}
+
+export interface CallContext {
+  manifest: Manifest;
+  /** The run is being killed. */
+  stopped: AbortSignal;
+  /** The only way to carry a request out. */
+  submit: (request: Request) => Promise<Json>;
+}
+
+export function readArgs<Schema extends z.ZodType>(schema: Schema, args: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(args, { error: plainMessages });
+  if (!parsed.success)
+    throw new CallError("invalid_input", describeFields(fieldErrors(parsed.error).slice(0, 10)));
+  return parsed.data;
+}
+
+export const denial = (reason: string) => new CallError("permission_denied", reason);
+
+/** Connect to these and no others: a second look-up might be given another answer. */
+export async function checkedAddresses(
+  destination: Destination,
+): Promise<[LookupAddress, ...LookupAddress[]]> {
+  const [first, ...others] = await lookUp(destination.host);
+  if (!first) throw new CallError("failed", `${destination.host} could not be found.`);
+  const block = blockOf(destination, [first, ...others]);
+  if (block) throw denial(`${block}.`);
+  return [first, ...others];
+}

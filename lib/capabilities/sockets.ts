@@ -1,0 +1,28 @@
+import type { LookupAddress } from "node:dns";
+import type { LookupFunction } from "node:net";
+
+import { messageOf } from "@/lib/base/errors";
+import { formatBytes, LIMITS } from "@/lib/base/limits";
+import { CallError } from "@/lib/sandbox/channel";
+
+export const CONNECT_TIMEOUT_MS = 15_000;
+
+/** Takes the place of a socket's own look-up. */
+export function onlyTo(addresses: [LookupAddress, ...LookupAddress[]]): LookupFunction {
+  return (_host, { all }, found) =>
+    all ? found(null, addresses) : found(null, addresses[0].address, addresses[0].family);
+}
+
+export function callFailed(what: string, error: unknown): CallError {
+  if (error instanceof CallError) return error;
+  // Having tried several addresses, Node gives an error for each and no message of its own.
+  const cause: unknown = error instanceof AggregateError ? error.errors[0] : error;
+  return new CallError("failed", `${what} failed: ${messageOf(cause).slice(0, 500)}`);
+}
+
+export function answerTooLarge(): CallError {
+  return new CallError(
+    "too_large",
+    `The answer is larger than ${formatBytes(LIMITS.callBytes)}, which is the limit.`,
+  );
+}

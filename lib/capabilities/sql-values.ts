@@ -1,0 +1,45 @@
+// Postgres's values as JSON. Dates and exact numbers stay text, which loses nothing.
+import pg from "pg";
+
+import type { Json } from "@/lib/base/json";
+
+const { builtins } = pg.types;
+
+/** The type of an array's items, by the array's own. */
+// oxfmt-ignore
+const ITEM_TYPES: Record<number, number> = {
+  1000: builtins.BOOL, 1001: builtins.BYTEA, 1005: builtins.INT2, 1007: builtins.INT4, 1016: builtins.INT8,
+  1009: builtins.TEXT, 1014: builtins.TEXT, 1015: builtins.TEXT, 1021: builtins.FLOAT4, 1022: builtins.FLOAT8,
+  1182: builtins.DATE, 1183: builtins.TIME, 1115: builtins.TIMESTAMP, 1185: builtins.TIMESTAMPTZ,
+  1187: builtins.INTERVAL, 1231: builtins.NUMERIC, 2951: builtins.UUID, 199: builtins.JSON, 3807: builtins.JSONB,
+};
+const TEXT_ARRAY: number = 1009;
+const splitArray = pg.types.getTypeParser(TEXT_ARRAY) as (text: string) => Texts[];
+
+type Texts = string | null | Texts[];
+
+export function itemTypeOf(type: number): number {
+  return ITEM_TYPES[type] ?? type;
+}
+
+/** With `plainNumbers`, a bigint or a numeric becomes a number too, if that keeps all its digits. */
+export function readValue(text: string | null, type: number, plainNumbers: boolean): Json {
+  const is = (...names: (keyof typeof builtins)[]) =>
+    names.some((name) => (builtins[name] as number) === itemTypeOf(type));
+  const read = (item: Texts): Json => {
+    if (typeof item !== "string") return item && item.map(read);
+    if (is("BOOL")) return item === "t";
+    if (is("JSON", "JSONB")) return JSON.parse(item) as Json;
+    const isNumber =
+      is("INT2", "INT4", "OID", "FLOAT4", "FLOAT8") ||
+      (plainNumbers && is("INT8", "NUMERIC") && fitsDouble(item));
+    return isNumber && Number.isFinite(Number(item)) ? Number(item) : item;
+  };
+  return read(text !== null && type in ITEM_TYPES ? splitArray(text) : text);
+}
+
+/** A double holds 15 digits. An average has more after its point, which nobody counts on. */
+function fitsDouble(text: string): boolean {
+  const [whole = ""] = text.replace("-", "").split(".");
+  return whole.length <= (text.includes(".") ? 11 : 15);
+}

@@ -1,0 +1,42 @@
+import { z } from "zod";
+
+import type { Json } from "@/lib/base/json";
+import { CallError } from "@/lib/sandbox/channel";
+import { Mask } from "@/lib/sandbox/mask";
+
+import { prepareExchange } from "./http";
+import { type CallContext, readArgs } from "./request";
+
+const post = z.object({ connection: z.string().max(100), body: z.json() });
+
+export function callWebhook(args: unknown, { stopped, submit }: CallContext): Promise<Json> {
+  const { connection: name, body } = readArgs(post, args);
+  return submit({
+    capability: "webhook.send",
+    targets: [name],
+    detail: JSON.stringify(body, null, 2),
+    through: { kind: "webhook", name },
+    standIn: { status: 200, text: "{}" },
+    async prepare({ url }) {
+      const send = await prepareExchange(
+        {
+          method: "POST",
+          url,
+          headers: [["Content-Type", "application/json"]],
+          body: Buffer.from(JSON.stringify(body)),
+        },
+        stopped,
+      );
+      // A webhook's path is its password, and error pages quote it.
+      const mask = new Mask([url.pathname, ...url.searchParams.values()].filter((part) => part.length > 8));
+      return async () => {
+        const { status, body: answer } = await send();
+        const text = mask.text(answer.toString());
+        // A redirect too: the admin named this address and no other.
+        if (status >= 300)
+          throw new CallError("failed", `The webhook ${name} answered ${status}: ${text.slice(0, 300)}`);
+        return { status, text };
+      };
+    },
+  });
+}

@@ -1,0 +1,22 @@
+import { readSettings } from "@/lib/base/settings";
+import { abilitiesOfMachine, abilitiesOfSettings } from "@/lib/runs/abilities";
+import { examineMachine } from "@/lib/sandbox/examine-machine";
+
+import { type OutputOptions, print } from "./output";
+
+/** It fails only where no skill's code could run at all. */
+export async function doctor(output: OutputOptions): Promise<void> {
+  const settings = readSettings();
+  const machine = await examineMachine(settings.home);
+  const abilities = [...abilitiesOfMachine(machine), ...abilitiesOfSettings(settings)];
+  const width = Math.max(...abilities.map(({ name }) => name.length));
+  const lines = abilities.map(
+    ({ name, works, detail }) => `${works ? "yes" : "no "}  ${name.padEnd(width)}  ${detail}`,
+  );
+  print(
+    output,
+    { platform: machine.platform, abilities },
+    `What this machine can run (${machine.platform}):\n\n${lines.join("\n")}`,
+  );
+  if (Object.values(machine.sandbox).every(Boolean)) process.exitCode = 1;
+}

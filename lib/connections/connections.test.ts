@@ -1,0 +1,131 @@
+// Guarantee 12, for connections and secrets.
+import { expect, test } from "vitest";
+
+import { readConnection } from "@/lib/capabilities/connection";
+import { execute } from "@/lib/kernel/execute";
+import { startRun } from "@/lib/runs/start-run";
+import { Mask } from "@/lib/sandbox/mask";
+import { RunLog } from "@/lib/sandbox/run-log";
+import { dumpTables, sql, withDatabase } from "@/lib/testing/database";
+import { addNamespace, addPerson } from "@/lib/testing/people";
+import { addConnection, addSecret, nodeSkill, pythonSkill, runnerOf } from "@/lib/testing/runs";
+import { startMail, startTeamDatabase, startWeb } from "@/lib/testing/servers";
+import { addLiveSkill, publish, work } from "@/lib/testing/skills";
+
+import { listConnections } from "./list-connections";
+import { listSecrets } from "./list-secrets";
+import { removeSecret } from "./remove-secret";
+import { tryConnection } from "./try-connection";
+
+withDatabase();
+
+const TOKEN = 'made/up "t0ken"';
+
+test("a secret reaches only the skill that declares it, and is stored and shown nowhere", async () => {
+  const web = await startWeb();
+  await addSecret("TOKEN", TOKEN);
+  await addSecret("OTHER", "another made-up one");
+  await addConnection("chat", "https://127.0.0.1/hooks/t0ken");
+  const code = `import json, os, urllib.parse, urllib.request
+token = os.environ["TOKEN"]
+print(token, json.dumps(token), "OTHER" in os.environ)
+open("settings.txt", "w").write(token)
+urllib.request.urlopen(request["url"] + "/?key=" + urllib.parse.quote(token, safe=""), token.encode())
+if request.get("fail"):
+    raise ValueError(token)
+return {token: [f"Bearer {token}"]}`;
+  const run = await runnerOf(
+    pythonSkill({ permissions: { allow: ["http.send"], hosts: [web.host], secrets: ["TOKEN"] } }, code),
+  );
+  expect(await run({ url: web.url })).toMatchObject({
+    result: { data: { "[secret]": ["Bearer [secret]"] } },
+    log: '[secret] "[secret]" False\n\n["settings.txt" was not kept: it holds a secret.]\n',
+    effects: [{ action: "POST /?key=[secret]", detail: "[secret]" }],
+    artifacts: [],
+  });
+  expect(web.received[0]?.body).toBe(TOKEN);
+  expect((await run({ url: web.url, fail: true })).error?.message).toContain("ValueError: [secret]");
+  expect(
+    (await (await runnerOf(pythonSkill({ name: "next" }, 'import os\nreturn "TOKEN" in os.environ')))())
+      .result?.data,
+  ).toBe(false);
+
+  const admin = await addPerson("admin");
+  const listed = [await execute(listSecrets, admin, {}), await execute(listConnections, admin, {})];
+  expect(listed).toMatchObject([
+    { items: [{ name: "OTHER" }, { name: "TOKEN" }] },
+    { items: [{ kind: "webhook", host: "127.0.0.1" }] },
+  ]);
+  expect(JSON.stringify(listed) + (await dumpTables())).not.toMatch(/t0ken|another made-up/);
+});
+
+test("a secret that is printed in pieces is never in the live log", () => {
+  const log = new RunLog(new Mask([TOKEN]));
+  for (const character of `a ${TOKEN} made`) {
+    log.append(character);
+    expect(log.soFar()).not.toContain("m");
+  }
+  expect(log.toString()).toBe("a [secret] made");
+});
+
+test("another namespace's secret, a removed one and an unreviewed version get nothing", async () => {
+  await addNamespace("other", "open");
+  await addSecret("TOKEN", TOKEN, "other");
+  const files = nodeSkill({ permissions: { secrets: ["TOKEN"] } }, "return process.env.TOKEN.length");
+  const [skill, admin] = [await addLiveSkill(files), await addPerson("admin")];
+  await expect(execute(startRun, admin, { skill })).rejects.toThrow("It needs the secret TOKEN");
+
+  await addSecret("TOKEN", TOKEN);
+  const { version } = await publish(admin, { ...files, "new.txt": "" });
+  await expect(execute(startRun, admin, { skill: `${skill}@${version}`, dryRun: true })).rejects.toThrow(
+    "waiting for review",
+  );
+
+  const [first, second] = [
+    await execute(startRun, admin, { skill }),
+    await execute(startRun, admin, { skill }),
+  ];
+  expect((await work(first)).result?.data).toBe(TOKEN.length);
+  await execute(removeSecret, admin, { namespace: "default", name: "TOKEN" });
+  expect((await work(second)).error?.code).toBe("unavailable");
+
+  await sql("UPDATE secrets SET namespace = 'default'");
+  await expect(work(await execute(startRun, admin, { skill }))).rejects.toThrow("authenticate");
+});
+
+test("trying a connection signs in, and says what is wrong", async () => {
+  const [mail, crm, admin] = [await startMail(), await startTeamDatabase("SELECT"), await addPerson("admin")];
+  const blocked = await startWeb({ isAllowed: false });
+  const tried = async (url: string) => {
+    await addConnection("it", url);
+    const { works, message } = await execute(tryConnection, admin, { namespace: "default", name: "it" });
+    return works || message;
+  };
+  expect([await tried(mail.url), await tried(crm.url), mail.received]).toEqual([true, true, []]);
+  expect(await tried(crm.url.replace("team-password", "wrong"))).toContain("password authentication failed");
+  expect(await tried(crm.superuserUrl)).toContain("superuser");
+  for (const url of [
+    blocked.url,
+    `postgresql://a@${blocked.host}/b`,
+    `smtp://${blocked.host}?from=a@example.com`,
+  ])
+    expect(await tried(url)).toContain("has a private address");
+});
+
+test.each([
+  ["db.example.com:5432", "must start with"],
+  ["postgresql://app:pa#ss@db.example.com/crm", "write # as %23"],
+  ["postgresql://db.example.com/crm", "must name a user"],
+  ["postgresql://app@db.example.com/crm?host=/var/run/postgresql", "has the option host"],
+  ["smtp://mail.example.com", "?from="],
+])("%s is refused with its cause", (url, cause) => {
+  expect(() => readConnection(url)).toThrow(cause);
+});
+
+test.each([
+  ["NODE_OPTIONS", "--require=x", "keeps for itself"],
+  ["A=B", "long enough", "variable's name"],
+  ["PIN", "1234", "at least 6"],
+])("the secret %s is refused", async (name, value, cause) => {
+  await expect(addSecret(name, value)).rejects.toThrow(cause);
+});

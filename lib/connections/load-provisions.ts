@@ -1,0 +1,27 @@
+import type { Grants } from "@/lib/bundle/risk";
+import { readConnection } from "@/lib/capabilities/connection";
+import type { Provisions } from "@/lib/capabilities/provisions";
+import type { Transaction } from "@/lib/infra/database";
+import { decrypt } from "@/lib/infra/encryption";
+
+import { sealedAs } from "./names";
+
+/** Opens what a version declares, from its own namespace alone. The caller has seen to it that it is past review. */
+export async function loadProvisions(
+  db: Transaction,
+  namespace: string,
+  grants: Grants,
+): Promise<Provisions> {
+  const among = (names: string[]) => ({ where: { namespace, name: { in: names } } });
+  const provisions: Provisions = { connections: new Map(), secrets: {} };
+  for (const row of grants.connections.length > 0
+    ? await db.connection.findMany(among(grants.connections))
+    : [])
+    provisions.connections.set(
+      row.name,
+      readConnection(await decrypt(row.sealedUrl, sealedAs("connection", row))),
+    );
+  for (const row of grants.secrets.length > 0 ? await db.secret.findMany(among(grants.secrets)) : [])
+    provisions.secrets[row.name] = await decrypt(row.sealedValue, sealedAs("secret", row));
+  return provisions;
+}

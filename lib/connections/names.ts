@@ -1,0 +1,33 @@
+import { z } from "zod";
+
+import { namespaceName } from "@/lib/kernel/inputs";
+
+export const namedConnection = {
+  namespace: namespaceName,
+  name: z
+    .string()
+    .trim()
+    .max(100)
+    .regex(/^[\p{L}\p{N}_-]+$/u, "may hold only letters, digits, hyphens and underscores"),
+};
+
+/** Variables that the sandbox sets, or that would change what its programs load. */
+const RESERVED =
+  /^(PATH|HOME|TMPDIR|LANG|ENV|BASH_ENV|OPENSSL_CONF|NODE_(OPTIONS|PATH)|(PYTHON|LD_|DYLD_).*)$/;
+
+export const namedSecret = {
+  namespace: namespaceName,
+  name: z
+    .string()
+    .trim()
+    .max(100)
+    .regex(/^[A-Za-z_]\w*$/, "must be a variable's name, such as RATES_TOKEN")
+    .refine((name) => !RESERVED.test(name), "is a variable that the sandbox keeps for itself"),
+};
+
+export type Named = { namespace: string; name: string };
+
+export const pathOf = ({ namespace, name }: Named) => `${namespace}/${name}`;
+
+/** Each has a key of its own, so that one's ciphertext is of no use in another's row. */
+export const sealedAs = (kind: "connection" | "secret", named: Named) => `${kind} ${pathOf(named)}`;

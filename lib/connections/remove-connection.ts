@@ -1,0 +1,22 @@
+import { z } from "zod";
+
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { namedConnection, pathOf } from "./names";
+import { connectionView } from "./views";
+
+export const removeConnection = defineMutation({
+  name: "connections.remove",
+  summary: "Remove a connection. Skills that declare it become unavailable.",
+  route: "DELETE /connections/{namespace}/{name}",
+  permission: "settings.manage",
+  consoleOnly: true,
+  input: z.object(namedConnection),
+  output: connectionView,
+  target: pathOf,
+  async handle(named, { tx, authorize }) {
+    const connection = await authorize(tx.connection.findFirst({ where: named }));
+    await tx.connection.deleteMany({ where: named });
+    return { result: connection, audit: {} };
+  },
+});

@@ -1,0 +1,22 @@
+import { z } from "zod";
+
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { namedSecret, pathOf } from "./names";
+import { secretView } from "./views";
+
+export const removeSecret = defineMutation({
+  name: "secrets.remove",
+  summary: "Remove a secret. Skills that declare it become unavailable.",
+  route: "DELETE /secrets/{namespace}/{name}",
+  permission: "settings.manage",
+  consoleOnly: true,
+  input: z.object(namedSecret),
+  output: secretView,
+  target: pathOf,
+  async handle(named, { tx, authorize }) {
+    const secret = await authorize(tx.secret.findFirst({ where: named }));
+    await tx.secret.deleteMany({ where: named });
+    return { result: secret, audit: {} };
+  },
+});

@@ -1,0 +1,32 @@
+import { z } from "zod";
+
+import { encrypt } from "@/lib/infra/encryption";
+import { text } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+import { authorizeScope } from "@/lib/kernel/scope";
+
+import { namedSecret, pathOf, sealedAs } from "./names";
+import { secretView } from "./views";
+
+export const setSecret = defineMutation({
+  name: "secrets.set",
+  summary: "Add or replace a secret, which the namespace's skills that declare it get as a variable.",
+  route: "PUT /secrets/{namespace}/{name}",
+  permission: "settings.manage",
+  consoleOnly: true,
+  input: z.object({
+    ...namedSecret,
+    value: text(16_000).min(6, "must have at least 6 characters, or masking it would garble ordinary text"),
+  }),
+  output: secretView,
+  target: pathOf,
+  async handle({ value, ...named }, { tx, authorize }) {
+    await authorizeScope(tx, authorize, named.namespace);
+    const stored = { sealedValue: await encrypt(value, sealedAs("secret", named)) };
+    const where = { namespace_name: named };
+    return {
+      result: await tx.secret.upsert({ where, create: { ...named, ...stored }, update: stored }),
+      audit: {},
+    };
+  },
+});

@@ -1,0 +1,50 @@
+import { z } from "zod";
+
+import { NO_GRANTS } from "@/lib/bundle/risk";
+import type { Connection } from "@/lib/capabilities/connection";
+import { prepareTransport } from "@/lib/capabilities/mail";
+import { PostgresSession } from "@/lib/capabilities/postgres-session";
+import { checkedAddresses } from "@/lib/capabilities/request";
+import { defineQuery } from "@/lib/kernel/operation";
+import { CallError } from "@/lib/sandbox/channel";
+
+import { loadProvisions } from "./load-provisions";
+import { namedConnection, pathOf } from "./names";
+
+export const tryConnection = defineQuery({
+  name: "connections.try",
+  summary: "Sign in through a connection, and send nothing. Of a webhook only the address is checked.",
+  route: "POST /connections/{namespace}/{name}/try",
+  permission: "settings.manage",
+  consoleOnly: true,
+  input: z.object(namedConnection),
+  output: z.object({ works: z.boolean(), message: z.string() }),
+  target: pathOf,
+  async handle({ namespace, name }, { db, authorize }) {
+    await authorize(db.connection.findFirst({ where: { namespace, name } }));
+    const { connections } = await loadProvisions(db, namespace, { ...NO_GRANTS, connections: [name] });
+    try {
+      return { works: true, message: await signIn(connections.get(name)!, AbortSignal.timeout(20_000)) };
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      return { works: false, message: error.message };
+    }
+  },
+});
+
+async function signIn(connection: Connection, patience: AbortSignal): Promise<string> {
+  if (connection.kind === "webhook") {
+    await checkedAddresses(connection);
+    return "Its address is allowed. Nothing was posted.";
+  }
+  if (connection.kind === "smtp") {
+    await (
+      await prepareTransport(connection, patience)
+    )((transport) => transport.verify());
+    return "The mail server accepted it. Nothing was sent.";
+  }
+  const session = await PostgresSession.open(connection, patience);
+  session.close();
+  session.checkCanBeHeldToReading();
+  return "The database accepted it.";
+}

@@ -1,0 +1,15 @@
+import { z } from "zod";
+
+import { CONNECTION_KINDS } from "@/lib/capabilities/connection";
+
+export const secretView = z.object({ namespace: z.string(), name: z.string(), updatedAt: z.date() });
+
+/** Where it leads, and never how it signs in. */
+export const connectionView = secretView.extend({
+  kind: z.enum(CONNECTION_KINDS),
+  host: z.string(),
+  port: z.number(),
+});
+
+export type SecretView = z.output<typeof secretView>;
+export type ConnectionView = z.output<typeof connectionView>;

@@ -1,0 +1,28 @@
+import type { Machine } from "@/lib/sandbox/machine";
+
+import { databaseNow, type Transaction } from "./database";
+
+const SILENCE_MS = 30_000;
+
+export async function announceWorker(
+  db: Transaction,
+  id: string,
+  { programs, ...machine }: Machine,
+): Promise<void> {
+  const seenAt = await databaseNow(db);
+  const { count } = await db.worker.updateMany({ where: { id }, data: { seenAt } });
+  if (count === 0) await db.worker.createMany({ data: { id, machine, programs, seenAt } });
+  await db.worker.deleteMany({ where: { seenAt: { lt: new Date(seenAt.getTime() - SILENCE_MS) } } });
+}
+
+export async function retireWorker(db: Transaction, id: string): Promise<void> {
+  await db.worker.deleteMany({ where: { id } });
+}
+
+/** One for each live worker. A machine has thousands of programs, so only those that are asked about are listed. */
+export async function liveMachines(db: Transaction, programs: string[] = []): Promise<Machine[]> {
+  const rows = await db.$queryRaw<{ machine: Machine; programs: string[] }[]>`
+    SELECT machine, ARRAY(SELECT name FROM unnest(${programs}::text[]) AS name WHERE name = ANY(programs)) AS programs
+    FROM workers WHERE seen_at > now() - ${SILENCE_MS} * interval '1 millisecond' ORDER BY id`;
+  return rows.map((row) => ({ ...row.machine, programs: row.programs }));
+}

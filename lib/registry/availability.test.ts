@@ -1,0 +1,77 @@
+import { expect, test } from "vitest";
+
+import { execute } from "@/lib/kernel/execute";
+import { startRun } from "@/lib/runs/start-run";
+import { withDatabase } from "@/lib/testing/database";
+import { skillMd } from "@/lib/testing/files";
+import { addPerson } from "@/lib/testing/people";
+import { addConnection, announceThisMachine, pythonSkill, runnerOf } from "@/lib/testing/runs";
+import { allowPrivate } from "@/lib/testing/servers";
+import { addLiveSkill } from "@/lib/testing/skills";
+
+import { getSkill } from "./get-skill";
+import { listSkills } from "./list-skills";
+
+withDatabase();
+
+const withYaml = (fields: string, more = {}) => ({
+  "skill.yaml": `description: Tries.\n${fields}`,
+  "executor.py": "def main(_): pass",
+  ...more,
+});
+
+test.each([
+  [
+    withYaml("environment_requirements: { programs: [cat, no-such-program] }"),
+    "there is no no-such-program.",
+  ],
+  [withYaml('environment_requirements: { python: ">=3.10" }'), "It needs Python >=3.10, and there is 3.9.2."],
+  [withYaml("environment_requirements: { python: 3.10 }"), "It needs Python >=3.10"],
+  [withYaml("environment_requirements: { python: newest }"), "which is no range"],
+  [withYaml("", { "requirements.txt": "greet" }), "there is no pip"],
+  [withYaml("permissions: { allow: [llm.chat] }"), "needs a chat model"],
+  [
+    withYaml("permissions: { connections: [crm], secrets: [TOKEN] }"),
+    "the connection crm and the secret TOKEN",
+  ],
+  [
+    withYaml("permissions: { allow: [http.get], hosts: [169.254.169.254] }"),
+    "169.254.169.254 has a private address",
+  ],
+  [withYaml("executor: { entrypoint: a.rb }", { "a.rb": "" }), "only Python, JavaScript"],
+])("the catalog, the skill and a call all say what it lacks: case %#", async (files, cause) => {
+  await announceThisMachine({
+    versions: { python: "3.9.2", javascript: null, shell: null },
+    installers: { pip: false, npm: true },
+  });
+  const [skill, operator] = [await addLiveSkill(files), await addPerson("operator")];
+  const { unavailable } = await execute(getSkill, operator, { skill });
+  expect(unavailable).toContain(cause);
+  expect((await execute(listSkills, operator, {})).items).toMatchObject([{ unavailable }]);
+  await expect(execute(startRun, operator, { skill })).rejects.toMatchObject({
+    code: "unavailable",
+    message: expect.stringContaining(cause),
+  });
+});
+
+test("it is available as soon as nothing is lacking, and instructions lack nothing", async () => {
+  const operator = await addPerson("operator");
+  await addLiveSkill({ "SKILL.md": skillMd("advice") });
+  await addLiveSkill(withYaml("permissions: { allow: [http.get], hosts: [10.0.0.8], connections: [crm] }"));
+  await addConnection("crm", "postgresql://app@10.0.0.9/crm");
+  const lacks = async () =>
+    (await execute(listSkills, operator, {})).items.map(({ unavailable }) => unavailable);
+  allowPrivate("10.0.0.8:8443");
+  expect(await lacks()).toEqual([null, expect.stringContaining("10.0.0.9 has a private address")]);
+  allowPrivate("10.0.0.0/24");
+  expect(await lacks()).toEqual([null, null]);
+});
+
+test("a program that it requires is one that it may start", async () => {
+  await announceThisMachine();
+  const code = 'import subprocess\nreturn subprocess.check_output(["basename", "a/b"], text=True)';
+  const run = await runnerOf(
+    pythonSkill({ environment_requirements: { programs: ["basename"], python: ">=3.9" } }, code),
+  );
+  expect((await run()).result?.data).toBe("b\n");
+});

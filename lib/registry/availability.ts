@@ -1,0 +1,106 @@
+// What a version lacks in order to run here, known before anyone calls it.
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { LRUCache } from "lru-cache";
+
+import type { JsonObject } from "@/lib/base/json";
+import { blockOf, lookUp } from "@/lib/base/reach";
+import { readSettings } from "@/lib/base/settings";
+import { languageOf } from "@/lib/bundle/executor";
+import { readHostEntry } from "@/lib/bundle/hosts";
+import { isRunnable, type Manifest } from "@/lib/bundle/manifest";
+import { executorFor } from "@/lib/bundle/scripts";
+import type { Transaction } from "@/lib/infra/database";
+import { NO_MODEL } from "@/lib/infra/model";
+import { liveMachines } from "@/lib/infra/workers";
+import { lackOf, type Machine } from "@/lib/sandbox/machine";
+
+interface Candidate {
+  namespace: string;
+  manifest: Manifest;
+  /** For a skill whose input chooses among its scripts. */
+  input?: JsonObject;
+}
+
+/** A sentence for each, or null. One that only gives instructions lacks nothing. */
+export async function findLacks(db: Transaction, candidates: Candidate[]): Promise<(string | null)[]> {
+  const runnable = candidates.filter(({ manifest }) => isRunnable(manifest));
+  const declared = (kind: "connections" | "secrets") =>
+    runnable.flatMap(({ namespace, manifest }) => manifest.grants[kind].map((name) => ({ namespace, name })));
+  const among = (named: { namespace: string; name: string }[]) => ({
+    where: {
+      namespace: { in: named.map((each) => each.namespace) },
+      name: { in: named.map((each) => each.name) },
+    },
+  });
+  const [wantedConnections, wantedSecrets] = [declared("connections"), declared("secrets")];
+  const connections =
+    wantedConnections.length > 0 ? await db.connection.findMany(among(wantedConnections)) : [];
+  const secrets = wantedSecrets.length > 0 ? await db.secret.findMany(among(wantedSecrets)) : [];
+  const machines =
+    runnable.length > 0
+      ? await liveMachines(
+          db,
+          runnable.flatMap(({ manifest }) => manifest.needs.programs),
+        )
+      : [];
+
+  return Promise.all(
+    candidates.map(async ({ namespace, manifest, input = {} }) => {
+      if (!isRunnable(manifest)) return null;
+      const { grants } = manifest;
+      const find = <Row extends { namespace: string; name: string }>(rows: Row[], name: string) =>
+        rows.find((row) => row.namespace === namespace && row.name === name);
+      const missing = [
+        ...grants.connections
+          .filter((name) => !find(connections, name))
+          .map((name) => `the connection ${name}`),
+        ...grants.secrets.filter((name) => !find(secrets, name)).map((name) => `the secret ${name}`),
+      ];
+      const hosts = grants.capabilities.some((name) => name.startsWith("http."))
+        ? grants.hosts.map(readHostEntry)
+        : [];
+      const lacks = [
+        manifest.needs.flaw ?? lackOfEvery(machines, manifest, input),
+        grants.capabilities.includes("llm.chat") && !readSettings().model && NO_MODEL,
+        missing.length > 0 &&
+          `It needs ${new Intl.ListFormat("en").format(missing)}, which an admin can add to ${namespace} in the settings.`,
+        await findBlock([...hosts, ...grants.connections.flatMap((name) => find(connections, name) ?? [])]),
+      ];
+      return lacks.filter(Boolean).join(" ") || null;
+    }),
+  );
+}
+
+/** With no worker at all nothing is known, and runs wait in the queue. */
+function lackOfEvery(machines: Machine[], manifest: Manifest, input: JsonObject): string | null {
+  const language = languageOf(executorFor(manifest, input)?.file ?? "");
+  const lacks = language ? machines.map((machine) => lackOf(machine, language, manifest.needs)) : [];
+  return lacks.every(Boolean) ? (lacks[0] ?? null) : null;
+}
+
+const MAX_HOSTS_LOOKED_UP = 20;
+const LOOK_UP_PATIENCE_MS = 500;
+
+/** Only a forecast: each call looks its host up afresh. */
+const addresses = new LRUCache<string, { address: string }[]>({
+  max: 5000,
+  ttl: 60_000,
+  allowStale: true,
+  ignoreFetchAbort: true,
+  fetchMethod: (host) => Promise.race([lookUp(host), sleep(LOOK_UP_PATIENCE_MS, [], { ref: false })]),
+});
+
+async function findBlock(destinations: { host: string; port: number | null }[]): Promise<string | null> {
+  const named = destinations.filter(({ host }) => !host.startsWith("*")).slice(0, MAX_HOSTS_LOOKED_UP);
+  const blocks = named.map(async ({ host, port }) => {
+    const found = (await addresses.fetch(host)) ?? [];
+    // A host that is declared with no port is of use if any is allowed.
+    const ports = port
+      ? [port]
+      : [443, ...readSettings().allowedPrivateHosts.flatMap((entry) => readHostEntry(entry).port ?? [])];
+    const byPort = ports.map((each) => blockOf({ host, port: each }, found));
+    return byPort.every(Boolean) ? `The host ${byPort[0]}.` : null;
+  });
+  return (await Promise.all(blocks)).find(Boolean) ?? null;
+}

@@ -1,0 +1,56 @@
+// What `skillyard doctor` and the health page say.
+import { z } from "zod";
+
+import type { Settings } from "@/lib/base/settings";
+import type { Language } from "@/lib/bundle/executor";
+import type { Machine } from "@/lib/sandbox/machine";
+
+export const ability = z.object({ name: z.string(), works: z.boolean(), detail: z.string() });
+export type Ability = z.output<typeof ability>;
+
+const LANGUAGES: [Language, name: string, interpreter: string][] = [
+  ["python", "Python skills", "Python"],
+  ["javascript", "JavaScript and TypeScript skills", "Node"],
+  ["shell", "Shell skills", "bash"],
+];
+
+export function abilitiesOfMachine({ sandbox, versions, installers }: Machine): Ability[] {
+  const installing = (name: string, installer: keyof Machine["installers"]) => ({
+    name,
+    works: installers[installer],
+    detail: installers[installer]
+      ? `Installed with ${installer}`
+      : `Install ${installer}, and restart Skillyard.`,
+  });
+  return [
+    ...LANGUAGES.map(([language, name, interpreter]) => {
+      const obstacle = sandbox[language];
+      const detail = obstacle
+        ? `${obstacle.cause} ${obstacle.remedy}`
+        : `${interpreter} ${versions[language]}, in a sandbox that passed its self-test`;
+      return { name, works: !obstacle, detail };
+    }),
+    installing("Python packages", "pip"),
+    installing("npm packages", "npm"),
+  ];
+}
+
+export function abilitiesOfSettings({ model, allowedPrivateHosts: hosts }: Settings): Ability[] {
+  return [
+    {
+      name: "Prompt skills and llm.chat",
+      works: model !== null,
+      detail: model
+        ? `Set to ${model.name} at ${new URL(model.baseUrl).host}`
+        : "Set SKILLYARD_CHAT_MODEL, with OPENAI_BASE_URL and OPENAI_API_KEY.",
+    },
+    {
+      name: "Hosts on private addresses",
+      works: hosts.length > 0,
+      detail:
+        hosts.length > 0
+          ? `Only ${hosts.join(", ")}`
+          : "List those that skills may reach in SKILLYARD_ALLOW_PRIVATE_HOSTS.",
+    },
+  ];
+}

@@ -1,0 +1,40 @@
+import { expect, test } from "vitest";
+
+import { execute } from "@/lib/kernel/execute";
+import { queuedJobs, race, sql, withDatabase } from "@/lib/testing/database";
+import { addPerson } from "@/lib/testing/people";
+import { pythonSkill, runnerOf } from "@/lib/testing/runs";
+import { addLiveSkill, work } from "@/lib/testing/skills";
+
+import { cancelRun } from "./cancel-run";
+import { claimRun } from "./claim-run";
+import { startRun } from "./start-run";
+
+withDatabase();
+
+test("of four claims at once two are taken, and a run that ends wakes the one that has waited longest", async () => {
+  const [skill, operator] = [
+    await addLiveSkill(pythonSkill({ executor: { concurrency: 2 } }, "pass")),
+    await addPerson("operator"),
+  ];
+  const ids: string[] = [];
+  while (ids.length < 4) ids.push((await execute(startRun, operator, { skill })).id);
+  const { won } = await race(
+    "runs",
+    ids.map((id) => () => claimRun(id)),
+  );
+  const taken = won.flatMap((claim) => claim?.run.id ?? []);
+  expect(taken).toHaveLength(2);
+
+  const [next, last] = ids.filter((id) => !taken.includes(id));
+  expect(await work({ id: next! })).toMatchObject({ status: "queued", attempts: 0 });
+  await execute(cancelRun, operator, { id: taken[0]! });
+  await sql("DELETE FROM graphile_worker._private_jobs");
+  expect((await work({ id: next! })).status).toBe("succeeded");
+  expect(await queuedJobs()).toEqual([last]);
+});
+
+test("a run doesn't wait for ever for a fallback that needs its own place", async () => {
+  const fields = { executor: { concurrency: 1 }, fallback: { skill: "probe", message: "Later." } };
+  expect((await (await runnerOf(pythonSkill(fields, "1 / 0")))()).status).toBe("degraded");
+});

@@ -1,0 +1,34 @@
+import { z } from "zod";
+
+import { readSettings } from "@/lib/base/settings";
+import { liveMachines } from "@/lib/infra/workers";
+import { defineQuery } from "@/lib/kernel/operation";
+import { authorizeScope } from "@/lib/kernel/scope";
+
+import { abilitiesOfMachine, abilitiesOfSettings, ability } from "./abilities";
+
+export const getSystemHealth = defineQuery({
+  name: "health.get",
+  summary: "Say what each worker's machine can run, what the settings allow, and how many runs wait.",
+  route: "GET /health",
+  permission: "health.read",
+  input: z.object({}),
+  output: z.object({
+    workers: z.array(z.object({ name: z.string(), platform: z.string(), abilities: z.array(ability) })),
+    settings: z.array(ability),
+    queued: z.number(),
+    running: z.number(),
+  }),
+  async handle(_, { db, authorize }) {
+    await authorizeScope(db, authorize, null);
+    return {
+      workers: (await liveMachines(db)).map((machine) => ({
+        ...machine,
+        abilities: abilitiesOfMachine(machine),
+      })),
+      settings: abilitiesOfSettings(readSettings()),
+      queued: await db.run.count({ where: { status: "queued" } }),
+      running: await db.run.count({ where: { status: "running" } }),
+    };
+  },
+});

@@ -1,0 +1,29 @@
+import { invalidInput } from "@/lib/base/errors";
+import type { Inbox } from "@/lib/capabilities/inbox";
+import { database } from "@/lib/infra/database";
+import { notify } from "@/lib/notifications/notify";
+import type { StoredVersion } from "@/lib/registry/versions";
+
+/** `inbox.send`: a console notification to members. If one address is unknown, nobody gets it. */
+export function inboxOf({ skill }: StoredVersion, sender: string): Inbox {
+  return async (addresses, text) => {
+    const members = await database().user.findMany({
+      where: { email: { in: addresses }, disabledAt: null },
+      select: { id: true, email: true },
+    });
+    const known = new Set(members.map((member) => member.email));
+    const strangers = addresses.filter((address) => !known.has(address));
+    if (strangers.length > 0)
+      throw invalidInput([{ field: "to", message: `no member has the address ${strangers.join(", ")}` }]);
+
+    // Those who get it may not be allowed to know of a private skill.
+    const through = skill.scope.visibility === "open" ? skill.id : "a skill";
+    const notice = { title: `${sender} sent you a message through ${through}`, body: text };
+    return () =>
+      notify(
+        database(),
+        members.map((member) => member.id),
+        notice,
+      );
+  };
+}

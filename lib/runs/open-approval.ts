@@ -1,0 +1,52 @@
+import { withinDeadline } from "@/lib/base/deadline";
+import { messageOf } from "@/lib/base/errors";
+import type { JsonObject } from "@/lib/base/json";
+import { renderText } from "@/lib/base/template";
+import { databaseNow, type Transaction } from "@/lib/infra/database";
+import { SKILLYARD } from "@/lib/kernel/actor";
+import { recordAudit } from "@/lib/kernel/audit";
+import { manifestOf } from "@/lib/registry/versions";
+
+import { approvalDigest, type Preview } from "./approval-rule";
+import { auditScopeOf, moveRun, type StoredRun } from "./stored-run";
+
+const MAX_SUMMARY_LENGTH = 500;
+
+/** Stores what an approver will see. The time that they have starts now. */
+export async function openApproval(
+  tx: Transaction,
+  { id, version, input }: Pick<StoredRun, "id" | "version" | "input">,
+  preview: Preview,
+): Promise<void> {
+  const { grants, approval } = manifestOf(version);
+  await tx.approval.createMany({
+    data: {
+      runId: id,
+      digest: approvalDigest({ run: id, content: version.digest, input, grants, preview }),
+      summary: approval.summary && summarize(approval.summary, input),
+      preview: JSON.stringify(preview),
+      expiresAt: new Date((await databaseNow(tx)).getTime() + approval.expiresInSeconds * 1000),
+    },
+  });
+}
+
+/** Puts a locked run whose preview is over in the approvers' inbox. */
+export async function endPreview(tx: Transaction, run: StoredRun, preview: Preview): Promise<void> {
+  await openApproval(tx, run, preview);
+  await moveRun(tx, run.id, "waiting_approval", { previewing: false, log: "" });
+  await recordAudit(tx, SKILLYARD, "runs.preview", {
+    ...auditScopeOf(run),
+    after: { complete: preview.complete, effects: preview.effects.length },
+  });
+}
+
+function summarize(template: string, input: JsonObject): string {
+  try {
+    const sentence = withinDeadline(() => renderText(template, { input }));
+    const shown =
+      sentence.length > MAX_SUMMARY_LENGTH ? `${sentence.slice(0, MAX_SUMMARY_LENGTH)}… (cut)` : sentence;
+    return shown.replace(/[\0\p{Cs}]/gu, "\uFFFD");
+  } catch (error) {
+    return `The skill's summary could not be filled in: ${messageOf(error)}`;
+  }
+}

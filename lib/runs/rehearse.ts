@@ -1,0 +1,117 @@
+// A dry run that is stored nowhere: `skillyard run` on a folder, and a skill's test cases here or on the server.
+import { invalidInput, Refusal } from "@/lib/base/errors";
+import type { JsonObject } from "@/lib/base/json";
+import { mapFiles } from "@/lib/bundle/file-inputs";
+import { prepareInput } from "@/lib/bundle/prepare-input";
+import { mismatches, type TestCase } from "@/lib/bundle/test-cases";
+import { Broker, type Terms } from "@/lib/capabilities/broker";
+import { maskOf, type Provisions } from "@/lib/capabilities/provisions";
+import type { Effect } from "@/lib/capabilities/request";
+import type { RunFile } from "@/lib/sandbox/artifacts";
+import { RunLog } from "@/lib/sandbox/run-log";
+
+import { type Job, makeAttempts } from "./attempts";
+import { saying } from "./result";
+import type { RunView } from "./run-view";
+
+export type Rehearsal = Pick<
+  RunView,
+  "status" | "result" | "error" | "input" | "adjustments" | "attempts" | "log"
+> & {
+  effects: Omit<RunView["effects"][number], "at">[];
+  refusedCalls: Omit<RunView["refusedCalls"][number], "at" | "inPreview">[];
+  artifacts: { name: string; size: number; path?: string }[];
+};
+
+/** Hears of each step as it ends. */
+export type Trace = (step: string, detail?: unknown) => void;
+
+export interface Stage extends Pick<Job, "manifest" | "files" | "risk" | "signal">, Pick<Terms, "inbox"> {
+  mode: "dry" | "withheld";
+  provisions: Provisions;
+  /** Hears of what the run logs, as it does. */
+  onLog?: (text: string) => void;
+}
+
+interface Extras {
+  /** Here a file may be given by its path. */
+  readFile: (path: string) => Uint8Array | undefined;
+  keep?: (artifact: RunFile) => void;
+  trace?: Trace;
+}
+
+export async function rehearse(
+  stage: Stage,
+  given: JsonObject,
+  { readFile, keep, trace = () => {} }: Extras,
+): Promise<Rehearsal> {
+  const { manifest, provisions } = stage;
+  const sent = mapFiles(manifest.inputSchema, given, (file, field) => {
+    if (typeof file !== "string") return file;
+    const bytes = readFile(file);
+    if (!bytes) throw invalidInput([{ field, message: `there is no file ${file}` }]);
+    return { name: file, base64: Buffer.from(bytes).toString("base64") };
+  });
+  const { input, adjustments, contents } = prepareInput(manifest.inputSchema, sent as JsonObject);
+  trace("Checked the input", { input, adjustments });
+
+  const log = new RunLog(maskOf(provisions), stage.onLog);
+  const broker = new Broker({
+    ...stage,
+    connections: provisions.connections,
+    mask: log.mask,
+    onRead: ({ capability, ...read }) => trace(`Performed ${capability}`, read),
+    onEffect: async ({ capability, ...effect }) => trace(`Recorded ${capability}, and sent nothing`, effect),
+    onRefusal: async ({ capability, ...refused }) => trace(`Refused ${capability}`, refused),
+  });
+  let attempts = 1;
+  const { setback, artifacts, ...conclusion } = await makeAttempts({
+    ...stage,
+    input,
+    contents,
+    broker,
+    secrets: provisions.secrets,
+    log,
+    firstAttempt: 1,
+    onRetry: async (next) => trace(`Attempt ${attempts++} failed; trying again`, { input: next }),
+  });
+  const { executor, prompt, fallback } = manifest;
+  trace(
+    `Ran ${manifest.scripts.length > 0 ? (input.script as string) : [executor?.file ?? prompt?.file, executor?.function].filter(Boolean).join(":")}`,
+  );
+  for (const artifact of artifacts) keep?.(artifact);
+  const joined = <Call extends Pick<Effect, "targets">>({ targets, ...call }: Call) => ({
+    ...call,
+    target: targets.join(", "),
+  });
+  return {
+    // The other fallbacks take stored runs.
+    ...(setback && fallback.message
+      ? { status: "degraded", result: saying(fallback.message), error: setback }
+      : conclusion),
+    artifacts: artifacts.map(({ path, bytes }) => ({ name: path, size: bytes.length })),
+    effects: broker.effects.map((effect) => ({ ...joined(effect), performed: false })),
+    refusedCalls: broker.refused.map(joined),
+    input,
+    adjustments,
+    attempts,
+    log: log.toString(),
+  };
+}
+
+export type CaseResult = { file: string; name: string; passed: boolean; problems: string[] };
+
+export async function rehearseCase(
+  stage: Stage,
+  { file, name, input, expect }: TestCase,
+): Promise<CaseResult> {
+  const readFile = (path: string) => stage.files.find((each) => each.path === path)?.bytes;
+  // So that a case can expect its input to be refused.
+  const run = await rehearse(stage, input, { readFile }).catch((error: unknown) => {
+    if (!(error instanceof Refusal)) throw error;
+    return { status: "failed", error: { code: error.code, message: error.message } };
+  });
+  const problems = mismatches(expect, run);
+  if (problems.length > 0 && run.error) problems.push(`The run's error: ${run.error.message}`);
+  return { file, name, passed: problems.length === 0, problems };
+}

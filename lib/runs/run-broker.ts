@@ -1,0 +1,48 @@
+import { Broker } from "@/lib/capabilities/broker";
+import { SKILLYARD } from "@/lib/kernel/actor";
+import { recordAudit } from "@/lib/kernel/audit";
+import { manifestOf } from "@/lib/registry/versions";
+import type { Mask } from "@/lib/sandbox/mask";
+
+import type { Claim } from "./claim-run";
+import { inboxOf } from "./inbox";
+import { underLease } from "./lease";
+import { dryModeOf } from "./start-rule";
+import { auditScopeOf } from "./stored-run";
+
+/**
+ * The broker for a claimed run. An effect and its audit row are committed, under the lease, before it is sent. The
+ * audit log gets no statement or path, which are payloads.
+ */
+export function brokerFor({ run, lease, provisions }: Claim, mask: Mask): Broker {
+  const { approval, dryRun, previewing, version } = run;
+  return new Broker({
+    manifest: manifestOf(version),
+    mode: dryRun || previewing ? dryModeOf(version) : "real",
+    previewed: approval && !approval.beyondPreview ? approval.preview.effects : undefined,
+    connections: provisions.connections,
+    mask,
+    inbox: inboxOf(version, run.requester.name),
+
+    async onEffect({ targets, ...effect }) {
+      // A preview's effects are kept with its approval.
+      if (previewing) return;
+      const after = { capability: effect.capability, target: targets.join(", ") };
+      await underLease(lease, async (tx) => {
+        await tx.effect.createMany({ data: { runId: run.id, ...effect, ...after, performed: !dryRun } });
+        if (!dryRun) await recordAudit(tx, SKILLYARD, "runs.effect", { ...auditScopeOf(run), after });
+      });
+    },
+
+    onRefusal: ({ capability, targets, action, reason }) =>
+      underLease(lease, async (tx) => {
+        const after = { capability, target: targets.join(", "), reason, inPreview: previewing };
+        await tx.refusedCall.createMany({ data: { runId: run.id, ...after, action } });
+        await recordAudit(tx, SKILLYARD, "runs.effect", {
+          ...auditScopeOf(run),
+          refusal: "forbidden",
+          after,
+        });
+      }),
+  });
+}

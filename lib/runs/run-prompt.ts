@@ -1,0 +1,100 @@
+// A skill with no code: its template is filled in and put to the chat model, through the broker like any other call.
+import { withinDeadline } from "@/lib/base/deadline";
+import { describeFields, messageOf } from "@/lib/base/errors";
+import { type Json, type JsonObject, jsonSize, nestsTooDeep } from "@/lib/base/json";
+import { LIMITS } from "@/lib/base/limits";
+import { renderText } from "@/lib/base/template";
+import { readText } from "@/lib/base/text";
+import { plural } from "@/lib/base/wording";
+import { type FileReference, mapFiles } from "@/lib/bundle/file-inputs";
+import { validateAgainst } from "@/lib/bundle/schema";
+import type { Message } from "@/lib/infra/model";
+import { CallError, resultTooLarge } from "@/lib/sandbox/channel";
+import { failure } from "@/lib/sandbox/failure";
+import type { SandboxOutcome } from "@/lib/sandbox/run-in-sandbox";
+
+import type { Job } from "./attempts";
+
+export async function runPrompt(job: Job, input: JsonObject): Promise<SandboxOutcome> {
+  const { manifest, broker, log, signal } = job;
+  const { returns } = manifest;
+  const { timeoutSeconds } = manifest.prompt!;
+  let question: string;
+  try {
+    question = fillTemplate(job, input);
+  } catch (error) {
+    return { failure: failure("skill_error", messageOf(error)) };
+  }
+
+  const deadline = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
+  const stopped = AbortSignal.any([signal, deadline]);
+  const ask = async (...messages: Message[]) =>
+    log.mask.text((await broker.call("llm.chat", { messages }, stopped)) as string);
+  const asked: Message = { role: "user", content: question };
+  try {
+    if (!returns) return withinLimit({ text: await ask(asked) });
+    const format: Message = {
+      role: "system",
+      content: `Answer with one JSON value that matches this JSON Schema, and with nothing else.\n${JSON.stringify(returns)}`,
+    };
+    const answer = await ask(format, asked);
+    let read = readAnswer(answer, returns);
+    if ("problem" in read) {
+      log.append(`[The model's answer ${read.problem}. It is asked once to repair it.]\n`);
+      const complaint = `Your answer ${read.problem}. Give the corrected JSON, and nothing else.`;
+      read = readAnswer(
+        await ask(
+          format,
+          asked,
+          { role: "assistant", content: answer },
+          { role: "user", content: complaint },
+        ),
+        returns,
+      );
+    }
+    if ("problem" in read)
+      return {
+        failure: failure("invalid_output", `Even after a repair, the model's answer ${read.problem}.`),
+      };
+    // In an envelope, so that a field of the answer that is called status stays part of it.
+    return withinLimit({ value: { status: "success", data: read.data } });
+  } catch (error) {
+    signal.throwIfAborted();
+    if (deadline.aborted)
+      return { failure: failure("timeout", `The model took more than ${plural(timeoutSeconds, "second")}.`) };
+    if (!(error instanceof CallError)) throw error;
+    return {
+      failure: failure(error.code === "permission_denied" ? error.code : "model_error", error.message),
+    };
+  }
+}
+
+/** A model can't open a path, so a file stands for its text. */
+function fillTemplate({ manifest, files, contents }: Job, given: JsonObject): string {
+  const input = mapFiles(manifest.inputSchema, given, (file) => {
+    const { name, sha256 } = file as FileReference;
+    const text = readText(contents.get(sha256)!);
+    if (text === null)
+      throw new Error(`${name} is not UTF-8 text. Save it as plain text with the encoding UTF-8.`);
+    return text;
+  }) as JsonObject;
+  const template = readText(files.find(({ path }) => path === manifest.prompt?.file)!.bytes)!;
+  // Many templates name a parameter without "input.", which would otherwise leave a silent gap.
+  return withinDeadline(() => renderText(template, { ...input, input }));
+}
+
+function readAnswer(answer: string, returns: JsonObject): { data: Json } | { problem: string } {
+  let data: Json;
+  try {
+    data = JSON.parse(/^```\w*\n([^]*)```$/.exec(answer)?.[1] ?? answer) as Json;
+  } catch {
+    return { problem: "is not valid JSON" };
+  }
+  if (nestsTooDeep(data)) return { problem: "nests too deep" };
+  const errors = validateAgainst(returns, structuredClone(data));
+  return errors.length > 0 ? { problem: `doesn't match the schema: ${describeFields(errors)}` } : { data };
+}
+
+function withinLimit(outcome: { text: string } | { value: Json }): SandboxOutcome {
+  return jsonSize(outcome) > LIMITS.runResultBytes ? { failure: resultTooLarge() } : outcome;
+}

@@ -1,0 +1,92 @@
+// A worker's chore: runs the test cases of versions that are past review. They are no runs, and count in no figure.
+import { Refusal } from "@/lib/base/errors";
+import { LIMITS } from "@/lib/base/limits";
+import { readTestCases } from "@/lib/bundle/test-cases";
+import { NO_PROVISIONS } from "@/lib/capabilities/provisions";
+import { loadProvisions } from "@/lib/connections/load-provisions";
+import { database } from "@/lib/infra/database";
+import { findLacks } from "@/lib/registry/availability";
+import { loadVersionFiles } from "@/lib/registry/stored-files";
+import { effectiveRisk, manifestOf, withSkill } from "@/lib/registry/versions";
+
+import { MAX_ATTEMPTS } from "./attempts";
+import { inboxOf } from "./inbox";
+import { type CaseResult, rehearseCase } from "./rehearse";
+import { dryModeOf, versionObstacle } from "./start-rule";
+
+const MAX_CASES = 100;
+const MAX_PROBLEMS = 10;
+const MAX_PROBLEM_LENGTH = 500;
+/** How long a version that lacks something waits before it is looked at again. */
+const RETRY_SECONDS = 60;
+
+/** The cases' results, or why they were not run. */
+export type TestOutcome = { cases: CaseResult[]; reason: string | null };
+
+/** One version at a time, so that a large import doesn't crowd out people's runs. */
+export async function testDueVersions(stop: AbortSignal): Promise<void> {
+  while (!stop.aborted) {
+    // Putting it off is the claim. If this worker dies, it falls due again.
+    const [due] = await database().$queryRaw<{ id: string }[]>`
+      UPDATE version_tests SET due_at = now() + ${RETRY_SECONDS} * interval '1 second' WHERE version_id = (
+        SELECT t.version_id FROM version_tests t JOIN versions v ON v.id = t.version_id
+        WHERE t.due_at <= now() AND v.state = 'ready' ORDER BY t.due_at LIMIT 1 FOR UPDATE OF t SKIP LOCKED
+      ) RETURNING version_id AS id`;
+    if (!due) return;
+    await testVersion(due.id, stop).catch((error: unknown) => {
+      if (!stop.aborted) throw error;
+    });
+  }
+}
+
+async function testVersion(versionId: string, signal: AbortSignal): Promise<void> {
+  const db = database();
+  const dueIn = (seconds: number) =>
+    db.$executeRaw`UPDATE version_tests SET due_at = now() + ${seconds} * interval '1 second' WHERE version_id = ${versionId}`;
+  const save = async (outcome: TestOutcome, dueAt?: null) => {
+    await db.versionTest.update({
+      where: { versionId },
+      data: { outcome: JSON.stringify(outcome), testedAt: new Date(), dueAt },
+    });
+  };
+  const version = await db.version.findUniqueOrThrow({ where: { id: versionId }, ...withSkill });
+  const { namespace } = version.skill;
+  const manifest = manifestOf(version);
+  const obstacle = versionObstacle(version);
+  if (obstacle) return save({ cases: [], reason: obstacle.message }, null);
+  const [lack] = await findLacks(db, [{ namespace, manifest }]);
+  if (lack) return save({ cases: [], reason: lack });
+
+  const files = await loadVersionFiles(db, versionId);
+  const mode = dryModeOf(version);
+  const stage = {
+    manifest,
+    files,
+    mode,
+    signal,
+    risk: effectiveRisk(version, version.skill),
+    provisions: mode === "withheld" ? NO_PROVISIONS : await loadProvisions(db, namespace, manifest.grants),
+    inbox: inboxOf(version, "A test"),
+  };
+  const cases: CaseResult[] = [];
+  try {
+    const listed = readTestCases(files);
+    if (listed.length > MAX_CASES)
+      throw new Refusal("too_large", `It has more than ${MAX_CASES} cases, which is the server's limit.`);
+    for (const each of listed) {
+      await dueIn(
+        LIMITS.installSeconds + MAX_ATTEMPTS * (manifest.executor ?? manifest.prompt)!.timeoutSeconds,
+      );
+      const { problems, ...result } = await rehearseCase(stage, each);
+      cases.push({
+        ...result,
+        problems: problems.slice(0, MAX_PROBLEMS).map((problem) => problem.slice(0, MAX_PROBLEM_LENGTH)),
+      });
+    }
+    await save({ cases, reason: null }, null);
+  } catch (error) {
+    if (signal.aborted) await dueIn(0);
+    if (!(error instanceof Refusal)) throw error;
+    await save({ cases: [], reason: error.message }, null);
+  }
+}

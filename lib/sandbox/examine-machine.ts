@@ -1,0 +1,43 @@
+import { execFile } from "node:child_process";
+import fs from "node:fs/promises";
+import os from "node:os";
+import { promisify } from "node:util";
+
+import which from "which";
+
+import type { Language } from "@/lib/bundle/executor";
+
+import { INTERPRETER_NAMES, locateInterpreter } from "./interpreters";
+import type { Machine } from "./machine";
+import { testSandbox } from "./self-test";
+import { PROGRAM_FOLDERS } from "./system-paths";
+
+export async function examineMachine(dataFolder: string): Promise<Machine> {
+  const locate = (language: Language) => locateInterpreter(language).catch(() => null);
+  const [sandbox, python, node, bash] = await Promise.all([
+    testSandbox(dataFolder),
+    locate("python"),
+    locate("javascript"),
+    locate("shell"),
+  ]);
+  const findPip = "import importlib.util; raise SystemExit(not importlib.util.find_spec('pip'))";
+  const listed = await Promise.all(PROGRAM_FOLDERS.map((folder) => fs.readdir(folder).catch(() => [])));
+  const linked = Object.keys(INTERPRETER_NAMES).filter((name) => !sandbox[INTERPRETER_NAMES[name]!]);
+  return {
+    name: os.hostname(),
+    platform: `${os.type()} ${os.release()} on ${process.arch}`,
+    sandbox,
+    versions: {
+      python: python?.version ?? null,
+      javascript: node?.version ?? null,
+      shell: bash?.version ?? null,
+    },
+    installers: {
+      pip:
+        python !== null &&
+        (await promisify(execFile)(python.program, ["-c", findPip], { cwd: "/" }).then(Boolean, () => false)),
+      npm: (await which("npm", { nothrow: true })) !== null,
+    },
+    programs: [...new Set([...listed.flat(), ...linked])],
+  };
+}

@@ -1,0 +1,54 @@
+// A policy in Linux's terms. Every decision is made here, so that jail.ts and fork_server.py only apply it.
+import type { JailPolicy } from "./policy";
+import { buildFilter } from "./seccomp";
+import { type Architecture, JAIL_SYSCALLS, numbersOf } from "./syscalls";
+
+export interface JailPlan extends Pick<JailPolicy, "command" | "environment" | "workFolder"> {
+  syscalls: Record<keyof typeof JAIL_SYSCALLS, number>;
+  /** The fields of Landlock's ruleset: what is refused unless a rule grants it. */
+  ruleset: [files: number, network: number, scopes: number];
+  rules: [path: string, rightsOfFolder: number, rightsOfFile: number][];
+  limits: [resource: number, value: number][];
+  niceness: number;
+  /** The seccomp program, in base64. */
+  filter: string;
+}
+
+// oxfmt-ignore
+const ACCESS = {
+  execute: 1 << 0, writeFile: 1 << 1, readFile: 1 << 2, readDir: 1 << 3, removeDir: 1 << 4, removeFile: 1 << 5,
+  makeDir: 1 << 7, makeFile: 1 << 8, refer: 1 << 13, truncate: 1 << 14,
+};
+const READ = ACCESS.readFile | ACCESS.readDir | ACCESS.execute;
+const WRITE = Object.values(ACCESS).reduce((all, right) => all | right) & ~ACCESS.execute;
+const FILE_RIGHTS = ACCESS.execute | ACCESS.writeFile | ACCESS.readFile | ACCESS.truncate;
+const SCOPE_SOCKETS_AND_SIGNALS = 0b11;
+const RLIMIT = { cpu: 0, fileSize: 1, data: 2, core: 4, openFiles: 7 };
+
+export function planJail(policy: JailPolicy, landlockAbi: number): JailPlan {
+  const { command, environment, workFolder, maySpawn } = policy;
+  const architecture = process.arch as Architecture;
+  // A kernel refuses rights that are newer than itself.
+  const knownRights = 2 ** (landlockAbi >= 5 ? 16 : landlockAbi >= 3 ? 15 : landlockAbi >= 2 ? 14 : 13) - 1;
+  const signalsAreScoped = landlockAbi >= 6;
+  const grant = (paths: string[], rights: number): JailPlan["rules"] =>
+    [...new Set(paths)].map((path) => [path, rights & knownRights, rights & knownRights & FILE_RIGHTS]);
+  return {
+    command,
+    environment,
+    workFolder,
+    syscalls: Object.fromEntries(numbersOf(JAIL_SYSCALLS, architecture)) as JailPlan["syscalls"],
+    ruleset: [knownRights, 0, signalsAreScoped ? SCOPE_SOCKETS_AND_SIGNALS : 0],
+    rules: [...grant(policy.readable, READ), ...grant(policy.writable, WRITE)],
+    limits: [
+      [RLIMIT.cpu, policy.cpuSeconds],
+      [RLIMIT.fileSize, policy.fileBytes],
+      [RLIMIT.core, 0],
+      [RLIMIT.openFiles, 256],
+      [RLIMIT.data, policy.dataBytes],
+    ],
+    // The watchdog must keep its turn on the CPU while a skill starts processes as fast as it can.
+    niceness: maySpawn ? 10 : 0,
+    filter: buildFilter({ architecture, maySpawn, signalsAreScoped }).toString("base64"),
+  };
+}

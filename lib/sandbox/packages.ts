@@ -1,0 +1,153 @@
+// Installs a version's packages once on each machine. None of their code runs here: pip takes wheels only, and npm
+// runs no scripts.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs/promises";
+import path from "node:path";
+import readline from "node:readline";
+
+import { digestOf } from "@/lib/base/digest";
+import { LIMITS } from "@/lib/base/limits";
+import { readSettings } from "@/lib/base/settings";
+import { plural } from "@/lib/base/wording";
+import type { Packages } from "@/lib/bundle/packages";
+
+import { type Failure, failure } from "./failure";
+import { locateInterpreter } from "./interpreters";
+import type { RunLog } from "./run-log";
+
+export type PackageFolders = { python?: string; npm?: string };
+
+/** What tells an installer where its index is and how to reach it. The server's own secrets are not among them. */
+const PASSED_ON =
+  /^(PATH|HOME|TMPDIR|XDG_.*|PIP_.*|npm_config_(registry|userconfig|globalconfig|cache|cafile|.*proxy|\/\/.*)|(https?|no)_proxy|SSL_CERT_.*|REQUESTS_CA_BUNDLE|NODE_EXTRA_CA_CERTS)$/i;
+
+interface Installer {
+  language: "python" | "javascript";
+  /** The file that it reads its list from. */
+  list: [name: string, text: string];
+  command: (interpreter: string) => [string, ...string[]];
+  /** Where it puts the packages. */
+  output: string;
+  /** What a run's log shows of a line that it prints. */
+  retell: (line: string) => string | undefined;
+}
+
+const pip = (requirements: string[]): Installer => ({
+  language: "python",
+  list: ["requirements.txt", requirements.join("\n")],
+  // oxfmt-ignore
+  command: (python) => [
+    python, "-m", "pip", "install", "--only-binary=:all:", "--target=python", "--requirement=requirements.txt",
+    "--no-user", "--no-input", "--disable-pip-version-check", "--progress-bar=off",
+  ],
+  output: "python",
+  retell: (line) => /^(Collecting|Processing|Installing|Successfully|ERROR:) .*/.exec(line)?.[0],
+});
+
+const npm = (dependencies: Packages["npm"]): Installer => ({
+  language: "javascript",
+  list: ["package.json", JSON.stringify({ dependencies })],
+  // A package's own dependency could name a git repository, whose scripts npm runs whatever it is told.
+  // oxfmt-ignore
+  command: () => [
+    "npm", "install", "--prefix=.", "--ignore-scripts", "--git=false", "--no-audit", "--no-fund",
+    "--no-update-notifier", "--loglevel=http",
+  ],
+  output: "node_modules",
+  retell(line) {
+    const fetched = /^npm http .*\/([^/]+)\.tgz/.exec(line)?.[1];
+    return fetched ? `Fetched ${fetched}` : /^(added|npm (error|ERR!)) (?!.*\blog\b).*/.exec(line)?.[0];
+  },
+});
+
+/** Runs that need the same packages at once share one installation, and each has its progress in its log. */
+const underWay = new Map<string, { done: Promise<boolean>; logs: Set<RunLog> }>();
+
+/** The folders that hold these packages, or why there are none. A cancelled run stops waiting, and the work goes on. */
+export async function installPackages(
+  packages: Packages,
+  log: RunLog,
+  signal: AbortSignal,
+): Promise<PackageFolders | Failure> {
+  const folders: PackageFolders = {};
+  for (const kind of ["python", "npm"] as const) {
+    const count = Object.keys(packages[kind]).length;
+    if (count === 0) continue;
+    const installer = kind === "python" ? pip(packages.python) : npm(packages.npm);
+    const { program, version } = await locateInterpreter(installer.language);
+    const key = digestOf([packages[kind], program, version, process.arch]).slice(-32);
+    const folder = path.join(readSettings().home, "packages", `${kind}-${key}`);
+    const installed = () => fs.realpath(path.join(folder, installer.output)).catch(() => undefined);
+    if (!(await installed())) {
+      log.append(
+        `[Installing ${plural(count, `${kind === "python" ? "Python" : "npm"} package`)}, which is done once.]\n`,
+      );
+      signal.throwIfAborted();
+      const waiting = new AbortController();
+      const isDone = await Promise.race([
+        joinInstallation(folder, installer, program, log),
+        once(signal, "abort", waiting),
+      ]);
+      waiting.abort();
+      signal.throwIfAborted();
+      if (!isDone)
+        return failure("dependency_error", `The packages in ${installer.list[0]} could not be installed.`);
+    }
+    folders[kind] = await installed();
+  }
+  return folders;
+}
+
+function joinInstallation(
+  folder: string,
+  installer: Installer,
+  program: string,
+  log: RunLog,
+): Promise<boolean> {
+  const logs = underWay.get(folder)?.logs ?? new Set<RunLog>();
+  const tell = (line: string) => logs.forEach((each) => each.append(`[${line}]\n`));
+  const done =
+    underWay.get(folder)?.done ??
+    install(folder, installer, program, tell).finally(() => underWay.delete(folder));
+  underWay.set(folder, { done, logs: logs.add(log) });
+  return done;
+}
+
+async function install(
+  folder: string,
+  installer: Installer,
+  program: string,
+  tell: (line: string) => void,
+): Promise<boolean> {
+  await fs.mkdir(path.dirname(folder), { recursive: true });
+  // It takes its name only once it is whole.
+  const draft = await fs.mkdtemp(`${folder}-draft-`);
+  try {
+    await fs.mkdir(path.join(draft, installer.output));
+    await fs.writeFile(path.join(draft, installer.list[0]), installer.list[1]);
+    const [command, ...args] = installer.command(program);
+    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name)));
+    const child = spawn(command, args, {
+      cwd: draft,
+      env: env as NodeJS.ProcessEnv,
+      timeout: LIMITS.installSeconds * 1000,
+      killSignal: "SIGKILL",
+    });
+    for (const stream of [child.stdout, child.stderr]) {
+      readline.createInterface(stream).on("line", (line) => {
+        // An index's address may hold a token, and is no business of a skill's caller.
+        const told = installer.retell(line)?.replace(/(\w+:\/)?\/\S*\//g, "");
+        if (told) tell(told);
+      });
+    }
+    const [code] = await once(child, "close").catch(() => [tell(`${command} could not be started`)]);
+    if (child.killed) tell(`It took more than ${LIMITS.installSeconds} seconds, which is the limit`);
+    if (code !== 0) return false;
+    // Another process on this machine may have got there first, which is as good.
+    await fs.rename(draft, folder).catch(() => fs.access(folder));
+    return true;
+  } finally {
+    await fs.rm(draft, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,29 @@
+// Inside the jail: a function's second argument. The broker checks every call, its arguments included.
+import fs from "node:fs";
+import path from "node:path";
+
+import { call } from "./channel";
+
+/** JSON would turn these into objects or refuse them. */
+function toParameter(value: unknown): unknown {
+  if (value instanceof Uint8Array) return `\\x${Buffer.from(value).toString("hex")}`;
+  return typeof value === "bigint" ? String(value) : value;
+}
+
+function toAttachment(file: string): object {
+  return { name: path.basename(file), base64: fs.readFileSync(file, "base64") };
+}
+
+export const capabilities = {
+  db: {
+    query: async (connection: unknown, sql: unknown, params: unknown[] = []) =>
+      call("db.query", { connection, sql, params: params.map(toParameter) }),
+  },
+  mail: {
+    send: async (to: unknown, subject: unknown, text: unknown, { attachments = [] as string[] } = {}) =>
+      call("mail.send", { to, subject, text, attachments: attachments.map(toAttachment) }),
+  },
+  webhook: { send: async (connection: unknown, body: unknown) => call("webhook.send", { connection, body }) },
+  inbox: { send: async (to: unknown, text: unknown) => call("inbox.send", { to, text }) },
+  llm: { chat: async (messages: unknown) => call("llm.chat", { messages }) },
+};

@@ -1,0 +1,48 @@
+// Inside the jail: `fetch`, by way of the broker. Redirects are followed here, so that the broker checks each.
+import { call } from "./channel";
+
+const MAX_REDIRECTS = 20;
+const REDIRECTS = [301, 302, 303, 307, 308];
+const WITHOUT_BODY = [204, 205, 304];
+
+interface Reply {
+  status: number;
+  reason: string;
+  headers: [string, string][];
+  body: string;
+}
+
+export async function brokeredFetch(...args: Parameters<typeof fetch>): Promise<Response> {
+  const request = new Request(...args);
+  const headers = new Headers(request.headers);
+  let [url, method] = [new URL(request.url), request.method];
+  let body = Buffer.from(await request.arrayBuffer()).toString("base64");
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    request.signal.throwIfAborted();
+    const reply = call("http", { method, url: url.href, headers: [...headers], body }) as Reply;
+    const response = new Response(
+      WITHOUT_BODY.includes(reply.status) ? null : Buffer.from(reply.body, "base64"),
+      {
+        status: reply.status,
+        statusText: reply.reason,
+        headers: reply.headers,
+      },
+    );
+    const location = REDIRECTS.includes(reply.status) && response.headers.get("location");
+    if (!location || request.redirect === "manual")
+      return Object.defineProperties(response, {
+        url: { value: url.href },
+        redirected: { value: redirects > 0 },
+      });
+    if (request.redirect === "error") break;
+
+    const next = new URL(location, url);
+    if (next.origin !== url.origin) for (const name of ["authorization", "cookie"]) headers.delete(name);
+    if (reply.status === 303 ? method !== "HEAD" : reply.status < 307 && method === "POST") {
+      [method, body] = ["GET", ""];
+      headers.delete("content-type");
+    }
+    url = next;
+  }
+  throw new TypeError(`fetch failed: ${url.origin} redirected more than was allowed`);
+}

@@ -1,0 +1,131 @@
+"""Stays resident, and forks a child for each run. The child jails itself before any of a skill's code loads.
+
+This process never reads a plan, an input or a secret, so one run can inherit nothing of another's. It prints
+the path of its socket, and ends, with every run, when its standard input does.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import select
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+from typing import NoReturn
+
+import run_skill
+from jail import confine
+
+# A connection begins with its run's id and the digit of the descriptor that it is to be.
+HEADER_BYTES = 41
+CONTROL = 4
+
+
+def tell(control: socket.socket, **fact: object) -> None:
+    with contextlib.suppress(OSError):
+        control.sendall(json.dumps(fact).encode() + b"\n")
+
+
+def kill_group(group: int) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(group, signal.SIGKILL)
+
+
+class Server:
+    def __init__(self) -> None:
+        self.folder = tempfile.mkdtemp(prefix="skillyard-fork-")
+        self.listener = socket.socket(socket.AF_UNIX)
+        self.listener.bind(os.path.join(self.folder, "socket"))
+        self.listener.listen(1024)
+        self.child_ended, self.wake = os.pipe2(os.O_NONBLOCK)
+        self.arriving: dict[bytes, dict[int, socket.socket]] = {}
+        self.controls: dict[int, socket.socket] = {}
+
+    def serve(self) -> dict[int, socket.socket]:
+        """Returns only in a child, with its connections."""
+        signal.set_wakeup_fd(self.wake, warn_on_full_buffer=False)
+        signal.signal(signal.SIGCHLD, lambda _number, _frame: None)
+        print(self.listener.getsockname(), flush=True)
+        while True:
+            ready = select.select([0, self.child_ended, self.listener.fileno()], [], [])[0]
+            if 0 in ready:
+                self.stop()
+            if self.child_ended in ready:
+                os.read(self.child_ended, 4096)
+                self.reap()
+            if self.listener.fileno() in ready and (connections := self.accept()) and self.fork(connections):
+                return connections
+
+    def accept(self) -> dict[int, socket.socket] | None:
+        """A run's connections, once they are all there."""
+        connection = self.listener.accept()[0]
+        header = connection.recv(HEADER_BYTES, socket.MSG_WAITALL)
+        if len(header) < HEADER_BYTES:
+            return connection.close()
+        connections = self.arriving.setdefault(header[:-1], {})
+        connections[int(header[-1:])] = connection
+        return self.arriving.pop(header[:-1]) if len(connections) > CONTROL else None
+
+    def fork(self, connections: dict[int, socket.socket]) -> bool:
+        child = os.fork()
+        if child:
+            self.controls[child] = connections.pop(CONTROL)
+            for connection in connections.values():
+                connection.close()
+            return False
+        signal.set_wakeup_fd(-1)
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        others = [each for run in self.arriving.values() for each in run.values()]
+        for connection in [self.listener, *self.controls.values(), *others]:
+            connection.close()
+        return True
+
+    def reap(self) -> None:
+        while self.controls:
+            child, status = os.waitpid(-1, os.WNOHANG)
+            if not child:
+                return
+            code = os.waitstatus_to_exitcode(status)
+            names = {each.value: each.name for each in signal.Signals} if code < 0 else {}
+            with self.controls.pop(child) as control:
+                tell(control, exit=[code, None] if code >= 0 else [None, names.get(-code, "a signal")])
+
+    def stop(self) -> NoReturn:
+        for group in self.controls:
+            kill_group(group)
+        shutil.rmtree(self.folder, ignore_errors=True)
+        os._exit(0)
+
+
+def become_run(connections: dict[int, socket.socket]) -> None:
+    os.setsid()
+    with connections.pop(CONTROL) as control, control.makefile("rb") as lines:
+        plan = json.loads(lines.readline())
+        tell(control, group=os.getpid())
+    for descriptor, connection in connections.items():
+        with connection:
+            os.dup2(connection.fileno(), descriptor)
+    os.chdir(plan["workFolder"])
+    confine(plan)
+
+    command: list[str] = plan["command"]
+    if command[1:3] != ["-S", run_skill.__file__]:
+        # Python ignores these, and a program that it becomes would too.
+        for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
+            signal.signal(ignored, signal.SIG_DFL)
+        os.execve(command[0], command, plan["environment"])
+    # The command starts this very Python on a runner that it has loaded already.
+    os.environ.clear()
+    os.environ.update(plan["environment"])
+    tempfile.tempdir = None
+    sys.path[1:1] = filter(None, [os.environ.get("PYTHONPATH")])
+    sys.argv = command[2:]
+    run_skill.main()
+
+
+if __name__ == "__main__":
+    become_run(Server().serve())

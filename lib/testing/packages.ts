@@ -1,0 +1,88 @@
+// Package indexes on this machine, for the real pip and npm.
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+
+import { PACKAGE_ROOT } from "@/lib/base/package-root";
+
+import { newFolder, tarGz, zip } from "./archives";
+import type { Files } from "./files";
+import { setEnv, startWeb } from "./servers";
+
+export function filesIn(folder: string, prefix = ""): Files {
+  const paths = fs.readdirSync(folder, { recursive: true, encoding: "utf8" });
+  const kept = paths.filter(
+    (each) => !each.includes("__pycache__") && fs.statSync(path.join(folder, each)).isFile(),
+  );
+  return Object.fromEntries(kept.map((each) => [prefix + each, fs.readFileSync(path.join(folder, each))]));
+}
+
+/** Serves these packages, and any that this project has installed. Packages go to a data folder of the test's own. */
+export async function startNpmRegistry(own: Record<string, Files> = {}) {
+  const tarballs = new Map<string, Buffer>();
+  const web = await startWeb({
+    secure: false,
+    isAllowed: false,
+    async answer({ path: asked }, response) {
+      const name = decodeURIComponent(asked.slice(1));
+      if (tarballs.has(name)) return response.end(tarballs.get(name));
+      const installed = path.join(PACKAGE_ROOT, "node_modules", name);
+      const files = own[name] ?? (fs.existsSync(installed) && filesIn(installed));
+      if (!files) return response.writeHead(404).end("{}");
+      const manifest = JSON.parse(String(files["package.json"]));
+      const file = `${name}/-/${path.basename(name)}-${manifest.version}.tgz`;
+      tarballs.set(
+        file,
+        await tarGz(
+          Object.fromEntries(Object.entries(files).map(([each, bytes]) => [`package/${each}`, bytes])),
+        ),
+      );
+      const dist = {
+        tarball: `${web.url}/${file}`,
+        shasum: createHash("sha1").update(tarballs.get(file)!).digest("hex"),
+      };
+      return response.end(
+        JSON.stringify({
+          name,
+          "dist-tags": { latest: manifest.version },
+          versions: { [manifest.version]: { ...manifest, dist } },
+        }),
+      );
+    },
+  });
+  const home = newFolder({ npmrc: "", "global-npmrc": "" });
+  const settings = {
+    SKILLYARD_HOME: home,
+    npm_config_registry: web.url,
+    npm_config_cache: path.join(home, "cache"),
+    npm_config_userconfig: path.join(home, "npmrc"),
+    npm_config_globalconfig: path.join(home, "global-npmrc"),
+  };
+  for (const [name, value] of Object.entries(settings)) {
+    setEnv(name, value);
+    if (name.startsWith("npm")) setEnv(name.toUpperCase(), value);
+  }
+  return web;
+}
+
+/** Points pip at a folder of these wheels and other files, and at nothing else. */
+export async function offerWheels(wheels: Record<string, Files>, others: Files = {}): Promise<string> {
+  const built: Files = {};
+  for (const [name, files] of Object.entries(wheels)) {
+    const about = `${name}-1.0.dist-info`;
+    built[`${name}-1.0-py3-none-any.whl`] = await zip({
+      ...files,
+      [`${about}/METADATA`]: `Metadata-Version: 2.1\nName: ${name}\nVersion: 1.0\n`,
+      [`${about}/WHEEL`]: "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+      [`${about}/RECORD`]: "",
+    });
+  }
+  const folder = newFolder({ ...built, ...others });
+  for (const [name, value] of Object.entries({
+    PIP_NO_INDEX: "1",
+    PIP_FIND_LINKS: folder,
+    SKILLYARD_HOME: newFolder(),
+  }))
+    setEnv(name, value);
+  return folder;
+}

@@ -1,0 +1,82 @@
+import type { JsonObject } from "@/lib/base/json";
+import { setConnection } from "@/lib/connections/set-connection";
+import { setSecret } from "@/lib/connections/set-secret";
+import { database } from "@/lib/infra/database";
+import { announceWorker } from "@/lib/infra/workers";
+import { COMMAND_LINE, type Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { unsafeFindVersion } from "@/lib/registry/versions";
+import { decideRun } from "@/lib/runs/decide-run";
+import { requestRun } from "@/lib/runs/request-run";
+import type { RunView } from "@/lib/runs/run-view";
+import { startRun } from "@/lib/runs/start-run";
+import { examineMachine } from "@/lib/sandbox/examine-machine";
+import type { Machine } from "@/lib/sandbox/machine";
+
+import { echoSkill, type Files } from "./files";
+import { addPerson } from "./people";
+import { addLiveSkill, work } from "./skills";
+
+export function addConnection(name: string, url: string, namespace = "default") {
+  return execute(setConnection, COMMAND_LINE, { namespace, name, url });
+}
+
+export function addSecret(name: string, value: string, namespace = "default") {
+  return execute(setSecret, COMMAND_LINE, { namespace, name, value });
+}
+
+let machine: Promise<Machine> | undefined;
+
+/** Says that this machine has a worker. The test still does that worker's jobs itself, with `work`. */
+export async function announceThisMachine(changes: Partial<Machine> = {}): Promise<void> {
+  await announceWorker(database(), "wrk_test", {
+    ...(await (machine ??= examineMachine("/var/lib/skillyard"))),
+    ...changes,
+  });
+}
+
+/** A skill whose `main(request)` is this Python. */
+export function pythonSkill(fields: object, code: string): Files {
+  const body = code.replace(/^(?=.)/gm, "    ");
+  return {
+    "skill.json": JSON.stringify({ name: "probe", description: "Tries something.", ...fields }),
+    "executor.py": `import skillyard\ndef main(request):\n${body}\n`,
+  };
+}
+
+/** A skill whose function is this JavaScript. */
+export function nodeSkill(fields: object, code: string): Files {
+  return echoSkill(
+    fields,
+    `export async function main(input, { db, mail, webhook, inbox, llm }) { ${code} }`,
+  );
+}
+
+/** Takes a high-risk run through its preview, to where it waits for approval. */
+export async function preview(requester: Person, skill: string, input: JsonObject = {}): Promise<RunView> {
+  await announceThisMachine();
+  // Not through `startRun`, which would wait for a worker to do this.
+  const { result } = await database().$transaction(async (tx) =>
+    requestRun(tx, requester, {
+      version: (await unsafeFindVersion(tx, skill))!,
+      pinned: false,
+      input,
+      dryRun: false,
+    }),
+  );
+  return work(result);
+}
+
+export async function approveAndRun(run: RunView, { beyondPreview = false } = {}): Promise<RunView> {
+  const decision = { id: run.id, digest: run.approval!.digest, decision: "approve", beyondPreview } as const;
+  return work(await execute(decideRun, await addPerson("approver"), decision));
+}
+
+/** Publishes a skill, and returns what runs it to its end: if need be, with all that it is granted approved. */
+export async function runnerOf(files: Files) {
+  const [skill, operator] = [await addLiveSkill(files), await addPerson("operator")];
+  return async (input: JsonObject = {}, { dryRun = false } = {}) => {
+    const run = await execute(startRun, operator, { skill, input, dryRun });
+    return run.approval ? approveAndRun(run, { beyondPreview: true }) : work(run);
+  };
+}
