@@ -1,5 +1,10 @@
 "use server";
 
+import { removeConnection } from "@/lib/connections/remove-connection";
+import { removeSecret } from "@/lib/connections/remove-secret";
+import { setConnection } from "@/lib/connections/set-connection";
+import { setSecret } from "@/lib/connections/set-secret";
+import { tryConnection } from "@/lib/connections/try-connection";
 import { markRead } from "@/lib/notifications/mark-read";
 import { acceptInvitation } from "@/lib/people/accept-invitation";
 import { configureNamespace } from "@/lib/people/configure-namespace";
@@ -26,6 +31,7 @@ import { yankVersion } from "@/lib/registry/yank-version";
 import { cancelRun } from "@/lib/runs/cancel-run";
 import { decideRun } from "@/lib/runs/decide-run";
 import { repeatRun } from "@/lib/runs/repeat-run";
+import { requestTests } from "@/lib/runs/request-tests";
 import { startRun } from "@/lib/runs/start-run";
 import { createSource } from "@/lib/sources/create-source";
 import { detachSkill } from "@/lib/sources/detach-skill";
@@ -81,3 +87,10 @@ export const removeSourceAction: Action<typeof removeSource> = async (input) =>
   act(removeSource, input, { redraw: false });
 export const requestSyncAction: Action<typeof requestSync> = async (input) => act(requestSync, input);
 export const updateSourceAction: Action<typeof updateSource> = async (input) => act(updateSource, input);
+export const removeConnectionAction: Action<typeof removeConnection> = async (input) =>
+  act(removeConnection, input);
+export const removeSecretAction: Action<typeof removeSecret> = async (input) => act(removeSecret, input);
+export const setConnectionAction: Action<typeof setConnection> = async (input) => act(setConnection, input);
+export const setSecretAction: Action<typeof setSecret> = async (input) => act(setSecret, input);
+export const tryConnectionAction: Action<typeof tryConnection> = async (input) => act(tryConnection, input);
+export const requestTestsAction: Action<typeof requestTests> = async (input) => act(requestTests, input);

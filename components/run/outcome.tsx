@@ -4,13 +4,14 @@ import { List, Section } from "@/components/ui/layout";
 import { ScrollBox } from "@/components/ui/scroll-box";
 import type { RunView } from "@/lib/runs/run-view";
 
+import { CallRow } from "./call-row";
 import { FileList } from "./file-list";
 import { Payload } from "./payload";
 
 const MAX_SENTENCE_LENGTH = 300;
 
 /** What a run gave, did and printed. Each part is there only if it has something. */
-export function Outcome({ run: { id, result, effects, artifacts, log } }: { run: RunView }) {
+export function Outcome({ run: { id, result, effects, refusedCalls, artifacts, log } }: { run: RunView }) {
   const content = result?.content;
   const hasData = result !== null && (!content || !["null", "{}"].includes(JSON.stringify(result.data)));
   return (
@@ -34,15 +35,31 @@ export function Outcome({ run: { id, result, effects, artifacts, log } }: { run:
       {effects.length > 0 && (
         <Section title="Effects">
           <List>
-            {effects.map(({ capability, target, performed }, index) => (
-              <li key={index} className="flex items-start gap-3 px-3 py-2.5">
-                <p className="min-w-0 flex-1 wrap-anywhere">
-                  <span className="font-mono text-xs">{capability}</span> to {target}
-                </p>
-                <Badge tone={performed ? "good" : "neutral"}>
-                  {performed ? "Performed" : "Recorded only"}
-                </Badge>
-              </li>
+            {effects.map((effect, index) => (
+              <CallRow
+                key={index}
+                call={effect}
+                badge={
+                  <Badge tone={effect.performed ? "good" : "neutral"}>
+                    {effect.performed ? "Performed" : "Recorded only"}
+                  </Badge>
+                }
+              />
+            ))}
+          </List>
+        </Section>
+      )}
+      {refusedCalls.length > 0 && (
+        <Section title="Refused calls">
+          <List>
+            {refusedCalls.map((call, index) => (
+              <CallRow
+                key={index}
+                call={call}
+                badge={<Badge tone="bad">{call.inPreview ? "Refused in the preview" : "Refused"}</Badge>}
+              >
+                <p className="text-muted">{revealHidden(call.reason)}</p>
+              </CallRow>
             ))}
           </List>
         </Section>

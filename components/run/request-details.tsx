@@ -1,5 +1,4 @@
 import { Badge } from "@/components/ui/badge";
-import { DecisionForm } from "@/components/ui/decision-form";
 import { revealHidden } from "@/components/ui/format";
 import { Section } from "@/components/ui/layout";
 import type { decideRun } from "@/lib/runs/decide-run";
@@ -9,6 +8,8 @@ import type { Action } from "@/lib/web/act";
 
 import { FileList } from "./file-list";
 import { InputFields } from "./payload";
+import { Preview } from "./preview";
+import { RunDecision } from "./run-decision";
 
 /** What was asked, and the decision if it is the reader's to make. */
 export function RequestDetails({
@@ -28,6 +29,7 @@ export function RequestDetails({
           <p className="text-base wrap-anywhere">{revealHidden(approval.summary)}</p>
         </Section>
       )}
+      {approval && <Preview approval={approval} />}
       <Section
         title="Input"
         aside={run.token && <Badge tone="accent">Written by an agent or a program</Badge>}
@@ -41,15 +43,15 @@ export function RequestDetails({
         )}
       </Section>
       {approval && options.gate?.obstacle === null && (
-        <div className="rounded-lg border bg-panel p-4">
-          <DecisionForm
-            key={id}
-            action={decide}
-            subject={{ id, digest: approval.digest }}
-            cannotApprove={options.cannotApprove !== null}
-            approveLabel={options.isOwn ? "Confirm my own run" : "Approve and run"}
-          />
-        </div>
+        <RunDecision
+          key={id}
+          id={id}
+          digest={approval.digest}
+          hasPreview={approval.preview.complete}
+          isOwn={options.isOwn}
+          cannotApprove={options.cannotApprove !== null}
+          decide={decide}
+        />
       )}
     </>
   );

@@ -5,6 +5,7 @@ import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { RunOptions } from "@/lib/runs/get-run-options";
 import type { RunView } from "@/lib/runs/run-view";
+import { isInProgress } from "@/lib/runs/status";
 
 const FALLBACKS = {
   message: "In place of a result there is the skill's own message.",
@@ -41,6 +42,10 @@ export function Standing({ run, options: { gate, cannotApprove } }: { run: RunVi
       </Notice>
     );
   }
+  if (run.previewing && isInProgress(status))
+    return (
+      <Notice tone="accent" title="A dry run is finding out what it would do. Then it goes to an approver." />
+    );
   switch (status) {
     case "waiting_approval":
       return (
@@ -56,7 +61,12 @@ export function Standing({ run, options: { gate, cannotApprove } }: { run: RunVi
         </Notice>
       );
     case "queued":
-      return <Notice tone="accent" title="It waits for a free worker." />;
+      return (
+        <Notice
+          tone="accent"
+          title="It waits for a free worker, or for its turn under the skill's concurrency limit."
+        />
+      );
     case "running":
       return <Notice tone="accent" title="It is running in the sandbox." />;
     case "rejected":

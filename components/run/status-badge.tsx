@@ -1,6 +1,6 @@
 import { Badge, type Tone } from "@/components/ui/badge";
 import { capitalize } from "@/components/ui/format";
-import type { RunStatus } from "@/lib/runs/status";
+import { isInProgress, type RunStatus } from "@/lib/runs/status";
 
 const TONES: Record<RunStatus, Tone> = {
   waiting_approval: "warn",
@@ -20,10 +20,20 @@ export function statusLabel(status: string): string {
   return status === "waiting_approval" ? "Needs approval" : capitalize(status);
 }
 
-export function StatusBadge({ status, dryRun }: { status: RunStatus; dryRun?: boolean }) {
+export function StatusBadge({
+  status,
+  dryRun,
+  previewing,
+}: {
+  status: RunStatus;
+  dryRun?: boolean;
+  previewing?: boolean;
+}) {
   return (
     <span className="inline-flex gap-1">
-      <Badge tone={TONES[status]}>{statusLabel(status)}</Badge>
+      <Badge tone={TONES[status]}>
+        {previewing && isInProgress(status) ? "Previewing" : statusLabel(status)}
+      </Badge>
       {dryRun && <Badge>Dry run</Badge>}
     </span>
   );

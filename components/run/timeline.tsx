@@ -27,7 +27,8 @@ function momentsOf(run: RunView): Moment[] {
       at: startedAt,
     });
   const took = startedAt && finishedAt ? ` after ${formatDuration(durationOf(run))}` : "";
-  if (status !== "rejected") moments.push({ label: statusLabel(status) + took, at: finishedAt });
+  if (run.previewing && !finishedAt) moments.push({ label: "Previewing", at: null });
+  else if (status !== "rejected") moments.push({ label: statusLabel(status) + took, at: finishedAt });
   return moments;
 }
 

@@ -15,7 +15,11 @@ interface Props {
 }
 
 export function About({ skill, serverUrl, hrefOfFile }: Props) {
-  const { executor, inputSchema, grants } = skill.manifest;
+  const { executor, prompt, inputSchema, grants, model, concurrency, needs } = skill.manifest;
+  const packages = [
+    ...needs.packages.python.map((line) => line.split(" --hash")[0]),
+    ...Object.entries(needs.packages.npm).map((entry) => entry.join("@")),
+  ];
   const parameters = listParameters(inputSchema);
   const inputs = skill.manifest.describedInputs;
   const blanks = Object.fromEntries(
@@ -32,7 +36,17 @@ export function About({ skill, serverUrl, hrefOfFile }: Props) {
         {[executor.file, executor.function].filter(Boolean).join(":")}
       </span>
     ),
-    Limits: executor && `${plural(executor.timeoutSeconds, "second")}, ${executor.memoryMb} MB`,
+    Prompt: prompt && <span className="font-mono text-xs">{prompt.file}</span>,
+    Model: grants.capabilities.includes("llm.chat") && (model.name ?? "The server's"),
+    Limits: [
+      (executor ?? prompt) && plural((executor ?? prompt)!.timeoutSeconds, "second"),
+      executor && `${executor.memoryMb} MB`,
+      concurrency && `${plural(concurrency, "run")} at once`,
+    ]
+      .filter(Boolean)
+      .join(", "),
+    Needs: [...needs.pythonVersions.map((range) => `Python ${range}`), ...needs.programs].join(", "),
+    Packages: packages.join(", "),
   };
   const aside = (
     <>
@@ -85,7 +99,7 @@ export function About({ skill, serverUrl, hrefOfFile }: Props) {
           </List>
         </Section>
       )}
-      {executor && (
+      {(executor ?? prompt) && (
         <Section title="Run it from a program">
           <CopyBlock
             text={curlCommand(serverUrl, {

@@ -73,6 +73,11 @@ function Summary({ skill }: { skill: SkillView }) {
         </Link>
         <span className="text-xs text-muted">{skill.namespace}</span>
         {skill.status !== "live" && <VersionBadge status={skill.status} />}
+        {skill.unavailable && (
+          <span title={skill.unavailable}>
+            <Badge tone="warn">Unavailable</Badge>
+          </span>
+        )}
         {skill.deprecated && <Badge tone="warn">Deprecated</Badge>}
         {skill.archived && <Badge>Archived</Badge>}
         {skill.goneUpstream && <Badge tone="warn">Gone upstream</Badge>}

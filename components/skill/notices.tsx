@@ -69,3 +69,13 @@ export function VersionNotice({ skill: { id, version, status, versions, canary }
     </Notice>
   );
 }
+
+export function LackNotice({ skill: { unavailable } }: { skill: SkillDetail }) {
+  return (
+    unavailable && (
+      <Notice tone="warn" title="This skill is unavailable to run here.">
+        <p>{unavailable}</p>
+      </Notice>
+    )
+  );
+}

@@ -17,7 +17,7 @@ interface Props<Input, Value> extends ButtonLook {
   onDone?: (value: Value) => void;
   /** Takes the form's place once it has succeeded. */
   result?: (value: Value) => ReactNode;
-  children: (errorOf: (field: string) => string | undefined) => ReactNode;
+  children?: (errorOf: (field: string) => string | undefined) => ReactNode;
 }
 
 export function ActionForm<Input, Value>({
@@ -45,7 +45,7 @@ export function ActionForm<Input, Value>({
       onChange={() => setDone(null)}
       onSubmit={submitWith((values) => call(toInput(values)))}
     >
-      {children((field) => errorAt(problem, field))}
+      {children?.((field) => errorAt(problem, field))}
       <FormProblem problem={problem} fields={fields} />
       <div className="flex items-center gap-3">
         <Button type="submit" variant={variant} pending={pending}>

@@ -2,10 +2,18 @@ import type { ReactNode } from "react";
 
 import { Page } from "@/components/ui/layout";
 import { Tabs } from "@/components/ui/tabs";
-import { canSomewhere } from "@/lib/kernel/access";
+import { can, canSomewhere } from "@/lib/kernel/access";
 import { currentPerson } from "@/lib/web/load";
 
-const LABELS = { people: "People", namespaces: "Namespaces", sources: "Sources", tokens: "API tokens" };
+const LABELS = {
+  people: "People",
+  namespaces: "Namespaces",
+  sources: "Sources",
+  connections: "Connections",
+  secrets: "Secrets",
+  tokens: "API tokens",
+  health: "System health",
+};
 
 interface Props {
   current: keyof typeof LABELS;
@@ -19,6 +27,9 @@ export async function SettingsPage({ current, lead, action, children }: Props) {
   const isHidden: Record<string, boolean> = {
     people: !canSomewhere(person, "people.read"),
     sources: !canSomewhere(person, "sources.read"),
+    connections: !canSomewhere(person, "connections.read"),
+    secrets: !canSomewhere(person, "connections.read"),
+    health: !can(person, "health.read", null),
   };
   const tabs = Object.entries(LABELS)
     .filter(([name]) => !isHidden[name])

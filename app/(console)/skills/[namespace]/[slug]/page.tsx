@@ -1,5 +1,6 @@
 import { RiskBadge, VersionBadge } from "@/components/skill/badges";
-import { StandingNotice, VersionNotice } from "@/components/skill/notices";
+import { LackNotice, StandingNotice, VersionNotice } from "@/components/skill/notices";
+import { TestsBadge } from "@/components/skill/test-results";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink, DisabledButton } from "@/components/ui/button";
 import { capitalize, revealHidden } from "@/components/ui/format";
@@ -9,6 +10,7 @@ import { Tabs } from "@/components/ui/tabs";
 import { can } from "@/lib/kernel/access";
 import { getSkill } from "@/lib/registry/get-skill";
 import { getStartOptions } from "@/lib/runs/get-start-options";
+import { getTests } from "@/lib/runs/get-tests";
 import { currentPerson, load } from "@/lib/web/load";
 import { oneOf, withQuery } from "@/lib/web/search-params";
 
@@ -23,10 +25,12 @@ export default async function SkillPage(props: SkillPageProps) {
   const [person, { id, reference, query }] = await Promise.all([currentPerson(), readReference(props)]);
   const skill = await load(getSkill, { skill: reference });
   const { cannotStart } = await load(getStartOptions, { skill: reference });
+  const tests = await load(getTests, { skill: `${id}@${skill.version}` });
 
   const isInReview = skill.status === "in_review";
   const isHidden: Partial<Record<Tab, boolean>> = {
     review: !isInReview,
+    tests: tests.status === "none",
     runs: !can(person, "runs.readOwn", skill.namespace),
     manage: !can(person, "skills.publish", skill.namespace),
   };
@@ -53,6 +57,7 @@ export default async function SkillPage(props: SkillPageProps) {
           <span className="font-mono text-xs text-muted">{skill.version}</span>
           {skill.archived ? <Badge>Archived</Badge> : <VersionBadge status={skill.status} />}
           <RiskBadge risk={skill.risk} />
+          <TestsBadge status={tests.status} />
           {skill.source && <Badge>Synced</Badge>}
           {skill.settings.serverOnly && <Badge>Server-only</Badge>}
         </>
@@ -70,6 +75,7 @@ export default async function SkillPage(props: SkillPageProps) {
     >
       <StandingNotice skill={skill} />
       <VersionNotice skill={skill} />
+      <LackNotice skill={skill} />
       <Tabs
         label="Skill"
         tabs={tabs.map((name) => ({
@@ -79,7 +85,7 @@ export default async function SkillPage(props: SkillPageProps) {
           count: counts[name],
         }))}
       />
-      <TabContent tab={tab} skill={skill} query={{ ...query, version }} />
+      <TabContent tab={tab} skill={skill} tests={tests} query={{ ...query, version }} />
     </Page>
   );
 }

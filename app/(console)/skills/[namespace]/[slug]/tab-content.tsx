@@ -5,6 +5,7 @@ import {
   detachSkillAction,
   organizeSkillsAction,
   reinstateSkillAction,
+  requestTestsAction,
   restrictRunnersAction,
   reviewVersionAction,
 } from "@/app/actions";
@@ -14,6 +15,7 @@ import { Access } from "@/components/skill/access";
 import { FileBrowser } from "@/components/skill/file-browser";
 import { Manage } from "@/components/skill/manage";
 import { ReviewPanel } from "@/components/skill/review-panel";
+import { TestResults } from "@/components/skill/test-results";
 import { Empty } from "@/components/ui/layout";
 import { Pager } from "@/components/ui/pager";
 import { UsageSummary } from "@/components/usage/usage-summary";
@@ -26,6 +28,7 @@ import { getFile } from "@/lib/registry/get-file";
 import { getReviewGate } from "@/lib/registry/get-review-gate";
 import type { SkillDetail } from "@/lib/registry/get-skill";
 import { listDependents } from "@/lib/registry/list-dependents";
+import type { TestsView } from "@/lib/runs/get-tests";
 import { listRuns } from "@/lib/runs/list-runs";
 import { currentPerson, load } from "@/lib/web/load";
 import { type Query, withQuery } from "@/lib/web/search-params";
@@ -38,6 +41,7 @@ export const TABS = [
   "about",
   "files",
   "findings",
+  "tests",
   "versions",
   "runs",
   "usage",
@@ -46,7 +50,17 @@ export const TABS = [
 ] as const;
 export type Tab = (typeof TABS)[number];
 
-export async function TabContent({ tab, skill, query }: { tab: Tab; skill: SkillDetail; query: Query }) {
+export async function TabContent({
+  tab,
+  skill,
+  tests,
+  query,
+}: {
+  tab: Tab;
+  skill: SkillDetail;
+  tests: TestsView;
+  query: Query;
+}) {
   const person = await currentPerson();
   const path = `/skills/${skill.id}`;
   const hrefOfFile = (file: string, line?: number | null) =>
@@ -88,6 +102,10 @@ export async function TabContent({ tab, skill, query }: { tab: Tab; skill: Skill
     }
     case "findings":
       return <FindingsTab skill={skill} hrefOfFile={hrefOfFile} />;
+    case "tests":
+      return (
+        <TestResults skill={`${skill.id}@${skill.version}`} tests={tests} request={requestTestsAction} />
+      );
     case "versions":
       return <VersionsTab skill={skill} query={query} />;
     case "manage": {

@@ -1,0 +1,74 @@
+import { SettingsPage } from "@/app/(console)/settings/settings-page";
+import { removeConnectionAction, setConnectionAction, tryConnectionAction } from "@/app/actions";
+import { ConnectionDialog, TryDialog } from "@/components/connection/connection-dialogs";
+import { KIND_LABELS } from "@/components/connection/kinds";
+import { RemoveDialog } from "@/components/connection/remove-dialog";
+import { Empty } from "@/components/ui/layout";
+import { Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { LIMITS } from "@/lib/base/limits";
+import { listConnections } from "@/lib/connections/list-connections";
+import { namespacesWhere } from "@/lib/kernel/access";
+import { currentPerson, load } from "@/lib/web/load";
+
+export const metadata = { title: "Connections" };
+
+export default async function ConnectionsPage() {
+  const [person, { items }] = await Promise.all([
+    currentPerson(),
+    load(listConnections, { limit: LIMITS.pageSize }),
+  ]);
+  const managed = namespacesWhere(person, "settings.manage");
+  return (
+    <SettingsPage
+      current="connections"
+      lead="The databases, mail servers and webhooks that a namespace's skills can use. A skill names one, and never sees its credentials."
+      action={managed.length > 0 && <ConnectionDialog namespaces={managed} save={setConnectionAction} />}
+    >
+      {items.length === 0 ? (
+        <Empty title="There are no connections">
+          A skill that declares one is unavailable until an admin adds it here.
+        </Empty>
+      ) : (
+        <Table
+          rows={items}
+          rowKey={({ namespace, name }) => `${namespace}/${name}`}
+          columns={[
+            {
+              heading: "Connection",
+              grows: true,
+              cell: ({ namespace, name, kind, host, port }) => (
+                <>
+                  <p>
+                    <span className="mr-1 font-medium">{name}</span>{" "}
+                    <span className="text-xs text-muted">{namespace}</span>
+                  </p>
+                  <p className="text-xs text-muted">
+                    {KIND_LABELS[kind]} at {host}, port {port}
+                  </p>
+                </>
+              ),
+            },
+            { heading: "Set", secondary: true, cell: ({ updatedAt }) => <Time at={updatedAt} /> },
+            {
+              heading: "Actions",
+              hideHeading: true,
+              cell: (connection) =>
+                managed.includes(connection.namespace) && (
+                  <div className="flex justify-end gap-2 max-sm:flex-col">
+                    <TryDialog connection={connection} action={tryConnectionAction} />
+                    <ConnectionDialog
+                      namespaces={managed}
+                      replacing={connection}
+                      save={setConnectionAction}
+                    />
+                    <RemoveDialog named={connection} remove={removeConnectionAction} />
+                  </div>
+                ),
+            },
+          ]}
+        />
+      )}
+    </SettingsPage>
+  );
+}

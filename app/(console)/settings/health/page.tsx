@@ -1,0 +1,52 @@
+import { SettingsPage } from "@/app/(console)/settings/settings-page";
+import { Badge } from "@/components/ui/badge";
+import { Empty, List, Section } from "@/components/ui/layout";
+import { LiveRefresh } from "@/components/ui/live-refresh";
+import { plural } from "@/lib/base/wording";
+import type { Ability } from "@/lib/runs/abilities";
+import { getSystemHealth } from "@/lib/runs/get-system-health";
+import { load } from "@/lib/web/load";
+
+export const metadata = { title: "System health" };
+
+export default async function HealthPage() {
+  const { workers, settings, queued, running } = await load(getSystemHealth, {});
+  return (
+    <SettingsPage
+      current="health"
+      lead={`What this installation can run. It has ${plural(workers.length, "worker")}, with ${plural(running, "run")} going and ${queued} queued.`}
+      action={null}
+    >
+      {workers.length === 0 && (
+        <Empty title="No worker is running">
+          Runs wait in the queue until you start one with skillyard worker.
+        </Empty>
+      )}
+      {workers.map(({ name, platform, abilities }, index) => (
+        <Section key={index} title={`The worker on ${name}`} aside={platform}>
+          <Abilities abilities={abilities} />
+        </Section>
+      ))}
+      <Section title="This server's settings">
+        <Abilities abilities={settings} />
+      </Section>
+      <LiveRefresh seconds={10} />
+    </SettingsPage>
+  );
+}
+
+function Abilities({ abilities }: { abilities: Ability[] }) {
+  return (
+    <List>
+      {abilities.map(({ name, works, detail }) => (
+        <li key={name} className="flex items-start gap-3 px-3 py-2.5">
+          <div className="min-w-0 flex-1 wrap-anywhere">
+            <p className="font-medium">{name}</p>
+            <p className="text-muted">{detail}</p>
+          </div>
+          <Badge tone={works ? "good" : "warn"}>{works ? "Available" : "Not available"}</Badge>
+        </li>
+      ))}
+    </List>
+  );
+}

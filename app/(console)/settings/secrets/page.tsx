@@ -1,0 +1,63 @@
+import { SettingsPage } from "@/app/(console)/settings/settings-page";
+import { removeSecretAction, setSecretAction } from "@/app/actions";
+import { RemoveDialog } from "@/components/connection/remove-dialog";
+import { SecretDialog } from "@/components/connection/secret-dialog";
+import { Empty } from "@/components/ui/layout";
+import { Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { LIMITS } from "@/lib/base/limits";
+import { listSecrets } from "@/lib/connections/list-secrets";
+import { namespacesWhere } from "@/lib/kernel/access";
+import { currentPerson, load } from "@/lib/web/load";
+
+export const metadata = { title: "Secrets" };
+
+export default async function SecretsPage() {
+  const [person, { items }] = await Promise.all([
+    currentPerson(),
+    load(listSecrets, { limit: LIMITS.pageSize }),
+  ]);
+  const managed = namespacesWhere(person, "settings.manage");
+  return (
+    <SettingsPage
+      current="secrets"
+      lead="A reviewed skill gets the secrets that it declares as environment variables. They are masked in its log and its result."
+      action={managed.length > 0 && <SecretDialog namespaces={managed} save={setSecretAction} />}
+    >
+      {items.length === 0 ? (
+        <Empty title="There are no secrets">
+          A skill that declares one is unavailable until an admin adds it here.
+        </Empty>
+      ) : (
+        <Table
+          rows={items}
+          rowKey={({ namespace, name }) => `${namespace}/${name}`}
+          columns={[
+            {
+              heading: "Secret",
+              grows: true,
+              cell: ({ namespace, name }) => (
+                <>
+                  <span className="mr-1 font-mono text-xs font-semibold">{name}</span>{" "}
+                  <span className="text-xs text-muted">{namespace}</span>
+                </>
+              ),
+            },
+            { heading: "Set", secondary: true, cell: ({ updatedAt }) => <Time at={updatedAt} /> },
+            {
+              heading: "Actions",
+              hideHeading: true,
+              cell: (secret) =>
+                managed.includes(secret.namespace) && (
+                  <div className="flex justify-end gap-2 max-sm:flex-col">
+                    <SecretDialog namespaces={managed} replacing={secret} save={setSecretAction} />
+                    <RemoveDialog named={secret} remove={removeSecretAction} />
+                  </div>
+                ),
+            },
+          ]}
+        />
+      )}
+    </SettingsPage>
+  );
+}

@@ -1,0 +1,25 @@
+"use client";
+
+import { FormDialog } from "@/components/ui/form-dialog";
+import type { Outcome } from "@/lib/base/problem";
+import type { Named } from "@/lib/connections/names";
+
+export function RemoveDialog({
+  named: { namespace, name },
+  remove,
+}: {
+  named: Named;
+  remove: (named: Named) => Promise<Outcome<unknown>>;
+}) {
+  return (
+    <FormDialog
+      trigger="Remove"
+      look={{ small: true, variant: "danger" }}
+      title={`Remove ${name}`}
+      description={`Skills in ${namespace} that declare it become unavailable. It can't be read back, so to undo this you need your own copy.`}
+      action={remove}
+      toInput={() => ({ namespace, name })}
+      submit="Remove it"
+    />
+  );
+}

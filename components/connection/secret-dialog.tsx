@@ -1,0 +1,45 @@
+"use client";
+
+import { Field } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
+import type { setSecret } from "@/lib/connections/set-secret";
+import type { SecretView } from "@/lib/connections/views";
+import type { Action } from "@/lib/web/act";
+
+import { NameFields, namedBy } from "./name-fields";
+
+export function SecretDialog({
+  namespaces,
+  replacing,
+  save,
+}: {
+  namespaces: string[];
+  replacing?: SecretView;
+  save: Action<typeof setSecret>;
+}) {
+  return (
+    <FormDialog
+      trigger={replacing ? "Replace" : "New secret"}
+      look={replacing ? { small: true } : { variant: "primary" }}
+      title={replacing ? `Replace ${replacing.name}` : "New secret"}
+      action={save}
+      toInput={(values) => ({ ...namedBy(values, replacing), value: values.text("value") })}
+      fields={["name", "value"]}
+      submit="Save"
+    >
+      {(errorOf) => (
+        <>
+          {!replacing && (
+            <NameFields namespaces={namespaces} field="permissions.secrets" error={errorOf("name")} />
+          )}
+          <Field label="Value" hint="It is stored encrypted, and never shown again." error={errorOf("value")}>
+            {/* A one-line field would drop the line breaks of a pasted key. */}
+            {(control) => (
+              <textarea {...control} name="value" rows={3} autoComplete="off" spellCheck={false} />
+            )}
+          </Field>
+        </>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+
+import { revealHidden } from "@/components/ui/format";
+import { ScrollBox } from "@/components/ui/scroll-box";
+import { plural } from "@/lib/base/wording";
+
+const VERBS: Record<string, string> = {
+  "smtp.send": "Email to",
+  "inbox.send": "Notification to",
+  "webhook.send": "Post to the webhook",
+  "http.send": "Send to",
+  "http.get": "Read from",
+  "database.read": "Query on",
+  "database.write": "Statement on",
+  "llm.chat": "Question to",
+};
+const MAX_UNFOLDED_TARGETS = 12;
+
+interface Props {
+  call: { capability: string; target: string; action: string | null; detail?: string | null; times?: number };
+  badge?: ReactNode;
+  children?: ReactNode;
+}
+
+/** A call in words: what, to whom, and what it carries. */
+export function CallRow({ call: { capability, target, action, detail, times = 1 }, badge, children }: Props) {
+  const count = target.split(", ").length;
+  const isCrowd = count > MAX_UNFOLDED_TARGETS;
+  return (
+    <li className="space-y-2 px-3 py-2.5 wrap-anywhere">
+      <div className="flex items-start gap-3">
+        <p className="min-w-0 flex-1">
+          {VERBS[capability]}{" "}
+          <strong className="font-semibold">
+            {isCrowd ? plural(count, "person", "people") : revealHidden(target)}
+          </strong>
+          {times > 1 && `, ${plural(times, "time")}`}{" "}
+          <span className="font-mono text-xs text-muted">{capability}</span>
+        </p>
+        {badge}
+      </div>
+      {[isCrowd && target, action, detail].map(
+        (text, index) =>
+          text && (
+            <ScrollBox key={index} className="max-h-48 whitespace-pre-wrap">
+              {revealHidden(text)}
+            </ScrollBox>
+          ),
+      )}
+      {children}
+    </li>
+  );
+}

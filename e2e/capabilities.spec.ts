@@ -1,0 +1,94 @@
+import { once } from "node:events";
+import http from "node:http";
+import type { AddressInfo } from "node:net";
+
+import { AxeBuilder } from "@axe-core/playwright";
+
+import { echoSkill } from "@/lib/testing/files";
+
+import { api, button, emailOf, expect, link, open, PHONE, runStatus, test, writeFolder } from "./fixtures";
+
+test("an admin makes a skill available, and an approver holds it to its preview or lets it go beyond", async ({
+  instance,
+  signInAs,
+}) => {
+  let [wanted, posts] = [1, 0];
+  const web = http.createServer(({ method }, response) =>
+    response.end(String(method === "POST" ? ++posts : wanted)),
+  );
+  await once(web.listen(0, "127.0.0.1").unref(), "listening");
+  const host = `127.0.0.1:${(web.address() as AddressInfo).port}`;
+  await instance.start(["serve"], { SKILLYARD_ALLOW_PRIVATE_HOSTS: host });
+  const admin = await signInAs("Ada", "admin");
+  const passesAxe = async () =>
+    expect((await new AxeBuilder({ page: admin }).analyze()).violations.map(({ id }) => id)).toEqual([]);
+
+  await instance.addUser(emailOf("Pat"), "publisher");
+  const SKILLYARD_TOKEN = await instance.tokenFor(emailOf("Pat"));
+  const permissions = {
+    allow: ["http.get", "webhook.send"],
+    hosts: [host],
+    connections: ["chat"],
+    secrets: ["TOKEN"],
+  };
+  const code = `export async function main(_, { webhook }) {
+    const times = await (await fetch("http://${host}")).json();
+    for (let n = 0; n < times; n++) await webhook.send("chat", { text: "周报", key: process.env.TOKEN });
+  }`;
+  const files = {
+    ...echoSkill({ permissions }, code),
+    "tests/a.yaml": "[{name: posts once, expect: {effects: [{target: chat}]}}]",
+  };
+  await instance.run(["publish", writeFolder("poster", files)], { SKILLYARD_TOKEN });
+  await open(admin, "/skills/default/echo");
+  await expect(admin.getByText("It needs the connection chat and the secret TOKEN").first()).toBeVisible();
+
+  await open(admin, "/settings/connections");
+  await button(admin, "New connection").click();
+  await admin.getByLabel("Name", { exact: true }).fill("chat");
+  await admin.getByLabel("Address").fill(host);
+  await button(admin, "Save").click();
+  await expect(admin.getByText("This must start with")).toBeVisible();
+  await admin.getByLabel("Address").fill(`http://${host}/hooks/made-up`);
+  await button(admin, "Save").click();
+  await expect(admin.getByText("Webhook at 127.0.0.1")).toBeVisible();
+  await expect(admin.getByRole("dialog")).toHaveCount(0);
+  await passesAxe();
+  await link(admin, "Secrets").click();
+  await button(admin, "New secret").click();
+  await admin.getByLabel("Name", { exact: true }).fill("TOKEN");
+  await admin.getByLabel("Value").fill("made-up token");
+  await button(admin, "Save").click();
+  await expect(button(admin, "Replace")).toBeVisible();
+  await passesAxe();
+  for (const address of ["/settings/secrets", "/settings/connections"])
+    expect(await (await admin.request.get(address)).text()).not.toContain("made-up");
+
+  await api(admin, "/skills/default/echo/versions/1.0.0/review", { decision: "approve" });
+  await open(admin, "/skills/default/echo?tab=tests");
+  await expect(admin.getByText("1 of 1 case passed")).toBeVisible();
+  await passesAxe();
+
+  const ask = async () =>
+    JSON.parse((await instance.run(["run", "default/echo", "--json"], { SKILLYARD_TOKEN })).stdout).id;
+  const [held, free] = [await ask(), await ask()];
+  expect(posts).toBe(0);
+  wanted = 3;
+  await admin.setViewportSize(PHONE.viewport);
+  await open(admin, `/approvals?run=${held}`);
+  await expect(admin.getByText("Post to the webhook chat")).toBeVisible();
+  await expect(admin.getByText('"key": "[secret]"')).toBeVisible();
+  await button(admin, "Approve and run").click();
+  await expect(runStatus(admin)).toHaveText("Failed");
+  await expect(
+    admin.getByRole("listitem").getByText("The approved preview has fewer of these for chat."),
+  ).toBeVisible();
+  expect(posts).toBe(1);
+  await passesAxe();
+
+  await open(admin, `/approvals?run=${free}`);
+  await admin.getByLabel("Allow all that the skill is granted").check();
+  await button(admin, "Approve and run").click();
+  await expect(runStatus(admin)).toHaveText("Succeeded");
+  expect(posts).toBe(4);
+});
