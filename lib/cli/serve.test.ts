@@ -128,7 +128,7 @@ test("guarantee 10: with no sandbox nothing runs, and everything else works", as
       detail: expect.stringMatching(/offers no Landlock.*Linux 5\.13 or newer/),
     });
   }
-  expect((await call(instance, token, "/skills")).total).toBe(4);
+  expect((await call(instance, token, "/skills")).total).toBe(9);
 });
 
 test("publish sends a folder, prints a result for each skill, and fails if any is refused", async () => {

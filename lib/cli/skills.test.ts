@@ -134,9 +134,9 @@ test("a folder runs with no server, shows its steps, and sends nothing", async (
   });
 });
 
-test("skillyard test passes the examples' cases, and says where a case fails", async () => {
+test("skillyard test passes cases with no server or connection, and says where a case fails", async () => {
   const { run } = await commandLine();
-  for (const example of fs.readdirSync("skills"))
+  for (const example of ["word-counter", "announcement-sender", "email-sender"])
     expect(await run(["test", `skills/${example}`])).toMatchObject({ code: 0 });
   const cases = [
     { name: "wrong", input: { n: 1 }, expect: { result: { data: { n: 2 } } } },
@@ -151,4 +151,33 @@ test("skillyard test passes the examples' cases, and says where a case fails", a
     1,
     [{ passed: false, problems: ["result.data.n: expected 2, and got 1"] }, { passed: true }],
   ]);
+});
+
+test("a folder gets only the secrets that are meant for it", async () => {
+  const { run } = await commandLine();
+  const folder = newFolder(
+    echoSkill(
+      { permissions: { secrets: ["TOKEN"] } },
+      "export const main = () => `It is ${process.env.TOKEN}`;",
+    ),
+  );
+  expect((await run(["run", folder], { TOKEN: "of some other program" })).stderr).toContain(
+    "SKILLYARD_SECRET_TOKEN",
+  );
+  expect((await run(["run", folder], { SKILLYARD_SECRET_TOKEN: "made up" })).stdout).toBe('"It is [secret]"');
+});
+
+test("doctor says what is missing, and with no Python the other languages still run", async () => {
+  const { run } = await commandLine({ PATH: newFolder() });
+  const { code, stdout } = await run(["doctor"]);
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(
+      /no +Python skills +No usable Python[^]*yes +JavaScript[^]*yes +Shell[^]*no +Prompt skills/,
+    ),
+  ]);
+  expect((await run(["run", "skills/word-counter", "--input", '{"text": "a"}'])).stderr).toContain(
+    "No usable Python",
+  );
+  expect((await run(["test", "skills/text-statistics"])).code).toBe(0);
 });

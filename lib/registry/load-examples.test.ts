@@ -1,17 +1,12 @@
-import fs from "node:fs";
-import path from "node:path";
+import { beforeAll, expect, test } from "vitest";
 
-import { beforeAll, describe, expect, test } from "vitest";
-import { parse } from "yaml";
-
-import { PACKAGE_ROOT } from "@/lib/base/package-root";
 import { listConflicts } from "@/lib/insights/list-conflicts";
 import type { Person } from "@/lib/kernel/actor";
 import { execute } from "@/lib/kernel/execute";
 import { startRun } from "@/lib/runs/start-run";
 import { dumpTables, sql, withDatabase } from "@/lib/testing/database";
 import { senderSkill } from "@/lib/testing/files";
-import { addPerson, reload } from "@/lib/testing/people";
+import { addPerson } from "@/lib/testing/people";
 import { addLiveSkill, approve, messagesTo, work } from "@/lib/testing/skills";
 
 import { loadExamples } from "./load-examples";
@@ -21,19 +16,7 @@ withDatabase("file");
 let member: Person;
 beforeAll(async () => {
   await loadExamples();
-  const { id } = await addPerson("admin");
-  await sql("UPDATE users SET email = 'member@example.com'");
-  member = await reload({ id });
-});
-
-const folder = path.join(PACKAGE_ROOT, "skills");
-describe.each(fs.readdirSync(folder))("%s", (name) => {
-  const cases: any[] = parse(fs.readFileSync(path.join(folder, name, "tests/cases.yaml"), "utf8"));
-  test.each(cases)("$name", async ({ input, expect: expected }) => {
-    expect(
-      await work(await execute(startRun, member, { skill: `examples/${name}`, input, dryRun: true })),
-    ).toMatchObject(expected);
-  });
+  member = await addPerson("admin");
 });
 
 test("an announcement goes to nobody if one address is unknown", async () => {

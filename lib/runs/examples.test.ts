@@ -1,0 +1,165 @@
+// The bundled examples that reach outside their folder, run for real.
+import fs from "node:fs";
+
+import { readSheet } from "read-excel-file/node";
+import { beforeEach, expect, test } from "vitest";
+
+import type { JsonObject } from "@/lib/base/json";
+import { database } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { loadExamples } from "@/lib/registry/load-examples";
+import { sql, withDatabase } from "@/lib/testing/database";
+import { startNpmRegistry } from "@/lib/testing/packages";
+import { addPerson } from "@/lib/testing/people";
+import { addConnection, approveAndRun, preview } from "@/lib/testing/runs";
+import { startMail, startModel, startTeamDatabase, startWeb } from "@/lib/testing/servers";
+import { work } from "@/lib/testing/skills";
+
+import { getTests } from "./get-tests";
+import { requestTests } from "./request-tests";
+import { startRun } from "./start-run";
+import { testDueVersions } from "./test-versions";
+
+withDatabase();
+
+let admin: Person;
+beforeEach(async () => {
+  await loadExamples();
+  admin = await addPerson("admin");
+});
+
+const file = (name: string, content: string | Buffer) => ({
+  name,
+  base64: Buffer.from(content).toString("base64"),
+});
+const run = async (name: string, input: JsonObject) =>
+  work(await execute(startRun, admin, { skill: `examples/${name}`, input }));
+
+async function connectAll() {
+  const [mail, chat] = [await startMail(), await startWeb()];
+  const sales = await startTeamDatabase(fs.readFileSync("skills/weekly-sales-report/demo.sql", "utf8"));
+  for (const [name, url] of Object.entries({
+    mail: mail.url,
+    "sales-db": sales.url,
+    "sales-webhook": chat.url,
+  }))
+    await addConnection(name, url, "examples");
+  return { mail, chat, sales };
+}
+
+test("every example passes its own cases on the server, when asked and not before", async () => {
+  const { mail, chat } = await connectAll();
+  const [npm, model] = [
+    await startNpmRegistry(),
+    await startModel('{"summary": "S", "key_points": [], "keywords": ["数据库迁移"]}'),
+  ];
+  await sql("UPDATE users SET email = 'member@example.com'");
+  await testDueVersions(new AbortController().signal);
+  expect([npm.received, model.received]).toEqual([[], []]);
+
+  const skills = fs.readdirSync("skills").map((name) => `examples/${name}`);
+  for (const skill of skills) await execute(requestTests, admin, { skill });
+  await testDueVersions(new AbortController().signal);
+  for (const skill of skills) {
+    const { status, reason, cases } = await execute(getTests, admin, { skill });
+    expect([skill, status, reason, cases.flatMap(({ problems }) => problems)]).toEqual([
+      skill,
+      "passed",
+      null,
+      [],
+    ]);
+  }
+  expect([mail.connections(), chat.received]).toEqual([0, []]);
+});
+
+test("the sales report is posted after approval, for the week before today", async () => {
+  const { chat, sales } = await connectAll();
+  await sales.rows(`TRUNCATE sales; INSERT INTO sales SELECT date_trunc('week', current_date)::date - days, 'Kettle', 'Kitchen', NULL, amount
+    FROM (VALUES (0, 9000), (1, 100), (7, 50.5), (8, 100)) AS given (days, amount)`);
+  await approveAndRun(await preview(admin, "examples/weekly-sales-report"));
+  expect(chat.received).toHaveLength(1);
+  expect(JSON.parse(chat.received[0]!.body).text).toMatch(
+    /: 150.50 \(\+50.5%\)\n\nBy product line\n- Kitchen: 150.50[^]*By region\n- \(none\)/,
+  );
+});
+
+test("the email sender delivers its attachment after approval", async () => {
+  const { mail } = await connectAll();
+  const input = {
+    to: ["ada@example.com", "nobody@example.com"],
+    subject: "报价",
+    body: "见附件",
+    attachments: [file("报价.csv", "1,2")],
+  };
+  expect((await approveAndRun(await preview(admin, "examples/email-sender", input))).result?.content).toBe(
+    "Sent to ada@example.com. The mail server refused nobody@example.com.",
+  );
+  expect(mail.received).toMatchObject([
+    { subject: "报价", text: expect.stringContaining("见附件"), attachments: [{ filename: "报价.csv" }] },
+  ]);
+});
+
+test("the summary reads a file's text, and names the cause where it has none", async () => {
+  const model = await startModel('{"summary": "S", "key_points": ["P"]}');
+  expect(
+    (await run("document-summary", { file: file("纪要.txt", Buffer.from("\uFEFF会议纪要", "utf16le")) }))
+      .result?.data,
+  ).toEqual({ summary: "S", key_points: ["P"] });
+  expect(model.asked()[0].messages[1].content).toContain("<document>\n会议纪要\n</document>");
+  expect(
+    (await run("document-summary", { file: file("a.pdf", Buffer.from([0xff, 0, 1])) })).error?.message,
+  ).toContain("a.pdf is not UTF-8 text");
+});
+
+test("the report builder reads CSV as spreadsheets save it, or says what is ambiguous", async () => {
+  await startNpmRegistry();
+  const report = async (csv: string | Buffer, options = {}) => {
+    const { error, artifacts } = await run("report-builder", { file: file("销售.csv", csv), ...options });
+    if (error) return error.message;
+    return readSheet(
+      Buffer.from((await database().blob.findUniqueOrThrow({ where: { hash: artifacts[0]!.sha256 } })).bytes),
+    );
+  };
+  const clean =
+    "Date,Region,Amount\n2026-01-05,North,1200.5\n2026-01-20,华东,300\n2026-03-02,North,-100.25\n";
+  const summary = [
+    ["Region", "Rows", "Amount"],
+    ["North", 2, 1100.25],
+    ["华东", 1, 300],
+    ["Total", 3, 1400.25],
+  ];
+  const gbk = Buffer.from(clean.replace("华东", "\xbb\xaa\xb6\xab"), "latin1");
+  for (const saved of [
+    clean,
+    '\uFEFFDate,Region,Amount,,\r\n1/5/2026,North ,"$1,200.50",,\r\n,,,,\r\n1/20/2026,华东,$300.00 ,,\r\n3/2/2026,North,($100.25),,\r\nTotal,,"$1,400.25",,',
+    "sep=;\r\nDate;Region;Amount\r\n05.01.2026;North;1.200,50 €\r\n20.01.2026;华东;300\r\n02.03.2026;North;-100,25\r\n",
+    "Date;Region;Amount\r2026/1/5;North;1 200,5\r2026年1月20日;华东;300\r2026/3/2;North;-100,25",
+    Buffer.from(`\uFEFF${clean.replaceAll(",", "\t")}`, "utf16le"),
+  ])
+    expect(await report(saved)).toEqual(summary);
+  expect(await report(gbk)).toContain("older encoding such as GBK");
+  expect(await report(gbk, { saved_in: "中国" })).toEqual(summary);
+
+  expect(await report(clean, { kind: "trend" })).toEqual([
+    ["Month", "Rows", "Amount", "Amount change"],
+    ["2026-01", 2, 1500.5, null],
+    ["2026-02", 0, 0, -1],
+    ["2026-03", 1, -100.25, null],
+  ]);
+  expect(
+    await report('Day,Item,Card,Note\n3/4/2026,007,6222021234567890123,"=1+1\n""b"""', {
+      kind: "明细",
+      saved_in: "uk",
+    }),
+  ).toEqual([
+    ["Day", "Item", "Card", "Note"],
+    [new Date("2026-04-03"), "007", "6222021234567890123", '=1+1\n"b"'],
+  ]);
+  expect(await report("Day,N\n3/4/2026,1", { kind: "trend" })).toContain(
+    "“3/4/2026” under Day can be read in two ways",
+  );
+  expect(await report("A;N\nx;1.234")).toContain("“1.234” under N can be read in two ways");
+  expect(await report("A,N\nx,1\ny,2\nz,tbc")).toContain("Row 4 has “tbc” under N");
+  expect(await report("A,N\nx,1,200")).toContain("Row 2 has more cells");
+});
