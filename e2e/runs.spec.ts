@@ -41,7 +41,8 @@ test("a request expires with a notice, is asked again in one click, and is rejec
   await open(approver, "/approvals");
   await expect(approver.getByRole("link", { name: "Approvals 1" })).toBeVisible();
   await link(approver, /Send “Lunch”/).click();
-  await expect(approver.getByText("At noon‹U+202E›")).toBeVisible();
+  // In the input, and in the preview of the message.
+  await expect(approver.getByText("At noon‹U+202E›")).toHaveCount(2);
   await button(approver, "Reject").click();
   await expect(approver.getByText("This is required to reject")).toBeVisible();
   await approver.getByLabel("Reason").fill("It hides a character");
