@@ -132,6 +132,7 @@ test("the report builder reads CSV as spreadsheets save it, or says what is ambi
   const gbk = Buffer.from(clean.replace("华东", "\xbb\xaa\xb6\xab"), "latin1");
   for (const saved of [
     clean,
+    'Sales\n\nDate,Region,Amount\n5-Jan-26,North,1.2005E+03\n"January 20, 2026",华东,300\n2 Mar 2026,ＮＯＲＴＨ,100.25-',
     '\uFEFFDate,Region,Amount,,\r\n1/5/2026,North ,"$1,200.50",,\r\n,,,,\r\n1/20/2026,华东,$300.00 ,,\r\n3/2/2026,North,($100.25),,\r\nTotal,,"$1,400.25",,',
     "sep=;\r\nDate;Region;Amount\r\n05.01.2026;North;1.200,50 €\r\n20.01.2026;华东;300\r\n02.03.2026;North;-100,25\r\n",
     "Date;Region;Amount\r2026/1/5;North;1 200,5\r2026年1月20日;华东;300\r2026/3/2;North;-100,25",

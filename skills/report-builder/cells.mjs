@@ -10,28 +10,39 @@ export function toNumber(text, decimalMark) {
     .replace(/\p{Sc}|[%元]/gu, "")
     .replace("−", "-")
     .trim();
-  const signed = bare.replace(/^\((.*)\)$/, "-$1").replace(/^- /, "-");
+  const signed = bare.replace(/^\((.*)\)$|^(.*)-$/, "-$1$2").replace(/^- /, "-");
   const pattern =
     decimalMark === "."
-      ? /^([-+]?)(0|[1-9]\d*|[1-9]\d{0,2}(?:[, '’]\d{3})+)(?:\.(\d+))?(e-\d+)?$/i
-      : /^([-+]?)(0|[1-9]\d*|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,(\d+))?(e-\d+)?$/i;
+      ? /^([-+]?)(0|[1-9]\d*|[1-9]\d{0,2}(?:[, '’]\d{3})+)(?:\.(\d+))?(e[-+]?\d+)?$/i
+      : /^([-+]?)(0|[1-9]\d*|[1-9]\d{0,2}(?:[. '’]\d{3})+)(?:,(\d+))?(e[-+]?\d+)?$/i;
   const [, sign, grouped, fraction = "0", exponent = ""] = pattern.exec(signed) ?? [];
   const whole = grouped?.replace(/\D/g, "");
   // A double would change the last digits of a longer one.
   if (!whole || whole.length > 15) return null;
-  return Number(`${sign}${whole}.${fraction}${exponent}`) / (text.includes("%") ? 100 : 1);
+  const value = Number(`${sign}${whole}.${fraction}${exponent}`);
+  // A spreadsheet writes a long code as 6.22E+18, having lost its digits.
+  if (exponent && Math.abs(value) >= 1e11) return null;
+  return text.includes("%") ? value / 100 : value;
 }
 
 const TIME = String.raw`(?:[ T]+(\d\d?):(\d\d)(?::(\d\d))?(?: ?([ap])m)?)?$`;
+const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 const YEAR_FIRST = new RegExp(String.raw`^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?${TIME}`, "i");
 const YEAR_LAST = new RegExp(String.raw`^(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)${TIME}`, "i");
 
 /**
  * In UTC, which is how a workbook is given a time that has no zone.
- * @param {string} text
+ * @param {string} written
  * @param {"day" | "month"} first
  */
-export function toDate(text, first) {
+export function toDate(written, first) {
+  // 5-Jan-26 and January 5, 2026 become 5.1.26 and 5.1.2026, which are read day first.
+  const text = written
+    .replace(/^([a-z]{3,9})\.? (\d\d?),/i, "$2 $1")
+    .replace(
+      /^(\d\d?)[- ]([a-z]{3})[a-z]{0,6}\.?[- ]/i,
+      (_, day, name) => `${day}.${MONTHS.indexOf(name.toLowerCase()) + 1}.`,
+    );
   const [, a, mark, b, lastYear = "", ...time] = YEAR_LAST.exec(text) ?? [];
   const dayFirst = first === "day" || mark === ".";
   // Spreadsheets take 00 to 29 for this century.

@@ -80,7 +80,10 @@ function splitRows(text) {
   // From the headings, since the rows may be full of decimal commas.
   const delimiter =
     stated ??
-    Papa.parse(body.trimStart(), { preview: 1, delimitersToGuess: ["\t", ";", ",", "|"] }).meta.delimiter;
+    Papa.parse(body.slice(body.search(/^.*[\t;,|]/m)), {
+      preview: 1,
+      delimitersToGuess: ["\t", ";", ",", "|"],
+    }).meta.delimiter;
   /** @type {Papa.ParseResult<string[]>} */
   const { data, errors } = Papa.parse(body, { delimiter, newline: "\n" });
   if (errors[0])
@@ -88,9 +91,16 @@ function splitRows(text) {
       `Row ${(errors[0].row ?? 0) + 1} has a quotation mark that is not closed where it should be.`,
     );
 
-  const [head, ...rows] = data
+  const filled = data
     .map((cells, index) => ({ number: index + 1, cells: cells.map((cell) => cell.trim()) }))
     .filter(({ cells }) => cells.some(Boolean));
+  // A title above the headings has one cell.
+  const [head, ...rows] = filled.slice(
+    Math.max(
+      0,
+      filled.findIndex(({ cells }) => cells.filter(Boolean).length > 1),
+    ),
+  );
   if (/^((grand )?totals?|合计|总计|合計|總計)[:：]?$/i.test(rows.at(-1)?.cells.find(Boolean) ?? ""))
     rows.pop();
   if (!head || rows.length === 0) throw new BadFile("The file has no rows below its headings.");

@@ -6,16 +6,19 @@ import { BadFile } from "./read-table.mjs";
 const DAY_MS = 86_400_000;
 const MAX_PERIODS = 40_000;
 
+/** As in a pivot table, NORTH and Ｎｏｒｔｈ are North. */
+const folded = (/** @type {string} */ text) => text.normalize("NFKC").toLowerCase().trim();
+
 /**
  * @param {Column[]} columns
  * @param {Column["kind"]} kind
  * @param {string} [heading]
  */
 function choose(columns, kind, heading) {
-  const same = (/** @type {string} */ name) =>
-    name.normalize("NFKC").toLowerCase() === heading?.normalize("NFKC").toLowerCase().trim();
   const chosen = columns.find((column) =>
-    heading ? same(column.name) : column.kind === kind && !column.flaw,
+    heading
+      ? folded(column.name) === folded(heading)
+      : column.kind === kind && !column.flaw && column.values.some(Boolean),
   );
   const headings = columns.map(({ name }) => name).join(", ");
   if (!chosen)
@@ -62,13 +65,16 @@ function rowsByKey(keys) {
  */
 export function summary(columns, groupBy) {
   const key = choose(columns, "text", groupBy);
-  const groups = rowsByKey(
-    key.values.map((value) =>
-      value instanceof Date ? value.toISOString().slice(0, 10) : (value ?? "(blank)"),
-    ),
+  const labels = key.values.map((value) =>
+    value instanceof Date ? value.toISOString().slice(0, 10) : String(value ?? "(blank)"),
   );
+  const groups = rowsByKey(labels.map(folded));
   return [
-    { name: key.name, kind: "text", values: [...groups.keys(), "Total"] },
+    {
+      name: key.name,
+      kind: "text",
+      values: [...Array.from(groups.values(), ([first = 0]) => labels[first] ?? ""), "Total"],
+    },
     ...totals(
       columns.filter((column) => column !== key),
       [...groups.values(), [...key.values.keys()]],

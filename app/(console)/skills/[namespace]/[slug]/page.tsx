@@ -65,7 +65,9 @@ export default async function SkillPage(props: SkillPageProps) {
       lead={<LongText text={revealHidden(skill.description)} />}
       actions={
         cannotStart ? (
-          <DisabledButton because={cannotStart}>Run</DisabledButton>
+          <DisabledButton because={skill.unavailable ? "It is unavailable." : cannotStart}>
+            Run
+          </DisabledButton>
         ) : (
           <ButtonLink variant="primary" href={runHref}>
             Run
