@@ -5,7 +5,8 @@ import { findBrowser } from "./scripts/browser.mjs";
 // Each test starts a server of its own: see e2e/fixtures.ts.
 export default defineConfig({
   testDir: "e2e",
-  workers: 1,
+  workers: 2,
+  fullyParallel: true,
   forbidOnly: true,
   reporter: "list",
   // Generous, since they only catch a hang: no test measures speed.
@@ -13,7 +14,8 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   use: {
     actionTimeout: 30_000,
-    trace: "retain-on-failure",
+    // Recording a trace slows every test, so add `--trace on` to see one.
+    screenshot: "only-on-failure",
     launchOptions: { executablePath: findBrowser(), args: ["--disable-quic"] },
   },
 });
