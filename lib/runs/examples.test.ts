@@ -139,7 +139,7 @@ test("the report builder reads CSV as spreadsheets save it, or says what is ambi
     Buffer.from(`\uFEFF${clean.replaceAll(",", "\t")}`, "utf16le"),
   ])
     expect(await report(saved)).toEqual(summary);
-  expect(await report(gbk)).toContain("older encoding such as GBK");
+  expect(await report(gbk)).toContain("older encoding, such as GBK");
   expect(await report(gbk, { saved_in: "中国" })).toEqual(summary);
 
   expect(await report(clean, { kind: "trend" })).toEqual([
@@ -162,5 +162,16 @@ test("the report builder reads CSV as spreadsheets save it, or says what is ambi
   );
   expect(await report("A;N\nx;1.234")).toContain("“1.234” under N can be read in two ways");
   expect(await report("A,N\nx,1\ny,2\nz,tbc")).toContain("Row 4 has “tbc” under N");
+  for (const csv of [
+    "Region;Umsatz\nNord;100\nWest;20\n",
+    "Name, Vorname;Sales this year (EUR, netto);Kundennummer\nMüller, A;100,00 EUR;7\nB;20,00 EUR;8\nC; -   € ;9\nSumme;120,00 EUR;",
+    "地区,金额\n华东,CN¥70\n华东,30元\n华东 汇总,100\n华北,20\n小计,20\n合  计,120",
+    "Day,Who,Paid,Note\n3/4/2026,Total Energies,US$100,call back\n4/4/2026,BP,US$20,42",
+  ])
+    expect((await report(csv)).at(-1)?.at(-1)).toBe(120);
+  expect(await report("Datum,Ort,Umsatz\n05.01.26,West,1.200 €\n15.01.26,West,950 €")).toContain("two ways");
+  expect(await report("A,N\nShell,100\nBP,20\nTotal,75")).toContain("Row 4 looks like a total");
+  expect(await report("A,N\nx,$1\ny,€1")).toContain("N mixes $ and €");
+  expect(await report("A,N\nx,n/a\ny,n/a\nz,5")).toContain("Row 2 has “n/a”");
   expect(await report("A,N\nx,1,200")).toContain("Row 2 has more cells");
 });

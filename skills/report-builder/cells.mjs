@@ -1,15 +1,21 @@
 // A cell's text as a number or a date, under one convention. Each gives null for text that is neither.
 
+const CURRENCY = new RegExp(
+  String.raw`[A-Z]{0,2}\p{Sc}|元|\b(?:RMB|${Intl.supportedValuesOf("currency").join("|")})\b`,
+  "u",
+);
+
+/** @param {string} text */
+export function currencyOf(text) {
+  return CURRENCY.exec(text.normalize("NFKC"))?.[0].replace(/元|RMB|CNY|CN¥/, "¥");
+}
+
 /**
  * @param {string} text
  * @param {"." | ","} decimalMark
  */
 export function toNumber(text, decimalMark) {
-  const bare = text
-    .normalize("NFKC")
-    .replace(/\p{Sc}|[%元]/gu, "")
-    .replace("−", "-")
-    .trim();
+  const bare = text.normalize("NFKC").replace(CURRENCY, "").replace("%", "").replace("−", "-").trim();
   const signed = bare.replace(/^\((.*)\)$|^(.*)-$/, "-$1$2").replace(/^- /, "-");
   const pattern =
     decimalMark === "."
@@ -25,7 +31,7 @@ export function toNumber(text, decimalMark) {
   return text.includes("%") ? value / 100 : value;
 }
 
-const TIME = String.raw`(?:[ T]+(\d\d?):(\d\d)(?::(\d\d))?(?: ?([ap])m)?)?$`;
+const TIME = String.raw`(?:[ ,T]+(\d\d?):(\d\d)(?::(\d\d))?(?: ?([ap])m)?)?$`;
 const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 const YEAR_FIRST = new RegExp(String.raw`^(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?${TIME}`, "i");
 const YEAR_LAST = new RegExp(String.raw`^(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)${TIME}`, "i");
@@ -38,6 +44,7 @@ const YEAR_LAST = new RegExp(String.raw`^(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)${TI
 export function toDate(written, first) {
   // 5-Jan-26 and January 5, 2026 become 5.1.26 and 5.1.2026, which are read day first.
   const text = written
+    .replace(/^(\d{4})[年-](\d\d?)月?$/, "$1-$2-1")
     .replace(/^([a-z]{3,9})\.? (\d\d?),/i, "$2 $1")
     .replace(
       /^(\d\d?)[- ]([a-z]{3})[a-z]{0,6}\.?[- ]/i,

@@ -2,7 +2,8 @@ import fs from "node:fs";
 
 import writeExcelFile from "write-excel-file/node";
 
-import { BadFile, readTable } from "./read-table.mjs";
+import { BadFile } from "./read-rows.mjs";
+import { readTable } from "./read-table.mjs";
 import { summary, trend } from "./sheets.mjs";
 
 const FILE = "report.xlsx";
@@ -13,7 +14,9 @@ const FILE = "report.xlsx";
  */
 export async function main({ file, kind, group_by, period, saved_in }) {
   try {
-    const table = readTable(fs.readFileSync(file), saved_in);
+    const { columns: table, totals, doubt } = readTable(fs.readFileSync(file), saved_in);
+    const obstacle = kind === "detail" ? table.find((column) => column.doubt)?.doubt : doubt;
+    if (obstacle) throw new BadFile(obstacle);
     const columns =
       kind === "summary"
         ? summary(table, group_by)
@@ -22,13 +25,14 @@ export async function main({ file, kind, group_by, period, saved_in }) {
           : table;
     await write(columns, kind);
     const rows = table[0]?.values.length ?? 0;
-    return {
-      status: "success",
-      content: `Made a ${kind} report of ${rows} ${rows === 1 ? "row" : "rows"}.`,
-      file: FILE,
-      rows,
-      columns: columns.map(({ name }) => name),
-    };
+    const names = columns.map(({ name }) => name);
+    const unused = table.map(({ name }) => name).filter((name) => !names.includes(name));
+    const notes = [
+      `Made a ${kind} report of ${rows} ${rows === 1 ? "row" : "rows"}.`,
+      totals.length > 0 && `Left out as totals: row ${totals.join(", ")}.`,
+      unused.length > 0 && `Not summed: ${unused.join(", ")}.`,
+    ];
+    return { status: "success", content: notes.filter(Boolean).join(" "), file: FILE, rows, columns: names };
   } catch (error) {
     if (error instanceof BadFile) return { status: "error", content: error.message };
     throw error;

@@ -1,5 +1,5 @@
 // Each kind of report, as columns for the workbook.
-import { BadFile } from "./read-table.mjs";
+import { BadFile } from "./read-rows.mjs";
 
 /** @typedef {import("./read-table.mjs").Column} Column */
 
@@ -18,7 +18,7 @@ function choose(columns, kind, heading) {
   const chosen = columns.find((column) =>
     heading
       ? folded(column.name) === folded(heading)
-      : column.kind === kind && !column.flaw && column.values.some(Boolean),
+      : (column.doubt ? "date" : column.kind) === kind && !column.flaw && column.values.some(Boolean),
   );
   const headings = columns.map(({ name }) => name).join(", ");
   if (!chosen)
@@ -27,7 +27,7 @@ function choose(columns, kind, heading) {
     );
   // To leave such a column out, or only its odd cell, would give a wrong total.
   const flaw = columns.find((column) => column !== chosen && column.flaw)?.flaw;
-  if (flaw) throw new BadFile(`${flaw} Correct it or leave it blank.`);
+  if (flaw) throw new BadFile(flaw);
   return chosen;
 }
 
@@ -89,7 +89,8 @@ export function summary(columns, groupBy) {
  * @returns {Column[]}
  */
 export function trend(columns, period, groupBy) {
-  const { name, values } = choose(columns, "date", groupBy);
+  const { name, values, doubt } = choose(columns, "date", groupBy);
+  if (doubt) throw new BadFile(doubt);
   const startOf = (/** @type {Date} */ date) =>
     Date.UTC(
       date.getUTCFullYear(),
