@@ -40,11 +40,17 @@ export function Outcome({ run: { id, result, effects, refusedCalls, artifacts, l
                 key={index}
                 call={effect}
                 badge={
-                  <Badge tone={effect.performed ? "good" : "neutral"}>
-                    {effect.performed ? "Performed" : "Recorded only"}
-                  </Badge>
+                  effect.error ? (
+                    <Badge tone="bad">Tried, and failed</Badge>
+                  ) : (
+                    <Badge tone={effect.performed ? "good" : "neutral"}>
+                      {effect.performed ? "Performed" : "Recorded only"}
+                    </Badge>
+                  )
                 }
-              />
+              >
+                {effect.error && <p className="text-muted">{revealHidden(effect.error)}</p>}
+              </CallRow>
             ))}
           </List>
         </Section>

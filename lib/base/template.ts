@@ -5,10 +5,27 @@ import { isObject, type Json, type JsonObject } from "./json";
 
 const PLACEHOLDER = /\{\{((?:(?!\{\{).)*?)\}\}/gs;
 
+/** JMESPath wants quotation marks around a name such as 主题, and nobody thinks to write them. */
+function toJmesPath(expression: string): string {
+  return expression
+    .trim()
+    .replace(/(["'`])(?:\\.|(?!\1)[^\\])*\1|[\p{L}\p{N}_]+/gu, (token, quote?: string) =>
+      quote || /^\w+$/.test(token) ? token : `"${token}"`,
+    );
+}
+
+/** The names in placeholders that are only a name, or `input.` and a name. */
+export function namesIn(template: string): string[] {
+  return Array.from(
+    template.matchAll(/\{\{\s*(?:input\.)?([\p{L}_][\p{L}\p{N}_]*)\s*\}\}/gu),
+    ([, name]) => name!,
+  ).filter((name) => name !== "input");
+}
+
 /** Fills each `{{ JMESPath }}` from `scope`. What is filled in is never read as a template itself. */
 export function renderText(template: string, scope: JsonObject): string {
   return template.replace(PLACEHOLDER, (_, expression: string) => {
-    const value = search(scope, expression.trim()) as Json;
+    const value = search(scope, toJmesPath(expression)) as Json;
     if (value === null) return "";
     return typeof value === "string" ? value : JSON.stringify(value);
   });
@@ -17,7 +34,7 @@ export function renderText(template: string, scope: JsonObject): string {
 export function templateProblem(template: string): string | null {
   for (const [placeholder, expression = ""] of template.matchAll(PLACEHOLDER)) {
     try {
-      compile(expression.trim());
+      compile(toJmesPath(expression));
     } catch (error) {
       return `${placeholder} is not valid JMESPath (${messageOf(error)})`;
     }
@@ -37,7 +54,7 @@ export function renderValue(template: Json, scope: JsonObject): Json {
   if (typeof template !== "string") return template;
   const [first] = template.matchAll(PLACEHOLDER);
   return first?.[0] === template.trim()
-    ? (search(scope, first[1]!.trim()) as Json)
+    ? (search(scope, toJmesPath(first[1]!)) as Json)
     : renderText(template, scope);
 }
 

@@ -1,8 +1,9 @@
 import { validRange } from "@renovatebot/pep440";
 
 import { Refusal } from "@/lib/base/errors";
+import { isObject } from "@/lib/base/json";
 import { LIMITS } from "@/lib/base/limits";
-import { templateProblem } from "@/lib/base/template";
+import { namesIn, templateProblem } from "@/lib/base/template";
 import { readText } from "@/lib/base/text";
 
 import { languageOf } from "./executor";
@@ -19,7 +20,7 @@ export interface Needs {
   flaw: string | null;
 }
 
-type Stated = Pick<Manifest, "executor" | "scripts" | "prompt" | "grants">;
+type Stated = Pick<Manifest, "executor" | "scripts" | "prompt" | "grants" | "inputSchema">;
 
 export function readNeeds(
   manifest: Stated,
@@ -51,7 +52,7 @@ export function readNeeds(
 const flaw = (cause: string) => new Refusal("invalid_skill", cause);
 
 function checkEntry(
-  { executor, prompt, grants }: Stated,
+  { executor, prompt, grants, inputSchema }: Stated,
   files: { path: string; bytes: Uint8Array }[],
 ): void {
   if (executor && !languageOf(executor.file))
@@ -63,4 +64,10 @@ function checkEntry(
   const template = bytes.length <= LIMITS.manifestBytes ? readText(bytes) : null;
   const problem = template === null ? "it is too long, or is not UTF-8 text" : templateProblem(template);
   if (problem) throw flaw(`${prompt.file}: ${problem}`);
+  // It would be left blank, and the model would answer all the same.
+  const { properties, additionalProperties } = inputSchema;
+  const unknown =
+    additionalProperties === false &&
+    namesIn(template!).find((name) => !isObject(properties) || !(name in properties));
+  if (unknown) throw flaw(`${prompt.file} has a place for ${unknown}, which is not among its parameters`);
 }

@@ -16,7 +16,7 @@ test("names each field at fault, and fills in defaults", () => {
   const input = { tone: "rude", to: ["a@example.com", "b"], extra: 1 };
   expect(validateAgainst(schema, input)).toEqual([
     { field: "invoice", message: "is required" },
-    { field: "extra", message: "is not a field of this skill" },
+    { field: "extra", message: expect.stringMatching(/^is not a field of this skill, which has: \w/) },
     { field: "tone", message: 'must be one of: "gentle", "firm"' },
     { field: "to.1", message: "must be an email address" },
   ]);

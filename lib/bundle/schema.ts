@@ -14,6 +14,8 @@ const MAX_ERRORS = 50;
 // Authors add keywords of their own, which strict mode would refuse.
 const options = {
   allErrors: true,
+  // For the schema at fault, whose fields an error lists.
+  verbose: true,
   useDefaults: true,
   strict: false,
   logger: false,
@@ -68,12 +70,16 @@ function fieldOf({ instancePath, params }: ErrorObject): string {
   return (typeof child === "string" ? [...names, child] : names).join(".");
 }
 
-function explain({ keyword, params, message }: ErrorObject): string {
+function explain({ keyword, params, message, parentSchema }: ErrorObject): string {
   switch (keyword) {
     case "required":
       return "is required";
     case "additionalProperties":
-      return "is not a field of this skill";
+      return `is not a field of this skill, which has: ${
+        Object.keys((parentSchema?.properties ?? {}) as object)
+          .slice(0, 30)
+          .join(", ") || "none"
+      }`;
     case "type":
       return `must be ${/^[aeiou]/.test(String(params.type)) ? "an" : "a"} ${String(params.type).replaceAll(",", " or ")}`;
     case "format":

@@ -33,6 +33,8 @@ export interface Terms {
   onRead?: (read: Pick<Effect, "capability" | "targets" | "action">) => void;
   /** Called before an effect is sent, which it is not if this fails. */
   onEffect?: (effect: Effect) => Promise<void>;
+  /** The last effect was sent, or may have been, and then failed. */
+  onEffectFailed?: (reason: string) => Promise<void>;
   onRefusal?: (refused: RefusedCall) => Promise<void>;
 }
 
@@ -47,28 +49,31 @@ export class Broker {
     this.#allowance = terms.previewed && new Allowance(terms.previewed);
   }
 
-  readonly call: Call = async (name, args, stopped) => {
+  readonly call: Call = async (name, args, stopped, abandoned) => {
     const context = {
       manifest: this.terms.manifest,
       stopped,
       submit: (request: Request) => this.#submit(request, stopped),
     };
     try {
-      return await this.#route(name, args, context);
+      return await this.#route(name, args, context, abandoned);
     } catch (error) {
       throw error instanceof Refusal ? new CallError("invalid_input", error.message) : error;
     }
   };
 
-  /** Lets go of what an attempt left open. */
-  endAttempt(): void {
-    this.#databases.closeAll();
+  /** Lets go of what an attempt left open. Returns the connections on which that undid changes. */
+  endAttempt(): string[] {
+    return this.#databases.closeAll();
   }
 
-  #route(name: string, args: unknown, context: CallContext): Promise<Json> {
+  #route(name: string, args: unknown, context: CallContext, abandoned?: AbortSignal): Promise<Json> {
     switch (name) {
       case "http":
-        return callHttp(args, context);
+        return callHttp(
+          args,
+          abandoned ? { ...context, stopped: AbortSignal.any([context.stopped, abandoned]) } : context,
+        );
       case "db.query":
         return this.#databases.query(args, context);
       case "db.execute":
@@ -135,7 +140,11 @@ export class Broker {
     if (stopped.aborted) throw new CallError("failed", "The run is being stopped.");
     if (isEffect) await this.#record(effect);
     if (!send || isOnlyRecorded) return standIn;
-    const reply = await send();
+    const reply = await send().catch(async (error: unknown) => {
+      if (isEffect && error instanceof CallError)
+        await this.terms.onEffectFailed?.(this.#shown(error.message));
+      throw error;
+    });
     if (!isEffect) this.terms.onRead?.({ capability, targets: effect.targets, action: effect.action });
     return reply;
   }
@@ -158,8 +167,10 @@ export class Broker {
   }
 
   /** As it is stored and shown: masked, and in characters that Postgres takes. */
+  readonly #shown = (text: string) => this.terms.mask.text(text).replace(/[\0\p{Cs}]/gu, "\uFFFD");
+
   #describe({ capability, targets, action, detail, times = 1 }: Request): Effect {
-    const shown = (text: string) => this.terms.mask.text(text).replace(/[\0\p{Cs}]/gu, "\uFFFD");
+    const shown = this.#shown;
     const whole = shown(detail ?? "");
     const cut = `${shown(whole.slice(0, MAX_DETAIL_LENGTH))}\n[${whole.length - MAX_DETAIL_LENGTH} more characters are not shown.]`;
     return {

@@ -131,7 +131,7 @@ return [seen, skillyard.db.query("crm", "WITH renamed AS (UPDATE people SET name
 
   expect(await run()).toMatchObject({
     result: { data: [4, [{ id: 1 }]] },
-    log: expect.stringContaining("Nothing was committed"),
+    log: expect.stringMatching(/Nothing was committed[^]*on crm were not committed/),
   });
   expect(await crm.names()).toEqual(["Ada L", "小明", "Kept", "Kept too"]);
   await expect
@@ -141,4 +141,17 @@ return [seen, skillyard.db.query("crm", "WITH renamed AS (UPDATE people SET name
       ),
     )
     .toEqual([]);
+});
+
+test("long numbers in JSON keep their digits, and fetched rows can be returned as they are", async () => {
+  await connectCrm();
+  const code = `sql = """SELECT '{"id": 1234567890123456789}'::jsonb AS doc"""
+database = skillyard.db.connect("crm")
+return [str(database.execute(sql).fetchone()[0]["id"]), skillyard.db.query("crm", sql), database.execute("SELECT 2.50, date '2026-03-02'").fetchall()]`;
+  const id = "1234567890123456789";
+  expect((await (await runnerOf(pythonSkill(READER, code)))()).result?.data).toEqual([
+    id,
+    [{ doc: { id } }],
+    [[2.5, "2026-03-02"]],
+  ]);
 });

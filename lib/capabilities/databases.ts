@@ -99,9 +99,13 @@ export class Databases {
     return null;
   }
 
-  closeAll(): void {
+  closeAll(): string[] {
+    const uncommitted = [...this.#sessions]
+      .filter(([, session]) => session.isInTransaction)
+      .map(([key]) => key.replace(/^\S+ /, ""));
     for (const session of this.#sessions.values()) session.close();
     this.#sessions.clear();
+    return uncommitted;
   }
 
   /** Postgres itself says whether a statement only reads. Any other is a write, and is checked as one. */

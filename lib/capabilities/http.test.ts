@@ -1,6 +1,7 @@
-// Ordinary client code in the real sandbox, against real HTTPS servers.
 import { execFileSync } from "node:child_process";
 import dns from "node:dns/promises";
+// Ordinary client code in the real sandbox, against real HTTPS servers.
+import { gzipSync } from "node:zlib";
 
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 
@@ -260,4 +261,41 @@ test("a webhook gets JSON, only through a declared connection, and its address i
   expect((await run({ to: "chat", body: "bad" })).error?.message).toContain(
     "The webhook chat answered 404: No [secret]",
   );
+});
+
+test("fetch can be given up on and reads gzip, and requests waits as long as its read timeout", async () => {
+  const web = await startWeb({
+    answer({ path }, response) {
+      if (path === "/slow") setTimeout(() => response.end("late"), 500);
+      if (path === "/packed") response.writeHead(200, { "content-encoding": "gzip" }).end(gzipSync("汇率"));
+    },
+  });
+  const permissions = { allow: ["http.get"], hosts: [web.host] };
+  const code = `const gaveUp = await fetch(input.url + "/never", { signal: AbortSignal.timeout(200) }).catch(({ name }) => name);
+    return [gaveUp, await (await fetch(input.url + "/packed")).text()];`;
+  expect((await (await runnerOf(nodeSkill({ permissions }, code)))({ url: web.url })).result?.data).toEqual([
+    "TimeoutError",
+    "汇率",
+  ]);
+  const patient = pythonSkill(
+    { permissions },
+    'from pip._vendor import requests\nreturn requests.get(request["url"], timeout=(0.05, 60)).text',
+  );
+  expect(
+    (await (await runnerOf({ ...CLIENTS.requests({}), ...patient }))({ url: `${web.url}/slow` })).result
+      ?.data,
+  ).toBe("late");
+});
+
+test("a call that a function doesn't await is still made, and its refusal still fails the run", async () => {
+  const web = await startWeb();
+  await addConnection("chat", web.url);
+  const run = await runnerOf(
+    nodeSkill(
+      { permissions: { allow: ["webhook.send"], connections: ["chat"] } },
+      "webhook.send(input.to, {});",
+    ),
+  );
+  expect([(await run({ to: "chat" })).status, web.received.length]).toEqual(["succeeded", 1]);
+  expect((await run({ to: "other" })).error?.code).toBe("permission_denied");
 });

@@ -79,3 +79,26 @@ test("a refused sign-in fails the run without showing the password, and is not t
   });
   expect(JSON.stringify(run)).not.toContain("wr0ng");
 });
+
+test("the HTML part is in what an approver reads, and mail that nobody takes is shown as failed", async () => {
+  await addConnection("mail", (await startMail()).url);
+  const code = `import smtplib
+from email.message import EmailMessage
+message = EmailMessage()
+message["From"], message["To"] = "a@example.com", "nobody@example.com"
+message.set_content("Plain")
+message.add_alternative("<b>Other words</b>", subtype="html")
+try:
+    smtplib.SMTP("any").send_message(message)
+except smtplib.SMTPRecipientsRefused as error:
+    return list(error.recipients)`;
+  expect(await (await runnerOf(pythonSkill(MAILER, code)))()).toMatchObject({
+    result: { data: ["nobody@example.com"] },
+    effects: [
+      {
+        detail: expect.stringContaining("Plain\n\nAs HTML:\n<b>Other words</b>"),
+        error: expect.stringContaining("No such person"),
+      },
+    ],
+  });
+});

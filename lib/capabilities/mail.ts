@@ -6,6 +6,7 @@ import PostalMime from "postal-mime";
 import { z } from "zod";
 
 import { isPublic } from "@/lib/base/addresses";
+import { messageOf } from "@/lib/base/errors";
 import type { Json } from "@/lib/base/json";
 import { formatBytes } from "@/lib/base/limits";
 import { CallError } from "@/lib/sandbox/channel";
@@ -41,7 +42,11 @@ export async function callRawMail(args: unknown, context: CallContext): Promise<
   const { from, subject, text, html, attachments } = await PostalMime.parse(message).catch(() => {
     throw new CallError("invalid_input", "The message can't be read as an email.");
   });
-  const detail = describe({ subject, text: text ?? html, attachments });
+  const detail = describe({
+    subject,
+    text: [text?.trimEnd(), html && `As HTML:\n${html}`].filter(Boolean).join("\n\n"),
+    attachments,
+  });
   if (from)
     return submitMail(
       to,
@@ -120,6 +125,9 @@ export async function prepareTransport(connection: Connection, stopped: AbortSig
         }),
       );
     } catch (error) {
+      const { code, command } = error as { code?: string; command?: string };
+      if (code === "EENVELOPE" && command === "RCPT TO")
+        throw new CallError("no_recipient", `The mail server refused every recipient: ${messageOf(error)}`);
       throw callFailed(`Mail through ${host}`, error);
     } finally {
       socket.destroy();

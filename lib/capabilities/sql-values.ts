@@ -22,14 +22,14 @@ export function itemTypeOf(type: number): number {
   return ITEM_TYPES[type] ?? type;
 }
 
-/** With `plainNumbers`, a bigint or a numeric becomes a number too, if that keeps all its digits. */
+/** With `plainNumbers`, a bigint or a numeric becomes a number too, if that keeps all its digits, and JSON is parsed. */
 export function readValue(text: string | null, type: number, plainNumbers: boolean): Json {
   const is = (...names: (keyof typeof builtins)[]) =>
     names.some((name) => (builtins[name] as number) === itemTypeOf(type));
   const read = (item: Texts): Json => {
     if (typeof item !== "string") return item && item.map(read);
     if (is("BOOL")) return item === "t";
-    if (is("JSON", "JSONB")) return JSON.parse(item) as Json;
+    if (is("JSON", "JSONB")) return plainNumbers ? (JSON.parse(withLongNumbersQuoted(item)) as Json) : item;
     const isNumber =
       is("INT2", "INT4", "OID", "FLOAT4", "FLOAT8") ||
       (plainNumbers && is("INT8", "NUMERIC") && fitsDouble(item));
@@ -42,4 +42,10 @@ export function readValue(text: string | null, type: number, plainNumbers: boole
 function fitsDouble(text: string): boolean {
   const [whole = ""] = text.replace("-", "").split(".");
   return whole.length <= (text.includes(".") ? 11 : 15);
+}
+
+function withLongNumbersQuoted(json: string): string {
+  return json.replace(/"(?:[^"\\]|\\.)*"|-?\d[\d.e+-]*/gi, (token) =>
+    /^-?\d{16,}$/.test(token) ? `"${token}"` : token,
+  );
 }

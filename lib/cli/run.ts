@@ -30,7 +30,7 @@ export async function run(
     ? runHere(target, input, output, trace)
     : runOnServer({ skill: target, input, dryRun }, trace));
   if (!isPath && ended.log && !output.json) console.error(withoutControls(ended.log.trimEnd()));
-  print(output, ended, describe(ended));
+  print(output, ended, describe(ended) || ended.status);
   if (ended.status !== "succeeded" && ended.status !== "waiting_approval") process.exitCode = 1;
 }
 
@@ -123,9 +123,7 @@ function describe(ended: Rehearsal | RunView): string {
     ),
     result?.content,
     result && !["null", "{}"].includes(JSON.stringify(result.data)) && JSON.stringify(result.data, null, 2),
-    error
-      ? `${status} (${error.code}): ${error.message} ${error.advice}`
-      : !result && status !== "waiting_approval" && status,
+    error ? `${status} (${error.code}): ${error.message} ${error.advice}` : null,
   ]
     .filter((line) => typeof line === "string" && line !== "")
     .join("\n");

@@ -129,3 +129,14 @@ test.each([
 ])("the secret %s is refused", async (name, value, cause) => {
   await expect(addSecret(name, value)).rejects.toThrow(cause);
 });
+
+test.each([
+  ["Tr0ub4dor!(x)*3", "Tr0ub4dor%21%28x%29%2A3"],
+  ["wJal/K7+bP==", "wJal/K7%2bbP%3D%3D"],
+  ["café au lait", "caf%C3%A9+au+lait"],
+  ["café au lait", String.raw`caf\u00e9 au lait`],
+  ["it's a\nkey", String.raw`it\'s a\nkey`],
+  ["密".repeat(16_000), "密".repeat(16_000)],
+])("a secret is masked however a library escapes it: case %#", (secret, printed) => {
+  expect(new Mask([secret]).text(`key=${printed}&`)).toMatch(/^key=(\[secret\])+&$/);
+});

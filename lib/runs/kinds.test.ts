@@ -73,3 +73,18 @@ test("the run has the converted input, and says what was changed", async () => {
     ],
   });
 });
+
+test("a script's output is not lost when it fails, and shell idioms work", async () => {
+  const run = await runnerOf({
+    "SKILL.md": skillMd("lint"),
+    "lint.sh":
+      'cat /dev/stdin > /dev/stdout; echo warning > /dev/stderr; timeout 0.1 sleep 9; echo "rc $?"; exit 1',
+    "id.py":
+      'import getpass, mimetypes\nassert getpass.getuser() and mimetypes.guess_type("a.pdf")[0]\nprint(10**19 + 1)',
+  });
+  expect(await run({ script: "lint.sh", stdin: "3 problems\n" })).toMatchObject({
+    error: { message: "The skill exited with code 1." },
+    log: expect.stringMatching(/^(?=[^]*warning)(?=[^]*3 problems)(?=[^]*rc 124)/),
+  });
+  expect((await run({ script: "id.py" })).result?.content).toBe("10000000000000000001");
+});

@@ -91,6 +91,10 @@ test("a cut-off answer, a refused key and a silent model each fail with their ca
 
 test.each([
   [promptSkill({ permissions: { deny: ["llm.*"] } }), "denies itself llm.chat"],
+  [
+    promptSkill({ parameters: { message: "string" } }, "{{ mesage }}"),
+    "mesage, which is not among its parameters",
+  ],
   [promptSkill({}, "{{ message | }}"), "is not valid JMESPath"],
 ])("one that can't work says so beforehand: case %#", async (files, cause) => {
   await startModel("Unused");
@@ -107,4 +111,20 @@ test("code reaches the model only with llm.chat", async () => {
   expect(
     (await (await runnerOf(pythonSkill({ permissions: { allow: ["llm.chat"] } }, code)))()).result?.data,
   ).toBe("Four");
+});
+
+test("a parameter may have a Chinese name, and a model that wants the newer name for the limit gets it", async () => {
+  const model = await startModel(
+    (_, response) => response.writeHead(400).end('{"error": {"message": "Use max_completion_tokens"}}'),
+    "好",
+  );
+  const run = await runnerOf(
+    promptSkill({ parameters: { 主题: "string" } }, "{{ 主题 }} {{ input.主题 }} {{ input.none || '没有' }}"),
+  );
+  expect((await run({ 主题: "春天" })).result?.content).toBe("好");
+  expect(model.asked()[1]).toEqual({
+    model: "test-model",
+    max_completion_tokens: 4096,
+    messages: [{ role: "user", content: "春天 春天 没有" }],
+  });
 });

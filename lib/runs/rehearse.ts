@@ -18,7 +18,7 @@ export type Rehearsal = Pick<
   RunView,
   "status" | "result" | "error" | "input" | "adjustments" | "attempts" | "log"
 > & {
-  effects: Omit<RunView["effects"][number], "at">[];
+  effects: Omit<RunView["effects"][number], "at" | "error">[];
   refusedCalls: Omit<RunView["refusedCalls"][number], "at" | "inPreview">[];
   artifacts: { name: string; size: number; path?: string }[];
 };

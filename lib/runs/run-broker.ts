@@ -34,6 +34,11 @@ export function brokerFor({ run, lease, provisions }: Claim, mask: Mask): Broker
       });
     },
 
+    onEffectFailed: (error) =>
+      underLease(lease, async (tx) => {
+        await tx.$executeRaw`UPDATE effects SET error = ${error} WHERE id = (SELECT max(id) FROM effects WHERE run_id = ${run.id})`;
+      }),
+
     onRefusal: ({ capability, targets, action, reason }) =>
       underLease(lease, async (tx) => {
         const after = { capability, target: targets.join(", "), reason, inPreview: previewing };

@@ -86,7 +86,7 @@ function fillTemplate({ manifest, files, contents }: Job, given: JsonObject): st
 function readAnswer(answer: string, returns: JsonObject): { data: Json } | { problem: string } {
   let data: Json;
   try {
-    data = JSON.parse(/^```\w*\n([^]*)```$/.exec(answer)?.[1] ?? answer) as Json;
+    data = JSON.parse(/^```\w*\n([^]*?)^```/m.exec(answer)?.[1] ?? answer) as Json;
   } catch {
     return { problem: "is not valid JSON" };
   }

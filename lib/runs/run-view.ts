@@ -70,7 +70,7 @@ export const runView = runSummary.extend({
       reason: z.string().nullable(),
     })
     .nullable(),
-  effects: z.array(effectView.extend({ performed: z.boolean(), at: z.date() })),
+  effects: z.array(effectView.extend({ performed: z.boolean(), error: z.string().nullable(), at: z.date() })),
   refusedCalls: z.array(callView.extend({ reason: z.string(), inPreview: z.boolean(), at: z.date() })),
   inputFiles: z.array(fileView),
   artifacts: z.array(fileView),

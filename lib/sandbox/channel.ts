@@ -11,7 +11,14 @@ import type { Mask } from "./mask";
 /** Why a call was not carried out. The skill is told, and may go on. */
 export class CallError extends Error {
   constructor(
-    readonly code: "permission_denied" | "invalid_input" | "unavailable" | "too_large" | "timeout" | "failed",
+    readonly code:
+      | "permission_denied"
+      | "invalid_input"
+      | "unavailable"
+      | "too_large"
+      | "timeout"
+      | "no_recipient"
+      | "failed",
     message: string,
     /** Postgres's code for a statement's error. */
     readonly sqlstate?: string,
@@ -21,13 +28,19 @@ export class CallError extends Error {
 }
 
 /** Passes a call to the broker. A CallError goes back to the skill, and any other error ends the run. */
-export type Call = (name: string, args: unknown, stopped: AbortSignal) => Promise<Json>;
+export type Call = (
+  name: string,
+  args: unknown,
+  stopped: AbortSignal,
+  abandoned?: AbortSignal,
+) => Promise<Json>;
 
 /** What the skill said last: its value, or why it has none. Null if it said neither. */
 export type Report = { value: Json } | { failure: Failure } | null;
 
 const message = z.discriminatedUnion("type", [
   z.object({ type: z.literal("call"), name: z.string().regex(/^[\w.-]{1,100}$/), args: z.unknown() }),
+  z.object({ type: z.literal("abandon") }),
   z.object({ type: z.literal("result"), value: z.custom<Json>() }),
   z.object({
     type: z.literal("error"),
@@ -53,8 +66,11 @@ export async function serveChannel(
   stopped: AbortSignal,
 ): Promise<Report> {
   let calls = 0;
-  for await (const line of linesOf(pipe)) {
-    if (stopped.aborted) break;
+  const lines = linesOf(pipe);
+  for (let upcoming = lines.next(); ;) {
+    const { done, value: line } = await upcoming;
+    if (done || stopped.aborted) return null;
+    upcoming = lines.next();
     if (line === null) {
       const [result, sent] = [LIMITS.runResultBytes, LIMITS.callBytes].map(formatBytes);
       return {
@@ -72,6 +88,7 @@ export async function serveChannel(
           "The skill sent something that is not valid JSON, or nests too deep.",
         ),
       };
+    if (request.type === "abandon") continue;
     if (request.type === "result") return { value: mask.json(request.value ?? null) };
     if (request.type === "error") return { failure: failure(request.code, mask.text(request.message)) };
     if (++calls > LIMITS.runCapabilityCalls) {
@@ -82,13 +99,15 @@ export async function serveChannel(
         ),
       };
     }
-    pipe.write(`${JSON.stringify(await answer(request.name, request.args))}\n`);
+    // A skill that says anything before it has its answer is no longer waiting for it.
+    const abandoned = new AbortController();
+    void upcoming.then(() => abandoned.abort());
+    pipe.write(`${JSON.stringify(await answer(request.name, request.args, abandoned.signal))}\n`);
   }
-  return null;
 
-  async function answer(name: string, args: unknown): Promise<object> {
+  async function answer(name: string, args: unknown, abandoned: AbortSignal): Promise<object> {
     try {
-      return { value: await call(name, args, stopped) };
+      return { value: await call(name, args, stopped, abandoned) };
     } catch (error) {
       if (!(error instanceof CallError)) throw error;
       return { error: { code: error.code, message: error.message, sqlstate: error.sqlstate } };
@@ -106,7 +125,7 @@ function parseMessage(line: string): z.output<typeof message> | null {
 }
 
 /** Yields null for a line that is past the limit, which node:readline would go on buffering. */
-async function* linesOf(pipe: Duplex): AsyncGenerator<string | null> {
+async function* linesOf(pipe: Duplex): AsyncGenerator<string | null, undefined> {
   let pending = "";
   let pendingBytes = 0;
   try {
@@ -118,7 +137,9 @@ async function* linesOf(pipe: Duplex): AsyncGenerator<string | null> {
         }
         pending += part;
         pendingBytes += Buffer.byteLength(part);
-        if (pendingBytes > MAX_LINE_BYTES) return yield null;
+        if (pendingBytes <= MAX_LINE_BYTES) continue;
+        yield null;
+        return;
       }
     }
   } catch {

@@ -3,7 +3,7 @@ const ADVICE = {
   invalid_output: "The skill returned something that it shouldn't. Tell its owner.",
   empty_result: "Try a broader input.",
   permission_denied:
-    "The skill reached for something that it wasn't granted or approved for. The run lists its refused calls, and its owner can declare more under permissions.",
+    "The skill reached for something that it wasn't granted or approved for. If that went beyond the preview, ask again. Otherwise its owner can declare more under permissions.",
   timeout: "Try a smaller input, or ask the skill's owner to raise executor.timeout_seconds.",
   memory_limit: "Try a smaller input, or ask the skill's owner to raise executor.memory_mb.",
   output_limit: "Try a smaller input, or ask the skill's owner to return less.",

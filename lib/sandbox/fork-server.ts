@@ -1,6 +1,7 @@
-// The worker's side of runtime/fork_server.py, which spares each run the start of a launcher and of Python.
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+// The worker's side of runtime/fork_server.py, which spares each run the start of a launcher and of Python.
+import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
 import readline from "node:readline";
@@ -45,21 +46,15 @@ export async function forkJailed(plan: JailPlan): Promise<Jailed | null> {
   const running = await asked;
   if (!running) return null;
 
-  // Node can't pass descriptors on, so each is a connection that says which run and descriptor it is.
+  // Each connection says which run it belongs to, and what it is for.
   const run = newSecret();
-  const connect = (descriptor: number) => {
+  const connect = (purpose: "3" | "c") => {
     const socket = net.connect(running.socket).on("error", () => {});
-    socket.write(`${run}${descriptor}`);
+    socket.write(run + purpose);
     return socket;
   };
-  const [stdin, stdout, stderr, channel, control] = [
-    connect(0),
-    connect(1),
-    connect(2),
-    connect(3),
-    connect(4),
-  ];
-  const sockets = [stdin, stdout, stderr, channel, control];
+  const [channel, control] = [connect("3"), connect("c")];
+  const sockets = [channel, control];
   try {
     await Promise.all(sockets.map((socket) => once(socket, "connect")));
   } catch {
@@ -69,17 +64,31 @@ export async function forkJailed(plan: JailPlan): Promise<Jailed | null> {
     return null;
   }
 
-  control.write(`${JSON.stringify(plan)}\n`);
-  stdin.resume();
   const lines = readline.createInterface(control)[Symbol.asyncIterator]();
   const next = async () =>
-    JSON.parse((await lines.next().catch(() => null))?.value ?? "{}") as { group?: number; exit?: Exit };
-  const { group } = await next();
-  if (!group) {
+    JSON.parse((await lines.next().catch(() => null))?.value ?? "{}") as {
+      group?: number;
+      pipes?: number[];
+      exit?: Exit;
+    };
+  try {
+    const { group, pipes = [] } = await next();
+    if (!group) throw new Error("The fork server did not start the run");
+    // Node can neither make a pipe nor be passed one, and with a socket in its place /dev/stdin can't be opened.
+    const [stdin, stdout, stderr] = pipes.map((descriptor, stream) => {
+      const { O_WRONLY, O_RDONLY, O_NONBLOCK } = fs.constants;
+      const fd = fs.openSync(
+        `/proc/${group}/fd/${descriptor}`,
+        (stream === 0 ? O_WRONLY : O_RDONLY) | O_NONBLOCK,
+      );
+      return new net.Socket({ fd, writable: stream === 0, readable: stream > 0 });
+    }) as [net.Socket, net.Socket, net.Socket];
+    control.write(`${JSON.stringify(plan)}\n`);
+    // A run is killed when its fork server dies.
+    const exited = next().then(({ exit }): Exit => exit ?? [null, "SIGKILL"]);
+    return { group, stdin, stdout, stderr, channel, exited };
+  } catch (error) {
     for (const socket of sockets) socket.destroy();
-    throw new Error("The fork server did not start the run");
+    throw error;
   }
-  // A run is killed when its fork server dies.
-  const exited = next().then(({ exit }): Exit => exit ?? [null, "SIGKILL"]);
-  return { group, stdin, stdout, stderr, channel, exited };
 }

@@ -51,8 +51,15 @@ async function locatePython(): Promise<Interpreter> {
     program,
     version,
     readable: [program, ...readable],
-    environment: { PYTHONUTF8: "1", PYTHONUNBUFFERED: "1", PYTHONDONTWRITEBYTECODE: "1" },
-    reservedMb: 0,
+    environment: {
+      PYTHONUTF8: "1",
+      PYTHONUNBUFFERED: "1",
+      PYTHONDONTWRITEBYTECODE: "1",
+      // numpy would start a thread for each core, and reserve memory for each.
+      OPENBLAS_NUM_THREADS: "1",
+      OMP_NUM_THREADS: "1",
+    },
+    reservedMb: 512,
     command: (folder, executor, args) => [
       program,
       "-S",
@@ -101,7 +108,7 @@ async function locateBash(): Promise<Interpreter> {
     readable: [program],
     environment: {},
     reservedMb: 0,
-    // Its standard input is a socket, which bash takes for a remote login and so would read start-up files.
+    // Its standard input may be a socket, which bash takes for a remote login and so would read start-up files.
     command: (folder, executor, args) => [program, "--norc", path.join(folder, executor.file), ...args],
   };
 }

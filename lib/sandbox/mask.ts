@@ -1,28 +1,54 @@
 import { isObject, type Json } from "@/lib/base/json";
 
 const STAND_IN = "[secret]";
+/** An escaped character takes this many at most, as an emoji does in a URL. */
+const MAX_ESCAPE_LENGTH = 12;
+/** A pattern for more of a secret would be too large to compile. */
+const PIECE_LENGTH = 500;
+
+/** A character as it is, or as a URL, JSON or Python's repr escapes it. Libraries differ in which ones they escape. */
+function anySpellingOf(character: string): string {
+  if (/[a-z\d]/i.test(character)) return character;
+  const hex = (number: number, digits: number) =>
+    number
+      .toString(16)
+      .padStart(digits, "0")
+      .replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
+  const units = character.split("").map((unit) => unit.charCodeAt(0));
+  const spellings = [
+    String.raw`\\?` + units.map((unit) => `\\u${unit.toString(16).padStart(4, "0")}`).join(""),
+    units.map((unit) => String.raw`\\u${hex(unit, 4)}`).join(""),
+    Array.from(Buffer.from(character), (byte) => `%${hex(byte, 2)}`).join(""),
+    { " ": String.raw`\+`, "\n": String.raw`\\n`, "\r": String.raw`\\r`, "\t": String.raw`\\t` }[character],
+  ];
+  return `(?:${spellings.filter(Boolean).join("|")})`;
+}
 
 /** Hides a run's secrets, in the forms that ordinary code prints them in. It stops accidents, and not a skill that means to leak. */
 export class Mask {
-  readonly #forms: string[];
+  readonly #secrets: string[];
+  readonly #patterns: RegExp[];
 
   constructor(secrets: string[] = []) {
-    const forms = secrets.flatMap((secret) => [
-      secret,
-      JSON.stringify(secret).slice(1, -1),
-      encodeURIComponent(secret),
-      Buffer.from(secret).toString("base64"),
-    ]);
     // The longest first, since one secret may hold another.
-    this.#forms = [...new Set(forms)].toSorted((a, b) => b.length - a.length);
+    this.#secrets = secrets
+      .flatMap((secret) => [secret, Buffer.from(secret).toString("base64")])
+      .toSorted((a, b) => b.length - a.length);
+    this.#patterns = this.#secrets.flatMap((secret) => {
+      const characters = Array.from(secret, anySpellingOf);
+      const length = Math.ceil(characters.length / Math.ceil(characters.length / PIECE_LENGTH));
+      return characters.flatMap((_, at) =>
+        at % length ? [] : new RegExp(characters.slice(at, at + length).join(""), "g"),
+      );
+    });
   }
 
   text(text: string): string {
-    return this.#forms.reduce((masked, form) => masked.replaceAll(form, STAND_IN), text);
+    return this.#patterns.reduce((masked, pattern) => masked.replace(pattern, STAND_IN), text);
   }
 
   json(value: Json): Json {
-    if (this.#forms.length === 0) return value;
+    if (this.#patterns.length === 0) return value;
     if (Array.isArray(value)) return value.map((item) => this.json(item));
     if (isObject(value))
       return Object.fromEntries(
@@ -33,16 +59,19 @@ export class Mask {
   }
 
   findsIn(bytes: Uint8Array): boolean {
-    const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    return this.#forms.some((form) => buffer.includes(form));
+    if (this.#patterns.length === 0) return false;
+    const text = new TextDecoder().decode(bytes);
+    return this.#patterns.some((pattern) => text.search(pattern) >= 0);
   }
 
-  /** How much of a text's end could be the start of a secret. */
+  /** How much of a text's end could be the start of a secret: its unfinished line, or the first lines of one that has several. */
   undecidedLength(text: string): number {
-    for (let length = Math.min(text.length, this.#forms[0]?.length ?? 0); length > 0; length--) {
+    const longest = this.#secrets[0]?.length ?? 0;
+    const line = Math.min(text.length - 1 - text.lastIndexOf("\n"), longest * MAX_ESCAPE_LENGTH);
+    for (let length = Math.min(text.length, longest); length > line; length--) {
       const end = text.slice(-length);
-      if (this.#forms.some((form) => form.length > length && form.startsWith(end))) return length;
+      if (this.#secrets.some((secret) => secret.startsWith(end))) return length;
     }
-    return 0;
+    return line;
   }
 }

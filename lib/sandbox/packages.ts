@@ -57,6 +57,8 @@ const npm = (dependencies: Packages["npm"]): Installer => ({
   output: "node_modules",
   retell(line) {
     const fetched = /^npm http .*\/([^/]+)\.tgz/.exec(line)?.[1];
+    const failed = / attempt \d+ failed with .*/.exec(line)?.[0];
+    if (failed) return `The npm registry:${failed}`;
     return fetched ? `Fetched ${fetched}` : /^(added|npm (error|ERR!)) (?!.*\blog\b).*/.exec(line)?.[0];
   },
 });
@@ -91,8 +93,7 @@ export async function installPackages(
       ]);
       waiting.abort();
       signal.throwIfAborted();
-      if (!isDone)
-        return failure("dependency_error", `The packages in ${installer.list[0]} could not be installed.`);
+      if (!isDone) return failure("dependency_error", "The skill's packages could not be installed.");
     }
     folders[kind] = await installed();
   }

@@ -3,7 +3,7 @@ import os from "node:os";
 import path from "node:path";
 
 import { withinDeadline } from "@/lib/base/deadline";
-import { type Json, type JsonObject, jsonSize, nestsTooDeep } from "@/lib/base/json";
+import { findInexactNumber, type Json, type JsonObject, jsonSize, nestsTooDeep } from "@/lib/base/json";
 import { formatBytes, LIMITS } from "@/lib/base/limits";
 import { logFault } from "@/lib/base/log";
 import { renderText } from "@/lib/base/template";
@@ -98,6 +98,7 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
         ...(packages.python && { PYTHONPATH: packages.python }),
         HOME: homeFolder,
         TMPDIR: homeFolder,
+        USER: "skill",
         LANG: "C.UTF-8",
         PATH: [programs, ...PROGRAM_FOLDERS].join(":"),
       },
@@ -160,7 +161,9 @@ function toOutcome(
     return { failure: failure("skill_error", "The skill ended without returning a result.") };
   try {
     const value = JSON.parse(output) as Json;
-    return nestsTooDeep(value) ? { text: output } : { value };
+    // A long id that is printed by itself is text.
+    const isText = nestsTooDeep(value) || (typeof value === "number" && findInexactNumber(value));
+    return isText ? { text: output.trimEnd() } : { value };
   } catch {
     return { text: output.replace(/\r?\n$/, "") };
   }

@@ -71,7 +71,8 @@ function guardedRules({
     clone: allowOnly(0, [threadsOnly], CLONE_NEW_NAMESPACES | CLONE_PARENT | threadsOnly),
     fork: maySpawn ? ALLOW : DENY,
     vfork: maySpawn ? ALLOW : DENY,
-    kill: signalsAreScoped ? ALLOW : DENY,
+    // `timeout` signals its whole group, believing that it has one of its own.
+    kill: signalsAreScoped ? allowExcept(0, [0], 0xffffffff) : DENY,
     tgkill: signalsAreScoped ? ALLOW : DENY,
     // The supervisor counts and kills by process group, so nothing may leave it.
     setsid: DENY,

@@ -12,6 +12,9 @@ import type { JailPolicy } from "./policy";
 import type { RunLog } from "./run-log";
 import { findExcess, WATCHDOG_INTERVAL_MS } from "./watchdog";
 
+/** A script's output is its result. It goes to the log too if the script fails, or takes long enough to be watched. */
+const LOG_OUTPUT_AFTER_MS = 2000;
+
 interface Supervision {
   policy: JailPolicy;
   executor: Executor;
@@ -79,21 +82,32 @@ export async function supervise({
 
   let output = "";
   let outputBytes = 0;
+  let isOutputLogged = false;
   child.stdout.setEncoding("utf8").on("data", (text: string) => {
     if (executor.function) return log.append(text);
     outputBytes += Buffer.byteLength(text);
     if (outputBytes > LIMITS.runResultBytes) stop(resultTooLarge());
     else output += text;
+    if (isOutputLogged) log.append(text);
   });
+  const logOutput = () => {
+    if (!isOutputLogged) log.append(output);
+    isOutputLogged = true;
+  };
+  const slow = setTimeout(logOutput, LOG_OUTPUT_AFTER_MS);
   child.stderr.setEncoding("utf8").on("data", (text: string) => log.append(text));
   // A skill is free not to read its input.
   child.stdin.on("error", () => {}).end(stdin);
 
   try {
-    const report = await serve(child.channel, stopping.signal);
+    const report = await serve(
+      child.channel.on("error", () => {}),
+      stopping.signal,
+    );
     // Once a run has reported, a thread that it left behind must not hold it up.
     if (report) killGroup();
     const [exitCode, exitSignal] = await closed;
+    if (report || exitCode !== 0) logOutput();
     signal.throwIfAborted();
     return { report, excess, output, exitCode, exitSignal };
   } catch (error) {
@@ -102,6 +116,8 @@ export async function supervise({
     throw error;
   } finally {
     child.stdin.destroy();
+    child.channel.destroy();
+    clearTimeout(slow);
     clearTimeout(deadline);
     clearInterval(watchdog);
     signal.removeEventListener("abort", cancel);

@@ -24,6 +24,7 @@ export const SYSTEM_READABLE =
         "/usr/share/zoneinfo",
         "/etc/ld.so.cache",
         "/etc/localtime",
+        "/etc/mime.types",
         "/dev/urandom",
       ];
 

@@ -1,21 +1,41 @@
 // Inside the jail: the JavaScript end of the pipe to the broker, a line of JSON each way.
 import fs from "node:fs";
+import { promisify } from "node:util";
 
 const BROKER = 3;
+
+/** The last call. The preload and the runner are bundled apart, and must take turns on the one pipe. */
+const shared = globalThis as { skillyardTurn?: Promise<unknown> };
 
 export function send(message: object): void {
   fs.writeFileSync(BROKER, `${JSON.stringify(message)}\n`);
 }
 
-export function call(name: string, args: object): unknown {
+export function call(name: string, args: object, signal?: AbortSignal): Promise<unknown> {
+  const reply = callsSettled().then(() => exchange(name, args, signal));
+  shared.skillyardTurn = reply.catch(() => {});
+  // A promise of its own, so that a refusal that nobody catches still fails the run.
+  return reply.then((value) => value);
+}
+
+/** Those that a skill didn't await are carried out too. */
+export function callsSettled(): Promise<unknown> {
+  return shared.skillyardTurn ?? Promise.resolve();
+}
+
+async function exchange(name: string, args: object, signal?: AbortSignal): Promise<unknown> {
+  signal?.throwIfAborted();
   send({ type: "call", name, args });
+  const abandon = () => send({ type: "abandon" });
+  signal?.addEventListener("abort", abandon);
   const chunks: Buffer[] = [];
   do {
-    const chunk = Buffer.alloc(65536);
-    const length = fs.readSync(BROKER, chunk);
-    if (length === 0) process.exit(1);
-    chunks.push(chunk.subarray(0, length));
+    const { buffer, bytesRead } = await promisify(fs.read)(BROKER, Buffer.alloc(65536), 0, 65536, null);
+    if (bytesRead === 0) process.exit(1);
+    chunks.push(buffer.subarray(0, bytesRead));
   } while (chunks.at(-1)?.at(-1) !== 0x0a);
+  signal?.removeEventListener("abort", abandon);
+  signal?.throwIfAborted();
 
   const reply = JSON.parse(Buffer.concat(chunks).toString()) as { value?: unknown; error?: object };
   if (reply.error) throw Object.assign(new Error(), { name: "CapabilityError" }, reply.error);

@@ -1,4 +1,6 @@
 // Inside the jail: `fetch`, by way of the broker. Redirects are followed here, so that the broker checks each.
+import zlib from "node:zlib";
+
 import { call } from "./channel";
 
 const MAX_REDIRECTS = 20;
@@ -18,16 +20,16 @@ export async function brokeredFetch(...args: Parameters<typeof fetch>): Promise<
   let [url, method] = [new URL(request.url), request.method];
   let body = Buffer.from(await request.arrayBuffer()).toString("base64");
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-    request.signal.throwIfAborted();
-    const reply = call("http", { method, url: url.href, headers: [...headers], body }) as Reply;
-    const response = new Response(
-      WITHOUT_BODY.includes(reply.status) ? null : Buffer.from(reply.body, "base64"),
-      {
-        status: reply.status,
-        statusText: reply.reason,
-        headers: reply.headers,
-      },
-    );
+    const reply = (await call(
+      "http",
+      { method, url: url.href, headers: [...headers], body },
+      request.signal,
+    )) as Reply;
+    const response = new Response(WITHOUT_BODY.includes(reply.status) ? null : bodyOf(reply), {
+      status: reply.status,
+      statusText: reply.reason,
+      headers: reply.headers,
+    });
     const location = REDIRECTS.includes(reply.status) && response.headers.get("location");
     if (!location || request.redirect === "manual")
       return Object.defineProperties(response, {
@@ -45,4 +47,15 @@ export async function brokeredFetch(...args: Parameters<typeof fetch>): Promise<
     url = next;
   }
   throw new TypeError(`fetch failed: ${url.origin} redirected more than was allowed`);
+}
+
+/** The broker asks for no compression, and some servers compress all the same. */
+function bodyOf({ headers, body }: Reply): Buffer<ArrayBuffer> {
+  const [bytes, encoding] = [Buffer.from(body, "base64"), new Headers(headers).get("content-encoding")];
+  if (bytes.length === 0) return bytes;
+  return encoding === "br"
+    ? zlib.brotliDecompressSync(bytes)
+    : /gzip|deflate/.test(encoding ?? "")
+      ? zlib.unzipSync(bytes)
+      : bytes;
 }

@@ -20,9 +20,11 @@ from typing import NoReturn
 import run_skill
 from jail import confine
 
-# A connection begins with its run's id and the digit of the descriptor that it is to be.
+# A connection begins with its run's id, and a letter for what it is.
 HEADER_BYTES = 41
-CONTROL = 4
+CHANNEL, CONTROL = b"3", b"c"
+
+Connections = dict[bytes, socket.socket]
 
 
 def tell(control: socket.socket, **fact: object) -> None:
@@ -42,10 +44,10 @@ class Server:
         self.listener.bind(os.path.join(self.folder, "socket"))
         self.listener.listen(1024)
         self.child_ended, self.wake = os.pipe2(os.O_NONBLOCK)
-        self.arriving: dict[bytes, dict[int, socket.socket]] = {}
+        self.arriving: dict[bytes, Connections] = {}
         self.controls: dict[int, socket.socket] = {}
 
-    def serve(self) -> dict[int, socket.socket]:
+    def serve(self) -> Connections:
         """Returns only in a child, with its connections."""
         signal.set_wakeup_fd(self.wake, warn_on_full_buffer=False)
         signal.signal(signal.SIGCHLD, lambda _number, _frame: None)
@@ -60,22 +62,21 @@ class Server:
             if self.listener.fileno() in ready and (connections := self.accept()) and self.fork(connections):
                 return connections
 
-    def accept(self) -> dict[int, socket.socket] | None:
+    def accept(self) -> Connections | None:
         """A run's connections, once they are all there."""
         connection = self.listener.accept()[0]
         header = connection.recv(HEADER_BYTES, socket.MSG_WAITALL)
         if len(header) < HEADER_BYTES:
             return connection.close()
         connections = self.arriving.setdefault(header[:-1], {})
-        connections[int(header[-1:])] = connection
-        return self.arriving.pop(header[:-1]) if len(connections) > CONTROL else None
+        connections[header[-1:]] = connection
+        return self.arriving.pop(header[:-1]) if len(connections) == 2 else None
 
-    def fork(self, connections: dict[int, socket.socket]) -> bool:
+    def fork(self, connections: Connections) -> bool:
         child = os.fork()
         if child:
-            self.controls[child] = connections.pop(CONTROL)
-            for connection in connections.values():
-                connection.close()
+            self.controls[child] = connections[CONTROL]
+            connections[CHANNEL].close()
             return False
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
@@ -101,14 +102,17 @@ class Server:
         os._exit(0)
 
 
-def become_run(connections: dict[int, socket.socket]) -> None:
+def become_run(connections: Connections) -> None:
     os.setsid()
-    with connections.pop(CONTROL) as control, control.makefile("rb") as lines:
+    # The worker opens its ends of these through /proc, and then sends the plan.
+    (stdin, worker_in), (worker_out, stdout), (worker_err, stderr) = os.pipe(), os.pipe(), os.pipe()
+    with connections[CONTROL] as control, control.makefile("rb") as lines:
+        tell(control, group=os.getpid(), pipes=[worker_in, worker_out, worker_err])
         plan = json.loads(lines.readline())
-        tell(control, group=os.getpid())
-    for descriptor, connection in connections.items():
-        with connection:
-            os.dup2(connection.fileno(), descriptor)
+    with connections[CHANNEL] as channel:
+        # The last of these places may be taken by one of the pipes, so it is filled last.
+        for place, descriptor in enumerate([stdin, stdout, stderr, channel.fileno()]):
+            os.dup2(descriptor, place)
     os.chdir(plan["workFolder"])
     confine(plan)
 

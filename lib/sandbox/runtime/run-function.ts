@@ -4,7 +4,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 
 import { capabilities } from "./capabilities";
-import { send } from "./channel";
+import { callsSettled, send } from "./channel";
 
 type Exports = Record<string, unknown> & { default?: Record<string, unknown> };
 
@@ -15,6 +15,9 @@ const entry = exports[name] ?? exports.default?.[name];
 if (typeof entry !== "function") throw new Error(`${path.basename(file)} exports no function named ${name}`);
 
 const value: unknown = await entry(input, capabilities);
+await callsSettled();
+// A refusal that nobody caught is reported between turns of the event loop.
+await new Promise(setImmediate);
 try {
   JSON.stringify(value, refuseLossyValues);
   send({ type: "result", value: value ?? null });

@@ -345,6 +345,7 @@ CREATE TABLE "effects" (
     "detail" TEXT,
     "times" INTEGER NOT NULL,
     "performed" BOOLEAN NOT NULL,
+    "error" TEXT,
     "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "effects_pkey" PRIMARY KEY ("id")

@@ -20,8 +20,20 @@ class CapabilityError(OSError):
         self.sqlstate = sqlstate
 
 
+def to_json(value: Any) -> object:
+    """What databases, numpy and pandas give, where JSON has one plain way to write it."""
+    if type(value).__name__ == "Decimal":
+        return float(value) if type(value)(repr(float(value))) == value else str(value)
+    if type(value).__name__ == "UUID":
+        return str(value)
+    for method in ("isoformat", "tolist"):
+        if hasattr(value, method):
+            return getattr(value, method)()
+    raise TypeError(f"it holds a {type(value).__name__}")
+
+
 def send_to_broker(message: dict[str, object]) -> None:
-    line = json.dumps(message, allow_nan=False, ensure_ascii=False)
+    line = json.dumps(message, allow_nan=False, ensure_ascii=False, default=to_json)
     with open(BROKER, "wb", closefd=False) as pipe:
         pipe.write(line.encode("utf-8", "backslashreplace") + b"\n")
 

@@ -30,8 +30,10 @@ def join_chunks(body: bytearray) -> bytes | None:
 class BrokerSocket:
     """Takes one request, and answers it as a server that then hangs up."""
 
-    def __init__(self, origin: str, timeout: object) -> None:
+    def __init__(self, origin: str, timeout: object, asks_at_once: bool) -> None:
         self.origin = origin
+        self.asks_at_once = asks_at_once
+        self.request: tuple[list[list[str]], bytes] = ([], b"")
         self.timeout = timeout
         self.head: list[str] = []
         self.sent = bytearray()
@@ -47,9 +49,10 @@ class BrokerSocket:
         headers = [re.split(r":\s*", line, maxsplit=1) for line in self.head[1:]]
         named = {name.lower(): value for name, value in headers}
         body = join_chunks(self.sent) if "transfer-encoding" in named else self.sent
-        # Here rather than when the reply is read, since this is where clients expect a connection to fail.
         if body is not None and len(body) >= int(named.get("content-length", 0)):
-            self.ask(headers, bytes(body))
+            self.request = (headers, bytes(body))
+            if self.asks_at_once:
+                self.ask(*self.request)
 
     def ask(self, headers: list[list[str]], body: bytes) -> None:
         method, path, _ = self.head[0].split(" ")
@@ -67,6 +70,8 @@ class BrokerSocket:
                 raise
 
     def makefile(self, *_args: object) -> io.BufferedIOBase:
+        if not self.asks_at_once:
+            self.ask(*self.request)
         if self.reply is None:
             raise socket.timeout("timed out")
         lines = [f"HTTP/1.1 {self.reply['status']} {self.reply['reason']}"]
@@ -86,7 +91,9 @@ def patch(module: Any) -> None:
     def connect(self: Any) -> None:
         scheme = "https" if self.default_port == 443 else "http"
         host = f"[{self.host}]" if ":" in self.host else self.host
-        self.sock = BrokerSocket(f"{scheme}://{host}:{self.port}", self.timeout)
+        # urllib expects a connection to fail while it sends. urllib3 sets its read timeout only after that.
+        asks_at_once = module.__name__ == "http.client"
+        self.sock = BrokerSocket(f"{scheme}://{host}:{self.port}", self.timeout, asks_at_once)
         self.is_verified = True
 
     for name in ("HTTPConnection", "HTTPSConnection"):

@@ -38,6 +38,9 @@ def patch(smtplib: Any) -> None:
         try:
             reply = call("mail.sendRaw", to=to, base64=base64.b64encode(raw).decode())
         except CapabilityError as error:
+            if error.code == "no_recipient":
+                refused = dict.fromkeys([to] if isinstance(to, str) else to, (550, str(error).encode()))
+                raise smtplib.SMTPRecipientsRefused(refused) from error
             raise smtplib.SMTPException(str(error)) from error
         return dict.fromkeys(reply["refused"], (550, b"The mail server refused this recipient"))
 

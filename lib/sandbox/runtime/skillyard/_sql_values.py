@@ -15,6 +15,7 @@ Params = Union[Sequence[Any], Mapping[str, Any], None]
 # Postgres's ids for its types. With UNKNOWN, it goes by where the value stands.
 UNKNOWN, BOOL, BYTEA, INT8, INT4, FLOAT4, FLOAT8 = 0, 16, 17, 20, 23, 700, 701
 DATE, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL, NUMERIC, UUID_TYPE = 1082, 1083, 1114, 1184, 1186, 1700, 2950
+JSON, JSONB = 114, 3802
 
 PLACEHOLDER = re.compile(r"%(?:\((\w+)\))?([s%])")
 
@@ -35,6 +36,8 @@ def bind(sql: str, params: Params) -> tuple[str, list[Any]]:
         return f"${names.index(match[1]) + 1 if match[1] else len(names)}"
 
     numbered = PLACEHOLDER.sub(number, sql)
+    if names and not isinstance(params, Mapping) and len(names) != len(params):
+        raise TypeError(f"the statement has {len(names)} placeholders, and {len(params)} values were given")
     return numbered, [params[name] for name in names] if isinstance(params, Mapping) else list(params)
 
 
@@ -83,6 +86,8 @@ def read_interval(text: str) -> timedelta:
 
 READERS: dict[int, Callable[[Any], object]] = {
     BYTEA: lambda text: bytes.fromhex(text[2:]),
+    JSON: json.loads,
+    JSONB: json.loads,
     INT8: int,
     FLOAT4: float,
     FLOAT8: float,
