@@ -15,6 +15,7 @@ export default defineConfig({
       SKILLYARD_URL: "http://127.0.0.1:3000",
       // A developer's own must never lead a test to their model or their network.
       SKILLYARD_CHAT_MODEL: "",
+      SKILLYARD_EMBEDDING_MODEL: "",
       SKILLYARD_ALLOW_PRIVATE_HOSTS: "",
     },
     execArgv: ["--no-deprecation"],

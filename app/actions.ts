@@ -28,6 +28,14 @@ import { reviewVersion } from "@/lib/registry/review-version";
 import { setLabel } from "@/lib/registry/set-label";
 import { setMinimumVersion } from "@/lib/registry/set-minimum-version";
 import { yankVersion } from "@/lib/registry/yank-version";
+import { checkDescription } from "@/lib/routing/check-description";
+import { dismissConflict } from "@/lib/routing/dismiss-conflict";
+import { dropRequest } from "@/lib/routing/drop-request";
+import { keepRequest } from "@/lib/routing/keep-request";
+import { routeRequest } from "@/lib/routing/route-request";
+import { setDescription } from "@/lib/routing/set-description";
+import { suggestWording } from "@/lib/routing/suggest-wording";
+import { tryWording } from "@/lib/routing/try-wording";
 import { cancelRun } from "@/lib/runs/cancel-run";
 import { decideRun } from "@/lib/runs/decide-run";
 import { repeatRun } from "@/lib/runs/repeat-run";
@@ -94,3 +102,16 @@ export const setConnectionAction: Action<typeof setConnection> = async (input) =
 export const setSecretAction: Action<typeof setSecret> = async (input) => act(setSecret, input);
 export const tryConnectionAction: Action<typeof tryConnection> = async (input) => act(tryConnection, input);
 export const requestTestsAction: Action<typeof requestTests> = async (input) => act(requestTests, input);
+export const checkDescriptionAction: Action<typeof checkDescription> = async (input) =>
+  act(checkDescription, input);
+export const dismissConflictAction: Action<typeof dismissConflict> = async (input) =>
+  act(dismissConflict, input);
+export const dropRequestAction: Action<typeof dropRequest> = async (input) => act(dropRequest, input);
+export const keepRequestAction: Action<typeof keepRequest> = async (input) => act(keepRequest, input);
+export const routeRequestAction: Action<typeof routeRequest> = async (input) =>
+  act(routeRequest, input, { redraw: false });
+export const setDescriptionAction: Action<typeof setDescription> = async (input) =>
+  act(setDescription, input);
+export const suggestWordingAction: Action<typeof suggestWording> = async (input) =>
+  act(suggestWording, input);
+export const tryWordingAction: Action<typeof tryWording> = async (input) => act(tryWording, input);

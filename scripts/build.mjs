@@ -4,6 +4,7 @@ import path from "node:path";
 
 import { build } from "esbuild";
 
+import { buildLexicon } from "./lexicon.mjs";
 import { run, whenChanged } from "./shell.mjs";
 
 const EVERYWHERE = ["package.json", "package-lock.json", "tsconfig.json", "scripts/build.mjs", "lib"];
@@ -82,6 +83,11 @@ await whenChanged(
   "lib/infra/generated/.built",
   ["prisma/schema.prisma", "package-lock.json"],
   generateClient,
+);
+await whenChanged(
+  "lib/matching/generated/.built",
+  ["scripts/lexicon.mjs", "package-lock.json"],
+  buildLexicon,
 );
 await whenChanged("dist/cli/.built", EVERYWHERE, buildPrograms);
 if (!process.argv.includes("--no-web")) {

@@ -23,6 +23,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
   const destinations: (NavItem | false | null)[] = [
     { href: "/" },
     { href: "/skills" },
+    { href: "/routing" },
     seesRuns && { href: "/runs" },
     waiting && { href: "/approvals", count: waiting.toDecide.length + waiting.toReview.length },
     { href: "/conflicts" },

@@ -9,9 +9,9 @@ import { UsageSummary } from "@/components/usage/usage-summary";
 import { plural } from "@/lib/base/wording";
 import { getChecklist } from "@/lib/insights/get-checklist";
 import { getUsage } from "@/lib/insights/get-usage";
-import { listConflicts } from "@/lib/insights/list-conflicts";
 import { isFailing, listSkillStats } from "@/lib/insights/list-skill-stats";
 import { can } from "@/lib/kernel/access";
+import { listConflicts } from "@/lib/routing/list-conflicts";
 import { currentPerson, load } from "@/lib/web/load";
 import { loadWaiting } from "@/lib/web/waiting";
 
@@ -69,7 +69,7 @@ export default async function OverviewPage() {
           }
         >
           {failing.length + conflicts.total === 0 ? (
-            <Empty title="No failing skills and no conflicts" />
+            <Empty title={conflicts.computing ? "No failing skills" : "No failing skills and no conflicts"} />
           ) : (
             <List>
               {failing.map(({ skill, calls, successRate }) => (

@@ -1,21 +1,38 @@
 import Link from "next/link";
+import type { ReactNode } from "react";
 
 import { RiskBadge } from "@/components/skill/badges";
-import type { ConflictView } from "@/lib/insights/list-conflicts";
+import { Badge } from "@/components/ui/badge";
+import { capitalize } from "@/components/ui/format";
 import type { Segment } from "@/lib/matching/shared-wording";
+import type { ConflictView } from "@/lib/routing/list-conflicts";
 
-export function ConflictCard({ conflict: { score, sides } }: { conflict: ConflictView }) {
+import { Evidence } from "./evidence";
+
+const TONES = { low: "neutral", medium: "warn", high: "bad" } as const;
+
+interface Props {
+  conflict: ConflictView;
+  /** What the reader can do about the pair, and about each of the two. */
+  action: ReactNode;
+  sideActions: ReactNode[];
+}
+
+export function ConflictCard({ conflict, action, sideActions }: Props) {
+  const { score, severity, sides } = conflict;
   const percent = Math.round(score * 100);
   return (
     <li className="overflow-hidden rounded-lg border">
-      <p className="flex items-center gap-3 border-b bg-panel px-4 py-2 text-xs font-medium">
+      <p className="flex flex-wrap items-center gap-x-3 gap-y-1 border-b bg-panel px-4 py-2 text-xs font-medium">
         <span className="tabular-nums">{percent}% alike</span>
         <span className="h-1.5 w-32 rounded-full bg-line">
           <span className="block h-full rounded-full bg-warn" style={{ width: `${percent}%` }} />
         </span>
+        <Badge tone={TONES[severity]}>{capitalize(severity)} severity</Badge>
+        <span className="ml-auto">{action}</span>
       </p>
       <div className="grid grid-cols-1 max-md:divide-y md:grid-cols-2 md:divide-x">
-        {sides.map(({ skill, risk, name, description, triggers }) => (
+        {sides.map(({ skill, risk, name, description, triggers }, at) => (
           <div key={skill} className="space-y-2 p-4 wrap-anywhere">
             <div>
               <p className="flex flex-wrap items-center gap-2 font-medium">
@@ -36,9 +53,11 @@ export function ConflictCard({ conflict: { score, sides } }: { conflict: Conflic
                 “<Wording segments={trigger} />”
               </p>
             ))}
+            {sideActions[at]}
           </div>
         ))}
       </div>
+      <Evidence conflict={conflict} />
     </li>
   );
 }

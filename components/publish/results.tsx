@@ -57,6 +57,16 @@ function ResultRow({ result }: { result: UploadResult }) {
         <p className="text-muted">
           {isRefused ? result.error : `${EXPLANATIONS[result.status]} ${result.note ?? ""}`}
         </p>
+        {!isRefused && result.neighbours && (
+          <p className="flex flex-wrap gap-x-2 text-xs text-muted">
+            Its nearest neighbours:
+            {result.neighbours.map(({ skill }) => (
+              <Link key={skill} href={`/skills/${skill}`} prefetch={false} className="link">
+                {skill}
+              </Link>
+            ))}
+          </p>
+        )}
       </div>
     </li>
   );

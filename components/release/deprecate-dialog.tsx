@@ -9,6 +9,7 @@ import type { Action } from "@/lib/web/act";
 interface Props {
   skill: string;
   trigger: string;
+  small?: boolean;
   replacement?: { skill: string; input?: JsonObject | null } | null;
   /** The skill's own, to show how a mapping is written. */
   parameters: string[];
@@ -24,11 +25,12 @@ function readMapping(typed: string): JsonObject | null {
   }
 }
 
-export function DeprecateDialog({ skill, trigger, replacement, parameters, deprecate }: Props) {
+export function DeprecateDialog({ skill, trigger, small, replacement, parameters, deprecate }: Props) {
   const sample = JSON.stringify({ new_name: `{{ input.${parameters[0] ?? "old_name"} }}` }, null, 2);
   return (
     <FormDialog
       trigger={trigger}
+      look={{ small }}
       title={`Deprecate ${skill}`}
       description="Its calls go to the replacement and say so, under the replacement's own permissions and approval."
       action={deprecate}

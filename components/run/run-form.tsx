@@ -19,6 +19,8 @@ import { ParameterField } from "./parameter-field";
 
 interface Props {
   skill: string;
+  /** The route that led here. */
+  routeId?: string;
   inputSchema: JsonObject;
   initialInput: JsonObject;
   /** Says that approval will be needed; absent where it won't. */
@@ -48,7 +50,7 @@ const startOverRest: Props["start"] = async (request) => {
   return response.ok ? { ok: true, value: answer } : { ok: false, problem: answer };
 };
 
-export function RunForm({ skill, inputSchema, initialInput, approvalNotice, start }: Props) {
+export function RunForm({ skill, routeId, inputSchema, initialInput, approvalNotice, start }: Props) {
   const router = useRouter();
   const parameters = listParameters(inputSchema);
   const example = exampleInput(inputSchema);
@@ -78,7 +80,7 @@ export function RunForm({ skill, inputSchema, initialInput, approvalNotice, star
     );
   }
 
-  const run = (dryRun: boolean) => withInput((input) => call({ skill, input, dryRun }));
+  const run = (dryRun: boolean) => withInput((input) => call({ skill, input, dryRun, routeId }));
   return (
     <form noValidate className="space-y-5" onSubmit={submitWith(() => run(false))}>
       <div className="flex items-center gap-1 border-b pb-2">
@@ -136,7 +138,7 @@ export function RunForm({ skill, inputSchema, initialInput, approvalNotice, star
         <Button type="submit" variant="primary" pending={pending}>
           {approvalNotice ? "Ask for approval" : "Run"}
         </Button>
-        {approvalNotice && (
+        {(approvalNotice || routeId) && (
           <>
             <Button disabled={pending} onClick={() => run(true)}>
               Dry run

@@ -8,11 +8,13 @@ import {
   Play,
   ScrollText,
   Settings,
+  Signpost,
 } from "lucide-react";
 
 export const DESTINATIONS = {
   "/": { label: "Overview", Icon: House },
   "/skills": { label: "Catalog", Icon: LibraryBig },
+  "/routing": { label: "Routing", Icon: Signpost },
   "/runs": { label: "Runs", Icon: Play },
   "/approvals": { label: "Approvals", Icon: Inbox },
   "/conflicts": { label: "Conflicts", Icon: GitCompareArrows },

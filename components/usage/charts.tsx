@@ -6,7 +6,17 @@ import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "
 import { formatDuration } from "@/components/ui/format";
 import type { Usage } from "@/lib/insights/get-usage";
 
-const AXIS = { axisLine: false, tickLine: false, tick: { fill: "var(--color-muted)", fontSize: 11 } };
+export const TOOLTIP = {
+  isAnimationActive: false,
+  cursor: { stroke: "var(--color-edge)" },
+  contentStyle: {
+    background: "var(--color-page)",
+    border: "1px solid var(--color-edge)",
+    borderRadius: 8,
+    fontSize: 12,
+  },
+};
+export const AXIS = { axisLine: false, tickLine: false, tick: { fill: "var(--color-muted)", fontSize: 11 } };
 
 const formatDay = (day: unknown) =>
   new Date(`${String(day)}T00:00Z`).toLocaleDateString("en-GB", {
@@ -51,18 +61,7 @@ function DailyChart({ title, days, series, format, draw }: ChartProps) {
         <CartesianGrid vertical={false} stroke="var(--color-line)" />
         <XAxis dataKey="day" tickFormatter={formatDay} minTickGap={32} {...AXIS} />
         <YAxis width="auto" allowDecimals={false} tickFormatter={format} {...AXIS} />
-        <Tooltip
-          isAnimationActive={false}
-          labelFormatter={formatDay}
-          formatter={(value) => format(Number(value))}
-          cursor={{ stroke: "var(--color-edge)" }}
-          contentStyle={{
-            background: "var(--color-page)",
-            border: "1px solid var(--color-edge)",
-            borderRadius: 8,
-            fontSize: 12,
-          }}
-        />
+        <Tooltip {...TOOLTIP} labelFormatter={formatDay} formatter={(value) => format(Number(value))} />
         {series.map(draw)}
       </ComposedChart>
     </figure>

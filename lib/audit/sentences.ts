@@ -128,6 +128,23 @@ export const ACTIONS: Record<string, { label: string; done: Phrase }> = {
     done: () => "changed the settings of the namespace $target",
   },
 
+  "routes.create": { label: "route a request", done: () => "routed a request" },
+  "requests.keep": {
+    label: "keep a request",
+    done: (after) =>
+      `added ${after.kind === "example" ? "an example" : "a golden case"}${after.modelWritten === "true" ? ", written by a model," : ""} to $target`,
+  },
+  "requests.drop": {
+    label: "remove a kept request",
+    done: () => "removed an example or a golden case from $target",
+  },
+  "wording.set": { label: "change a description", done: () => "published $target with another description" },
+  "conflicts.dismiss": {
+    label: "dismiss a conflict",
+    done: (after) =>
+      `${after.dismissed === "true" ? "dismissed" : "brought back"} the conflict of $target with ${after.other}`,
+  },
+
   "connections.set": {
     label: "set a connection",
     done: (after) => `set the connection $target to ${after.host}`,

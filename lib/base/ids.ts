@@ -3,7 +3,19 @@ import { customAlphabet } from "nanoid";
 // Letters and digits only, so that a double click selects the whole id.
 const random = customAlphabet("0123456789abcdefghijklmnopqrstuvwxyz");
 
-type Prefix = "err" | "inv" | "lease" | "note" | "run" | "ses" | "src" | "tok" | "usr" | "ver" | "wrk";
+type Prefix =
+  | "err"
+  | "inv"
+  | "lease"
+  | "note"
+  | "route"
+  | "run"
+  | "ses"
+  | "src"
+  | "tok"
+  | "usr"
+  | "ver"
+  | "wrk";
 
 export function newId(prefix: Prefix): string {
   return `${prefix}_${random(16)}`;

@@ -27,6 +27,8 @@ export const LIMITS = {
   dependencies: 200,
   installSeconds: 600,
   approvalSeconds: 30 * 24 * 3600,
+  requestLength: 16_000,
+  goldenCases: 200,
   redirects: 8,
   gitSeconds: 300,
   pageSize: 1000,

@@ -28,6 +28,8 @@ const environment = z.object({
   SKILLYARD_CHAT_MODEL: z.string().trim().optional(),
   SKILLYARD_CHAT_TEMPERATURE: z.coerce.number("must be a number").min(0).max(2).optional(),
   SKILLYARD_CHAT_MAX_TOKENS: z.coerce.number("must be a number").int().positive().default(4096),
+  SKILLYARD_EMBEDDING_MODEL: z.string().trim().optional(),
+  SKILLYARD_ROUTING_SECONDS: z.coerce.number("must be a number").positive().max(300).default(8),
   OPENAI_BASE_URL: z
     .url({ protocol: /^https?$/, error: "must start with http:// or https://" })
     .default("https://api.openai.com/v1"),
@@ -48,6 +50,9 @@ export interface Settings {
   tokenCallsPerMinute: number;
   /** Null unless a chat model is named, whatever key the environment happens to hold. */
   model: { name: string; baseUrl: string; apiKey?: string; temperature?: number; maxTokens: number } | null;
+  embeddingModel: { name: string; baseUrl: string; apiKey?: string } | null;
+  /** How long routing waits for each model. */
+  routingSeconds: number;
 }
 
 export function readSettings(): Settings {
@@ -69,6 +74,10 @@ export function readSettings(): Settings {
     secret: env.SKILLYARD_SECRET,
     allowedPrivateHosts: env.SKILLYARD_ALLOW_PRIVATE_HOSTS,
     tokenCallsPerMinute: env.SKILLYARD_RATE_LIMIT,
+    routingSeconds: env.SKILLYARD_ROUTING_SECONDS,
+    embeddingModel: env.SKILLYARD_EMBEDDING_MODEL
+      ? { name: env.SKILLYARD_EMBEDDING_MODEL, baseUrl: env.OPENAI_BASE_URL, apiKey: env.OPENAI_API_KEY }
+      : null,
     model: env.SKILLYARD_CHAT_MODEL
       ? {
           name: env.SKILLYARD_CHAT_MODEL,

@@ -14,22 +14,33 @@ import type { Provisions } from "@/lib/capabilities/provisions";
 import { NO_MODEL } from "@/lib/infra/model";
 import type { Stage } from "@/lib/runs/rehearse";
 import { examineMachine } from "@/lib/sandbox/examine-machine";
-import { lackOf } from "@/lib/sandbox/machine";
+import { lackOf, type Machine } from "@/lib/sandbox/machine";
 
 import { listGiven } from "./locate";
 
-/** The one skill at a path or, of its version folders, the newest. */
-export function readLocalSkill(given: string): Promise<Bundle> {
+/** The skills at a path. Of one's version folders, the newest. */
+export function readLocalSkills(given: string, { onlyOwn = false } = {}): Promise<Bundle[]> {
   return withScratch(async (scratch) => {
     const { files, name } = await listGiven(given, scratch);
-    const sources = await findSkills(files, name);
-    const own = sources.findLast(
-      (source) => source.path === "." || sources.every((other) => other.path === source.path),
-    );
-    if (!own) throw new Refusal("invalid_input", `${given} holds several skills. Name one's folder.`);
-    return readBundle(own);
+    const newest = new Map((await findSkills(files, name)).map((source) => [source.path, source]));
+    const own = onlyOwn && newest.get(".");
+    if (onlyOwn && !own && newest.size > 1)
+      throw new Refusal("invalid_input", `${given} holds several skills. Name one's folder.`);
+    const bundles = [];
+    for (const source of own ? [own] : newest.values()) {
+      bundles.push(
+        await readBundle(source).catch((error: unknown) => {
+          throw error instanceof Refusal && newest.size > 1
+            ? new Refusal(error.code, `${source.path}: ${error.message}`)
+            : error;
+        }),
+      );
+    }
+    return bundles;
   });
 }
+
+let machine: Promise<Machine> | undefined;
 
 /** Refuses a skill that this machine can't run. */
 export async function stageHere({ manifest, files, risk }: Bundle, input: JsonObject = {}): Promise<Stage> {
@@ -40,7 +51,7 @@ export async function stageHere({ manifest, files, risk }: Bundle, input: JsonOb
       "It has no Python, JavaScript, TypeScript or shell code to run, and no prompt template.") ||
     manifest.needs.flaw ||
     (manifest.grants.capabilities.includes("llm.chat") && !model && NO_MODEL) ||
-    (language && lackOf(await examineMachine(home), language, manifest.needs));
+    (language && lackOf(await (machine ??= examineMachine(home)), language, manifest.needs));
   if (lack) throw new Refusal("unavailable", lack);
   return {
     manifest,

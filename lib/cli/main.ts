@@ -10,8 +10,10 @@ import type { CreateUserOptions } from "./admin";
 import type { CheckOptions } from "./check";
 import type { InitOptions } from "./init";
 import type { PublishOptions } from "./publish";
+import type { RouteOptions } from "./route";
 import type { RunOptions } from "./run";
 import type { ServeOptions } from "./serve";
+import type { TestOptions } from "./test";
 
 // Prisma sends a transaction's queries without waiting for each. pg queues them, and warns users of it.
 process.noDeprecation = true;
@@ -69,10 +71,20 @@ command(program, "run <skill-or-path>", "run a skill on the server, or a folder 
   .option("--debug", "show each step, its input and its time")
   .action(async (target: string, options: RunOptions) => (await import("./run")).run(target, options));
 
-command(program, "test [folder]", "run the cases in a skill's tests/ here, as dry runs").action(
-  async (folder: string | undefined, options: { json?: boolean }) =>
+command(program, "route <request...>", "find the skill for a request, and say why; nothing is run")
+  .option("--namespace <name>", "look only there")
+  .option("--limit <count>", "how many candidates to list")
+  .action(async (words: string[], options: RouteOptions) => (await import("./route")).route(words, options));
+
+command(
+  program,
+  "test [folder]",
+  "route the golden cases of a folder's skills among them, and run their tests/ as dry runs",
+)
+  .option("--golden-only", "leave out tests/, which needs the sandbox")
+  .action(async (folder: string | undefined, options: TestOptions) =>
     (await import("./test")).test(folder ?? ".", options),
-);
+  );
 
 command(program, "sync <source-id>", "sync a source now, and wait for the outcome").action(
   async (id: string, options: { json?: boolean }) => (await import("./sync")).sync(id, options),

@@ -106,9 +106,12 @@ export function describeResults(results: UploadResult[]): string {
     results.filter((result) => "error" in result),
   ];
   return [
-    ...taken.map(({ status, skill, version, note = "" }) =>
+    ...taken.flatMap(({ status, skill, version, note = "", neighbours }) => [
       `${status.replace("_", " ").padEnd(10)} ${skill}@${version}  ${note}`.trim(),
-    ),
+      ...(neighbours
+        ? [`${"".padEnd(10)} Its nearest neighbours: ${neighbours.map((each) => each.skill).join(", ")}`]
+        : []),
+    ]),
     ...refused.map(({ path, error }) => `${"refused".padEnd(10)} ${path}: ${error}`),
     ...(results.length > 1 ? [`\n${plural(taken.length, "skill")} taken, ${refused.length} refused.`] : []),
   ].join("\n");

@@ -56,9 +56,9 @@ async function runHere(
   output: OutputOptions,
   trace?: Trace,
 ): Promise<Rehearsal> {
-  const { readLocalSkill, stageHere } = await import("./local-run");
+  const { readLocalSkills, stageHere } = await import("./local-run");
   const { rehearse } = await import("@/lib/runs/rehearse");
-  const bundle = await readLocalSkill(folder);
+  const bundle = (await readLocalSkills(folder, { onlyOwn: true }))[0]!;
   trace?.(`Read ${bundle.slug}`, {
     files: bundle.files.length,
     risk: bundle.risk,

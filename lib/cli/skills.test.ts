@@ -181,3 +181,20 @@ test("doctor says what is missing, and with no Python the other languages still 
   );
   expect((await run(["test", "skills/text-statistics"])).code).toBe(0);
 });
+
+test("skillyard test routes a tree's golden cases among its skills, and fails when one is taken", async () => {
+  const { run } = await commandLine();
+  const tree = {
+    "merger/SKILL.md": skillMd("merger", "Combines PDF files."),
+    "merger/evals/a.json": '[{"query": "combine scanned receipts into one PDF", "should_trigger": true}]',
+  };
+  expect((await run(["test", newFolder(tree)])).code).toBe(0);
+  const withThief = newFolder({
+    ...tree,
+    "receipts/SKILL.md": skillMd("receipts", "Combines scanned receipts."),
+  });
+  expect(await run(["test", withThief])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/FAILED +merger: .*\n +It reaches receipts/),
+  });
+});

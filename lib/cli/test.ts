@@ -1,31 +1,96 @@
-import { Refusal } from "@/lib/base/errors";
+import { Refusal, SetupError } from "@/lib/base/errors";
 import { plural } from "@/lib/base/wording";
+import { readGoldenCases } from "@/lib/bundle/golden-cases";
+import type { Bundle } from "@/lib/bundle/read-bundle";
 import { readTestCases } from "@/lib/bundle/test-cases";
-import { rehearseCase } from "@/lib/runs/rehearse";
+import { leaderOf, passes } from "@/lib/matching/golden";
+import { readQuery } from "@/lib/matching/query";
+import { SkillIndex } from "@/lib/matching/skill-index";
+import { type CaseResult, rehearseCase } from "@/lib/runs/rehearse";
 
-import { readLocalSkill, stageHere } from "./local-run";
+import { readLocalSkills, stageHere } from "./local-run";
 import { type OutputOptions, print, showProgress } from "./output";
 
-export async function test(folder: string, output: OutputOptions): Promise<void> {
-  const bundle = await readLocalSkill(folder);
-  const cases = readTestCases(bundle.files);
-  if (cases.length === 0)
+export interface TestOptions extends OutputOptions {
+  goldenOnly?: boolean;
+}
+
+type Result = CaseResult & { skill: string };
+
+export async function test(folder: string, { goldenOnly, ...output }: TestOptions): Promise<void> {
+  const bundles = await readLocalSkills(folder);
+  const results = routeGoldenCases(bundles);
+  for (const bundle of goldenOnly ? [] : bundles) results.push(...(await runCases(bundle)));
+  if (results.length === 0)
     throw new Refusal(
       "not_found",
-      `${folder} has no cases. Add tests/cases.yaml, a list of {name, input, expect}.`,
+      `${folder} has no cases. Add tests/cases.yaml, a list of {name, input, expect}, or evals/golden.json, a list of {query, should_trigger}.`,
     );
 
-  const stage = await stageHere(bundle);
-  const results = [];
-  for (const each of cases) {
-    results.push(await rehearseCase(stage, each));
-    showProgress("Testing", results.length, cases.length);
-  }
   const failed = results.filter(({ passed }) => !passed).length;
-  const lines = results.flatMap(({ name, passed, problems }) => [
-    `${passed ? "passed" : "FAILED"}  ${name}`,
+  const lines = results.flatMap(({ skill, name, passed, problems }) => [
+    `${passed ? "passed" : "FAILED"}  ${bundles.length > 1 ? `${skill}: ` : ""}${name}`,
     ...problems.map((problem) => `        ${problem}`),
   ]);
   print(output, results, `${lines.join("\n")}\n\n${plural(results.length, "case")}, ${failed} failed.`);
   if (failed > 0) process.exitCode = 1;
+}
+
+async function runCases(bundle: Bundle): Promise<Result[]> {
+  const results: Result[] = [];
+  try {
+    const cases = readTestCases(bundle.files);
+    if (cases.length === 0) return [];
+    const stage = await stageHere(bundle);
+    for (const each of cases) {
+      results.push({ skill: bundle.slug, ...(await rehearseCase(stage, each)) });
+      showProgress(`Testing ${bundle.slug}:`, results.length, cases.length);
+    }
+  } catch (error) {
+    if (!(error instanceof Refusal || error instanceof SetupError)) throw error;
+    results.push({
+      skill: bundle.slug,
+      file: "tests",
+      name: "its cases can be run",
+      passed: false,
+      problems: [error.message],
+    });
+  }
+  return results;
+}
+
+/** The skills in the folder are the catalog, ranked by their words as on a server with no model. */
+function routeGoldenCases(bundles: Bundle[]): Result[] {
+  const index = new SkillIndex();
+  const golden = bundles.map(({ files }) => readGoldenCases(files));
+  const slots = bundles.map((bundle, at) =>
+    index.add({
+      ...bundle,
+      examples: bundle.triggers.filter(
+        (trigger) => !golden[at]!.cases.some(({ query }) => query === trigger),
+      ),
+    }),
+  );
+  const scope = index.scopeOf(slots);
+  return bundles.flatMap(({ slug: skill }, at) => [
+    ...golden[at]!.problems.map(({ file, message }) => ({
+      skill,
+      file,
+      name: `${file} can be read`,
+      passed: false,
+      problems: [message],
+    })),
+    ...golden[at]!.cases.map(({ query, shouldTrigger }) => {
+      const leader =
+        bundles[leaderOf(index.score(readQuery(query), scope), scope.includes) ?? -1]?.slug ?? null;
+      const passed = passes({ skill, shouldTrigger }, leader);
+      return {
+        skill,
+        file: "evals",
+        name: `“${query}” ${shouldTrigger ? "reaches" : "doesn't reach"} it`,
+        passed,
+        problems: passed ? [] : [`It reaches ${leader ?? "no skill"}.`],
+      };
+    }),
+  ]);
 }

@@ -44,6 +44,8 @@ interface Declaration<Input extends z.ZodType, Output extends z.ZodType> {
   consoleOnly?: true;
   input: Input;
   output: Output;
+  /** Whether a result only says to ask again, as REST does with 202. */
+  isPending?: (result: z.output<Output>) => boolean;
   /** What a call is about, to name it in a refusal. */
   target?: (input: z.output<Input>) => string;
 }

@@ -11,6 +11,7 @@ const PERMISSIONS = {
     to: "see connections and the names of secrets",
     roles: ["publisher", "approver", "auditor"],
   },
+  "routes.read": { to: "read other people's routed requests", roles: ["publisher", "auditor"] },
   "versions.review": { to: "review versions", roles: ["approver"] },
   "runs.start": { to: "run skills", roles: ["operator", "publisher", "approver"] },
   "runs.readOwn": { to: "see runs", roles: ["operator", "publisher", "approver", "auditor"] },

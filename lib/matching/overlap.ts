@@ -1,73 +1,95 @@
-import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+// Which skills read alike. Each meets only those that share one of its telling words, and never all the others.
+import { addTo } from "@/lib/base/groups";
+import { pacer } from "@/lib/base/pacer";
 
-import { tokenize } from "./tokens";
+import { countIn } from "./postings";
+import { isFiller } from "./query";
+import { OTHER_SKILLS, type Scope, type SkillIndex } from "./skill-index";
+import { Dense, heaviest, Neighbourhood, toVector, type Vector, type Weighted } from "./vectors";
 
-/** Pairs kept for each text, so that the report grows with the catalog and not with its square. */
-const NEIGHBOURS = 10;
+/** Those that lend a skill their words, and those that it is reported with. */
+const [LENDERS, PARTNERS] = [10, 30];
+const LENT_WEIGHT = 2;
+/** Longer instructions are scaled down to count as much as this many words. */
+const BODY_LENGTH = 60;
+const DAMPED = Array.from({ length: 64 }, (_, count) => (count ? 1 + Math.log(count) : 0));
 
 export interface SimilarPair {
-  /** Indexes into the texts, lower first. */
+  /** Slots, the lower first. */
   pair: [number, number];
-  /** The cosine of their TF-IDF vectors, above 0 and at most 1. */
+  /** Above 0 and at most 1. */
   score: number;
 }
 
-/** Ranks the pairs of texts that share wording, most alike first. */
-export async function rankSimilarPairs(texts: string[]): Promise<SimilarPair[]> {
-  const vectors = toUnitVectors(texts);
-  const postings = new Map<string, { text: number; weight: number }[]>();
-  for (const [text, vector] of vectors.entries()) {
-    for (const [term, weight] of vector) {
-      if (!postings.has(term)) postings.set(term, []);
-      postings.get(term)?.push({ text, weight });
-    }
-  }
+/**
+ * The mean of two cosines: of the skills' own TF-IDF vectors, and of those once each has borrowed from its neighbours.
+ * The second finds two that do one job in different words, by way of a third that has both.
+ */
+export async function findSimilarPairs(index: SkillIndex, scope: Scope): Promise<SimilarPair[]> {
+  const breathe = pacer();
+  const own = await vectorsOf(index, scope);
+  const [ours, widenedOurs] = [new Dense(index.postings.size), new Dense(index.postings.size)];
+  const eachWithNearest = async (
+    vectors: Map<number, Vector>,
+    limit: number,
+    work: (slot: number, nearest: number[]) => void,
+  ) => {
+    const neighbourhood = new Neighbourhood(scope.includes);
+    for (const [slot, vector] of vectors) await breathe().then(() => neighbourhood.add(slot, vector));
+    for (const [slot, vector] of vectors)
+      await breathe().then(() => work(slot, neighbourhood.nearest(slot, vector, limit)));
+  };
 
-  const pairs = new Map<string, SimilarPair>();
-  const scores = new Float64Array(texts.length);
-  for (const [text, vector] of vectors.entries()) {
-    if (text % 100 === 99) await yieldToEventLoop();
-    scores.fill(0);
-    for (const [term, weight] of vector) {
-      for (const other of postings.get(term) ?? []) scores[other.text]! += weight * other.weight;
-    }
-    scores[text] = 0;
-    for (const other of bestIndexes(scores)) {
-      const pair: [number, number] = [Math.min(text, other), Math.max(text, other)];
-      pairs.set(pair.join(), { pair, score: Math.min(1, scores[other]!) });
-    }
-  }
-  return [...pairs.values()].toSorted((a, b) => b.score - a.score);
-}
-
-function toUnitVectors(texts: string[]): Map<string, number>[] {
-  const counts = texts.map((text) => tally(tokenize(text).map((token) => token.term)));
-  const textsWith = tally(counts.flatMap((count) => [...count.keys()]));
-  return counts.map((count) => {
-    // Smoothed, so that two skills alone in a catalog can still be alike.
-    const weights = [...count].map(([term, times]) => {
-      const rarity = 1 + Math.log((1 + texts.length) / (1 + (textsWith.get(term) ?? 0)));
-      return [term, (1 + Math.log(times)) * rarity] as const;
-    });
-    const length = Math.sqrt(weights.reduce((sum, [, weight]) => sum + weight ** 2, 0));
-    return new Map(weights.map(([term, weight]) => [term, weight / length]));
+  const widened = new Map<number, Vector>();
+  await eachWithNearest(own, LENDERS, (slot, lenders) => {
+    ours.set(own.get(slot)!);
+    widenedOurs.set(own.get(slot)!);
+    for (const other of lenders) widenedOurs.add(own.get(other)!, LENT_WEIGHT * ours.dot(own.get(other)!));
+    widened.set(slot, widenedOurs.toVector());
   });
+
+  const pairs = new Map<number, SimilarPair>();
+  await eachWithNearest(widened, PARTNERS, (slot, partners) => {
+    ours.set(own.get(slot)!);
+    widenedOurs.set(widened.get(slot)!);
+    for (const other of partners) {
+      const pair: [number, number] = [Math.min(slot, other), Math.max(slot, other)];
+      const score = (ours.dot(own.get(other)!) + widenedOurs.dot(widened.get(other)!)) / 2;
+      pairs.set(pair[0] * scope.includes.length + pair[1], { pair, score: Math.min(1, score) });
+    }
+  });
+  return [...pairs.values()];
 }
 
-function tally(terms: string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
-  return counts;
-}
-
-function bestIndexes(scores: Float64Array): number[] {
-  const best: number[] = [];
-  let floor = 0;
-  for (let index = 0; index < scores.length; index++) {
-    if (scores[index]! <= floor) continue;
-    best.push(index);
-    best.sort((a, b) => scores[b]! - scores[a]!);
-    if (best.length > NEIGHBOURS) floor = scores[best.pop()!]!;
+async function vectorsOf(index: SkillIndex, { includes, size }: Scope): Promise<Map<number, Vector>> {
+  const breathe = pacer();
+  const weights = new Map<number, Weighted[]>();
+  /** What a term must weigh to be among a skill's heaviest so far. */
+  const floors = new Float64Array(includes.length);
+  // Numbered in their own order, so that ties fall alike whichever skills arrived first.
+  for (const [id, term] of [...index.postings.keys()].toSorted().entries()) {
+    const { data, end } = index.postings.get(term)!;
+    let holders = 0;
+    for (let at = 0; at < end; at += 2) holders += includes[data[at]!] ?? 0;
+    if (holders === 0 || isFiller(term)) continue;
+    const rarity = Math.log((size + OTHER_SKILLS) / holders);
+    for (let at = 0; at < end; at += 2) {
+      const [slot, counts] = [data[at]!, data[at + 1]!];
+      if (!includes[slot]) continue;
+      const head =
+        DAMPED[countIn(counts, 0)]! + DAMPED[countIn(counts, 1)]! + DAMPED[countIn(counts, 2)]! / 2;
+      const body =
+        0.5 * DAMPED[countIn(counts, 3)]! * Math.min(1, Math.sqrt(BODY_LENGTH / index.lengthOf(slot, 3)));
+      const weight = (head + body) * rarity;
+      if (weight <= floors[slot]!) continue;
+      addTo(weights, slot, { id, weight });
+      if (weights.get(slot)!.length < 100) continue;
+      weights.set(slot, heaviest(weights.get(slot)!));
+      floors[slot] = weights.get(slot)!.at(-1)!.weight;
+    }
+    await breathe();
   }
-  return best;
+  const vectors = new Map<number, Vector>();
+  for (const [slot, list] of weights) await breathe().then(() => vectors.set(slot, toVector(list)));
+  return vectors;
 }

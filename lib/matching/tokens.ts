@@ -1,6 +1,8 @@
 import { stem } from "porter2";
 import { eng } from "stopword";
 
+import simplifications from "./generated/simplifications.json";
+
 export interface Token {
   /** What is compared: an English stem, or two Chinese characters. */
   term: string;
@@ -17,27 +19,46 @@ const STOP_WORDS = new Set([
   ),
   ..."使用 用户 用于 适用 技能 需要 可以 进行 一个 当用 时使 或者 以及".split(" "),
 ]);
+const MAX_TERM_LENGTH = 40;
 const CHINESE_PARTICLES = /[的了和与或及把请吗呢]/;
 
-// A run of Chinese, or a word; "parseHTMLPage" is three words.
+// A run of Chinese, or a word; "parseHTMLPage" is three words, and "PDFs" is one.
 const WORD =
-  /\p{Script=Han}+|\p{Lu}?[\p{Ll}\p{M}]+\p{N}*|\p{Lu}+(?!\p{Ll})\p{N}*|\p{N}+|(?:(?!\p{Script=Han})\p{L}\p{M}*)+/gu;
+  /\p{Script=Han}+|\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+\p{N}*|\p{Lu}+(?!\p{Ll})\p{N}*|\p{N}+|(?:(?!\p{Script=Han})\p{L}\p{M}*)+/gu;
 
 export function isChinese(text: string): boolean {
   return /^\p{Script=Han}/u.test(text);
+}
+
+const SIMPLIFIED = new Map(
+  simplifications.lines.split("\n").map((line) => line.split(" ") as [string, string]),
+);
+
+/** Character for character, so that places in the text stay as they were. */
+export function simplify(text: string): string {
+  return text.replace(/\p{Script=Han}/gu, (character) => {
+    const simple = SIMPLIFIED.get(character);
+    return simple?.length === character.length ? simple : character;
+  });
 }
 
 export function tokenize(text: string): Token[] {
   const tokens: Token[] = [];
   for (const { 0: word, index: start } of text.matchAll(WORD)) {
     if (isChinese(word)) {
-      addCharacterPairs(tokens, word, start);
+      addCharacterPairs(tokens, simplify(word), start);
       continue;
     }
     const lower = word.normalize("NFKC").toLowerCase();
-    if (!STOP_WORDS.has(lower)) tokens.push({ term: stem(lower), start, end: start + word.length });
+    if (!STOP_WORDS.has(lower) && lower.length <= MAX_TERM_LENGTH)
+      tokens.push({ term: stemOf(lower), start, end: start + word.length });
   }
   return tokens;
+}
+
+/** The stemmer leaves a word that has no vowel as it is, and "pdfs" is still a plural. */
+function stemOf(word: string): string {
+  return /^[^aeiouy]{3,}s$/.test(word) ? word.slice(0, -1) : stem(word);
 }
 
 /** Chinese has no spaces, and overlapping pairs match better than a segmenter's guess at the words. */
@@ -52,6 +73,11 @@ function addCharacterPairs(tokens: Token[], run: string, offset: number): void {
     }
     start += character.length;
   }
+}
+
+/** A quick, rough cut. Each piece gives the same tokens by itself as it does in the text. */
+export function wordsIn(text: string): string[] {
+  return text.match(/[A-Za-z\d\u00C0-\u1FFF\u3040-\uFEFF\uFF10-\uFF19\uFF21-\uFF5A]+/g) ?? [];
 }
 
 export function termsIn(text: string): Set<string> {

@@ -130,7 +130,10 @@ test("the table of operation by role is the documented one", async () => {
 
 test("the list has every operation, and the audit log has words for every change", async () => {
   const modules = import.meta.glob(
-    ["../{people,notifications,connections,registry,sources,runs,insights,audit}/*.ts", "!**/*.test.ts"],
+    [
+      "../{people,notifications,connections,registry,sources,routing,runs,insights,audit}/*.ts",
+      "!**/*.test.ts",
+    ],
     { eager: true },
   );
   const defined = Object.values(modules)

@@ -9,7 +9,6 @@ import { tryConnection } from "@/lib/connections/try-connection";
 import { getCanary } from "@/lib/insights/get-canary";
 import { getChecklist } from "@/lib/insights/get-checklist";
 import { getUsage } from "@/lib/insights/get-usage";
-import { listConflicts } from "@/lib/insights/list-conflicts";
 import { listSkillStats } from "@/lib/insights/list-skill-stats";
 import type { Operation } from "@/lib/kernel/operation";
 import { listNotifications } from "@/lib/notifications/list-notifications";
@@ -56,6 +55,18 @@ import { reviewVersion } from "@/lib/registry/review-version";
 import { setLabel } from "@/lib/registry/set-label";
 import { setMinimumVersion } from "@/lib/registry/set-minimum-version";
 import { yankVersion } from "@/lib/registry/yank-version";
+import { checkDescription } from "@/lib/routing/check-description";
+import { dismissConflict } from "@/lib/routing/dismiss-conflict";
+import { dropRequest } from "@/lib/routing/drop-request";
+import { getGoldenReport } from "@/lib/routing/get-golden-report";
+import { getSkillRouting } from "@/lib/routing/get-skill-routing";
+import { keepRequest } from "@/lib/routing/keep-request";
+import { listConflicts } from "@/lib/routing/list-conflicts";
+import { listRoutes } from "@/lib/routing/list-routes";
+import { routeRequest } from "@/lib/routing/route-request";
+import { setDescription } from "@/lib/routing/set-description";
+import { suggestWording } from "@/lib/routing/suggest-wording";
+import { tryWording } from "@/lib/routing/try-wording";
 import { cancelRun } from "@/lib/runs/cancel-run";
 import { decideRun } from "@/lib/runs/decide-run";
 import { getRun } from "@/lib/runs/get-run";
@@ -142,6 +153,18 @@ export const OPERATIONS: Operation[] = [
   removeSource,
   requestSync,
   updateSource,
+  checkDescription,
+  dismissConflict,
+  dropRequest,
+  getGoldenReport,
+  getSkillRouting,
+  keepRequest,
+  listConflicts,
+  listRoutes,
+  routeRequest,
+  setDescription,
+  suggestWording,
+  tryWording,
   cancelRun,
   decideRun,
   getRunFile,
@@ -160,7 +183,6 @@ export const OPERATIONS: Operation[] = [
   getCanary,
   getChecklist,
   getUsage,
-  listConflicts,
   listSkillStats,
   listAuditEvents,
 ];

@@ -2,17 +2,19 @@
 import { compareVersions } from "@/lib/bundle/version-number";
 import type { Transaction } from "@/lib/infra/database";
 
-import { searchVector, type Wording } from "./search";
 import { isBelowMinimum, type StoredSkill, type StoredVersion } from "./versions";
 
-type Shown = Wording & { id: string };
+type Shown = { id: string; tags: string[] };
 type Skill = Pick<StoredSkill, "id" | "addedTags" | "removedTags">;
 
 export function loadShown(tx: Transaction, id: string) {
-  return tx.version.findUniqueOrThrow({ where: { id }, omit: { manifest: true, findings: true } });
+  return tx.version.findUniqueOrThrow({
+    where: { id },
+    select: { id: true, number: true, tags: true, state: true, held: true },
+  });
 }
 
-/** Points the catalog at versions, and brings their skills' tags and search terms in line with them. */
+/** Points the catalog at versions, and brings their skills' tags in line with them. */
 export async function show(
   tx: Transaction,
   ...shown: { skill: Skill; version: Shown; isLive: boolean }[]
@@ -26,19 +28,18 @@ export async function show(
       version_id: version.id,
       is_live: isLive,
       tags,
-      terms: searchVector(skill.id, { ...version, tags }),
     };
   });
   // The ids are given again, since the planner can't tell how few rows the JSON has, and would read both tables whole.
   await tx.$executeRaw`
     WITH shown AS (
       SELECT * FROM json_to_recordset(${JSON.stringify(rows)}::json)
-        AS (id text, version_id text, is_live boolean, tags text[], terms tsvector)
+        AS (id text, version_id text, is_live boolean, tags text[])
     ), released AS (
       UPDATE versions SET released_at = clock_timestamp(), held = false
       WHERE id = ANY(${rows.filter((row) => row.is_live).map((row) => row.version_id)})
     )
-    UPDATE skills s SET current_version_id = shown.version_id, is_live = shown.is_live, tags = shown.tags, search_terms = shown.terms
+    UPDATE skills s SET current_version_id = shown.version_id, is_live = shown.is_live, tags = shown.tags, worded_at = clock_timestamp()
     FROM shown WHERE s.id = shown.id AND s.id = ANY(${rows.map((row) => row.id)})`;
 }
 

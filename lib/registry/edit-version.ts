@@ -4,6 +4,9 @@ import { Refusal } from "@/lib/base/errors";
 import { LIMITS } from "@/lib/base/limits";
 import { decodeText } from "@/lib/base/text";
 import { isSkillFile } from "@/lib/bundle/upload/listing";
+import type { SourceFile } from "@/lib/bundle/upload/source-file";
+import type { Transaction } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
 import { text } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 
@@ -11,7 +14,7 @@ import { examine } from "./examine";
 import { auditOf, publishedView, publishTogether, toPublished } from "./publish-versions";
 import { skillId, versionNumber } from "./skill-id";
 import { listStoredFiles } from "./stored-files";
-import { unsafeFindVersion } from "./versions";
+import { type StoredVersion, unsafeFindVersion } from "./versions";
 
 export const editVersion = defineMutation({
   name: "versions.edit",
@@ -31,49 +34,63 @@ export const editVersion = defineMutation({
   output: publishedView,
   target: ({ skill, version }) => `${skill}@${version}`,
   async prepare({ skill, version, path, text }, { db, authorize }) {
-    const base = await authorize(unsafeFindVersion(db, `${skill}@${version}`));
-    const stored = await listStoredFiles(db, base.id);
-    const original = stored.find((file) => file.path === path);
+    return prepareEdit(db, await authorize(unsafeFindVersion(db, `${skill}@${version}`)), [{ path, text }]);
+  },
+  handle: (options, { tx, person, prepared }) => publishEdit(tx, person, prepared, options),
+});
+
+/** A version's files with other texts in some, read and checked as a skill. */
+export async function prepareEdit(
+  db: Transaction,
+  base: StoredVersion,
+  edits: { path: string; text: string }[],
+) {
+  const files = new Map<string, SourceFile>(
+    (await listStoredFiles(db, base.id)).map((file) => [file.path, file]),
+  );
+  for (const { path, text } of edits) {
+    const original = files.get(path);
     const before = original && (await original.read());
     const beforeText = (before && decodeText(before)) ?? "";
     // A browser changes line ends. The file keeps its own, and its very bytes if nothing else changed.
     const after = text.replace(/\r\n?|\n/g, beforeText.includes("\r\n") ? "\r\n" : "\n");
     const bytes = before && after === beforeText ? before : Buffer.from(after);
-    const edited = {
+    files.set(path, {
       path,
       size: bytes.length,
       executable: original?.executable ?? false,
       read: async () => bytes,
-    };
+    });
+  }
+  const bundle = await examine({ path: ".", folderName: base.name, files: [...files.values()] });
+  if (bundle instanceof Refusal) throw bundle;
+  if (`${base.skill.namespace}/${bundle.slug}` !== base.skillId) {
+    throw new Refusal(
+      "invalid_skill",
+      `${edits[0]?.path}: name: another name makes another skill. Publish that one by itself.`,
+    );
+  }
+  return { base, bundle };
+}
 
-    const bundle = await examine({
-      path: ".",
-      folderName: base.name,
-      files: [...stored.filter((file) => file !== original), edited],
-    });
-    if (bundle instanceof Refusal) throw bundle;
-    if (`${base.namespace}/${bundle.slug}` !== skill) {
-      throw new Refusal(
-        "invalid_skill",
-        `${path}: name: another name makes another skill. Publish that one by itself.`,
-      );
-    }
-    return { base, bundle };
-  },
-  async handle({ path, latest, changelog, hold }, { tx, person, prepared: { base, bundle } }) {
-    // Editing what waits for review doesn't let its publisher review it.
-    const author =
-      base.state !== "ready" &&
-      base.publisherId &&
-      (await tx.user.findUnique({ where: { id: base.publisherId } }));
-    const authorEmails = author ? [author.email, ...base.authorEmails] : [];
-    const edit = { base: base.number, latest: latest ?? base.number, changelog };
-    const [plan] = await publishTogether([{ path, bundle, hold, authorEmails, edit }], {
-      tx,
-      namespace: base.skill.scope,
-      publisher: person,
-    });
-    if (!plan || plan instanceof Refusal) throw plan;
-    return { result: toPublished(plan), audit: auditOf(plan) };
-  },
-});
+export async function publishEdit(
+  tx: Transaction,
+  publisher: Person,
+  { base, bundle }: Awaited<ReturnType<typeof prepareEdit>>,
+  { latest = base.number, changelog, hold }: { latest?: string; changelog?: string; hold: boolean },
+) {
+  // Editing what waits for review doesn't let its publisher review it.
+  const author =
+    base.state !== "ready" &&
+    base.publisherId &&
+    (await tx.user.findUnique({ where: { id: base.publisherId } }));
+  const authorEmails = author ? [author.email, ...base.authorEmails] : [];
+  const edit = { base: base.number, latest, changelog };
+  const [plan] = await publishTogether([{ path: ".", bundle, hold, authorEmails, edit }], {
+    tx,
+    namespace: base.skill.scope,
+    publisher,
+  });
+  if (!plan || plan instanceof Refusal) throw plan;
+  return { result: toPublished(plan), audit: auditOf(plan) };
+}

@@ -79,7 +79,7 @@ const withRelated = {
       canary: true,
       replacement: { select: { id: true, namespace: true } },
       versions: {
-        omit: { instructions: true, manifest: true, findings: true },
+        omit: { instructions: true, manifest: true, findings: true, goldenCases: true },
         include: { publisher: name, reviewer: name, labels: name },
       },
     },

@@ -7,7 +7,8 @@ import { defineQuery } from "@/lib/kernel/operation";
 import { byOffset, pageOf, toPage } from "@/lib/kernel/paging";
 
 import { findLacks } from "./availability";
-import { searchFor } from "./search";
+import { currentCatalog } from "./catalog";
+import { search } from "./search";
 import { risk, skillView, standingOf } from "./skill-view";
 import { effectiveRisk, manifestOf, statusOf, type StoredVersion } from "./versions";
 
@@ -62,10 +63,10 @@ export const listSkills = defineQuery({
   }),
   output: pageOf(skillView).extend({ total: z.number() }),
   async handle({ q, namespace, tag, risk, status, limit, cursor }, { db, person }) {
-    const search = q ? searchFor(q) : undefined;
+    const namespaces = namespacesWhere(person, "skills.read", namespace);
+    const found = q ? search((await currentCatalog()).listed(namespaces), q) : undefined;
     const conditions = [
-      Prisma.sql`s.namespace = ANY(${namespacesWhere(person, "skills.read", namespace)})`,
-      search?.matches,
+      Prisma.sql`s.namespace = ANY(${namespaces})`,
       tag ? Prisma.sql`${tag} = ANY(s.tags)` : undefined,
       risk && Prisma.sql`CASE WHEN s.treat_as_high_risk THEN 'high' ELSE v.risk::text END = ${risk}`,
       status && hasStatus(status),
@@ -78,10 +79,11 @@ export const listSkills = defineQuery({
         s.replacement_id AS "replacementId", s.archived_at AS "archivedAt", s.gone_upstream AS "goneUpstream",
         s.treat_as_high_risk AS "treatAsHighRisk", u.name AS owner, count(*) OVER ()::int AS total
       FROM skills s
+      ${found ? Prisma.sql`JOIN unnest(${found}::text[]) WITH ORDINALITY AS found (id, place) ON found.id = s.id` : Prisma.empty}
       JOIN versions v ON v.id = s.current_version_id
       LEFT JOIN users u ON u.id = s.owner_id
       WHERE ${Prisma.join(conditions, " AND ")}
-      ORDER BY ${search ? Prisma.sql`${search.rank} DESC,` : Prisma.empty} s.id
+      ORDER BY ${found ? Prisma.sql`found.place` : Prisma.sql`s.id`}
       LIMIT ${limit + 1} OFFSET ${cursor}`;
 
     const lacks = await findLacks(

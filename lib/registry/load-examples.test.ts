@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from "vitest";
 
-import { listConflicts } from "@/lib/insights/list-conflicts";
 import type { Person } from "@/lib/kernel/actor";
 import { execute } from "@/lib/kernel/execute";
+import { listConflicts } from "@/lib/routing/list-conflicts";
 import { startRun } from "@/lib/runs/start-run";
 import { dumpTables, sql, withDatabase } from "@/lib/testing/database";
 import { senderSkill } from "@/lib/testing/files";

@@ -7,6 +7,7 @@ import { text } from "@/lib/kernel/inputs";
 import { defineBatch } from "@/lib/kernel/operation";
 import { authorizeScope } from "@/lib/kernel/scope";
 
+import { withNeighbours } from "./neighbours";
 import { publishAll, uploadOptions, uploadResults } from "./publish-all";
 
 export const publishUpload = defineBatch({
@@ -36,13 +37,16 @@ export const publishUpload = defineBatch({
       const files = await listArchive(await receiveArchive(archive, name, scratch), name, scratch);
       const optionsFor = () => ({ ...options, authorEmails: authors?.split(",") });
       return {
-        items: await publishAll(await findSkills(files, name), {
+        items: await withNeighbours(
+          await publishAll(await findSkills(files, name), {
+            actor,
+            namespace,
+            name,
+            optionsFor,
+            report,
+          }),
           actor,
-          namespace,
-          name,
-          optionsFor,
-          report,
-        }),
+        ),
       };
     });
   },

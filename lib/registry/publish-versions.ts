@@ -5,6 +5,7 @@ import type { AuditFacts } from "@/lib/kernel/audit";
 import { namespaceName } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 
+import { neighbourView } from "./neighbours";
 import { type Plan, planVersion, type Publication, type Setting, withVersions } from "./plan-version";
 import { storePlans } from "./store-plans";
 import { lockSkills } from "./versions";
@@ -18,7 +19,10 @@ export const publishedView = z.object({
   note: z.string().optional(),
 });
 
-export const uploadResult = z.union([publishedView, z.object({ path: z.string(), error: z.string() })]);
+export const uploadResult = z.union([
+  publishedView.extend({ neighbours: z.array(neighbourView).optional() }),
+  z.object({ path: z.string(), error: z.string() }),
+]);
 
 export type UploadResult = z.output<typeof uploadResult>;
 

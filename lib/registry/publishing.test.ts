@@ -263,8 +263,13 @@ test("tags and owners are set in bulk, tags outlast a new version, and each refu
   await execute(organizeSkills, publisher, { skills, addTags: ["财务"], removeTags: ["Old"] });
   await publish(publisher, echoSkill({ tags: ["old", "kept", "new"] }));
   expect(
-    (await execute(listSkills, publisher, { q: "财务" })).items.map(({ tags }) => tags.toSorted()),
-  ).toEqual([["kept", "new", "财务"], ["财务"]]);
+    Object.fromEntries(
+      (await execute(listSkills, publisher, { q: "财务" })).items.map(({ id, tags }) => [
+        id,
+        tags.toSorted(),
+      ]),
+    ),
+  ).toEqual({ [skill]: ["kept", "new", "财务"], "default/theirs": ["财务"] });
 
   expect(
     (await execute(organizeSkills, publisher, { skills, owner: (await addPerson("viewer")).email })).items[0]!

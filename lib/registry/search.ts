@@ -1,94 +1,38 @@
-import { LRUCache } from "lru-cache";
+import { readQuery } from "@/lib/matching/query";
+import { isChinese } from "@/lib/matching/tokens";
 
-import { Prisma } from "@/lib/infra/database";
-import { isChinese, tokenize } from "@/lib/matching/tokens";
+import type { View } from "./catalog";
 
-// Postgres's own parser can't split Chinese, so both sides are written as literals from our own tokens.
-// A token holds only letters and digits, so it needs no escaping there.
+/** The last word may be half typed, and what it could become counts for this much. */
+const COMPLETION_WEIGHT = 0.6;
 
-/** The opening and the headings say what a skill is for. Indexing all its instructions doubles the cost of publishing. */
-const OPENING_LENGTH = 2000;
-const MAX_TERMS_A_FIELD = 2000;
-const MAX_TERM_LENGTH = 100;
-const MAX_CACHED_LENGTH = 12;
+/** The ids of the skills that match, best first: routing's own ranking, with what typing into a box needs. */
+export function search({ index, scope, entries }: View, request: string): string[] {
+  const query = readQuery(request);
+  const last = /(?:[a-z\d]{2,}|(?<!\p{Script=Han})\p{Script=Han})$/iu.exec(request)?.[0].toLowerCase();
+  // A whole word needs no completing, and a single character is never a whole pair.
+  const isUnfinished =
+    last &&
+    (isChinese(last) ||
+      !index.has(
+        query.findLast(({ origin, end }) => origin === "written" && end === request.length)?.term ?? "",
+        scope,
+      ));
+  const completions = (isUnfinished ? index.completions(last) : []).map((term) => ({
+    term,
+    weight: COMPLETION_WEIGHT,
+    origin: "completed" as const,
+    start: 0,
+    end: 0,
+  }));
+  const scores = index.score([...query, ...completions], scope);
+  // A word that is merely like one of the request's can order the results, and is too little to be one.
+  const direct = index.score([...query.filter(({ origin }) => origin !== "related"), ...completions], scope);
 
-export interface Wording {
-  name: string;
-  description: string;
-  tags: string[];
-  triggers: string[];
-  instructions: string;
-}
-
-// Skills share most of their words, and splitting and stemming them would be most of the cost of publishing.
-const termsByWord = new LRUCache<string, string[]>({ max: 50_000 });
-
-/** Stems, and the words as written too, since half a typed word ("analysi") can be longer than its stem. */
-function termsOfWord(word: string): string[] {
-  const terms = new Set<string>();
-  for (const { term, start, end } of tokenize(word)) {
-    // A pair's second character, so that one typed character finds it in either place.
-    terms.add(term).add(isChinese(term) ? Array.from(term).at(-1)! : word.slice(start, end).toLowerCase());
-  }
-  return [...terms].filter(isStorable);
-}
-
-function termsOf(text: string): string[] {
-  const terms = new Set<string>();
-  for (const word of new Set(text.match(/[\p{L}\p{M}\p{N}]+/gu))) {
-    let known = termsByWord.get(word);
-    if (!known) {
-      known = termsOfWord(word);
-      // A longer one is rare, and as a slice of its text would keep all of that in memory.
-      if (word.length <= MAX_CACHED_LENGTH) termsByWord.set(word, known);
-    }
-    for (const term of known) terms.add(term);
-    if (terms.size >= MAX_TERMS_A_FIELD) break;
-  }
-  return [...terms].slice(0, MAX_TERMS_A_FIELD);
-}
-
-function isStorable(term: string): boolean {
-  return term.length <= MAX_TERM_LENGTH && !/['\\]/.test(term);
-}
-
-/** A version's wording as a tsvector. */
-export function searchVector(skillId: string, version: Wording): string {
-  const { instructions } = version;
-  const fields = {
-    A: `${version.name} ${skillId.split("/")[1]}`,
-    B: [version.description, ...version.tags, ...version.triggers].join("\n"),
-    D: [instructions.slice(0, OPENING_LENGTH), ...(instructions.match(/^#{1,3} .*/gm) ?? [])].join("\n"),
-  };
-  return Object.entries(fields)
-    .map(([weight, text], field) =>
-      termsOf(text)
-        .map((term) => `'${term}':${field + 1}${weight}`)
-        .join(" "),
-    )
-    .join(" ");
-}
-
-/** SQL over `skills s` and its current version `v`. Any word of the request matches, and the last may be unfinished. */
-export function searchFor(request: string): { matches: Prisma.Sql; rank: Prisma.Sql } {
-  const tokens = tokenize(request);
-  const terms = new Set(
-    tokens
-      .map(({ term }) => term)
-      .filter(isStorable)
-      .map((term) => `'${term}'`),
-  );
-  const last = tokens.at(-1);
-  const unfinished =
-    last?.end === request.length && !isChinese(last.term) && request.slice(last.start).toLowerCase();
-  if (unfinished && isStorable(unfinished)) terms.add(`'${unfinished}':*AB`);
-
-  const query = Prisma.sql`${[...terms].join(" | ")}::tsquery`;
   const typed = request.toLowerCase();
-  const inName = Prisma.sql`(strpos(s.id, ${typed}) > 0 OR strpos(lower(v.name), ${typed}) > 0)`;
-  if (terms.size === 0) return { matches: inName, rank: Prisma.sql`${inName}::int` };
-  return {
-    matches: Prisma.sql`(s.search_terms @@ ${query} OR ${inName})`,
-    rank: Prisma.sql`(ts_rank('{0.05, 0.1, 0.5, 1}', s.search_terms, ${query}) + ${inName}::int)`,
-  };
+  const found = [...entries.values()].flatMap(({ id, name, slot }) => {
+    const isNamed = id.includes(typed) || name.toLowerCase().includes(typed);
+    return isNamed || direct[slot]! > 0 ? { id, score: scores[slot]! + Number(isNamed) } : [];
+  });
+  return found.toSorted((a, b) => b.score - a.score || (a.id < b.id ? -1 : 1)).map(({ id }) => id);
 }

@@ -1,3 +1,4 @@
+import { readGoldenCases } from "@/lib/bundle/golden-cases";
 import type { BundleFile } from "@/lib/bundle/read-bundle";
 import { CASES_FILE } from "@/lib/bundle/test-cases";
 import { Prisma, type Transaction } from "@/lib/infra/database";
@@ -32,6 +33,7 @@ export async function storePlans(plans: Plan[], { tx, namespace, publisher }: Se
         digest,
         commit,
         manifest: JSON.stringify(bundle.manifest),
+        goldenCases: JSON.stringify(readGoldenCases(bundle.files).cases),
         findings: JSON.stringify(bundle.observations),
         dependsOn: bundle.dependsOn.map((id) => (id.includes("/") ? id : `${namespace.name}/${id}`)),
         bundled: !publisher,

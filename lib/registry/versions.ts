@@ -19,7 +19,7 @@ export const VERSION_STATUSES = [
 export type VersionStatus = (typeof VERSION_STATUSES)[number];
 
 export const withSkill = {
-  omit: { instructions: true, findings: true, changelog: true },
+  omit: { instructions: true, findings: true, changelog: true, goldenCases: true },
   include: { skill: { include: { scope: true } } },
 } as const;
 

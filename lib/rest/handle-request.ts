@@ -20,7 +20,10 @@ export async function handleRequest(request: Request): Promise<Response> {
     const input = actor.kind === "anonymous" ? {} : await inputOfRequest(request, operation);
     const call = (report?: Context["report"]) =>
       execute(operation, actor, { ...input, ...parameters }, report);
-    return toResponse(await (request.headers.get("accept")?.includes(NDJSON) ? withProgress(call) : call()));
+    const result = await (request.headers.get("accept")?.includes(NDJSON) ? withProgress(call) : call());
+    return operation.isPending?.(result)
+      ? Response.json(result, { status: 202, headers: { ...NO_STORE, "retry-after": "2" } })
+      : toResponse(result);
   } catch (error) {
     const problem = toProblem(error);
     return Response.json(problem, {

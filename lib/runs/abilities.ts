@@ -35,7 +35,11 @@ export function abilitiesOfMachine({ sandbox, versions, installers }: Machine): 
   ];
 }
 
-export function abilitiesOfSettings({ model, allowedPrivateHosts: hosts }: Settings): Ability[] {
+export function abilitiesOfSettings({
+  model,
+  embeddingModel,
+  allowedPrivateHosts: hosts,
+}: Settings): Ability[] {
   return [
     {
       name: "Prompt skills and llm.chat",
@@ -43,6 +47,13 @@ export function abilitiesOfSettings({ model, allowedPrivateHosts: hosts }: Setti
       detail: model
         ? `Set to ${model.name} at ${new URL(model.baseUrl).host}`
         : "Set SKILLYARD_CHAT_MODEL, with OPENAI_BASE_URL and OPENAI_API_KEY.",
+    },
+    {
+      name: "Routing by meaning",
+      works: embeddingModel !== null,
+      detail: embeddingModel
+        ? `Set to ${embeddingModel.name}`
+        : "Requests are routed by their words. Set SKILLYARD_EMBEDDING_MODEL to add meaning.",
     },
     {
       name: "Hosts on private addresses",

@@ -23,6 +23,7 @@ export interface RunRequest {
   sentFiles?: Map<string, Uint8Array>;
   dryRun: boolean;
   taskId?: string | null;
+  routeId?: string;
   redirectedFrom?: string | null;
   /** The run that this one is the fallback of, and how many such lie above it. */
   parentId?: string;

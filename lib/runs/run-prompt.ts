@@ -8,7 +8,7 @@ import { readText } from "@/lib/base/text";
 import { plural } from "@/lib/base/wording";
 import { type FileReference, mapFiles } from "@/lib/bundle/file-inputs";
 import { validateAgainst } from "@/lib/bundle/schema";
-import type { Message } from "@/lib/infra/model";
+import { type Message, parseAnswer } from "@/lib/infra/model";
 import { CallError, resultTooLarge } from "@/lib/sandbox/channel";
 import { failure } from "@/lib/sandbox/failure";
 import type { SandboxOutcome } from "@/lib/sandbox/run-in-sandbox";
@@ -84,12 +84,8 @@ function fillTemplate({ manifest, files, contents }: Job, given: JsonObject): st
 }
 
 function readAnswer(answer: string, returns: JsonObject): { data: Json } | { problem: string } {
-  let data: Json;
-  try {
-    data = JSON.parse(/^```\w*\n([^]*?)^```/m.exec(answer)?.[1] ?? answer) as Json;
-  } catch {
-    return { problem: "is not valid JSON" };
-  }
+  const data = parseAnswer(answer);
+  if (data === undefined) return { problem: "is not valid JSON" };
   if (nestsTooDeep(data)) return { problem: "nests too deep" };
   const errors = validateAgainst(returns, structuredClone(data));
   return errors.length > 0 ? { problem: `doesn't match the schema: ${describeFields(errors)}` } : { data };

@@ -40,6 +40,7 @@ const effectView = callView.extend({ detail: z.string().nullable(), times: z.num
 export const runView = runSummary.extend({
   risk,
   taskId: z.string().nullable(),
+  routeId: z.string().nullable(),
   /** The deprecated skill that was asked for, where `skill` is its replacement. */
   redirectedFrom: z.string().nullable(),
   /** A sentence for the caller about a deprecation. */

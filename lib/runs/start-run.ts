@@ -1,9 +1,9 @@
 import { z } from "zod";
 
 import { digestOf } from "@/lib/base/digest";
-import { Refusal } from "@/lib/base/errors";
+import { invalidInput, Refusal } from "@/lib/base/errors";
 import { lockSubject, type Transaction } from "@/lib/infra/database";
-import { text } from "@/lib/kernel/inputs";
+import { id, text } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 import { skillReference } from "@/lib/registry/skill-id";
 
@@ -28,18 +28,22 @@ export const startRun = defineMutation({
     dryRun: z.boolean().default(false),
     /** Runs that share one stay on the versions that they began with. */
     taskId: text(255).min(1).optional(),
+    /** The route that led to this skill. */
+    routeId: id.optional(),
     idempotencyKey: text(255).min(1).optional(),
     waitSeconds,
   }),
   output: runView,
   target: (input) => input.skill,
-  async handle({ skill, input, dryRun, taskId, idempotencyKey }, context) {
+  async handle({ skill, input, dryRun, taskId, routeId, idempotencyKey }, context) {
     const { tx, authorize, person } = context;
     const requestDigest = idempotencyKey && digestOf({ skill, input, dryRun, taskId });
     const earlier = idempotencyKey && (await findByKey(tx, person.id, idempotencyKey));
     if (!earlier) {
       const resolved = await resolveRun({ skill, input, taskId }, context);
-      return requestRun(tx, person, { ...resolved, dryRun, idempotencyKey, requestDigest });
+      if (routeId && !(await tx.route.count({ where: { id: routeId, requesterId: person.id } })))
+        throw invalidInput([{ field: "routeId", message: "is not a route of yours" }]);
+      return requestRun(tx, person, { ...resolved, dryRun, routeId, idempotencyKey, requestDigest });
     }
     const run = await authorize(unsafeGetRun(tx, earlier.id));
     if (earlier.requestDigest !== requestDigest) {

@@ -6,6 +6,7 @@ import { fetchSnapshot } from "@/lib/bundle/git/repository";
 import { findSkills, rootOf, type SkillSource } from "@/lib/bundle/upload/find-skills";
 import { defineBatch } from "@/lib/kernel/operation";
 import { authorizeScope } from "@/lib/kernel/scope";
+import { withNeighbours } from "@/lib/registry/neighbours";
 import { publishAll, uploadOptions, uploadResults } from "@/lib/registry/publish-all";
 
 import { serverAccess } from "./server-access";
@@ -34,13 +35,16 @@ export const importRepository = defineBatch({
         ...authorshipOf(rootOf(source)),
       });
       return {
-        items: await publishAll(await findSkills(files, name), {
+        items: await withNeighbours(
+          await publishAll(await findSkills(files, name), {
+            actor,
+            namespace,
+            name,
+            optionsFor,
+            report,
+          }),
           actor,
-          namespace,
-          name,
-          optionsFor,
-          report,
-        }),
+        ),
       };
     });
   },

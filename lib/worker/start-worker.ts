@@ -8,10 +8,13 @@ import { newId } from "@/lib/base/ids";
 import { log, logFault } from "@/lib/base/log";
 import { readSettings } from "@/lib/base/settings";
 import { database } from "@/lib/infra/database";
+import { ModelError } from "@/lib/infra/model";
 import type { Jobs } from "@/lib/infra/queue";
 import { queueLogger } from "@/lib/infra/queue-logger";
 import { announceWorker, retireWorker } from "@/lib/infra/workers";
 import { flagCanaries } from "@/lib/insights/flag-canaries";
+import { embedNewSkills } from "@/lib/routing/embeddings";
+import { goldenRounds } from "@/lib/routing/golden-round";
 import { executeRun } from "@/lib/runs/execute-run";
 import { expireApprovals } from "@/lib/runs/expire-approvals";
 import { recoverRuns } from "@/lib/runs/recover-runs";
@@ -20,6 +23,7 @@ import { examineMachine } from "@/lib/sandbox/examine-machine";
 import { syncDueSources } from "@/lib/sources/sync-sources";
 
 const UPKEEP_MS = 2000;
+const MODEL_PAUSE_MS = 30_000;
 const DRAIN_MS = 5000;
 
 /** Takes runs from the queue until the function that it returns is called. */
@@ -57,10 +61,18 @@ export async function startWorker(databaseUrl: string, dataFolder: string): Prom
       for (const chore of chores) await chore().catch((error: unknown) => logFault(error));
     } while (await sleep(UPKEEP_MS, true, { signal: stopping.signal }).catch(() => false));
   };
-  // A sync or a version's tests can take minutes, so each has a loop of its own.
+  // A model that is down is not asked again every two seconds.
+  const pausingForModel = (chore: () => Promise<void>) => () =>
+    chore().catch(async (error: unknown) => {
+      if (!(error instanceof ModelError)) throw error;
+      if (!stopping.signal.aborted) log.warn(error.message);
+      await sleep(MODEL_PAUSE_MS, null, { signal: stopping.signal }).catch(() => {});
+    });
+  // A sync, the golden cases or a version's tests can take minutes, so each has a loop of its own.
   const upkeep = Promise.all([
     repeat(() => announceWorker(database(), id, machine), expireApprovals, recoverRuns, flagCanaries),
     repeat(() => syncDueSources(stopping.signal)),
+    repeat(...[() => embedNewSkills(stopping.signal), goldenRounds(stopping.signal)].map(pausingForModel)),
     ...(machine.sandbox.javascript ? [] : [repeat(() => testDueVersions(stopping.signal))]),
   ]);
 

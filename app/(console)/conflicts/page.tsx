@@ -1,23 +1,35 @@
+import Link from "next/link";
+
 import { ConflictCard } from "@/components/conflict/conflict-card";
+import { HeatMap } from "@/components/conflict/heat-map";
 import { namespaceFilter } from "@/components/skill/namespace-filter";
 import { Filters } from "@/components/ui/filters";
 import { Empty, Page } from "@/components/ui/layout";
+import { LiveRefresh } from "@/components/ui/live-refresh";
 import { Pager } from "@/components/ui/pager";
-import { DEFAULT_MIN_SCORE, listConflicts } from "@/lib/insights/list-conflicts";
+import { plural } from "@/lib/base/wording";
+import { can } from "@/lib/kernel/access";
+import { DEFAULT_MIN_SCORE, listConflicts } from "@/lib/routing/list-conflicts";
 import { currentPerson, load } from "@/lib/web/load";
-import { oneOf, readQuery, type SearchParams } from "@/lib/web/search-params";
+import { oneOf, readQuery, type SearchParams, withQuery } from "@/lib/web/search-params";
+
+import { Dismiss, SettleSide } from "./settle";
 
 export const metadata = { title: "Conflicts" };
+
+const MAX_CLUSTERS = 2;
 
 export default async function ConflictsPage({ searchParams }: { searchParams: SearchParams }) {
   const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
   const { namespace, cursor } = query;
-  const minScore = oneOf(["0.6", "0"], query.minScore);
-  const conflicts = await load(listConflicts, { namespace, minScore, cursor, limit: 20 });
+  const minScore = oneOf(["0.8", "0"], query.minScore);
+  const dismissed = query.show === "dismissed";
+  const conflicts = await load(listConflicts, { namespace, minScore, dismissed, cursor, limit: 20 });
+  const mayChange = (skill: string) => can(person, "skills.publish", skill.split("/")[0]!);
   return (
     <Page
       title="Conflicts"
-      lead="Live skills that read so alike that an agent may pick the wrong one, worst first. Shared wording is marked: reword one of the pair, or yank it."
+      lead="Live skills that read so alike that an agent may pick the wrong one, worst first. Shared wording is marked."
     >
       <Filters
         filters={[
@@ -28,21 +40,66 @@ export default async function ConflictsPage({ searchParams }: { searchParams: Se
             label: "Likeness",
             all: `At least ${DEFAULT_MIN_SCORE * 100}% alike`,
             choices: [
-              ["0.6", "At least 60% alike"],
+              ["0.8", "At least 80% alike"],
               ["0", "Weak pairs too"],
             ],
           },
+          {
+            type: "select",
+            name: "show",
+            label: "Standing",
+            all: "Open",
+            choices: [["dismissed", "Dismissed"]],
+          },
         ]}
       />
-      {conflicts.items.length === 0 && (
-        <Empty title="No conflicts">
-          No two live skills are that alike. Choose weak pairs to see the nearest ones.
+      {conflicts.computing && (
+        <>
+          <Empty title="The report is being worked out">
+            The catalog has changed. This page shows the report as soon as it is ready.
+          </Empty>
+          <LiveRefresh seconds={2} />
+        </>
+      )}
+      {conflicts.total === 0 && !conflicts.computing && (
+        <Empty title={dismissed ? "Nothing is dismissed" : "No conflicts"}>
+          {!dismissed && "No two live skills are that alike. Choose weak pairs to see the nearest ones."}
         </Empty>
       )}
+      {conflicts.clusters.length > 0 && (
+        <details open className="space-y-2.5">
+          <summary className="w-fit font-semibold">{plural(conflicts.clusters.length, "cluster")}</summary>
+          <div className="flex flex-wrap items-start gap-4">
+            {conflicts.clusters.slice(0, query.clusters ? undefined : MAX_CLUSTERS).map((cluster) => (
+              <HeatMap key={cluster.skills[0]} cluster={cluster} />
+            ))}
+          </div>
+          {conflicts.clusters.length > MAX_CLUSTERS && !query.clusters && (
+            <Link className="text-xs link" href={withQuery("/conflicts", { ...query, clusters: "all" })}>
+              Show them all
+            </Link>
+          )}
+        </details>
+      )}
       <ol className="space-y-4">
-        {conflicts.items.map((conflict) => (
-          <ConflictCard key={conflict.skills.join()} conflict={conflict} />
-        ))}
+        {conflicts.items.map((conflict) => {
+          const [skill, other] = mayChange(conflict.skills[0])
+            ? conflict.skills
+            : ([conflict.skills[1], conflict.skills[0]] as const);
+          return (
+            <ConflictCard
+              key={conflict.skills.join()}
+              conflict={conflict}
+              action={mayChange(skill) && <Dismiss skill={skill} other={other} isDismissed={dismissed} />}
+              sideActions={conflict.sides.map(
+                (side, at) =>
+                  mayChange(side.skill) && (
+                    <SettleSide key={side.skill} side={side} other={conflict.skills[1 - at]!} />
+                  ),
+              )}
+            />
+          );
+        })}
       </ol>
       <Pager path="/conflicts" query={query} nextCursor={conflicts.nextCursor} />
     </Page>

@@ -119,6 +119,7 @@ const FAULTS: [keyof typeof RULES, Files][] = [
     withParameters("count: { type: integer, description: How many, default: abc }"),
   ],
   ["version-missing", edited("SKILL.md", /^ +version.*\n/m, "")],
+  ["golden-unreadable", { "evals/a.json": '[{"should_trigger": true}]' }],
   ["cannot-run", { "requirements.txt": "-e git+https://example.com/a.git" }],
   [
     "needs-socket",

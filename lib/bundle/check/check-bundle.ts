@@ -1,6 +1,7 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 
 import { groupBy } from "@/lib/base/groups";
+import { readGoldenCases } from "@/lib/bundle/golden-cases";
 import type { Bundle } from "@/lib/bundle/read-bundle";
 
 import { checkCapabilities } from "./capabilities";
@@ -32,6 +33,11 @@ export async function checkBundle(bundle: Bundle): Promise<Observation[]> {
     checkDependencies(texts),
     checkCapabilities(texts, bundle.manifest.grants.capabilities),
     checkSockets(texts),
+    readGoldenCases(bundle.files).problems.map((problem) => ({
+      ...problem,
+      rule: "golden-unreadable" as const,
+      line: null,
+    })),
     flaw
       ? [{ rule: "cannot-run" as const, file: placeOf(bundle, "executor").file, line: null, message: flaw }]
       : [],

@@ -66,6 +66,11 @@ export const RULES = {
     "It can't be run on a server as it is",
     "Change what the message names. Until then it is cataloged, and unavailable to run.",
   ),
+  "golden-unreadable": rule(
+    "warning",
+    "Golden cases were not read",
+    "Write them as a JSON list of {query, should_trigger}.",
+  ),
   "undeclared-dependency": rule(
     "warning",
     "An import has no declared dependency",

@@ -17,6 +17,12 @@ CREATE TYPE "VersionState" AS ENUM ('in_review', 'rejected', 'ready', 'yanked');
 CREATE TYPE "SourceKind" AS ENUM ('git', 'folder');
 
 -- CreateEnum
+CREATE TYPE "RouteOutcome" AS ENUM ('match', 'ambiguous', 'none');
+
+-- CreateEnum
+CREATE TYPE "KeptKind" AS ENUM ('example', 'should', 'should_not');
+
+-- CreateEnum
 CREATE TYPE "RunStatus" AS ENUM ('waiting_approval', 'queued', 'running', 'succeeded', 'degraded', 'failed', 'timed_out', 'lost', 'rejected', 'expired', 'cancelled');
 
 -- CreateEnum
@@ -145,7 +151,8 @@ CREATE TABLE "skills" (
     "source_path" TEXT,
     "gone_upstream" BOOLEAN NOT NULL DEFAULT false,
     "renamed_to" TEXT,
-    "search_terms" tsvector,
+    "worded_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "changed_in" BIGINT NOT NULL DEFAULT 0,
     "runner_emails" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "runner_roles" "Role"[] DEFAULT ARRAY[]::"Role"[],
     "treat_as_high_risk" BOOLEAN NOT NULL DEFAULT false,
@@ -171,6 +178,7 @@ CREATE TABLE "versions" (
     "risk" "Risk" NOT NULL,
     "findings" TEXT NOT NULL,
     "changelog" TEXT,
+    "golden_cases" TEXT NOT NULL,
     "depends_on" TEXT[],
     "commit" TEXT,
     "author_emails" TEXT[],
@@ -273,6 +281,69 @@ CREATE TABLE "blobs" (
 );
 
 -- CreateTable
+CREATE TABLE "routes" (
+    "id" TEXT NOT NULL,
+    "number" BIGSERIAL NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "requester_id" TEXT NOT NULL,
+    "request" TEXT NOT NULL,
+    "namespace" TEXT,
+    "outcome" "RouteOutcome" NOT NULL,
+    "decided_by" TEXT NOT NULL,
+    "candidates" TEXT[],
+    "scores" DOUBLE PRECISION[],
+    "chosen" TEXT[],
+
+    CONSTRAINT "routes_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "kept_requests" (
+    "id" SERIAL NOT NULL,
+    "skill_id" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+    "kind" "KeptKind" NOT NULL,
+    "model_written" BOOLEAN NOT NULL,
+
+    CONSTRAINT "kept_requests_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "golden_outcomes" (
+    "skill_id" TEXT NOT NULL,
+    "outcome" TEXT NOT NULL,
+
+    CONSTRAINT "golden_outcomes_pkey" PRIMARY KEY ("skill_id")
+);
+
+-- CreateTable
+CREATE TABLE "golden_tallies" (
+    "skill_id" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "passed" INTEGER NOT NULL,
+    "total" INTEGER NOT NULL,
+
+    CONSTRAINT "golden_tallies_pkey" PRIMARY KEY ("skill_id","at")
+);
+
+-- CreateTable
+CREATE TABLE "dismissals" (
+    "first_version_id" TEXT NOT NULL,
+    "second_version_id" TEXT NOT NULL,
+
+    CONSTRAINT "dismissals_pkey" PRIMARY KEY ("first_version_id","second_version_id")
+);
+
+-- CreateTable
+CREATE TABLE "embeddings" (
+    "model" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "vector" BYTEA NOT NULL,
+
+    CONSTRAINT "embeddings_pkey" PRIMARY KEY ("model","hash")
+);
+
+-- CreateTable
 CREATE TABLE "runs" (
     "id" TEXT NOT NULL,
     "number" BIGSERIAL NOT NULL,
@@ -285,6 +356,7 @@ CREATE TABLE "runs" (
     "previewing" BOOLEAN NOT NULL DEFAULT false,
     "pinned" BOOLEAN NOT NULL DEFAULT false,
     "task_id" TEXT,
+    "route_id" TEXT,
     "redirected_from" TEXT,
     "input" TEXT NOT NULL,
     "result" TEXT,
@@ -444,7 +516,7 @@ CREATE INDEX "skills_source_id_idx" ON "skills"("source_id");
 CREATE INDEX "skills_replacement_id_idx" ON "skills"("replacement_id");
 
 -- CreateIndex
-CREATE INDEX "skills_search_terms_idx" ON "skills" USING GIN ("search_terms");
+CREATE INDEX "skills_changed_in_idx" ON "skills"("changed_in");
 
 -- CreateIndex
 CREATE INDEX "versions_state_idx" ON "versions"("state");
@@ -457,6 +529,15 @@ CREATE INDEX "version_tests_due_at_idx" ON "version_tests"("due_at");
 
 -- CreateIndex
 CREATE INDEX "task_pins_version_id_idx" ON "task_pins"("version_id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "routes_number_key" ON "routes"("number");
+
+-- CreateIndex
+CREATE INDEX "routes_outcome_number_idx" ON "routes"("outcome", "number");
+
+-- CreateIndex
+CREATE INDEX "kept_requests_skill_id_idx" ON "kept_requests"("skill_id");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "runs_number_key" ON "runs"("number");
@@ -475,6 +556,9 @@ CREATE INDEX "runs_finished_at_idx" ON "runs"("finished_at");
 
 -- CreateIndex
 CREATE INDEX "runs_parent_id_idx" ON "runs"("parent_id");
+
+-- CreateIndex
+CREATE INDEX "runs_route_id_idx" ON "runs"("route_id");
 
 -- CreateIndex
 CREATE INDEX "runs_version_id_finished_at_idx" ON "runs"("version_id", "finished_at");
@@ -594,6 +678,9 @@ ALTER TABLE "version_files" ADD CONSTRAINT "version_files_version_id_fkey" FOREI
 ALTER TABLE "version_files" ADD CONSTRAINT "version_files_hash_fkey" FOREIGN KEY ("hash") REFERENCES "blobs"("hash") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
+ALTER TABLE "kept_requests" ADD CONSTRAINT "kept_requests_skill_id_fkey" FOREIGN KEY ("skill_id") REFERENCES "skills"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
 ALTER TABLE "runs" ADD CONSTRAINT "runs_skill_id_fkey" FOREIGN KEY ("skill_id") REFERENCES "skills"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
@@ -604,6 +691,9 @@ ALTER TABLE "runs" ADD CONSTRAINT "runs_requester_id_fkey" FOREIGN KEY ("request
 
 -- AddForeignKey
 ALTER TABLE "runs" ADD CONSTRAINT "runs_token_id_fkey" FOREIGN KEY ("token_id") REFERENCES "api_tokens"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "runs" ADD CONSTRAINT "runs_route_id_fkey" FOREIGN KEY ("route_id") REFERENCES "routes"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "run_files" ADD CONSTRAINT "run_files_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
@@ -642,7 +732,7 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_events
 
 CREATE TRIGGER immutable BEFORE DELETE OR UPDATE OF
   id, skill_id, number, digest, name, description, tags, triggers, instructions, manifest, risk, bundled,
-  findings, changelog, depends_on, commit, author_emails, publisher_id, published_at
+  findings, changelog, golden_cases, depends_on, commit, author_emails, publisher_id, published_at
   ON versions EXECUTE FUNCTION refuse_change('A published version never changes');
 
 CREATE TRIGGER immutable BEFORE UPDATE OR DELETE ON version_files
@@ -664,3 +754,14 @@ END $$;
 CREATE TRIGGER signal_change AFTER UPDATE OF status ON runs FOR EACH ROW
   WHEN (NEW.status NOT IN ('queued', 'running'))
   EXECUTE FUNCTION signal_run_change();
+
+CREATE FUNCTION stamp_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  NEW.changed_in = pg_current_xact_id()::text::bigint;
+  RETURN NEW;
+END $$;
+
+CREATE TRIGGER stamp_change BEFORE INSERT OR UPDATE ON skills FOR EACH ROW
+  EXECUTE FUNCTION stamp_change();
+
+CREATE INDEX versions_with_golden_cases ON versions (id) WHERE golden_cases <> '[]';

@@ -34,6 +34,7 @@ import { currentPerson, load } from "@/lib/web/load";
 import { type Query, withQuery } from "@/lib/web/search-params";
 
 import { FindingsTab } from "./findings-tab";
+import { RoutingTab } from "./routing-tab";
 import { VersionsTab } from "./versions-tab";
 
 export const TABS = [
@@ -42,6 +43,7 @@ export const TABS = [
   "files",
   "findings",
   "tests",
+  "routing",
   "versions",
   "runs",
   "usage",
@@ -106,6 +108,8 @@ export async function TabContent({
       return (
         <TestResults skill={`${skill.id}@${skill.version}`} tests={tests} request={requestTestsAction} />
       );
+    case "routing":
+      return <RoutingTab skill={skill} />;
     case "versions":
       return <VersionsTab skill={skill} query={query} />;
     case "manage": {

@@ -50,6 +50,7 @@ export default async function RunFormPage(props: SkillPageProps) {
       ) : (
         <RunForm
           skill={reference}
+          routeId={query.route}
           inputSchema={inputSchema}
           initialInput={initialInput}
           approvalNotice={approvalNotice}

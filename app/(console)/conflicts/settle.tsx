@@ -1,0 +1,59 @@
+import {
+  deprecateSkillAction,
+  dismissConflictAction,
+  setDescriptionAction,
+  tryWordingAction,
+} from "@/app/actions";
+import { NotForDialog } from "@/components/conflict/not-for-dialog";
+import { DeprecateDialog } from "@/components/release/deprecate-dialog";
+import { ActionButton } from "@/components/ui/action-button";
+import type { ConflictView } from "@/lib/routing/list-conflicts";
+
+/** The ways in which one of a pair can give way to the other. */
+export function SettleSide({
+  side: { skill, version, description },
+  other,
+}: {
+  side: ConflictView["sides"][number];
+  other: string;
+}) {
+  return (
+    <div className="flex flex-wrap gap-2 pt-1">
+      <NotForDialog
+        {...{ skill, version, other }}
+        description={description.map(({ text }) => text).join("")}
+        tryIt={tryWordingAction}
+        redescribe={setDescriptionAction}
+      />
+      <DeprecateDialog
+        small
+        skill={skill}
+        trigger="Deprecate into the other"
+        replacement={{ skill: other }}
+        parameters={[]}
+        deprecate={deprecateSkillAction}
+      />
+    </div>
+  );
+}
+
+export function Dismiss({
+  skill,
+  other,
+  isDismissed,
+}: {
+  skill: string;
+  other: string;
+  isDismissed: boolean;
+}) {
+  return (
+    <ActionButton
+      small
+      variant="quiet"
+      action={dismissConflictAction}
+      input={{ skill, other, dismissed: !isDismissed }}
+    >
+      {isDismissed ? "Bring it back" : "Dismiss until either changes"}
+    </ActionButton>
+  );
+}

@@ -1,0 +1,82 @@
+import Link from "next/link";
+
+import { RoutingPage } from "@/app/(console)/routing/routing-page";
+import { FlagNotices } from "@/components/routing/flag-notices";
+import { HitRateChart } from "@/components/routing/hit-rate-chart";
+import { namespaceFilter } from "@/components/skill/namespace-filter";
+import { Filters } from "@/components/ui/filters";
+import { formatRate, revealHidden } from "@/components/ui/format";
+import { Empty, Section } from "@/components/ui/layout";
+import { LiveRefresh } from "@/components/ui/live-refresh";
+import { Table } from "@/components/ui/table";
+import { plural } from "@/lib/base/wording";
+import { getGoldenReport } from "@/lib/routing/get-golden-report";
+import { currentPerson, load } from "@/lib/web/load";
+import { readQuery, type SearchParams } from "@/lib/web/search-params";
+
+export const metadata = { title: "Golden cases" };
+
+const MAX_QUERIES = 3;
+
+export default async function GoldenPage({ searchParams }: { searchParams: SearchParams }) {
+  const [person, { namespace }] = await Promise.all([currentPerson(), readQuery(searchParams)]);
+  const { passed, total, history, confusions, flags } = await load(getGoldenReport, { namespace });
+  return (
+    <RoutingPage
+      current="/routing/golden"
+      lead="Requests that should or should not reach a skill. They are routed again over the whole catalog a few seconds after it changes."
+    >
+      <Filters filters={[namespaceFilter(person)]} />
+      <FlagNotices flags={flags} />
+      {total === 0 ? (
+        <Empty title="There are no golden cases">
+          Keep one from the playground, or put a list of query and should_trigger in a skill's
+          evals/golden.json.
+        </Empty>
+      ) : (
+        <Section
+          title={`${passed.toLocaleString("en")} of ${plural(total, "case")} pass`}
+          aside={`A hit rate of ${formatRate(passed / total)}`}
+        >
+          <HitRateChart history={history} />
+        </Section>
+      )}
+      {confusions.length > 0 && (
+        <Section title="Where the others go">
+          <Table
+            rows={confusions}
+            rowKey={({ skill, reached }) => `${skill} ${reached}`}
+            columns={[
+              {
+                heading: "Cases of",
+                grows: true,
+                cell: ({ skill, queries }) => (
+                  <>
+                    <Link className="link" href={`/skills/${skill}?tab=routing`}>
+                      {skill}
+                    </Link>
+                    {queries.slice(0, MAX_QUERIES).map((query) => (
+                      <p key={query} className="line-clamp-2 text-xs text-muted">
+                        “{revealHidden(query)}”
+                      </p>
+                    ))}
+                  </>
+                ),
+              },
+              {
+                heading: "Reach",
+                cell: ({ skill, reached }) => (
+                  <span className="block w-28 wrap-anywhere whitespace-normal sm:w-64">
+                    {reached === skill ? "It, and should not" : (reached ?? "No skill")}
+                  </span>
+                ),
+              },
+              { heading: "Cases", numeric: true, cell: ({ queries, of }) => `${queries.length} of ${of}` },
+            ]}
+          />
+        </Section>
+      )}
+      <LiveRefresh seconds={3} />
+    </RoutingPage>
+  );
+}

@@ -1,0 +1,30 @@
+import { keepRequestAction, routeRequestAction } from "@/app/actions";
+import { Playground } from "@/components/routing/playground";
+import { namespacesWhere } from "@/lib/kernel/access";
+import { currentPerson } from "@/lib/web/load";
+import { readQuery, type SearchParams } from "@/lib/web/search-params";
+
+import { RoutingPage } from "./routing-page";
+
+export const metadata = { title: "Playground" };
+
+export default async function PlaygroundPage({ searchParams }: { searchParams: SearchParams }) {
+  const [person, { request = "" }] = await Promise.all([currentPerson(), readQuery(searchParams)]);
+  return (
+    <RoutingPage
+      current="/routing"
+      lead="Type a request as someone would put it to an agent, and see which skill it reaches and why. Nothing is run."
+    >
+      <Playground
+        initialRequest={request}
+        namespaces={{
+          all: namespacesWhere(person, "skills.read"),
+          run: namespacesWhere(person, "runs.start"),
+          publish: namespacesWhere(person, "skills.publish"),
+        }}
+        route={routeRequestAction}
+        keep={keepRequestAction}
+      />
+    </RoutingPage>
+  );
+}

@@ -1,0 +1,58 @@
+import { RoutingPage } from "@/app/(console)/routing/routing-page";
+import { keepRequestAction } from "@/app/actions";
+import { RouteRow } from "@/components/routing/route-row";
+import { Filters } from "@/components/ui/filters";
+import { choicesOf } from "@/components/ui/format";
+import { Empty, List } from "@/components/ui/layout";
+import { Pager } from "@/components/ui/pager";
+import { namespacesWhere } from "@/lib/kernel/access";
+import { OUTCOMES } from "@/lib/matching/outcome";
+import { listRoutes } from "@/lib/routing/list-routes";
+import { currentPerson, load } from "@/lib/web/load";
+import { oneOf, readQuery, type SearchParams } from "@/lib/web/search-params";
+
+export const metadata = { title: "Routed requests" };
+
+export default async function RequestsPage({ searchParams }: { searchParams: SearchParams }) {
+  const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
+  const { items, nextCursor } = await load(listRoutes, {
+    outcome: oneOf(OUTCOMES, query.outcome),
+    cursor: query.cursor,
+    limit: 25,
+  });
+  return (
+    <RoutingPage
+      current="/routing/requests"
+      lead="What was really asked. Keep a request as an example, and ones like it find that skill. Keep it as a golden case, and you are told if it ever stops."
+    >
+      <Filters
+        filters={[
+          {
+            type: "select",
+            name: "outcome",
+            label: "Outcome",
+            all: "Any outcome",
+            choices: choicesOf(OUTCOMES),
+          },
+        ]}
+      />
+      {items.length === 0 ? (
+        <Empty title="No requests that you can see">
+          Try one in the playground. Publishers also see others' requests for their namespaces' skills.
+        </Empty>
+      ) : (
+        <List>
+          {items.map((route) => (
+            <RouteRow
+              key={route.id}
+              route={route}
+              publishable={namespacesWhere(person, "skills.publish")}
+              keep={keepRequestAction}
+            />
+          ))}
+        </List>
+      )}
+      <Pager path="/routing/requests" query={query} nextCursor={nextCursor} />
+    </RoutingPage>
+  );
+}

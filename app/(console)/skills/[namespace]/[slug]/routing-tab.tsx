@@ -1,0 +1,118 @@
+import Link from "next/link";
+
+import {
+  checkDescriptionAction,
+  dropRequestAction,
+  keepRequestAction,
+  setDescriptionAction,
+  suggestWordingAction,
+} from "@/app/actions";
+import { AddRequestDialog } from "@/components/routing/add-request-dialog";
+import { FlagNotices } from "@/components/routing/flag-notices";
+import { ModelHelp } from "@/components/routing/model-help";
+import { ActionButton } from "@/components/ui/action-button";
+import { Badge } from "@/components/ui/badge";
+import { formatRate, revealHidden } from "@/components/ui/format";
+import { List, Section, WithAside } from "@/components/ui/layout";
+import { LiveRefresh } from "@/components/ui/live-refresh";
+import { can } from "@/lib/kernel/access";
+import type { SkillDetail } from "@/lib/registry/get-skill";
+import { getSkillRouting } from "@/lib/routing/get-skill-routing";
+import { currentPerson, load } from "@/lib/web/load";
+
+export async function RoutingTab({ skill: { id: skill, namespace } }: { skill: SkillDetail }) {
+  const [person, { examples, cases, neighbours, flags, isOffered, hasModel }] = await Promise.all([
+    currentPerson(),
+    load(getSkillRouting, { skill }),
+  ]);
+  const mayPublish = can(person, "skills.publish", namespace);
+  const adding = (isCase: boolean) =>
+    mayPublish && <AddRequestDialog skill={skill} isCase={isCase} keep={keepRequestAction} />;
+  const ending = ({ kept, modelWritten }: { kept: number | null; modelWritten: boolean }) => (
+    <>
+      {modelWritten && <Badge tone="accent">Model-written</Badge>}
+      {mayPublish && kept && (
+        <ActionButton small variant="quiet" action={dropRequestAction} input={{ skill, number: kept }}>
+          Remove
+        </ActionButton>
+      )}
+    </>
+  );
+  const aside = (
+    <Section title="Nearest neighbours">
+      {neighbours.length === 0 && <p className="text-muted">No other skill reads like it.</p>}
+      {neighbours.map((neighbour) => (
+        <p key={neighbour.skill} className="flex justify-between gap-3 wrap-anywhere">
+          <Link className="link" href={`/skills/${neighbour.skill}`}>
+            {neighbour.skill}
+          </Link>
+          <span className="whitespace-nowrap text-muted tabular-nums">{formatRate(neighbour.likeness)}</span>
+        </p>
+      ))}
+      {neighbours.length > 0 && (
+        <p className="text-xs text-muted">How well each fits this skill's own description, beside itself.</p>
+      )}
+    </Section>
+  );
+
+  return (
+    <WithAside aside={aside}>
+      <FlagNotices flags={flags} />
+      <Section title="Golden cases" aside={adding(true)}>
+        {cases.length === 0 ? (
+          <p className="text-muted">
+            It has none. They are requests that should or should not reach it, and tell its owner when that
+            changes.
+          </p>
+        ) : (
+          <List>
+            {cases.map(({ query, shouldTrigger, passed, reached, ...origin }) => (
+              <li key={query} className="flex items-center gap-3 px-3 py-2">
+                <div className="min-w-0 flex-1 wrap-anywhere">
+                  <p className="line-clamp-3">“{revealHidden(query)}”</p>
+                  <p className="text-xs text-muted">
+                    {shouldTrigger ? "Should reach it" : "Should not reach it"}
+                    {passed === false &&
+                      `, and reaches ${reached === skill ? "it" : (reached ?? "no skill")}`}
+                  </p>
+                </div>
+                {ending(origin)}
+                {passed === null ? (
+                  <Badge>{isOffered ? "About to run" : "Not live"}</Badge>
+                ) : (
+                  <Badge tone={passed ? "good" : "bad"}>{passed ? "Passes" : "Fails"}</Badge>
+                )}
+              </li>
+            ))}
+          </List>
+        )}
+      </Section>
+      <Section title="Example requests" aside={adding(false)}>
+        {examples.length === 0 ? (
+          <p className="text-muted">
+            It has none. Nothing helps routing more than a few in people's own words.
+          </p>
+        ) : (
+          <List>
+            {examples.map(({ text, ...origin }) => (
+              <li key={text} className="flex items-center gap-3 px-3 py-2">
+                <p className="line-clamp-3 min-w-0 flex-1 wrap-anywhere">“{revealHidden(text)}”</p>
+                {ending(origin)}
+              </li>
+            ))}
+          </List>
+        )}
+      </Section>
+      {mayPublish && hasModel && (
+        <ModelHelp
+          skill={skill}
+          check={checkDescriptionAction}
+          suggest={suggestWordingAction}
+          keep={keepRequestAction}
+          redescribe={setDescriptionAction}
+        />
+      )}
+      {cases.length > 0 && <LiveRefresh seconds={3} />}
+    </WithAside>
+  );
+}

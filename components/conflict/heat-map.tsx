@@ -1,0 +1,52 @@
+import Link from "next/link";
+
+import type { Cluster } from "@/lib/routing/clusters";
+
+/** Columns are numbered, since names would not fit above them. */
+export function HeatMap({ cluster: { skills, scores } }: { cluster: Cluster }) {
+  return (
+    <div className="relative overflow-x-auto rounded-lg border p-3">
+      <table className="border-separate border-spacing-0.5 text-xs tabular-nums">
+        <caption className="sr-only">How alike each pair of {skills.length} skills is, in percent</caption>
+        <thead>
+          <tr>
+            <td>
+              <span className="sr-only">Skill</span>
+            </td>
+            {skills.map((skill, column) => (
+              <th key={skill} scope="col" title={skill} className="font-normal text-muted">
+                {column + 1}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {skills.map((skill, row) => (
+            <tr key={skill}>
+              <th scope="row" className="max-w-40 truncate pr-2 text-left font-normal sm:max-w-64">
+                <span className="inline-block w-5 text-muted">{row + 1}</span>
+                <Link href={`/skills/${skill}`} prefetch={false} title={skill} className="hover:underline">
+                  {skill}
+                </Link>
+              </th>
+              {scores[row]!.map((score, column) => (
+                <td
+                  key={column}
+                  className="size-7 min-w-7 rounded-xs text-center"
+                  style={{
+                    background:
+                      row === column
+                        ? "var(--color-panel)"
+                        : `color-mix(in srgb, var(--color-warn) ${Math.round(score ** 2 * 42)}%, var(--color-page))`,
+                  }}
+                >
+                  {row !== column && Math.round(score * 100)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,79 @@
+"use client";
+
+import { useState } from "react";
+
+import { TrialSummary } from "@/components/routing/trial-summary";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { errorAt, FormProblem, TextField } from "@/components/ui/field";
+import { submitWith, useAction } from "@/components/ui/use-action";
+import type { setDescription } from "@/lib/routing/set-description";
+import type { Trial, tryWording } from "@/lib/routing/try-wording";
+import type { Action } from "@/lib/web/act";
+
+interface Props {
+  skill: string;
+  version: string;
+  description: string;
+  other: string;
+  tryIt: Action<typeof tryWording>;
+  redescribe: Action<typeof setDescription>;
+}
+
+export function NotForDialog(props: Props) {
+  return (
+    <Dialog
+      small
+      trigger="Add a “not for” line"
+      title={`What ${props.skill} is not for`}
+      description={`Name what belongs to ${props.other}, in the words that people ask in.`}
+    >
+      {() => <NotForForm {...props} />}
+    </Dialog>
+  );
+}
+
+function NotForForm({ skill, version, description: current, tryIt, redescribe }: Props) {
+  const [ruledOut, setRuledOut] = useState("");
+  const [trial, setTrial] = useState<Trial | null>(null);
+  const [published, setPublished] = useState<string | null>(null);
+  const trying = useAction(tryIt, setTrial);
+  const publishing = useAction(redescribe, (result) =>
+    setPublished(`Published as ${result.version}, which is ${result.status.replace("_", " ")}.`),
+  );
+  const what = ruledOut
+    .trim()
+    .replace(/^(not for|不适用于)\s*/i, "")
+    .replace(/[.。]$/, "");
+  const line = /\p{Script=Han}/u.test(what) ? `不适用于${what}。` : `Not for ${what}.`;
+  const description = `${current.replace(/(?<![.。!！?？])$/, ".")} ${line}`;
+  const problem = trying.problem ?? publishing.problem;
+  if (published) return <output className="text-good">{published}</output>;
+  return (
+    <form
+      noValidate
+      className="space-y-4"
+      onSubmit={submitWith(() =>
+        trial ? publishing.call({ skill, version, description }) : trying.call({ skill, description }),
+      )}
+    >
+      <TextField
+        label="Not for"
+        autoComplete="off"
+        value={ruledOut}
+        disabled={trying.pending}
+        error={errorAt(problem, "description")}
+        hint={what ? description : "Such as: converting PDF to Word"}
+        onChange={(event) => {
+          setRuledOut(event.target.value);
+          setTrial(null);
+        }}
+      />
+      {trial && <TrialSummary trial={trial} />}
+      <FormProblem problem={problem} fields={["description"]} />
+      <Button type="submit" variant="primary" disabled={!what} pending={trying.pending || publishing.pending}>
+        {trial ? "Publish a version with it" : "Show its effect"}
+      </Button>
+    </form>
+  );
+}

@@ -1,0 +1,56 @@
+"use client";
+
+import { Field, SelectField } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
+import type { keepRequest } from "@/lib/routing/keep-request";
+import type { Action } from "@/lib/web/act";
+
+export function AddRequestDialog({
+  skill,
+  isCase,
+  keep,
+}: {
+  skill: string;
+  isCase: boolean;
+  keep: Action<typeof keepRequest>;
+}) {
+  const title = isCase ? "Add a golden case" : "Add an example";
+  return (
+    <FormDialog
+      trigger={title}
+      title={title}
+      look={{ small: true }}
+      description={
+        isCase
+          ? "It tests routing, and so is never used for it."
+          : "Requests like it will find this skill, at once and in every later version."
+      }
+      action={keep}
+      toInput={({ text, all }) => ({
+        skill,
+        text: text("text"),
+        kind: all<"should" | "should_not">("kind")[0] ?? ("example" as const),
+      })}
+      fields={["text"]}
+      submit="Add it"
+    >
+      {(errorOf) => (
+        <>
+          <Field label="Request" error={errorOf("text")}>
+            {(control) => <textarea {...control} name="text" rows={3} />}
+          </Field>
+          {isCase && (
+            <SelectField
+              label="It"
+              name="kind"
+              choices={[
+                ["should", "Should reach this skill"],
+                ["should_not", "Should not reach this skill"],
+              ]}
+            />
+          )}
+        </>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,30 @@
+import Link from "next/link";
+
+import { revealHidden } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import type { GoldenReport } from "@/lib/routing/get-golden-report";
+
+const [MAX_FLAGS, MAX_QUERIES] = [20, 3];
+
+export function FlagNotices({ flags }: Pick<GoldenReport, "flags">) {
+  return flags.slice(0, MAX_FLAGS).map(({ sentence, queries, skill }, index) => (
+    <Notice
+      key={index}
+      tone="warn"
+      title={
+        <Link className="underline underline-offset-3" href={`/skills/${skill}?tab=routing`}>
+          {sentence}
+        </Link>
+      }
+    >
+      {queries.length > 0 && (
+        <p>
+          {queries
+            .slice(0, MAX_QUERIES)
+            .map((query) => `“${revealHidden(query)}”`)
+            .join(" ")}
+        </p>
+      )}
+    </Notice>
+  ));
+}

@@ -1,0 +1,111 @@
+"use client";
+
+import { useState } from "react";
+
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { FormProblem } from "@/components/ui/field";
+import { revealHidden } from "@/components/ui/format";
+import { List, Section } from "@/components/ui/layout";
+import { useAction } from "@/components/ui/use-action";
+import type { checkDescription, CheckUp } from "@/lib/routing/check-description";
+import type { keepRequest } from "@/lib/routing/keep-request";
+import type { setDescription } from "@/lib/routing/set-description";
+import type { Suggestions, suggestWording } from "@/lib/routing/suggest-wording";
+import type { Action } from "@/lib/web/act";
+
+import { KeepButtons } from "./keep-buttons";
+import { TrialSummary } from "./trial-summary";
+
+interface Props {
+  skill: string;
+  check: Action<typeof checkDescription>;
+  suggest: Action<typeof suggestWording>;
+  keep: Action<typeof keepRequest>;
+  redescribe: Action<typeof setDescription>;
+}
+
+const MODEL_WRITTEN = <Badge tone="accent">Model-written</Badge>;
+
+export function ModelHelp({ skill, check, suggest, keep, redescribe }: Props) {
+  const [checkUp, setCheckUp] = useState<CheckUp | null>(null);
+  const [suggestions, setSuggestions] = useState<Suggestions | null>(null);
+  const [published, setPublished] = useState<string | null>(null);
+  const checking = useAction(check, setCheckUp);
+  const suggesting = useAction(suggest, (value) => {
+    setSuggestions(value);
+    setPublished(null);
+  });
+  const publishing = useAction(redescribe, ({ version, status }) =>
+    setPublished(`Published as ${version}, which is ${status.replace("_", " ")}.`),
+  );
+  return (
+    <Section title="Ask the model">
+      <div className="flex flex-wrap gap-2">
+        <Button pending={checking.pending} onClick={() => checking.call({ skill })}>
+          Check the description
+        </Button>
+        <Button pending={suggesting.pending} onClick={() => suggesting.call({ skill })}>
+          Suggest wording
+        </Button>
+      </div>
+      <FormProblem problem={checking.problem ?? suggesting.problem ?? publishing.problem} />
+      {checkUp && (
+        <List>
+          <li className="space-y-1 px-3 py-2.5 wrap-anywhere">
+            <p className="font-medium">
+              From the description alone, it would use the skill like this {MODEL_WRITTEN}
+            </p>
+            <p>{revealHidden(checkUp.when)}</p>
+            <p className="text-xs text-muted">
+              {checkUp.requests.map((request) => `“${revealHidden(request)}”`).join(" ")}
+            </p>
+          </li>
+          {checkUp.examples.map(({ text, isForeseen }) => (
+            <li key={text} className="flex items-start gap-3 px-3 py-2.5">
+              <p className="min-w-0 flex-1 wrap-anywhere">“{revealHidden(text)}”</p>
+              <Badge tone={isForeseen ? "good" : "warn"}>{isForeseen ? "Foreseen" : "Not foreseen"}</Badge>
+            </li>
+          ))}
+        </List>
+      )}
+      {suggestions && (
+        <List>
+          <li className="space-y-2 px-3 py-2.5 wrap-anywhere">
+            <p>
+              {revealHidden(suggestions.description.text)} {MODEL_WRITTEN}
+            </p>
+            <TrialSummary trial={suggestions.description.trial} />
+            {published ? (
+              <output className="text-xs text-good">{published}</output>
+            ) : (
+              <Button
+                small
+                pending={publishing.pending}
+                onClick={() =>
+                  publishing.call({
+                    skill,
+                    version: suggestions.version,
+                    description: suggestions.description.text,
+                    modelWritten: true,
+                  })
+                }
+              >
+                Publish with this description
+              </Button>
+            )}
+          </li>
+          {suggestions.examples.map(({ text, trial }) => (
+            <li key={text} className="space-y-2 px-3 py-2.5 wrap-anywhere">
+              <p>
+                “{revealHidden(text)}” {MODEL_WRITTEN}
+              </p>
+              <TrialSummary trial={trial} />
+              <KeepButtons modelWritten skill={skill} text={text} keep={keep} />
+            </li>
+          ))}
+        </List>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,13 @@
+import { Badge } from "@/components/ui/badge";
+import type { Outcome } from "@/lib/matching/outcome";
+
+const LOOKS = {
+  match: ["good", "Match"],
+  ambiguous: ["warn", "Ambiguous"],
+  none: ["neutral", "No skill"],
+} as const;
+
+export function OutcomeBadge({ outcome }: { outcome: Outcome }) {
+  const [tone, label] = LOOKS[outcome];
+  return <Badge tone={tone}>{label}</Badge>;
+}

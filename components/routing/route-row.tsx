@@ -1,0 +1,74 @@
+import Link from "next/link";
+
+import { statusLabel } from "@/components/run/status-badge";
+import { revealHidden } from "@/components/ui/format";
+import { LongText } from "@/components/ui/long-text";
+import { Time } from "@/components/ui/time";
+import type { keepRequest } from "@/lib/routing/keep-request";
+import type { RecordedRoute } from "@/lib/routing/list-routes";
+import type { Action } from "@/lib/web/act";
+
+import { KeepButtons } from "./keep-buttons";
+import { OutcomeBadge } from "./outcome-badge";
+
+const MAX_CANDIDATES = 3;
+
+export function RouteRow({
+  route,
+  publishable,
+  keep,
+}: {
+  route: RecordedRoute;
+  publishable: string[];
+  keep: Action<typeof keepRequest>;
+}) {
+  const { request, outcome, at, candidates, chosen, runs } = route;
+  // The skill that was run is the best sign of what was meant, even if it was no candidate.
+  const skills = [
+    ...new Set([
+      ...chosen,
+      ...candidates.slice(0, MAX_CANDIDATES).map(({ skill }) => skill),
+      ...runs.map(({ skill }) => skill),
+    ]),
+  ];
+  return (
+    <li className="space-y-2 px-3 py-2.5 wrap-anywhere">
+      <div className="flex items-start gap-3">
+        <div className="min-w-0 flex-1 font-medium">
+          <LongText text={revealHidden(request)} />
+        </div>
+        <span className="text-xs whitespace-nowrap text-muted">
+          <Time at={at} />
+        </span>
+        <OutcomeBadge outcome={outcome} />
+      </div>
+      {skills.map((skill) => {
+        const run = runs.findLast((each) => each.skill === skill);
+        const ran = run && `run: ${statusLabel(run.status).toLowerCase()}`;
+        return (
+          <div key={skill} className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs">
+            <span className="w-7 text-muted tabular-nums">
+              {candidates.find((each) => each.skill === skill)?.score.toFixed(2)}
+            </span>
+            <Link href={`/skills/${skill}`} prefetch={false} className="font-mono link">
+              {skill}
+            </Link>
+            <span className="flex-1 whitespace-nowrap text-muted">
+              {chosen.includes(skill) && "chosen "}
+              {run?.id ? (
+                <Link className="link" href={`/runs/${run.id}`}>
+                  {ran}
+                </Link>
+              ) : (
+                ran
+              )}
+            </span>
+            {publishable.includes(skill.split("/")[0]!) && (
+              <KeepButtons skill={skill} text={request} keep={keep} />
+            )}
+          </div>
+        );
+      })}
+    </li>
+  );
+}

@@ -1,0 +1,64 @@
+import { parse, type ParseError } from "jsonc-parser";
+import { z } from "zod";
+
+import { describeFields } from "@/lib/base/errors";
+import { LIMITS } from "@/lib/base/limits";
+import { lineAt, readText } from "@/lib/base/text";
+import { fieldErrors, plainMessages } from "@/lib/base/zod-errors";
+
+import { text } from "./field-types";
+import { toFlag } from "./parameters";
+
+/** A request that should, or should not, reach a skill. */
+export type GoldenCase = { query: string; shouldTrigger: boolean };
+
+const EVALS_FILE = /^evals\/.+\.json$/i;
+
+const cases = z
+  .array(
+    z.object({
+      query: text.pipe(z.string().min(1).max(LIMITS.requestLength)),
+      should_trigger: z.preprocess(
+        (value) => (typeof value === "string" ? toFlag(value) : value),
+        z.boolean(),
+      ),
+    }),
+  )
+  .max(LIMITS.goldenCases, `has more than ${LIMITS.goldenCases} cases, which is the limit`);
+
+/** From evals/. Other tools keep other kinds of eval there, so a file that never says should_trigger is passed over. */
+export function readGoldenCases(files: { path: string; bytes: Uint8Array }[]): {
+  cases: GoldenCase[];
+  problems: { file: string; message: string }[];
+} {
+  const found = new Map<string, GoldenCase>();
+  const problems = files.flatMap(({ path, bytes }) => {
+    if (!EVALS_FILE.test(path) || bytes.length > LIMITS.manifestBytes) return [];
+    const source = readText(bytes);
+    if (source === null)
+      return { file: path, message: "It is not UTF-8 text. Save it with the encoding UTF-8." };
+    if (!source.includes("should_trigger")) return [];
+    const errors: ParseError[] = [];
+    let json: unknown;
+    try {
+      json = parse(source, errors, { allowTrailingComma: true });
+    } catch {
+      return { file: path, message: "It nests too deep." };
+    }
+    if (errors[0])
+      return { file: path, message: `It is not valid JSON, on line ${lineAt(source, errors[0].offset)}.` };
+    // The list may stand in a field, beside the skill's name.
+    const parsed = cases.safeParse(
+      Array.isArray(json) ? json : Object.values(json ?? {}).find(Array.isArray),
+      { error: plainMessages },
+    );
+    if (!parsed.success)
+      return { file: path, message: `${describeFields(fieldErrors(parsed.error).slice(0, 3))}.` };
+    for (const { query, should_trigger } of parsed.data)
+      found.set(query, { query, shouldTrigger: should_trigger });
+    return found.size > LIMITS.goldenCases
+      ? { file: path, message: `Only a skill's first ${LIMITS.goldenCases} cases are kept.` }
+      : [];
+  });
+  return { cases: [...found.values()].slice(0, LIMITS.goldenCases), problems };
+}

@@ -1,0 +1,29 @@
+import type { RouteView } from "@/lib/routing/route-request";
+
+import { connect } from "./api";
+import { type OutputOptions, print } from "./output";
+
+export interface RouteOptions extends OutputOptions {
+  namespace?: string;
+  limit?: string;
+}
+
+export async function route(words: string[], { namespace, limit, ...output }: RouteOptions): Promise<void> {
+  const body = new Blob([JSON.stringify({ request: words.join(" "), namespace, limit })]);
+  const routed = await connect()<RouteView>("POST /route", { body });
+  const lines = [
+    routed.advice,
+    ...routed.notes,
+    ...routed.choices.flatMap((choice) =>
+      choice.arguments
+        ? `Arguments for ${choice.skill}: ${JSON.stringify(choice.arguments)} ${choice.argumentProblem ?? ""}`
+        : [],
+    ),
+    "",
+    ...routed.candidates.flatMap(({ skill, score, reasons }) => [
+      `${score.toFixed(2)}  ${skill}`,
+      ...reasons.map((reason) => `      ${reason}`),
+    ]),
+  ];
+  print(output, routed, lines.join("\n").trimEnd());
+}

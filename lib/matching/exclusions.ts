@@ -1,0 +1,27 @@
+// What a skill says that it is not for. Indexed like the rest, it would attract the very requests that it rules out.
+
+const CLAUSE = new RegExp(
+  [
+    String.raw`\b(?:not (?:for|intended|suitable|meant|to be used)|(?:do not|don['’]t|never|should not|must not) (?:use|trigger|invoke|apply|activate)|does(?: not|n['’]t) (?:cover|handle|apply))\b`,
+    "不适用|不適用|不适合|不適合|不用于|不用於|不要(?:用|使用|触发|觸發|调用|調用)|不负责|不負責|不处理|不處理",
+  ]
+    // To the end of its sentence, or to a part of it that says what the skill is for again.
+    .map(
+      (opening) =>
+        String.raw`(?:${opening})(?:(?![,;，；] ?(?:but |use (?:it |this )?(?:when|for)|适用|適用)).)*?(?:\.(?=\s|$)|[。!)）]|$|(?=[,;，；] ?(?:but |use (?:it |this )?(?:when|for)|适用|適用)))`,
+    )
+    // "To design the test, use measure-experiment."
+    .concat(String.raw`(?<=^|[.;] )(?:for|to|if) [^.;\n]{1,200}, (?:use|see|prefer) [\w\x60/]+-[^.;\n]*`)
+    .join("|"),
+  "gim",
+);
+const SECTION =
+  /^#{1,6} .{0,40}(?:when not to|do not use|don't use|not for|what to avoid|out of scope|不适用|不適用|何时不|不要使用|不要在).*\n(?:(?!#).*(?:\n|$))*/gim;
+
+export function splitDescription(description: string): { wanted: string; ruledOut: string } {
+  return { wanted: description.replace(CLAUSE, " "), ruledOut: description.match(CLAUSE)?.join("\n") ?? "" };
+}
+
+export function withoutExclusions(instructions: string): string {
+  return instructions.replace(SECTION, "");
+}

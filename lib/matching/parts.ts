@@ -1,0 +1,47 @@
+// A request that asks for several things, such as "summarize this, then email it".
+import { FLOOR } from "./outcome";
+
+const MAX_PARTS = 8;
+const IN_SEQUENCE =
+  /[,，;；.。]?\s*(?:\b(?:and )?(?:then|after that|afterwards|finally)\b,?|然[后後]|接[着著]|之[后後]再?|最[后後]|(?<=[,，;；])再)|(?:^|\s)(?:\d[.)、]|[-*])\s/i;
+const ALSO = /[,，;；]?\s*(?:\band(?: also)?\b|并且?|並且?)|[,，;；]/i;
+/** "And" also joins the halves of one thing, so there each part must be a strong match by itself. */
+const STRONG = 2 * FLOOR;
+/** A skill that fits every part this nearly as well as that part's best can do the whole. */
+const COVERS = 0.6;
+
+type Rank<Skill> = (request: string) => { skill: Skill; strength: number }[];
+
+/** A skill for each part, in order. None where it is one request. */
+export function findParts<Skill>(request: string, rank: Rank<Skill>): { request: string; skill: Skill }[] {
+  const split = (text: string, at: RegExp) =>
+    text
+      .split(at)
+      .map((part) => part.trim())
+      .filter(Boolean);
+  const tryParts = (texts: string[], least: number) => {
+    if (texts.length < 2 || texts.length > MAX_PARTS) return [];
+    const ranked = texts
+      .map((text) => ({ text, ranking: rank(text) }))
+      .filter(({ ranking }) => (ranking[0]?.strength ?? 0) >= least);
+    const coversAll = (skill: Skill) =>
+      ranked.every(({ ranking }) =>
+        ranking.some((each) => each.skill === skill && each.strength >= COVERS * ranking[0]!.strength),
+      );
+    if (ranked.length < texts.length || ranked[0]!.ranking.some(({ skill }) => coversAll(skill))) return [];
+    return ranked.map(({ text, ranking }) => ({ request: text, skill: ranking[0]!.skill }));
+  };
+  const steps = split(request, IN_SEQUENCE);
+  const finer = tryParts(
+    steps.flatMap((step) => split(step, ALSO)),
+    STRONG,
+  );
+  const parts = finer.length > 0 ? finer : tryParts(steps, FLOOR);
+  // Neighbours that need the same skill are one part.
+  return parts.reduce<typeof parts>((joined, part) => {
+    const last = joined.at(-1);
+    return last?.skill === part.skill
+      ? joined.with(-1, { ...part, request: `${last.request}, ${part.request}` })
+      : [...joined, part];
+  }, []);
+}

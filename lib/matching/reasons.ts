@@ -1,0 +1,38 @@
+import type { Field, SkillIndex } from "./skill-index";
+
+type Hit = ReturnType<SkillIndex["explain"]>[number];
+
+const PLACES: Record<Field, string> = {
+  name: "Its name has",
+  description: "Its description has",
+  examples: "Its example requests have",
+  instructions: "Its instructions have",
+  ruledOut: "It says that it is not for",
+};
+const MAX_HITS = 12;
+
+/** Why a skill matched, in the request's own words: a sentence for each place. */
+export function toReasons(request: string, hits: Hit[]): string[] {
+  const telling = hits
+    .slice(0, MAX_HITS)
+    .filter(({ share }) => Math.abs(share) >= 0.15 * Math.abs(hits[0]!.share) && share !== 0);
+  return Object.entries(PLACES).flatMap(([field, place]) => {
+    const here = telling.filter((hit) => hit.field === field).toSorted((a, b) => a.start - b.start);
+    // Overlapping Chinese pairs are one phrase.
+    const spans: Hit[] = [];
+    for (const hit of here) {
+      const last = spans.at(-1);
+      if (!last || hit.start >= last.end) spans.push({ ...hit });
+      else
+        Object.assign(last, {
+          end: Math.max(last.end, hit.end),
+          origin: hit.origin === "written" ? hit.origin : last.origin,
+        });
+    }
+    const words = spans.map(
+      ({ start, end, origin }) =>
+        `${{ written: "", translated: "the English for ", related: "a word like ", completed: "" }[origin]}“${request.slice(start, end)}”`,
+    );
+    return words.length > 0 ? `${place} ${words.join(", ")}.` : [];
+  });
+}

@@ -1,0 +1,201 @@
+// An inverted index of skills' wording, ranked by BM25F. It only grows: a scope says which entries count.
+import { splitDescription, withoutExclusions } from "./exclusions";
+import { countIn, HEAD, Postings } from "./postings";
+import type { QueryTerm } from "./query";
+import { isChinese, tokenize, wordsIn } from "./tokens";
+
+export interface Wording {
+  name: string;
+  description: string;
+  tags: string[];
+  examples: string[];
+  instructions: string;
+}
+
+export const FIELDS = ["name", "description", "examples", "instructions", "ruledOut"] as const;
+export type Field = (typeof FIELDS)[number];
+
+/** Past this, instructions are reference material, which says little of what a skill is for. */
+export const INDEXED_LENGTH = 16_000;
+const WEIGHTS = [2, 1, 1, 0.2];
+const [SATURATION, LENGTH_EFFECT] = [2, 0.75];
+/** What a word costs a skill that has it only in a "not for" clause: about what one in its description earns. */
+const RULED_OUT = -0.3;
+/** A translation says less where the skill is in Chinese itself. */
+const TRANSLATION_FOR_CHINESE = 0.5;
+/** Imagined, so that a word is not worthless in a catalog of two for being in both. */
+export const OTHER_SKILLS = 20;
+
+const MAX_CACHED_WORDS = 200_000;
+const NONE = new Postings();
+
+/** The entries that a reader has. No other sways a score, since rarity and lengths are worked out among these. */
+export interface Scope {
+  includes: Uint8Array;
+  size: number;
+  averageLengths: number[];
+}
+
+export class SkillIndex {
+  readonly postings = new Map<string, Postings>();
+  /** Skills share most of their words, and splitting and stemming them would be most of the cost of indexing. */
+  readonly #postingsByWord = new Map<string, Postings[]>();
+  /** One for each weighted field of each entry. */
+  readonly #lengths: number[] = [];
+  readonly #isInChinese: boolean[] = [];
+
+  get size(): number {
+    return this.#isInChinese.length;
+  }
+
+  /** Returns the entry's slot. */
+  add({ name, description, tags, examples, instructions }: Wording): number {
+    const { wanted, ruledOut } = splitDescription(description);
+    const body = withoutExclusions(instructions.slice(0, INDEXED_LENGTH));
+    const slot = this.size;
+    if (this.#postingsByWord.size > MAX_CACHED_WORDS) this.#postingsByWord.clear();
+    for (const [field, text] of [
+      name,
+      [wanted, ...tags].join("\n"),
+      examples.join("\n"),
+      body,
+      ruledOut,
+    ].entries()) {
+      let length = 0;
+      for (const word of wordsIn(text)) {
+        const terms = this.#postingsByWord.get(word) ?? this.#learn(word);
+        for (const postings of terms) postings.count(slot, field);
+        length += terms.length;
+      }
+      if (field < WEIGHTS.length) this.#lengths.push(length);
+    }
+    this.#isInChinese.push(4 * (wanted.match(/\p{Script=Han}/gu)?.length ?? 0) > wanted.length);
+    return slot;
+  }
+
+  #learn(slice: string): Postings[] {
+    // A copy, since a slice of a text would keep all of that text in memory.
+    const word = Buffer.from(slice).toString();
+    const terms = tokenize(word).map(
+      ({ term }) => this.postings.get(term) ?? this.postings.set(term, new Postings()).get(term)!,
+    );
+    this.#postingsByWord.set(word, terms);
+    return terms;
+  }
+
+  lengthOf(slot: number, field: number): number {
+    return this.#lengths[slot * WEIGHTS.length + field]!;
+  }
+
+  scopeOf(slots: number[]): Scope {
+    const includes = new Uint8Array(this.size);
+    for (const slot of slots) includes[slot] = 1;
+    const averageLengths = WEIGHTS.map((_, field) => {
+      const lengths = slots.map((slot) => this.lengthOf(slot, field)).filter(Boolean);
+      return lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
+    });
+    return { includes, size: slots.length, averageLengths };
+  }
+
+  /**
+   * How well each slot fits, in or out of the scope. It is measured against what the request has to offer, so that one
+   * threshold serves short and long requests and small and large catalogs.
+   */
+  score(query: QueryTerm[], scope: Scope): Float64Array {
+    const scores = new Float64Array(this.size);
+    let offered = 0;
+    for (const term of query) {
+      const postings = this.postings.get(term.term) ?? NONE;
+      const worth = term.weight * rarityOf(postings, scope);
+      // Chinese pairs overlap, so two make one word.
+      if (term.origin === "written") offered += isChinese(term.term) ? worth / 2 : worth;
+      const { data, end } = postings;
+      for (let at = 0; at < end; at += 2)
+        scores[data[at]!]! += worth * this.#fitOf(data[at]!, data[at + 1]!, term.origin, scope);
+    }
+    // Among few skills, a word is less likely to match by chance.
+    const scale = Math.sqrt(Math.max(offered, 1)) / (1 + (0.5 * OTHER_SKILLS) / (OTHER_SKILLS + scope.size));
+    for (let slot = 0; slot < scores.length; slot++) scores[slot]! /= scale;
+    return scores;
+  }
+
+  /** The terms that moved one entry's score, the weightiest first, each with the first field that has it. */
+  explain(query: QueryTerm[], scope: Scope, slot: number): (QueryTerm & { field: Field; share: number })[] {
+    const hits = query.flatMap((term) => {
+      const postings = this.postings.get(term.term) ?? NONE;
+      const counts = postings.countsOf(slot);
+      if (!counts) return [];
+      const share = term.weight * rarityOf(postings, scope) * this.#fitOf(slot, counts, term.origin, scope);
+      return {
+        ...term,
+        share,
+        field: share < 0 ? "ruledOut" : FIELDS.find((_, field) => countIn(counts, field))!,
+      };
+    });
+    return hits.toSorted((a, b) => Math.abs(b.share) - Math.abs(a.share));
+  }
+
+  has(term: string, { includes }: Scope): boolean {
+    const { data, end } = this.postings.get(term) ?? NONE;
+    for (let at = 0; at < end; at += 2) if (includes[data[at]!] && data[at + 1]! & HEAD) return true;
+    return false;
+  }
+
+  /** The terms that a half-typed word, or one Chinese character, could become. */
+  completions(typed: string): string[] {
+    const fits = isChinese(typed)
+      ? (term: string) => term.includes(typed)
+      : // "translati" is longer than its stem.
+        (term: string) =>
+          term.startsWith(typed) || (term.length >= Math.max(4, typed.length - 3) && typed.startsWith(term));
+    const found: string[] = [];
+    this.postings.forEach(({ isInHead }, term) => isInHead && fits(term) && found.push(term));
+    return found;
+  }
+
+  #fitOf(slot: number, counts: number, origin: QueryTerm["origin"], { averageLengths }: Scope): number {
+    if (!(counts & HEAD) && countIn(counts, WEIGHTS.length)) return origin === "related" ? 0 : RULED_OUT;
+    let frequency = 0;
+    for (let field = 0; field < WEIGHTS.length; field++) {
+      const count = countIn(counts, field);
+      if (count)
+        frequency +=
+          (WEIGHTS[field]! * count) /
+          (1 - LENGTH_EFFECT + (LENGTH_EFFECT * this.lengthOf(slot, field)) / averageLengths[field]!);
+    }
+    const fit = frequency / (SATURATION + frequency);
+    return origin === "translated" && this.#isInChinese[slot] ? fit * TRANSLATION_FOR_CHINESE : fit;
+  }
+}
+
+/** About 1 for a term that one skill has. Half of it goes by the head alone, since instructions mention everything. */
+function rarityOf({ data, end }: Postings, { includes, size }: Scope): number {
+  let anywhere = 0;
+  let inHead = 0;
+  for (let at = 0; at < end; at += 2) {
+    if (!includes[data[at]!]) continue;
+    anywhere++;
+    if (data[at + 1]! & HEAD) inHead++;
+  }
+  const inverse = (count: number) => Math.log(1 + (size + OTHER_SKILLS - count + 0.5) / (count + 0.5));
+  return (inverse(anywhere) + inverse(inHead)) / (2 * inverse(1));
+}
+
+/** The slots in the scope with the highest scores above zero, best first. */
+export function bestOf(
+  scores: Float64Array,
+  includes: Uint8Array,
+  limit: number,
+  among?: number[],
+): number[] {
+  const best: number[] = [];
+  let floor = 0;
+  for (let at = 0; at < (among ?? scores).length; at++) {
+    const slot = among ? among[at]! : at;
+    if (scores[slot]! <= floor || !includes[slot]) continue;
+    best.splice(best.findLastIndex((other) => scores[other]! >= scores[slot]!) + 1, 0, slot);
+    if (best.length > limit) best.pop();
+    if (best.length === limit) floor = scores[best.at(-1)!]!;
+  }
+  return best;
+}

@@ -1,0 +1,92 @@
+// Sparse unit vectors over numbered terms, as typed arrays, since a report compares millions of them.
+import { bestOf } from "./skill-index";
+
+const TERMS_A_SKILL = 50;
+/** A word that more skills have tells little, so only those that it weighs most in are met through it. */
+const SKILLS_A_TERM = 60;
+
+export interface Vector {
+  terms: Int32Array;
+  weights: Float32Array;
+}
+
+export type Weighted = { id: number; weight: number };
+
+export function heaviest(entries: Weighted[], limit = TERMS_A_SKILL): Weighted[] {
+  return entries.toSorted((a, b) => b.weight - a.weight || a.id - b.id).slice(0, limit);
+}
+
+export function toVector(entries: Weighted[]): Vector {
+  const kept = heaviest(entries);
+  const length = Math.hypot(...kept.map(({ weight }) => weight));
+  return {
+    terms: new Int32Array(kept.map(({ id }) => id)),
+    weights: new Float32Array(kept.map(({ weight }) => weight / length)),
+  };
+}
+
+/** One vector written out in full, to add others to or to compare them with. */
+export class Dense {
+  readonly #weights: Float32Array;
+  #terms: number[] = [];
+
+  constructor(termCount: number) {
+    this.#weights = new Float32Array(termCount);
+  }
+
+  set(vector: Vector): this {
+    for (const term of this.#terms) this.#weights[term] = 0;
+    this.#terms = [];
+    return this.add(vector, 1);
+  }
+
+  add({ terms, weights }: Vector, share: number): this {
+    for (let at = 0; at < terms.length; at++) {
+      if (this.#weights[terms[at]!] === 0) this.#terms.push(terms[at]!);
+      this.#weights[terms[at]!]! += share * weights[at]!;
+    }
+    return this;
+  }
+
+  dot({ terms, weights }: Vector): number {
+    let sum = 0;
+    for (let at = 0; at < terms.length; at++) sum += weights[at]! * this.#weights[terms[at]!]!;
+    return sum;
+  }
+
+  toVector(): Vector {
+    return toVector(this.#terms.map((id) => ({ id, weight: this.#weights[id]! })));
+  }
+}
+
+/** Finds a vector's nearest others, among those that share a term with it. */
+export class Neighbourhood {
+  readonly #holders: Weighted[][] = [];
+  readonly #scores: Float64Array;
+
+  constructor(private readonly includes: Uint8Array) {
+    this.#scores = new Float64Array(includes.length);
+  }
+
+  add(slot: number, { terms, weights }: Vector): void {
+    for (const [at, term] of terms.entries()) {
+      const holders = (this.#holders[term] ??= []);
+      if (holders.push({ id: slot, weight: weights[at]! }) > 2 * SKILLS_A_TERM)
+        this.#holders[term] = heaviest(holders, SKILLS_A_TERM);
+    }
+  }
+
+  nearest(slot: number, { terms, weights }: Vector, limit: number): number[] {
+    const [scores, met] = [this.#scores, [] as number[]];
+    for (let at = 0; at < terms.length; at++) {
+      for (const { id, weight } of this.#holders[terms[at]!]!) {
+        if (scores[id] === 0) met.push(id);
+        scores[id]! += weights[at]! * weight;
+      }
+    }
+    scores[slot] = 0;
+    const nearest = bestOf(scores, this.includes, limit, met);
+    for (const id of met) scores[id] = 0;
+    return nearest;
+  }
+}

@@ -1,0 +1,176 @@
+import { LRUCache } from "lru-cache";
+
+import { digestOf } from "@/lib/base/digest";
+import { pacer } from "@/lib/base/pacer";
+import type { GoldenCase } from "@/lib/bundle/golden-cases";
+// Each process's own index of the catalog. It asks Postgres what has changed before every use, and so is never behind.
+import { isRunnable } from "@/lib/bundle/manifest";
+import type { Risk } from "@/lib/bundle/risk";
+import { database, databasePool } from "@/lib/infra/database";
+import { INDEXED_LENGTH, type Scope, SkillIndex, type Wording } from "@/lib/matching/skill-index";
+
+import { manifestOf } from "./versions";
+
+const BATCH = 200;
+/** The index keeps what is outdated. Past this much more of that than of the rest, it is built afresh. */
+const MAX_OUTDATED = 2000;
+
+/** A skill as its current version and its kept requests describe it. */
+export interface Entry extends Omit<Wording, "instructions"> {
+  id: string;
+  namespace: string;
+  ownerId: string | null;
+  versionId: string;
+  version: string;
+  risk: Risk;
+  dependsOn: string[];
+  cases: GoldenCase[];
+  wordedAt: Date;
+  /** Live, and neither deprecated nor archived. */
+  isOffered: boolean;
+  /** It is more than instructions. */
+  runnable: boolean;
+  slot: number;
+  /** The transaction that last changed it, and a digest of what was indexed. */
+  stamp: string;
+  indexed: string;
+}
+
+/** Some of the skills at one moment. No other sways how they rank. */
+export interface View {
+  index: SkillIndex;
+  scope: Scope;
+  entries: Map<number, Entry>;
+}
+
+type Row = Omit<Entry, "examples" | "cases" | "slot" | "indexed" | "runnable"> & {
+  manifest: string;
+  instructions: string;
+  triggers: string[];
+  goldenCases: string;
+  kept: { text: string; kind: string }[];
+};
+
+export class Catalog {
+  index = new SkillIndex();
+  entries = new Map<string, Entry>();
+  readonly #views = new LRUCache<string, View>({ max: 20 });
+  /** Every transaction before this one has been seen. */
+  #mark = "0";
+  #running: Promise<unknown> = Promise.resolve();
+  #next: Promise<void> | undefined;
+
+  /** The skills that can be routed to in these namespaces or, given null, in all. */
+  offered(namespaces: string[] | null): View {
+    return this.#view("offered", namespaces, (entry) => entry.isOffered);
+  }
+
+  /** Whatever their standing. */
+  listed(namespaces: string[]): View {
+    return this.#view("listed", namespaces, () => true);
+  }
+
+  /** Callers share a catch-up, but never one that began before they asked. */
+  catchUp(): Promise<void> {
+    this.#next ??= this.#running.then(() => {
+      this.#next = undefined;
+      return this.#load();
+    });
+    this.#running = this.#next.catch(() => {});
+    return this.#next;
+  }
+
+  #view(kind: string, namespaces: string[] | null, includes: (entry: Entry) => boolean): View {
+    const key = JSON.stringify([kind, namespaces]);
+    const known = this.#views.get(key);
+    if (known) return known;
+    const wanted = namespaces && new Set(namespaces);
+    const entries = [...this.entries.values()].filter(
+      (entry) => includes(entry) && (wanted?.has(entry.namespace) ?? true),
+    );
+    const view = {
+      index: this.index,
+      scope: this.index.scopeOf(entries.map(({ slot }) => slot)),
+      entries: new Map(entries.map((entry) => [entry.slot, entry])),
+    };
+    this.#views.set(key, view);
+    return view;
+  }
+
+  async #load(): Promise<void> {
+    const isAfresh = this.index.size > 2 * this.entries.size + MAX_OUTDATED;
+    // Transactions don't commit in the order of their ids, so the mark is the oldest one that is still open.
+    const [{ mark, changed }] = await database().$queryRaw<
+      [{ mark: string; changed: [string, string][] | null }]
+    >`
+      SELECT pg_snapshot_xmin(pg_current_snapshot())::text AS mark,
+        (SELECT json_agg(json_build_array(id, changed_in::text)) FROM skills WHERE changed_in >= ${isAfresh ? "0" : this.#mark}::bigint) AS changed`;
+    const ids = (changed ?? [])
+      .filter(([id, stamp]) => isAfresh || this.entries.get(id)?.stamp !== stamp)
+      .map(([id]) => id);
+    if (ids.length > 0) {
+      const [index, entries] = isAfresh
+        ? [new SkillIndex(), new Map<string, Entry>()]
+        : [this.index, new Map(this.entries)];
+      const breathe = pacer();
+      for (let start = 0; start < ids.length; start += BATCH) {
+        for (const row of await readRows(ids.slice(start, start + BATCH))) {
+          entries.set(row.id, toEntry(row, index, entries.get(row.id)));
+          await breathe();
+        }
+      }
+      Object.assign(this, { index, entries });
+      this.#views.clear();
+    }
+    this.#mark = mark;
+  }
+}
+
+function readRows(ids: string[]): Promise<Row[]> {
+  return database().$queryRaw`
+    SELECT s.id, s.namespace, s.owner_id AS "ownerId", s.tags, s.worded_at AS "wordedAt", s.changed_in::text AS stamp,
+      s.is_live AND s.archived_at IS NULL AND s.replacement_id IS NULL AS "isOffered",
+      CASE WHEN s.treat_as_high_risk THEN 'high' ELSE v.risk::text END AS risk,
+      v.id AS "versionId", v.number AS version, v.name, v.description, v.triggers, v.manifest, v.depends_on AS "dependsOn",
+      v.golden_cases AS "goldenCases", left(v.instructions, ${INDEXED_LENGTH}) AS instructions,
+      (SELECT coalesce(json_agg(k ORDER BY k.id), '[]') FROM kept_requests k WHERE k.skill_id = s.id) AS kept
+    FROM skills s JOIN versions v ON v.id = s.current_version_id WHERE s.id = ANY(${ids})`;
+}
+
+function toEntry(
+  { instructions, manifest, triggers, goldenCases, kept, ...row }: Row,
+  index: SkillIndex,
+  before?: Entry,
+): Entry {
+  const keptCases = kept
+    .filter(({ kind }) => kind !== "example")
+    .map(({ text, kind }) => ({ query: text, shouldTrigger: kind === "should" }));
+  const cases = new Map(
+    [...(JSON.parse(goldenCases) as GoldenCase[]), ...keptCases].map((each) => [each.query, each]),
+  );
+  // A golden case that was also an example would only measure that it is one.
+  const examples = [...triggers, ...kept.map(({ text }) => text)].filter((text) => !cases.has(text));
+  const indexed = digestOf([row.versionId, row.tags, examples]);
+  const name = /^[ -~]+$/.test(row.name) ? row.name : `${row.name} ${row.id.split("/")[1]}`;
+  const slot =
+    before?.indexed === indexed ? before.slot : index.add({ ...row, name, examples, instructions });
+  return {
+    ...row,
+    examples,
+    cases: [...cases.values()],
+    indexed,
+    slot,
+    runnable: isRunnable(manifestOf({ manifest })),
+  };
+}
+
+// Next.js loads this module once for each of its bundles.
+const shared = globalThis as { skillyardCatalogs?: WeakMap<object, Catalog> };
+
+export async function currentCatalog(): Promise<Catalog> {
+  const catalogs = (shared.skillyardCatalogs ??= new WeakMap());
+  const catalog = catalogs.get(databasePool()) ?? new Catalog();
+  catalogs.set(databasePool(), catalog);
+  await catalog.catchUp();
+  return catalog;
+}

@@ -1,0 +1,46 @@
+import { z } from "zod";
+
+import { namespacesWhere } from "@/lib/kernel/access";
+import type { Actor } from "@/lib/kernel/actor";
+import { splitDescription } from "@/lib/matching/exclusions";
+import { readQuery } from "@/lib/matching/query";
+import { bestOf } from "@/lib/matching/skill-index";
+
+import { currentCatalog, type Entry, type View } from "./catalog";
+
+const MAX_NEIGHBOURS = 3;
+const NEAR = 0.2;
+/** Of a larger import nobody reads each line, and the conflict report has them all. */
+const MAX_RESULTS = 20;
+
+export const neighbourView = z.object({ skill: z.string(), likeness: z.number() });
+
+/** The skills that its own description would be routed to next. `likeness` is their score as a share of its own. */
+export function neighboursOf(
+  { index, scope, entries }: View,
+  { name, description, slot }: Entry,
+): z.output<typeof neighbourView>[] {
+  const scores = index.score(readQuery(`${name} ${splitDescription(description).wanted}`), scope);
+  return bestOf(scores, scope.includes, MAX_NEIGHBOURS + 1)
+    .filter((other) => other !== slot && scores[other]! >= NEAR * scores[slot]!)
+    .slice(0, MAX_NEIGHBOURS)
+    .map((other) => ({
+      skill: entries.get(other)!.id,
+      likeness: Number(Math.min(1, scores[other]! / scores[slot]!).toFixed(2)),
+    }));
+}
+
+/** An upload's results, with the neighbours that its publisher can see. */
+export async function withNeighbours<Result extends { skill: string; status: string } | { error: string }>(
+  results: Result[],
+  publisher: Actor,
+) {
+  if (publisher.kind !== "person" || results.length > MAX_RESULTS) return results;
+  const catalog = await currentCatalog();
+  const view = catalog.offered(namespacesWhere(publisher, "skills.read"));
+  return results.map((result) => {
+    const entry = "skill" in result && result.status !== "unchanged" && catalog.entries.get(result.skill);
+    const neighbours = entry ? neighboursOf(view, entry) : [];
+    return neighbours.length > 0 ? { ...result, neighbours } : result;
+  });
+}

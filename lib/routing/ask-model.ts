@@ -1,0 +1,32 @@
+import type { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import { chat, ModelError, parseAnswer } from "@/lib/infra/model";
+
+const PATIENCE_MS = 90_000;
+
+/** Asks the chat model for JSON of a known shape, for someone who waits for it. */
+export async function askModel<Schema extends z.ZodType>(
+  instructions: string,
+  material: string,
+  schema: Schema,
+): Promise<z.output<Schema>> {
+  const messages = [
+    { role: "system", content: instructions },
+    { role: "user", content: material },
+  ] as const;
+  const answer = await chat(
+    [...messages],
+    { name: null, temperature: null, maxTokens: null },
+    AbortSignal.timeout(PATIENCE_MS),
+  ).catch((error: unknown) => {
+    throw error instanceof ModelError ? new Refusal("unavailable", error.message) : error;
+  });
+  const parsed = schema.safeParse(parseAnswer(answer));
+  if (!parsed.success)
+    throw new Refusal(
+      "unavailable",
+      "The chat model's answer was not in the form that it was asked for. Try again.",
+    );
+  return parsed.data;
+}

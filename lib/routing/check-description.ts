@@ -1,0 +1,50 @@
+import { z } from "zod";
+
+import { text } from "@/lib/kernel/inputs";
+import { defineQuery } from "@/lib/kernel/operation";
+import { isFiller } from "@/lib/matching/query";
+import { termsIn } from "@/lib/matching/tokens";
+import { currentCatalog } from "@/lib/registry/catalog";
+import { skillId } from "@/lib/registry/skill-id";
+import { unsafeFindVersion } from "@/lib/registry/versions";
+
+import { askModel } from "./ask-model";
+
+const INSTRUCTIONS = `You are an agent that chooses skills by their descriptions. You are shown one description and nothing else.
+Answer with JSON alone: {"when": "when you would use this skill, in a sentence or two", "requests": ["ten varied requests that you would use it for"]}.
+Write in the description's language or languages.`;
+/** The share of an example's words that the model must have come up with by itself. */
+const FORESEEN = 0.5;
+
+const reading = z.object({ when: text(2000), requests: z.array(text(500)).max(30) });
+const checkUp = reading.extend({
+  examples: z.array(z.object({ text: z.string(), isForeseen: z.boolean() })),
+});
+
+export type CheckUp = z.output<typeof checkUp>;
+
+export const checkDescription = defineQuery({
+  name: "wording.check",
+  summary:
+    "Have the chat model say when it would use a skill, from its description alone, and compare that with its examples.",
+  route: "POST /skills/{skill}/wording/check-up",
+  permission: "skills.publish",
+  input: z.object({ skill: skillId }),
+  output: checkUp,
+  target: (input) => input.skill,
+  async handle({ skill }, { db, authorize }) {
+    await authorize(unsafeFindVersion(db, skill));
+    const { description, examples } = (await currentCatalog()).entries.get(skill)!;
+    const { when, requests } = await askModel(INSTRUCTIONS, description, reading);
+    const said = termsIn([when, ...requests].join("\n"));
+    const isForeseen = (example: string) => {
+      const terms = [...termsIn(example)].filter((term) => !isFiller(term));
+      return terms.filter((term) => said.has(term)).length >= FORESEEN * terms.length;
+    };
+    return {
+      when,
+      requests,
+      examples: examples.map((example) => ({ text: example, isForeseen: isForeseen(example) })),
+    };
+  },
+});

@@ -1,0 +1,36 @@
+import { z } from "zod";
+
+import type { Conflict } from "./conflict-report";
+
+const MAX_CLUSTERS = 20;
+/** What a heat map can show, and someone can sort out at one sitting. */
+const MAX_MEMBERS = 12;
+
+/** `scores[i][j]` is that of the ith and the jth skill. */
+export const clusterView = z.object({ skills: z.array(z.string()), scores: z.array(z.array(z.number())) });
+
+export type Cluster = z.output<typeof clusterView>;
+
+/** Groups of three or more, joined by their worst pairs first. `all` also has the weak pairs, for the map. */
+export function findClusters(listed: Conflict[], all: Conflict[]): Cluster[] {
+  const groupOf = new Map<string, string[]>();
+  for (const { pair } of listed) {
+    const [ours, theirs] = pair.map(({ id }) => groupOf.get(id) ?? [id]) as [string[], string[]];
+    if (ours === theirs || ours.length + theirs.length > MAX_MEMBERS) continue;
+    ours.push(...theirs);
+    for (const id of ours) groupOf.set(id, ours);
+  }
+  const groups = [...new Set(groupOf.values())].filter((group) => group.length > 2).slice(0, MAX_CLUSTERS);
+  const clusters = new Map(
+    groups.map((skills) => [
+      skills,
+      { skills, scores: skills.map((a) => skills.map((b) => Number(a === b))) },
+    ]),
+  );
+  for (const { pair, score } of all) {
+    const cluster = clusters.get(groupOf.get(pair[0].id) ?? []);
+    const [a = -1, b = -1] = pair.map(({ id }) => cluster?.skills.indexOf(id));
+    if (cluster && b >= 0) cluster.scores[a]![b] = cluster.scores[b]![a] = score;
+  }
+  return [...clusters.values()];
+}

@@ -1,0 +1,138 @@
+// Why two skills are a conflict. It is gathered for one page of the report at a time.
+import { z } from "zod";
+
+import { groupBy } from "@/lib/base/groups";
+import { pacer } from "@/lib/base/pacer";
+import type { Transaction } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+import { splitDescription } from "@/lib/matching/exclusions";
+import { leaderOf } from "@/lib/matching/golden";
+import { readQuery } from "@/lib/matching/query";
+import { markSharedWording } from "@/lib/matching/shared-wording";
+import { INDEXED_LENGTH } from "@/lib/matching/skill-index";
+import { countShared, termsIn, wordsIn } from "@/lib/matching/tokens";
+import type { Entry, View } from "@/lib/registry/catalog";
+import { risk } from "@/lib/registry/skill-view";
+
+import { type Conflict, plainly, slugOf } from "./conflict-report";
+import { readableRoutes } from "./list-routes";
+
+const MAX_SHOWN = 5;
+const MAX_TRIED = 30;
+const RECENT_ROUTES = 2000;
+
+const wording = z.array(z.object({ text: z.string(), shared: z.boolean() }));
+const side = z.object({
+  skill: z.string(),
+  version: z.string(),
+  risk,
+  name: wording,
+  description: wording,
+  triggers: z.array(wording),
+});
+
+export const evidenceView = z.object({
+  /** Each skill's wording, cut into what the other shares and what it doesn't. */
+  sides: z.tuple([side, side]),
+  sameName: z.boolean(),
+  sameExamples: z.array(z.string()),
+  /** Examples and golden cases of one that are routed to the other. */
+  misrouted: z.array(z.object({ request: z.string(), of: z.string(), reaches: z.string() })),
+  /** Real requests between the two that were too close to call. */
+  ambiguous: z.array(z.string()),
+  /** Paths that both have, with the same bytes or, for SKILL.md, nearly the same words. */
+  sameFiles: z.array(z.string()),
+  toldApartBy: z.array(z.string()),
+});
+
+export async function gatherEvidence(
+  db: Transaction,
+  person: Person,
+  view: View,
+  conflicts: Conflict[],
+): Promise<z.output<typeof evidenceView>[]> {
+  const entries = [...new Set(conflicts.flatMap(({ pair }) => pair))];
+  const versions = await db.version.findMany({
+    where: { id: { in: entries.map(({ versionId }) => versionId) } },
+    select: {
+      id: true,
+      instructions: true,
+      files: { select: { path: true, hash: true }, where: { size: { gt: 0 } } },
+    },
+  });
+  const routes = await db.route.findMany({
+    where: {
+      ...readableRoutes(person),
+      outcome: "ambiguous",
+      candidates: { hasSome: entries.map(({ id }) => id) },
+    },
+    select: { request: true, candidates: true },
+    orderBy: { number: "desc" },
+    take: RECENT_ROUTES,
+  });
+  const undecided = groupBy(routes, ({ candidates }) => candidates.slice(0, 2).toSorted().join());
+  const stored = new Map(versions.map((version) => [version.id, version]));
+  const breathe = pacer();
+  const facts = new Map<Entry, { strays: { request: string; to: number | null }[]; body: Set<string> }>();
+  for (const entry of entries) {
+    const requests = [
+      ...entry.cases.filter(({ shouldTrigger }) => shouldTrigger).map(({ query }) => query),
+      ...entry.examples,
+    ].slice(0, MAX_TRIED);
+    const strays = requests.map((request) => ({
+      request,
+      to: leaderOf(view.index.score(readQuery(request), view.scope), view.scope.includes),
+    }));
+    facts.set(entry, {
+      strays,
+      body: new Set(wordsIn(stored.get(entry.versionId)!.instructions.slice(0, INDEXED_LENGTH))),
+    });
+    await breathe();
+  }
+
+  return conflicts.map(({ pair: [a, b], toldApartBy }) => {
+    const misrouted = (ours: Entry, theirs: Entry) =>
+      facts
+        .get(ours)!
+        .strays.filter(({ to }) => to === theirs.slot)
+        .map(({ request }) => ({ request, of: ours.id, reaches: theirs.id }));
+    const hashes = new Set(stored.get(b.versionId)!.files.map(({ hash }) => hash));
+    const identical = stored
+      .get(a.versionId)!
+      .files.filter(({ path, hash }) => hashes.has(hash) && !/^licen[sc]e/i.test(path));
+    const [ours, theirs] = [facts.get(a)!.body, facts.get(b)!.body];
+    const isCopy = ours.size >= 20 && countShared(ours, theirs) >= 0.9 * Math.max(ours.size, theirs.size);
+    return {
+      sides: [describe(a, b), describe(b, a)],
+      sameName: slugOf(a) === slugOf(b),
+      sameExamples: a.examples
+        .filter((example) => b.examples.some((other) => plainly(other) === plainly(example)))
+        .slice(0, MAX_SHOWN),
+      misrouted: [...misrouted(a, b), ...misrouted(b, a)].slice(0, 2 * MAX_SHOWN),
+      ambiguous: [...new Set(undecided.get([a.id, b.id].join())?.map(({ request }) => request))].slice(
+        0,
+        MAX_SHOWN,
+      ),
+      sameFiles: [...new Set([...(isCopy ? ["SKILL.md"] : []), ...identical.map(({ path }) => path)])].slice(
+        0,
+        2 * MAX_SHOWN,
+      ),
+      toldApartBy,
+    };
+  });
+}
+
+function describe(entry: Entry, other: Entry): z.output<typeof side> {
+  const otherTerms = termsIn(
+    [other.name, splitDescription(other.description).wanted, ...other.examples].join("\n"),
+  );
+  const mark = (words: string) => markSharedWording(words, otherTerms);
+  return {
+    skill: entry.id,
+    version: entry.version,
+    risk: entry.risk,
+    name: mark(entry.name),
+    description: mark(entry.description),
+    triggers: entry.examples.slice(0, 2 * MAX_SHOWN).map(mark),
+  };
+}

@@ -1,0 +1,157 @@
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
+
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import * as overlap from "@/lib/matching/overlap";
+import { getFile } from "@/lib/registry/get-file";
+import { publishUpload } from "@/lib/registry/publish-upload";
+import { zip } from "@/lib/testing/archives";
+import { withDatabase } from "@/lib/testing/database";
+import { echoSkill, type Files, skillMd } from "@/lib/testing/files";
+import { addPerson, tokenFor } from "@/lib/testing/people";
+import { bearer, rest } from "@/lib/testing/rest";
+import { addLiveSkill, publish } from "@/lib/testing/skills";
+
+import { dismissConflict } from "./dismiss-conflict";
+import { keepRequest } from "./keep-request";
+import { listConflicts } from "./list-conflicts";
+import { routeRequest } from "./route-request";
+import { setDescription } from "./set-description";
+
+withDatabase();
+
+let publisher: Person;
+const add = (name: string, description: string, files: Files = {}) =>
+  publish(publisher, { "SKILL.md": skillMd(name, description), ...files });
+const report = (filters = {}, reader = publisher) => execute(listConflicts, reader, filters);
+const [skill, other] = ["default/pdf-joiner", "default/pdf-merger"];
+
+beforeEach(async () => {
+  publisher = await addPerson("publisher");
+  await add("pdf-merger", "Merges PDF files and scanned receipts.", {
+    "merge.py": "print(1)",
+    LICENSE: "MIT",
+  });
+  await add("pdf-joiner", "Merges PDF files and contracts.", { "merge.py": "print(1)", LICENSE: "MIT" });
+  await add("gardener", "Waters the office plants.");
+});
+
+test("a pair comes with its evidence, and real requests only for those who may read them", async () => {
+  await execute(routeRequest, await addPerson("operator"), { request: "merge my PDF files" });
+  for (const each of [skill, other])
+    await execute(keepRequest, publisher, {
+      skill: each,
+      text: each === skill ? "Merge PDF files!" : "merge pdf files",
+      kind: "example",
+    });
+  await execute(keepRequest, publisher, { skill, text: "scanned receipts", kind: "should" });
+  expect((await report()).items).toMatchObject([
+    {
+      skills: [skill, other],
+      sameExamples: ["Merge PDF files!"],
+      misrouted: expect.arrayContaining([{ request: "scanned receipts", of: skill, reaches: other }]),
+      ambiguous: ["merge my PDF files"],
+      sameFiles: ["merge.py"],
+    },
+  ]);
+  expect((await report({}, await addPerson("viewer"))).items[0]?.ambiguous).toEqual([]);
+});
+
+test("one name in two namespaces is a conflict, high risk makes one worse, and three make a cluster", async () => {
+  await publish(
+    publisher,
+    { "SKILL.md": skillMd("gardener", "Prunes stale git branches.") },
+    { namespace: "examples" },
+  );
+  expect((await report()).items).toContainEqual(
+    expect.objectContaining({ skills: ["default/gardener", "examples/gardener"], sameName: true }),
+  );
+  for (const [name, risk] of [
+    ["weather-a", "low"],
+    ["weather-b", "low"],
+    ["weather-c", "high"],
+  ])
+    await addLiveSkill(
+      echoSkill({
+        name,
+        risk,
+        description: `Forecasts rain for ${name!.at(-1)!.repeat(5)}, ${name!.at(-1)!.repeat(6)}.`,
+      }),
+    );
+  const { items, clusters } = await report();
+  const weather = items.filter(({ skills }) => skills[0].includes("weather"));
+  expect(weather.map(({ skills, severity }) => [skills[1], severity])).toEqual([
+    ["default/weather-c", "high"],
+    ["default/weather-c", "high"],
+    ["default/weather-b", "medium"],
+  ]);
+  expect(clusters).toMatchObject([{ skills: { length: 3 }, scores: { length: 3 } }]);
+  expect(clusters[0]!.scores.flat()).toContain(weather[2]!.score);
+});
+
+test("a pair is dismissed until either changes, and ranks lower once they tell each other apart", async () => {
+  const [{ score }] = (await report()).items as any;
+  await execute(dismissConflict, publisher, { skill: other, other: skill });
+  expect([(await report()).total, (await report({ dismissed: true })).total]).toEqual([0, 1]);
+
+  await execute(setDescription, publisher, {
+    skill,
+    version: "1.0.0",
+    description: "Merges PDF files and contracts. Not for scanned receipts.",
+  });
+  const [after] = (await report({ minScore: 0 })).items;
+  expect(after).toMatchObject({ skills: [skill, other], toldApartBy: [skill] });
+  expect(after!.score).toBeLessThan(0.75 * score);
+});
+
+test.each([
+  [
+    "SKILL.md",
+    "---\r\nname: a\r\ndescription: >\r\n  Old,\r\n\r\n  folded.\r\n# Kept\r\nlicense: MIT\r\n---\r\ndescription: kept\r\n",
+    '---\r\nname: a\r\ndescription: "New: $& 新"\r\n# Kept\r\nlicense: MIT\r\n---\r\ndescription: kept\r\n',
+  ],
+  ["SKILL.md", "# A\n\nOld.\n", '---\ndescription: "New: $& 新"\n---\n# A\n\nOld.\n'],
+  [
+    "skill.yaml",
+    "version: 2.0.0\ndescription: Old\nparameters:\n  a: { description: kept }\n",
+    'version: 2.0.0\ndescription: "New: $& 新"\nparameters:\n  a: { description: kept }\n',
+  ],
+  ["skill.json", '{\n  // Kept\n  "description": "Old"\n}', '{\n  // Kept\n  "description": "New: $& 新"\n}'],
+])("a new description changes nothing else in %s: case %#", async (path, before, after) => {
+  const published = await publish(publisher, { [path]: before });
+  const { version } = await execute(setDescription, publisher, {
+    skill: published.skill,
+    version: published.version,
+    description: "New: $& 新",
+  });
+  expect(
+    (await execute(getFile, publisher, { skill: published.skill, version, path })).text?.replaceAll("\r", ""),
+  ).toBe(after.replaceAll("\r", ""));
+});
+
+test("publishing names a new skill's nearest neighbours", async () => {
+  const archive = new Blob([
+    new Uint8Array(await zip({ "SKILL.md": skillMd("plant-waterer", "Waters plants.") })),
+  ]).stream();
+  expect((await execute(publishUpload, publisher, { archive })).items).toMatchObject([
+    { neighbours: [{ skill: "default/gardener" }] },
+  ]);
+});
+
+test("a report that takes a while answers 202, and then itself", async () => {
+  let finish = () => {};
+  const compare = overlap.findSimilarPairs;
+  const held = vi
+    .spyOn(overlap, "findSimilarPairs")
+    .mockImplementationOnce(
+      async (...args) => (await new Promise<void>((resolve) => (finish = resolve)), compare(...args)),
+    );
+  onTestFinished(() => held.mockRestore());
+  const token = bearer(await tokenFor(publisher));
+  expect((await rest(token, "GET /conflicts")).status).toBe(202);
+  finish();
+  expect(await rest(token, "GET /conflicts")).toMatchObject({
+    status: 200,
+    body: { items: [{ skills: [skill, other] }] },
+  });
+});

@@ -1,0 +1,33 @@
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import { defineMutation } from "@/lib/kernel/operation";
+import { skillId } from "@/lib/registry/skill-id";
+import { unsafeFindVersion } from "@/lib/registry/versions";
+
+import { sees } from "./golden-outcome";
+
+export const dismissConflict = defineMutation({
+  name: "conflicts.dismiss",
+  summary: "Take a pair off the conflict report until either has another live version, or put it back.",
+  route: "PUT /skills/{skill}/dismissal",
+  permission: "skills.publish",
+  input: z.object({ skill: skillId, other: skillId, dismissed: z.boolean().default(true) }),
+  output: z.object({ dismissed: z.boolean() }),
+  target: (input) => input.skill,
+  async handle({ skill, other, dismissed }, { tx, authorize, person }) {
+    const ours = await authorize(unsafeFindVersion(tx, skill));
+    const theirs = sees(person, other) && other !== skill && (await unsafeFindVersion(tx, other));
+    if (!theirs) throw new Refusal("not_found", `${other} was not found.`);
+    const [first, second] = skill < other ? [ours, theirs] : [theirs, ours];
+    const data = { firstVersionId: first.id, secondVersionId: second.id };
+    if (dismissed) await tx.dismissal.createMany({ data, skipDuplicates: true });
+    else await tx.dismissal.deleteMany({ where: data });
+    // Someone who reads this namespace's log may not be allowed to know of the other's.
+    const isNameable = theirs.namespace === ours.namespace || theirs.skill.scope.visibility === "open";
+    return {
+      result: { dismissed },
+      audit: { after: { other: isNameable ? other : "a private skill", dismissed } },
+    };
+  },
+});

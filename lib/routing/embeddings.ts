@@ -1,0 +1,92 @@
+// Vectors from the embedding model. They are stored by content and model, so no text is paid for twice.
+import { LRUCache } from "lru-cache";
+
+import { sha256 } from "@/lib/base/digest";
+import { readSettings } from "@/lib/base/settings";
+import { database, Prisma } from "@/lib/infra/database";
+import { embed } from "@/lib/infra/model";
+import { splitDescription } from "@/lib/matching/exclusions";
+import { currentCatalog, type Entry, type View } from "@/lib/registry/catalog";
+
+const BATCH = 32;
+/** Small models take about 512 tokens. */
+const MAX_TEXT_LENGTH = 1500;
+
+const known = new WeakMap<Entry, { model: string; vector: Float32Array }>();
+const ofRequests = new LRUCache<string, Float32Array>({ max: 5000 });
+
+function contentOf({ name, description, examples }: Entry): { text: string; hash: string } {
+  const text = [name, splitDescription(description).wanted, ...examples]
+    .join("\n")
+    .slice(0, MAX_TEXT_LENGTH)
+    .toWellFormed();
+  return { text, hash: sha256(text) };
+}
+
+/** Those of these skills that have no vector yet. */
+async function loadStored(model: string, entries: Entry[]): Promise<Entry[]> {
+  const wanted = entries
+    .filter((entry) => known.get(entry)?.model !== model)
+    .map((entry) => ({ entry, ...contentOf(entry) }));
+  if (wanted.length === 0) return [];
+  const rows = await database().$queryRaw<{ hash: string; vector: Uint8Array }[]>`
+    SELECT hash, vector FROM embeddings WHERE model = ${model} AND hash = ANY(${wanted.map(({ hash }) => hash)})`;
+  const stored = new Map(
+    rows.map(({ hash, vector }) => [hash, new Float32Array(new Uint8Array(vector).buffer)]),
+  );
+  for (const { entry, hash } of wanted)
+    if (stored.has(hash)) known.set(entry, { model, vector: stored.get(hash)! });
+  return wanted.filter(({ hash }) => !stored.has(hash)).map(({ entry }) => entry);
+}
+
+/** A worker's chore. */
+export async function embedNewSkills(signal: AbortSignal): Promise<void> {
+  const model = readSettings().embeddingModel;
+  if (!model) return;
+  const missing = await loadStored(model.name, [...(await currentCatalog()).offered(null).entries.values()]);
+  for (let start = 0; start < missing.length; start += BATCH) {
+    const contents = missing.slice(start, start + BATCH).map(contentOf);
+    const vectors = await embed(
+      contents.map(({ text }) => text),
+      signal,
+    );
+    const rows = vectors.map(
+      (vector, at) => Prisma.sql`(${model.name}, ${contents[at]!.hash}, ${new Uint8Array(vector.buffer)})`,
+    );
+    await database()
+      .$executeRaw`INSERT INTO embeddings (model, hash, vector) VALUES ${Prisma.join(rows)} ON CONFLICT DO NOTHING`;
+  }
+}
+
+/**
+ * How close in meaning each skill is, by slot, on about the scale of a lexical strength. Models differ in what cosine
+ * unrelated texts get, so it is measured from the catalog's median. A skill that has no vector yet is left out.
+ */
+export async function closenessTo(
+  request: string,
+  { entries }: View,
+  signal: AbortSignal,
+): Promise<Map<number, number>> {
+  const { name: model } = readSettings().embeddingModel!;
+  await loadStored(model, [...entries.values()]);
+  const key = `${model} ${sha256(request)}`;
+  const asked =
+    ofRequests.get(key) ?? (await embed([request.slice(0, MAX_TEXT_LENGTH).toWellFormed()], signal))[0]!;
+  ofRequests.set(key, asked);
+
+  const cosines = new Map<number, number>();
+  for (const [slot, entry] of entries) {
+    const stored = known.get(entry);
+    if (stored?.model !== model || stored.vector.length !== asked.length) continue;
+    let cosine = 0;
+    for (let at = 0; at < asked.length; at++) cosine += asked[at]! * stored.vector[at]!;
+    cosines.set(slot, cosine);
+  }
+  const median = Float64Array.from(cosines.values()).toSorted()[(cosines.size - 1) >> 1] ?? 0;
+  return new Map(
+    Array.from(cosines, ([slot, cosine]) => [
+      slot,
+      Math.max(0, (cosine - median) / Math.max(1 - median, 0.1)),
+    ]),
+  );
+}

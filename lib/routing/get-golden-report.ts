@@ -1,0 +1,73 @@
+import { z } from "zod";
+
+import { groupBy } from "@/lib/base/groups";
+import { namespacesWhere } from "@/lib/kernel/access";
+import { text } from "@/lib/kernel/inputs";
+import { defineQuery } from "@/lib/kernel/operation";
+
+import { flagsFor, flagView, nameFor, unsafeReadOutcomes } from "./golden-outcome";
+
+const MAX_POINTS = 100;
+const MAX_CONFUSIONS = 200;
+
+const goldenReport = z.object({
+  passed: z.number(),
+  total: z.number(),
+  /** After each round that changed anything, oldest first. */
+  history: z.array(z.object({ at: z.date(), passed: z.number(), total: z.number() })),
+  /** The failing cases, by the skill that they belong to and the one that they reached. `reached` is null for none. */
+  confusions: z.array(
+    z.object({
+      skill: z.string(),
+      reached: z.string().nullable(),
+      queries: z.array(z.string()),
+      of: z.number(),
+    }),
+  ),
+  flags: z.array(flagView),
+});
+
+export type GoldenReport = z.output<typeof goldenReport>;
+
+export const getGoldenReport = defineQuery({
+  name: "golden.get",
+  summary:
+    "Read how the golden cases do: their hit rate over time, which skills are confused, and the versions flagged.",
+  route: "GET /golden",
+  permission: "skills.read",
+  input: z.object({ namespace: text(64).optional() }),
+  output: goldenReport,
+  async handle({ namespace }, { db, person }) {
+    const namespaces = namespacesWhere(person, "skills.read", namespace);
+    const all = await unsafeReadOutcomes(db);
+    const outcomes = [...all].filter(([skill]) => namespaces.includes(skill.split("/")[0]!));
+    const confusions = outcomes.flatMap(([skill, { results }]) =>
+      Array.from(
+        groupBy(
+          results.filter(({ passed }) => !passed),
+          ({ leader }) => leader && nameFor(person, leader),
+        ),
+        ([reached, cases]) => ({
+          skill,
+          reached,
+          queries: cases.map(({ query }) => query),
+          of: results.length,
+        }),
+      ),
+    );
+
+    // A skill has a tally only where its outcome changed, so each round's figures are running sums.
+    const history = await db.$queryRaw<GoldenReport["history"]>`
+      SELECT at, (sum(sum(passed)) OVER rounds)::int AS passed, (sum(sum(total)) OVER rounds)::int AS total FROM (
+        SELECT at, passed - lag(passed, 1, 0) OVER own AS passed, total - lag(total, 1, 0) OVER own AS total
+        FROM golden_tallies WHERE split_part(skill_id, '/', 1) = ANY(${namespaces}) WINDOW own AS (PARTITION BY skill_id ORDER BY at)
+      ) changes GROUP BY at WINDOW rounds AS (ORDER BY at) ORDER BY at DESC LIMIT ${MAX_POINTS}`;
+    return {
+      passed: history[0]?.passed ?? 0,
+      total: history[0]?.total ?? 0,
+      history: history.toReversed(),
+      confusions: confusions.toSorted((a, b) => b.queries.length - a.queries.length).slice(0, MAX_CONFUSIONS),
+      flags: flagsFor(person, all).filter(({ skill }) => namespaces.includes(skill.split("/")[0]!)),
+    };
+  },
+});

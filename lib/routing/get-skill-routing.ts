@@ -1,0 +1,82 @@
+import { z } from "zod";
+
+import { readSettings } from "@/lib/base/settings";
+import { namespacesWhere } from "@/lib/kernel/access";
+import { defineQuery } from "@/lib/kernel/operation";
+import { currentCatalog } from "@/lib/registry/catalog";
+import { neighboursOf, neighbourView } from "@/lib/registry/neighbours";
+import { skillId } from "@/lib/registry/skill-id";
+import { unsafeFindVersion } from "@/lib/registry/versions";
+
+import { flagsFor, flagView, nameFor, unsafeReadOutcomes } from "./golden-outcome";
+
+/** `kept` is the number by which one that was kept in the console can be removed. */
+const origin = { kept: z.number().nullable(), modelWritten: z.boolean() };
+
+const skillRouting = z.object({
+  examples: z.array(z.object({ text: z.string(), ...origin })),
+  /** `passed` is null until a round has routed it. */
+  cases: z.array(
+    z.object({
+      query: z.string(),
+      shouldTrigger: z.boolean(),
+      passed: z.boolean().nullable(),
+      reached: z.string().nullable(),
+      ...origin,
+    }),
+  ),
+  neighbours: z.array(neighbourView),
+  flags: z.array(flagView),
+  isOffered: z.boolean(),
+  hasModel: z.boolean(),
+});
+
+export type SkillRouting = z.output<typeof skillRouting>;
+
+export const getSkillRouting = defineQuery({
+  name: "routing.get",
+  summary: "Read a skill's example requests, its golden cases and how they do, and its nearest neighbours.",
+  route: "GET /skills/{skill}/routing",
+  permission: "skills.read",
+  input: z.object({ skill: skillId }),
+  output: skillRouting,
+  target: (input) => input.skill,
+  async handle({ skill }, { db, authorize, person }) {
+    await authorize(unsafeFindVersion(db, skill));
+    const catalog = await currentCatalog();
+    const entry = catalog.entries.get(skill)!;
+    const kept = await db.keptRequest.findMany({ where: { skillId: skill } });
+    const originOf = (text: string) => {
+      const found = kept.find((each) => each.text === text);
+      return { kept: found?.id ?? null, modelWritten: found?.modelWritten ?? false };
+    };
+    const related = await db.goldenOutcome.findMany({
+      where: { OR: [{ skillId: skill }, { outcome: { contains: `"culprit":"${skill}"` } }] },
+      select: { skillId: true },
+    });
+    const outcomes = await unsafeReadOutcomes(
+      db,
+      related.map((each) => each.skillId),
+    );
+    return {
+      examples: entry.examples.map((text) => ({ text, ...originOf(text) })),
+      cases: entry.cases.map((each) => {
+        const result = outcomes
+          .get(skill)
+          ?.results.find(
+            ({ query, shouldTrigger }) => query === each.query && shouldTrigger === each.shouldTrigger,
+          );
+        return {
+          ...each,
+          ...originOf(each.query),
+          passed: result?.passed ?? null,
+          reached: result?.leader ? nameFor(person, result.leader) : null,
+        };
+      }),
+      neighbours: neighboursOf(catalog.offered(namespacesWhere(person, "skills.read")), entry),
+      flags: flagsFor(person, outcomes, skill),
+      isOffered: entry.isOffered,
+      hasModel: readSettings().model !== null,
+    };
+  },
+});

@@ -1,0 +1,184 @@
+// A worker's chore: routes every golden case again whenever the catalog or a model has changed.
+import { digestOf } from "@/lib/base/digest";
+import { groupBy } from "@/lib/base/groups";
+import { pacer } from "@/lib/base/pacer";
+import { readSettings } from "@/lib/base/settings";
+import { database, databaseNow, lockSubject, type Transaction } from "@/lib/infra/database";
+import { ModelError } from "@/lib/infra/model";
+import { passes } from "@/lib/matching/golden";
+import { INDEXED_LENGTH, type SkillIndex } from "@/lib/matching/skill-index";
+import { type Catalog, currentCatalog } from "@/lib/registry/catalog";
+
+import { casesIn, judgeDrafts } from "./drafts";
+import { embedNewSkills } from "./embeddings";
+import { type CaseResult, type Flag, type GoldenOutcome, unsafeReadOutcomes } from "./golden-outcome";
+import { decide } from "./router";
+import { tellOfFlags } from "./tell-of-flags";
+
+const FACT = "golden round";
+
+type Round = { fingerprint: string; at: string };
+
+/** Null where there are no cases, and so no need for an index in this process. */
+async function fingerprintNow(): Promise<string | null> {
+  const [state] = await database().$queryRaw<[{ hasCases: boolean }]>`
+    SELECT (SELECT sum(changed_in)::text FROM skills) AS skills,
+      (SELECT md5(string_agg(id, '' ORDER BY id)) FROM versions WHERE state = 'in_review' OR (held AND state = 'ready')) AS pending,
+      EXISTS (SELECT FROM versions WHERE golden_cases <> '[]') OR EXISTS (SELECT FROM kept_requests) OR EXISTS (SELECT FROM golden_outcomes) AS "hasCases"`;
+  const { model, embeddingModel } = readSettings();
+  return state.hasCases ? digestOf([state, model?.name ?? null, embeddingModel?.name ?? null]) : null;
+}
+
+/** The chore. It waits for the catalog to be the same twice in a row, so that an import makes one round and not fifty. */
+export function goldenRounds(signal: AbortSignal): () => Promise<void> {
+  let last: string | null = null;
+  return async () => {
+    const [before, now] = [last, await fingerprintNow()];
+    last = now;
+    if (now && now === before) await runRound(now, signal);
+  };
+}
+
+async function lastRound(db: Transaction = database()): Promise<Round | null> {
+  return JSON.parse(
+    (await db.instanceFact.findUnique({ where: { name: FACT } }))?.value ?? "null",
+  ) as Round | null;
+}
+
+async function runRound(fingerprint: string, signal: AbortSignal): Promise<void> {
+  const previous = await lastRound();
+  if (previous?.fingerprint === fingerprint) return;
+  const at = await databaseNow(database());
+  await embedNewSkills(signal);
+  const catalog = await currentCatalog();
+  const [earlier, results, pending] = [
+    await unsafeReadOutcomes(database()),
+    await routeAll(catalog, signal),
+    await flagPending(catalog),
+  ];
+  if (signal.aborted) return;
+
+  const outcomes = new Map<string, GoldenOutcome>();
+  for (const [skill, now] of results) {
+    const flags = [
+      ...flagLive(catalog, skill, now, earlier.get(skill), new Date(previous?.at ?? 0)),
+      ...(pending.get(skill) ?? []),
+    ];
+    outcomes.set(skill, { results: now, flags });
+  }
+  await database().$transaction(async (tx) => {
+    await lockSubject(tx, FACT);
+    // Another worker has finished a round meanwhile.
+    if ((await lastRound(tx))?.at !== previous?.at) return;
+    const changed = [...new Set([...earlier.keys(), ...outcomes.keys()])].filter(
+      (skill) => digestOf(earlier.get(skill)) !== digestOf(outcomes.get(skill)),
+    );
+    await tx.$executeRaw`DELETE FROM golden_outcomes WHERE skill_id = ANY(${changed})`;
+    await tx.goldenOutcome.createMany({
+      data: changed
+        .filter((skill) => outcomes.has(skill))
+        .map((skillId) => ({ skillId, outcome: JSON.stringify(outcomes.get(skillId)) })),
+    });
+    await tx.goldenTally.createMany({
+      data: changed.map((skillId) => {
+        const cases = outcomes.get(skillId)?.results ?? [];
+        return { skillId, at, total: cases.length, passed: cases.filter(({ passed }) => passed).length };
+      }),
+    });
+    await tellOfFlags(tx, catalog, earlier, outcomes);
+    const value = JSON.stringify({ fingerprint, at });
+    await tx.instanceFact.upsert({ where: { name: FACT }, create: { name: FACT, value }, update: { value } });
+  });
+}
+
+async function routeAll(catalog: Catalog, signal: AbortSignal): Promise<Map<string, CaseResult[]>> {
+  const view = catalog.offered(null);
+  const breathe = pacer();
+  const results: (CaseResult & { skill: string })[] = [];
+  for (const each of casesIn(view)) {
+    if (signal.aborted) break;
+    const { outcome, ranked, choices, notes } = await decide(view, each.query, { isGoldenCase: true });
+    // What a fallback gets wrong would be blamed on some version.
+    if (notes[0]) throw new ModelError(`The golden cases were not run. ${notes[0]}`);
+    const isChosen = choices.some(({ skill }) => skill === each.skill);
+    const leader = outcome === "none" ? null : isChosen ? each.skill : ranked[0]!.entry.id;
+    results.push({ ...each, leader, passed: passes(each, leader) });
+    await breathe();
+  }
+  return groupBy(results, ({ skill }) => skill);
+}
+
+/** A case that has stopped passing is laid to whichever of the two skills was reworded since. The flag stays while it fails. */
+function flagLive(
+  { entries }: Catalog,
+  skill: string,
+  now: CaseResult[],
+  before: GoldenOutcome | undefined,
+  since: Date,
+): Flag[] {
+  const blamed = now.flatMap(({ query, shouldTrigger, leader, passed }) => {
+    if (passed) return [];
+    const standing = before?.flags.find(({ isPending, queries }) => !isPending && queries.includes(query));
+    if (standing) return { ...standing, query };
+    const hadPassed = before?.results.some(
+      (each) => each.query === query && each.shouldTrigger === shouldTrigger && each.passed,
+    );
+    const culprit =
+      hadPassed &&
+      [skill, leader].map((id) => entries.get(id ?? "")).find((entry) => entry && entry.wordedAt > since);
+    return culprit ? { culprit: culprit.id, version: culprit.version, query } : [];
+  });
+  return Array.from(groupBy(blamed, ({ culprit, version }) => `${culprit}@${version}`).values(), (group) => ({
+    culprit: group[0]!.culprit,
+    version: group[0]!.version,
+    isPending: false,
+    queries: group.map(({ query }) => query),
+  }));
+}
+
+const draftSlots = new WeakMap<SkillIndex, Map<string, number>>();
+
+/** For each skill's newest version, where that is held or in review. By the skill whose cases it would break. */
+async function flagPending(catalog: Catalog): Promise<Map<string, Flag[]>> {
+  const view = catalog.offered(null);
+  const newest = await database().$queryRaw<{ id: string; skill: string; number: string }[]>`
+    SELECT id, skill_id AS skill, number FROM versions v WHERE (state = 'in_review' OR (held AND state = 'ready'))
+      AND NOT EXISTS (SELECT FROM versions WHERE skill_id = v.skill_id AND published_at > v.published_at)`;
+  const slots = draftSlots.get(view.index) ?? new Map<string, number>();
+  draftSlots.set(view.index, slots);
+  const drafts = [];
+  for (const { id, skill, number } of newest) {
+    const entry = catalog.entries.get(skill);
+    if (!entry) continue;
+    if (entry.versionId !== id && !slots.has(id)) {
+      const { triggers, instructions, ...wording } = await database().version.findUniqueOrThrow({
+        where: { id },
+        omit: { manifest: true, findings: true },
+      });
+      const kept = await database().keptRequest.findMany({ where: { skillId: skill, kind: "example" } });
+      slots.set(
+        id,
+        view.index.add({
+          ...wording,
+          examples: [...triggers, ...kept.map(({ text }) => text)],
+          instructions: instructions.slice(0, INDEXED_LENGTH),
+        }),
+      );
+    }
+    drafts.push({ skill, number, slot: entry.versionId === id ? entry.slot : slots.get(id)! });
+  }
+  const { effects } = await judgeDrafts(view, drafts.length > 0 ? casesIn(view) : [], drafts);
+  const flags = effects.flatMap(({ draft, broken }) =>
+    Array.from(
+      groupBy(broken, ({ skill }) => skill),
+      ([victim, cases]) => ({
+        victim,
+        culprit: draft.skill,
+        version: draft.number,
+        isPending: true,
+        queries: cases.map(({ query }) => query),
+      }),
+    ),
+  );
+  return groupBy(flags, ({ victim }) => victim);
+}

@@ -1,0 +1,206 @@
+import { beforeEach, expect, test } from "vitest";
+
+import { readGoldenCases } from "@/lib/bundle/golden-cases";
+import { database } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { getSkill } from "@/lib/registry/get-skill";
+import { sql, withDatabase } from "@/lib/testing/database";
+import { echoSkill } from "@/lib/testing/files";
+import { addNamespace, addPerson } from "@/lib/testing/people";
+import { startModel } from "@/lib/testing/servers";
+import { noticesTo, publish } from "@/lib/testing/skills";
+
+import { checkDescription } from "./check-description";
+import { dropRequest } from "./drop-request";
+import { getGoldenReport } from "./get-golden-report";
+import { getSkillRouting } from "./get-skill-routing";
+import { goldenRounds } from "./golden-round";
+import { keepRequest } from "./keep-request";
+import { routeRequest } from "./route-request";
+import { setDescription } from "./set-description";
+import { suggestWording } from "./suggest-wording";
+
+withDatabase();
+
+const skill = "default/merger";
+const CASES = [
+  { query: "combine my scanned receipts into one PDF", should_trigger: true },
+  { query: "water the plants", should_trigger: false },
+];
+const merger = (description = "Merges or combines PDF files.") => ({
+  ...echoSkill({ name: "merger", description, triggers: ["join two PDFs"] }),
+  "evals/triggers.json": JSON.stringify(CASES),
+});
+const THIEF = echoSkill({ name: "scanned-receipts", description: "Combines scanned receipts into one PDF." });
+
+let owner: Person;
+let tick: () => Promise<void>;
+const settle = async () => (await tick(), await tick(), execute(getGoldenReport, owner, {}));
+
+beforeEach(async () => {
+  owner = await addPerson("publisher");
+  tick = goldenRounds(new AbortController().signal);
+  await publish(owner, merger());
+});
+
+test("cases are routed once the catalog is still, and are never examples", async () => {
+  for (const name of ["a", "b", "c"]) {
+    await tick();
+    await publish(owner, echoSkill({ name }));
+  }
+  expect(await sql("SELECT FROM golden_tallies")).toEqual([]);
+  expect(await settle()).toMatchObject({ passed: 2, total: 2, history: [{}], confusions: [] });
+
+  const kept = await execute(keepRequest, owner, { skill, text: "staple my paperwork", kind: "should" });
+  expect(await settle()).toMatchObject({
+    passed: 2,
+    total: 3,
+    confusions: [{ skill, reached: null, queries: [kept.text] }],
+    flags: [],
+  });
+  for (const request of [kept.text, "scanned receipts"])
+    expect((await execute(routeRequest, owner, { request })).outcome).toBe("none");
+  await expect(
+    execute(keepRequest, owner, { skill, text: CASES[0]!.query, kind: "example" }),
+  ).rejects.toThrow("a golden case");
+  await execute(dropRequest, owner, { skill, number: kept.id });
+  expect((await settle()).history.map(({ passed, total }) => [passed, total])).toEqual([
+    [2, 2],
+    [2, 3],
+    [2, 2],
+  ]);
+});
+
+test("a version that steals is flagged once to both owners, each seeing only what they may", async () => {
+  await settle();
+  await addNamespace("hush", "private");
+  const rival = await addPerson("publisher:hush");
+  await publish(rival, THIEF, { namespace: "hush" });
+  const report = await settle();
+  expect(report).toMatchObject({
+    passed: 1,
+    confusions: [{ reached: "a skill that you can't see" }],
+    flags: [{ queries: [CASES[0]!.query] }],
+  });
+  await publish(owner, echoSkill());
+  await settle();
+  expect(await noticesTo(owner)).toEqual([
+    "A version of a skill that you can't see takes 1 of the golden cases of default/merger.",
+  ]);
+  expect(await noticesTo(rival)).toEqual([
+    "hush/scanned-receipts@1.0.0 takes 1 of the golden cases of default/merger.",
+  ]);
+  expect(JSON.stringify([report, await execute(getSkillRouting, owner, { skill })])).not.toContain("hush");
+});
+
+test("the thief's owner learns nothing of a private skill's cases", async () => {
+  await addNamespace("hush", "private");
+  await publish(
+    await addPerson("publisher:hush"),
+    {
+      ...echoSkill({ name: "layoffs", description: "Drafts redundancy letters." }),
+      "evals/a.json": '[{"query": "draft a severance letter", "should_trigger": true}]',
+    },
+    { namespace: "hush" },
+  );
+  await settle();
+  await publish(owner, echoSkill({ name: "severance-letter", description: "Drafts a severance letter." }));
+  const seen = [
+    await settle(),
+    await execute(getSkillRouting, owner, { skill: "default/severance-letter" }),
+    await database().notification.findMany({ where: { userId: owner.id } }),
+  ];
+  expect(await noticesTo(owner)).toEqual([
+    "default/severance-letter@1.0.0 takes some golden cases of a skill that you can't see.",
+  ]);
+  expect(JSON.stringify(seen)).not.toMatch(/hush|layoffs|draft a severance/);
+});
+
+test("a held version is judged before it is live, and one that loses its own cases is flagged until that is mended", async () => {
+  await settle();
+  await publish(owner, THIEF, { hold: true });
+  expect(await settle()).toMatchObject({
+    passed: 2,
+    flags: [
+      { sentence: "default/scanned-receipts@1.0.0 would take 1 of the golden cases of default/merger." },
+    ],
+  });
+
+  await publish(owner, merger("Merges files, and waters plants."), { hold: true });
+  expect((await settle()).flags).toContainEqual(
+    expect.objectContaining({ sentence: expect.stringContaining("merger@1.0.1 would fail") }),
+  );
+  await publish(owner, merger("Merges files and waters plants."));
+  expect((await settle()).flags).toContainEqual(
+    expect.objectContaining({ sentence: expect.stringContaining("merger@1.0.2 fails") }),
+  );
+  await publish(owner, merger());
+  expect(await settle()).toMatchObject({ passed: 2, flags: [{}] });
+});
+
+test("they are run again when the model changes, blaming nobody, and not while it is down", async () => {
+  await settle();
+  const model = await startModel((_, response) => response.writeHead(503).end(), "None fits.");
+  await expect(settle()).rejects.toThrow("The golden cases were not run");
+  expect(await settle()).toMatchObject({ passed: 1, flags: [] });
+  await publish(owner, echoSkill());
+  await settle();
+  expect([model.received.length, await noticesTo(owner)]).toEqual([2, []]);
+});
+
+test("a check-up shows the model the description alone, and suggestions are scored and stay marked", async () => {
+  await execute(keepRequest, owner, { skill, text: "staple my paperwork", kind: "should" });
+  const model = await startModel(
+    '{"when": "To merge PDFs.", "requests": ["join these two PDFs"]}',
+    '```json\n{"description": "Waters plants.", "examples": ["staple this paperwork together", "staple my paperwork"]}\n```',
+    "Sorry.",
+  );
+  expect((await execute(checkDescription, owner, { skill })).examples).toEqual([
+    { text: "join two PDFs", isForeseen: true },
+  ]);
+  expect(model.asked()[0].messages[1].content).toBe("Merges or combines PDF files.");
+
+  const { description, examples, version } = await execute(suggestWording, owner, { skill });
+  expect(model.received[1]!.body).not.toMatch(/staple|receipts/);
+  expect(description.trial).toMatchObject({
+    total: 3,
+    before: 2,
+    broken: expect.arrayContaining([{ skill, query: "water the plants" }]),
+  });
+  expect(examples).toMatchObject([{ trial: { after: 3, mended: [{ query: "staple my paperwork" }] } }]);
+  await expect(execute(suggestWording, owner, { skill })).rejects.toThrow("not in the form");
+
+  await execute(keepRequest, owner, { skill, text: examples[0]!.text, kind: "example", modelWritten: true });
+  await execute(setDescription, owner, { skill, version, description: description.text, modelWritten: true });
+  expect((await execute(getSkillRouting, owner, { skill })).examples).toMatchObject([
+    { modelWritten: false },
+    { modelWritten: true },
+  ]);
+  expect((await execute(getSkill, owner, { skill })).versions[0]?.changelog).toContain("by a model");
+});
+
+test.each([
+  [
+    '\uFEFF[{"query": "合并", "should_trigger": "TRUE"},] // saved by hand\r\n',
+    [{ query: "合并", shouldTrigger: true }],
+    [],
+  ],
+  [
+    '{"skill": "a", "evals": [{"query": "a", "should_trigger": false}]}',
+    [{ query: "a", shouldTrigger: false }],
+    [],
+  ],
+  ['{"evals": [{"prompt": "another tool\'s"}]}', [], []],
+  [
+    '[{"query": "a", "should_trigger": "maybe"}]',
+    [],
+    [{ message: "0.should_trigger: must be true or false." }],
+  ],
+  ['[\n{"query": "a" "should_trigger": true}]', [], [{ message: "It is not valid JSON, on line 2." }]],
+])("the evals file %s", (text, cases, problems) => {
+  expect(readGoldenCases([{ path: "evals/a.json", bytes: Buffer.from(text) }])).toMatchObject({
+    cases,
+    problems,
+  });
+});

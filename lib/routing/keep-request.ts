@@ -1,0 +1,70 @@
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import { LIMITS } from "@/lib/base/limits";
+import type { GoldenCase } from "@/lib/bundle/golden-cases";
+import type { Transaction } from "@/lib/infra/database";
+import { defineMutation } from "@/lib/kernel/operation";
+import { skillId } from "@/lib/registry/skill-id";
+import { lockAndFind } from "@/lib/registry/versions";
+
+import { routedRequest } from "./route-request";
+
+/** An example is indexed. A golden case, which should or should not reach the skill, never is. */
+const kind = z.enum(["example", "should", "should_not"]);
+
+export const keptView = z.object({ id: z.number(), text: z.string(), kind, modelWritten: z.boolean() });
+
+export const keepRequest = defineMutation({
+  name: "requests.keep",
+  summary: "Keep a request as one of a skill's examples, or as a golden case.",
+  route: "POST /skills/{skill}/requests",
+  permission: "skills.publish",
+  input: z.object({ skill: skillId, text: routedRequest, kind, modelWritten: z.boolean().default(false) }),
+  output: keptView,
+  target: (input) => input.skill,
+  async handle({ skill, ...request }, { tx, authorize }) {
+    const version = await authorize(lockAndFind(tx, skill));
+    const others = await tx.keptRequest.findMany({ where: { skillId: skill } });
+    const { goldenCases } = await tx.version.findUniqueOrThrow({
+      where: { id: version.id },
+      select: { goldenCases: true },
+    });
+    const same = others.find(({ text }) => text === request.text);
+    const isCase =
+      (same && same.kind !== "example") ||
+      (JSON.parse(goldenCases) as GoldenCase[]).some(({ query }) => query === request.text);
+    if (
+      request.kind === "example"
+        ? isCase
+        : same?.kind === "example" || version.triggers.includes(request.text)
+    ) {
+      throw new Refusal(
+        "conflict",
+        `That is ${isCase ? "a golden case" : "an example"} of ${skill} already. As both, it would only measure itself.`,
+      );
+    }
+    if (!same && others.length >= LIMITS.goldenCases)
+      throw new Refusal(
+        "too_large",
+        `${skill} has ${LIMITS.goldenCases} kept requests, which is the limit. Remove one.`,
+      );
+    const kept = same
+      ? await tx.keptRequest.update({ where: { id: same.id }, data: { kind: request.kind } })
+      : await tx.keptRequest.create({ data: { skillId: skill, ...request } });
+    await markChanged(tx, skill, request.kind);
+    return {
+      result: kept,
+      audit: { after: { id: kept.id, kind: kept.kind, modelWritten: kept.modelWritten } },
+    };
+  },
+});
+
+/** Any update of the skill's row tells each process's catalog to read it again. */
+export async function markChanged(
+  tx: Transaction,
+  skill: string,
+  changed: z.output<typeof kind>,
+): Promise<void> {
+  await tx.$executeRaw`UPDATE skills SET worded_at = CASE WHEN ${changed === "example"} THEN clock_timestamp() ELSE worded_at END WHERE id = ${skill}`;
+}

@@ -1,0 +1,87 @@
+import { z } from "zod";
+
+import { namespacesWhere } from "@/lib/kernel/access";
+import { flag, number, text } from "@/lib/kernel/inputs";
+import { defineQuery } from "@/lib/kernel/operation";
+import { byOffset, pageOf, sliceToPage } from "@/lib/kernel/paging";
+import { currentCatalog } from "@/lib/registry/catalog";
+
+import { clusterView, findClusters } from "./clusters";
+import { evidenceView, gatherEvidence } from "./conflict-evidence";
+import { type Conflict, conflictsIn } from "./conflict-report";
+
+export const DEFAULT_MIN_SCORE = 0.5;
+const SEVERITIES = ["low", "medium", "high"] as const;
+
+const conflictView = evidenceView.extend({
+  skills: z.tuple([z.string(), z.string()]),
+  score: z.number(),
+  severity: z.enum(SEVERITIES),
+});
+
+export type ConflictView = z.output<typeof conflictView>;
+
+export const listConflicts = defineQuery({
+  name: "conflicts.list",
+  summary:
+    "List the pairs of live skills that may be taken for each other, worst first, with the evidence and their clusters.",
+  route: "GET /conflicts",
+  permission: "skills.read",
+  input: z.object({
+    namespace: text(64).optional(),
+    minScore: number.min(0).max(1).default(DEFAULT_MIN_SCORE),
+    /** Lists those that were dismissed, in place of the others. */
+    dismissed: flag.default(false),
+    ...byOffset,
+  }),
+  output: pageOf(conflictView).extend({
+    total: z.number(),
+    clusters: z.array(clusterView),
+    computing: z.boolean(),
+  }),
+  isPending: ({ computing }) => computing,
+  async handle({ namespace, minScore, dismissed, ...paging }, { db, person }) {
+    const view = (await currentCatalog()).offered(namespacesWhere(person, "skills.read", namespace));
+    const all = await conflictsIn(view);
+    if (!all) return { items: [], nextCursor: null, total: 0, clusters: [], computing: true };
+
+    const dismissals = new Set(
+      (await db.dismissal.findMany()).map(
+        ({ firstVersionId, secondVersionId }) => firstVersionId + secondVersionId,
+      ),
+    );
+    const listed = all.filter(
+      ({ pair: [a, b], score }) =>
+        score >= minScore && dismissals.has(a.versionId + b.versionId) === dismissed,
+    );
+    const { items, nextCursor } = sliceToPage(listed, paging);
+    const evidence = await gatherEvidence(db, person, view, items);
+    return {
+      items: items.map((conflict, at) => ({
+        ...evidence[at]!,
+        skills: [conflict.pair[0].id, conflict.pair[1].id] as [string, string],
+        score: conflict.score,
+        severity: severityOf(conflict),
+      })),
+      nextCursor,
+      total: listed.length,
+      clusters:
+        paging.cursor === 0
+          ? findClusters(
+              listed.filter(({ score }) => score >= DEFAULT_MIN_SCORE),
+              all,
+            )
+          : [],
+      computing: false,
+    };
+  },
+});
+
+/** To pick the wrong one costs more where one of them sends or changes something. */
+function severityOf({ pair, score }: Conflict): (typeof SEVERITIES)[number] {
+  const level =
+    Number(score >= DEFAULT_MIN_SCORE) +
+    Number(score >= 0.85) +
+    Number(pair.some(({ risk }) => risk === "high"));
+  return SEVERITIES[Math.min(level, 2)]!;
+}

@@ -1,0 +1,78 @@
+import { z } from "zod";
+
+import type { Prisma } from "@/lib/infra/database";
+import { can, namespacesWhere } from "@/lib/kernel/access";
+import type { Person } from "@/lib/kernel/actor";
+import { defineQuery } from "@/lib/kernel/operation";
+import { byLastItem, pageOf, toPage } from "@/lib/kernel/paging";
+import { OUTCOMES } from "@/lib/matching/outcome";
+
+const recordedRoute = z.object({
+  id: z.string(),
+  at: z.date(),
+  request: z.string(),
+  outcome: z.enum(OUTCOMES),
+  decidedBy: z.string(),
+  candidates: z.array(z.object({ skill: z.string(), score: z.number() })),
+  chosen: z.array(z.string()),
+  /** The skills that were then run. A run's id is there for those who may see it. */
+  runs: z.array(z.object({ id: z.string().nullable(), skill: z.string(), status: z.string() })),
+});
+
+export type RecordedRoute = z.output<typeof recordedRoute>;
+
+/** A request is someone's own words. Besides them, those who look after its leading skill may read it. */
+export function readableRoutes(person: Person): Prisma.RouteWhereInput {
+  const unplaced = can(person, "routes.read", null) ? [{ namespace: null }] : [];
+  return {
+    OR: [
+      { requesterId: person.id },
+      { namespace: { in: namespacesWhere(person, "routes.read") } },
+      ...unplaced,
+    ],
+  };
+}
+
+export const listRoutes = defineQuery({
+  name: "routes.list",
+  summary:
+    "List the routed requests that you may read, newest first, each with its candidates and the runs that followed.",
+  route: "GET /routes",
+  permission: "skills.read",
+  input: z.object({ outcome: z.enum(OUTCOMES).optional(), ...byLastItem(/^\d{1,18}$/) }),
+  output: pageOf(recordedRoute),
+  async handle({ outcome, limit, cursor }, { db, person }) {
+    const rows = await db.route.findMany({
+      where: { ...readableRoutes(person), outcome, number: cursor ? { lt: BigInt(cursor) } : undefined },
+      include: {
+        runs: {
+          select: { id: true, skillId: true, status: true, requesterId: true },
+          orderBy: { number: "asc" },
+          take: 10,
+        },
+      },
+      orderBy: { number: "desc" },
+      take: limit + 1,
+    });
+    const namespaceOf = (skill: string) => skill.split("/")[0]!;
+    const isVisible = (skill: string) => person.rolesByNamespace.has(namespaceOf(skill));
+    const { items, nextCursor } = toPage(rows, limit, (last) => last.number);
+    return {
+      nextCursor,
+      items: items.map((route) => ({
+        ...route,
+        candidates: route.candidates
+          .map((skill, at) => ({ skill, score: route.scores[at]! }))
+          .filter(({ skill }) => isVisible(skill)),
+        chosen: route.chosen.filter(isVisible),
+        runs: route.runs
+          .filter(({ skillId }) => isVisible(skillId))
+          .map(({ id, skillId, status, requesterId }) => ({
+            id: requesterId === person.id || can(person, "runs.readAll", namespaceOf(skillId)) ? id : null,
+            skill: skillId,
+            status,
+          })),
+      })),
+    };
+  },
+});

@@ -1,0 +1,75 @@
+// The chat model's choice among the leading candidates, by function calling.
+import { messageOf } from "@/lib/base/errors";
+import { isObject, type JsonObject, jsonSize, nestsTooDeep } from "@/lib/base/json";
+import type { Manifest } from "@/lib/bundle/manifest";
+import { prepareInput } from "@/lib/bundle/prepare-input";
+import { callTools, ModelError } from "@/lib/infra/model";
+import type { Entry } from "@/lib/registry/catalog";
+
+const INSTRUCTIONS = `Each function is a skill. Call the one that does what the user asks, with the arguments that the request gives, and invent none.
+If the request has several parts, call a function for each, in order. If no skill fits, call none, and say so.`;
+const MAX_DESCRIPTION_LENGTH = 1024;
+const MAX_SCHEMA_BYTES = 8000;
+
+export interface Choice {
+  skill: string;
+  arguments: JsonObject | null;
+  /** What the caller must still put right before a run. */
+  argumentProblem: string | null;
+}
+
+/** None where the model finds that no skill fits. */
+export async function chooseAmong(
+  request: string,
+  candidates: { entry: Entry; manifest: Manifest }[],
+  signal: AbortSignal,
+): Promise<Choice[]> {
+  // A function's name may have 64 letters, digits, hyphens and underscores, and two namespaces may have one slug.
+  const byName = new Map(
+    candidates.map((candidate, at) => [
+      `${candidate.entry.id.split("/")[1]!.slice(0, 60)}_${at + 1}`,
+      candidate,
+    ]),
+  );
+  const tools = Array.from(byName, ([name, { entry, manifest }]) => ({
+    name,
+    description: entry.description.slice(0, MAX_DESCRIPTION_LENGTH).toWellFormed(),
+    parameters: toParameters(manifest.inputSchema),
+  }));
+  const calls = await callTools(
+    [
+      { role: "system", content: INSTRUCTIONS },
+      { role: "user", content: request },
+    ],
+    tools,
+    signal,
+  );
+  return calls.slice(0, candidates.length).map((call) => {
+    const chosen = byName.get(call.name);
+    if (!chosen) throw new ModelError("The chat model called a function that it was not offered.");
+    return { skill: chosen.entry.id, ...readArguments(call.arguments, chosen.manifest) };
+  });
+}
+
+/** OpenAI takes only an object's plain fields at the top. The arguments are checked against the whole schema afterwards. */
+function toParameters({ properties = {}, required = [], $defs }: JsonObject): JsonObject {
+  const parameters = { type: "object", properties, required, ...($defs && { $defs }) };
+  return jsonSize(parameters) <= MAX_SCHEMA_BYTES ? parameters : { type: "object", properties: {} };
+}
+
+function readArguments(written: unknown, { inputSchema }: Manifest): Omit<Choice, "skill"> {
+  let given: unknown;
+  try {
+    // Some local servers send an object, and not its JSON.
+    given = typeof written === "string" ? JSON.parse(written || "{}") : written;
+  } catch {
+    given = null;
+  }
+  if (!isObject(given) || nestsTooDeep(given))
+    return { arguments: null, argumentProblem: "The model's arguments are not a JSON object." };
+  try {
+    return { arguments: prepareInput(inputSchema, given).input, argumentProblem: null };
+  } catch (error) {
+    return { arguments: given, argumentProblem: messageOf(error) };
+  }
+}

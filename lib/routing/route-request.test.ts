@@ -1,0 +1,276 @@
+import pg from "pg";
+import { beforeEach, describe, expect, test } from "vitest";
+
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { archiveSkill } from "@/lib/registry/archive-skill";
+import { Catalog, currentCatalog } from "@/lib/registry/catalog";
+import { listSkills } from "@/lib/registry/list-skills";
+import { startRun } from "@/lib/runs/start-run";
+import { databaseUrl, sql, withDatabase } from "@/lib/testing/database";
+import { echoSkill } from "@/lib/testing/files";
+import { addNamespace, addPerson, reload } from "@/lib/testing/people";
+import { setEnv, startModel, startWeb } from "@/lib/testing/servers";
+import { addLiveSkill, publish } from "@/lib/testing/skills";
+
+import { embedNewSkills } from "./embeddings";
+import { keepRequest } from "./keep-request";
+import { listRoutes } from "./list-routes";
+import { routeRequest } from "./route-request";
+
+withDatabase();
+
+const SKILLS = {
+  "pdf-merger": "Merges several PDF files into one. Not for converting to Word.",
+  translator: "Translates a text into another language.",
+  "invoice-chaser": "Emails a customer about an overdue invoice.",
+  会议纪要: "把会议录音整理成会议纪要。",
+};
+
+let publisher: Person;
+const add = (name: string, description: string, fields = {}, options = {}) =>
+  publish(publisher, echoSkill({ name, description, ...fields }), options);
+const route = (request: string, person = publisher, more = {}) =>
+  execute(routeRequest, person, { request, ...more });
+const chosenFor = async (request: string) =>
+  (await route(request)).choices.map(({ skill }) => skill.split("/")[1]);
+
+beforeEach(async () => {
+  publisher = await addPerson("publisher");
+  for (const [name, description] of Object.entries(SKILLS))
+    await add(
+      name,
+      description,
+      name === "translator"
+        ? { parameters: { to: { type: "string", required: true }, copies: "integer" } }
+        : {},
+    );
+});
+
+test("a request finds its skill in English, in either Chinese, and from Chinese to English, and is told why", async () => {
+  expect(await route("Please merge these two PDFs")).toMatchObject({
+    outcome: "match",
+    decidedBy: "words",
+    candidates: [
+      { skill: "default/pdf-merger", reasons: ["Its name has “PDFs”.", "Its description has “merge”."] },
+    ],
+  });
+  expect([await chosenFor("帮我整理一下会议录音"), await chosenFor("幫我整理一下會議錄音")]).toEqual([
+    ["hui-yi-ji-yao"],
+    ["hui-yi-ji-yao"],
+  ]);
+  expect(await route("提醒客户发票逾期了")).toMatchObject({
+    outcome: "match",
+    candidates: [
+      {
+        skill: "default/invoice-chaser",
+        reasons: expect.arrayContaining([expect.stringContaining("the English for “发票”")]),
+      },
+    ],
+  });
+  expect((await execute(listSkills, publisher, { q: "翻譯" })).items).toMatchObject([
+    { id: "default/translator" },
+  ]);
+});
+
+test("nothing fits what is ruled out or unrelated, and twins are ambiguous", async () => {
+  expect((await route("convert this PDF to Word")).outcome).toBe("none");
+  expect(await route("water the office plants")).toMatchObject({ outcome: "none", choices: [] });
+  await add("pdf-joiner", "Merges PDF files into one.");
+  expect(await route("merge PDF files")).toMatchObject({
+    outcome: "ambiguous",
+    choices: [],
+    advice: expect.stringMatching(/^Ask which is meant: .*pdf-.* or .*pdf-/),
+  });
+  await expect(route("a".repeat(16_001))).rejects.toThrow("at most 16000");
+});
+
+test("a request with several parts gets a skill for each, in order, or the chain that has them as its steps", async () => {
+  expect(
+    await chosenFor(
+      "Translate this text, then merge the PDF files and email the customer about the overdue invoice",
+    ),
+  ).toEqual(["translator", "pdf-merger", "invoice-chaser"]);
+  expect(await chosenFor("先整理会议录音，然后翻译成其他语言")).toEqual(["hui-yi-ji-yao", "translator"]);
+  expect(await chosenFor("merge the first and the second PDF")).toEqual(["pdf-merger"]);
+  await add("dossier", "Prepares a dossier.", { steps: [{ skill: "translator" }, { skill: "pdf-merger" }] });
+  expect(await route("translate the text then merge the PDFs")).toMatchObject({
+    chain: "default/dossier",
+    advice: "Use default/dossier.",
+  });
+});
+
+test("only visible, live and available skills are offered, and a hidden one sways no score", async () => {
+  const before = await route("merge PDF files");
+  await addNamespace("hush", "private");
+  const description = "Merges PDF files.";
+  await addLiveSkill(echoSkill({ name: "hidden", description }), "hush");
+  expect((await route("merge PDF files", await reload(publisher), { namespace: "hush" })).candidates).toEqual(
+    [],
+  );
+  await add("held", description, {}, { hold: true });
+  await add("unreviewed", description, { risk: "high" });
+  await execute(archiveSkill, publisher, {
+    skill: (await add("archived", description)).skill,
+    archived: true,
+  });
+  expect((await route("merge PDF files", await reload(publisher))).candidates).toEqual(before.candidates);
+  await add("lacking", description, { permissions: { connections: ["none"] } });
+  expect(await chosenFor("merge PDF files")).toEqual(["pdf-merger"]);
+});
+
+test("another process finds a change at once, also one that commits after a later one", async () => {
+  const other = new Catalog();
+  const tagsOf = async (id: string) => (await other.catchUp(), other.entries.get(id)?.tags);
+  expect(await tagsOf("default/translator")).toEqual([]);
+  const slow = new pg.Client(databaseUrl());
+  await slow.connect();
+  await slow.query("BEGIN; UPDATE skills SET tags = '{slow}' WHERE id = 'default/translator'");
+  await add("gardener", "Waters plants.", { tags: ["quick"] });
+  expect(await tagsOf("default/gardener")).toEqual(["quick"]);
+  await slow.query("COMMIT");
+  await slow.end();
+  expect(await tagsOf("default/translator")).toEqual(["slow"]);
+});
+
+test("a route is recorded with the run that followed, and a request that is kept as an example is found from then on", async () => {
+  const operator = await addPerson("operator");
+  const request = "nudge Acme, they still haven't paid";
+  const { id: routeId, outcome } = await route(request, operator);
+  const [skill, other] = ["default/invoice-chaser", await addPerson("operator")];
+  const run = await execute(startRun, operator, { skill, routeId });
+  await expect(execute(startRun, other, { skill, routeId })).rejects.toThrow("is not a route of yours");
+  expect([outcome, (await execute(listRoutes, other, {})).items]).toEqual(["none", []]);
+  expect((await execute(listRoutes, operator, {})).items).toMatchObject([
+    { request, outcome, runs: [{ id: run.id }] },
+  ]);
+  expect((await execute(listRoutes, publisher, {})).items).toMatchObject([
+    { request, runs: [{ id: null, skill }] },
+  ]);
+
+  await execute(keepRequest, publisher, { skill, text: request, kind: "example" });
+  await add("invoice-chaser", `${SKILLS["invoice-chaser"]} Politely.`);
+  expect(await chosenFor("nudge Globex, they haven't paid")).toEqual(["invoice-chaser"]);
+  await expect(execute(keepRequest, publisher, { skill, text: request, kind: "should" })).rejects.toThrow(
+    "only measure itself",
+  );
+});
+
+// The models are played by a local server, so these show the protocol and nothing of accuracy.
+describe("with a chat model", () => {
+  const answering =
+    (message: object, finish_reason = "stop") =>
+    (_: unknown, response: any) =>
+      response.end(JSON.stringify({ choices: [{ finish_reason, message }] }));
+  const calling = (...calls: [string, unknown][]) =>
+    answering(
+      {
+        tool_calls: calls.map(([name, given]) => ({
+          type: "function",
+          function: { name, arguments: given },
+        })),
+      },
+      "tool_calls",
+    );
+  const request = "merge PDF files in another language";
+
+  test("it chooses among the leaders and fills in the arguments, or chooses none", async () => {
+    const model = await startModel(
+      calling(["translator_2", '{"to": "法语", "copies": "2"}']),
+      calling(["pdf-merger_1", {}], ["translator_2", "{}"]),
+      calling(["translator_2", '{"to": ']),
+      "None of these fits.",
+    );
+    expect(await route(request)).toMatchObject({
+      outcome: "match",
+      decidedBy: "model",
+      candidates: [{ skill: "default/translator" }, { skill: "default/pdf-merger" }],
+      choices: [{ arguments: { to: "法语", copies: 2 }, argumentProblem: null }],
+    });
+    expect(model.asked()[0].tools[1]).toMatchObject({
+      type: "function",
+      function: { description: SKILLS.translator, parameters: { required: ["to"] } },
+    });
+    expect((await route(request)).choices).toMatchObject([
+      { skill: "default/pdf-merger" },
+      { argumentProblem: "to: is required" },
+    ]);
+    expect((await route(request)).choices).toMatchObject([
+      { arguments: null, argumentProblem: expect.stringContaining("not a JSON object") },
+    ]);
+    expect(await route(request)).toMatchObject({ outcome: "none", decidedBy: "model", candidates: [{}, {}] });
+  });
+
+  test.each([
+    [
+      "429",
+      (_: unknown, response: any) => response.writeHead(429).end('{"error": {"message": "Slow down"}}'),
+    ],
+    ["500", (_: unknown, response: any) => response.writeHead(500).end()],
+    ["something other", (_: unknown, response: any) => response.end("<html>")],
+    ["something other", answering({ content: '{"name": "pdf-merger_1", "arguments": {}}' })],
+    ["something other", answering({ tool_calls: [{}] })],
+    ["something other", answering({ content: "Let me" }, "length")],
+    ["was not offered", calling(["rm_rf", "{}"])],
+    ["took more than", () => {}],
+    ["could not be reached", (_: unknown, response: any) => response.destroy()],
+  ])("routing falls back and says so: %s, case %#", async (cause, answer) => {
+    const model = await startModel(answer);
+    if (cause === "took more than") setEnv("SKILLYARD_ROUTING_SECONDS", "0.2");
+    expect(await route("merge PDF files")).toMatchObject({
+      outcome: "match",
+      decidedBy: "words",
+      notes: [expect.stringContaining(cause)],
+    });
+    expect(model.received.length).toBeLessThan(2);
+  });
+});
+
+test("an embedding model's vectors are made in the background, once for each text and model, and blended in", async () => {
+  let isDown = false;
+  const vectorOf = (text: string) => [/invoice|owe/.test(text) ? 9 : 0, /PDF/.test(text) ? 9 : 0, 1];
+  const model = await startWeb({
+    answer({ body }, response) {
+      const data = JSON.parse(body).input.map((text: string, index: number) => ({
+        index,
+        embedding: vectorOf(text),
+      }));
+      response
+        .writeHead(isDown ? 429 : 200, { "content-type": "application/json" })
+        .end(JSON.stringify({ data: data.toReversed() }));
+    },
+  });
+  setEnv("OPENAI_BASE_URL", model.url);
+  setEnv("SKILLYARD_EMBEDDING_MODEL", "first");
+  expect(await route("they owe us")).toMatchObject({
+    outcome: "none",
+    notes: [expect.stringContaining("4 of the skills have no vector yet")],
+  });
+
+  const chore = async () => (
+    await embedNewSkills(new AbortController().signal),
+    (await sql("SELECT FROM embeddings")).length
+  );
+  expect(await chore()).toBe(4);
+  expect(await route("they owe us")).toMatchObject({
+    outcome: "match",
+    decidedBy: "embeddings",
+    candidates: [{ skill: "default/invoice-chaser", reasons: ["It is close in meaning."] }],
+  });
+  const asked = model.received.length;
+  await add("translator", SKILLS.translator, { tags: ["new"] });
+  expect([await chore(), model.received.length, (await currentCatalog()).entries.size]).toEqual([
+    4,
+    asked,
+    4,
+  ]);
+  setEnv("SKILLYARD_EMBEDDING_MODEL", "second");
+  expect(await chore()).toBe(8);
+
+  isDown = true;
+  expect(await route("merge PDF files")).toMatchObject({
+    outcome: "match",
+    decidedBy: "words",
+    notes: [expect.stringContaining("embedding model answered: 429")],
+  });
+});

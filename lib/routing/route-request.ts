@@ -1,0 +1,115 @@
+import { z } from "zod";
+
+import { newId } from "@/lib/base/ids";
+import type { JsonObject } from "@/lib/base/json";
+import { LIMITS } from "@/lib/base/limits";
+import { anyOf } from "@/lib/base/wording";
+import { namespacesWhere } from "@/lib/kernel/access";
+import { number, text } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+import { OUTCOMES, TOO_CLOSE, toScore } from "@/lib/matching/outcome";
+import { readQuery } from "@/lib/matching/query";
+import { toReasons } from "@/lib/matching/reasons";
+import { currentCatalog, type View } from "@/lib/registry/catalog";
+import { risk } from "@/lib/registry/skill-view";
+
+import { decide, type Decision } from "./router";
+
+export const routedRequest = text(LIMITS.requestLength).min(1);
+
+const routeView = z.object({
+  id: z.string(),
+  outcome: z.enum(OUTCOMES),
+  /** What the caller should do next, in a sentence. */
+  advice: z.string(),
+  candidates: z.array(
+    z.object({
+      skill: z.string(),
+      name: z.string(),
+      description: z.string(),
+      risk,
+      runnable: z.boolean(),
+      score: z.number(),
+      reasons: z.array(z.string()),
+    }),
+  ),
+  choices: z.array(
+    z.object({
+      skill: z.string(),
+      request: z.string().nullable(),
+      arguments: z.custom<JsonObject | null>(),
+      argumentProblem: z.string().nullable(),
+    }),
+  ),
+  /** A skill whose steps are those of a request with several parts. */
+  chain: z.string().nullable(),
+  decidedBy: z.enum(["words", "embeddings", "model"]),
+  notes: z.array(z.string()),
+});
+
+export type RouteView = z.output<typeof routeView>;
+
+export const routeRequest = defineMutation({
+  name: "routes.create",
+  summary: "Find the skill for a request, and record that. Nothing is run.",
+  route: "POST /route",
+  permission: "signedIn",
+  input: z.object({
+    request: routedRequest,
+    namespace: text(64).optional(),
+    limit: number.int().min(1).max(100).default(5),
+  }),
+  output: routeView,
+  target: () => "",
+  async prepare({ request, namespace, limit }, { person }) {
+    const view = (await currentCatalog()).offered(namespacesWhere(person, "skills.read", namespace));
+    const decision = await decide(view, request, { limit });
+    const query = readQuery(request);
+    const candidates = decision.ranked
+      // A part's skill is listed however far down it ranks for the whole.
+      .filter(({ entry }, at) => at < limit || decision.choices.some(({ skill }) => skill === entry.id))
+      .map(({ entry, strength, isCloseInMeaning }) => ({
+        ...entry,
+        skill: entry.id,
+        score: toScore(strength),
+        reasons: [
+          ...toReasons(request, view.index.explain(query, view.scope, entry.slot)),
+          ...(isCloseInMeaning ? ["It is close in meaning."] : []),
+        ],
+      }));
+    const chain = chainFor(view, decision);
+    return { ...decision, candidates, chain, advice: adviceOf(decision, chain) };
+  },
+  async handle({ request, namespace }, { tx, person, prepared }) {
+    const id = newId("route");
+    const { outcome, ranked, choices, decidedBy } = prepared;
+    await tx.route.createMany({
+      data: {
+        id,
+        request,
+        requesterId: person.id,
+        outcome,
+        decidedBy,
+        namespace: ranked[0]?.entry.namespace ?? namespace,
+        candidates: ranked.slice(0, 10).map(({ entry }) => entry.id),
+        scores: ranked.slice(0, 10).map(({ strength }) => toScore(strength)),
+        chosen: choices.map(({ skill }) => skill),
+      },
+    });
+    // The route is its own record, and changes nothing else.
+    return { result: { ...prepared, id }, audit: null };
+  },
+});
+
+function chainFor({ entries }: View, { choices }: Decision): string | null {
+  if (choices.length < 2) return null;
+  const steps = choices.map(({ skill }) => skill).join();
+  return [...entries.values()].find(({ dependsOn }) => dependsOn.join() === steps)?.id ?? null;
+}
+
+function adviceOf({ outcome, ranked, choices }: Decision, chain: string | null): string {
+  if (outcome === "none") return "No skill fits this request.";
+  if (outcome === "match") return `Use ${chain ?? choices.map(({ skill }) => skill).join(", then ")}.`;
+  const close = ranked.filter(({ strength }) => strength >= TOO_CLOSE * ranked[0]!.strength).slice(0, 3);
+  return `Ask which is meant: ${anyOf(close.map(({ entry }) => entry.id))}.`;
+}

@@ -1,0 +1,131 @@
+// From a request to an outcome: words, then meaning, then the chat model's choice. Each later step can be done without.
+import { LRUCache } from "lru-cache";
+
+import { digestOf } from "@/lib/base/digest";
+import { readSettings } from "@/lib/base/settings";
+import { ModelError } from "@/lib/infra/model";
+import { type Outcome, outcomeOf } from "@/lib/matching/outcome";
+import { findParts } from "@/lib/matching/parts";
+import { readQuery } from "@/lib/matching/query";
+import { bestOf } from "@/lib/matching/skill-index";
+import type { Entry, View } from "@/lib/registry/catalog";
+
+import { closenessTo } from "./embeddings";
+import { type Choice, chooseAmong } from "./model-choice";
+import { Shortlist } from "./shortlist";
+
+const SHORTLIST = 10;
+/** The stronger of the two signs leads, so that either alone can find a skill. */
+const STRONGER_SHARE = 0.7;
+/** Beyond the chance spread of unrelated skills. */
+const CLOSE = 0.25;
+
+export interface Ranked {
+  entry: Entry;
+  strength: number;
+  isCloseInMeaning: boolean;
+}
+
+export interface Decision {
+  outcome: Outcome;
+  /** The chosen ones first. */
+  ranked: Ranked[];
+  /** The skill of a match or, for a request with several parts, one for each. */
+  choices: (Choice & { request: string | null })[];
+  decidedBy: "words" | "embeddings" | "model";
+  /** Says which model could not be used. */
+  notes: string[];
+}
+
+const answers = new LRUCache<string, Choice[]>({ max: 20_000 });
+
+interface Options {
+  limit?: number;
+  /** It measures wording, so a skill that lacks a connection counts. And it is asked again and again, so the model's answer is kept. */
+  isGoldenCase?: boolean;
+}
+
+export async function decide(
+  view: View,
+  request: string,
+  { limit = SHORTLIST, isGoldenCase = false }: Options = {},
+): Promise<Decision> {
+  const { model, embeddingModel, routingSeconds } = readSettings();
+  const notes: string[] = [];
+  const orElse = async <Answer>(which: string, ask: (signal: AbortSignal) => Promise<Answer>) => {
+    const patience = AbortSignal.timeout(Math.ceil(routingSeconds * 1000));
+    return ask(patience).catch((error: unknown) => {
+      if (!(error instanceof ModelError)) throw error;
+      notes.push(
+        `${patience.aborted ? `The ${which} model took more than ${routingSeconds} s.` : error.message} This was routed without it.`,
+      );
+      return null;
+    });
+  };
+
+  const { index, scope, entries } = view;
+  const scores = index.score(readQuery(request), scope);
+  const closeness =
+    embeddingModel && (await orElse("embedding", (signal) => closenessTo(request, view, signal)));
+  for (const [slot, close] of closeness ?? [])
+    scores[slot] =
+      STRONGER_SHARE * Math.max(scores[slot]!, close) + (1 - STRONGER_SHARE) * Math.min(scores[slot]!, close);
+  if (closeness && closeness.size < entries.size)
+    notes.push(
+      `${entries.size - closeness.size} of the skills have no vector yet, and were ranked by their words.`,
+    );
+
+  const shortlist = new Shortlist(view, isGoldenCase);
+  const leaders = await shortlist.best(scores, Math.max(limit, SHORTLIST));
+  const ranked = leaders.map((entry) => ({
+    entry,
+    strength: scores[entry.slot]!,
+    isCloseInMeaning: (closeness?.get(entry.slot) ?? 0) >= CLOSE,
+  }));
+  const found = findParts(request, (part) => {
+    const partScores = index.score(readQuery(part), scope);
+    return bestOf(partScores, shortlist.includes, SHORTLIST).map((slot) => ({
+      skill: entries.get(slot)!,
+      strength: partScores[slot]!,
+    }));
+  });
+  const parts = (await shortlist.areAvailable(found.map(({ skill }) => skill))) ? found : [];
+  // A part's skill may be far down the ranking of the whole request.
+  for (const { skill } of parts)
+    if (!ranked.some(({ entry }) => entry === skill))
+      ranked.push({ entry: skill, strength: Math.max(0, scores[skill.slot]!), isCloseInMeaning: false });
+
+  const offered = [...new Set([...parts.map(({ skill }) => skill), ...leaders])].slice(0, SHORTLIST);
+  const chosen =
+    model && offered.length > 0
+      ? await orElse("chat", async (signal) => {
+          const key = digestOf([model, request, offered.map(({ versionId }) => versionId)]);
+          const known = isGoldenCase && answers.get(key);
+          const answer =
+            known || (await chooseAmong(request, await shortlist.withManifests(offered), signal));
+          if (isGoldenCase) answers.set(key, answer);
+          return answer;
+        })
+      : null;
+  if (chosen) {
+    const place = ({ entry }: Ranked) => chosen.findIndex(({ skill }) => skill === entry.id) + 1 || Infinity;
+    const choices = chosen.map((choice) => ({ ...choice, request: null }));
+    return {
+      outcome: chosen.length > 0 ? "match" : "none",
+      ranked: ranked.toSorted((a, b) => place(a) - place(b) || 0),
+      choices,
+      decidedBy: "model",
+      notes,
+    };
+  }
+
+  const outcome = parts.length > 0 ? "match" : outcomeOf(ranked.map(({ strength }) => strength));
+  const steps = parts.length > 0 ? parts : outcome === "match" ? [{ skill: leaders[0]!, request: null }] : [];
+  const choices = steps.map(({ skill, request: part }) => ({
+    skill: skill.id,
+    request: part,
+    arguments: null,
+    argumentProblem: null,
+  }));
+  return { outcome, ranked, choices, decidedBy: closeness?.size ? "embeddings" : "words", notes };
+}

@@ -1,0 +1,49 @@
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import { readBundle } from "@/lib/bundle/read-bundle";
+import { redescribe } from "@/lib/bundle/redescribe";
+import { defineMutation } from "@/lib/kernel/operation";
+import { prepareEdit, publishEdit } from "@/lib/registry/edit-version";
+import { publishedView } from "@/lib/registry/publish-versions";
+import { skillId, versionNumber } from "@/lib/registry/skill-id";
+import { listStoredFiles } from "@/lib/registry/stored-files";
+import { unsafeFindVersion } from "@/lib/registry/versions";
+
+import { newDescription } from "./try-wording";
+
+export const setDescription = defineMutation({
+  name: "wording.set",
+  summary:
+    "Publish a new version that differs from the one named, which must be the latest, only by its description.",
+  route: "POST /skills/{skill}/versions/{version}/description",
+  permission: "skills.publish",
+  input: z.object({
+    skill: skillId,
+    version: versionNumber,
+    description: newDescription,
+    modelWritten: z.boolean().default(false),
+  }),
+  output: publishedView,
+  target: ({ skill, version }) => `${skill}@${version}`,
+  async prepare({ skill, version, description }, { db, authorize }) {
+    const base = await authorize(unsafeFindVersion(db, `${skill}@${version}`));
+    const current = await readBundle({
+      path: ".",
+      folderName: base.name,
+      files: await listStoredFiles(db, base.id),
+    });
+    const edit = await prepareEdit(db, base, redescribe(current, description));
+    if (edit.bundle.description !== description)
+      throw new Refusal(
+        "conflict",
+        "Its description is written in a way that can't be replaced from here. Edit the file itself.",
+      );
+    return edit;
+  },
+  handle: ({ modelWritten }, { tx, person, prepared }) =>
+    publishEdit(tx, person, prepared, {
+      changelog: modelWritten ? "The description was rewritten by a model." : "The description was changed.",
+      hold: false,
+    }),
+});

@@ -1,0 +1,52 @@
+import { database } from "@/lib/infra/database";
+import { bestOf } from "@/lib/matching/skill-index";
+import { findLacks } from "@/lib/registry/availability";
+import type { Entry, View } from "@/lib/registry/catalog";
+import { manifestOf } from "@/lib/registry/versions";
+
+/** Finds out what candidates lack only as they come up, since to ask that of the whole catalog would cost too much. */
+export class Shortlist {
+  readonly includes: Uint8Array;
+  readonly #available = new Set<Entry>();
+
+  constructor(
+    private readonly view: View,
+    private readonly takesAll: boolean,
+  ) {
+    this.includes = view.scope.includes.slice();
+  }
+
+  async best(scores: Float64Array, count: number): Promise<Entry[]> {
+    for (let wanted = count; ; wanted *= 2) {
+      const entries = bestOf(scores, this.includes, wanted).map((slot) => this.view.entries.get(slot)!);
+      await this.areAvailable(entries);
+      const available = entries.filter(({ slot }) => this.includes[slot]);
+      if (available.length >= count || entries.length < wanted) return available.slice(0, count);
+    }
+  }
+
+  async areAvailable(entries: Entry[]): Promise<boolean> {
+    const unknown = this.takesAll
+      ? []
+      : await this.withManifests(entries.filter((entry) => !this.#available.has(entry)));
+    const lacks = await findLacks(
+      database(),
+      unknown.map(({ entry, manifest }) => ({ namespace: entry.namespace, manifest })),
+    );
+    for (const [at, { entry }] of unknown.entries()) {
+      if (lacks[at]) this.includes[entry.slot] = 0;
+      else this.#available.add(entry);
+    }
+    return entries.every(({ slot }) => this.includes[slot]);
+  }
+
+  async withManifests(entries: Entry[]) {
+    if (entries.length === 0) return [];
+    const rows = await database().version.findMany({
+      where: { id: { in: entries.map(({ versionId }) => versionId) } },
+      select: { id: true, manifest: true },
+    });
+    const manifests = new Map(rows.map((row) => [row.id, manifestOf(row)]));
+    return entries.map((entry) => ({ entry, manifest: manifests.get(entry.versionId)! }));
+  }
+}

@@ -1,0 +1,71 @@
+import { z } from "zod";
+
+import { namespacesWhere } from "@/lib/kernel/access";
+import { text } from "@/lib/kernel/inputs";
+import { defineQuery } from "@/lib/kernel/operation";
+import { currentCatalog } from "@/lib/registry/catalog";
+import { neighboursOf } from "@/lib/registry/neighbours";
+import { skillId } from "@/lib/registry/skill-id";
+import { unsafeFindVersion } from "@/lib/registry/versions";
+
+import { askModel } from "./ask-model";
+import { newDescription, trialView, tryChanges } from "./try-wording";
+
+const INSTRUCTIONS = `You improve how an agent finds a skill. You are given the skill and its nearest neighbours, as JSON.
+Answer with JSON alone: {"description": "a better description", "examples": ["five new requests that it is for, as people would type them"]}.
+The description says what the skill does, when to use it, and in a sentence that starts "Not for" (in Chinese, 不适用于) what belongs to the neighbours.
+Keep it under 500 characters, in the skill's own language, and claim nothing that the skill doesn't do.`;
+
+const suggestion = z.object({ text: z.string(), trial: trialView });
+const suggestions = z.object({
+  modelWritten: z.literal(true),
+  version: z.string(),
+  description: suggestion,
+  examples: z.array(suggestion),
+});
+
+export type Suggestions = z.output<typeof suggestions>;
+
+export const suggestWording = defineQuery({
+  name: "wording.suggest",
+  summary:
+    "Have the chat model suggest a description and examples, each scored on the golden cases. Nothing is changed.",
+  route: "POST /skills/{skill}/wording/suggestions",
+  permission: "skills.publish",
+  input: z.object({ skill: skillId }),
+  output: suggestions,
+  target: (input) => input.skill,
+  async handle({ skill }, { db, authorize, person }) {
+    await authorize(unsafeFindVersion(db, skill));
+    const catalog = await currentCatalog();
+    const entry = catalog.entries.get(skill)!;
+    const neighbours = neighboursOf(catalog.offered(namespacesWhere(person, "skills.read")), entry).map(
+      (each) => catalog.entries.get(each.skill)!.description,
+    );
+    // Not the golden cases: a suggestion that had seen them could not be scored on them.
+    const material = JSON.stringify({
+      name: entry.name,
+      description: entry.description,
+      examples: entry.examples,
+      neighbours,
+    });
+    const answer = await askModel(
+      INSTRUCTIONS,
+      material,
+      z.object({ description: newDescription, examples: z.array(text(500).min(1)).max(20) }),
+    );
+
+    const known = new Set([...entry.examples, ...entry.cases.map(({ query }) => query)]);
+    const examples = [...new Set(answer.examples)].filter((example) => !known.has(example));
+    const [trial, ...trials] = await tryChanges(db, person, skill, [
+      { description: answer.description },
+      ...examples.map((example) => ({ examples: [example] })),
+    ]);
+    return {
+      modelWritten: true as const,
+      version: entry.version,
+      description: { text: answer.description, trial: trial! },
+      examples: examples.map((example, at) => ({ text: example, trial: trials[at]! })),
+    };
+  },
+});

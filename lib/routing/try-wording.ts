@@ -1,0 +1,80 @@
+import { z } from "zod";
+
+import { MAX_DESCRIPTION_LENGTH } from "@/lib/bundle/sections";
+import type { Transaction } from "@/lib/infra/database";
+import { namespacesWhere } from "@/lib/kernel/access";
+import type { Person } from "@/lib/kernel/actor";
+import { text } from "@/lib/kernel/inputs";
+import { defineQuery } from "@/lib/kernel/operation";
+import { currentCatalog } from "@/lib/registry/catalog";
+import { skillId } from "@/lib/registry/skill-id";
+import { unsafeFindVersion } from "@/lib/registry/versions";
+
+import { casesIn, judgeDrafts } from "./drafts";
+import { routedRequest } from "./route-request";
+
+export const newDescription = text(4 * MAX_DESCRIPTION_LENGTH).min(1);
+
+const changedCase = z.object({ skill: z.string(), query: z.string() });
+
+/** Over the golden cases of every skill that the caller can see. */
+export const trialView = z.object({
+  total: z.number(),
+  before: z.number(),
+  after: z.number(),
+  mended: z.array(changedCase),
+  broken: z.array(changedCase),
+});
+
+export type Trial = z.output<typeof trialView>;
+
+type Change = { description?: string; examples?: string[] };
+
+export const tryWording = defineQuery({
+  name: "wording.try",
+  summary:
+    "Say what another description, or more examples, would do to the golden cases. Nothing is changed.",
+  route: "POST /skills/{skill}/wording/trial",
+  permission: "skills.publish",
+  input: z.object({
+    skill: skillId,
+    description: newDescription.optional(),
+    examples: z.array(routedRequest).max(50).optional(),
+  }),
+  output: trialView,
+  target: (input) => input.skill,
+  async handle({ skill, ...change }, { db, authorize, person }) {
+    await authorize(unsafeFindVersion(db, skill));
+    return (await tryChanges(db, person, skill, [change]))[0]!;
+  },
+});
+
+export async function tryChanges(
+  db: Transaction,
+  person: Person,
+  skill: string,
+  changes: Change[],
+): Promise<Trial[]> {
+  const catalog = await currentCatalog();
+  const [view, entry] = [
+    catalog.offered(namespacesWhere(person, "skills.read")),
+    catalog.entries.get(skill)!,
+  ];
+  const { instructions } = await db.version.findUniqueOrThrow({
+    where: { id: entry.versionId },
+    select: { instructions: true },
+  });
+  const drafts = changes.map(({ description = entry.description, examples = [] }) => ({
+    skill,
+    slot: view.index.add({ ...entry, description, examples: [...entry.examples, ...examples], instructions }),
+  }));
+  const cases = casesIn(view);
+  const { passing, effects } = await judgeDrafts(view, cases, drafts);
+  return effects.map(({ mended, broken }) => ({
+    total: cases.length,
+    before: passing,
+    after: passing + mended.length - broken.length,
+    mended,
+    broken,
+  }));
+}
