@@ -93,7 +93,12 @@ function measureRouting(set: string, withExamples: boolean): object {
     0,
   );
   const isSplit = ({ query }: (typeof ours)[number]) => findParts(query, rank).length > 0;
-  const isMatch = (tried: (typeof ours)[number]) => outcomeOf(tried.strengths) === "match" || isSplit(tried);
+  const isMatch = ({ query, strengths }: (typeof ours)[number]) => {
+    const parts = findParts(query, rank);
+    return parts.length > 0
+      ? parts.every(({ rivals }) => rivals.length === 0)
+      : outcomeOf(strengths) === "match";
+  };
   return {
     set: set + (withExamples ? " with examples" : ""),
     "recall@1 / @5": recall(ours),

@@ -34,7 +34,7 @@ export function readGoldenCases(files: { path: string; bytes: Uint8Array }[]): {
   const found = new Map<string, GoldenCase>();
   const problems = files.flatMap(({ path, bytes }) => {
     if (!EVALS_FILE.test(path) || bytes.length > LIMITS.manifestBytes) return [];
-    const source = readText(bytes);
+    const source = readText(bytes)?.replace(/"should[-_]?trigger"(?=\s*:)/gi, '"should_trigger"') ?? null;
     if (source === null)
       return { file: path, message: "It is not UTF-8 text. Save it with the encoding UTF-8." };
     if (!source.includes("should_trigger")) return [];

@@ -105,7 +105,7 @@ test("publish takes a git URL with a ref and a subfolder, and sync fails CI when
 
   expect(
     (await run("publish", `file://${repository.folder}`, "--ref", "stable", "--path", "team")).stdout,
-  ).toMatch(/^live +default\/a@1\.0\.0$/);
+  ).toMatch(/^live +default\/a@1\.0\.0\n +Its nearest neighbours: [^\n]+$/);
   expect((await run("publish", `${server.url}#main:team/c`)).stdout).toMatch(/^live +default\/c@1\.0\.0$/);
 
   const { id } = await post("/sources", { url: server.url, path: "synced", everyMinutes: null });
@@ -189,6 +189,10 @@ test("skillyard test routes a tree's golden cases among its skills, and fails wh
     "merger/evals/a.json": '[{"query": "combine scanned receipts into one PDF", "should_trigger": true}]',
   };
   expect((await run(["test", newFolder(tree)])).code).toBe(0);
+  expect(
+    (await run(["test", newFolder({ ...tree, "twin/SKILL.md": skillMd("twin", "Combines PDF files.") })]))
+      .code,
+  ).toBe(1);
   const withThief = newFolder({
     ...tree,
     "receipts/SKILL.md": skillMd("receipts", "Combines scanned receipts."),

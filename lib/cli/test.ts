@@ -3,9 +3,9 @@ import { plural } from "@/lib/base/wording";
 import { readGoldenCases } from "@/lib/bundle/golden-cases";
 import type { Bundle } from "@/lib/bundle/read-bundle";
 import { readTestCases } from "@/lib/bundle/test-cases";
-import { leaderOf, passes } from "@/lib/matching/golden";
+import { leaderFor, passes } from "@/lib/matching/golden";
 import { readQuery } from "@/lib/matching/query";
-import { SkillIndex } from "@/lib/matching/skill-index";
+import { bestOf, SkillIndex } from "@/lib/matching/skill-index";
 import { type CaseResult, rehearseCase } from "@/lib/runs/rehearse";
 
 import { readLocalSkills, stageHere } from "./local-run";
@@ -81,8 +81,14 @@ function routeGoldenCases(bundles: Bundle[]): Result[] {
       problems: [message],
     })),
     ...golden[at]!.cases.map(({ query, shouldTrigger }) => {
-      const leader =
-        bundles[leaderOf(index.score(readQuery(query), scope), scope.includes) ?? -1]?.slug ?? null;
+      const scores = index.score(readQuery(query), scope);
+      const leader = leaderFor(
+        skill,
+        bestOf(scores, scope.includes, 2).map((slot) => ({
+          skill: bundles[slot]!.slug,
+          strength: scores[slot]!,
+        })),
+      );
       const passed = passes({ skill, shouldTrigger }, leader);
       return {
         skill,

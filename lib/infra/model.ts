@@ -114,8 +114,8 @@ async function withClient<Answer>(
     // Such an answer quotes part of the key.
     if (error instanceof APIError && (error.status === 401 || error.status === 403))
       throw new ModelError(`The ${kind} model refused OPENAI_API_KEY.`);
-    const cause =
-      error instanceof APIError ? error.message.slice(0, 300) : "something other than what was asked for";
-    throw new ModelError(`The ${kind} model answered: ${cause.replace(/\.?$/, ".")}`);
+    if (!(error instanceof APIError))
+      throw new ModelError(`The ${kind} model gave something other than what was asked for.`);
+    throw new ModelError(`The ${kind} model answered: ${error.message.slice(0, 300).replace(/\.?$/, ".")}`);
   }
 }

@@ -1,14 +1,17 @@
 // What a skill says that it is not for. Indexed like the rest, it would attract the very requests that it rules out.
+import { isFiller } from "./query";
+import { termsIn } from "./tokens";
 
+const OPENINGS = [
+  String.raw`\b(?:not (?:for|intended|suitable|meant|to be used)|(?:do not|don['’]t|never|should not|must not) (?:use|trigger|invoke|apply|activate)|does(?: not|n['’]t) (?:cover|handle|apply))\b`,
+  "不适用|不適用|不适合|不適合|不用于|不用於|不要(?:用|使用|触发|觸發|调用|調用)|不负责|不負責|不处理|不處理",
+];
 const CLAUSE = new RegExp(
-  [
-    String.raw`\b(?:not (?:for|intended|suitable|meant|to be used)|(?:do not|don['’]t|never|should not|must not) (?:use|trigger|invoke|apply|activate)|does(?: not|n['’]t) (?:cover|handle|apply))\b`,
-    "不适用|不適用|不适合|不適合|不用于|不用於|不要(?:用|使用|触发|觸發|调用|調用)|不负责|不負責|不处理|不處理",
-  ]
+  OPENINGS
     // To the end of its sentence, or to a part of it that says what the skill is for again.
     .map(
       (opening) =>
-        String.raw`(?:${opening})(?:(?![,;，；] ?(?:but |use (?:it |this )?(?:when|for)|适用|適用)).)*?(?:\.(?=\s|$)|[。!)）]|$|(?=[,;，；] ?(?:but |use (?:it |this )?(?:when|for)|适用|適用)))`,
+        String.raw`(?:${opening})(?:(?![,;，；] ?(?:but |use (?:it |this )?(?:when|for)|适用|適用)).)*?(?:(?<!e\.g|i\.e|\bvs)\.(?=\s|$)|[。!)）]|$|(?=[,;，；] ?(?:but |use (?:it |this )?(?:when|for)|适用|適用)))`,
     )
     // "To design the test, use measure-experiment."
     .concat(String.raw`(?<=^|[.;] )(?:for|to|if) [^.;\n]{1,200}, (?:use|see|prefer) [\w\x60/]+-[^.;\n]*`)
@@ -20,6 +23,18 @@ const SECTION =
 
 export function splitDescription(description: string): { wanted: string; ruledOut: string } {
   return { wanted: description.replace(CLAUSE, " "), ruledOut: description.match(CLAUSE)?.join("\n") ?? "" };
+}
+
+/** Each thing that the clauses name, as its terms: "Not for splitting PDFs or video" names two. */
+export function itemsOf(ruledOut: string): string[][] {
+  return ruledOut
+    .replace(
+      new RegExp(`${OPENINGS.join("|")}|e\\.g\\.|such as|(?:use|see|prefer) [\\w\\x60/]+-[^.;\\n]*`, "gi"),
+      ",",
+    )
+    .split(/[,;:(\n，、；：（]|\b(?:or|nor)\b|或者?|以及/i)
+    .map((item) => [...termsIn(item.replace(/^[于於]/, ""))].filter((term) => !isFiller(term)))
+    .filter((terms) => terms.length > 0);
 }
 
 export function withoutExclusions(instructions: string): string {

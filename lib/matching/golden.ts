@@ -1,10 +1,11 @@
 import { FLOOR } from "./outcome";
-import { bestOf } from "./skill-index";
 
-/** The slot that a request reaches; null if none fits. */
-export function leaderOf(scores: Float64Array, includes: Uint8Array): number | null {
-  const [slot] = bestOf(scores, includes, 1);
-  return slot !== undefined && scores[slot]! >= FLOOR ? slot : null;
+type Ranked = { skill: string; strength: number };
+
+/** The skill that one of `own`'s requests reaches; null if none fits. A tie goes against it, since an agent could pick either. */
+export function leaderFor(own: string, [first, second]: Ranked[]): string | null {
+  if (!first || first.strength < FLOOR) return null;
+  return first.skill === own && second?.strength === first.strength ? second.skill : first.skill;
 }
 
 export function passes(

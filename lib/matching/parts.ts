@@ -1,5 +1,7 @@
 // A request that asks for several things, such as "summarize this, then email it".
-import { FLOOR } from "./outcome";
+import { FLOOR, TOO_CLOSE } from "./outcome";
+import { isFiller } from "./query";
+import { tokenize } from "./tokens";
 
 const MAX_PARTS = 8;
 const IN_SEQUENCE =
@@ -12,13 +14,28 @@ const COVERS = 0.6;
 
 type Rank<Skill> = (request: string) => { skill: Skill; strength: number }[];
 
-/** A skill for each part, in order. None where it is one request. */
-export function findParts<Skill>(request: string, rank: Rank<Skill>): { request: string; skill: Skill }[] {
-  const split = (text: string, at: RegExp) =>
-    text
-      .split(at)
-      .map((part) => part.trim())
-      .filter(Boolean);
+const split = (text: string, at: RegExp) =>
+  text
+    .split(at)
+    .map((part) => part.trim())
+    .filter(Boolean);
+
+/** The steps that no skill fits, of a request that spells out several. */
+export function findUncovered<Skill>(request: string, rank: Rank<Skill>): string[] {
+  const steps = split(request, IN_SEQUENCE);
+  if (steps.length < 2 || steps.length > MAX_PARTS) return [];
+  return steps.filter(
+    (step) =>
+      tokenize(step).filter(({ term }) => !isFiller(term)).length > 1 &&
+      (rank(step)[0]?.strength ?? 0) < FLOOR,
+  );
+}
+
+/** A skill for each part, in order. None where it is one request. `rivals` are too close to it to call. */
+export function findParts<Skill>(
+  request: string,
+  rank: Rank<Skill>,
+): { request: string; skill: Skill; rivals: Skill[] }[] {
   const tryParts = (texts: string[], least: number) => {
     if (texts.length < 2 || texts.length > MAX_PARTS) return [];
     const ranked = texts
@@ -29,7 +46,13 @@ export function findParts<Skill>(request: string, rank: Rank<Skill>): { request:
         ranking.some((each) => each.skill === skill && each.strength >= COVERS * ranking[0]!.strength),
       );
     if (ranked.length < texts.length || ranked[0]!.ranking.some(({ skill }) => coversAll(skill))) return [];
-    return ranked.map(({ text, ranking }) => ({ request: text, skill: ranking[0]!.skill }));
+    return ranked.map(({ text, ranking: [first, ...others] }) => ({
+      request: text,
+      skill: first!.skill,
+      rivals: others
+        .filter(({ strength }) => strength >= TOO_CLOSE * first!.strength)
+        .map(({ skill }) => skill),
+    }));
   };
   const steps = split(request, IN_SEQUENCE);
   const finer = tryParts(

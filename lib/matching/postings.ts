@@ -30,6 +30,10 @@ export class Postings {
     if (one & HEAD) this.isInHead = true;
   }
 
+  isLastInHead(slot: number): boolean {
+    return this.data[this.end - 2] === slot && (this.data[this.end - 1]! & HEAD) !== 0;
+  }
+
   countsOf(slot: number): number {
     for (let at = 0; at < this.end; at += 2) if (this.data[at] === slot) return this.data[at + 1]!;
     return 0;

@@ -1,5 +1,7 @@
 // An inverted index of skills' wording, ranked by BM25F. It only grows: a scope says which entries count.
-import { splitDescription, withoutExclusions } from "./exclusions";
+import { addTo } from "@/lib/base/groups";
+
+import { itemsOf, splitDescription, withoutExclusions } from "./exclusions";
 import { countIn, HEAD, Postings } from "./postings";
 import type { QueryTerm } from "./query";
 import { isChinese, tokenize, wordsIn } from "./tokens";
@@ -21,6 +23,7 @@ const WEIGHTS = [2, 1, 1, 0.2];
 const [SATURATION, LENGTH_EFFECT] = [2, 0.75];
 /** What a word costs a skill that has it only in a "not for" clause: about what one in its description earns. */
 const RULED_OUT = -0.3;
+const LEFT_WHEN_RULED_OUT = 0.1;
 /** A translation says less where the skill is in Chinese itself. */
 const TRANSLATION_FOR_CHINESE = 0.5;
 /** Imagined, so that a word is not worthless in a catalog of two for being in both. */
@@ -42,6 +45,8 @@ export class SkillIndex {
   readonly #postingsByWord = new Map<string, Postings[]>();
   /** One for each weighted field of each entry. */
   readonly #lengths: number[] = [];
+  /** The things that entries rule out, by the first term of each. */
+  readonly #exclusions = new Map<string, { slot: number; terms: string[] }[]>();
   readonly #isInChinese: boolean[] = [];
 
   get size(): number {
@@ -68,6 +73,11 @@ export class SkillIndex {
         length += terms.length;
       }
       if (field < WEIGHTS.length) this.#lengths.push(length);
+    }
+    for (const terms of itemsOf(ruledOut)) {
+      // One word that it is also for says nothing: "Not for PDF or Word forms".
+      const isOwnWord = terms.length === 1 && this.postings.get(terms[0]!)?.isLastInHead(slot);
+      if (!isOwnWord) addTo(this.#exclusions, terms[0]!, { slot, terms });
     }
     this.#isInChinese.push(4 * (wanted.match(/\p{Script=Han}/gu)?.length ?? 0) > wanted.length);
     return slot;
@@ -104,14 +114,22 @@ export class SkillIndex {
   score(query: QueryTerm[], scope: Scope): Float64Array {
     const scores = new Float64Array(this.size);
     let offered = 0;
+    const worths = new Map<string, number>();
     for (const term of query) {
       const postings = this.postings.get(term.term) ?? NONE;
       const worth = term.weight * rarityOf(postings, scope);
+      if (term.origin !== "related") worths.set(term.term, worth);
       // Chinese pairs overlap, so two make one word.
       if (term.origin === "written") offered += isChinese(term.term) ? worth / 2 : worth;
       const { data, end } = postings;
       for (let at = 0; at < end; at += 2)
         scores[data[at]!]! += worth * this.#fitOf(data[at]!, data[at + 1]!, term.origin, scope);
+    }
+    for (const { slot, terms } of [...worths.keys()].flatMap((term) => this.#exclusions.get(term) ?? [])) {
+      if (!terms.every((term) => worths.has(term))) continue;
+      // The more of the request is the very thing that it rules out, the less is left of its score.
+      const share = terms.reduce((sum, term) => sum + worths.get(term)!, 0) / Math.max(offered, 1);
+      scores[slot]! *= Math.max(LEFT_WHEN_RULED_OUT, 1 - (3 * share) ** 2);
     }
     // Among few skills, a word is less likely to match by chance.
     const scale = Math.sqrt(Math.max(offered, 1)) / (1 + (0.5 * OTHER_SKILLS) / (OTHER_SKILLS + scope.size));
@@ -145,9 +163,10 @@ export class SkillIndex {
   completions(typed: string): string[] {
     const fits = isChinese(typed)
       ? (term: string) => term.includes(typed)
-      : // "translati" is longer than its stem.
+      : // "translati" is longer than its stem, and "chasi" has lost the e of its own.
         (term: string) =>
-          term.startsWith(typed) || (term.length >= Math.max(4, typed.length - 3) && typed.startsWith(term));
+          term.startsWith(typed) ||
+          (term.length >= Math.max(4, typed.length - 3) && typed.startsWith(term.replace(/e$/, "")));
     const found: string[] = [];
     this.postings.forEach(({ isInHead }, term) => isInHead && fits(term) && found.push(term));
     return found;

@@ -34,6 +34,8 @@ test.each([
   ["invoices", ["invoice-reminder", "ledger"]],
   ["please chase the payments that are overdue", ["invoice-reminder"]],
   ["analysi", ["ledger"]],
+  ["chasi", ["invoice-reminder"]],
+  ["錄", ["hui-yi-ji-yao"]],
   ["balancing books", ["ledger"]],
   ["帮我整理一下录音", ["hui-yi-ji-yao"]],
   ["音", ["hui-yi-ji-yao"]],

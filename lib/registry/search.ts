@@ -1,5 +1,5 @@
 import { readQuery } from "@/lib/matching/query";
-import { isChinese } from "@/lib/matching/tokens";
+import { isChinese, simplify } from "@/lib/matching/tokens";
 
 import type { View } from "./catalog";
 
@@ -9,7 +9,9 @@ const COMPLETION_WEIGHT = 0.6;
 /** The ids of the skills that match, best first: routing's own ranking, with what typing into a box needs. */
 export function search({ index, scope, entries }: View, request: string): string[] {
   const query = readQuery(request);
-  const last = /(?:[a-z\d]{2,}|(?<!\p{Script=Han})\p{Script=Han})$/iu.exec(request)?.[0].toLowerCase();
+  const last = /(?:[a-z\d]{2,}|(?<!\p{Script=Han})\p{Script=Han})$/iu
+    .exec(simplify(request))?.[0]
+    .toLowerCase();
   // A whole word needs no completing, and a single character is never a whole pair.
   const isUnfinished =
     last &&

@@ -1,4 +1,3 @@
-// Why two skills are a conflict. It is gathered for one page of the report at a time.
 import { z } from "zod";
 
 import { groupBy } from "@/lib/base/groups";
@@ -6,7 +5,7 @@ import { pacer } from "@/lib/base/pacer";
 import type { Transaction } from "@/lib/infra/database";
 import type { Person } from "@/lib/kernel/actor";
 import { splitDescription } from "@/lib/matching/exclusions";
-import { leaderOf } from "@/lib/matching/golden";
+import { leaderFor } from "@/lib/matching/golden";
 import { readQuery } from "@/lib/matching/query";
 import { markSharedWording } from "@/lib/matching/shared-wording";
 import { INDEXED_LENGTH } from "@/lib/matching/skill-index";
@@ -15,9 +14,13 @@ import type { Entry, View } from "@/lib/registry/catalog";
 import { risk } from "@/lib/registry/skill-view";
 
 import { type Conflict, plainly, slugOf } from "./conflict-report";
+// Why two skills are a conflict. It is gathered for one page of the report at a time.
+import { rankIn } from "./drafts";
 import { readableRoutes } from "./list-routes";
 
 const MAX_SHOWN = 5;
+/** Smaller files are the same by chance. */
+const MIN_FILE_BYTES = 100;
 const MAX_TRIED = 30;
 const RECENT_ROUTES = 2000;
 
@@ -57,7 +60,7 @@ export async function gatherEvidence(
     select: {
       id: true,
       instructions: true,
-      files: { select: { path: true, hash: true }, where: { size: { gt: 0 } } },
+      files: { select: { path: true, hash: true }, where: { size: { gte: MIN_FILE_BYTES } } },
     },
   });
   const routes = await db.route.findMany({
@@ -73,7 +76,7 @@ export async function gatherEvidence(
   const undecided = groupBy(routes, ({ candidates }) => candidates.slice(0, 2).toSorted().join());
   const stored = new Map(versions.map((version) => [version.id, version]));
   const breathe = pacer();
-  const facts = new Map<Entry, { strays: { request: string; to: number | null }[]; body: Set<string> }>();
+  const facts = new Map<Entry, { strays: { request: string; to: string | null }[]; body: Set<string> }>();
   for (const entry of entries) {
     const requests = [
       ...entry.cases.filter(({ shouldTrigger }) => shouldTrigger).map(({ query }) => query),
@@ -81,7 +84,7 @@ export async function gatherEvidence(
     ].slice(0, MAX_TRIED);
     const strays = requests.map((request) => ({
       request,
-      to: leaderOf(view.index.score(readQuery(request), view.scope), view.scope.includes),
+      to: leaderFor(entry.id, rankIn(view, view.index.score(readQuery(request), view.scope), 2)),
     }));
     facts.set(entry, {
       strays,
@@ -94,7 +97,7 @@ export async function gatherEvidence(
     const misrouted = (ours: Entry, theirs: Entry) =>
       facts
         .get(ours)!
-        .strays.filter(({ to }) => to === theirs.slot)
+        .strays.filter(({ to }) => to === theirs.id)
         .map(({ request }) => ({ request, of: ours.id, reaches: theirs.id }));
     const hashes = new Set(stored.get(b.versionId)!.files.map(({ hash }) => hash));
     const identical = stored

@@ -29,10 +29,13 @@ const [skill, other] = ["default/pdf-joiner", "default/pdf-merger"];
 beforeEach(async () => {
   publisher = await addPerson("publisher");
   await add("pdf-merger", "Merges PDF files and scanned receipts.", {
-    "merge.py": "print(1)",
-    LICENSE: "MIT",
+    "merge.py": "print(1)\n".repeat(20),
+    LICENSE: "MIT ".repeat(50),
   });
-  await add("pdf-joiner", "Merges PDF files and contracts.", { "merge.py": "print(1)", LICENSE: "MIT" });
+  await add("pdf-joiner", "Merges PDF files and contracts.", {
+    "merge.py": "print(1)\n".repeat(20),
+    LICENSE: "MIT ".repeat(50),
+  });
   await add("gardener", "Waters the office plants.");
 });
 

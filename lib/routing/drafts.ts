@@ -1,8 +1,7 @@
 // What a wording that is not live would do to the golden cases. It is judged by words alone, which costs nothing.
 import { pacer } from "@/lib/base/pacer";
 import type { GoldenCase } from "@/lib/bundle/golden-cases";
-import { passes } from "@/lib/matching/golden";
-import { FLOOR } from "@/lib/matching/outcome";
+import { leaderFor, passes } from "@/lib/matching/golden";
 import { readQuery } from "@/lib/matching/query";
 import { bestOf } from "@/lib/matching/skill-index";
 import type { View } from "@/lib/registry/catalog";
@@ -19,27 +18,37 @@ export function casesIn({ entries }: View): OwnedCase[] {
   return [...entries.values()].flatMap(({ id, cases }) => cases.map((each) => ({ ...each, skill: id })));
 }
 
+export function rankIn(
+  { scope, entries }: View,
+  scores: Float64Array,
+  limit: number,
+): { skill: string; strength: number }[] {
+  return bestOf(scores, scope.includes, limit).map((slot) => ({
+    skill: entries.get(slot)!.id,
+    strength: scores[slot]!,
+  }));
+}
+
 /** How many of the cases pass today and, for each draft, those that it would mend and break in its skill's place. */
-export async function judgeDrafts<Tried extends Draft>(
-  { index, scope, entries }: View,
-  cases: OwnedCase[],
-  drafts: Tried[],
-) {
+export async function judgeDrafts<Tried extends Draft>(view: View, cases: OwnedCase[], drafts: Tried[]) {
   const effects = drafts.map((draft) => ({ draft, mended: [] as OwnedCase[], broken: [] as OwnedCase[] }));
   const breathe = pacer();
   let passing = 0;
   for (const each of cases) {
-    const scores = index.score(readQuery(each.query), scope);
-    const leaders = bestOf(scores, scope.includes, 2)
-      .filter((slot) => scores[slot]! >= FLOOR)
-      .map((slot) => entries.get(slot)!);
-    const passed = passes(each, leaders[0]?.id ?? null);
+    const scores = view.index.score(readQuery(each.query), view.scope);
+    const leaders = rankIn(view, scores, 3);
+    const passed = passes(each, leaderFor(each.skill, leaders));
     passing += Number(passed);
     for (const { draft, mended, broken } of effects) {
-      const rival = leaders.find(({ id }) => id !== draft.skill);
-      const leads = scores[draft.slot]! >= FLOOR && (!rival || scores[draft.slot]! > scores[rival.slot]!);
-      if (passes(each, leads ? draft.skill : (rival?.id ?? null)) !== passed)
-        (passed ? broken : mended).push(each);
+      const strength = scores[draft.slot]!;
+      // It changes nothing where neither it nor what it replaces is near the top.
+      if (strength < (leaders[1]?.strength ?? 0) && !leaders.some(({ skill }) => skill === draft.skill))
+        continue;
+      const rivals = leaders.filter(({ skill }) => skill !== draft.skill);
+      const withDraft = [...rivals, { skill: draft.skill, strength }].toSorted(
+        (a, b) => b.strength - a.strength,
+      );
+      if (passes(each, leaderFor(each.skill, withDraft)) !== passed) (passed ? broken : mended).push(each);
     }
     await breathe();
   }

@@ -6,6 +6,7 @@ import { text } from "@/lib/kernel/inputs";
 import { defineQuery } from "@/lib/kernel/operation";
 
 import { flagsFor, flagView, nameFor, unsafeReadOutcomes } from "./golden-outcome";
+import { HELD_UP } from "./golden-round";
 
 const MAX_POINTS = 100;
 const MAX_CONFUSIONS = 200;
@@ -25,6 +26,8 @@ const goldenReport = z.object({
     }),
   ),
   flags: z.array(flagView),
+  /** Why these figures are out of date. */
+  heldUp: z.string().nullable(),
 });
 
 export type GoldenReport = z.output<typeof goldenReport>;
@@ -65,6 +68,7 @@ export const getGoldenReport = defineQuery({
     return {
       passed: history[0]?.passed ?? 0,
       total: history[0]?.total ?? 0,
+      heldUp: (await db.instanceFact.findUnique({ where: { name: HELD_UP } }))?.value ?? null,
       history: history.toReversed(),
       confusions: confusions.toSorted((a, b) => b.queries.length - a.queries.length).slice(0, MAX_CONFUSIONS),
       flags: flagsFor(person, all).filter(({ skill }) => namespaces.includes(skill.split("/")[0]!)),

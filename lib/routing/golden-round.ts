@@ -5,7 +5,7 @@ import { pacer } from "@/lib/base/pacer";
 import { readSettings } from "@/lib/base/settings";
 import { database, databaseNow, lockSubject, type Transaction } from "@/lib/infra/database";
 import { ModelError } from "@/lib/infra/model";
-import { passes } from "@/lib/matching/golden";
+import { leaderFor, passes } from "@/lib/matching/golden";
 import { INDEXED_LENGTH, type SkillIndex } from "@/lib/matching/skill-index";
 import { type Catalog, currentCatalog } from "@/lib/registry/catalog";
 
@@ -16,6 +16,12 @@ import { decide } from "./router";
 import { tellOfFlags } from "./tell-of-flags";
 
 const FACT = "golden round";
+/** Why the last round is out of date, for as long as it is. */
+export const HELD_UP = "golden round held up";
+
+async function saveFact(db: Transaction, name: string, value: string): Promise<void> {
+  await db.instanceFact.upsert({ where: { name }, create: { name, value }, update: { value } });
+}
 
 type Round = { fingerprint: string; at: string };
 
@@ -35,7 +41,11 @@ export function goldenRounds(signal: AbortSignal): () => Promise<void> {
   return async () => {
     const [before, now] = [last, await fingerprintNow()];
     last = now;
-    if (now && now === before) await runRound(now, signal);
+    if (!now || now !== before) return;
+    await runRound(now, signal).catch(async (error: unknown) => {
+      if (error instanceof ModelError && !signal.aborted) await saveFact(database(), HELD_UP, error.message);
+      throw error;
+    });
   };
 }
 
@@ -86,8 +96,8 @@ async function runRound(fingerprint: string, signal: AbortSignal): Promise<void>
       }),
     });
     await tellOfFlags(tx, catalog, earlier, outcomes);
-    const value = JSON.stringify({ fingerprint, at });
-    await tx.instanceFact.upsert({ where: { name: FACT }, create: { name: FACT, value }, update: { value } });
+    await saveFact(tx, FACT, JSON.stringify({ fingerprint, at }));
+    await tx.instanceFact.deleteMany({ where: { name: HELD_UP } });
   });
 }
 
@@ -97,11 +107,14 @@ async function routeAll(catalog: Catalog, signal: AbortSignal): Promise<Map<stri
   const results: (CaseResult & { skill: string })[] = [];
   for (const each of casesIn(view)) {
     if (signal.aborted) break;
-    const { outcome, ranked, choices, notes } = await decide(view, each.query, { isGoldenCase: true });
+    const { decidedBy, choices, ranked, notes } = await decide(view, each.query, { isGoldenCase: true });
     // What a fallback gets wrong would be blamed on some version.
-    if (notes[0]) throw new ModelError(`The golden cases were not run. ${notes[0]}`);
-    const isChosen = choices.some(({ skill }) => skill === each.skill);
-    const leader = outcome === "none" ? null : isChosen ? each.skill : ranked[0]!.entry.id;
+    if (notes[0]) throw new ModelError(notes[0].replace(" This was routed without it.", ""));
+    const byStrength = leaderFor(
+      each.skill,
+      ranked.map(({ entry, strength }) => ({ skill: entry.id, strength })),
+    );
+    const leader = decidedBy === "model" ? (choices[0]?.skill ?? null) : byStrength;
     results.push({ ...each, leader, passed: passes(each, leader) });
     await breathe();
   }

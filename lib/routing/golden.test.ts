@@ -142,8 +142,9 @@ test("a held version is judged before it is live, and one that loses its own cas
 test("they are run again when the model changes, blaming nobody, and not while it is down", async () => {
   await settle();
   const model = await startModel((_, response) => response.writeHead(503).end(), "None fits.");
-  await expect(settle()).rejects.toThrow("The golden cases were not run");
-  expect(await settle()).toMatchObject({ passed: 1, flags: [] });
+  await expect(settle()).rejects.toThrow("503");
+  expect((await execute(getGoldenReport, owner, {})).heldUp).toContain("503");
+  expect(await settle()).toMatchObject({ passed: 1, flags: [], heldUp: null });
   await publish(owner, echoSkill());
   await settle();
   expect([model.received.length, await noticesTo(owner)]).toEqual([2, []]);
@@ -187,7 +188,7 @@ test.each([
     [],
   ],
   [
-    '{"skill": "a", "evals": [{"query": "a", "should_trigger": false}]}',
+    '{"skill": "a", "evals": [{"query": "a", "shouldTrigger": false}]}',
     [{ query: "a", shouldTrigger: false }],
     [],
   ],

@@ -75,6 +75,16 @@ test("a request finds its skill in English, in either Chinese, and from Chinese 
 
 test("nothing fits what is ruled out or unrelated, and twins are ambiguous", async () => {
   expect((await route("convert this PDF to Word")).outcome).toBe("none");
+  await add(
+    "resizer",
+    "Resizes images and photos. Don't use for backgrounds, e.g. product cutouts. Never use it for video.",
+  );
+  for (const request of ["product cutouts", "resize this video"])
+    expect((await route(request)).outcome).toBe("none");
+  expect(await chosenFor("resize these photos")).toEqual(["resizer"]);
+  expect((await route("merge the PDF files, then book a flight to Paris")).advice).toBe(
+    "Use default/pdf-merger. No skill was found for “book a flight to Paris”.",
+  );
   expect(await route("water the office plants")).toMatchObject({ outcome: "none", choices: [] });
   await add("pdf-joiner", "Merges PDF files into one.");
   expect(await route("merge PDF files")).toMatchObject({
@@ -93,6 +103,13 @@ test("a request with several parts gets a skill for each, in order, or the chain
   ).toEqual(["translator", "pdf-merger", "invoice-chaser"]);
   expect(await chosenFor("先整理会议录音，然后翻译成其他语言")).toEqual(["hui-yi-ji-yao", "translator"]);
   expect(await chosenFor("merge the first and the second PDF")).toEqual(["pdf-merger"]);
+  const twin = await add("text-translator", "Translates prose into another language.");
+  expect(await route("merge the PDFs, then translate the text")).toMatchObject({
+    outcome: "ambiguous",
+    choices: [],
+    advice: expect.stringContaining("default/text-translator"),
+  });
+  await execute(archiveSkill, publisher, { skill: twin.skill, archived: true });
   await add("dossier", "Prepares a dossier.", { steps: [{ skill: "translator" }, { skill: "pdf-merger" }] });
   expect(await route("translate the text then merge the PDFs")).toMatchObject({
     chain: "default/dossier",

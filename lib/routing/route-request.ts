@@ -7,7 +7,7 @@ import { anyOf } from "@/lib/base/wording";
 import { namespacesWhere } from "@/lib/kernel/access";
 import { number, text } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
-import { OUTCOMES, TOO_CLOSE, toScore } from "@/lib/matching/outcome";
+import { OUTCOMES, toScore } from "@/lib/matching/outcome";
 import { readQuery } from "@/lib/matching/query";
 import { toReasons } from "@/lib/matching/reasons";
 import { currentCatalog, type View } from "@/lib/registry/catalog";
@@ -43,6 +43,8 @@ const routeView = z.object({
   ),
   /** A skill whose steps are those of a request with several parts. */
   chain: z.string().nullable(),
+  /** Steps of the request that were given no skill. */
+  uncovered: z.array(z.string()),
   decidedBy: z.enum(["words", "embeddings", "model"]),
   notes: z.array(z.string()),
 });
@@ -107,9 +109,9 @@ function chainFor({ entries }: View, { choices }: Decision): string | null {
   return [...entries.values()].find(({ dependsOn }) => dependsOn.join() === steps)?.id ?? null;
 }
 
-function adviceOf({ outcome, ranked, choices }: Decision, chain: string | null): string {
+function adviceOf({ outcome, tooClose, choices, uncovered }: Decision, chain: string | null): string {
   if (outcome === "none") return "No skill fits this request.";
-  if (outcome === "match") return `Use ${chain ?? choices.map(({ skill }) => skill).join(", then ")}.`;
-  const close = ranked.filter(({ strength }) => strength >= TOO_CLOSE * ranked[0]!.strength).slice(0, 3);
-  return `Ask which is meant: ${anyOf(close.map(({ entry }) => entry.id))}.`;
+  const rest = uncovered.map((step) => ` No skill was found for “${step}”.`).join("");
+  if (outcome === "match") return `Use ${chain ?? choices.map(({ skill }) => skill).join(", then ")}.${rest}`;
+  return `Ask which is meant: ${anyOf(tooClose.slice(0, 3).map(({ id }) => id))}.`;
 }

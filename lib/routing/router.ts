@@ -4,8 +4,8 @@ import { LRUCache } from "lru-cache";
 import { digestOf } from "@/lib/base/digest";
 import { readSettings } from "@/lib/base/settings";
 import { ModelError } from "@/lib/infra/model";
-import { type Outcome, outcomeOf } from "@/lib/matching/outcome";
-import { findParts } from "@/lib/matching/parts";
+import { type Outcome, outcomeOf, TOO_CLOSE } from "@/lib/matching/outcome";
+import { findParts, findUncovered } from "@/lib/matching/parts";
 import { readQuery } from "@/lib/matching/query";
 import { bestOf } from "@/lib/matching/skill-index";
 import type { Entry, View } from "@/lib/registry/catalog";
@@ -32,6 +32,10 @@ export interface Decision {
   ranked: Ranked[];
   /** The skill of a match or, for a request with several parts, one for each. */
   choices: (Choice & { request: string | null })[];
+  /** Those between which an ambiguous request, or its first ambiguous part, lies. */
+  tooClose: Entry[];
+  /** Steps of the request that were given no skill. */
+  uncovered: string[];
   decidedBy: "words" | "embeddings" | "model";
   /** Says which model could not be used. */
   notes: string[];
@@ -82,14 +86,17 @@ export async function decide(
     strength: scores[entry.slot]!,
     isCloseInMeaning: (closeness?.get(entry.slot) ?? 0) >= CLOSE,
   }));
-  const found = findParts(request, (part) => {
+  const rankPart = (part: string) => {
     const partScores = index.score(readQuery(part), scope);
     return bestOf(partScores, shortlist.includes, SHORTLIST).map((slot) => ({
       skill: entries.get(slot)!,
       strength: partScores[slot]!,
     }));
-  });
-  const parts = (await shortlist.areAvailable(found.map(({ skill }) => skill))) ? found : [];
+  };
+  const found = findParts(request, rankPart);
+  const parts = (await shortlist.areAvailable(found.flatMap(({ skill, rivals }) => [skill, ...rivals])))
+    ? found
+    : [];
   // A part's skill may be far down the ranking of the whole request.
   for (const { skill } of parts)
     if (!ranked.some(({ entry }) => entry === skill))
@@ -114,18 +121,38 @@ export async function decide(
       outcome: chosen.length > 0 ? "match" : "none",
       ranked: ranked.toSorted((a, b) => place(a) - place(b) || 0),
       choices,
+      tooClose: [],
+      uncovered:
+        parts.length > chosen.length
+          ? parts
+              .filter(({ skill }) => !chosen.some((each) => each.skill === skill.id))
+              .map((part) => part.request)
+          : [],
       decidedBy: "model",
       notes,
     };
   }
 
-  const outcome = parts.length > 0 ? "match" : outcomeOf(ranked.map(({ strength }) => strength));
-  const steps = parts.length > 0 ? parts : outcome === "match" ? [{ skill: leaders[0]!, request: null }] : [];
+  const unclear = parts.find(({ rivals }) => rivals.length > 0);
+  const outcome =
+    parts.length > 0 ? (unclear ? "ambiguous" : "match") : outcomeOf(ranked.map(({ strength }) => strength));
+  const tooClose = unclear
+    ? [unclear.skill, ...unclear.rivals]
+    : ranked.filter(({ strength }) => strength >= TOO_CLOSE * ranked[0]!.strength).map(({ entry }) => entry);
+  const steps = outcome !== "match" ? [] : parts.length > 0 ? parts : [{ skill: leaders[0]!, request: null }];
   const choices = steps.map(({ skill, request: part }) => ({
     skill: skill.id,
     request: part,
     arguments: null,
     argumentProblem: null,
   }));
-  return { outcome, ranked, choices, decidedBy: closeness?.size ? "embeddings" : "words", notes };
+  return {
+    outcome,
+    ranked,
+    choices,
+    tooClose,
+    uncovered: findUncovered(request, rankPart),
+    decidedBy: closeness?.size ? "embeddings" : "words",
+    notes,
+  };
 }

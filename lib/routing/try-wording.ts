@@ -7,6 +7,7 @@ import type { Person } from "@/lib/kernel/actor";
 import { text } from "@/lib/kernel/inputs";
 import { defineQuery } from "@/lib/kernel/operation";
 import { currentCatalog } from "@/lib/registry/catalog";
+import { neighboursOf } from "@/lib/registry/neighbours";
 import { skillId } from "@/lib/registry/skill-id";
 import { unsafeFindVersion } from "@/lib/registry/versions";
 
@@ -24,6 +25,8 @@ export const trialView = z.object({
   after: z.number(),
   mended: z.array(changedCase),
   broken: z.array(changedCase),
+  /** The same for the example requests of the skill and its neighbours. */
+  examples: z.object({ mended: z.array(changedCase), broken: z.array(changedCase) }),
 });
 
 export type Trial = z.output<typeof trialView>;
@@ -70,7 +73,13 @@ export async function tryChanges(
   }));
   const cases = casesIn(view);
   const { passing, effects } = await judgeDrafts(view, cases, drafts);
-  return effects.map(({ mended, broken }) => ({
+  const near = [entry, ...neighboursOf(view, entry).map((each) => catalog.entries.get(each.skill)!)];
+  const examples = near.flatMap(({ id, examples: texts }) =>
+    texts.map((query) => ({ skill: id, query, shouldTrigger: true })),
+  );
+  const onExamples = await judgeDrafts(view, examples, drafts);
+  return effects.map(({ mended, broken }, at) => ({
+    examples: onExamples.effects[at]!,
     total: cases.length,
     before: passing,
     after: passing + mended.length - broken.length,
