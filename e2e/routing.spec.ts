@@ -21,7 +21,7 @@ test("a publisher finds a conflict, fixes it, and sees the golden cases pass", a
   const receipts = {
     ...echoSkill({
       name: "expense-bundler",
-      description: "Merges receipts into one PDF for an expense claim.",
+      description: "Combines pages of receipts into one PDF file for an expense claim.",
     }),
     "evals/golden.json": JSON.stringify([{ query: request, should_trigger: true }]),
   };
@@ -32,7 +32,9 @@ test("a publisher finds a conflict, fixes it, and sees the golden cases pass", a
   await open(page, "/publish");
   await drop(
     page,
-    writeFolder("pdf-merge", { "SKILL.md": skillMd("pdf-merge", "Merges pages into one PDF.") }),
+    writeFolder("pdf-merge", {
+      "SKILL.md": skillMd("pdf-merge", "Combines and merges pages into one PDF file."),
+    }),
   );
   await expect(link(page, "default/expense-bundler")).toBeVisible();
   await open(page, "/routing/golden");
@@ -57,7 +59,7 @@ test("a publisher finds a conflict, fixes it, and sees the golden cases pass", a
   await expect(page.getByText("takes 1 of the golden cases")).toHaveCount(0);
 
   await link(page, "Playground").click();
-  await page.getByLabel("Request", { exact: true }).fill("把收据合并起来报销");
+  await page.getByLabel("Request", { exact: true }).fill("把这些收据整理成 expense claim");
   await page.getByLabel("Request", { exact: true }).press("Enter");
   await expect(page.getByText("Use default/expense-bundler.")).toBeVisible();
   await passesAxe();

@@ -4,6 +4,7 @@ import type { Cluster } from "@/lib/routing/clusters";
 
 /** Columns are numbered, since names would not fit above them. */
 export function HeatMap({ cluster: { skills, scores } }: { cluster: Cluster }) {
+  const isOneNamespace = new Set(skills.map((skill) => skill.split("/")[0])).size === 1;
   return (
     <div className="relative overflow-x-auto rounded-lg border p-3">
       <table className="border-separate border-spacing-0.5 text-xs tabular-nums">
@@ -26,7 +27,7 @@ export function HeatMap({ cluster: { skills, scores } }: { cluster: Cluster }) {
               <th scope="row" className="max-w-40 truncate pr-2 text-left font-normal sm:max-w-64">
                 <span className="inline-block w-5 text-muted">{row + 1}</span>
                 <Link href={`/skills/${skill}`} prefetch={false} title={skill} className="hover:underline">
-                  {skill}
+                  {isOneNamespace ? skill.split("/")[1] : skill}
                 </Link>
               </th>
               {scores[row]!.map((score, column) => (

@@ -18,6 +18,7 @@ import type { Action } from "@/lib/web/act";
 import { withQuery } from "@/lib/web/search-params";
 
 import { KeepButtons } from "./keep-buttons";
+import { KeepElsewhereDialog } from "./keep-elsewhere-dialog";
 import { OutcomeBadge } from "./outcome-badge";
 
 const DECIDERS = {
@@ -52,7 +53,11 @@ export function Playground({ initialRequest, namespaces, route, keep }: Props) {
           call({ request: text("request"), namespace: text("namespace") || undefined }),
         )}
       >
-        <Field label="Request" error={errorAt(problem, "request")}>
+        <Field
+          label="Request"
+          hint="It is recorded, and the publishers of the leading skill can read it."
+          error={errorAt(problem, "request")}
+        >
           {(control) => (
             <textarea
               {...control}
@@ -102,6 +107,7 @@ export function Playground({ initialRequest, namespaces, route, keep }: Props) {
               </List>
             </Section>
           )}
+          {namespaces.publish.length > 0 && <KeepElsewhereDialog text={routed.request} keep={keep} />}
         </div>
       )}
     </>
@@ -140,7 +146,7 @@ function Candidate({
           </ScrollBox>
         )}
         {choice?.argumentProblem && (
-          <p className="text-xs text-warn">Still to put right: {choice.argumentProblem}</p>
+          <p className="text-xs text-warn">Before it can run, put this right. {choice.argumentProblem}</p>
         )}
         <div className="flex flex-wrap items-center gap-1.5 pt-1">
           {runnable && namespaces.run.includes(namespace) && (

@@ -9,6 +9,7 @@ import type { RecordedRoute } from "@/lib/routing/list-routes";
 import type { Action } from "@/lib/web/act";
 
 import { KeepButtons } from "./keep-buttons";
+import { KeepElsewhereDialog } from "./keep-elsewhere-dialog";
 import { OutcomeBadge } from "./outcome-badge";
 
 const MAX_CANDIDATES = 3;
@@ -69,6 +70,7 @@ export function RouteRow({
           </div>
         );
       })}
+      {publishable.length > 0 && <KeepElsewhereDialog text={request} keep={keep} />}
     </li>
   );
 }

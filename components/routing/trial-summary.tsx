@@ -5,8 +5,11 @@ import type { Trial } from "@/lib/routing/try-wording";
 const MAX_LISTED = 5;
 
 /** What a change of wording would do to the golden cases. */
-export function TrialSummary({ trial: { total, before, after, mended, broken } }: { trial: Trial }) {
-  if (total === 0) return <p className="text-xs text-muted">There are no golden cases to score it on.</p>;
+export function TrialSummary({
+  trial: { total, before, after, mended, broken, examples },
+}: {
+  trial: Trial;
+}) {
   const list = (verb: string, tone: string, cases: Trial["mended"]) =>
     cases.slice(0, MAX_LISTED).map(({ skill, query }) => (
       <p key={skill + query} className="line-clamp-2">
@@ -16,11 +19,14 @@ export function TrialSummary({ trial: { total, before, after, mended, broken } }
   return (
     <div className="space-y-0.5 text-xs wrap-anywhere text-muted">
       <p className="font-medium text-ink">
-        {after} of {plural(total, "golden case")} would pass,{" "}
-        {after === before ? "as now" : `and ${before} do now`}.
+        {total === 0
+          ? "There are no golden cases to score it on."
+          : `${after} of ${plural(total, "golden case")} would pass, ${after === before ? "as now" : `and ${before} do now`}.`}
       </p>
       {list("Mends", "text-good", mended)}
       {list("Breaks", "text-bad", broken)}
+      {list("Mends the example", "text-good", examples.mended)}
+      {list("Misroutes the example", "text-bad", examples.broken)}
     </div>
   );
 }

@@ -8,6 +8,7 @@ import { Filters } from "@/components/ui/filters";
 import { formatRate, revealHidden } from "@/components/ui/format";
 import { Empty, Section } from "@/components/ui/layout";
 import { LiveRefresh } from "@/components/ui/live-refresh";
+import { Notice } from "@/components/ui/notice";
 import { Table } from "@/components/ui/table";
 import { plural } from "@/lib/base/wording";
 import { getGoldenReport } from "@/lib/routing/get-golden-report";
@@ -20,13 +21,18 @@ const MAX_QUERIES = 3;
 
 export default async function GoldenPage({ searchParams }: { searchParams: SearchParams }) {
   const [person, { namespace }] = await Promise.all([currentPerson(), readQuery(searchParams)]);
-  const { passed, total, history, confusions, flags } = await load(getGoldenReport, { namespace });
+  const { passed, total, history, confusions, flags, heldUp } = await load(getGoldenReport, { namespace });
   return (
     <RoutingPage
       current="/routing/golden"
-      lead="Requests that should or should not reach a skill. They are routed again over the whole catalog a few seconds after it changes."
+      lead="Requests that should or should not reach a skill. They are routed again over the whole catalog, skills that you can't see included, a few seconds after it changes."
     >
       <Filters filters={[namespaceFilter(person)]} />
+      {heldUp && (
+        <Notice tone="warn" title="These figures are out of date until the model answers again.">
+          {heldUp}
+        </Notice>
+      )}
       <FlagNotices flags={flags} />
       {total === 0 ? (
         <Empty title="There are no golden cases">
@@ -67,7 +73,7 @@ export default async function GoldenPage({ searchParams }: { searchParams: Searc
                 heading: "Reach",
                 cell: ({ skill, reached }) => (
                   <span className="block w-28 wrap-anywhere whitespace-normal sm:w-64">
-                    {reached === skill ? "It, and should not" : (reached ?? "No skill")}
+                    {reached === skill ? "Their own skill, which they should not" : (reached ?? "No skill")}
                   </span>
                 ),
               },

@@ -1,0 +1,52 @@
+"use client";
+
+import { SelectField, TextField } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
+import type { keepRequest } from "@/lib/routing/keep-request";
+import type { Action } from "@/lib/web/act";
+
+/** The requests that most need an example are those whose skill was no candidate. */
+export function KeepElsewhereDialog({
+  text: request,
+  keep,
+}: {
+  text: string;
+  keep: Action<typeof keepRequest>;
+}) {
+  return (
+    <FormDialog
+      trigger="It was meant for another skill"
+      look={{ small: true, variant: "quiet" }}
+      title="Keep this request"
+      description={request.slice(0, 300)}
+      action={keep}
+      toInput={({ text, all }) => ({
+        skill: text("skill"),
+        text: request,
+        kind: all<"example" | "should">("kind")[0]!,
+      })}
+      fields={["skill"]}
+      submit="Keep it"
+    >
+      {(errorOf) => (
+        <>
+          <TextField
+            label="Skill"
+            name="skill"
+            placeholder="namespace/slug"
+            autoComplete="off"
+            error={errorOf("skill")}
+          />
+          <SelectField
+            label="As"
+            name="kind"
+            choices={[
+              ["example", "An example"],
+              ["should", "A golden case"],
+            ]}
+          />
+        </>
+      )}
+    </FormDialog>
+  );
+}
