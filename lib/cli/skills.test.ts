@@ -105,8 +105,10 @@ test("publish takes a git URL with a ref and a subfolder, and sync fails CI when
 
   expect(
     (await run("publish", `file://${repository.folder}`, "--ref", "stable", "--path", "team")).stdout,
-  ).toMatch(/^live +default\/a@1\.0\.0\n +Its nearest neighbours: [^\n]+$/);
-  expect((await run("publish", `${server.url}#main:team/c`)).stdout).toMatch(/^live +default\/c@1\.0\.0$/);
+  ).toMatch(/^live +default\/a@1\.0\.0$/);
+  expect((await run("publish", `${server.url}#main:team/c`)).stdout).toMatch(
+    /^live +default\/c@1\.0\.0\n +Its nearest neighbours: default\/a$/,
+  );
 
   const { id } = await post("/sources", { url: server.url, path: "synced", everyMinutes: null });
   expect(await run("sync", id)).toMatchObject({

@@ -20,7 +20,12 @@ export function neighboursOf(
   { index, scope, entries }: View,
   { name, description, slot }: Entry,
 ): z.output<typeof neighbourView>[] {
-  const scores = index.score(readQuery(`${name} ${splitDescription(description).wanted}`), scope);
+  const terms = readQuery(`${name} ${splitDescription(description).wanted}`);
+  // A loose synonym helps a request along, and is too little to call two skills alike.
+  const scores = index.score(
+    terms.filter(({ origin }) => origin !== "related"),
+    scope,
+  );
   return bestOf(scores, scope.includes, MAX_NEIGHBOURS + 1)
     .filter((other) => other !== slot && scores[other]! >= NEAR * scores[slot]!)
     .slice(0, MAX_NEIGHBOURS)
