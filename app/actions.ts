@@ -40,12 +40,21 @@ import { cancelRun } from "@/lib/runs/cancel-run";
 import { decideRun } from "@/lib/runs/decide-run";
 import { repeatRun } from "@/lib/runs/repeat-run";
 import { requestTests } from "@/lib/runs/request-tests";
+import { resumeRun } from "@/lib/runs/resume-run";
 import { startRun } from "@/lib/runs/start-run";
+import { createSchedule } from "@/lib/schedules/create-schedule";
+import { grantStandingApproval } from "@/lib/schedules/grant-standing-approval";
+import { previewTiming } from "@/lib/schedules/preview-timing";
+import { removeSchedule } from "@/lib/schedules/remove-schedule";
+import { revokeStandingApproval } from "@/lib/schedules/revoke-standing-approval";
+import { trySchedule } from "@/lib/schedules/try-schedule";
+import { updateSchedule } from "@/lib/schedules/update-schedule";
 import { createSource } from "@/lib/sources/create-source";
 import { detachSkill } from "@/lib/sources/detach-skill";
 import { removeSource } from "@/lib/sources/remove-source";
 import { requestSync } from "@/lib/sources/request-sync";
 import { updateSource } from "@/lib/sources/update-source";
+import { updateTask } from "@/lib/tasks/update-task";
 import { act, type Action } from "@/lib/web/act";
 
 // Drawn again, the page would find its link used up.
@@ -115,3 +124,18 @@ export const setDescriptionAction: Action<typeof setDescription> = async (input)
 export const suggestWordingAction: Action<typeof suggestWording> = async (input) =>
   act(suggestWording, input);
 export const tryWordingAction: Action<typeof tryWording> = async (input) => act(tryWording, input);
+export const resumeRunAction: Action<typeof resumeRun> = async (input) => act(resumeRun, input);
+export const updateTaskAction: Action<typeof updateTask> = async (input) => act(updateTask, input);
+export const createScheduleAction: Action<typeof createSchedule> = async (input) =>
+  act(createSchedule, input);
+export const previewTimingAction: Action<typeof previewTiming> = async (input) => act(previewTiming, input);
+// Drawn again, the page would find its schedule gone.
+export const removeScheduleAction: Action<typeof removeSchedule> = async (input) =>
+  act(removeSchedule, input, { redraw: false });
+export const tryScheduleAction: Action<typeof trySchedule> = async (input) => act(trySchedule, input);
+export const updateScheduleAction: Action<typeof updateSchedule> = async (input) =>
+  act(updateSchedule, input);
+export const grantStandingApprovalAction: Action<typeof grantStandingApproval> = async (input) =>
+  act(grantStandingApproval, input);
+export const revokeStandingApprovalAction: Action<typeof revokeStandingApproval> = async (input) =>
+  act(revokeStandingApproval, input);

@@ -25,6 +25,11 @@ export const ACTIONS: Record<string, { label: string; done: Phrase }> = {
     label: "fall back from a run",
     done: (after, facts) => `${asked(after, facts)} as a fallback`,
   },
+  "runs.startStep": {
+    label: "start a chain's step",
+    done: (after, facts) => `${asked(after, facts)} as the step ${after.step} of a chain`,
+  },
+  "runs.resume": { label: "resume a chain", done: () => "resumed a run of $skill" },
   "runs.decide": {
     label: "decide a run",
     done: (after) =>
@@ -48,6 +53,52 @@ export const ACTIONS: Record<string, { label: string; done: Phrase }> = {
   "runs.requeue": {
     label: "queue a run again",
     done: () => "queued a run of $skill again, as its worker had stopped",
+  },
+
+  "tasks.update": {
+    label: "change a task",
+    done: (after) =>
+      after.changesDigest
+        ? "changed the state of the task $target"
+        : `marked the task $target ${after.status}`,
+  },
+
+  "schedules.create": {
+    label: "make a schedule",
+    done: (after) => `scheduled $skill for ${after.cron} in ${after.timeZone}`,
+  },
+  "schedules.update": {
+    label: "change a schedule",
+    done: (after) =>
+      `${after.changed === "true" ? "changed" : after.active === "true" ? "resumed or renamed" : "paused"} a schedule of $skill`,
+  },
+  "schedules.remove": { label: "remove a schedule", done: () => "removed a schedule of $skill" },
+  "schedules.try": { label: "try a schedule", done: () => "tried a schedule of $skill" },
+  "schedules.fire": {
+    label: "fire a schedule",
+    done: (after, facts) => `${asked(after, facts)} by a schedule`,
+  },
+  "schedules.miss": {
+    label: "miss a schedule's time",
+    done: () => "started no run of $skill when its schedule was due",
+  },
+  "schedules.stop": {
+    label: "stop a schedule",
+    done: () => "stopped a schedule of $skill, which its owner may no longer run",
+  },
+  "standingApprovals.grant": {
+    label: "give a standing approval",
+    done: (after) =>
+      `gave ${after.selfConfirmed === "true" ? "their own" : "a"} schedule of $skill a standing approval for up to ${after.cap} runs`,
+  },
+  "standingApprovals.revoke": {
+    label: "revoke a standing approval",
+    done: () => "revoked the standing approval of a schedule of $skill",
+  },
+  "standingApprovals.use": {
+    label: "use a standing approval",
+    done: (after) =>
+      `approved a run of $skill under the standing approval of ${after.approver}, use ${after.use} of ${after.cap}`,
   },
 
   "skills.upload": { label: "upload skills", done: () => "uploaded skills to $target" },

@@ -52,3 +52,9 @@ export function invalidInput(fields: FieldError[]): Refusal {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For `catch`, where a refusal is an answer and anything else is still a fault. */
+export function asRefusal(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  throw error;
+}

@@ -30,6 +30,11 @@ export const LIMITS = {
   requestLength: 16_000,
   goldenCases: 200,
   redirects: 8,
+  chainSteps: 200,
+  chainRuns: 1000,
+  stateBytes: 100_000,
+  scheduleInputBytes: MB,
+  schedules: 200,
   gitSeconds: 300,
   pageSize: 1000,
 } as const;

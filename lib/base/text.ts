@@ -21,3 +21,8 @@ export function lineAt(text: string, offset: number): number {
   for (let end = text.indexOf("\n"); end >= 0 && end < offset; end = text.indexOf("\n", end + 1)) line++;
   return line;
 }
+
+/** In characters that Postgres takes. */
+export function storable(text: string): string {
+  return text.replace(/[\0\p{Cs}]/gu, "\uFFFD");
+}

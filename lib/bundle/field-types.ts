@@ -1,9 +1,11 @@
-// The kinds of value that a manifest's fields hold, each as forgiving as is safe.
 import { z } from "zod";
 
 import { describeFields, Refusal } from "@/lib/base/errors";
-import { isObject, type JsonObject } from "@/lib/base/json";
+import { isObject } from "@/lib/base/json";
 import { fieldErrors, plainMessages } from "@/lib/base/zod-errors";
+
+// The kinds of value that a manifest's fields hold, each as forgiving as is safe.
+import { toFlag } from "./parameters";
 
 export const text = z
   .preprocess(
@@ -26,6 +28,17 @@ export const listOf = (separator: RegExp) =>
     ])
     .default([]);
 
+export const flag = z
+  .preprocess((value) => (typeof value === "string" ? toFlag(value) : value), z.boolean())
+  .default(false);
+
+export const checkedBy =
+  <Value>(findProblem: (value: Value) => string | null) =>
+  (value: Value, context: z.RefinementCtx) => {
+    const problem = findProblem(value);
+    if (problem) context.addIssue(problem);
+  };
+
 /** Takes "30" too. */
 export const numeric = (schema: z.ZodNumber | z.ZodInt) =>
   z.preprocess(
@@ -34,18 +47,26 @@ export const numeric = (schema: z.ZodNumber | z.ZodInt) =>
   );
 
 /** A field that is there but empty, such as `tags:`, counts as left out. `short` names the field that a bare value means. */
-export const section = <Shape extends z.ZodRawShape>(shape: Shape, short?: keyof Shape) =>
-  z.preprocess((value = {}) => {
+const tidied =
+  (short?: PropertyKey) =>
+  (value: unknown = {}) => {
     if (isObject(value))
       return Object.fromEntries(
         Object.entries(value).flatMap(([name, each]) => (each === null ? [] : [[name.toLowerCase(), each]])),
       );
     return short ? { [short]: value } : value;
-  }, z.object(shape));
+  };
+
+export const section = <Shape extends z.ZodRawShape>(shape: Shape, short?: keyof Shape) =>
+  z.preprocess(tidied(short), z.object(shape));
+
+/** For where a misspelt field would change what runs. */
+export const strictSection = <Shape extends z.ZodRawShape>(shape: Shape, short?: keyof Shape) =>
+  z.preprocess(tidied(short), z.strictObject(shape));
 
 export function parseAs<Schema extends z.ZodType>(
   schema: Schema,
-  fields: JsonObject,
+  fields: unknown,
   file: string,
 ): z.output<Schema> {
   const parsed = schema.safeParse(fields, { error: plainMessages });

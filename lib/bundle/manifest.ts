@@ -5,11 +5,13 @@ import { isObject, type JsonObject } from "@/lib/base/json";
 import { LIMITS } from "@/lib/base/limits";
 import { templateProblem, templatesIn } from "@/lib/base/template";
 
+import type { Chain } from "./chain/chain";
+import { isChain, readChain } from "./chain/read-chain";
 import { defaultEntrypoint, type Executor, languageOf, parseEntrypoint } from "./executor";
-import { listOf, numeric, parseAs, section, text } from "./field-types";
+import { checkedBy, flag, listOf, numeric, parseAs, section, text } from "./field-types";
 import { toHostEntry } from "./hosts";
 import type { Needs } from "./needs";
-import { byName, toFlag, toInputSchema } from "./parameters";
+import { byName, toInputSchema } from "./parameters";
 import { grantedCapabilities, type Grants, RISKS } from "./risk";
 import { schemaProblem } from "./schema";
 import { findScripts, scriptInputSchema } from "./scripts";
@@ -32,6 +34,8 @@ export interface Manifest {
   fallback: { skill: string | null; cache: boolean; message: string | null };
   /** For a skill that has a prompt template and no code. */
   prompt: { file: string; timeoutSeconds: number } | null;
+  /** For a skill that has steps in place of code. */
+  chain: Chain | null;
   model: ModelChoice;
   /** How many of the skill's runs may go on at once. */
   concurrency: number | null;
@@ -42,26 +46,17 @@ export interface Manifest {
 export type ModelChoice = { name: string | null; temperature: number | null; maxTokens: number | null };
 
 /** Whether it is more than instructions for an agent. */
-export function isRunnable({ executor, prompt }: Manifest): boolean {
-  return executor !== null || prompt !== null;
+export function isRunnable({ executor, prompt, chain }: Manifest): boolean {
+  return (executor ?? prompt ?? chain) !== null;
 }
 
 export const PROMPT_FILE = /^prompt(_tpl|_template)?\.(md|txt)$/i;
 
-const checkedBy =
-  <Value>(findProblem: (value: Value) => string | null) =>
-  (value: Value, context: z.RefinementCtx) => {
-    const problem = findProblem(value);
-    if (problem) context.addIssue(problem);
-  };
 const template = z
   .union([z.string(), z.number(), z.boolean()], "must be text")
   .transform(String)
   .superRefine(checkedBy(templateProblem));
 const object = z.custom<JsonObject>(isObject, "must be a set of named fields");
-const flag = z
-  .preprocess((value) => (typeof value === "string" ? toFlag(value) : value), z.boolean())
-  .default(false);
 const words = listOf(/[,，、\s]/);
 
 const hosts = words.transform((written, context) =>
@@ -120,7 +115,19 @@ const runFields = section(RUN_FIELDS);
 
 export const RUN_FIELD_NAMES = Object.keys(RUN_FIELDS);
 
-export function readManifest(fields: JsonObject, file: string, paths: string[]) {
+/** These belong to the skills that a chain's steps run. Ignored, they would promise what doesn't happen. */
+const NOT_FOR_CHAINS = ["executor", "permissions", "fallback", "model", "environment_requirements"];
+
+export function readManifest(fields: JsonObject, file: string, ownPaths: string[]) {
+  const hasSteps = isChain(fields);
+  const misplaced = hasSteps && NOT_FOR_CHAINS.find((name) => Object.keys(fields[name] ?? {}).length > 0);
+  if (misplaced)
+    throw new Refusal(
+      "invalid_skill",
+      `${file} has both steps and ${misplaced}. Each step's skill has its own, and a chain has none.`,
+    );
+  // A chain starts none of its own files.
+  const paths = hasSteps ? [] : ownPaths;
   const {
     parameters,
     input_schema,
@@ -164,9 +171,11 @@ export function readManifest(fields: JsonObject, file: string, paths: string[]) 
   const startsPrograms =
     scripts.length + environment.programs.length > 0 || (entry && languageOf(entry.file) === "shell");
   const implied = prompt ? ["llm.chat"] : startsPrograms ? ["process.spawn"] : [];
+  const inputSchema =
+    parameters ?? input_schema ?? (scripts.length > 0 ? scriptInputSchema(scripts) : { type: "object" });
   const manifest: Omit<Manifest, "describedInputs" | "needs"> = {
-    inputSchema:
-      parameters ?? input_schema ?? (scripts.length > 0 ? scriptInputSchema(scripts) : { type: "object" }),
+    inputSchema,
+    chain: hasSteps ? readChain(fields, inputSchema, file) : null,
     returns: returns ?? null,
     grants: { capabilities: grantedCapabilities([...allow, ...implied], deny), ...reach },
     approval: { summary: approval.summary ?? null, expiresInSeconds: approval.expires_in_seconds },
@@ -195,10 +204,8 @@ export function readManifest(fields: JsonObject, file: string, paths: string[]) 
 }
 
 /** The other skills that a manifest names: its fallback and its steps. An id with no namespace is a neighbour's. */
-export function skillsNamedBy({ fallback, steps }: JsonObject): string[] {
-  const ids = [fallback, steps]
-    .flat()
-    .flatMap((part) => (isObject(part) && typeof part.skill === "string" ? [part.skill] : []));
+export function skillsNamedBy({ fallback, chain }: Pick<Manifest, "fallback" | "chain">): string[] {
+  const ids = [fallback, ...(chain?.steps ?? [])].flatMap(({ skill }) => skill ?? []);
   return [...new Set(ids.map((id) => id.replace(/@.*/, "").trim()))].filter((id) =>
     /^[\w/-]{1,265}$/.test(id),
   );

@@ -68,6 +68,10 @@ export async function readBundle(source: SkillSource): Promise<Bundle> {
     "tags",
     "triggers",
     ...RUN_FIELD_NAMES,
+    // Only a chain can't do without these.
+    ...(/^steps:/im.test(manifestFile.text) && /\bskill[:：]/i.test(manifestFile.text)
+      ? ["steps", "output"]
+      : []),
   ]);
 
   const fromFrontmatter = readIdentity(frontmatterFields.values, skillMd.path);
@@ -113,7 +117,7 @@ export async function readBundle(source: SkillSource): Promise<Bundle> {
       needs: readNeeds(manifest, environment, files),
     },
     risk: highestRisk(riskOf(manifest.grants), statedRisk, frontmatterRisk),
-    dependsOn: skillsNamedBy(manifestFields.values),
+    dependsOn: skillsNamedBy(manifest),
     files,
     digest: contentDigest(files),
     written: {

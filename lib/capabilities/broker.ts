@@ -1,7 +1,8 @@
-// Every call that a skill makes passes through `submit` below: its grants, its connection, its approval, its record.
 import { Refusal } from "@/lib/base/errors";
 import { type Json, jsonSize } from "@/lib/base/json";
 import { formatBytes, LIMITS } from "@/lib/base/limits";
+// Every call that a skill makes passes through `submit` below: its grants, its connection, its approval, its record.
+import { storable } from "@/lib/base/text";
 import type { Manifest } from "@/lib/bundle/manifest";
 import { describeCapability } from "@/lib/bundle/risk";
 import { type Call, CallError } from "@/lib/sandbox/channel";
@@ -15,6 +16,7 @@ import { callInbox, type Inbox } from "./inbox";
 import { callModel } from "./llm";
 import { callMail, callRawMail } from "./mail";
 import { type CallContext, denial, type Effect, type Request } from "./request";
+import { getState, setState, type StateStore } from "./state";
 import { callWebhook } from "./webhook";
 
 const MAX_DETAIL_LENGTH = 5000;
@@ -30,6 +32,7 @@ export interface Terms {
   connections: Map<string, Connection>;
   mask: Mask;
   inbox: Inbox;
+  state: StateStore;
   onRead?: (read: Pick<Effect, "capability" | "targets" | "action">) => void;
   /** Called before an effect is sent, which it is not if this fails. */
   onEffect?: (effect: Effect) => Promise<void>;
@@ -90,6 +93,10 @@ export class Broker {
         return callInbox(args, context, this.terms.inbox);
       case "llm.chat":
         return callModel(args, context);
+      case "state.get":
+        return getState(args, this.terms.state);
+      case "state.set":
+        return setState(args, this.terms.state, this.terms.mask);
       default:
         throw new CallError("unavailable", `Skillyard has no call named ${name}.`);
     }
@@ -167,7 +174,7 @@ export class Broker {
   }
 
   /** As it is stored and shown: masked, and in characters that Postgres takes. */
-  readonly #shown = (text: string) => this.terms.mask.text(text).replace(/[\0\p{Cs}]/gu, "\uFFFD");
+  readonly #shown = (text: string) => storable(this.terms.mask.text(text));
 
   #describe({ capability, targets, action, detail, times = 1 }: Request): Effect {
     const shown = this.#shown;

@@ -49,6 +49,8 @@ export async function stageHere({ manifest, files, risk }: Bundle, input: JsonOb
   const lack =
     (!isRunnable(manifest) &&
       "It has no Python, JavaScript, TypeScript or shell code to run, and no prompt template.") ||
+    (manifest.chain &&
+      "A chain's steps are skills on a server. Publish it with --hold, and run that version with --dry-run.") ||
     manifest.needs.flaw ||
     (manifest.grants.capabilities.includes("llm.chat") && !model && NO_MODEL) ||
     (language && lackOf(await (machine ??= examineMachine(home)), language, manifest.needs));

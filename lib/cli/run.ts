@@ -5,8 +5,8 @@ import path from "node:path";
 import { messageOf, Refusal } from "@/lib/base/errors";
 import { isObject, type JsonObject } from "@/lib/base/json";
 import { readSettings } from "@/lib/base/settings";
+import { jsonObject } from "@/lib/kernel/inputs";
 import type { Rehearsal, Trace } from "@/lib/runs/rehearse";
-import { runInput } from "@/lib/runs/run-input";
 import type { RunView } from "@/lib/runs/run-view";
 import { isInProgress } from "@/lib/runs/status";
 
@@ -41,7 +41,7 @@ function readInput(typed: string): JsonObject {
   } catch (error) {
     throw new Refusal("invalid_input", `--input is not valid JSON: ${messageOf(error)}.`);
   }
-  const { error } = runInput.safeParse(input);
+  const { error } = jsonObject.safeParse(input);
   if (error || !isObject(input))
     throw new Refusal(
       "invalid_input",

@@ -7,7 +7,7 @@ import { readSettings } from "@/lib/base/settings";
 
 import { type Prisma, PrismaClient } from "./generated/client";
 
-export { Prisma } from "./generated/client";
+export { type ChainStep, type Effect, Prisma, type StandingApproval } from "./generated/client";
 
 export type Transaction = Prisma.TransactionClient;
 

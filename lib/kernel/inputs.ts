@@ -1,5 +1,8 @@
 import { z } from "zod";
 
+import { findInexactNumber, isObject, type JsonObject, nestsTooDeep } from "@/lib/base/json";
+import { LIMITS } from "@/lib/base/limits";
+
 import { ROLES } from "./roles";
 
 /** Trimmed text that Postgres can store. */
@@ -37,3 +40,18 @@ export const rejectionHasReason = z.refine<{ decision: string; reason?: string }
   ({ decision, reason }) => decision === "approve" || Boolean(reason),
   { path: ["reason"], error: "is required to reject" },
 );
+
+/** JSON from a caller that comes back exactly. */
+export const jsonObject = z
+  .custom<JsonObject>(isObject, "must be a JSON object")
+  .superRefine((input, context) => {
+    if (nestsTooDeep(input))
+      return context.addIssue(`nests more than ${LIMITS.nesting} levels deep, which is the limit`);
+    const path = findInexactNumber(input);
+    if (path)
+      context.addIssue({
+        code: "custom",
+        path,
+        message: "has too many digits to keep exactly; send it as text",
+      });
+  });

@@ -8,6 +8,7 @@ import { setSecret } from "@/lib/connections/set-secret";
 import { tryConnection } from "@/lib/connections/try-connection";
 import { getCanary } from "@/lib/insights/get-canary";
 import { getChecklist } from "@/lib/insights/get-checklist";
+import { getTask } from "@/lib/insights/get-task";
 import { getUsage } from "@/lib/insights/get-usage";
 import { listSkillStats } from "@/lib/insights/list-skill-stats";
 import type { Operation } from "@/lib/kernel/operation";
@@ -80,8 +81,18 @@ import { listApprovals } from "@/lib/runs/list-approvals";
 import { listRuns } from "@/lib/runs/list-runs";
 import { repeatRun } from "@/lib/runs/repeat-run";
 import { requestTests } from "@/lib/runs/request-tests";
+import { resumeRun } from "@/lib/runs/resume-run";
 import { startFallback } from "@/lib/runs/start-fallback";
 import { startRun } from "@/lib/runs/start-run";
+import { createSchedule } from "@/lib/schedules/create-schedule";
+import { getSchedule } from "@/lib/schedules/get-schedule";
+import { grantStandingApproval } from "@/lib/schedules/grant-standing-approval";
+import { listSchedules } from "@/lib/schedules/list-schedules";
+import { previewTiming } from "@/lib/schedules/preview-timing";
+import { removeSchedule } from "@/lib/schedules/remove-schedule";
+import { revokeStandingApproval } from "@/lib/schedules/revoke-standing-approval";
+import { trySchedule } from "@/lib/schedules/try-schedule";
+import { updateSchedule } from "@/lib/schedules/update-schedule";
 import { createSource } from "@/lib/sources/create-source";
 import { detachSkill } from "@/lib/sources/detach-skill";
 import { getSource } from "@/lib/sources/get-source";
@@ -90,6 +101,8 @@ import { listSources } from "@/lib/sources/list-sources";
 import { removeSource } from "@/lib/sources/remove-source";
 import { requestSync } from "@/lib/sources/request-sync";
 import { updateSource } from "@/lib/sources/update-source";
+import { listTasks } from "@/lib/tasks/list-tasks";
+import { updateTask } from "@/lib/tasks/update-task";
 
 /** Everything that Skillyard does on request. REST and the table of who may do what are made from this list. */
 export const OPERATIONS: Operation[] = [
@@ -180,6 +193,19 @@ export const OPERATIONS: Operation[] = [
   repeatRun,
   startFallback,
   startRun,
+  resumeRun,
+  listTasks,
+  updateTask,
+  getTask,
+  createSchedule,
+  getSchedule,
+  listSchedules,
+  previewTiming,
+  removeSchedule,
+  trySchedule,
+  updateSchedule,
+  grantStandingApproval,
+  revokeStandingApproval,
   getCanary,
   getChecklist,
   getUsage,

@@ -8,6 +8,7 @@ import type { Operation } from "@/lib/kernel/operation";
 import { createInvitation } from "@/lib/people/create-invitation";
 import { getSkill } from "@/lib/registry/get-skill";
 import { startRun } from "@/lib/runs/start-run";
+import { createSchedule } from "@/lib/schedules/create-schedule";
 // Guarantee 2, and that a role in one namespace counts in no other.
 import { createSource } from "@/lib/sources/create-source";
 import { withDatabase } from "@/lib/testing/database";
@@ -22,9 +23,15 @@ withDatabase("file");
 
 const operationNamed = (name: string) => OPERATIONS.find((operation) => operation.name === name)!;
 
-type Place = { namespace: string; run: string; invitation: string; source: string };
+type Place = { namespace: string; run: string; invitation: string; source: string; schedule: string };
 const places: Record<string, Place> = {
-  missing: { namespace: "missing", run: "run_missing", invitation: "inv_missing", source: "src_missing" },
+  missing: {
+    namespace: "missing",
+    run: "run_missing",
+    invitation: "inv_missing",
+    source: "src_missing",
+    schedule: "sch_missing",
+  },
 };
 
 /** Every list but the audit log, which grows with the outsider's own refusals and has its own check below. */
@@ -60,7 +67,18 @@ async function furnish(namespace: string, visibility: "open" | "private") {
     namespace,
   });
   const source = await execute(createSource, admin, { namespace, url: "https://example.com/skills.git" });
-  places[namespace] = { namespace, source: source.id, run: run.id, invitation: invitation.id };
+  const schedule = await execute(createSchedule, admin, {
+    skill: sender,
+    cron: "0 0 1 1 *",
+    timeZone: "UTC",
+  });
+  places[namespace] = {
+    namespace,
+    schedule: schedule.id,
+    source: source.id,
+    run: run.id,
+    invitation: invitation.id,
+  };
 }
 
 beforeAll(async () => {
@@ -74,7 +92,7 @@ beforeAll(async () => {
 });
 
 /** A valid input for every operation that acts on something in a namespace. */
-function callsAt({ namespace, run: id, invitation, source }: Place): Record<string, object> {
+function callsAt({ namespace, run: id, invitation, source, schedule }: Place): Record<string, object> {
   const skill = `${namespace}/sender`;
   const [version, email] = ["1.0.1", "someone@example.com"];
   return {
@@ -103,6 +121,14 @@ function callsAt({ namespace, run: id, invitation, source }: Place): Record<stri
     "runs.start": { skill },
     "runs.repeat": { id },
     "runs.startFallback": { id, skill },
+    "runs.resume": { id },
+    "schedules.create": { skill, cron: "* * * * *", timeZone: "UTC" },
+    "schedules.get": { id: schedule },
+    "schedules.update": { id: schedule, paused: true },
+    "schedules.try": { id: schedule },
+    "schedules.remove": { id: schedule },
+    "standingApprovals.grant": { id: schedule, digest: "sha256:0", cap: 1, endsAt: "2100-01-01T00:00:00Z" },
+    "standingApprovals.revoke": { id: schedule },
     "runs.cancel": { id },
     "runs.decide": { id, digest: "sha256:0", decision: "approve" },
     "skills.upload": { namespace, archive: new Blob([]).stream() },
@@ -155,7 +181,7 @@ describe.each(scoped.map(({ name }) => name))("%s", (name) => {
       () => ({ code: "allowed", message: "" }),
       ({ code, message }) => ({
         code,
-        message: message.replace(/run_\w+|inv_\w+|src_\w+|hush|missing/, "…"),
+        message: message.replace(/run_\w+|inv_\w+|src_\w+|sch_\w+|hush|missing/, "…"),
       }),
     );
 

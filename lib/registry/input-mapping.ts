@@ -1,10 +1,11 @@
+// How a deprecated skill's input becomes its replacement's.
 import { withinDeadline } from "@/lib/base/deadline";
 import { type FieldError, messageOf, Refusal } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
-import { renderValue, templateProblem, templatesIn } from "@/lib/base/template";
+import { pathsIn, renderValue, templateProblem, templatesIn } from "@/lib/base/template";
+import { mapFiles } from "@/lib/bundle/file-inputs";
 import { listParameters } from "@/lib/bundle/parameters";
-// How a deprecated skill's input becomes its replacement's.
-import { validateAgainst } from "@/lib/bundle/schema";
+import { prepareInput } from "@/lib/bundle/prepare-input";
 
 export function mapInput(mapping: JsonObject, input: JsonObject): JsonObject {
   try {
@@ -17,39 +18,62 @@ export function mapInput(mapping: JsonObject, input: JsonObject): JsonObject {
   }
 }
 
+const namesOf = (schema: JsonObject) => new Set(listParameters(schema).map(({ name }) => name));
+
 /** The mistakes that would fail every redirected call, as far as the two schemas show them. Null maps each parameter to itself. */
 export function mappingErrors(mapping: JsonObject | null, from: JsonObject, to: JsonObject): FieldError[] {
-  const [oldNames, newNames] = [from, to].map(
-    (schema) => new Set(listParameters(schema).map(({ name }) => name)),
-  );
-  const lacks = (schema: JsonObject, names: Set<string>, name: string) =>
-    schema.additionalProperties === false && !names.has(name);
+  const oldNames = namesOf(from);
+  const isOpen = from.additionalProperties !== false;
+  if (!mapping) {
+    const passedOn = [...oldNames, ...(isOpen ? namesOf(to) : [])].map(
+      (name) => [name, "{{ input }}"] as const,
+    );
+    return fieldErrorsOf(Object.fromEntries(passedOn), to, "the replacement").map(({ field, message }) => ({
+      field,
+      message: message.startsWith("is not") ? `${message}, so the input needs mapping` : message,
+    }));
+  }
+  const faultOf = (template: string) => {
+    const problem = templateProblem(template);
+    const unknown =
+      !problem &&
+      !isOpen &&
+      pathsIn(template).find(([root, name]) => root === "input" && name && !oldNames.has(name));
+    return problem ?? (unknown ? `uses ${unknown[1]}, which is not a parameter of this skill` : []);
+  };
+  return [
+    ...Object.entries(mapping).flatMap(([name, value]) =>
+      templatesIn(value)
+        .flatMap(faultOf)
+        .map((message) => ({ field: `input.${name}`, message })),
+    ),
+    ...fieldErrorsOf(mapping, to, "the replacement"),
+  ];
+}
+
+/** What is wrong with templates for a skill's input, whatever they come to. `skill` is what the messages call it. */
+export function fieldErrorsOf(templates: JsonObject, schema: JsonObject, skill: string): FieldError[] {
+  const names = namesOf(schema);
   const errors: FieldError[] = [];
   const report = (name: string, message: string) => errors.push({ field: `input.${name}`, message });
+  for (const name of Object.keys(templates))
+    if (schema.additionalProperties === false && !names.has(name))
+      report(name, `is not a parameter of ${skill}`);
+  for (const { name, required, schema: own } of listParameters(schema))
+    if (required && !(name in templates) && !("default" in own))
+      report(name, `is required by ${skill}, and nothing supplies it`);
 
-  for (const name of mapping ? Object.keys(mapping) : oldNames!) {
-    if (lacks(to, newNames!, name))
-      report(name, `is not a parameter of the replacement${mapping ? "" : ", so the input needs mapping"}`);
-    for (const template of templatesIn(mapping?.[name] ?? null)) {
-      const problem = templateProblem(template);
-      const unknown = Array.from(template.matchAll(/\{\{\s*input\.(\w+)/g), ([, used]) => used!).find(
-        (used) => lacks(from, oldNames!, used),
-      );
-      if (problem || unknown)
-        report(name, problem ?? `uses ${unknown}, which is not a parameter of this skill`);
-    }
-  }
-  for (const { name, required, schema } of listParameters(to)) {
-    const isGiven = mapping ? name in mapping : !lacks(from, oldNames!, name);
-    if (required && !isGiven && !("default" in schema))
-      report(name, "is required by the replacement, and nothing maps to it");
-  }
   // What holds no template is the same in every call, and can be checked now.
-  const constants = Object.entries(mapping ?? {}).filter(
-    ([name, value]) => newNames!.has(name) && !templatesIn(value).some((text) => text.includes("{{")),
+  const constants = Object.entries(templates).filter(
+    ([name, value]) => names.has(name) && !templatesIn(value).some((text) => text.includes("{{")),
   );
-  for (const { field, message } of validateAgainst(to, structuredClone(Object.fromEntries(constants)))) {
-    if (constants.some(([name]) => name === field.split(".")[0])) report(field, message);
+  const anyFile = () => ({ name: "file", base64: "" });
+  try {
+    prepareInput(schema, mapFiles(schema, Object.fromEntries(constants), anyFile) as JsonObject);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    for (const { field, message } of error.fields)
+      if (constants.some(([name]) => name === field.split(".")[0])) report(field, message);
   }
   return errors;
 }

@@ -1,12 +1,12 @@
 import { z } from "zod";
 
 import { plural } from "@/lib/base/wording";
-import type { Transaction } from "@/lib/infra/database";
+import type { Prisma, Transaction } from "@/lib/infra/database";
 import type { Person } from "@/lib/kernel/actor";
 import { defineQuery } from "@/lib/kernel/operation";
 
 import { skillId } from "./skill-id";
-import { type StoredSkill, unsafeFindVersion } from "./versions";
+import { manifestOf, type StoredSkill, unsafeFindVersion } from "./versions";
 
 const RECENT_DAYS = 30;
 
@@ -14,20 +14,22 @@ const dependent = z.object({ skill: z.string().nullable(), reason: z.string() })
 
 export type Dependent = z.output<typeof dependent>;
 
-/** The skills that send calls to this one, hidden ones too. */
-export function unsafeFindDependentSkills(db: Transaction, id: string) {
+/** The skills that send calls to this one. */
+export function callersOf(id: string): Prisma.SkillWhereInput {
   const namesIt = { dependsOn: { has: id } };
+  return {
+    id: { not: id },
+    OR: [
+      { replacementId: id },
+      { archivedAt: null, OR: [{ isLive: true, currentVersion: namesIt }, { canary: { version: namesIt } }] },
+    ],
+  };
+}
+
+export function unsafeFindDependentSkills(db: Transaction, id: string) {
   return db.skill.findMany({
-    where: {
-      id: { not: id },
-      OR: [
-        { replacementId: id },
-        {
-          archivedAt: null,
-          OR: [{ isLive: true, currentVersion: namesIt }, { canary: { version: namesIt } }],
-        },
-      ],
-    },
+    where: callersOf(id),
+    include: { currentVersion: { select: { manifest: true } } },
     orderBy: { id: "asc" },
   });
 }
@@ -44,6 +46,9 @@ export async function findDependents(
     where: { skillId: id, status: { in: ["waiting_approval", "queued"] } },
   });
   // A deprecated skill's callers go on to its replacement.
+  const schedules = replacementId
+    ? 0
+    : await db.schedule.count({ where: { skillId: id, nextAt: { not: null } } });
   const since = new Date(Date.now() - RECENT_DAYS * 86_400_000);
   const tokens = replacementId
     ? 0
@@ -53,9 +58,10 @@ export async function findDependents(
   return [
     ...skills.map((skill) => ({
       skill: skill.id,
-      reason: `${skill.id} ${skill.replacementId === id ? "is deprecated in its favour" : "names it as a step or a fallback"}.`,
+      reason: `${skill.id} ${skill.replacementId === id ? "is deprecated in its favour" : manifestOf(skill.currentVersion!).chain ? "has it as a step" : "falls back on it"}.`,
     })),
     ...(unfinished > 0 ? [{ skill: null, reason: `It has ${plural(unfinished, "run")} yet to start.` }] : []),
+    ...(schedules > 0 ? [{ skill: null, reason: `It runs on ${plural(schedules, "schedule")}.` }] : []),
     ...(tokens > 0
       ? [{ skill: null, reason: `${plural(tokens, "API token")} called it in the last ${RECENT_DAYS} days.` }]
       : []),

@@ -1,10 +1,11 @@
-// What publishing one skill comes to. It reads, and writes nothing.
 import { Refusal } from "@/lib/base/errors";
 import { newId } from "@/lib/base/ids";
 import { withoutRevision } from "@/lib/bundle/version-number";
 import type { Prisma, Transaction } from "@/lib/infra/database";
 import type { Person } from "@/lib/kernel/actor";
 
+// What publishing one skill comes to. It reads, and writes nothing.
+import { chainObstacle } from "./chain-rule";
 import { isDue } from "./current-version";
 import type { Examined } from "./examine";
 import { chooseNumber } from "./numbering";
@@ -74,6 +75,9 @@ export async function planVersion(
   }
   if (existing?.archivedAt) throw new Refusal("conflict", `${skill.id} is archived. Restore it first.`);
   if (existing) notes.push(...(await checkLikeness(publication, existing, setting)));
+  const { chain } = bundle.manifest;
+  const broken = chain && (await chainObstacle(setting.tx, chain, skill, setting.publisher));
+  if (broken) throw broken;
 
   const reasons = setting.publisher
     ? reviewReasons(effectiveRisk(bundle, skill), bundle.observations, setting.namespace)

@@ -2,6 +2,7 @@ import { z } from "zod";
 
 import { Refusal } from "@/lib/base/errors";
 import { toProblem } from "@/lib/base/problem";
+import { referenceOf } from "@/lib/bundle/chain/chain";
 import type { Bundle } from "@/lib/bundle/read-bundle";
 import { labelOf, type SkillSource } from "@/lib/bundle/upload/find-skills";
 import type { Actor } from "@/lib/kernel/actor";
@@ -9,7 +10,7 @@ import { execute } from "@/lib/kernel/execute";
 import { flag, namespaceName } from "@/lib/kernel/inputs";
 import type { Progress } from "@/lib/kernel/operation";
 
-import { examine } from "./examine";
+import { examine, type Examined } from "./examine";
 import type { Publication } from "./plan-version";
 import { type Candidate, publishVersions, type UploadResult, uploadResult } from "./publish-versions";
 
@@ -36,11 +37,12 @@ interface Batch {
 }
 
 /** `folder` is the skill's, which its version folders share. */
-type Member = Candidate & { folder: string };
+type Member = Candidate & { folder: string; index: number };
 
-/** Publishes an upload's skills in order, a group at a time, and reads each group while the one before it is stored. */
+/** Publishes an upload's skills in order and its chains last, a group at a time, and reads each group while the one before it is stored. */
 export async function publishAll(sources: SkillSource[], batch: Batch): Promise<UploadResult[]> {
   const results: UploadResult[] = [];
+  let done = 0;
   // The first skill to be published under a slug has it.
   const holders = new Map<string, { folder: string; name: string }>();
 
@@ -60,9 +62,9 @@ export async function publishAll(sources: SkillSource[], batch: Batch): Promise<
       const member = group[index]!;
       if ("skill" in result && "bundle" in member)
         holders.set(member.bundle.slug, { folder: member.folder, name: result.name });
-      results.push(result);
+      results[member.index] = result;
     }
-    batch.report?.({ done: results.length, total: sources.length });
+    batch.report?.({ done: (done += group.length), total: sources.length });
   }
 
   batch.report?.({ done: 0, total: sources.length });
@@ -76,26 +78,67 @@ export async function publishAll(sources: SkillSource[], batch: Batch): Promise<
   return oneForEachSkill(results);
 }
 
-async function* readInGroups(
-  sources: SkillSource[],
-  { name, optionsFor, signal }: Batch,
-): AsyncIterable<Member[]> {
+async function* readInGroups(sources: SkillSource[], batch: Batch): AsyncIterable<Member[]> {
   let group: Member[] = [];
   let bytes = 0;
-  for (const source of sources) {
-    if (signal?.aborted) return;
-    const read = await examine(source);
-    const bundle = read instanceof Refusal ? null : read;
-    const isRepeat = group.some((member) => "bundle" in member && member.bundle.slug === bundle?.slug);
-    if (isRepeat || group.length >= GROUP.skills || bytes >= GROUP.bytes) {
+  for await (const member of readStepsFirst(sources, batch)) {
+    const bundle = "bundle" in member ? member.bundle : null;
+    // A version is planned against what is stored: its skill's earlier ones, and its steps.
+    const awaited = bundle ? [bundle.slug, ...stepSlugsOf(bundle, batch.namespace)] : [];
+    const mustWait = group.some((other) => "bundle" in other && awaited.includes(other.bundle.slug));
+    if (mustWait || group.length >= GROUP.skills || bytes >= GROUP.bytes) {
       yield group;
       [group, bytes] = [[], 0];
     }
-    const options = { ...optionsFor?.(source, bundle), path: labelOf(source, name), folder: source.path };
-    group.push(read instanceof Refusal ? { ...options, refusal: read } : { ...options, bundle: read });
+    group.push(member);
     bytes += bundle?.files.reduce((sum, file) => sum + file.bytes.length, 0) ?? 0;
   }
-  yield group;
+  if (!batch.signal?.aborted) yield group;
+}
+
+async function* readStepsFirst(
+  sources: SkillSource[],
+  { name, namespace, optionsFor, signal }: Batch,
+): AsyncIterable<Member> {
+  const toMember = (read: Examined | Refusal, options: Omit<Member, "bundle" | "refusal">): Member =>
+    read instanceof Refusal ? { ...options, refusal: read } : { ...options, bundle: read };
+  const chains: { slug: string; steps: string[]; readAgain: () => Promise<Member> }[] = [];
+  for (const [index, source] of sources.entries()) {
+    if (signal?.aborted) return;
+    const read = await examine(source);
+    const bundle = read instanceof Refusal ? null : read;
+    const options = {
+      ...optionsFor?.(source, bundle),
+      path: labelOf(source, name),
+      folder: source.path,
+      index,
+    };
+    // A chain's later version folders stay behind it, whatever they are.
+    if (!bundle || !(bundle.manifest.chain || chains.some(({ slug }) => slug === bundle.slug)))
+      yield toMember(read, options);
+    else
+      chains.push({
+        slug: bundle.slug,
+        steps: stepSlugsOf(bundle, namespace),
+        readAgain: async () => toMember(await examine(source), options),
+      });
+  }
+  while (chains.length > 0 && !signal?.aborted) {
+    const left = new Set(chains.map(({ slug }) => slug));
+    const isFirstOfIts = (at: number) => chains.findIndex(({ slug }) => slug === chains[at]!.slug) === at;
+    const ready = chains.findIndex(
+      ({ steps }, at) => !steps.some((slug) => left.has(slug)) && isFirstOfIts(at),
+    );
+    // In a cycle none is ready, and publishing any of them says so.
+    yield await chains.splice(Math.max(ready, 0), 1)[0]!.readAgain();
+  }
+}
+
+function stepSlugsOf({ manifest }: Bundle, namespace: string): string[] {
+  return (manifest.chain?.steps ?? []).flatMap((step) => {
+    const [within, slug = ""] = referenceOf(step, namespace).split(/[/@]/);
+    return within === namespace ? [slug] : [];
+  });
 }
 
 /** If a whole group fails, each of its skills is tried alone, so that only the one at fault is lost. */

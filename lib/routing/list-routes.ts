@@ -7,7 +7,7 @@ import { defineQuery } from "@/lib/kernel/operation";
 import { byLastItem, pageOf, toPage } from "@/lib/kernel/paging";
 import { OUTCOMES } from "@/lib/matching/outcome";
 
-const recordedRoute = z.object({
+export const recordedRoute = z.object({
   id: z.string(),
   at: z.date(),
   request: z.string(),
@@ -33,6 +33,38 @@ export function readableRoutes(person: Person): Prisma.RouteWhereInput {
   };
 }
 
+export const withRuns = {
+  include: {
+    runs: {
+      select: { id: true, skillId: true, status: true, requesterId: true },
+      orderBy: { number: "asc" },
+      take: 10,
+    },
+  },
+} as const;
+
+export function toRecordedRoute(
+  route: Prisma.RouteGetPayload<typeof withRuns>,
+  person: Person,
+): RecordedRoute {
+  const namespaceOf = (skill: string) => skill.split("/")[0]!;
+  const isVisible = (skill: string) => person.rolesByNamespace.has(namespaceOf(skill));
+  return {
+    ...route,
+    candidates: route.candidates
+      .map((skill, at) => ({ skill, score: route.scores[at]! }))
+      .filter(({ skill }) => isVisible(skill)),
+    chosen: route.chosen.filter(isVisible),
+    runs: route.runs
+      .filter(({ skillId }) => isVisible(skillId))
+      .map(({ id, skillId, status, requesterId }) => ({
+        id: requesterId === person.id || can(person, "runs.readAll", namespaceOf(skillId)) ? id : null,
+        skill: skillId,
+        status,
+      })),
+  };
+}
+
 export const listRoutes = defineQuery({
   name: "routes.list",
   summary:
@@ -44,35 +76,11 @@ export const listRoutes = defineQuery({
   async handle({ outcome, limit, cursor }, { db, person }) {
     const rows = await db.route.findMany({
       where: { ...readableRoutes(person), outcome, number: cursor ? { lt: BigInt(cursor) } : undefined },
-      include: {
-        runs: {
-          select: { id: true, skillId: true, status: true, requesterId: true },
-          orderBy: { number: "asc" },
-          take: 10,
-        },
-      },
+      ...withRuns,
       orderBy: { number: "desc" },
       take: limit + 1,
     });
-    const namespaceOf = (skill: string) => skill.split("/")[0]!;
-    const isVisible = (skill: string) => person.rolesByNamespace.has(namespaceOf(skill));
     const { items, nextCursor } = toPage(rows, limit, (last) => last.number);
-    return {
-      nextCursor,
-      items: items.map((route) => ({
-        ...route,
-        candidates: route.candidates
-          .map((skill, at) => ({ skill, score: route.scores[at]! }))
-          .filter(({ skill }) => isVisible(skill)),
-        chosen: route.chosen.filter(isVisible),
-        runs: route.runs
-          .filter(({ skillId }) => isVisible(skillId))
-          .map(({ id, skillId, status, requesterId }) => ({
-            id: requesterId === person.id || can(person, "runs.readAll", namespaceOf(skillId)) ? id : null,
-            skill: skillId,
-            status,
-          })),
-      })),
-    };
+    return { nextCursor, items: items.map((route) => toRecordedRoute(route, person)) };
   },
 });

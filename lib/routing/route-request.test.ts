@@ -8,7 +8,7 @@ import { Catalog, currentCatalog } from "@/lib/registry/catalog";
 import { listSkills } from "@/lib/registry/list-skills";
 import { startRun } from "@/lib/runs/start-run";
 import { databaseUrl, sql, withDatabase } from "@/lib/testing/database";
-import { echoSkill } from "@/lib/testing/files";
+import { chainSkill, echoSkill } from "@/lib/testing/files";
 import { addNamespace, addPerson, reload } from "@/lib/testing/people";
 import { setEnv, startModel, startWeb } from "@/lib/testing/servers";
 import { addLiveSkill, publish } from "@/lib/testing/skills";
@@ -110,7 +110,16 @@ test("a request with several parts gets a skill for each, in order, or the chain
     advice: expect.stringContaining("default/text-translator"),
   });
   await execute(archiveSkill, publisher, { skill: twin.skill, archived: true });
-  await add("dossier", "Prepares a dossier.", { steps: [{ skill: "translator" }, { skill: "pdf-merger" }] });
+  await publish(
+    publisher,
+    chainSkill(
+      [
+        { id: "a", skill: "translator" },
+        { id: "b", skill: "pdf-merger" },
+      ],
+      { name: "dossier" },
+    ),
+  );
   expect(await route("translate the text then merge the PDFs")).toMatchObject({
     chain: "default/dossier",
     advice: "Use default/dossier.",

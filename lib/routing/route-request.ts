@@ -12,6 +12,8 @@ import { readQuery } from "@/lib/matching/query";
 import { toReasons } from "@/lib/matching/reasons";
 import { currentCatalog, type View } from "@/lib/registry/catalog";
 import { risk } from "@/lib/registry/skill-view";
+import { openTask } from "@/lib/tasks/open-task";
+import { taskId } from "@/lib/tasks/task-id";
 
 import { decide, type Decision } from "./router";
 
@@ -59,6 +61,8 @@ export const routeRequest = defineMutation({
   input: z.object({
     request: routedRequest,
     namespace: text(64).optional(),
+    /** The task that the request is part of. */
+    taskId: taskId.optional(),
     limit: number.int().min(1).max(100).default(5),
   }),
   output: routeView,
@@ -82,13 +86,15 @@ export const routeRequest = defineMutation({
     const chain = chainFor(view, decision);
     return { ...decision, candidates, chain, advice: adviceOf(decision, chain) };
   },
-  async handle({ request, namespace }, { tx, person, prepared }) {
+  async handle({ request, namespace, taskId }, { tx, person, prepared }) {
+    if (taskId) await openTask(tx, person.id, taskId, { reopen: false });
     const id = newId("route");
     const { outcome, ranked, choices, decidedBy } = prepared;
     await tx.route.createMany({
       data: {
         id,
         request,
+        taskId,
         requesterId: person.id,
         outcome,
         decidedBy,

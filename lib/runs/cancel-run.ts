@@ -6,8 +6,10 @@ import type { Person } from "@/lib/kernel/actor";
 import { id } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 
+import { tellItsChain } from "./chain/advance-chain";
 import { runView, toRunView } from "./run-view";
 import { isFinal } from "./status";
+import { cancelWithin } from "./stop-runs";
 import { findRun, lockRun, moveRun, type StoredRun, unsafeGetRun } from "./stored-run";
 
 export function cancelObstacle(person: Person, run: StoredRun): Refusal | null {
@@ -21,7 +23,7 @@ export function cancelObstacle(person: Person, run: StoredRun): Refusal | null {
 
 export const cancelRun = defineMutation({
   name: "runs.cancel",
-  summary: "Stop a run that has not finished.",
+  summary: "Stop a run that has not finished, with its steps or its fallback.",
   route: "POST /runs/{id}/cancel",
   permission: "runs.start",
   input: z.object({ id }),
@@ -34,9 +36,11 @@ export const cancelRun = defineMutation({
     if (obstacle) throw obstacle;
     // This ends the lease: the worker can perform nothing more, and kills the sandbox at its next heartbeat.
     await moveRun(tx, id, "cancelled");
+    await cancelWithin(tx, id);
     return {
       result: toRunView(await unsafeGetRun(tx, id)),
       audit: { before: { status: run.status }, after: { status: "cancelled" } },
     };
   },
+  settle: tellItsChain,
 });

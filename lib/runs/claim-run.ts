@@ -28,7 +28,7 @@ export interface Claim {
   lease: Lease;
 }
 
-/** Takes a queued run for this worker. Null if another has it, if it must wait its turn, or if it may no longer run and so fails. */
+/** Takes a queued run for this worker. Null if another has it, if it must wait its turn, if it may no longer run and so fails, or if it is a chain, which is begun and needs no worker. */
 export function claimRun(runId: string): Promise<Claim | null> {
   return database().$transaction(async (tx) => {
     await lockRun(tx, runId);
@@ -44,8 +44,12 @@ export function claimRun(runId: string): Promise<Claim | null> {
       return null;
     }
 
-    const lease = { runId, id: newId("lease") };
     const now = await databaseNow(tx);
+    if (run.pins) {
+      await moveRun(tx, runId, "running", { startedAt: now, attempts: 1 });
+      return null;
+    }
+    const lease = { runId, id: newId("lease") };
     await moveRun(tx, runId, "running", {
       leaseId: lease.id,
       leaseUntil: new Date(now.getTime() + LEASE_MS),
@@ -69,6 +73,17 @@ export function claimRun(runId: string): Promise<Claim | null> {
 async function checkStillAllowed(tx: Transaction, run: StoredRun): Promise<Failure | null> {
   const withdrawn = versionObstacle(run.version);
   if (withdrawn) return failure("unavailable", withdrawn.message);
+  if (run.pins && run.dryRun && dryModeOf(run.version) === "withheld")
+    return failure(
+      "permission_denied",
+      "This chain's risk was raised by hand, so a dry run starts none of its steps.",
+    );
+  const standingId = run.approval?.standingId;
+  if (
+    standingId &&
+    (await tx.standingApproval.count({ where: { id: standingId, revokedAt: { not: null } } }))
+  )
+    return failure("approval_mismatch", "Its standing approval was revoked before it started.");
   const manifest = manifestOf(run.version);
   const [lack] = riskOf(manifest.grants) === "low" ? [] : await findLacks(tx, [{ ...run, manifest }]);
   if (lack) return failure("unavailable", lack);

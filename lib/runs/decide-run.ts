@@ -7,6 +7,7 @@ import { defineMutation } from "@/lib/kernel/operation";
 import { notify } from "@/lib/notifications/notify";
 
 import { decisionObstacle } from "./approval-rule";
+import { tellItsChain } from "./chain/advance-chain";
 import { queueRun } from "./queue-run";
 import { runView, toRunView } from "./run-view";
 import { versionObstacle } from "./start-rule";
@@ -61,12 +62,17 @@ export const decideRun = defineMutation({
       },
     };
   },
+  settle: tellItsChain,
 });
 
-function notOpenObstacle({ status, approval, previewing }: StoredRun, now: Date): Refusal | null {
+function notOpenObstacle({ status, approval, previewing, pins }: StoredRun, now: Date): Refusal | null {
   if (previewing)
     return new Refusal("conflict", "This run's preview is not made yet, so there is nothing to decide.");
-  if (!approval) return new Refusal("conflict", "This run needs no approval.");
+  if (!approval)
+    return new Refusal(
+      "conflict",
+      pins ? "A chain's steps are decided one by one, each by its own run." : "This run needs no approval.",
+    );
   if (approval.decider) {
     const verdict = approval.decision === "approve" ? "approved" : "rejected";
     return new Refusal("already_decided", `${approval.decider.name} has ${verdict} this run already.`);

@@ -161,7 +161,7 @@ describe("archiving", () => {
   });
 
   test("doesn't reveal a private dependent, whose owner is told instead", async () => {
-    await publish(admin, echoSkill({ steps: [{ id: "a", skill: "default/new" }] }), { namespace: "hush" });
+    await publish(admin, echoSkill({ fallback: { skill: "default/new" } }), { namespace: "hush" });
     await archive("default/new", {}, await addPerson("publisher"));
     expect(await noticesTo(admin)).toEqual(["A skill that hush/echo depends on was archived"]);
   });

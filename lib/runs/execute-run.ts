@@ -9,6 +9,7 @@ import { RunLog } from "@/lib/sandbox/run-log";
 
 import { noPreview, type Preview } from "./approval-rule";
 import { type Job, makeAttempts } from "./attempts";
+import { advanceChains, tellItsChain } from "./chain/advance-chain";
 import { type Claim, claimRun } from "./claim-run";
 import { passRoomOn } from "./concurrency";
 import { findStandIn } from "./fallback";
@@ -23,7 +24,7 @@ const HEARTBEAT_MS = 500;
 /** The worker's job: takes a queued run through the sandbox to its end, or through its preview. `shutdown` hands the run back instead. */
 export async function executeRun(runId: string, shutdown: AbortSignal): Promise<void> {
   const claim = await claimRun(runId);
-  if (!claim) return;
+  if (!claim) return advanceChains(runId);
   const { run, lease } = claim;
   const log = new RunLog(maskOf(claim.provisions));
   const stop = new AbortController();
@@ -53,6 +54,7 @@ export async function executeRun(runId: string, shutdown: AbortSignal): Promise<
     await heartbeat;
   }
   await passRoomOn(database(), run);
+  await tellItsChain(run);
 }
 
 function jobOf(claim: Claim, log: RunLog, signal: AbortSignal): Job {

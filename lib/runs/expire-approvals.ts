@@ -3,18 +3,19 @@ import { SKILLYARD } from "@/lib/kernel/actor";
 import { recordAudit } from "@/lib/kernel/audit";
 import { notify } from "@/lib/notifications/notify";
 
+import { advanceChains } from "./chain/advance-chain";
 import { auditScopeOf, lockRun, moveRun, unsafeGetRun } from "./stored-run";
 
 /** Workers call this on a timer, and so does whatever reads waiting runs, so that expiry needs no worker. */
 export async function expireApprovals(): Promise<void> {
   const overdue = await database().$queryRaw<{ id: string }[]>`
     SELECT r.id FROM runs r JOIN approvals a ON a.run_id = r.id
-    WHERE r.status = 'waiting_approval' AND a.expires_at <= now()`;
+    WHERE r.status = 'waiting_approval' AND a.decision IS NULL AND a.expires_at <= now()`;
   for (const { id } of overdue) {
     await database().$transaction(async (tx) => {
       await lockRun(tx, id);
       const run = await unsafeGetRun(tx, id);
-      if (run.status !== "waiting_approval") return;
+      if (run.status !== "waiting_approval" || run.approval?.decision) return;
       await moveRun(tx, id, "expired");
       await notify(tx, [run.requesterId], {
         title: `Your request to run ${run.skillId} expired`,
@@ -27,5 +28,6 @@ export async function expireApprovals(): Promise<void> {
         after: { status: "expired" },
       });
     });
+    await advanceChains(id);
   }
 }

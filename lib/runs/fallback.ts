@@ -3,10 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "@/lib/base/errors";
 import { database } from "@/lib/infra/database";
 import { execute } from "@/lib/kernel/execute";
-import { loadPeople } from "@/lib/kernel/people";
 import { effectiveRisk, manifestOf } from "@/lib/registry/versions";
 import type { RunLog } from "@/lib/sandbox/run-log";
 
+import { unsafeRunsWithin } from "./chain/step-views";
+import { loadRequester } from "./requester";
 import { type FallbackUsed, type RunResult, saying } from "./result";
 import { startFallback } from "./start-fallback";
 import { isInProgress } from "./status";
@@ -43,15 +44,12 @@ async function runInstead(
   skill: string,
   { log, signal, executeRun }: Means,
 ): Promise<StandIn | null> {
-  const [requester] = await loadPeople(database(), { id: run.requesterId });
+  const requester = await loadRequester(database(), run);
   if (!requester) return null;
-  const token = run.tokenId && run.token ? { id: run.tokenId, name: run.token.name } : null;
-  const started = await execute(startFallback, { ...requester, token }, { id: run.id, skill }).catch(
-    (error: unknown) => {
-      if (!(error instanceof Refusal)) throw error;
-      log.append(`\n[The fallback skill was not started: ${error.message}]\n`);
-    },
-  );
+  const started = await execute(startFallback, requester, { id: run.id, skill }).catch((error: unknown) => {
+    if (!(error instanceof Refusal)) throw error;
+    log.append(`\n[The fallback skill was not started: ${error.message}]\n`);
+  });
   if (!started) return null;
   const fallback = { kind: "skill", run: started.id } as const;
 
@@ -59,6 +57,9 @@ async function runInstead(
   await executeRun(started.id);
   let other = await unsafeGetRun(database(), started.id);
   while (isInProgress(other.status)) {
+    const steps = { id: { in: await unsafeRunsWithin(database(), started.id) }, status: "queued" } as const;
+    const step = await database().run.findFirst({ where: steps, select: { id: true } });
+    if (step) await executeRun(step.id);
     await sleep(200, undefined, { signal });
     other = await unsafeGetRun(database(), started.id);
   }

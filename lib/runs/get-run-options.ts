@@ -9,6 +9,7 @@ import { manifestOf, unsafeFindVersion } from "@/lib/registry/versions";
 import { decisionObstacle } from "./approval-rule";
 import { cancelObstacle } from "./cancel-run";
 import { referenceOf } from "./repeat-run";
+import { resumeObstacle } from "./resume-run";
 import { startObstacle, versionObstacle } from "./start-rule";
 import { findRun } from "./stored-run";
 
@@ -21,6 +22,7 @@ const runOptions = z.object({
   cannotApprove: z.string().nullable(),
   cannotCancel: z.string().nullable(),
   cannotRepeat: z.string().nullable(),
+  cannotResume: z.string().nullable(),
 });
 
 export type RunOptions = z.output<typeof runOptions>;
@@ -36,7 +38,7 @@ export const getRunOptions = defineQuery({
     const run = await authorize(findRun(db, id, person));
     const next = await authorize(unsafeFindVersion(db, referenceOf(run)));
     const scope = { permission: "runs.decide", namespace: run.namespace } as const;
-    const isWaiting = run.status === "waiting_approval";
+    const isWaiting = run.status === "waiting_approval" && run.approval?.decision === null;
     return {
       isOwn: run.requesterId === person.id,
       grants: manifestOf(run.version).grants,
@@ -45,6 +47,7 @@ export const getRunOptions = defineQuery({
         : null,
       cannotApprove: (isWaiting && versionObstacle(run.version)?.message) || null,
       cannotCancel: cancelObstacle(person, run)?.message ?? null,
+      cannotResume: resumeObstacle(person, run)?.message ?? null,
       cannotRepeat: (await startObstacle(db, person, next, run.pinned))?.message ?? null,
     };
   },

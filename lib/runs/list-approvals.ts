@@ -29,7 +29,7 @@ export const listApprovals = defineQuery({
       select: { number: true, name: true, bundled: true, skill: { include: { scope: true } } },
     } as const;
     const waiting = await db.approval.findMany({
-      where: { run: { ...visibleRuns(person), status: "waiting_approval" } },
+      where: { decision: null, run: { ...visibleRuns(person), status: "waiting_approval" } },
       include: { run: { ...withoutPayloads, include: { ...withoutPayloads.include, version } } },
       orderBy: [{ expiresAt: "asc" }, { runId: "asc" }],
     });

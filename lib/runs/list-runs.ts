@@ -15,12 +15,13 @@ export const listRuns = defineQuery({
   permission: "runs.readOwn",
   input: z.object({
     skill: text(300).optional(),
+    schedule: text(100).optional(),
     status: runStatus.optional(),
     mine: flag.default(false),
     ...byLastItem(/^run_\w+$/),
   }),
   output: pageOf(runSummary),
-  async handle({ skill, status, mine, limit, cursor }, { db, person }) {
+  async handle({ skill, schedule, status, mine, limit, cursor }, { db, person }) {
     await expireApprovals();
     // Not Prisma's own cursor, which skips a row when the last run seen has since left the filter.
     const last = cursor ? await db.run.findUnique({ where: { id: cursor }, select: { number: true } }) : null;
@@ -28,6 +29,7 @@ export const listRuns = defineQuery({
       where: {
         ...visibleRuns(person),
         skillId: skill,
+        ...(schedule && { scheduleId: schedule, parentId: null }),
         status,
         requesterId: mine ? person.id : undefined,
         number: { lt: last?.number },

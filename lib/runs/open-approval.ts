@@ -2,22 +2,29 @@ import { withinDeadline } from "@/lib/base/deadline";
 import { messageOf } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
 import { renderText } from "@/lib/base/template";
+import { storable } from "@/lib/base/text";
 import { databaseNow, type Transaction } from "@/lib/infra/database";
 import { SKILLYARD } from "@/lib/kernel/actor";
 import { recordAudit } from "@/lib/kernel/audit";
 import { manifestOf } from "@/lib/registry/versions";
 
 import { approvalDigest, type Preview } from "./approval-rule";
+import { applyStandingApproval } from "./standing-approval";
 import { auditScopeOf, moveRun, type StoredRun } from "./stored-run";
 
 const MAX_SUMMARY_LENGTH = 500;
 
-/** Stores what an approver will see. The time that they have starts now. */
+/** Stores what an approver will see of a locked, waiting run, and says its status. The time that they have starts now. */
 export async function openApproval(
   tx: Transaction,
-  { id, version, input }: Pick<StoredRun, "id" | "version" | "input">,
+  {
+    id,
+    version,
+    input,
+    scheduleId,
+  }: Pick<StoredRun, "id" | "version" | "input"> & { scheduleId?: string | null },
   preview: Preview,
-): Promise<void> {
+): Promise<"waiting_approval" | "queued"> {
   const { grants, approval } = manifestOf(version);
   await tx.approval.createMany({
     data: {
@@ -28,16 +35,17 @@ export async function openApproval(
       expiresAt: new Date((await databaseNow(tx)).getTime() + approval.expiresInSeconds * 1000),
     },
   });
+  return scheduleId && (await applyStandingApproval(tx, id)) ? "queued" : "waiting_approval";
 }
 
 /** Puts a locked run whose preview is over in the approvers' inbox. */
 export async function endPreview(tx: Transaction, run: StoredRun, preview: Preview): Promise<void> {
-  await openApproval(tx, run, preview);
   await moveRun(tx, run.id, "waiting_approval", { previewing: false, log: "" });
   await recordAudit(tx, SKILLYARD, "runs.preview", {
     ...auditScopeOf(run),
     after: { complete: preview.complete, effects: preview.effects.length },
   });
+  await openApproval(tx, run, preview);
 }
 
 function summarize(template: string, input: JsonObject): string {
@@ -45,7 +53,7 @@ function summarize(template: string, input: JsonObject): string {
     const sentence = withinDeadline(() => renderText(template, { input }));
     const shown =
       sentence.length > MAX_SUMMARY_LENGTH ? `${sentence.slice(0, MAX_SUMMARY_LENGTH)}… (cut)` : sentence;
-    return shown.replace(/[\0\p{Cs}]/gu, "\uFFFD");
+    return storable(shown);
   } catch (error) {
     return `The skill's summary could not be filled in: ${messageOf(error)}`;
   }

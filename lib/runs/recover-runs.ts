@@ -6,6 +6,7 @@ import { failure } from "@/lib/sandbox/failure";
 
 import { noPreview } from "./approval-rule";
 import { MAX_ATTEMPTS } from "./attempts";
+import { advanceOverlookedChains } from "./chain/advance-chain";
 import { finishRun } from "./finish-run";
 import { endPreview } from "./open-approval";
 import { queueRun } from "./queue-run";
@@ -49,6 +50,8 @@ export async function recoverRuns(): Promise<void> {
       if (await tx.run.count({ where: { id, ...lapsed } })) await abandonRun(tx, id);
     });
   }
+
+  await advanceOverlookedChains();
 
   // A worker can also die between taking a job and claiming its run, and a run that had to wait its turn has none.
   const stranded = await db.$queryRaw<{ id: string }[]>`

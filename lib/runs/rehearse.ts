@@ -1,4 +1,3 @@
-// A dry run that is stored nowhere: `skillyard run` on a folder, and a skill's test cases here or on the server.
 import { invalidInput, Refusal } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
 import { mapFiles } from "@/lib/bundle/file-inputs";
@@ -7,6 +6,8 @@ import { mismatches, type TestCase } from "@/lib/bundle/test-cases";
 import { Broker, type Terms } from "@/lib/capabilities/broker";
 import { maskOf, type Provisions } from "@/lib/capabilities/provisions";
 import type { Effect } from "@/lib/capabilities/request";
+// A dry run that is stored nowhere: `skillyard run` on a folder, and a skill's test cases here or on the server.
+import { scratchState } from "@/lib/capabilities/state";
 import type { RunFile } from "@/lib/sandbox/artifacts";
 import { RunLog } from "@/lib/sandbox/run-log";
 
@@ -60,6 +61,7 @@ export async function rehearse(
     ...stage,
     connections: provisions.connections,
     mask: log.mask,
+    state: scratchState(),
     onRead: ({ capability, ...read }) => trace(`Performed ${capability}`, read),
     onEffect: async ({ capability, ...effect }) => trace(`Recorded ${capability}, and sent nothing`, effect),
     onRefusal: async ({ capability, ...refused }) => trace(`Refused ${capability}`, refused),

@@ -25,8 +25,8 @@ export const repeatRun = defineMutation({
     const { tx, authorize, person } = context;
     const earlier = await authorize(findRun(tx, id, person));
     const { input, taskId, dryRun } = earlier;
-    const resolved = await resolveRun({ skill: referenceOf(earlier), input, taskId }, context);
-    const { result, audit } = await requestRun(tx, person, { ...resolved, dryRun });
+    const resolved = await resolveRun({ skill: referenceOf(earlier), input, dryRun, taskId }, context);
+    const { result, audit } = await requestRun(tx, person, resolved);
     return { result, audit: { ...audit, after: { ...audit.after, repeats: id } } };
   },
 });

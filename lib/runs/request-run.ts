@@ -8,12 +8,14 @@ import type { Person } from "@/lib/kernel/actor";
 import { manifestOf, type StoredVersion } from "@/lib/registry/versions";
 
 import { noPreview } from "./approval-rule";
+import { type Pins, pinSteps } from "./chain/pins";
+import type { StepRecord } from "./chain/progress";
 import { openApproval } from "./open-approval";
 import { queueRun } from "./queue-run";
-import { storeInputFiles } from "./run-files";
+import { checkInputFiles, storeInputFiles } from "./run-files";
 import { toRunView } from "./run-view";
 import { dryModeOf, needsApproval, startObstacle } from "./start-rule";
-import { unsafeGetRun } from "./stored-run";
+import { type BareRun, unsafeGetRun } from "./stored-run";
 
 export interface RunRequest {
   version: StoredVersion;
@@ -25,29 +27,59 @@ export interface RunRequest {
   taskId?: string | null;
   routeId?: string;
   redirectedFrom?: string | null;
-  /** The run that this one is the fallback of, and how many such lie above it. */
+  /** The run that this one is a step or the fallback of, and how many such lie above it. */
   parentId?: string;
   depth?: number;
+  stepId?: string;
+  originId?: string;
+  scheduleId?: string | null;
+  /** For a chain within a chain, whose versions were settled with the outer one's. */
+  pins?: Pins;
+  /** For a chain that takes up an earlier one, with the steps that stand. */
+  resumedFrom?: string;
+  kept?: StepRecord[];
   idempotencyKey?: string;
   requestDigest?: string;
 }
 
-/** Makes a run, for a mutation to return. One that needs approval is first queued for its preview, if it can have one. */
-export async function requestRun(
-  tx: Transaction,
-  requester: Person,
-  { version, sentFiles, ...request }: RunRequest,
-) {
+/** What a step or a fallback has from the run that starts it. */
+export function lineageOf({ id, depth, originId, dryRun, taskId, scheduleId }: BareRun) {
+  return { parentId: id, depth: depth + 1, originId, dryRun, taskId, scheduleId };
+}
+
+/** Makes a run, for a mutation to return. */
+export async function requestRun(tx: Transaction, requester: Person, request: RunRequest) {
+  const { id, audit } = await createRun(tx, requester, request);
+  return { result: toRunView(await unsafeGetRun(tx, id)), audit };
+}
+
+/** All that can refuse a run, and what it would start with. */
+export async function checkRequest(tx: Transaction, requester: Person, request: RunRequest) {
+  const { version, sentFiles = [], kept = [] } = request;
   const obstacle = await startObstacle(tx, requester, version, request.pinned, request.input);
   if (obstacle) throw obstacle;
-  const { inputSchema } = manifestOf(version);
+  const { inputSchema, chain } = manifestOf(version);
   const { input, adjustments, contents } = prepareInput(inputSchema, request.input);
-  const inputDigest = digestOf(input);
+  const files = await checkInputFiles(
+    tx,
+    requester,
+    inputSchema,
+    input,
+    new Map([...contents, ...sentFiles]),
+  );
+  const done = kept.map(({ id }) => id);
+  const pins = chain && (request.pins ?? (await pinSteps(tx, requester, { ...request, done })));
+  return { input, adjustments, files, pins };
+}
 
+/** A refusal comes before the run is stored. One that needs approval is first queued for its preview, if it can have one. */
+export async function createRun(tx: Transaction, requester: Person, asked: RunRequest) {
+  const { input, adjustments, files, pins } = await checkRequest(tx, requester, asked);
+  const { version, sentFiles: _, kept = [], ...request } = asked;
+  const inputDigest = digestOf(input);
   const id = newId("run");
   const isGated = needsApproval(version, request.dryRun);
   const whyNoPreview = isGated && (await previewObstacle(tx, version));
-  const status = whyNoPreview ? "waiting_approval" : "queued";
   await tx.run.createMany({
     data: {
       ...request,
@@ -55,7 +87,9 @@ export async function requestRun(
       input: JSON.stringify(input),
       inputDigest,
       adjustments: JSON.stringify(adjustments),
-      status,
+      originId: request.originId ?? id,
+      pins: pins && JSON.stringify(pins),
+      status: whyNoPreview ? "waiting_approval" : "queued",
       previewing: isGated && !whyNoPreview,
       skillId: version.skillId,
       versionId: version.id,
@@ -63,18 +97,19 @@ export async function requestRun(
       tokenId: requester.token?.id,
     },
   });
-  await storeInputFiles(tx, requester, {
-    runId: id,
-    schema: inputSchema,
-    input,
-    contents: new Map([...contents, ...(sentFiles ?? [])]),
-  });
-  if (whyNoPreview) await openApproval(tx, { id, version, input }, noPreview(whyNoPreview));
-  else await queueRun(tx, { id, version, input });
+  await storeInputFiles(tx, id, files);
+  if (kept.length > 0)
+    await tx.chainStep.createMany({ data: kept.map((record) => ({ ...record, chainId: id })) });
+  const run = { id, version, input, scheduleId: request.scheduleId };
+  if (!whyNoPreview) await queueRun(tx, run);
+  const status = whyNoPreview ? await openApproval(tx, run, noPreview(whyNoPreview)) : "queued";
   return {
-    result: toRunView(await unsafeGetRun(tx, id)),
+    id,
+    status,
     audit: {
       target: id,
+      namespace: version.skill.namespace,
+      skill: version.skillId,
       after: {
         status,
         needsApproval: isGated,

@@ -7,6 +7,7 @@ import type { Mask } from "@/lib/sandbox/mask";
 import type { Claim } from "./claim-run";
 import { inboxOf } from "./inbox";
 import { underLease } from "./lease";
+import { stateOf } from "./run-state";
 import { dryModeOf } from "./start-rule";
 import { auditScopeOf } from "./stored-run";
 
@@ -23,6 +24,7 @@ export function brokerFor({ run, lease, provisions }: Claim, mask: Mask): Broker
     connections: provisions.connections,
     mask,
     inbox: inboxOf(version, run.requester.name),
+    state: stateOf(run, lease),
 
     async onEffect({ targets, ...effect }) {
       // A preview's effects are kept with its approval.

@@ -1,7 +1,9 @@
 import { sha256 } from "@/lib/base/digest";
 import { invalidInput } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
-import { placeFiles } from "@/lib/bundle/file-inputs";
+import { LIMITS } from "@/lib/base/limits";
+import { storable } from "@/lib/base/text";
+import { type FileReference, mapFiles, placeFiles } from "@/lib/bundle/file-inputs";
 import type { Transaction } from "@/lib/infra/database";
 import type { Person } from "@/lib/kernel/actor";
 import type { RunFile } from "@/lib/sandbox/artifacts";
@@ -15,29 +17,37 @@ async function storeBlobs(tx: Transaction, contents: Map<string, Uint8Array>): P
   }
 }
 
-interface Sent {
-  runId: string;
-  schema: JsonObject;
-  input: JsonObject;
+interface InputFiles {
+  placed: Map<string, FileReference>;
   contents: Map<string, Uint8Array>;
 }
 
 /** Knowing a hash is not enough to use a stored file: it must be one of a run that the requester may see. */
-export async function storeInputFiles(
-  tx: Transaction,
+export async function checkInputFiles(
+  db: Transaction,
   requester: Person,
-  { runId, schema, input, contents }: Sent,
-): Promise<void> {
+  schema: JsonObject,
+  input: JsonObject,
+  contents: InputFiles["contents"],
+): Promise<InputFiles> {
   const { placed } = placeFiles(schema, input);
-  if (placed.size === 0) return;
   for (const { name, size, sha256: hash } of placed.values()) {
     if (
       contents.get(hash)?.length === size ||
-      (await tx.runFile.count({ where: { hash, size, run: visibleRuns(requester) } }))
+      (await db.runFile.count({ where: { hash, size, run: visibleRuns(requester) } }))
     )
       continue;
     throw invalidInput([{ field: "", message: `${name} is not a file of any run that you may see.` }]);
   }
+  return { placed, contents };
+}
+
+export async function storeInputFiles(
+  tx: Transaction,
+  runId: string,
+  { placed, contents }: InputFiles,
+): Promise<void> {
+  if (placed.size === 0) return;
   await storeBlobs(tx, contents);
   await tx.runFile.createMany({
     data: Array.from(placed, ([path, { size, sha256: hash }]) => ({
@@ -48,6 +58,43 @@ export async function storeInputFiles(
       hash,
     })),
   });
+}
+
+/** The newest artifact of each name, among those of real runs that succeeded. */
+export function findTaskArtifacts(db: Transaction, requester: Person, taskId: string, names?: string[]) {
+  const run = {
+    ...visibleRuns(requester),
+    requesterId: requester.id,
+    taskId,
+    dryRun: false,
+    status: "succeeded",
+  } as const;
+  return db.runFile.findMany({
+    where: { kind: "artifact", path: names && { in: names }, run },
+    distinct: "path",
+    orderBy: [{ path: "asc" }, { id: "desc" }],
+  });
+}
+
+/** In a task, a file may be given by the name of an artifact that one of its runs left. */
+export async function withTaskFiles(
+  db: Transaction,
+  requester: Person,
+  taskId: string | null | undefined,
+  schema: JsonObject,
+  input: JsonObject,
+): Promise<JsonObject> {
+  const names: string[] = [];
+  if (taskId) mapFiles(schema, input, (file) => (typeof file === "string" ? names.push(storable(file)) : 0));
+  if (names.length === 0) return input;
+  const artifacts = await findTaskArtifacts(db, requester, taskId!, names.slice(0, LIMITS.runFiles));
+  return mapFiles(schema, input, (file, field) => {
+    if (typeof file !== "string") return file;
+    const found = artifacts.find(({ path }) => path === file);
+    if (!found)
+      throw invalidInput([{ field, message: "is neither a file nor the name of an artifact in this task" }]);
+    return { name: found.path, size: found.size, sha256: found.hash };
+  }) as JsonObject;
 }
 
 /** By the hash of the bytes as they are now, so that only what was approved can be found. */

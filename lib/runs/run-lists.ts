@@ -14,7 +14,7 @@ export function visibleRuns(person: Person): Prisma.RunWhereInput {
 }
 
 export const withoutPayloads = {
-  omit: { input: true, adjustments: true, result: true, error: true, log: true },
+  omit: { input: true, adjustments: true, result: true, error: true, log: true, pins: true },
   include: {
     version: { select: { number: true, name: true } },
     requester: { select: { name: true, email: true } },

@@ -7,6 +7,7 @@ import { risk } from "@/lib/registry/skill-view";
 import { effectiveRisk } from "@/lib/registry/versions";
 import type { Failure } from "@/lib/sandbox/failure";
 
+import { stepView } from "./chain/step-views";
 import type { FallbackUsed, RunResult } from "./result";
 import { RUN_STATUSES } from "./status";
 import type { StoredRun } from "./stored-run";
@@ -27,30 +28,32 @@ export const runSummary = z.object({
   requester: personView,
   /** The name of the API token that asked; null for the console. */
   token: z.string().nullable(),
+  /** The run that this one is a step or the fallback of, and which step. */
+  parentId: z.string().nullable(),
+  stepId: z.string().nullable(),
+  routeId: z.string().nullable(),
+  scheduleId: z.string().nullable(),
   createdAt: z.date(),
   startedAt: z.date().nullable(),
   finishedAt: z.date().nullable(),
 });
 
-const fileView = z.object({ name: z.string(), size: z.number(), sha256: z.string(), url: z.string() });
+export const fileView = z.object({ name: z.string(), size: z.number(), sha256: z.string(), url: z.string() });
 
 const callView = z.object({ capability: z.string(), target: z.string(), action: z.string().nullable() });
-const effectView = callView.extend({ detail: z.string().nullable(), times: z.number() });
+export const effectView = callView.extend({ detail: z.string().nullable(), times: z.number() });
 
 export const runView = runSummary.extend({
   risk,
   taskId: z.string().nullable(),
-  routeId: z.string().nullable(),
   /** The deprecated skill that was asked for, where `skill` is its replacement. */
   redirectedFrom: z.string().nullable(),
-  /** A sentence for the caller about a deprecation. */
+  /** A sentence for the caller about a deprecation, or about steps that are missing. */
   notice: z.string().nullable(),
   input: z.custom<JsonObject>(),
   adjustments: z.custom<Adjustment[]>(),
   result: z.custom<RunResult | null>(),
   fallback: z.custom<FallbackUsed | null>(),
-  /** The run that this one is the fallback of. */
-  parentId: z.string().nullable(),
   error: z.custom<Failure | null>(),
   log: z.string(),
   attempts: z.number(),
@@ -69,14 +72,20 @@ export const runView = runSummary.extend({
       decider: personView.nullable(),
       decidedAt: z.date().nullable(),
       reason: z.string().nullable(),
+      /** The standing approval that decided it or, where its schedule has one that did not, why not. */
+      standingId: z.string().nullable(),
+      outside: z.string().nullable(),
     })
     .nullable(),
   effects: z.array(effectView.extend({ performed: z.boolean(), error: z.string().nullable(), at: z.date() })),
   refusedCalls: z.array(callView.extend({ reason: z.string(), inPreview: z.boolean(), at: z.date() })),
   inputFiles: z.array(fileView),
   artifacts: z.array(fileView),
-  // Part of every run's public shape. No run has steps.
-  steps: z.tuple([]).default([]),
+  steps: z.array(stepView),
+  /** The ids of the optional steps that a chain went on without. */
+  missing: z.array(z.string()),
+  resumedFrom: z.string().nullable(),
+  resumedAs: z.string().nullable(),
 });
 
 export type RunSummary = z.output<typeof runSummary>;
@@ -94,24 +103,36 @@ export function toRunView(run: StoredRun): z.input<typeof runView> {
     version: run.version.number,
     risk: effectiveRisk(run.version, run.version.skill),
     token: run.token?.name ?? null,
-    notice: noticeOf(run),
+    resumedAs: run.resumedAs?.id ?? null,
+    notice: [deprecationOf(run), ...missingOf(run)].filter(Boolean).join(" ") || null,
     inputFiles: filesOf(run, "input"),
     artifacts: filesOf(run, "artifact"),
   };
 }
 
 function filesOf(run: StoredRun, kind: "input" | "artifact"): z.input<typeof fileView>[] {
-  return run.files
-    .filter((file) => file.kind === kind)
-    .map(({ id, path, size, hash }) => ({
-      name: path,
-      size,
-      sha256: hash,
-      url: `/api/v1/runs/${run.id}/files/${id}`,
-    }));
+  return run.files.filter((file) => file.kind === kind).map(toFileView);
 }
 
-function noticeOf({ redirectedFrom, skillId, version }: StoredRun): string | null {
+export function toFileView({
+  id,
+  runId,
+  path,
+  size,
+  hash,
+}: StoredRun["files"][number]): z.input<typeof fileView> {
+  return { name: path, size, sha256: hash, url: `/api/v1/runs/${runId}/files/${id}` };
+}
+
+function missingOf({ steps, missing }: StoredRun): string[] {
+  return steps
+    .filter(({ id }) => missing.includes(id))
+    .map(
+      ({ id, late }) => `It went on without ${id}, which ${late ? "missed its window" : "gave no result"}.`,
+    );
+}
+
+function deprecationOf({ redirectedFrom, skillId, version }: StoredRun): string | null {
   if (redirectedFrom) return `${redirectedFrom} is deprecated, so this call was redirected to ${skillId}.`;
   return version.skill.replacementId && `${skillId} is deprecated. Its page names the replacement.`;
 }

@@ -6,10 +6,11 @@ import { id } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 import { skillReference } from "@/lib/registry/skill-id";
 
-import { requestRun } from "./request-run";
+import { lineageOf, requestRun } from "./request-run";
 import { resolveRun } from "./resolve-run";
 import { runView, toRunView } from "./run-view";
-import { findRun, unsafeGetRun } from "./stored-run";
+import { isFinal } from "./status";
+import { findRun, lockRun, unsafeGetRun } from "./stored-run";
 
 export const startFallback = defineMutation({
   name: "runs.startFallback",
@@ -20,13 +21,17 @@ export const startFallback = defineMutation({
   target: (input) => input.id,
   async handle({ id: parentId, skill }, context) {
     const { tx, authorize, person } = context;
-    const { input, taskId, dryRun, depth } = await authorize(findRun(tx, parentId, person));
+    // A cancel either comes first, or finds the fallback and cancels that too.
+    await lockRun(tx, parentId);
+    const parent = await authorize(findRun(tx, parentId, person));
+    const { input, taskId, dryRun, depth, status } = parent;
+    if (isFinal(status)) throw new Refusal("conflict", "The run has ended.");
     // After a worker's death the failed run is tried again, and its fallback must not be.
     const started = await tx.run.findFirst({ where: { parentId }, select: { id: true } });
     if (started) return { result: toRunView(await unsafeGetRun(tx, started.id)), audit: null };
     if (depth >= LIMITS.redirects)
       throw new Refusal("unavailable", `Fallbacks go ${LIMITS.redirects} deep at most.`);
-    const resolved = await resolveRun({ skill, input, taskId }, context);
-    return requestRun(tx, person, { ...resolved, dryRun, parentId, depth: depth + 1 });
+    const resolved = await resolveRun({ skill, input, dryRun, taskId }, context);
+    return requestRun(tx, person, { ...resolved, ...lineageOf(parent) });
   },
 });

@@ -3,19 +3,16 @@ import { z } from "zod";
 import { digestOf } from "@/lib/base/digest";
 import { invalidInput, Refusal } from "@/lib/base/errors";
 import { lockSubject, type Transaction } from "@/lib/infra/database";
-import { id, text } from "@/lib/kernel/inputs";
+import { id, jsonObject, text } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 import { skillReference } from "@/lib/registry/skill-id";
+import { taskId } from "@/lib/tasks/task-id";
 
 import { requestRun } from "./request-run";
 import { resolveRun } from "./resolve-run";
-import { runInput } from "./run-input";
 import { runView, toRunView } from "./run-view";
 import { unsafeGetRun } from "./stored-run";
-import { waitForRun, waitSeconds } from "./wait-for-run";
-
-/** A caller should hear at once that a person is needed, and most previews take a moment. */
-const PREVIEW_PATIENCE_SECONDS = 5;
+import { settleRun, waitSeconds } from "./wait-for-run";
 
 export const startRun = defineMutation({
   name: "runs.start",
@@ -24,10 +21,10 @@ export const startRun = defineMutation({
   permission: "runs.start",
   input: z.object({
     skill: skillReference,
-    input: runInput.default({}),
+    input: jsonObject.default({}),
     dryRun: z.boolean().default(false),
-    /** Runs that share one stay on the versions that they began with. */
-    taskId: text(255).min(1).optional(),
+    /** Runs that share one share a state and their artifacts, and stay on the versions that they began with. */
+    taskId: taskId.optional(),
     /** The route that led to this skill. */
     routeId: id.optional(),
     idempotencyKey: text(255).min(1).optional(),
@@ -40,10 +37,10 @@ export const startRun = defineMutation({
     const requestDigest = idempotencyKey && digestOf({ skill, input, dryRun, taskId });
     const earlier = idempotencyKey && (await findByKey(tx, person.id, idempotencyKey));
     if (!earlier) {
-      const resolved = await resolveRun({ skill, input, taskId }, context);
+      const resolved = await resolveRun({ skill, input, dryRun, taskId }, context);
       if (routeId && !(await tx.route.count({ where: { id: routeId, requesterId: person.id } })))
         throw invalidInput([{ field: "routeId", message: "is not a route of yours" }]);
-      return requestRun(tx, person, { ...resolved, dryRun, routeId, idempotencyKey, requestDigest });
+      return requestRun(tx, person, { ...resolved, routeId, idempotencyKey, requestDigest });
     }
     const run = await authorize(unsafeGetRun(tx, earlier.id));
     if (earlier.requestDigest !== requestDigest) {
@@ -51,10 +48,7 @@ export const startRun = defineMutation({
     }
     return { result: toRunView(run), audit: null };
   },
-  async settle(run, input, { db }) {
-    const seconds = Math.max(input.waitSeconds, run.previewing ? PREVIEW_PATIENCE_SECONDS : 0);
-    return (await waitForRun(db, run, seconds)) ? toRunView(await unsafeGetRun(db, run.id)) : run;
-  },
+  settle: (run, input, { db }) => settleRun(db, run, input.waitSeconds),
 });
 
 async function findByKey(tx: Transaction, requesterId: string, idempotencyKey: string) {

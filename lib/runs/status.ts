@@ -10,6 +10,11 @@ export function isFinal(status: RunStatus): boolean {
   return !UNFINISHED.some((unfinished) => unfinished === status);
 }
 
+/** It has ended with nothing to show. */
+export function isUnsuccessful(status: RunStatus): boolean {
+  return isFinal(status) && status !== "succeeded" && status !== "degraded";
+}
+
 /** It is up to a worker, and not to a person. */
 export function isInProgress(status: RunStatus): boolean {
   return status === "queued" || status === "running";

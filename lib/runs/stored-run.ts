@@ -3,30 +3,38 @@ import type { Adjustment } from "@/lib/bundle/prepare-input";
 import { databaseNow, type Prisma, type Transaction } from "@/lib/infra/database";
 import { can } from "@/lib/kernel/access";
 import type { Person } from "@/lib/kernel/actor";
-import { withSkill } from "@/lib/registry/versions";
+import { manifestOf, withSkill } from "@/lib/registry/versions";
 import type { Failure } from "@/lib/sandbox/failure";
 
 import type { Preview } from "./approval-rule";
+import type { Pin, Pins } from "./chain/pins";
+import { type ChainDetails, loadChainDetails } from "./chain/step-views";
 import type { FallbackUsed, RunResult } from "./result";
 import { isFinal, type RunStatus } from "./status";
 
 const person = { select: { name: true, email: true } } as const;
 
-const withDetails = {
-  include: {
-    version: withSkill,
-    requester: person,
-    token: { select: { name: true } },
-    approval: { include: { decider: person } },
-    effects: { orderBy: { id: "asc" } },
-    refusedCalls: { orderBy: { id: "asc" } },
-    files: { orderBy: { id: "asc" } },
-  },
+const bare = {
+  version: withSkill,
+  requester: person,
+  token: { select: { name: true } },
+  approval: { include: { decider: person } },
 } as const;
 
-type Row = Prisma.RunGetPayload<typeof withDetails>;
+const details = {
+  effects: { orderBy: { id: "asc" } },
+  refusedCalls: { orderBy: { id: "asc" } },
+  files: { orderBy: { id: "asc" } },
+  resumedAs: { select: { id: true } },
+} as const;
 
-export type StoredRun = Omit<Row, "input" | "adjustments" | "result" | "error" | "fallback" | "approval"> & {
+type Row = Prisma.RunGetPayload<{ include: typeof bare }>;
+
+/** A run without the lists of what it did. */
+export type BareRun = Omit<
+  Row,
+  "input" | "adjustments" | "result" | "error" | "fallback" | "approval" | "pins"
+> & {
   approval: (Omit<NonNullable<Row["approval"]>, "preview"> & { preview: Preview }) | null;
   namespace: string;
   input: JsonObject;
@@ -34,17 +42,15 @@ export type StoredRun = Omit<Row, "input" | "adjustments" | "result" | "error" |
   fallback: FallbackUsed | null;
   result: RunResult | null;
   error: Failure | null;
+  pins: Pins | null;
 };
 
-/** Null for a run that is neither this person's own nor theirs to oversee, so that it answers as missing. */
-export async function findRun(db: Transaction, id: string, reader: Person): Promise<StoredRun | null> {
-  const run = await unsafeFindRun(db, id);
-  return run && (run.requesterId === reader.id || can(reader, "runs.readAll", run.namespace)) ? run : null;
-}
+/** A chain's effects are those of its steps. */
+export type StoredRun = BareRun &
+  Pick<Prisma.RunGetPayload<{ include: typeof details }>, keyof typeof details> &
+  ChainDetails;
 
-export async function unsafeFindRun(db: Transaction, id: string): Promise<StoredRun | null> {
-  const run = await db.run.findUnique({ where: { id }, ...withDetails });
-  if (!run) return null;
+function parseRow(run: Row): BareRun {
   return {
     ...run,
     namespace: run.version.skill.namespace,
@@ -54,13 +60,50 @@ export async function unsafeFindRun(db: Transaction, id: string): Promise<Stored
     fallback: JSON.parse(run.fallback ?? "null") as FallbackUsed | null,
     result: JSON.parse(run.result ?? "null") as RunResult | null,
     error: JSON.parse(run.error ?? "null") as Failure | null,
+    pins: JSON.parse(run.pins ?? "null") as Pins | null,
   };
+}
+
+/** Null for a run that is neither this person's own nor theirs to oversee, so that it answers as missing. */
+export async function findRun(db: Transaction, id: string, reader: Person): Promise<StoredRun | null> {
+  const run = await unsafeFindRun(db, id);
+  if (!run || run.requesterId === reader.id) return run;
+  if (!can(reader, "runs.readAll", run.namespace)) return null;
+  const oversees = (pin: Pin) => "refusal" in pin || can(reader, "runs.readAll", pin.namespace);
+  return Object.values(run.pins ?? {}).every(oversees) ? run : withoutWhatStepsGave(run);
+}
+
+/** A chain's output is made of its steps', and is for those who may see them all. */
+function withoutWhatStepsGave(run: StoredRun): StoredRun {
+  const unsaid = (error: Failure | null) =>
+    error && { ...error, message: "The chain has steps whose runs you may not see." };
+  return {
+    ...run,
+    result: null,
+    error: unsaid(run.error),
+    effects: [],
+    files: run.files.filter(({ kind }) => kind === "input"),
+    steps: run.steps.map((step) => ({ ...step, lateResult: null, error: unsaid(step.error) })),
+  };
+}
+
+export async function unsafeFindRun(db: Transaction, id: string): Promise<StoredRun | null> {
+  const row = await db.run.findUnique({ where: { id }, include: { ...bare, ...details } });
+  if (!row) return null;
+  const run = { ...row, ...parseRow(row), steps: [], missing: [] };
+  return run.pins
+    ? { ...run, ...(await loadChainDetails(db, run, manifestOf(run.version).chain!.steps)) }
+    : run;
 }
 
 export async function unsafeGetRun(db: Transaction, id: string): Promise<StoredRun> {
   const run = await unsafeFindRun(db, id);
   if (!run) throw new Error(`${id} is gone`);
   return run;
+}
+
+export async function unsafeGetBareRun(db: Transaction, id: string): Promise<BareRun> {
+  return parseRow(await db.run.findUniqueOrThrow({ where: { id }, include: bare }));
 }
 
 /** Everything that changes a run's status takes this first, and so reads a status that holds until it commits. */
@@ -83,6 +126,6 @@ export async function moveRun(
 }
 
 /** What an audit row says of where a run belongs. */
-export function auditScopeOf(run: StoredRun) {
+export function auditScopeOf(run: BareRun) {
   return { target: run.id, namespace: run.namespace, skill: run.skillId };
 }

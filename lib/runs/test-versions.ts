@@ -54,6 +54,11 @@ async function testVersion(versionId: string, signal: AbortSignal): Promise<void
   const manifest = manifestOf(version);
   const obstacle = versionObstacle(version);
   if (obstacle) return save({ cases: [], reason: obstacle.message }, null);
+  if (manifest.chain)
+    return save(
+      { cases: [], reason: "A chain is tried by a dry run, and its steps' skills by their own cases." },
+      null,
+    );
   const [lack] = await findLacks(db, [{ namespace, manifest }]);
   if (lack) return save({ cases: [], reason: lack });
 

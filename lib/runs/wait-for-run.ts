@@ -1,10 +1,16 @@
+import type { z } from "zod";
+
 import type { Transaction } from "@/lib/infra/database";
 import { watchRun } from "@/lib/infra/run-signals";
 import { number } from "@/lib/kernel/inputs";
 
+import { type runView, toRunView } from "./run-view";
 import { isInProgress, type RunStatus } from "./status";
+import { unsafeGetRun } from "./stored-run";
 
 const MAX_WAIT_SECONDS = 300;
+/** A caller should hear at once that a person is needed, and most previews take a moment. */
+const PREVIEW_PATIENCE_SECONDS = 5;
 
 export const waitSeconds = number
   .min(0)
@@ -23,4 +29,10 @@ export async function waitForRun(
     return !isInProgress(run.status);
   });
   return true;
+}
+
+/** What a request for a run answers, once it has waited as long as it asked to. */
+export async function settleRun(db: Transaction, run: z.input<typeof runView>, seconds: number) {
+  const patience = Math.max(seconds, run.previewing ? PREVIEW_PATIENCE_SECONDS : 0);
+  return (await waitForRun(db, run, patience)) ? toRunView(await unsafeGetRun(db, run.id)) : run;
 }

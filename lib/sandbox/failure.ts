@@ -14,6 +14,12 @@ const ADVICE = {
   unavailable: "The skill's page says what it lacks. Start a new run once that is put right.",
   forbidden: "Nothing was run. Ask an admin or the skill's owner for the right to run it.",
   approval_mismatch: "Nothing was run. Start a new run, so that it can be approved as it now is.",
+  step_failed:
+    "The step's run says more. Resume the chain to go on from there: what succeeded is not run again.",
+  step_degraded: "The step's run says why it failed.",
+  invalid_handover: "Check what the step before it gave. The chain's owner can correct its templates.",
+  precondition_failed:
+    "The chain's owner set this condition. Resume the chain once it holds, or run it with another input.",
   worker_lost: "Check the run's effects before you run it again.",
   internal: "The server's log has the cause. Tell an admin.",
 } as const;

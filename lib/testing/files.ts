@@ -34,6 +34,12 @@ export function senderSkill(fields: object = {}, afterwards = ""): Files {
   return echoSkill({ name: "sender", permissions: { allow: ["inbox.send"] }, ...fields }, code);
 }
 
+export function chainSkill(steps: object[], fields: object = {}): Files {
+  return {
+    "skill.json": JSON.stringify({ name: "chain", description: "Runs its steps.", steps, ...fields }),
+  };
+}
+
 export function writeFiles(folder: string, files: Files): void {
   for (const [file, content] of Object.entries(files)) {
     fs.mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });

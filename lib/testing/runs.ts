@@ -80,3 +80,15 @@ export async function runnerOf(files: Files) {
     return run.approval ? approveAndRun(run, { beyondPreview: true }) : work(run);
   };
 }
+
+/** Small skills for chains to be made of, in the namespace `default`. */
+export async function addStepSkills(): Promise<void> {
+  await addLiveSkill(pythonSkill({ name: "echo" }, "return request"));
+  await addLiveSkill(pythonSkill({ name: "broken" }, "raise ValueError('It broke')"));
+  await addLiveSkill(
+    pythonSkill(
+      { name: "sender", permissions: { allow: ["inbox.send"] } },
+      'skillyard.inbox.send(request["to"], request["text"])\nreturn "sent"',
+    ),
+  );
+}

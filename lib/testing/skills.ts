@@ -70,3 +70,23 @@ export async function noticesTo({ id }: Person) {
     await database().notification.findMany({ where: { userId: id }, orderBy: { createdAt: "asc" } })
   ).map(({ title }) => title);
 }
+
+/** Does what workers would until no run is queued, but for those that `held` names by their steps. Returns this run as it then is. */
+export async function workAll({ id }: { id: string }, ...held: string[]): Promise<RunView> {
+  for (;;) {
+    const queued = await database().run.findMany({
+      where: { status: "queued" },
+      select: { id: true, stepId: true },
+    });
+    const due = queued.filter(({ stepId }) => !held.includes(stepId ?? ""));
+    if (due.length === 0) return readRun(id);
+    await Promise.all(due.map((run) => work(run)));
+  }
+}
+
+export function readStep(chain: RunView, step: string): Promise<RunView> {
+  return readRun(chain.steps.find(({ id }) => id === step)!.run!);
+}
+
+export const statusesOf = ({ steps }: RunView) =>
+  Object.fromEntries(steps.map(({ id, status }) => [id, status]));

@@ -20,6 +20,7 @@ import { expireApprovals } from "@/lib/runs/expire-approvals";
 import { recoverRuns } from "@/lib/runs/recover-runs";
 import { testDueVersions } from "@/lib/runs/test-versions";
 import { examineMachine } from "@/lib/sandbox/examine-machine";
+import { fireSchedules } from "@/lib/schedules/fire-schedules";
 import { syncDueSources } from "@/lib/sources/sync-sources";
 
 const UPKEEP_MS = 2000;
@@ -71,6 +72,7 @@ export async function startWorker(databaseUrl: string, dataFolder: string): Prom
   // A sync, the golden cases or a version's tests can take minutes, so each has a loop of its own.
   const upkeep = Promise.all([
     repeat(() => announceWorker(database(), id, machine), expireApprovals, recoverRuns, flagCanaries),
+    repeat(fireSchedules),
     repeat(() => syncDueSources(stopping.signal)),
     repeat(...[() => embedNewSkills(stopping.signal), goldenRounds(stopping.signal)].map(pausingForModel)),
     ...(machine.sandbox.javascript ? [] : [repeat(() => testDueVersions(stopping.signal))]),

@@ -26,4 +26,20 @@ export const capabilities = {
   webhook: { send: async (connection: unknown, body: unknown) => call("webhook.send", { connection, body }) },
   inbox: { send: async (to: unknown, text: unknown) => call("inbox.send", { to, text }) },
   llm: { chat: async (messages: unknown) => call("llm.chat", { messages }) },
+  state: {
+    get: async (key: unknown, otherwise: unknown = null) => (await call("state.get", { key })) ?? otherwise,
+    async set(key: unknown, value: unknown) {
+      await call("state.set", { key, value });
+    },
+    /** `change` is called again if another run wrote the key meanwhile. */
+    async update(key: unknown, change: (value: unknown) => unknown, otherwise: unknown = null) {
+      for (;;) {
+        const seen = await call("state.get", { key });
+        const value = await change(structuredClone(seen ?? otherwise));
+        if (value === undefined)
+          throw new TypeError("state.update needs a function that returns the new value");
+        if (await call("state.set", { key, value, seen })) return value;
+      }
+    },
+  },
 };

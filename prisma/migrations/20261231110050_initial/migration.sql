@@ -26,6 +26,9 @@ CREATE TYPE "KeptKind" AS ENUM ('example', 'should', 'should_not');
 CREATE TYPE "RunStatus" AS ENUM ('waiting_approval', 'queued', 'running', 'succeeded', 'degraded', 'failed', 'timed_out', 'lost', 'rejected', 'expired', 'cancelled');
 
 -- CreateEnum
+CREATE TYPE "TaskStatus" AS ENUM ('open', 'completed', 'failed');
+
+-- CreateEnum
 CREATE TYPE "RunFileKind" AS ENUM ('input', 'artifact');
 
 -- CreateEnum
@@ -287,6 +290,7 @@ CREATE TABLE "routes" (
     "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "requester_id" TEXT NOT NULL,
     "request" TEXT NOT NULL,
+    "task_id" TEXT,
     "namespace" TEXT,
     "outcome" "RouteOutcome" NOT NULL,
     "decided_by" TEXT NOT NULL,
@@ -367,6 +371,11 @@ CREATE TABLE "runs" (
     "fallback" TEXT,
     "parent_id" TEXT,
     "depth" INTEGER NOT NULL DEFAULT 0,
+    "step_id" TEXT,
+    "origin_id" TEXT NOT NULL,
+    "pins" TEXT,
+    "resumed_from" TEXT,
+    "schedule_id" TEXT,
     "idempotency_key" TEXT,
     "request_digest" TEXT,
     "attempts" INTEGER NOT NULL DEFAULT 0,
@@ -377,6 +386,75 @@ CREATE TABLE "runs" (
     "finished_at" TIMESTAMPTZ(3),
 
     CONSTRAINT "runs_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "chain_steps" (
+    "chain_id" TEXT NOT NULL,
+    "id" TEXT NOT NULL,
+    "run_id" TEXT,
+    "status" "RunStatus",
+    "problem" TEXT,
+    "due_at" TIMESTAMPTZ(3),
+    "late" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "chain_steps_pkey" PRIMARY KEY ("chain_id","id")
+);
+
+-- CreateTable
+CREATE TABLE "tasks" (
+    "requester_id" TEXT NOT NULL,
+    "id" TEXT NOT NULL,
+    "status" "TaskStatus" NOT NULL DEFAULT 'open',
+    "note" TEXT,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT clock_timestamp(),
+    "updated_at" TIMESTAMPTZ(3) NOT NULL DEFAULT clock_timestamp(),
+
+    CONSTRAINT "tasks_pkey" PRIMARY KEY ("requester_id","id")
+);
+
+-- CreateTable
+CREATE TABLE "states" (
+    "id" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+
+    CONSTRAINT "states_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "schedules" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "skill_id" TEXT NOT NULL,
+    "reference" TEXT NOT NULL,
+    "input" TEXT NOT NULL,
+    "cron" TEXT NOT NULL,
+    "time_zone" TEXT NOT NULL,
+    "owner_id" TEXT NOT NULL,
+    "token_id" TEXT,
+    "next_at" TIMESTAMPTZ(3),
+    "stopped" TEXT,
+    "missed" TEXT,
+    "trial_id" TEXT,
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "schedules_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "standing_approvals" (
+    "id" TEXT NOT NULL,
+    "schedule_id" TEXT NOT NULL,
+    "approver_id" TEXT NOT NULL,
+    "fingerprint" TEXT NOT NULL,
+    "covered" TEXT NOT NULL,
+    "cap" INTEGER NOT NULL,
+    "used_by" TEXT[],
+    "ends_at" TIMESTAMPTZ(3) NOT NULL,
+    "revoked_at" TIMESTAMPTZ(3),
+    "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "standing_approvals_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -403,6 +481,8 @@ CREATE TABLE "approvals" (
     "decided_at" TIMESTAMPTZ(3),
     "reason" TEXT,
     "beyond_preview" BOOLEAN NOT NULL DEFAULT false,
+    "standing_id" TEXT,
+    "outside" TEXT,
 
     CONSTRAINT "approvals_pkey" PRIMARY KEY ("run_id")
 );
@@ -537,10 +617,16 @@ CREATE UNIQUE INDEX "routes_number_key" ON "routes"("number");
 CREATE INDEX "routes_outcome_number_idx" ON "routes"("outcome", "number");
 
 -- CreateIndex
+CREATE INDEX "routes_requester_id_task_id_idx" ON "routes"("requester_id", "task_id");
+
+-- CreateIndex
 CREATE INDEX "kept_requests_skill_id_idx" ON "kept_requests"("skill_id");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "runs_number_key" ON "runs"("number");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "runs_resumed_from_key" ON "runs"("resumed_from");
 
 -- CreateIndex
 CREATE INDEX "runs_status_idx" ON "runs"("status");
@@ -558,6 +644,12 @@ CREATE INDEX "runs_finished_at_idx" ON "runs"("finished_at");
 CREATE INDEX "runs_parent_id_idx" ON "runs"("parent_id");
 
 -- CreateIndex
+CREATE INDEX "runs_requester_id_task_id_idx" ON "runs"("requester_id", "task_id");
+
+-- CreateIndex
+CREATE INDEX "runs_schedule_id_number_idx" ON "runs"("schedule_id", "number");
+
+-- CreateIndex
 CREATE INDEX "runs_route_id_idx" ON "runs"("route_id");
 
 -- CreateIndex
@@ -565,6 +657,15 @@ CREATE INDEX "runs_version_id_finished_at_idx" ON "runs"("version_id", "finished
 
 -- CreateIndex
 CREATE UNIQUE INDEX "runs_requester_id_idempotency_key_key" ON "runs"("requester_id", "idempotency_key");
+
+-- CreateIndex
+CREATE INDEX "schedules_next_at_idx" ON "schedules"("next_at");
+
+-- CreateIndex
+CREATE INDEX "schedules_skill_id_idx" ON "schedules"("skill_id");
+
+-- CreateIndex
+CREATE INDEX "standing_approvals_schedule_id_idx" ON "standing_approvals"("schedule_id");
 
 -- CreateIndex
 CREATE INDEX "run_files_run_id_idx" ON "run_files"("run_id");
@@ -694,6 +795,27 @@ ALTER TABLE "runs" ADD CONSTRAINT "runs_token_id_fkey" FOREIGN KEY ("token_id") 
 
 -- AddForeignKey
 ALTER TABLE "runs" ADD CONSTRAINT "runs_route_id_fkey" FOREIGN KEY ("route_id") REFERENCES "routes"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "runs" ADD CONSTRAINT "runs_resumed_from_fkey" FOREIGN KEY ("resumed_from") REFERENCES "runs"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "chain_steps" ADD CONSTRAINT "chain_steps_chain_id_fkey" FOREIGN KEY ("chain_id") REFERENCES "runs"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "chain_steps" ADD CONSTRAINT "chain_steps_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "schedules" ADD CONSTRAINT "schedules_skill_id_fkey" FOREIGN KEY ("skill_id") REFERENCES "skills"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "schedules" ADD CONSTRAINT "schedules_owner_id_fkey" FOREIGN KEY ("owner_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "schedules" ADD CONSTRAINT "schedules_token_id_fkey" FOREIGN KEY ("token_id") REFERENCES "api_tokens"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "standing_approvals" ADD CONSTRAINT "standing_approvals_approver_id_fkey" FOREIGN KEY ("approver_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "run_files" ADD CONSTRAINT "run_files_run_id_fkey" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

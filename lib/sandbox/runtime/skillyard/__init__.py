@@ -5,7 +5,7 @@ from __future__ import annotations
 import binascii
 import importlib
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from ._channel import CapabilityError, call
@@ -13,7 +13,7 @@ from ._channel import CapabilityError, call
 if TYPE_CHECKING:
     from . import db
 
-__all__ = ["CapabilityError", "db", "inbox", "llm", "mail", "webhook"]
+__all__ = ["CapabilityError", "db", "inbox", "llm", "mail", "state", "webhook"]
 
 
 class _Inbox:
@@ -47,6 +47,32 @@ class _Llm:
         return call("llm.chat", messages=messages)
 
 
+class _State:
+    """The small JSON state that a task's runs share. It needs no capability."""
+
+    def get(self, key: str, default: Any = None) -> Any:
+        value = call("state.get", key=key)
+        return default if value is None else value
+
+    def set(self, key: str, value: object) -> None:
+        """None removes the key."""
+        call("state.set", key=key, value=value)
+
+    def update(self, key: str, change: Callable[[Any], Any], default: Any = None) -> Any:
+        """Stores what `change` makes of the value. It is called again if another run wrote meanwhile."""
+        from copy import deepcopy
+
+        while True:
+            seen = call("state.get", key=key)
+            value = change(deepcopy(default if seen is None else seen))
+            # As list.append gives, which would otherwise wipe the list.
+            if value is None:
+                raise TypeError("state.update needs a function that returns the new value")
+            if call("state.set", key=key, value=value, seen=seen):
+                return value
+
+
+state = _State()
 inbox = _Inbox()
 mail = _Mail()
 webhook = _Webhook()

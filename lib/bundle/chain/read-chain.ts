@@ -1,0 +1,164 @@
+// A manifest's `steps` and `output`, checked as far as they can be without the registry.
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import { isObject, type Json, type JsonObject } from "@/lib/base/json";
+import { LIMITS } from "@/lib/base/limits";
+import { isOneTemplate, pathsIn, templateProblem, templatesIn } from "@/lib/base/template";
+import { checkedBy, flag, listOf, numeric, parseAs, strictSection, text } from "@/lib/bundle/field-types";
+import { listParameters } from "@/lib/bundle/parameters";
+import { slugify } from "@/lib/bundle/slug";
+
+import { type Chain, type Step, stepsByName } from "./chain";
+
+const problemIn = (value: Json) => templatesIn(value).map(templateProblem).find(Boolean) ?? null;
+
+const id = text.pipe(
+  z.string().regex(/^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,63}$/u, "may hold up to 64 letters, digits, _ and -"),
+);
+
+const condition = z
+  .preprocess((value) => (typeof value === "boolean" ? `{{ \`${value}\` }}` : value), z.unknown())
+  .pipe(z.custom<string>(isOneTemplate, 'must be one template in quotes, such as "{{ input.send }}"'))
+  .superRefine(checkedBy(problemIn));
+
+const shared = { id, needs: listOf(/[,，、\s]/), when: condition.optional() };
+
+const single = strictSection({
+  ...shared,
+  skill: text.pipe(
+    z
+      .string()
+      .regex(
+        /^([\w-]{1,64}\/)?[\p{L}\p{N}_-]{1,200}(@[\w.+-]{1,256})?$/u,
+        "must be an id such as default/my-skill",
+      ),
+  ),
+  input: z
+    .custom<Step["input"]>(
+      (value) => isObject(value) || isOneTemplate(value),
+      "must be a set of named fields",
+    )
+    .superRefine(checkedBy(problemIn))
+    .default({}),
+  optional: flag,
+  preconditions: z
+    .preprocess(
+      (value) => [value].flat(),
+      z.array(strictSection({ that: condition, message: text.optional() }, "that")),
+    )
+    .default([]),
+});
+
+const group = strictSection({
+  ...shared,
+  window_seconds: numeric(z.number().positive().max(LIMITS.runSeconds)).optional(),
+  parallel: z.array(z.unknown()).min(1),
+});
+
+/** Many skills list their instructions under `steps`. Only steps that name skills make a chain. */
+export function isChain({ steps }: JsonObject): boolean {
+  const listed = isObject(steps) ? Object.values(steps) : [steps].flat();
+  return listed.some(
+    (step) => isObject(step) && Object.keys(step).some((key) => /^(skill|parallel)$/i.test(key)),
+  );
+}
+
+export function readChain(fields: JsonObject, inputSchema: JsonObject, file: string): Chain {
+  const refuse = (message: string) => new Refusal("invalid_skill", `${file}: ${message}.`);
+  const { steps: written, output = null } = fields;
+  if (!Array.isArray(written)) throw refuse('steps: must be a list, with "- " before each step');
+  const labelOf = (step: unknown, index: number) =>
+    `${file}: step ${isObject(step) && typeof step.id === "string" ? step.id : index + 1}`;
+
+  const groups: string[] = [];
+  const steps = written.flatMap((entry, index): Step[] => {
+    if (!isObject(entry) || !("parallel" in entry))
+      return [toStep(parseAs(single, entry, labelOf(entry, index)))];
+    const { id, needs, when, window_seconds, parallel } = parseAs(group, entry, labelOf(entry, index));
+    groups.push(id);
+    return parallel.map((member, at) => {
+      const step = toStep(parseAs(single, member, labelOf(member, at)));
+      return {
+        ...step,
+        group: id,
+        needs: [...needs, ...step.needs],
+        when: [...(when ? [when] : []), ...step.when],
+        windowSeconds: window_seconds ?? null,
+        // The chain goes on with what has arrived, and one that failed has not.
+        optional: step.optional || window_seconds !== undefined,
+      };
+    });
+  });
+  if (steps.length > LIMITS.chainSteps)
+    throw refuse(`steps: there are more than ${LIMITS.chainSteps}, which is the limit`);
+  const twice = [...steps.map(({ id }) => id), ...groups].find((id, at, all) => all.indexOf(id) < at);
+  if (twice) throw refuse(`steps: two have the id ${twice}`);
+
+  const named = stepsByName(steps);
+  const parameters = new Set(listParameters(inputSchema).map(({ name }) => name));
+  const known = (name: string, where: string) => {
+    if (named.has(name)) return name;
+    throw refuse(`${where}: there is no step ${name}`);
+  };
+  const stepsReadBy = (templates: Json, where: string) =>
+    templatesIn(templates)
+      .flatMap(pathsIn)
+      .flatMap(([root, name]) => {
+        if (root !== "input" && root !== "steps" && root !== "state")
+          throw refuse(`${where}: a template reads ${root}, and can read only input, steps and state`);
+        if (root === "input" && name && inputSchema.additionalProperties === false && !parameters.has(name))
+          throw refuse(`${where}: nothing supplies input.${name}, which is not among the chain's parameters`);
+        return root === "steps" && name ? [known(name, where)] : [];
+      });
+
+  for (const step of steps) {
+    const where = `step ${step.id}`;
+    const stated = step.needs.map((name) => known(name, `${where}: needs`));
+    // What it reads must have ended, whether or not its author says so.
+    const unstated = stepsReadBy(templatesOf(step), where).filter((name) =>
+      named.get(name)!.some(({ group }) => group === null || !stated.includes(group)),
+    );
+    step.needs = [...new Set([...stated, ...unstated])];
+  }
+  const problem = problemIn(output);
+  if (problem) throw refuse(`output: ${problem}`);
+  stepsReadBy(output, "output");
+  return {
+    steps: inOrder(steps, (cycle) => refuse(`steps: there is a cycle: ${cycle.join(" needs ")}`)),
+    output,
+  };
+}
+
+export function templatesOf({ input, when, preconditions }: Step): Json {
+  return [input, when, preconditions.map(({ that }) => that)];
+}
+
+function toStep({ when, preconditions, ...step }: z.output<typeof single>): Step {
+  return {
+    ...step,
+    // An id has the name's slug, and people write the name.
+    skill: step.skill.replace(/(?<=^|\/)[^/@]+(?=@|$)/, (name) => slugify(name) || name),
+    when: when ? [when] : [],
+    preconditions: preconditions.map(({ that, message }) => ({ that, message: message ?? null })),
+    group: null,
+    windowSeconds: null,
+  };
+}
+
+/** As they were written, except that each comes after all that it needs. */
+function inOrder(steps: Step[], refuseCycle: (ids: string[]) => Refusal): Step[] {
+  const named = stepsByName(steps);
+  const ordered = new Set<Step>();
+  const path: string[] = [];
+  function place(step: Step): void {
+    if (ordered.has(step)) return;
+    if (path.includes(step.id)) throw refuseCycle([...path.slice(path.indexOf(step.id)), step.id]);
+    path.push(step.id);
+    for (const name of step.needs) named.get(name)!.forEach(place);
+    path.pop();
+    ordered.add(step);
+  }
+  steps.forEach(place);
+  return [...ordered];
+}

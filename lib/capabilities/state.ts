@@ -1,0 +1,56 @@
+// The small JSON state that a task's runs share. It needs no grant: it is the requester's own, and leaves by no route.
+import { isDeepStrictEqual } from "node:util";
+
+import { z } from "zod";
+
+import { findInexactNumber, type Json, type JsonObject, jsonSize, nestsTooDeep } from "@/lib/base/json";
+import { LIMITS, tooLarge } from "@/lib/base/limits";
+import type { Mask } from "@/lib/sandbox/mask";
+
+import { readArgs } from "./request";
+
+export interface StateStore {
+  read: () => Promise<JsonObject>;
+  change: (change: (state: JsonObject) => JsonObject) => Promise<void>;
+}
+
+/** For a run whose writes must outlast nothing. */
+export function scratchState(seed: StateStore["read"] = async () => ({})): StateStore {
+  let state: JsonObject | undefined;
+  const read = async () => (state ??= await seed());
+  return { read, change: async (change) => void (state = change(await read())) };
+}
+
+/** A null removes its key. */
+export function withChanges(state: JsonObject, changes: JsonObject): JsonObject {
+  const changed = Object.fromEntries(
+    Object.entries({ ...state, ...changes }).filter(([, value]) => value !== null),
+  );
+  if (jsonSize(changed) > LIMITS.stateBytes) throw tooLarge("The state", LIMITS.stateBytes);
+  return changed;
+}
+
+const key = z.string().min(1).max(255);
+const json = z
+  .custom<Json>((value) => !nestsTooDeep(value), `nests more than ${LIMITS.nesting} levels deep`)
+  .refine(
+    (value) => !findInexactNumber(value),
+    "has a number with too many digits to keep; store it as text",
+  );
+
+const valueAt = (state: JsonObject, name: string) => (Object.hasOwn(state, name) ? state[name]! : null);
+
+export async function getState(args: unknown, store: StateStore): Promise<Json> {
+  return valueAt(await store.read(), readArgs(z.object({ key }), args).key);
+}
+
+/** Given `seen`, it writes only if the key still has that value, and says whether it did. */
+export async function setState(args: unknown, store: StateStore, mask: Mask): Promise<boolean> {
+  const asked = readArgs(z.object({ key, value: json.default(null), seen: json.optional() }), args);
+  let isWritten = false;
+  await store.change((state) => {
+    isWritten = asked.seen === undefined || isDeepStrictEqual(valueAt(state, asked.key), asked.seen);
+    return isWritten ? withChanges(state, mask.json({ [asked.key]: asked.value }) as JsonObject) : state;
+  });
+  return isWritten;
+}

@@ -1,0 +1,62 @@
+import { z } from "zod";
+
+import type { JsonObject } from "@/lib/base/json";
+import { LIMITS } from "@/lib/base/limits";
+import { defineQuery } from "@/lib/kernel/operation";
+import { recordedRoute, toRecordedRoute, withRuns } from "@/lib/routing/list-routes";
+import { expireApprovals } from "@/lib/runs/expire-approvals";
+import { findTaskArtifacts } from "@/lib/runs/run-files";
+import { toRunSummary, visibleRuns, withoutPayloads } from "@/lib/runs/run-lists";
+import { fileView, runSummary, toFileView } from "@/lib/runs/run-view";
+import { readState, taskStateId } from "@/lib/tasks/stored-state";
+import { taskId } from "@/lib/tasks/task-id";
+import { taskView } from "@/lib/tasks/task-view";
+
+const taskTrace = taskView.extend({
+  state: z.custom<JsonObject>(),
+  /** The newest of each name. */
+  artifacts: z.array(fileView),
+  routes: z.array(recordedRoute),
+  /** Oldest first, steps and fallbacks included. */
+  runs: z.array(runSummary),
+  /** It has more routes or runs than are listed, which are the newest. */
+  isCut: z.boolean(),
+});
+
+export type TaskTrace = z.output<typeof taskTrace>;
+
+export const getTask = defineQuery({
+  name: "tasks.get",
+  summary: "Read a task of yours: its state and artifacts, its requests with their candidates, and its runs.",
+  route: "GET /tasks/{id}",
+  permission: "signedIn",
+  input: z.object({ id: taskId }),
+  output: taskTrace,
+  target: (input) => input.id,
+  async handle({ id }, { db, authorize, person }) {
+    await expireApprovals();
+    const found = await db.task.findUnique({ where: { requesterId_id: { requesterId: person.id, id } } });
+    const task = await authorize(found && { ...found, namespace: null }, `The task ${id}`);
+    const own = { requesterId: person.id, taskId: id };
+    const newest = { orderBy: { number: "desc" }, take: LIMITS.pageSize } as const;
+    const runs = await db.run.findMany({
+      where: { ...visibleRuns(person), ...own },
+      ...withoutPayloads,
+      ...newest,
+    });
+    const followed = runs.flatMap(({ routeId }) => routeId ?? []);
+    const routes = await db.route.findMany({
+      where: { OR: [own, { id: { in: followed } }] },
+      ...withRuns,
+      ...newest,
+    });
+    return {
+      ...task,
+      state: await readState(db, { id: taskStateId(person.id, id) }),
+      artifacts: (await findTaskArtifacts(db, person, id)).map(toFileView),
+      routes: routes.toReversed().map((route) => toRecordedRoute(route, person)),
+      runs: runs.toReversed().map(toRunSummary),
+      isCut: Math.max(runs.length, routes.length) === LIMITS.pageSize,
+    };
+  },
+});

@@ -1,0 +1,67 @@
+// What publishing checks of a chain against the registry as it is now. Each run checks again.
+import { describeFields, type FieldError, Refusal } from "@/lib/base/errors";
+import { type Chain, readFieldName, referenceOf, type Step } from "@/lib/bundle/chain/chain";
+import { isRunnable } from "@/lib/bundle/manifest";
+import type { Transaction } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+
+import { fieldErrorsOf } from "./input-mapping";
+import { manifestOf, type StoredVersion, unsafeFindVersion } from "./versions";
+
+/** The mistakes in a step's input that would stop every run. One template for all of it shows none. */
+export function stepInputErrors({ input }: Step, version: Pick<StoredVersion, "manifest">): FieldError[] {
+  if (typeof input === "string") return [];
+  const fields = Object.entries(input).map(
+    ([written, value]) => [readFieldName(written).name, value] as const,
+  );
+  return fieldErrorsOf(Object.fromEntries(fields), manifestOf(version).inputSchema, "its skill");
+}
+
+export async function chainObstacle(
+  tx: Transaction,
+  chain: Chain,
+  { id, namespace }: { id: string; namespace: string },
+  publisher: Person | null,
+): Promise<Refusal | null> {
+  const isSeen = (skill: string) => publisher?.rolesByNamespace.has(skill.split("/")[0]!) ?? true;
+  const versions = new Map<string, StoredVersion | null>();
+  const find = async (reference: string) => {
+    if (!versions.has(reference)) versions.set(reference, await unsafeFindVersion(tx, reference));
+    return versions.get(reference)!;
+  };
+
+  const cleared = new Set<string>();
+  async function findWayBack(reference: string): Promise<string[] | null> {
+    const [skillId = "", selector] = reference.split("@");
+    if (skillId === id) return [id];
+    if (cleared.has(reference)) return null;
+    cleared.add(reference);
+    const version = await find(reference);
+    if (!version) return null;
+    const { replacementId, namespace } = version.skill;
+    const steps = manifestOf(version).chain?.steps.map((step) => referenceOf(step, namespace)) ?? [];
+    for (const next of replacementId && !selector ? [replacementId] : steps) {
+      const way = await findWayBack(next);
+      if (way) return [isSeen(skillId) ? skillId : "another skill", ...way];
+    }
+    return null;
+  }
+
+  async function problemOf(step: Step): Promise<string | null> {
+    const reference = referenceOf(step, namespace);
+    const version = isSeen(reference) ? await find(reference) : null;
+    const way = isSeen(reference) && (await findWayBack(reference));
+    if (way) return `there is a cycle: ${[id, ...way].join(" runs ")}`;
+    if (!version) return `there is no skill ${reference}. Publish it first, or in the same upload`;
+    if (!isRunnable(manifestOf(version)))
+      return `${reference} only gives an agent instructions, and can't be run`;
+    return describeFields(stepInputErrors(step, version));
+  }
+
+  const problems: string[] = [];
+  for (const step of chain.steps) {
+    const problem = await problemOf(step);
+    if (problem) problems.push(`Step ${step.id}: ${problem}.`);
+  }
+  return problems.length > 0 ? new Refusal("invalid_skill", problems.slice(0, 10).join(" ")) : null;
+}

@@ -1,0 +1,104 @@
+// A chain holds no worker. Whoever changes one of its steps moves it on, in a short transaction under its lock.
+import { logFault } from "@/lib/base/log";
+import { type Step, stepsByName } from "@/lib/bundle/chain/chain";
+import { database, databaseNow, type Transaction } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+import { manifestOf } from "@/lib/registry/versions";
+import { loadRequester } from "@/lib/runs/requester";
+import { isFinal, isInProgress } from "@/lib/runs/status";
+import { withdraw } from "@/lib/runs/stop-runs";
+import { type BareRun, lockRun, moveRun, unsafeGetBareRun } from "@/lib/runs/stored-run";
+
+import { endChain } from "./end-chain";
+import { isAwaited, statusOfStep } from "./progress";
+import type { Advance } from "./scope";
+import { skipped, startStep } from "./start-step";
+import { amend, takeStock } from "./take-stock";
+
+/** Moves on this run if it is a chain, and the chains that it is a step of. A call too many does no harm. */
+export async function advanceChains(runId: string): Promise<void> {
+  for (let id: string | null = runId; id;) {
+    const current: string = id;
+    id = await database().$transaction(async (tx) => {
+      await lockRun(tx, current);
+      const run = await unsafeGetBareRun(tx, current);
+      if (run.pins && run.startedAt && !isFinal(run.status)) await advanceChain(tx, run);
+      return run.stepId && run.parentId;
+    });
+  }
+}
+
+/** Before answering whoever changed a run, so that its chain is as they expect when they next read it. */
+export async function tellItsChain<Run extends Pick<BareRun, "stepId" | "parentId">>(run: Run): Promise<Run> {
+  // The change has committed, and a worker will find the chain if this fails.
+  if (run.stepId)
+    await advanceChains(run.parentId!).catch((error: unknown) => logFault(error, { run: run.parentId! }));
+  return run;
+}
+
+/** For when whoever should have called `advanceChains` died first. */
+export async function advanceOverlookedChains(): Promise<void> {
+  const chains = await database().$queryRaw<{ id: string }[]>`
+    SELECT c.id FROM runs c
+    WHERE c.status IN ('running', 'waiting_approval') AND c.pins IS NOT NULL AND c.started_at IS NOT NULL AND (
+      SELECT count(*) = 0 OR bool_or(r.status <> s.status OR s.due_at <= now())
+      FROM chain_steps s JOIN runs r ON r.id = s.run_id
+      WHERE s.chain_id = c.id AND NOT s.late AND s.status IN ('waiting_approval', 'queued', 'running')
+    )`;
+  for (const { id } of chains)
+    await advanceChains(id).catch((error: unknown) => logFault(error, { run: id }));
+}
+
+async function advanceChain(tx: Transaction, run: BareRun): Promise<void> {
+  const { steps } = manifestOf(run.version).chain!;
+  const records = await takeStock(tx, run.id);
+  const advance = { tx, run, steps, records };
+  const findBlamed = () =>
+    steps
+      .filter(({ optional }) => !optional)
+      .map(({ id }) => records.get(id))
+      .find((record) => record?.problem);
+  if (!findBlamed()) await startReadySteps(advance);
+
+  // Once it is stopping, steps that are under way may finish, and so be checkpoints. Nobody is asked to approve more.
+  const blamed = findBlamed();
+  for (const record of blamed ? records.values() : []) {
+    const isWaiting = record.status === "waiting_approval" || record.late;
+    if (isWaiting && (await withdraw(tx, record.runId!)))
+      await amend(tx, run.id, record, { status: "cancelled" });
+    else if (isWaiting && !record.late) await amend(tx, run.id, record, { status: "queued" });
+  }
+
+  const awaited = [...records.values()].filter(isAwaited);
+  if (awaited.length === 0) return endChain(advance, blamed);
+  const status = awaited.some((record) => isInProgress(record.status!)) ? "running" : "waiting_approval";
+  if (status !== run.status) await moveRun(tx, run.id, status);
+}
+
+async function startReadySteps(advance: Advance): Promise<void> {
+  const { tx, run, steps, records } = advance;
+  const named = stepsByName(steps);
+  const hasEnded = ({ id }: Step) => records.has(id) && !isAwaited(records.get(id)!);
+  const wasSkipped = ({ id }: Step) => statusOfStep(records.get(id)) === "skipped";
+  let requester: Promise<Person | null> | undefined;
+
+  // Each comes after all that it needs, so one pass finds them all.
+  for (const step of steps) {
+    if (records.has(step.id) || !step.needs.every((name) => named.get(name)!.every(hasEnded))) continue;
+    const record = step.needs.some((name) => named.get(name)!.every(wasSkipped))
+      ? skipped(step)
+      : await startStep(advance, step, await (requester ??= loadRequester(tx, run)));
+    if (record.runId && step.windowSeconds) record.dueAt = await openWindow(advance, step.windowSeconds);
+    await tx.chainStep.createMany({ data: { ...record, chainId: run.id } });
+    records.set(step.id, record);
+    if (record.problem && !step.optional) return;
+  }
+}
+
+/** The timer only makes it punctual: workers also look for windows that have closed. */
+async function openWindow({ tx, run }: Advance, seconds: number): Promise<Date> {
+  const now = await databaseNow(tx);
+  const close = () => void advanceChains(run.id).catch((error: unknown) => logFault(error, { run: run.id }));
+  setTimeout(close, seconds * 1000 + 2).unref();
+  return new Date(now.getTime() + seconds * 1000);
+}

@@ -1,0 +1,229 @@
+import pg from "pg";
+import { beforeEach, expect, onTestFinished, test } from "vitest";
+
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { cancelRun } from "@/lib/runs/cancel-run";
+import { decideRun } from "@/lib/runs/decide-run";
+import { getRun } from "@/lib/runs/get-run";
+import { listApprovals } from "@/lib/runs/list-approvals";
+import { recoverRuns } from "@/lib/runs/recover-runs";
+import { resumeRun } from "@/lib/runs/resume-run";
+import type { RunView } from "@/lib/runs/run-view";
+import { startRun } from "@/lib/runs/start-run";
+import { newInstance } from "@/lib/testing/command-line";
+import { databaseUrl, sql, withDatabase } from "@/lib/testing/database";
+import { chainSkill } from "@/lib/testing/files";
+import { addPerson } from "@/lib/testing/people";
+import { addStepSkills, announceThisMachine, pythonSkill } from "@/lib/testing/runs";
+import {
+  addLiveSkill,
+  approve,
+  messagesTo,
+  readRun,
+  readStep,
+  statusesOf,
+  workAll,
+} from "@/lib/testing/skills";
+
+withDatabase();
+
+let operator: Person;
+let approver: Person;
+beforeEach(async () => {
+  await addStepSkills();
+  await announceThisMachine();
+  [operator, approver] = [await addPerson("operator"), await addPerson("approver")];
+});
+
+const send = (id: string, text: string, more = {}) => ({
+  id,
+  skill: "sender",
+  input: { to: operator.email, text },
+  ...more,
+});
+const start = async (steps: object[], { dryRun = false, ...fields } = {} as any) =>
+  execute(startRun, operator, { skill: await addLiveSkill(chainSkill(steps, fields)), dryRun });
+const inbox = async () => (await execute(listApprovals, approver, {})).items.map(({ stepId }) => stepId);
+
+/** Two branches after `write`, each with a message to approve, and one with none. */
+async function branching(options = {}) {
+  await addLiveSkill(chainSkill([send("deep", "{{ input.text }}")], { name: "inner" }));
+  const started = await start(
+    [
+      { id: "write", skill: "echo", input: { text: "你好" } },
+      send("tell", "{{ steps.write.data.text }}"),
+      { id: "nested", skill: "inner", input: { text: "{{ steps.write.data.text }} again" } },
+      { id: "aside", skill: "echo", needs: ["write"] },
+      { id: "further", skill: "echo", needs: ["aside"] },
+      { id: "last", skill: "echo", needs: ["tell", "nested", "further"] },
+    ],
+    options,
+  );
+  return workAll(started);
+}
+
+test("a high-risk step in a branch or a nested chain waits for its own approval, and the others go on", async () => {
+  const chain = await branching();
+  expect([chain.status, statusesOf(chain)]).toEqual([
+    "waiting_approval",
+    {
+      write: "succeeded",
+      tell: "waiting_approval",
+      nested: "waiting_approval",
+      aside: "succeeded",
+      further: "succeeded",
+      last: "pending",
+    },
+  ]);
+  expect((await inbox()).toSorted()).toEqual(["deep", "tell"]);
+  expect(await sql("SELECT FROM runs WHERE lease_id IS NOT NULL OR status = 'running'")).toEqual([]);
+  const [tell, deep] = [
+    await readStep(chain, "tell"),
+    await readStep(await readStep(chain, "nested"), "deep"),
+  ];
+  expect([tell.input.text, deep.approval?.preview.effects[0]?.detail]).toEqual(["你好", "你好 again"]);
+  await expect(
+    execute(decideRun, approver, { id: chain.id, digest: tell.approval!.digest, decision: "approve" }),
+  ).rejects.toThrow("one by one");
+
+  await approve(approver, deep);
+  expect((await readRun(chain.id)).status).toBe("running");
+  expect([(await workAll(chain)).status, await messagesTo(operator)]).toEqual([
+    "waiting_approval",
+    ["你好 again"],
+  ]);
+  await approve(approver, tell);
+  expect(await workAll(chain)).toMatchObject({ status: "succeeded", effects: { length: 2 } });
+});
+
+const reject = ({ id, approval }: RunView) =>
+  execute(decideRun, approver, { id, digest: approval!.digest, decision: "reject", reason: "Not today" });
+
+test.each([
+  ["rejected", (_: RunView, tell: RunView) => reject(tell)],
+  [
+    "expired",
+    (_: RunView, tell: RunView) =>
+      sql("UPDATE approvals SET expires_at = now() - interval '1 second' WHERE run_id = $1", tell.id),
+  ],
+  ["cancelled", (_: RunView, { id }: RunView) => execute(cancelRun, operator, { id })],
+  ["cancelled", ({ id }: RunView) => execute(cancelRun, operator, { id })],
+])(
+  "it ends as %s with no worker, leaves nothing in the inbox, and can be resumed (%#)",
+  async (status, end) => {
+    const chain = await branching();
+    await end(chain, await readStep(chain, "tell"));
+    const ended = await execute(getRun, operator, { id: chain.id });
+    expect([ended.status, statusesOf(ended)]).toMatchObject([
+      status,
+      { tell: status, nested: "cancelled", last: "pending" },
+    ]);
+    expect([
+      await inbox(),
+      await sql("SELECT FROM runs WHERE finished_at IS NULL"),
+      await messagesTo(operator),
+    ]).toEqual([[], [], []]);
+
+    await workAll(await execute(resumeRun, operator, { id: chain.id }));
+    expect((await inbox()).toSorted()).toEqual(["deep", "tell"]);
+  },
+);
+
+test("a step under way finishes before a stopping chain ends, and nothing new starts", async () => {
+  const started = await start([
+    { id: "bad", skill: "broken" },
+    { id: "slow", skill: "echo" },
+    { id: "next", skill: "echo", needs: ["slow"] },
+  ]);
+  expect((await workAll(started, "slow")).status).toBe("running");
+  const ended = await workAll(started);
+  expect([ended.status, statusesOf(ended)]).toEqual([
+    "failed",
+    { bad: "failed", slow: "succeeded", next: "pending" },
+  ]);
+});
+
+test("a dry run covers the whole chain, and sends nothing", async () => {
+  const chain = await branching({ dryRun: true });
+  expect(chain).toMatchObject({ status: "succeeded", effects: [{ performed: false }, { performed: false }] });
+  expect(await messagesTo(operator)).toEqual([]);
+});
+
+test("a chain that is raised by hand is approved itself, and that approves none of its steps", async () => {
+  const asked = await start([send("tell", "Hello")], { risk: "high" });
+  expect([asked.status, statusesOf(asked)]).toEqual(["waiting_approval", { tell: "pending" }]);
+  await approve(approver, asked);
+  await workAll(asked);
+  await sql("UPDATE approvals SET expires_at = now() - interval '1 second' WHERE run_id = $1", asked.id);
+  expect([await inbox(), (await readRun(asked.id)).status]).toEqual([["tell"], "waiting_approval"]);
+  const dry = await workAll(await execute(startRun, operator, { skill: asked.skill, dryRun: true }));
+  expect([dry.status, statusesOf(dry)]).toEqual(["failed", { tell: "pending" }]);
+});
+
+test("workers killed between steps and during them repeat no effect", async () => {
+  const hanging = (code: string) => `${code}\nprint("hanging", flush=True)\n__import__("time").sleep(600)`;
+  const executor = { timeout_seconds: 600 };
+  // Each hangs the first time: one having had no effect, and one after its effect.
+  await addLiveSkill(
+    pythonSkill(
+      { name: "once", executor },
+      hanging("if skillyard.state.get('tried'): return 1\nskillyard.state.set('tried', True)"),
+    ),
+  );
+  await addLiveSkill(
+    pythonSkill(
+      { name: "stuck", executor, permissions: ["inbox.send"] },
+      hanging(`skillyard.inbox.send("${operator.email}", "Second")`),
+    ),
+  );
+  const { id } = await workAll(
+    await start([
+      send("first", "First"),
+      { id: "middle", skill: "once", needs: ["first"] },
+      { id: "second", skill: "stuck", needs: ["middle"] },
+    ]),
+  );
+  await approve(approver, await readStep(await readRun(id), "first"));
+  const instance = await newInstance({ DATABASE_URL: databaseUrl() });
+  onTestFinished(() => instance.remove());
+  const until = (step: string, expected: object) =>
+    expect.poll(async () => readStep(await readRun(id), step).catch(() => null)).toMatchObject(expected);
+  const letLeasesLapse = () =>
+    sql("UPDATE runs SET lease_until = now() - interval '1 second' WHERE lease_id IS NOT NULL");
+
+  // With the chain's row held, the worker ends the first step and gets no further.
+  const gate = new pg.Client(databaseUrl());
+  await gate.connect();
+  await gate.query("BEGIN");
+  await gate.query("SELECT FROM runs WHERE id = $1 FOR NO KEY UPDATE", [id]);
+  let worker = await instance.start(["worker"]);
+  await until("first", { status: "succeeded" });
+  await worker.kill();
+  await gate.end();
+  expect(statusesOf(await readRun(id)).middle).toBe("pending");
+
+  worker = await instance.start(["worker"]);
+  await until("middle", { log: "hanging\n" });
+  await worker.kill();
+  await letLeasesLapse();
+  // With no worker to preview it, the next step goes straight to the inbox.
+  await sql("DELETE FROM workers");
+  await recoverRuns();
+  await approve(approver, await readStep(await workAll({ id }), "second"));
+
+  worker = await instance.start(["worker"]);
+  await until("second", { log: "hanging\n" });
+  await worker.kill();
+  await letLeasesLapse();
+  await recoverRuns();
+  const ended = await readRun(id);
+  expect([ended.status, statusesOf(ended)]).toEqual([
+    "failed",
+    { first: "succeeded", middle: "succeeded", second: "lost" },
+  ]);
+  expect([(await readStep(ended, "middle")).attempts, (await messagesTo(operator)).toSorted()]).toEqual([
+    2,
+    ["First", "Second"],
+  ]);
+});

@@ -1,0 +1,101 @@
+// From what earlier steps gave to the next one's input. Nothing that is missing is guessed at.
+import { withinDeadline } from "@/lib/base/deadline";
+import { messageOf } from "@/lib/base/errors";
+import { isObject, type Json, type JsonObject } from "@/lib/base/json";
+import { holds, pathsIn, renderString, templatesIn } from "@/lib/base/template";
+import { readFieldName, type Step } from "@/lib/bundle/chain/chain";
+import { mapFiles } from "@/lib/bundle/file-inputs";
+import type { FailureCode } from "@/lib/sandbox/failure";
+
+import type { Scope } from "./scope";
+
+/** Why a step was not started, to follow its name. */
+export class HandOverError extends Error {
+  constructor(
+    message: string,
+    readonly code: FailureCode = "invalid_handover",
+  ) {
+    super(message);
+  }
+}
+
+class NoValue extends HandOverError {}
+
+function evaluating<Value>(field: string, work: () => Value): Value {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof HandOverError ? error : new HandOverError(`${field}: ${messageOf(error)}`);
+  }
+}
+
+const isMet = (condition: string, field: string, { values }: Scope) =>
+  evaluating(field, () => withinDeadline(() => holds(condition, values)));
+
+export function isWanted({ when }: Step, scope: Scope): boolean {
+  return when.every((condition) => isMet(condition, "when", scope));
+}
+
+export function checkPreconditions({ preconditions }: Step, scope: Scope): void {
+  const unmet = preconditions.find(({ that }) => !isMet(that, "preconditions", scope));
+  if (unmet) throw new HandOverError(unmet.message ?? `${unmet.that} does not hold`, "precondition_failed");
+}
+
+/** Fills the templates in a value. With `mustHaveValue`, one that yields null is an error that names its field. */
+export function fillIn(
+  template: Json,
+  field: string,
+  { values }: Scope,
+  { mustHaveValue = true } = {},
+): Json {
+  function fill(part: Json, path: string): Json {
+    if (Array.isArray(part)) return part.map((item, index) => fill(item, `${path}.${index}`));
+    if (isObject(part))
+      return Object.fromEntries(Object.entries(part).flatMap((entry) => fillField(entry, path)));
+    if (typeof part !== "string") return part;
+    return evaluating(path, () =>
+      renderString(part, values, (expression, isWhole) => {
+        // A gap in a sentence would pass unseen, where a null does not.
+        if (mustHaveValue || !isWhole) throw new NoValue(`${path}: ${expression} has no value`);
+      }),
+    );
+  }
+  function fillField([written, part]: [string, Json], path: string): [string, Json][] {
+    const { name, mayBeMissing } = readFieldName(written);
+    try {
+      const value = fill(part, `${path}.${name}`);
+      return mayBeMissing && value === null ? [] : [[name, value]];
+    } catch (error) {
+      if (mayBeMissing && error instanceof NoValue) return [];
+      throw error;
+    }
+  }
+  return evaluating(field, () => withinDeadline(() => fill(template, field)));
+}
+
+/** A file may be given by its name, among the artifacts of the steps that its template reads or, with none, that the step needs. */
+export function inputOf(step: Step, schema: JsonObject, scope: Scope): JsonObject {
+  const input = fillIn(step.input, "input", scope);
+  if (!isObject(input)) throw new HandOverError("input: its template must give a set of named fields");
+  return mapFiles(schema, input, (file, field) => {
+    if (typeof file !== "string") return file;
+    const [parameter] = field.split(".");
+    const template = isObject(step.input)
+      ? Object.entries(step.input).find(([written]) => readFieldName(written).name === parameter)![1]
+      : step.input;
+    const read = templatesIn(template)
+      .flatMap(pathsIn)
+      .flatMap(([root, name]) => (root === "steps" && name ? [name] : []));
+    const [found, ...others] = (read.length > 0 ? read : step.needs)
+      .flatMap(scope.handedBy)
+      .flatMap(({ artifacts }) => artifacts.filter(({ name }) => name === file));
+    if (others.some(({ sha256 }) => sha256 !== found?.sha256))
+      throw new HandOverError(
+        `input.${field}: several steps left a file ${file}. Take it from steps.ID.artifacts`,
+      );
+    if (!found && read.length > 0)
+      throw new HandOverError(`input.${field}: ${read.join(" or ")} left no file ${file.slice(0, 200)}`);
+    // It may still be one of the task's.
+    return found ?? file;
+  }) as JsonObject;
+}

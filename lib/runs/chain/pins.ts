@@ -1,0 +1,112 @@
+// A chain settles on every version that it may run, those of the chains within it too, before its first step.
+import { asRefusal, type ErrorCode, Refusal } from "@/lib/base/errors";
+import { LIMITS } from "@/lib/base/limits";
+import { referenceOf, type Step } from "@/lib/bundle/chain/chain";
+import type { Transaction } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+import { stepInputErrors } from "@/lib/registry/chain-rule";
+import { manifestOf, type StoredVersion } from "@/lib/registry/versions";
+import { chooseVersion, type Redirect, seenBy } from "@/lib/runs/choose-version";
+import { needsApproval, startObstacle } from "@/lib/runs/start-rule";
+
+export type Pin =
+  | {
+      versionId: string;
+      digest: string;
+      namespace: string;
+      isHighRisk: boolean;
+      redirects: Redirect[];
+      redirectedFrom: string | null;
+    }
+  /** Why it can't run, where the chain might do without it. */
+  | { refusal: { code: ErrorCode; message: string } };
+
+/** By reference, so that a skill is one version however many steps name it. */
+export type Pins = Record<string, Pin>;
+
+interface Asked {
+  version: StoredVersion;
+  taskId?: string | null;
+  depth?: number;
+  /** Steps that a resumed chain will not run again. */
+  done?: string[];
+}
+
+/** Refuses a chain that is sure to stop at a step, before any other has done half the job. */
+export async function pinSteps(
+  tx: Transaction,
+  requester: Person,
+  { version, taskId, depth = 0, done = [] }: Asked,
+): Promise<Pins> {
+  const pins: Pins = {};
+  const extents = new Map<string, { steps: number; levels: number }>();
+
+  async function pinSkill(reference: string, steps: Step[], within: string[]) {
+    const fits = async (canary: StoredVersion) =>
+      steps.every((step) => stepInputErrors(step, canary).length === 0);
+    const { version, pinned, ...way } = await chooseVersion(
+      { skill: reference, taskId, fits },
+      {
+        tx,
+        person: requester,
+        authorize: seenBy(requester),
+      },
+    );
+    const obstacle = await startObstacle(tx, requester, version, pinned);
+    if (obstacle) throw obstacle;
+    extents.set(reference, await pinChain(version, within));
+    const { id: versionId, digest, skill } = version;
+    return {
+      versionId,
+      digest,
+      namespace: skill.namespace,
+      isHighRisk: needsApproval(version, false),
+      ...way,
+    };
+  }
+
+  async function pinChain(chain: StoredVersion, above: string[]) {
+    const steps = manifestOf(chain).chain?.steps ?? [];
+    const within = [...above, chain.skillId];
+    if (steps.length > 0 && above.includes(chain.skillId))
+      throw new Refusal("unavailable", `There is a cycle: ${within.join(" runs ")}.`);
+    const extent = { steps: steps.length, levels: 0 };
+    const mayNotRun = new Set<string | null>();
+    for (const step of steps) {
+      if (step.when.length > 0 || step.needs.some((name) => mayNotRun.has(name)))
+        mayNotRun.add(step.id).add(step.group);
+      const reference = referenceOf(step, chain.skill.namespace);
+      const alike = steps.filter(({ skill }) => skill === step.skill);
+      const pin = (pins[reference] ??= await pinSkill(reference, alike, within).catch(toPin));
+      const isSure =
+        !step.optional && !mayNotRun.has(step.id) && !(chain === version && done.includes(step.id));
+      if ("refusal" in pin && isSure)
+        throw new Refusal(
+          pin.refusal.code,
+          `The step ${step.id} of ${chain.skillId} can't run. ${pin.refusal.message}`,
+        );
+      const inner = extents.get(reference) ?? { steps: 0, levels: 0 };
+      extent.levels = Math.max(extent.levels, inner.levels + 1);
+      if ((extent.steps += inner.steps) > LIMITS.chainRuns)
+        throw new Refusal(
+          "unavailable",
+          `With the chains in it, ${chain.skillId} has more than ${LIMITS.chainRuns} steps, which is the limit.`,
+        );
+    }
+    if (depth + above.length + extent.levels > LIMITS.redirects)
+      throw new Refusal("unavailable", `Chains and fallbacks go ${LIMITS.redirects} deep at most.`);
+    return extent;
+  }
+
+  await pinChain(version, []);
+  return pins;
+}
+
+function toPin(error: unknown): Pin {
+  const { code, message } = asRefusal(error);
+  return { refusal: { code, message } };
+}
+
+export function hasGatedSteps(pins: Pins | null): boolean {
+  return Object.values(pins ?? {}).some((pin) => "isHighRisk" in pin && pin.isHighRisk);
+}

@@ -1,0 +1,28 @@
+// Where a chain's steps stand, by what it has recorded of them.
+import type { ChainStep } from "@/lib/infra/database";
+import { isFinal, RUN_STATUSES } from "@/lib/runs/status";
+
+export type StepRecord = Omit<ChainStep, "chainId">;
+
+/** It has started, and the chain still waits for it. */
+export function isAwaited({ status, late }: StepRecord): boolean {
+  return status !== null && !isFinal(status) && !late;
+}
+
+/** Its result is there for the steps after it. */
+export function hasArrived({ status, late, problem }: StepRecord): boolean {
+  return (status === "succeeded" || status === "degraded") && !late && !problem;
+}
+
+export function isMissing({ late, problem }: StepRecord): boolean {
+  return late || problem !== null;
+}
+
+export const STEP_STATUSES = [...RUN_STATUSES, "pending", "skipped"] as const;
+export type StepStatus = (typeof STEP_STATUSES)[number];
+
+/** One that has a record and no run was skipped, or was stopped at its hand-over. */
+export function statusOfStep(record: Pick<StepRecord, "status" | "problem"> | undefined): StepStatus {
+  if (!record) return "pending";
+  return record.status ?? (record.problem ? "failed" : "skipped");
+}

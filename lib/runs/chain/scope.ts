@@ -1,0 +1,80 @@
+// What a chain's templates can read. Only the results that they name are loaded.
+import type { Json, JsonObject } from "@/lib/base/json";
+import { pathsIn, templatesIn } from "@/lib/base/template";
+import { type Step, stepsByName } from "@/lib/bundle/chain/chain";
+import type { FileReference } from "@/lib/bundle/file-inputs";
+import type { Transaction } from "@/lib/infra/database";
+import type { RunResult } from "@/lib/runs/result";
+import { statePlaceOf } from "@/lib/runs/run-state";
+import type { BareRun } from "@/lib/runs/stored-run";
+import { readState } from "@/lib/tasks/stored-state";
+
+import { hasArrived, isMissing, type StepRecord, statusOfStep } from "./progress";
+
+/** A locked chain, with the records of its steps by id. */
+export interface Advance {
+  tx: Transaction;
+  run: BareRun;
+  steps: Step[];
+  records: Map<string, StepRecord>;
+}
+
+export type Handed = { status: string; data: Json; content: string | null; artifacts: FileReference[] };
+
+export interface Scope {
+  values: JsonObject;
+  /** What the steps that an id stands for have handed over. */
+  handedBy: (name: string) => Handed[];
+}
+
+/** `also` names steps and groups to load whether or not a template reads them. */
+export async function loadScope(
+  { tx, run, steps, records }: Advance,
+  templates: Json,
+  also: string[] = [],
+): Promise<Scope> {
+  const named = stepsByName(steps);
+  const paths = templatesIn(templates).flatMap(pathsIn);
+  const read = paths.flatMap(([root, name]) => (root !== "steps" ? [] : name ? [name] : [...named.keys()]));
+  const names = [...new Set([...read, ...also])];
+  const wanted = names.flatMap((name) => named.get(name)!).flatMap(({ id }) => records.get(id) ?? []);
+  const arrived = wanted.filter(hasArrived).map(({ runId }) => runId!);
+  const rows =
+    arrived.length > 0
+      ? await tx.run.findMany({
+          where: { id: { in: arrived } },
+          select: { id: true, result: true, files: { where: { kind: "artifact" }, orderBy: { id: "asc" } } },
+        })
+      : [];
+
+  const handed = new Map<string, Handed>();
+  for (const { id } of names.flatMap((name) => named.get(name)!)) {
+    const record = records.get(id);
+    const row = rows.find((each) => each.id === record?.runId);
+    const result = row && (JSON.parse(row.result!) as RunResult);
+    handed.set(id, {
+      status: record?.late ? "late" : statusOfStep(record),
+      data: result?.data ?? null,
+      content: result?.content ?? null,
+      artifacts: row?.files.map(({ path, size, hash }) => ({ name: path, size, sha256: hash })) ?? [],
+    });
+  }
+  const ofGroup = (name: string) => {
+    const members = named.get(name)!.flatMap(({ id }) => records.get(id) ?? []);
+    const inTime = members.filter(hasArrived).map(({ id }) => id);
+    return {
+      arrived: inTime,
+      missing: members.filter(isMissing).map(({ id }) => id),
+      results: inTime.map((id) => handed.get(id)!.data),
+      artifacts: inTime.flatMap((id) => handed.get(id)!.artifacts),
+    };
+  };
+  return {
+    values: {
+      input: run.input,
+      steps: Object.fromEntries(names.map((name) => [name, handed.get(name) ?? ofGroup(name)])),
+      state: paths.some(([root]) => root === "state") ? await readState(tx, statePlaceOf(run)) : {},
+    },
+    handedBy: (name) => named.get(name)!.map(({ id }) => handed.get(id)!),
+  };
+}

@@ -1,0 +1,91 @@
+import { Refusal } from "@/lib/base/errors";
+import type { JsonObject } from "@/lib/base/json";
+import { referenceOf, type Step } from "@/lib/bundle/chain/chain";
+import { templatesOf } from "@/lib/bundle/chain/read-chain";
+import { prepareInput } from "@/lib/bundle/prepare-input";
+import type { Person } from "@/lib/kernel/actor";
+import { recordAudit } from "@/lib/kernel/audit";
+import { manifestOf, withSkill } from "@/lib/registry/versions";
+import { followRedirects } from "@/lib/runs/choose-version";
+import { createRun, lineageOf, type RunRequest } from "@/lib/runs/request-run";
+import { withTaskFiles } from "@/lib/runs/run-files";
+import { runnerObstacle, versionObstacle } from "@/lib/runs/start-rule";
+import { auditScopeOf } from "@/lib/runs/stored-run";
+import { failure, type FailureCode } from "@/lib/sandbox/failure";
+
+import { checkPreconditions, HandOverError, inputOf, isWanted } from "./hand-over";
+import type { StepRecord } from "./progress";
+import { findResumption } from "./resumption";
+import { type Advance, loadScope, type Scope } from "./scope";
+
+export const skipped = ({ id }: Step): StepRecord => ({
+  id,
+  runId: null,
+  status: null,
+  problem: null,
+  late: false,
+  dueAt: null,
+});
+
+/** Starts an ordinary run as the chain's requester, or records why there is none. */
+export async function startStep(advance: Advance, step: Step, requester: Person | null): Promise<StepRecord> {
+  const { tx, run } = advance;
+  const stopped = (code: FailureCode, cause: string): StepRecord => ({
+    ...skipped(step),
+    problem: JSON.stringify(
+      failure(code, `Step ${step.id} was not started. ${cause.replace(/(?<![.。])$/, ".")}`),
+    ),
+  });
+  try {
+    const scope = await loadScope(advance, templatesOf(step), step.needs);
+    if (!isWanted(step, scope)) return skipped(step);
+    if (!requester) return stopped("forbidden", `${run.requester.name} may no longer run skills.`);
+    const request = await requestOf(advance, step, scope, requester);
+    const { id, status, audit } = await createRun(tx, requester, request);
+    await recordAudit(tx, requester, "runs.startStep", {
+      ...audit,
+      after: { ...audit.after, chain: run.id, step: step.id },
+    });
+    return { ...skipped(step), runId: id, status };
+  } catch (error) {
+    if (error instanceof HandOverError) return stopped(error.code, error.message);
+    if (!(error instanceof Refusal)) throw error;
+    await recordAudit(tx, requester!, "runs.startStep", {
+      ...auditScopeOf(run),
+      refusal: error.code,
+      after: { step: step.id },
+    });
+    if (error.code === "invalid_input" || error.code === "too_large")
+      return stopped("invalid_handover", `Its input doesn't fit: ${error.message}`);
+    return stopped(error.code === "forbidden" ? "forbidden" : "unavailable", error.message);
+  }
+}
+
+async function requestOf(
+  { tx, run }: Advance,
+  step: Step,
+  scope: Scope,
+  requester: Person,
+): Promise<RunRequest> {
+  // The chain may have been yanked, or closed to its requester, since it began.
+  const obstacle = versionObstacle(run.version) ?? runnerObstacle(requester, run.version);
+  if (obstacle) throw obstacle;
+  const place = { ...lineageOf(run), stepId: step.id, pins: run.pins!, pinned: step.skill.includes("@") };
+  const resumption = run.resumedFrom && (await findResumption(tx, run.resumedFrom, step.id));
+  if (resumption) return { ...resumption, ...place, pins: undefined };
+
+  const pin = run.pins![referenceOf(step, run.namespace)]!;
+  if ("refusal" in pin) throw new Refusal(pin.refusal.code, pin.refusal.message);
+  checkPreconditions(step, scope);
+  const version = await tx.version.findUniqueOrThrow({ where: { id: pin.versionId }, ...withSkill });
+  const schema = pin.redirects[0]?.schema ?? manifestOf(version).inputSchema;
+  const input = await withTaskFiles(tx, requester, run.taskId, schema, inputOf(step, schema, scope));
+  refuseNulls(schema, input);
+  return { ...place, version, redirectedFrom: pin.redirectedFrom, ...followRedirects(pin.redirects, input) };
+}
+
+/** A caller's null for an optional field counts as left out. From a step, it is a value that went missing. */
+function refuseNulls(schema: JsonObject, input: JsonObject): void {
+  const omitted = prepareInput(schema, input).adjustments.find(({ change }) => change === "omitted");
+  if (omitted) throw new HandOverError(`input.${omitted.field}: is null`);
+}

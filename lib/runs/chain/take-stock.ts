@@ -1,0 +1,57 @@
+// A chain reads what has become of its steps' runs, and judges each once.
+import { describeFields } from "@/lib/base/errors";
+import { validateAgainst } from "@/lib/bundle/schema";
+import type { Transaction } from "@/lib/infra/database";
+import { manifestOf } from "@/lib/registry/versions";
+import { isFinal, type RunStatus } from "@/lib/runs/status";
+import { unsafeGetBareRun } from "@/lib/runs/stored-run";
+import { failure } from "@/lib/sandbox/failure";
+
+import { isAwaited, type StepRecord } from "./progress";
+
+type Row = StepRecord & { current: RunStatus | null; isOverdue: boolean | null };
+
+/** The locked chain's records, brought up to date. */
+export async function takeStock(tx: Transaction, chainId: string): Promise<Map<string, StepRecord>> {
+  const rows = await tx.$queryRaw<Row[]>`
+    SELECT id, run_id AS "runId", status::text, problem, late, NULL AS "dueAt", due_at <= clock_timestamp() AS "isOverdue",
+      CASE WHEN status IN ('waiting_approval', 'queued', 'running')
+        THEN (SELECT status::text FROM runs WHERE runs.id = run_id) END AS current
+    FROM chain_steps WHERE chain_id = ${chainId}`;
+  const records = new Map<string, StepRecord>();
+  for (const { current, isOverdue, ...record } of rows) {
+    records.set(record.id, record);
+    if (!isAwaited(record) || (current === record.status && !isOverdue)) continue;
+    const status = current!;
+    const problem = isFinal(status) && status !== "succeeded" ? await problemOf(tx, record) : null;
+    await amend(tx, chainId, record, { status, problem, late: !isFinal(status) && isOverdue === true });
+  }
+  return records;
+}
+
+export async function amend(
+  tx: Transaction,
+  chainId: string,
+  record: StepRecord,
+  changes: Partial<StepRecord>,
+): Promise<void> {
+  await tx.chainStep.updateMany({ where: { chainId, id: record.id }, data: changes });
+  Object.assign(record, changes);
+}
+
+/** Why there is nothing to hand over. A fallback's data will do, if it is what the skill itself promises. */
+async function problemOf(tx: Transaction, { id, runId }: StepRecord): Promise<string | null> {
+  const { status, result, error, approval, version } = await unsafeGetBareRun(tx, runId!);
+  const say = (what: string) => JSON.stringify(failure("step_failed", `Step ${id} ${what}`));
+  if (status === "degraded" && result!.data !== null) {
+    const { returns } = manifestOf(version);
+    const errors = returns ? validateAgainst(returns, result!.data) : [];
+    return errors.length > 0
+      ? say(`failed, and its fallback's result doesn't match "returns": ${describeFields(errors)}.`)
+      : null;
+  }
+  if (error)
+    return say(`stopped${status === "failed" ? "" : ` (${status.replace("_", " ")})`}: ${error.message}`);
+  if (status === "rejected") return say(`was rejected by ${approval!.decider!.name}: “${approval!.reason}”`);
+  return say(status === "expired" ? "expired, as nobody decided it in time." : "was cancelled.");
+}

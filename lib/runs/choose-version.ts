@@ -1,0 +1,113 @@
+import { Refusal } from "@/lib/base/errors";
+import type { JsonObject } from "@/lib/base/json";
+import { LIMITS } from "@/lib/base/limits";
+import { prepareInput } from "@/lib/bundle/prepare-input";
+import type { Transaction } from "@/lib/infra/database";
+// From what was asked for to the version that runs: past deprecations, then by the task's pin or the canary's share.
+import type { Person } from "@/lib/kernel/actor";
+import type { Context } from "@/lib/kernel/operation";
+import { mapInput } from "@/lib/registry/input-mapping";
+import { isLabel, LIVE_LABELS } from "@/lib/registry/skill-id";
+import {
+  holdSkillStill,
+  manifestOf,
+  type StoredVersion,
+  unsafeFindVersion,
+  withSkill,
+} from "@/lib/registry/versions";
+
+import { versionObstacle } from "./start-rule";
+
+/** A deprecated skill's schema, and the templates that make its replacement's input. */
+export type Redirect = { schema: JsonObject; mapping: JsonObject };
+
+export interface Choice {
+  version: StoredVersion;
+  /** Whether the request named the version. */
+  pinned: boolean;
+  redirects: Redirect[];
+  redirectedFrom: string | null;
+}
+
+interface Asked {
+  skill: string;
+  taskId?: string | null;
+  /** Callers write for the live version, so one whose input the canary refuses stays there. */
+  fits: (canary: StoredVersion, redirects: Redirect[]) => Promise<boolean>;
+}
+
+export async function chooseVersion(
+  { skill, taskId, fits }: Asked,
+  { tx, authorize, person }: Pick<Context, "authorize" | "person"> & { tx: Transaction },
+): Promise<Choice> {
+  const [askedId = ""] = skill.split("@");
+  const redirects: Redirect[] = [];
+  for (let reference = skill, hops = 0; hops <= LIMITS.redirects; hops++) {
+    const [skillId = "", selector] = reference.split("@");
+    // So that a rollback can't pass between reading the live version and pinning it.
+    if (taskId) await holdSkillStill(tx, skillId);
+    const named = await authorize(
+      unsafeFindVersion(tx, reference),
+      hops > 0 ? `${askedId} is deprecated, and its replacement` : skill,
+    );
+    const isExact = selector !== undefined && !isLabel(selector);
+    const label = !selector || isExact || LIVE_LABELS.includes(selector) ? "live" : selector;
+    const pin = taskId ? { skillId, requesterId: person.id, taskId, label } : null;
+    const findPinned = () =>
+      pin && tx.version.findFirst({ where: { skillId, pins: { some: pin } }, ...withSkill });
+    const choosing = (version: StoredVersion): Choice => ({
+      version,
+      redirects,
+      pinned: selector !== undefined,
+      redirectedFrom: hops > 0 ? askedId : null,
+    });
+
+    const pinned = isExact ? null : await findPinned();
+    if (pinned) return choosing(pinned);
+    const { replacementId, replacementInput } = named.skill;
+    // Whoever names a version wants that very one.
+    if (replacementId && !isExact) {
+      if (replacementInput)
+        redirects.push({
+          schema: manifestOf(named).inputSchema,
+          mapping: JSON.parse(replacementInput) as JsonObject,
+        });
+      reference = replacementId;
+      continue;
+    }
+
+    const canary = label === "live" && !isExact ? await drawCanary(tx, skillId) : null;
+    const chosen = canary && (await fits(canary, redirects)) ? canary : named;
+    // A task's requests take turns, so its first sets the pin.
+    if (pin) await tx.taskPin.createMany({ data: { ...pin, versionId: chosen.id }, skipDuplicates: true });
+    return choosing(chosen);
+  }
+  throw new Refusal("unavailable", `${askedId} is redirected more than ${LIMITS.redirects} times.`);
+}
+
+/** Stands in for `authorize` where no operation is being called. The right to run is checked as the run is made. */
+export function seenBy(person: Person): Context["authorize"] {
+  return async (pending, name) => {
+    const found = await pending;
+    if (found && person.rolesByNamespace.has(found.namespace!)) return found;
+    throw new Refusal("not_found", `${name} was not found.`);
+  };
+}
+
+/** The input for the skill at the end, and the bytes of the files that it now only refers to. */
+export function followRedirects(redirects: Redirect[], input: JsonObject) {
+  const sentFiles = new Map<string, Uint8Array>();
+  for (const { schema, mapping } of redirects) {
+    const old = prepareInput(schema, input);
+    for (const [hash, bytes] of old.contents) sentFiles.set(hash, bytes);
+    input = mapInput(mapping, old.input);
+  }
+  return { input, sentFiles };
+}
+
+async function drawCanary(tx: Transaction, skillId: string): Promise<StoredVersion | null> {
+  const canary = await tx.canary.findUnique({ where: { skillId } });
+  if (!canary || Math.random() * 100 >= canary.percent) return null;
+  const version = await tx.version.findUniqueOrThrow({ where: { id: canary.versionId }, ...withSkill });
+  return versionObstacle(version) ? null : version;
+}

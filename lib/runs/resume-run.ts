@@ -1,0 +1,46 @@
+import { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import type { Person } from "@/lib/kernel/actor";
+import { id } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+import { openTask } from "@/lib/tasks/open-task";
+
+import { resumptionOf } from "./chain/resumption";
+import { requestRun } from "./request-run";
+import { runView } from "./run-view";
+import { isUnsuccessful } from "./status";
+import { findRun, lockRun, type StoredRun } from "./stored-run";
+import { settleRun, waitSeconds } from "./wait-for-run";
+
+export function resumeObstacle(person: Person, run: StoredRun): Refusal | null {
+  const conflict = (message: string) => new Refusal("conflict", message);
+  if (!run.pins) return conflict("Only a chain can be resumed. Run this one again instead.");
+  if (run.requesterId !== person.id)
+    return new Refusal("forbidden", "Only whoever asked for a chain may resume it.");
+  if (run.stepId) return conflict(`This is a step. Resume its chain, ${run.parentId}.`);
+  if (!isUnsuccessful(run.status))
+    return conflict("This chain has not stopped short, so there is nothing to resume.");
+  // From this one, the steps that have succeeded since would run again.
+  return run.resumedAs && conflict(`This chain has been resumed already, as ${run.resumedAs.id}.`);
+}
+
+export const resumeRun = defineMutation({
+  name: "runs.resume",
+  summary: "Take up a chain that stopped short, as a new run that reuses its finished steps.",
+  route: "POST /runs/{id}/resume",
+  permission: "runs.start",
+  input: z.object({ id, waitSeconds }),
+  output: runView,
+  target: (input) => input.id,
+  async handle({ id }, { tx, authorize, person }) {
+    await lockRun(tx, id);
+    const earlier = await authorize(findRun(tx, id, person));
+    const obstacle = resumeObstacle(person, earlier);
+    if (obstacle) throw obstacle;
+    if (earlier.taskId) await openTask(tx, person.id, earlier.taskId, { reopen: !earlier.dryRun });
+    const { result, audit } = await requestRun(tx, person, await resumptionOf(tx, earlier));
+    return { result, audit: { ...audit, after: { ...audit.after, resumes: id } } };
+  },
+  settle: (run, input, { db }) => settleRun(db, run, input.waitSeconds),
+});

@@ -1,0 +1,107 @@
+// An approver's yes to a schedule's coming runs, good for what one dry run of it showed and for nothing else.
+import { digestOf } from "@/lib/base/digest";
+import { Allowance } from "@/lib/capabilities/allowance";
+import type { Effect } from "@/lib/capabilities/request";
+import { databaseNow, lockSubject, type StandingApproval, type Transaction } from "@/lib/infra/database";
+import { SKILLYARD } from "@/lib/kernel/actor";
+import { recordAudit } from "@/lib/kernel/audit";
+import { loadPeople } from "@/lib/kernel/people";
+
+import { decisionObstacle } from "./approval-rule";
+import { queueRun } from "./queue-run";
+import { dryModeOf } from "./start-rule";
+import { auditScopeOf, type BareRun, moveRun, unsafeGetBareRun } from "./stored-run";
+
+/** A high-risk run within a schedule's, and what it may do. `path` is its steps' ids from the top, and empty for that run itself. */
+export type Covered = { path: string; skill: string; version: string; effects: Effect[] };
+
+/** The content of every version that a schedule's run may start, and its input. */
+export function fingerprintOf({ version, inputDigest, pins }: BareRun): string {
+  const steps = Object.entries(pins ?? {}).map(([reference, pin]) => [
+    reference,
+    "refusal" in pin ? null : [pin.versionId, pin.digest, pin.redirects],
+  ]);
+  return digestOf({
+    skill: version.skillId,
+    content: version.digest,
+    inputDigest,
+    steps: Object.fromEntries(steps),
+  });
+}
+
+export async function pathOf(db: Transaction, run: BareRun): Promise<string> {
+  if (!run.parentId) return "";
+  const above = await pathOf(db, await unsafeGetBareRun(db, run.parentId));
+  return [above, run.stepId ?? "(fallback)"].filter(Boolean).join("/");
+}
+
+/** Changes to a schedule's standing approval, and uses of it, take turns. */
+export async function lockStandingApproval(
+  tx: Transaction,
+  scheduleId: string,
+): Promise<StandingApproval | null> {
+  await lockSubject(tx, `standing approval ${scheduleId}`);
+  return tx.standingApproval.findFirst({ where: { scheduleId, revokedAt: null } });
+}
+
+/** Why it covers no further run; null while it may. */
+export function lapseOf(
+  { endsAt, cap, usedBy }: StandingApproval,
+  now: Date,
+  originId?: string,
+): string | null {
+  if (endsAt <= now) return "It has ended.";
+  return usedBy.length >= cap && !usedBy.some((id) => id === originId) ? "All its runs are used up." : null;
+}
+
+/** Approves a schedule's locked, waiting run if its standing approval covers it. Otherwise it stays in the inbox, with the reason. */
+export async function applyStandingApproval(tx: Transaction, id: string): Promise<boolean> {
+  const run = await unsafeGetBareRun(tx, id);
+  const standing = await lockStandingApproval(tx, run.scheduleId!);
+  if (!standing) return false;
+  const now = await databaseNow(tx);
+  const outside = lapseOf(standing, now, run.originId) ?? (await findExcess(tx, standing, run));
+  if (outside) {
+    await tx.approval.update({ where: { runId: id }, data: { outside } });
+    return false;
+  }
+
+  const usedBy = [...new Set([...standing.usedBy, run.originId])];
+  await tx.standingApproval.update({ where: { id: standing.id }, data: { usedBy } });
+  await tx.approval.update({
+    where: { runId: id },
+    data: { decision: "approve", deciderId: standing.approverId, decidedAt: now, standingId: standing.id },
+  });
+  await moveRun(tx, id, "queued");
+  await queueRun(tx, run);
+  const { email } = await tx.user.findUniqueOrThrow({ where: { id: standing.approverId } });
+  await recordAudit(tx, SKILLYARD, "standingApprovals.use", {
+    ...auditScopeOf(run),
+    after: {
+      standingApproval: standing.id,
+      schedule: run.scheduleId,
+      approver: email,
+      digest: run.approval!.digest,
+      use: usedBy.indexOf(run.originId) + 1,
+      cap: standing.cap,
+      selfConfirmed: standing.approverId === run.requesterId,
+    },
+  });
+  return true;
+}
+
+async function findExcess(tx: Transaction, standing: StandingApproval, run: BareRun): Promise<string | null> {
+  const [approver] = await loadPeople(tx, { id: standing.approverId });
+  if (!approver || decisionObstacle(approver, run)) return "Whoever gave it may no longer approve this run.";
+  if (fingerprintOf(await unsafeGetBareRun(tx, run.originId)) !== standing.fingerprint)
+    return "It was given for another version or another input.";
+  const path = await pathOf(tx, run);
+  const covered = (JSON.parse(standing.covered) as Covered[]).find((each) => each.path === path);
+  if (!covered) return "The dry run that it was given for did not come to this step.";
+  const { complete, effects } = run.approval!.preview;
+  // What was raised by hand has no preview, and no effect to be held to.
+  if (!complete && dryModeOf(run.version) !== "withheld")
+    return "This run has no complete preview to compare with it.";
+  const allowance = new Allowance(covered.effects);
+  return effects.map((effect) => allowance.spend(effect)).find(Boolean) ?? null;
+}

@@ -1,0 +1,39 @@
+// Locks are taken from a run down to what it started, and never upwards, so that none of this can deadlock.
+import type { Transaction } from "@/lib/infra/database";
+import { SKILLYARD } from "@/lib/kernel/actor";
+import { recordAudit } from "@/lib/kernel/audit";
+
+import { isFinal, type RunStatus, UNFINISHED } from "./status";
+import { auditScopeOf, lockRun, moveRun, unsafeGetBareRun } from "./stored-run";
+
+/** Cancels the steps and fallbacks that a locked run has started, and theirs. */
+export async function cancelWithin(tx: Transaction, parentId: string): Promise<void> {
+  const started = await tx.run.findMany({
+    where: { parentId, status: { in: [...UNFINISHED] } },
+    select: { id: true },
+  });
+  for (const { id } of started) await cancelIf(tx, id, (status) => !isFinal(status));
+}
+
+/** Takes a step out of the approvers' inbox. False if it is no longer there. */
+export function withdraw(tx: Transaction, id: string): Promise<boolean> {
+  return cancelIf(tx, id, (status) => status === "waiting_approval");
+}
+
+async function cancelIf(
+  tx: Transaction,
+  id: string,
+  applies: (status: RunStatus) => boolean,
+): Promise<boolean> {
+  await lockRun(tx, id);
+  const run = await unsafeGetBareRun(tx, id);
+  if (!applies(run.status)) return false;
+  await moveRun(tx, id, "cancelled");
+  await recordAudit(tx, SKILLYARD, "runs.cancel", {
+    ...auditScopeOf(run),
+    before: { status: run.status },
+    after: { status: "cancelled", parent: run.parentId },
+  });
+  await cancelWithin(tx, id);
+  return true;
+}

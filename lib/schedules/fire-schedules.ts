@@ -1,0 +1,69 @@
+// A worker's chore. A schedule's run and its next time commit together under its lock, so it fires once however many look.
+import { asRefusal, Refusal } from "@/lib/base/errors";
+import { logFault } from "@/lib/base/log";
+import { storable } from "@/lib/base/text";
+import { database, databaseNow, type Transaction } from "@/lib/infra/database";
+import { SKILLYARD } from "@/lib/kernel/actor";
+import { recordAudit } from "@/lib/kernel/audit";
+import { notify } from "@/lib/notifications/notify";
+import { stewardsOf } from "@/lib/registry/stewards";
+import { UNFINISHED } from "@/lib/runs/status";
+
+import { startScheduled } from "./start-scheduled";
+import { lockSchedule, type StoredSchedule } from "./stored-schedule";
+import { nextTimes } from "./timing";
+
+export async function fireSchedules(): Promise<void> {
+  const due = await database().$queryRaw<
+    { id: string }[]
+  >`SELECT id FROM schedules WHERE next_at <= now() ORDER BY next_at`;
+  for (const { id } of due)
+    await database()
+      .$transaction((tx) => fire(tx, id))
+      .catch((error: unknown) => logFault(error, { schedule: id }));
+}
+
+async function fire(tx: Transaction, id: string): Promise<void> {
+  const schedule = await lockSchedule(tx, id, null);
+  const now = await databaseNow(tx);
+  if (!schedule?.nextAt || schedule.nextAt > now) return;
+
+  const isBusy = await tx.run.count({
+    where: { scheduleId: id, parentId: null, status: { in: [...UNFINISHED] } },
+  });
+  const refusal = isBusy
+    ? new Refusal("conflict", "Its last run had not finished.")
+    : await startScheduled(tx, schedule).then(() => null, asRefusal);
+  const why = refusal && storable(refusal.message);
+  const hasLostRight = refusal?.code === "forbidden" || refusal?.code === "not_found";
+  await tx.schedule.update({
+    where: { id },
+    // From now, so that all the times that passed while no worker ran come to this one run.
+    data: hasLostRight
+      ? { nextAt: null, stopped: why }
+      : { nextAt: nextTimes(schedule, now, 1)[0] ?? null, missed: why },
+  });
+  if (why) await tellOfMiss(tx, schedule, why, hasLostRight);
+}
+
+async function tellOfMiss(
+  tx: Transaction,
+  schedule: StoredSchedule,
+  why: string,
+  isStopped: boolean,
+): Promise<void> {
+  const { id, name, namespace, skillId, ownerId, missed } = schedule;
+  await recordAudit(tx, SKILLYARD, isStopped ? "schedules.stop" : "schedules.miss", {
+    target: id,
+    namespace,
+    skill: skillId,
+  });
+  // Once, and not every minute for the same cause.
+  if (why === missed) return;
+  const notice = {
+    title: `The schedule “${name}” ${isStopped ? "was stopped" : "missed a run"}`,
+    body: why,
+    link: `/schedules/${id}`,
+  };
+  await notify(tx, [...new Set([ownerId, ...(await stewardsOf(tx, schedule))])], notice);
+}

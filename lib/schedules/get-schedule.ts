@@ -1,0 +1,79 @@
+import { z } from "zod";
+
+import type { JsonObject } from "@/lib/base/json";
+import { can } from "@/lib/kernel/access";
+import { id } from "@/lib/kernel/inputs";
+import { defineQuery } from "@/lib/kernel/operation";
+import { effectView, runStatus } from "@/lib/runs/run-view";
+import type { Covered } from "@/lib/runs/standing-approval";
+
+import { approverObstacle, offerObstacle, unsafeFindOffer } from "./offer";
+import { scheduleView, viewSchedules } from "./schedule-view";
+import { editObstacle, findSchedule, stopObstacle } from "./stored-schedule";
+
+const covered = z.array(
+  z.object({ path: z.string(), skill: z.string(), version: z.string(), effects: z.array(effectView) }),
+);
+
+const scheduleDetail = scheduleView.extend({
+  input: z.custom<JsonObject>(),
+  /** What its standing approval is good for. */
+  covered,
+  /** Its last dry run, and so what a new standing approval would be good for. */
+  offer: z
+    .object({
+      run: z.string(),
+      status: runStatus,
+      madeAt: z.date(),
+      digest: z.string(),
+      covered,
+      /** Why nobody can approve it, and why the caller may not. */
+      notReady: z.string().nullable(),
+      cannotApprove: z.string().nullable(),
+    })
+    .nullable(),
+  cannotEdit: z.string().nullable(),
+  cannotStop: z.string().nullable(),
+});
+
+export type ScheduleDetail = z.output<typeof scheduleDetail>;
+
+export const getSchedule = defineQuery({
+  name: "schedules.get",
+  summary: "Read a schedule, its next times, and what its standing approval covers or would cover.",
+  route: "GET /schedules/{id}",
+  permission: "runs.readOwn",
+  input: z.object({ id }),
+  output: scheduleDetail,
+  target: (input) => input.id,
+  async handle({ id }, { db, authorize, person }) {
+    const schedule = await authorize(findSchedule(db, id, person));
+    const [view] = await viewSchedules(db, [schedule]);
+    const offer = await unsafeFindOffer(db, schedule);
+    const standing = await db.standingApproval.findFirst({ where: { scheduleId: id, revokedAt: null } });
+    const permission = schedule.ownerId === person.id ? "runs.readOwn" : "runs.readAll";
+    const shown = (all: Covered[]) =>
+      all
+        .filter(({ skill }) => can(person, permission, skill.split("/")[0]!))
+        .map((each) => ({
+          ...each,
+          effects: each.effects.map((effect) => ({ ...effect, target: effect.targets.join(", ") })),
+        }));
+    return {
+      ...view!,
+      input: JSON.parse(schedule.input) as JsonObject,
+      covered: shown(JSON.parse(standing?.covered ?? "[]") as Covered[]),
+      offer: offer && {
+        run: offer.trial.id,
+        status: offer.trial.status,
+        madeAt: offer.trial.createdAt,
+        digest: offer.digest,
+        covered: shown(offer.gated.map((each) => each.covered)),
+        notReady: offerObstacle(offer)?.message ?? null,
+        cannotApprove: approverObstacle(person, offer)?.message ?? null,
+      },
+      cannotEdit: editObstacle(person, schedule)?.message ?? null,
+      cannotStop: stopObstacle(person, schedule)?.message ?? null,
+    };
+  },
+});

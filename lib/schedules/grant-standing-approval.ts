@@ -1,0 +1,75 @@
+import { z } from "zod";
+
+import { invalidInput, Refusal } from "@/lib/base/errors";
+import { newId } from "@/lib/base/ids";
+import { databaseNow } from "@/lib/infra/database";
+import { id, number, text } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+import { notify } from "@/lib/notifications/notify";
+
+import { approverObstacle, offerObstacle, unsafeFindOffer } from "./offer";
+import { endStandingApproval } from "./revoke-standing-approval";
+import { scheduleView, viewSchedule } from "./schedule-view";
+import { lockSchedule } from "./stored-schedule";
+
+const MAX_DAYS = 366;
+const MAX_CAP = 10_000;
+
+export const grantStandingApproval = defineMutation({
+  name: "standingApprovals.grant",
+  summary: "Approve a schedule's coming runs for what its dry run showed, up to a cap and an end date.",
+  route: "PUT /schedules/{id}/approval",
+  permission: "runs.decide",
+  consoleOnly: true,
+  input: z.object({
+    id,
+    digest: text(100).min(1),
+    cap: number.int().min(1).max(MAX_CAP),
+    endsAt: z.iso.datetime({ offset: true, error: "must be a date and time such as 2027-03-31T23:59:00Z" }),
+  }),
+  output: scheduleView,
+  target: (input) => input.id,
+  async handle({ id, digest, cap, endsAt }, { tx, authorize, person }) {
+    const schedule = await authorize(lockSchedule(tx, id, person));
+    const offer = await unsafeFindOffer(tx, schedule);
+    if (!offer) throw new Refusal("conflict", "This schedule's runs need no approval.");
+    const obstacle = approverObstacle(person, offer) ?? offerObstacle(offer);
+    if (obstacle) throw obstacle;
+    if (digest !== offer.digest)
+      throw new Refusal(
+        "digest_mismatch",
+        "The schedule or its dry run has changed. Read it again before you approve it.",
+      );
+    const days = (Date.parse(endsAt) - (await databaseNow(tx)).getTime()) / 86_400_000;
+    if (days <= 0 || days > MAX_DAYS)
+      throw invalidInput([{ field: "endsAt", message: "must be in the future, and within a year" }]);
+
+    const replaces = await endStandingApproval(tx, id);
+    const covered = offer.gated.map((each) => each.covered);
+    const standingApproval = newId("std");
+    await tx.standingApproval.createMany({
+      data: {
+        id: standingApproval,
+        scheduleId: id,
+        approverId: person.id,
+        fingerprint: offer.fingerprint,
+        covered: JSON.stringify(covered),
+        cap,
+        endsAt,
+      },
+    });
+    const selfConfirmed = schedule.ownerId === person.id;
+    if (!selfConfirmed)
+      await notify(tx, [schedule.ownerId], {
+        title: `${person.name} gave your schedule “${schedule.name}” a standing approval`,
+        link: `/schedules/${id}`,
+      });
+    const targets = [
+      ...new Set(covered.flatMap(({ effects }) => effects.flatMap((effect) => effect.targets))),
+    ];
+    return {
+      result: await viewSchedule(tx, id),
+      audit: { after: { standingApproval, digest, cap, endsAt, targets, selfConfirmed, replaces } },
+    };
+  },
+});

@@ -1,0 +1,90 @@
+// What a standing approval would be given for: all that a schedule's dry run did at high risk.
+import { digestOf } from "@/lib/base/digest";
+import { Refusal } from "@/lib/base/errors";
+import type { Transaction } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+import { peopleWho } from "@/lib/kernel/people";
+import { notify } from "@/lib/notifications/notify";
+import { decisionObstacle } from "@/lib/runs/approval-rule";
+import { unsafeRunsWithin } from "@/lib/runs/chain/step-views";
+import { type Covered, fingerprintOf, pathOf } from "@/lib/runs/standing-approval";
+import { dryModeOf, needsApproval } from "@/lib/runs/start-rule";
+import { isFinal } from "@/lib/runs/status";
+import { type StoredRun, unsafeGetRun } from "@/lib/runs/stored-run";
+
+import type { StoredSchedule } from "./stored-schedule";
+
+export interface Offer {
+  trial: StoredRun;
+  /** The runs in it that would need approval, each with what it would do. */
+  gated: { run: StoredRun; covered: Covered }[];
+  fingerprint: string;
+  /** What the approver submits, to show that this is what they saw. */
+  digest: string;
+}
+
+export async function unsafeFindOffer(
+  db: Transaction,
+  { id, trialId, cron, timeZone }: StoredSchedule,
+): Promise<Offer | null> {
+  if (!trialId) return null;
+  const trial = await unsafeGetRun(db, trialId);
+  const gated: Offer["gated"] = [];
+  for (const runId of [trialId, ...(await unsafeRunsWithin(db, trialId))]) {
+    const run = await unsafeGetRun(db, runId);
+    if (!needsApproval(run.version, false)) continue;
+    const effects = (run.pins ? [] : run.effects).map(({ capability, target, action, detail, times }) => ({
+      capability,
+      targets: target.split(", "),
+      action,
+      detail,
+      times,
+    }));
+    gated.push({
+      run,
+      covered: { path: await pathOf(db, run), skill: run.skillId, version: run.version.number, effects },
+    });
+  }
+  gated.sort((a, b) => Number(a.run.number - b.run.number));
+  const fingerprint = fingerprintOf(trial);
+  const digest = digestOf({ id, cron, timeZone, fingerprint, covered: gated.map(({ covered }) => covered) });
+  return { trial, gated, fingerprint, digest };
+}
+
+/** Why nobody can approve it as it stands; null if they can. */
+export function offerObstacle({ trial, gated }: Offer): Refusal | null {
+  if (!isFinal(trial.status)) return new Refusal("conflict", "Its dry run has not finished yet.");
+  // What was raised by hand is never tried beforehand, and has no effect to show.
+  if (trial.status !== "succeeded" && dryModeOf(trial.version) !== "withheld")
+    return new Refusal(
+      "conflict",
+      "Its dry run did not succeed, so what it would do is not known. Put that right, and try it again.",
+    );
+  return gated.length > 0
+    ? null
+    : new Refusal("conflict", "Its dry run came to no step that needs approval.");
+}
+
+/** They must be someone who could approve each of these runs by hand. */
+export function approverObstacle(person: Person, { trial, gated }: Offer): Refusal | null {
+  const runs = gated.length > 0 ? gated.map(({ run }) => run) : [trial];
+  if (runs.some(({ namespace }) => !person.rolesByNamespace.has(namespace)))
+    return new Refusal("forbidden", "It has steps whose runs you may not decide.");
+  return runs.map((run) => decisionObstacle(person, run)).find(Boolean) ?? null;
+}
+
+export async function askForStandingApproval(
+  tx: Transaction,
+  { id, name, owner, ownerId, namespace }: StoredSchedule,
+): Promise<void> {
+  const approvers = (await peopleWho(tx, "runs.decide", namespace)).filter((person) => person.id !== ownerId);
+  await notify(
+    tx,
+    approvers.map((person) => person.id),
+    {
+      title: `${owner.name}'s schedule “${name}” needs approval`,
+      body: "Each of its runs will wait in the inbox, unless you give it a standing approval.",
+      link: `/schedules/${id}`,
+    },
+  );
+}

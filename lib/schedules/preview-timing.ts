@@ -1,0 +1,20 @@
+import { z } from "zod";
+
+import { defineQuery } from "@/lib/kernel/operation";
+
+import { SHOWN_TIMES } from "./schedule-view";
+import { cron, describeCron, nextTimes, timeZone } from "./timing";
+
+export const previewTiming = defineQuery({
+  name: "schedules.previewTiming",
+  summary: "Put a cron expression in words, and give its next times in a time zone.",
+  route: "GET /schedule-times",
+  permission: "signedIn",
+  input: z.object({ cron, timeZone }),
+  output: z.object({ inWords: z.string(), timeZone: z.string(), nextTimes: z.array(z.date()) }),
+  handle: async (timing) => ({
+    inWords: describeCron(timing.cron),
+    timeZone: timing.timeZone,
+    nextTimes: nextTimes(timing, new Date(), SHOWN_TIMES),
+  }),
+});

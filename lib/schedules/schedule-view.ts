@@ -1,0 +1,83 @@
+import { z } from "zod";
+
+import { databaseNow, type Transaction } from "@/lib/infra/database";
+import { personView } from "@/lib/kernel/inputs";
+import { runStatus } from "@/lib/runs/run-view";
+import { lapseOf } from "@/lib/runs/standing-approval";
+
+import { findSchedule, type StoredSchedule } from "./stored-schedule";
+import { describeCron, nextTimes } from "./timing";
+
+export const SHOWN_TIMES = 5;
+
+export const scheduleView = z.object({
+  id: z.string(),
+  name: z.string(),
+  /** With its version or label, if it names one. */
+  skill: z.string(),
+  cron: z.string(),
+  timeZone: z.string(),
+  inWords: z.string(),
+  status: z.enum(["active", "paused", "stopped"]),
+  /** Why it was stopped, or why the last time that it was due started no run. */
+  problem: z.string().nullable(),
+  nextTimes: z.array(z.date()),
+  owner: personView,
+  token: z.string().nullable(),
+  needsApproval: z.boolean(),
+  standingApproval: z
+    .object({
+      id: z.string(),
+      approver: personView,
+      cap: z.number(),
+      used: z.number(),
+      endsAt: z.date(),
+      /** Why it covers no further run. */
+      lapse: z.string().nullable(),
+    })
+    .nullable(),
+  lastRun: z.object({ id: z.string(), status: runStatus, createdAt: z.date() }).nullable(),
+});
+
+export type ScheduleView = z.output<typeof scheduleView>;
+
+type LastRun = NonNullable<ScheduleView["lastRun"]> & { scheduleId: string };
+
+export async function viewSchedules(
+  db: Transaction,
+  schedules: Omit<StoredSchedule, "namespace" | "input">[],
+): Promise<ScheduleView[]> {
+  const ids = schedules.map(({ id }) => id);
+  const now = await databaseNow(db);
+  const approvals = await db.standingApproval.findMany({
+    where: { scheduleId: { in: ids }, revokedAt: null },
+    include: { approver: { select: { name: true, email: true } } },
+  });
+  const lastRuns = await db.$queryRaw<LastRun[]>`
+    SELECT last.* FROM unnest(${ids}::text[]) AS wanted, LATERAL (
+      SELECT id, status::text, created_at AS "createdAt", schedule_id AS "scheduleId" FROM runs
+      WHERE schedule_id = wanted AND parent_id IS NULL ORDER BY number DESC LIMIT 1
+    ) AS last`;
+  return schedules.map((schedule) => {
+    const { id, nextAt, stopped } = schedule;
+    const standing = approvals.find(({ scheduleId }) => scheduleId === id);
+    return {
+      ...schedule,
+      skill: schedule.reference,
+      inWords: describeCron(schedule.cron),
+      status: nextAt ? "active" : stopped ? "stopped" : "paused",
+      problem: stopped ?? schedule.missed,
+      nextTimes: nextAt ? [nextAt, ...nextTimes(schedule, nextAt > now ? nextAt : now, SHOWN_TIMES - 1)] : [],
+      token: schedule.token?.name ?? null,
+      needsApproval: schedule.trialId !== null,
+      standingApproval: standing
+        ? { ...standing, used: standing.usedBy.length, lapse: lapseOf(standing, now) }
+        : null,
+      lastRun: lastRuns.find(({ scheduleId }) => scheduleId === id) ?? null,
+    };
+  });
+}
+
+export async function viewSchedule(db: Transaction, id: string): Promise<ScheduleView> {
+  return (await viewSchedules(db, [(await findSchedule(db, id, null))!]))[0]!;
+}

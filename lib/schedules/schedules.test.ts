@@ -1,0 +1,264 @@
+import { beforeEach, describe, expect, test } from "vitest";
+
+import type { JsonObject } from "@/lib/base/json";
+import { COMMAND_LINE, type Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { revokeToken } from "@/lib/people/revoke-token";
+import { setDisabled } from "@/lib/people/set-disabled";
+import { archiveSkill } from "@/lib/registry/archive-skill";
+import { configureSkill } from "@/lib/registry/configure-skill";
+import { restrictRunners } from "@/lib/registry/restrict-runners";
+import { cancelRun } from "@/lib/runs/cancel-run";
+import { listRuns } from "@/lib/runs/list-runs";
+import { auditTrail, race, sql, withDatabase } from "@/lib/testing/database";
+import { chainSkill } from "@/lib/testing/files";
+import { addPerson, throughToken } from "@/lib/testing/people";
+import { addStepSkills, announceThisMachine, pythonSkill } from "@/lib/testing/runs";
+import { addLiveSkill, messagesTo, noticesTo, readStep, work, workAll } from "@/lib/testing/skills";
+
+import { createSchedule } from "./create-schedule";
+import { fireSchedules } from "./fire-schedules";
+import { getSchedule } from "./get-schedule";
+import { grantStandingApproval } from "./grant-standing-approval";
+import { listSchedules } from "./list-schedules";
+import { removeSchedule } from "./remove-schedule";
+import { revokeStandingApproval } from "./revoke-standing-approval";
+import { updateSchedule } from "./update-schedule";
+
+withDatabase();
+
+let owner: Person;
+let admin: Person;
+beforeEach(async () => {
+  await addStepSkills();
+  await announceThisMachine();
+  [owner, admin] = [await addPerson("operator"), await addPerson("admin")];
+});
+
+const create = (name: string, input: JsonObject = {}, person = owner) =>
+  execute(createSchedule, person, {
+    skill: `default/${name}`,
+    input,
+    cron: "0 9 * * MON",
+    timeZone: "Asia/Shanghai",
+  });
+const read = ({ id }: { id: string }) => execute(getSchedule, admin, { id });
+const makeDue = () =>
+  sql("UPDATE schedules SET next_at = now() - interval '30 days' WHERE next_at IS NOT NULL");
+const runsOf = async ({ id }: { id: string }) => (await execute(listRuns, admin, { schedule: id })).items;
+
+async function fire(schedule: { id: string }) {
+  await makeDue();
+  await fireSchedules();
+  return workAll((await runsOf(schedule))[0]!);
+}
+
+test("it fires once however many workers look, and once for all the times that downtime missed", async () => {
+  const schedule = await create("echo", { n: 1 });
+  expect(schedule.nextTimes.map((time) => [time.getUTCDay(), time.getUTCHours()])).toEqual(
+    Array(5).fill([1, 1]),
+  );
+  await fireSchedules();
+  expect(await runsOf(schedule)).toEqual([]);
+
+  await makeDue();
+  await race("runs", [fireSchedules, fireSchedules, fireSchedules]);
+  await fireSchedules();
+  const runs = await runsOf(schedule);
+  expect(runs).toMatchObject([{ requester: { email: owner.email } }]);
+  expect((await work(runs[0]!)).result?.data).toEqual({ n: 1 });
+  expect((await read(schedule)).nextTimes[0]!.getTime()).toBeGreaterThan(Date.now());
+  expect(await noticesTo(owner)).toEqual([]);
+});
+
+test("its owner hears of a failed run and of a missed one, and it carries on", async () => {
+  const schedule = await create("broken");
+  await fire(schedule);
+  for (let count = 0; count < 3; count++) await makeDue().then(fireSchedules);
+  expect([(await runsOf(schedule)).length, (await read(schedule)).problem]).toEqual([
+    2,
+    "Its last run had not finished.",
+  ]);
+  await execute(cancelRun, owner, { id: (await runsOf(schedule))[0]!.id });
+  await expect(execute(archiveSkill, admin, { skill: "default/broken", archived: true })).rejects.toThrow(
+    "1 schedule",
+  );
+  await execute(archiveSkill, admin, { skill: "default/broken", archived: true, force: true });
+  await makeDue().then(fireSchedules);
+  expect(await read(schedule)).toMatchObject({ status: "active", problem: "default/broken is archived." });
+  expect(await noticesTo(owner)).toEqual([
+    "Your scheduled run of default/broken ended as failed",
+    "The schedule “broken” missed a run",
+    "The schedule “broken” missed a run",
+  ]);
+});
+
+test("it stops when its owner loses the right to run it, or the token that made it is revoked", async () => {
+  await addLiveSkill(chainSkill([{ id: "a", skill: "broken" }]));
+  const [agent, leaver] = [await throughToken(owner), await addPerson("operator")];
+  const schedules = [
+    await create("chain"),
+    await create("echo", {}, agent),
+    await create("echo", {}, leaver),
+  ];
+  expect((await execute(listSchedules, owner, { skill: "default/broken" })).items).toMatchObject([
+    { id: schedules[0]!.id },
+  ]);
+  await execute(restrictRunners, admin, { skill: "default/broken", people: [], roles: ["admin"] });
+  await execute(revokeToken, owner, { id: agent.token!.id });
+  await execute(setDisabled, COMMAND_LINE, { email: leaver.email, disabled: true });
+  await makeDue().then(fireSchedules);
+  for (const schedule of schedules)
+    expect(await read(schedule)).toMatchObject({ status: "stopped", nextTimes: [], lastRun: null });
+  expect([(await noticesTo(owner)).length, await noticesTo(admin)]).toEqual([
+    2,
+    ["The schedule “echo” was stopped"],
+  ]);
+  await expect(execute(updateSchedule, owner, { id: schedules[0]!.id, paused: false })).rejects.toThrow(
+    "Only certain people",
+  );
+  await execute(updateSchedule, owner, { id: schedules[1]!.id, paused: false });
+  expect((await fire(schedules[1]!)).status).toBe("succeeded");
+});
+
+test("one that could not run is refused; others may pause one, and only its owner change it", async () => {
+  await addLiveSkill(
+    pythonSkill({ name: "picky", parameters: { n: { type: "integer", required: true } } }, "return 1"),
+  );
+  await expect(create("picky")).rejects.toThrow("n: is required");
+  const { id } = await create("picky", { n: 1 });
+  await expect(execute(getSchedule, await addPerson("publisher"), { id })).rejects.toMatchObject({
+    code: "not_found",
+  });
+  expect((await execute(updateSchedule, admin, { id, paused: true })).status).toBe("paused");
+  for (const change of [{ paused: false }, { input: { n: 2 } }])
+    await expect(execute(updateSchedule, admin, { id, ...change })).rejects.toMatchObject({
+      code: "forbidden",
+    });
+  await execute(removeSchedule, owner, { id });
+  expect((await execute(listSchedules, admin, {})).items).toEqual([]);
+});
+
+describe("a standing approval", () => {
+  const nextMonth = () => new Date(Date.now() + 30 * 86_400_000).toISOString();
+  async function grant({ id }: { id: string }, approver = admin, terms = {}) {
+    await workAll({ id: (await read({ id })).offer!.run });
+    const { digest } = (await read({ id })).offer!;
+    return execute(grantStandingApproval, approver, { id, digest, cap: 2, endsAt: nextMonth(), ...terms });
+  }
+  const greeting = () => ({ to: owner.email, text: "Hello" });
+  async function outsideOf(schedule: { id: string }) {
+    const run = await fire(schedule);
+    const waiting = run.steps.length > 0 ? await readStep(run, "send") : run;
+    expect(waiting.status).toBe("waiting_approval");
+    await execute(cancelRun, owner, { id: run.id });
+    return waiting.approval!.outside;
+  }
+
+  test("lets runs through with nobody awake, up to its cap, and each use is audited", async () => {
+    const schedule = await create("sender", greeting());
+    expect(await noticesTo(admin)).toEqual([`${owner.name}'s schedule “sender” needs approval`]);
+    expect(await outsideOf(schedule)).toBeNull();
+    await grant(schedule);
+    for (const use of [1, 2]) {
+      const run = await fire(schedule);
+      expect(run).toMatchObject({
+        status: "succeeded",
+        approval: { decider: { email: admin.email }, beyondPreview: false },
+      });
+      expect(
+        (await auditTrail(run.id)).find(({ action }) => action === "standingApprovals.use")?.after,
+      ).toMatchObject({ use, approver: admin.email });
+    }
+    expect([await outsideOf(schedule), await messagesTo(owner)]).toEqual([
+      "All its runs are used up.",
+      ["Hello", "Hello"],
+    ]);
+  });
+
+  test("is given only by someone else, in the console, for what they saw", async () => {
+    const approver = await addPerson("approver");
+    const schedule = await create("sender", greeting(), approver);
+    await expect(grant(schedule, approver)).rejects.toThrow("someone else must decide");
+    await expect(grant(schedule, await throughToken(admin))).rejects.toThrow("An API token can't");
+    await expect(grant(schedule, admin, { endsAt: "2020-01-01T00:00:00Z" })).rejects.toThrow("in the future");
+    const { digest } = (await read(schedule)).offer!;
+    await execute(updateSchedule, approver, { id: schedule.id, cron: "* * * * *" });
+    await expect(grant(schedule, admin, { digest })).rejects.toMatchObject({ code: "digest_mismatch" });
+    await execute(updateSchedule, approver, {
+      id: schedule.id,
+      input: { to: "stranger@example.com", text: "Hi" },
+    });
+    await expect(grant(schedule)).rejects.toThrow("Its dry run did not succeed");
+  });
+
+  test("ends with its date, its approver's role, a revocation, or another input", async () => {
+    const schedule = await create("sender", greeting());
+    const { id } = schedule;
+    await grant(schedule);
+    await sql("UPDATE standing_approvals SET ends_at = now() - interval '1 second'");
+    expect(await outsideOf(schedule)).toBe("It has ended.");
+
+    const approver = await addPerson("approver");
+    await grant(schedule, approver);
+    await sql("DELETE FROM role_grants WHERE user_id = $1", approver.id);
+    expect(await outsideOf(schedule)).toContain("may no longer approve");
+
+    await grant(schedule);
+    await makeDue().then(fireSchedules);
+    const approved = await work((await runsOf(schedule))[0]!);
+    await execute(revokeStandingApproval, admin, { id });
+    expect([approved.status, (await work(approved)).error?.code]).toEqual(["queued", "approval_mismatch"]);
+    expect(await outsideOf(schedule)).toBeNull();
+
+    await grant(schedule);
+    await execute(updateSchedule, owner, { id, input: { ...greeting(), text: "Another" } });
+    expect([await outsideOf(schedule), await messagesTo(owner)]).toEqual([null, []]);
+  });
+
+  test("covers a chain's steps, while their versions and targets stay the same", async () => {
+    const other = await addPerson("operator");
+    // It stands for a skill that reads this week's figures and recipients from somewhere.
+    const source = (version: string) =>
+      pythonSkill(
+        { name: "source", version },
+        `return {"to": "${owner.email}", "text": str(__import__("time").time())}`,
+      );
+    await addLiveSkill(source("1.0.0"));
+    await addLiveSkill(
+      chainSkill([
+        { id: "read", skill: "source" },
+        { id: "send", skill: "sender", input: "{{ steps.read.data }}" },
+      ]),
+    );
+    const schedule = await create("chain");
+    await grant(schedule, admin, { cap: 10 });
+    expect((await read(schedule)).covered).toMatchObject([
+      { path: "send", effects: [{ target: owner.email }] },
+    ]);
+    expect((await fire(schedule)).status).toBe("succeeded");
+
+    await makeDue().then(fireSchedules);
+    const run = await workAll((await runsOf(schedule))[0]!, "send");
+    await sql(
+      "UPDATE runs SET input = replace(input, $1, $2) WHERE step_id = 'send'",
+      owner.email,
+      other.email,
+    );
+    expect((await readStep(await workAll(run), "send")).approval?.outside).toContain(
+      `nothing for ${other.email}`,
+    );
+    await execute(cancelRun, owner, { id: run.id });
+
+    await addLiveSkill(source("2.0.0"));
+    expect(await outsideOf(schedule)).toContain("another version");
+    expect([(await messagesTo(owner)).length, await messagesTo(other)]).toEqual([1, []]);
+  });
+
+  test("covers a skill that was raised by hand, which has no preview", async () => {
+    await execute(configureSkill, admin, { skill: "default/echo", treatAsHighRisk: true });
+    const schedule = await create("echo");
+    await grant(schedule);
+    expect((await fire(schedule)).status).toBe("succeeded");
+  });
+});

@@ -1,0 +1,63 @@
+// A schedule's runs are its owner's, under the rights that they hold at that moment.
+import { Refusal } from "@/lib/base/errors";
+import type { JsonObject } from "@/lib/base/json";
+import { databaseNow, type Transaction } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+import { recordAudit } from "@/lib/kernel/audit";
+import { loadPeople } from "@/lib/kernel/people";
+import { hasGatedSteps } from "@/lib/runs/chain/pins";
+import { seenBy } from "@/lib/runs/choose-version";
+import { checkRequest, createRun, type RunRequest } from "@/lib/runs/request-run";
+import { resolveRun } from "@/lib/runs/resolve-run";
+import { needsApproval } from "@/lib/runs/start-rule";
+
+import type { StoredSchedule } from "./stored-schedule";
+
+/** What a token set going ends with that token. */
+async function loadOwner(tx: Transaction, { ownerId, owner, token }: StoredSchedule): Promise<Person> {
+  const [person] = await loadPeople(tx, { id: ownerId });
+  if (!person) throw new Refusal("forbidden", `${owner.name}'s account is disabled.`);
+  if (token && (token.revokedAt || (token.expiresAt && token.expiresAt <= (await databaseNow(tx)))))
+    throw new Refusal(
+      "forbidden",
+      `The token “${token.name}”, which set it going, is revoked or has expired.`,
+    );
+  return { ...person, token: token && { id: token.id, name: token.name } };
+}
+
+async function resolve(
+  tx: Transaction,
+  schedule: StoredSchedule,
+  dryRun: boolean,
+): Promise<[Person, RunRequest]> {
+  const person = await loadOwner(tx, schedule);
+  const asked = { skill: schedule.reference, input: JSON.parse(schedule.input) as JsonObject, dryRun };
+  return [person, await resolveRun(asked, { tx, person, authorize: seenBy(person) })];
+}
+
+async function start(
+  tx: Transaction,
+  { id: schedule }: StoredSchedule,
+  owner: Person,
+  request: RunRequest,
+): Promise<string> {
+  const { id, audit } = await createRun(tx, owner, request);
+  await recordAudit(tx, owner, "schedules.fire", { ...audit, after: { ...audit.after, schedule } });
+  return id;
+}
+
+/** A refusal comes before anything is written. */
+export async function startScheduled(tx: Transaction, schedule: StoredSchedule): Promise<void> {
+  const [owner, request] = await resolve(tx, schedule, false);
+  await start(tx, schedule, owner, { ...request, scheduleId: schedule.id });
+}
+
+/** Refuses a schedule that could not run now. If its runs need approval, it starts the dry run that an approver will see. */
+export async function tryOut(tx: Transaction, schedule: StoredSchedule): Promise<{ needsApproval: boolean }> {
+  const [owner, request] = await resolve(tx, schedule, true);
+  const { pins } = await checkRequest(tx, owner, request);
+  const isGated = needsApproval(request.version, false) || hasGatedSteps(pins);
+  const trialId = isGated ? await start(tx, schedule, owner, request) : null;
+  await tx.schedule.update({ where: { id: schedule.id }, data: { trialId } });
+  return { needsApproval: isGated };
+}

@@ -1,0 +1,58 @@
+import { Refusal } from "@/lib/base/errors";
+import type { Prisma, Transaction } from "@/lib/infra/database";
+import { namespacesWhere, permissionObstacle } from "@/lib/kernel/access";
+import type { Person } from "@/lib/kernel/actor";
+
+export const withOwner = {
+  include: {
+    owner: { select: { name: true, email: true } },
+    token: true,
+    skill: { select: { namespace: true } },
+  },
+} as const;
+
+export type StoredSchedule = Prisma.ScheduleGetPayload<typeof withOwner> & { namespace: string };
+
+/** As for runs: one's own, and everyone's where one oversees them. */
+export function visibleSchedules(person: Person): Prisma.ScheduleWhereInput {
+  return {
+    OR: [
+      { skill: { namespace: { in: namespacesWhere(person, "runs.readAll") } } },
+      { skill: { namespace: { in: namespacesWhere(person, "runs.readOwn") } }, ownerId: person.id },
+    ],
+  };
+}
+
+/** With no reader, it applies no visibility. */
+export async function findSchedule(
+  db: Transaction,
+  id: string,
+  reader: Person | null,
+): Promise<StoredSchedule | null> {
+  const found = await db.schedule.findFirst({
+    where: { id, ...(reader && visibleSchedules(reader)) },
+    ...withOwner,
+  });
+  return found && { ...found, namespace: found.skill.namespace };
+}
+
+/** Firing a schedule and changing it take turns. */
+export async function lockSchedule(
+  tx: Transaction,
+  id: string,
+  reader: Person | null,
+): Promise<StoredSchedule | null> {
+  await tx.$executeRaw`SELECT FROM schedules WHERE id = ${id} FOR UPDATE`;
+  return findSchedule(tx, id, reader);
+}
+
+/** Stopping someone else's schedule is a decision about its runs. */
+export function stopObstacle(person: Person, { ownerId, namespace }: StoredSchedule): Refusal | null {
+  return permissionObstacle(person, ownerId === person.id ? "runs.start" : "runs.decide", namespace);
+}
+
+export function editObstacle(person: Person, schedule: StoredSchedule): Refusal | null {
+  return schedule.ownerId === person.id
+    ? stopObstacle(person, schedule)
+    : new Refusal("forbidden", `It runs as ${schedule.owner.name}, who alone may change or resume it.`);
+}

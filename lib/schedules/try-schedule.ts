@@ -1,0 +1,26 @@
+import { z } from "zod";
+
+import { id } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { scheduleView, viewSchedule } from "./schedule-view";
+import { tryOut } from "./start-scheduled";
+import { lockSchedule, stopObstacle } from "./stored-schedule";
+
+export const trySchedule = defineMutation({
+  name: "schedules.try",
+  summary:
+    "Check that a schedule can still run and, if it is high risk, make a fresh dry run for an approver to see.",
+  route: "POST /schedules/{id}/trial",
+  permission: "runs.start",
+  input: z.object({ id }),
+  output: scheduleView,
+  target: (input) => input.id,
+  async handle({ id }, { tx, authorize, person }) {
+    const schedule = await authorize(lockSchedule(tx, id, person));
+    const obstacle = stopObstacle(person, schedule);
+    if (obstacle) throw obstacle;
+    const after = await tryOut(tx, schedule);
+    return { result: await viewSchedule(tx, id), audit: { after } };
+  },
+});

@@ -1,0 +1,24 @@
+import { z } from "zod";
+
+import { defineQuery } from "@/lib/kernel/operation";
+import { byOffset, pageOf, toPage } from "@/lib/kernel/paging";
+
+import { TASK_STATUSES, taskView } from "./task-view";
+
+export const listTasks = defineQuery({
+  name: "tasks.list",
+  summary: "List your own tasks, the last to be worked on first.",
+  route: "GET /tasks",
+  permission: "signedIn",
+  input: z.object({ status: z.enum(TASK_STATUSES).optional(), ...byOffset }),
+  output: pageOf(taskView),
+  async handle({ status, limit, cursor }, { db, person }) {
+    const tasks = await db.task.findMany({
+      where: { requesterId: person.id, status },
+      orderBy: [{ updatedAt: "desc" }, { id: "asc" }],
+      skip: cursor,
+      take: limit + 1,
+    });
+    return toPage(tasks, limit, () => cursor + limit);
+  },
+});

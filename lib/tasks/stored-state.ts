@@ -1,0 +1,28 @@
+import type { JsonObject } from "@/lib/base/json";
+import { lockSubject, type Transaction } from "@/lib/infra/database";
+
+/** `id` is where it is kept. Until it is first written, it reads as the state at `seedId` does. */
+export interface StatePlace {
+  id: string;
+  seedId?: string;
+}
+
+export function taskStateId(requesterId: string, taskId: string): string {
+  return `${requesterId} ${taskId}`;
+}
+
+export async function readState(db: Transaction, { id, seedId = id }: StatePlace): Promise<JsonObject> {
+  const rows = await db.state.findMany({ where: { id: { in: [id, seedId] } } });
+  return JSON.parse((rows.find((row) => row.id === id) ?? rows[0])?.value ?? "{}") as JsonObject;
+}
+
+/** Writers take turns, and each starts from what the last one left. */
+export async function changeState(
+  tx: Transaction,
+  place: StatePlace,
+  change: (state: JsonObject) => JsonObject,
+): Promise<void> {
+  await lockSubject(tx, `state ${place.id}`);
+  const value = JSON.stringify(change(await readState(tx, place)));
+  await tx.state.upsert({ where: { id: place.id }, create: { id: place.id, value }, update: { value } });
+}

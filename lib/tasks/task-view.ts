@@ -1,0 +1,14 @@
+import { z } from "zod";
+
+export const TASK_STATUSES = ["open", "completed", "failed"] as const;
+
+export const taskView = z.object({
+  id: z.string(),
+  status: z.enum(TASK_STATUSES),
+  /** What its requester said of how it ended. */
+  note: z.string().nullable(),
+  createdAt: z.date(),
+  updatedAt: z.date(),
+});
+
+export type TaskView = z.output<typeof taskView>;

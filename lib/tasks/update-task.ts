@@ -1,0 +1,45 @@
+import { z } from "zod";
+
+import { digestOf } from "@/lib/base/digest";
+import type { JsonObject } from "@/lib/base/json";
+import { withChanges } from "@/lib/capabilities/state";
+import { databaseNow } from "@/lib/infra/database";
+import { jsonObject, text } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { changeState, readState, taskStateId } from "./stored-state";
+import { taskId } from "./task-id";
+import { TASK_STATUSES, taskView } from "./task-view";
+
+export const updateTask = defineMutation({
+  name: "tasks.update",
+  summary: "Mark a task of yours completed, failed or open, or set keys of its state. A null removes a key.",
+  route: "PATCH /tasks/{id}",
+  permission: "signedIn",
+  input: z.object({
+    id: taskId,
+    status: z.enum(TASK_STATUSES).optional(),
+    note: text(2000).optional(),
+    state: jsonObject.optional(),
+  }),
+  output: taskView.extend({ state: z.custom<JsonObject>() }),
+  target: (input) => input.id,
+  async handle({ id, status, note, state }, { tx, authorize, person }) {
+    const where = { requesterId_id: { requesterId: person.id, id } };
+    const found = await tx.task.findUnique({ where });
+    const before = await authorize(found && { ...found, namespace: null }, `The task ${id}`);
+    const task = await tx.task.update({
+      where,
+      data: { status, note: note || (status && null), updatedAt: await databaseNow(tx) },
+    });
+    const place = { id: taskStateId(person.id, id) };
+    if (state) await changeState(tx, place, (stored) => withChanges(stored, state));
+    return {
+      result: { ...task, state: await readState(tx, place) },
+      audit: {
+        before: { status: before.status },
+        after: { status: task.status, ...(state && { changesDigest: digestOf(state) }) },
+      },
+    };
+  },
+});
