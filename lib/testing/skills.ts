@@ -60,7 +60,10 @@ export async function work(
 
 /** The messages that skills have sent to a person. */
 export async function messagesTo({ id }: Person) {
-  const notifications = await database().notification.findMany({ where: { userId: id, link: null } });
+  const notifications = await database().notification.findMany({
+    where: { userId: id, link: null },
+    orderBy: { createdAt: "asc" },
+  });
   return notifications.map((notification) => notification.body);
 }
 

@@ -7,6 +7,7 @@ import { readTable } from "./read-table.mjs";
 import { summary, trend } from "./sheets.mjs";
 
 const FILE = "report.xlsx";
+const MOST_ROWS_RETURNED = 500;
 
 /**
  * @param {{ file: string, kind: "summary" | "detail" | "trend", group_by?: string, period: "day" | "week" | "month",
@@ -32,7 +33,18 @@ export async function main({ file, kind, group_by, period, saved_in }) {
       totals.length > 0 && `Left out as totals: row ${totals.join(", ")}.`,
       unused.length > 0 && `Not summed: ${unused.join(", ")}.`,
     ];
-    return { status: "success", content: notes.filter(Boolean).join(" "), file: FILE, rows, columns: names };
+    const shown = kind === "detail" ? [] : (columns[0]?.values ?? []);
+    return {
+      status: "success",
+      content: notes.filter(Boolean).join(" "),
+      file: FILE,
+      rows,
+      columns: names,
+      table:
+        shown.length > 0 && shown.length <= MOST_ROWS_RETURNED
+          ? shown.map((_, row) => columns.map(({ values }) => values[row]))
+          : null,
+    };
   } catch (error) {
     if (error instanceof BadFile) return { status: "error", content: error.message };
     throw error;
