@@ -2,12 +2,9 @@
 // take turns, so that whatever else the machine is doing weighs on both.
 import { execFile, execFileSync } from "node:child_process";
 import fs from "node:fs";
-import http from "node:http";
 import path from "node:path";
-import { json } from "node:stream/consumers";
 
-import { withScratch } from "@/lib/base/scratch";
-import { newInstance } from "@/lib/testing/command-line";
+import { FUNCTION, INPUT, median, withServer } from "./server";
 
 const WARM_UP = 300;
 const PAIRS = 300;
@@ -15,8 +12,6 @@ const ROUNDS = 4;
 const ROUND_MS = 4000;
 const AT_ONCE = 8;
 
-const INPUT = { text: "three short words" };
-const FUNCTION = 'def main(request):\n    return {"words": len(request["text"].split())}\n';
 const BARE = "import json, sys, executor; print(json.dumps(executor.main(json.load(sys.stdin))))";
 
 type Start = () => Promise<unknown>;
@@ -34,21 +29,6 @@ function startBare(folder: string): Promise<unknown> {
     );
     child.stdin?.end(JSON.stringify(INPUT));
   });
-}
-
-async function startGoverned(url: string, token: string): Promise<unknown> {
-  const response = await new Promise<http.IncomingMessage>((resolve, reject) =>
-    http
-      .request(
-        `${url}/api/v1/runs`,
-        { method: "POST", headers: { authorization: `Bearer ${token}` } },
-        resolve,
-      )
-      .on("error", reject)
-      .end(JSON.stringify({ skill: "default/bench", input: INPUT, waitSeconds: 60 })),
-  );
-  const run = (await json(response)) as { result?: { data: unknown } };
-  return run.result?.data ?? run;
 }
 
 async function timed(start: Start): Promise<number> {
@@ -108,53 +88,45 @@ function usage(home: string): Map<string, { cpuMs: number; megabytes: number }> 
   return parts;
 }
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 const compare = (what: string, bare: number[], governed: number[]) =>
   console.log(
     `${what}: bare ${median(bare).toFixed(1)}, governed ${median(governed).toFixed(1)}, ratio ${(median(governed) / median(bare)).toFixed(2)}`,
   );
 
-const instance = await newInstance({ SKILLYARD_RATE_LIMIT: "1000000" });
-try {
-  await instance.addUser("bench@example.com", "publisher");
-  const token = await instance.tokenFor("bench@example.com");
-  await instance.start(["serve"]);
-  await withScratch(async ({ folder }) => {
-    fs.writeFileSync(path.join(folder, "skill.yaml"), "name: bench\ndescription: Counts words.\n");
-    fs.writeFileSync(path.join(folder, "executor.py"), FUNCTION);
-    await instance.run(["publish", folder], { SKILLYARD_TOKEN: token });
-    const [bare, governed] = [() => startBare(folder), () => startGoverned(instance.url, token)];
-    for (let count = 0; count < WARM_UP; count++) await timed(governed);
-
-    const before = usage(instance.home);
-    const pairs: [number, number][] = [];
-    while (pairs.length < PAIRS) pairs.push([await timed(bare), await timed(governed)]);
-    const after = usage(instance.home);
-    compare(
-      "Median milliseconds",
-      pairs.map(([ms]) => ms),
-      pairs.map(([, ms]) => ms),
-    );
-    const shares = Array.from(
-      after,
-      ([part, { cpuMs }]) => `${part} ${((cpuMs - before.get(part)!.cpuMs) / PAIRS).toFixed(1)}`,
-    );
-    console.log(`CPU milliseconds a governed run: ${shares.join(", ")}`);
-
-    const rounds: [number, number][] = [];
-    while (rounds.length < ROUNDS) rounds.push([await sustain(bare), await sustain(governed)]);
-    compare(
-      `Runs a second, ${AT_ONCE} at once`,
-      rounds.map(([rate]) => rate),
-      rounds.map(([, rate]) => rate),
-    );
-
-    const parts = [...usage(instance.home)];
-    const total = parts.reduce((sum, [, { megabytes }]) => sum + megabytes, 0);
-    console.log(
-      `Megabytes once idle again: ${total.toFixed(0)} (${parts.map(([part, { megabytes }]) => `${part} ${megabytes.toFixed(0)}`).join(", ")})`,
-    );
+await withServer(async ({ instance, publish, run }) => {
+  const folder = await publish({
+    "skill.yaml": "name: bench\ndescription: Counts words.\n",
+    "executor.py": FUNCTION,
   });
-} finally {
-  await instance.remove();
-}
+  const [bare, governed] = [() => startBare(folder), async () => (await run("default/bench")).result?.data];
+  for (let count = 0; count < WARM_UP; count++) await timed(governed);
+
+  const before = usage(instance.home);
+  const pairs: [number, number][] = [];
+  while (pairs.length < PAIRS) pairs.push([await timed(bare), await timed(governed)]);
+  const after = usage(instance.home);
+  compare(
+    "Median milliseconds",
+    pairs.map(([ms]) => ms),
+    pairs.map(([, ms]) => ms),
+  );
+  const shares = Array.from(
+    after,
+    ([part, { cpuMs }]) => `${part} ${((cpuMs - before.get(part)!.cpuMs) / PAIRS).toFixed(1)}`,
+  );
+  console.log(`CPU milliseconds a governed run: ${shares.join(", ")}`);
+
+  const rounds: [number, number][] = [];
+  while (rounds.length < ROUNDS) rounds.push([await sustain(bare), await sustain(governed)]);
+  compare(
+    `Runs a second, ${AT_ONCE} at once`,
+    rounds.map(([rate]) => rate),
+    rounds.map(([, rate]) => rate),
+  );
+
+  const parts = [...usage(instance.home)];
+  const total = parts.reduce((sum, [, { megabytes }]) => sum + megabytes, 0);
+  console.log(
+    `Megabytes once idle again: ${total.toFixed(0)} (${parts.map(([part, { megabytes }]) => `${part} ${megabytes.toFixed(0)}`).join(", ")})`,
+  );
+});
