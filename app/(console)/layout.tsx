@@ -25,6 +25,8 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
     { href: "/skills" },
     { href: "/routing" },
     seesRuns && { href: "/runs" },
+    seesRuns && { href: "/tasks" },
+    seesRuns && { href: "/schedules" },
     waiting && { href: "/approvals", count: waiting.toDecide.length + waiting.toReview.length },
     { href: "/conflicts" },
     { href: "/usage" },

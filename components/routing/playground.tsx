@@ -91,6 +91,15 @@ export function Playground({ initialRequest, namespaces, route, keep }: Props) {
         <div key={routed.id} className="space-y-4">
           <output className="flex flex-wrap items-center gap-2 text-base wrap-anywhere">
             <OutcomeBadge outcome={routed.outcome} /> {routed.advice}
+            {routed.chain && (
+              <ButtonLink
+                small
+                variant="primary"
+                href={withQuery(`/skills/${routed.chain}/run`, { route: routed.id })}
+              >
+                Run the chain
+              </ButtonLink>
+            )}
           </output>
           {routed.notes.map((note) => (
             <Notice key={note} tone="warn" title={note} />

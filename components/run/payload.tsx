@@ -9,7 +9,7 @@ const MAX_ONE_LINE = 60;
 const MAX_FIELDS = 50;
 
 /** A run's value, as text or JSON. If it is too long for a page, it says so and links to the whole. */
-export function Payload({ value, runId }: { value: Json; runId: string }) {
+export function Payload({ value, runId }: { value: Json; runId?: string }) {
   const isText = typeof value === "string";
   const compact = isText ? value : JSON.stringify(value);
   const text = isText || compact.length <= MAX_ONE_LINE ? compact : JSON.stringify(value, null, 2);
@@ -25,9 +25,11 @@ export function Payload({ value, runId }: { value: Json; runId: string }) {
       {shown !== text && (
         <p className="text-xs font-medium text-warn">
           {plural(text.length - shown.length, "more character")} are not shown here.{" "}
-          <a className="link" href={`/api/v1/runs/${runId}`}>
-            Open the whole run as JSON
-          </a>
+          {runId && (
+            <a className="link" href={`/api/v1/runs/${runId}`}>
+              Open the whole run as JSON
+            </a>
+          )}
         </p>
       )}
     </div>
@@ -35,7 +37,7 @@ export function Payload({ value, runId }: { value: Json; runId: string }) {
 }
 
 /** Field by field, so that a message reads as its reader will see it. */
-export function InputFields({ input, runId }: { input: JsonObject; runId: string }) {
+export function InputFields({ input, runId }: { input: JsonObject; runId?: string }) {
   const fields = Object.entries(input);
   if (fields.length === 0) return <p className="text-muted">No input.</p>;
   if (fields.length > MAX_FIELDS) return <Payload value={input} runId={runId} />;

@@ -21,6 +21,11 @@ export function RunTable({ runs }: { runs: RunSummary[] }) {
               <Link href={`/runs/${run.id}`} className="font-medium hover:underline">
                 {run.name}
               </Link>
+              {run.parentId && (
+                <span className="ml-2 text-xs text-muted">
+                  {run.stepId ? `step ${run.stepId}` : "fallback"}
+                </span>
+              )}
               <p className="text-xs text-muted">
                 <span className="max-lg:hidden">
                   {run.skill}@{run.version} · {run.id}
@@ -45,6 +50,7 @@ export function RunTable({ runs }: { runs: RunSummary[] }) {
   );
 }
 
-export function describeRequester({ requester, token }: RunSummary): string {
+export function describeRequester({ requester, token, scheduleId }: RunSummary): string {
+  if (scheduleId) return `${requester.name}'s schedule`;
   return token ? `${requester.name}, through the token “${token}”` : requester.name;
 }

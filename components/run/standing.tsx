@@ -1,11 +1,12 @@
 import Link from "next/link";
 
 import { GateNote } from "@/components/people/gate-note";
+import type { Tone } from "@/components/ui/badge";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { RunOptions } from "@/lib/runs/get-run-options";
 import type { RunView } from "@/lib/runs/run-view";
-import { isInProgress } from "@/lib/runs/status";
+import { isInProgress, type RunStatus } from "@/lib/runs/status";
 
 const FALLBACKS = {
   message: "In place of a result there is the skill's own message.",
@@ -13,12 +14,19 @@ const FALLBACKS = {
   skill: "The result is from the skill that it falls back on.",
 };
 
+const ERROR_TONES: Partial<Record<RunStatus, Tone>> = {
+  degraded: "warn",
+  rejected: "neutral",
+  expired: "neutral",
+  cancelled: "neutral",
+};
+
 /** One sentence on where a run stands: what it waits for and who can act, or why it ended as it did. */
 export function Standing({ run, options: { gate, cannotApprove } }: { run: RunView; options: RunOptions }) {
   const { status, approval, error } = run;
   if (error) {
     return (
-      <Notice tone={run.fallback ? "warn" : "bad"} title={error.message}>
+      <Notice tone={ERROR_TONES[status] ?? "bad"} title={error.message}>
         {run.fallback && (
           <p>
             {FALLBACKS[run.fallback.kind]}{" "}
@@ -46,6 +54,26 @@ export function Standing({ run, options: { gate, cannotApprove } }: { run: RunVi
     return (
       <Notice tone="accent" title="A dry run is finding out what it would do. Then it goes to an approver." />
     );
+  const waiting = run.steps.filter((step) => step.status === "waiting_approval");
+  if (waiting.length > 0)
+    return (
+      <Notice
+        tone="warn"
+        title={
+          status === "running"
+            ? "A step waits for approval, and the others go on."
+            : "It waits for approval of a step."
+        }
+      >
+        <p className="flex flex-wrap gap-x-3">
+          {waiting.map((step) => (
+            <Link key={step.id} className="link" href={`/runs/${step.run}`}>
+              The request for {step.id}
+            </Link>
+          ))}
+        </p>
+      </Notice>
+    );
   switch (status) {
     case "waiting_approval":
       return (
@@ -58,6 +86,16 @@ export function Standing({ run, options: { gate, cannotApprove } }: { run: RunVi
               <GateNote gate={gate} verb="approve" skill={run.skill} />
             </p>
           )}
+          {run.scheduleId && (
+            <p>
+              {approval?.outside
+                ? `It is outside the standing approval. ${approval.outside}`
+                : "It has no standing approval."}{" "}
+              <Link className="link" href={`/schedules/${run.scheduleId}`}>
+                Open the schedule
+              </Link>
+            </p>
+          )}
         </Notice>
       );
     case "queued":
@@ -68,7 +106,12 @@ export function Standing({ run, options: { gate, cannotApprove } }: { run: RunVi
         />
       );
     case "running":
-      return <Notice tone="accent" title="It is running in the sandbox." />;
+      return (
+        <Notice
+          tone="accent"
+          title={run.steps.length > 0 ? "Its steps are running." : "It is running in the sandbox."}
+        />
+      );
     case "rejected":
       return (
         <Notice title={`${approval?.decider?.name} rejected it, and nothing was run.`}>

@@ -1,8 +1,10 @@
 import { Badge, type Tone } from "@/components/ui/badge";
 import { capitalize } from "@/components/ui/format";
-import { isInProgress, type RunStatus } from "@/lib/runs/status";
+import type { StepStatus } from "@/lib/runs/chain/progress";
 
-const TONES: Record<RunStatus, Tone> = {
+const TONES: Record<StepStatus, Tone> = {
+  pending: "neutral",
+  skipped: "neutral",
   waiting_approval: "warn",
   queued: "accent",
   running: "accent",
@@ -25,14 +27,14 @@ export function StatusBadge({
   dryRun,
   previewing,
 }: {
-  status: RunStatus;
+  status: StepStatus;
   dryRun?: boolean;
   previewing?: boolean;
 }) {
   return (
     <span className="inline-flex gap-1">
       <Badge tone={TONES[status]}>
-        {previewing && isInProgress(status) ? "Previewing" : statusLabel(status)}
+        {previewing && (status === "queued" || status === "running") ? "Previewing" : statusLabel(status)}
       </Badge>
       {dryRun && <Badge>Dry run</Badge>}
     </span>

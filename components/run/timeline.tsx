@@ -19,7 +19,8 @@ function momentsOf(run: RunView): Moment[] {
   if (approval?.decider) {
     const isOwn = approval.decider.email === run.requester.email;
     const verdict = approval.decision === "reject" ? "Rejected" : isOwn ? "Self-confirmed" : "Approved";
-    moments.push({ label: `${verdict} by ${approval.decider.name}`, at: approval.decidedAt });
+    const how = approval.standingId ? "'s standing approval" : "";
+    moments.push({ label: `${verdict} by ${approval.decider.name}${how}`, at: approval.decidedAt });
   }
   if (startedAt)
     moments.push({

@@ -1,5 +1,7 @@
 import {
   Bell,
+  CalendarClock,
+  ListChecks,
   ChartColumn,
   GitCompareArrows,
   House,
@@ -16,6 +18,8 @@ export const DESTINATIONS = {
   "/skills": { label: "Catalog", Icon: LibraryBig },
   "/routing": { label: "Routing", Icon: Signpost },
   "/runs": { label: "Runs", Icon: Play },
+  "/tasks": { label: "Tasks", Icon: ListChecks },
+  "/schedules": { label: "Schedules", Icon: CalendarClock },
   "/approvals": { label: "Approvals", Icon: Inbox },
   "/conflicts": { label: "Conflicts", Icon: GitCompareArrows },
   "/usage": { label: "Usage", Icon: ChartColumn },

@@ -1,3 +1,6 @@
+import type { ReactNode } from "react";
+
+import { CHAIN_REACH, SkillSteps } from "@/components/chain/skill-steps";
 import { CopyBlock, CopyId } from "@/components/ui/copy";
 import { Facts, List, Section, WithAside } from "@/components/ui/layout";
 import { Markdown } from "@/components/ui/markdown";
@@ -12,10 +15,11 @@ interface Props {
   skill: SkillDetail;
   serverUrl: string;
   hrefOfFile: (path: string) => string;
+  usedBy: ReactNode;
 }
 
-export function About({ skill, serverUrl, hrefOfFile }: Props) {
-  const { executor, prompt, inputSchema, grants, model, concurrency, needs } = skill.manifest;
+export function About({ skill, serverUrl, hrefOfFile, usedBy }: Props) {
+  const { executor, prompt, chain, inputSchema, grants, model, concurrency, needs } = skill.manifest;
   const packages = [
     ...needs.packages.python.map((line) => line.split(" --hash")[0]),
     ...Object.entries(needs.packages.npm).map((entry) => entry.join("@")),
@@ -55,12 +59,15 @@ export function About({ skill, serverUrl, hrefOfFile }: Props) {
         {executor || grants.capabilities.length > 0 ? (
           <Reach grants={grants} risk={skill.risk} />
         ) : (
-          <p className="text-muted">Nothing here: it only gives an agent instructions.</p>
+          <p className="text-muted">
+            {chain ? CHAIN_REACH : "Nothing here: it only gives an agent instructions."}
+          </p>
         )}
         <p className="text-xs text-muted">
           Risk is about running here. A copy inside an agent runs outside this sandbox and its approvals.
         </p>
       </Section>
+      {usedBy}
       {inputs.length > 0 && (
         <Section title="Inputs">
           <Facts facts={Object.fromEntries(inputs.map(({ name, description }) => [name, description]))} />
@@ -90,6 +97,7 @@ export function About({ skill, serverUrl, hrefOfFile }: Props) {
       ) : (
         <p className="text-muted">This version has no instructions beyond its description.</p>
       )}
+      {chain && <SkillSteps chain={chain} namespace={skill.namespace} />}
       {parameters.length > 0 && (
         <Section title="Parameters">
           <List>
@@ -99,7 +107,7 @@ export function About({ skill, serverUrl, hrefOfFile }: Props) {
           </List>
         </Section>
       )}
-      {(executor ?? prompt) && (
+      {(executor ?? prompt ?? chain) && (
         <Section title="Run it from a program">
           <CopyBlock
             text={curlCommand(serverUrl, {

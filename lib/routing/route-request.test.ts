@@ -114,7 +114,7 @@ test("a request with several parts gets a skill for each, in order, or the chain
     publisher,
     chainSkill(
       [
-        { id: "a", skill: "translator" },
+        { id: "a", skill: "translator", input: "{{ input }}" },
         { id: "b", skill: "pdf-merger" },
       ],
       { name: "dossier" },

@@ -109,7 +109,7 @@ describe("a redirected call is under the replacement's own", () => {
 
 test.each<[JsonObject | undefined, string]>([
   [undefined, "input.town: is not a parameter of the replacement, so the input needs mapping"],
-  [{ place: 5 }, "input.place: must be a string"],
+  [{ place: true }, "input.place: must be a string"],
   [{ unit: "C" }, "input.place: is required by the replacement"],
   [{ place: "{{ input.twon }}" }, "uses twon, which is not a parameter of this skill"],
   [{ place: "{{ input. }}" }, "is not valid JMESPath"],
@@ -143,7 +143,7 @@ describe("archiving", () => {
     await publish(admin, echoSkill({ name: "careful", fallback: { skill: "new@1.0.0" } }));
     await execute(startRun, await throughToken(operator), { skill: "default/new", input: { place: "a" } });
     await expect(archive("default/new")).rejects.toThrow(
-      "default/careful names it as a step or a fallback. default/old is deprecated in its favour. It has 1 run yet to start. 1 API token called it",
+      "default/careful falls back on it. default/old is deprecated in its favour. It has 1 run yet to start. 1 API token called it",
     );
 
     await archive("default/new", { force: true });

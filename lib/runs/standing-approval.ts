@@ -95,13 +95,17 @@ async function findExcess(tx: Transaction, standing: StandingApproval, run: Bare
   if (!approver || decisionObstacle(approver, run)) return "Whoever gave it may no longer approve this run.";
   if (fingerprintOf(await unsafeGetBareRun(tx, run.originId)) !== standing.fingerprint)
     return "It was given for another version or another input.";
-  const path = await pathOf(tx, run);
-  const covered = (JSON.parse(standing.covered) as Covered[]).find((each) => each.path === path);
-  if (!covered) return "The dry run that it was given for did not come to this step.";
   const { complete, effects } = run.approval!.preview;
   // What was raised by hand has no preview, and no effect to be held to.
   if (!complete && dryModeOf(run.version) !== "withheld")
     return "This run has no complete preview to compare with it.";
+  return excessOf(standing, await pathOf(tx, run), effects);
+}
+
+/** Why these effects, of the run at this path, go beyond what was approved; null if they don't. */
+export function excessOf(standing: StandingApproval, path: string, effects: Effect[]): string | null {
+  const covered = (JSON.parse(standing.covered) as Covered[]).find((each) => each.path === path);
+  if (!covered) return "The dry run that it was given for did not come to this step.";
   const allowance = new Allowance(covered.effects);
   return effects.map((effect) => allowance.spend(effect)).find(Boolean) ?? null;
 }

@@ -5,7 +5,7 @@ import { can } from "@/lib/kernel/access";
 import { id } from "@/lib/kernel/inputs";
 import { defineQuery } from "@/lib/kernel/operation";
 import { effectView, runStatus } from "@/lib/runs/run-view";
-import type { Covered } from "@/lib/runs/standing-approval";
+import { type Covered, excessOf } from "@/lib/runs/standing-approval";
 
 import { approverObstacle, offerObstacle, unsafeFindOffer } from "./offer";
 import { scheduleView, viewSchedules } from "./schedule-view";
@@ -27,6 +27,8 @@ const scheduleDetail = scheduleView.extend({
       madeAt: z.date(),
       digest: z.string(),
       covered,
+      /** The standing approval is good for all that this dry run did. */
+      isCovered: z.boolean(),
       /** Why nobody can approve it, and why the caller may not. */
       notReady: z.string().nullable(),
       cannotApprove: z.string().nullable(),
@@ -69,6 +71,9 @@ export const getSchedule = defineQuery({
         madeAt: offer.trial.createdAt,
         digest: offer.digest,
         covered: shown(offer.gated.map((each) => each.covered)),
+        isCovered:
+          standing?.fingerprint === offer.fingerprint &&
+          offer.gated.every(({ covered: { path, effects } }) => !excessOf(standing, path, effects)),
         notReady: offerObstacle(offer)?.message ?? null,
         cannotApprove: approverObstacle(person, offer)?.message ?? null,
       },

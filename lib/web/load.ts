@@ -23,6 +23,18 @@ async function sendToSignIn(): Promise<never> {
   return redirect(withQuery("/sign-in", { next: address === "/" ? undefined : address }));
 }
 
+/** For a part of a page that its reader may not be allowed to see. */
+export async function loadIfVisible<Input extends z.ZodType, Output extends z.ZodType>(
+  operation: Operation<Input, Output>,
+  input: z.input<Input>,
+): Promise<z.output<Output> | null> {
+  return execute(operation, await currentActor(), input).catch((error: unknown) => {
+    const { code, detail } = toProblem(error);
+    if (code === "not_found" || code === "forbidden") return null;
+    throw new Error(detail);
+  });
+}
+
 /** Reads for a page. A refusal becomes the page that says so. */
 export async function load<Input extends z.ZodType, Output extends z.ZodType>(
   operation: Operation<Input, Output>,

@@ -105,6 +105,15 @@ async function Request({ id }: { id: string }) {
           <Link className="link" href={`/runs/${id}`}>
             Open the run
           </Link>
+          {run.stepId && (
+            <>
+              , which is the step {run.stepId} of{" "}
+              <Link className="link" href={`/runs/${run.parentId}`}>
+                a chain
+              </Link>
+              .
+            </>
+          )}
         </p>
       </div>
       {run.notice && <Notice title={run.notice} />}

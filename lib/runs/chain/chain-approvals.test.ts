@@ -44,7 +44,7 @@ const send = (id: string, text: string, more = {}) => ({
 });
 const start = async (steps: object[], { dryRun = false, ...fields } = {} as any) =>
   execute(startRun, operator, { skill: await addLiveSkill(chainSkill(steps, fields)), dryRun });
-const inbox = async () => (await execute(listApprovals, approver, {})).items.map(({ stepId }) => stepId);
+const inbox = async () => (await execute(listApprovals, approver, {})).items.map(({ stepId }) => stepId!);
 
 /** Two branches after `write`, each with a message to approve, and one with none. */
 async function branching(options = {}) {
@@ -222,7 +222,7 @@ test("workers killed between steps and during them repeat no effect", async () =
     "failed",
     { first: "succeeded", middle: "succeeded", second: "lost" },
   ]);
-  expect([(await readStep(ended, "middle")).attempts, (await messagesTo(operator)).toSorted()]).toEqual([
+  expect([(await readStep(ended, "middle")).attempts, await messagesTo(operator)]).toEqual([
     2,
     ["First", "Second"],
   ]);

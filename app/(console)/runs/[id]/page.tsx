@@ -1,6 +1,8 @@
 import Link from "next/link";
 
-import { cancelRunAction, decideRunAction, repeatRunAction } from "@/app/actions";
+import { cancelRunAction, decideRunAction, repeatRunAction, resumeRunAction } from "@/app/actions";
+import { RunSteps, stepToShow } from "@/components/chain/run-steps";
+import { CHAIN_REACH } from "@/components/chain/skill-steps";
 import { Outcome } from "@/components/run/outcome";
 import { RequestDetails } from "@/components/run/request-details";
 import { Standing } from "@/components/run/standing";
@@ -19,37 +21,47 @@ import { getRun } from "@/lib/runs/get-run";
 import { getRunOptions, type RunOptions } from "@/lib/runs/get-run-options";
 import type { RunView } from "@/lib/runs/run-view";
 import { isFinal } from "@/lib/runs/status";
-import { currentPerson, load } from "@/lib/web/load";
-import { withQuery } from "@/lib/web/search-params";
+import { currentPerson, load, loadIfVisible } from "@/lib/web/load";
+import { readQuery, type SearchParams, withQuery } from "@/lib/web/search-params";
 
 export const metadata = { title: "Run" };
 
-export default async function RunPage({ params }: { params: Promise<{ id: string }> }) {
-  const [person, { id }] = await Promise.all([currentPerson(), params]);
+interface Props {
+  params: Promise<{ id: string }>;
+  searchParams: SearchParams;
+}
+
+const linkTo = (href: string, label: string | null) =>
+  label && (
+    <Link className="link" href={href}>
+      {label}
+    </Link>
+  );
+
+export default async function RunPage({ params, searchParams }: Props) {
+  const [person, { id }, query] = await Promise.all([currentPerson(), params, readQuery(searchParams)]);
   const run = await load(getRun, { id });
   const options = await load(getRunOptions, { id });
   const { approval } = run;
+  const isChain = run.steps.length > 0;
+  const step = stepToShow(run, query.step);
+  const stepRun = step?.run ? await loadIfVisible(getRun, { id: step.run }) : null;
+  const task = run.taskId && revealHidden(run.taskId);
 
   const facts = {
     Run: <CopyId id={id} />,
-    Version: (
-      <Link className="link" href={withQuery(`/skills/${run.skill}`, { version: run.version })}>
-        {run.version}
-      </Link>
+    Version: linkTo(withQuery(`/skills/${run.skill}`, { version: run.version }), run.version),
+    [run.stepId ? "Step of" : "Fallback of"]: linkTo(
+      withQuery(`/runs/${run.parentId}`, { step: run.stepId ?? undefined }),
+      run.parentId,
     ),
-    "Fallback of": run.parentId && (
-      <Link className="link" href={`/runs/${run.parentId}`}>
-        {run.parentId}
-      </Link>
-    ),
-    Task: run.taskId && revealHidden(run.taskId),
+    Resumes: linkTo(`/runs/${run.resumedFrom}`, run.resumedFrom),
+    Schedule: linkTo(`/schedules/${run.scheduleId}`, run.scheduleId),
+    Task: options.isOwn ? linkTo(withQuery("/tasks", { id: run.taskId ?? "" }), task) : task,
     Approval: approval && <CopyId id={approval.digest}>{approval.digest.slice(0, 19)}</CopyId>,
     Reason: approval?.decision === "approve" && approval.reason,
-    History: canSomewhere(person, "audit.read") && (
-      <Link className="link" href={withQuery("/audit", { target: id })}>
-        In the audit log
-      </Link>
-    ),
+    History:
+      canSomewhere(person, "audit.read") && linkTo(withQuery("/audit", { target: id }), "In the audit log"),
   };
   const aside = (
     <>
@@ -57,7 +69,11 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
         <Timeline run={run} />
       </Section>
       <Section title="What it may touch">
-        <Reach grants={options.grants} risk={run.risk} />
+        {isChain ? (
+          <p className="text-muted">{CHAIN_REACH}</p>
+        ) : (
+          <Reach grants={options.grants} risk={run.risk} />
+        )}
       </Section>
       <Facts facts={facts} />
     </>
@@ -78,17 +94,20 @@ export default async function RunPage({ params }: { params: Promise<{ id: string
       <WithAside aside={aside}>
         {run.notice && <Notice title={run.notice} />}
         <Standing run={run} options={options} />
+        {isChain && <RunSteps chain={run} shown={step} shownRun={stepRun} />}
         <Outcome run={run} />
         <RequestDetails run={run} options={options} decide={decideRunAction} />
       </WithAside>
-      {!isFinal(run.status) && <LiveRefresh seconds={run.status === "waiting_approval" ? 2 : 0.5} />}
+      {(!isFinal(run.status) || run.steps.some(({ late, finishedAt }) => late && !finishedAt)) && (
+        <LiveRefresh seconds={run.status === "waiting_approval" ? 2 : 0.5} />
+      )}
     </Page>
   );
 }
 
 function RunActions({
-  run: { id, skill, status },
-  options: { cannotCancel, cannotRepeat },
+  run: { id, skill, status, resumedAs },
+  options: { cannotCancel, cannotRepeat, cannotResume },
 }: {
   run: RunView;
   options: RunOptions;
@@ -107,13 +126,23 @@ function RunActions({
     <>
       <ButtonLink href={withQuery(`/skills/${skill}/run`, { from: id })}>Edit the input</ButtonLink>
       <ActionButton
-        variant={status === "expired" ? "primary" : "secondary"}
+        variant={status === "expired" && cannotResume ? "primary" : "secondary"}
         action={repeatRunAction}
         input={{ id }}
         thenOpen="/runs"
       >
         {label}
       </ActionButton>
+      {resumedAs && (
+        <ButtonLink variant="primary" href={`/runs/${resumedAs}`}>
+          Open the resumed run
+        </ButtonLink>
+      )}
+      {!cannotResume && (
+        <ActionButton variant="primary" action={resumeRunAction} input={{ id }} thenOpen="/runs">
+          Resume
+        </ActionButton>
+      )}
     </>
   );
 }

@@ -43,7 +43,7 @@ export default async function SkillPage(props: SkillPageProps) {
   };
   // Under review the version is pinned, so that a newer upload can't take its place while it is being read.
   const version = isInReview ? skill.version : query.version;
-  const runHref = withQuery(`/skills/${id}/run`, { version: skill.status === "live" ? undefined : version });
+  const asked = { version: skill.status === "live" ? undefined : version };
 
   return (
     <Page
@@ -56,6 +56,7 @@ export default async function SkillPage(props: SkillPageProps) {
         <>
           <span className="font-mono text-xs text-muted">{skill.version}</span>
           {skill.archived ? <Badge>Archived</Badge> : <VersionBadge status={skill.status} />}
+          {skill.manifest.chain && <Badge tone="accent">Chain</Badge>}
           <RiskBadge risk={skill.risk} />
           <TestsBadge status={tests.status} />
           {skill.source && <Badge>Synced</Badge>}
@@ -69,9 +70,12 @@ export default async function SkillPage(props: SkillPageProps) {
             Run
           </DisabledButton>
         ) : (
-          <ButtonLink variant="primary" href={runHref}>
-            Run
-          </ButtonLink>
+          <>
+            <ButtonLink href={withQuery(`/skills/${id}/schedule`, asked)}>Schedule</ButtonLink>
+            <ButtonLink variant="primary" href={withQuery(`/skills/${id}/run`, asked)}>
+              Run
+            </ButtonLink>
+          </>
         )
       }
     >

@@ -16,13 +16,14 @@ import { FileBrowser } from "@/components/skill/file-browser";
 import { Manage } from "@/components/skill/manage";
 import { ReviewPanel } from "@/components/skill/review-panel";
 import { TestResults } from "@/components/skill/test-results";
+import { UsedBy } from "@/components/skill/used-by";
 import { Empty } from "@/components/ui/layout";
 import { Pager } from "@/components/ui/pager";
 import { UsageSummary } from "@/components/usage/usage-summary";
 import { readSettings } from "@/lib/base/settings";
 import { isSkillFile } from "@/lib/bundle/upload/listing";
 import { getUsage } from "@/lib/insights/get-usage";
-import { can } from "@/lib/kernel/access";
+import { can, canSomewhere } from "@/lib/kernel/access";
 import { diffVersions } from "@/lib/registry/diff-versions";
 import { getFile } from "@/lib/registry/get-file";
 import { getReviewGate } from "@/lib/registry/get-review-gate";
@@ -30,6 +31,7 @@ import type { SkillDetail } from "@/lib/registry/get-skill";
 import { listDependents } from "@/lib/registry/list-dependents";
 import type { TestsView } from "@/lib/runs/get-tests";
 import { listRuns } from "@/lib/runs/list-runs";
+import { listSchedules } from "@/lib/schedules/list-schedules";
 import { currentPerson, load } from "@/lib/web/load";
 import { type Query, withQuery } from "@/lib/web/search-params";
 
@@ -84,8 +86,14 @@ export async function TabContent({
         />
       );
     }
-    case "about":
-      return <About skill={skill} serverUrl={readSettings().url} hrefOfFile={hrefOfFile} />;
+    case "about": {
+      const { items: dependents } = await load(listDependents, { skill: skill.id });
+      const schedules = canSomewhere(person, "runs.readOwn")
+        ? (await load(listSchedules, { skill: skill.id })).items
+        : [];
+      const usedBy = <UsedBy dependents={dependents} schedules={schedules} />;
+      return <About skill={skill} serverUrl={readSettings().url} hrefOfFile={hrefOfFile} usedBy={usedBy} />;
+    }
     case "files": {
       const first = (skill.files.find((file) => isSkillFile(file.path)) ?? skill.files[0]!).path;
       const open = await load(getFile, {

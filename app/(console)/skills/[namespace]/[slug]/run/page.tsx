@@ -21,17 +21,21 @@ export async function generateMetadata(props: SkillPageProps) {
 export default async function RunFormPage(props: SkillPageProps) {
   const { id, reference, query } = await readReference(props);
   const skill = await load(getSkill, { skill: reference });
-  const { cannotStart, gate } = await load(getStartOptions, { skill: reference });
+  const { cannotStart, gate, hasGatedSteps } = await load(getStartOptions, { skill: reference });
   const { inputSchema } = skill.manifest;
   const prefilled = query.example ? exampleInput(inputSchema) : readJson(query.input ?? "").input;
-  const initialInput = query.from ? (await load(getRun, { id: query.from })).input : prefilled;
+  const earlier = query.from ? await load(getRun, { id: query.from }) : null;
 
-  const approvalNotice = gate && (
+  const approvalNotice = gate ? (
     <Notice tone="warn" title="This skill is high risk, so the run will wait for approval.">
       <p>
         <GateNote gate={gate} verb="approve" skill={id} />
       </p>
     </Notice>
+  ) : (
+    hasGatedSteps && (
+      <Notice tone="warn" title="This chain has a high-risk step, and will wait there for approval." />
+    )
   );
   return (
     <Page
@@ -52,7 +56,9 @@ export default async function RunFormPage(props: SkillPageProps) {
           skill={reference}
           routeId={query.route}
           inputSchema={inputSchema}
-          initialInput={initialInput}
+          initialInput={earlier?.input ?? prefilled}
+          initialTask={earlier?.taskId ?? query.task}
+          isGated={gate !== null}
           approvalNotice={approvalNotice}
           start={startRunAction}
         />

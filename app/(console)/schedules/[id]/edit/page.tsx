@@ -1,0 +1,38 @@
+import { previewTimingAction, updateScheduleAction } from "@/app/actions";
+import { ScheduleForm } from "@/components/schedule/schedule-form";
+import { Page } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { getSkill } from "@/lib/registry/get-skill";
+import { getSchedule } from "@/lib/schedules/get-schedule";
+import { load } from "@/lib/web/load";
+
+export const metadata = { title: "Edit a schedule" };
+
+export default async function EditSchedulePage({ params }: { params: Promise<{ id: string }> }) {
+  const { id } = await params;
+  const { name, cron, timeZone, input, skill, cannotEdit, standingApproval } = await load(getSchedule, {
+    id,
+  });
+  const { manifest } = await load(getSkill, { skill });
+  return (
+    <Page narrow title="Edit the schedule" lead={skill} parent={{ label: name, href: `/schedules/${id}` }}>
+      {cannotEdit ? (
+        <Notice tone="warn" title={cannotEdit} />
+      ) : (
+        <ScheduleForm
+          subject={{ id }}
+          save={updateScheduleAction}
+          initial={{ name, cron, timeZone, input }}
+          inputSchema={manifest.inputSchema}
+          preview={previewTimingAction}
+          submit="Save"
+          notice={
+            standingApproval && (
+              <Notice tone="warn" title="Other times or another input end its standing approval." />
+            )
+          }
+        />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,121 @@
+import Link from "next/link";
+
+import {
+  grantStandingApprovalAction,
+  removeScheduleAction,
+  revokeStandingApprovalAction,
+  tryScheduleAction,
+  updateScheduleAction,
+} from "@/app/actions";
+import { InputFields } from "@/components/run/payload";
+import { RunTable } from "@/components/run/run-table";
+import { NextTimes } from "@/components/schedule/next-times";
+import { ScheduleBadges } from "@/components/schedule/schedule-badges";
+import { RemoveScheduleDialog } from "@/components/schedule/schedule-dialogs";
+import { StandingApproval } from "@/components/schedule/standing-approval";
+import { ActionButton } from "@/components/ui/action-button";
+import { Badge } from "@/components/ui/badge";
+import { ButtonLink, DisabledButton } from "@/components/ui/button";
+import { CopyId } from "@/components/ui/copy";
+import { revealHidden } from "@/components/ui/format";
+import { Empty, Facts, Page, Section, WithAside } from "@/components/ui/layout";
+import { LiveRefresh } from "@/components/ui/live-refresh";
+import { Notice } from "@/components/ui/notice";
+import { Pager } from "@/components/ui/pager";
+import { listRuns } from "@/lib/runs/list-runs";
+import { isFinal } from "@/lib/runs/status";
+import { getSchedule, type ScheduleDetail } from "@/lib/schedules/get-schedule";
+import { load } from "@/lib/web/load";
+import { readQuery, type SearchParams } from "@/lib/web/search-params";
+
+export const metadata = { title: "Schedule" };
+
+interface Props {
+  params: Promise<{ id: string }>;
+  searchParams: SearchParams;
+}
+
+export default async function SchedulePage({ params, searchParams }: Props) {
+  const [{ id }, query] = await Promise.all([params, readQuery(searchParams)]);
+  const schedule = await load(getSchedule, { id });
+  const runs = await load(listRuns, { schedule: id, limit: 20, cursor: query.cursor });
+  const { skill, status, problem, timeZone, offer, token } = schedule;
+
+  const facts = {
+    Skill: (
+      <Link className="link" href={`/skills/${skill.split("@")[0]}`}>
+        {skill}
+      </Link>
+    ),
+    Cron: <span className="font-mono text-xs">{schedule.cron}</span>,
+    "Runs as": schedule.owner.name,
+    Token: token,
+    Id: <CopyId id={id} />,
+  };
+  const aside = (
+    <>
+      {status === "active" && (
+        <Section title="Next times" aside={timeZone}>
+          <NextTimes times={schedule.nextTimes} timeZone={timeZone} />
+          <p className="text-xs text-muted">
+            Times that pass while no worker runs come to one run. A time is skipped if the last run has not
+            finished.
+          </p>
+        </Section>
+      )}
+      <Facts facts={facts} />
+    </>
+  );
+  return (
+    <Page
+      title={revealHidden(schedule.name)}
+      lead={`${schedule.inWords} (${timeZone})`}
+      parent={{ label: "Schedules", href: "/schedules" }}
+      badges={<ScheduleBadges schedule={schedule} />}
+      actions={<ScheduleActions schedule={schedule} />}
+    >
+      <WithAside aside={aside}>
+        {problem && (
+          <Notice
+            tone="warn"
+            title={status === "stopped" ? "It was stopped." : "It started no run when it was last due."}
+          >
+            <p>{problem}</p>
+          </Notice>
+        )}
+        <StandingApproval
+          schedule={schedule}
+          grant={grantStandingApprovalAction}
+          revoke={revokeStandingApprovalAction}
+          tryAgain={tryScheduleAction}
+        />
+        <Section title="Input" aside={token && <Badge tone="accent">Written by an agent or a program</Badge>}>
+          <InputFields input={schedule.input} />
+        </Section>
+        <Section title="Runs">
+          {runs.items.length > 0 ? <RunTable runs={runs.items} /> : <Empty title="It has not run yet" />}
+          <Pager path={`/schedules/${id}`} query={query} nextCursor={runs.nextCursor} />
+        </Section>
+      </WithAside>
+      {offer && !isFinal(offer.status) && <LiveRefresh seconds={1} />}
+    </Page>
+  );
+}
+
+function ScheduleActions({ schedule: { id, status, cannotEdit, cannotStop } }: { schedule: ScheduleDetail }) {
+  if (cannotStop) return null;
+  const isActive = status === "active";
+  return (
+    <>
+      {!cannotEdit && <ButtonLink href={`/schedules/${id}/edit`}>Edit</ButtonLink>}
+      {!isActive && cannotEdit ? (
+        <DisabledButton because={cannotEdit}>Resume</DisabledButton>
+      ) : (
+        <ActionButton action={updateScheduleAction} input={{ id, paused: isActive }}>
+          {isActive ? "Pause" : "Resume"}
+        </ActionButton>
+      )}
+      <RemoveScheduleDialog id={id} remove={removeScheduleAction} />
+    </>
+  );
+}

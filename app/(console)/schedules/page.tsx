@@ -1,0 +1,74 @@
+import Link from "next/link";
+
+import { StatusBadge } from "@/components/run/status-badge";
+import { ScheduleBadges } from "@/components/schedule/schedule-badges";
+import { ButtonLink } from "@/components/ui/button";
+import { NO_DATA, revealHidden } from "@/components/ui/format";
+import { Empty, Page } from "@/components/ui/layout";
+import { Pager } from "@/components/ui/pager";
+import { Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { listSchedules } from "@/lib/schedules/list-schedules";
+import { load } from "@/lib/web/load";
+import { readQuery, type SearchParams } from "@/lib/web/search-params";
+
+export const metadata = { title: "Schedules" };
+
+export default async function SchedulesPage({ searchParams }: { searchParams: SearchParams }) {
+  const query = await readQuery(searchParams);
+  const { items, nextCursor } = await load(listSchedules, { cursor: query.cursor });
+  return (
+    <Page
+      title="Schedules"
+      lead="Skills that run at set times, each with the rights of its schedule's owner."
+    >
+      {items.length === 0 ? (
+        <Empty title="No schedules" action={<ButtonLink href="/skills">Browse the catalog</ButtonLink>}>
+          Open a skill, and choose Schedule.
+        </Empty>
+      ) : (
+        <Table
+          rows={items}
+          rowKey={({ id }) => id}
+          columns={[
+            {
+              heading: "Schedule",
+              grows: true,
+              cell: ({ id, name, skill, inWords, timeZone }) => (
+                <>
+                  <Link href={`/schedules/${id}`} className="font-medium hover:underline">
+                    {revealHidden(name)}
+                  </Link>
+                  <p className="text-xs text-muted">
+                    {skill} · {inWords} ({timeZone})
+                  </p>
+                </>
+              ),
+            },
+            { heading: "Status", cell: (schedule) => <ScheduleBadges schedule={schedule} /> },
+            { heading: "Owner", secondary: true, cell: ({ owner }) => owner.name },
+            {
+              heading: "Last run",
+              secondary: true,
+              cell: ({ lastRun }) =>
+                lastRun ? (
+                  <Link href={`/runs/${lastRun.id}`}>
+                    <StatusBadge status={lastRun.status} />
+                  </Link>
+                ) : (
+                  NO_DATA
+                ),
+            },
+            {
+              heading: "Next",
+              secondary: true,
+              numeric: true,
+              cell: ({ nextTimes: [next] }) => (next ? <Time at={next} /> : NO_DATA),
+            },
+          ]}
+        />
+      )}
+      <Pager path="/schedules" query={query} nextCursor={nextCursor} />
+    </Page>
+  );
+}

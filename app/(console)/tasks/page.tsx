@@ -1,0 +1,78 @@
+import Link from "next/link";
+
+import { TaskBadge } from "@/components/task/task-badge";
+import { Filters } from "@/components/ui/filters";
+import { choicesOf, revealHidden } from "@/components/ui/format";
+import { Empty, Page } from "@/components/ui/layout";
+import { Pager } from "@/components/ui/pager";
+import { Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { listTasks } from "@/lib/tasks/list-tasks";
+import { TASK_STATUSES } from "@/lib/tasks/task-view";
+import { load } from "@/lib/web/load";
+import { oneOf, readQuery, type SearchParams, withQuery } from "@/lib/web/search-params";
+
+import { TaskPage } from "./task-page";
+
+export const metadata = { title: "Tasks" };
+
+export default async function TasksPage({ searchParams }: { searchParams: SearchParams }) {
+  const query = await readQuery(searchParams);
+  // In the query, since an id is any text, and ".." can't stand in a path.
+  if (query.id) return <TaskPage id={query.id} />;
+  const { items, nextCursor } = await load(listTasks, {
+    status: oneOf(TASK_STATUSES, query.status),
+    cursor: query.cursor,
+  });
+  return (
+    <Page
+      title="Tasks"
+      lead="Your runs that share a task share a state and their artifacts. Only you see your tasks."
+    >
+      <Filters
+        filters={[
+          {
+            type: "select",
+            name: "status",
+            label: "Status",
+            all: "Any status",
+            choices: choicesOf(TASK_STATUSES),
+          },
+        ]}
+      />
+      {items.length === 0 ? (
+        <Empty title="No tasks here">Name a task on a skill's run form, or send a taskId with a run.</Empty>
+      ) : (
+        <Table
+          rows={items}
+          rowKey={({ id }) => id}
+          columns={[
+            {
+              heading: "Task",
+              grows: true,
+              cell: ({ id }) => (
+                <Link href={withQuery("/tasks", { id })} className="font-medium hover:underline">
+                  {revealHidden(id)}
+                </Link>
+              ),
+            },
+            { heading: "Status", cell: (task) => <TaskBadge {...task} /> },
+            {
+              heading: "Begun",
+              secondary: true,
+              numeric: true,
+              cell: (task) => <Time at={task.createdAt} />,
+            },
+            {
+              heading: "Last worked on",
+              secondary: true,
+              numeric: true,
+              cell: (task) => <Time at={task.updatedAt} />,
+            },
+          ]}
+        />
+      )}
+      <Pager path="/tasks" query={query} nextCursor={nextCursor} />
+    </Page>
+  );
+}

@@ -1,0 +1,61 @@
+import { updateTaskAction } from "@/app/actions";
+import { FileList } from "@/components/run/file-list";
+import { Payload } from "@/components/run/payload";
+import { TaskBadge } from "@/components/task/task-badge";
+import { Trace } from "@/components/task/trace";
+import { ActionButton } from "@/components/ui/action-button";
+import { revealHidden } from "@/components/ui/format";
+import { Page, Section, WithAside } from "@/components/ui/layout";
+import { LiveRefresh } from "@/components/ui/live-refresh";
+import { getTask } from "@/lib/insights/get-task";
+import { isFinal } from "@/lib/runs/status";
+import { load } from "@/lib/web/load";
+
+export async function TaskPage({ id }: { id: string }) {
+  const task = await load(getTask, { id });
+  const markButton = (status: typeof task.status, label: string) => (
+    <ActionButton key={status} action={updateTaskAction} input={{ id, status }}>
+      {label}
+    </ActionButton>
+  );
+  const aside = (
+    <>
+      <Section title="State">
+        {Object.keys(task.state).length > 0 ? (
+          <Payload value={task.state} />
+        ) : (
+          <p className="text-muted">No run has stored anything.</p>
+        )}
+      </Section>
+      {task.artifacts.length > 0 && (
+        <Section title="Artifacts" aside="The newest of each name">
+          <FileList files={task.artifacts} />
+        </Section>
+      )}
+    </>
+  );
+  return (
+    <Page
+      title={revealHidden(task.id)}
+      lead={task.note && revealHidden(task.note)}
+      parent={{ label: "Tasks", href: "/tasks" }}
+      badges={
+        <output aria-label="Status">
+          <TaskBadge {...task} />
+        </output>
+      }
+      actions={
+        task.status === "open"
+          ? [markButton("failed", "Mark failed"), markButton("completed", "Mark completed")]
+          : markButton("open", "Reopen")
+      }
+    >
+      <WithAside aside={aside}>
+        <Section title="Trace" aside={task.isCut && "Only the newest part"}>
+          <Trace task={task} />
+        </Section>
+      </WithAside>
+      {task.runs.some(({ status }) => !isFinal(status)) && <LiveRefresh seconds={2} />}
+    </Page>
+  );
+}

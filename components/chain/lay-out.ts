@@ -1,0 +1,67 @@
+import { Graph, layout, type Point } from "@dagrejs/dagre";
+
+import { withinDeadline } from "@/lib/base/deadline";
+import type { Step } from "@/lib/bundle/chain/chain";
+
+export type Drawn = Pick<Step, "id" | "needs" | "group" | "windowSeconds">;
+
+export interface Layout {
+  width: number;
+  height: number;
+  /** Of each step, and of each group: the point where its steps' lines meet. */
+  boxes: Map<string, { left: number; top: number; width: number; height: number }>;
+  /** SVG paths. */
+  edges: string[];
+}
+
+const STEP = { width: 184, height: 68 };
+const GROUP = { width: 184, height: 24 };
+
+/** From the top down, so that a long chain fits a phone. Null for one too tangled to lay out in a second. */
+export function layOut(steps: Drawn[]): Layout | null {
+  const graph = new Graph().setGraph({ nodesep: 16, ranksep: 30, marginx: 4, marginy: 4 });
+  for (const { id, needs, group } of steps) {
+    graph.setNode(id, { ...STEP });
+    for (const name of needs) graph.setEdge(name, id, {});
+    if (group) graph.setNode(group, { ...GROUP }).setEdge(id, group, {});
+  }
+  try {
+    withinDeadline(() => layout(graph));
+  } catch {
+    return null;
+  }
+  const boxOf = (id: string) => {
+    const { x, y, width, height } = graph.node(id) as Point & typeof STEP;
+    return { left: x - width / 2, top: y - height / 2, width, height };
+  };
+  return {
+    ...(graph.graph() as typeof STEP),
+    boxes: new Map(graph.nodes().map((id) => [id, boxOf(id)])),
+    edges: graph.edges().map((edge) => {
+      const [from, to] = [boxOf(edge.v), boxOf(edge.w)];
+      // Only a line that passes other steps needs the points between its ends.
+      const between = (graph.edge(edge) as { points: Point[] }).points.slice(2, -2);
+      return curveThrough([
+        { x: from.left + from.width / 2, y: from.top + from.height },
+        ...between.flatMap(({ x, y }, at) =>
+          at % 2
+            ? []
+            : [
+                { x, y: y - GROUP.height },
+                { x, y: y + GROUP.height },
+              ],
+        ),
+        { x: to.left + to.width / 2, y: to.top },
+      ]);
+    }),
+  };
+}
+
+function curveThrough(points: Point[]): string {
+  return points
+    .map(({ x, y }, at) => {
+      const last = points[at - 1];
+      return last ? `C${last.x},${(last.y + y) / 2} ${x},${(last.y + y) / 2} ${x},${y}` : `M${x},${y}`;
+    })
+    .join("");
+}

@@ -1,0 +1,110 @@
+import { useState } from "react";
+
+import { Button } from "@/components/ui/button";
+import { errorAt, Field } from "@/components/ui/field";
+import { describeFields, type FieldError } from "@/lib/base/errors";
+import type { JsonObject } from "@/lib/base/json";
+import type { Problem } from "@/lib/base/problem";
+import { exampleInput, listParameters } from "@/lib/bundle/parameters";
+
+import { fillForm, readForm, readJson, type Typed } from "./form-values";
+import { ParameterField } from "./parameter-field";
+
+type Draft = { view: "form"; typed: Typed } | { view: "json"; text: string };
+
+const asJson = (input: JsonObject): Draft => ({ view: "json", text: JSON.stringify(input, null, 2) });
+
+function problemOf(errors: FieldError[]): Problem | null {
+  if (errors.length === 0) return null;
+  return {
+    title: "invalid input",
+    status: 422,
+    code: "invalid_input",
+    detail: describeFields(errors),
+    errors,
+  };
+}
+
+/** A skill's input, as a form or as JSON. `withInput` goes on only if what is typed can be read. */
+export function useInputEditor(
+  inputSchema: JsonObject,
+  initialInput: JsonObject,
+  serverProblem: Problem | null,
+) {
+  const parameters = listParameters(inputSchema);
+  const example = exampleInput(inputSchema);
+  const toDraft = (input: JsonObject): Draft => {
+    const typed = fillForm(parameters, input);
+    return typed ? { view: "form", typed } : asJson(input);
+  };
+  const [draft, setDraft] = useState(() => toDraft(initialInput));
+  const [ownProblem, setOwnProblem] = useState<Problem | null>(null);
+  const problem = ownProblem ?? serverProblem;
+
+  function withInput(proceed: (input: JsonObject) => void) {
+    const { input, errors } =
+      draft.view === "form" ? readForm(parameters, draft.typed) : readJson(draft.text);
+    setOwnProblem(problemOf(errors));
+    if (errors.length === 0) proceed(input);
+  }
+
+  function switchView(input: JsonObject) {
+    const next = draft.view === "form" ? asJson(input) : toDraft(input);
+    if (next.view !== draft.view) return setDraft(next);
+    setOwnProblem(
+      problemOf([{ field: "", message: "The form can't hold this input exactly, so it stays as JSON." }]),
+    );
+  }
+
+  const editor = (
+    <>
+      <div className="flex items-center gap-1 border-b pb-2">
+        <h2 className="flex-1 font-semibold">Input</h2>
+        {Object.keys(example).length > 0 && (
+          <Button
+            small
+            variant="quiet"
+            onClick={() => withInput((input) => setDraft(toDraft({ ...example, ...input })))}
+          >
+            Fill in an example
+          </Button>
+        )}
+        <Button small variant="quiet" onClick={() => withInput(switchView)}>
+          {draft.view === "form" ? "Edit as JSON" : "Edit as a form"}
+        </Button>
+      </div>
+
+      {draft.view === "json" ? (
+        <Field label="Input as JSON">
+          {(control) => (
+            <textarea
+              {...control}
+              className={`${control.className} font-mono`}
+              rows={12}
+              spellCheck={false}
+              value={draft.text}
+              onChange={(event) => setDraft({ view: "json", text: event.target.value })}
+            />
+          )}
+        </Field>
+      ) : (
+        parameters.map((parameter) => (
+          <ParameterField
+            key={parameter.name}
+            parameter={parameter}
+            value={(Object.hasOwn(draft.typed, parameter.name) && draft.typed[parameter.name]) || ""}
+            error={errorAt(problem, parameter.name)}
+            onChange={(value) =>
+              setDraft({ view: "form", typed: { ...draft.typed, [parameter.name]: value } })
+            }
+          />
+        ))
+      )}
+      {draft.view === "form" && parameters.length === 0 && (
+        <p className="text-muted">This skill names no parameters.</p>
+      )}
+    </>
+  );
+  const shownFields = draft.view === "form" ? parameters.map(({ name }) => name) : [];
+  return { editor, withInput, problem, shownFields };
+}

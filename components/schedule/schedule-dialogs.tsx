@@ -1,0 +1,82 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+
+import { TextField } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
+import type { grantStandingApproval } from "@/lib/schedules/grant-standing-approval";
+import type { removeSchedule } from "@/lib/schedules/remove-schedule";
+import type { Action } from "@/lib/web/act";
+
+const USUAL_DAYS = 90;
+
+export function RemoveScheduleDialog({ id, remove }: { id: string; remove: Action<typeof removeSchedule> }) {
+  const router = useRouter();
+  return (
+    <FormDialog
+      trigger="Remove"
+      look={{ variant: "danger" }}
+      title="Remove this schedule"
+      action={remove}
+      toInput={() => ({ id })}
+      variant="danger"
+      submit="Remove schedule"
+      onDone={() => router.replace("/schedules")}
+    >
+      {() => <p>It starts no more runs, and its standing approval ends. Its past runs stay.</p>}
+    </FormDialog>
+  );
+}
+
+const usualEnd = () => new Date(Date.now() + USUAL_DAYS * 86_400_000).toISOString().slice(0, 10);
+
+/** The end of that day, where the approver is. */
+function endOf(day: string): string {
+  const end = new Date(`${day}T23:59:59`);
+  return Number.isNaN(end.getTime()) ? "" : end.toISOString();
+}
+
+export function GrantDialog({
+  id,
+  digest,
+  grant,
+}: {
+  id: string;
+  digest: string;
+  grant: Action<typeof grantStandingApproval>;
+}) {
+  return (
+    <FormDialog
+      // Another dry run closes it, so that what is approved is what was read.
+      key={digest}
+      trigger="Give a standing approval"
+      look={{ variant: "primary" }}
+      title="Give a standing approval"
+      description="Its runs go ahead with nobody asked, while the versions, the input and the targets stay as in the dry run. Anything else waits in the inbox."
+      action={grant}
+      toInput={({ text }) => ({ id, digest, cap: text("cap"), endsAt: endOf(text("day")) })}
+      fields={["cap", "endsAt"]}
+      submit="Approve these runs"
+    >
+      {(errorOf) => (
+        <>
+          <TextField
+            label="At most this many runs"
+            name="cap"
+            type="number"
+            min={1}
+            defaultValue={12}
+            error={errorOf("cap")}
+          />
+          <TextField
+            label="Until the end of"
+            name="day"
+            type="date"
+            defaultValue={usualEnd()}
+            error={errorOf("endsAt")}
+          />
+        </>
+      )}
+    </FormDialog>
+  );
+}

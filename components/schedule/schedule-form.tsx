@@ -1,0 +1,83 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState, useSyncExternalStore } from "react";
+
+import { useInputEditor } from "@/components/run/use-input-editor";
+import { Button } from "@/components/ui/button";
+import { FormProblem, TextField } from "@/components/ui/field";
+import { submitWith, useAction } from "@/components/ui/use-action";
+import type { JsonObject } from "@/lib/base/json";
+import type { Outcome } from "@/lib/base/problem";
+import type { previewTiming } from "@/lib/schedules/preview-timing";
+import type { Timing } from "@/lib/schedules/timing";
+import type { Action } from "@/lib/web/act";
+
+import { TimingFields } from "./timing-fields";
+
+type Fields = Timing & { name: string; input: JsonObject };
+
+interface Props<Subject> {
+  /** The skill for a new schedule, or the id of one that is being changed. */
+  subject: Subject;
+  save: (input: NoInfer<Subject> & Fields) => Promise<Outcome<{ id: string }>>;
+  initial: Pick<Fields, "name" | "input"> & Partial<Timing>;
+  inputSchema: JsonObject;
+  preview: Action<typeof previewTiming>;
+  submit: string;
+  notice?: ReactNode;
+}
+
+export function ScheduleForm<Subject>({
+  subject,
+  save,
+  initial,
+  inputSchema,
+  preview,
+  submit,
+  notice,
+}: Props<Subject>) {
+  const router = useRouter();
+  // Only the browser knows it.
+  const ownZone = useSyncExternalStore(
+    () => () => {},
+    () => Intl.DateTimeFormat().resolvedOptions().timeZone,
+    () => "UTC",
+  );
+  const [typed, setTiming] = useState<Timing | null>(null);
+  const timing = typed ?? { cron: initial.cron ?? "0 9 * * MON", timeZone: initial.timeZone ?? ownZone };
+  const {
+    call,
+    pending,
+    problem: serverProblem,
+  } = useAction(save, ({ id }) => router.push(`/schedules/${id}`));
+  const { editor, withInput, problem, shownFields } = useInputEditor(
+    inputSchema,
+    initial.input,
+    serverProblem,
+  );
+  return (
+    <form
+      noValidate
+      className="space-y-5"
+      onSubmit={submitWith(({ text }) =>
+        withInput((input) => call({ ...subject, ...timing, name: text("name"), input })),
+      )}
+    >
+      <TextField
+        label="Name of the schedule"
+        name="name"
+        maxLength={200}
+        autoComplete="off"
+        defaultValue={initial.name}
+      />
+      <TimingFields timing={timing} onChange={setTiming} preview={preview} />
+      {editor}
+      <FormProblem problem={problem} fields={shownFields} />
+      {notice}
+      <Button type="submit" variant="primary" pending={pending}>
+        {submit}
+      </Button>
+    </form>
+  );
+}

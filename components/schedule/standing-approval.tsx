@@ -1,0 +1,112 @@
+import Link from "next/link";
+
+import { CallRow } from "@/components/run/call-row";
+import { ActionButton } from "@/components/ui/action-button";
+import { DisabledButton } from "@/components/ui/button";
+import { List, Section } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { Time } from "@/components/ui/time";
+import { plural } from "@/lib/base/wording";
+import type { ScheduleDetail } from "@/lib/schedules/get-schedule";
+import type { grantStandingApproval } from "@/lib/schedules/grant-standing-approval";
+import type { revokeStandingApproval } from "@/lib/schedules/revoke-standing-approval";
+import type { trySchedule } from "@/lib/schedules/try-schedule";
+import type { Action } from "@/lib/web/act";
+import { withQuery } from "@/lib/web/search-params";
+
+import { GrantDialog } from "./schedule-dialogs";
+
+interface Props {
+  schedule: ScheduleDetail;
+  grant: Action<typeof grantStandingApproval>;
+  revoke: Action<typeof revokeStandingApproval>;
+  tryAgain: Action<typeof trySchedule>;
+}
+
+export function StandingApproval({ schedule, grant, revoke, tryAgain }: Props) {
+  const { id, offer, standingApproval: standing, cannotStop } = schedule;
+  if (!offer) return null;
+  const tryButton = !cannotStop && (
+    <ActionButton action={tryAgain} input={{ id }}>
+      Make a new dry run
+    </ActionButton>
+  );
+  const revokeButton = standing?.lapse === null && !cannotStop && (
+    <ActionButton variant="danger" action={revoke} input={{ id }}>
+      Revoke
+    </ActionButton>
+  );
+  if (standing && !standing.lapse && offer.isCovered) {
+    return (
+      <Section title="Standing approval">
+        <Notice
+          tone="accent"
+          title={`${standing.approver.name} has approved ${plural(standing.cap, "run")}, of which ${standing.used} ${standing.used === 1 ? "is" : "are"} used.`}
+        >
+          <p>
+            It ends on <Time exact at={standing.endsAt} />. Another version, input or target goes to the
+            inbox.
+          </p>
+        </Notice>
+        <CoveredRuns covered={schedule.covered} />
+        <div className="flex flex-wrap gap-2">
+          {revokeButton}
+          {tryButton}
+        </div>
+      </Section>
+    );
+  }
+
+  const obstacle = offer.notReady ?? offer.cannotApprove;
+  return (
+    <Section
+      title="Standing approval"
+      aside={
+        <Link className="link" href={`/runs/${offer.run}`}>
+          From a dry run <Time at={offer.madeAt} />
+        </Link>
+      }
+    >
+      <Notice tone="warn" title="Each run waits for approval.">
+        {standing && (
+          <p>
+            {standing.approver.name} gave a standing approval.{" "}
+            {standing.lapse ?? "It is for other versions or targets than this dry run had."}
+          </p>
+        )}
+        <p>An approver can allow what its dry run did, for a number of runs and until a date.</p>
+      </Notice>
+      <CoveredRuns covered={offer.covered} />
+      <div className="flex flex-wrap gap-2">
+        {obstacle ? (
+          <DisabledButton because={obstacle}>Give a standing approval</DisabledButton>
+        ) : (
+          <GrantDialog id={id} digest={offer.digest} grant={grant} />
+        )}
+        {tryButton}
+        {revokeButton}
+      </div>
+    </Section>
+  );
+}
+
+function CoveredRuns({ covered }: { covered: ScheduleDetail["covered"] }) {
+  return covered.map(({ path, skill, version, effects }) => (
+    <div key={path} className="space-y-1.5">
+      <p className="text-xs wrap-anywhere text-muted">
+        {path && `Step ${path}: `}
+        <Link className="link" href={withQuery(`/skills/${skill}`, { version })}>
+          {skill}@{version}
+        </Link>
+        {effects.length === 0 && ", which may send and change nothing"}
+      </p>
+      {effects.length > 0 && (
+        <List>
+          {effects.map((effect, index) => (
+            <CallRow key={index} call={effect} />
+          ))}
+        </List>
+      )}
+    </div>
+  ));
+}

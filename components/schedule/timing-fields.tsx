@@ -1,0 +1,94 @@
+"use client";
+
+import { useEffect, useId, useState } from "react";
+
+import { Button } from "@/components/ui/button";
+import { errorAt, TextField } from "@/components/ui/field";
+import type { previewTiming } from "@/lib/schedules/preview-timing";
+import type { Timing } from "@/lib/schedules/timing";
+import type { Action } from "@/lib/web/act";
+
+import { NextTimes } from "./next-times";
+
+const PRESETS = {
+  "Every hour": "0 * * * *",
+  "Every day": "0 9 * * *",
+  Weekdays: "0 9 * * MON-FRI",
+  Mondays: "0 9 * * MON",
+  Monthly: "0 9 1 * *",
+};
+const TYPING_PAUSE_MS = 250;
+
+interface Props {
+  timing: Timing;
+  onChange: (timing: Timing) => void;
+  preview: Action<typeof previewTiming>;
+}
+
+export function TimingFields({ timing, onChange, preview }: Props) {
+  const zoneList = useId();
+  const [zones, setZones] = useState<string[]>([]);
+  const [outcome, setOutcome] = useState<Awaited<ReturnType<Props["preview"]>> | null>(null);
+  const { cron, timeZone } = timing;
+  useEffect(() => {
+    let isCurrent = true;
+    const show = (answer: typeof outcome) => isCurrent && setOutcome(answer);
+    const pause = setTimeout(
+      () => void preview({ cron, timeZone }).then(show, () => show(null)),
+      TYPING_PAUSE_MS,
+    );
+    return () => {
+      isCurrent = false;
+      clearTimeout(pause);
+    };
+  }, [cron, timeZone, preview]);
+  const problem = outcome?.ok === false ? outcome.problem : null;
+
+  return (
+    <div className="space-y-3">
+      <div className="flex flex-wrap items-center gap-1 border-b pb-2">
+        <h2 className="flex-1 font-semibold">When</h2>
+        {Object.entries(PRESETS).map(([label, preset]) => (
+          <Button key={label} small variant="quiet" onClick={() => onChange({ timeZone, cron: preset })}>
+            {label}
+          </Button>
+        ))}
+      </div>
+      <div className="grid grid-cols-1 gap-x-6 gap-y-3 sm:grid-cols-2">
+        <div className="space-y-3">
+          <TextField
+            label="Cron expression"
+            hint="Minute, hour, day of the month, month, day of the week."
+            className="font-mono"
+            autoComplete="off"
+            value={cron}
+            error={errorAt(problem, "cron")}
+            onChange={(event) => onChange({ timeZone, cron: event.target.value })}
+          />
+          <TextField
+            label="Time zone"
+            list={zoneList}
+            autoComplete="off"
+            value={timeZone}
+            error={errorAt(problem, "timeZone")}
+            onFocus={() => setZones(["UTC", ...Intl.supportedValuesOf("timeZone")])}
+            onChange={(event) => onChange({ cron, timeZone: event.target.value })}
+          />
+          <datalist id={zoneList}>
+            {zones.map((zone) => (
+              <option key={zone}>{zone}</option>
+            ))}
+          </datalist>
+        </div>
+        <div aria-live="polite" className="min-h-40 space-y-2 rounded-lg bg-panel p-3">
+          {outcome?.ok && (
+            <>
+              <p className="font-medium">{outcome.value.inWords}</p>
+              <NextTimes times={outcome.value.nextTimes} timeZone={outcome.value.timeZone} />
+            </>
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}

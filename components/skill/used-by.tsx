@@ -1,0 +1,34 @@
+import Link from "next/link";
+
+import { Section } from "@/components/ui/layout";
+import type { Dependent } from "@/lib/registry/list-dependents";
+import type { ScheduleView } from "@/lib/schedules/schedule-view";
+
+export function UsedBy({ dependents, schedules }: { dependents: Dependent[]; schedules: ScheduleView[] }) {
+  const rows = [
+    ...dependents.flatMap(({ skill, reason }) =>
+      skill ? [{ href: `/skills/${skill}`, name: skill, note: reason.slice(skill.length) }] : [],
+    ),
+    ...schedules.map(({ id, name, inWords, status }) => ({
+      href: `/schedules/${id}`,
+      name,
+      note: status === "active" ? `is a schedule. ${inWords}.` : `is a schedule that is ${status}.`,
+    })),
+  ];
+  return (
+    rows.length > 0 && (
+      <Section title="Used by">
+        <ul className="space-y-1 wrap-anywhere text-muted">
+          {rows.map(({ href, name, note }) => (
+            <li key={href}>
+              <Link className="link" href={href}>
+                {name}
+              </Link>{" "}
+              {note}
+            </li>
+          ))}
+        </ul>
+      </Section>
+    )
+  );
+}

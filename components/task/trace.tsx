@@ -1,0 +1,109 @@
+import Link from "next/link";
+
+import { OutcomeBadge } from "@/components/routing/outcome-badge";
+import { StatusBadge } from "@/components/run/status-badge";
+import { durationOf, formatDuration, revealHidden } from "@/components/ui/format";
+import { List } from "@/components/ui/layout";
+import { LongText } from "@/components/ui/long-text";
+import { Time } from "@/components/ui/time";
+import { groupBy } from "@/lib/base/groups";
+import type { TaskTrace } from "@/lib/insights/get-task";
+import type { RecordedRoute } from "@/lib/routing/list-routes";
+import type { RunSummary } from "@/lib/runs/run-view";
+
+const MAX_CANDIDATES = 5;
+
+/** Runs by the id of the route or the run that led to them. */
+type Offspring = Map<string | null, RunSummary[]>;
+
+/** In the order that it happened: each request with its candidates, the runs that followed, and their steps. */
+export function Trace({ task: { routes, runs } }: { task: TaskTrace }) {
+  const listed = new Set<string | null>([...routes, ...runs].map(({ id }) => id));
+  const offspring = groupBy(
+    runs,
+    ({ parentId, routeId }) => [parentId, routeId].find((id) => listed.has(id)) ?? null,
+  );
+  const entries = [
+    ...routes.map((route) => ({ ...route, content: <Request route={route} offspring={offspring} /> })),
+    ...(offspring.get(null) ?? []).map((run) => ({
+      id: run.id,
+      at: run.createdAt,
+      content: <Run run={run} offspring={offspring} />,
+    })),
+  ];
+  return (
+    <List>
+      {entries
+        .toSorted((a, b) => a.at.getTime() - b.at.getTime())
+        .map(({ id, content }) => (
+          <li key={id} className="space-y-2 px-3 py-2.5 wrap-anywhere">
+            {content}
+          </li>
+        ))}
+    </List>
+  );
+}
+
+function Request({ route, offspring }: { route: RecordedRoute; offspring: Offspring }) {
+  return (
+    <>
+      <div className="flex items-start gap-3">
+        <div className="min-w-0 flex-1 font-medium">
+          <LongText text={`“${revealHidden(route.request)}”`} />
+        </div>
+        <OutcomeBadge outcome={route.outcome} />
+        <span className="text-xs text-muted max-sm:hidden">
+          <Time at={route.at} />
+        </span>
+      </div>
+      <ol aria-label="Candidates" className="space-y-0.5 text-xs text-muted">
+        {route.candidates.slice(0, MAX_CANDIDATES).map(({ skill, score }) => (
+          <li key={skill}>
+            <span className="mr-2 tabular-nums">{score.toFixed(2)}</span>
+            <Link href={`/skills/${skill}`} prefetch={false} className="font-mono hover:underline">
+              {skill}
+            </Link>
+            {route.chosen.includes(skill) && <span className="ml-2 font-medium text-ink">chosen</span>}
+          </li>
+        ))}
+      </ol>
+      <Following id={route.id} offspring={offspring} />
+    </>
+  );
+}
+
+function Run({ run, offspring }: { run: RunSummary; offspring: Offspring }) {
+  return (
+    <>
+      <div className="flex items-start gap-3">
+        <p className="min-w-0 flex-1">
+          <Link href={`/runs/${run.id}`} prefetch={false} className="font-medium hover:underline">
+            {run.stepId ?? revealHidden(run.name)}
+          </Link>{" "}
+          <span className="text-xs text-muted">
+            {run.parentId && !run.stepId && "fallback · "}
+            {run.skill}@{run.version}
+            {durationOf(run) !== null && ` · ${formatDuration(durationOf(run))}`}
+          </span>
+        </p>
+        <StatusBadge {...run} />
+      </div>
+      <Following id={run.id} offspring={offspring} />
+    </>
+  );
+}
+
+function Following({ id, offspring }: { id: string; offspring: Offspring }) {
+  const runs = offspring.get(id);
+  return (
+    runs && (
+      <ol className="ml-1 space-y-2 border-l pl-3">
+        {runs.map((run) => (
+          <li key={run.id} className="space-y-2">
+            <Run run={run} offspring={offspring} />
+          </li>
+        ))}
+      </ol>
+    )
+  );
+}

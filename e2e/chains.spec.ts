@@ -1,0 +1,90 @@
+import pg from "pg";
+
+import { chainSkill, echoSkill } from "@/lib/testing/files";
+
+import { button, emailOf, expect, goTo, link, open, runStatus, test, writeFolder } from "./fixtures";
+
+test("a chain is run, watched, approved, resumed and traced, and then runs on a schedule by itself", async ({
+  instance,
+  signInAs,
+}) => {
+  await instance.start(["serve"]);
+  const [page, approver] = [await signInAs("Pat", "publisher"), await signInAs("Avery", "approver")];
+  const SKILLYARD_TOKEN = await instance.tokenFor(emailOf("Pat"));
+  const publish = async (name: string, files: Parameters<typeof writeFolder>[1]) =>
+    expect((await instance.run(["publish", writeFolder(name, files)], { SKILLYARD_TOKEN })).code).toBe(0);
+  const announce = {
+    to: [emailOf("Avery")],
+    subject: "Count",
+    message: "{{ steps.count.data.words }} words",
+  };
+  const steps = [
+    { id: "count", skill: "examples/word-counter", input: { text: "{{ input.text }}" } },
+    { id: "announce", skill: "examples/announcement-sender", input: announce },
+    { id: "file", skill: "echo", needs: ["announce"], input: { filed: true } },
+  ];
+  await publish(
+    "broken",
+    echoSkill({}, "export function main() { throw new Error('The drawer is stuck'); }"),
+  );
+  await publish("chain", chainSkill(steps, { parameters: { text: { type: "string", required: true } } }));
+
+  await open(page, "/skills/default/echo");
+  await link(page, "default/chain").click();
+  await expect(page.getByRole("list", { name: "Steps" })).toBeVisible();
+  await link(page, "Run").click();
+  await page.getByLabel("text").fill("three short words");
+  await page.getByText("Make it part of a task").click();
+  await page.getByLabel("Task", { exact: true }).fill("周报/1");
+  await button(page, "Run").click();
+  const step = (id: string) =>
+    page.getByRole("list", { name: "Steps" }).getByRole("link", { name: new RegExp(`^${id} `) });
+  await expect(step("announce")).toContainText("Needs approval");
+
+  await open(approver, "/approvals");
+  await link(approver, /Send “Count”/).click();
+  await expect(approver.getByText("3 words").first()).toBeVisible();
+  await button(approver, "Approve and run").click();
+  await expect(runStatus(page)).toHaveText("Failed");
+  await expect(page.getByRole("region", { name: "Step file" })).toContainText("The drawer is stuck");
+
+  await publish("mended", echoSkill());
+  await button(page, "Resume").click();
+  await expect(runStatus(page)).toHaveText("Succeeded");
+  await expect(step("announce")).toContainText("reused");
+  await step("count").click();
+  await expect(page.getByRole("region", { name: "Step count" })).toContainText(
+    /three short words.*"words":3/,
+  );
+  await link(page, "周报/1").click();
+  await expect(link(page, "announce")).toHaveCount(1);
+  await button(page, "Mark completed").click();
+  await expect(runStatus(page)).toHaveText("Completed");
+
+  await open(page, "/skills/default/chain/schedule");
+  await page.getByLabel("Time zone").fill("Asia/Shanghai");
+  await page.getByLabel("Cron expression").fill("30 8 1 1");
+  await expect(page.getByText("This must have five fields")).toBeVisible();
+  await page.getByLabel("Cron expression").fill("30 8 1 1 *");
+  await expect(page.getByRole("list", { name: "Next times" })).toContainText(/1 Jan \d+, 08:30/);
+  await page.getByLabel("text").fill("two words");
+  await button(page, "Make schedule").click();
+  await expect(page.getByText("To decide runs in default, you need the role approver")).toBeVisible();
+
+  await goTo(approver, "Schedules");
+  await link(approver, "chain").click();
+  await expect(approver.getByText(`Notification to ${emailOf("Avery")}`)).toBeVisible();
+  await button(approver, "Give a standing approval").click();
+  await button(approver, "Approve these runs").click();
+  await expect(approver.getByText("Avery has approved 12 runs")).toBeVisible();
+
+  const postgres = new pg.Client((await instance.run(["admin", "database-url"])).stdout);
+  await postgres.connect();
+  await postgres.query("UPDATE schedules SET next_at = now() - interval '1 second'");
+  const statuses = async () =>
+    (await postgres.query("SELECT status FROM runs WHERE schedule_id IS NOT NULL AND step_id IS NULL")).rows;
+  await expect.poll(statuses).toEqual([{ status: "succeeded" }]);
+  await postgres.end();
+  await button(approver, "Revoke").click();
+  await expect(approver.getByText("Each run waits for approval.")).toBeVisible();
+});
