@@ -2,7 +2,7 @@ import pg from "pg";
 
 import { chainSkill, echoSkill } from "@/lib/testing/files";
 
-import { button, emailOf, expect, goTo, link, open, runStatus, test, writeFolder } from "./fixtures";
+import { api, button, emailOf, expect, goTo, link, open, runStatus, test, writeFolder } from "./fixtures";
 
 test("a chain is run, watched, approved, resumed and traced, and then runs on a schedule by itself", async ({
   instance,
@@ -49,6 +49,7 @@ test("a chain is run, watched, approved, resumed and traced, and then runs on a 
   await expect(page.getByRole("region", { name: "Step file" })).toContainText("The drawer is stuck");
 
   await publish("mended", echoSkill());
+  await api(page, "/skills/default/echo/versions/1.0.0/yank", { reason: "Stuck" });
   await button(page, "Resume").click();
   await expect(runStatus(page)).toHaveText("Succeeded");
   await expect(step("announce")).toContainText("reused");

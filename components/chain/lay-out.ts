@@ -20,9 +20,17 @@ const GROUP = { width: 184, height: 24 };
 /** From the top down, so that a long chain fits a phone. Null for one too tangled to lay out in a second. */
 export function layOut(steps: Drawn[]): Layout | null {
   const graph = new Graph().setGraph({ nodesep: 16, ranksep: 30, marginx: 4, marginy: 4 });
+  const earlier = new Map<string, string[]>();
   for (const { id, needs, group } of steps) {
+    earlier.set(id, [...new Set(needs.flatMap((name) => [name, ...earlier.get(name)!]))]);
+    if (group) earlier.set(group, [...new Set([...(earlier.get(group) ?? []), id, ...earlier.get(id)!])]);
+  }
+  // The library puts the last that it is given on the left.
+  for (const { id, needs, group } of steps.toReversed()) {
     graph.setNode(id, { ...STEP });
-    for (const name of needs) graph.setEdge(name, id, {});
+    // A line that others imply would only cross them.
+    const implied = new Set(needs.flatMap((name) => earlier.get(name)!));
+    for (const name of needs.filter((each) => !implied.has(each))) graph.setEdge(name, id, {});
     if (group) graph.setNode(group, { ...GROUP }).setEdge(id, group, {});
   }
   try {

@@ -91,6 +91,8 @@ export const runView = runSummary.extend({
 export type RunSummary = z.output<typeof runSummary>;
 export type RunView = z.output<typeof runView>;
 
+const HELD_BY_TASK = "Its task keeps each skill on the version that it began with. To use a mended one, yank the faulty version.";
+
 export function toRunView(run: StoredRun): z.input<typeof runView> {
   const { approval } = run;
   const previewed =
@@ -104,7 +106,7 @@ export function toRunView(run: StoredRun): z.input<typeof runView> {
     risk: effectiveRisk(run.version, run.version.skill),
     token: run.token?.name ?? null,
     resumedAs: run.resumedAs?.id ?? null,
-    notice: [deprecationOf(run), ...missingOf(run)].filter(Boolean).join(" ") || null,
+    notice: [deprecationOf(run), ...missingOf(run), run.resumedFrom && run.taskId && run.status === "failed" && HELD_BY_TASK].filter(Boolean).join(" ") || null,
     inputFiles: filesOf(run, "input"),
     artifacts: filesOf(run, "artifact"),
   };
