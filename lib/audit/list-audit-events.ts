@@ -2,7 +2,7 @@ import { z } from "zod";
 
 import type { JsonObject } from "@/lib/base/json";
 import { can, namespacesWhere } from "@/lib/kernel/access";
-import { text } from "@/lib/kernel/inputs";
+import { jsonObjectView, text } from "@/lib/kernel/inputs";
 import { defineQuery } from "@/lib/kernel/operation";
 import { byLastItem, pageOf, toPage } from "@/lib/kernel/paging";
 
@@ -20,8 +20,8 @@ const auditEventView = z.object({
   namespace: z.string().nullable(),
   skill: z.string().nullable(),
   refusal: z.string().nullable(),
-  before: z.custom<JsonObject | null>(),
-  after: z.custom<JsonObject | null>(),
+  before: jsonObjectView.nullable(),
+  after: jsonObjectView.nullable(),
   sentence: z.string(),
 });
 

@@ -196,6 +196,21 @@ export const ACTIONS: Record<string, { label: string; done: Phrase }> = {
       `${after.dismissed === "true" ? "dismissed" : "brought back"} the conflict of $target with ${after.other}`,
   },
 
+  "skills.load": { label: "load a skill", done: () => "loaded $target" },
+  "installs.record": { label: "record an install", done: () => "installed $target" },
+  "usage.report": { label: "report usage", done: () => "reported usage" },
+  "usage.reportHook": { label: "report usage from a hook", done: () => "reported usage" },
+  "tools.list": { label: "list functions", done: () => "listed functions" },
+  "tools.call": { label: "call a function", done: () => "called a function" },
+  "shareLinks.create": {
+    label: "make a share link",
+    done: (after, facts) => `made a share link for ${after.skills || "all skills"}${scope(facts)}`,
+  },
+  "shareLinks.revoke": {
+    label: "revoke a share link",
+    done: (_, facts) => `revoked a share link${scope(facts)}`,
+  },
+
   "connections.set": {
     label: "set a connection",
     done: (after) => `set the connection $target to ${after.host}`,

@@ -12,6 +12,7 @@ type Prefix =
   | "run"
   | "sch"
   | "ses"
+  | "shr"
   | "src"
   | "std"
   | "tok"

@@ -5,6 +5,7 @@ import { z } from "zod";
 
 import { isAllowance } from "./addresses";
 import { describeFields, SetupError } from "./errors";
+import { localUrl } from "./local-url";
 
 const environment = z.object({
   PORT: z.coerce.number("must be a number").int().min(1).max(65535).default(3000),
@@ -15,7 +16,6 @@ const environment = z.object({
     .regex(/^postgres(ql)?:\/\//, "must start with postgresql://")
     .optional(),
   SKILLYARD_URL: z.url({ protocol: /^https?$/, error: "must start with http:// or https://" }).optional(),
-  SKILLYARD_TOKEN: z.string().trim().optional(),
   SKILLYARD_SECRET: z.string().min(16, "must be at least 16 characters long").optional(),
   SKILLYARD_ALLOW_PRIVATE_HOSTS: z
     .string()
@@ -44,7 +44,6 @@ export interface Settings {
   /** The address that people and programs use, with no trailing slash. */
   url: string;
   databaseUrl?: string;
-  token?: string;
   secret?: string;
   allowedPrivateHosts: string[];
   tokenCallsPerMinute: number;
@@ -70,7 +69,6 @@ export function readSettings(): Settings {
     home: path.resolve(/* turbopackIgnore: true */ env.SKILLYARD_HOME ?? defaultHome()),
     url: new URL(env.SKILLYARD_URL ?? localUrl(env.HOST, env.PORT)).origin,
     databaseUrl: env.DATABASE_URL,
-    token: env.SKILLYARD_TOKEN,
     secret: env.SKILLYARD_SECRET,
     allowedPrivateHosts: env.SKILLYARD_ALLOW_PRIVATE_HOSTS,
     tokenCallsPerMinute: env.SKILLYARD_RATE_LIMIT,
@@ -88,12 +86,6 @@ export function readSettings(): Settings {
         }
       : null,
   };
-}
-
-/** Where this machine reaches a server that listens on `host`. */
-export function localUrl(host: string, port: number): string {
-  if (host === "0.0.0.0" || host === "::") return `http://127.0.0.1:${port}`;
-  return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
 }
 
 function defaultHome(): string {

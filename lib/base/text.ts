@@ -26,3 +26,8 @@ export function lineAt(text: string, offset: number): number {
 export function storable(text: string): string {
   return text.replace(/[\0\p{Cs}]/gu, "\uFFFD");
 }
+
+/** To at most this length, and never through a character. */
+export function cutTo(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/\p{Cs}$/u, "")}…`;
+}

@@ -1,9 +1,10 @@
-import { digestOf, sha256 } from "@/lib/base/digest";
+import { sha256 } from "@/lib/base/digest";
 import { Refusal } from "@/lib/base/errors";
 import { LIMITS } from "@/lib/base/limits";
 import { readText } from "@/lib/base/text";
 
 import { CHANGELOG_FILE, entryFor } from "./changelog";
+import { contentDigest } from "./content-digest";
 import { type Fields, readFields } from "./fields";
 import { readIdentity } from "./identity";
 import { splitInstructions } from "./instructions";
@@ -127,13 +128,6 @@ export async function readBundle(source: SkillSource): Promise<Bundle> {
       version: statedVersion,
     },
   };
-}
-
-/** Identifies a version's content: every path, byte and executable bit. */
-export function contentDigest(files: Omit<BundleFile, "bytes">[]): string {
-  return digestOf(
-    Object.fromEntries(files.map(({ path, hash, executable }) => [path, { hash, executable }])),
-  );
 }
 
 function invalid(message: string): Refusal {

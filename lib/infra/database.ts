@@ -7,7 +7,13 @@ import { readSettings } from "@/lib/base/settings";
 
 import { type Prisma, PrismaClient } from "./generated/client";
 
-export { type ChainStep, type Effect, Prisma, type StandingApproval } from "./generated/client";
+export {
+  type ChainStep,
+  type Effect,
+  Prisma,
+  type ShareLink,
+  type StandingApproval,
+} from "./generated/client";
 
 export type Transaction = Prisma.TransactionClient;
 

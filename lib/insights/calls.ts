@@ -35,8 +35,8 @@ interface Selection {
 }
 
 /**
- * SQL for three tables: `days`, the last so many calendar days including today; `visible`, the skills selected;
- * and `calls`, their real runs that ended on those days.
+ * SQL for four tables: `days`, the last so many calendar days including today; `visible`, the skills selected;
+ * `calls`, their real runs that ended on those days; and `loaded`, their loads by day.
  */
 export function withCalls(person: Person, { days, namespace, skills }: Selection): Prisma.Sql {
   const zone = timeZone();
@@ -53,6 +53,10 @@ export function withCalls(person: Person, { days, namespace, skills }: Selection
       FROM runs
       WHERE skill_id IN (SELECT id FROM visible) AND NOT dry_run AND status::text = ANY(${CALLED})
         AND finished_at >= (SELECT min(day)::timestamp AT TIME ZONE ${zone} FROM days)
+    ), loaded AS (
+      SELECT skill_id, (at AT TIME ZONE ${zone})::date AS day, count(*)::int AS loads FROM loads
+      WHERE skill_id IN (SELECT id FROM visible) AND at >= (SELECT min(day)::timestamp AT TIME ZONE ${zone} FROM days)
+      GROUP BY 1, 2
     )`;
 }
 

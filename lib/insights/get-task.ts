@@ -1,7 +1,7 @@
 import { z } from "zod";
 
-import type { JsonObject } from "@/lib/base/json";
 import { LIMITS } from "@/lib/base/limits";
+import { jsonObjectView } from "@/lib/kernel/inputs";
 import { defineQuery } from "@/lib/kernel/operation";
 import { recordedRoute, toRecordedRoute, withRuns } from "@/lib/routing/list-routes";
 import { expireApprovals } from "@/lib/runs/expire-approvals";
@@ -13,7 +13,7 @@ import { taskId } from "@/lib/tasks/task-id";
 import { taskView } from "@/lib/tasks/task-view";
 
 const taskTrace = taskView.extend({
-  state: z.custom<JsonObject>(),
+  state: jsonObjectView,
   /** The newest of each name. */
   artifacts: z.array(fileView),
   routes: z.array(recordedRoute),
@@ -30,6 +30,7 @@ export const getTask = defineQuery({
   summary: "Read a task of yours: its state and artifacts, its requests with their candidates, and its runs.",
   route: "GET /tasks/{id}",
   permission: "signedIn",
+  tokenScope: "run",
   input: z.object({ id: taskId }),
   output: taskTrace,
   target: (input) => input.id,

@@ -6,7 +6,7 @@ import { defineQuery } from "@/lib/kernel/operation";
 import { FIGURES, type Figures, figures, period, timeZone, withCalls } from "./calls";
 
 const usage = z.object({
-  total: figures,
+  total: figures.extend({ loads: z.number() }),
   days: z.array(figures.extend({ day: z.string() })),
   timeZone: z.string(),
 });
@@ -21,9 +21,9 @@ export const getUsage = defineQuery({
   input: z.object({ ...period, skill: text(300).optional() }),
   output: usage,
   async handle({ skill, ...selection }, { db, person }) {
-    const [total, ...days] = await db.$queryRaw<[Figures, ...(Figures & { day: string })[]]>`
+    const [total, ...days] = await db.$queryRaw<[Usage["total"], ...(Figures & { day: string })[]]>`
       ${withCalls(person, { ...selection, skills: skill ? [skill] : undefined })}
-      SELECT to_char(day, 'YYYY-MM-DD') AS day, ${FIGURES}
+      SELECT to_char(day, 'YYYY-MM-DD') AS day, ${FIGURES}, (SELECT coalesce(sum(loads), 0)::int FROM loaded) AS loads
       FROM days LEFT JOIN calls USING (day)
       GROUP BY ROLLUP (days.day) ORDER BY 1 NULLS FIRST`;
     return { total, days, timeZone: timeZone() };

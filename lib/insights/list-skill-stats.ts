@@ -11,8 +11,8 @@ const skillStats = figures.extend({
   skill: z.string(),
   /** Calls on each day, oldest first. */
   daily: z.array(z.number()),
-  // Part of the public shape: uses inside agents, of which none is reported to this server.
-  loads: z.number().default(0),
+  /** Uses inside agents, which report no outcome. */
+  loads: z.number(),
 });
 
 export type SkillStats = z.output<typeof skillStats>;
@@ -24,17 +24,18 @@ export function isFailing({ calls, succeeded }: Figures): boolean {
 
 export const listSkillStats = defineQuery({
   name: "stats.listSkills",
-  summary: "Give each skill's calls, success rate and latency, most called first.",
+  summary: "Give each skill's calls, loads, success rate and latency, most called first.",
   route: "GET /stats/skills",
   permission: "skills.read",
   input: z.object({ ...period, skills: z.array(text(300)).max(LIMITS.pageSize).optional(), ...byOffset }),
   output: pageOf(skillStats),
   async handle({ limit, cursor, ...selection }, { db, person }) {
-    const rows = await db.$queryRaw<(Figures & { skill: string; daily: number[] })[]>`
+    const rows = await db.$queryRaw<SkillStats[]>`
       ${withCalls(person, selection)}, ranked AS (
-        SELECT visible.id AS skill, ${FIGURES}
+        SELECT visible.id AS skill, ${FIGURES}, coalesce(min(by_skill.loads), 0) AS loads
         FROM visible LEFT JOIN calls ON calls.skill_id = visible.id
-        GROUP BY visible.id ORDER BY calls DESC, skill
+        LEFT JOIN (SELECT skill_id, sum(loads)::int AS loads FROM loaded GROUP BY 1) by_skill ON by_skill.skill_id = visible.id
+        GROUP BY visible.id ORDER BY calls DESC, loads DESC, skill
         LIMIT ${limit + 1} OFFSET ${cursor}
       ), series AS (
         SELECT skill, array_agg(coalesce(counted.calls, 0) ORDER BY day) AS daily
@@ -42,7 +43,7 @@ export const listSkillStats = defineQuery({
         LEFT JOIN (SELECT skill_id AS skill, day, count(*)::int AS calls FROM calls GROUP BY 1, 2) counted USING (skill, day)
         GROUP BY skill
       )
-      SELECT * FROM ranked JOIN series USING (skill) ORDER BY calls DESC, skill`;
+      SELECT * FROM ranked JOIN series USING (skill) ORDER BY calls DESC, loads DESC, skill`;
     return toPage(rows, limit, () => cursor + limit);
   },
 });

@@ -2,7 +2,9 @@ import { Refusal } from "@/lib/base/errors";
 import { anyOf } from "@/lib/base/wording";
 
 import type { Actor, Grant, Person } from "./actor";
+import type { Entry } from "./operation";
 import { describePermission, type Permission, type Role, rolesWith } from "./roles";
+import { SCOPE_LIMITS, scopeAllows, scopeFor, type TokenScope } from "./token-scope";
 
 /** The roles that count in a namespace. None means that it is hidden from their holder. */
 export function rolesIn(
@@ -23,6 +25,7 @@ export function rolesIn(
 /** Whether the actor holds a permission in a namespace or, given null, across the instance. */
 export function can(actor: Actor, permission: Permission, namespace: string | null): boolean {
   if (actor.kind !== "person") return actor.kind === "system";
+  if (!scopeAllows(actor.token, scopeFor(permission))) return false;
   const held = namespace === null ? actor.instanceRoles : (actor.rolesByNamespace.get(namespace) ?? []);
   return rolesWith(permission).some((role) => held.includes(role));
 }
@@ -53,4 +56,30 @@ export function permissionObstacle(
 ): Refusal | null {
   if (can(actor, permission, namespace)) return null;
   return forbidden(permission, namespace === null ? "across the instance" : `in ${namespace}`);
+}
+
+/** The narrowest token that may call an operation. */
+export function scopeOf({ permission, tokenScope }: Entry): TokenScope {
+  return (
+    tokenScope ??
+    (permission === "anyone" ? "report" : permission === "signedIn" ? "full" : scopeFor(permission))
+  );
+}
+
+/** What can be refused before anything is looked up. */
+export function entryObstacle(actor: Actor, entry: Entry): Refusal | null {
+  const { permission, consoleOnly, tokenScope } = entry;
+  if (permission === "anyone") return null;
+  if (actor.kind === "anonymous")
+    return new Refusal("unauthenticated", "Sign in, or send an API token that is valid.");
+  const token = actor.kind === "person" ? actor.token : null;
+  if (token && consoleOnly)
+    return new Refusal("forbidden", "An API token can't do this. Sign in to the console.");
+  if (token && token.scope !== "full" && !scopeAllows(token, scopeOf(entry)))
+    return new Refusal("forbidden", `This token can only ${SCOPE_LIMITS[token.scope]}.`);
+  if (permission !== "signedIn") return canSomewhere(actor, permission) ? null : forbidden(permission);
+  // Its owner's notifications and other tokens lie in no namespace.
+  return token?.namespaces.length && !tokenScope
+    ? new Refusal("forbidden", "This token is limited to namespaces, and this lies outside them.")
+    : null;
 }

@@ -1,4 +1,5 @@
 import type { Role } from "./roles";
+import type { Token } from "./token-scope";
 
 export interface Grant {
   role: Role;
@@ -13,7 +14,8 @@ export interface Person {
   email: string;
   name: string;
   /** Null in the console. */
-  token: { id: string; name: string } | null;
+  token: Token | null;
+  client: string;
   instanceRoles: Role[];
   /** The namespaces that they can see, each with the roles that count there. */
   rolesByNamespace: Map<string, Role[]>;

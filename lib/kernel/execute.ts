@@ -5,7 +5,7 @@ import { isObject } from "@/lib/base/json";
 import { fieldErrors, plainMessages } from "@/lib/base/zod-errors";
 import { database } from "@/lib/infra/database";
 
-import { canSomewhere, forbidden, permissionObstacle } from "./access";
+import { entryObstacle, permissionObstacle } from "./access";
 import type { Actor } from "./actor";
 import { type AuditFacts, recordAudit } from "./audit";
 import type { Context, Operation, Scoped } from "./operation";
@@ -17,9 +17,9 @@ export async function execute<Input extends z.ZodType, Output extends z.ZodType>
   rawInput: z.input<Input>,
   report: Context["report"] = () => {},
 ): Promise<z.output<Output>> {
-  if (actor.kind === "anonymous" && operation.permission !== "anyone") {
-    throw new Refusal("unauthenticated", "Sign in, or send an API token that is valid.");
-  }
+  const obstacle = entryObstacle(actor, operation);
+  // A stranger's calls are not audited.
+  if (obstacle?.code === "unauthenticated") throw obstacle;
   const parsed = operation.input.safeParse(rawInput, { error: plainMessages });
   const call = new Call(
     operation,
@@ -28,7 +28,7 @@ export async function execute<Input extends z.ZodType, Output extends z.ZodType>
     parsed.success ? (operation.target?.(parsed.data) ?? "") : namedIn(rawInput),
   );
   try {
-    call.checkEntry();
+    if (obstacle) throw obstacle;
     if (!parsed.success) throw invalidInput(fieldErrors(parsed.error));
     // Parsing drops whatever the output doesn't declare, so that a column can't leak by accident.
     return operation.output.parse(await perform(operation, parsed.data, call));
@@ -74,17 +74,6 @@ class Call {
     target: string,
   ) {
     this.facts = { target };
-  }
-
-  /** What can be refused before anything is looked up. */
-  checkEntry(): void {
-    const { permission, consoleOnly } = this.operation;
-    if (consoleOnly && this.actor.kind === "person" && this.actor.token) {
-      throw new Refusal("forbidden", "An API token can't do this. Sign in to the console.");
-    }
-    if (permission !== "anyone" && permission !== "signedIn" && !canSomewhere(this.actor, permission)) {
-      throw forbidden(permission);
-    }
   }
 
   /** A role in one namespace passes the entry check, so a handler that forgets `authorize` must not commit. */

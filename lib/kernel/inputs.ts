@@ -54,4 +54,10 @@ export const jsonObject = z
         path,
         message: "has too many digits to keep exactly; send it as text",
       });
-  });
+  })
+  .meta({ type: "object" });
+
+/** JSON that Skillyard has read before, passed on as it is. */
+export const jsonObjectView = z.custom<JsonObject>().meta({ type: "object" });
+
+export const download = z.instanceof(File);

@@ -5,6 +5,7 @@ import type { Transaction } from "@/lib/infra/database";
 import type { Actor, Person } from "./actor";
 import type { AuditFacts } from "./audit";
 import type { Permission } from "./roles";
+import type { TokenScope } from "./token-scope";
 
 /** Anything that lies in a namespace or, with null, belongs to the whole instance. */
 export interface Scoped {
@@ -33,15 +34,21 @@ export interface Progress {
 
 type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
-interface Declaration<Input extends z.ZodType, Output extends z.ZodType> {
+/** Who is let in. */
+export interface Entry {
+  permission: Permission | "signedIn" | "anyone";
+  /** Refused to API tokens, so that an agent can't approve itself or widen its own reach. */
+  consoleOnly?: true;
+  /** For `signedIn`, the narrowest token that will do. Without it, only one with no limits. */
+  tokenScope?: TokenScope;
+}
+
+interface Declaration<Input extends z.ZodType, Output extends z.ZodType> extends Entry {
   /** Also the action in the audit log. */
   name: string;
   summary: string;
   /** Under /api/v1. Without one, the operation is not served over REST. */
   route?: `${Method} /${string}`;
-  permission: Permission | "signedIn" | "anyone";
-  /** Refused to API tokens, so that an agent can't approve itself or widen its own reach. */
-  consoleOnly?: true;
   input: Input;
   output: Output;
   /** Whether a result only says to ask again, as REST does with 202. */
@@ -59,6 +66,8 @@ interface Mutation<Input extends z.ZodType, Output extends z.ZodType, Prepared> 
   Output
 > {
   target: (input: z.output<Input>) => string;
+  /** For a payload that another program shapes. */
+  dropsUnknownFields?: true;
   /** Slow work before the transaction, which then holds no connection. */
   prepare?: (input: z.output<Input>, context: Context & { db: Transaction }) => Promise<Prepared>;
   /** `audit` is null where nothing changed. Its target defaults to the call's, and its scope to what was authorized. */
@@ -94,7 +103,7 @@ export function defineMutation<Input extends z.ZodType, Output extends z.ZodType
   return {
     kind: "mutation",
     ...(mutation as Mutation<Input, Output, unknown>),
-    input: closed(mutation.input),
+    input: mutation.dropsUnknownFields ? mutation.input : closed(mutation.input),
   };
 }
 

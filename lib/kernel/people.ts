@@ -3,6 +3,7 @@ import type { Prisma, Transaction } from "@/lib/infra/database";
 import { can, rolesIn } from "./access";
 import type { Person } from "./actor";
 import { type Permission, rolesWith } from "./roles";
+import type { Token } from "./token-scope";
 
 /** Reads roles afresh each time, so that a change holds from the next request. Disabled people are never found. */
 export async function loadPeople(db: Transaction, where: Prisma.UserWhereInput): Promise<Person[]> {
@@ -19,6 +20,7 @@ export async function loadPeople(db: Transaction, where: Prisma.UserWhereInput):
     email,
     name,
     token: null,
+    client: "console",
     instanceRoles: grants.filter((grant) => grant.namespace === null).map((grant) => grant.role),
     rolesByNamespace: new Map(
       namespaces
@@ -35,4 +37,15 @@ export async function peopleWho(
 ): Promise<Person[]> {
   const holders = await loadPeople(db, { roles: { some: { role: { in: rolesWith(permission) } } } });
   return holders.filter((person) => can(person, permission, namespace));
+}
+
+/** A person as they act through a token. The namespaces that it leaves out are hidden, as private ones are. */
+export function throughToken(person: Person, token: Token | null, client: string): Person {
+  if (!token) return { ...person, client };
+  const { id, name, scope, namespaces } = token;
+  const limited = namespaces.length > 0 && {
+    instanceRoles: [],
+    rolesByNamespace: new Map([...person.rolesByNamespace].filter(([each]) => namespaces.includes(each))),
+  };
+  return { ...person, ...limited, client, token: { id, name, scope, namespaces } };
 }

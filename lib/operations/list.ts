@@ -1,3 +1,16 @@
+import { callFunction } from "@/lib/agents/call-function";
+import { createShareLink } from "@/lib/agents/create-share-link";
+import { listClients } from "@/lib/agents/list-clients";
+import { listFunctions } from "@/lib/agents/list-functions";
+import { listShareLinks } from "@/lib/agents/list-share-links";
+import { listUnregistered } from "@/lib/agents/list-unregistered";
+import { loadSkill } from "@/lib/agents/load-skill";
+import { recordInstall } from "@/lib/agents/record-install";
+import { reportHook } from "@/lib/agents/report-hook";
+import { reportLoads } from "@/lib/agents/report-loads";
+import { listResourceSkills, readResource } from "@/lib/agents/resources";
+import { revokeShareLink } from "@/lib/agents/revoke-share-link";
+import { getSharedArchive, getSharedIndex } from "@/lib/agents/serve-shared";
 import { listAuditEvents } from "@/lib/audit/list-audit-events";
 import { listConnections } from "@/lib/connections/list-connections";
 import { listSecrets } from "@/lib/connections/list-secrets";
@@ -21,6 +34,7 @@ import { createNamespace } from "@/lib/people/create-namespace";
 import { createToken } from "@/lib/people/create-token";
 import { createUser } from "@/lib/people/create-user";
 import { getInvitation } from "@/lib/people/get-invitation";
+import { getSelf } from "@/lib/people/get-self";
 import { inviteFirstAdmin } from "@/lib/people/invite-first-admin";
 import { listInvitations } from "@/lib/people/list-invitations";
 import { listNamespaces } from "@/lib/people/list-namespaces";
@@ -206,6 +220,22 @@ export const OPERATIONS: Operation[] = [
   updateSchedule,
   grantStandingApproval,
   revokeStandingApproval,
+  getSelf,
+  listResourceSkills,
+  readResource,
+  getSharedIndex,
+  getSharedArchive,
+  reportHook,
+  reportLoads,
+  recordInstall,
+  listUnregistered,
+  listClients,
+  loadSkill,
+  listFunctions,
+  callFunction,
+  createShareLink,
+  listShareLinks,
+  revokeShareLink,
   getCanary,
   getChecklist,
   getUsage,

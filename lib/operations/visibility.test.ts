@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 
+import { createShareLink } from "@/lib/agents/create-share-link";
 import { listAuditEvents } from "@/lib/audit/list-audit-events";
 import { listSkillStats } from "@/lib/insights/list-skill-stats";
 import type { Person } from "@/lib/kernel/actor";
@@ -23,7 +24,14 @@ withDatabase("file");
 
 const operationNamed = (name: string) => OPERATIONS.find((operation) => operation.name === name)!;
 
-type Place = { namespace: string; run: string; invitation: string; source: string; schedule: string };
+type Place = {
+  namespace: string;
+  run: string;
+  invitation: string;
+  source: string;
+  schedule: string;
+  link: string;
+};
 const places: Record<string, Place> = {
   missing: {
     namespace: "missing",
@@ -31,6 +39,7 @@ const places: Record<string, Place> = {
     invitation: "inv_missing",
     source: "src_missing",
     schedule: "sch_missing",
+    link: "shr_missing",
   },
 };
 
@@ -75,6 +84,7 @@ async function furnish(namespace: string, visibility: "open" | "private") {
   places[namespace] = {
     namespace,
     schedule: schedule.id,
+    link: (await execute(createShareLink, admin, { namespace, expiresInDays: 1 })).id,
     source: source.id,
     run: run.id,
     invitation: invitation.id,
@@ -92,7 +102,7 @@ beforeAll(async () => {
 });
 
 /** A valid input for every operation that acts on something in a namespace. */
-function callsAt({ namespace, run: id, invitation, source, schedule }: Place): Record<string, object> {
+function callsAt({ namespace, run: id, invitation, source, schedule, link }: Place): Record<string, object> {
   const skill = `${namespace}/sender`;
   const [version, email] = ["1.0.1", "someone@example.com"];
   return {
@@ -129,6 +139,10 @@ function callsAt({ namespace, run: id, invitation, source, schedule }: Place): R
     "schedules.remove": { id: schedule },
     "standingApprovals.grant": { id: schedule, digest: "sha256:0", cap: 1, endsAt: "2100-01-01T00:00:00Z" },
     "standingApprovals.revoke": { id: schedule },
+    "skills.load": { skill },
+    "installs.record": { skill },
+    "shareLinks.create": { namespace, expiresInDays: 1 },
+    "shareLinks.revoke": { id: link },
     "runs.cancel": { id },
     "runs.decide": { id, digest: "sha256:0", decision: "approve" },
     "skills.upload": { namespace, archive: new Blob([]).stream() },
@@ -181,7 +195,7 @@ describe.each(scoped.map(({ name }) => name))("%s", (name) => {
       () => ({ code: "allowed", message: "" }),
       ({ code, message }) => ({
         code,
-        message: message.replace(/run_\w+|inv_\w+|src_\w+|sch_\w+|hush|missing/, "…"),
+        message: message.replace(/run_\w+|inv_\w+|src_\w+|sch_\w+|shr_\w+|hush|missing/, "…"),
       }),
     );
 

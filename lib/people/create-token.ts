@@ -1,10 +1,12 @@
 import { z } from "zod";
 
 import { sha256 } from "@/lib/base/digest";
-import { Refusal } from "@/lib/base/errors";
+import { invalidInput, Refusal } from "@/lib/base/errors";
 import { newId, newSecret } from "@/lib/base/ids";
-import { email, text } from "@/lib/kernel/inputs";
+import { email, namespaceName, text } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
+import { loadPeople } from "@/lib/kernel/people";
+import { TOKEN_SCOPES } from "@/lib/kernel/token-scope";
 
 import { findUser } from "./accounts";
 import { tokenView } from "./token-view";
@@ -18,24 +20,34 @@ export const createToken = defineMutation({
   input: z.object({
     name: text(100).min(1),
     expiresInDays: z.int().min(1).max(3650).nullable().default(null),
+    scope: z.enum(TOKEN_SCOPES).default("full"),
+    /** Empty for all of its owner's. */
+    namespaces: z.array(namespaceName).max(1000).default([]),
     /** For the admin command, which acts for no one. */
     owner: email.optional(),
   }),
   output: tokenView.extend({ token: z.string() }),
   target: (input) => input.name,
-  async handle({ name, expiresInDays, owner }, context) {
+  async handle({ name, expiresInDays, scope, namespaces, owner }, context) {
     const { tx, actor } = context;
     // Not even an admin may, or they could ask as someone else and approve as themselves.
     if (owner && actor.kind !== "system")
       throw new Refusal("forbidden", "You can only make tokens for yourself.");
     const user = await findUser(tx, owner ?? context.person.email);
     if (user.disabledAt) throw new Refusal("conflict", `${user.email} is disabled.`);
+    const [holder] = await loadPeople(tx, { id: user.id });
+    const unknown = namespaces.filter((each) => !holder!.rolesByNamespace.has(each));
+    if (unknown.length > 0)
+      throw invalidInput([{ field: "namespaces", message: `${unknown.join(", ")} was not found` }]);
 
     const token = `sy_${newSecret()}`;
     const expiresAt = expiresInDays === null ? null : new Date(Date.now() + expiresInDays * 24 * 3600 * 1000);
     const row = await tx.apiToken.create({
-      data: { id: newId("tok"), userId: user.id, name, hash: sha256(token), expiresAt },
+      data: { id: newId("tok"), userId: user.id, name, scope, namespaces, hash: sha256(token), expiresAt },
     });
-    return { result: { ...row, token }, audit: { target: row.id, after: { name, owner: user.email } } };
+    return {
+      result: { ...row, token },
+      audit: { target: row.id, after: { name, scope, namespaces, owner: user.email } },
+    };
   },
 });

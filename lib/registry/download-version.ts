@@ -2,11 +2,12 @@ import { z } from "zod";
 
 import { Refusal } from "@/lib/base/errors";
 import { packZip } from "@/lib/bundle/upload/pack-zip";
+import { download } from "@/lib/kernel/inputs";
 import { defineQuery } from "@/lib/kernel/operation";
 
 import { skillReference } from "./skill-id";
 import { listStoredFiles } from "./stored-files";
-import { loadObstacle, type StoredVersion, unsafeFindVersion } from "./versions";
+import { liveObstacle, loadObstacle, type StoredVersion, unsafeFindVersion } from "./versions";
 
 /** Why no copy of this version may leave the server; null if one may. */
 export function installObstacle(version: StoredVersion): Refusal | null {
@@ -23,18 +24,12 @@ export const downloadVersion = defineQuery({
   route: "GET /skills/{skill}/archive",
   permission: "skills.read",
   input: z.object({ skill: skillReference }),
-  output: z.instanceof(File),
+  output: download,
   target: (input) => input.skill,
   async handle({ skill }, { db, authorize }) {
     const version = await authorize(unsafeFindVersion(db, skill));
-    const obstacle = installObstacle(version);
+    const obstacle = installObstacle(version) ?? liveObstacle(version, skill.includes("@"));
     if (obstacle) throw obstacle;
-    if (!skill.includes("@") && !version.skill.isLive) {
-      throw new Refusal(
-        "unavailable",
-        `${skill} has no live version. Release one, or name one with @version.`,
-      );
-    }
     const slug = version.skillId.split("/")[1];
     const files = await listStoredFiles(db, version.id);
     const archive = await packZip(files.map((file) => ({ ...file, path: `${slug}/${file.path}` })));

@@ -10,6 +10,7 @@ import { unsafeFindVersion } from "./versions";
 export const getReviewGate = defineQuery({
   name: "reviews.getGate",
   summary: "Say who can review a version.",
+  route: "GET /skills/{skill}/review-gate",
   permission: "skills.read",
   input: z.object({ skill: skillReference }),
   output: gateView,

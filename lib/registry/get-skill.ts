@@ -4,6 +4,7 @@ import type { JsonObject } from "@/lib/base/json";
 import { type Finding, toFindings } from "@/lib/bundle/check/rules";
 import type { Manifest } from "@/lib/bundle/manifest";
 import { can } from "@/lib/kernel/access";
+import { jsonObjectView } from "@/lib/kernel/inputs";
 import { defineQuery } from "@/lib/kernel/operation";
 
 import { findLacks } from "./availability";
@@ -18,6 +19,8 @@ import { contentObstacle, mayHoldKey } from "./stored-files";
 import {
   effectiveRisk,
   isBelowMinimum,
+  liveObstacle,
+  loadObstacle,
   manifestOf,
   newestFirst,
   observationsOf,
@@ -44,9 +47,9 @@ const skillDetail = skillView.extend({
   digest: z.string(),
   triggers: z.array(z.string()),
   instructions: z.string(),
-  manifest: z.custom<Manifest>(),
+  manifest: z.custom<Manifest>().meta({ type: "object" }),
   files: z.array(z.object({ path: z.string(), size: z.number(), executable: z.boolean() })),
-  findings: z.custom<Finding[]>(),
+  findings: z.custom<Finding[]>().meta({ type: "array", items: { type: "object" } }),
   mutedRules: z.array(z.string()),
   reviewReasons: z.array(z.string()),
   versions: z.array(versionView),
@@ -54,15 +57,16 @@ const skillDetail = skillView.extend({
   rollbackTo: z.string().nullable(),
   minimumVersion: z.string().nullable(),
   /** Null also where it is hidden from the caller. */
-  replacement: z.object({ skill: z.string(), input: z.custom<JsonObject | null>() }).nullable(),
+  replacement: z.object({ skill: z.string(), input: jsonObjectView.nullable() }).nullable(),
   source: z
     .object({ id: z.string(), folder: z.string().nullable(), renamedTo: z.string().nullable() })
     .nullable(),
   runners: runnersView,
   settings: skillSettings,
-  /** Why the caller may not change `runners`, read the files, or download them. */
+  /** Why the caller may not change `runners`, read the files, have an agent load them, or download them. */
   cannotRestrict: z.string().nullable(),
   cannotRead: z.string().nullable(),
+  cannotLoad: z.string().nullable(),
   cannotInstall: z.string().nullable(),
 });
 
@@ -102,6 +106,7 @@ export const getSkill = defineQuery({
     const numberOf = (id?: string | null) => versions.find((each) => each.id === id)?.number;
     const live = skill.isLive ? numberOf(skill.currentVersionId) : undefined;
     const cannotRead = (await contentObstacle(db, person, version))?.message ?? null;
+    const notLive = liveObstacle(version, input.skill.includes("@"));
     const observations = observationsOf(stored);
     const manifest = manifestOf(version);
     const [unavailable = null] = await findLacks(db, [{ namespace: skill.namespace, manifest }]);
@@ -153,7 +158,8 @@ export const getSkill = defineQuery({
       settings: skill,
       cannotRestrict: restrictionObstacle(person, skill)?.message ?? null,
       cannotRead,
-      cannotInstall: installObstacle(version)?.message ?? null,
+      cannotLoad: (loadObstacle(version) ?? notLive)?.message ?? null,
+      cannotInstall: (installObstacle(version) ?? notLive)?.message ?? null,
     };
   },
 });

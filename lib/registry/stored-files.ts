@@ -48,3 +48,10 @@ export function loadVersionFiles(db: Transaction, versionId: string) {
   return db.$queryRaw<{ path: string; executable: boolean; bytes: Uint8Array }[]>`
     SELECT f.path, f.executable, b.bytes FROM version_files f JOIN blobs b USING (hash) WHERE f.version_id = ${versionId}`;
 }
+
+export async function storeBlobs(tx: Transaction, contents: Map<string, Uint8Array>): Promise<void> {
+  // In one order, so that two transactions that share files can't deadlock.
+  for (const hash of [...contents.keys()].toSorted()) {
+    await tx.$executeRaw`INSERT INTO blobs (hash, bytes) VALUES (${hash}, ${contents.get(hash)}) ON CONFLICT DO NOTHING`;
+  }
+}

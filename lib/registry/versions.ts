@@ -114,3 +114,12 @@ export function loadObstacle({ skill, number, state }: StoredVersion): Refusal |
     ? unavailable(`is below the minimum version, ${skill.minimumVersion}`)
     : null;
 }
+
+/** Whoever names no version wants the live one, and not the newest that the catalog shows in its place. */
+export function liveObstacle({ skill }: StoredVersion, isNamed: boolean): Refusal | null {
+  if (isNamed || skill.isLive) return null;
+  return new Refusal(
+    "unavailable",
+    `${skill.id} has no live version. Release one, or name one with @version.`,
+  );
+}

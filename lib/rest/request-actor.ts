@@ -6,15 +6,24 @@ import type { Actor } from "@/lib/kernel/actor";
 import { actorOfToken } from "@/lib/people/authenticate";
 import { actorOfCookie } from "@/lib/web/cookie-actor";
 
-let tokenLimiter: RateLimiterMemory | undefined;
+import { clientOfRequest } from "./request-client";
 
-export async function actorOfRequest({ method, headers }: Request): Promise<Actor> {
-  const authorization = headers.get("authorization");
-  if (authorization !== null && /^bearer\b/i.test(authorization)) {
-    const actor = await actorOfToken(authorization.slice("bearer".length).trim());
-    if (actor.kind === "person" && actor.token) await countCall(actor.token.id);
-    return actor;
-  }
+// Next.js loads this module once for REST and once for MCP.
+const shared = globalThis as { skillyardTokenLimiter?: RateLimiterMemory };
+
+/** Null where it sends no token. */
+export async function actorOfBearer(request: Request): Promise<Actor | null> {
+  const authorization = request.headers.get("authorization");
+  if (authorization === null || !/^bearer\b/i.test(authorization)) return null;
+  const actor = await actorOfToken(authorization.slice("bearer".length).trim(), clientOfRequest(request));
+  if (actor.kind === "person" && actor.token) await countCall(actor.token.id);
+  return actor;
+}
+
+export async function actorOfRequest(request: Request): Promise<Actor> {
+  const { method, headers } = request;
+  const bearer = await actorOfBearer(request);
+  if (bearer) return bearer;
 
   const actor = await actorOfCookie(headers);
   // A browser sends the cookie along whichever site asks it to.
@@ -35,7 +44,7 @@ function isOwnOrigin(headers: Headers): boolean {
 }
 
 async function countCall(tokenId: string): Promise<void> {
-  const limiter = (tokenLimiter ??= new RateLimiterMemory({
+  const limiter = (shared.skillyardTokenLimiter ??= new RateLimiterMemory({
     points: readSettings().tokenCallsPerMinute,
     duration: 60,
   }));

@@ -7,7 +7,7 @@ import type { Operation } from "@/lib/kernel/operation";
 
 // A client may write each character of a run's input as a six-byte escape, and its files are in base64. The
 // operation has the exact limits.
-const MAX_JSON_BYTES = 3 * LIMITS.runInputBytes + 1.4 * LIMITS.runInputFileBytes;
+export const MAX_JSON_BYTES = 3 * LIMITS.runInputBytes + 1.4 * LIMITS.runInputFileBytes;
 
 /** Gathers an operation's input from the query string, the body and the headers. */
 export async function inputOfRequest(

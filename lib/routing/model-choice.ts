@@ -1,15 +1,15 @@
-// The chat model's choice among the leading candidates, by function calling.
 import { messageOf } from "@/lib/base/errors";
-import { isObject, type JsonObject, jsonSize, nestsTooDeep } from "@/lib/base/json";
+import { isObject, type JsonObject, nestsTooDeep } from "@/lib/base/json";
 import type { Manifest } from "@/lib/bundle/manifest";
 import { prepareInput } from "@/lib/bundle/prepare-input";
 import { callTools, ModelError } from "@/lib/infra/model";
 import type { Entry } from "@/lib/registry/catalog";
 
+// The chat model's choice among the leading candidates, by function calling.
+import { functionName, toFunction } from "./function-definition";
+
 const INSTRUCTIONS = `Each function is a skill. Call the one that does what the user asks, with the arguments that the request gives, and invent none.
 If the request has several parts, call a function for each, in order. If no skill fits, call none, and say so.`;
-const MAX_DESCRIPTION_LENGTH = 1024;
-const MAX_SCHEMA_BYTES = 8000;
 
 export interface Choice {
   skill: string;
@@ -24,18 +24,8 @@ export async function chooseAmong(
   candidates: { entry: Entry; manifest: Manifest }[],
   signal: AbortSignal,
 ): Promise<Choice[]> {
-  // A function's name may have 64 letters, digits, hyphens and underscores, and two namespaces may have one slug.
-  const byName = new Map(
-    candidates.map((candidate, at) => [
-      `${candidate.entry.id.split("/")[1]!.slice(0, 60)}_${at + 1}`,
-      candidate,
-    ]),
-  );
-  const tools = Array.from(byName, ([name, { entry, manifest }]) => ({
-    name,
-    description: entry.description.slice(0, MAX_DESCRIPTION_LENGTH).toWellFormed(),
-    parameters: toParameters(manifest.inputSchema),
-  }));
+  const byName = new Map(candidates.map((candidate) => [functionName(candidate.entry.id), candidate]));
+  const tools = candidates.map(({ entry, manifest }) => toFunction(entry, manifest));
   const calls = await callTools(
     [
       { role: "system", content: INSTRUCTIONS },
@@ -49,12 +39,6 @@ export async function chooseAmong(
     if (!chosen) throw new ModelError("The chat model called a function that it was not offered.");
     return { skill: chosen.entry.id, ...readArguments(call.arguments, chosen.manifest) };
   });
-}
-
-/** OpenAI takes only an object's plain fields at the top. The arguments are checked against the whole schema afterwards. */
-function toParameters({ properties = {}, required = [], $defs }: JsonObject): JsonObject {
-  const parameters = { type: "object", properties, required, ...($defs && { $defs }) };
-  return jsonSize(parameters) <= MAX_SCHEMA_BYTES ? parameters : { type: "object", properties: {} };
 }
 
 function readArguments(written: unknown, { inputSchema }: Manifest): Omit<Choice, "skill"> {

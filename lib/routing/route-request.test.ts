@@ -202,9 +202,9 @@ describe("with a chat model", () => {
 
   test("it chooses among the leaders and fills in the arguments, or chooses none", async () => {
     const model = await startModel(
-      calling(["translator_2", '{"to": "法语", "copies": "2"}']),
-      calling(["pdf-merger_1", {}], ["translator_2", "{}"]),
-      calling(["translator_2", '{"to": ']),
+      calling(["default__translator", '{"to": "法语", "copies": "2"}']),
+      calling(["default__pdf-merger", {}], ["default__translator", "{}"]),
+      calling(["default__translator", '{"to": ']),
       "None of these fits.",
     );
     expect(await route(request)).toMatchObject({
@@ -234,7 +234,7 @@ describe("with a chat model", () => {
     ],
     ["500", (_: unknown, response: any) => response.writeHead(500).end()],
     ["something other", (_: unknown, response: any) => response.end("<html>")],
-    ["something other", answering({ content: '{"name": "pdf-merger_1", "arguments": {}}' })],
+    ["something other", answering({ content: '{"name": "default__pdf-merger", "arguments": {}}' })],
     ["something other", answering({ tool_calls: [{}] })],
     ["something other", answering({ content: "Let me" }, "length")],
     ["was not offered", calling(["rm_rf", "{}"])],

@@ -1,12 +1,12 @@
 import { z } from "zod";
 
 import { newId } from "@/lib/base/ids";
-import type { JsonObject } from "@/lib/base/json";
 import { LIMITS } from "@/lib/base/limits";
 import { anyOf } from "@/lib/base/wording";
 import { namespacesWhere } from "@/lib/kernel/access";
-import { number, text } from "@/lib/kernel/inputs";
+import { jsonObjectView, number, text } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
+import { scopeAllows } from "@/lib/kernel/token-scope";
 import { OUTCOMES, toScore } from "@/lib/matching/outcome";
 import { readQuery } from "@/lib/matching/query";
 import { toReasons } from "@/lib/matching/reasons";
@@ -39,7 +39,7 @@ const routeView = z.object({
     z.object({
       skill: z.string(),
       request: z.string().nullable(),
-      arguments: z.custom<JsonObject | null>(),
+      arguments: jsonObjectView.nullable(),
       argumentProblem: z.string().nullable(),
     }),
   ),
@@ -53,18 +53,21 @@ const routeView = z.object({
 
 export type RouteView = z.output<typeof routeView>;
 
+export const routeInput = z.object({
+  request: routedRequest,
+  namespace: text(64).optional(),
+  /** The task that the request is part of. */
+  taskId: taskId.optional(),
+  limit: number.int().min(1).max(100).default(5),
+});
+
 export const routeRequest = defineMutation({
   name: "routes.create",
   summary: "Find the skill for a request, and record that. Nothing is run.",
   route: "POST /route",
   permission: "signedIn",
-  input: z.object({
-    request: routedRequest,
-    namespace: text(64).optional(),
-    /** The task that the request is part of. */
-    taskId: taskId.optional(),
-    limit: number.int().min(1).max(100).default(5),
-  }),
+  tokenScope: "read",
+  input: routeInput,
   output: routeView,
   target: () => "",
   async prepare({ request, namespace, limit }, { person }) {
@@ -87,7 +90,7 @@ export const routeRequest = defineMutation({
     return { ...decision, candidates, chain, advice: adviceOf(decision, chain) };
   },
   async handle({ request, namespace, taskId }, { tx, person, prepared }) {
-    if (taskId) await openTask(tx, person.id, taskId, { reopen: false });
+    if (taskId && scopeAllows(person.token, "run")) await openTask(tx, person.id, taskId, { reopen: false });
     const id = newId("route");
     const { outcome, ranked, choices, decidedBy } = prepared;
     await tx.route.createMany({

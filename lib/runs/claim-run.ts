@@ -1,6 +1,6 @@
 import { sha256 } from "@/lib/base/digest";
 import { newId } from "@/lib/base/ids";
-import { contentDigest } from "@/lib/bundle/read-bundle";
+import { contentDigest } from "@/lib/bundle/content-digest";
 import { riskOf } from "@/lib/bundle/risk";
 import { NO_PROVISIONS, type Provisions } from "@/lib/capabilities/provisions";
 import { loadProvisions } from "@/lib/connections/load-provisions";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 import { nameOf } from "@/lib/bundle/upload/paths";
-import { id } from "@/lib/kernel/inputs";
+import { download, id } from "@/lib/kernel/inputs";
 import { defineQuery } from "@/lib/kernel/operation";
 import { readBlob } from "@/lib/registry/stored-files";
 
@@ -13,7 +13,7 @@ export const getRunFile = defineQuery({
   route: "GET /runs/{id}/files/{number}",
   permission: "runs.readOwn",
   input: z.object({ id, number: z.string() }),
-  output: z.instanceof(File),
+  output: download,
   target: (input) => input.id,
   async handle({ id, number }, { db, authorize, person }) {
     const run = await authorize(findRun(db, id, person));

@@ -1,11 +1,11 @@
 import { z } from "zod";
 
-import { id } from "@/lib/kernel/inputs";
+import { flag, id } from "@/lib/kernel/inputs";
 import { defineQuery } from "@/lib/kernel/operation";
 
 import { expireApprovals } from "./expire-approvals";
 import { runView, toRunView } from "./run-view";
-import { findRun, unsafeGetRun } from "./stored-run";
+import { findRun } from "./stored-run";
 import { waitForRun, waitSeconds } from "./wait-for-run";
 
 export const getRun = defineQuery({
@@ -13,12 +13,18 @@ export const getRun = defineQuery({
   summary: "Read a run, waiting up to waitSeconds for it to finish or to need approval.",
   route: "GET /runs/{id}",
   permission: "runs.readOwn",
-  input: z.object({ id, waitSeconds }),
+  input: z.object({
+    id,
+    waitSeconds,
+    throughApproval: flag.default(false).describe("Go on waiting while it needs approval"),
+  }),
   output: runView,
   target: (input) => input.id,
-  async handle({ id, waitSeconds }, { db, authorize, person }) {
+  async handle({ id, waitSeconds, throughApproval }, { db, authorize, person }) {
     await expireApprovals();
     const run = await authorize(findRun(db, id, person));
-    return toRunView((await waitForRun(db, run, waitSeconds)) ? await unsafeGetRun(db, id) : run);
+    return toRunView(
+      (await waitForRun(db, run, waitSeconds, throughApproval)) ? (await findRun(db, id, person))! : run,
+    );
   },
 });

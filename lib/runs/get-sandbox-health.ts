@@ -15,6 +15,7 @@ export const getSandboxHealth = defineQuery({
   summary: "Say how many workers there are, and what keeps them all from running a language.",
   route: "GET /sandbox",
   permission: "signedIn",
+  tokenScope: "read",
   input: z.object({}),
   output: sandboxHealth,
   async handle(_, { db }) {

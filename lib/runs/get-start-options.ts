@@ -13,6 +13,7 @@ import { needsApproval, startObstacle } from "./start-rule";
 export const getStartOptions = defineQuery({
   name: "runs.getStartOptions",
   summary: "Say whether you can run a skill now, and who would have to approve.",
+  route: "GET /skills/{skill}/start-options",
   permission: "skills.read",
   input: z.object({ skill: skillReference }),
   output: z.object({

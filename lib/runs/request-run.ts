@@ -95,6 +95,7 @@ export async function createRun(tx: Transaction, requester: Person, asked: RunRe
       versionId: version.id,
       requesterId: requester.id,
       tokenId: requester.token?.id,
+      client: requester.client,
     },
   });
   await storeInputFiles(tx, id, files);

@@ -6,16 +6,10 @@ import { storable } from "@/lib/base/text";
 import { type FileReference, mapFiles, placeFiles } from "@/lib/bundle/file-inputs";
 import type { Transaction } from "@/lib/infra/database";
 import type { Person } from "@/lib/kernel/actor";
+import { storeBlobs } from "@/lib/registry/stored-files";
 import type { RunFile } from "@/lib/sandbox/artifacts";
 
 import { visibleRuns } from "./run-lists";
-
-async function storeBlobs(tx: Transaction, contents: Map<string, Uint8Array>): Promise<void> {
-  // In one order, so that two runs that share files can't deadlock.
-  for (const hash of [...contents.keys()].toSorted()) {
-    await tx.$executeRaw`INSERT INTO blobs (hash, bytes) VALUES (${hash}, ${contents.get(hash)}) ON CONFLICT DO NOTHING`;
-  }
-}
 
 interface InputFiles {
   placed: Map<string, FileReference>;

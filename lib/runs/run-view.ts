@@ -1,14 +1,12 @@
 import { z } from "zod";
 
-import type { JsonObject } from "@/lib/base/json";
 import type { Adjustment } from "@/lib/bundle/prepare-input";
-import { personView } from "@/lib/kernel/inputs";
+import { jsonObjectView, personView } from "@/lib/kernel/inputs";
 import { risk } from "@/lib/registry/skill-view";
 import { effectiveRisk } from "@/lib/registry/versions";
-import type { Failure } from "@/lib/sandbox/failure";
 
 import { stepView } from "./chain/step-views";
-import type { FallbackUsed, RunResult } from "./result";
+import { failureView, resultView } from "./result-views";
 import { RUN_STATUSES } from "./status";
 import type { StoredRun } from "./stored-run";
 
@@ -33,6 +31,7 @@ export const runSummary = z.object({
   stepId: z.string().nullable(),
   routeId: z.string().nullable(),
   scheduleId: z.string().nullable(),
+  client: z.string(),
   createdAt: z.date(),
   startedAt: z.date().nullable(),
   finishedAt: z.date().nullable(),
@@ -50,11 +49,11 @@ export const runView = runSummary.extend({
   redirectedFrom: z.string().nullable(),
   /** A sentence for the caller about a deprecation, or about steps that are missing. */
   notice: z.string().nullable(),
-  input: z.custom<JsonObject>(),
-  adjustments: z.custom<Adjustment[]>(),
-  result: z.custom<RunResult | null>(),
-  fallback: z.custom<FallbackUsed | null>(),
-  error: z.custom<Failure | null>(),
+  input: jsonObjectView,
+  adjustments: z.custom<Adjustment[]>().meta({ type: "array", items: { type: "object" } }),
+  result: resultView.nullable(),
+  fallback: z.object({ kind: z.enum(["skill", "cache", "message"]), run: z.string().nullable() }).nullable(),
+  error: failureView.nullable(),
   log: z.string(),
   attempts: z.number(),
   approval: z
@@ -91,7 +90,8 @@ export const runView = runSummary.extend({
 export type RunSummary = z.output<typeof runSummary>;
 export type RunView = z.output<typeof runView>;
 
-const HELD_BY_TASK = "Its task keeps each skill on the version that it began with. To use a mended one, yank the faulty version.";
+const HELD_BY_TASK =
+  "Its task keeps each skill on the version that it began with. To use a mended one, yank the faulty version.";
 
 export function toRunView(run: StoredRun): z.input<typeof runView> {
   const { approval } = run;
@@ -106,7 +106,14 @@ export function toRunView(run: StoredRun): z.input<typeof runView> {
     risk: effectiveRisk(run.version, run.version.skill),
     token: run.token?.name ?? null,
     resumedAs: run.resumedAs?.id ?? null,
-    notice: [deprecationOf(run), ...missingOf(run), run.resumedFrom && run.taskId && run.status === "failed" && HELD_BY_TASK].filter(Boolean).join(" ") || null,
+    notice:
+      [
+        deprecationOf(run),
+        ...missingOf(run),
+        run.resumedFrom && run.taskId && run.status === "failed" && HELD_BY_TASK,
+      ]
+        .filter(Boolean)
+        .join(" ") || null,
     inputFiles: filesOf(run, "input"),
     artifacts: filesOf(run, "artifact"),
   };

@@ -6,7 +6,13 @@ import type { Transaction } from "@/lib/infra/database";
 import { permissionObstacle } from "@/lib/kernel/access";
 import type { Person } from "@/lib/kernel/actor";
 import { findLacks } from "@/lib/registry/availability";
-import { effectiveRisk, loadObstacle, manifestOf, type StoredVersion } from "@/lib/registry/versions";
+import {
+  effectiveRisk,
+  liveObstacle,
+  loadObstacle,
+  manifestOf,
+  type StoredVersion,
+} from "@/lib/registry/versions";
 
 /** Why this person may not run this skill; null if they may. */
 export function runnerObstacle(person: Person, { skill }: StoredVersion): Refusal | null {
@@ -52,13 +58,7 @@ export async function startObstacle(
       "unavailable",
       [obstacle?.message ?? `${version.skillId} can't run here.`, lack].filter(Boolean).join(" "),
     );
-  if (!pinned && !version.skill.isLive) {
-    return new Refusal(
-      "unavailable",
-      `${version.skillId} has no live version. Release one, or name one with @version.`,
-    );
-  }
-  return null;
+  return liveObstacle(version, pinned);
 }
 
 export function needsApproval(version: StoredVersion, dryRun: boolean): boolean {

@@ -22,11 +22,11 @@ export const startRun = defineMutation({
   input: z.object({
     skill: skillReference,
     input: jsonObject.default({}),
-    dryRun: z.boolean().default(false),
-    /** Runs that share one share a state and their artifacts, and stay on the versions that they began with. */
-    taskId: taskId.optional(),
-    /** The route that led to this skill. */
-    routeId: id.optional(),
+    dryRun: z.boolean().default(false).describe("Record its effects without performing them"),
+    taskId: taskId
+      .optional()
+      .describe("Runs that share one share a state and artifacts, and keep their versions"),
+    routeId: id.optional().describe("The route that led to this skill"),
     idempotencyKey: text(255).min(1).optional(),
     waitSeconds,
   }),

@@ -17,7 +17,7 @@ const person = { select: { name: true, email: true } } as const;
 const bare = {
   version: withSkill,
   requester: person,
-  token: { select: { name: true } },
+  token: { select: { id: true, name: true, scope: true, namespaces: true } },
   approval: { include: { decider: person } },
 } as const;
 
@@ -67,9 +67,10 @@ function parseRow(run: Row): BareRun {
 /** Null for a run that is neither this person's own nor theirs to oversee, so that it answers as missing. */
 export async function findRun(db: Transaction, id: string, reader: Person): Promise<StoredRun | null> {
   const run = await unsafeFindRun(db, id);
-  if (!run || run.requesterId === reader.id) return run;
-  if (!can(reader, "runs.readAll", run.namespace)) return null;
-  const oversees = (pin: Pin) => "refusal" in pin || can(reader, "runs.readAll", pin.namespace);
+  const permission = run?.requesterId === reader.id ? "runs.readOwn" : "runs.readAll";
+  // One's own is left to `authorize`, which says that a role is missing.
+  if (!run || (permission === "runs.readAll" && !can(reader, permission, run.namespace))) return null;
+  const oversees = (pin: Pin) => "refusal" in pin || can(reader, permission, pin.namespace);
   return Object.values(run.pins ?? {}).every(oversees) ? run : withoutWhatStepsGave(run);
 }
 

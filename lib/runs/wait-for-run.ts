@@ -5,7 +5,7 @@ import { watchRun } from "@/lib/infra/run-signals";
 import { number } from "@/lib/kernel/inputs";
 
 import { type runView, toRunView } from "./run-view";
-import { isInProgress, type RunStatus } from "./status";
+import { isFinal, isInProgress, type RunStatus } from "./status";
 import { unsafeGetRun } from "./stored-run";
 
 const MAX_WAIT_SECONDS = 300;
@@ -15,18 +15,21 @@ const PREVIEW_PATIENCE_SECONDS = 5;
 export const waitSeconds = number
   .min(0)
   .transform((seconds) => Math.min(seconds, MAX_WAIT_SECONDS))
-  .default(0);
+  .default(0)
+  .describe(`How long to wait for the run to end or to need approval, up to ${MAX_WAIT_SECONDS}`);
 
 /** Waits until the run is final or needs a person. Says whether it waited, and so whether to read the run again. */
 export async function waitForRun(
   db: Transaction,
   { id, status }: { id: string; status: RunStatus },
   seconds: number,
+  throughApproval = false,
 ): Promise<boolean> {
-  if (seconds === 0 || !isInProgress(status)) return false;
+  const isOver = (current: RunStatus) => (throughApproval ? isFinal(current) : !isInProgress(current));
+  if (seconds === 0 || isOver(status)) return false;
   await watchRun(id, seconds, async () => {
     const run = await db.run.findUniqueOrThrow({ where: { id }, select: { status: true } });
-    return !isInProgress(run.status);
+    return isOver(run.status);
   });
   return true;
 }

@@ -25,6 +25,7 @@ const ADVICE = {
 } as const;
 
 export type FailureCode = keyof typeof ADVICE;
+export const FAILURE_CODES = Object.keys(ADVICE) as FailureCode[];
 
 /** Why a run did not succeed. */
 export type Failure = { code: FailureCode; message: string; advice: string };

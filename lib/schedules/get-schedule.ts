@@ -2,7 +2,7 @@ import { z } from "zod";
 
 import type { JsonObject } from "@/lib/base/json";
 import { can } from "@/lib/kernel/access";
-import { id } from "@/lib/kernel/inputs";
+import { id, jsonObjectView } from "@/lib/kernel/inputs";
 import { defineQuery } from "@/lib/kernel/operation";
 import { effectView, runStatus } from "@/lib/runs/run-view";
 import { type Covered, excessOf } from "@/lib/runs/standing-approval";
@@ -16,7 +16,7 @@ const covered = z.array(
 );
 
 const scheduleDetail = scheduleView.extend({
-  input: z.custom<JsonObject>(),
+  input: jsonObjectView,
   /** What its standing approval is good for. */
   covered,
   /** Its last dry run, and so what a new standing approval would be good for. */

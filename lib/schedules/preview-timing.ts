@@ -10,6 +10,7 @@ export const previewTiming = defineQuery({
   summary: "Put a cron expression in words, and give its next times in a time zone.",
   route: "GET /schedule-times",
   permission: "signedIn",
+  tokenScope: "run",
   input: z.object({ cron, timeZone }),
   output: z.object({ inWords: z.string(), timeZone: z.string(), nextTimes: z.array(z.date()) }),
   handle: async (timing) => ({

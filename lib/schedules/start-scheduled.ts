@@ -4,7 +4,7 @@ import type { JsonObject } from "@/lib/base/json";
 import { databaseNow, type Transaction } from "@/lib/infra/database";
 import type { Person } from "@/lib/kernel/actor";
 import { recordAudit } from "@/lib/kernel/audit";
-import { loadPeople } from "@/lib/kernel/people";
+import { loadPeople, throughToken } from "@/lib/kernel/people";
 import { hasGatedSteps } from "@/lib/runs/chain/pins";
 import { seenBy } from "@/lib/runs/choose-version";
 import { checkRequest, createRun, type RunRequest } from "@/lib/runs/request-run";
@@ -22,7 +22,7 @@ async function loadOwner(tx: Transaction, { ownerId, owner, token }: StoredSched
       "forbidden",
       `The token “${token.name}”, which set it going, is revoked or has expired.`,
     );
-  return { ...person, token: token && { id: token.id, name: token.name } };
+  return throughToken(person, token, "schedule");
 }
 
 async function resolve(

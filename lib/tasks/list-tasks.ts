@@ -10,6 +10,7 @@ export const listTasks = defineQuery({
   summary: "List your own tasks, the last to be worked on first.",
   route: "GET /tasks",
   permission: "signedIn",
+  tokenScope: "run",
   input: z.object({ status: z.enum(TASK_STATUSES).optional(), ...byOffset }),
   output: pageOf(taskView),
   async handle({ status, limit, cursor }, { db, person }) {

@@ -1,10 +1,9 @@
 import { z } from "zod";
 
 import { digestOf } from "@/lib/base/digest";
-import type { JsonObject } from "@/lib/base/json";
 import { withChanges } from "@/lib/capabilities/state";
 import { databaseNow } from "@/lib/infra/database";
-import { jsonObject, text } from "@/lib/kernel/inputs";
+import { jsonObject, jsonObjectView, text } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 
 import { changeState, readState, taskStateId } from "./stored-state";
@@ -16,13 +15,14 @@ export const updateTask = defineMutation({
   summary: "Mark a task of yours completed, failed or open, or set keys of its state. A null removes a key.",
   route: "PATCH /tasks/{id}",
   permission: "signedIn",
+  tokenScope: "run",
   input: z.object({
     id: taskId,
     status: z.enum(TASK_STATUSES).optional(),
     note: text(2000).optional(),
     state: jsonObject.optional(),
   }),
-  output: taskView.extend({ state: z.custom<JsonObject>() }),
+  output: taskView.extend({ state: jsonObjectView }),
   target: (input) => input.id,
   async handle({ id, status, note, state }, { tx, authorize, person }) {
     const where = { requesterId_id: { requesterId: person.id, id } };

@@ -1,9 +1,10 @@
-// A chain's steps as its readers see them: as their runs are now, and not as the chain last recorded them.
 import { z } from "zod";
 
 import { referenceOf, type Step } from "@/lib/bundle/chain/chain";
 import type { Effect, Transaction } from "@/lib/infra/database";
 import type { RunResult } from "@/lib/runs/result";
+// A chain's steps as its readers see them: as their runs are now, and not as the chain last recorded them.
+import { failureView, resultView } from "@/lib/runs/result-views";
 import type { Failure } from "@/lib/sandbox/failure";
 
 import { isMissing, statusOfStep, STEP_STATUSES } from "./progress";
@@ -22,9 +23,9 @@ export const stepView = z.object({
   reused: z.boolean(),
   /** It missed its window. What it gave all the same is `lateResult`. */
   late: z.boolean(),
-  lateResult: z.custom<RunResult | null>(),
+  lateResult: resultView.nullable(),
   /** Why it handed nothing over. */
-  error: z.custom<Failure | null>(),
+  error: failureView.nullable(),
   startedAt: z.date().nullable(),
   finishedAt: z.date().nullable(),
 });

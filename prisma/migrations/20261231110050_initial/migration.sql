@@ -2,6 +2,9 @@
 CREATE TYPE "Role" AS ENUM ('viewer', 'operator', 'publisher', 'approver', 'auditor', 'admin');
 
 -- CreateEnum
+CREATE TYPE "TokenScope" AS ENUM ('report', 'read', 'run', 'full');
+
+-- CreateEnum
 CREATE TYPE "Visibility" AS ENUM ('open', 'private');
 
 -- CreateEnum
@@ -80,12 +83,65 @@ CREATE TABLE "api_tokens" (
     "user_id" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "hash" TEXT NOT NULL,
+    "scope" "TokenScope" NOT NULL DEFAULT 'full',
+    "namespaces" TEXT[] DEFAULT ARRAY[]::TEXT[],
     "expires_at" TIMESTAMPTZ(3),
     "last_used_at" TIMESTAMPTZ(3),
     "revoked_at" TIMESTAMPTZ(3),
     "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "api_tokens_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "contacts" (
+    "token_id" TEXT NOT NULL,
+    "client" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "contacts_pkey" PRIMARY KEY ("token_id","client")
+);
+
+-- CreateTable
+CREATE TABLE "share_links" (
+    "id" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "maker_id" TEXT NOT NULL,
+    "namespace" TEXT NOT NULL,
+    "skills" TEXT[],
+    "expires_at" TIMESTAMPTZ(3) NOT NULL,
+    "last_used_at" TIMESTAMPTZ(3),
+
+    CONSTRAINT "share_links_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "shared_archives" (
+    "version_id" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+
+    CONSTRAINT "shared_archives_pkey" PRIMARY KEY ("version_id")
+);
+
+-- CreateTable
+CREATE TABLE "installs" (
+    "user_id" TEXT NOT NULL,
+    "skill_id" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "installs_pkey" PRIMARY KEY ("user_id","skill_id")
+);
+
+-- CreateTable
+CREATE TABLE "loads" (
+    "key" TEXT NOT NULL,
+    "user_id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "skill_id" TEXT,
+    "client" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "loads_pkey" PRIMARY KEY ("key")
 );
 
 -- CreateTable
@@ -355,6 +411,7 @@ CREATE TABLE "runs" (
     "version_id" TEXT NOT NULL,
     "requester_id" TEXT NOT NULL,
     "token_id" TEXT,
+    "client" TEXT NOT NULL,
     "status" "RunStatus" NOT NULL,
     "dry_run" BOOLEAN NOT NULL DEFAULT false,
     "previewing" BOOLEAN NOT NULL DEFAULT false,
@@ -581,6 +638,12 @@ CREATE UNIQUE INDEX "api_tokens_hash_key" ON "api_tokens"("hash");
 CREATE INDEX "api_tokens_user_id_idx" ON "api_tokens"("user_id");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "share_links_hash_key" ON "share_links"("hash");
+
+-- CreateIndex
+CREATE INDEX "loads_skill_id_at_idx" ON "loads"("skill_id", "at");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "invitations_hash_key" ON "invitations"("hash");
 
 -- CreateIndex
@@ -705,6 +768,15 @@ ALTER TABLE "sessions" ADD CONSTRAINT "sessions_user_id_fkey" FOREIGN KEY ("user
 
 -- AddForeignKey
 ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_fkey" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "contacts" ADD CONSTRAINT "contacts_token_id_fkey" FOREIGN KEY ("token_id") REFERENCES "api_tokens"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "share_links" ADD CONSTRAINT "share_links_maker_id_fkey" FOREIGN KEY ("maker_id") REFERENCES "users"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "shared_archives" ADD CONSTRAINT "shared_archives_hash_fkey" FOREIGN KEY ("hash") REFERENCES "blobs"("hash") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "invitations" ADD CONSTRAINT "invitations_inviter_id_fkey" FOREIGN KEY ("inviter_id") REFERENCES "users"("id") ON DELETE CASCADE ON UPDATE CASCADE;

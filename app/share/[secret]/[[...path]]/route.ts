@@ -1,0 +1,1 @@
+export { handleShare as GET } from "@/lib/rest/handle-share";

@@ -1,0 +1,36 @@
+import { readSettings } from "@/lib/base/settings";
+import type { RunView } from "@/lib/runs/run-view";
+import { isInProgress, isUnsuccessful } from "@/lib/runs/status";
+
+const LOG_TAIL = 2000;
+
+/** A run in as few words as a model needs, with what to do next. Its input is left out, which the model wrote. */
+export function toAgentRun(run: RunView) {
+  const { id, skill, version, status, result, error, steps, effects, artifacts } = run;
+  const { url } = readSettings();
+  const next = isInProgress(status)
+    ? "It has not finished. Ask for this run again by its id, and don't start another."
+    : status === "waiting_approval" &&
+      "A person must approve it. Give the user the url, and ask for this run by its id later. Don't start another.";
+  return {
+    id,
+    skill,
+    version,
+    status,
+    url: `${url}/runs/${id}`,
+    result,
+    error,
+    ...(next && { next }),
+    ...(run.notice && { notice: run.notice }),
+    ...(run.dryRun && { dryRun: true }),
+    ...(status === "rejected" && run.approval?.reason && { reason: run.approval.reason }),
+    ...(isUnsuccessful(status) && run.log && { log: run.log.slice(-LOG_TAIL).toWellFormed() }),
+    ...(effects.length > 0 && {
+      effects: effects.map(({ capability, target, performed }) => ({ capability, target, performed })),
+    }),
+    ...(artifacts.length > 0 && { artifacts: artifacts.map((file) => ({ ...file, url: url + file.url })) }),
+    ...(steps.length > 0 && {
+      steps: steps.map((step) => ({ id: step.id, status: step.status, run: step.run })),
+    }),
+  };
+}

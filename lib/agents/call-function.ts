@@ -1,0 +1,51 @@
+import { z } from "zod";
+
+import { invalidInput, Refusal } from "@/lib/base/errors";
+import { isObject, type JsonObject } from "@/lib/base/json";
+import type { Person } from "@/lib/kernel/actor";
+import { id, jsonObjectView, text } from "@/lib/kernel/inputs";
+import { defineBatch } from "@/lib/kernel/operation";
+import { currentCatalog } from "@/lib/registry/catalog";
+import { functionName } from "@/lib/routing/function-definition";
+import { taskId } from "@/lib/tasks/task-id";
+
+import { dispatch, DISPATCHER } from "./dispatcher";
+import { asToolResult, fromJsonText, TOOLS } from "./tools";
+
+const call = z.object({
+  name: text(200).describe("The function's name, as the model gave it"),
+  arguments: z.unknown().optional().describe("Its arguments, as JSON text or an object"),
+  routeId: id.nullish(),
+  taskId: taskId.optional(),
+});
+
+export const callFunction = defineBatch({
+  name: "tools.call",
+  summary:
+    "Carry out a model's function call. The answer, also to a mistake, is what to hand back to the model.",
+  route: "POST /tools/call",
+  permission: "skills.read",
+  input: call,
+  output: jsonObjectView,
+  handle: async (called, { person }) =>
+    (await asToolResult(() => carryOut(person, called))).value as JsonObject,
+});
+
+async function carryOut(
+  person: Person,
+  { name, arguments: written = {}, ...context }: z.output<typeof call>,
+) {
+  const args = fromJsonText(written);
+  if (!isObject(args)) throw invalidInput([{ field: "arguments", message: "must be a JSON object" }]);
+  if (name === DISPATCHER.name)
+    return (await dispatch(person, { taskId: context.taskId ?? null, ...args })).value;
+
+  const skill = [...(await currentCatalog()).entries.values()].find(
+    ({ id, namespace }) => functionName(id) === name && person.rolesByNamespace.has(namespace),
+  );
+  if (!skill) throw new Refusal("not_found", `There is no function ${name}. Call one that you were offered.`);
+  const answer = skill.runnable
+    ? TOOLS.run_skill.call(person, { ...context, skill: skill.id, input: args })
+    : TOOLS.load_skill.call(person, { skill: skill.id });
+  return (await answer).value;
+}

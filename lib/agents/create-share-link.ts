@@ -1,0 +1,65 @@
+import { z } from "zod";
+
+import { sha256 } from "@/lib/base/digest";
+import { invalidInput } from "@/lib/base/errors";
+import { newId, newSecret } from "@/lib/base/ids";
+import { LIMITS } from "@/lib/base/limits";
+import { readSettings } from "@/lib/base/settings";
+import { slugify } from "@/lib/bundle/slug";
+import { namespaceName, number, text } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+import { authorizeScope } from "@/lib/kernel/scope";
+
+import { listShared, shareLinkView, skillsOf } from "./share-links";
+
+export const createShareLink = defineMutation({
+  name: "shareLinks.create",
+  summary:
+    "Make an address from which `npx skills add` installs a namespace's live skills, or some of them. It is shown this once.",
+  route: "POST /share-links",
+  permission: "skills.publish",
+  consoleOnly: true,
+  input: z.object({
+    namespace: namespaceName,
+    skills: z
+      .array(text(300).min(1))
+      .min(1, "is empty. Leave it out to share them all")
+      .max(LIMITS.pageSize)
+      .optional(),
+    expiresInDays: number.int().min(1).max(366),
+  }),
+  output: shareLinkView.extend({
+    url: z.string(),
+    leftOut: z
+      .array(z.string())
+      .describe("Skills that it doesn't serve now: not live, deprecated, server-only or too large"),
+  }),
+  target: (input) => input.namespace,
+  async handle({ namespace, skills: named = [], expiresInDays }, { tx, authorize, person }) {
+    await authorizeScope(tx, authorize, namespace);
+    const skills = [
+      ...new Set(named.map((name) => (name.includes("/") ? name : `${namespace}/${slugify(name)}`))),
+    ];
+    const known = await tx.skill.findMany({
+      where: skillsOf({ namespace, skills }),
+      select: { id: true, archivedAt: true },
+    });
+    const unknown = skills.filter((id) => !known.some((skill) => skill.id === id));
+    if (unknown.length > 0)
+      throw invalidInput([{ field: "skills", message: `${namespace} has no ${unknown.join(", ")}` }]);
+
+    const secret = newSecret();
+    const expiresAt = new Date(Date.now() + expiresInDays * 86_400_000);
+    const link = await tx.shareLink.create({
+      data: { id: newId("shr"), hash: sha256(secret), makerId: person.id, namespace, skills, expiresAt },
+    });
+    const served = new Set((await listShared(tx, link)).map(({ skillId }) => skillId));
+    const leftOut = known
+      .filter(({ id, archivedAt }) => !served.has(id) && (!archivedAt || skills.length > 0))
+      .map(({ id }) => id);
+    return {
+      result: { ...link, maker: person.name, url: `${readSettings().url}/share/${secret}`, leftOut },
+      audit: { target: link.id, after: { skills, expiresAt: expiresAt.toISOString() } },
+    };
+  },
+});

@@ -1,0 +1,31 @@
+// One function for the whole catalog, whose `action` chooses among the four tools.
+import { z } from "zod";
+
+import { invalidInput } from "@/lib/base/errors";
+import { isObject } from "@/lib/base/json";
+import type { Person } from "@/lib/kernel/actor";
+
+import { schemaOfTool, type Tool, type ToolResult, TOOLS } from "./tools";
+
+const ACTIONS = Object.keys(TOOLS) as (keyof typeof TOOLS)[];
+const fields = Object.fromEntries(
+  Object.values(TOOLS).flatMap(({ input }) => Object.entries(input.partial().shape)),
+);
+
+export const DISPATCHER = {
+  name: "use_skills",
+  description: ACTIONS.map(
+    (action) =>
+      `${action} (${Object.keys(TOOLS[action].input.shape).join(", ")}): ${TOOLS[action].description}`,
+  ).join("\n"),
+  parameters: schemaOfTool({ input: z.strictObject({ action: z.enum(ACTIONS), ...fields }) }),
+};
+
+export function dispatch(person: Person, args: unknown): Promise<ToolResult> {
+  const { action, ...given } = isObject(args) ? args : { action: null };
+  const tool: Tool | undefined = TOOLS[ACTIONS.find((each) => each === action)!];
+  if (!tool) throw invalidInput([{ field: "action", message: `must be one of: ${ACTIONS.join(", ")}` }]);
+  // A model may fill in the fields of the other actions too.
+  const isAnothers = (name: string) => name in fields && !(name in tool.input.shape);
+  return tool.call(person, Object.fromEntries(Object.entries(given).filter(([name]) => !isAnothers(name))));
+}

@@ -1,0 +1,42 @@
+import { portableName } from "@/lib/bundle/portable";
+import type { Prisma, Transaction } from "@/lib/infra/database";
+import { installObstacle } from "@/lib/registry/download-version";
+import { manifestOf, type StoredVersion, withSkill } from "@/lib/registry/versions";
+
+export interface Page {
+  after?: string;
+  take?: number;
+}
+
+/** The live versions that may be copied into an agent, by their skills' ids. It applies no visibility. */
+export async function unsafeListInstallable(
+  db: Transaction,
+  where: Prisma.SkillWhereInput,
+  { after, take }: Page = {},
+) {
+  const offered = { isLive: true, archivedAt: null, replacementId: null, id: { gt: after } };
+  const versions = await db.version.findMany({
+    where: { currentOf: { AND: [where, offered] } },
+    ...withSkill,
+    orderBy: { skillId: "asc" },
+    take,
+  });
+  return {
+    versions: versions.filter((version) => !installObstacle(version)),
+    next: versions.length === take ? versions.at(-1)!.skillId : null,
+  };
+}
+
+/** By the name that it has outside, which for a long slug is not the slug. */
+export async function unsafeFindInstallable(
+  db: Transaction,
+  namespace: string,
+  name: string,
+  where: Prisma.SkillWhereInput = {},
+) {
+  const id = { startsWith: `${namespace}/${name.length < 63 ? name : name.slice(0, 50)}` };
+  const { versions } = await unsafeListInstallable(db, { AND: [where, { namespace, id }] });
+  return versions.find(({ skillId }) => portableName(skillId) === name) ?? null;
+}
+
+export const describedBy = (version: StoredVersion) => ({ ...version, manifest: manifestOf(version) });

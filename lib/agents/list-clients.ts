@@ -1,0 +1,46 @@
+import { z } from "zod";
+
+import { groupBy } from "@/lib/base/groups";
+import { can } from "@/lib/kernel/access";
+import { defineQuery } from "@/lib/kernel/operation";
+
+const contact = z.object({
+  client: z.string(),
+  /** When yours was last heard from, and through which token. */
+  own: z.object({ at: z.date(), token: z.string() }).nullable(),
+  /** Everyone's, for those who may see people. */
+  team: z.object({ at: z.date(), people: z.number() }).nullable(),
+});
+
+export type Contact = z.output<typeof contact>;
+
+export const listClients = defineQuery({
+  name: "clients.list",
+  summary: "Say when each kind of client was last heard from, to the minute.",
+  route: "GET /clients",
+  permission: "signedIn",
+  input: z.object({}),
+  output: z.object({ items: z.array(contact) }),
+  async handle(_, { db, person }) {
+    const seesTeam = can(person, "people.read", null);
+    const rows = await db.contact.findMany({
+      where: { token: { userId: seesTeam ? undefined : person.id } },
+      include: { token: { select: { name: true, userId: true } } },
+      orderBy: { at: "desc" },
+    });
+    const items = Array.from(
+      groupBy(rows, ({ client }) => client),
+      ([client, contacts]) => {
+        const own = contacts.find(({ token }) => token.userId === person.id);
+        return {
+          client,
+          own: own ? { at: own.at, token: own.token.name } : null,
+          team: seesTeam
+            ? { at: contacts[0]!.at, people: new Set(contacts.map(({ token }) => token.userId)).size }
+            : null,
+        };
+      },
+    );
+    return { items };
+  },
+});

@@ -1,0 +1,47 @@
+import { z } from "zod";
+
+import { can } from "@/lib/kernel/access";
+import { number } from "@/lib/kernel/inputs";
+import { defineQuery } from "@/lib/kernel/operation";
+import { byOffset, pageOf, sliceToPage } from "@/lib/kernel/paging";
+
+import { skillsCalled } from "./loads";
+
+const MOST_NAMES = 5000;
+
+const unregistered = z.object({
+  name: z.string(),
+  loads: z.number(),
+  people: z.number(),
+  lastAt: z.date(),
+  /** Where several skills have this name, so that its loads count for none. */
+  namesakes: z.array(z.string()),
+});
+
+export type Unregistered = z.output<typeof unregistered>;
+
+export const listUnregistered = defineQuery({
+  name: "usage.listUnregistered",
+  summary:
+    "List the skills that agents use and the catalog lacks: everyone's for publishers and auditors of the instance, else your own.",
+  route: "GET /usage/unregistered",
+  permission: "skills.read",
+  input: z.object({ days: number.int().min(1).max(366).default(30), ...byOffset }),
+  output: pageOf(unregistered),
+  async handle({ days, ...paging }, { db, person }) {
+    const rows = await db.$queryRaw<Omit<Unregistered, "namesakes">[]>`
+      SELECT name, count(*)::int AS loads, count(DISTINCT user_id)::int AS people, max(at) AS "lastAt" FROM loads
+      WHERE skill_id IS NULL AND at > now() - ${days} * interval '1 day' AND (${can(person, "routes.read", null)} OR user_id = ${person.id})
+      GROUP BY name ORDER BY loads DESC, name LIMIT ${MOST_NAMES}`;
+    const find = await skillsCalled();
+    const items = rows.flatMap((row) => {
+      const skills = find(row.name);
+      const namesakes = skills
+        .filter(({ namespace }) => person.rolesByNamespace.has(namespace))
+        .map(({ id }) => id);
+      // One that has been published since is no longer missing, and a private skill's name is not for everyone.
+      return skills.length === 0 || namesakes.length > 1 ? [{ ...row, namesakes }] : [];
+    });
+    return sliceToPage(items, paging);
+  },
+});

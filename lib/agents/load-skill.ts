@@ -1,0 +1,67 @@
+import { z } from "zod";
+
+import { isRunnable } from "@/lib/bundle/manifest";
+import { INSTRUCTIONS_FILE } from "@/lib/bundle/upload/listing";
+import { execute } from "@/lib/kernel/execute";
+import { jsonObjectView } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+import { getSkill } from "@/lib/registry/get-skill";
+import { skillReference } from "@/lib/registry/skill-id";
+import { risk } from "@/lib/registry/skill-view";
+import { liveObstacle, loadObstacle, unsafeFindVersion } from "@/lib/registry/versions";
+import { asSent } from "@/lib/routing/function-definition";
+
+import { recordLoads } from "./loads";
+
+const MOST_FILES = 200;
+
+export const loadSkill = defineMutation({
+  name: "skills.load",
+  summary: "Read what an agent needs in order to use a skill, and count that as a load.",
+  route: "POST /skills/{skill}/load",
+  permission: "skills.read",
+  input: z.object({ skill: skillReference }),
+  output: z.object({
+    skill: z.string(),
+    name: z.string(),
+    version: z.string(),
+    description: z.string(),
+    risk,
+    instructions: z.string(),
+    inputSchema: jsonObjectView.nullable().describe("Null for a skill that only gives instructions"),
+    returns: jsonObjectView.nullable(),
+    files: z.array(z.string()).describe(`The first ${MOST_FILES} of its other files`),
+    notice: z.string().nullable(),
+  }),
+  target: (input) => input.skill,
+  async prepare({ skill }, { db, authorize, person }) {
+    const version = await authorize(unsafeFindVersion(db, skill));
+    const obstacle = loadObstacle(version) ?? liveObstacle(version, skill.includes("@"));
+    if (obstacle) throw obstacle;
+    return execute(getSkill, person, { skill: `${version.skillId}@${version.number}` });
+  },
+  async handle(_, { tx, person, prepared: skill }) {
+    const { id, manifest, deprecated, replacement, unavailable } = skill;
+    await recordLoads(tx, person, [{ name: id, skillId: id, client: person.client }]);
+    const files = skill.cannotRead
+      ? []
+      : skill.files.map(({ path }) => path).filter((path) => !INSTRUCTIONS_FILE.test(path));
+    const notices = [
+      deprecated && `It is deprecated${replacement ? `. Use ${replacement.skill}` : ""}.`,
+      unavailable && `It can't be run here now. ${unavailable}`,
+    ];
+    return {
+      result: {
+        ...skill,
+        skill: id,
+        inputSchema: isRunnable(manifest)
+          ? (asSent(manifest.inputSchema) as typeof manifest.inputSchema)
+          : null,
+        returns: manifest.returns,
+        files: files.slice(0, MOST_FILES),
+        notice: notices.filter(Boolean).join(" ") || null,
+      },
+      audit: null,
+    };
+  },
+});

@@ -1,0 +1,81 @@
+import { sha256 } from "@/lib/base/digest";
+// A load is a use of a skill inside an agent. It has no outcome, and only its skill, person, client and time are kept.
+import { groupBy } from "@/lib/base/groups";
+import { newSecret } from "@/lib/base/ids";
+import { portableName } from "@/lib/bundle/portable";
+import { slugify } from "@/lib/bundle/slug";
+import type { Transaction } from "@/lib/infra/database";
+import type { Person } from "@/lib/kernel/actor";
+import { currentCatalog, type Entry } from "@/lib/registry/catalog";
+
+export interface Load {
+  /** As the agent calls it. */
+  name: string;
+  skillId: string | null;
+  client: string;
+  /** The reporter's own, by which a repeat is known. */
+  eventId?: string;
+  at?: Date;
+}
+
+/** Answers how many were new. */
+export async function recordLoads(tx: Transaction, { id: userId }: Person, loads: Load[]): Promise<number> {
+  const rows = loads.map(({ eventId = newSecret(), ...load }) => ({
+    ...load,
+    userId,
+    key: sha256(JSON.stringify([userId, eventId, load.name])),
+  }));
+  // In one order, so that two sendings of a batch can't deadlock.
+  const data = rows.toSorted((a, b) => (a.key < b.key ? -1 : 1));
+  return (await tx.load.createMany({ data, skipDuplicates: true })).count;
+}
+
+/** The skills that an agent's name for one may mean: an id, a folder's name, or a plugin's `prefix:name`. */
+export async function skillsCalled(): Promise<(name: string) => Entry[]> {
+  const { entries } = await currentCatalog();
+  const byName = namesOf(entries);
+  return (name) => {
+    const named = entries.get(name.split("@")[0]!);
+    if (named) return [named];
+    const slug = slugify(name.split(":").at(-1)!);
+    return byName.get(portableName(`/${slug}`)) ?? [];
+  };
+}
+
+const indexes = new WeakMap<object, Map<string, Entry[]>>();
+
+/** The catalog makes a new map whenever a skill changes. */
+function namesOf(entries: Map<string, Entry>): Map<string, Entry[]> {
+  if (!indexes.has(entries))
+    indexes.set(
+      entries,
+      groupBy(entries.values(), ({ id }) => portableName(id)),
+    );
+  return indexes.get(entries)!;
+}
+
+/** Ties names to skills that the person can see. Where namespaces share a name, it is the one that they installed, or none. */
+export async function matchLoads(
+  db: Transaction,
+  person: Person,
+  loads: Omit<Load, "skillId">[],
+): Promise<Load[]> {
+  const find = await skillsCalled();
+  const found = loads.map(({ name }) =>
+    find(name).filter(({ namespace }) => person.rolesByNamespace.has(namespace)),
+  );
+  const rivals = found.filter((skills) => skills.length > 1).flatMap((skills) => skills.map(({ id }) => id));
+  const installs =
+    rivals.length > 0
+      ? await db.install.findMany({
+          where: { userId: person.id, skillId: { in: [...new Set(rivals)] } },
+          orderBy: { at: "desc" },
+        })
+      : [];
+  return loads.map((load, at) => {
+    const skills = found[at]!;
+    const installed = installs.find(({ skillId }) => skills.some(({ id }) => id === skillId));
+    const offered = skills.length > 1 ? skills.filter(({ isOffered }) => isOffered) : skills;
+    return { ...load, skillId: installed?.skillId ?? (offered.length === 1 ? offered[0]!.id : null) };
+  });
+}

@@ -1,0 +1,23 @@
+import { z } from "zod";
+
+import { defineMutation } from "@/lib/kernel/operation";
+import { skillId } from "@/lib/registry/skill-id";
+import { unsafeFindVersion } from "@/lib/registry/versions";
+
+export const recordInstall = defineMutation({
+  name: "installs.record",
+  summary:
+    "Say that you installed a skill, so that your loads of its name count for it and not for a namesake.",
+  route: "POST /skills/{skill}/installs",
+  permission: "skills.read",
+  input: z.object({ skill: skillId }),
+  output: z.object({}),
+  target: (input) => input.skill,
+  async handle({ skill }, { tx, authorize, person }) {
+    await authorize(unsafeFindVersion(tx, skill));
+    await tx.$executeRaw`
+      INSERT INTO installs (user_id, skill_id) VALUES (${person.id}, ${skill})
+      ON CONFLICT (user_id, skill_id) DO UPDATE SET at = now()`;
+    return { result: {}, audit: null };
+  },
+});

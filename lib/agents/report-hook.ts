@@ -1,0 +1,48 @@
+import { z } from "zod";
+
+import { text } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { matchLoads, recordLoads } from "./loads";
+
+const word = text(300).min(1).optional().catch(undefined);
+
+export const reportHook = defineMutation({
+  name: "usage.reportHook",
+  summary:
+    "Take the payload of Claude Code's PostToolUse or UserPromptExpansion hook, and count the skill that it names.",
+  route: "POST /usage/claude-code",
+  permission: "signedIn",
+  tokenScope: "report",
+  // Parsing drops all else: prompts, arguments and paths.
+  dropsUnknownFields: true,
+  input: z.object({
+    hook_event_name: word,
+    tool_name: word,
+    tool_input: z.object({ skill: word }).optional().catch(undefined),
+    tool_use_id: word,
+    expansion_type: word,
+    command_name: word,
+    prompt_id: word,
+  }),
+  // Claude Code reads a hook's answer as instructions, and this one has none.
+  output: z.object({}),
+  target: () => "",
+  async prepare(hook, { db, person }) {
+    const { hook_event_name: event, tool_name: tool } = hook;
+    const wasChosen = tool === "Skill" && (!event || event === "PostToolUse");
+    const wasTyped = (!event || event === "UserPromptExpansion") && hook.expansion_type !== "mcp_prompt";
+    const [name, eventId] = wasChosen
+      ? [hook.tool_input?.skill, hook.tool_use_id]
+      : wasTyped
+        ? [hook.command_name, hook.prompt_id]
+        : [];
+    // A model may put arguments after the name.
+    const alone = name?.replace(/^\//, "").split(/\s/)[0];
+    return alone ? matchLoads(db, person, [{ name: alone, eventId, client: "claude-code" }]) : [];
+  },
+  async handle(_, { tx, person, prepared }) {
+    await recordLoads(tx, person, prepared);
+    return { result: {}, audit: null };
+  },
+});

@@ -1,0 +1,47 @@
+import { z } from "zod";
+
+import { LIMITS } from "@/lib/base/limits";
+import { text } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+
+import { matchLoads, recordLoads } from "./loads";
+
+const CLOCK_SLACK_MS = 600_000;
+const YEAR_MS = 366 * 86_400_000;
+
+const event = z.object({
+  skill: text(300).min(1).describe("Its id, or the name that the agent knows it by"),
+  id: text(300).min(1).optional().describe("Yours for this use. A repeat is counted once."),
+  client: text(50).min(1).toLowerCase().default("api"),
+  at: z.iso
+    .datetime({ offset: true, error: "must be a date and time such as 2027-03-31T09:00:00Z" })
+    .transform((written) => new Date(written))
+    .refine(
+      (at) => at.getTime() < Date.now() + CLOCK_SLACK_MS && at.getTime() > Date.now() - YEAR_MS,
+      "must be within the last year",
+    )
+    .optional(),
+});
+
+export const reportLoads = defineMutation({
+  name: "usage.report",
+  summary: "Report your uses of skills inside any agent. An event's other fields are dropped.",
+  route: "POST /usage/loads",
+  permission: "signedIn",
+  tokenScope: "report",
+  input: z.object({
+    events: z.array(event).max(LIMITS.pageSize, `may have up to ${LIMITS.pageSize} events`),
+  }),
+  output: z.object({ counted: z.number(), repeated: z.number() }),
+  target: () => "",
+  prepare: ({ events }, { db, person }) =>
+    matchLoads(
+      db,
+      person,
+      events.map(({ skill, id, ...others }) => ({ ...others, name: skill, eventId: id })),
+    ),
+  async handle({ events }, { tx, person, prepared }) {
+    const counted = await recordLoads(tx, person, prepared);
+    return { result: { counted, repeated: events.length - counted }, audit: null };
+  },
+});

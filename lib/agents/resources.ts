@@ -1,0 +1,125 @@
+// Skills as MCP's skills extension lists them, and their files.
+import { SKILL_LIMITS, skillEntry } from "@modelcontextprotocol/server/ext/skills";
+import { z } from "zod";
+
+import { sha256 } from "@/lib/base/digest";
+import { groupBy } from "@/lib/base/groups";
+import { portableName, portableSkillMd, rewriteSkillMd } from "@/lib/bundle/portable";
+import { INSTRUCTIONS_FILE } from "@/lib/bundle/upload/listing";
+import type { Transaction } from "@/lib/infra/database";
+import { namespacesWhere } from "@/lib/kernel/access";
+import type { Person } from "@/lib/kernel/actor";
+import { download, jsonObjectView, text } from "@/lib/kernel/inputs";
+import { defineQuery } from "@/lib/kernel/operation";
+import { pageOf } from "@/lib/kernel/paging";
+import { readBlob } from "@/lib/registry/stored-files";
+import type { StoredVersion } from "@/lib/registry/versions";
+
+import { describedBy, unsafeFindInstallable, unsafeListInstallable } from "./installable";
+
+const PAGE = 50;
+
+const entry = z.object({
+  uri: z.string(),
+  frontmatter: jsonObjectView,
+  resources: z.array(z.object({ uri: z.string(), digest: z.string(), size: z.number() })),
+});
+
+const place = z.object({ namespace: text(64), name: text(64) });
+
+export const listResourceSkills = defineQuery({
+  name: "resources.list",
+  summary:
+    "List skills as MCP's skills extension has them: all that can be installed, or the one that is named.",
+  route: "GET /resources",
+  permission: "skills.read",
+  input: place.partial().extend({ cursor: text(300).optional() }),
+  output: pageOf(entry),
+  async handle({ namespace, name, cursor }, { db, person }) {
+    const visible = { namespace: { in: namespacesWhere(person, "skills.read", namespace) } };
+    const { versions, next } =
+      namespace && name
+        ? { versions: [(await find(db, person, namespace, name)) ?? []].flat(), next: null }
+        : await unsafeListInstallable(db, visible, { after: cursor, take: PAGE });
+    return { items: (await toEntries(db, versions)).map((each) => each.entry), nextCursor: next };
+  },
+});
+
+export const readResource = defineQuery({
+  name: "resources.read",
+  summary: "Download a file of such a skill.",
+  route: "GET /resources/file",
+  permission: "skills.read",
+  input: place.extend({ path: text(1024) }),
+  output: download,
+  async handle({ namespace, name, path }, { db, authorize, person }) {
+    const version = await find(db, person, namespace, name);
+    const [skill] = await toEntries(db, version ? [version] : []);
+    const file = skill?.files.find((each) => each.path === path);
+    await authorize(file ? { namespace } : null, "That file");
+    return new File(
+      [(path === "SKILL.md" ? skill!.skillMd : await readBlob(db, file!.hash)) as Uint8Array<ArrayBuffer>],
+      path,
+      {
+        type: "application/octet-stream",
+      },
+    );
+  },
+});
+
+function find(db: Transaction, person: Person, namespace: string, name: string) {
+  return unsafeFindInstallable(db, namespace, name, {
+    namespace: { in: namespacesWhere(person, "skills.read") },
+  });
+}
+
+/** Without those that are past the extension's limits. */
+async function toEntries(db: Transaction, versions: StoredVersion[]) {
+  const stored = await db.versionFile.findMany({
+    where: { versionId: { in: versions.map(({ id }) => id) } },
+  });
+  const hashes = stored.filter(({ path }) => INSTRUCTIONS_FILE.test(path)).map(({ hash }) => hash);
+  const blobs = new Map(
+    (await db.blob.findMany({ where: { hash: { in: hashes } } })).map(({ hash, bytes }) => [hash, bytes]),
+  );
+  const filesOf = groupBy(stored, ({ versionId }) => versionId);
+
+  const entries = versions.map(async (version) => {
+    const all = filesOf.get(version.id)!;
+    const ownFile = all.find(({ path }) => INSTRUCTIONS_FILE.test(path));
+    const own = ownFile && blobs.get(ownFile.hash);
+    const folder = `${version.skill.namespace}/${portableName(version.skillId)}`;
+    const check = async (skillMd: Uint8Array) => ({
+      skillMd,
+      ...(await skillEntry(folder, { "SKILL.md": skillMd })),
+    });
+    // The extension's reading of frontmatter is stricter than other tools'.
+    const checked = await check(portableSkillMd(describedBy(version), own))
+      .catch(() => check(rewriteSkillMd(describedBy(version), own)))
+      .catch(() => null);
+    if (!checked) return [];
+    const { skillMd, uri, frontmatter } = checked;
+    const files = [
+      { path: "SKILL.md", hash: sha256(skillMd), size: skillMd.length },
+      ...all.filter((file) => file !== ownFile),
+    ];
+    if (
+      files.length > SKILL_LIMITS.files ||
+      files.reduce((sum, { size }) => sum + size, 0) > SKILL_LIMITS.bytes
+    )
+      return [];
+    const resources = files.map(({ path, hash, size }) => ({
+      uri: `skill://${folder}/${path.split("/").map(encodeURIComponent).join("/")}`,
+      digest: `sha256:${hash}`,
+      size,
+    }));
+    return [
+      {
+        skillMd,
+        files,
+        entry: { uri, frontmatter: frontmatter as z.output<typeof entry>["frontmatter"], resources },
+      },
+    ];
+  });
+  return (await Promise.all(entries)).flat();
+}

@@ -1,0 +1,19 @@
+import { z } from "zod";
+
+import { id } from "@/lib/kernel/inputs";
+import { defineMutation } from "@/lib/kernel/operation";
+
+export const revokeShareLink = defineMutation({
+  name: "shareLinks.revoke",
+  summary: "End a share link. What was installed from it stays installed.",
+  route: "DELETE /share-links/{id}",
+  permission: "skills.publish",
+  input: z.object({ id }),
+  output: z.object({ id: z.string() }),
+  target: (input) => input.id,
+  async handle({ id }, { tx, authorize }) {
+    const { skills } = await authorize(tx.shareLink.findUnique({ where: { id } }));
+    await tx.shareLink.deleteMany({ where: { id } });
+    return { result: { id }, audit: { before: { skills } } };
+  },
+});

@@ -1,0 +1,92 @@
+// What `npx skills add` reads behind a share link: the index of Agent Skills discovery, and an archive for each skill.
+import { z } from "zod";
+
+import { sha256 } from "@/lib/base/digest";
+import { Refusal } from "@/lib/base/errors";
+import { cutTo } from "@/lib/base/text";
+import { portableName, toPortable } from "@/lib/bundle/portable";
+import { MAX_DESCRIPTION_LENGTH } from "@/lib/bundle/sections";
+import { packZip } from "@/lib/bundle/upload/pack-zip";
+import type { Transaction } from "@/lib/infra/database";
+import { download, text } from "@/lib/kernel/inputs";
+import { defineQuery } from "@/lib/kernel/operation";
+import { loadVersionFiles, readBlob, storeBlobs } from "@/lib/registry/stored-files";
+import type { StoredVersion } from "@/lib/registry/versions";
+
+import { describedBy, unsafeFindInstallable } from "./installable";
+import { listShared, openShareLink, skillsOf } from "./share-links";
+
+const SCHEMA = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
+const secret = text(100);
+
+export const getSharedIndex = defineQuery({
+  name: "shareLinks.getIndex",
+  summary: "List what a share link serves.",
+  permission: "anyone",
+  input: z.object({ secret }),
+  output: z.object({
+    $schema: z.string(),
+    skills: z.array(
+      z.object({
+        name: z.string(),
+        description: z.string(),
+        type: z.literal("archive"),
+        url: z.string(),
+        digest: z.string(),
+      }),
+    ),
+  }),
+  async handle({ secret }, { db }) {
+    const link = await openShareLink(db, secret);
+    await db.shareLink.updateMany({ where: { id: link.id }, data: { lastUsedAt: new Date() } });
+    const versions = await listShared(db, link);
+    const hashes = await archivesOf(db, versions);
+    const skills = versions.map(({ id, skillId, description }) => ({
+      name: portableName(skillId),
+      description: cutTo(description, MAX_DESCRIPTION_LENGTH),
+      type: "archive" as const,
+      url: `${portableName(skillId)}.zip`,
+      digest: `sha256:${hashes.get(id)}`,
+    }));
+    return { $schema: SCHEMA, skills };
+  },
+});
+
+export const getSharedArchive = defineQuery({
+  name: "shareLinks.getArchive",
+  summary: "Download one of a share link's skills.",
+  permission: "anyone",
+  input: z.object({ secret, name: text(64) }),
+  output: download,
+  async handle({ secret, name }, { db }) {
+    const link = await openShareLink(db, secret);
+    const version = await unsafeFindInstallable(db, link.namespace, name, skillsOf(link));
+    if (!version) throw new Refusal("not_found", `This link doesn't serve ${name}.`);
+    const bytes = await readBlob(db, (await archivesOf(db, [version])).get(version.id)!);
+    return new File([bytes as Uint8Array<ArrayBuffer>], `${name}.zip`, { type: "application/zip" });
+  },
+});
+
+/** Their hashes, by version. Each is made once and kept, since the client checks it against the index. */
+async function archivesOf(db: Transaction, versions: StoredVersion[]): Promise<Map<string, string>> {
+  const findKept = async () => {
+    const rows = await db.sharedArchive.findMany({
+      where: { versionId: { in: versions.map(({ id }) => id) } },
+    });
+    return new Map(rows.map(({ versionId, hash }) => [versionId, hash]));
+  };
+  const kept = await findKept();
+  if (kept.size === versions.length) return kept;
+  for (const version of versions.filter(({ id }) => !kept.has(id))) {
+    const { files } = toPortable(describedBy(version), await loadVersionFiles(db, version.id));
+    const zip = await packZip(
+      files.map((file) => ({ ...file, size: file.bytes.length, read: async () => file.bytes })),
+    );
+    const bytes = new Uint8Array(await zip.arrayBuffer());
+    const hash = sha256(bytes);
+    await storeBlobs(db, new Map([[hash, bytes]]));
+    await db.sharedArchive.createMany({ data: { versionId: version.id, hash }, skipDuplicates: true });
+  }
+  // Another request may have made some first.
+  return findKept();
+}

@@ -1,0 +1,50 @@
+// A share link is a secret in an address, which `npx skills add` keeps in its lockfile. So it is narrow, and it ends.
+import { z } from "zod";
+
+import { sha256 } from "@/lib/base/digest";
+import { Refusal } from "@/lib/base/errors";
+import type { Prisma, ShareLink, Transaction } from "@/lib/infra/database";
+import { can } from "@/lib/kernel/access";
+import { loadPeople } from "@/lib/kernel/people";
+
+import { unsafeListInstallable } from "./installable";
+
+/** Past these, that client drops a skill without a word. */
+const CLIENT_LIMITS = { files: 1000, bytes: 50 * 1024 * 1024 };
+
+export const shareLinkView = z.object({
+  id: z.string(),
+  namespace: z.string(),
+  /** Empty for all of the namespace's. */
+  skills: z.array(z.string()),
+  maker: z.string(),
+  expiresAt: z.date(),
+  lastUsedAt: z.date().nullable(),
+});
+
+export type ShareLinkView = z.output<typeof shareLinkView>;
+
+/** A link that has ended answers as one that never was. */
+export async function openShareLink(db: Transaction, secret: string): Promise<ShareLink> {
+  const link = await db.shareLink.findUnique({
+    where: { hash: sha256(secret), expiresAt: { gt: new Date() } },
+  });
+  const [maker] = link ? await loadPeople(db, { id: link.makerId }) : [];
+  if (link && maker && can(maker, "skills.publish", link.namespace)) return link;
+  throw new Refusal("not_found", "This link is not known, or it has ended.");
+}
+
+export function skillsOf({
+  namespace,
+  skills,
+}: Pick<ShareLink, "namespace" | "skills">): Prisma.SkillWhereInput {
+  return { namespace, id: skills.length > 0 ? { in: skills } : undefined };
+}
+
+export async function listShared(db: Transaction, link: Pick<ShareLink, "namespace" | "skills">) {
+  const { versions } = await unsafeListInstallable(db, skillsOf(link));
+  const tooLarge = await db.$queryRaw<{ id: string }[]>`
+    SELECT version_id AS id FROM version_files WHERE version_id = ANY(${versions.map(({ id }) => id)})
+    GROUP BY 1 HAVING count(*) >= ${CLIENT_LIMITS.files} OR sum(size) > ${CLIENT_LIMITS.bytes}`;
+  return versions.filter((version) => !tooLarge.some(({ id }) => id === version.id));
+}

@@ -1,0 +1,15 @@
+/** The kinds of program that use skills, as figures and the Connect page name them. */
+export const CLIENTS = {
+  console: "The console",
+  schedule: "Schedules",
+  "claude-code": "Claude Code",
+  "claude-code-hooks": "Claude Code's hooks",
+  codex: "Codex",
+  cursor: "Cursor",
+  mcp: "Another MCP client",
+  openai: "Function calling",
+  cli: "The command line",
+  api: "The HTTP API",
+} as const;
+
+export type Client = keyof typeof CLIENTS;

@@ -1,0 +1,102 @@
+// A skill as other tools need it: a SKILL.md at its top, with frontmatter that any YAML parser reads, and its folder's name.
+import { parseDocument, stringify } from "yaml";
+
+import { sha256 } from "@/lib/base/digest";
+import { isObject, type JsonObject } from "@/lib/base/json";
+import { cutTo, readText } from "@/lib/base/text";
+
+import { readFields } from "./fields";
+import { splitInstructions } from "./instructions";
+import { isRunnable, type Manifest } from "./manifest";
+import { MAX_DESCRIPTION_LENGTH } from "./sections";
+import { INSTRUCTIONS_FILE } from "./upload/listing";
+
+const MAX_NAME_LENGTH = 64;
+const MAX_COMPATIBILITY_LENGTH = 500;
+
+export interface Described {
+  skillId: string;
+  name: string;
+  description: string;
+  manifest: Manifest;
+}
+
+/** Cuts what is too long for another tool, and ends it with a hash, so that two stay two. */
+export function shortName(name: string): string {
+  if (name.length <= MAX_NAME_LENGTH) return name;
+  return `${name.slice(0, MAX_NAME_LENGTH - 9).replace(/-$/, "")}-${sha256(name).slice(0, 8)}`;
+}
+
+export function portableName(skillId: string): string {
+  return shortName(skillId.split("/")[1]!);
+}
+
+/** The files, with the author's own SKILL.md wherever that will do. */
+export function toPortable<File extends { path: string; bytes: Uint8Array }>(
+  skill: Described,
+  files: File[],
+) {
+  const own = files.find(({ path }) => INSTRUCTIONS_FILE.test(path));
+  const skillMd = { path: "SKILL.md", executable: false, bytes: portableSkillMd(skill, own?.bytes) };
+  const isRewritten = skillMd.bytes !== own?.bytes || own.path !== skillMd.path;
+  return { isRewritten, files: isRewritten ? [skillMd, ...files.filter((file) => file !== own)] : files };
+}
+
+export function portableSkillMd(skill: Described, own: Uint8Array | undefined): Uint8Array {
+  const yaml = own && /^---\r?\n([^]*?)\r?\n---[\r\n]/.exec(`${Buffer.from(own).toString()}\n`)?.[1];
+  const document = parseDocument(yaml ?? "");
+  const description = document.get("description");
+  const willDo =
+    document.errors.length === 0 &&
+    document.get("name") === portableName(skill.skillId) &&
+    typeof description === "string" &&
+    description.trim() !== "" &&
+    description.length <= MAX_DESCRIPTION_LENGTH;
+  return own && willDo ? own : rewriteSkillMd(skill, own);
+}
+
+/** With all its fields in the plainest YAML, and within the Agent Skills format's limits. */
+export function rewriteSkillMd(skill: Described, own: Uint8Array | undefined): Uint8Array {
+  const { frontmatter, body } = splitInstructions((own && readText(own)) ?? "", "SKILL.md");
+  const {
+    name: _,
+    description: __,
+    metadata,
+    compatibility,
+    ...others
+  } = readFields(frontmatter, "SKILL.md", []).values;
+  const asText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
+  const fields: JsonObject = {
+    name: portableName(skill.skillId),
+    description: cutTo(skill.description, MAX_DESCRIPTION_LENGTH),
+    ...others,
+  };
+  if (compatibility) fields.compatibility = cutTo(asText(compatibility), MAX_COMPATIBILITY_LENGTH);
+  if (isObject(metadata))
+    fields.metadata = Object.fromEntries(
+      Object.entries(metadata).map(([key, value]) => [key, asText(value)]),
+    );
+  const yaml = stringify(fields, {
+    lineWidth: 0,
+    blockQuote: false,
+    aliasDuplicateObjects: false,
+    doubleQuotedAsJSON: true,
+  });
+  return Buffer.from(`---\n${yaml}---\n\n${body.trim() ? body : describeUse(skill)}`);
+}
+
+function describeUse({ skillId, name, description, manifest }: Described): string {
+  const how = `Run it on the team's Skillyard server, with the tool \`run_skill\` or with:
+
+\`\`\`sh
+skillyard run ${skillId} --input '{…}'
+\`\`\`
+
+Its input must match this JSON Schema:
+
+\`\`\`json
+${JSON.stringify(manifest.inputSchema, null, 2)}
+\`\`\`
+`;
+  return `# ${name}\n\n${description}\n${isRunnable(manifest) ? `\n${how}` : ""}`;
+}

@@ -1,0 +1,34 @@
+import type { Permission } from "./roles";
+
+/** Each allows what those before it do. */
+export const TOKEN_SCOPES = ["report", "read", "run", "full"] as const;
+export type TokenScope = (typeof TOKEN_SCOPES)[number];
+
+/** Completes "This token can only …". */
+export const SCOPE_LIMITS: Record<Exclude<TokenScope, "full">, string> = {
+  report: "report usage",
+  read: "search, read and install skills",
+  run: "read and run skills",
+};
+
+export interface Token {
+  id: string;
+  name: string;
+  scope: TokenScope;
+  /** Empty for all of its owner's. */
+  namespaces: string[];
+}
+
+const SCOPE_FOR: Partial<Record<Permission, TokenScope>> = {
+  "skills.read": "read",
+  "runs.start": "run",
+  "runs.readOwn": "run",
+};
+
+export function scopeFor(permission: Permission): TokenScope {
+  return SCOPE_FOR[permission] ?? "full";
+}
+
+export function scopeAllows(token: Token | null, needed: TokenScope): boolean {
+  return !token || TOKEN_SCOPES.indexOf(token.scope) >= TOKEN_SCOPES.indexOf(needed);
+}

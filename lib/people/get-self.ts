@@ -1,0 +1,19 @@
+import { z } from "zod";
+
+import { personView } from "@/lib/kernel/inputs";
+import { defineQuery } from "@/lib/kernel/operation";
+
+import { tokenView } from "./token-view";
+
+export const getSelf = defineQuery({
+  name: "people.getSelf",
+  summary: "Say who you are, and how your token is limited.",
+  route: "GET /me",
+  permission: "signedIn",
+  tokenScope: "read",
+  input: z.object({}),
+  output: personView.extend({
+    token: tokenView.pick({ name: true, scope: true, namespaces: true }).nullable(),
+  }),
+  handle: async (_, { person }) => person,
+});

@@ -1,0 +1,28 @@
+import { getSharedArchive, getSharedIndex } from "@/lib/agents/serve-shared";
+import { Refusal } from "@/lib/base/errors";
+import { readSettings } from "@/lib/base/settings";
+import { ANONYMOUS } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+
+import { answer } from "./responses";
+
+const PATH = /^\/share\/(\w+)(?:\/\.well-known\/agent-skills\/(?:(index\.json)|([a-z0-9-]+)\.zip)|\/?)$/;
+
+/** All of /share. */
+export function handleShare(request: Request): Promise<Response> {
+  return answer(async () => {
+    const [, secret, index, name] = PATH.exec(new URL(request.url).pathname) ?? [];
+    if (!secret) throw new Refusal("not_found", "There is no such route.");
+    if (name) return execute(getSharedArchive, ANONYMOUS, { secret, name });
+    const listed = await execute(getSharedIndex, ANONYMOUS, { secret });
+    if (index) return listed;
+    // For someone who opens the link in a browser.
+    const lines = [
+      `npx skills add ${readSettings().url}/share/${secret}`,
+      "",
+      "That offers:",
+      ...listed.skills.map((skill) => `  ${skill.name}`),
+    ];
+    return new Response(`${lines.join("\n")}\n`, { headers: { "cache-control": "no-store" } });
+  });
+}

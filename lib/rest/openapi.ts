@@ -1,0 +1,178 @@
+import { z } from "zod";
+
+import { ERROR_STATUS } from "@/lib/base/errors";
+import { readSettings } from "@/lib/base/settings";
+import { scopeOf } from "@/lib/kernel/access";
+// The OpenAPI 3.1 document, made from the operations' own declarations.
+import { download } from "@/lib/kernel/inputs";
+import type { Operation } from "@/lib/kernel/operation";
+import { rolesWith } from "@/lib/kernel/roles";
+import { OPERATIONS } from "@/lib/operations/list";
+import { version } from "@/package.json";
+
+export type Schema = z.core.JSONSchema.JSONSchema;
+
+const TAGS: Record<string, RegExp> = {
+  Agents: /^(tools|usage|resources|shareLinks|clients|installs)\.|^skills\.load$/,
+  Runs: /^(runs|approvals|sandbox)\./,
+  "Tasks and schedules": /^(tasks|schedules|standingApprovals)\./,
+  Routing: /^(routes|routing|requests|wording|conflicts|golden)\./,
+  Skills: /^(skills|files|tags|tests)\./,
+  Versions: /^(versions|labels|reviews)\./,
+  Sources: /^sources\./,
+  Reports: /^(stats|audit|reports)\./,
+  Administration: /./,
+};
+
+const BYTES = { schema: { type: "string", contentMediaType: "application/octet-stream" } } as const;
+
+const problem = z.object({
+  title: z.string(),
+  status: z.int(),
+  code: z.enum(Object.keys(ERROR_STATUS)),
+  detail: z.string(),
+  errors: z.array(z.object({ field: z.string(), message: z.string() })).optional(),
+});
+
+function toSchema(type: z.ZodType, io: "input" | "output"): Schema {
+  const { $schema: _, ...schema } = z.toJSONSchema(type, {
+    io,
+    unrepresentable: "any",
+    override({ zodSchema, jsonSchema }) {
+      if (zodSchema._zod.def.type === "date")
+        Object.assign(jsonSchema, { type: "string", format: "date-time" });
+      // An answer may gain fields.
+      if (io === "output" && jsonSchema.additionalProperties === false)
+        delete jsonSchema.additionalProperties;
+    },
+  });
+  return schema;
+}
+
+function describeAccess(operation: Operation): string {
+  const { permission, consoleOnly } = operation;
+  const roles =
+    permission === "anyone" || permission === "signedIn" ? "any" : rolesWith(permission).join(", ");
+  return `Roles: ${roles}. ${consoleOnly ? "Only with the console's cookie." : `Token scope: ${scopeOf(operation)}.`}`;
+}
+
+function toEndpoint(operation: Operation) {
+  const [method = "", route = ""] = operation.route!.split(" ");
+  // A path parameter can hold no slash, so a skill's id is two.
+  const path = route.replace("{skill}", "{namespace}/{slug}");
+  const { properties = {}, required = [], ...whole } = toSchema(operation.input as z.ZodType, "input");
+  const { archive, idempotencyKey, ...named } = properties as Record<string, Schema>;
+  const fields = Object.entries(named).filter(([name]) => !route.includes(`{${name}}`));
+  const hasBody = !archive && method !== "GET" && method !== "DELETE";
+
+  const parameters = [
+    ...Array.from(path.matchAll(/\{(\w+)\}/g), ([, name]) => ({
+      name: name!,
+      in: "path",
+      required: true,
+      schema: {
+        type: "string",
+        ...(name === "slug" && { description: "With @version or @label, where the call takes one" }),
+      } as Schema,
+    })),
+    ...(idempotencyKey
+      ? [{ name: "Idempotency-Key", in: "header", required: false, schema: idempotencyKey }]
+      : []),
+    ...(hasBody ? [] : fields).map(([name, schema]) => ({
+      name,
+      in: "query",
+      required: required.includes(name),
+      schema,
+    })),
+  ];
+  const body: Schema = {
+    ...whole,
+    properties: Object.fromEntries(fields),
+    required: required.filter((name) => fields.some(([field]) => field === name)),
+  };
+  const output = operation.output === download ? null : toSchema(operation.output as z.ZodType, "output");
+  return {
+    operation,
+    method,
+    path,
+    tag: Object.keys(TAGS).find((tag) => TAGS[tag]!.test(operation.name))!,
+    access: describeAccess(operation),
+    parameters,
+    takesArchive: Boolean(archive),
+    body: hasBody && fields.length > 0 ? body : null,
+    /** Null where it answers with a file. */
+    output,
+  };
+}
+
+export type Endpoint = ReturnType<typeof toEndpoint>;
+
+let endpoints: Endpoint[] | undefined;
+
+export function listEndpoints(): Endpoint[] {
+  return (endpoints ??= OPERATIONS.filter(({ route }) => route)
+    .map(toEndpoint)
+    .toSorted((a, b) => a.path.localeCompare(b.path, "en")));
+}
+
+export const ENDPOINT_TAGS = Object.keys(TAGS);
+
+export function openApiDocument() {
+  const paths: Record<string, Record<string, object>> = {};
+  const json = (schema: object) => ({ "application/json": { schema } });
+  for (const {
+    operation,
+    method,
+    path,
+    tag,
+    access,
+    parameters,
+    takesArchive,
+    body,
+    output,
+  } of listEndpoints()) {
+    const content = output ? json(output) : { "application/octet-stream": BYTES };
+    (paths[path] ??= {})[method.toLowerCase()] = {
+      operationId: operation.name,
+      summary: operation.summary,
+      description: access,
+      tags: [tag],
+      parameters,
+      ...(operation.consoleOnly && { security: [{ cookie: [] }] }),
+      ...(takesArchive && {
+        requestBody: { required: true, content: { "application/octet-stream": BYTES } },
+      }),
+      ...(body && { requestBody: { required: body.required!.length > 0, content: json(body) } }),
+      responses: {
+        200: { description: "Done", content },
+        ...(operation.isPending && { 202: { description: "Not ready. Ask again.", content } }),
+        default: { $ref: "#/components/responses/Problem" },
+      },
+    };
+  }
+  return {
+    openapi: "3.1.0",
+    info: { title: "Skillyard", version },
+    servers: [{ url: `${readSettings().url}/api/v1` }],
+    security: [{ token: [] }, { cookie: [] }],
+    tags: ENDPOINT_TAGS.map((name) => ({ name })),
+    paths,
+    components: {
+      securitySchemes: {
+        token: { type: "http", scheme: "bearer" },
+        cookie: {
+          type: "apiKey",
+          in: "cookie",
+          name: "next-auth.session-token",
+          description: "A change also needs a matching Origin header.",
+        },
+      },
+      responses: {
+        Problem: {
+          description: "An RFC 9457 problem",
+          content: { "application/problem+json": { schema: toSchema(problem, "output") } },
+        },
+      },
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import contentDisposition from "content-disposition";
+
+import { toProblem } from "@/lib/base/problem";
+
+export const NO_STORE = { "cache-control": "no-store" };
+
+/** What the work gives, as JSON or a download, or what it throws, as a problem. */
+export async function answer(work: () => Promise<unknown>): Promise<Response> {
+  try {
+    return toResponse(await work());
+  } catch (error) {
+    const problem = toProblem(error);
+    return Response.json(problem, {
+      status: problem.status,
+      headers: {
+        ...NO_STORE,
+        "content-type": "application/problem+json",
+        ...(problem.status === 401 && { "www-authenticate": "Bearer" }),
+        ...(problem.status === 429 && { "retry-after": "60" }),
+      },
+    });
+  }
+}
+
+function toResponse(result: unknown): Response {
+  if (result instanceof Response) return result;
+  if (!(result instanceof File)) return Response.json(result, { headers: NO_STORE });
+  return new Response(result, {
+    headers: { ...NO_STORE, "content-disposition": contentDisposition(result.name) },
+  });
+}

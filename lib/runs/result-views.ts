@@ -1,0 +1,13 @@
+import { z } from "zod";
+
+import type { Json } from "@/lib/base/json";
+import { FAILURE_CODES } from "@/lib/sandbox/failure";
+
+export const resultView = z.object({
+  status: z.enum(["success", "error"]),
+  content: z.string().nullable(),
+  data: z.custom<Json>(),
+  stale: z.literal(true).optional(),
+});
+
+export const failureView = z.object({ code: z.enum(FAILURE_CODES), message: z.string(), advice: z.string() });
