@@ -1,0 +1,44 @@
+import {
+  createMcpHandler,
+  localhostAllowedHostnames,
+  validateHostHeader,
+  validateOriginHeader,
+} from "@modelcontextprotocol/server";
+
+import { Refusal } from "@/lib/base/errors";
+import { readSettings } from "@/lib/base/settings";
+import { entryObstacle } from "@/lib/kernel/access";
+import { ANONYMOUS, type Person } from "@/lib/kernel/actor";
+import { actorOfBearer } from "@/lib/rest/request-actor";
+import { MAX_JSON_BYTES } from "@/lib/rest/request-input";
+import { answer } from "@/lib/rest/responses";
+
+import { serverFor } from "./server";
+
+const handler = createMcpHandler(({ authInfo }) => serverFor(authInfo!.extra!.person as Person), {
+  maxRequestBodySize: MAX_JSON_BYTES,
+});
+
+/** All of /api/mcp. It takes a token and never the console's cookie. */
+export function handleMcp(request: Request): Promise<Response> {
+  return answer(async () => {
+    checkAddress(request.headers);
+    const person = (await actorOfBearer(request)) ?? ANONYMOUS;
+    const obstacle = entryObstacle(person, { permission: "skills.read" });
+    if (obstacle) throw obstacle;
+    return handler.fetch(request, { authInfo: { token: "", clientId: "", scopes: [], extra: { person } } });
+  });
+}
+
+/** Against a web page whose own name has been pointed at this server. */
+function checkAddress(headers: Headers): void {
+  const { hostname } = new URL(readSettings().url);
+  const local = localhostAllowedHostnames();
+  if (!validateHostHeader(headers.get("host"), [hostname, ...local]).ok)
+    throw new Refusal(
+      "forbidden",
+      "The Host header is not this server's. If people reach it by that name, set SKILLYARD_URL to it.",
+    );
+  if (!validateOriginHeader(headers.get("origin"), local.includes(hostname) ? local : [hostname]).ok)
+    throw new Refusal("forbidden", "The Origin header is not this server's.");
+}

@@ -1,0 +1,44 @@
+import { McpServer, ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
+import { SkillsExtension } from "@modelcontextprotocol/server/ext/skills";
+
+import { schemaOfTool, type Tool, TOOLS } from "@/lib/agents/tools";
+import type { Person } from "@/lib/kernel/actor";
+import { version } from "@/package.json";
+
+import { skillSourceFor } from "./skill-source";
+
+const INSTRUCTIONS =
+  "This is the team's catalog of skills: its procedures, reports and integrations. Search it with the user's request, load the skill that fits, then follow its instructions or run it.";
+
+const tools = new Map<string, Tool>(Object.entries(TOOLS));
+
+const DEFINITIONS = Array.from(tools, ([name, tool]) => ({
+  name,
+  description: tool.description,
+  inputSchema: { ...schemaOfTool(tool), type: "object" as const },
+  annotations: { readOnlyHint: tool.readOnly },
+}));
+
+/** One for each request, so that it acts with the roles that its caller holds now. */
+export function serverFor(person: Person): McpServer {
+  const mcp = new McpServer(
+    { name: "skillyard", title: "Skillyard", version },
+    { instructions: INSTRUCTIONS, extensions: [new SkillsExtension({ source: skillSourceFor(person) })] },
+  );
+  // Not `registerTool`, which would check arguments before the tools can forgive or explain them.
+  const { server } = mcp;
+  server.registerCapabilities({ tools: {}, prompts: {} });
+  server.setRequestHandler("prompts/list", () => ({ prompts: [] }));
+  server.setRequestHandler("tools/list", () => ({ tools: DEFINITIONS }));
+  server.setRequestHandler("tools/call", async ({ params }) => {
+    const tool = tools.get(params.name);
+    if (!tool)
+      throw new ProtocolError(
+        ProtocolErrorCode.InvalidParams,
+        `The tools are ${[...tools.keys()].join(", ")}.`,
+      );
+    const { value, isError } = await tool.call(person, params.arguments);
+    return { content: [{ type: "text", text: JSON.stringify(value) }], structuredContent: value, isError };
+  });
+  return mcp;
+}

@@ -1,0 +1,43 @@
+import { isUtf8 } from "node:buffer";
+import { unescape } from "node:querystring";
+
+import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
+import type { Skill, SkillSource } from "@modelcontextprotocol/server/ext/skills";
+
+import { listResourceSkills, readResource } from "@/lib/agents/resources";
+import { toProblem } from "@/lib/base/problem";
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+
+function readUri(uri: string) {
+  const [, namespace = "", name = "", path = ""] = /^skill:\/\/([^/]+)\/([^/]+)\/(.+)$/.exec(uri) ?? [];
+  return { namespace, name, path: unescape(path) };
+}
+
+/** The SDK would send a fault's own text to the client. */
+function orNothing(error: unknown): undefined {
+  const { code, detail } = toProblem(error);
+  if (code === "not_found" || code === "invalid_input") return undefined;
+  throw new ProtocolError(ProtocolErrorCode.InternalError, detail);
+}
+
+export function skillSourceFor(person: Person): SkillSource {
+  return {
+    async list({ cursor }) {
+      const page = await execute(listResourceSkills, person, { cursor }).catch(orNothing);
+      return { skills: (page?.items ?? []) as Skill[], nextCursor: page?.nextCursor ?? undefined };
+    },
+    async get(uri) {
+      const { path, ...place } = readUri(uri);
+      if (path !== "SKILL.md") return undefined;
+      return (await execute(listResourceSkills, person, place).catch(orNothing))?.items[0] as
+        | Skill
+        | undefined;
+    },
+    async read(uri) {
+      const file = await execute(readResource, person, readUri(uri)).catch(orNothing);
+      const bytes = file && Buffer.from(await file.arrayBuffer());
+      return bytes && (isUtf8(bytes) ? { text: bytes.toString() } : { bytes });
+    },
+  };
+}
