@@ -4,6 +4,7 @@ import { readSettings } from "@/lib/base/settings";
 import { COMMAND_LINE } from "@/lib/kernel/actor";
 import { execute } from "@/lib/kernel/execute";
 import type { Role } from "@/lib/kernel/roles";
+import type { TokenScope } from "@/lib/kernel/token-scope";
 import { createToken } from "@/lib/people/create-token";
 import { createUser } from "@/lib/people/create-user";
 import { setPassword } from "@/lib/people/set-password";
@@ -41,12 +42,18 @@ async function readPassword(): Promise<string> {
   return (await text(process.stdin)).replace(/\r?\n$/, "");
 }
 
+export interface CreateTokenOptions extends OutputOptions {
+  name: string;
+  scope: TokenScope;
+  namespace?: string[];
+}
+
 export async function addToken(
   owner: string,
-  { name, ...output }: OutputOptions & { name: string },
+  { name, scope, namespace: namespaces, ...output }: CreateTokenOptions,
 ): Promise<void> {
   const made = await withInstance(readSettings(), {}, () =>
-    execute(createToken, COMMAND_LINE, { owner, name }),
+    execute(createToken, COMMAND_LINE, { owner, name, scope, namespaces }),
   );
   print(output, made, made.token);
 }

@@ -3,29 +3,35 @@ import { Readable } from "node:stream";
 
 import { Refusal, SetupError } from "@/lib/base/errors";
 import type { Problem } from "@/lib/base/problem";
-import { readSettings } from "@/lib/base/settings";
 import type { Progress } from "@/lib/kernel/operation";
+import { version } from "@/package.json";
+
+import { findServer } from "./credentials";
 
 export type Api = <Answer>(
   route: string,
-  options?: { body?: Blob; onProgress?: (progress: Progress) => void },
+  /** For a download, the answer is the response. */
+  options?: { body?: Blob; isDownload?: boolean; onProgress?: (progress: Progress) => void },
 ) => Promise<Answer>;
 
-/** Calls routes such as "GET /skills" on the server at SKILLYARD_URL, and throws what it refuses. */
-export function connect(): Api {
-  const { url, token } = readSettings();
+/** Calls routes such as "GET /skills", and throws what the server refuses. */
+export function connect({ url, token } = findServer()): Api {
   if (!token)
-    throw new SetupError(`Set SKILLYARD_TOKEN to an API token. You can make one at ${url}/settings/tokens.`);
+    throw new SetupError(
+      `Run skillyard login, or set SKILLYARD_TOKEN. You can make a token at ${url}/connect?client=cli.`,
+    );
 
-  return async (route, { body, onProgress } = {}) => {
+  return async (route, { body, onProgress, isDownload } = {}) => {
     const [method, path] = route.split(" ");
     const headers = {
       authorization: `Bearer ${token}`,
+      "user-agent": `skillyard/${version}`,
       accept: onProgress ? "application/x-ndjson" : "application/json",
     };
     const response = await fetch(`${url}/api/v1${path}`, { method, headers, body }).catch(() => {
       throw new SetupError(`Skillyard doesn't answer at ${url}. Start it, or set SKILLYARD_URL.`);
     });
+    if (isDownload && response.ok) return response as never;
     if (!/json/.test(response.headers.get("content-type") ?? "")) {
       throw new SetupError(
         `What answers at ${url} is not Skillyard (status ${response.status}). Check SKILLYARD_URL.`,

@@ -6,12 +6,15 @@ import { SCAFFOLD_KINDS } from "@/lib/bundle/scaffold";
 import { ROLES } from "@/lib/kernel/roles";
 import { version } from "@/package.json";
 
-import type { CreateUserOptions } from "./admin";
+import type { CreateTokenOptions, CreateUserOptions } from "./admin";
 import type { CheckOptions } from "./check";
 import type { InitOptions } from "./init";
+import type { InstallOptions } from "./install/commands";
+import { AGENTS } from "./install/folders";
 import type { PublishOptions } from "./publish";
 import type { RouteOptions } from "./route";
 import type { RunOptions } from "./run";
+import type { SearchOptions } from "./search";
 import type { ServeOptions } from "./serve";
 import type { TestOptions } from "./test";
 
@@ -24,21 +27,73 @@ const program = new Command("skillyard")
   .version(version)
   .showHelpAfterError("Add --help to see how it is used.");
 
+const INSTALL_HELP = `
+A skill is namespace/slug, with an optional @version or @label. With no folder
+named, it works on those that have a skillyard.lock, or else on Claude Code's.
+
+Examples:
+  skillyard install default/pdf-tools --agent codex
+  skillyard install                     what a colleague's lockfile says
+  skillyard update --global`;
+
 const command = (parent: Command, usage: string, description: string) =>
   parent.command(usage).description(description).option("--json", "print JSON");
 
-command(program, "serve", "start the console, the API and a worker")
-  .option("--no-worker", "leave runs to separate workers")
-  .addOption(new Option("--dev", "reload on edits; for a checkout").hideHelp())
-  .action(async (options: ServeOptions) => (await import("./serve")).serve(options));
+program.commandsGroup("Using skills:");
 
-command(program, "worker", "take runs from the queue, with no console").action(
-  async (options: { json?: boolean }) => (await import("./work")).work(options),
+command(
+  program,
+  "login [url]",
+  "keep a token for a server; it is asked for, or read from standard input",
+).action(async (url: string | undefined, options: { json?: boolean }) =>
+  (await import("./login")).login(url, options),
 );
 
-command(program, "doctor", "say what this machine can run, and what would let it run more").action(
-  async (options: { json?: boolean }) => (await import("./doctor")).doctor(options),
+command(program, "logout", "forget that token").action(async (options: { json?: boolean }) =>
+  (await import("./login")).logout(options),
 );
+
+command(program, "search [words...]", "search the catalog, by name or by request")
+  .option("--namespace <name>", "look only there")
+  .option("--tag <tag>", "only skills with this tag")
+  .option("--limit <count>", "how many to list", "20")
+  .action(async (words: string[], options: SearchOptions) =>
+    (await import("./search")).search(words, options),
+  );
+
+command(program, "info <skill>", "show a skill's description, parameters, risk and versions").action(
+  async (skill: string, options: { json?: boolean }) => (await import("./info")).info(skill, options),
+);
+
+for (const [name, usage, description] of [
+  ["install", "[skills...]", "put skills in an agent's folder or, with none named, those in its lockfile"],
+  ["update", "[skills...]", "move installed skills on to the live version, or to the label that they follow"],
+  ["uninstall", "<skills...>", "remove installed skills"],
+] as const)
+  command(program, `${name} ${usage}`, description)
+    .addOption(new Option("--agent <agent>", "whose skills folder").choices(AGENTS))
+    .option("-g, --global", "the one in your home, and not this project's")
+    .addOption(new Option("--dir <folder>", "any other folder").conflicts(["agent", "global"]))
+    .option("--force", "overwrite local changes")
+    .addHelpText("after", INSTALL_HELP)
+    .action(async (skills: string[], options: InstallOptions) =>
+      (await import("./install/commands"))[name](skills, options),
+    );
+
+command(program, "run <skill-or-path>", "run a skill on the server, or a folder here with no server")
+  .option("--input <json>", "its input", "{}")
+  .option("--dry-run", "record its effects without performing them, as a folder's run always does")
+  .option("--task <id>", "share state and artifacts with your other runs in this task")
+  .option("--wait", "if it needs approval, wait for that and for its result")
+  .option("--debug", "show each step, its input and its time")
+  .action(async (target: string, options: RunOptions) => (await import("./run")).run(target, options));
+
+command(program, "route <request...>", "find the skill for a request, and say why; nothing is run")
+  .option("--namespace <name>", "look only there")
+  .option("--limit <count>", "how many candidates to list")
+  .action(async (words: string[], options: RouteOptions) => (await import("./route")).route(words, options));
+
+program.commandsGroup("Writing skills:");
 
 command(program, "init [folder]", "write a small skill that works, to start from")
   .addOption(new Option("--kind <kind>", "what it runs").choices(SCAFFOLD_KINDS).default("python"))
@@ -51,11 +106,7 @@ command(program, "check <path>", "read and judge a skill, a folder of skills or 
   .option("--strict", "fail on warnings too; advice never fails")
   .action(async (path: string, options: CheckOptions) => (await import("./check")).check(path, options));
 
-command(
-  program,
-  "publish <source>",
-  "publish a folder, an archive or a git URL, to SKILLYARD_URL with SKILLYARD_TOKEN",
-)
+command(program, "publish <source>", "publish a folder, an archive or a git URL")
   .option("--namespace <name>", "where it goes", "default")
   .option("--hold", "store it without making it live")
   .option("--replace", "it is the same skill as someone else's of that name, however different")
@@ -64,17 +115,6 @@ command(
   .action(async (source: string, options: PublishOptions) =>
     (await import("./publish")).publish(source, options),
   );
-
-command(program, "run <skill-or-path>", "run a skill on the server, or a folder here with no server")
-  .option("--input <json>", "its input", "{}")
-  .option("--dry-run", "record its effects without performing them, as a folder's run always does")
-  .option("--debug", "show each step, its input and its time")
-  .action(async (target: string, options: RunOptions) => (await import("./run")).run(target, options));
-
-command(program, "route <request...>", "find the skill for a request, and say why; nothing is run")
-  .option("--namespace <name>", "look only there")
-  .option("--limit <count>", "how many candidates to list")
-  .action(async (words: string[], options: RouteOptions) => (await import("./route")).route(words, options));
 
 command(
   program,
@@ -88,6 +128,21 @@ command(
 
 command(program, "sync <source-id>", "sync a source now, and wait for the outcome").action(
   async (id: string, options: { json?: boolean }) => (await import("./sync")).sync(id, options),
+);
+
+program.commandsGroup("Running a server:");
+
+command(program, "serve", "start the console, the API and a worker")
+  .option("--no-worker", "leave runs to separate workers")
+  .addOption(new Option("--dev", "reload on edits; for a checkout").hideHelp())
+  .action(async (options: ServeOptions) => (await import("./serve")).serve(options));
+
+command(program, "worker", "take runs from the queue, with no console").action(
+  async (options: { json?: boolean }) => (await import("./work")).work(options),
+);
+
+command(program, "doctor", "say what this machine can run, and what would let it run more").action(
+  async (options: { json?: boolean }) => (await import("./doctor")).doctor(options),
 );
 
 const admin = program
@@ -111,7 +166,9 @@ command(admin, "set-password <email>", "replace a forgotten password")
 
 command(admin, "create-token <email>", "make an API token for a person, and print it")
   .option("--name <name>", "how the console names it", "command line")
-  .action(async (email: string, options: { name: string; json?: boolean }) =>
+  .option("--scope <scope>", "report, read, run or full", "full")
+  .option("--namespace <names...>", "limit it to these")
+  .action(async (email: string, options: CreateTokenOptions) =>
     (await import("./admin")).addToken(email, options),
   );
 

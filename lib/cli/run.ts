@@ -4,31 +4,37 @@ import path from "node:path";
 
 import { messageOf, Refusal } from "@/lib/base/errors";
 import { isObject, type JsonObject } from "@/lib/base/json";
-import { readSettings } from "@/lib/base/settings";
 import { jsonObject } from "@/lib/kernel/inputs";
 import type { Rehearsal, Trace } from "@/lib/runs/rehearse";
 import type { RunView } from "@/lib/runs/run-view";
-import { isInProgress } from "@/lib/runs/status";
+import { isFinal, isInProgress } from "@/lib/runs/status";
 
 import { connect } from "./api";
+import { findServer } from "./credentials";
+import { toReference } from "./find-skill";
 import { type OutputOptions, print, withoutControls } from "./output";
 
 export interface RunOptions extends OutputOptions {
   input: string;
   dryRun?: boolean;
   debug?: boolean;
+  task?: string;
+  wait?: boolean;
 }
+
+/** How long a run may take before it says how it stands. */
+const QUIET_SECONDS = 3;
 
 export async function run(
   target: string,
-  { input: typed, dryRun, debug, ...output }: RunOptions,
+  { input: typed, dryRun, debug, task, wait, ...output }: RunOptions,
 ): Promise<void> {
   const input = readInput(typed);
   const trace = debug ? traceToStandardError() : undefined;
   const isPath = fs.existsSync(target) || /^[./~]/.test(target);
   const ended = await (isPath
     ? runHere(target, input, output, trace)
-    : runOnServer({ skill: target, input, dryRun }, trace));
+    : runOnServer({ skill: target, input, dryRun, taskId: task }, wait, trace));
   if (!isPath && ended.log && !output.json) console.error(withoutControls(ended.log.trimEnd()));
   print(output, ended, describe(ended) || ended.status);
   if (ended.status !== "succeeded" && ended.status !== "waiting_approval") process.exitCode = 1;
@@ -85,14 +91,30 @@ async function runHere(
   };
 }
 
-async function runOnServer(request: object, trace?: Trace): Promise<RunView> {
+async function runOnServer(
+  asked: { skill: string } & Record<string, unknown>,
+  throughApproval = false,
+  trace?: Trace,
+): Promise<RunView> {
   const api = connect();
+  const request = { ...asked, skill: await toReference(api, asked.skill), waitSeconds: QUIET_SECONDS };
   let current = await api<RunView>("POST /runs", { body: new Blob([JSON.stringify(request)]) });
   trace?.(`Started ${current.id} on ${current.skill}@${current.version}`, {
     input: current.input,
     adjustments: current.adjustments,
   });
-  while (isInProgress(current.status)) current = await api<RunView>(`GET /runs/${current.id}?waitSeconds=60`);
+  for (let said = ""; throughApproval ? !isFinal(current.status) : isInProgress(current.status);) {
+    const { id, status, steps } = current;
+    const done =
+      steps.length > 0
+        ? `, ${steps.filter(({ finishedAt }) => finishedAt).length} of ${steps.length} steps done`
+        : "";
+    const standing = `It is ${status.replace("_", " for ")}${done}: ${findServer().url}/runs/${id}`;
+    if (standing !== said) console.error((said = standing));
+    current = await api<RunView>(
+      `GET /runs/${id}?waitSeconds=${QUIET_SECONDS}&throughApproval=${throughApproval}`,
+    );
+  }
   trace?.(`It is ${current.status}`);
   return current;
 }
@@ -112,14 +134,14 @@ function traceToStandardError(): Trace {
 
 function describe(ended: Rehearsal | RunView): string {
   const { status, result, error, effects, refusedCalls } = ended;
-  const page = "id" in ended && `${readSettings().url}/runs/${ended.id}`;
+  const page = "id" in ended && `${findServer().url}/runs/${ended.id}`;
   return [
     "notice" in ended && ended.notice,
     status === "waiting_approval" && `It waits for approval: ${page}`,
     ...effects.map((effect) => `${effect.performed ? "Performed" : "Would perform"} ${describeCall(effect)}`),
     ...refusedCalls.map((call) => `Refused ${describeCall(call)}. ${call.reason}`),
     ...ended.artifacts.map(
-      (file) => `Left ${file.name}: ${"url" in file ? readSettings().url + file.url : file.path}`,
+      (file) => `Left ${file.name}: ${"url" in file ? findServer().url + file.url : file.path}`,
     ),
     result?.content,
     result && !["null", "{}"].includes(JSON.stringify(result.data)) && JSON.stringify(result.data, null, 2),

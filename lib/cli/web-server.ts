@@ -5,8 +5,9 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { SetupError } from "@/lib/base/errors";
+import { localUrl } from "@/lib/base/local-url";
 import { PACKAGE_ROOT } from "@/lib/base/package-root";
-import { localUrl, type Settings } from "@/lib/base/settings";
+import type { Settings } from "@/lib/base/settings";
 
 import { LEAN_FLAGS } from "./memory";
 

@@ -24,13 +24,19 @@ export async function newInstance(settings: Environment = {}) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(SKILLYARD_.*|DATABASE_URL|HOST|NODE_ENV|FORCE_COLOR)$/.test(name),
   );
-  const env = { ...Object.fromEntries(inherited), SKILLYARD_HOME: home, PORT: String(port), ...settings };
+  const env = {
+    ...Object.fromEntries(inherited),
+    SKILLYARD_HOME: home,
+    XDG_CONFIG_HOME: path.join(home, "config"),
+    PORT: String(port),
+    ...settings,
+  };
   const started: ChildProcess[] = [];
 
   function launch(args: string[], extra: Environment = {}, wrapper: string[] = []) {
     const [program, ...rest] = [...wrapper, ...SKILLYARD, ...args];
     // In a process group of its own, as a terminal would start it.
-    const child = spawn(program!, rest, { env: { ...env, ...extra } as any, detached: true });
+    const child = spawn(program!, rest, { env: { ...env, ...extra } as any, detached: true, cwd: extra.PWD });
     started.push(child);
     return child;
   }

@@ -1,0 +1,47 @@
+// Which server the command line talks to, and with which token. It reads no schema library, so that it starts quickly.
+import fs from "node:fs";
+import path from "node:path";
+
+import envPaths from "env-paths";
+
+import { SetupError } from "@/lib/base/errors";
+import { localUrl } from "@/lib/base/local-url";
+
+interface Saved {
+  /** The server that was last logged in to. */
+  url?: string;
+  /** By server, so that a token is never sent to another. */
+  tokens: Record<string, string>;
+}
+
+export const CREDENTIALS_FILE = path.join(envPaths("skillyard", { suffix: "" }).config, "credentials.json");
+
+export function readSaved(): Saved {
+  if (!fs.existsSync(CREDENTIALS_FILE)) return { tokens: {} };
+  try {
+    return { tokens: {}, ...(JSON.parse(fs.readFileSync(CREDENTIALS_FILE, "utf8")) as Partial<Saved>) };
+  } catch {
+    throw new SetupError(`${CREDENTIALS_FILE} can't be read. Delete it, and log in again.`);
+  }
+}
+
+export function save(saved: Saved): void {
+  fs.mkdirSync(path.dirname(CREDENTIALS_FILE), { recursive: true, mode: 0o700 });
+  fs.writeFileSync(CREDENTIALS_FILE, `${JSON.stringify(saved, null, 2)}\n`, { mode: 0o600 });
+}
+
+export function toOrigin(address: string, name: string): string {
+  if (/^https?:\/\//i.test(address) && URL.canParse(address)) return new URL(address).origin;
+  throw new SetupError(`${name} must start with http:// or https://`);
+}
+
+/** The environment wins. A token from there goes with the address from there, and never with a saved one. */
+export function findServer(): { url: string; token: string | undefined } {
+  const { SKILLYARD_URL, SKILLYARD_TOKEN, HOST, PORT } = process.env;
+  const local = localUrl(HOST || "127.0.0.1", Number(PORT || 3000));
+  const stated = SKILLYARD_URL && toOrigin(SKILLYARD_URL, "SKILLYARD_URL");
+  if (SKILLYARD_TOKEN?.trim()) return { url: stated || local, token: SKILLYARD_TOKEN.trim() };
+  const saved = readSaved();
+  const url = stated || saved.url || local;
+  return { url, token: saved.tokens[url] };
+}

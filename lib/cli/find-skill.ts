@@ -1,0 +1,46 @@
+import { Refusal } from "@/lib/base/errors";
+import { anyOf } from "@/lib/base/wording";
+import type { SkillDetail } from "@/lib/registry/get-skill";
+import type { SkillView } from "@/lib/registry/skill-view";
+
+import type { Api } from "./api";
+
+/** A slug or a name will do in place of an id, where only one skill has it. */
+export async function toReference(api: Api, given: string): Promise<string> {
+  if (given.includes("/")) return given;
+  const [name = "", selector] = given.split("@");
+  const { items } = await api<{ items: SkillView[] }>(`GET /skills?limit=200&q=${encodeURIComponent(name)}`);
+  const ids = items
+    .filter((skill) => skill.id.endsWith(`/${name}`) || skill.name === name)
+    .map(({ id }) => id);
+  if (ids.length === 0) throw new Refusal("not_found", `No skill is called ${name}. Try skillyard search.`);
+  if (ids.length > 1) throw new Refusal("conflict", `Say which is meant: ${anyOf(ids)}.`);
+  return selector ? `${ids[0]}@${selector}` : ids[0]!;
+}
+
+export const pathOfSkill = (reference: string) =>
+  `/skills/${reference.replace(/[^/]+/g, encodeURIComponent)}`;
+
+export function readSkill(api: Api, reference: string): Promise<SkillDetail> {
+  return api(`GET ${pathOfSkill(reference)}`);
+}
+
+/** What someone who has this version, or is about to, should know. */
+export function warningsOf({
+  id,
+  version,
+  versions,
+  status,
+  deprecated,
+  replacement,
+  archived,
+  minimumVersion,
+}: SkillDetail): string[] {
+  const { reason, belowMinimum } = versions.find((each) => each.version === version)!;
+  return [
+    status === "yanked" && `${id}@${version} was yanked: ${reason}`,
+    belowMinimum && `${id}@${version} is below the minimum version, ${minimumVersion}.`,
+    deprecated && `${id} is deprecated${replacement ? `. Use ${replacement.skill}` : ""}.`,
+    archived && `${id} is archived.`,
+  ].filter((warning) => warning !== false);
+}

@@ -1,0 +1,52 @@
+import { listParameters } from "@/lib/bundle/parameters";
+
+import { connect } from "./api";
+import { findServer } from "./credentials";
+import { readSkill, toReference, warningsOf } from "./find-skill";
+import { type OutputOptions, print } from "./output";
+
+const MOST_VERSIONS = 10;
+
+export async function info(given: string, output: OutputOptions): Promise<void> {
+  const api = connect();
+  const skill = await readSkill(api, await toReference(api, given));
+  const { id, manifest } = skill;
+  const facts = {
+    Name: skill.name,
+    Risk: [skill.risk, manifest.grants.capabilities.join(", ")].filter(Boolean).join(": "),
+    Owner: skill.owner,
+    Tags: skill.tags.join(", "),
+    Steps: manifest.chain?.steps.map((step) => step.id).join(", "),
+    Versions: skill.versions
+      .slice(0, MOST_VERSIONS)
+      .map(({ version, status }) => `${version} (${status.replace("_", " ")})`)
+      .join(", "),
+    Digest: skill.digest,
+    Page: `${findServer().url}/skills/${id}`,
+  };
+  const parameters = listParameters(manifest.inputSchema).map(
+    ({ name, required, schema: { type, description } }) => {
+      const terms = [typeof type === "string" && type, required ? "required" : "optional"]
+        .filter(Boolean)
+        .join(", ");
+      return `  ${name} (${terms})${typeof description === "string" ? `  ${description}` : ""}`;
+    },
+  );
+  const parts = [
+    [`${id}@${skill.version}`, skill.description],
+    Object.entries(facts).flatMap(([label, value]) => (value ? `${label.padEnd(9)}${value}` : [])),
+    parameters.length > 0 ? ["Parameters", ...parameters] : [],
+    [
+      ...warningsOf(skill),
+      ...(skill.unavailable ? [`It can't run on the server. ${skill.unavailable}`] : []),
+    ],
+  ];
+  print(
+    output,
+    skill,
+    parts
+      .filter((lines) => lines.length > 0)
+      .map((lines) => lines.join("\n"))
+      .join("\n\n"),
+  );
+}

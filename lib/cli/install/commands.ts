@@ -1,0 +1,98 @@
+import path from "node:path";
+
+import { asRefusal, Refusal } from "@/lib/base/errors";
+import { connect } from "@/lib/cli/api";
+import { toReference } from "@/lib/cli/find-skill";
+import { type OutputOptions, print, showProgress, withoutControls } from "@/lib/cli/output";
+
+import { chooseFolders, type FolderOptions, LOCKFILE } from "./folders";
+import { type Installed, installOne, removeOne } from "./install-one";
+import { type Locked, openRecords, type SkillsFolder } from "./records";
+
+export interface InstallOptions extends OutputOptions, FolderOptions {
+  force?: boolean;
+}
+
+type Job = { skill: string; work: () => Promise<Installed> };
+
+/** With no names, it installs what the lockfiles say. */
+export function install(names: string[], options: InstallOptions): Promise<void> {
+  const api = connect();
+  if (names.length === 0)
+    return forLocked([], options, (folder, { skill, follows, version }) =>
+      installOne(api, folder, { reference: `${skill}@${version}`, follows }, options.force),
+    );
+  const jobs = chooseFolders(options)
+    .map(openRecords)
+    .flatMap((folder) =>
+      names.map((skill) => ({
+        skill,
+        work: async () =>
+          installOne(
+            api,
+            folder,
+            { reference: await toReference(api, skill), follows: skill.split("@")[1] },
+            options.force,
+          ),
+      })),
+    );
+  return carryOut(jobs, options);
+}
+
+export function update(names: string[], options: InstallOptions): Promise<void> {
+  const api = connect();
+  return forLocked(names, options, (folder, { skill, follows }) =>
+    installOne(api, folder, { reference: follows ? `${skill}@${follows}` : skill, follows }, options.force),
+  );
+}
+
+export function uninstall(names: string[], options: InstallOptions): Promise<void> {
+  return forLocked(names, options, async (folder, _, name) => removeOne(folder, name, options.force));
+}
+
+function forLocked(
+  names: string[],
+  options: InstallOptions,
+  work: (folder: SkillsFolder, locked: Locked, name: string) => Promise<Installed>,
+): Promise<void> {
+  const folders = chooseFolders(options);
+  const all = folders
+    .map(openRecords)
+    .flatMap((folder) => Array.from(folder.lock.entries, ([name, locked]) => ({ folder, name, locked })));
+  const isCalled = ({ name, locked }: (typeof all)[0], given: string) =>
+    given === name || given === locked.skill;
+  const unknown = names.find((given) => !all.some((entry) => isCalled(entry, given)));
+  if (unknown || all.length === 0) {
+    const files = folders.map((folder) => path.join(folder, LOCKFILE)).join(" or ");
+    throw new Refusal(
+      "not_found",
+      `${unknown ?? "No skill"} is ${unknown ? "not " : ""}in ${files}. Name its folder with --agent, --dir or --global, or install one by its id.`,
+    );
+  }
+  const chosen = all.filter((entry) => names.length === 0 || names.some((given) => isCalled(entry, given)));
+  return carryOut(
+    chosen.map(({ folder, name, locked }) => ({
+      skill: locked.skill,
+      work: () => work(folder, locked, name),
+    })),
+    options,
+  );
+}
+
+/** One that is refused doesn't stop the others. */
+async function carryOut(jobs: Job[], output: OutputOptions): Promise<void> {
+  const results: (Installed | { skill: string; error: string })[] = [];
+  for (const { skill, work } of jobs) {
+    results.push(await work().catch((error: unknown) => ({ skill, error: asRefusal(error).message })));
+    showProgress("Working on", results.length, jobs.length);
+  }
+  const lines = results.map((result) =>
+    "error" in result
+      ? `${"refused".padEnd(10)} ${result.skill}: ${result.error}`
+      : `${result.status.padEnd(10)} ${result.skill}@${result.version}  ${result.folder}`,
+  );
+  print(output, results, lines.join("\n"));
+  for (const warning of new Set(results.flatMap((result) => ("warnings" in result ? result.warnings : []))))
+    console.error(withoutControls(`Warning: ${warning}`));
+  if (results.some((result) => "error" in result)) process.exitCode = 1;
+}

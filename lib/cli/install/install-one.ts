@@ -1,0 +1,84 @@
+import fs from "node:fs";
+import path from "node:path";
+
+import { Refusal } from "@/lib/base/errors";
+import { portableName, toPortable } from "@/lib/bundle/portable";
+import type { Api } from "@/lib/cli/api";
+import { pathOfSkill, readSkill, warningsOf } from "@/lib/cli/find-skill";
+
+import { download } from "./download";
+import { findChanges, placeFiles } from "./place-files";
+import type { Locked, SkillsFolder } from "./records";
+
+export interface Installed {
+  skill: string;
+  version: string;
+  folder: string;
+  status: "installed" | "updated" | "unchanged" | "removed";
+  warnings: string[];
+}
+
+export type Wanted = Pick<Locked, "follows"> & { reference: string };
+
+export async function installOne(
+  api: Api,
+  { folder, lock, receipts }: SkillsFolder,
+  wanted: Wanted,
+  force = false,
+): Promise<Installed> {
+  const skill = await readSkill(api, wanted.reference);
+  const { id, version, digest } = skill;
+  const name = portableName(id);
+  const target = path.join(folder, name);
+  const locked = lock.entries.get(name);
+  if (locked && locked.skill !== id && !force)
+    throw new Refusal("conflict", `${target} holds ${locked.skill}. Use --force to replace it.`);
+  // A version never changes, so this is another server's, or the lockfile was altered.
+  if (locked?.skill === id && locked.version === version && locked.digest !== digest)
+    throw new Refusal(
+      "digest_mismatch",
+      `This server's ${id}@${version} is not the one in the lockfile. Nothing was written.`,
+    );
+
+  const receipt = receipts.entries.get(name);
+  const { edited, missing } =
+    receipt?.digest === digest ? findChanges(target, receipt) : { edited: [], missing: ["all"] };
+  const warnings = warningsOf(skill);
+  const isThere = missing.length === 0 && !(force && edited.length > 0);
+  if (isThere && edited.length > 0)
+    warnings.push(`Your changes to ${edited.join(", ")} in ${target} were kept. --force undoes them.`);
+  if (!isThere) {
+    if (skill.cannotInstall)
+      throw new Refusal("unavailable", [...new Set([skill.cannotInstall, ...warnings])].join(" "));
+    const { files, isRewritten } = toPortable(
+      { ...skill, skillId: id },
+      await download(api, `${id}@${version}`, digest),
+    );
+    receipts.set(name, { digest, files: placeFiles(target, files, receipt?.files ?? {}, force) });
+    if (isRewritten)
+      warnings.push(`Its SKILL.md was written in the form that agents need, under the name ${name}.`);
+    if (skill.risk === "high")
+      warnings.push(`${id} is high risk. This copy runs outside the sandbox, with no approval.`);
+  }
+  lock.set(name, { skill: id, follows: wanted.follows, version, digest });
+  await api(`POST ${pathOfSkill(id)}/installs`);
+  return {
+    skill: id,
+    version,
+    folder: target,
+    status: isThere ? "unchanged" : receipt && receipt.digest !== digest ? "updated" : "installed",
+    warnings,
+  };
+}
+
+export function removeOne({ folder, lock, receipts }: SkillsFolder, name: string, force = false): Installed {
+  const target = path.join(folder, name);
+  const { skill, version } = lock.entries.get(name)!;
+  placeFiles(target, [], receipts.entries.get(name)?.files ?? {}, force);
+  receipts.set(name, null);
+  lock.set(name, null);
+  const warnings = fs.existsSync(target)
+    ? [`${target} still has files that Skillyard did not put there.`]
+    : [];
+  return { skill, version, folder: target, status: "removed", warnings };
+}

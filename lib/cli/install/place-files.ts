@@ -1,0 +1,85 @@
+// Brings one skill's folder in line with a version, a file at a time, so that what else is in it stays.
+import fs from "node:fs";
+import path from "node:path";
+
+import { sha256 } from "@/lib/base/digest";
+import { Refusal } from "@/lib/base/errors";
+import { foldersAbove } from "@/lib/bundle/upload/paths";
+
+import { type Receipt, replaceFile } from "./records";
+
+export interface WantedFile {
+  path: string;
+  executable: boolean;
+  bytes: Uint8Array;
+}
+
+const MOST_NAMED = 5;
+
+function statOf(file: string): fs.Stats | undefined {
+  try {
+    return fs.lstatSync(file);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Null where there is nothing. A link or a folder matches no file. */
+function hashOnDisk(file: string): string | null {
+  const stats = statOf(file);
+  return stats ? (stats.isFile() ? sha256(fs.readFileSync(file)) : "not a file") : null;
+}
+
+/** The files that were written there and are no longer as they were. */
+export function findChanges(folder: string, { files }: Receipt): { edited: string[]; missing: string[] } {
+  const now = Object.entries(files).map(([file, hash]) => ({
+    file,
+    hash,
+    found: hashOnDisk(path.join(folder, file)),
+  }));
+  return {
+    edited: now.filter(({ hash, found }) => found !== null && found !== hash).map(({ file }) => file),
+    missing: now.filter(({ found }) => found === null).map(({ file }) => file),
+  };
+}
+
+/** Answers each file's hash, for the receipt. Unless forced, it changes nothing if that would lose anything. */
+export function placeFiles(
+  folder: string,
+  wanted: WantedFile[],
+  written: Receipt["files"],
+  force = false,
+): Receipt["files"] {
+  const hashes = new Map(wanted.map((file) => [file.path, sha256(file.bytes)]));
+  const before = new Map(Object.entries(written));
+  const at = (file: string) => path.join(folder, file);
+  const paths = [...new Set([...hashes.keys(), ...before.keys()])];
+  // A link or a file where a folder belongs, unless it is a file of ours that is on its way out.
+  const inTheWay = [...new Set(paths.flatMap(foldersAbove))].filter(
+    (each) => statOf(at(each))?.isDirectory() === false && hashOnDisk(at(each)) !== before.get(each),
+  );
+  const edited = paths.filter(
+    (file) => ![null, hashes.get(file), before.get(file)].includes(hashOnDisk(at(file))),
+  );
+  const atRisk = inTheWay.length > 0 ? inTheWay : edited;
+  if (atRisk.length > 0 && !force) {
+    const named =
+      atRisk.slice(0, MOST_NAMED).map(at).join(", ") + (atRisk.length > MOST_NAMED ? " and more" : "");
+    throw new Refusal(
+      "conflict",
+      `${named} ${inTheWay.length > 0 ? "is a link or a file, where a folder belongs" : "has local changes"}. Nothing was changed. Use --force to overwrite.`,
+    );
+  }
+
+  for (const each of inTheWay) fs.rmSync(at(each), { force: true });
+  for (const file of before.keys())
+    if (!hashes.has(file) && statOf(at(file))?.isDirectory() === false) fs.rmSync(at(file));
+  // Deepest first, and only those that are now empty.
+  for (const each of [...new Set([...before.keys()].flatMap(foldersAbove))].toSorted().toReversed())
+    if (statOf(at(each))?.isDirectory() && fs.readdirSync(at(each)).length === 0) fs.rmdirSync(at(each));
+  for (const { path: file, bytes, executable } of wanted) {
+    if (statOf(at(file))?.isDirectory()) fs.rmSync(at(file), { recursive: true });
+    replaceFile(at(file), bytes, executable ? 0o755 : 0o644);
+  }
+  return Object.fromEntries(hashes);
+}

@@ -1,0 +1,46 @@
+import { text } from "node:stream/consumers";
+
+import type { z } from "zod";
+
+import { Refusal } from "@/lib/base/errors";
+import type { getSelf } from "@/lib/people/get-self";
+
+import { connect } from "./api";
+import { CREDENTIALS_FILE, findServer, readSaved, save, toOrigin } from "./credentials";
+import { type OutputOptions, print } from "./output";
+
+export async function login(address: string | undefined, output: OutputOptions): Promise<void> {
+  const url = address ? toOrigin(address, "The address") : findServer().url;
+  const token = (await askForToken(url)).trim();
+  if (!/^[!-~]+$/.test(token))
+    throw new Refusal("invalid_input", `That is no token. Make one at ${url}/connect?client=cli.`);
+  const self = await connect({ url, token })<z.output<(typeof getSelf)["output"]>>("GET /me");
+  save({ url, tokens: { ...readSaved().tokens, [url]: token } });
+  print(
+    output,
+    { url, ...self },
+    `Logged in to ${url} as ${self.email}. The token is kept in ${CREDENTIALS_FILE}.`,
+  );
+}
+
+/** Never as an argument, which the shell's history and other users would see. */
+async function askForToken(url: string): Promise<string> {
+  if (!process.stdin.isTTY) return (await text(process.stdin)) || (process.env.SKILLYARD_TOKEN ?? "");
+  console.error(`Make a token at ${url}/connect?client=cli`);
+  const { default: password } = await import("@inquirer/password");
+  return password({ message: "Token:", mask: true }, { output: process.stderr }).catch(() => "");
+}
+
+export function logout(output: OutputOptions): void {
+  const { url } = findServer();
+  const saved = readSaved();
+  const { [url]: forgotten, ...tokens } = saved.tokens;
+  if (forgotten) save({ url: saved.url === url ? undefined : saved.url, tokens });
+  print(
+    output,
+    { url, forgotten: Boolean(forgotten) },
+    forgotten
+      ? `Forgot the token for ${url}. It works until you revoke it there.`
+      : `No token is kept for ${url}.`,
+  );
+}

@@ -1,0 +1,39 @@
+import { plural } from "@/lib/base/wording";
+import type { SkillView } from "@/lib/registry/skill-view";
+
+import { connect } from "./api";
+import { type OutputOptions, print } from "./output";
+
+export interface SearchOptions extends OutputOptions {
+  namespace?: string;
+  tag?: string;
+  limit: string;
+}
+
+const LINE_LENGTH = 150;
+
+export async function search(
+  words: string[],
+  { namespace = "", tag = "", limit, ...output }: SearchOptions,
+): Promise<void> {
+  const query = new URLSearchParams({ q: words.join(" "), namespace, tag, limit });
+  const { items, total } = await connect()<{ items: SkillView[]; total: number }>(
+    `GET /skills?${query.toString()}`,
+  );
+  const lines = items.flatMap(({ id, name, version, risk, status, deprecated, description }) => {
+    const notes = [
+      !id.endsWith(`/${name}`) && name,
+      risk !== "low" && `${risk} risk`,
+      status !== "live" && status,
+      deprecated && "deprecated",
+    ];
+    const shown = Array.from(description.replace(/\s+/g, " "));
+    return [
+      [`${id}@${version}`, ...notes].filter(Boolean).join("  "),
+      `  ${shown.slice(0, LINE_LENGTH).join("")}${shown.length > LINE_LENGTH ? "…" : ""}`,
+    ];
+  });
+  if (total > items.length)
+    lines.push(`\n${items.length} of ${plural(total, "skill")}. Use --limit for more.`);
+  print(output, items, lines.join("\n") || "No skill matches.");
+}
