@@ -1,5 +1,7 @@
 "use server";
 
+import { createShareLink } from "@/lib/agents/create-share-link";
+import { revokeShareLink } from "@/lib/agents/revoke-share-link";
 import { removeConnection } from "@/lib/connections/remove-connection";
 import { removeSecret } from "@/lib/connections/remove-secret";
 import { setConnection } from "@/lib/connections/set-connection";
@@ -139,3 +141,7 @@ export const grantStandingApprovalAction: Action<typeof grantStandingApproval> =
   act(grantStandingApproval, input);
 export const revokeStandingApprovalAction: Action<typeof revokeStandingApproval> = async (input) =>
   act(revokeStandingApproval, input);
+export const createShareLinkAction: Action<typeof createShareLink> = async (input) =>
+  act(createShareLink, input);
+export const revokeShareLinkAction: Action<typeof revokeShareLink> = async (input) =>
+  act(revokeShareLink, input);

@@ -31,6 +31,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
     { href: "/conflicts" },
     { href: "/usage" },
     canSomewhere(person, "audit.read") && { href: "/audit" },
+    { href: "/connect" },
     { href: "/notifications", count: unread },
     { href: "/settings" },
   ];

@@ -3,17 +3,25 @@
 import { ActionForm } from "@/components/ui/action-form";
 import { CopyBlock } from "@/components/ui/copy";
 import { Dialog } from "@/components/ui/dialog";
-import { Field, TextField } from "@/components/ui/field";
+import { TextField } from "@/components/ui/field";
 import type { createToken } from "@/lib/people/create-token";
 import type { Action } from "@/lib/web/act";
 
-export function TokenDialog({ create }: { create: Action<typeof createToken> }) {
+import { readTokenLimits, TokenLimitFields } from "./token-limit-fields";
+
+export function TokenDialog({
+  create,
+  namespaces,
+}: {
+  create: Action<typeof createToken>;
+  namespaces: string[];
+}) {
   return (
     <Dialog trigger="New token" variant="primary" title="New API token">
       {() => (
         <ActionForm
           action={create}
-          toInput={({ text }) => ({ name: text("name"), expiresInDays: Number(text("days")) || null })}
+          toInput={(values) => ({ name: values.text("name"), ...readTokenLimits(values) })}
           fields={["name"]}
           submit="Make token"
           result={({ token }) => (
@@ -32,16 +40,7 @@ export function TokenDialog({ create }: { create: Action<typeof createToken> }) 
                 hint="Approvers and the audit log see it beside whatever the token asks for."
                 error={errorOf("name")}
               />
-              <Field label="Expires">
-                {(control) => (
-                  <select {...control} name="days" defaultValue="90">
-                    <option value="7">In 7 days</option>
-                    <option value="90">In 90 days</option>
-                    <option value="365">In a year</option>
-                    <option value="">Never</option>
-                  </select>
-                )}
-              </Field>
+              <TokenLimitFields namespaces={namespaces} scope="full" />
             </>
           )}
         </ActionForm>

@@ -8,6 +8,7 @@ import {
   Inbox,
   LibraryBig,
   Play,
+  Plug,
   ScrollText,
   Settings,
   Signpost,
@@ -24,6 +25,7 @@ export const DESTINATIONS = {
   "/conflicts": { label: "Conflicts", Icon: GitCompareArrows },
   "/usage": { label: "Usage", Icon: ChartColumn },
   "/audit": { label: "Audit log", Icon: ScrollText },
+  "/connect": { label: "Connect", Icon: Plug },
   "/notifications": { label: "Notifications", Icon: Bell },
   "/settings": { label: "Settings", Icon: Settings },
 };

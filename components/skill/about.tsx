@@ -1,14 +1,15 @@
 import type { ReactNode } from "react";
 
 import { CHAIN_REACH, SkillSteps } from "@/components/chain/skill-steps";
-import { CopyBlock, CopyId } from "@/components/ui/copy";
+import { CopyId } from "@/components/ui/copy";
 import { Facts, List, Section, WithAside } from "@/components/ui/layout";
 import { Markdown } from "@/components/ui/markdown";
 import { plural } from "@/lib/base/wording";
-import { exampleInput, listParameters, type Parameter } from "@/lib/bundle/parameters";
+import { listParameters, type Parameter } from "@/lib/bundle/parameters";
 import type { SkillDetail } from "@/lib/registry/get-skill";
 
 import { Reach } from "./reach";
+import { Snippets } from "./snippets";
 import { Tags } from "./tags";
 
 interface Props {
@@ -26,9 +27,6 @@ export function About({ skill, serverUrl, hrefOfFile, usedBy }: Props) {
   ];
   const parameters = listParameters(inputSchema);
   const inputs = skill.manifest.describedInputs;
-  const blanks = Object.fromEntries(
-    parameters.filter(({ required }) => required).map(({ name }) => [name, "…"]),
-  );
   const facts = {
     Id: <CopyId id={skill.id} />,
     Version: skill.version,
@@ -107,17 +105,7 @@ export function About({ skill, serverUrl, hrefOfFile, usedBy }: Props) {
           </List>
         </Section>
       )}
-      {(executor ?? prompt ?? chain) && (
-        <Section title="Run it from a program">
-          <CopyBlock
-            text={curlCommand(serverUrl, {
-              skill: skill.id,
-              input: { ...blanks, ...exampleInput(inputSchema) },
-              waitSeconds: 30,
-            })}
-          />
-        </Section>
-      )}
+      <Snippets skill={skill} serverUrl={serverUrl} />
     </WithAside>
   );
 }
@@ -141,15 +129,4 @@ function ParameterRow({ name, required, schema }: Parameter) {
       {typeof schema.description === "string" && <p>{schema.description}</p>}
     </li>
   );
-}
-
-function curlCommand(serverUrl: string, body: object): string {
-  // The example is the author's text, and must stay text in the reader's shell.
-  const quoted = `'${JSON.stringify(body).replaceAll("'", String.raw`'\''`)}'`;
-  return [
-    `curl ${serverUrl}/api/v1/runs`,
-    '-H "Authorization: Bearer $SKILLYARD_TOKEN"',
-    "-H 'Content-Type: application/json'",
-    `-d ${quoted}`,
-  ].join(" \\\n  ");
 }

@@ -1,5 +1,6 @@
 import { formatDuration, formatRate } from "@/components/ui/format";
 import { Empty } from "@/components/ui/layout";
+import { plural } from "@/lib/base/wording";
 import type { Usage } from "@/lib/insights/get-usage";
 
 import { CallsChart, LatencyChart } from "./charts";
@@ -8,6 +9,7 @@ export function UsageSummary({ usage: { total, days, timeZone } }: { usage: Usag
   if (total.calls === 0) {
     return (
       <Empty title={`No calls in the last ${days.length} days`}>
+        {total.loads > 0 && `Agents have reported ${plural(total.loads, "load")}. `}
         Figures appear once a run has ended. Dry runs are not counted.
       </Empty>
     );
@@ -15,6 +17,7 @@ export function UsageSummary({ usage: { total, days, timeZone } }: { usage: Usag
   const calls = total.calls.toLocaleString("en");
   const tiles = [
     { label: "Calls", value: calls, note: `Days in ${timeZone}, dry runs left out` },
+    { label: "Loads", value: total.loads.toLocaleString("en"), note: "Uses inside agents, with no outcome" },
     {
       label: "Success rate",
       value: formatRate(total.successRate),
@@ -29,7 +32,7 @@ export function UsageSummary({ usage: { total, days, timeZone } }: { usage: Usag
   ];
   return (
     <div className="space-y-3">
-      <dl className="grid grid-cols-2 gap-3 lg:grid-cols-4">
+      <dl className="grid grid-cols-2 gap-3 lg:grid-cols-5">
         {tiles.map(({ label, value, note }) => (
           <div key={label} className="rounded-lg border p-3">
             <dt className="text-xs font-medium text-muted">{label}</dt>

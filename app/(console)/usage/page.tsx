@@ -7,7 +7,9 @@ import { Page, Section } from "@/components/ui/layout";
 import { Pager } from "@/components/ui/pager";
 import { Table } from "@/components/ui/table";
 import { Sparkline } from "@/components/usage/sparkline";
+import { UnregisteredList } from "@/components/usage/unregistered-list";
 import { UsageSummary } from "@/components/usage/usage-summary";
+import { listUnregistered } from "@/lib/agents/list-unregistered";
 import { getUsage } from "@/lib/insights/get-usage";
 import { listSkillStats } from "@/lib/insights/list-skill-stats";
 import { currentPerson, load } from "@/lib/web/load";
@@ -19,14 +21,15 @@ export default async function UsagePage({ searchParams }: { searchParams: Search
   const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
   const { namespace, cursor } = query;
   const days = oneOf(["7", "90"], query.days);
-  const [usage, stats] = await Promise.all([
+  const [usage, stats, unregistered] = await Promise.all([
     load(getUsage, { namespace, days }),
     load(listSkillStats, { namespace, days, cursor }),
+    load(listUnregistered, { days }),
   ]);
   return (
     <Page
       title="Usage"
-      lead="A call is a run that succeeded, failed, timed out or was lost. Rejected, expired and cancelled runs are not calls."
+      lead="A call is a run that succeeded, failed, timed out or was lost. A load is a use inside an agent, which reports no outcome."
     >
       <Filters
         filters={[
@@ -60,6 +63,7 @@ export default async function UsagePage({ searchParams }: { searchParams: Search
                 ),
               },
               { heading: "Calls", numeric: true, cell: (row) => <Sparkline daily={row.daily} /> },
+              { heading: "Loads", numeric: true, cell: (row) => row.loads.toLocaleString("en") },
               { heading: "Success", numeric: true, cell: (row) => formatRate(row.successRate) },
               { heading: "Median", numeric: true, secondary: true, cell: (row) => formatDuration(row.p50Ms) },
               {
@@ -73,6 +77,7 @@ export default async function UsagePage({ searchParams }: { searchParams: Search
         </Section>
       )}
       <Pager path="/usage" query={query} nextCursor={stats.nextCursor} />
+      {!namespace && <UnregisteredList items={unregistered.items} />}
     </Page>
   );
 }

@@ -1,13 +1,14 @@
 import { SettingsPage } from "@/app/(console)/settings/settings-page";
 import { createTokenAction, revokeTokenAction } from "@/app/actions";
 import { TokenDialog } from "@/components/people/token-dialog";
+import { SCOPE_LABELS } from "@/components/people/token-limit-fields";
 import { ActionButton } from "@/components/ui/action-button";
 import { Empty } from "@/components/ui/layout";
 import { Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { LIMITS } from "@/lib/base/limits";
 import { listTokens } from "@/lib/people/list-tokens";
-import { load } from "@/lib/web/load";
+import { currentPerson, load } from "@/lib/web/load";
 
 export const metadata = { title: "API tokens" };
 
@@ -19,7 +20,12 @@ export default async function TokensPage() {
     <SettingsPage
       current="tokens"
       lead="A token acts as you, with the roles that you hold at that moment. It can't approve, review, manage people or make other tokens."
-      action={<TokenDialog create={createTokenAction} />}
+      action={
+        <TokenDialog
+          create={createTokenAction}
+          namespaces={[...(await currentPerson()).rolesByNamespace.keys()]}
+        />
+      }
     >
       {items.length === 0 ? (
         <Empty title="You have no tokens">Make one for the command line, a script or an agent.</Empty>
@@ -31,7 +37,15 @@ export default async function TokensPage() {
             {
               heading: "Name",
               grows: true,
-              cell: (token) => <span className="font-medium">{token.name}</span>,
+              cell: ({ name, scope, namespaces }) => (
+                <>
+                  <span className="font-medium">{name}</span>
+                  <p className="text-xs text-muted">
+                    {SCOPE_LABELS[scope]}
+                    {namespaces.length > 0 && `, in ${namespaces.join(", ")}`}
+                  </p>
+                </>
+              ),
             },
             { heading: "Made", secondary: true, cell: (token) => <Time at={token.createdAt} /> },
             { heading: "Last used", cell: (token) => timeOrNever(token.lastUsedAt) },

@@ -1,0 +1,69 @@
+import { createShareLinkAction, revokeShareLinkAction } from "@/app/actions";
+import { ShareLinkDialog } from "@/components/connect/share-link-dialog";
+import { ActionButton } from "@/components/ui/action-button";
+import { DisabledButton } from "@/components/ui/button";
+import { Empty } from "@/components/ui/layout";
+import { Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { listShareLinks } from "@/lib/agents/list-share-links";
+import { LIMITS } from "@/lib/base/limits";
+import { canSomewhere, namespacesWhere } from "@/lib/kernel/access";
+import { currentPerson, load } from "@/lib/web/load";
+
+export async function ShareLinks() {
+  const person = await currentPerson();
+  const namespaces = namespacesWhere(person, "skills.publish");
+  const links = canSomewhere(person, "sources.read")
+    ? (await load(listShareLinks, { limit: LIMITS.pageSize })).items
+    : [];
+  return (
+    <>
+      <div className="flex flex-wrap items-center justify-between gap-3">
+        <p className="max-w-2xl text-muted">
+          A share link lets <span className="font-mono text-xs">npx skills add</span> install live versions,
+          with no account. It ends on its date, when it is revoked, or when its maker may no longer publish
+          there.
+        </p>
+        {namespaces.length > 0 ? (
+          <ShareLinkDialog namespaces={namespaces} create={createShareLinkAction} />
+        ) : (
+          <DisabledButton because="Only a publisher can make one.">New share link</DisabledButton>
+        )}
+      </div>
+      {links.length === 0 ? (
+        <Empty title="No share links that you can see" />
+      ) : (
+        <Table
+          rows={links}
+          rowKey={({ id }) => id}
+          columns={[
+            {
+              heading: "Shares",
+              grows: true,
+              cell: ({ namespace, skills }) => (
+                <span className="line-clamp-2">{skills.join(", ") || `All of ${namespace}`}</span>
+              ),
+            },
+            { heading: "Made by", secondary: true, cell: ({ maker }) => maker },
+            {
+              heading: "Last used",
+              secondary: true,
+              cell: ({ lastUsedAt }) => (lastUsedAt ? <Time at={lastUsedAt} /> : "Never"),
+            },
+            { heading: "Expires", cell: ({ expiresAt }) => <Time at={expiresAt} /> },
+            {
+              heading: "Actions",
+              hideHeading: true,
+              cell: ({ id, namespace }) =>
+                namespaces.includes(namespace) && (
+                  <ActionButton small variant="danger" action={revokeShareLinkAction} input={{ id }}>
+                    Revoke
+                  </ActionButton>
+                ),
+            },
+          ]}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,73 @@
+"use client";
+
+import { useState } from "react";
+
+import { readTokenLimits, TokenLimitFields } from "@/components/people/token-limit-fields";
+import { ActionForm } from "@/components/ui/action-form";
+import { CopyBlock } from "@/components/ui/copy";
+import { Notice } from "@/components/ui/notice";
+import type { createToken } from "@/lib/people/create-token";
+import type { Action } from "@/lib/web/act";
+
+import { type Instruction, type SetupName, SETUPS } from "./setups";
+
+interface Props {
+  setup: SetupName;
+  /** What its token is called. */
+  name: string;
+  url: string;
+  namespaces: string[];
+  create: Action<typeof createToken>;
+}
+
+export function ClientSetup({ setup, name, url, namespaces, create }: Props) {
+  const [tokens, setTokens] = useState<{ token: string; reportToken: string } | null>(null);
+
+  async function createAll(input: Parameters<typeof create>[0]) {
+    const main = await create(input);
+    const hooks =
+      main.ok && setup === "claude-code"
+        ? await create({ ...input, name: `${name}'s hooks`, scope: "report" })
+        : main;
+    if (main.ok && hooks.ok) setTokens({ token: main.value.token, reportToken: hooks.value.token });
+    return hooks;
+  }
+
+  return (
+    <>
+      {tokens ? (
+        <Notice
+          tone="good"
+          title="The lines below have your new token in them. Copy them now: it is not shown again."
+        />
+      ) : (
+        <div className="rounded-lg border p-4">
+          <ActionForm
+            action={createAll}
+            toInput={(values) => ({ name, ...readTokenLimits(values) })}
+            submit="Make a token and fill it in"
+          >
+            {() => (
+              <TokenLimitFields
+                namespaces={namespaces}
+                scope={setup === "cli" ? "full" : "run"}
+                among={["full", "run", "read"]}
+              />
+            )}
+          </ActionForm>
+        </div>
+      )}
+      <ol className="space-y-4">
+        {SETUPS[setup]({ url, token: "YOUR_TOKEN", reportToken: "YOUR_REPORTING_TOKEN", ...tokens }).map(
+          ({ title, text, note }: Instruction) => (
+            <li key={title} className="space-y-1.5">
+              <h2 className="font-medium">{title}</h2>
+              <CopyBlock text={text} />
+              {note && <p className="text-xs text-muted">{note}</p>}
+            </li>
+          ),
+        )}
+      </ol>
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+"use client";
+
+import { ActionForm } from "@/components/ui/action-form";
+import { CopyBlock } from "@/components/ui/copy";
+import { Dialog } from "@/components/ui/dialog";
+import { SelectField, TextField } from "@/components/ui/field";
+import { choicesOf } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import type { createShareLink } from "@/lib/agents/create-share-link";
+import type { Action } from "@/lib/web/act";
+
+const MOST_NAMED = 10;
+
+export function ShareLinkDialog({
+  namespaces,
+  create,
+}: {
+  namespaces: string[];
+  create: Action<typeof createShareLink>;
+}) {
+  return (
+    <Dialog
+      trigger="New share link"
+      variant="primary"
+      title="New share link"
+      description="Anyone with the link can read these skills. That client writes it into skills-lock.json, which is often committed, and into its telemetry unless DO_NOT_TRACK is set."
+    >
+      {() => (
+        <ActionForm
+          action={create}
+          toInput={({ text }) => {
+            const skills = text("skills")
+              .split(/[\s,，、]+/)
+              .filter(Boolean);
+            return {
+              namespace: text("namespace"),
+              skills: skills.length > 0 ? skills : undefined,
+              expiresInDays: text("days"),
+            };
+          }}
+          fields={["skills"]}
+          submit="Make link"
+          result={({ url, leftOut }) => (
+            <div className="space-y-3">
+              <p>Copy it now: it is not shown again.</p>
+              <CopyBlock text={`DO_NOT_TRACK=1 npx skills add ${url}`} />
+              {leftOut.length > 0 && (
+                <Notice
+                  tone="warn"
+                  title="These are not served, being not live, deprecated, server-only or too large for that client."
+                >
+                  {leftOut.slice(0, MOST_NAMED).join(", ")}
+                  {leftOut.length > MOST_NAMED && ` and ${leftOut.length - MOST_NAMED} more`}
+                </Notice>
+              )}
+            </div>
+          )}
+        >
+          {(errorOf) => (
+            <>
+              <SelectField label="Namespace" name="namespace" choices={choicesOf(namespaces, String)} />
+              <TextField
+                label="Skills"
+                name="skills"
+                autoComplete="off"
+                hint="Their names, with commas. Left empty, all of them, and any that are published later."
+                error={errorOf("skills")}
+              />
+              <SelectField
+                label="Expires"
+                name="days"
+                defaultValue="7"
+                choices={[
+                  ["1", "In a day"],
+                  ["7", "In 7 days"],
+                  ["30", "In 30 days"],
+                  ["365", "In a year"],
+                ]}
+              />
+            </>
+          )}
+        </ActionForm>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,49 @@
+import { CopyBlock } from "@/components/ui/copy";
+import { Section } from "@/components/ui/layout";
+import { isRunnable } from "@/lib/bundle/manifest";
+import { exampleInput, listParameters } from "@/lib/bundle/parameters";
+import type { SkillDetail } from "@/lib/registry/get-skill";
+
+/** The example is the author's text, and must stay text in the reader's shell. */
+const quoted = (value: object) => `'${JSON.stringify(value).replaceAll("'", String.raw`'\''`)}'`;
+
+export function Snippets({
+  skill: { id, manifest, cannotInstall },
+  serverUrl,
+}: {
+  skill: SkillDetail;
+  serverUrl: string;
+}) {
+  const blanks = listParameters(manifest.inputSchema).flatMap(({ name, required }) =>
+    required ? [[name, "…"] as const] : [],
+  );
+  const input = { ...Object.fromEntries(blanks), ...exampleInput(manifest.inputSchema) };
+  const runs = isRunnable(manifest);
+  const curl = [
+    `curl ${serverUrl}/api/v1/runs`,
+    '-H "Authorization: Bearer $SKILLYARD_TOKEN"',
+    "-H 'Content-Type: application/json'",
+    `-d ${quoted({ skill: id, input, waitSeconds: 30 })}`,
+  ];
+  const snippets = {
+    "Install it in an agent": !cannotInstall && `skillyard install ${id}`,
+    "Run it from the command line": runs && `skillyard run ${id} --input ${quoted(input)}`,
+    "Over HTTP": runs && curl.join(" \\\n  "),
+    "Over MCP": runs
+      ? `run_skill ${JSON.stringify({ skill: id, input })}`
+      : `load_skill ${JSON.stringify({ skill: id })}`,
+  };
+  return (
+    <Section title="Use it">
+      {Object.entries(snippets).map(
+        ([label, text]) =>
+          text && (
+            <div key={label} className="space-y-1">
+              <p className="text-xs text-muted">{label}</p>
+              <CopyBlock text={text} />
+            </div>
+          ),
+      )}
+    </Section>
+  );
+}
