@@ -39,7 +39,7 @@ export function RunSteps({ chain, shown, shownRun }: Props) {
     isCurrent: step.id === shown?.id,
     note: (
       <>
-        <StepBadge step={step} />{" "}
+        {step.status === "pending" && chain.finishedAt ? <Badge>Not run</Badge> : <StepBadge step={step} />}{" "}
         {[
           step.reused && "reused",
           step.late && "late",

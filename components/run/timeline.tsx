@@ -29,7 +29,8 @@ function momentsOf(run: RunView): Moment[] {
     });
   const took = startedAt && finishedAt ? ` after ${formatDuration(durationOf(run))}` : "";
   if (run.previewing && !finishedAt) moments.push({ label: "Previewing", at: null });
-  else if (status !== "rejected") moments.push({ label: statusLabel(status) + took, at: finishedAt });
+  else if (approval?.decision !== "reject")
+    moments.push({ label: statusLabel(status) + took, at: finishedAt });
   return moments;
 }
 

@@ -1,7 +1,9 @@
-import { compile, search, TreeInterpreter } from "@jmespath-community/jmespath";
+import { compile, TreeInterpreter } from "@jmespath-community/jmespath";
 
 import { messageOf } from "./errors";
 import { isObject, type Json, type JsonObject } from "./json";
+import { MissingArgument, type Node, withoutGaps } from "./template-gaps";
+import { pathsOf } from "./template-paths";
 
 const PLACEHOLDER = /\{\{((?:(?!\{\{).)*?)\}\}/gs;
 
@@ -24,19 +26,25 @@ export function namesIn(template: string): string[] {
   ).filter((name) => name !== "input");
 }
 
-/** Hears of a template that yields null, and whether that was the whole text. */
+/** Hears of a template that yields null, and whether that was the whole text. With it, no null vanishes unseen. */
 type OnNull = (placeholder: string, isWhole: boolean) => void;
 
-function evaluate(expression: string, scope: JsonObject): Json {
-  const value: unknown = search(scope, toJmesPath(expression));
-  // The library finds what every object inherits, such as `constructor`.
-  return typeof value === "function" ? null : (value as Json);
+function evaluate(expression: string, scope: JsonObject, onNull?: OnNull): Json {
+  const node = compile(toJmesPath(expression));
+  try {
+    const value: unknown = TreeInterpreter.search(onNull ? withoutGaps(node) : node, scope);
+    // The library finds what every object inherits, such as `constructor`.
+    return typeof value === "function" ? null : (value as Json);
+  } catch (error) {
+    if (error instanceof MissingArgument) onNull?.(`{{ ${expression.trim()} }}`, false);
+    throw error;
+  }
 }
 
 /** Fills each `{{ JMESPath }}` from `scope`. What is filled in is never read as a template itself. */
 export function renderText(template: string, scope: JsonObject, onNull?: OnNull): string {
   return template.replace(PLACEHOLDER, (placeholder, expression: string) => {
-    const value = evaluate(expression, scope);
+    const value = evaluate(expression, scope, onNull);
     if (value !== null) return typeof value === "string" ? value : JSON.stringify(value);
     onNull?.(placeholder, false);
     return "";
@@ -52,65 +60,52 @@ const expressionOf = (template: string) => template.trim().slice(2, -2);
 /** As `renderText`, except that a text that is one template keeps its value's type. */
 export function renderString(template: string, scope: JsonObject, onNull?: OnNull): Json {
   if (!isOneTemplate(template)) return renderText(template, scope, onNull);
-  const value = evaluate(expressionOf(template), scope);
+  const value = evaluate(expressionOf(template), scope, onNull);
   if (value === null) onNull?.(template.trim(), true);
   return value;
 }
 
-type Node = ReturnType<typeof compile>;
-
-/** Whether one template's value is true by JMESPath's rules. To ask if what is no number is more or less is an error, not a no. */
+/** Whether one template's value is true by JMESPath's rules. To compare what is missing is an error, not a no. */
 export function holds(condition: string, scope: JsonObject): boolean {
+  const isNull = (node: Node) => TreeInterpreter.search(node, scope) === null;
+  // An optional parameter or a key of the state may well be absent, and so differ from anything.
+  const isLost = (side: Node, other: Node) =>
+    isNull(side) &&
+    !(other.type === "Literal" && isNull(other)) &&
+    pathsOf(side).some(([root]) => root === "steps");
   function isTrue(node: Node): boolean {
     if (node.type === "AndExpression") return isTrue(node.left) && isTrue(node.right);
     if (node.type === "OrExpression") return isTrue(node.left) || isTrue(node.right);
     if (node.type === "NotExpression") return !isTrue(node.child);
-    if (node.type === "Comparator" && TreeInterpreter.search(node, scope) === null)
+    if (
+      node.type === "Comparator" &&
+      (isNull(node) || isLost(node.left, node.right) || isLost(node.right, node.left))
+    )
       throw new Error(`${condition.trim()} compares something that is missing, or is no number`);
     return !TreeInterpreter.search({ type: "NotExpression", child: node }, scope);
   }
-  return isTrue(compile(toJmesPath(expressionOf(condition))));
+  return isTrue(withoutGaps(compile(toJmesPath(expressionOf(condition)))));
 }
 
 /** The paths from the top of the scope that a text's templates read, such as [steps, clean, data]. */
 export function pathsIn(template: string): string[][] {
-  const plainPath = (node: Node): string[] | null => {
-    if (node.type === "Field") return [node.name];
-    const left = node.type === "Subexpression" && plainPath(node.left);
-    if (!left) return null;
-    const right = plainPath(node.right);
-    return right && [...left, ...right];
-  };
-  /** `a.b[0]` is `a`, and then `b[0]`. */
-  const firstField = (node: Node): string[] => {
-    if (node.type === "Field") return [node.name];
-    if (node.type === "Flatten") return firstField(node.child);
-    return "left" in node ? firstField(node.left) : [];
-  };
-  function pathsOf(node: Node): string[][] {
-    const path = plainPath(node);
-    if (path) return [path];
-    if (node.type === "Literal" || node.type === "ExpressionReference") return [];
-    const left = node.type === "Subexpression" && plainPath(node.left);
-    if (left) return [[...left, ...firstField(node.right)]];
-    // Their other parts read the left one's value, and not the scope.
-    if (/^(Subexpression|IndexExpression|Pipe)$|Projection$/.test(node.type) && "left" in node)
-      return pathsOf(node.left);
-    return Object.values(node)
-      .flat()
-      .flatMap((child: unknown) => (isObject(child) ? pathsOf(child as unknown as Node) : []));
-  }
   return Array.from(template.matchAll(PLACEHOLDER), ([, expression]) =>
     pathsOf(compile(toJmesPath(expression!))),
   ).flat();
 }
+
+export function hasUnclosedTemplate(text: string): boolean {
+  return /\{\{\s*(input|steps|state)\b/.test(text.replace(PLACEHOLDER, ""));
+}
+
+export const LITERALS = "Numbers, true and null go in backticks, as in `0`, and text in single quotes";
 
 export function templateProblem(template: string): string | null {
   for (const [placeholder, expression = ""] of template.matchAll(PLACEHOLDER)) {
     try {
       compile(toJmesPath(expression));
     } catch (error) {
-      return `${placeholder} is not valid JMESPath (${messageOf(error)})`;
+      return `${placeholder} is not valid JMESPath (${messageOf(error)})${/[<>=]/.test(expression) ? `. ${LITERALS}` : ""}`;
     }
   }
   return null;

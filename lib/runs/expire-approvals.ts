@@ -19,8 +19,8 @@ export async function expireApprovals(): Promise<void> {
       await moveRun(tx, id, "expired");
       await notify(tx, [run.requesterId], {
         title: `Your request to run ${run.skillId} expired`,
-        body: "Nobody decided it in time, and nothing was run. You can ask again from its page.",
-        link: `/runs/${id}`,
+        body: `Nobody decided it in time, and it was not run. ${run.stepId ? "Its chain's page says what is left to do." : "You can ask again from its page."}`,
+        link: `/runs/${run.stepId ? run.parentId : id}`,
       });
       await recordAudit(tx, SKILLYARD, "runs.expire", {
         ...auditScopeOf(run),

@@ -8,7 +8,7 @@ import { manifestOf, unsafeFindVersion } from "@/lib/registry/versions";
 
 import { decisionObstacle } from "./approval-rule";
 import { cancelObstacle } from "./cancel-run";
-import { referenceOf } from "./repeat-run";
+import { referenceOf, repeatObstacle } from "./repeat-run";
 import { resumeObstacle } from "./resume-run";
 import { startObstacle, versionObstacle } from "./start-rule";
 import { findRun } from "./stored-run";
@@ -49,7 +49,8 @@ export const getRunOptions = defineQuery({
       cannotApprove: (isWaiting && versionObstacle(run.version)?.message) || null,
       cannotCancel: cancelObstacle(person, run)?.message ?? null,
       cannotResume: resumeObstacle(person, run)?.message ?? null,
-      cannotRepeat: (await startObstacle(db, person, next, run.pinned))?.message ?? null,
+      cannotRepeat:
+        (repeatObstacle(run) ?? (await startObstacle(db, person, next, run.pinned)))?.message ?? null,
     };
   },
 });

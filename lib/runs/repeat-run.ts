@@ -1,5 +1,6 @@
 import { z } from "zod";
 
+import { Refusal } from "@/lib/base/errors";
 import { id } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 
@@ -13,6 +14,11 @@ export function referenceOf(run: StoredRun): string {
   return run.pinned ? `${run.skillId}@${run.version.number}` : run.skillId;
 }
 
+/** Outside its chain, a step would do its work once now and once more when the chain is resumed. */
+export function repeatObstacle({ stepId, parentId }: StoredRun): Refusal | null {
+  return stepId ? new Refusal("conflict", `This is a step. Resume or repeat its chain, ${parentId}.`) : null;
+}
+
 export const repeatRun = defineMutation({
   name: "runs.repeat",
   summary: "Ask for a new run with an earlier one's input. It needs its own approval.",
@@ -24,6 +30,8 @@ export const repeatRun = defineMutation({
   async handle({ id }, context) {
     const { tx, authorize, person } = context;
     const earlier = await authorize(findRun(tx, id, person));
+    const obstacle = repeatObstacle(earlier);
+    if (obstacle) throw obstacle;
     const { input, taskId, dryRun } = earlier;
     const resolved = await resolveRun({ skill: referenceOf(earlier), input, dryRun, taskId }, context);
     const { result, audit } = await requestRun(tx, person, resolved);

@@ -7,6 +7,7 @@ import { effectiveRisk } from "@/lib/registry/versions";
 
 import { stepView } from "./chain/step-views";
 import { failureView, resultView } from "./result-views";
+import { noticeOf } from "./run-notice";
 import { RUN_STATUSES } from "./status";
 import type { StoredRun } from "./stored-run";
 
@@ -47,7 +48,7 @@ export const runView = runSummary.extend({
   taskId: z.string().nullable(),
   /** The deprecated skill that was asked for, where `skill` is its replacement. */
   redirectedFrom: z.string().nullable(),
-  /** A sentence for the caller about a deprecation, or about steps that are missing. */
+  /** A sentence for the caller about a deprecation, steps that are missing, or an effect that may be repeated. */
   notice: z.string().nullable(),
   input: jsonObjectView,
   adjustments: z.custom<Adjustment[]>().meta({ type: "array", items: { type: "object" } }),
@@ -90,9 +91,6 @@ export const runView = runSummary.extend({
 export type RunSummary = z.output<typeof runSummary>;
 export type RunView = z.output<typeof runView>;
 
-const HELD_BY_TASK =
-  "Its task keeps each skill on the version that it began with. To use a mended one, yank the faulty version.";
-
 export function toRunView(run: StoredRun): z.input<typeof runView> {
   const { approval } = run;
   const previewed =
@@ -106,14 +104,7 @@ export function toRunView(run: StoredRun): z.input<typeof runView> {
     risk: effectiveRisk(run.version, run.version.skill),
     token: run.token?.name ?? null,
     resumedAs: run.resumedAs?.id ?? null,
-    notice:
-      [
-        deprecationOf(run),
-        ...missingOf(run),
-        run.resumedFrom && run.taskId && run.status === "failed" && HELD_BY_TASK,
-      ]
-        .filter(Boolean)
-        .join(" ") || null,
+    notice: noticeOf(run),
     inputFiles: filesOf(run, "input"),
     artifacts: filesOf(run, "artifact"),
   };
@@ -131,17 +122,4 @@ export function toFileView({
   hash,
 }: StoredRun["files"][number]): z.input<typeof fileView> {
   return { name: path, size, sha256: hash, url: `/api/v1/runs/${runId}/files/${id}` };
-}
-
-function missingOf({ steps, missing }: StoredRun): string[] {
-  return steps
-    .filter(({ id }) => missing.includes(id))
-    .map(
-      ({ id, late }) => `It went on without ${id}, which ${late ? "missed its window" : "gave no result"}.`,
-    );
-}
-
-function deprecationOf({ redirectedFrom, skillId, version }: StoredRun): string | null {
-  if (redirectedFrom) return `${redirectedFrom} is deprecated, so this call was redirected to ${skillId}.`;
-  return version.skill.replacementId && `${skillId} is deprecated. Its page names the replacement.`;
 }

@@ -3,8 +3,8 @@ import type { Transaction } from "@/lib/infra/database";
 import { SKILLYARD } from "@/lib/kernel/actor";
 import { recordAudit } from "@/lib/kernel/audit";
 
-import { isFinal, type RunStatus, UNFINISHED } from "./status";
-import { auditScopeOf, lockRun, moveRun, unsafeGetBareRun } from "./stored-run";
+import { isFinal, UNFINISHED } from "./status";
+import { auditScopeOf, type BareRun, lockRun, moveRun, unsafeGetBareRun } from "./stored-run";
 
 /** Cancels the steps and fallbacks that a locked run has started, and theirs. */
 export async function cancelWithin(tx: Transaction, parentId: string): Promise<void> {
@@ -12,22 +12,23 @@ export async function cancelWithin(tx: Transaction, parentId: string): Promise<v
     where: { parentId, status: { in: [...UNFINISHED] } },
     select: { id: true },
   });
-  for (const { id } of started) await cancelIf(tx, id, (status) => !isFinal(status));
+  for (const { id } of started) await cancelIf(tx, id, ({ status }) => !isFinal(status));
 }
 
-/** Takes a step out of the approvers' inbox. False if it is no longer there. */
+/** Takes a step out of the approvers' inbox, or off its way there. False if it is no longer there. */
 export function withdraw(tx: Transaction, id: string): Promise<boolean> {
-  return cancelIf(tx, id, (status) => status === "waiting_approval");
+  return cancelIf(
+    tx,
+    id,
+    ({ status, approval }) =>
+      status === "waiting_approval" || (!isFinal(status) && approval?.decision === null),
+  );
 }
 
-async function cancelIf(
-  tx: Transaction,
-  id: string,
-  applies: (status: RunStatus) => boolean,
-): Promise<boolean> {
+async function cancelIf(tx: Transaction, id: string, applies: (run: BareRun) => boolean): Promise<boolean> {
   await lockRun(tx, id);
   const run = await unsafeGetBareRun(tx, id);
-  if (!applies(run.status)) return false;
+  if (!applies(run)) return false;
   await moveRun(tx, id, "cancelled");
   await recordAudit(tx, SKILLYARD, "runs.cancel", {
     ...auditScopeOf(run),

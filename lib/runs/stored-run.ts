@@ -8,7 +8,12 @@ import type { Failure } from "@/lib/sandbox/failure";
 
 import type { Preview } from "./approval-rule";
 import type { Pin, Pins } from "./chain/pins";
-import { type ChainDetails, loadChainDetails } from "./chain/step-views";
+import {
+  type ChainDetails,
+  type EarlierEffect,
+  loadChainDetails,
+  unsafeEarlierEffects,
+} from "./chain/step-views";
 import type { FallbackUsed, RunResult } from "./result";
 import { isFinal, type RunStatus } from "./status";
 
@@ -48,7 +53,7 @@ export type BareRun = Omit<
 /** A chain's effects are those of its steps. */
 export type StoredRun = BareRun &
   Pick<Prisma.RunGetPayload<{ include: typeof details }>, keyof typeof details> &
-  ChainDetails;
+  ChainDetails & { earlierEffects: EarlierEffect[] };
 
 function parseRow(run: Row): BareRun {
   return {
@@ -83,6 +88,7 @@ function withoutWhatStepsGave(run: StoredRun): StoredRun {
     result: null,
     error: unsaid(run.error),
     effects: [],
+    unfinishedEffects: [],
     files: run.files.filter(({ kind }) => kind === "input"),
     steps: run.steps.map((step) => ({ ...step, lateResult: null, error: unsaid(step.error) })),
   };
@@ -91,7 +97,8 @@ function withoutWhatStepsGave(run: StoredRun): StoredRun {
 export async function unsafeFindRun(db: Transaction, id: string): Promise<StoredRun | null> {
   const row = await db.run.findUnique({ where: { id }, include: { ...bare, ...details } });
   if (!row) return null;
-  const run = { ...row, ...parseRow(row), steps: [], missing: [] };
+  const earlierEffects = row.stepId ? await unsafeEarlierEffects(db, row.parentId!, row.stepId, id) : [];
+  const run = { ...row, ...parseRow(row), steps: [], missing: [], unfinishedEffects: [], earlierEffects };
   return run.pins
     ? { ...run, ...(await loadChainDetails(db, run, manifestOf(run.version).chain!.steps)) }
     : run;

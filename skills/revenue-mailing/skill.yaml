@@ -17,7 +17,7 @@ parameters:
     {
       type: string,
       format: date,
-      description: "The last of its seven days. Without it, the task's, or else last Sunday.",
+      description: "The last of its seven days. Without it, the task's, or else the latest Sunday.",
     }
   add_column:
     type: string

@@ -7,9 +7,10 @@ import skillyard
 # Only these reach the statement, since any skill in the task can write the state.
 COLUMNS = ("region", "product_line", "product")
 
+# Today counts as the latest Sunday, since it may be Monday already where the report is read.
 DAYS = """
     SELECT coalesce(%(first_day)s::date, last_day - 6), last_day
-    FROM coalesce(%(last_day)s::date, date_trunc('week', current_date)::date - 1) AS last_day"""
+    FROM coalesce(%(last_day)s::date, current_date - extract(dow FROM current_date)::int) AS last_day"""
 
 
 def main(request: dict[str, str]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ parameters:
       format: date,
       description: "Without it, the task's, or else six days before the last day.",
     }
-  last_day: { type: string, format: date, description: "Without it, the task's, or else last Sunday." }
+  last_day: { type: string, format: date, description: "Without it, the task's, or else the latest Sunday." }
   add_column:
     type: string
     description: One more column to break the figures down by. Without it, the task's columns, or else region.

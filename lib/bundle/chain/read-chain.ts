@@ -4,14 +4,32 @@ import { z } from "zod";
 import { Refusal } from "@/lib/base/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/base/json";
 import { LIMITS } from "@/lib/base/limits";
-import { isOneTemplate, pathsIn, templateProblem, templatesIn } from "@/lib/base/template";
+import {
+  hasUnclosedTemplate,
+  isOneTemplate,
+  LITERALS,
+  pathsIn,
+  templateProblem,
+  templatesIn,
+} from "@/lib/base/template";
 import { checkedBy, flag, listOf, numeric, parseAs, strictSection, text } from "@/lib/bundle/field-types";
 import { listParameters } from "@/lib/bundle/parameters";
 import { slugify } from "@/lib/bundle/slug";
 
 import { type Chain, type Step, stepsByName } from "./chain";
 
-const problemIn = (value: Json) => templatesIn(value).map(templateProblem).find(Boolean) ?? null;
+const STEP_FIELDS = ["data", "content", "status", "artifacts"];
+const GROUP_FIELDS = ["results", "artifacts", "arrived", "missing"];
+
+function problemOf(template: string): string | null {
+  if (hasUnclosedTemplate(template)) return "has a {{ with no }}";
+  // A result says "success", and a run "succeeded".
+  if (/steps\.[^.\s]+\.status\s*[!=]=\s*'success'/.test(template))
+    return "a step's status is 'succeeded', never 'success'";
+  return templateProblem(template);
+}
+
+const problemIn = (value: Json) => templatesIn(value).map(problemOf).find(Boolean) ?? null;
 
 const id = text.pipe(
   z.string().regex(/^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,63}$/u, "may hold up to 64 letters, digits, _ and -"),
@@ -104,12 +122,18 @@ export function readChain(fields: JsonObject, inputSchema: JsonObject, file: str
   const stepsReadBy = (templates: Json, where: string) =>
     templatesIn(templates)
       .flatMap(pathsIn)
-      .flatMap(([root, name]) => {
+      .flatMap(([root, name, field]) => {
         if (root !== "input" && root !== "steps" && root !== "state")
-          throw refuse(`${where}: a template reads ${root}, and can read only input, steps and state`);
+          throw refuse(
+            `${where}: a template reads ${root}, and can read only input, steps and state${name ? "" : `. ${LITERALS}`}`,
+          );
         if (root === "input" && name && inputSchema.additionalProperties === false && !parameters.has(name))
           throw refuse(`${where}: nothing supplies input.${name}, which is not among the chain's parameters`);
-        return root === "steps" && name ? [known(name, where)] : [];
+        if (root !== "steps" || !name) return [];
+        const fields = groups.includes(known(name, where)) ? GROUP_FIELDS : STEP_FIELDS;
+        if (field && !fields.includes(field))
+          throw refuse(`${where}: steps.${name} has no ${field}. It has ${fields.join(", ")}`);
+        return [name];
       });
 
   for (const step of steps) {

@@ -62,8 +62,9 @@ async function advanceChain(tx: Transaction, run: BareRun): Promise<void> {
 
   // Once it is stopping, steps that are under way may finish, and so be checkpoints. Nobody is asked to approve more.
   const blamed = findBlamed();
-  for (const record of blamed ? records.values() : []) {
-    const isWaiting = record.status === "waiting_approval" || record.late;
+  for (const record of records.values()) {
+    // Nor is anybody asked to approve what the chain has gone on without.
+    const isWaiting = record.late ? !isFinal(record.status!) : blamed && record.status === "waiting_approval";
     if (isWaiting && (await withdraw(tx, record.runId!)))
       await amend(tx, run.id, record, { status: "cancelled" });
     else if (isWaiting && !record.late) await amend(tx, run.id, record, { status: "queued" });

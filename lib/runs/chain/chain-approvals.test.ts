@@ -8,6 +8,7 @@ import { decideRun } from "@/lib/runs/decide-run";
 import { getRun } from "@/lib/runs/get-run";
 import { listApprovals } from "@/lib/runs/list-approvals";
 import { recoverRuns } from "@/lib/runs/recover-runs";
+import { repeatRun } from "@/lib/runs/repeat-run";
 import { resumeRun } from "@/lib/runs/resume-run";
 import type { RunView } from "@/lib/runs/run-view";
 import { startRun } from "@/lib/runs/start-run";
@@ -142,6 +143,47 @@ test("a step under way finishes before a stopping chain ends, and nothing new st
     "failed",
     { bad: "failed", slow: "succeeded", next: "pending" },
   ]);
+});
+
+test("a step that misses its window while it waits for approval is withdrawn", async () => {
+  const waiting = await workAll(
+    await start([{ id: "group", window_seconds: 600, parallel: [send("tell", "late")] }]),
+  );
+  expect(await inbox()).toEqual(["tell"]);
+  await sql("UPDATE chain_steps SET due_at = now()");
+  await recoverRuns();
+  expect(await readRun(waiting.id)).toMatchObject({
+    status: "succeeded",
+    steps: [{ status: "cancelled", late: true }],
+  });
+  expect(await inbox()).toEqual([]);
+});
+
+test("requester and approver are told what a stopped step had done, and a resume keeps its reused effects", async () => {
+  const fields = { name: "halfway", permissions: { allow: ["inbox.send"] } };
+  await addLiveSkill(
+    pythonSkill(fields, `skillyard.inbox.send("${operator.email}", "two")\nraise ValueError("It broke")`),
+  );
+  let chain = await workAll(
+    await start([send("first", "one"), { id: "second", skill: "halfway", needs: ["first"] }]),
+  );
+  for (const id of ["first", "second"]) {
+    await approve(approver, await readStep(chain, id));
+    chain = await workAll(chain);
+  }
+  expect([chain.status, chain.notice]).toEqual([
+    "failed",
+    expect.stringContaining(`had already acted when it stopped (inbox.send: ${operator.email})`),
+  ]);
+  const failed = await readStep(chain, "second");
+  await expect(execute(repeatRun, operator, { id: failed.id })).rejects.toThrow("Resume or repeat its chain");
+
+  const resumed = await workAll(await execute(resumeRun, operator, { id: chain.id }));
+  expect(resumed.effects).toHaveLength(1);
+  const { items } = await execute(listApprovals, approver, {});
+  expect((await execute(getRun, approver, { id: items[0]!.id })).notice).toContain(
+    `An earlier attempt at this step, ${failed.id}`,
+  );
 });
 
 test("a dry run covers the whole chain, and sends nothing", async () => {

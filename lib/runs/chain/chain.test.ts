@@ -93,13 +93,21 @@ describe("a hand-over", () => {
     [count("{{ {n: steps.a.data.none} }}"), "input.n: is null"],
     [count({ n: "{{ steps.a.data.none + `1` }}" }), "input.n: not-a-number"],
     [count({ n: "{{ steps.a.data.word }}" }), "Its input doesn't fit: n: must be an integer"],
+    [count({ n: "{{ sum(steps.a.data.rows[].n) }}" }), "input.n: an item of the list has no value"],
+    [count({ "n?": "{{ length(steps.a.data.rows[?id].n) }}" }), "input.n: an item of the list has no value"],
+    [count({ n: "{{ length(to_string(steps.a.data.none)) }}" }), "(steps.a.data.none)) }} has no value"],
+    [count({}, { preconditions: "{{ steps.a.data.none != `0` }}" }), "compares something that is missing"],
     [count({}, { when: "{{ !(steps.a.data.none > `0`) }}" }), "compares something that is missing"],
     [
       count({}, { preconditions: [{ that: "{{ steps.a.data.none }}", message: "没有数据。" }] }),
       "没有数据。",
     ],
   ])("stops the chain, and names the step and the field (%#)", async (step, cause) => {
-    const ended = await run([echo("a", { none: null, word: "x" }), step, echo("c", {}, { needs: ["b"] })]);
+    const ended = await run([
+      echo("a", { none: null, word: "x", rows: [{ id: 1, n: 1 }, { id: 2 }] }),
+      step,
+      echo("c", {}, { needs: ["b"] }),
+    ]);
     expect([ended.status, ended.error?.message]).toEqual([
       "failed",
       expect.stringMatching(/^Step b was not started/),
@@ -113,6 +121,13 @@ describe("a hand-over", () => {
 
   test("leaves out a field only where its author marks it so", async () => {
     expect((await run([count({ "n?": "{{ input.n }}" })])).result?.data).toBe(0);
+  });
+
+  test("may ask about a null, and filter it out", async () => {
+    const when = "{{ steps.a.data.none == `null` && input.mode != 'quiet' }}";
+    const n = "{{ sum(steps.a.data.rows[?n != `null`].n) + not_null(steps.a.data.none, `10`) }}";
+    const ended = await run([echo("a", { rows: [{ n: 1 }, {}, { n: 3 }] }), count({ n }, { when })]);
+    expect(ended.result?.data).toBe(14);
   });
 
   test("holds a step to its returns, and a fallback's result too", async () => {
@@ -152,6 +167,16 @@ describe("a hand-over", () => {
     expect((await run([...writers, reader("r", "out.txt")])).error?.message).toContain(
       "several steps left a file out.txt",
     );
+
+    const inTask = async (steps: object[]) =>
+      workAll(await execute(startRun, operator, { skill: await addChain(steps), taskId: "files" }));
+    await inTask(writers.slice(0, 1));
+    const stale = await inTask([
+      { id: "w0", skill: "broken", optional: true },
+      echo("w1"),
+      reader("r", "out.txt"),
+    ]);
+    expect(stale.error?.message).toContain("w0 or w1 left no file out.txt");
   });
 });
 
@@ -164,6 +189,10 @@ test("it goes on without an optional step, and says so", async () => {
     status: "succeeded",
     missing: ["extra"],
     result: { data: { saw: "failed" } },
+  });
+  expect(await run([{ id: "inner", skill: ended.skill }])).toMatchObject({
+    missing: ["inner/extra"],
+    notice: "It went on without inner/extra, which gave no result.",
   });
 });
 

@@ -2,6 +2,7 @@ import { groupBy } from "@/lib/base/groups";
 import { type Json, jsonSize } from "@/lib/base/json";
 import { LIMITS } from "@/lib/base/limits";
 import type { Step } from "@/lib/bundle/chain/chain";
+import { notify } from "@/lib/notifications/notify";
 import { manifestOf } from "@/lib/registry/versions";
 import { type Ending, finishRun } from "@/lib/runs/finish-run";
 import { conclude } from "@/lib/runs/result";
@@ -9,7 +10,7 @@ import { resultTooLarge } from "@/lib/sandbox/channel";
 import { type Failure, failure } from "@/lib/sandbox/failure";
 
 import { fillIn, HandOverError } from "./hand-over";
-import { hasArrived, type StepRecord } from "./progress";
+import { hasArrived, isMissing, type StepRecord } from "./progress";
 import { type Advance, loadScope } from "./scope";
 
 /** Ends a locked chain that waits for no step. `blamed` is the step that stopped it, if one did. */
@@ -17,6 +18,17 @@ export async function endChain(advance: Advance, blamed: StepRecord | undefined)
   const ending = blamed ? stoppedBy(blamed) : await concludeChain(advance);
   if (!blamed) await adoptArtifacts(advance);
   await finishRun(advance.tx, advance.run, ending);
+  if (!ending.error) await tellOfMissing(advance);
+}
+
+/** Nobody is watching a schedule's run, and its success would hide them. */
+async function tellOfMissing({ tx, run, records }: Advance): Promise<void> {
+  const missing = [...records.values()].filter(isMissing).map(({ id }) => id);
+  if (!run.scheduleId || missing.length === 0) return;
+  await notify(tx, [run.requesterId], {
+    title: `Your scheduled run of ${run.skillId} went on without ${missing.join(", ")}`,
+    link: `/runs/${run.id}`,
+  });
 }
 
 /** A person's no is not a failure of the chain's. */

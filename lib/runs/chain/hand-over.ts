@@ -83,19 +83,20 @@ export function inputOf(step: Step, schema: JsonObject, scope: Scope): JsonObjec
     const template = isObject(step.input)
       ? Object.entries(step.input).find(([written]) => readFieldName(written).name === parameter)![1]
       : step.input;
-    const read = templatesIn(template)
-      .flatMap(pathsIn)
-      .flatMap(([root, name]) => (root === "steps" && name ? [name] : []));
-    const [found, ...others] = (read.length > 0 ? read : step.needs)
-      .flatMap(scope.handedBy)
-      .flatMap(({ artifacts }) => artifacts.filter(({ name }) => name === file));
+    const paths = templatesIn(template).flatMap(pathsIn);
+    const read = paths.flatMap(([root, name]) => (root === "steps" && name ? [name] : []));
+    const sources = read.length > 0 ? read : step.needs;
+    const left = sources.flatMap(scope.handedBy).flatMap(({ artifacts }) => artifacts);
+    const [found, ...others] = left.filter(({ name }) => name === file);
     if (others.some(({ sha256 }) => sha256 !== found?.sha256))
       throw new HandOverError(
         `input.${field}: several steps left a file ${file}. Take it from steps.ID.artifacts`,
       );
-    if (!found && read.length > 0)
-      throw new HandOverError(`input.${field}: ${read.join(" or ")} left no file ${file.slice(0, 200)}`);
-    // It may still be one of the task's.
-    return found ?? file;
+    // Only a name from the chain's input or state may be one of the task's, which an earlier run left.
+    if (found || sources.length === 0 || (read.length === 0 && paths.length > 0)) return found ?? file;
+    const instead = left.slice(0, 5).map(({ name }) => name);
+    throw new HandOverError(
+      `input.${field}: ${sources.join(" or ")} left no file ${file.slice(0, 200)}${instead.length > 0 ? `, but ${instead.join(", ")}` : ""}`,
+    );
   }) as JsonObject;
 }

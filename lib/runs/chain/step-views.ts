@@ -1,13 +1,15 @@
 import { z } from "zod";
 
+import { groupBy } from "@/lib/base/groups";
 import { referenceOf, type Step } from "@/lib/bundle/chain/chain";
 import type { Effect, Transaction } from "@/lib/infra/database";
 import type { RunResult } from "@/lib/runs/result";
-// A chain's steps as its readers see them: as their runs are now, and not as the chain last recorded them.
 import { failureView, resultView } from "@/lib/runs/result-views";
+// A chain's steps as its readers see them: as their runs are now, and not as the chain last recorded them.
+import { isUnsuccessful } from "@/lib/runs/status";
 import type { Failure } from "@/lib/sandbox/failure";
 
-import { isMissing, statusOfStep, STEP_STATUSES } from "./progress";
+import { hasArrived, isMissing, statusOfStep, type StepRecord, STEP_STATUSES } from "./progress";
 
 export const stepView = z.object({
   id: z.string(),
@@ -37,6 +39,8 @@ export interface ChainDetails {
   /** The optional steps that it went on without. */
   missing: string[];
   effects: Effect[];
+  /** Those of steps that then stopped short, which a resume would start again. */
+  unfinishedEffects: Effect[];
 }
 
 export async function loadChainDetails(
@@ -55,6 +59,15 @@ export async function loadChainDetails(
       ? await db.run.findMany({ where: { id: { in: lateIds } }, select: { id: true, result: true } })
       : [];
   const runIds = await unsafeRunsWithin(db, chainId);
+  const inner = groupBy(
+    await db.chainStep.findMany({ where: { chainId: { in: runIds } } }),
+    (row) => row.chainId,
+  );
+  const effects = await db.effect.findMany({
+    where: { runId: { in: runIds } },
+    include: { run: { select: { status: true } } },
+    orderBy: { id: "asc" },
+  });
   return {
     steps: steps.map((step) => {
       const record = records.get(step.id);
@@ -72,18 +85,52 @@ export async function loadChainDetails(
         finishedAt: run?.finishedAt ?? null,
       };
     }),
-    missing: steps
-      .filter(({ id, optional }) => optional && records.has(id) && isMissing(records.get(id)!))
-      .map(({ id }) => id),
-    effects: await db.effect.findMany({ where: { runId: { in: runIds } }, orderBy: { id: "asc" } }),
+    missing: [
+      ...steps
+        .filter(({ id, optional }) => optional && records.has(id) && isMissing(records.get(id)!))
+        .map(({ id }) => id),
+      ...missingWithin(rows, inner),
+    ],
+    effects,
+    unfinishedEffects: effects.filter(({ performed, run }) => performed && isUnsuccessful(run.status)),
   };
 }
 
-/** The runs that this one started, and theirs. */
+/** What the chains among these steps went on without, by the steps' ids from the top. */
+function missingWithin(records: StepRecord[], inner: Map<string, StepRecord[]>): string[] {
+  return records.filter(hasArrived).flatMap(({ id, runId }) => {
+    const steps = inner.get(runId!) ?? [];
+    const missing = [...steps.filter(isMissing).map((step) => step.id), ...missingWithin(steps, inner)];
+    return missing.map((path) => `${id}/${path}`);
+  });
+}
+
+/** The runs that this one started or reuses, and theirs. */
 export async function unsafeRunsWithin(db: Transaction, id: string): Promise<string[]> {
   const rows = await db.$queryRaw<{ id: string }[]>`
     WITH RECURSIVE within AS (
-      SELECT id FROM runs WHERE parent_id = ${id} UNION ALL SELECT r.id FROM runs r JOIN within ON r.parent_id = within.id
-    ) SELECT id FROM within`;
+      SELECT ${id}::text AS id UNION SELECT child.id FROM within, LATERAL (
+        SELECT id FROM runs WHERE parent_id = within.id
+        UNION SELECT run_id FROM chain_steps WHERE chain_id = within.id AND run_id IS NOT NULL
+      ) AS child
+    ) SELECT id FROM within WHERE id <> ${id}`;
   return rows.map((row) => row.id);
 }
+
+/** What this step had already done when it stopped, in the chains that its own resumes. */
+export function unsafeEarlierEffects(
+  db: Transaction,
+  chainId: string,
+  stepId: string,
+  runId: string,
+): Promise<EarlierEffect[]> {
+  return db.$queryRaw`
+    WITH RECURSIVE earlier AS (
+      SELECT resumed_from AS id FROM runs WHERE id = ${chainId}
+      UNION ALL SELECT r.resumed_from FROM runs r JOIN earlier ON r.id = earlier.id
+    ) SELECT run_id AS "runId", capability, target FROM effects WHERE performed AND run_id <> ${runId} AND run_id IN (
+      SELECT run_id FROM chain_steps s JOIN earlier ON s.chain_id = earlier.id WHERE s.id = ${stepId}
+    ) ORDER BY id`;
+}
+
+export type EarlierEffect = Pick<Effect, "runId" | "capability" | "target">;

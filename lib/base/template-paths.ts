@@ -1,0 +1,32 @@
+import { isObject } from "./json";
+import type { Node } from "./template-gaps";
+
+function plainPath(node: Node): string[] | null {
+  if (node.type === "Field") return [node.name];
+  const left = node.type === "Subexpression" && plainPath(node.left);
+  if (!left) return null;
+  const right = plainPath(node.right);
+  return right && [...left, ...right];
+}
+
+/** `a.b[0]` is `a`, and then `b[0]`. */
+function firstField(node: Node): string[] {
+  if (node.type === "Field") return [node.name];
+  if (node.type === "Flatten") return firstField(node.child);
+  return "left" in node ? firstField(node.left) : [];
+}
+
+/** The paths from the top of the scope that an expression reads. */
+export function pathsOf(node: Node): string[][] {
+  const path = plainPath(node);
+  if (path) return [path];
+  if (node.type === "Literal" || node.type === "ExpressionReference") return [];
+  const left = node.type === "Subexpression" && plainPath(node.left);
+  if (left) return [[...left, ...firstField(node.right)]];
+  // Their other parts read the left one's value, and not the scope.
+  if (/^(Subexpression|IndexExpression|Pipe)$|Projection$/.test(node.type) && "left" in node)
+    return pathsOf(node.left);
+  return Object.values(node)
+    .flat()
+    .flatMap((child: unknown) => (isObject(child) ? pathsOf(child as unknown as Node) : []));
+}
