@@ -31,7 +31,7 @@ export function StandingApproval({ schedule, grant, revoke, tryAgain }: Props) {
       Make a new dry run
     </ActionButton>
   );
-  const revokeButton = standing?.lapse === null && !cannotStop && (
+  const revokeButton = standing && !cannotStop && (
     <ActionButton variant="danger" action={revoke} input={{ id }}>
       Revoke
     </ActionButton>

@@ -36,6 +36,11 @@ export async function unsafeFindVersion(db: Transaction, reference: string) {
   return version && { ...version, namespace: version.skill.namespace };
 }
 
+export function followsLive(reference: string): boolean {
+  const [, selector] = reference.split("@");
+  return !selector || LIVE_LABELS.includes(selector);
+}
+
 function selecting(skillId: string, selector: string | undefined): Prisma.VersionWhereInput {
   if (!selector) return { currentOf: { id: skillId } };
   if (!isLabel(selector)) return { number: selector.replace(/^v/i, "") };

@@ -7,7 +7,7 @@ import { id, number, text } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 import { notify } from "@/lib/notifications/notify";
 
-import { approverObstacle, offerObstacle, unsafeFindOffer } from "./offer";
+import { approverObstacle, liveVersionsOf, offerObstacle, unsafeFindOffer } from "./offer";
 import { endStandingApproval } from "./revoke-standing-approval";
 import { scheduleView, viewSchedule } from "./schedule-view";
 import { lockSchedule } from "./stored-schedule";
@@ -53,6 +53,7 @@ export const grantStandingApproval = defineMutation({
         scheduleId: id,
         approverId: person.id,
         fingerprint: offer.fingerprint,
+        liveVersionIds: liveVersionsOf(offer, schedule),
         covered: JSON.stringify(covered),
         cap,
         endsAt,

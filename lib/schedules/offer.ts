@@ -1,10 +1,11 @@
-// What a standing approval would be given for: all that a schedule's dry run did at high risk.
 import { digestOf } from "@/lib/base/digest";
 import { Refusal } from "@/lib/base/errors";
 import type { Transaction } from "@/lib/infra/database";
 import type { Person } from "@/lib/kernel/actor";
 import { peopleWho } from "@/lib/kernel/people";
 import { notify } from "@/lib/notifications/notify";
+// What a standing approval would be given for: all that a schedule's dry run did at high risk.
+import { followsLive } from "@/lib/registry/versions";
 import { decisionObstacle } from "@/lib/runs/approval-rule";
 import { unsafeRunsWithin } from "@/lib/runs/chain/step-views";
 import { type Covered, fingerprintOf, pathOf } from "@/lib/runs/standing-approval";
@@ -49,6 +50,15 @@ export async function unsafeFindOffer(
   const fingerprint = fingerprintOf(trial);
   const digest = digestOf({ id, cron, timeZone, fingerprint, covered: gated.map(({ covered }) => covered) });
   return { trial, gated, fingerprint, digest };
+}
+
+/** The versions in it that a release would replace. */
+export function liveVersionsOf({ trial }: Offer, { reference }: StoredSchedule): string[] {
+  const used = Object.entries({ ...trial.pins, [reference]: { versionId: trial.versionId } });
+  const live = used.flatMap(([named, pin]) =>
+    "versionId" in pin && followsLive(named) ? [pin.versionId] : [],
+  );
+  return [...new Set(live)];
 }
 
 /** Why nobody can approve it as it stands; null if they can. */

@@ -41,6 +41,8 @@ export const scheduleView = z.object({
 
 export type ScheduleView = z.output<typeof scheduleView>;
 
+const OUTDATED = "A skill that it was given for has another live version now.";
+
 type LastRun = NonNullable<ScheduleView["lastRun"]> & { scheduleId: string };
 
 export async function viewSchedules(
@@ -71,7 +73,11 @@ export async function viewSchedules(
       token: schedule.token?.name ?? null,
       needsApproval: schedule.trialId !== null,
       standingApproval: standing
-        ? { ...standing, used: standing.usedBy.length, lapse: lapseOf(standing, now) }
+        ? {
+            ...standing,
+            used: standing.usedBy.length,
+            lapse: lapseOf(standing, now) ?? (standing.isOutdated ? OUTDATED : null),
+          }
         : null,
       lastRun: lastRuns.find(({ scheduleId }) => scheduleId === id) ?? null,
     };

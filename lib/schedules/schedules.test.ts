@@ -18,6 +18,7 @@ import { addLiveSkill, messagesTo, noticesTo, readStep, work, workAll } from "@/
 
 import { createSchedule } from "./create-schedule";
 import { fireSchedules } from "./fire-schedules";
+import { flagOutdatedApprovals } from "./flag-outdated-approvals";
 import { getSchedule } from "./get-schedule";
 import { grantStandingApproval } from "./grant-standing-approval";
 import { listSchedules } from "./list-schedules";
@@ -91,6 +92,12 @@ test("its owner hears of a failed run and of a missed one, and it carries on", a
     "The schedule “broken” missed a run",
     "The schedule “broken” missed a run",
   ]);
+});
+
+test("its owner hears of an optional step that a run went without", async () => {
+  await addLiveSkill(chainSkill([{ id: "extra", skill: "broken", optional: true }]));
+  expect((await fire(await create("chain"))).status).toBe("succeeded");
+  expect(await noticesTo(owner)).toEqual(["Your scheduled run of default/chain went on without extra"]);
 });
 
 test("it stops when its owner loses the right to run it, or the token that made it is revoked", async () => {
@@ -250,7 +257,15 @@ describe("a standing approval", () => {
     );
     await execute(cancelRun, owner, { id: run.id });
 
+    await flagOutdatedApprovals();
+    expect((await read(schedule)).standingApproval?.lapse).toBeNull();
     await addLiveSkill(source("2.0.0"));
+    await Promise.all([flagOutdatedApprovals(), flagOutdatedApprovals()]);
+    expect((await read(schedule)).standingApproval?.lapse).toContain("another live version");
+    for (const person of [owner, admin])
+      expect(
+        (await noticesTo(person)).filter((title) => title.includes("a new standing approval")),
+      ).toHaveLength(1);
     expect(await outsideOf(schedule)).toContain("another version");
     expect([(await messagesTo(owner)).length, await messagesTo(other)]).toEqual([1, []]);
   });

@@ -21,6 +21,7 @@ import { recoverRuns } from "@/lib/runs/recover-runs";
 import { testDueVersions } from "@/lib/runs/test-versions";
 import { examineMachine } from "@/lib/sandbox/examine-machine";
 import { fireSchedules } from "@/lib/schedules/fire-schedules";
+import { flagOutdatedApprovals } from "@/lib/schedules/flag-outdated-approvals";
 import { syncDueSources } from "@/lib/sources/sync-sources";
 
 const UPKEEP_MS = 2000;
@@ -72,7 +73,7 @@ export async function startWorker(databaseUrl: string, dataFolder: string): Prom
   // A sync, the golden cases or a version's tests can take minutes, so each has a loop of its own.
   const upkeep = Promise.all([
     repeat(() => announceWorker(database(), id, machine), expireApprovals, recoverRuns, flagCanaries),
-    repeat(fireSchedules),
+    repeat(fireSchedules, flagOutdatedApprovals),
     repeat(() => syncDueSources(stopping.signal)),
     repeat(...[() => embedNewSkills(stopping.signal), goldenRounds(stopping.signal)].map(pausingForModel)),
     ...(machine.sandbox.javascript ? [] : [repeat(() => testDueVersions(stopping.signal))]),

@@ -504,6 +504,8 @@ CREATE TABLE "standing_approvals" (
     "schedule_id" TEXT NOT NULL,
     "approver_id" TEXT NOT NULL,
     "fingerprint" TEXT NOT NULL,
+    "live_version_ids" TEXT[],
+    "is_outdated" BOOLEAN NOT NULL DEFAULT false,
     "covered" TEXT NOT NULL,
     "cap" INTEGER NOT NULL,
     "used_by" TEXT[],
