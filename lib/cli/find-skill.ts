@@ -7,11 +7,18 @@ import type { Api } from "./api";
 
 /** A slug or a name will do in place of an id, where only one skill has it. */
 export async function toReference(api: Api, given: string): Promise<string> {
-  if (given.includes("/")) return given;
-  const [name = "", selector] = given.split("@");
-  const { items } = await api<{ items: SkillView[] }>(`GET /skills?limit=200&q=${encodeURIComponent(name)}`);
+  const [, namespace, name, selector] = /^(?:([\w-]+)\/)?([^/@]+)(?:@([^/@]+))?$/.exec(given.trim()) ?? [];
+  if (!name)
+    throw new Refusal(
+      "invalid_input",
+      `${given} is not a skill's id or name. An id is like default/my-skill@1.0.0.`,
+    );
+  if (namespace && /^[a-z0-9-]+$/.test(name)) return given.trim();
+  const query = new URLSearchParams({ limit: "200", q: name, namespace: namespace ?? "" });
+  const { items } = await api<{ items: SkillView[] }>(`GET /skills?${query.toString()}`);
+  const wanted = name.toLowerCase();
   const ids = items
-    .filter((skill) => skill.id.endsWith(`/${name}`) || skill.name === name)
+    .filter((skill) => skill.id.endsWith(`/${wanted}`) || skill.name.toLowerCase() === wanted)
     .map(({ id }) => id);
   if (ids.length === 0) throw new Refusal("not_found", `No skill is called ${name}. Try skillyard search.`);
   if (ids.length > 1) throw new Refusal("conflict", `Say which is meant: ${anyOf(ids)}.`);

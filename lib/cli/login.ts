@@ -21,6 +21,8 @@ export async function login(address: string | undefined, output: OutputOptions):
     { url, ...self },
     `Logged in to ${url} as ${self.email}. The token is kept in ${CREDENTIALS_FILE}.`,
   );
+  if (![undefined, "", token].includes(process.env.SKILLYARD_TOKEN?.trim()))
+    console.error("Warning: SKILLYARD_TOKEN is set, and commands use that in place of this login.");
 }
 
 /** Never as an argument, which the shell's history and other users would see. */

@@ -28,8 +28,9 @@ const program = new Command("skillyard")
   .showHelpAfterError("Add --help to see how it is used.");
 
 const INSTALL_HELP = `
-A skill is namespace/slug, with an optional @version or @label. With no folder
-named, it works on those that have a skillyard.lock, or else on Claude Code's.
+A skill is namespace/slug or a name, and install takes a @version or @label too.
+With no folder named, it works on those that have a skillyard.lock, or else on
+Claude Code's.
 
 Examples:
   skillyard install default/pdf-tools --agent codex

@@ -24,6 +24,7 @@ export function unreadableFile(path: string, cause: string): SourceFile {
 const CLUTTER = new Set([
   ".git",
   ".ds_store",
+  ".skillyard-installed.json",
   "__macosx",
   "icon\r",
   "__pycache__",

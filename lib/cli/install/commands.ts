@@ -1,13 +1,14 @@
 import path from "node:path";
 
 import { asRefusal, Refusal } from "@/lib/base/errors";
+import { slugify } from "@/lib/bundle/slug";
 import { connect } from "@/lib/cli/api";
 import { toReference } from "@/lib/cli/find-skill";
 import { type OutputOptions, print, showProgress, withoutControls } from "@/lib/cli/output";
 
 import { chooseFolders, type FolderOptions, LOCKFILE } from "./folders";
 import { type Installed, installOne, removeOne } from "./install-one";
-import { type Locked, openRecords, type SkillsFolder } from "./records";
+import { type Locked, SkillsFolder } from "./records";
 
 export interface InstallOptions extends OutputOptions, FolderOptions {
   force?: boolean;
@@ -23,7 +24,7 @@ export function install(names: string[], options: InstallOptions): Promise<void>
       installOne(api, folder, { reference: `${skill}@${version}`, follows }, options.force),
     );
   const jobs = chooseFolders(options)
-    .map(openRecords)
+    .map((folder) => new SkillsFolder(folder))
     .flatMap((folder) =>
       names.map((skill) => ({
         skill,
@@ -47,7 +48,9 @@ export function update(names: string[], options: InstallOptions): Promise<void> 
 }
 
 export function uninstall(names: string[], options: InstallOptions): Promise<void> {
-  return forLocked(names, options, async (folder, _, name) => removeOne(folder, name, options.force));
+  return forLocked(names, options, async (folder, locked, name) =>
+    removeOne(folder, name, locked, options.force),
+  );
 }
 
 function forLocked(
@@ -57,10 +60,22 @@ function forLocked(
 ): Promise<void> {
   const folders = chooseFolders(options);
   const all = folders
-    .map(openRecords)
-    .flatMap((folder) => Array.from(folder.lock.entries, ([name, locked]) => ({ folder, name, locked })));
+    .map((folder) => new SkillsFolder(folder))
+    .flatMap((folder) => [
+      ...Array.from(folder.locked, ([name, locked]) => ({ folder, name, locked })),
+      ...folder.dropped().flatMap(([name, locked]) => {
+        if (names.length > 0) return [{ folder, name, locked }];
+        console.error(
+          `Warning: ${locked.skill} is in ${folder.folder} and not in its lockfile. Uninstall it, or install it again.`,
+        );
+        return [];
+      }),
+    ]);
   const isCalled = ({ name, locked }: (typeof all)[0], given: string) =>
-    given === name || given === locked.skill;
+    given === name || given === locked.skill || locked.skill.endsWith(`/${slugify(given)}`);
+  const withVersion = names.find((given) => given.includes("@"));
+  if (withVersion)
+    throw new Refusal("invalid_input", `Only install takes a version. Try skillyard install ${withVersion}.`);
   const unknown = names.find((given) => !all.some((entry) => isCalled(entry, given)));
   if (unknown || all.length === 0) {
     const files = folders.map((folder) => path.join(folder, LOCKFILE)).join(" or ");

@@ -5,10 +5,11 @@ import { Refusal } from "@/lib/base/errors";
 import { portableName, toPortable } from "@/lib/bundle/portable";
 import type { Api } from "@/lib/cli/api";
 import { pathOfSkill, readSkill, warningsOf } from "@/lib/cli/find-skill";
+import { isLabel } from "@/lib/registry/skill-id";
 
 import { download } from "./download";
-import { findChanges, placeFiles } from "./place-files";
-import type { Locked, SkillsFolder } from "./records";
+import { findChanges, placeFiles, removeIfEmpty } from "./place-files";
+import { type Locked, readReceipt, removeReceipt, type SkillsFolder, writeReceipt } from "./records";
 
 export interface Installed {
   skill: string;
@@ -22,15 +23,15 @@ export type Wanted = Pick<Locked, "follows"> & { reference: string };
 
 export async function installOne(
   api: Api,
-  { folder, lock, receipts }: SkillsFolder,
+  skills: SkillsFolder,
   wanted: Wanted,
   force = false,
 ): Promise<Installed> {
   const skill = await readSkill(api, wanted.reference);
   const { id, version, digest } = skill;
   const name = portableName(id);
-  const target = path.join(folder, name);
-  const locked = lock.entries.get(name);
+  const target = path.join(skills.folder, name);
+  const locked = skills.locked.get(name);
   if (locked && locked.skill !== id && !force)
     throw new Refusal("conflict", `${target} holds ${locked.skill}. Use --force to replace it.`);
   // A version never changes, so this is another server's, or the lockfile was altered.
@@ -40,27 +41,34 @@ export async function installOne(
       `This server's ${id}@${version} is not the one in the lockfile. Nothing was written.`,
     );
 
-  const receipt = receipts.entries.get(name);
+  const receipt = readReceipt(target);
   const { edited, missing } =
     receipt?.digest === digest ? findChanges(target, receipt) : { edited: [], missing: ["all"] };
   const warnings = warningsOf(skill);
-  const isThere = missing.length === 0 && !(force && edited.length > 0);
+  const isThere = missing.length === 0 && !force;
   if (isThere && edited.length > 0)
     warnings.push(`Your changes to ${edited.join(", ")} in ${target} were kept. --force undoes them.`);
   if (!isThere) {
     if (skill.cannotInstall)
-      throw new Refusal("unavailable", [...new Set([skill.cannotInstall, ...warnings])].join(" "));
+      throw new Refusal("unavailable", skill.status === "yanked" ? warnings.join(" ") : skill.cannotInstall);
     const { files, isRewritten } = toPortable(
       { ...skill, skillId: id },
       await download(api, `${id}@${version}`, digest),
     );
-    receipts.set(name, { digest, files: placeFiles(target, files, receipt?.files ?? {}, force) });
+    writeReceipt(target, {
+      skill: id,
+      version,
+      digest,
+      files: placeFiles(target, files, receipt?.files ?? {}, force),
+    });
     if (isRewritten)
       warnings.push(`Its SKILL.md was written in the form that agents need, under the name ${name}.`);
     if (skill.risk === "high")
       warnings.push(`${id} is high risk. This copy runs outside the sandbox, with no approval.`);
   }
-  lock.set(name, { skill: id, follows: wanted.follows, version, digest });
+  if (isThere && wanted.follows && !isLabel(wanted.follows))
+    warnings.push(`${id} is held at ${version}. To follow the live version, install it without one.`);
+  skills.lock(name, { skill: id, follows: wanted.follows, version, digest });
   await api(`POST ${pathOfSkill(id)}/installs`);
   return {
     skill: id,
@@ -71,12 +79,17 @@ export async function installOne(
   };
 }
 
-export function removeOne({ folder, lock, receipts }: SkillsFolder, name: string, force = false): Installed {
-  const target = path.join(folder, name);
-  const { skill, version } = lock.entries.get(name)!;
-  placeFiles(target, [], receipts.entries.get(name)?.files ?? {}, force);
-  receipts.set(name, null);
-  lock.set(name, null);
+export function removeOne(
+  skills: SkillsFolder,
+  name: string,
+  { skill, version }: Locked,
+  force = false,
+): Installed {
+  const target = path.join(skills.folder, name);
+  placeFiles(target, [], readReceipt(target)?.files ?? {}, force);
+  removeReceipt(target);
+  removeIfEmpty(target);
+  skills.lock(name, null);
   const warnings = fs.existsSync(target)
     ? [`${target} still has files that Skillyard did not put there.`]
     : [];

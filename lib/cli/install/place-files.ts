@@ -58,9 +58,11 @@ export function placeFiles(
   const inTheWay = [...new Set(paths.flatMap(foldersAbove))].filter(
     (each) => statOf(at(each))?.isDirectory() === false && hashOnDisk(at(each)) !== before.get(each),
   );
-  const edited = paths.filter(
-    (file) => ![null, hashes.get(file), before.get(file)].includes(hashOnDisk(at(file))),
-  );
+  const isSafeToReplace = (file: string): boolean =>
+    statOf(at(file))?.isDirectory()
+      ? fs.readdirSync(at(file)).every((inner) => isSafeToReplace(`${file}/${inner}`))
+      : [null, hashes.get(file), before.get(file)].includes(hashOnDisk(at(file)));
+  const edited = paths.filter((file) => !isSafeToReplace(file));
   const atRisk = inTheWay.length > 0 ? inTheWay : edited;
   if (atRisk.length > 0 && !force) {
     const named =
@@ -76,10 +78,14 @@ export function placeFiles(
     if (!hashes.has(file) && statOf(at(file))?.isDirectory() === false) fs.rmSync(at(file));
   // Deepest first, and only those that are now empty.
   for (const each of [...new Set([...before.keys()].flatMap(foldersAbove))].toSorted().toReversed())
-    if (statOf(at(each))?.isDirectory() && fs.readdirSync(at(each)).length === 0) fs.rmdirSync(at(each));
+    removeIfEmpty(at(each));
   for (const { path: file, bytes, executable } of wanted) {
     if (statOf(at(file))?.isDirectory()) fs.rmSync(at(file), { recursive: true });
     replaceFile(at(file), bytes, executable ? 0o755 : 0o644);
   }
   return Object.fromEntries(hashes);
+}
+
+export function removeIfEmpty(folder: string): void {
+  if (statOf(folder)?.isDirectory() && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
 }

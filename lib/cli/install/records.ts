@@ -1,5 +1,5 @@
-// A skills folder has two records. The lockfile is for sharing, and says what should be there. The receipts say what
-// was written on this machine, which is how an edit is told from a version that a colleague has since moved past.
+// The lockfile says what should be in a skills folder. A receipt says what was written, which is how an edit is told
+// from an older version. It lies in the skill's own folder, so that the two are copied and committed together.
 import fs from "node:fs";
 import path from "node:path";
 
@@ -12,7 +12,7 @@ import { skillId, versionNumber } from "@/lib/registry/skill-id";
 
 import { LOCKFILE } from "./folders";
 
-const RECEIPTS = ".skillyard-installed.json";
+const RECEIPT = ".skillyard-installed.json";
 
 // Either file may have come from anyone, and must lead to nothing outside the folder.
 const name = z.string().regex(/^[a-z0-9-]{1,64}$/);
@@ -25,42 +25,66 @@ const locked = z.object({
   version: versionNumber,
   digest: z.string(),
 });
-const receipt = z.object({ digest: z.string(), files: z.record(filePath, z.string()) });
+const format = z.literal(1);
+const lockfile = z.object({ format, skills: z.record(name, locked) });
+const receipt = locked.omit({ follows: true }).extend({ format, files: z.record(filePath, z.string()) });
 
 export type Locked = z.output<typeof locked>;
 export type Receipt = z.output<typeof receipt>;
 
-class Records<Entry> {
-  readonly entries: Map<string, Entry>;
-
-  constructor(
-    private readonly file: string,
-    entry: z.ZodType<Entry>,
-  ) {
-    this.entries = new Map(fs.existsSync(file) ? this.#read(entry) : []);
+function readRecord<Shape>(file: string, shape: z.ZodType<Shape>): Shape | undefined {
+  if (!fs.existsSync(file)) return undefined;
+  const text = decodeText(fs.readFileSync(file)) ?? "";
+  try {
+    return shape.parse(JSON.parse(text));
+  } catch {
+    const cause = /^<{7} /m.test(text)
+      ? "has a merge conflict in it"
+      : "is damaged, or is from a newer Skillyard";
+    throw new SetupError(`${file} ${cause}. Nothing was changed.`);
   }
+}
 
-  #read(entry: z.ZodType<Entry>): [string, Entry][] {
-    const text = decodeText(fs.readFileSync(this.file)) ?? "";
-    try {
-      return Object.entries(
-        z.object({ format: z.literal(1), skills: z.record(name, entry) }).parse(JSON.parse(text)).skills,
-      );
-    } catch {
-      const cause = /^<{7} /m.test(text)
-        ? "has a merge conflict in it"
-        : "is damaged, or is from a newer Skillyard";
-      throw new SetupError(`${this.file} ${cause}. Nothing was changed.`);
-    }
+function writeRecord(file: string, fields: object): void {
+  replaceFile(file, `${JSON.stringify({ format: 1, ...fields }, null, 2)}\n`);
+}
+
+export const readReceipt = (skillFolder: string) => readRecord(path.join(skillFolder, RECEIPT), receipt);
+
+export function writeReceipt(skillFolder: string, fields: Omit<Receipt, "format">): void {
+  writeRecord(path.join(skillFolder, RECEIPT), fields);
+}
+
+export function removeReceipt(skillFolder: string): void {
+  fs.rmSync(path.join(skillFolder, RECEIPT), { force: true });
+}
+
+export class SkillsFolder {
+  /** By the name of each skill's own folder. */
+  readonly locked: Map<string, Locked>;
+
+  constructor(readonly folder: string) {
+    if (fs.existsSync(folder) && !fs.statSync(folder).isDirectory())
+      throw new SetupError(`${folder} is not a folder.`);
+    this.locked = new Map(Object.entries(readRecord(path.join(folder, LOCKFILE), lockfile)?.skills ?? {}));
   }
 
   /** Null removes the entry. */
-  set(key: string, entry: Entry | null): void {
-    if (JSON.stringify(this.entries.get(key) ?? null) === JSON.stringify(entry)) return;
-    if (entry) this.entries.set(key, entry);
-    else this.entries.delete(key);
-    const skills = Object.fromEntries([...this.entries].toSorted(([a], [b]) => (a < b ? -1 : 1)));
-    replaceFile(this.file, `${JSON.stringify({ format: 1, skills }, null, 2)}\n`);
+  lock(key: string, entry: Locked | null): void {
+    if (JSON.stringify(this.locked.get(key) ?? null) === JSON.stringify(entry)) return;
+    if (entry) this.locked.set(key, entry);
+    else this.locked.delete(key);
+    const skills = Object.fromEntries([...this.locked].toSorted(([a], [b]) => (a < b ? -1 : 1)));
+    writeRecord(path.join(this.folder, LOCKFILE), { skills });
+  }
+
+  /** Those that are installed, and that a colleague has since taken out of the lockfile. */
+  dropped(): [string, Locked][] {
+    const names = fs.existsSync(this.folder) ? fs.readdirSync(this.folder) : [];
+    return names.flatMap((each) => {
+      const found = !this.locked.has(each) && readReceipt(path.join(this.folder, each));
+      return found ? [[each, found] as [string, Locked]] : [];
+    });
   }
 }
 
@@ -71,13 +95,3 @@ export function replaceFile(file: string, content: string | Uint8Array, mode = 0
   fs.writeFileSync(draft, content, { mode, flag: "wx" });
   fs.renameSync(draft, file);
 }
-
-export function openRecords(folder: string) {
-  return {
-    folder,
-    lock: new Records(path.join(folder, LOCKFILE), locked),
-    receipts: new Records(path.join(folder, RECEIPTS), receipt),
-  };
-}
-
-export type SkillsFolder = ReturnType<typeof openRecords>;

@@ -1,0 +1,127 @@
+import fs from "node:fs";
+import path from "node:path";
+
+import { beforeEach, expect, onTestFinished, test } from "vitest";
+
+import type { Person } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import { deprecateSkill } from "@/lib/registry/deprecate-skill";
+// login, search, info, install, update and uninstall, through the built command line.
+import { publishAll } from "@/lib/registry/publish-all";
+import { yankVersion } from "@/lib/registry/yank-version";
+import { newFolder } from "@/lib/testing/archives";
+import { newInstance } from "@/lib/testing/command-line";
+import { sql, withDatabase } from "@/lib/testing/database";
+import { type Files, skillMd, skillSource, writeFiles } from "@/lib/testing/files";
+import { addNamespace, addPerson, tokenFor } from "@/lib/testing/people";
+import { restResponse } from "@/lib/testing/rest";
+import { startWeb } from "@/lib/testing/servers";
+import { addLiveSkill } from "@/lib/testing/skills";
+
+withDatabase();
+
+let admin: Person;
+beforeEach(async () => {
+  admin = await addPerson("admin");
+});
+
+/** A viewer who has logged in, and what runs a command in one of their projects. */
+async function loggedIn() {
+  const { url } = await startWeb({
+    secure: false,
+    async answer({ method, path, headers, body }, response) {
+      const route = `${method} ${path.replace("/api/v1", "")}`;
+      const answer = await restResponse({ authorization: headers.authorization! }, route, body || undefined);
+      response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.bytes());
+    },
+  });
+  const instance = await newInstance();
+  onTestFinished(() => instance.remove());
+  const token = await tokenFor(await addPerson("viewer"));
+  expect((await instance.run(["login", url], { input: `${token}\r\n` })).stdout).toContain("Logged in");
+  return (PWD: string, ...args: string[]) => instance.run(args, { PWD });
+}
+
+async function release(version: string, files: Files) {
+  const source = skillSource({
+    "SKILL.md": skillMd("tidy", "Tidies a folder.", `version: ${version}`),
+    ...files,
+  });
+  source.files = source.files.map((file) => ({ ...file, executable: file.path === "go.sh" }));
+  const upload = { actor: admin, namespace: "default", name: "upload", optionsFor: () => ({}) };
+  expect(await publishAll([source], upload)).toMatchObject([{ status: "live" }]);
+}
+const read = (...parts: string[]) => fs.readFileSync(path.join(...parts), "utf8");
+
+test("a colleague gets the same bytes from the lockfile, and an update never overwrites an edit unasked", async () => {
+  const run = await loggedIn();
+  await release("1.0.0", { "go.sh": "#!/bin/sh\r\necho 一\n", notes: "a file", "old.txt": "old" });
+  const project = newFolder({});
+  expect((await run(project, "install", "tidy", "--agent", "codex")).stdout).toMatch(/^installed/);
+  const folder = path.join(project, ".agents/skills/tidy");
+  expect(fs.statSync(path.join(folder, "go.sh")).mode & 0o100).toBe(0o100);
+
+  await release("1.1.0", { "go.sh": "echo 二\n", "notes/now.md": "a folder" });
+  const lockfile = ".agents/skills/skillyard.lock";
+  const colleague = newFolder({ [lockfile]: `\uFEFF${read(project, lockfile).replaceAll("\n", "\r\n")}` });
+  expect((await run(colleague, "install")).code).toBe(0);
+  expect(read(colleague, ".agents/skills/tidy/go.sh")).toBe("#!/bin/sh\r\necho 一\n");
+
+  writeFiles(folder, { "go.sh": "mine", "added.txt": "mine too" });
+  expect(await run(project, "update")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("go.sh has local changes"),
+  });
+  expect([read(folder, "go.sh"), read(folder, "notes")]).toEqual(["mine", "a file"]);
+  expect(JSON.parse((await run(project, "update", "--force", "--json")).stdout)).toMatchObject([
+    { status: "updated", version: "1.1.0" },
+  ]);
+  expect(fs.readdirSync(folder).toSorted()).toEqual([
+    ".skillyard-installed.json",
+    "SKILL.md",
+    "added.txt",
+    "go.sh",
+    "notes",
+  ]);
+  expect(read(folder, "notes/now.md")).toBe("a folder");
+  expect((await run(project, "install", "Tidy@1.0.0")).stdout).toMatch(/^updated/);
+
+  writeFiles(project, { [lockfile]: '{"format": 1, "skills": {}}' });
+  expect((await run(project, "install")).stderr).toContain(
+    "default/tidy is in .agents/skills and not in its lockfile",
+  );
+  await run(project, "uninstall", "tidy");
+  expect(fs.readdirSync(folder)).toEqual(["added.txt"]);
+});
+
+test("it warns of yanked and deprecated versions, and writes nothing that has the wrong digest", async () => {
+  const run = await loggedIn();
+  await release("1.0.0", { "a.txt": "one" });
+  const project = newFolder({});
+  await run(project, "install", "default/tidy", "--dir", ".");
+  await release("2.0.0", { "a.txt": "two" });
+  await execute(yankVersion, admin, { skill: "default/tidy", version: "1.0.0", reason: "It loses files" });
+  expect((await run(project, "install")).stderr).toMatch(/yanked.*It loses files/);
+  const replacement = await addLiveSkill({ "SKILL.md": skillMd("neat") });
+  await execute(deprecateSkill, admin, { skill: "default/tidy", replacement });
+  expect((await run(project, "update")).stderr).toMatch(/deprecated.*default\/neat/);
+
+  await sql("ALTER TABLE blobs DISABLE TRIGGER USER; UPDATE blobs SET bytes = 'TWO' WHERE bytes = 'two'");
+  const other = newFolder({});
+  expect((await run(other, "install", "default/tidy")).stdout).toContain("doesn't have the digest");
+  expect(fs.readdirSync(other)).toEqual([]);
+});
+
+test("search and info find a Chinese skill, and no command finds a private one", async () => {
+  await addNamespace("hush", "private");
+  const run = await loggedIn();
+  const id = await addLiveSkill({ "SKILL.md": skillMd("会议纪要", "整理会议纪要。") });
+  await addLiveSkill({ "SKILL.md": skillMd("board", "整理董事会的会议纪要。") }, "hush");
+  const here = newFolder({});
+  expect(JSON.parse((await run(here, "search", "会议纪要", "--json")).stdout)).toMatchObject([{ id }]);
+  expect((await run(here, "info", id)).stdout).toContain("整理会议纪要。");
+  await run(here, "install", "default/会议纪要");
+  expect((await run(here, "uninstall", "会议纪要")).stdout).toMatch(/^removed/);
+  expect(fs.readdirSync(path.join(here, ".claude/skills"))).toEqual(["skillyard.lock"]);
+  expect((await run(here, "install", "hush/board")).stdout).toContain("not found");
+});
