@@ -15,13 +15,11 @@ export interface Access {
 const json = (value: object) => JSON.stringify(value, null, 2);
 const bearer = (token: string) => ({ Authorization: `Bearer ${token}` });
 
-function hooks(url: string, token: string, more = {}): string {
+// Claude Code refuses to send a hook of type http to a private network, where most servers are.
+function hooks(url: string, token: string): string {
   const hook = {
-    type: "http",
-    url: `${url}/api/v1/usage/claude-code`,
-    headers: bearer(token),
-    timeout: 5,
-    ...more,
+    type: "command",
+    command: `curl -s -m 5 -o /dev/null ${url}/api/v1/usage/claude-code -H "Authorization: Bearer ${token}" --data-binary @- || true`,
   };
   return json({
     hooks: { PostToolUse: [{ matcher: "Skill", hooks: [hook] }], UserPromptExpansion: [{ hooks: [hook] }] },
@@ -84,7 +82,7 @@ export const SETUPS = {
     { title: "Claude Code: .mcp.json", text: mcpServers(url, "${SKILLYARD_TOKEN}", { type: "http" }) },
     {
       title: "Claude Code: .claude/settings.json",
-      text: hooks(url, "$SKILLYARD_TOKEN", { allowedEnvVars: ["SKILLYARD_TOKEN"] }),
+      text: hooks(url, "$SKILLYARD_TOKEN"),
       note: HOOKS_NOTE,
     },
     { title: "Codex: .codex/config.toml", text: codex(url, 'bearer_token_env_var = "SKILLYARD_TOKEN"') },

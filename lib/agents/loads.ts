@@ -1,11 +1,12 @@
 import { sha256 } from "@/lib/base/digest";
-// A load is a use of a skill inside an agent. It has no outcome, and only its skill, person, client and time are kept.
 import { groupBy } from "@/lib/base/groups";
 import { newSecret } from "@/lib/base/ids";
 import { portableName } from "@/lib/bundle/portable";
 import { slugify } from "@/lib/bundle/slug";
 import type { Transaction } from "@/lib/infra/database";
 import type { Person } from "@/lib/kernel/actor";
+// A load is a use of a skill inside an agent. It has no outcome, and only its skill, person, client and time are kept.
+import { text } from "@/lib/kernel/inputs";
 import { currentCatalog, type Entry } from "@/lib/registry/catalog";
 
 export interface Load {
@@ -18,12 +19,22 @@ export interface Load {
   at?: Date;
 }
 
+const WORD = "[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,99}";
+
+/** What is not of this shape may be a path or a prompt, and is never kept. */
+export const agentsName = text(300)
+  .toLowerCase()
+  .regex(
+    new RegExp(`^(${WORD}[:/])?${WORD}( ${WORD}){0,4}(@[\\w.+-]+)?$`, "u"),
+    "must be a skill's id or name, and no path or sentence",
+  );
+
 /** Answers how many were new. */
 export async function recordLoads(tx: Transaction, { id: userId }: Person, loads: Load[]): Promise<number> {
   const rows = loads.map(({ eventId = newSecret(), ...load }) => ({
     ...load,
     userId,
-    key: sha256(JSON.stringify([userId, eventId, load.name])),
+    key: sha256(JSON.stringify([userId, eventId, load.skillId ?? load.name])),
   }));
   // In one order, so that two sendings of a batch can't deadlock.
   const data = rows.toSorted((a, b) => (a.key < b.key ? -1 : 1));
@@ -37,8 +48,12 @@ export async function skillsCalled(): Promise<(name: string) => Entry[]> {
   return (name) => {
     const named = entries.get(name.split("@")[0]!);
     if (named) return [named];
-    const slug = slugify(name.split(":").at(-1)!);
-    return byName.get(portableName(`/${slug}`)) ?? [];
+    const [, namespace, own = ""] = /^(?:([^/]+)\/|[^:]+:)?([^@]*)/.exec(name)!;
+    // Many Chinese names share one pinyin.
+    const isMeant = (entry: Entry) =>
+      (!namespace || entry.namespace === namespace) &&
+      (!/\p{Script=Han}/u.test(own) || entry.name.toLowerCase() === own);
+    return byName.get(portableName(`/${slugify(own)}`))?.filter(isMeant) ?? [];
   };
 }
 

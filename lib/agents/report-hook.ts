@@ -3,7 +3,7 @@ import { z } from "zod";
 import { text } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 
-import { matchLoads, recordLoads } from "./loads";
+import { agentsName, matchLoads, recordLoads } from "./loads";
 
 const word = text(300).min(1).optional().catch(undefined);
 
@@ -38,7 +38,7 @@ export const reportHook = defineMutation({
         ? [hook.command_name, hook.prompt_id]
         : [];
     // A model may put arguments after the name.
-    const alone = name?.replace(/^\//, "").split(/\s/)[0];
+    const alone = agentsName.safeParse(name?.replace(/^\//, "").split(/[\s,，：；。、（(]/)[0]).data;
     return alone ? matchLoads(db, person, [{ name: alone, eventId, client: "claude-code" }]) : [];
   },
   async handle(_, { tx, person, prepared }) {

@@ -4,13 +4,13 @@ import { LIMITS } from "@/lib/base/limits";
 import { text } from "@/lib/kernel/inputs";
 import { defineMutation } from "@/lib/kernel/operation";
 
-import { matchLoads, recordLoads } from "./loads";
+import { agentsName, matchLoads, recordLoads } from "./loads";
 
 const CLOCK_SLACK_MS = 600_000;
 const YEAR_MS = 366 * 86_400_000;
 
 const event = z.object({
-  skill: text(300).min(1).describe("Its id, or the name that the agent knows it by"),
+  skill: agentsName.describe("Its id, or the name that the agent knows it by"),
   id: text(300).min(1).optional().describe("Yours for this use. A repeat is counted once."),
   client: text(50).min(1).toLowerCase().default("api"),
   at: z.iso
