@@ -4,9 +4,12 @@ import { cutTo } from "@/lib/base/text";
 import { isFileSchema } from "@/lib/bundle/file-inputs";
 import { isRunnable, type Manifest } from "@/lib/bundle/manifest";
 import { shortName } from "@/lib/bundle/portable";
+import { schemaProblem } from "@/lib/bundle/schema";
 
 const MAX_DESCRIPTION_LENGTH = 1024;
 const MAX_SCHEMA_BYTES = 8000;
+const OUTLINE_DESCRIPTION_LENGTH = 80;
+const NO_PARAMETERS: JsonObject = { type: "object", properties: {} };
 
 /** Up to 64 letters, digits, hyphens and underscores. No namespace has two underscores in a row. */
 export function functionName(skillId: string): string {
@@ -14,20 +17,63 @@ export function functionName(skillId: string): string {
 }
 
 export function toFunction({ id, description }: { id: string; description: string }, manifest: Manifest) {
-  // Only an object's plain fields may stand at the top.
-  const { properties = {}, required = [], $defs, definitions } = manifest.inputSchema;
-  const parameters = asSent({
-    type: "object",
-    properties,
-    required,
-    ...($defs && { $defs }),
-    ...(definitions && { definitions }),
-  });
-  const fits = isRunnable(manifest) && jsonSize(parameters) <= MAX_SCHEMA_BYTES;
   return {
     name: functionName(id),
     description: cutTo(description, MAX_DESCRIPTION_LENGTH),
-    parameters: (fits ? parameters : { type: "object", properties: {} }) as JsonObject,
+    parameters: (isRunnable(manifest) && parametersOf(manifest.inputSchema)) || NO_PARAMETERS,
+  };
+}
+
+/** The whole schema or, where that is too large or refers to what can't be sent, an outline of its fields. */
+function parametersOf(schema: JsonObject): JsonObject | undefined {
+  const { $defs, definitions } = schema;
+  const { properties, required } = fieldsOf(schema);
+  const outline = Object.fromEntries(
+    Object.entries(properties).map(([name, each]) => [name, outlineOf(each)]),
+  );
+  return [
+    { properties, ...($defs && { $defs }), ...(definitions && { definitions }) },
+    { properties: outline },
+  ]
+    .map((fields) => asSent({ type: "object", ...fields, required }) as JsonObject)
+    .find(
+      (sent) =>
+        jsonSize(sent) <= MAX_SCHEMA_BYTES &&
+        !(/"\$(ref|dynamicRef)"/.test(JSON.stringify(sent)) && schemaProblem(sent)),
+    );
+}
+
+/** Only plain fields may stand at the top, so those of its parts and alternatives are brought there. */
+function fieldsOf(root: JsonObject): { properties: JsonObject; required: Json[] } {
+  const properties = new Map<string, Json>();
+  const required = new Set<Json>();
+  const seen = new Set<Json>();
+  function gather(schema: Json | undefined, always: boolean): void {
+    if (!isObject(schema) || seen.has(schema)) return;
+    seen.add(schema);
+    for (const [name, field] of Object.entries(isObject(schema.properties) ? schema.properties : {}))
+      if (!properties.has(name)) properties.set(name, field);
+    if (always) for (const name of [schema.required ?? []].flat()) required.add(name);
+    for (const part of [definitionOf(schema.$ref, root), schema.allOf].flat()) gather(part, always);
+    for (const alternative of [schema.anyOf, schema.oneOf].flat()) gather(alternative, false);
+  }
+  gather(root, true);
+  return { properties: Object.fromEntries(properties), required: [...required] };
+}
+
+function definitionOf(reference: Json | undefined, root: JsonObject): Json | undefined {
+  const [start, holder = "", name = ""] = typeof reference === "string" ? reference.split("/") : [];
+  const definitions = root[holder];
+  return start === "#" && isObject(definitions) ? definitions[name] : undefined;
+}
+
+function outlineOf(field: Json): JsonObject {
+  if (!isObject(field)) return {};
+  const { type, format, description } = field;
+  return {
+    ...(type && { type }),
+    ...(format && { format }),
+    ...(typeof description === "string" && { description: cutTo(description, OUTLINE_DESCRIPTION_LENGTH) }),
   };
 }
 
@@ -44,8 +90,21 @@ const FILE = {
   },
   required: ["name"],
 };
-const MAPS_OF_SCHEMAS = ["properties", "patternProperties", "$defs", "definitions"];
-const HOLDERS_OF_SCHEMAS = ["items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not"];
+const MAPS_OF_SCHEMAS = ["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"];
+const HOLDERS_OF_SCHEMAS = [
+  "items",
+  "prefixItems",
+  "contains",
+  "additionalProperties",
+  "unevaluatedProperties",
+  "anyOf",
+  "oneOf",
+  "allOf",
+  "not",
+  "if",
+  "then",
+  "else",
+];
 
 /** The schema of what a caller sends: a file as an object, every list with `items`, and no keyword of our own. */
 export function asSent(schema: Json): Json {
@@ -59,6 +118,8 @@ export function asSent(schema: Json): Json {
     if (MAPS_OF_SCHEMAS.includes(keyword) && isObject(value))
       sent[keyword] = Object.fromEntries(Object.entries(value).map(([name, each]) => [name, asSent(each)]));
   }
-  if ([sent.type].flat().includes("array") && !isObject(sent.items)) sent.items = {};
+  // Draft 7 writes a tuple as a list of schemas, which later drafts refuse.
+  const isList = [sent.type].flat().includes("array") || Array.isArray(sent.items);
+  if (isList && !isObject(sent.items)) sent.items = {};
   return sent;
 }
