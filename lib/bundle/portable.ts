@@ -1,5 +1,5 @@
 // A skill as other tools need it: a SKILL.md at its top, with frontmatter that any YAML parser reads, and its folder's name.
-import { parseDocument, stringify } from "yaml";
+import { parse, stringify } from "yaml";
 
 import { sha256 } from "@/lib/base/digest";
 import { isObject, type JsonObject } from "@/lib/base/json";
@@ -44,15 +44,23 @@ export function toPortable<File extends { path: string; bytes: Uint8Array }>(
 
 export function portableSkillMd(skill: Described, own: Uint8Array | undefined): Uint8Array {
   const yaml = own && /^---\r?\n([^]*?)\r?\n---[\r\n]/.exec(`${Buffer.from(own).toString()}\n`)?.[1];
-  const document = parseDocument(yaml ?? "");
-  const description = document.get("description");
+  const { name, description } = readStrictly(yaml ?? "");
   const willDo =
-    document.errors.length === 0 &&
-    document.get("name") === portableName(skill.skillId) &&
+    name === portableName(skill.skillId) &&
     typeof description === "string" &&
     description.trim() !== "" &&
     description.length <= MAX_DESCRIPTION_LENGTH;
   return own && willDo ? own : rewriteSkillMd(skill, own);
+}
+
+/** No fields where another tool's parser would throw, as it does at `globs: *.ts`. */
+function readStrictly(yaml: string): JsonObject {
+  try {
+    const fields: unknown = parse(yaml, { logLevel: "error" });
+    return isObject(fields) ? fields : {};
+  } catch {
+    return {};
+  }
 }
 
 /** With all its fields in the plainest YAML, and within the Agent Skills format's limits. */
