@@ -38,7 +38,7 @@ async function carryOut(
   const args = fromJsonText(written);
   if (!isObject(args)) throw invalidInput([{ field: "arguments", message: "must be a JSON object" }]);
   if (name === DISPATCHER.name)
-    return (await dispatch(person, { taskId: context.taskId ?? null, ...args })).value;
+    return (await dispatch(person, { ...args, taskId: args.taskId ?? context.taskId ?? null })).value;
 
   const skill = [...(await currentCatalog()).entries.values()].find(
     ({ id, namespace }) => functionName(id) === name && person.rolesByNamespace.has(namespace),

@@ -1,7 +1,7 @@
 // The four tools that an agent gets, however large the catalog. MCP and function calling both offer these.
 import { z } from "zod";
 
-import { invalidInput, Refusal } from "@/lib/base/errors";
+import { asRefusal, invalidInput, Refusal } from "@/lib/base/errors";
 import { isObject, type JsonObject } from "@/lib/base/json";
 import { toProblem } from "@/lib/base/problem";
 import { cutTo } from "@/lib/base/text";
@@ -24,6 +24,7 @@ import { skillsCalled } from "./loads";
 /** Well within the minute after which clients give a call up. */
 const WAIT_SECONDS = 25;
 const DESCRIPTION_LENGTH = 500;
+const FILE_LIST_LENGTH = 2000;
 
 export interface ToolResult {
   isError: boolean;
@@ -69,8 +70,13 @@ function defineTool<Input extends z.ZodObject>(
         ? Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null))
         : args;
       const parsed = tool.input.safeParse(given ?? {}, { error: plainMessages });
-      if (!parsed.success) throw invalidInput(fieldErrors(parsed.error));
-      return handle(person, parsed.data);
+      if (parsed.success) return handle(person, parsed.data);
+      const { code, message, fields } = invalidInput(fieldErrors(parsed.error));
+      throw new Refusal(
+        code,
+        `${message}. This tool takes: ${Object.keys(tool.input.shape).join(", ")}.`,
+        fields,
+      );
     });
   return { ...tool, call };
 }
@@ -84,7 +90,19 @@ async function toReference(person: Person, given: string): Promise<string> {
   if (ids.length === 0)
     throw new Refusal("not_found", `There is no skill ${cutTo(name, 300)}. Search for one, and use its id.`);
   if (ids.length > 1) throw new Refusal("conflict", `Say which is meant: ${anyOf(ids)}.`);
-  return selector ? `${ids[0]}@${selector}` : ids[0]!;
+  if (!selector) return ids[0]!;
+  const reference = `${ids[0]}@${selector}`;
+  await execute(getSkill, person, { skill: reference }).catch(
+    adviseIfMissing(`Leave out @${selector} for the live version.`),
+  );
+  return reference;
+}
+
+function adviseIfMissing(advice: string) {
+  return (error: unknown): never => {
+    const { code, message } = asRefusal(error);
+    throw code === "not_found" ? new Refusal(code, `${message} ${advice}`) : error;
+  };
 }
 
 /** Some models send an object as its JSON. */
@@ -137,9 +155,14 @@ const load = defineTool(
   async (person, { file, ...asked }) => {
     const reference = await toReference(person, asked.skill);
     if (!file) return execute(loadSkill, person, { skill: reference });
-    const { id, version, cannotLoad } = await execute(getSkill, person, { skill: reference });
+    const { id, version, files, cannotLoad } = await execute(getSkill, person, { skill: reference });
     if (cannotLoad) throw new Refusal("unavailable", cannotLoad);
-    const read = await execute(getFile, person, { skill: id, version, path: file.replace(/^\.\//, "") });
+    const paths = cutTo(files.map(({ path }) => path).join(", "), FILE_LIST_LENGTH);
+    const read = await execute(getFile, person, {
+      skill: id,
+      version,
+      path: file.replace(/^\.\//, ""),
+    }).catch(adviseIfMissing(`Its files are: ${paths}`));
     return read.text === null ? { ...read, notice: "It is not text, or is larger than 1 MiB." } : read;
   },
 );
