@@ -1,4 +1,5 @@
-// `npm run bench [-- FOLDER]`: the speed of runs and chains and, given a folder of routing sets, routing too.
+// `npm run bench [-- FOLDER]`: the speed of runs and chains, the size of the tool lists and, given a folder of routing sets, routing too.
 await import("./runs");
 await import("./chains");
+await import("./tools");
 if (process.argv[2]) await import("./routing");
