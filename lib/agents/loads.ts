@@ -1,3 +1,4 @@
+// A load is a use of a skill inside an agent. It has no outcome, and only its skill, person, client and time are kept.
 import { sha256 } from "@/lib/base/digest";
 import { groupBy } from "@/lib/base/groups";
 import { newSecret } from "@/lib/base/ids";
@@ -5,7 +6,6 @@ import { portableName } from "@/lib/bundle/portable";
 import { slugify } from "@/lib/bundle/slug";
 import type { Transaction } from "@/lib/infra/database";
 import type { Person } from "@/lib/kernel/actor";
-// A load is a use of a skill inside an agent. It has no outcome, and only its skill, person, client and time are kept.
 import { text } from "@/lib/kernel/inputs";
 import { currentCatalog, type Entry } from "@/lib/registry/catalog";
 

@@ -1,7 +1,7 @@
+// Every call that a skill makes passes through `submit` below: its grants, its connection, its approval, its record.
 import { Refusal } from "@/lib/base/errors";
 import { type Json, jsonSize } from "@/lib/base/json";
 import { formatBytes, LIMITS } from "@/lib/base/limits";
-// Every call that a skill makes passes through `submit` below: its grants, its connection, its approval, its record.
 import { storable } from "@/lib/base/text";
 import type { Manifest } from "@/lib/bundle/manifest";
 import { describeCapability } from "@/lib/bundle/risk";

@@ -1,9 +1,9 @@
+// From what was asked for to the version that runs: past deprecations, then by the task's pin or the canary's share.
 import { Refusal } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
 import { LIMITS } from "@/lib/base/limits";
 import { prepareInput } from "@/lib/bundle/prepare-input";
 import type { Transaction } from "@/lib/infra/database";
-// From what was asked for to the version that runs: past deprecations, then by the task's pin or the canary's share.
 import type { Person } from "@/lib/kernel/actor";
 import type { Context } from "@/lib/kernel/operation";
 import { mapInput } from "@/lib/registry/input-mapping";

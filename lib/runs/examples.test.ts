@@ -1,3 +1,4 @@
+// The bundled examples that reach outside their folder, run for real.
 import fs from "node:fs";
 
 import { readSheet } from "read-excel-file/node";
@@ -17,7 +18,6 @@ import { approve, readStep, statusesOf, workAll } from "@/lib/testing/skills";
 
 import { getTests } from "./get-tests";
 import { requestTests } from "./request-tests";
-// The bundled examples that reach outside their folder, run for real.
 import type { RunView } from "./run-view";
 import { startRun } from "./start-run";
 import { testDueVersions } from "./test-versions";

@@ -1,3 +1,4 @@
+// A dry run that is stored nowhere: `skillyard run` on a folder, and a skill's test cases here or on the server.
 import { invalidInput, Refusal } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
 import { mapFiles } from "@/lib/bundle/file-inputs";
@@ -6,7 +7,6 @@ import { mismatches, type TestCase } from "@/lib/bundle/test-cases";
 import { Broker, type Terms } from "@/lib/capabilities/broker";
 import { maskOf, type Provisions } from "@/lib/capabilities/provisions";
 import type { Effect } from "@/lib/capabilities/request";
-// A dry run that is stored nowhere: `skillyard run` on a folder, and a skill's test cases here or on the server.
 import { scratchState } from "@/lib/capabilities/state";
 import type { RunFile } from "@/lib/sandbox/artifacts";
 import { RunLog } from "@/lib/sandbox/run-log";

@@ -1,10 +1,10 @@
+// What a standing approval would be given for: all that a schedule's dry run did at high risk.
 import { digestOf } from "@/lib/base/digest";
 import { Refusal } from "@/lib/base/errors";
 import type { Transaction } from "@/lib/infra/database";
 import type { Person } from "@/lib/kernel/actor";
 import { peopleWho } from "@/lib/kernel/people";
 import { notify } from "@/lib/notifications/notify";
-// What a standing approval would be given for: all that a schedule's dry run did at high risk.
 import { followsLive } from "@/lib/registry/versions";
 import { decisionObstacle } from "@/lib/runs/approval-rule";
 import { unsafeRunsWithin } from "@/lib/runs/chain/step-views";

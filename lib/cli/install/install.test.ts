@@ -1,3 +1,4 @@
+// login, search, info, install, update and uninstall, through the built command line.
 import fs from "node:fs";
 import path from "node:path";
 
@@ -6,7 +7,6 @@ import { beforeEach, expect, onTestFinished, test } from "vitest";
 import type { Person } from "@/lib/kernel/actor";
 import { execute } from "@/lib/kernel/execute";
 import { deprecateSkill } from "@/lib/registry/deprecate-skill";
-// login, search, info, install, update and uninstall, through the built command line.
 import { publishAll } from "@/lib/registry/publish-all";
 import { yankVersion } from "@/lib/registry/yank-version";
 import { newFolder } from "@/lib/testing/archives";

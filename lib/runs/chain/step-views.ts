@@ -1,3 +1,4 @@
+// A chain's steps as its readers see them: as their runs are now, and not as the chain last recorded them.
 import { z } from "zod";
 
 import { groupBy } from "@/lib/base/groups";
@@ -5,7 +6,6 @@ import { referenceOf, type Step } from "@/lib/bundle/chain/chain";
 import type { Effect, Transaction } from "@/lib/infra/database";
 import type { RunResult } from "@/lib/runs/result";
 import { failureView, resultView } from "@/lib/runs/result-views";
-// A chain's steps as its readers see them: as their runs are now, and not as the chain last recorded them.
 import { isUnsuccessful } from "@/lib/runs/status";
 import type { Failure } from "@/lib/sandbox/failure";
 
