@@ -101,6 +101,15 @@ beforeAll(async () => {
   outsider = await reload(outsider);
 });
 
+// First, since later tests load the open namespace's skills, and that is counted.
+test("a private namespace changes no list, count or score for an outsider", async () => {
+  expect(await listsFor(outsider)).toEqual(listsBefore);
+  expect(await listsFor(await addPerson("auditor"))).toMatchObject({
+    "skills.list": { total: 4 },
+    "conflicts.list": { total: 6 },
+  });
+});
+
 /** A valid input for every operation that acts on something in a namespace. */
 function callsAt({ namespace, run: id, invitation, source, schedule, link }: Place): Record<string, object> {
   const skill = `${namespace}/sender`;
@@ -226,14 +235,6 @@ test("the admin of one namespace can change nothing across the instance", async 
   for (const [name, input] of Object.entries(calls)) {
     await expect(execute(operationNamed(name), outsider, input)).rejects.toMatchObject({ code: "forbidden" });
   }
-});
-
-test("a private namespace changes no list, count or score for an outsider", async () => {
-  expect(await listsFor(outsider)).toEqual(listsBefore);
-  expect(await listsFor(await addPerson("auditor"))).toMatchObject({
-    "skills.list": { total: 4 },
-    "conflicts.list": { total: 6 },
-  });
 });
 
 test("naming a private namespace or skill in a filter finds nothing", async () => {
