@@ -3,7 +3,6 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 
-import pg from "pg";
 import { generate } from "selfsigned";
 import type { TestProject } from "vitest/node";
 
@@ -19,13 +18,10 @@ export default async function setUp(project: TestProject) {
   // The sandbox runs its built programs. This does nothing if they are up to date.
   execFileSync(process.execPath, ["scripts/build.mjs", "--no-web"], { stdio: "inherit" });
   const { migrate } = await import("@/lib/infra/migrate");
-  const { startScratchPostgres } = await import("@/lib/infra/scratch-postgres");
+  const { query, startTestPostgres } = await import("./postgres");
 
-  const postgres = await startScratchPostgres();
-  const admin = new pg.Client(postgres.url);
-  await admin.connect();
-  await admin.query("CREATE DATABASE migrated");
-  await admin.end();
+  const postgres = await startTestPostgres();
+  await query(postgres.url, "CREATE DATABASE migrated");
   await migrate(postgres.url.replace(/postgres$/, "migrated"));
   project.provide("postgresUrl", postgres.url);
 
