@@ -5,6 +5,7 @@ import { findBrowser } from "./scripts/browser.mjs";
 // Each test starts a server of its own: see e2e/fixtures.ts.
 export default defineConfig({
   testDir: "e2e",
+  globalSetup: "./e2e/global-setup.ts",
   workers: 2,
   fullyParallel: true,
   forbidOnly: true,

@@ -2,10 +2,9 @@ import { once } from "node:events";
 import http from "node:http";
 import type { AddressInfo } from "node:net";
 
-import { AxeBuilder } from "@axe-core/playwright";
-
 import { echoSkill } from "@/lib/testing/files";
 
+import { violationsOf } from "./axe";
 import { api, button, emailOf, expect, link, open, PHONE, runStatus, test, writeFolder } from "./fixtures";
 
 test("an admin makes a skill available, and an approver holds it to its preview or lets it go beyond", async ({
@@ -20,8 +19,7 @@ test("an admin makes a skill available, and an approver holds it to its preview 
   const host = `127.0.0.1:${(web.address() as AddressInfo).port}`;
   await instance.start(["serve"], { SKILLYARD_ALLOW_PRIVATE_HOSTS: host });
   const admin = await signInAs("Ada", "admin");
-  const passesAxe = async () =>
-    expect((await new AxeBuilder({ page: admin }).analyze()).violations.map(({ id }) => id)).toEqual([]);
+  const passesAxe = async () => expect(await violationsOf(admin)).toEqual([]);
 
   await instance.addUser(emailOf("Pat"), "publisher");
   const SKILLYARD_TOKEN = await instance.tokenFor(emailOf("Pat"));

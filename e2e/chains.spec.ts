@@ -1,11 +1,11 @@
-import pg from "pg";
-
 import { chainSkill, echoSkill } from "@/lib/testing/files";
+import { query } from "@/lib/testing/postgres";
 
 import { api, button, emailOf, expect, goTo, link, open, runStatus, test, writeFolder } from "./fixtures";
 
 test("a chain is run, watched, approved, resumed and traced, and then runs on a schedule by itself", async ({
   instance,
+  databaseUrl,
   signInAs,
 }) => {
   await instance.start(["serve"]);
@@ -70,7 +70,7 @@ test("a chain is run, watched, approved, resumed and traced, and then runs on a 
   await expect(page.getByRole("list", { name: "Next times" })).toContainText(/1 Jan \d+, 08:30/);
   await page.getByLabel("text").fill("two words");
   await button(page, "Make schedule").click();
-  await expect(page.getByText("To decide runs in default, you need the role approver")).toBeVisible();
+  await expect(page.getByText("To decide runs in examples, you need the role approver")).toBeVisible();
 
   await goTo(approver, "Schedules");
   await link(approver, "chain").click();
@@ -79,13 +79,10 @@ test("a chain is run, watched, approved, resumed and traced, and then runs on a 
   await button(approver, "Approve these runs").click();
   await expect(approver.getByText("Avery has approved 12 runs")).toBeVisible();
 
-  const postgres = new pg.Client((await instance.run(["admin", "database-url"])).stdout);
-  await postgres.connect();
-  await postgres.query("UPDATE schedules SET next_at = now() - interval '1 second'");
-  const statuses = async () =>
-    (await postgres.query("SELECT status FROM runs WHERE schedule_id IS NOT NULL AND step_id IS NULL")).rows;
+  await query(databaseUrl, "UPDATE schedules SET next_at = now() - interval '1 second'");
+  const statuses = () =>
+    query(databaseUrl, "SELECT status FROM runs WHERE schedule_id IS NOT NULL AND step_id IS NULL");
   await expect.poll(statuses).toEqual([{ status: "succeeded" }]);
-  await postgres.end();
   await button(approver, "Revoke").click();
   await expect(approver.getByText("Each run waits for approval.")).toBeVisible();
 });

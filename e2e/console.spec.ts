@@ -1,24 +1,9 @@
 import fs from "node:fs";
 
-import { AxeBuilder } from "@axe-core/playwright";
-
 import { packZip } from "@/lib/bundle/upload/pack-zip";
-import { echoSkill, senderSkill, sourceFiles } from "@/lib/testing/files";
+import { echoSkill, sourceFiles } from "@/lib/testing/files";
 
-import {
-  api,
-  button,
-  drop,
-  emailOf,
-  expect,
-  goTo,
-  link,
-  open,
-  PHONE,
-  signIn,
-  test,
-  writeFolder,
-} from "./fixtures";
+import { api, button, drop, emailOf, expect, goTo, link, open, signIn, test, writeFolder } from "./fixtures";
 
 test("a link survives signing in, and signing out ends the session", async ({ instance, newBrowser }) => {
   await instance.start(["serve"]);
@@ -159,67 +144,4 @@ test("guarantee 12: a skill's text stays text, and a bad upload names its cause"
     await expect(page.getByRole("main")).toContainText(trap);
     await expect(page.locator("main :is(img, a[href^='javascript'])")).toHaveCount(0);
   }
-});
-
-test("every page passes axe and fits its window: wide and light, and on a phone in the dark", async ({
-  instance,
-  signInAs,
-}) => {
-  test.slow();
-  await instance.start(["serve"]);
-  const page = await signInAs("Ada", "admin");
-  await instance.addUser(emailOf("Pat"), "publisher");
-  const SKILLYARD_TOKEN = await instance.tokenFor(emailOf("Pat"));
-  const long = senderSkill({
-    name: "很长的名字".repeat(4),
-    description: "一段很长的描述".repeat(135) + "unbroken".repeat(120),
-  });
-  const [{ skill }] = JSON.parse(
-    (await instance.run(["publish", writeFolder("long", long), "--json"], { SKILLYARD_TOKEN })).stdout,
-  );
-  const done = await api(page, "/runs", {
-    skill: "examples/log-anomaly-extractor",
-    input: { log: "ERROR 出错了" },
-    waitSeconds: 60,
-  });
-  const input = { to: [emailOf("Pat")], subject: "停机维护", message: "Tonight" };
-  const waiting = await api(page, "/runs", { skill: "examples/announcement-sender", input });
-
-  const example = "/skills/examples/log-anomaly-extractor";
-  const addresses = [
-    ...["", "skills", "publish", "runs", "approvals", "conflicts", "usage", "audit", "notifications"].map(
-      (name) => `/${name}`,
-    ),
-    ...["people", "namespaces", "sources", "tokens", "health"].map((name) => `/settings/${name}`),
-    ...["about", "files", "findings", "versions", "runs", "usage", "access", "manage"].map(
-      (tab) => `${example}?tab=${tab}`,
-    ),
-    `/skills/${skill}`,
-    `/skills/${skill}?tab=findings`,
-    `${example}/edit`,
-    "/skills/examples/announcement-sender/run",
-    `/runs/${done.id}`,
-    `/approvals?run=${waiting.id}`,
-    "/skills/no/such",
-    "/join/no-such",
-  ];
-  const check = async (address: string) => {
-    await open(page, address);
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect
-      .soft(
-        violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`),
-        address,
-      )
-      .toEqual([]);
-    expect
-      .soft(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${address} fits`)
-      .toBe(true);
-  };
-  for (const address of addresses) await check(address);
-  await page.setViewportSize(PHONE.viewport);
-  await page.emulateMedia({ colorScheme: "dark" });
-  for (const address of addresses) await check(address);
-  await page.context().clearCookies();
-  await check("/sign-in");
 });

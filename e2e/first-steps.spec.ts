@@ -1,9 +1,19 @@
-import { PASSWORD } from "@/lib/testing/command-line";
+import { newInstance, PASSWORD } from "@/lib/testing/command-line";
 
-import { button, expect, goTo, link, open, runStatus, settled, test, writeFolder } from "./fixtures";
+import { button, expect, goTo, link, open, runStatus, settled, test as base, writeFolder } from "./fixtures";
+
+// A true first start: an empty data folder, which gets a Postgres of its own.
+const test = base.extend({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  instance: async ({}, provide) => {
+    const instance = await newInstance();
+    await provide(instance);
+    await instance.remove();
+  },
+});
 
 test("a new admin follows the printed link and the checklist, alone", async ({ instance, newBrowser }) => {
-  const { setupUrl } = await instance.start(["serve"]);
+  const { setupUrl, log } = await instance.start(["serve"]);
   const page = await newBrowser();
   const takeStep = async (title: string) => {
     await goTo(page, "Overview");
@@ -71,4 +81,5 @@ test("a new admin follows the printed link and the checklist, alone", async ({ i
   await colleague.getByLabel("Password").fill(PASSWORD);
   await button(colleague, "Create account").click();
   await expect(colleague.getByText("bo@example.com")).toBeVisible();
+  expect(log()).toBe("");
 });

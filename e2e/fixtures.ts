@@ -1,9 +1,19 @@
 import { type BrowserContextOptions, test as base, expect, type Page } from "@playwright/test";
 
+import { newSecret } from "@/lib/base/ids";
+import { connectDatabase, disconnectDatabase } from "@/lib/infra/database";
+import { COMMAND_LINE } from "@/lib/kernel/actor";
+import { execute } from "@/lib/kernel/execute";
+import type { Role } from "@/lib/kernel/roles";
+import { createToken } from "@/lib/people/create-token";
+import { createUser } from "@/lib/people/create-user";
 import { type Instance, newInstance, PASSWORD } from "@/lib/testing/command-line";
 import { type Files, writeFiles } from "@/lib/testing/files";
+import { query } from "@/lib/testing/postgres";
 
 interface Fixtures {
+  /** A database of the test's own, with the examples in it. */
+  databaseUrl: string;
   /** A data folder and a port. The test starts the server. */
   instance: Instance;
   /** A browser of one person's own. An error in any of its pages fails the test. */
@@ -14,9 +24,25 @@ interface Fixtures {
 
 export const test = base.extend<Fixtures>({
   // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-  instance: async ({}, provide) => {
-    const instance = await newInstance();
-    await provide(instance);
+  databaseUrl: async ({}, provide) => {
+    const [postgres, name] = [process.env.TEST_POSTGRES_URL!, `test_${newSecret()}`];
+    await query(postgres, `CREATE DATABASE ${name} TEMPLATE examples`);
+    await provide(postgres.replace(/postgres$/, name));
+  },
+
+  instance: async ({ databaseUrl }, provide) => {
+    const instance = await newInstance({ DATABASE_URL: databaseUrl });
+    connectDatabase(databaseUrl);
+    // The operations that the admin commands call, without a process for each.
+    await provide({
+      ...instance,
+      async addUser(email, role, name = email) {
+        await execute(createUser, COMMAND_LINE, { email, name, password: PASSWORD, roles: [role as Role] });
+      },
+      tokenFor: async (owner) =>
+        (await execute(createToken, COMMAND_LINE, { owner, name: "command line" })).token,
+    });
+    await disconnectDatabase();
     await instance.remove();
   },
 

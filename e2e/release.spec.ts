@@ -1,9 +1,9 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 
 import { echoSkill, skillMd } from "@/lib/testing/files";
 import { newRepository, serveRepository } from "@/lib/testing/git";
 
+import { violationsOf } from "./axe";
 import {
   api,
   button,
@@ -25,9 +25,7 @@ const postage = (manifest: string, fee: string) => ({
 
 async function expectAccessible(page: Page): Promise<void> {
   await settled(page);
-  expect(
-    (await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`),
-  ).toEqual([]);
+  expect(await violationsOf(page)).toEqual([]);
 }
 
 test("a skill goes through publish, review, canary, rollback, promotion and deprecation", async ({

@@ -1,7 +1,6 @@
-import { AxeBuilder } from "@axe-core/playwright";
-
 import { echoSkill, skillMd } from "@/lib/testing/files";
 
+import { violationsOf } from "./axe";
 import { button, drop, emailOf, expect, goTo, link, open, runStatus, test, writeFolder } from "./fixtures";
 
 test("a publisher finds a conflict, fixes it, and sees the golden cases pass", async ({
@@ -11,12 +10,7 @@ test("a publisher finds a conflict, fixes it, and sees the golden cases pass", a
   await instance.start(["serve"]);
   const page = await signInAs("Pat", "publisher");
   const SKILLYARD_TOKEN = await instance.tokenFor(emailOf("Pat"));
-  const passesAxe = async () =>
-    expect(
-      (await new AxeBuilder({ page }).analyze()).violations.map(
-        ({ id, nodes }) => `${id}: ${nodes[0]?.html}`,
-      ),
-    ).toEqual([]);
+  const passesAxe = async () => expect(await violationsOf(page)).toEqual([]);
   const request = "merge the scanned receipts into one PDF";
   const receipts = {
     ...echoSkill({

@@ -1,9 +1,8 @@
 import { text } from "node:stream/consumers";
 
-import pg from "pg";
-
 import { WITHOUT_LANDLOCK } from "@/lib/testing/command-line";
 import { echoSkill } from "@/lib/testing/files";
+import { query } from "@/lib/testing/postgres";
 
 import {
   api,
@@ -21,6 +20,7 @@ import {
 
 test("a request expires with a notice, is asked again in one click, and is rejected with a reason", async ({
   instance,
+  databaseUrl,
   signInAs,
 }) => {
   await instance.start(["serve"]);
@@ -28,10 +28,7 @@ test("a request expires with a notice, is asked again in one click, and is rejec
   const input = { to: [emailOf("Avery")], subject: "Lunch", message: "At noon\u202E" };
   await api(operator, "/runs", { skill: "examples/announcement-sender", input });
 
-  const postgres = new pg.Client((await instance.run(["admin", "database-url"])).stdout);
-  await postgres.connect();
-  await postgres.query("UPDATE approvals SET expires_at = now() - interval '1 second'");
-  await postgres.end();
+  await query(databaseUrl, "UPDATE approvals SET expires_at = now() - interval '1 second'");
   await expect.poll(async () => (await api(operator, "/notifications")).unread).toBe(1);
   await goTo(operator, "Notifications");
   await link(operator, "Your request to run examples/announcement-sender expired").click();
