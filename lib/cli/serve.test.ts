@@ -8,7 +8,10 @@ import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
 
 import { type Instance, newInstance, WITHOUT_LANDLOCK } from "@/lib/testing/command-line";
-import { createDatabase } from "@/lib/testing/database";
+import { createDatabase, databaseUrl, withDatabase } from "@/lib/testing/database";
+import { addPerson, tokenFor } from "@/lib/testing/people";
+
+withDatabase();
 
 async function instanceFor(settings = {}): Promise<Instance> {
   const instance = await newInstance(settings);
@@ -118,26 +121,24 @@ test("with DATABASE_URL it starts no Postgres, a separate worker takes the runs,
 });
 
 test("guarantee 10: with no sandbox nothing runs, and everything else works", async () => {
-  const instance = await instanceFor({ DATABASE_URL: await createDatabase() });
+  const instance = await instanceFor({ DATABASE_URL: databaseUrl() });
   await instance.start(["serve"], {}, WITHOUT_LANDLOCK);
-  await instance.addUser("admin@example.com", "admin");
-  const token = await instance.tokenFor("admin@example.com");
+  const token = await tokenFor(await addPerson("admin"));
   for (const dryRun of [false, true]) {
     expect(await call(instance, token, "/runs", { ...countWords, dryRun })).toMatchObject({
       code: "unavailable",
       detail: expect.stringMatching(/offers no Landlock.*Linux 5\.13 or newer/),
     });
   }
-  expect((await call(instance, token, "/skills")).total).toBe(9);
+  expect((await call(instance, token, "/skills")).total).toBe(fs.readdirSync("skills").length);
 });
 
 test("publish sends a folder, prints a result for each skill, and fails if any is refused", async () => {
-  const instance = await instanceFor({ DATABASE_URL: await createDatabase() });
+  const instance = await instanceFor({ DATABASE_URL: databaseUrl() });
   const tree = path.join(instance.home, "tree");
   fs.mkdirSync(path.join(tree, "值班表"), { recursive: true });
   fs.writeFileSync(path.join(tree, "值班表/SKILL.md"), "排出下周的值班顺序。");
-  await instance.addUser("publisher@example.com", "publisher");
-  const SKILLYARD_TOKEN = await instance.tokenFor("publisher@example.com");
+  const SKILLYARD_TOKEN = await tokenFor(await addPerson("publisher"));
   const publish = (...args: string[]) => instance.run(["publish", ...args], { SKILLYARD_TOKEN });
   expect((await publish(tree)).stderr).toContain(`Skillyard doesn't answer at ${instance.url}`);
 

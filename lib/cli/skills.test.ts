@@ -6,9 +6,13 @@ import { expect, onTestFinished, test } from "vitest";
 
 import { newFolder, tarGz } from "@/lib/testing/archives";
 import { newInstance } from "@/lib/testing/command-line";
-import { createDatabase } from "@/lib/testing/database";
+import { databaseUrl, withDatabase } from "@/lib/testing/database";
+import { loadExamplesUntested } from "@/lib/testing/examples";
 import { echoSkill, senderSkill, skillMd } from "@/lib/testing/files";
 import { newRepository, serveRepository } from "@/lib/testing/git";
+import { addPerson, tokenFor } from "@/lib/testing/people";
+
+withDatabase();
 
 async function commandLine(settings = {}) {
   const instance = await newInstance(settings);
@@ -17,9 +21,9 @@ async function commandLine(settings = {}) {
 }
 
 async function withServer(settings = {}) {
-  const instance = await commandLine({ DATABASE_URL: await createDatabase(), ...settings });
-  await instance.addUser("publisher@example.com", "publisher");
-  const SKILLYARD_TOKEN = await instance.tokenFor("publisher@example.com");
+  const instance = await commandLine({ DATABASE_URL: databaseUrl(), ...settings });
+  await loadExamplesUntested();
+  const SKILLYARD_TOKEN = await tokenFor(await addPerson("publisher"));
   await instance.start(["serve"]);
   const post = async (route: string, body: object): Promise<any> => {
     const request = {
