@@ -1,23 +1,48 @@
+import fs from "node:fs";
+import path from "node:path";
+
 import { defineConfig } from "vitest/config";
 
+const TESTS = ["lib", "components"].flatMap((folder) =>
+  fs
+    .readdirSync(path.join(import.meta.dirname, folder), { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(".test.ts"))
+    .map((file) => `${folder}/${file}`),
+);
+
+// Importing the product takes longer than many a file's tests, so files share a process. Those that replace a part
+// of it with `vi`, and the one that fills the cache of embeddings, get their own.
+const ISOLATED = TESTS.filter(
+  (file) =>
+    file.endsWith("route-request.test.ts") ||
+    /\bvi\./.test(fs.readFileSync(path.join(import.meta.dirname, file), "utf8")),
+);
+
+const resolve = { alias: { "@": import.meta.dirname } };
+const common = {
+  // Generous, since they only catch a hang: no test measures speed.
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 60_000, interval: 25 } },
+  env: {
+    SKILLYARD_SECRET: "a made-up key for tests",
+    SKILLYARD_URL: "http://127.0.0.1:3000",
+    // A developer's own must never lead a test to their model or their network.
+    SKILLYARD_CHAT_MODEL: "",
+    SKILLYARD_EMBEDDING_MODEL: "",
+    SKILLYARD_ALLOW_PRIVATE_HOSTS: "",
+  },
+  execArgv: ["--no-deprecation"],
+};
+
 export default defineConfig({
-  resolve: { alias: { "@": import.meta.dirname } },
+  resolve,
   test: {
-    include: ["{lib,components}/**/*.test.ts"],
+    projects: [
+      { resolve, test: { ...common, name: "isolated", include: ISOLATED } },
+      { resolve, test: { ...common, name: "shared", include: TESTS, exclude: ISOLATED, isolate: false } },
+    ],
     globalSetup: "lib/testing/global-setup.ts",
-    // Generous, since they only catch a hang: no test measures speed.
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    expect: { poll: { timeout: 60_000, interval: 25 } },
     maxWorkers: 2,
-    env: {
-      SKILLYARD_SECRET: "a made-up key for tests",
-      SKILLYARD_URL: "http://127.0.0.1:3000",
-      // A developer's own must never lead a test to their model or their network.
-      SKILLYARD_CHAT_MODEL: "",
-      SKILLYARD_EMBEDDING_MODEL: "",
-      SKILLYARD_ALLOW_PRIVATE_HOSTS: "",
-    },
-    execArgv: ["--no-deprecation"],
   },
 });

@@ -60,6 +60,10 @@ test("four people publish, review, run, approve and audit a skill", async ({ ins
   await test.step("the operator finds it, corrects a mistake, and asks to run it", async () => {
     await goTo(operator, "Catalog");
     await operator.getByRole("searchbox").fill("怎么换班");
+    await expect(operator).toHaveURL(`/skills?q=${encodeURIComponent("怎么换班")}`);
+    await expect(operator.getByRole("row").nth(1)).toContainText("shift-notice");
+    await operator.getByRole("searchbox").fill("换班");
+    await expect(operator).toHaveURL(`/skills?q=${encodeURIComponent("换班")}`);
     await expect(operator.getByText("1 skill", { exact: true })).toBeVisible();
     await link(operator, "shift-notice").click();
     await link(operator, "Run").click();

@@ -1,7 +1,9 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
+import { PassThrough } from "node:stream";
 
 /**
  * Runs a command line with the project's own programs on the PATH, and ends this script if it fails.
@@ -10,16 +12,44 @@ import path from "node:path";
  * @param {Record<string, string>} [env]
  */
 export function run(command, env = {}) {
-  const PATH = [path.resolve("node_modules/.bin"), process.env.PATH].join(path.delimiter);
-  const quiet = { NEXT_TELEMETRY_DISABLED: "1", CHECKPOINT_DISABLE: "1", PRISMA_HIDE_UPDATE_MESSAGE: "1" };
-  const { status } = spawnSync(command, {
-    shell: true,
-    stdio: ["ignore", 2, 2],
-    env: { ...process.env, ...quiet, PATH, ...env },
-  });
+  const { status } = spawnSync(command, { shell: true, stdio: ["ignore", 2, 2], env: environment(env) });
   if (status === 0) return;
   console.error(`Failed: ${command}`);
   process.exit(status ?? 1);
+}
+
+/**
+ * Runs several command lines at once, and answers whether all succeeded. The first prints as it goes, and each other
+ * once those before it have ended, so that their output is not mixed.
+ * @param {[name: string, command: string][]} steps
+ */
+export async function runTogether(steps) {
+  const started = steps.map(([name, command]) => {
+    const child = spawn(`exec 2>&1; ${command}`, {
+      shell: true,
+      stdio: ["ignore", "pipe", 2],
+      env: environment(),
+    });
+    // Room for all that it prints, or it would wait for its turn.
+    const output = new PassThrough({ highWaterMark: 2 ** 30 });
+    child.stdout?.pipe(output);
+    return { name, command, output, closed: once(child, "close") };
+  });
+  const failed = [];
+  for (const { name, command, output, closed } of started) {
+    console.error(`\n== ${name}`);
+    for await (const chunk of output) process.stderr.write(chunk);
+    if ((await closed)[0] !== 0) failed.push(command);
+  }
+  for (const command of failed) console.error(`Failed: ${command}`);
+  return failed.length === 0;
+}
+
+/** @param {Record<string, string>} [env] */
+function environment(env = {}) {
+  const PATH = [path.resolve("node_modules/.bin"), process.env.PATH].join(path.delimiter);
+  const quiet = { NEXT_TELEMETRY_DISABLED: "1", CHECKPOINT_DISABLE: "1", PRISMA_HIDE_UPDATE_MESSAGE: "1" };
+  return { ...process.env, ...quiet, PATH, ...env };
 }
 
 /**

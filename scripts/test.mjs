@@ -1,25 +1,27 @@
-// Every check, quickest first. It stops at the first that fails.
+// Every check, quickest first. Those of one stage run at once, since each alone leaves a core idle at times. It stops
+// at the first stage that fails.
 import { ensureBrowser } from "./browser.mjs";
-import { run } from "./shell.mjs";
+import { runTogether } from "./shell.mjs";
 
-/** @type {[string, string | (() => void)][]} */
-const STEPS = [
-  ["Format", "oxfmt --check"],
-  ["Build the programs", "node scripts/build.mjs --no-web"],
-  [
-    "Lint",
-    "oxlint --type-aware --deny-warnings --report-unused-disable-directives && node scripts/check-python.mjs",
-  ],
-  ["Types", "tsc --project tsconfig.source.json && pyright"],
-  ["Migration drift", "npm run --silent migration"],
-  ["Build the console", "node scripts/build.mjs"],
-  ["Vitest", "vitest run"],
-  ["Find a browser", ensureBrowser],
-  ["Playwright", "playwright test"],
+/** @type {(Record<string, string> | (() => void))[]} */
+const STAGES = [
+  { Format: "oxfmt --check" },
+  { "Build the programs": "node scripts/build.mjs --no-web" },
+  {
+    Lint: "oxlint --type-aware --deny-warnings --report-unused-disable-directives && node scripts/check-python.mjs",
+    Types: "tsc --project tsconfig.source.json && pyright",
+  },
+  // Not beside those two, which read files that this build writes.
+  { "Build the console": "node scripts/build.mjs", "Migration drift": "npm run --silent migration" },
+  ensureBrowser,
+  { Vitest: "vitest run", Playwright: "playwright test" },
 ];
 
-for (const [name, step] of STEPS) {
-  console.error(`\n== ${name}`);
-  if (typeof step === "string") run(step);
-  else step();
+for (const stage of STAGES) {
+  if (typeof stage === "function") stage();
+  else if (!(await runTogether(Object.entries(stage)))) {
+    // Not process.exit, which would cut off what is still to be printed.
+    process.exitCode = 1;
+    break;
+  }
 }
