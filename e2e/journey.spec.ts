@@ -126,7 +126,14 @@ test("four people publish, review, run, approve and audit a skill", async ({ ins
 
     await goTo(auditor, "Usage");
     const row = auditor.getByRole("row", { name: "default/shift-notice" });
-    await expect(row.getByRole("cell")).toHaveText(["default/shift-notice", "1", "100%", /\d m?s/, /\d m?s/]);
+    await expect(row.getByRole("cell")).toHaveText([
+      "default/shift-notice",
+      "1",
+      "0",
+      "100%",
+      /\d m?s/,
+      /\d m?s/,
+    ]);
     await expect(auditor.locator(".recharts-bar-rectangle path")).toHaveCount(1);
   });
 
