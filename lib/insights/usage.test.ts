@@ -40,7 +40,7 @@ test("calls are the real runs that a worker took to an end", async () => {
   await addRun("succeeded", { at: "now() - interval '31 days'" });
   const unused = await addLiveSkill(echoSkill({ name: "unused" }));
 
-  const figures = { calls: 6, succeeded: 3, successRate: 0.5, p50Ms: 300, p95Ms: 1200 };
+  const figures = { calls: 6, loads: 0, succeeded: 3, successRate: 0.5, p50Ms: 300, p95Ms: 1200 };
   const { items } = await execute(listSkillStats, operator, {});
   expect(items).toMatchObject([
     { skill, ...figures },
