@@ -35,6 +35,10 @@ export const ACTIONS: Record<string, { label: string; done: Phrase }> = {
     done: (after) =>
       `${verdict(after)} ${after.selfConfirmed === "true" ? "their own" : "a"} run of $skill${after.beyondPreview === "true" ? ", for all that it is granted" : ""}`,
   },
+  "runs.read": {
+    label: "read another's run",
+    done: (after) => `read a run of $skill that ${after.requester} asked for`,
+  },
   "runs.cancel": { label: "cancel a run", done: () => "cancelled a run of $skill" },
   "runs.effect": {
     label: "use a capability",
@@ -71,6 +75,10 @@ export const ACTIONS: Record<string, { label: string; done: Phrase }> = {
     label: "change a schedule",
     done: (after) =>
       `${after.changed === "true" ? "changed" : after.active === "true" ? "resumed or renamed" : "paused"} a schedule of $skill`,
+  },
+  "schedules.read": {
+    label: "read another's schedule",
+    done: (after) => `read a schedule of $skill that ${after.owner} owns`,
   },
   "schedules.remove": { label: "remove a schedule", done: () => "removed a schedule of $skill" },
   "schedules.try": { label: "try a schedule", done: () => "tried a schedule of $skill" },

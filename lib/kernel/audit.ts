@@ -2,7 +2,7 @@ import type { ErrorCode } from "@/lib/base/errors";
 import type { JsonObject } from "@/lib/base/json";
 import type { Transaction } from "@/lib/infra/database";
 
-import type { Actor } from "./actor";
+import type { Actor, Person } from "./actor";
 
 /** Rows hold names and digests, never a run's input or result, nor a secret. */
 export interface AuditFacts {
@@ -28,4 +28,21 @@ export async function recordAudit(
   await tx.auditEvent.createMany({
     data: rows.map(({ by, ...facts }) => ({ actor: by ?? name, token, action, ...facts })),
   });
+}
+
+const READING_WINDOW_MS = 3_600_000;
+
+/** That someone read what is another person's. Once an hour, since a page that is open asks again and again. */
+export async function recordReading(
+  db: Transaction,
+  reader: Person,
+  action: string,
+  facts: AuditFacts,
+): Promise<void> {
+  const recent = { gt: new Date(Date.now() - READING_WINDOW_MS) };
+  const isRecorded = await db.auditEvent.findFirst({
+    where: { target: facts.target, actor: reader.email, action, at: recent },
+    select: { id: true },
+  });
+  if (!isRecorded) await recordAudit(db, reader, action, facts);
 }

@@ -5,7 +5,7 @@ import { download, id } from "@/lib/kernel/inputs";
 import { defineQuery } from "@/lib/kernel/operation";
 import { readBlob } from "@/lib/registry/stored-files";
 
-import { findRun } from "./stored-run";
+import { auditReading, findRun } from "./stored-run";
 
 export const getRunFile = defineQuery({
   name: "runs.getFile",
@@ -17,6 +17,7 @@ export const getRunFile = defineQuery({
   target: (input) => input.id,
   async handle({ id, number }, { db, authorize, person }) {
     const run = await authorize(findRun(db, id, person));
+    await auditReading(db, person, run);
     const found = run.files.find((file) => String(file.id) === number);
     const { path, hash } = await authorize(found ? { ...run, ...found } : null, "That file");
     // Never by its own type, so that a page that a skill wrote is saved and not shown.

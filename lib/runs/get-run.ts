@@ -5,7 +5,7 @@ import { defineQuery } from "@/lib/kernel/operation";
 
 import { expireApprovals } from "./expire-approvals";
 import { runView, toRunView } from "./run-view";
-import { findRun } from "./stored-run";
+import { auditReading, findRun } from "./stored-run";
 import { waitForRun, waitSeconds } from "./wait-for-run";
 
 export const getRun = defineQuery({
@@ -23,6 +23,7 @@ export const getRun = defineQuery({
   async handle({ id, waitSeconds, throughApproval }, { db, authorize, person }) {
     await expireApprovals();
     const run = await authorize(findRun(db, id, person));
+    await auditReading(db, person, run);
     return toRunView(
       (await waitForRun(db, run, waitSeconds, throughApproval)) ? (await findRun(db, id, person))! : run,
     );

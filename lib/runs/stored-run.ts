@@ -3,6 +3,7 @@ import type { Adjustment } from "@/lib/bundle/prepare-input";
 import { databaseNow, type Prisma, type Transaction } from "@/lib/infra/database";
 import { can } from "@/lib/kernel/access";
 import type { Person } from "@/lib/kernel/actor";
+import { recordReading } from "@/lib/kernel/audit";
 import { manifestOf, withSkill } from "@/lib/registry/versions";
 import type { Failure } from "@/lib/sandbox/failure";
 
@@ -131,6 +132,15 @@ export async function moveRun(
     where: { id },
     data: { status, finishedAt, leaseId: null, leaseUntil: null, ...changes },
   });
+}
+
+/** For an operation that shows a run's input, result or files. */
+export async function auditReading(db: Transaction, reader: Person, run: BareRun): Promise<void> {
+  if (run.requesterId !== reader.id)
+    await recordReading(db, reader, "runs.read", {
+      ...auditScopeOf(run),
+      after: { requester: run.requester.email },
+    });
 }
 
 /** What an audit row says of where a run belongs. */

@@ -2,6 +2,7 @@ import { z } from "zod";
 
 import type { JsonObject } from "@/lib/base/json";
 import { can } from "@/lib/kernel/access";
+import { recordReading } from "@/lib/kernel/audit";
 import { id, jsonObjectView } from "@/lib/kernel/inputs";
 import { defineQuery } from "@/lib/kernel/operation";
 import { effectView, runStatus } from "@/lib/runs/run-view";
@@ -50,6 +51,13 @@ export const getSchedule = defineQuery({
   target: (input) => input.id,
   async handle({ id }, { db, authorize, person }) {
     const schedule = await authorize(findSchedule(db, id, person));
+    if (schedule.ownerId !== person.id)
+      await recordReading(db, person, "schedules.read", {
+        target: id,
+        namespace: schedule.namespace,
+        skill: schedule.skillId,
+        after: { owner: schedule.owner.email },
+      });
     const [view] = await viewSchedules(db, [schedule]);
     const offer = await unsafeFindOffer(db, schedule);
     const standing = await db.standingApproval.findFirst({ where: { scheduleId: id, revokedAt: null } });
