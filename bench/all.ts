@@ -2,4 +2,5 @@
 await import("./runs");
 await import("./chains");
 await import("./tools");
+await import("./audit");
 if (process.argv[2]) await import("./routing");

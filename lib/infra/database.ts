@@ -8,6 +8,8 @@ import { readSettings } from "@/lib/base/settings";
 import { type Prisma, PrismaClient } from "./generated/client";
 
 export {
+  type AuditEvent,
+  type AuditSeal,
   type ChainStep,
   type Effect,
   Prisma,

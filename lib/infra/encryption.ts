@@ -7,7 +7,7 @@ import { loadSecretKey } from "./secret-key";
 const CIPHER = "aes-256-gcm";
 
 /** A key for each thing that is stored, so that one's ciphertext is of no use in another's row. */
-async function keyFor(subject: string): Promise<Buffer> {
+export async function keyFor(subject: string): Promise<Buffer> {
   return Buffer.from(hkdfSync("sha256", await loadSecretKey(readSettings()), "", subject, 32));
 }
 

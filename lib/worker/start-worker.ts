@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { run } from "graphile-worker";
 
+import { sealEvents } from "@/lib/audit/seal-events";
 import { newId } from "@/lib/base/ids";
 import { log, logFault } from "@/lib/base/log";
 import { readSettings } from "@/lib/base/settings";
@@ -73,6 +74,7 @@ export async function startWorker(databaseUrl: string, dataFolder: string): Prom
   // A sync, the golden cases or a version's tests can take minutes, so each has a loop of its own.
   const upkeep = Promise.all([
     repeat(() => announceWorker(database(), id, machine), expireApprovals, recoverRuns, flagCanaries),
+    repeat(() => sealEvents(stopping.signal)),
     repeat(fireSchedules, flagOutdatedApprovals),
     repeat(() => syncDueSources(stopping.signal)),
     repeat(...[() => embedNewSkills(stopping.signal), goldenRounds(stopping.signal)].map(pausingForModel)),

@@ -607,6 +607,26 @@ CREATE TABLE "audit_events" (
 );
 
 -- CreateTable
+CREATE TABLE "unsealed_events" (
+    "id" BIGINT NOT NULL,
+
+    CONSTRAINT "unsealed_events_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "audit_seals" (
+    "number" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "event_ids" BIGINT[],
+    "event_hashes" BYTEA NOT NULL,
+    "total" INTEGER NOT NULL,
+    "hash" TEXT NOT NULL,
+    "signature" TEXT NOT NULL,
+
+    CONSTRAINT "audit_seals_pkey" PRIMARY KEY ("number")
+);
+
+-- CreateTable
 CREATE TABLE "workers" (
     "id" TEXT NOT NULL,
     "machine" JSONB NOT NULL,
@@ -925,6 +945,18 @@ END $$;
 
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_events
   EXECUTE FUNCTION refuse_change('The audit log is append-only');
+
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_seals
+  EXECUTE FUNCTION refuse_change('The audit log is append-only');
+
+CREATE FUNCTION await_seal() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  INSERT INTO unsealed_events SELECT id FROM added;
+  RETURN NULL;
+END $$;
+
+CREATE TRIGGER await_seal AFTER INSERT ON audit_events REFERENCING NEW TABLE AS added
+  EXECUTE FUNCTION await_seal();
 
 CREATE TRIGGER immutable BEFORE DELETE OR UPDATE OF
   id, skill_id, number, digest, name, description, tags, triggers, instructions, manifest, risk, bundled,

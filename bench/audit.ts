@@ -1,0 +1,58 @@
+// Verifying a long audit log over HTTP: how the time grows with its length, and the web server's peak memory.
+import fs from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import pg from "pg";
+
+import type { Verification } from "@/lib/audit/verify-log";
+import { newInstance } from "@/lib/testing/command-line";
+
+const LENGTHS = [100_000, 1_000_000];
+
+const MADE_UP_EVENTS = `
+  INSERT INTO audit_events (actor, action, target, namespace, skill, after)
+  SELECT 'bench@example.com', 'runs.start', 'run_' || md5(n::text), 'default', 'default/bench',
+    jsonb_build_object('status', 'queued', 'version', '1.0.0', 'inputDigest', 'sha256:' || md5(n::text) || md5(n::text))
+  FROM generate_series(1, $1 - (SELECT count(*) FROM audit_events)) AS n`;
+
+const instance = await newInstance();
+
+/** In MB, the most that it has held since it started. Next.js gives its process a name. */
+async function peakOfWebServer(): Promise<number> {
+  const read = (pid: string, file: string) => fs.readFile(`/proc/${pid}/${file}`, "latin1").catch(() => "");
+  for (const pid of await fs.readdir("/proc")) {
+    const status = await read(pid, "status");
+    const parent = /^PPid:\s+(\d+)/m.exec(status)?.[1] ?? "";
+    if (status.includes("next-server") && (await read(parent, "environ")).includes(instance.home))
+      return Number(/^VmHWM:\s+(\d+)/m.exec(status)![1]) * 0.001024;
+  }
+  throw new Error("The web server was not found");
+}
+
+try {
+  await instance.addUser("bench@example.com", "auditor");
+  const headers = { authorization: `Bearer ${await instance.tokenFor("bench@example.com")}` };
+  const get = async (path: string) =>
+    (await (await fetch(`${instance.url}/api/v1${path}`, { headers })).json()) as Verification;
+  await instance.start(["serve"]);
+  const postgres = new pg.Client((await instance.run(["admin", "database-url"])).stdout);
+  await postgres.connect();
+  await get("/audit/checkpoint");
+  console.log(`Before: the web server's peak memory is ${(await peakOfWebServer()).toFixed(0)} MB`);
+  const times: number[] = [];
+  for (const length of LENGTHS) {
+    await postgres.query(MADE_UP_EVENTS, [length]);
+    while ((await get("/audit/checkpoint")).unsealed > 0) await sleep(2000);
+    const began = performance.now();
+    const { intact, sealed } = await get("/audit/verify");
+    if (!intact || sealed !== length) throw new Error(`Only ${sealed} events were found to hold`);
+    times.push((performance.now() - began) / 1000);
+    console.log(
+      `${length} events: verified in ${times.at(-1)!.toFixed(1)} s, peak memory ${(await peakOfWebServer()).toFixed(0)} MB`,
+    );
+  }
+  console.log(`Ten times the events take ${(times[1]! / times[0]!).toFixed(1)} times as long`);
+  await postgres.end();
+} finally {
+  await instance.remove();
+}

@@ -1,0 +1,82 @@
+// Walks the seals in order, a few thousand events at a time, so that memory doesn't grow with the log.
+import { createPublicKey } from "node:crypto";
+
+import type { AuditEvent, AuditSeal, Transaction } from "@/lib/infra/database";
+
+import { HASH_BYTES, hashOfEvent, hashOfSeal, isSigned, signingKey } from "./seals";
+
+export const BREAK_CAUSES = ["edited", "removed", "reordered", "added", "seal", "checkpoint"] as const;
+
+export interface Break {
+  /** Null where no event can be named. */
+  eventId: bigint | null;
+  cause: (typeof BREAK_CAUSES)[number];
+  message: string;
+}
+
+const SEALS_A_READ = 500;
+const EVENTS_A_READ = 2000;
+
+/** `sealed` counts the events in the seals that hold, up to the first break. */
+export async function findBreak(db: Transaction): Promise<{ sealed: number; broken: Break | null }> {
+  const key = createPublicKey(await signingKey());
+  let last = { number: 0, total: 0, hash: "" };
+  for (let seals = await sealsAfter(db, 0); seals.length > 0; seals = await sealsAfter(db, last.number)) {
+    const ids = seals.flatMap(({ eventIds }) => eventIds);
+    const rows = await db.$queryRaw<
+      AuditEvent[]
+    >`SELECT * FROM audit_events WHERE id = ANY(${ids}::bigint[])`;
+    const events = new Map(rows.map((event) => [event.id, event]));
+    for (const seal of seals) {
+      const holds = seal.hash === hashOfSeal(seal, last.hash) && isSigned(seal, key);
+      const broken = holds ? changedEventIn(seal, events) : brokenSeal(seal, last.number);
+      if (broken) return { sealed: last.total, broken };
+      last = seal;
+    }
+  }
+  return { sealed: last.total, broken: await findStray(db) };
+}
+
+async function sealsAfter(db: Transaction, number: number): Promise<AuditSeal[]> {
+  const sizes = await db.$queryRaw<{ size: number | null }[]>`
+    SELECT cardinality(event_ids) AS size FROM audit_seals WHERE number > ${number} ORDER BY number LIMIT ${SEALS_A_READ}`;
+  let events = 0;
+  const take = sizes.filter(({ size }, at) => (events += size ?? 0) <= EVENTS_A_READ || at === 0).length;
+  return db.auditSeal.findMany({ where: { number: { gt: number } }, orderBy: { number: "asc" }, take });
+}
+
+function brokenSeal({ number, eventIds }: AuditSeal, previous: number): Break {
+  const eventId = eventIds[0] ?? null;
+  const what = number === previous + 1 ? `Seal ${number} was altered` : `Seal ${previous + 1} was removed`;
+  return { eventId, cause: "seal", message: `${what}, so the log can't be trusted from there on.` };
+}
+
+function changedEventIn({ eventIds, eventHashes }: AuditSeal, events: Map<bigint, AuditEvent>): Break | null {
+  const sealedHash = (at: number) => eventHashes.subarray(at * HASH_BYTES, (at + 1) * HASH_BYTES);
+  for (const [at, eventId] of eventIds.entries()) {
+    const event = events.get(eventId);
+    if (!event) return { eventId, cause: "removed", message: `Event ${eventId} was removed.` };
+    const hash = hashOfEvent(event);
+    if (hash.equals(sealedHash(at))) continue;
+    const original = eventIds.find((_, other) => hash.equals(sealedHash(other)));
+    return original === undefined
+      ? { eventId, cause: "edited", message: `Event ${eventId} was edited.` }
+      : {
+          eventId,
+          cause: "reordered",
+          message: `Event ${original} was moved to the place of event ${eventId}.`,
+        };
+  }
+  return null;
+}
+
+/** In one statement, so that an event that is being sealed is in one place or the other. */
+async function findStray(db: Transaction): Promise<Break | null> {
+  const [{ eventId }] = await db.$queryRaw<[{ eventId: bigint | null }]>`
+    SELECT min(id) AS "eventId" FROM (
+      SELECT id FROM audit_events EXCEPT SELECT id FROM unsealed_events EXCEPT SELECT unnest(event_ids) FROM audit_seals
+    ) AS stray`;
+  if (eventId === null) return null;
+  const message = `Event ${eventId} is in no seal: it was added by hand, or its seal was removed.`;
+  return { eventId, cause: "added", message };
+}

@@ -1,0 +1,38 @@
+import { z } from "zod";
+
+import { defineQuery } from "@/lib/kernel/operation";
+
+import { publicKeyOf, signingKey } from "./seals";
+
+export const getCheckpoint = defineQuery({
+  name: "audit.getCheckpoint",
+  summary: "Get the newest seal and the public key, to keep somewhere that the database's owner can't reach.",
+  route: "GET /audit/checkpoint",
+  permission: "audit.read",
+  input: z.object({}),
+  output: z.object({
+    /** Null until a worker has made the first. */
+    seal: z
+      .object({
+        number: z.number(),
+        at: z.date(),
+        total: z.number(),
+        hash: z.string(),
+        signature: z.string(),
+      })
+      .nullable(),
+    publicKey: z.string(),
+    unsealed: z.number(),
+  }),
+  async handle(_, { db, authorize }) {
+    await authorize({ namespace: null });
+    return {
+      seal: await db.auditSeal.findFirst({
+        orderBy: { number: "desc" },
+        omit: { eventIds: true, eventHashes: true },
+      }),
+      publicKey: publicKeyOf(await signingKey()),
+      unsealed: await db.unsealedEvent.count(),
+    };
+  },
+});

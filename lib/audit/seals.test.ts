@@ -1,0 +1,97 @@
+import { verify } from "node:crypto";
+
+import pg from "pg";
+import { beforeEach, expect, onTestFinished, test } from "vitest";
+
+import { database } from "@/lib/infra/database";
+import { type Person, SKILLYARD } from "@/lib/kernel/actor";
+import { recordAudit } from "@/lib/kernel/audit";
+import { execute } from "@/lib/kernel/execute";
+import { databaseUrl, sql, withDatabase } from "@/lib/testing/database";
+import { addPerson } from "@/lib/testing/people";
+
+import { getCheckpoint } from "./get-checkpoint";
+import { sealEvents } from "./seal-events";
+import { hashOfSeal } from "./seals";
+import { verifyLog } from "./verify-log";
+
+withDatabase();
+
+let auditor: Person;
+const write = (count: number) =>
+  recordAudit(
+    database(),
+    SKILLYARD,
+    "runs.finish",
+    ...Array.from({ length: count }, (_, at) => ({ target: `run_${at}`, after: { note: "完成", at } })),
+  );
+const check = (checkpoint?: string) => execute(verifyLog, auditor, { checkpoint });
+/** As the tables' owner can. */
+const tamper = (statement: string) =>
+  sql(`BEGIN; SET LOCAL session_replication_role = replica; ${statement}; COMMIT`);
+
+/** Events 1 to 9, in three seals. */
+beforeEach(async () => {
+  auditor = await addPerson("auditor");
+  for (let seal = 0; seal < 3; seal++) await write(3).then(() => sealEvents());
+});
+
+test.each([
+  ["UPDATE audit_events SET actor = 'someone' WHERE id IN (5, 8)", "5", "edited"],
+  [`UPDATE audit_events SET after = '{"note": "完成", "at": 7}' WHERE id = 5`, "5", "edited"],
+  ["UPDATE audit_events SET at = at - interval '1 ms' WHERE id = 9", "9", "edited"],
+  ["DELETE FROM audit_events WHERE id = 6", "6", "removed"],
+  [
+    "UPDATE audit_events SET id = -id WHERE id IN (4, 6); UPDATE audit_events SET id = 10 + id WHERE id < 0",
+    "4",
+    "reordered",
+  ],
+  ["INSERT INTO audit_events (id, actor, action, target) VALUES (0, 'a', 'b', 'c')", "0", "added"],
+  ["DELETE FROM audit_seals WHERE number = 3", "7", "added"],
+  ["DELETE FROM audit_seals WHERE number = 2; DELETE FROM audit_events WHERE id IN (4, 5, 6)", "7", "seal"],
+])("tampering by SQL is caught, and the first event named: %s", async (statement, firstBroken, cause) => {
+  expect(await check()).toMatchObject({ intact: true, sealed: 9, firstBroken: null });
+  await tamper(statement);
+  expect(await check()).toMatchObject({ intact: false, firstBroken, cause });
+});
+
+test("a seal that is hashed anew doesn't hold without the key, and the database refuses to change one", async () => {
+  const [, before, last] = await database().auditSeal.findMany({ orderBy: { number: "asc" } });
+  const shorter = { ...last!, total: 8, eventIds: [7n, 8n], eventHashes: last!.eventHashes.slice(0, 64) };
+  await expect(sql("DELETE FROM audit_seals")).rejects.toThrow("append-only");
+  await tamper("DELETE FROM audit_seals WHERE number = 3; DELETE FROM audit_events WHERE id = 9");
+  await database().auditSeal.create({ data: { ...shorter, hash: hashOfSeal(shorter, before!.hash) } });
+  expect(await check()).toMatchObject({
+    intact: false,
+    sealed: 6,
+    message: expect.stringContaining("Seal 3 was altered"),
+  });
+});
+
+test("a checkpoint is signed as the docs say, and shows that the log's end was cut off", async () => {
+  const { seal, publicKey } = await execute(getCheckpoint, auditor, {});
+  const { number, at, total, hash, signature } = seal!;
+  const statement = Buffer.from(`Skillyard audit seal ${number} ${at.toISOString()} ${total} ${hash}`);
+  expect(verify(null, statement, publicKey, Buffer.from(signature, "base64"))).toBe(true);
+  await write(1);
+  expect(await check(hash)).toMatchObject({ intact: true, sealed: 9, unsealed: 1 });
+  await tamper("DELETE FROM audit_seals WHERE number = 3; DELETE FROM audit_events WHERE id IN (7, 8, 9)");
+  await sealEvents();
+  expect([(await check()).intact, (await check(hash)).cause]).toEqual([true, "checkpoint"]);
+});
+
+test("an event that commits late is sealed late, holds nobody up, and two sealers seal each event once", async () => {
+  const slow = new pg.Client(databaseUrl());
+  await slow.connect();
+  onTestFinished(() => slow.end());
+  await slow.query("BEGIN; INSERT INTO audit_events (actor, action, target) VALUES ('a', 'b', 'c')");
+  await write(2500);
+  await Promise.all([sealEvents(), sealEvents()]);
+  expect(await check()).toMatchObject({ intact: true, sealed: 2509, unsealed: 0 });
+  await slow.query("COMMIT");
+  await sealEvents();
+  expect(await check()).toMatchObject({ intact: true, sealed: 2510, unsealed: 0 });
+  await expect(execute(verifyLog, await addPerson("auditor:default"), {})).rejects.toThrow(
+    "across the instance",
+  );
+});

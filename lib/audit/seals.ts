@@ -1,0 +1,49 @@
+// What a seal holds, and how it is hashed and signed. docs/audit-log.md gives the same rules for auditors.
+import { createHash, createPrivateKey, createPublicKey, type KeyObject, sign, verify } from "node:crypto";
+
+import canonicalize from "canonicalize";
+
+import { sha256 } from "@/lib/base/digest";
+import type { AuditEvent, AuditSeal } from "@/lib/infra/database";
+import { keyFor } from "@/lib/infra/encryption";
+
+export const HASH_BYTES = 32;
+
+/** What makes a PKCS #8 key of an Ed25519 seed (RFC 8410). */
+const SEED_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");
+
+/** From the instance's secret key, which Postgres never holds. */
+export async function signingKey(): Promise<KeyObject> {
+  const key = Buffer.concat([SEED_PREFIX, await keyFor("audit seals")]);
+  return createPrivateKey({ key, format: "der", type: "pkcs8" });
+}
+
+export function publicKeyOf(key: KeyObject): string {
+  return createPublicKey(key).export({ format: "pem", type: "spki" }).toString();
+}
+
+/** Without its id, so that an event is still known when it has been moved. */
+export function hashOfEvent(event: AuditEvent): Buffer {
+  const { at, actor, token, action, target, namespace, skill, refusal, before, after } = event;
+  const facts = [at.toISOString(), actor, token, action, target, namespace, skill, refusal, before, after];
+  return createHash("sha256").update(canonicalize(facts)!).digest();
+}
+
+export function hashOfSeal(seal: Omit<AuditSeal, "hash" | "signature">, previousHash: string): string {
+  const { number, at, total, eventIds, eventHashes } = seal;
+  const hashes = Buffer.from(eventHashes).toString("hex");
+  return sha256([previousHash, number, at.toISOString(), total, eventIds.join(","), hashes].join("\n"));
+}
+
+export type Checkpoint = Pick<AuditSeal, "number" | "at" | "total" | "hash">;
+
+const statementOf = ({ number, at, total, hash }: Checkpoint) =>
+  Buffer.from(`Skillyard audit seal ${number} ${at.toISOString()} ${total} ${hash}`);
+
+export function signSeal(seal: Checkpoint, key: KeyObject): string {
+  return sign(null, statementOf(seal), key).toString("base64");
+}
+
+export function isSigned(seal: Checkpoint & { signature: string }, key: KeyObject): boolean {
+  return verify(null, statementOf(seal), key, Buffer.from(seal.signature, "base64"));
+}

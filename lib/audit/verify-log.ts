@@ -1,0 +1,56 @@
+import { z } from "zod";
+
+import type { Transaction } from "@/lib/infra/database";
+import { defineQuery } from "@/lib/kernel/operation";
+
+import { type Break, BREAK_CAUSES, findBreak } from "./find-break";
+
+const verification = z.object({
+  intact: z.boolean(),
+  /** The events in the seals that were found to hold. */
+  sealed: z.number(),
+  /** Those that wait for a seal, and so can't be checked yet. */
+  unsealed: z.number(),
+  firstBroken: z.string().nullable(),
+  cause: z.enum(BREAK_CAUSES).nullable(),
+  message: z.string().nullable(),
+});
+
+export type Verification = z.output<typeof verification>;
+
+export const verifyLog = defineQuery({
+  name: "audit.verify",
+  summary: "Check the whole audit log against its seals, and name the first event that was changed.",
+  route: "GET /audit/verify",
+  permission: "audit.read",
+  input: z.object({
+    checkpoint: z
+      .string()
+      .trim()
+      .toLowerCase()
+      .regex(/^[0-9a-f]{64}$/, "must be a checkpoint's hash, which has 64 characters")
+      .optional()
+      .describe("The hash of a checkpoint that you kept. The log must still lead through it."),
+  }),
+  output: verification,
+  async handle({ checkpoint }, { db, authorize }) {
+    await authorize({ namespace: null });
+    const { sealed, broken: inLog } = await findBreak(db);
+    const broken = inLog ?? (checkpoint ? await missingCheckpoint(db, checkpoint) : null);
+    return {
+      intact: !broken,
+      sealed,
+      unsealed: await db.unsealedEvent.count(),
+      firstBroken: broken?.eventId?.toString() ?? null,
+      cause: broken?.cause ?? null,
+      message: broken?.message ?? null,
+    };
+  },
+});
+
+async function missingCheckpoint(db: Transaction, hash: string): Promise<Break | null> {
+  if (await db.auditSeal.findFirst({ where: { hash }, select: { number: true } })) return null;
+  const message =
+    "No seal has that hash. If the checkpoint is this instance's, the log was cut short or rewritten after it was taken.";
+  return { eventId: null, cause: "checkpoint", message };
+}
