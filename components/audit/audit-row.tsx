@@ -6,7 +6,7 @@ import { CopyId } from "@/components/ui/copy";
 import { revealHidden } from "@/components/ui/format";
 import { Facts } from "@/components/ui/layout";
 import { Time } from "@/components/ui/time";
-import type { AuditEventView } from "@/lib/audit/list-audit-events";
+import type { AuditEventView } from "@/lib/audit/event-view";
 import type { JsonObject } from "@/lib/base/json";
 import { withQuery } from "@/lib/web/search-params";
 

@@ -8,7 +8,7 @@ import type { Operation } from "@/lib/kernel/operation";
 import { ROLES } from "@/lib/kernel/roles";
 import { withDatabase } from "@/lib/testing/database";
 import { addPerson, tokenFor } from "@/lib/testing/people";
-import { bearer, cookieFor, rest } from "@/lib/testing/rest";
+import { bearer, cookieFor, restResponse } from "@/lib/testing/rest";
 import { act } from "@/lib/web/act";
 import { load } from "@/lib/web/load";
 
@@ -58,7 +58,8 @@ function directly(operation: Operation, { person }: Caller) {
 
 async function overRest(operation: Operation, headers: Record<string, string>) {
   const route = operation.route!.replace("{skill}", "a/b").replace(/\{\w+\}/g, "x");
-  return letsIn((await rest(headers, route)).body?.code);
+  const response = await restResponse(headers, route);
+  return response.ok || letsIn((await response.json()).code);
 }
 
 async function asServerAction(operation: Operation, { cookie }: Caller) {

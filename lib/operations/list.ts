@@ -11,7 +11,12 @@ import { reportLoads } from "@/lib/agents/report-loads";
 import { listResourceSkills, readResource } from "@/lib/agents/resources";
 import { revokeShareLink } from "@/lib/agents/revoke-share-link";
 import { getSharedArchive, getSharedIndex } from "@/lib/agents/serve-shared";
+import { exportEvents } from "@/lib/audit/export-events";
+import { exportRoleEvidence } from "@/lib/audit/export-role-evidence";
+import { exportRunEvidence } from "@/lib/audit/export-run-evidence";
+import { getCheckpoint } from "@/lib/audit/get-checkpoint";
 import { listAuditEvents } from "@/lib/audit/list-audit-events";
+import { verifyLog } from "@/lib/audit/verify-log";
 import { listConnections } from "@/lib/connections/list-connections";
 import { listSecrets } from "@/lib/connections/list-secrets";
 import { removeConnection } from "@/lib/connections/remove-connection";
@@ -241,4 +246,9 @@ export const OPERATIONS: Operation[] = [
   getUsage,
   listSkillStats,
   listAuditEvents,
+  verifyLog,
+  getCheckpoint,
+  exportEvents,
+  exportRunEvidence,
+  exportRoleEvidence,
 ];

@@ -1,3 +1,4 @@
+// Guarantee 2, and that a role in one namespace counts in no other.
 import { beforeAll, describe, expect, test } from "vitest";
 
 import { createShareLink } from "@/lib/agents/create-share-link";
@@ -10,7 +11,6 @@ import { createInvitation } from "@/lib/people/create-invitation";
 import { getSkill } from "@/lib/registry/get-skill";
 import { startRun } from "@/lib/runs/start-run";
 import { createSchedule } from "@/lib/schedules/create-schedule";
-// Guarantee 2, and that a role in one namespace counts in no other.
 import { createSource } from "@/lib/sources/create-source";
 import { withDatabase } from "@/lib/testing/database";
 import { echoSkill, senderSkill } from "@/lib/testing/files";
@@ -46,7 +46,9 @@ const places: Record<string, Place> = {
 /** Every list but the audit log, which grows with the outsider's own refusals and has its own check below. */
 const LISTS = OPERATIONS.filter(
   (operation) =>
-    operation.kind === "query" && operation.input.safeParse({}).success && operation.name !== "audit.list",
+    operation.kind === "query" &&
+    operation.input.safeParse({}).success &&
+    !operation.name.startsWith("audit."),
 );
 const listsFor = async (person: Person) => {
   const answers = LISTS.map(async (list) => [

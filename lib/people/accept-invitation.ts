@@ -24,6 +24,9 @@ export const acceptInvitation = defineMutation({
     const email = invitation.email ?? input.email;
     await tx.invitation.delete({ where: { id } });
     await addAccount(tx, { email, name, passwordHash, roles, namespace });
-    return { result: { email, name }, audit: { by: email, target: email, namespace, after: { roles } } };
+    const inviter =
+      invitation.inviterId && (await tx.user.findUnique({ where: { id: invitation.inviterId } }));
+    const after = { roles, ...(inviter && { invitedBy: inviter.email }) };
+    return { result: { email, name }, audit: { by: email, target: email, namespace, after } };
   },
 });

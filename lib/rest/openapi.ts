@@ -3,10 +3,11 @@ import { z } from "zod";
 import { ERROR_STATUS } from "@/lib/base/errors";
 import { readSettings } from "@/lib/base/settings";
 import { scopeOf } from "@/lib/kernel/access";
-// The OpenAPI 3.1 document, made from the operations' own declarations.
 import { download } from "@/lib/kernel/inputs";
 import type { Operation } from "@/lib/kernel/operation";
 import { rolesWith } from "@/lib/kernel/roles";
+// The OpenAPI 3.1 document, made from the operations' own declarations.
+import { exported } from "@/lib/kernel/table-export";
 import { OPERATIONS } from "@/lib/operations/list";
 import { version } from "@/package.json";
 
@@ -90,7 +91,9 @@ function toEndpoint(operation: Operation) {
     properties: Object.fromEntries(fields),
     required: required.filter((name) => fields.some(([field]) => field === name)),
   };
-  const output = operation.output === download ? null : toSchema(operation.output as z.ZodType, "output");
+  const output = [download, exported].includes(operation.output)
+    ? null
+    : toSchema(operation.output as z.ZodType, "output");
   return {
     operation,
     method,

@@ -1,6 +1,9 @@
+import { Readable } from "node:stream";
+
 import contentDisposition from "content-disposition";
 
 import { toProblem } from "@/lib/base/problem";
+import { isExport } from "@/lib/kernel/table-export";
 
 export const NO_STORE = { "cache-control": "no-store" };
 
@@ -24,6 +27,14 @@ export async function answer(work: () => Promise<unknown>): Promise<Response> {
 
 function toResponse(result: unknown): Response {
   if (result instanceof Response) return result;
+  if (isExport(result))
+    return new Response(Readable.toWeb(Readable.from(result.text, { objectMode: false })) as ReadableStream, {
+      headers: {
+        ...NO_STORE,
+        "content-type": result.mediaType,
+        "content-disposition": contentDisposition(result.fileName),
+      },
+    });
   if (!(result instanceof File)) return Response.json(result, { headers: NO_STORE });
   return new Response(result, {
     headers: { ...NO_STORE, "content-disposition": contentDisposition(result.name) },

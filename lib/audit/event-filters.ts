@@ -1,0 +1,64 @@
+import { z } from "zod";
+
+import type { AuditEvent, Prisma, Transaction } from "@/lib/infra/database";
+import { can, namespacesWhere } from "@/lib/kernel/access";
+import type { Person } from "@/lib/kernel/actor";
+import { text } from "@/lib/kernel/inputs";
+
+const moment = z.iso.datetime({ offset: true, error: "must be a time such as 2030-01-31T09:00:00Z" });
+
+export const period = { since: moment.optional(), until: moment.optional() };
+
+export const eventFilters = z.object({
+  /** Part of an actor, a target, or a person's or a skill's name. */
+  q: text(300).optional(),
+  action: text(100).optional(),
+  actor: text(254).optional(),
+  target: text(1500).optional(),
+  outcome: z.enum(["done", "refused"]).optional(),
+  ...period,
+});
+
+/** Among those that this person may read. */
+export async function eventsMatching(
+  db: Transaction,
+  person: Person,
+  { q, action, actor, target, outcome, since, until }: z.output<typeof eventFilters>,
+): Promise<Prisma.AuditEventWhereInput> {
+  // Prisma passes LIKE's wildcards through.
+  const part = { contains: q?.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } as const;
+  const people = q ? await db.user.findMany({ where: { name: part }, select: { email: true } }) : [];
+  const skills = q
+    ? await db.skill.findMany({ where: { currentVersion: { name: part } }, select: { id: true } })
+    : [];
+  const emails = { in: people.map(({ email }) => email) };
+  const byName = [{ actor: emails }, { target: emails }, { skill: { in: skills.map(({ id }) => id) } }];
+  return {
+    ...(!can(person, "audit.read", null) && { namespace: { in: namespacesWhere(person, "audit.read") } }),
+    ...(target && { OR: [{ target }, { skill: target }] }),
+    ...(q && { AND: { OR: [{ actor: part }, { target: part }, { skill: part }, ...byName] } }),
+    ...(outcome && { refusal: outcome === "refused" ? { not: null } : null }),
+    action,
+    actor: actor?.includes("@") ? actor.toLowerCase() : actor,
+    at: { gte: since, lt: until },
+  };
+}
+
+const EVENTS_A_READ = 1000;
+
+/** Oldest first, a page at a time, holding no connection while a slow reader catches up. */
+export async function* eventPages(
+  db: Transaction,
+  where: Prisma.AuditEventWhereInput,
+): AsyncGenerator<AuditEvent[]> {
+  for (let after = 0n; ;) {
+    const page = await db.auditEvent.findMany({
+      where: { ...where, id: { gt: after } },
+      orderBy: { id: "asc" },
+      take: EVENTS_A_READ,
+    });
+    if (page.length > 0) yield page;
+    if (page.length < EVENTS_A_READ) return;
+    after = page.at(-1)!.id;
+  }
+}

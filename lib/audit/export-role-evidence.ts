@@ -1,0 +1,88 @@
+// Replays the audit log, since the table of roles knows only today.
+import { z } from "zod";
+
+import type { AuditEvent } from "@/lib/infra/database";
+import { defineQuery } from "@/lib/kernel/operation";
+import { exported, exportFormat, exportTable } from "@/lib/kernel/table-export";
+
+import { eventPages, period } from "./event-filters";
+
+const ACTIONS = ["people.create", "invitations.accept", "people.setRoles", "people.setDisabled"];
+
+interface Tenure {
+  person: string;
+  role: string;
+  /** Null across the instance. */
+  namespace: string | null;
+  from: Date;
+  givenBy: string;
+  /** Null while it lasts. */
+  until: Date | null;
+  endedBy: string | null;
+}
+
+type Grant = Pick<Tenure, "role" | "namespace">;
+
+class Replay {
+  readonly tenures: Tenure[] = [];
+  readonly #people = new Map<string, { grants: Grant[]; isDisabled: boolean; open: Tenure[] }>();
+
+  apply({ target: person, namespace, after, at, actor }: AuditEvent): void {
+    const { roles, disabled, invitedBy } = after as {
+      roles?: string[];
+      disabled?: boolean;
+      invitedBy?: string;
+    };
+    const state = this.#people.get(person) ?? { grants: [], isDisabled: false, open: [] };
+    this.#people.set(person, state);
+    state.isDisabled = disabled ?? state.isDisabled;
+    if (roles)
+      state.grants = [
+        ...state.grants.filter((grant) => grant.namespace !== namespace),
+        ...roles.map((role) => ({ role, namespace })),
+      ];
+
+    const held = state.isDisabled ? [] : state.grants;
+    const isAmong = (grants: Grant[], one: Grant) =>
+      grants.some((other) => other.role === one.role && other.namespace === one.namespace);
+    for (const tenure of state.open)
+      if (!isAmong(held, tenure)) Object.assign(tenure, { until: at, endedBy: actor });
+    const begun = held
+      .filter((grant) => !isAmong(state.open, grant))
+      .map((grant) => ({
+        person,
+        ...grant,
+        from: at,
+        givenBy: invitedBy ?? actor,
+        until: null,
+        endedBy: null,
+      }));
+    state.open = [...state.open.filter(({ until }) => !until), ...begun];
+    this.tenures.push(...begun);
+  }
+}
+
+export const exportRoleEvidence = defineQuery({
+  name: "audit.exportRoles",
+  summary: "Download who held which role at any time in a period, and who gave and ended it.",
+  route: "GET /audit/evidence/roles",
+  permission: "audit.read",
+  input: z.object({ ...period, format: exportFormat }),
+  output: exported,
+  async handle({ since, until, format }, { db, authorize }) {
+    await authorize({ namespace: null });
+    const replay = new Replay();
+    for await (const events of eventPages(db, { action: { in: ACTIONS }, refusal: null }))
+      for (const event of events) replay.apply(event);
+    const inPeriod = replay.tenures.filter(
+      (tenure) =>
+        (!until || tenure.from < new Date(until)) &&
+        (!since || !tenure.until || tenure.until > new Date(since)),
+    );
+    return exportTable(format, {
+      name: "roles",
+      columns: ["person", "role", "namespace", "from", "givenBy", "until", "endedBy"],
+      pages: [inPeriod],
+    });
+  },
+});

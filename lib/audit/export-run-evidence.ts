@@ -1,0 +1,95 @@
+// Made from the audit log alone, which is sealed and never pruned.
+import { z } from "zod";
+
+import { groupBy } from "@/lib/base/groups";
+import type { JsonObject } from "@/lib/base/json";
+import type { AuditEvent } from "@/lib/infra/database";
+import { defineQuery } from "@/lib/kernel/operation";
+import { exported, exportFormat, exportTable } from "@/lib/kernel/table-export";
+
+import { eventPages, eventsMatching, period } from "./event-filters";
+
+const factsOf = (event: AuditEvent | undefined) => (event?.after ?? {}) as JsonObject;
+
+/** `events` are the run's own, oldest first. */
+function toEvidence(asked: AuditEvent, events: AuditEvent[]) {
+  const decided = events.findLast(
+    ({ action }) => action === "runs.decide" || action === "standingApprovals.use",
+  );
+  const [request, decision] = [factsOf(asked), factsOf(decided)];
+  const isStanding = decided?.action === "standingApprovals.use";
+  const effects = events.filter(({ action }) => action === "runs.effect").map(factsOf);
+  return {
+    run: asked.target,
+    askedAt: asked.at,
+    skill: asked.skill,
+    version: request.version,
+    inputDigest: request.inputDigest,
+    requester: asked.actor,
+    token: asked.token,
+    decision: isStanding ? "approve" : (decision.decision ?? null),
+    approver: isStanding ? decision.approver : (decided?.actor ?? null),
+    decidedAt: decided?.at ?? null,
+    reason: decision.reason ?? null,
+    digest: decision.digest ?? null,
+    selfConfirmed: decision.selfConfirmed ?? false,
+    beyondPreview: decision.beyondPreview ?? false,
+    standingApproval: decision.standingApproval ?? null,
+    effects,
+    status: factsOf(events.findLast((event) => "status" in factsOf(event))).status,
+    events: events.map(({ id }) => String(id)).join(" "),
+  };
+}
+
+const COLUMNS: (keyof ReturnType<typeof toEvidence>)[] = [
+  "run",
+  "askedAt",
+  "skill",
+  "version",
+  "inputDigest",
+  "requester",
+  "token",
+  "decision",
+  "approver",
+  "decidedAt",
+  "reason",
+  "digest",
+  "selfConfirmed",
+  "beyondPreview",
+  "standingApproval",
+  "effects",
+  "status",
+  "events",
+];
+
+export const exportRunEvidence = defineQuery({
+  name: "audit.exportRuns",
+  summary:
+    "Download every high-risk run that was asked for in a period, with who allowed it and what it did.",
+  route: "GET /audit/evidence/runs",
+  permission: "audit.read",
+  input: z.object({ ...period, format: exportFormat }),
+  output: exported,
+  async handle({ format, ...dates }, { db, person }) {
+    const inPeriod = await eventsMatching(db, person, { ...dates, outcome: "done" });
+    async function* pages() {
+      for await (const requests of eventPages(db, {
+        ...inPeriod,
+        after: { path: ["needsApproval"], equals: true },
+        target: { startsWith: "run_" },
+      })) {
+        const events = await db.auditEvent.findMany({
+          where: {
+            target: { in: requests.map(({ target }) => target) },
+            refusal: null,
+            action: { not: "runs.read" },
+          },
+          orderBy: { id: "asc" },
+        });
+        const byRun = groupBy(events, ({ target }) => target);
+        yield requests.map((asked) => toEvidence(asked, byRun.get(asked.target)!));
+      }
+    }
+    return exportTable(format, { name: "high-risk-runs", columns: COLUMNS, pages: pages() });
+  },
+});

@@ -1,0 +1,53 @@
+// A table of any length as a download, written as it is read.
+import { stringify } from "csv-stringify/sync";
+import { z } from "zod";
+
+export const exportFormat = z.enum(["csv", "jsonl"]).default("csv");
+
+export interface Export {
+  fileName: string;
+  mediaType: string;
+  text: AsyncIterable<string>;
+}
+
+export const exported = z.custom<Export>(isExport);
+
+export function isExport(value: unknown): value is Export {
+  const text = (value as Partial<Export> | null)?.text;
+  return typeof text === "object" && text !== null && Symbol.asyncIterator in text;
+}
+
+interface Table<Row> {
+  name: string;
+  columns: (keyof Row & string)[];
+  pages: AsyncIterable<Row[]> | Row[][];
+}
+
+export function exportTable<Row extends object>(
+  format: z.output<typeof exportFormat>,
+  table: Table<Row>,
+): Export {
+  const fileName = `${table.name}.${format}`;
+  return format === "csv"
+    ? { fileName, mediaType: "text/csv; charset=utf-8", text: asCsv(table) }
+    : { fileName, mediaType: "application/jsonl", text: asJsonLines(table) };
+}
+
+async function* asCsv<Row extends object>({ columns, pages }: Table<Row>): AsyncGenerator<string> {
+  const options = {
+    // Users' text is never a formula to a spreadsheet.
+    escape_formulas: true,
+    record_delimiter: "windows",
+    quoted_match: /[\r\n;\t]/,
+    cast: { date: (date: Date) => date.toISOString(), boolean: String },
+  } as const;
+  // Without the mark, Excel reads Chinese as a local code page.
+  yield stringify([columns], { ...options, bom: true });
+  for await (const rows of pages) yield stringify(rows, { ...options, columns });
+}
+
+async function* asJsonLines<Row extends object>({ columns, pages }: Table<Row>): AsyncGenerator<string> {
+  const toLine = (row: Row) =>
+    `${JSON.stringify(Object.fromEntries(columns.map((name) => [name, row[name]])))}\n`;
+  for await (const rows of pages) yield rows.map(toLine).join("");
+}
