@@ -1,4 +1,6 @@
 import { AuditRow } from "@/components/audit/audit-row";
+import { ExportLinks } from "@/components/audit/export-links";
+import { PERIOD_FILTERS, periodOf } from "@/components/audit/period";
 import { ButtonLink } from "@/components/ui/button";
 import { Filters } from "@/components/ui/filters";
 import { capitalize, choicesOf } from "@/components/ui/format";
@@ -14,29 +16,23 @@ export const metadata = { title: "Audit log" };
 
 const OUTCOMES = ["done", "refused"] as const;
 
-/** Midnight in the server's zone, on a date from the filter or so many days after it. */
-function midnight(date: string | undefined, daysAfter = 0): string | undefined {
-  if (!date || !/^[12]\d{3}-\d\d-\d\d$/.test(date)) return undefined;
-  const [year = 0, month = 0, day = 0] = date.split("-").map(Number);
-  return new Date(year, month - 1, day + daysAfter).toISOString();
-}
-
 export default async function AuditPage({ searchParams }: { searchParams: SearchParams }) {
   const query = await readQuery(searchParams);
   const { q, action, target, cursor } = query;
-  const period = { since: midnight(query.from), until: midnight(query.to, 1) };
-  const events = await load(listAuditEvents, {
-    q,
-    action,
-    target,
-    cursor,
-    outcome: oneOf(OUTCOMES, query.outcome),
-    ...period,
-  });
+  const filters = { q, action, target, outcome: oneOf(OUTCOMES, query.outcome), ...periodOf(query) };
+  const events = await load(listAuditEvents, { ...filters, cursor });
   return (
     <Page
       title="Audit log"
       lead={`Every change and every refusal, newest first. Dates in the filter are in ${timeZone()}.`}
+      actions={
+        <>
+          <ExportLinks what="these events" path="/audit/export" query={filters} />
+          <ButtonLink variant="primary" href="/audit/evidence">
+            Evidence
+          </ButtonLink>
+        </>
+      }
     >
       <Filters
         filters={[
@@ -55,8 +51,7 @@ export default async function AuditPage({ searchParams }: { searchParams: Search
             all: "Any outcome",
             choices: choicesOf(OUTCOMES),
           },
-          { type: "date", name: "from", label: "From" },
-          { type: "date", name: "to", label: "To" },
+          ...PERIOD_FILTERS,
           ...(target
             ? [
                 {
