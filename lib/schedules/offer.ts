@@ -2,6 +2,7 @@
 import { digestOf } from "@/lib/base/digest";
 import { Refusal } from "@/lib/base/errors";
 import type { Transaction } from "@/lib/infra/database";
+import { can } from "@/lib/kernel/access";
 import type { Person } from "@/lib/kernel/actor";
 import { peopleWho } from "@/lib/kernel/people";
 import { notify } from "@/lib/notifications/notify";
@@ -11,7 +12,7 @@ import { unsafeRunsWithin } from "@/lib/runs/chain/step-views";
 import { type Covered, fingerprintOf, pathOf } from "@/lib/runs/standing-approval";
 import { dryModeOf, needsApproval } from "@/lib/runs/start-rule";
 import { isFinal } from "@/lib/runs/status";
-import { type StoredRun, unsafeGetRun } from "@/lib/runs/stored-run";
+import { type StoredRun, unsafeGetBareRun, unsafeGetRun } from "@/lib/runs/stored-run";
 
 import type { StoredSchedule } from "./stored-schedule";
 
@@ -87,7 +88,15 @@ export async function askForStandingApproval(
   tx: Transaction,
   { id, name, owner, ownerId, namespace }: StoredSchedule,
 ): Promise<void> {
-  const approvers = (await peopleWho(tx, "runs.decide", namespace)).filter((person) => person.id !== ownerId);
+  // Its dry run has not ended yet, so all of a chain's high-risk steps count.
+  const { trialId } = await tx.schedule.findUniqueOrThrow({ where: { id }, select: { trialId: true } });
+  const { pins } = await unsafeGetBareRun(tx, trialId!);
+  const gated = Object.values(pins ?? {}).flatMap((pin) =>
+    "isHighRisk" in pin && pin.isHighRisk ? [pin.namespace] : [],
+  );
+  const approvers = (await peopleWho(tx, "runs.decide", namespace)).filter(
+    (person) => person.id !== ownerId && gated.every((each) => can(person, "runs.decide", each)),
+  );
   await notify(
     tx,
     approvers.map((person) => person.id),

@@ -12,7 +12,7 @@ import { cancelRun } from "@/lib/runs/cancel-run";
 import { listRuns } from "@/lib/runs/list-runs";
 import { auditTrail, race, sql, withDatabase } from "@/lib/testing/database";
 import { chainSkill } from "@/lib/testing/files";
-import { addPerson, throughToken } from "@/lib/testing/people";
+import { addNamespace, addPerson, reload, throughToken } from "@/lib/testing/people";
 import { addStepSkills, announceThisMachine, pythonSkill } from "@/lib/testing/runs";
 import { addLiveSkill, messagesTo, noticesTo, readStep, work, workAll } from "@/lib/testing/skills";
 
@@ -180,6 +180,21 @@ describe("a standing approval", () => {
     expect([await outsideOf(schedule), await messagesTo(owner)]).toEqual([
       "All its runs are used up.",
       ["Hello", "Hello"],
+    ]);
+  });
+
+  test("is asked only of those who may approve a chain's high-risk steps", async () => {
+    await addNamespace("team", "open");
+    await addLiveSkill(chainSkill([{ id: "send", skill: "default/sender", input: greeting() }]), "team");
+    const local = await addPerson("approver:team");
+    await execute(createSchedule, await reload(owner), {
+      skill: "team/chain",
+      cron: "0 9 * * 1",
+      timeZone: "UTC",
+    });
+    expect([await noticesTo(local), await noticesTo(admin)]).toEqual([
+      [],
+      [`${owner.name}'s schedule “chain” needs approval`],
     ]);
   });
 
