@@ -66,6 +66,7 @@ test("every page passes axe and fits its window: wide and light, and on a phone 
     `/tasks?id=${encodeURIComponent("周报/1")}`,
     "/schedules",
     `/schedules/${schedule.id}`,
+    "/audit/evidence?verify=now",
     "/connect",
     "/connect?client=share",
     "/connect/api",

@@ -117,12 +117,13 @@ test("four people publish, review, run, approve and audit a skill", async ({ ins
       "Skillyard ended a run of default/shift-notice: succeeded",
       "Skillyard performed inbox.send for a run of default/shift-notice",
       "avery@example.com approved a run of default/shift-notice",
+      "avery@example.com read a run of default/shift-notice that olly@example.com asked for",
       "Skillyard made a preview of a run of default/shift-notice",
       "olly@example.com asked to run default/shift-notice",
       "avery@example.com approved default/shift-notice@1.0.0 in review",
       "pat@example.com published default/shift-notice@1.0.0 for review",
     ]);
-    await expect(auditor.locator("summary")).toHaveCount(7);
+    await expect(auditor.locator("summary")).toHaveCount(8);
 
     await goTo(auditor, "Usage");
     const row = auditor.getByRole("row", { name: "default/shift-notice" });
