@@ -49,6 +49,8 @@ export function startWebServer(settings: Settings, { dev }: { dev: boolean }): W
     execArgv: ["--no-deprecation", "--import", PRELUDE],
     stdio: ["ignore", dev ? "inherit" : "ignore", "inherit", "ipc"],
     env: {
+      // glibc otherwise keeps a pool of freed memory for each of Node's threads.
+      MALLOC_ARENA_MAX: "2",
       ...process.env,
       PORT: String(port),
       HOSTNAME: host,
