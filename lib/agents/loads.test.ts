@@ -4,7 +4,7 @@ import { listSkillStats } from "@/lib/insights/list-skill-stats";
 import type { Person } from "@/lib/kernel/actor";
 import { execute } from "@/lib/kernel/execute";
 import { createToken } from "@/lib/people/create-token";
-import { sql, withDatabase } from "@/lib/testing/database";
+import { dumpTables, sql, withDatabase } from "@/lib/testing/database";
 import { skillMd } from "@/lib/testing/files";
 import { addNamespace, addPerson, reload } from "@/lib/testing/people";
 import { bearer, rest } from "@/lib/testing/rest";
@@ -59,10 +59,7 @@ test("both hooks count once each, as loads and never as calls, and nothing else 
   expect(answers.map(({ status, body }) => [status, body])).toEqual(answers.map(() => [200, {}]));
   expect(await statsOf("default/pdf-tools")).toMatchObject({ loads: 2, calls: 0, successRate: null });
 
-  const everything = JSON.stringify(
-    await sql(`SELECT query_to_xml(format('SELECT * FROM %I', tablename), true, false, '')::text
-      FROM pg_tables WHERE schemaname = 'public'`),
-  );
+  const everything = await dumpTables();
   expect(everything).toContain("kit:pdf-tools");
   expect(everything).not.toMatch(/PRIVATE|home\/private|给private/);
   expect((await execute(listClients, viewer, {})).items).toMatchObject([
