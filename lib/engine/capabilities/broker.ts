@@ -212,7 +212,7 @@ export class Broker {
     const receipt = new Receipt();
     const recordOutcome = await this.#record(effect);
     const reply = await journal.recordEffect(admitted.effect, receipt, call, () =>
-      this.#outcomes.track(receipt, recordOutcome, stopped, () => send!(receipt)),
+      this.#outcomes.track(receipt, recordOutcome, stopped, () => send!(receipt, journal.takeUndone(effect))),
     );
     admitted.onAnswer(
       once(() => request.answers?.read(reply) ?? null),

@@ -10,6 +10,7 @@ import type { Json } from "@/lib/platform/json/json";
 import type { Destination } from "@/lib/platform/network/destination";
 import { blockedReason, lookUp } from "@/lib/platform/network/private-hosts";
 
+import type { UndoneStatement } from "./approval/journal-entry";
 import type { Connection, ConnectionKind } from "./connection";
 import type { Content } from "./content/content";
 import type { Effect } from "./effect";
@@ -36,7 +37,7 @@ export interface CapabilityRequest
   /** What the skill receives in a dry run, where the effect is not sent. */
   dryRunReply?: Json;
   /** Does every check that needs no sending. Returns a function that sends the request and updates the receipt. */
-  prepare: (connection: Connection) => Promise<(receipt: Receipt) => Promise<Json>>;
+  prepare: (connection: Connection) => Promise<(receipt: Receipt, undone?: UndoneStatement) => Promise<Json>>;
 }
 
 export interface CallContext {

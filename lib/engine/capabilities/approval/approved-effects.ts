@@ -1,17 +1,16 @@
 // The guard: a real run sends an effect only if it is one of those that were approved, and sends each at most once.
 
-import { get } from "es-toolkit/compat";
-
 import type { Json } from "@/lib/platform/json/json";
 
 import { MINUTE_MS, readTime } from "../content/times";
 import type { Effect } from "../effect";
 import type { Receipt } from "../receipt";
+import { keepsIdsOverPause } from "../sql/repeat-insert";
 import { CannotContinue, EffectHeld } from "./interruptions";
 import type { Journal } from "./journal";
 import { isOpaque } from "./mark-variables";
 import { matchEffect, type Variation } from "./match-effect";
-import { toAnswerId } from "./sample-answers";
+import { SentAnswers } from "./sent-answers";
 
 const CLOCK_TOLERANCE_MS = 2 * MINUTE_MS;
 
@@ -19,8 +18,7 @@ export interface ApprovalTerms {
   effects: Effect[];
   /** The approver explicitly allowed all that the skill is granted. */
   allowsEverything: boolean;
-  /** If false, the run is likely to pause after these effects. */
-  isComplete: boolean;
+
   journal: Journal;
   /** Whether a dry run, started now, comes to every effect that the run has already had. */
   keepsToItsPath: () => Promise<boolean>;
@@ -34,11 +32,12 @@ export interface AdmittedEffect {
 
 export class ApprovedEffects {
   readonly #unsent: Map<number, Effect>;
-  readonly #answers = new Map<number, { read: () => Json; receipt: Receipt }>();
+  readonly #answers: SentAnswers;
   #keepsToItsPath: Promise<boolean> | undefined;
 
   constructor(private readonly terms: ApprovalTerms) {
     this.#unsent = new Map(terms.effects.entries());
+    this.#answers = new SentAnswers(terms.effects);
   }
 
   get unsent(): Effect[] {
@@ -48,7 +47,7 @@ export class ApprovedEffects {
   /** Throws `EffectHeld` unless the effect may be sent. */
   async admit(effect: Effect): Promise<AdmittedEffect> {
     const { allowsEverything, journal } = this.terms;
-    const admitted = this.#take(effect);
+    const admitted = this.#take(effect, false) ?? this.#take(effect, true);
     if (!journal.hasEffectsToReplay) {
       if (!admitted && !allowsEverything) throw new EffectHeld(effect);
       return admitted ?? { effect, onAnswer() {} };
@@ -60,29 +59,29 @@ export class ApprovedEffects {
     return admitted;
   }
 
-  #take(actual: Effect): AdmittedEffect | null {
+  #take(actual: Effect, withTwins: boolean): AdmittedEffect | null {
     for (const [index, approved] of this.#unsent) {
       const match = matchEffect(approved, actual, {
         allows: (variation) => this.#allows(variation),
-        answerOf: ({ effect, path }) => toAnswerId(get(this.#answers.get(effect)?.read(), path)),
+        answersOf: (variable) => this.#answers.idsFor(variable, withTwins),
       });
       if (!match) continue;
-      if (this.#wouldOutliveItsRow(approved)) throw CannotContinue.beforeRowIdLeaves();
+      const carried = this.#answers.bind(match.variations);
+      if (carried.some((source) => this.#couldOutliveItsRow(actual, source)))
+        throw CannotContinue.beforeRowIdLeaves();
       this.#unsent.delete(index);
       return {
         effect: match.effect,
-        onAnswer: (read, receipt) => void this.#answers.set(index, { read, receipt }),
+        onAnswer: (read, receipt) => this.#answers.add(index, { read, receipt }),
       };
     }
     return null;
   }
 
-  /** A pause would roll back the row whose id this effect carries, and the effect can't be taken back. */
-  #wouldOutliveItsRow({ capability, fields = [] }: Effect): boolean {
-    if (this.terms.isComplete || this.terms.allowsEverything || capability === "database.write") return false;
-    return fields
-      .flatMap(({ variables = [] }) => variables)
-      .some((each) => each.kind === "answer" && this.#answers.get(each.effect)?.receipt.awaitsCommit);
+  /** A pause would give another id to the row whose id this effect carries, and the effect can't be taken back. */
+  #couldOutliveItsRow(effect: Effect, source: { effect: Effect; receipt: Receipt }): boolean {
+    if (this.terms.allowsEverything || effect.capability === "database.write") return false;
+    return source.receipt.awaitsCommit && !keepsIdsOverPause(source.effect);
   }
 
   #allows({ variable, was, now }: Variation): boolean {

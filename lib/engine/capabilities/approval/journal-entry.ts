@@ -29,6 +29,13 @@ export const journalEntry = z.object({
 });
 export type JournalEntry = z.output<typeof journalEntry>;
 
+/** A statement whose transaction was rolled back at a pause. */
+export interface UndoneStatement {
+  reply: Json;
+  /** Whether it is made again with the ids in `reply`, because a later effect may have sent them. */
+  keepsIds: boolean;
+}
+
 export interface Call {
   name: string;
   args: unknown;

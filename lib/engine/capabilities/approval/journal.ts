@@ -11,10 +11,12 @@ import { formatBytes, LIMITS } from "@/lib/platform/limits";
 import { MINUTE_MS, type Period } from "../content/times";
 import type { Effect } from "../effect";
 import type { Receipt } from "../receipt";
+import { keepsIdsOverPause } from "../sql/repeat-insert";
 import { toCallText } from "./call-text";
 import { GivenValues } from "./given-values";
 import { CannotContinue } from "./interruptions";
-import { type Call, idsIn, type JournalEntry, keysOf, replyOf } from "./journal-entry";
+import { isOfAnotherJob } from "./job-ids";
+import { type Call, idsIn, type JournalEntry, keysOf, replyOf, type UndoneStatement } from "./journal-entry";
 import { matchEffect } from "./match-effect";
 import { Renames } from "./renames";
 
@@ -32,6 +34,8 @@ export class Journal {
   readonly #givenValues = new GivenValues();
   /** Earlier calls that this attempt has not yet made. */
   readonly #toReplay: JournalEntry[];
+  /** Statements that were rolled back, and that this attempt has not yet made again. */
+  readonly #undone: JournalEntry[];
   /** This attempt's calls, in order. */
   readonly #calls: JournalEntry[] = [];
   readonly #receipts = new Map<JournalEntry, Receipt>();
@@ -50,7 +54,8 @@ export class Journal {
       startsWith: () => string;
     },
   ) {
-    this.#toReplay = past.filter(({ kind }) => options.isDry || kind !== "undone");
+    this.#toReplay = past.filter(({ kind }) => kind !== "undone");
+    this.#undone = past.filter(({ kind, effect }) => kind === "undone" && effect);
     this.#givenValues.given(options.startsWith);
     // An id that the run has sent before is not fresh.
     this.#givenValues.given(() =>
@@ -136,7 +141,7 @@ export class Journal {
     this.renames.check(effect);
     for (const entry of this.#toReplay) {
       const match = entry.kind === "effect" && matchEffect(entry.effect!, effect);
-      if (!match) continue;
+      if (!match || match.variations.some(isOfAnotherJob)) continue;
       for (const { variable, was, now } of match.variations) {
         if (was !== now && variable.kind === "id") this.renames.addId(now, was);
         if (variable.kind === "time") this.renames.addTime(now, was);
@@ -150,12 +155,11 @@ export class Journal {
     return this.#record({ kind: "effect", keys: [], effect }, call, send, receipt);
   }
 
-  /** In a dry run: the reply that this statement got before its transaction was rolled back. */
-  takeUndone({ action }: Effect): Json | undefined {
-    const index = this.#toReplay.findIndex(
-      ({ kind, effect }) => kind === "undone" && effect?.action === action,
-    );
-    return index < 0 ? undefined : this.#toReplay.splice(index, 1)[0]!.reply;
+  takeUndone(effect: Effect): UndoneStatement | undefined {
+    const index = this.#undone.findIndex((entry) => entry.effect!.action === effect.action);
+    if (index < 0) return undefined;
+    const { reply } = this.#undone.splice(index, 1)[0]!;
+    return { reply, keepsIds: this.hasEffectsToReplay && keepsIdsOverPause(effect) };
   }
 
   /** Call this before the run's database sessions are closed. */
@@ -177,19 +181,17 @@ export class Journal {
       throw new CannotContinue(
         `An effect was not the one that was approved, and was not sent. The run can't pause, because its calls and their answers are larger than ${formatBytes(LIMITS.journalBytes)}.`,
       );
-    const pastUndone = new Set(this.past.filter(({ kind }) => kind === "undone"));
+
     const stands = [
       ...this.#calls.slice(this.#attemptStart, length),
-      ...(this.#toReplay.some(hasChanged) ? this.#toReplay : []),
+      ...(this.#toReplay.some(hasChanged) ? [...this.#undone, ...this.#toReplay] : []),
     ];
     const later = this.#calls.slice(length);
     const laterOf = (...kinds: JournalEntry["kind"][]) => later.filter(({ kind }) => kinds.includes(kind));
     const unusedModelAnswers = this.#toReplay.filter(
       (entry) => entry.kind === "model" && !stands.includes(entry),
     );
-    const toResume = [...stands, ...laterOf("model", "undone"), ...unusedModelAnswers].filter(
-      (entry) => !pastUndone.has(entry),
-    );
+    const toResume = [...stands, ...laterOf("model", "undone"), ...unusedModelAnswers];
     return { toResume, toPreview: [...toResume, ...laterOf("read")] };
   }
 

@@ -51,7 +51,9 @@ export function changesBySecond({ kind, text }: Token): boolean {
 }
 
 /** Call `prepareMarking` as soon as the first dry run ends, since its times are compared with the clock. */
-export function prepareMarking(first: FirstRun): (second: Effect[]) => Effect[] {
+export function prepareMarking(
+  first: FirstRun,
+): (second: Effect[], toComparable?: (effect: Effect) => Effect) => Effect[] {
   const toVariable = ({ kind, start, end, text }: Token): Variable =>
     kind === "time" ? { kind, start, end, offset: offsetOf(text, first.startedAt) } : { kind, start, end };
   const candidates = first.effects.map((effect) =>
@@ -60,9 +62,9 @@ export function prepareMarking(first: FirstRun): (second: Effect[]) => Effect[] 
   const inFirst = new Set(allTokens(first.effects).map(({ text }) => text));
   const isClock = (text: string) => showsCurrentMinute(text, first.startedAt) && !first.wasGiven(text);
 
-  return (second) => {
+  return (second, toComparable = (effect) => effect) => {
     const inSecond = new Set(allTokens(second).map(({ text }) => text));
-    const unmatched = new Set(second);
+    const unmatched = new Set(second.map(toComparable));
     const proves = ({ variable, was, now }: Variation) => {
       if (variable.kind === "time") {
         const advance = readTime(now) - readTime(was);
@@ -77,8 +79,9 @@ export function prepareMarking(first: FirstRun): (second: Effect[]) => Effect[] 
           variables.filter(({ start, end }) => isKept(value.slice(start, end))),
         );
       const template = keep((text) => !inSecond.has(text) || isClock(text));
+      const comparable = toComparable(template);
       for (const other of unmatched) {
-        const match = matchEffect(template, other, { allows: proves });
+        const match = matchEffect(comparable, other, { allows: proves });
         if (!match) continue;
         unmatched.delete(other);
         return withoutSharedWords(template, match.variations);

@@ -1,4 +1,4 @@
-import { isEqual } from "es-toolkit";
+import { isEqual, maxBy } from "es-toolkit";
 
 import { ANY_TIME } from "../content/times";
 import { OPAQUE, UUID } from "../content/tokens";
@@ -14,8 +14,8 @@ export interface Variation {
 interface MatchRules {
   /** Whether a variable may have its new text. By default, any text of the right shape will do. */
   allows?: (variation: Variation) => boolean;
-  /** The id that an earlier effect's answer really held, or null if it held none. */
-  answerOf?: (variable: Variable & { kind: "answer" }) => string | null;
+  /** The ids that earlier effects' answers really held, of which the variable must be one. */
+  answersOf?: (variable: Variable & { kind: "answer" }) => string[];
 }
 
 export interface EffectMatch {
@@ -81,10 +81,10 @@ function matchField(
   return { ...actual, variables: placed.length > 0 ? placed : undefined };
 }
 
-function readVariable(variable: Variable, was: string, text: string, at: number, { answerOf }: MatchRules) {
-  if (variable.kind === "answer" && answerOf) {
-    const id = answerOf(variable);
-    return id && text.startsWith(id, at) ? id : null;
+function readVariable(variable: Variable, was: string, text: string, at: number, { answersOf }: MatchRules) {
+  if (variable.kind === "answer" && answersOf) {
+    const ids = answersOf(variable).filter((id) => text.startsWith(id, at));
+    return maxBy(ids, (id) => id.length) ?? null;
   }
   if (variable.kind === "id") return readId(was, text, at);
   const shape = SHAPES[variable.kind];

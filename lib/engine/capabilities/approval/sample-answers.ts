@@ -7,12 +7,11 @@ import { isNumeric } from "@/lib/platform/json/exact-number";
 import { isObject, type Json, mapFields } from "@/lib/platform/json/json";
 
 import { ACCESS_TOKEN_KEY } from "../content/describer";
-import { namesRecipient, UUID } from "../content/tokens";
+import { isIdKey, namesRecipient, UUID } from "../content/tokens";
 import type { Effect, Variable } from "../effect";
 import type { CapabilityRequest } from "../request";
+import type { UndoneStatement } from "./journal-entry";
 import { withVariables } from "./mark-variables";
-
-const ID_KEY = /^(?:id|ID|Id|uuid|key|number|sid)$|[_-](?:id|ID|uuid)$|[a-z]I[dD]$/;
 
 const MAX_PLACEHOLDERS = 2000;
 
@@ -27,6 +26,7 @@ export const newPlaceholderBase = () => randomInt(700_000_000, 990_000_000);
 
 export class SampleAnswers {
   readonly #placeholders = new Map<string, { effect: number; path: string[] }>();
+  #cachedPattern: RegExp | undefined;
 
   constructor(
     private readonly samples: Manifest["approval"]["sampleAnswers"],
@@ -34,37 +34,36 @@ export class SampleAnswers {
     private readonly placeholderBase?: number,
   ) {}
 
-  /** `undone` is the real reply to the same statement, from before its transaction was rolled back. */
   answer(
     { answers, dryRunReply = null }: CapabilityRequest,
     effect: Effect,
     index: number,
-    undone?: Json,
+    undone?: UndoneStatement,
   ): Json {
     const sample = this.samples.find(({ call }) => isCallOf(call, effect));
-    if (!answers || (undone === undefined && !sample)) return dryRunReply;
+    if (!answers || (!undone && !sample)) return dryRunReply;
     // Only an insert makes new ids.
-    if (undone !== undefined && !/\binsert\b/i.test(effect.action!)) return undone;
+    if (undone && (undone.keepsIds || !/\binsert\b/i.test(effect.action!))) return undone.reply;
 
     const carried = new Set(effect.fields?.map(({ value }) => value));
     const replaceIds = (value: Json, path: string[]): Json => {
       if (Array.isArray(value)) return value.map((item, at) => replaceIds(item, [...path, String(at)]));
       if (isObject(value)) return mapFields(value, (item, key) => replaceIds(item, [...path, key]));
       if (ACCESS_TOKEN_KEY.test(path.at(-1) ?? "")) return `sample-token-${index}-of-a-dry-run`;
-      const id = ID_KEY.test(path.at(-1) ?? "") && !namesRecipient(path.join(" ")) && toAnswerId(value);
+      const id = isIdKey(path.at(-1) ?? "") && !namesRecipient(path.join(" ")) && toAnswerId(value);
       return id && !carried.has(id) ? this.#placeholderFor(value, { effect: index, path }) : value;
     };
-    const data = answers.read(undone ?? answers.write(sample!.answer, {}));
-    return answers.write(replaceIds(data, []), { status: sample?.status, like: undone });
+    const data = answers.read(undone?.reply ?? answers.write(sample!.answer, {}));
+    return answers.write(replaceIds(data, []), { status: sample?.status, like: undone?.reply });
   }
 
   /** Marks where the effects use the ids that their dry run was given. */
   mark(effects: Effect[]): Effect[] {
     if (this.#placeholders.size === 0) return effects;
-    const pattern = new RegExp(`(?<!\\d)(?:${[...this.#placeholders.keys()].join("|")})(?!\\d)`, "g");
+
     return effects.map((effect) =>
       withVariables(effect, ({ value, variables = [] }) => {
-        const answers = Array.from(value.matchAll(pattern), ({ 0: text, index }): Variable => ({
+        const answers = Array.from(value.matchAll(this.#pattern), ({ 0: text, index }): Variable => ({
           kind: "answer",
           start: index,
           end: index + text.length,
@@ -78,6 +77,24 @@ export class SampleAnswers {
     );
   }
 
+  /** Placeholders are numbered in the order of the calls, which may differ between two dry runs of a concurrent skill. */
+  readonly withoutOrder = (effect: Effect): Effect => {
+    if (this.#placeholders.size === 0) return effect;
+    const toFirst = (text: string) => text.replace(/\d{9}$/, String(this.placeholderBase));
+    const fields = effect.fields?.map((field) => ({
+      ...field,
+      value: field.value.replace(this.#pattern, toFirst),
+    }));
+    return { ...effect, fields };
+  };
+
+  get #pattern(): RegExp {
+    return (this.#cachedPattern ??= new RegExp(
+      `(?<!\\d)(?:${[...this.#placeholders.keys()].join("|")})(?!\\d)`,
+      "g",
+    ));
+  }
+
   /** A value of the same type that can appear in a later effect only by coming from this answer. */
   #placeholderFor(id: Json, source: { effect: number; path: string[] }): Json {
     if (!this.placeholderBase || this.#placeholders.size >= MAX_PLACEHOLDERS) return id;
@@ -85,6 +102,7 @@ export class SampleAnswers {
     const isUuid = typeof id === "string" && UUID.test(id);
     const text = isUuid ? `00000000-0000-4000-8000-000${number}` : String(number);
     this.#placeholders.set(text, source);
+    this.#cachedPattern = undefined;
     return typeof id === "string" ? text : number;
   }
 }

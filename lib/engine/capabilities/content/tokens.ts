@@ -81,3 +81,7 @@ export function replaceTokens(text: string, replace: (token: Token) => string): 
 export function isSigned(requestText: string): boolean {
   return SIGNATURE_WITH_VALUE.test(toWords(requestText));
 }
+
+export function isIdKey(name: string): boolean {
+  return /^(?:id|ID|Id|uuid|key|number|sid)$|[_-](?:id|ID|uuid)$|[a-z]I[dD]$/.test(name);
+}

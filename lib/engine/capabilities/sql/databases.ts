@@ -1,12 +1,14 @@
 import { z } from "zod";
 
 import { CallError } from "@/lib/engine/sandbox/channel";
-import { type Json, stringifyJson } from "@/lib/platform/json/json";
+import { type Json, type JsonObject, stringifyJson } from "@/lib/platform/json/json";
 
+import type { UndoneStatement } from "../approval/journal-entry";
 import type { Connection } from "../connection";
 import type { Receipt } from "../receipt";
 import { type CallContext, resolveAllowedAddresses, parseCallArgs } from "../request";
 import { NotReadOnlyError, PostgresSession, type Rows } from "./postgres-session";
+import { withEarlierIds } from "./repeat-insert";
 import { CURSOR_ROWS, OBJECT_ROWS, type RowsFormat } from "./sql-answers";
 import {
   changesSession,
@@ -104,7 +106,7 @@ export class Databases {
     this.#settings.set(key, settings);
     const attempt = (
       capability: string,
-      work: (session: PostgresSession, receipt: Receipt) => Promise<Rows>,
+      work: (session: PostgresSession, receipt: Receipt, undone?: UndoneStatement) => Promise<Rows>,
       action = sql,
     ) =>
       submit({
@@ -126,10 +128,10 @@ export class Databases {
         changesSession: changesSession(sql),
         prepare: async (connection) => {
           await resolveAllowedAddresses(connection);
-          return async (receipt) => {
+          return async (receipt, undone) => {
             const session = await this.#open(key, connection, stopped);
             if (!autocommit && !session.isInTransaction) await session.command("BEGIN");
-            return format.fromRows(await work(session, receipt));
+            return format.fromRows(await work(session, receipt, undone));
           };
         },
       });
@@ -158,9 +160,10 @@ export class Databases {
       });
     const read = only && mayBeRead(only) ? await tryRead(only) : undefined;
     if (read !== undefined) return read;
-    const reply = await attempt("database.write", (session, receipt) =>
-      writeAll(session, statements, receipt),
-    );
+    const reply = await attempt("database.write", async (session, receipt, undone) => {
+      const [row] = undone?.keepsIds ? (format.read(undone.reply ?? format.empty) as JsonObject[]) : [];
+      return writeAll(session, row ? [await withEarlierIds(only!, row, session)] : statements, receipt);
+    });
 
     // A dry run takes no locks, but what follows a SELECT … FOR UPDATE depends on its rows.
     const unlocked = only && reply === format.empty && { ...only, sql: withoutRowLocks(sql) };

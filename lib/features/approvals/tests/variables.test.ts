@@ -237,14 +237,44 @@ test("a standing approval covers a call to the address that an earlier answer gi
   expect(askedAbout(await workAll(fired))).toBe("succeeded");
 });
 
-test("a payment doesn't leave with the id of a row that a pause would roll back", async () => {
+test.each([
+  ["id serial", "INSERT INTO payments DEFAULT VALUES RETURNING id", true],
+  [
+    "id bigint GENERATED ALWAYS AS IDENTITY, number text GENERATED ALWAYS AS ('P' || id::text) STORED",
+    "insert into public.payments (ref) values (abs(0)) returning *;",
+    false,
+  ],
+  ["id uuid DEFAULT gen_random_uuid()", "INSERT INTO payments (ref) VALUES (NULL) RETURNING id, ref", false],
+])("a row whose id was sent keeps it over each pause (%s)", async (columns, insert, hasSample) => {
+  const bank = await startBank();
+  const books = await startTeamDatabase(`CREATE TABLE payments (${columns}, ref int)`);
+  const name = `books-${randomBytes(4).toString("hex")}`;
+  await addConnection(name, books.url);
+  let run = await bank.python(
+    `with skillyard.db.connect("${name}") as db:
+    row = str(db.execute("${insert}").fetchone()[0])
+    receipt = post("/receipts", {"payment": post("/pay", {"row": row}).get("id")})
+    db.execute("UPDATE payments SET ref = %s WHERE id::text = %s", [receipt.get("id"), row])`,
+    {
+      permissions: { allow: ["database.write"], connections: [name] },
+      approval: { sample_answers: hasSample ? [{ call: "INSERT INTO payments", answer: { id: 1 } }] : [] },
+    },
+  );
+  for (let round = 0; round < (hasSample ? 3 : 4); round++) run = await approveAndRun(run);
+  expect([askedAbout(run), bank.posts.length]).toEqual(["succeeded", 2]);
+  expect(await books.rows("SELECT id::text, ref FROM payments")).toEqual([
+    { id: bank.posts[0].row, ref: 102 },
+  ]);
+});
+
+test("a payment doesn't leave with the id of a row that would get another after a pause", async () => {
   const bank = await startBank();
   await addConnection("books", (await startTeamDatabase("CREATE TABLE payments (id serial, ref int)")).url);
   const skill = await bank.addPython(
     `with skillyard.db.connect("books") as db:
-    row = db.execute("INSERT INTO payments DEFAULT VALUES RETURNING id").fetchone()[0]
+    row = db.execute("INSERT INTO payments (ref) SELECT 0 RETURNING id").fetchone()[0]
     if request["commits"]: db.commit()
-    db.execute("UPDATE payments SET ref = %s", [post("/pay", {"row": row})["id"]])`,
+    db.execute("UPDATE payments SET ref = %s", [post("/pay", {"row": row}).get("id")])`,
     {
       permissions: { allow: ["database.write"], connections: ["books"] },
       approval: { sample_answers: [{ call: "INSERT INTO payments", answer: { id: 1 } }] },

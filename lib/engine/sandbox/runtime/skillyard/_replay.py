@@ -14,6 +14,7 @@ import uuid
 from typing import Any, Callable, cast
 
 from ._channel import moment_listeners
+from ._jobs import current_job, track_jobs
 
 real_time = time.time
 
@@ -40,6 +41,12 @@ class Replay:
             return os.urandom(length)
         self.draws += 1
         return hashlib.shake_256(f"{self.seed} {self.draws}".encode()).digest(length)
+
+    def uuid4(self) -> uuid.UUID:
+        job = current_job()
+        if job and _thread.get_ident() != self.owner[1]:
+            return job.uuid4()
+        return uuid.UUID(bytes=self.token_bytes(16), version=4)
 
     def now(self) -> float:
         """In a replay it moves by whole seconds and a millisecond a read, so every replay is the same."""
@@ -78,6 +85,7 @@ def install(first_moment: str) -> None:
     replay.update(json.loads(first_moment))
     moment_listeners.append(replay.update)
     secrets.token_bytes = replay.token_bytes
-    uuid.uuid4 = lambda: uuid.UUID(bytes=replay.token_bytes(16), version=4)
+    uuid.uuid4 = replay.uuid4
+    track_jobs(replay.seed)
     if replay.clock is not None:
         replace_clock(replay.now)

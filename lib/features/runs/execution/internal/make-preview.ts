@@ -11,7 +11,6 @@ import {
 } from "@/lib/engine/capabilities/approval/mark-variables";
 import { newPlaceholderBase, SampleAnswers } from "@/lib/engine/capabilities/approval/sample-answers";
 import { createMask } from "@/lib/engine/capabilities/credentials";
-import type { Effect } from "@/lib/engine/capabilities/effect";
 import { inMemoryState } from "@/lib/engine/capabilities/state";
 import type { RunFile } from "@/lib/engine/sandbox/artifacts";
 import { RunLog } from "@/lib/engine/sandbox/run-log";
@@ -24,9 +23,6 @@ import type { Claim } from "./claim-run";
 import { createExecution, createJournal } from "./create-execution";
 
 const TOO_LARGE = "The run's effects are too large to show at once, so these are only the first.";
-
-const MAY_LOSE_ROW =
-  "The run sends out the id of a row that it inserts. Unless it commits first, it will be stopped before that id is sent.";
 
 export interface MadePreview {
   preview: Preview;
@@ -54,25 +50,14 @@ export async function makePreview(
   const second = candidates.length > 0 && (await dryRun([...past, ...journal.newAnswers], "again"));
 
   // A dry run that fails may have stopped before some of its effects.
-  const marked = samples.mark(second ? mark(second.effects) : shown);
-  const failure =
-    error && `The dry run failed: ${error.message}${sendsNewRowId(marked) ? ` ${MAY_LOSE_ROW}` : ""}`;
+  const marked = samples.mark(second ? mark(second.effects, samples.withoutOrder) : shown);
+  const failure = error && `The dry run failed: ${error.message}`;
   const reason = shown.length < effects.length ? TOO_LARGE : failure;
   return {
     preview: { complete: !reason, reason, effects: marked },
     attachments,
     modelAnswers: journal.newAnswers.filter(({ kind }) => kind === "model"),
   };
-}
-
-function sendsNewRowId(effects: Effect[]): boolean {
-  const isStatement = ({ capability }: Effect) => capability === "database.write";
-  return effects
-    .filter((effect) => !isStatement(effect))
-    .flatMap(({ fields = [] }) => fields)
-    .some(({ variables = [] }) =>
-      variables.some((each) => each.kind === "answer" && isStatement(effects[each.effect]!)),
-    );
 }
 
 /** Whether a dry run comes to every effect that the run has already had. */

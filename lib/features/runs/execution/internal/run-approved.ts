@@ -24,7 +24,7 @@ export async function prepareApprovedRun(claim: Claim, log: RunLog, signal: Abor
   const approved = new ApprovedEffects({
     effects: preview.effects.map(({ change: _change, was: _was, ...effect }) => effect),
     allowsEverything: beyondPreview,
-    isComplete: preview.complete,
+
     journal,
     keepsToItsPath: () => keepsToItsPath(claim, past, signal),
   });
@@ -47,7 +47,9 @@ export async function prepareApprovedRun(claim: Claim, log: RunLog, signal: Abor
       made.preview.effects.length > 0
         ? made
         : heldAlone(made.preview.reason ?? "The dry run did not come to this effect.");
-    const undone = toResume.flatMap((entry) => (entry.kind === "undone" ? (entry.effect ?? []) : []));
+    const undone = toResume.flatMap((entry) =>
+      entry.kind === "undone" && !past.includes(entry) ? (entry.effect ?? []) : [],
+    );
     return {
       preview: {
         ...next.preview,
