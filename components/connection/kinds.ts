@@ -3,6 +3,7 @@ import type { WebhookFormat } from "@/lib/features/notifications/shared/receiver
 
 export const KIND_LABELS: Record<ConnectionKind, string> = {
   postgres: "Postgres",
+  mysql: "MySQL or MariaDB",
   smtp: "Mail server",
   webhook: "Webhook",
 };

@@ -8,8 +8,17 @@ import { readTlsChoice } from "@/lib/platform/postgres/postgres-client";
 
 import { CHAT_FORMAT_NAMES, chatFormatOf, detectChatFormat } from "./web/chat-formats";
 
-export const CONNECTION_KINDS = ["postgres", "smtp", "webhook"] as const;
+export const CONNECTION_KINDS = ["postgres", "mysql", "smtp", "webhook"] as const;
 export type ConnectionKind = (typeof CONNECTION_KINDS)[number];
+
+/** What each kind of connection is for. A capability can use any connection of its service. */
+export const SERVICE_BY_KIND = {
+  postgres: "database",
+  mysql: "database",
+  smtp: "smtp",
+  webhook: "webhook",
+} as const satisfies Record<ConnectionKind, string>;
+export type ConnectionService = (typeof SERVICE_BY_KIND)[ConnectionKind];
 
 export const CONNECTION_FORMATS = ["plain", ...CHAT_FORMAT_NAMES] as const;
 export type ConnectionFormat = (typeof CONNECTION_FORMATS)[number];
@@ -54,6 +63,7 @@ const OPTIONS = {
     "application_name",
     "connect_timeout",
   ],
+  mysql: ["sslmode", "timezone", "connect_timeout"],
   smtp: ["from", "tls", "name"],
 };
 /** Options of Prisma and node-postgres. They are accepted, so that an existing URL can be pasted in. */

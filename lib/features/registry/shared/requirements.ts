@@ -9,7 +9,11 @@ import { languageOf } from "@/lib/engine/bundle/manifest/executor";
 import { readHostEntry } from "@/lib/engine/bundle/manifest/hosts";
 import { isRunnable, type Manifest } from "@/lib/engine/bundle/manifest/manifest";
 import { executorFor } from "@/lib/engine/bundle/manifest/scripts";
-import type { ConnectionKind } from "@/lib/engine/capabilities/connection";
+import {
+  type ConnectionKind,
+  type ConnectionService,
+  SERVICE_BY_KIND,
+} from "@/lib/engine/capabilities/connection";
 import { NO_MODEL } from "@/lib/engine/model/model";
 import { findMissingRequirement, type Machine } from "@/lib/engine/sandbox/machine";
 import { liveMachines } from "@/lib/features/system/shared/workers";
@@ -75,14 +79,14 @@ export async function findMissingRequirements(db: Db, candidates: Candidate[]): 
   );
 }
 
-const KIND_BY_CAPABILITY = new Map<string, ConnectionKind>([
-  ["database.read", "postgres"],
-  ["database.write", "postgres"],
+const SERVICE_BY_CAPABILITY = new Map<string, ConnectionService>([
+  ["database.read", "database"],
+  ["database.write", "database"],
   ["smtp.send", "smtp"],
   ["webhook.send", "webhook"],
 ]);
-const KIND_NAMES: Record<ConnectionKind, string> = {
-  postgres: "a database",
+const SERVICE_NAMES: Record<ConnectionService, string> = {
+  database: "a database",
   smtp: "a mail server",
   webhook: "a webhook",
 };
@@ -92,13 +96,15 @@ function findWrongConnectionKind(
   capabilities: string[],
   connections: { name: string; kind: ConnectionKind }[],
 ): string | null {
-  const needed = new Set(capabilities.flatMap((name) => KIND_BY_CAPABILITY.get(name) ?? []));
-  const absent = [...needed].filter((kind) => !connections.some((each) => each.kind === kind));
+  const needed = new Set(capabilities.flatMap((name) => SERVICE_BY_CAPABILITY.get(name) ?? []));
+  const absent = [...needed].filter(
+    (service) => !connections.some(({ kind }) => SERVICE_BY_KIND[kind] === service),
+  );
   // With fewer connections than kinds, a skill works with whichever it is given.
   if (needed.size - absent.length >= Math.min(needed.size, connections.length)) return null;
   const list = new Intl.ListFormat("en");
-  const actual = connections.map(({ name, kind }) => `${name} is ${KIND_NAMES[kind]}`);
-  return `It needs a connection to ${list.format(absent.map((kind) => KIND_NAMES[kind]))}, but ${list.format(actual)}. An admin can change that in the settings.`;
+  const actual = connections.map(({ name, kind }) => `${name} is ${SERVICE_NAMES[SERVICE_BY_KIND[kind]]}`);
+  return `It needs a connection to ${list.format(absent.map((service) => SERVICE_NAMES[service]))}, but ${list.format(actual)}. An admin can change that in the settings.`;
 }
 
 /** With no workers nothing counts as missing, and runs wait in the queue. */
