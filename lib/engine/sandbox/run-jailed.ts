@@ -16,7 +16,7 @@ import { collectArtifacts, type RunFile, type SandboxFile } from "./artifacts";
 import { type CallHandler, resultTooLarge } from "./channel";
 import { type Failure, failure } from "./failure";
 import { type Interpreter, INTERPRETER_NAMES, locateInterpreter, RUNTIME_FOLDER } from "./interpreters";
-import { PROGRAM_FOLDERS, SYSTEM_READABLE } from "./jail/system-paths";
+import { SYSTEM_READABLE } from "./jail/system-paths";
 import { withUnixLineEnds } from "./line-ends";
 import { type Moment, MOMENT_VARIABLE } from "./moment";
 import { describeNonFinite } from "./non-finite";
@@ -26,6 +26,7 @@ import { fileTooLarge } from "./supervision/disk-use";
 import { exitFailure } from "./supervision/exit-failure";
 import { type ProcessResult, supervise } from "./supervision/supervisor";
 import { outOfMemory } from "./supervision/watchdog";
+import { toolAccess } from "./tools/tool-access";
 import { transpileTypeScript } from "./typescript";
 
 const MAX_ARGUMENT_BYTES = 64_000;
@@ -87,6 +88,7 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
   if (packages.npm) await fs.symlink(packages.npm, path.join(root, "node_modules"));
   const programs = path.join(root, "bin");
   const interpreters = [interpreter, ...(maySpawn ? await linkInterpreters(programs) : [])];
+  const tools = toolAccess({ maySpawn, hasPackages: Object.keys(packages).length > 0, homeFolder });
 
   const fill = (template: string) => runWithTimeout(() => renderText(template, { input }));
   const args = executor.args.map((template) => withSkillFolder(fill(template), skillFolder));
@@ -108,6 +110,7 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
       command: interpreter.command(skillFolder, executor, args),
       workFolder,
       environment: {
+        ...tools.environment,
         ...run.secrets,
         ...Object.assign({}, ...interpreters.map((each) => each.environment)),
         ...(packages.python && { PYTHONPATH: packages.python }),
@@ -116,7 +119,7 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
         TMPDIR: homeFolder,
         USER: "skill",
         LANG: "C.UTF-8",
-        PATH: [programs, ...PROGRAM_FOLDERS].join(":"),
+        PATH: [programs, ...tools.programFolders].join(":"),
       },
       readable: [
         root,
@@ -124,7 +127,7 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
         ...interpreters.flatMap((each) => each.readable),
         ...Object.values(packages),
         ...SYSTEM_READABLE,
-        ...(maySpawn ? PROGRAM_FOLDERS : []),
+        ...tools.readable,
       ],
       writable: [workFolder, homeFolder, "/dev/null"],
       maySpawn,

@@ -20,6 +20,9 @@ const MAP_SHARED_ANONYMOUS = 0x21;
 const CLONE_PARENT = 0x8000;
 const CLONE_THREAD = 0x10000;
 const CLONE_NEW_NAMESPACES = 0x7e020000;
+const AF_UNIX = 1;
+/** The size of struct sockaddr_un, which LibreOffice passes whole. An Internet address is shorter. */
+const UNIX_ADDRESS_BYTES = 110;
 const SOCK_TYPE_MASK = 0xf;
 const SOCK_STREAM = 1;
 const IOCTLS = {
@@ -38,14 +41,18 @@ const FCNTLS = {
 };
 
 /** A seccomp action, either fixed or depending on one argument of the call. */
-type Rule = number | { argument: number; mask: number; values: number[]; onMatch: number; otherwise: number };
+type Rule = number | { argument: number; mask: number; cases: [value: number, Rule][]; otherwise: Rule };
+
+function byArgument(argument: number, cases: [value: number, Rule][], otherwise: Rule = DENY): Rule {
+  return { argument, mask: 0xffffffff, cases, otherwise };
+}
 
 function allowOnly(argument: number, values: number[], mask = 0xffffffff): Rule {
-  return { argument, mask, values, onMatch: ALLOW, otherwise: DENY };
+  return { argument, mask, cases: values.map((value) => [value, ALLOW]), otherwise: DENY };
 }
 
 function allowExcept(argument: number, values: number[], mask: number): Rule {
-  return { argument, mask, values, onMatch: DENY, otherwise: ALLOW };
+  return { argument, mask, cases: values.map((value) => [value, DENY]), otherwise: ALLOW };
 }
 
 export interface FilterOptions {
@@ -62,6 +69,7 @@ function guardedRules({
   const threadsOnly = maySpawn ? 0 : CLONE_THREAD;
   // Before Linux 6.2, Landlock lets a file be emptied by opening it without write access.
   const truncatingWithoutWrite = [O_TRUNC, O_TRUNC | O_ACCMODE];
+  const streamsOnly = allowOnly(1, [SOCK_STREAM], SOCK_TYPE_MASK);
   return {
     open: allowExcept(1, truncatingWithoutWrite, O_TRUNC | O_ACCMODE),
     openat: allowExcept(2, truncatingWithoutWrite, O_TRUNC | O_ACCMODE),
@@ -78,10 +86,13 @@ function guardedRules({
     setsid: DENY,
     setpgid: DENY,
 
-    socket: DENY,
+    // LibreOffice won't start unless it can listen on a Unix socket. This one never gets a name or a peer: `bind` and
+    // `listen` don't run, and a stream can't send without `connect`.
+    socket: byArgument(0, [[AF_UNIX, maySpawn ? streamsOnly : DENY]]),
     connect: DENY,
-    bind: DENY,
-    socketpair: allowOnly(1, [SOCK_STREAM], SOCK_TYPE_MASK),
+    bind: maySpawn ? byArgument(2, [[UNIX_ADDRESS_BYTES, FAKE_SUCCESS]]) : DENY,
+    listen: maySpawn ? FAKE_SUCCESS : DENY,
+    socketpair: streamsOnly,
 
     prlimit64: allowOnly(0, [0]),
     prctl: allowOnly(0, Object.values(PRCTLS)),
@@ -96,6 +107,11 @@ function guardedRules({
     listxattr: UNSUPPORTED,
     flistxattr: UNSUPPORTED,
     llistxattr: UNSUPPORTED,
+    getxattr: UNSUPPORTED,
+    fgetxattr: UNSUPPORTED,
+    lgetxattr: UNSUPPORTED,
+    // Otherwise libgcrypt prints a warning whenever ffmpeg starts.
+    mlock: FAKE_SUCCESS,
   };
 }
 
@@ -119,8 +135,8 @@ function compileRule(rule: Rule): Instruction[] {
   return [
     load(argumentAt(rule.argument)),
     and(rule.mask),
-    ...rule.values.flatMap((value) => ifEqual(value, [answer(rule.onMatch)])),
-    answer(rule.otherwise),
+    ...rule.cases.flatMap(([value, onMatch]) => ifEqual(value, compileRule(onMatch))),
+    ...compileRule(rule.otherwise),
   ];
 }
 

@@ -67,7 +67,8 @@ export const GUARDED_SYSCALLS = {
   tgkill: [234, 131], socketpair: [53, 199], prlimit64: [302, 261], ioctl: [16, 29], fcntl: [72, 25],
   prctl: [157, 167], listxattr: [194, 11], flistxattr: [196, 13], llistxattr: [195, 12], socket: [41, 198],
   connect: [42, 203], bind: [49, 200], setsid: [112, 157], setpgid: [109, 154], chmod: [90], fchmod: [91, 52],
-  fchmodat: [268, 53], utimensat: [280, 88],
+  fchmodat: [268, 53], utimensat: [280, 88], listen: [50, 201], getxattr: [191, 8], lgetxattr: [192, 9],
+  fgetxattr: [193, 10], mlock: [149, 228],
 } satisfies Table;
 
 /** The calls that set up the jail. */
