@@ -187,6 +187,15 @@ async function addHistory(agent: Person): Promise<void> {
   });
   await execute(updateTask, agent, { id: taskId, status: "completed", note: SAMPLE.text, state: input });
   await execute(recordInstall, agent, { skill: NOTES });
+  await database().upload.create({
+    data: {
+      id: "made-up",
+      linkHash: "made-up",
+      tokenId: agent.token!.id,
+      name: "a.pdf",
+      expiresAt: new Date(),
+    },
+  });
   await execute(reportLoads, agent, { events: [{ skill: NOTES }] });
   await countUsage();
 }

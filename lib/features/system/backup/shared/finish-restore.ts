@@ -49,6 +49,8 @@ export function finishRestore(): Promise<StoppedCounts | null> {
       // A pending skill audit is dropped, since generating it would send its emails and webhook posts again.
       await tx.report.deleteMany({ where: { madeAt: null } });
       await skipMissedReports(tx);
+      // An upload link works once, and may have been used since the backup.
+      await tx.upload.deleteMany();
       await forgetOldCluster(tx);
       await saveInstanceValue(tx, CLOSED_KEY, stored.value);
 
