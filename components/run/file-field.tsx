@@ -1,11 +1,16 @@
 "use client";
 
 import { clsx } from "clsx";
-import { type ChangeEvent, useMemo, useRef } from "react";
+import { countBy, sumBy } from "es-toolkit";
+import { type FileWithPath, fromEvent } from "file-selector";
+import { type ChangeEvent, type DragEvent, useMemo, useRef, useState } from "react";
 
 import { Button } from "@/components/ui/button";
 import type { ControlProps } from "@/components/ui/field";
-import { formatBytes, tooLarge } from "@/lib/platform/limits";
+import { tooManyFiles } from "@/lib/engine/bundle/upload/listing";
+import { isIgnoredPath } from "@/lib/engine/bundle/upload/source-file";
+import { formatBytes, LIMITS, tooLarge } from "@/lib/platform/limits";
+import { plural } from "@/lib/platform/text/wording";
 
 import { FILE_PROBLEM } from "./form-values";
 
@@ -20,54 +25,122 @@ interface Props {
   onChange: (value: string) => void;
 }
 
-function encodeFile(file: File): Promise<{ name: string; base64: string }> {
+const pathOf = (file: FileWithPath) => (file.relativePath ?? file.name).replace(/^\.?\//, "");
+const isInFolder = (file: FileWithPath) => pathOf(file).includes("/");
+
+function encodeFile(file: FileWithPath): Promise<{ name: string; base64: string }> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.addEventListener("load", () =>
-      resolve({ name: file.name, base64: (reader.result as string).split(",")[1] ?? "" }),
+      resolve({ name: pathOf(file), base64: (reader.result as string).split(",")[1] ?? "" }),
     );
     reader.addEventListener("error", () => reject(new Error(`${file.name} can't be read.`)));
     reader.readAsDataURL(file);
   });
 }
 
+/** Why these files can't be sent, or null if they can. */
+function choiceProblem(files: FileWithPath[], multiple: boolean, maxBytes: number): string | null {
+  if (files.length === 0) return "That folder has no files.";
+  if (!multiple && (files.length > 1 || isInFolder(files[0]!))) return "This field takes one file.";
+  if (files.length > LIMITS.runFiles) return tooManyFiles("The input", LIMITS.runFiles).message;
+  if (sumBy(files, ({ size }) => size) <= maxBytes) return null;
+  return tooLarge(files.length > 1 ? "The sum of these files" : files[0]!.name, maxBytes).message;
+}
+
+/** Names each file at the top, and each folder with the number of its files. */
+function summarize(files: { name: string }[]): string {
+  const counts = countBy(files, ({ name }) => `/${name.replace(/\/.*/s, "/")}`);
+  return Object.entries(counts)
+    .map(([top, count]) => (top.endsWith("/") ? `${top.slice(1)} (${plural(count, "file")})` : top.slice(1)))
+    .join(", ");
+}
+
 export function FileField({ control, multiple, maxBytes, value, onChange }: Props) {
-  const field = useRef<HTMLInputElement>(null);
+  const fileInput = useRef<HTMLInputElement>(null);
+  const folderInput = useRef<HTMLInputElement>(null);
+  const latestChoice = useRef(0);
+  const [isDraggingOver, setDraggingOver] = useState(false);
   const problem = value.startsWith(FILE_PROBLEM) && value.slice(FILE_PROBLEM.length);
-  const names = useMemo(
-    () => (value && !problem ? [JSON.parse(value) as { name: string }].flat().map((file) => file.name) : []),
+  const chosen = useMemo(
+    () => (value && !problem ? [JSON.parse(value) as { name: string }].flat() : []),
     [value, problem],
   );
-  async function choose({ target }: ChangeEvent<HTMLInputElement>) {
-    const files = [...(target.files ?? [])];
-    if (files.length === 0) return onChange("");
-    if (files.reduce((sum, file) => sum + file.size, 0) > maxBytes) {
-      const what = files.length > 1 ? "The sum of these files" : files[0]!.name;
-      return onChange(FILE_PROBLEM + tooLarge(what, maxBytes).message);
-    }
-    // Mark the field invalid while reading, so that the form is not sent without the file or with the previous one.
+
+  async function choose(event: ChangeEvent<HTMLInputElement> | DragEvent) {
+    event.preventDefault();
+    setDraggingOver(false);
+    const choice = ++latestChoice.current;
+    const { target } = event;
+    // A list is added to, so that a folder and a file can be sent together. Mark the field invalid while reading,
+    // so that the form is not sent without the file or with the previous one.
+    const earlier = multiple ? chosen : [];
     onChange(FILE_PROBLEM + READING);
-    const text = await Promise.all(files.map(encodeFile)).then(
-      (sent) => JSON.stringify(multiple ? sent : sent[0]),
-      (error: Error) => FILE_PROBLEM + error.message,
-    );
-    // Ignore the result if another file has been chosen meanwhile.
-    if (target.files?.[0] === files[0]) onChange(text);
+    const found = (await fromEvent(event).catch(() => [])) as FileWithPath[];
+    // Reset the input, so that choosing the same file again fires a change event.
+    if (target instanceof HTMLInputElement) target.value = "";
+    const files = found.filter((file) => !isInFolder(file) || !isIgnoredPath(pathOf(file)));
+    const refusal = choiceProblem(files, multiple, maxBytes);
+    const text = refusal
+      ? FILE_PROBLEM + refusal
+      : await Promise.all(files.map(encodeFile)).then(
+          (sent) => {
+            const names = new Set(sent.map(({ name }) => name));
+            return JSON.stringify(
+              multiple ? [...earlier.filter(({ name }) => !names.has(name)), ...sent] : sent[0],
+            );
+          },
+          (error: Error) => FILE_PROBLEM + error.message,
+        );
+    // Ignore the result if other files have been chosen meanwhile.
+    if (choice === latestChoice.current) onChange(text);
   }
   function remove() {
-    field.current!.value = "";
+    latestChoice.current++;
     onChange("");
   }
   return (
     <>
-      <input
-        {...control}
-        ref={field}
-        type="file"
-        multiple={multiple}
-        onChange={choose}
-        className={`${control.className} file:mr-3 file:font-medium file:text-accent`}
-      />
+      <div
+        onDrop={choose}
+        onDragOver={(event) => {
+          event.preventDefault();
+          setDraggingOver(true);
+        }}
+        onDragLeave={() => setDraggingOver(false)}
+        className={clsx(
+          "flex flex-wrap items-center gap-2 rounded-md border border-dashed p-2 has-[[aria-invalid=true]]:border-bad",
+          isDraggingOver ? "border-accent" : "border-edge",
+        )}
+      >
+        <input
+          {...control}
+          ref={fileInput}
+          type="file"
+          multiple={multiple}
+          onChange={choose}
+          tabIndex={-1}
+          className="sr-only"
+        />
+        <Button
+          small
+          aria-describedby={control["aria-describedby"]}
+          onClick={() => fileInput.current!.click()}
+        >
+          {multiple ? "Choose files" : "Choose a file"}
+        </Button>
+        {multiple && (
+          <>
+            <input ref={folderInput} type="file" hidden onChange={choose} {...{ webkitdirectory: "" }} />
+            <Button small onClick={() => folderInput.current!.click()}>
+              Choose a folder
+            </Button>
+          </>
+        )}
+        <span className="text-xs text-muted max-sm:hidden">
+          {multiple ? "Or drop them here." : "Or drop it here."}
+        </span>
+      </div>
       <div className="flex items-center justify-between gap-2">
         <output
           className={clsx(
@@ -77,8 +150,8 @@ export function FileField({ control, multiple, maxBytes, value, onChange }: Prop
         >
           {problem
             ? !control["aria-invalid"] && problem
-            : names.length > 0
-              ? `To send: ${names.join(", ")}`
+            : chosen.length > 0
+              ? `To send: ${summarize(chosen)}`
               : `Up to ${formatBytes(maxBytes)} for all the files of this form.`}
         </output>
         {value && (

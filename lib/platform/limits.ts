@@ -19,7 +19,7 @@ export const LIMITS = {
   runInputBytes: 10 * MB,
   runInputFileBytes: 50 * MB,
   runReasonLength: 2000,
-  runFiles: 1000,
+  runFiles: 5000,
   runResultBytes: MB,
   runLogBytes: MB,
   runFileBytes: 100 * MB,

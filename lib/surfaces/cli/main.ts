@@ -78,6 +78,11 @@ for (const [name, usage, description] of [
 
 command(program, "run <skill-or-path>", "run a skill on the server, or a folder here with no server")
   .option("--input <json>", "its input", "{}")
+  .option(
+    "--file <path>",
+    "send a file or a folder as input; can be repeated",
+    (path, earlier: string[] = []) => [...earlier, path],
+  )
   .option("--dry-run", "record its effects without performing them, as a folder's run always does")
   .option("--task <id>", "share state and artifacts with your other runs in this task")
   .option("--reason <text>", "say why you ask for it, for its approver")

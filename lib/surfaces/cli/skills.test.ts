@@ -105,6 +105,28 @@ test("what init writes is published and runs, and init overwrites nothing", asyn
   }
 });
 
+test("run sends a folder with its structure, to a server and to a skill here", async () => {
+  const { run } = await withServer();
+  const skill = newFolder({
+    "SKILL.md": skillMd("lister"),
+    "list.py":
+      'import json, os\nprint(json.dumps(sorted(f"{top[2:]}/{name}" for top, _, names in os.walk(".") for name in names)))',
+  });
+  const names = ["unpacked/[Content_Types].xml", "unpacked/_rels/.rels", "unpacked/word/document.xml"];
+  const folder = path.join(
+    newFolder(Object.fromEntries([...names, "unpacked/.env"].map((name) => [name, name]))),
+    "unpacked",
+  );
+  await run("publish", skill);
+  expect(JSON.parse((await run("run", skill, "--file", folder)).stdout)).toEqual(names);
+  const input = JSON.stringify({ files: [folder] });
+  expect(JSON.parse((await run("run", "default/lister", "--task", "t", "--input", input)).stdout)).toEqual(
+    names,
+  );
+  fs.symlinkSync(path.join(skill, "list.py"), path.join(folder, "link"));
+  expect((await run("run", "default/lister", "--file", folder)).stderr).toContain("link is a symbolic link");
+});
+
 test("publish takes a git URL with a ref and a subfolder, and sync fails CI when a skill is refused", async () => {
   const repository = newRepository(newFolder());
   repository.commit({ "team/a/SKILL.md": skillMd("a"), "synced/b/SKILL.md": skillMd("b") });

@@ -12,7 +12,7 @@ export function isFileSchema(schema: Json | undefined): boolean {
   return isObject(schema) && schema.format === "file";
 }
 
-/** Returns `whole` with `replace` applied to each file in it. */
+/** Returns `whole` with `replace` applied to each file in it. In a list, a name may be replaced by a folder's files. */
 export function mapFiles(root: JsonObject, whole: Json, replace: (file: Json, field: string) => Json): Json {
   function map(written: Json | undefined, value: Json, path: string[]): Json {
     if (!isObject(written) || value === null) return value;
@@ -20,13 +20,36 @@ export function mapFiles(root: JsonObject, whole: Json, replace: (file: Json, fi
       written.properties || written.items || written.format ? written : simplifySchema(written, root);
     if (isFileSchema(schema)) return replace(value, path.join("."));
     if (Array.isArray(value))
-      return value.map((item, index) => map(schema.items, item, [...path, String(index)]));
+      return value.flatMap((item, index) => {
+        const mapped = map(schema.items, item, [...path, String(index)]);
+        return typeof item === "string" && Array.isArray(mapped) ? mapped : [mapped];
+      });
     const { properties } = schema;
     if (!isObject(value) || !isObject(properties)) return value;
     return mapFields(value, (field, name) => map(properties[name], field, [...path, name]));
   }
   // Most skills take no file, and their input can be large.
   return JSON.stringify(root).includes('"format":"file"') ? map(root, whole, []) : whole;
+}
+
+/** The files that the input gives only by name. */
+export function listFileNames(schema: JsonObject, input: JsonObject): string[] {
+  const names = new Set<string>();
+  mapFiles(schema, input, (file) => {
+    if (typeof file === "string") names.add(file);
+    return null;
+  });
+  return [...names];
+}
+
+/** The file at that path or, as a list, the files in the folder at that path. */
+export function findFileOrFolder<File extends { name: string }>(
+  files: File[],
+  path: string,
+): File | File[] | undefined {
+  const prefix = path.endsWith("/") ? path : `${path}/`;
+  const inside = files.filter(({ name }) => name.startsWith(prefix));
+  return files.find(({ name }) => name === path) ?? (inside.length > 0 ? inside : undefined);
 }
 
 /** Replaces each file in the input with its path. A file whose path is already taken gets its own folder. */

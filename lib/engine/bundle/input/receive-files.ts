@@ -21,6 +21,7 @@ export function receiveFiles(
   let [count, total] = [0, 0];
   const input = mapFiles(schema, given, (file, field): FileReference => {
     const refuse = (message: string) => invalidInput([{ field, message }]);
+    if (Array.isArray(file)) throw refuse("takes one file, not a folder or a list of files");
     const { name, base64, size, sha256: hash } = isObject(file) ? file : ({} as JsonObject);
     const isStored =
       typeof hash === "string" &&

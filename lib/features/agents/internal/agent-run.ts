@@ -1,4 +1,4 @@
-import { pick } from "es-toolkit";
+import { pick, sortBy } from "es-toolkit";
 
 import { denialOf, describeApprovers } from "@/lib/features/approvals/shared/describe-policy-state";
 import { isInProgress, isUnsuccessful } from "@/lib/features/runs/lifecycle/status";
@@ -7,6 +7,8 @@ import type { RunView } from "@/lib/features/runs/shared/run-view";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 const LOG_TAIL_LENGTH = 2000;
+/** An unpacked Office file has hundreds of files. Those nearest the top are listed. */
+const MAX_LISTED_ARTIFACTS = 25;
 const DENIED =
   "An approval policy denied this run. Tell the user the reason. Don't split or change the request to get around the policy.";
 
@@ -20,6 +22,7 @@ export function toAgentRun(run: RunView) {
       ? "The run paused and needs approval again, because an effect differs from what was approved. That effect was not sent. Effects that are already done won't be repeated. Give the user the url, and ask for this run by its id later. Don't start another."
       : status === "waiting_approval" &&
         "A person must approve it. Give the user the url, and ask for this run by its id later. Don't start another.";
+  const listed = sortBy(artifacts, [({ name }) => name.split("/").length]).slice(0, MAX_LISTED_ARTIFACTS);
   const approvers = describeApprovers(run);
   return {
     id,
@@ -40,7 +43,8 @@ export function toAgentRun(run: RunView) {
     ...(run.cancellation && { cancellation: run.cancellation }),
     ...(isUnsuccessful(status) && run.log && { log: run.log.slice(-LOG_TAIL_LENGTH).toWellFormed() }),
     ...(effects.length > 0 && { effects: effects.map(toAgentEffect) }),
-    ...(artifacts.length > 0 && { artifacts: artifacts.map((file) => ({ ...file, url: url + file.url })) }),
+    ...(artifacts.length > 0 && { artifacts: listed.map((file) => ({ ...file, url: url + file.url })) }),
+    ...(listed.length < artifacts.length && { unlistedArtifacts: artifacts.length - listed.length }),
     ...(steps.length > 0 && {
       steps: steps.map((step) => ({ id: step.id, status: step.status, run: step.run })),
     }),

@@ -2,7 +2,7 @@
 
 import { omit } from "es-toolkit";
 
-import { mapFiles } from "@/lib/engine/bundle/input/file-inputs";
+import { findFileOrFolder, mapFiles } from "@/lib/engine/bundle/input/file-inputs";
 import { prepareInput } from "@/lib/engine/bundle/input/prepare-input";
 import { findMismatches, type TestCase } from "@/lib/engine/bundle/test-cases";
 import { Broker, type BrokerOptions } from "@/lib/engine/capabilities/broker";
@@ -38,8 +38,6 @@ export interface DryRunSetup
 }
 
 interface DryRunOptions {
-  /** Reads a file that the input names by its path. */
-  readFile: (path: string) => Uint8Array | undefined;
   onArtifact?: (artifact: RunFile) => void;
   trace?: Trace;
 }
@@ -47,16 +45,10 @@ interface DryRunOptions {
 export async function dryRun(
   setup: DryRunSetup,
   given: JsonObject,
-  { readFile, onArtifact, trace = () => {} }: DryRunOptions,
+  { onArtifact, trace = () => {} }: DryRunOptions = {},
 ): Promise<DryRunResult> {
   const { manifest, credentials } = setup;
-  const sent = mapFiles(manifest.inputSchema, given, (file, field) => {
-    if (typeof file !== "string") return file;
-    const bytes = readFile(file);
-    if (!bytes) throw invalidInput([{ field, message: `there is no file ${file}` }]);
-    return { name: file, base64: Buffer.from(bytes).toString("base64") };
-  });
-  const { input, adjustments, contents } = prepareInput(manifest.inputSchema, sent as JsonObject);
+  const { input, adjustments, contents } = prepareInput(manifest.inputSchema, given);
   trace("Checked the input", { input, adjustments });
 
   const log = new RunLog(createMask(credentials), setup.onLog);
@@ -102,15 +94,30 @@ export async function dryRun(
   };
 }
 
+/** A test case names files and folders by their path in the skill. */
+async function dryRunWithSkillFiles(setup: DryRunSetup, input: JsonObject): Promise<DryRunResult> {
+  const files = setup.files.map(({ path, bytes }) => ({ name: path, bytes }));
+  const encode = ({ name, bytes }: (typeof files)[number]) => ({
+    name,
+    base64: Buffer.from(bytes).toString("base64"),
+  });
+  const sent = mapFiles(setup.manifest.inputSchema, input, (file, field) => {
+    if (typeof file !== "string") return file;
+    const found = findFileOrFolder(files, file);
+    if (!found) throw invalidInput([{ field, message: `there is no file ${file}` }]);
+    return Array.isArray(found) ? found.map(encode) : encode(found);
+  });
+  return dryRun(setup, sent as JsonObject);
+}
+
 export type TestCaseResult = { file: string; name: string; passed: boolean; problems: string[] };
 
 export async function runTestCase(
   setup: DryRunSetup,
   { file, name, input, expect }: TestCase,
 ): Promise<TestCaseResult> {
-  const readFile = (path: string) => setup.files.find((each) => each.path === path)?.bytes;
   // A test case may expect its input to be refused.
-  const run = await dryRun(setup, input, { readFile }).catch((error: unknown) => {
+  const run = await dryRunWithSkillFiles(setup, input).catch((error: unknown) => {
     if (!(error instanceof Refusal)) throw error;
     return { status: "failed", error: { code: error.code, message: error.message } };
   });

@@ -1,6 +1,13 @@
 import { uniqBy } from "es-toolkit";
 
-import { type FileReference, mapFiles, placeFiles } from "@/lib/engine/bundle/input/file-inputs";
+import {
+  type FileReference,
+  findFileOrFolder,
+  listFileNames,
+  mapFiles,
+  placeFiles,
+} from "@/lib/engine/bundle/input/file-inputs";
+import { tooManyFiles } from "@/lib/engine/bundle/upload/listing";
 import type { RunFile } from "@/lib/engine/sandbox/artifacts";
 import { lockBlobs, storeBlobs } from "@/lib/features/registry/shared/stored-files";
 import type { Db } from "@/lib/platform/database/database";
@@ -9,7 +16,6 @@ import { invalidInput } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { LIMITS } from "@/lib/platform/limits";
-import { toStorableText } from "@/lib/platform/text/text";
 
 import { visibleRuns } from "../shared/run-access";
 
@@ -31,12 +37,15 @@ export async function checkInputFiles(
     db,
     Array.from(placed.values(), (file) => file.sha256),
   );
-  for (const { name, size, sha256: hash } of placed.values()) {
-    if (
-      contents.get(hash)?.length === size ||
-      (await db.runFile.count({ where: { hash, size, run: visibleRuns(requester) } }))
-    )
-      continue;
+  const stored = [...placed.values()].filter((file) => contents.get(file.sha256)?.length !== file.size);
+  if (stored.length === 0) return { placed, contents };
+  const visible = await db.runFile.groupBy({
+    by: ["hash", "size"],
+    where: { hash: { in: stored.map((file) => file.sha256) }, run: visibleRuns(requester) },
+  });
+  const sizes = new Map(visible.map(({ hash, size }) => [hash, size]));
+  for (const { name, size, sha256: hash } of stored) {
+    if (sizes.get(hash) === size) continue;
     throw invalidInput([
       { field: "", message: `${name} is not a file of any run that you may see, or it has been pruned.` },
     ]);
@@ -63,7 +72,7 @@ export async function storeInputFiles(
 }
 
 /** The newest artifact of each name, among those of real runs that succeeded. */
-export async function findTaskArtifacts(db: Db, requester: Person, taskId: string, names?: string[]) {
+export async function findTaskArtifacts(db: Db, requester: Person, taskId: string) {
   const run = {
     ...visibleRuns(requester),
     requesterId: requester.id,
@@ -78,13 +87,13 @@ export async function findTaskArtifacts(db: Db, requester: Person, taskId: strin
   });
   const finishedAt = { gt: pruned._max.finishedAt ?? undefined };
   return db.runFile.findMany({
-    where: { kind: "artifact", path: names && { in: names }, run: { ...run, finishedAt } },
+    where: { kind: "artifact", run: { ...run, finishedAt } },
     distinct: "path",
     orderBy: [{ path: "asc" }, { id: "desc" }],
   });
 }
 
-/** Replaces each file name in the input with the task's artifact of that name. */
+/** Replaces each file name in the input with the task's artifact of that name, or its artifacts in that folder. */
 export async function withTaskFiles(
   db: Db,
   requester: Person,
@@ -92,14 +101,17 @@ export async function withTaskFiles(
   schema: JsonObject,
   input: JsonObject,
 ): Promise<JsonObject> {
-  const names: string[] = [];
-  if (taskId)
-    mapFiles(schema, input, (file) => (typeof file === "string" ? names.push(toStorableText(file)) : 0));
+  const names = taskId ? listFileNames(schema, input) : [];
   if (names.length === 0) return input;
-  const artifacts = await findTaskArtifacts(db, requester, taskId!, names.slice(0, LIMITS.runFiles));
+  const artifacts = (await findTaskArtifacts(db, requester, taskId!)).map(({ path, size, hash }) => ({
+    name: path,
+    size,
+    sha256: hash,
+  }));
+  let count = 0;
   return mapFiles(schema, input, (file, field) => {
     if (typeof file !== "string") return file;
-    const found = artifacts.find(({ path }) => path === file);
+    const found = findFileOrFolder(artifacts, file);
     if (!found)
       throw invalidInput([
         {
@@ -107,7 +119,8 @@ export async function withTaskFiles(
           message: "is neither a file nor the name of an artifact in this task, or it has been pruned",
         },
       ]);
-    return { name: found.path, size: found.size, sha256: found.hash };
+    if ((count += [found].flat().length) > LIMITS.runFiles) throw tooManyFiles("The input", LIMITS.runFiles);
+    return found;
   }) as JsonObject;
 }
 

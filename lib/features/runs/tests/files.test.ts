@@ -123,10 +123,24 @@ test("a changed input is kept, a temporary file is not, and too many files fail 
     status: "succeeded",
     artifacts: [{ name: "a.txt", size: 2 }],
   });
-  expect(await work(await ask(skill, { args: ["1001"] }))).toMatchObject({
+  expect(await work(await ask(skill, { args: ["5001"] }))).toMatchObject({
     error: { code: "output_limit" },
     artifacts: [],
   });
+});
+
+test("a folder of many files goes in and comes out, and its name gives it to the task's next run", async () => {
+  const script =
+    'import os, shutil, sys\nshutil.copytree(*sys.argv[1:])\nprint(len(os.listdir(sys.argv[1] + "/_rels")))';
+  const skill = await addLiveSkill({ "SKILL.md": skillMd("tool"), "tool.py": script });
+  const files = Array.from({ length: 1100 }, (_, number) => sent(`in/_rels/[${number}].rels`, number));
+  const start = (input: JsonObject) => execute(startRun, operator, { skill, input, taskId: "t" });
+  expect((await work(await start({ args: ["in", "out"], files }))).artifacts).toHaveLength(1100);
+  expect((await start({ args: ["out", "again"], files: ["out"] })).inputFiles).toHaveLength(1100);
+  await expect(start({ files: Array(5).fill("out/") })).rejects.toThrow("more than 5,000 files");
+  await expect(
+    execute(startRun, operator, { skill: await addReader(), input: { first: "out" }, taskId: "t" }),
+  ).rejects.toThrow("takes one file");
 });
 
 test("a link in a run's folder, which the jail doesn't let it make, would not be followed either", async () => {

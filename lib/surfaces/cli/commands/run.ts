@@ -9,18 +9,20 @@ import type { DryRunResult, Trace } from "@/lib/features/runs/execution/dry-run"
 import { isFinal, isInProgress } from "@/lib/features/runs/lifecycle/status";
 import { isAskingAgain } from "@/lib/features/runs/shared/paused-run";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
-import { messageOf, Refusal } from "@/lib/platform/errors/errors";
-import { type JsonObject, stringifyJson } from "@/lib/platform/json/json";
+import type { TaskTrace } from "@/lib/features/runs/tasks/get-task";
+import { asRefusal, messageOf, Refusal } from "@/lib/platform/errors/errors";
+import { isObject, type Json, type JsonObject, stringifyJson } from "@/lib/platform/json/json";
 import { parseJson } from "@/lib/platform/json/parse-json";
 import { jsonObject } from "@/lib/platform/kernel/inputs";
 
-import { connect } from "../api";
+import { type Api, connect } from "../api";
 import { findServer } from "../credentials";
-import { resolveSkillReference } from "../find-skill";
+import { readSkill, resolveSkillReference } from "../find-skill";
 import { output, print, replaceControlCharacters } from "../output";
 
 interface RunCommandOptions {
   input: string;
+  file?: string[];
   dryRun?: boolean;
   debug?: boolean;
   task?: string;
@@ -34,14 +36,14 @@ const POLL_SECONDS = 3;
 
 export async function run(
   target: string,
-  { input: typed, dryRun, debug, task, reason, wait, fields }: RunCommandOptions,
+  { input: typed, file: attached = [], dryRun, debug, task, reason, wait, fields }: RunCommandOptions,
 ): Promise<void> {
   const input = readInput(typed);
   const trace = debug ? traceToStandardError() : undefined;
   const isPath = fs.existsSync(target) || /^[./~]/.test(target);
   const ended = await (isPath
-    ? runLocally(target, input, trace)
-    : runOnServer({ skill: target, input, dryRun, taskId: task, reason }, wait, trace));
+    ? runLocally(target, input, attached, trace)
+    : runOnServer({ skill: target, input, dryRun, taskId: task, reason }, attached, wait, trace));
   if (!isPath && ended.log && !output.json) console.error(replaceControlCharacters(ended.log.trimEnd()));
   print(fields ? ended : withoutFields(ended), describeRun(ended) || ended.status);
   if (ended.status !== "succeeded" && ended.status !== "waiting_approval") process.exitCode = 1;
@@ -70,7 +72,12 @@ function readInput(typed: string): JsonObject {
   throw new Refusal("invalid_input", `${["--input", ...issue.path].join(".")} ${issue.message}.`);
 }
 
-async function runLocally(folder: string, input: JsonObject, trace?: Trace): Promise<DryRunResult> {
+async function runLocally(
+  folder: string,
+  typed: JsonObject,
+  attached: string[],
+  trace?: Trace,
+): Promise<DryRunResult> {
   const { readLocalSkills, prepareLocalRun } = await import("../local-run");
   const { dryRun } = await import("@/lib/features/runs/execution/dry-run");
   const bundle = (await readLocalSkills(folder, { onlyOwn: true }))[0]!;
@@ -79,6 +86,8 @@ async function runLocally(folder: string, input: JsonObject, trace?: Trace): Pro
     risk: bundle.risk,
     granted: bundle.manifest.grants.capabilities,
   });
+  const { withLocalFiles } = await import("../local-files");
+  const input = await withLocalFiles(bundle.manifest.inputSchema, typed, attached);
   const setup = await prepareLocalRun(bundle, input);
   trace?.("Examined this machine");
   const onLog = output.json
@@ -88,8 +97,7 @@ async function runLocally(folder: string, input: JsonObject, trace?: Trace): Pro
   let artifactFolder = "";
   const ended = await dryRun({ ...setup, onLog }, input, {
     trace,
-    readFile: (file) =>
-      fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file) : undefined,
+
     onArtifact(artifact) {
       artifactFolder ||= fs.mkdtempSync(path.join(os.tmpdir(), "skillyard-artifacts-"));
       fs.mkdirSync(path.dirname(path.join(artifactFolder, artifact.path)), { recursive: true });
@@ -105,17 +113,45 @@ async function runLocally(folder: string, input: JsonObject, trace?: Trace): Pro
   };
 }
 
+type ServerRun = { skill: string; input: JsonObject; taskId?: string } & Record<string, unknown>;
+
+/** In a task, an artifact's name means that artifact, even if a file here has the same name. */
+async function withFilesForServer(
+  api: Api,
+  { skill, input, taskId }: ServerRun,
+  attached: string[],
+): Promise<JsonObject> {
+  // Only the skill's schema says which texts are paths, and most inputs are not worth that request.
+  if (attached.length === 0 && !namesLocalPath(input)) return input;
+  const { withLocalFiles } = await import("../local-files");
+  const { findFileOrFolder } = await import("@/lib/engine/bundle/input/file-inputs");
+  const { manifest } = await readSkill(api, skill);
+  if (!taskId) return withLocalFiles(manifest.inputSchema, input, attached);
+  const { artifacts } = await api<TaskTrace>(`GET /tasks/${encodeURIComponent(taskId)}`).catch(
+    (error: unknown) => {
+      if (asRefusal(error).code === "not_found") return { artifacts: [] };
+      throw error;
+    },
+  );
+  const isOnServer = (name: string) => !fs.existsSync(name) || Boolean(findFileOrFolder(artifacts, name));
+  return withLocalFiles(manifest.inputSchema, input, attached, isOnServer);
+}
+
+function namesLocalPath(value: Json): boolean {
+  if (typeof value === "string") return fs.existsSync(value);
+  return (isObject(value) || Array.isArray(value)) && Object.values(value).some(namesLocalPath);
+}
+
 async function runOnServer(
-  options: { skill: string } & Record<string, unknown>,
+  options: ServerRun,
+  attached: string[],
   throughApproval = false,
   trace?: Trace,
 ): Promise<RunView> {
   const api = connect();
-  const request = {
-    ...options,
-    skill: await resolveSkillReference(api, options.skill),
-    waitSeconds: POLL_SECONDS,
-  };
+  const skill = await resolveSkillReference(api, options.skill);
+  const input = await withFilesForServer(api, { ...options, skill }, attached);
+  const request = { ...options, skill, input, waitSeconds: POLL_SECONDS };
   let current = await api<RunView>("POST /runs", { body: new Blob([stringifyJson(request)]) });
   trace?.(`Started ${current.id} on ${current.skill}@${current.version}`, {
     input: current.input,
