@@ -30,6 +30,7 @@ export const LIMITS = {
   runProcesses: 32,
   runThreads: 256,
   runCapabilityCalls: 1000,
+  runConcurrentCalls: 16,
   callBytes: 10 * MB,
   journalBytes: 100 * MB,
   dependencies: 200,

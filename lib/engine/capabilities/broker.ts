@@ -16,6 +16,7 @@ import { EffectHeld } from "./approval/interruptions";
 import type { Journal } from "./approval/journal";
 import type { Call } from "./approval/journal-entry";
 import { SampleAnswers } from "./approval/sample-answers";
+import { CallOrder } from "./call-order";
 import { Describer } from "./content/describer";
 import { findConnection, type RunCredentials } from "./credentials";
 import type { Effect } from "./effect";
@@ -60,6 +61,7 @@ export class Broker {
   /** The granted capabilities that the skill has used. */
   readonly used = new Set<string>();
   readonly #databases = new Databases();
+  readonly #order = new CallOrder();
   readonly #describer: Describer;
   readonly #outcomes: Outcomes;
   readonly #samples: SampleAnswers;
@@ -87,15 +89,22 @@ export class Broker {
 
   readonly call: CallHandler = async (name, args, stopped, abandoned) => {
     const { manifest, journal } = this.options;
-    const call = { name, args: journal ? journal.renames.inCall(name, args) : args };
-    const submit = (request: CapabilityRequest) =>
-      this.#submit({ request, summary: this.#describer.summarize(request), call, stopped });
+    const perform = async () => {
+      const call = { name, args: journal ? journal.renames.inCall(name, args) : args };
+      const submit = (request: CapabilityRequest) =>
+        this.#submit({ request, summary: this.#describer.summarize(request), call, stopped });
+      try {
+        const reply = await this.#route(call, { manifest, stopped, abandoned, submit });
+        return journal ? journal.renames.inReply(reply) : reply;
+      } catch (error) {
+        throw error instanceof Refusal ? new CallError("invalid_input", error.message) : error;
+      }
+    };
     try {
-      const reply = await this.#route(call, { manifest, stopped, submit }, abandoned);
-      return journal ? journal.renames.inReply(reply) : reply;
+      return await this.#order.run(name, perform);
     } catch (error) {
-      if (error instanceof EffectHeld) journal?.markUndone();
-      throw error instanceof Refusal ? new CallError("invalid_input", error.message) : error;
+      if (error instanceof EffectHeld) journal?.pause();
+      throw error;
     } finally {
       await this.#outcomes.recordSettled();
     }
@@ -108,17 +117,14 @@ export class Broker {
     return undone;
   }
 
-  #route(call: Call, context: CallContext, abandoned?: AbortSignal): Promise<Json> {
+  #route(call: Call, context: CallContext): Promise<Json> {
     const { name, args } = call;
     const { inbox, state, mask, journal } = this.options;
     const callState = (kind: "state" | "write", perform: () => Promise<Json>) =>
       journal ? journal.answerState(kind, call, perform) : perform();
     switch (name) {
       case "http":
-        return callHttp(
-          args,
-          abandoned ? { ...context, stopped: AbortSignal.any([context.stopped, abandoned]) } : context,
-        );
+        return callHttp(args, context);
       case "db.query":
         return this.#databases.query(args, context);
       case "db.execute":
@@ -197,22 +203,32 @@ export class Broker {
 
   async #answerEffect(submission: Submission, effect: Effect): Promise<Json> {
     const { mode, journal, approved } = this.options;
-    const { request, call, stopped } = submission;
+    const { request, call } = submission;
     const replayed = await journal?.replayEffect(effect, call);
     if (replayed !== undefined) return replayed;
 
     // A dry run sends no effects, so an author can try one locally without setting up the connection.
     const send = await this.#prepare(submission, { mayLackConnection: mode === "dry" });
     if (mode === "dry") {
-      await this.#record(effect);
-      return this.#samples.answer(request, effect, this.effects.length - 1, journal?.takeUndone(effect));
+      const { index } = await this.#record(effect);
+      return this.#samples.answer(request, effect, index, journal?.takeUndone(effect));
     }
     if (!approved || !journal) throw permissionDenied("This run has no approval.");
+    const sendApproved = () => this.#sendApproved(submission, effect, send!, { approved, journal });
+    return call.name === "http" ? this.#order.change(sendApproved) : sendApproved();
+  }
+
+  async #sendApproved(
+    { request, call, stopped }: Submission,
+    effect: Effect,
+    send: Awaited<ReturnType<CapabilityRequest["prepare"]>>,
+    { approved, journal }: Required<Pick<BrokerOptions, "approved" | "journal">>,
+  ): Promise<Json> {
     const admitted = await approved.admit(effect);
     const receipt = new Receipt();
-    const recordOutcome = await this.#record(effect);
+    const { recordOutcome } = await this.#record(effect);
     const reply = await journal.recordEffect(admitted.effect, receipt, call, () =>
-      this.#outcomes.track(receipt, recordOutcome, stopped, () => send!(receipt, journal.takeUndone(effect))),
+      this.#outcomes.track(receipt, recordOutcome, stopped, () => send(receipt, journal.takeUndone(effect))),
     );
     admitted.onAnswer(
       once(() => request.answers?.read(reply) ?? null),
@@ -238,11 +254,13 @@ export class Broker {
     return send;
   }
 
-  async #record({ fields, ...summary }: Effect): Promise<RecordOutcome | void> {
+  async #record({
+    fields,
+    ...summary
+  }: Effect): Promise<{ index: number; recordOutcome: RecordOutcome | void }> {
     const effect = this.#contentBytesLeft > 0 ? { ...summary, fields } : summary;
     this.#contentBytesLeft -= JSON.stringify(fields).length;
     const recordOutcome = await this.options.onEffect?.(effect);
-    this.effects.push(effect);
-    return recordOutcome;
+    return { index: this.effects.push(effect) - 1, recordOutcome };
   }
 }

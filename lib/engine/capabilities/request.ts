@@ -44,6 +44,8 @@ export interface CallContext {
   manifest: Manifest;
   /** Aborted when the run is being killed. */
   stopped: AbortSignal;
+  /** Aborted when the skill no longer waits for the answer. */
+  abandoned?: AbortSignal;
   /** The only way to perform a request. */
   submit: (request: CapabilityRequest) => Promise<Json>;
 }

@@ -1,5 +1,5 @@
-/** The variable that gives an approved run its first moment. Each answer to a call then brings the next. */
-export const MOMENT_VARIABLE = "SKILLYARD_MOMENT";
+/** Names the file that lists an approved run's moments, a line each. The last line is the present one. */
+export const MOMENTS_VARIABLE = "SKILLYARD_MOMENTS";
 
 /** What a run's random ids and its clock come from. */
 export interface Moment {

@@ -18,7 +18,8 @@ import { type Failure, failure } from "./failure";
 import { type Interpreter, INTERPRETER_NAMES, locateInterpreter, RUNTIME_FOLDER } from "./interpreters";
 import { SYSTEM_READABLE } from "./jail/system-paths";
 import { withUnixLineEnds } from "./line-ends";
-import { type Moment, MOMENT_VARIABLE } from "./moment";
+import { type Moment, MOMENTS_VARIABLE } from "./moment";
+import { withMomentFile } from "./moment-file";
 import { describeNonFinite } from "./non-finite";
 import type { PackageFolders } from "./packages";
 import type { RunLog } from "./run-log";
@@ -99,13 +100,13 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
     };
   }
 
+  const moments = path.join(root, "moments");
   const result = await supervise({
     executor,
     stdin: executor.function || executor.stdin === null ? stringifyJson(input) : fill(executor.stdin),
     log: run.log,
     signal: run.signal,
-    call: run.call,
-    moment: run.moment,
+    call: run.moment ? withMomentFile(run.call, run.moment, moments) : run.call,
     policy: {
       command: interpreter.command(skillFolder, executor, args),
       workFolder,
@@ -114,7 +115,7 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
         ...run.secrets,
         ...Object.assign({}, ...interpreters.map((each) => each.environment)),
         ...(packages.python && { PYTHONPATH: packages.python }),
-        ...(run.moment && { [MOMENT_VARIABLE]: JSON.stringify(run.moment()) }),
+        ...(run.moment && { [MOMENTS_VARIABLE]: moments }),
         HOME: homeFolder,
         TMPDIR: homeFolder,
         USER: "skill",

@@ -19,6 +19,8 @@ export const journalEntry = z.object({
   effect: effectSchema.optional(),
   /** The ids in a write's value. */
   ids: z.array(z.string()).optional(),
+  /** Whether another call was under way at the same time. */
+  isConcurrent: z.boolean().optional(),
   /** When the call was answered, and the seed of the ids that the run made after it. */
   at: z.number(),
   seed: z.string(),

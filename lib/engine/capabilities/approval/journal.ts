@@ -15,10 +15,11 @@ import { keepsIdsOverPause } from "../sql/repeat-insert";
 import { toCallText } from "./call-text";
 import { GivenValues } from "./given-values";
 import { CannotContinue } from "./interruptions";
-import { isOfAnotherJob } from "./job-ids";
 import { type Call, idsIn, type JournalEntry, keysOf, replyOf, type UndoneStatement } from "./journal-entry";
-import { matchEffect } from "./match-effect";
+import { matchEffect, type Variation } from "./match-effect";
 import { Renames } from "./renames";
+import { ReplayOrder } from "./replay-order";
+import { isAnotherSeededId } from "./seeded-ids";
 
 type Perform = () => Promise<Json>;
 
@@ -43,6 +44,8 @@ export class Journal {
   readonly #replayedMinutes = new Set<number>();
   #attemptStart = 0;
   #hasSentEffect = false;
+  #isPaused = false;
+  readonly #order: ReplayOrder;
   #moment: Moment = { seed: newSeed(), clock: null };
 
   constructor(
@@ -56,6 +59,7 @@ export class Journal {
   ) {
     this.#toReplay = past.filter(({ kind }) => kind !== "undone");
     this.#undone = past.filter(({ kind, effect }) => kind === "undone" && effect);
+    this.#order = new ReplayOrder(this.#toReplay);
     this.#givenValues.given(options.startsWith);
     // An id that the run has sent before is not fresh.
     this.#givenValues.given(() =>
@@ -109,9 +113,13 @@ export class Journal {
 
   async answer(kind: "read" | "model", call: Call, perform: Perform, receipt: Receipt): Promise<Json> {
     const keys = keysOf(call, this.#latest(this.#moment.clock));
-    const isAfresh = kind === "read" && !this.options.isDry && !this.#toReplay.some(hasChanged);
-    const entry = isAfresh ? undefined : this.#find(kind, keys);
-    return entry ? this.#replay(entry, call) : this.#record({ kind, keys }, call, perform, receipt);
+    const find = () => {
+      const isAfresh = kind === "read" && !this.options.isDry && !this.#toReplay.some(hasChanged);
+      const entry = isAfresh ? undefined : this.#find(kind, keys);
+      return entry && { entry };
+    };
+    const replayed = await this.#order.inTurn(find, ({ entry }) => this.#replay(entry, call));
+    return replayed === undefined ? this.#record({ kind, keys }, call, perform, receipt) : replayed;
   }
 
   /** A call that changes a database session is made again. If it failed before, as a commit can, it still fails. */
@@ -139,16 +147,29 @@ export class Journal {
   /** The reply that this effect got when the run sent it, or undefined if the run has not sent it. */
   async replayEffect(effect: Effect, call: Call): Promise<Json | undefined> {
     this.renames.check(effect);
+    return this.#order.inTurn(
+      () => this.#findEffect(effect),
+      ({ entry, variations }) => {
+        for (const { variable, was, now } of variations) {
+          if (was !== now && variable.kind === "id") this.renames.addId(now, was);
+          if (variable.kind === "time") this.renames.addTime(now, was);
+        }
+        return this.#replay(entry, call);
+      },
+    );
+  }
+
+  #findEffect(effect: Effect): { entry: JournalEntry; variations: Variation[] } | undefined {
+    let withOtherIds;
     for (const entry of this.#toReplay) {
       const match = entry.kind === "effect" && matchEffect(entry.effect!, effect);
-      if (!match || match.variations.some(isOfAnotherJob)) continue;
-      for (const { variable, was, now } of match.variations) {
-        if (was !== now && variable.kind === "id") this.renames.addId(now, was);
-        if (variable.kind === "time") this.renames.addTime(now, was);
-      }
-      return this.#replay(entry, call);
+      if (!match || match.variations.some(isAnotherSeededId)) continue;
+      const found = { entry, variations: match.variations };
+      if (match.variations.every(({ variable, was, now }) => variable.kind !== "id" || was === now))
+        return found;
+      withOtherIds ??= found;
     }
-    return undefined;
+    return withOtherIds;
   }
 
   recordEffect(effect: Effect, receipt: Receipt, call: Call, send: Perform): Promise<Json> {
@@ -163,7 +184,8 @@ export class Journal {
   }
 
   /** Call this before the run's database sessions are closed. */
-  markUndone(): void {
+  pause(): void {
+    this.#isPaused = true;
     for (const [entry, receipt] of this.#receipts) if (receipt.awaitsCommit) entry.kind = "undone";
   }
 
@@ -219,9 +241,10 @@ export class Journal {
   ): Promise<Json> {
     const entry: JournalEntry = { ...start, reply: null, at: 0, seed: this.#moment.seed };
     try {
-      entry.reply = await perform();
+      entry.reply = await this.#order.record(entry, perform);
     } catch (error) {
-      if (!(error instanceof CallError)) throw error;
+      // A read that the pause cut short is made again.
+      if (!(error instanceof CallError) || this.#isPaused) throw error;
       entry.error = { code: error.code, message: error.message, sqlstate: error.sqlstate };
     }
     entry.at = this.#moment.clock ?? Date.now();

@@ -30,12 +30,11 @@ export class UndoableState implements StateStore {
   }
 
   async change(change: (state: JsonObject) => JsonObject): Promise<void> {
-    let writes: Write[] = [];
+    let writes: Omit<Write, "position">[] = [];
     await this.store.change((state) => {
       const changed = change(state);
       writes = union(Object.keys(state), Object.keys(changed))
         .map((key) => ({
-          position: this.position(),
           key,
           before: valueAt(state, key),
           after: valueAt(changed, key),
@@ -43,7 +42,8 @@ export class UndoableState implements StateStore {
         .filter(({ before, after }) => before !== after);
       return changed;
     });
-    this.#writes.push(...writes);
+    // Only now, since a concurrent call may have ended meanwhile.
+    this.#writes.push(...writes.map((write) => ({ ...write, position: this.position() })));
   }
 
   /** Undoes the writes from `position` on, up to one that another run has since built on. Returns how many calls stand. */

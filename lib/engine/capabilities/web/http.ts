@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type http from "node:http";
 import { TLSSocket } from "node:tls";
 
-import { attempt } from "es-toolkit";
+import { attempt, compact } from "es-toolkit";
 import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 import { z } from "zod";
 
@@ -54,7 +54,10 @@ function forwarded(headers: [string, string][]): [string, string][] {
 }
 
 /** Makes one request. A redirect is returned to the skill, whose client follows it with a new call. */
-export function callHttp(args: unknown, { manifest, stopped, submit }: CallContext): Promise<Json> {
+export function callHttp(
+  args: unknown,
+  { manifest, stopped, abandoned, submit }: CallContext,
+): Promise<Json> {
   const parsed = parseCallArgs(request, args);
   const { method, url, headers, body } = parsed;
   // Some servers let a header override the method, which could turn a GET into a write.
@@ -73,8 +76,13 @@ export function callHttp(args: unknown, { manifest, stopped, submit }: CallConte
     async prepare() {
       if (!allowsHost(manifest.grants.hosts, webDestinationOf(url)))
         throw permissionDenied(`${url.host} is not under permissions.hosts.`);
-      const send = await prepareHttpRequest(parsed, stopped);
-      return (receipt) => send(receipt).then((reply) => ({ ...reply, body: reply.body.toString("base64") }));
+      const send = await prepareHttpRequest(parsed, AbortSignal.any(compact([stopped, abandoned])));
+      return async (receipt) => {
+        const reply = await send(receipt).catch((error: unknown) => {
+          throw abandoned?.aborted ? new CallError("timeout", `${url.host} did not answer in time.`) : error;
+        });
+        return { ...reply, body: reply.body.toString("base64") };
+      };
     },
   });
 }

@@ -1,62 +1,75 @@
-// Inside the jail: the JavaScript end of the pipe to the broker, a line of JSON each way.
+// Inside the jail: the JavaScript end of the pipe to the broker. A call is a line of JSON, and so is its answer, after
+// the call's id.
 
 import fs from "node:fs";
 import { promisify } from "node:util";
 
 import { stringifyJson } from "@/lib/platform/json/json";
 
-import type { Moment } from "../moment";
 import { parseSkillValue, toJson } from "./values";
 
 const BROKER = 3;
 
-/** Global, because the preload and the runner are bundled separately and must take turns on one pipe. */
-export const shared = globalThis as {
-  skillyardLastCall?: Promise<unknown>;
-  skillyardOnMoment?: (moment: Moment) => void;
-};
+interface Pipe {
+  calls: number;
+  waiting: Map<string, (line: string) => void>;
+  /** Set while a call waits for its answer. */
+  reading?: Promise<void>;
+}
+
+/** Global, because the preload and the runner are bundled separately and share one pipe. */
+const pipe: Pipe = ((globalThis as { skillyardPipe?: Pipe }).skillyardPipe ??= {
+  calls: 0,
+  waiting: new Map(),
+});
 
 export function send(message: object): void {
   fs.writeFileSync(BROKER, `${stringifyJson(message)}\n`);
 }
 
-export function call(name: string, args: object, signal?: AbortSignal): Promise<unknown> {
-  return afterPendingCalls(() => exchange(name, args, signal));
-}
+export const capabilityError = (fields: object) =>
+  Object.assign(new Error(), { name: "CapabilityError" }, fields);
 
-/** Waits for pending calls, because the broker treats any new message as abandoning the current call. */
-export function afterPendingCalls(work: () => unknown): Promise<unknown> {
-  const reply = callsSettled().then(work);
-  shared.skillyardLastCall = reply.catch(() => {});
-  // A separate promise, so that an error that the skill doesn't catch still fails the run.
-  return reply.then((value) => value);
+export async function call(name: string, args: object, signal?: AbortSignal): Promise<unknown> {
+  signal?.throwIfAborted();
+  const id = String(pipe.calls++);
+  send({ type: "call", id, name, args: toJson(args) });
+  const abandon = () => send({ type: "abandon", id });
+  signal?.addEventListener("abort", abandon);
+  const line = await new Promise<string>((resolve) => {
+    pipe.waiting.set(id, resolve);
+    pipe.reading ??= readAnswers();
+  });
+  signal?.removeEventListener("abort", abandon);
+  signal?.throwIfAborted();
+  const reply = parseSkillValue(line) as { value?: unknown; error?: object };
+  if (reply.error) throw capabilityError(reply.error);
+  return reply.value;
 }
 
 /** Settles when all calls have finished, including those that the skill didn't await. */
-export function callsSettled(): Promise<unknown> {
-  return shared.skillyardLastCall ?? Promise.resolve();
+export async function callsSettled(): Promise<void> {
+  do {
+    await pipe.reading;
+    // One turn of the event loop, in which an answer leads to the next call, or a rejection is found unhandled.
+    await new Promise(setImmediate);
+  } while (pipe.reading);
 }
 
-async function exchange(name: string, args: object, signal?: AbortSignal): Promise<unknown> {
-  signal?.throwIfAborted();
-  send({ type: "call", name, args: toJson(args) });
-  const abandon = () => send({ type: "abandon" });
-  signal?.addEventListener("abort", abandon);
-  const chunks: Buffer[] = [];
-  do {
+async function readAnswers(): Promise<void> {
+  let chunks: Buffer[] = [];
+  while (pipe.waiting.size > 0) {
     const { buffer, bytesRead } = await promisify(fs.read)(BROKER, Buffer.alloc(65536), 0, 65536, null);
     if (bytesRead === 0) process.exit(1);
-    chunks.push(buffer.subarray(0, bytesRead));
-  } while (chunks.at(-1)?.at(-1) !== 0x0a);
-  signal?.removeEventListener("abort", abandon);
-
-  const reply = parseSkillValue(Buffer.concat(chunks).toString()) as {
-    value?: unknown;
-    error?: object;
-    moment?: Moment;
-  };
-  if (reply.moment) shared.skillyardOnMoment?.(reply.moment);
-  signal?.throwIfAborted();
-  if (reply.error) throw Object.assign(new Error(), { name: "CapabilityError" }, reply.error);
-  return reply.value;
+    let rest = buffer.subarray(0, bytesRead);
+    for (let end = rest.indexOf(0x0a); end >= 0; end = rest.indexOf(0x0a)) {
+      const line = Buffer.concat([...chunks, rest.subarray(0, end)]).toString();
+      [chunks, rest] = [[], rest.subarray(end + 1)];
+      const id = line.slice(0, line.indexOf(" "));
+      pipe.waiting.get(id)?.(line.slice(id.length + 1));
+      pipe.waiting.delete(id);
+    }
+    chunks.push(rest);
+  }
+  pipe.reading = undefined;
 }

@@ -2,20 +2,35 @@
 // saw before.
 
 import type { UUID } from "node:crypto";
+import fs from "node:fs";
 
 import type { Moment } from "../moment";
 
-export function installReplay(first: Moment): (moment: Moment) => void {
+export function installReplay(momentsFile: string): void {
   // Loaded here, since other runs don't need them.
   const crypto = process.getBuiltinModule("node:crypto");
   const { syncBuiltinESMExports } = process.getBuiltinModule("node:module");
-  let { seed, clock } = first;
+  const moments = fs.openSync(momentsFile, "r");
+  const probe = Buffer.alloc(1);
+  let { seed, clock }: Moment = { seed: "", clock: 0 };
   let [draws, reads, firstRead] = [0, 0, 0];
   let pool = Buffer.alloc(0);
   let used = 0;
 
+  /** Once the replay is over, the moment no longer changes. */
+  function catchUp(): void {
+    if (clock === null || fs.readSync(moments, probe) === 0) return;
+    const lines = (probe.toString() + fs.readFileSync(moments, "utf8")).trimEnd().split("\n");
+    for (const moment of lines.map((line) => JSON.parse(line) as Moment)) {
+      if (moment.seed !== seed) [seed, draws, used] = [moment.seed, 0, pool.length];
+      if (moment.clock !== clock) [clock, reads] = [moment.clock, 0];
+    }
+  }
+  catchUp();
+
   /** Returns where in the pool the bytes are. */
   function draw(length: number): number {
+    catchUp();
     if (used + length > pool.length) {
       pool = crypto.createHash("shake256", { outputLength: 4096 }).update(`${seed} ${draws++}`).digest();
       used = 0;
@@ -29,9 +44,12 @@ export function installReplay(first: Moment): (moment: Moment) => void {
   };
   crypto.randomUUID = globalThis.crypto.randomUUID = () => {
     const at = draw(16);
-    const hex = pool.toString("hex", at, at + 16);
-    const variant = "89ab"[pool[at + 8]! >> 6];
-    return hex.replace(/(.{8})(.{4}).(.{3}).(.{3})/, `$1-$2-4$3-${variant}$4-`) as UUID;
+    const bytes = Buffer.from(pool.subarray(at, at + 16));
+    bytes[6] = 0x40 | (bytes[6]! & 0x0f);
+    bytes[8] = 0x80 | (bytes[8]! & 0x3f);
+    // By this checksum, seeded-ids.ts knows that a replay makes the id again.
+    crypto.createHash("sha256").update(bytes.subarray(0, 13)).digest().copy(bytes, 13, 0, 3);
+    return bytes.toString("hex").replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-") as UUID;
   };
   syncBuiltinESMExports();
 
@@ -39,6 +57,7 @@ export function installReplay(first: Moment): (moment: Moment) => void {
     const realNow = Date.now;
     // It moves in whole seconds and a millisecond a read, so that every replay reads the same.
     Date.now = () => {
+      catchUp();
       if (clock === null) return realNow();
       if (reads++ === 0) firstRead = performance.now();
       return clock + reads + Math.floor((performance.now() - firstRead) / 1000) * 1000;
@@ -48,9 +67,4 @@ export function installReplay(first: Moment): (moment: Moment) => void {
         Reflect.construct(target, args.length > 0 ? args : [Date.now()], subclass) as object,
     });
   }
-
-  return (moment) => {
-    if (moment.seed !== seed) [seed, draws, used] = [moment.seed, 0, pool.length];
-    if (moment.clock !== clock) [clock, reads] = [moment.clock, 0];
-  };
 }

@@ -5,7 +5,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 
 import { capabilities } from "./capabilities";
-import { callsSettled, afterPendingCalls, send } from "./channel";
+import { callsSettled, send } from "./channel";
 import { parseSkillValue, toJson } from "./values";
 
 type Exports = Record<string, unknown> & { default?: Record<string, unknown> };
@@ -18,9 +18,7 @@ if (typeof entry !== "function") throw new Error(`${path.basename(file)} exports
 
 const value: unknown = await entry(input, capabilities);
 await callsSettled();
-// Waits one turn of the event loop, so that an unhandled rejection is reported before the result.
-await new Promise(setImmediate);
-await afterPendingCalls(() => send(toReport(value)));
+send(toReport(value));
 // The process now exits normally, once its streams and timers are done. Only a later failure changes this code.
 process.exitCode = 0;
 

@@ -13,7 +13,7 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, cast
 
-from skillyard._channel import CapabilityError, send_to_broker
+from skillyard._channel import CapabilityError, open_pipe, send_to_broker
 from skillyard._exit import finalize_objects, skip_teardown
 from skillyard._json import dumps, loads
 from skillyard._patches import patch_on_import
@@ -105,11 +105,12 @@ def main() -> None:
     sys.path[:0] = [os.path.dirname(path), folder]
     # Python starts without the machine's site packages, and so without exit().
     site.setquit()
+    open_pipe()
     patch_on_import()
-    if moment := os.environ.pop("SKILLYARD_MOMENT", None):
+    if moments := os.environ.pop("SKILLYARD_MOMENTS", None):
         from skillyard._replay import install
 
-        install(moment)
+        install(moments)
     # From here on, `gc.get_objects` lists only what the skill makes.
     gc.freeze()
     # These run in reverse order, after the skill's threads and its own handlers.

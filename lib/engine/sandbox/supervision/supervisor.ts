@@ -4,12 +4,13 @@ import type { Executor } from "@/lib/engine/bundle/manifest/executor";
 import { LIMITS } from "@/lib/platform/limits";
 import { plural } from "@/lib/platform/text/wording";
 
-import { type CallHandler, resultTooLarge, serveChannel, type SkillReport } from "../channel";
+import { Calls } from "../calls";
+import { type CallHandler, resultTooLarge } from "../channel";
 import { type Failure, failure } from "../failure";
 import { launch } from "../jail/launch";
 import type { JailPolicy } from "../jail/policy";
-import type { Moment } from "../moment";
 import type { RunLog } from "../run-log";
+import { serveChannel, type SkillReport } from "../serve-channel";
 import { waitForBackgroundPrograms } from "./background-programs";
 import { watchDisk } from "./disk-use";
 import { checkProcessLimits, listProcesses, signalGroup, WATCHDOG_INTERVAL_MS } from "./watchdog";
@@ -25,7 +26,6 @@ interface SuperviseOptions {
   log: RunLog;
   signal: AbortSignal;
   call: CallHandler;
-  moment?: () => Moment;
 }
 
 export interface ProcessResult {
@@ -109,10 +109,12 @@ export async function supervise(options: SuperviseOptions): Promise<ProcessResul
   // A skill is free not to read its input.
   child.stdin.on("error", () => {}).end(stdin);
 
+  const calls = new Calls(options.call, stopping.signal, stop);
   try {
     const channel = child.channel.on("error", () => {});
-    const report = await serveChannel(channel, options, log.mask, stopping.signal, stop);
+    const report = await serveChannel(channel, calls, log.mask);
     const [exitCode, exitSignal] = await closed;
+    await calls.finish();
     if (report || exitCode !== 0) logOutput();
     signal.throwIfAborted();
     const outputTail = errorTail || output.slice(-TAIL_LENGTH);

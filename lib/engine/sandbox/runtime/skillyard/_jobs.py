@@ -11,6 +11,12 @@ from typing import Any, Callable
 from ._imports import on_import
 
 
+def seeded_uuid(drawn: bytes) -> uuid.UUID:
+    """It ends with a checksum, by which seeded-ids.ts knows that a replay makes it again."""
+    head = uuid.UUID(bytes=drawn, version=4).bytes[:13]
+    return uuid.UUID(bytes=head + hashlib.sha256(head).digest()[:3])
+
+
 class Job:
     def __init__(self, seed: str) -> None:
         self.seed = seed
@@ -19,11 +25,8 @@ class Job:
         self.children = 0
 
     def uuid4(self) -> uuid.UUID:
-        """It ends with a checksum, by which job-ids.ts knows that this job would make it again."""
         self.draws += 1
-        drawn = hashlib.shake_256(f"{self.seed} {self.draws}".encode()).digest(16)
-        head = uuid.UUID(bytes=drawn, version=4).bytes[:13]
-        return uuid.UUID(bytes=head + hashlib.sha256(head).digest()[:3])
+        return seeded_uuid(hashlib.shake_256(f"{self.seed} {self.draws}".encode()).digest(16))
 
 
 jobs: dict[int, Job] = {}

@@ -13,49 +13,59 @@ import time
 import uuid
 from typing import Any, Callable, cast
 
-from ._channel import moment_listeners
-from ._jobs import current_job, track_jobs
+from ._jobs import current_job, seeded_uuid, track_jobs
 
 real_time = time.time
 
 
 class Replay:
-    def __init__(self) -> None:
+    def __init__(self, moments_file: str) -> None:
+        self.moments = os.open(moments_file, os.O_RDONLY)
+        self.position = 0
         self.owner = (os.getpid(), _thread.get_ident())
         self.seed = ""
         self.draws = 0
-        self.clock: int | None = None
+        self.clock: int | None = 0
         self.reads = 0
         self.first_read = 0.0
 
-    def update(self, moment: dict[str, Any]) -> None:
-        if moment["seed"] != self.seed:
-            self.seed, self.draws = moment["seed"], 0
-        if moment["clock"] != self.clock:
-            self.clock, self.reads = moment["clock"], 0
+    def catch_up(self) -> None:
+        """Once the replay is over, the moment no longer changes."""
+        start = self.position
+        if self.clock is None or not os.pread(self.moments, 1, start):
+            return
+        lines = os.pread(self.moments, os.fstat(self.moments).st_size - start, start)
+        self.position = start + len(lines)
+        for moment in map(json.loads, lines.splitlines()):
+            if moment["seed"] != self.seed:
+                self.seed, self.draws = moment["seed"], 0
+            if moment["clock"] != self.clock:
+                self.clock, self.reads = moment["clock"], 0
 
     def token_bytes(self, nbytes: int | None = None) -> bytes:
         length = 32 if nbytes is None else nbytes
         # Threads draw in any order, so one could get an id that another has already sent.
         if (os.getpid(), _thread.get_ident()) != self.owner:
             return os.urandom(length)
+        self.catch_up()
         self.draws += 1
         return hashlib.shake_256(f"{self.seed} {self.draws}".encode()).digest(length)
 
     def uuid4(self) -> uuid.UUID:
+        if (os.getpid(), _thread.get_ident()) == self.owner:
+            return seeded_uuid(self.token_bytes(16))
         job = current_job()
-        if job and _thread.get_ident() != self.owner[1]:
-            return job.uuid4()
-        return uuid.UUID(bytes=self.token_bytes(16), version=4)
+        return job.uuid4() if job else uuid.UUID(bytes=os.urandom(16), version=4)
 
     def now(self) -> float:
         """In a replay it moves by whole seconds and a millisecond a read, so every replay is the same."""
-        if self.clock is None:
+        self.catch_up()
+        if (clock := self.clock) is None:
             return real_time()
         if self.reads == 0:
             self.first_read = time.monotonic()
         self.reads += 1
-        return (self.clock + self.reads) / 1000 + int(time.monotonic() - self.first_read)
+        return (clock + self.reads) / 1000 + int(time.monotonic() - self.first_read)
 
 
 def replace_clock(now: Callable[[], float]) -> None:
@@ -80,10 +90,9 @@ def replace_clock(now: Callable[[], float]) -> None:
     methods.update(now=classmethod(datetime_now), utcnow=classmethod(datetime_utcnow))
 
 
-def install(first_moment: str) -> None:
-    replay = Replay()
-    replay.update(json.loads(first_moment))
-    moment_listeners.append(replay.update)
+def install(moments_file: str) -> None:
+    replay = Replay(moments_file)
+    replay.catch_up()
     secrets.token_bytes = replay.token_bytes
     uuid.uuid4 = replay.uuid4
     track_jobs(replay.seed)

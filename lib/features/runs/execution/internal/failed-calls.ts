@@ -16,14 +16,15 @@ const SERVICES = new Map<string, FailureCause>([
 /** Watches one attempt's calls. */
 export class FailedCalls {
   #failed: { name: string; cause: FailureCause | null } | null = null;
-  #pending: { cause: FailureCause; since: number } | null = null;
+  readonly #pending = new Set<{ cause: FailureCause; since: number }>();
 
   constructor(private readonly forward: CallHandler) {}
 
   readonly call: CallHandler = async (name, args, stopped, abandoned) => {
     const service = SERVICES.get(name.split(".")[0]!);
     if (!service) return this.forward(name, args, stopped, abandoned);
-    this.#pending = { cause: service, since: Date.now() };
+    const pending = { cause: service, since: Date.now() };
+    this.#pending.add(pending);
     try {
       const reply = await this.forward(name, args, stopped, abandoned);
       const cause = service === "web" ? causeOfReply(reply) : null;
@@ -35,13 +36,13 @@ export class FailedCalls {
         this.#failed = { name, cause: causeOfError(error, service) };
       throw error;
     } finally {
-      if (!stopped.aborted) this.#pending = null;
+      if (!stopped.aborted) this.#pending.delete(pending);
     }
   };
 
   advise(error: Failure, timeoutSeconds: number): Failure {
     if (error.code === "skill_error") return withCause(error, this.#failed?.cause ?? null);
-    const pending = this.#pending;
+    const [pending] = this.#pending;
     const hung =
       error.code === "timeout" && pending && Date.now() - pending.since > (timeoutSeconds * 1000) / 2;
     return hung ? withCause(error, pending.cause) : error;

@@ -1,0 +1,103 @@
+import type { Duplex } from "node:stream";
+
+import { z } from "zod";
+
+import { type Json, nestsTooDeep, stringifyJson } from "@/lib/platform/json/json";
+import { parseJson } from "@/lib/platform/json/parse-json";
+import { formatBytes, LIMITS } from "@/lib/platform/limits";
+
+import type { Calls } from "./calls";
+import { type Failure, failure, type FailureCode } from "./failure";
+import type { Mask } from "./mask";
+
+/** The skill's result or failure, or null if it sent neither. A failure replaces an earlier result. */
+export type SkillReport = { value: Json } | { failure: Failure } | null;
+
+const id = z.string().max(50);
+const message = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("call"), id, name: z.string().regex(/^[\w.-]{1,100}$/), args: z.unknown() }),
+  z.object({ type: z.literal("abandon"), id }),
+  z.object({ type: z.literal("result"), value: z.custom<Json>() }),
+  z.object({
+    type: z.literal("error"),
+    code: z.enum(["skill_error", "invalid_output", "permission_denied", "memory_limit", "disk_limit"]),
+    message: z.string(),
+    cause: z.enum(["missing_package", "missing_program", "bug"]).nullish(),
+  }),
+]);
+
+// A body goes in base64, which is a third longer.
+const MAX_LINE_BYTES = 1.5 * LIMITS.callBytes;
+
+/**
+ * Answers a run's calls until the pipe closes, since a thread or timer may still call after the result.
+ * Nothing that arrives on the pipe is trusted, and a run that breaks the protocol is killed.
+ */
+export async function serveChannel(pipe: Duplex, calls: Calls, mask: Mask): Promise<SkillReport> {
+  const waiting = new Map<string, AbortController>();
+  let report: SkillReport = null;
+  const stopFor = (code: FailureCode, cause: string) => {
+    calls.stop(failure(code, cause));
+    return report;
+  };
+  for await (const line of linesOf(pipe)) {
+    if (calls.stopped.aborted) break;
+    if (line === null) {
+      const [result, sent] = [LIMITS.runResultBytes, LIMITS.callBytes].map(formatBytes);
+      return stopFor(
+        "output_limit",
+        `A result may have ${result} and a call ${sent}, and the skill sent more.`,
+      );
+    }
+    const request = parseMessage(line);
+    if (!request)
+      return stopFor("invalid_output", "The skill sent something that is not valid JSON, or nests too deep.");
+    if (request.type === "result") report ??= { value: request.value ?? null };
+    if (request.type === "error" && !(report && "failure" in report))
+      report = { failure: failure(request.code, mask.text(request.message), request.cause ?? undefined) };
+    if (request.type === "abandon") waiting.get(request.id)?.abort();
+    if (request.type !== "call") continue;
+    const release = await calls.takeSlot();
+    const abandoned = new AbortController();
+    waiting.set(request.id, abandoned);
+    void calls.answer(request.name, request.args, abandoned.signal).then((reply) => {
+      if (reply) pipe.write(`${request.id} ${stringifyJson(reply)}\n`);
+      waiting.delete(request.id);
+      release();
+    });
+  }
+  for (const abandoned of waiting.values()) abandoned.abort();
+  return report;
+}
+
+function parseMessage(line: string): z.output<typeof message> | null {
+  try {
+    const parsed = parseJson(line);
+    return nestsTooDeep(parsed) ? null : message.parse(parsed);
+  } catch {
+    return null;
+  }
+}
+
+/** Yields null for a line that is past the limit, which node:readline would go on buffering. */
+async function* linesOf(pipe: Duplex): AsyncGenerator<string | null, undefined> {
+  let pending = "";
+  let pendingBytes = 0;
+  try {
+    for await (const chunk of pipe.setEncoding("utf8") as AsyncIterable<string>) {
+      for (const [index, part] of chunk.split("\n").entries()) {
+        if (index > 0) {
+          yield pending;
+          [pending, pendingBytes] = ["", 0];
+        }
+        pending += part;
+        pendingBytes += Buffer.byteLength(part);
+        if (pendingBytes <= MAX_LINE_BYTES) continue;
+        yield null;
+        return;
+      }
+    }
+  } catch {
+    // The pipe breaks when the run is killed; the supervisor knows why.
+  }
+}
