@@ -55,6 +55,7 @@ export function NamespaceDialog({ namespace }: { namespace: NamespaceView }) {
         visibility: readVisibility(values),
         ...readSelfDecision(values),
         reviewAll: values.checked("reviewAll"),
+        allowSnippets: values.checked("allowSnippets"),
         mutedRules: values.all("mutedRules"),
       })}
       submit="Save"
@@ -65,6 +66,12 @@ export function NamespaceDialog({ namespace }: { namespace: NamespaceView }) {
         defaultChecked={namespace.reviewAll}
         label="Review every version"
         hint="Also those of low risk, and those that only give instructions."
+      />
+      <Checkbox
+        name="allowSnippets"
+        defaultChecked={namespace.allowSnippets}
+        label="Allow snippets"
+        hint="People and agents who may run a skill and read its files can run their own code with those files. The code runs in the sandbox, with no network, connection or secret."
       />
       <SelfDecisionFields {...namespace} />
       <details className="space-y-2">

@@ -26,6 +26,7 @@ const OTHER_TOPICS: Topic[] = [
   { subject: "requester", field: "", label: "The requester" },
   { subject: "effectCount", field: "", label: "The number of effects" },
   { subject: "effects", field: "", label: "Every effect" },
+  { subject: "run", field: "", label: "The run" },
 ];
 
 const TYPE_LABELS = { number: "number", text: "text", boolean: "yes or no", parameter: "other" };

@@ -93,7 +93,7 @@ function RuleExpression({ draft: { expression }, errorOf, onChange }: RulePartPr
     <div className="space-y-2">
       <TextAreaField
         label="When this expression is true"
-        hint="JMESPath over input, requester and effects. Text goes in single quotes: input.amount < 100 || input.currency == 'JPY'"
+        hint="JMESPath over input, requester, run and effects. Text goes in single quotes: input.amount < 100 || input.currency == 'JPY'"
         className="font-mono"
         rows={2}
         spellCheck={false}

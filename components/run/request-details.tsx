@@ -18,6 +18,7 @@ import { ReviewGate } from "./review-gate";
 import { RunDecision } from "./run-decision";
 import { RunOutput } from "./run-output";
 import { RunPreview } from "./run-preview";
+import { SnippetCode } from "./snippet-code";
 
 /** A run's input and preview, with the approval form if the user may decide. */
 export function RequestDetails({
@@ -72,34 +73,41 @@ export function RequestDetails({
           </blockquote>
         </Section>
       )}
-      {approval && !isAskingAgain(run) && !wasDeniedUnseen && <RunPreview run={run} approval={approval} />}
+      {run.isSnippet ? (
+        <SnippetCode run={run} />
+      ) : (
+        approval && !isAskingAgain(run) && !wasDeniedUnseen && <RunPreview run={run} approval={approval} />
+      )}
       <ApprovalProgress run={run} />
       <EarlierRules run={run} />
       {children}
-      <Section
-        title="Input"
-        aside={run.token && <Badge tone="accent">Written by an agent or a program</Badge>}
-      >
-        <InputFields input={run.input} runId={id} />
-        {run.inputFiles.length > 0 && <FileList files={run.inputFiles} />}
-        {run.adjustments.length > 0 && (
-          <p className="text-xs wrap-anywhere text-muted">
-            {revealHidden(run.adjustments.map(describeAdjustment).join(" "))}
-          </p>
-        )}
-      </Section>
+      {!run.isSnippet && <RunInput run={run} />}
       {approval && run.status === "waiting_approval" && <RecentDecisions requester={run.requester} />}
       {approval && mayDecide && (
         <RunDecision
           id={id}
           digest={approval.digest}
-          mayAllowEverything={approval.rule?.allowBeyondPreview ?? true}
+          mayAllowEverything={!run.isSnippet && (approval.rule?.allowBeyondPreview ?? true)}
           isLast={countedApprovals(approval).length + 1 >= approval.approvalsNeeded}
           isOwn={options.isOwn}
           cannotApprove={options.cannotApprove !== null}
         />
       )}
     </ReviewGate>
+  );
+}
+
+function RunInput({ run }: { run: RunView }) {
+  return (
+    <Section title="Input" aside={run.token && <Badge tone="accent">Written by an agent or a program</Badge>}>
+      <InputFields input={run.input} runId={run.id} />
+      {run.inputFiles.length > 0 && <FileList files={run.inputFiles} />}
+      {run.adjustments.length > 0 && (
+        <p className="text-xs wrap-anywhere text-muted">
+          {revealHidden(run.adjustments.map(describeAdjustment).join(" "))}
+        </p>
+      )}
+    </Section>
   );
 }
 

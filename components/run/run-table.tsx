@@ -31,6 +31,7 @@ function Summary({ run }: { run: RunSummary }) {
         <Link href={`/runs/${run.id}`} className="mr-1 font-medium hover:underline">
           {revealHidden(run.name)}
         </Link>{" "}
+        {run.isSnippet && <span className="text-xs text-muted">snippet</span>}
         {run.parentId && (
           <span className="text-xs text-muted">{run.stepId ? `step ${run.stepId}` : "fallback"}</span>
         )}

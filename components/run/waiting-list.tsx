@@ -45,7 +45,7 @@ export function ApprovalRow({ approval, query = {} }: { approval: ApprovalView; 
   return (
     <WaitingRow
       href={withQuery("/approvals", { ...query, run: id })}
-      title={revealHidden(summary || `Run ${skill}`)}
+      title={revealHidden(summary || (approval.isSnippet ? `Run a snippet with ${skill}` : `Run ${skill}`))}
       // A run that waits has a start only if it paused.
       badge={
         startedAt ? (

@@ -4,7 +4,15 @@ import { describeCapability, type Grants, type Risk, riskOf } from "@/lib/engine
 import { RiskBadge } from "./badges";
 
 /** A version's permissions, which explain its risk. */
-export function Permissions({ grants, risk }: { grants: Grants; risk: Risk }) {
+export function Permissions({
+  grants,
+  risk,
+  isSnippet,
+}: {
+  grants: Grants;
+  risk: Risk;
+  isSnippet?: boolean;
+}) {
   const { capabilities, hosts, connections, secrets } = grants;
   return (
     <div className="space-y-2.5">
@@ -33,7 +41,11 @@ export function Permissions({ grants, risk }: { grants: Grants; risk: Risk }) {
         }}
       />
       {risk !== riskOf(grants) && (
-        <p className="text-muted">Its author or an admin has raised it to {risk} risk.</p>
+        <p className="text-muted">
+          {isSnippet
+            ? `A snippet gets none of its skill's permissions, but keeps the skill's ${risk} risk.`
+            : `Its author or an admin has raised it to ${risk} risk.`}
+        </p>
       )}
     </div>
   );

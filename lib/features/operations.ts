@@ -166,6 +166,7 @@ export { listRuns } from "./runs/list-runs";
 export { repeatRun } from "./runs/repeat-run";
 export { resumeRun } from "./runs/resume-run";
 export { startFallback } from "./runs/start-fallback";
+export { startSnippet } from "./runs/snippets/start-snippet";
 export { startRun } from "./runs/start-run";
 export { getTask } from "./runs/tasks/get-task";
 export { listTasks } from "./runs/tasks/list-tasks";

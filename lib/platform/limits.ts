@@ -20,6 +20,7 @@ export const LIMITS = {
   runInputFileBytes: 50 * MB,
   runReasonLength: 2000,
   runFiles: 5000,
+  snippetLength: 100_000,
   runResultBytes: MB,
   runLogBytes: MB,
   runFileBytes: 100 * MB,

@@ -85,7 +85,7 @@ export async function ChosenRequest({
           </Section>
         ) : (
           <Section title={run.approval?.rule ? "Permissions" : "Why it needs approval"}>
-            <Permissions grants={options.grants} risk={run.risk} />
+            <Permissions grants={options.grants} risk={run.risk} isSnippet={run.isSnippet} />
           </Section>
         )}
       </RequestDetails>

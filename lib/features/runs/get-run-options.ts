@@ -15,6 +15,7 @@ import { summarizeEffects, unsafeEffectsOfAllAttempts } from "./shared/earlier-e
 import { proceedObstacle } from "./shared/proceed-rule";
 import { findRun, mayRead } from "./shared/run-access";
 import { startObstacle } from "./shared/start-rule";
+import { forSnippet } from "./snippets/shared/snippet-version";
 
 const runOptions = z.object({
   isOwn: z.boolean(),
@@ -43,7 +44,8 @@ export const getRunOptions = defineQuery({
   output: runOptions,
   async handle({ id }, { db, authorize, person }) {
     const run = await authorize(findRun(db, id, person));
-    const next = await authorize(unsafeFindVersion(db, requestedReferenceOf(run)));
+    const current = await authorize(unsafeFindVersion(db, requestedReferenceOf(run)));
+    const next = run.isSnippet ? forSnippet(current, run.input) : current;
     const scope = { permission: "runs.decide", namespace: run.namespace } as const;
     const isWaiting = run.status === "waiting_approval" && run.approval?.decision === null;
     const done = isFinal(run.status) && !run.dryRun ? await unsafeEffectsOfAllAttempts(db, run) : [];

@@ -58,9 +58,9 @@ export const repeatRun = defineMutation({
     if (!fromStart && !resumeObstacle(person, earlier) && earlier.effects.some(({ performed }) => performed))
       return requestResume(tx, person, earlier, { ...idempotency, reason });
 
-    const { input, taskId, dryRun } = earlier;
+    const { input, isSnippet, taskId, dryRun } = earlier;
     const resolved = await resolveRunRequest(
-      { skill: requestedReferenceOf(earlier), input, dryRun, taskId },
+      { skill: requestedReferenceOf(earlier), input, isSnippet, dryRun, taskId },
       context,
     );
     const { result, audit } = await requestRun(tx, person, {

@@ -70,7 +70,7 @@ export default async function RunPage({ params, searchParams }: Props) {
         {isChain ? (
           <p className="text-muted">{CHAIN_PERMISSIONS}</p>
         ) : (
-          <Permissions grants={options.grants} risk={run.risk} />
+          <Permissions grants={options.grants} risk={run.risk} isSnippet={run.isSnippet} />
         )}
       </Section>
       <DetailList details={details} />

@@ -24,6 +24,8 @@ export function RunActions({ run, options }: Props) {
       ? "Ask again"
       : "Run again";
   if (cannotRepeat) return <DisabledButton reason={cannotRepeat}>{label}</DisabledButton>;
+  // The run form takes the skill's own input.
+  if (run.isSnippet) return <RepeatButton variant="secondary" id={id} label={label} warning={null} />;
   const editHref = withQuery(`/skills/${skill}/run`, { from: id });
   // The same input would be denied again, unless a daily limit led to the denial.
   const { decider, rule } = run.approval ?? {};

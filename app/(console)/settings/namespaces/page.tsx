@@ -30,11 +30,12 @@ export default async function NamespacesPage() {
           {
             heading: "Namespace",
             grows: true,
-            cell: ({ name, visibility, selfConfirm, selfReview, reviewAll }) => (
+            cell: ({ name, visibility, selfConfirm, selfReview, reviewAll, allowSnippets }) => (
               <div className="flex flex-wrap items-center gap-2">
                 <TitleLink href={withQuery("/skills", { namespace: name })}>{name}</TitleLink>
                 <Badge tone={visibility === "private" ? "accent" : "neutral"}>{capitalize(visibility)}</Badge>
                 {reviewAll && <Badge>Every version reviewed</Badge>}
+                {allowSnippets && <Badge>Snippets allowed</Badge>}
                 {selfConfirm && <Badge tone="warn">Self-confirmation</Badge>}
                 {selfReview && <Badge tone="warn">Self-review</Badge>}
               </div>

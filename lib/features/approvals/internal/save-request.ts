@@ -67,7 +67,9 @@ export async function notifyApprovers(tx: Db, id: string): Promise<void> {
     namespace: run.namespace,
     title: run.approval?.preview.round
       ? `${run.requester.name}'s run of ${run.skillId} needs approval again`
-      : `${run.requester.name}'s request to run ${run.skillId} needs approval`,
+      : run.isSnippet
+        ? `${run.requester.name}'s request to run a snippet with ${run.skillId} needs approval`
+        : `${run.requester.name}'s request to run ${run.skillId} needs approval`,
     body: describeRepetition(
       run,
       run.earlierEffects.filter(({ namespace }) => namespace === run.namespace),

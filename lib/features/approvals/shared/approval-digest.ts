@@ -5,6 +5,7 @@ import { manifestOf, type StoredVersion } from "@/lib/features/registry/shared/v
 import { isHighRisk } from "@/lib/features/runs/shared/start-rule";
 import type { Preview } from "@/lib/features/runs/shared/stored-fields";
 import type { StoredRun } from "@/lib/features/runs/shared/stored-run";
+import { isForSnippet } from "@/lib/features/runs/snippets/shared/snippet-version";
 import type { Db } from "@/lib/platform/database/database";
 import { digestOf, sha256 } from "@/lib/platform/digest";
 import type { JsonObject } from "@/lib/platform/json/json";
@@ -36,6 +37,7 @@ export function approvalDigest(
     input,
     grants: manifestOf(version).grants,
     preview,
+    ...(isForSnippet(version) && { isSnippet: true }),
     ...(reason && { reason }),
     ...(rule && { rule }),
   });

@@ -19,6 +19,8 @@ export const GATED_PREVIEW = incompletePreview(
 const WITHHELD_PREVIEW = incompletePreview(
   "Its risk was raised by hand, so none of it is tried before approval.",
 );
+/** A snippet can have no effects, so no dry run is needed to find them. */
+const SNIPPET_PREVIEW: Preview = { complete: true, reason: null, effects: [] };
 const DENIED_PREVIEW = incompletePreview("The run was denied before any dry run.");
 
 /**
@@ -33,6 +35,7 @@ export async function chooseFirstStep(
   const facts = factsBeforePreview(subject.version);
   const verdict = evaluateRuleSets(await loadRuleSets(db, subject), { ...facts, requester, input });
   if (verdict.outcome === "deny") return DENIED_PREVIEW;
+  if (facts.isHighRisk && facts.isSnippet) return SNIPPET_PREVIEW;
   if (facts.isHighRisk) return facts.effects ? WITHHELD_PREVIEW : "preview";
   return runsUnasked(subject.version, verdict) && limitKeysOf(verdict).length === 0 ? "run" : GATED_PREVIEW;
 }

@@ -22,6 +22,8 @@ const verdict = (after: Fields) => (after.decision === "approve" ? "approved" : 
 const inNamespace = ({ namespace }: EventFacts) => (namespace ? ` in ${namespace}` : "");
 const refusalOf = ({ refusal }: EventFacts) => refusal?.replaceAll("_", " ");
 const requestedRun = (after: Fields) => {
+  if (after.snippet)
+    return after.needsApproval ? "asked to run a snippet with $skill" : "started a snippet with $skill";
   if (after.dryRun) return "started a dry run of $skill";
   return after.needsApproval ? "asked to run $skill" : "started a run of $skill";
 };
@@ -29,6 +31,7 @@ const requestedRun = (after: Fields) => {
 /** `label` completes "tried to …", and names the action in the audit page's filter. */
 export const SENTENCES: Record<string, { label: string; done: Phrase; refused?: Phrase }> = {
   "runs.start": { label: "start a run", done: requestedRun },
+  "runs.startSnippet": { label: "run a snippet", done: requestedRun },
   "runs.repeat": { label: "repeat a run", done: (after) => `${requestedRun(after)} again` },
   "runs.startFallback": {
     label: "fall back from a run",

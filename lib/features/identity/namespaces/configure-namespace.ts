@@ -6,7 +6,7 @@ import { namespaceView } from "../shared/namespace-view";
 export const configureNamespace = defineMutation({
   name: "namespaces.configure",
   summary:
-    "Set who sees a namespace, what is reviewed and by whom, whether people may confirm their own runs, and which advice is muted.",
+    "Set who sees a namespace, what is reviewed and by whom, whether people may confirm their own runs or run snippets, and which advice is muted.",
   route: "PUT /namespaces/{name}",
   permission: "settings.manage",
   consoleOnly: true,

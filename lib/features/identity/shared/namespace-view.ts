@@ -10,6 +10,7 @@ export const namespaceView = z.object({
   selfConfirm: z.boolean(),
   selfReview: z.boolean(),
   reviewAll: z.boolean(),
+  allowSnippets: z.boolean(),
   mutedRules: z.array(
     z
       .string()

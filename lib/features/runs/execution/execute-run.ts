@@ -12,6 +12,7 @@ import { advanceChains, notifyParentChain } from "../chains/advance-chain";
 import { storeAttachments } from "../internal/run-files";
 import { createStateStore } from "../internal/run-state";
 import { endRun, type RunEnding } from "../lifecycle/end-run";
+import { withSnippetAdvice } from "../snippets/shared/snippet-execution";
 import { abandonRun } from "./abandon-run";
 import { runAttempts } from "./attempts";
 import { startNextHeldRun } from "./concurrency";
@@ -73,6 +74,7 @@ async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise
     if ("preview" in ended) return (tx) => storeRequest(tx, run, ended);
 
     const { fallbackCause, ...outcome } = ended;
+    if (run.isSnippet) outcome.error &&= withSnippetAdvice(outcome.error);
     const fallback =
       fallbackCause && (await runFallbacks(run, { log, signal, executeRun: (id) => executeRun(id, signal) }));
     return end(fallback ? { status: "degraded", error: fallbackCause, ...fallback } : outcome);

@@ -17,6 +17,7 @@ import { toRunView } from "../shared/run-view";
 import { startObstacle } from "../shared/start-rule";
 import type { Pins } from "../shared/stored-fields";
 import { type StoredRun, unsafeGetDetailedRun, unsafeGetNewRun } from "../shared/stored-run";
+import { isForSnippet } from "../snippets/shared/snippet-version";
 import { queueRun } from "./queue-run";
 
 export interface RunRequest {
@@ -118,6 +119,7 @@ export async function createRun(tx: Db, requester: Person, asked: RunRequest) {
       reason,
       adjustments: stringifyJson(adjustments),
       isRouted: Boolean(request.routeId),
+      isSnippet: isForSnippet(version),
       originId: request.originId ?? id,
       pins: pins && stringifyJson(pins),
       status: asksAtOnce ? "waiting_approval" : "queued",
@@ -149,6 +151,7 @@ export async function createRun(tx: Db, requester: Person, asked: RunRequest) {
         version: version.number,
         dryRun: request.dryRun,
         inputDigest,
+        ...(isForSnippet(version) && { snippet: input.language }),
         ...(digest && { digest }),
         ...(redirectedFrom && { redirectedFrom }),
         ...(requester.tokenMaker && { tokenMaker: requester.tokenMaker.email }),

@@ -1,7 +1,7 @@
 // Chooses the version that a request runs: it follows deprecations, then uses the task's pin or the canary's share.
 
 import { prepareInput } from "@/lib/engine/bundle/input/prepare-input";
-import { drawCanary } from "@/lib/features/registry/canaries/shared/canary-audience";
+import { drawCanary, withCanariesFor } from "@/lib/features/registry/canaries/shared/canary-audience";
 import { inputMappingOf, mapInput } from "@/lib/features/registry/shared/input-mapping";
 import { isLabel, LIVE_LABELS } from "@/lib/features/registry/shared/skill-id";
 import {
@@ -32,12 +32,14 @@ export interface VersionChoice {
 interface VersionRequest {
   skill: string;
   taskId?: string | null;
+  /** A snippet is written for the skill that its caller loaded, so it is not redirected, and gets a canary as a load does. */
+  isSnippet?: boolean;
   /** Whether a version accepts the input. A request that the canary would refuse stays on the live version. */
   fits: (canary: StoredVersion, redirects: Redirect[]) => Promise<boolean>;
 }
 
 export async function chooseVersion(
-  { skill, taskId, fits }: VersionRequest,
+  { skill, taskId, isSnippet, fits }: VersionRequest,
   { tx, authorize, person }: Pick<Context, "authorize" | "person"> & { tx: Db },
 ): Promise<VersionChoice> {
   const [askedId = ""] = skill.split("@");
@@ -66,18 +68,20 @@ export async function chooseVersion(
     if (pinned) return toChoice(pinned);
     const { replacementId } = named.skill;
     // A request for an exact version is never redirected.
-    if (replacementId && !isExact) {
+    if (replacementId && !isExact && !isSnippet) {
       const mapping = inputMappingOf(named.skill);
       if (mapping) redirects.push({ schema: manifestOf(named).inputSchema, mapping });
       reference = replacementId;
       continue;
     }
 
+    const mayGetCanary = label === "live" && !isExact;
     const canary =
-      label === "live" && !isExact
+      mayGetCanary && !isSnippet
         ? await drawCanary(tx, skillId, person.id, () => fits(named, redirects))
         : null;
-    const chosen = canary && !versionObstacle(canary) && (await fits(canary, redirects)) ? canary : named;
+    const [loaded = named] = mayGetCanary && isSnippet ? await withCanariesFor(tx, person.id, [named]) : [];
+    const chosen = canary && !versionObstacle(canary) && (await fits(canary, redirects)) ? canary : loaded;
     // A task's requests run one at a time, so the first one sets the pin.
     if (pin) await tx.taskPin.createMany({ data: { ...pin, versionId: chosen.id }, skipDuplicates: true });
     return toChoice(chosen);

@@ -52,7 +52,7 @@ export async function toMetricFilter(
     ...(namespace && { skill: { namespace } }),
     ...(version && { version: { number: version } }),
     ...(person && { requester: { email: person } }),
-    ...(kind && { ...METRICS[kind], dryRun: false }),
+    ...(kind && { ...METRICS[kind], dryRun: false, isSnippet: false }),
     ...(error && { OR: withErrorCode(error) }),
     ...(now && { finishedAt: await spanOf(db, { ...now, from: from ?? "2000-01-01", to: to ?? now.day }) }),
   };

@@ -5,6 +5,7 @@ import type { Db } from "@/lib/platform/database/database";
 import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
 
+import { snippetObstacle } from "../snippets/shared/snippet-rule";
 import { loadRequester } from "./requester";
 import { runnerObstacle, versionObstacle } from "./start-rule";
 import type { StoredRun } from "./stored-run";
@@ -28,7 +29,9 @@ export async function checkMayProceed(db: Db, run: StoredRun): Promise<Refusal |
   if (missing) return new Refusal("unavailable", `${run.skillId} can't run here. ${missing}`);
   const requester = await loadRequester(db, run).catch(asRefusal);
   if (requester instanceof Refusal) return requester;
-  return runnerObstacle(requester, run.version)
-    ? new Refusal("forbidden", `${run.requester.name} may no longer run this skill.`)
+  if (runnerObstacle(requester, run.version))
+    return new Refusal("forbidden", `${run.requester.name} may no longer run this skill.`);
+  return run.isSnippet && (await snippetObstacle(db, requester, run.version))
+    ? new Refusal("forbidden", `${run.requester.name} may no longer run snippets with this skill.`)
     : requester;
 }

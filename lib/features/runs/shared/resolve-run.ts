@@ -6,6 +6,7 @@ import type { Context } from "@/lib/platform/kernel/operation";
 
 import { withTaskFiles } from "../internal/run-files";
 import type { RunRequest } from "../lifecycle/create-run";
+import { forSnippet } from "../snippets/shared/snippet-version";
 import { openTask } from "../tasks/shared/open-task";
 import { chooseVersion, followRedirects } from "./choose-version";
 import type { Redirect } from "./stored-fields";
@@ -14,12 +15,13 @@ interface RawRequest {
   skill: string;
   input: JsonObject;
   dryRun: boolean;
+  isSnippet?: boolean;
   taskId?: string | null;
 }
 
 /** Chooses the version that a request runs, and maps the input to that version. */
 export async function resolveRunRequest(
-  { skill, input: given, dryRun, taskId }: RawRequest,
+  { skill, input: given, dryRun, isSnippet, taskId }: RawRequest,
   context: Pick<Context, "authorize" | "person"> & { tx: Db },
 ): Promise<RunRequest> {
   const { tx, person } = context;
@@ -32,6 +34,7 @@ export async function resolveRunRequest(
     inputFor(canary, redirects)
       .then(({ input }) => prepareInput(manifestOf(canary).inputSchema, input))
       .then(Boolean, () => false);
-  const { redirects, ...choice } = await chooseVersion({ skill, taskId, fits }, context);
+  const { redirects, ...choice } = await chooseVersion({ skill, taskId, isSnippet, fits }, context);
+  if (isSnippet) choice.version = forSnippet(choice.version, given);
   return { ...choice, ...(await inputFor(choice.version, redirects)), dryRun, taskId };
 }

@@ -33,6 +33,8 @@ export const runSummary = z.object({
   version: z.string(),
   status: runStatus,
   dryRun: z.boolean(),
+  /** The run executes its caller's code, `input.code`, in place of the skill's. */
+  isSnippet: z.boolean(),
   /** The run is queued or running for the dry run that its approver will see. */
   previewing: z.boolean(),
   requester: personView,

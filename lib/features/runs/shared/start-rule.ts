@@ -16,6 +16,9 @@ import type { JsonObject } from "@/lib/platform/json/json";
 import { permissionObstacle } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 
+import { snippetObstacle } from "../snippets/shared/snippet-rule";
+import { isForSnippet } from "../snippets/shared/snippet-version";
+
 /** Why this person may not run this skill; null if they may. */
 export function runnerObstacle(person: Person, version: StoredVersion): Refusal | null {
   const { tokenMaker } = person;
@@ -63,7 +66,9 @@ export async function startObstacle(
   pinned: boolean,
   input: JsonObject = {},
 ): Promise<Refusal | null> {
-  const barred = runnerObstacle(person, version);
+  const barred =
+    runnerObstacle(person, version) ??
+    (isForSnippet(version) && (await snippetObstacle(db, person, version)));
   if (barred) return barred;
   // Reported together with any other obstacle, because fixing only one would not be enough.
   const [missing] = await findMissingRequirements(db, [

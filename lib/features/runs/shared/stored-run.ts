@@ -6,6 +6,7 @@ import { anyJsonObject, readNullable, readStored } from "@/lib/platform/json/sto
 
 import { type ChainDetails, loadChainDetails } from "../chains/step-views";
 import { lockRun } from "../lifecycle/transitions";
+import { forSnippet } from "../snippets/shared/snippet-version";
 import { type EarlierEffect, unsafeEarlierEffects } from "./earlier-effects";
 import { chainPins, fallbackUsed, inputAdjustments, preview, runError, runResult } from "./stored-fields";
 
@@ -51,15 +52,17 @@ export type DetailedRun = StoredRun &
   };
 
 function parseRow({ approval, input, adjustments, fallback, result, error, pins, ...run }: Row) {
+  const parsedInput = readStored(anyJsonObject, input);
   return {
     ...run,
+    version: run.isSnippet ? forSnippet(run.version, parsedInput) : run.version,
     namespace: run.version.skill.namespace,
     approval: approval && {
       ...approval,
       preview: readStored(preview, approval.preview),
       rule: readNullable(appliedRule, approval.rule),
     },
-    input: readStored(anyJsonObject, input),
+    input: parsedInput,
     adjustments: readStored(inputAdjustments, adjustments),
     fallback: readNullable(fallbackUsed, fallback),
     result: readNullable(runResult, result),

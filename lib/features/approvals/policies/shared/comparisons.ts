@@ -6,6 +6,7 @@ export type ConditionSubject =
   | "boolean"
   | "parameter"
   | "requester"
+  | "run"
   | "effectCount"
   | "effects";
 export type ConditionValueType = "number" | "text" | "boolean" | "none";
@@ -36,6 +37,7 @@ const text = define("text", "text");
 const boolean = define("boolean", "boolean");
 const parameter = define("parameter", "none");
 const requester = define("requester", "text");
+const run = define("run", "none");
 const effectCount = define("effectCount", "number");
 const effects = define("effects", "text");
 
@@ -91,6 +93,9 @@ export const COMPARISONS = {
   ),
   requesterIs: requester("is", "requester.email == VALUE", (value) => `the requester is ${value}`),
   requesterIsNot: requester("is not", "requester.email != VALUE", (value) => `the requester is not ${value}`),
+
+  isSnippet: run("is a snippet", "run.isSnippet == `true`", () => "the run is a snippet"),
+  isNotSnippet: run("is not a snippet", "run.isSnippet == `false`", () => "the run is not a snippet"),
 
   countAtMost: effectCount(
     "is at most",

@@ -3,7 +3,7 @@
 import { isSingleTemplate, templatePaths, templateProblem } from "@/lib/engine/templates/template";
 import { nearestName } from "@/lib/platform/text/nearest-name";
 
-import { asTemplate, EFFECT_TYPES, REQUESTER_TYPES } from "./condition";
+import { asTemplate, EFFECT_TYPES, REQUESTER_TYPES, RUN_TYPES } from "./condition";
 import { ITEM, type LiteralComparison, usesOf } from "./condition-uses";
 
 const TYPE_NAMES: Record<string, string> = {
@@ -22,8 +22,8 @@ export function conditionProblem(when: string): string | null {
   if (problem) return problem;
   for (const [root = ""] of templatePaths(template)) {
     if (/^(true|false|null)$/.test(root)) return `reads ${root} as a name. Put it in backticks: \`${root}\``;
-    if (root !== "input" && root !== "requester" && root !== "effects")
-      return `reads ${root}, but a condition can only read input, requester and effects. Write input.${root} for a parameter, and put text in single quotes`;
+    if (!["input", "requester", "run", "effects"].includes(root))
+      return `reads ${root}, but a condition can only read input, requester, run and effects. Write input.${root} for a parameter, and put text in single quotes`;
   }
   const { paths, comparisons } = usesOf(when);
   return [...paths.map(fieldProblem), ...comparisons.map(comparisonProblem)].find(Boolean) ?? null;
@@ -47,6 +47,8 @@ function fieldProblem([root, second, third]: string[]): string | null {
   const ofRequester = root === "requester" && second && unknown(second, REQUESTER_TYPES);
   if (ofRequester)
     return `reads requester.${second}, which doesn't exist. The nearest field is ${ofRequester.nearest}. A requester has these: ${ofRequester.all}`;
+  const ofRun = root === "run" && second && unknown(second, RUN_TYPES);
+  if (ofRun) return `reads run.${second}, which doesn't exist. A run has these: ${ofRun.all}`;
   if (root !== "effects" || !second) return null;
   if (second !== ITEM)
     return `reads effects.${second}, but effects is a list. Write effects[].${second} for that field of each effect`;
@@ -62,6 +64,7 @@ function comparisonProblem(comparison: LiteralComparison): string | null {
     return `compares ${path ? nameOf(path) : "a value"} with ${TYPE_NAMES[type]}, but <, <=, > and >= only compare numbers. Write a number without quotes, such as 100`;
   const [root, second = "", third = ""] = path ?? [];
   if (root === "requester" && path!.length === 2) return typeProblem(comparison, [REQUESTER_TYPES[second]]);
+  if (root === "run" && path!.length === 2) return typeProblem(comparison, [RUN_TYPES[second]]);
   if (root !== "effects" || path!.length !== 3) return null;
   if (third === "method" && typeof value === "string" && value !== value.toUpperCase())
     return `compares a method with '${value}', but methods are in upper case. Write '${value.toUpperCase()}'`;

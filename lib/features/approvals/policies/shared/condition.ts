@@ -19,6 +19,7 @@ export const REQUESTER_TYPES: Record<string, string> = {
   isServiceAccount: "boolean",
   viaToken: "boolean",
 };
+export const RUN_TYPES: Record<string, string> = { isSnippet: "boolean" };
 export const EFFECT_TYPES: Record<string, string> = {
   capability: "string",
   targets: "array",
@@ -36,6 +37,7 @@ export interface ConditionFacts {
   /** The skill's namespace, in which the requester's roles count. */
   namespace: string;
   requester: Person;
+  isSnippet?: boolean;
   /** Left out if it is not known yet. */
   input?: JsonObject;
   /** Those that are done and those that are pending. Left out if they are not known yet. */
@@ -53,7 +55,7 @@ export function readsOf(when: string): Set<string | undefined> {
   const unquoted = template.replace(/(["'`])(?:\\.|(?!\1)[^\\])*\1/g, "");
   const readsAll = unquoted.includes("$") || unquoted.replace(/\[\?[^[\]]*\]/g, "").includes("@");
   return new Set(
-    readsAll ? ["input", "requester", "effects"] : templatePaths(template).map(([root]) => root),
+    readsAll ? ["input", "requester", "run", "effects"] : templatePaths(template).map(([root]) => root),
   );
 }
 
@@ -62,7 +64,13 @@ export function isConditionMet(when: string, scope: JsonObject): boolean {
   return runWithTimeout(() => evaluateStrictCondition(asTemplate(when), scope));
 }
 
-export function toScope({ namespace, requester, input, effects }: ConditionFacts): JsonObject {
+export function toScope({
+  namespace,
+  requester,
+  isSnippet = false,
+  input,
+  effects,
+}: ConditionFacts): JsonObject {
   return {
     input: input ?? null,
     requester: {
@@ -73,6 +81,7 @@ export function toScope({ namespace, requester, input, effects }: ConditionFacts
       isServiceAccount: isServiceAccount(requester),
       viaToken: requester.token !== null,
     },
+    run: { isSnippet },
     effects: effects?.map(toEffectFacts) ?? null,
   };
 }

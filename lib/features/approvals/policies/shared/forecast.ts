@@ -2,6 +2,7 @@
 
 import type { StoredVersion } from "@/lib/features/registry/shared/versions";
 import { dryRunModeOf, isHighRisk } from "@/lib/features/runs/shared/start-rule";
+import { isForSnippet } from "@/lib/features/runs/snippets/shared/snippet-version";
 import type { Db } from "@/lib/platform/database/database";
 import type { JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
@@ -55,9 +56,13 @@ export function evaluateRuleSets({ own, former }: RuleSets, facts: PolicyFacts):
 /** What is known of a version's runs before any preview. Only a skill with a high-risk capability has effects. */
 export function factsBeforePreview(
   version: StoredVersion,
-): Pick<PolicyFacts, "namespace" | "isHighRisk" | "effects" | "escalation"> {
-  const facts = { namespace: version.skill.namespace, isHighRisk: isHighRisk(version) };
-  if (!facts.isHighRisk) return { ...facts, effects: [] };
+): Pick<PolicyFacts, "namespace" | "isHighRisk" | "isSnippet" | "effects" | "escalation"> {
+  const facts = {
+    namespace: version.skill.namespace,
+    isHighRisk: isHighRisk(version),
+    isSnippet: isForSnippet(version),
+  };
+  if (!facts.isHighRisk || facts.isSnippet) return { ...facts, effects: [] };
   return dryRunModeOf(version) === "dry"
     ? facts
     : { ...facts, effects: [], escalation: "incomplete_preview" };

@@ -17,7 +17,7 @@ const condition = z
     if (problem) context.addIssue(problem);
   })
   .describe(
-    "A condition like a chain step's, over input, requester and effects. Without one, the rule always matches.",
+    "A condition like a chain step's, over input, requester, run and effects. Without one, the rule always matches.",
   );
 
 const names = (name: z.ZodType<string, string>) =>

@@ -54,6 +54,8 @@ const CASES: Record<ComparisonName, [string, any, any]> = {
   notInGroup: ["财务", bob, ada],
   requesterIs: [ada.email, ada, bob],
   requesterIsNot: [ada.email, bob, ada],
+  isSnippet: ["", { isSnippet: true }, { isSnippet: false }],
+  isNotSnippet: ["", { isSnippet: false }, { isSnippet: true }],
   countAtMost: ["2", [post], [post, mail]],
   countAbove: ["2", [post, mail], [post]],
   countIs: ["0", [], [mail]],
@@ -68,7 +70,7 @@ test.each(COMPARISON_NAMES)("the comparison %s means what it says", (comparison)
   const [value, yes, no] = CASES[comparison];
   const field = COMPARISONS[comparison].pattern.includes("FIELD") ? "金额" : "";
   const holdsFor = (each: any) =>
-    holds({ comparison, field, value }, { input: { 金额: each }, requester: each, effects: each });
+    holds({ comparison, field, value }, { input: { 金额: each }, requester: each, run: each, effects: each });
   expect([holdsFor(yes), holdsFor(no)]).toEqual([true, false]);
 });
 

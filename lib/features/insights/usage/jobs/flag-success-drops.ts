@@ -19,7 +19,7 @@ export const flagSuccessDrops = defineJob({
     const failing = await db.$queryRaw<{ id: string; outcomes: boolean[] }[]>`
     SELECT id, ARRAY(
       SELECT status = 'succeeded' FROM runs WHERE skill_id = failing.id AND NOT dry_run AND status::text = ANY(${COMPLETED})
-        AND version_id IN (SELECT id FROM versions WHERE skill_id = failing.id AND released_at IS NOT NULL)
+        AND NOT is_snippet AND version_id IN (SELECT id FROM versions WHERE skill_id = failing.id AND released_at IS NOT NULL)
       ORDER BY number DESC LIMIT ${MIN_SAMPLE + BASELINE_CALLS}
     ) AS outcomes
     FROM (

@@ -64,10 +64,11 @@ const ROUTE_MEASURES = sql`CASE WHEN route_id IS NOT NULL THEN (
     WHERE route.id = run.route_id AND NOT EXISTS (SELECT FROM runs WHERE route_id = route.id AND number < run.number AND NOT dry_run)
   ) END`;
 
+/** A snippet is its caller's code, so its outcome says nothing about the skill. */
 const RUNS = sql`
   SELECT coalesce(finished_at, created_at), skill_id, version_id, requester_id, client, true, 1,
     ${Prisma.join([CALL_MEASURES, CAPABILITY_MEASURES, INPUT_MEASURES, APPROVAL_MEASURES, ROUTE_MEASURES], " || ")}
-  FROM taken JOIN runs run ON source = 'runs' AND run.id = taken.key`;
+  FROM taken JOIN runs run ON source = 'runs' AND run.id = taken.key AND NOT run.is_snippet`;
 
 const LOADS = sql`
   SELECT at, skill_id, version_id, user_id, client, true, 1, ARRAY['loads']
@@ -90,7 +91,8 @@ const TASKS = sql`
       task (requester_id text, id text, status text, closed_at timestamptz, weight int),
     LATERAL (
       SELECT DISTINCT ON (skill_id) skill_id, version_id, client, number FROM runs
-      WHERE requester_id = task.requester_id AND task_id = task.id AND parent_id IS NULL AND NOT dry_run AND created_at <= closed_at
+      WHERE requester_id = task.requester_id AND task_id = task.id AND parent_id IS NULL AND NOT dry_run AND NOT is_snippet
+        AND created_at <= closed_at
       ORDER BY skill_id, number
     ) asked
   WHERE source = 'tasks'`;

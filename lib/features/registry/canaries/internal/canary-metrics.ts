@@ -34,7 +34,8 @@ export async function compareCanary(db: Db, canary: { versionId: string; started
         round(percentile_cont(0.75) WITHIN GROUP (ORDER BY ms)) AS "p75Ms"
       FROM (
         SELECT status, ${RUN_DURATION_MS} AS ms FROM runs run
-        WHERE version_id = ${versionId} AND finished_at >= ${since} AND NOT dry_run AND status::text = ANY(${COMPLETED})
+        WHERE version_id = ${versionId} AND finished_at >= ${since} AND NOT dry_run AND NOT is_snippet
+          AND status::text = ANY(${COMPLETED})
         ORDER BY finished_at DESC LIMIT ${MAX_CALLS}
       ) calls`;
     return metrics;

@@ -6,6 +6,7 @@ import { stringifyJson } from "@/lib/platform/json/json";
 import { decodeText } from "@/lib/platform/text/text";
 
 import { mayNeedApproval } from "../../shared/start-rule";
+import { withSnippetFile } from "../../snippets/shared/snippet-execution";
 import type { Execution } from "../attempts";
 import { withLease } from "../lease";
 import type { Claim } from "./claim-run";
@@ -20,11 +21,11 @@ export function createExecution(
 ): Execution {
   const { run, files, contents, credentials, lease } = claim;
   const { journal } = options;
+  const manifest = manifestOf(run.version);
   return {
-    manifest: manifestOf(run.version),
+    ...(run.isSnippet ? withSnippetFile(manifest, files, run.input) : { manifest, files }),
     // A retry must not change the input that a rule or a person has judged.
     risk: run.approval || mayNeedApproval(run.version) ? "high" : run.version.risk,
-    files,
     contents,
     input: run.input,
     broker: createRunBroker(claim, log.mask, options),

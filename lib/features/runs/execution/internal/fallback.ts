@@ -94,7 +94,15 @@ async function findCachedResult(
   log: RunLog,
 ): Promise<FallbackResult | null> {
   const earlier = await database().run.findFirst({
-    where: { requesterId, versionId, inputDigest, status: "succeeded", dryRun: false, prunedAt: null },
+    where: {
+      requesterId,
+      versionId,
+      inputDigest,
+      status: "succeeded",
+      dryRun: false,
+      isSnippet: false,
+      prunedAt: null,
+    },
     select: { id: true, result: true, notices: true },
     orderBy: { number: "desc" },
   });

@@ -14,6 +14,7 @@ export interface PastRunRow {
   tokenId: string | null;
   createdAt: Date;
   input: string;
+  isSnippet: boolean;
   /** These are null if the run had no approval. */
   preview: string | null;
   rule: string | null;
@@ -50,13 +51,14 @@ export async function* readPastRuns(db: Db, scope: PastRunScope): AsyncGenerator
   while (true) {
     const rows = await db.$queryRaw<PastRunRow[]>`
       SELECT id, number, version_id AS "versionId", requester_id AS "requesterId", token_id AS "tokenId",
-        redirected_from AS "redirectedFrom", created_at AS "createdAt", input, preview, rule, summary, was_denied AS "wasDenied"
+        redirected_from AS "redirectedFrom", created_at AS "createdAt", input, is_snippet AS "isSnippet",
+        preview, rule, summary, was_denied AS "wasDenied"
       FROM (
         SELECT r.*, a.*,
           sum(octet_length(r.input) + coalesce(octet_length(a.preview), 0))
             OVER (ORDER BY r.number ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before
         FROM (
-          SELECT id, number, version_id, requester_id, token_id, redirected_from, created_at, input FROM runs r
+          SELECT id, number, version_id, requester_id, token_id, redirected_from, created_at, input, is_snippet FROM runs r
           WHERE ${inScope(scope)} AND pruned_at IS NULL AND number > ${after} ORDER BY number LIMIT ${BATCH_RUNS}
         ) r LEFT JOIN LATERAL (
           SELECT preview, rule, summary, decision = 'reject' AND decider_id IS NULL AS was_denied

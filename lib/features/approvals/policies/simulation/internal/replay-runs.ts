@@ -4,6 +4,7 @@ import { attempt, uniq } from "es-toolkit";
 
 import { withSkill } from "@/lib/features/registry/shared/versions";
 import { preview as storedPreview } from "@/lib/features/runs/shared/stored-fields";
+import { forSnippet } from "@/lib/features/runs/snippets/shared/snippet-version";
 import { databaseNow, type Db, type Prisma } from "@/lib/platform/database/database";
 import { anyJsonObject, readNullable, readStored } from "@/lib/platform/json/stored-json";
 import type { Person } from "@/lib/platform/kernel/actor";
@@ -53,13 +54,15 @@ export async function replayRuns(
   return { total, pruned, unchecked: Math.max(0, total - pruned - replay.checked), ...replay.tally.result };
 }
 
+type VersionFacts = ReturnType<typeof factsBeforePreview>;
+
 class Replay {
   checked = 0;
   readonly tally: Tally;
   readonly #limits = new SimulatedLimits();
   readonly #versions = new Map<
     string,
-    { skill: string; rules: PlacedRule[]; facts: ReturnType<typeof factsBeforePreview> }
+    { skill: string; rules: PlacedRule[]; facts: VersionFacts; snippetFacts: VersionFacts }
   >();
   readonly #deprecated = new Map<string, PolicyHolder>();
   readonly #people = new Map<string, Person>();
@@ -85,6 +88,7 @@ class Replay {
         skill: version.skillId,
         rules: rulesWithDraft(version.skill, this.draft),
         facts: factsBeforePreview(version),
+        snippetFacts: factsBeforePreview(forSnippet(version, {})),
       });
     for (const token of await db.apiToken.findMany({ where: missing(this.#tokens, "tokenId") }))
       this.#tokens.set(token.id, token);
@@ -104,7 +108,8 @@ class Replay {
 
   decide(row: PastRunRow): void {
     const { id, requesterId, summary, createdAt } = row;
-    const { skill, rules, facts } = this.#versions.get(row.versionId)!;
+    const { skill, rules, ...version } = this.#versions.get(row.versionId)!;
+    const facts = row.isSnippet ? version.snippetFacts : version.facts;
     const former = formerRulesOf(this.#deprecated.get(row.redirectedFrom ?? ""), facts.namespace);
     const token = row.tokenId ? this.#tokens.get(row.tokenId)! : null;
     const requester = actingWithToken(this.#people.get(requesterId)!, token, "api");

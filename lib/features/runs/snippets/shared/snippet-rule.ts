@@ -1,0 +1,25 @@
+import { contentObstacle } from "@/lib/features/registry/shared/stored-files";
+import type { StoredVersion } from "@/lib/features/registry/shared/versions";
+import type { Db } from "@/lib/platform/database/database";
+import { Refusal } from "@/lib/platform/errors/errors";
+import type { Person } from "@/lib/platform/kernel/actor";
+
+/** Why this person may not run a snippet with a skill that they may run; null if they may. */
+export async function snippetObstacle(
+  db: Db,
+  person: Person,
+  version: StoredVersion,
+): Promise<Refusal | null> {
+  const { skill } = version;
+  if (!skill.scope.allowSnippets)
+    return new Refusal(
+      "forbidden",
+      `Snippets are turned off in the namespace ${skill.namespace}. An admin can allow them in the console, under Settings → Namespaces.`,
+    );
+  return (await contentObstacle(db, person, version))
+    ? new Refusal(
+        "forbidden",
+        `You can't read the files of ${skill.id}, so you can't run a snippet with them. Only publishers, approvers and auditors can read them.`,
+      )
+    : null;
+}

@@ -1,0 +1,57 @@
+import { z } from "zod";
+
+import { SNIPPET_LANGUAGES } from "@/lib/engine/bundle/manifest/snippet";
+import { skillReference } from "@/lib/features/registry/shared/skill-id";
+import { jsonObject, text } from "@/lib/platform/kernel/inputs";
+import { defineMutation } from "@/lib/platform/kernel/operation";
+import { LIMITS } from "@/lib/platform/limits";
+
+import { findReplay, idempotencyOf } from "../internal/idempotency";
+import { requestReason } from "../internal/request-reason";
+import { waitAsRequested, waitSeconds } from "../internal/wait-for-run";
+import { requestRun } from "../lifecycle/create-run";
+import { resolveRunRequest } from "../shared/resolve-run";
+import { runView } from "../shared/run-view";
+import { taskId } from "../tasks/shared/task-id";
+
+// Not `text`, which would trim the code and so change its line numbers.
+const code = z
+  .string()
+  .max(LIMITS.snippetLength)
+  .regex(/\S/, "can't be empty")
+  .refine((value) => !/[\0\p{Cs}]/u.test(value), "has a character that is not text");
+
+// There is no dry run: it would do all that the real run does, and skip its approval.
+export const startSnippet = defineMutation({
+  name: "runs.startSnippet",
+  summary: "Run your own code with a skill's files and packages, where its namespace allows that.",
+  route: "POST /skills/{skill}/snippets",
+  permission: "runs.start",
+  input: z.object({
+    skill: skillReference,
+    language: z.enum(SNIPPET_LANGUAGES).default("python"),
+    code: code.describe(
+      "A script. What it prints is the result, and the files that it writes are artifacts.",
+    ),
+    files: z
+      .array(z.union([z.string(), jsonObject]))
+      .max(LIMITS.runFiles)
+      .default([])
+      .describe("Put in its working folder. Each is given as for a skill's file parameter."),
+    taskId: taskId.optional().describe("As for a run"),
+    reason: requestReason,
+    idempotencyKey: text(255).min(1).optional(),
+    waitSeconds,
+  }),
+  output: runView,
+  async handle({ skill, language, code, files, taskId, reason, idempotencyKey }, context) {
+    const input = { language, code, ...(files.length > 0 && { files }) };
+    const request = { skill, input, dryRun: false, taskId, isSnippet: true };
+    const idempotency = idempotencyOf(idempotencyKey, { ...request, reason });
+    const replay = await findReplay(idempotency, context);
+    if (replay) return replay;
+    const resolved = await resolveRunRequest(request, context);
+    return requestRun(context.tx, context.person, { ...resolved, ...idempotency, reason });
+  },
+  settle: waitAsRequested,
+});
