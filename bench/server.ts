@@ -17,7 +17,7 @@ export const FUNCTION = 'def main(request):\n    return {"words": len(request["t
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 
-interface Server extends Served {
+export interface Server extends Served {
   instance: Instance;
   token: string;
   /** Answers the folder that it was published from. */
