@@ -100,11 +100,7 @@ export async function readBundle(source: SkillSource): Promise<Bundle> {
     throw invalidSkill(`${describedIn}: name: makes an id of more than ${MAX_SLUG_LENGTH} characters.`);
   }
 
-  const { manifest, environment, statedRisk } = readManifest(
-    manifestFields.values,
-    manifestFile.path,
-    files.map((file) => file.path),
-  );
+  const { manifest, environment, statedRisk } = readManifest(manifestFields.values, manifestFile.path, files);
   const frontmatterRisk = RISKS.find((risk) => risk === frontmatterFields.values.risk) ?? "low";
   const statedVersion = fromManifest.version || fromFrontmatter.version;
   const version = chooseVersion(statedVersion, source, describedIn);

@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 
 import { memoize } from "es-toolkit/function";
 
-import type { Executor, Language } from "@/lib/engine/bundle/manifest/executor";
+import { type Executor, isCommandFile, type Language } from "@/lib/engine/bundle/manifest/executor";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 
 import { runnableName } from "./typescript";
@@ -108,6 +108,12 @@ async function locateBash(): Promise<Interpreter> {
     environment: {},
     reservedMb: 0,
     // Without --norc, bash takes a socket on standard input for a remote login, and reads start-up files.
-    command: (folder, executor, args) => [program, "--norc", path.join(folder, executor.file), ...args],
+    command: (folder, { file }, args) => [
+      program,
+      "--norc",
+      ...(isCommandFile(file) ? ["-c", 'exec "$0" "$@"'] : []),
+      path.join(folder, file),
+      ...args,
+    ],
   };
 }

@@ -1,6 +1,6 @@
 import path from "node:path";
 
-import { languageOf } from "@/lib/engine/bundle/manifest/executor";
+import { isCommandFile, languageOf } from "@/lib/engine/bundle/manifest/executor";
 
 import type { RunFile } from "./artifacts";
 
@@ -27,7 +27,7 @@ export function withUnixLineEnds<File extends RunFile>(files: File[]): File[] {
 
 function isShellScript(file: RunFile): boolean {
   return (
-    languageOf(file.path) === "shell" ||
+    (languageOf(file.path) === "shell" && !isCommandFile(file.path)) ||
     /\.(bash|env)$/i.test(file.path) ||
     SHELL_SHEBANG.test(textOf(file, 256))
   );

@@ -23,6 +23,7 @@ import { withMomentFile } from "./moment-file";
 import { describeNonFinite } from "./non-finite";
 import type { PackageFolders } from "./packages";
 import type { RunLog } from "./run-log";
+import { arrangePaths } from "./script-paths/arrange-paths";
 import { fileTooLarge } from "./supervision/disk-use";
 import { exitFailure } from "./supervision/exit-failure";
 import { type ProcessResult, supervise } from "./supervision/supervisor";
@@ -41,6 +42,8 @@ export interface SandboxRun {
   /** Written to the working folder before the run starts. */
   inputFiles?: RunFile[];
   maySpawn: boolean;
+  /** The skill has no entrypoint. Its script gets a private /tmp, and may write in its copy of the skill's folder. */
+  isPlain?: boolean;
   /** The run's secrets, by environment variable name. */
   secrets?: Record<string, string>;
   packages?: PackageFolders;
@@ -84,7 +87,8 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
   // Node looks upwards for a package.json, and fails on one that it may not read.
   await fs.writeFile(path.join(root, "package.json"), "{}");
   const transpiled = languageOf(executor.file) === "javascript" ? transpileTypeScript(run.files) : [];
-  await writeFiles(skillFolder, [...withUnixLineEnds(run.files), ...transpiled]);
+  const files = [...withUnixLineEnds(run.files), ...transpiled].map(markExecutable);
+  await writeFiles(skillFolder, files);
   await writeFiles(workFolder, run.inputFiles ?? []);
   if (packages.npm) await fs.symlink(packages.npm, path.join(root, "node_modules"));
   const programs = path.join(root, "bin");
@@ -100,6 +104,17 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
     };
   }
 
+  const readable = [
+    root,
+    RUNTIME_FOLDER,
+    ...interpreters.flatMap((each) => each.readable),
+    ...Object.values(packages),
+    ...SYSTEM_READABLE,
+    ...tools.readable,
+  ];
+  const script = { files, entrypoint: executor.file, args, isPlain: run.isPlain ?? false, readable };
+  const paths = await arrangePaths(script, { root, skillFolder, workFolder }, run.log);
+
   const moments = path.join(root, "moments");
   const result = await supervise({
     executor,
@@ -108,7 +123,7 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
     signal: run.signal,
     call: run.moment ? withMomentFile(run.call, run.moment, moments) : run.call,
     policy: {
-      command: interpreter.command(skillFolder, executor, args),
+      command: interpreter.command(skillFolder, executor, paths.args),
       workFolder,
       environment: {
         ...tools.environment,
@@ -116,21 +131,15 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
         ...Object.assign({}, ...interpreters.map((each) => each.environment)),
         ...(packages.python && { PYTHONPATH: packages.python }),
         ...(run.moment && { [MOMENTS_VARIABLE]: moments }),
+        ...paths.environment,
         HOME: homeFolder,
         TMPDIR: homeFolder,
         USER: "skill",
         LANG: "C.UTF-8",
         PATH: [programs, ...tools.programFolders].join(":"),
       },
-      readable: [
-        root,
-        RUNTIME_FOLDER,
-        ...interpreters.flatMap((each) => each.readable),
-        ...Object.values(packages),
-        ...SYSTEM_READABLE,
-        ...tools.readable,
-      ],
-      writable: [workFolder, homeFolder, "/dev/null"],
+      readable,
+      writable: [workFolder, homeFolder, ...paths.writable, "/dev/null"],
       maySpawn,
       // The supervisor's timeout normally comes first. This limit still applies if the supervisor has died.
       cpuSeconds: Math.ceil(executor.timeoutSeconds + 1) * os.availableParallelism(),
@@ -138,7 +147,7 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
       fileBytes: LIMITS.runFileBytes,
     },
   });
-  const outcome = toOutcome(result, executor);
+  const outcome = toOutcome({ ...result, output: await paths.finish(result.output) }, executor);
   if ("failure" in outcome) return outcome;
   if ("text" in outcome) {
     const text = run.log.maskResult(outcome.text);
@@ -161,6 +170,11 @@ async function linkInterpreters(folder: string): Promise<Interpreter[]> {
     linked.add(interpreter);
   }
   return [...linked];
+}
+
+/** A zip archive or a Windows checkout loses a script's mode, and `chmod` does nothing in the jail. */
+function markExecutable(file: SandboxFile): SandboxFile {
+  return String.fromCharCode(...file.bytes.subarray(0, 2)) === "#!" ? { ...file, executable: true } : file;
 }
 
 async function writeFiles(folder: string, files: (RunFile & { executable?: boolean })[]): Promise<void> {

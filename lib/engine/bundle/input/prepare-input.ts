@@ -11,9 +11,9 @@ import {
 } from "@/lib/platform/json/json";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
 
+import { resolveScript } from "../manifest/find-scripts";
 import { validateAgainst } from "../schema/schema";
 import { alternativesOf, fieldSchemaOf, itemSchemaOf } from "../schema/schema-parts";
-import { toSkillPath } from "../skill-path";
 import { convertValue, isOfType } from "./convert-value";
 import { type FileReference, isFileSchema, mapFiles } from "./file-inputs";
 import { receiveFiles } from "./receive-files";
@@ -99,10 +99,10 @@ export function prepareInput(schema: JsonObject, sent: JsonObject): PreparedInpu
   return { input, adjustments, contents };
 }
 
-/** Agents copy a script's path from the instructions, as in `{baseDir}/scripts/a.py` or `./scripts/a.py`. */
 function toScript<Value>({ enum: scripts }: JsonObject, value: Value): Value | string {
   if (typeof value !== "string" || !Array.isArray(scripts) || scripts.includes(value)) return value;
-  return scripts.includes(toSkillPath(value)) ? toSkillPath(value) : value;
+  const names = scripts.filter((script) => typeof script === "string");
+  return resolveScript(value, names) ?? value;
 }
 
 function rejectsNull(spec: JsonObject): boolean {

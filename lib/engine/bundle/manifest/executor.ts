@@ -17,8 +17,13 @@ const LANGUAGES: Record<string, Language> = {
   ".bash": "shell",
 };
 
+/** A shell starts such a file, which names its interpreter in its first line. */
+export function isCommandFile(file: string): boolean {
+  return /(^|\/)(scripts|bin)\/(.+\/)?[^./]+$/.test(file);
+}
+
 export function languageOf(file: string): Language | undefined {
-  return LANGUAGES[path.posix.extname(file).toLowerCase()];
+  return isCommandFile(file) ? "shell" : LANGUAGES[path.posix.extname(file).toLowerCase()];
 }
 
 export function parseEntrypoint(entrypoint: string): Pick<Executor, "file" | "function"> {

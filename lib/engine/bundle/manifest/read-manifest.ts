@@ -9,12 +9,13 @@ import { invalidSkill } from "../invalid-skill";
 import { schemaProblem } from "../schema/schema";
 import { defaultEntrypoint, languageOf, parseEntrypoint } from "./executor";
 import { checkedBy, flag, listOf, numeric, parseOrRefuse, section, strictSection, text } from "./field-types";
+import { findScripts } from "./find-scripts";
 import { toHostEntry } from "./hosts";
 import type { Manifest } from "./manifest";
 import { keyParametersByName, toInputSchema } from "./parameters";
 import { isChain, readChain } from "./read-chain";
 import { grantedCapabilities, RISKS } from "./risk";
-import { findScripts, scriptInputSchema } from "./scripts";
+import { SCRIPT_LIMITS, scriptInputSchema } from "./scripts";
 
 export const PROMPT_FILE = /^prompt(_tpl|_template)?\.(md|txt)$/i;
 
@@ -82,7 +83,7 @@ const RUN_FIELDS = {
       args: z.array(template).default([]),
       stdin: template.optional(),
       timeout_seconds: numeric(z.number().positive().max(LIMITS.runSeconds)).optional(),
-      memory_mb: numeric(z.int().min(64).max(LIMITS.runMemoryMb)).default(512),
+      memory_mb: numeric(z.int().min(64).max(LIMITS.runMemoryMb)).optional(),
       concurrency: numeric(z.int().positive().max(1000)).optional(),
       allow_retry: flag,
       retry_on_empty: flag,
@@ -103,7 +104,7 @@ export const SECTION_FIELDS = (
 /** These apply to the skills that the steps run. A chain would ignore them, which would mislead its author. */
 const NOT_FOR_CHAINS = ["executor", "permissions", "fallback", "model", "environment_requirements"];
 
-export function readManifest(fields: JsonObject, file: string, ownPaths: string[]) {
+export function readManifest(fields: JsonObject, file: string, files: { path: string; bytes: Uint8Array }[]) {
   const hasSteps = isChain(fields);
   const misplaced = hasSteps && NOT_FOR_CHAINS.find((name) => Object.keys(fields[name] ?? {}).length > 0);
   if (misplaced)
@@ -111,7 +112,8 @@ export function readManifest(fields: JsonObject, file: string, ownPaths: string[
       `${file} has both steps and ${misplaced}. Each step's skill has its own, and a chain has none.`,
     );
   // A chain runs none of its own files.
-  const paths = hasSteps ? [] : ownPaths;
+  const ownFiles = hasSteps ? [] : files;
+  const paths = ownFiles.map(({ path }) => path);
   const {
     parameters,
     inputschema,
@@ -132,7 +134,7 @@ export function readManifest(fields: JsonObject, file: string, ownPaths: string[
   // With no manifest, an executor.py is a script like any other.
   const entrypoint = executor.entrypoint ?? (file ? defaultEntrypoint(paths) : undefined);
   const prompt = (file && !entrypoint && paths.find((path) => PROMPT_FILE.test(path))) || null;
-  const scripts = entrypoint || prompt || parameters || input_schema ? [] : findScripts(paths);
+  const scripts = entrypoint || prompt || parameters || input_schema ? [] : findScripts(ownFiles);
   const entry = entrypoint
     ? parseEntrypoint(entrypoint)
     : scripts[0]
@@ -155,6 +157,7 @@ export function readManifest(fields: JsonObject, file: string, ownPaths: string[
   const implied = prompt ? ["llm.chat"] : startsPrograms ? ["process.spawn"] : [];
   const inputSchema =
     parameters ?? input_schema ?? (scripts.length > 0 ? scriptInputSchema(scripts) : { type: "object" });
+  const limits = scripts.length > 0 ? SCRIPT_LIMITS : { timeoutSeconds: 30, memoryMb: 512 };
   const manifest: Omit<Manifest, "describedInputs" | "needs"> = {
     inputSchema,
     chain: hasSteps ? readChain(fields, inputSchema, file) : null,
@@ -169,8 +172,8 @@ export function readManifest(fields: JsonObject, file: string, ownPaths: string[
       ...entry,
       args: executor.args,
       stdin: executor.stdin ?? null,
-      timeoutSeconds: executor.timeout_seconds ?? 30,
-      memoryMb: executor.memory_mb,
+      timeoutSeconds: executor.timeout_seconds ?? limits.timeoutSeconds,
+      memoryMb: executor.memory_mb ?? limits.memoryMb,
     },
     scripts,
     retry: executor.allow_retry

@@ -2,19 +2,16 @@
 
 import type { JsonObject } from "@/lib/platform/json/json";
 
-import { type Executor, languageOf } from "./executor";
+import type { Executor } from "./executor";
+import { isInUsualPlace } from "./find-scripts";
 import type { Manifest } from "./manifest";
 
-/** Scripts in the top folder, scripts/ or bin/, except tests, private modules and type declarations. */
-export function findScripts(paths: string[]): string[] {
-  const isScript = (path: string) =>
-    /^((scripts|bin)\/.+|[^/]+)$/.test(path) &&
-    !/(^|\/)(_|\.|tests?\/|test_)|[._](test|spec|d)\.\w+$/.test(path);
-  return paths.filter((path) => languageOf(path) && isScript(path));
-}
+/** Such scripts were written with no limit in mind, and often start LibreOffice or load pandas. */
+export const SCRIPT_LIMITS = { timeoutSeconds: 120, memoryMb: 1024 };
 
 export function scriptInputSchema(scripts: string[]): JsonObject {
-  const [only, other] = scripts;
+  const usual = scripts.filter(isInUsualPlace);
+  const [only, other] = usual.length > 0 ? usual : scripts;
   return {
     type: "object",
     properties: {
@@ -24,7 +21,12 @@ export function scriptInputSchema(scripts: string[]): JsonObject {
         enum: scripts,
         ...(!other && { default: only! }),
       },
-      args: { type: "array", description: "Its arguments", items: { type: "string" }, maxItems: 1000 },
+      args: {
+        type: "array",
+        description: "Its arguments, one an item and without a shell's quotes",
+        items: { type: "string" },
+        maxItems: 1000,
+      },
       stdin: { type: "string", description: "Its standard input" },
       files: {
         type: "array",

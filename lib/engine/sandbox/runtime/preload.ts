@@ -2,7 +2,9 @@
 
 import "./report-errors";
 import { MOMENTS_VARIABLE } from "../moment";
+import { TMP_VARIABLE, type TmpRedirect } from "../script-paths/tmp-redirect";
 import { brokeredFetch } from "./fetch";
+import { installPrivateTmp } from "./private-tmp";
 import { installReplay } from "./replay";
 
 globalThis.fetch = brokeredFetch;
@@ -11,3 +13,6 @@ const moments = process.env[MOMENTS_VARIABLE];
 // A program that the skill starts must not make the same ids.
 delete process.env[MOMENTS_VARIABLE];
 if (moments) installReplay(moments);
+
+const redirect = process.env[TMP_VARIABLE];
+if (redirect) installPrivateTmp(JSON.parse(redirect) as TmpRedirect);

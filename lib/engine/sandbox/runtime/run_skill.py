@@ -17,6 +17,7 @@ from skillyard._channel import CapabilityError, open_pipe, send_to_broker
 from skillyard._exit import finalize_objects, skip_teardown
 from skillyard._json import dumps, loads
 from skillyard._patches import patch_on_import
+from skillyard._script import run_script
 
 
 def call_function(path: str, name: str) -> None:
@@ -37,13 +38,6 @@ def call_function(path: str, name: str) -> None:
         send_to_broker(f'{{"type": "result", "value": {dumps(value, "result")}}}')
     except (TypeError, ValueError) as error:
         report("invalid_output", f"The result is not JSON: {error}.")
-
-
-def run_script(path: str, args: list[str]) -> None:
-    import runpy
-
-    sys.argv = [path, *args]
-    runpy.run_path(path, run_name="__main__")
 
 
 def report(code: str, message: str, cause: str | None = None) -> None:
@@ -111,6 +105,10 @@ def main() -> None:
         from skillyard._replay import install
 
         install(moments)
+    if redirect := os.environ.get("SKILLYARD_TMP"):
+        from skillyard._tmp import redirect_tmp
+
+        redirect_tmp(redirect)
     # From here on, `gc.get_objects` lists only what the skill makes.
     gc.freeze()
     # These run in reverse order, after the skill's threads and its own handlers.
@@ -120,7 +118,7 @@ def main() -> None:
         if function:
             call_function(path, function)
         else:
-            run_script(path, args)
+            run_script(path, folder, args)
     except BaseException as error:
         # Keep Python's normal exit, which sets the right status.
         atexit.unregister(skip_teardown)

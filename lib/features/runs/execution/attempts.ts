@@ -100,6 +100,7 @@ async function attemptOnce(
       executor,
       packages,
       maySpawn,
+      isPlain: manifest.scripts.length > 0,
       call,
     });
   } finally {

@@ -43,9 +43,11 @@ test("guarantee 10: a shell script and the programs that it starts are jailed", 
   const canary = path.join(newFolder({ "canary.txt": "canary" }), "canary.txt");
   const run = await runnerOf({
     "SKILL.md": skillMd("peek"),
-    "peek.sh": 'echo own > file; cat file; cat "$1"; echo changed > "$1"; exit 0',
+    "peek.sh":
+      'echo own > file; cat file; read real; for at in "$1" "$real"; do cat "$at"; echo changed > "$at"; done; exit 0',
   });
-  expect(await run({ args: [canary] })).toMatchObject({
+  // An argument under /tmp is redirected, and standard input is not.
+  expect(await run({ args: [canary], stdin: canary })).toMatchObject({
     result: { content: "own" },
     log: expect.stringContaining("Permission denied"),
   });

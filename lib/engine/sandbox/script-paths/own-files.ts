@@ -1,0 +1,150 @@
+// Lets a script open its skill's files by relative path, as it could if it ran in the skill's folder.
+//
+// It runs in the working folder instead, so the files that it names are copied there, and removed afterwards. The rest
+// are not, because a script that lists its working folder expects to find only its input.
+
+import fs from "node:fs/promises";
+import path from "node:path";
+
+import { uniq } from "es-toolkit";
+
+import { languageOf } from "@/lib/engine/bundle/manifest/executor";
+import { listFolder } from "@/lib/engine/bundle/upload/folder";
+import { ancestorFolders, parentFolder, relativeTo, resolveFrom } from "@/lib/engine/bundle/upload/paths";
+
+import type { SandboxFile } from "../artifacts";
+import type { RunLog } from "../run-log";
+import { findPathsInArguments, findPathsInCode, type Source } from "./named-paths";
+
+export interface RunFolders {
+  root: string;
+  skillFolder: string;
+  workFolder: string;
+}
+
+interface Script {
+  files: SandboxFile[];
+  entrypoint: string;
+  sources: Source[];
+  args: string[];
+}
+
+/** A copy is dated long ago, so that any write to it shows. The jail lets no run set a file's time. */
+const COPY_SECONDS = 1_000_000_000;
+/** File times come from a clock that ticks only every few milliseconds. */
+const CLOCK_TICK_MS = 20;
+
+const statOf = (location: string) => fs.lstat(location).catch(() => null);
+const isWithin = (folder: string, file: string) => `${file}/`.startsWith(`${folder}/`);
+
+/** Returns a function that removes the copies which the run left unchanged. */
+export async function provideOwnFiles(script: Script, folders: RunFolders): Promise<() => Promise<void>> {
+  const inArguments = findPathsInArguments(script.args);
+  const inCode = uniq(script.sources.flatMap(findPathsInCode));
+  await linkParentFolder([...inArguments, ...inCode], script, folders);
+
+  const findFiles = fileFinder(script);
+  const given = uniq(inArguments.flatMap((arg) => resolveFrom(".", arg) ?? []));
+  const copies = new Map<string, SandboxFile>();
+  for (const name of given) {
+    const found = findFiles(name);
+    // An argument that names an input file or folder means that one.
+    if (found.length > 0 && !(await statOf(path.join(folders.workFolder, name))))
+      for (const [place, file] of found) copies.set(place, file);
+  }
+  // A script that is told to examine "." must not take the skill's README.md for one of the caller's.
+  const examinesFolder = inArguments.some((arg) => arg === "." || arg === "./");
+  for (const name of inCode.flatMap((text) => resolveFrom(".", text) ?? [])) {
+    if (examinesFolder && !name.includes("/")) continue;
+    for (const [place, file] of findFiles(name))
+      if (!given.some((each) => isWithin(each, place))) copies.set(place, file);
+  }
+
+  const undoSteps: (() => Promise<unknown>)[] = [];
+  for (const [place, file] of copies) await copyIn(place, file, folders, undoSteps);
+  return async () => {
+    // A step fails where the run has put something else, such as a file in a folder made for a copy.
+    for (const undo of undoSteps.toReversed()) await undo().catch(() => {});
+  };
+}
+
+/**
+ * Looks a path up from the skill's folder, and then from the script's. One that doesn't exist, as in `data/{name}.csv`,
+ * stands for its nearest folder. Each file is returned with its place in the working folder.
+ */
+function fileFinder({ files, entrypoint }: Script): (name: string) => [string, SandboxFile][] {
+  const existing = new Set(files.flatMap((file) => [...ancestorFolders(file.path), file.path]));
+  const bases = uniq([".", parentFolder(entrypoint)]);
+  return (name) => {
+    for (const part of [name, ...ancestorFolders(name).toReversed()].filter((each) => each !== ".")) {
+      const base = bases.find((each) => existing.has(path.posix.join(each, part)));
+      if (!base) continue;
+      const target = path.posix.join(base, part);
+      return files
+        .filter((file) => isWithin(target, file.path))
+        .map((file) => [relativeTo(base, file.path), file]);
+    }
+    return [];
+  };
+}
+
+async function copyIn(
+  place: string,
+  file: SandboxFile,
+  { root, workFolder }: RunFolders,
+  undoSteps: (() => Promise<unknown>)[],
+): Promise<void> {
+  for (const folder of ancestorFolders(place).map((each) => path.join(workFolder, each))) {
+    const found = await statOf(folder);
+    if (found && !found.isDirectory()) return;
+    if (found) continue;
+    await fs.mkdir(folder);
+    undoSteps.push(() => fs.rmdir(folder));
+  }
+
+  const location = path.join(workFolder, place);
+  if (await statOf(location)) {
+    // The caller's data wins. But a script that starts `scripts/step.py` must get its own, whoever left another there.
+    if (!languageOf(file.path) && !file.executable) return;
+    const aside = path.join(root, `.set-aside-${undoSteps.length}`);
+    await fs.rename(location, aside);
+    undoSteps.push(async () => (await statOf(location)) ?? fs.rename(aside, location));
+  }
+  await fs.writeFile(location, file.bytes, { mode: file.executable ? 0o755 : 0o644 });
+  await fs.utimes(location, COPY_SECONDS, COPY_SECONDS);
+  undoSteps.push(async () => (await fs.lstat(location)).mtimeMs === COPY_SECONDS * 1000 && fs.rm(location));
+}
+
+/** Makes `../references` lead where it would from the script's folder. */
+async function linkParentFolder(names: string[], script: Script, folders: RunFolders): Promise<void> {
+  const parent = parentFolder(parentFolder(script.entrypoint));
+  for (const name of uniq(names.flatMap((each) => /^\.\.\/([^/]+)/.exec(each)?.[1] ?? []))) {
+    const target = path.posix.join(parent, name);
+    const link = path.join(folders.root, name);
+    if (script.files.some((file) => isWithin(target, file.path)) && !(await statOf(link)))
+      await fs.symlink(path.join(folders.skillFolder, target), link);
+  }
+}
+
+/** Moves what a run wrote in its copy of the skill's folder to the working folder, so that the caller gets it. */
+export async function moveWrittenFiles(
+  files: SandboxFile[],
+  startedAt: number,
+  { skillFolder, workFolder }: RunFolders,
+  log: RunLog,
+): Promise<void> {
+  const originals = new Map(files.map((file) => [file.path, file.bytes]));
+  for (const { path: name, size, modified, read } of await listFolder(skillFolder).catch(() => [])) {
+    const [original, destination] = [originals.get(name), path.join(workFolder, name)];
+    try {
+      if (original?.length === size && modified! < startedAt - CLOCK_TICK_MS) continue;
+      if (original?.length === size && Buffer.compare(original, await read()) === 0) continue;
+      await fs.mkdir(path.dirname(destination), { recursive: true });
+      // Unlike a rename, this never replaces a file.
+      await fs.link(path.join(skillFolder, name), destination);
+    } catch {
+      const shown = JSON.stringify(log.mask.text(name).slice(0, 200));
+      log.notice(`${shown} was written in the skill's folder, and could not be moved to the working folder.`);
+    }
+  }
+}
