@@ -77,6 +77,7 @@ for (const [name, usage, description] of [
     .action(lazy(async () => (await import("./install/commands"))[name]));
 
 command(program, "run <skill-or-path>", "run a skill on the server, or a folder here with no server")
+  .argument("[command...]", "after --, one of its scripts and the arguments, as in -- scripts/check.py a.pdf")
   .option("--input <json>", "its input", "{}")
   .option(
     "--file <path>",

@@ -118,7 +118,9 @@ test("run sends a folder with its structure, to a server and to a skill here", a
     "unpacked",
   );
   await run("publish", skill);
-  expect(JSON.parse((await run("run", skill, "--file", folder)).stdout)).toEqual(names);
+  const command = ["--", "python3", "list.py", "--json"];
+  expect(JSON.parse((await run("run", skill, "--file", folder, ...command)).stdout)).toEqual(names);
+  expect((await run("run", skill, "--", "other.py")).stderr).toContain('must be one of: "list.py"');
   const input = JSON.stringify({ files: [folder] });
   expect(JSON.parse((await run("run", "default/lister", "--task", "t", "--input", input)).stdout)).toEqual(
     names,

@@ -23,7 +23,7 @@ export function scriptInputSchema(scripts: string[]): JsonObject {
       },
       args: {
         type: "array",
-        description: "Its arguments, one an item and without a shell's quotes",
+        description: "The script's arguments, without shell quotes",
         items: { type: "string" },
         maxItems: 1000,
       },

@@ -6,11 +6,17 @@
 import fs from "node:fs/promises";
 import path from "node:path";
 
-import { uniq } from "es-toolkit";
+import { memoize, uniq } from "es-toolkit";
 
 import { languageOf } from "@/lib/engine/bundle/manifest/executor";
 import { listFolder } from "@/lib/engine/bundle/upload/folder";
-import { ancestorFolders, parentFolder, relativeTo, resolveFrom } from "@/lib/engine/bundle/upload/paths";
+import {
+  ancestorFolders,
+  joinPath,
+  parentFolder,
+  relativeTo,
+  resolveFrom,
+} from "@/lib/engine/bundle/upload/paths";
 
 import type { SandboxFile } from "../artifacts";
 import type { RunLog } from "../run-log";
@@ -29,6 +35,9 @@ interface Script {
   args: string[];
 }
 
+/** A file of the skill, with its place in the working folder. */
+type Copy = [place: string, file: SandboxFile];
+
 /** A copy is dated long ago, so that any write to it shows. The jail lets no run set a file's time. */
 const COPY_SECONDS = 1_000_000_000;
 /** File times come from a clock that ticks only every few milliseconds. */
@@ -40,25 +49,25 @@ const isWithin = (folder: string, file: string) => `${file}/`.startsWith(`${fold
 /** Returns a function that removes the copies which the run left unchanged. */
 export async function provideOwnFiles(script: Script, folders: RunFolders): Promise<() => Promise<void>> {
   const inArguments = findPathsInArguments(script.args);
-  const inCode = uniq(script.sources.flatMap(findPathsInCode));
+  const firstParts = new Set(["..", ...script.files.flatMap((file) => file.path.split("/"))]);
+  const inCode = uniq(script.sources.flatMap((source) => findPathsInCode(source, firstParts)));
   await linkParentFolder([...inArguments, ...inCode], script, folders);
 
   const findFiles = fileFinder(script);
-  const given = uniq(inArguments.flatMap((arg) => resolveFrom(".", arg) ?? []));
-  const copies = new Map<string, SandboxFile>();
+  const given = new Set(inArguments.flatMap((arg) => resolveFrom(".", arg) ?? []));
+  const wanted: Copy[][] = [];
   for (const name of given) {
     const found = findFiles(name);
     // An argument that names an input file or folder means that one.
-    if (found.length > 0 && !(await statOf(path.join(folders.workFolder, name))))
-      for (const [place, file] of found) copies.set(place, file);
+    if (found.length > 0 && !(await statOf(path.join(folders.workFolder, name)))) wanted.push(found);
   }
   // A script that is told to examine "." must not take the skill's README.md for one of the caller's.
   const examinesFolder = inArguments.some((arg) => arg === "." || arg === "./");
-  for (const name of inCode.flatMap((text) => resolveFrom(".", text) ?? [])) {
-    if (examinesFolder && !name.includes("/")) continue;
-    for (const [place, file] of findFiles(name))
-      if (!given.some((each) => isWithin(each, place))) copies.set(place, file);
-  }
+  const names = inCode.flatMap((text) => resolveFrom(".", text) ?? []);
+  const named = uniq(names.filter((name) => !examinesFolder || name.includes("/")).map(findFiles)).flat();
+  const isGiven = (place: string) =>
+    [...ancestorFolders(place).slice(1), place].some((each) => given.has(each));
+  const copies = new Map([...uniq(wanted).flat(), ...named.filter(([place]) => !isGiven(place))]);
 
   const undoSteps: (() => Promise<unknown>)[] = [];
   for (const [place, file] of copies) await copyIn(place, file, folders, undoSteps);
@@ -70,21 +79,20 @@ export async function provideOwnFiles(script: Script, folders: RunFolders): Prom
 
 /**
  * Looks a path up from the skill's folder, and then from the script's. One that doesn't exist, as in `data/{name}.csv`,
- * stands for its nearest folder. Each file is returned with its place in the working folder.
+ * stands for its nearest folder.
  */
-function fileFinder({ files, entrypoint }: Script): (name: string) => [string, SandboxFile][] {
+function fileFinder({ files, entrypoint }: Script): (name: string) => Copy[] {
   const existing = new Set(files.flatMap((file) => [...ancestorFolders(file.path), file.path]));
   const bases = uniq([".", parentFolder(entrypoint)]);
+  const baseOf = (name: string) => bases.find((base) => existing.has(joinPath(base, name)));
+  const filesAt = memoize((name: string): Copy[] => {
+    const base = baseOf(name)!;
+    const found = files.filter((file) => isWithin(joinPath(base, name), file.path));
+    return found.map((file) => [relativeTo(base, file.path), file]);
+  });
   return (name) => {
-    for (const part of [name, ...ancestorFolders(name).toReversed()].filter((each) => each !== ".")) {
-      const base = bases.find((each) => existing.has(path.posix.join(each, part)));
-      if (!base) continue;
-      const target = path.posix.join(base, part);
-      return files
-        .filter((file) => isWithin(target, file.path))
-        .map((file) => [relativeTo(base, file.path), file]);
-    }
-    return [];
+    const nearest = [...ancestorFolders(name), name].findLast((each) => each !== "." && baseOf(each));
+    return nearest ? filesAt(nearest) : [];
   };
 }
 
@@ -118,11 +126,12 @@ async function copyIn(
 /** Makes `../references` lead where it would from the script's folder. */
 async function linkParentFolder(names: string[], script: Script, folders: RunFolders): Promise<void> {
   const parent = parentFolder(parentFolder(script.entrypoint));
-  for (const name of uniq(names.flatMap((each) => /^\.\.\/([^/]+)/.exec(each)?.[1] ?? []))) {
-    const target = path.posix.join(parent, name);
+  const named = new Set(names.flatMap((each) => /^\.\.\/([^/]+)/.exec(each)?.[1] ?? []));
+  const below = script.files.filter((file) => parent === "." || isWithin(parent, file.path));
+  for (const name of uniq(below.map((file) => relativeTo(parent, file.path).split("/")[0]!))) {
     const link = path.join(folders.root, name);
-    if (script.files.some((file) => isWithin(target, file.path)) && !(await statOf(link)))
-      await fs.symlink(path.join(folders.skillFolder, target), link);
+    if (named.has(name) && !(await statOf(link)))
+      await fs.symlink(path.join(folders.skillFolder, parent, name), link);
   }
 }
 

@@ -36,7 +36,7 @@ test("a script reads its own files by relative path, and only what it wrote come
   const skill = {
     "scripts/read.py": `import json, os, shutil, sys
 from pathlib import Path
-name = "b"
+name = {"references": "b"}["references"]
 read = [open(each).read() for each in ("assets/a.txt", f"data/{name}.txt", "../references/c.md", "beside.txt")]
 read += [open(arg.split("=")[-1]).read() for arg in sys.argv[1:]]
 shutil.copytree(Path(__file__).parent.parent / "starter", "app")

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 
-import { attempt, compact } from "es-toolkit";
+import { attempt, compact, dropWhile } from "es-toolkit";
 
 import { describeApprovers } from "@/lib/features/approvals/shared/describe-policy-state";
 import type { DryRunResult, Trace } from "@/lib/features/runs/execution/dry-run";
@@ -36,9 +36,10 @@ const POLL_SECONDS = 3;
 
 export async function run(
   target: string,
+  command: string[],
   { input: typed, file: attached = [], dryRun, debug, task, reason, wait, fields }: RunCommandOptions,
 ): Promise<void> {
-  const input = readInput(typed);
+  const input = withCommand(readInput(typed), command);
   const trace = debug ? traceToStandardError() : undefined;
   const isPath = fs.existsSync(target) || /^[./~]/.test(target);
   const ended = await (isPath
@@ -70,6 +71,20 @@ function readInput(typed: string): JsonObject {
   if (parsed.success) return parsed.data;
   const issue = parsed.error.issues[0]!;
   throw new Refusal("invalid_input", `${["--input", ...issue.path].join(".")} ${issue.message}.`);
+}
+
+/** The interpreter is dropped, so that a command can be pasted from a skill's instructions. */
+function withCommand(input: JsonObject, command: string[]): JsonObject {
+  if (command.length === 0) return input;
+  if ("script" in input || "args" in input)
+    throw new Refusal(
+      "invalid_input",
+      "Give the script and its arguments either after -- or in --input, not in both.",
+    );
+  const [script = "", ...args] = dropWhile(command, (word) =>
+    /^(python3?|node|bash|sh|uv|run|-m)$/.test(word),
+  );
+  return { ...input, script, args };
 }
 
 async function runLocally(
