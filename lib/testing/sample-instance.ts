@@ -187,6 +187,17 @@ async function addHistory(agent: Person): Promise<void> {
   });
   await execute(updateTask, agent, { id: taskId, status: "completed", note: SAMPLE.text, state: input });
   await execute(recordInstall, agent, { skill: NOTES });
+  const { hash, size } = await database().versionFile.findFirstOrThrow();
+  await database().workspace.create({
+    data: {
+      id: "made-up",
+      requesterId: agent.id,
+      taskId,
+      namespace: "default",
+      digest: "made-up",
+      files: { create: { path: "notes.md", hash, size, writer: NOTES, addedIn: 0 } },
+    },
+  });
   await database().upload.create({
     data: {
       id: "made-up",
