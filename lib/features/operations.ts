@@ -166,6 +166,8 @@ export { listRuns } from "./runs/list-runs";
 export { repeatRun } from "./runs/repeat-run";
 export { resumeRun } from "./runs/resume-run";
 export { startFallback } from "./runs/start-fallback";
+export { createUploadLinks } from "./runs/file-links/create-upload-links";
+export { receiveUpload } from "./runs/file-links/receive-upload";
 export { startSnippet } from "./runs/snippets/start-snippet";
 export { startRun } from "./runs/start-run";
 export { getTask } from "./runs/tasks/get-task";

@@ -22,6 +22,7 @@ type Prefix =
   | "src"
   | "std"
   | "tok"
+  | "upl"
   | "usr"
   | "ver"
   | "wrk";

@@ -14,6 +14,8 @@ import {
   unsafeFindVersion,
 } from "@/lib/features/registry/shared/versions";
 import { toCallerSchema } from "@/lib/features/routing/shared/function-definition";
+import { runnerObstacle } from "@/lib/features/runs/shared/start-rule";
+import { snippetObstacle } from "@/lib/features/runs/snippets/shared/snippet-rule";
 import { execute } from "@/lib/platform/kernel/execute";
 import { flag, jsonObjectView } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
@@ -32,6 +34,7 @@ export const loadSkill = defineMutation({
     skill: skillReference,
     userRequested: flag.default(false).describe(USER_REQUESTED),
     continued: flag.default(false).describe("Part of a load that was counted already"),
+    fileLinks: flag.default(false).describe("In the schema, ask for files as uploads and not in base64"),
   }),
   output: z.object({
     skill: z.string(),
@@ -44,6 +47,7 @@ export const loadSkill = defineMutation({
     returns: jsonObjectView.nullable(),
     files: z.array(z.string()).describe(`The first ${MAX_LISTED_FILES} of its other files`),
     notice: z.string().nullable(),
+    canRunSnippets: z.boolean(),
   }),
   async prepare({ skill, userRequested }, { db, authorize, person }) {
     const requested = await authorize(unsafeFindVersion(db, skill));
@@ -55,9 +59,14 @@ export const loadSkill = defineMutation({
       !userRequested &&
       (version.userOnly ? userOnlyRefusal(skillId) : await userOnlyObstacle(person, skillId));
     if (userOnly) throw userOnly;
-    return { versionId, skill: await execute(getSkill, person, { skill: `${skillId}@${number}` }) };
+    const canRunSnippets = !(runnerObstacle(person, version) ?? (await snippetObstacle(db, person, version)));
+    return {
+      versionId,
+      canRunSnippets,
+      skill: await execute(getSkill, person, { skill: `${skillId}@${number}` }),
+    };
   },
-  async handle({ continued }, { tx, person, prepared: { versionId, skill } }) {
+  async handle({ continued, fileLinks }, { tx, person, prepared: { versionId, canRunSnippets, skill } }) {
     const { id, manifest, deprecated, replacement, unavailable } = skill;
     if (!continued)
       await recordLoads(tx, person, [
@@ -78,9 +87,10 @@ export const loadSkill = defineMutation({
         ...skill,
         skill: id,
         inputSchema: isRunnable(manifest)
-          ? (toCallerSchema(manifest.inputSchema) as typeof manifest.inputSchema)
+          ? (toCallerSchema(manifest.inputSchema, fileLinks) as typeof manifest.inputSchema)
           : null,
         returns: manifest.returns,
+        canRunSnippets,
         files: files.slice(0, MAX_LISTED_FILES),
         notice: notices.filter(Boolean).join(" ") || null,
       },

@@ -22,12 +22,13 @@ test("the OpenAPI document is valid 3.1, and has every operation that a token ma
   const forTokens = OPERATIONS.filter(
     ({ consoleOnly, permission }) => !consoleOnly && permission !== "anyone",
   );
-  // Metrics have an address of their own, only workers start a fallback, and the others are steps of batches.
+  // Metrics and uploads have addresses of their own, only workers start a fallback, and the others are steps of batches.
   const undescribed = forTokens.map(({ name }) => name).filter((name) => !described.includes(name));
   expect(undescribed.toSorted()).toEqual([
     "health.getMetrics",
     "runs.startFallback",
     "skills.organize",
+    "uploads.receive",
     "versions.publish",
   ]);
 });

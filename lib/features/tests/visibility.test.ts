@@ -180,7 +180,11 @@ const refusalAt = (operation: Operation, person: Person, place: Place) =>
 
 const hasTarget = ({ kind, target, input: { shape } }: Operation) =>
   kind === "mutation" || target || [shape.skill, shape.id].some((field) => field && !field.isOptional());
-const GUARDED = OPERATIONS.filter((operation) => hasTarget(operation) && operation.permission.includes("."));
+// An upload belongs to its token, and to no namespace.
+const GUARDED = OPERATIONS.filter(
+  (operation) =>
+    hasTarget(operation) && operation.permission.includes(".") && !operation.name.startsWith("uploads."),
+);
 const IN_A_NAMESPACE = GUARDED.filter((each) =>
   JSON.stringify(inputAt(each, places.missing!)).includes("missing"),
 );

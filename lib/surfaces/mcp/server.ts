@@ -1,8 +1,9 @@
 import { McpServer, ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
 import { SkillsExtension } from "@modelcontextprotocol/server/ext/skills";
 
-import { type Tool, toolInputSchema } from "@/lib/features/agents/shared/define-tool";
-import { TOOLS } from "@/lib/features/agents/shared/tools";
+import { toolInputSchema } from "@/lib/features/agents/shared/define-tool";
+import { listMcpTools, MCP_TOOLS } from "@/lib/features/agents/shared/mcp-tools";
+import { toProblem } from "@/lib/platform/errors/problem";
 import { stringifyJson } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { version } from "@/package.json";
@@ -15,14 +16,19 @@ const INSTRUCTIONS =
 /** Codex cuts a result at 10,000 tokens, and Claude Code at 25,000. Chinese takes about three bytes a token. */
 const MAX_RESULT_BYTES = 24_000;
 
-const tools = new Map<string, Tool>(Object.entries(TOOLS));
-
-const DEFINITIONS = Array.from(tools, ([name, tool]) => ({
+const DEFINITIONS = Array.from(MCP_TOOLS, ([name, tool]) => ({
   name,
   description: tool.description,
   inputSchema: { ...toolInputSchema(tool), type: "object" as const },
   annotations: { readOnlyHint: tool.readOnly },
 }));
+
+/** The SDK would send an internal error's message to the client. */
+function listToolsFor(person: Person): Promise<string[]> {
+  return listMcpTools(person).catch((error: unknown) => {
+    throw new ProtocolError(ProtocolErrorCode.InternalError, toProblem(error).detail);
+  });
+}
 
 /** Each request gets a new server, so that it acts with the caller's current roles. */
 export function serverFor(person: Person): McpServer {
@@ -34,15 +40,21 @@ export function serverFor(person: Person): McpServer {
   const { server } = mcp;
   server.registerCapabilities({ tools: {}, prompts: {} });
   server.setRequestHandler("prompts/list", () => ({ prompts: [] }));
-  server.setRequestHandler("tools/list", () => ({ tools: DEFINITIONS }));
+  server.setRequestHandler("tools/list", async () => {
+    const names = await listToolsFor(person);
+    return { tools: DEFINITIONS.filter(({ name }) => names.includes(name)) };
+  });
   server.setRequestHandler("tools/call", async ({ params }) => {
-    const tool = tools.get(params.name);
+    const tool = MCP_TOOLS.get(params.name);
     if (!tool)
       throw new ProtocolError(
         ProtocolErrorCode.InvalidParams,
-        `The tools are ${[...tools.keys()].join(", ")}.`,
+        `The tools are ${(await listToolsFor(person)).join(", ")}.`,
       );
-    const { value, isError } = await tool.call(person, params.arguments, MAX_RESULT_BYTES);
+    const { value, isError } = await tool.call(person, params.arguments, {
+      maxBytes: MAX_RESULT_BYTES,
+      isMcp: true,
+    });
     return { content: [{ type: "text", text: stringifyJson(value) }], structuredContent: value, isError };
   });
   return mcp;

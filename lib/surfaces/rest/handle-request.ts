@@ -1,6 +1,7 @@
 import { execute } from "@/lib/platform/kernel/execute";
 import type { Context } from "@/lib/platform/kernel/operation";
 
+import { handleFileLink } from "./handle-file-link";
 import { openApiDocument } from "./openapi";
 import { NDJSON, withProgress } from "./progress-stream";
 import { actorOfRequest } from "./request-actor";
@@ -13,6 +14,8 @@ export function handleRequest(request: Request): Promise<Response> {
   return respond("api", async (label) => {
     const { pathname } = new URL(request.url);
     if (pathname === "/api/v1/openapi.json" && request.method === "GET") return openApiDocument();
+    const linked = handleFileLink(request, pathname, label);
+    if (linked) return linked;
     const { operation, parameters } = matchRoute(request.method, pathname);
     label.operation = operation.name;
     const actor = await actorOfRequest(request);

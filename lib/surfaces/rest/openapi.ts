@@ -18,7 +18,7 @@ export type Schema = z.core.JSONSchema.JSONSchema;
 
 const TAGS: Record<string, RegExp> = {
   Agents: /^(tools|usage|resources|shareLinks|clients|installs)\.|^skills\.load$/,
-  Runs: /^(runs|approvals|sandbox)\./,
+  Runs: /^(runs|uploads|approvals|sandbox)\./,
   "Tasks and schedules": /^(tasks|schedules|standingApprovals)\./,
   Routing: /^(routes|routing|requests|wording|conflicts|golden)\./,
   Skills: /^(skills|files|tags|tests)\./,

@@ -42,7 +42,7 @@ function isOwnOrigin(headers: Headers): boolean {
   );
 }
 
-async function countCall(tokenId: string): Promise<void> {
+export async function countCall(tokenId: string): Promise<void> {
   const limiter = (shared.skillyardTokenLimiter ??= new RateLimiterMemory({
     points: readSettings().tokenCallsPerMinute,
     duration: 60,

@@ -40,18 +40,28 @@ export function runBodyLimitFor(actor: Actor): BodyLimit {
   return canSomewhere(actor, "runs.start") ? RUN_BODY : ORDINARY_BODY;
 }
 
-/** Reads a body as text that is safe to parse. A Content-Length over the limit is refused without reading. */
-export async function readBody({ body, headers }: Request, limit: BodyLimit): Promise<string> {
-  if (!body) return "";
-  const tooLarge = () => new Refusal("too_large", `The request is too large. ${limit.rule}`);
-  if (Number(headers.get("content-length")) > limit.bytes) throw tooLarge();
+/** A Content-Length over the limit is refused without reading. */
+export async function readBytes(
+  { body, headers }: Request,
+  maxBytes: number,
+  tooLarge: () => Refusal,
+): Promise<Uint8Array<ArrayBuffer>> {
+  if (!body) return new Uint8Array();
+  if (Number(headers.get("content-length")) > maxBytes) throw tooLarge();
   const stream = body as Parameters<typeof getStreamAsArrayBuffer>[0];
-  const bytes = await getStreamAsArrayBuffer(stream, { maxBuffer: limit.bytes }).catch((error: unknown) => {
+  const bytes = await getStreamAsArrayBuffer(stream, { maxBuffer: maxBytes }).catch((error: unknown) => {
     throw error instanceof MaxBufferError
       ? tooLarge()
       : new Refusal("bad_request", "The request did not arrive whole.");
   });
-  const text = decodeText(new Uint8Array(bytes));
+  return new Uint8Array(bytes);
+}
+
+/** Reads a body as text that is safe to parse. */
+export async function readBody(request: Request, limit: BodyLimit): Promise<string> {
+  if (!request.body) return "";
+  const tooLarge = () => new Refusal("too_large", `The request is too large. ${limit.rule}`);
+  const text = decodeText(await readBytes(request, limit.bytes, tooLarge));
   if (text === null) throw new Refusal("bad_request", "The body is not UTF-8. Send JSON.");
   if (structureExceeds(limit.structureBytes, text)) throw tooLarge();
   return text;

@@ -10,6 +10,8 @@ import { type FileReference, mapFiles } from "./file-inputs";
 
 const MAX_PATH_BYTES = 1024;
 
+export const NOT_A_FILE = "must be a file: {name, base64}, or one of a run's artifacts";
+
 /** Replaces each sent file with a reference. `files` has the references by field, and `contents` the new bytes by hash. */
 export function receiveFiles(
   schema: JsonObject,
@@ -28,8 +30,7 @@ export function receiveFiles(
       /^[\da-f]{64}$/.test(hash) &&
       Number.isSafeInteger(size) &&
       Number(size) >= 0;
-    if (typeof name !== "string" || (typeof base64 !== "string" && !isStored))
-      throw refuse("must be a file: {name, base64}, or one of a run's artifacts");
+    if (typeof name !== "string" || (typeof base64 !== "string" && !isStored)) throw refuse(NOT_A_FILE);
     const bytes = typeof base64 === "string" ? fromBase64(base64) : undefined;
     if (bytes === null) throw refuse("has base64 that can't be decoded");
     const ownName = toRelativePath(name);
@@ -50,7 +51,7 @@ export function receiveFiles(
 }
 
 /** Keeps a name's folders, unless the path leaves the working folder, as one from a browser may. */
-function toRelativePath(name: string): string | null {
+export function toRelativePath(name: string): string | null {
   const written = name.normalize().split(/[/\\]/);
   const escapesFolder = /^([a-z]:)?$/i.test(written[0]!) || written.includes("..");
   const folders = escapesFolder ? [] : written.slice(0, -1).filter((part) => part !== "" && part !== ".");

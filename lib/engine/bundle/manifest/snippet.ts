@@ -5,11 +5,9 @@ import type { JsonObject } from "@/lib/platform/json/json";
 import type { Language } from "./executor";
 import type { Manifest } from "./manifest";
 import { NO_GRANTS } from "./risk";
+import { SCRIPT_LIMITS } from "./scripts";
 
 export const SNIPPET_LANGUAGES = ["python", "javascript", "shell"] as const satisfies Language[];
-
-/** A skill's own limits apply where they are higher. Converting a document takes more than most skills ask for. */
-export const SNIPPET_LIMITS = { timeoutSeconds: 120, memoryMb: 1024 };
 
 /** In the skill's top folder, so that a snippet imports the skill's modules as an entrypoint there would. */
 const SNIPPET_FILES: Record<Language, string> = {
@@ -48,10 +46,11 @@ export function toSnippetManifest(skill: Manifest, language: Language): Manifest
       function: null,
       args: [],
       stdin: "",
-      timeoutSeconds: Math.max(skill.executor?.timeoutSeconds ?? 0, SNIPPET_LIMITS.timeoutSeconds),
-      memoryMb: Math.max(skill.executor?.memoryMb ?? 0, SNIPPET_LIMITS.memoryMb),
+      timeoutSeconds: Math.max(skill.executor?.timeoutSeconds ?? 0, SCRIPT_LIMITS.timeoutSeconds),
+      memoryMb: Math.max(skill.executor?.memoryMb ?? 0, SCRIPT_LIMITS.memoryMb),
     },
-    scripts: [],
+    // So that it runs as a plain script, which gets a private /tmp.
+    scripts: [SNIPPET_FILES[language]],
     retry: null,
     fallback: { skill: null, cache: false, message: null },
     prompt: null,

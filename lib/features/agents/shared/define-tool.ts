@@ -17,12 +17,20 @@ export interface ToolResult {
   value: Record<string, unknown>;
 }
 
+export interface ToolClient {
+  /** The longest answer that the client accepts without truncating it. */
+  maxBytes: number;
+  /** Over MCP, files go by links and there are more tools. */
+  isMcp: boolean;
+}
+
+const FUNCTION_CALLING: ToolClient = { maxBytes: Infinity, isMcp: false };
+
 export interface Tool {
   description: string;
   input: z.ZodObject;
   readOnly: boolean;
-  /** `maxBytes` is the longest answer that the client accepts without truncating it. */
-  call: (person: Person, args: unknown, maxBytes?: number) => Promise<ToolResult>;
+  call: (person: Person, args: unknown, client?: ToolClient) => Promise<ToolResult>;
 }
 
 /** Returns an error as a result, with what the model needs to correct its call. */
@@ -49,16 +57,16 @@ export class InputRefusal extends Refusal {
 
 export function defineTool<Input extends z.ZodObject>(
   tool: Omit<Tool, "call" | "input"> & { input: Input },
-  handle: (person: Person, args: z.output<Input>, maxBytes: number) => Promise<Record<string, unknown>>,
+  handle: (person: Person, args: z.output<Input>, client: ToolClient) => Promise<Record<string, unknown>>,
 ): Tool {
-  const call = (person: Person, args: unknown, maxBytes = Infinity) =>
+  const call = (person: Person, args: unknown, client = FUNCTION_CALLING) =>
     asToolResult(() => {
       // Models send null for what they mean to leave out.
       const given = isObject(args)
         ? Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null))
         : args;
       const parsed = tool.input.safeParse(given ?? {}, { error: plainMessages });
-      if (parsed.success) return handle(person, parsed.data, maxBytes);
+      if (parsed.success) return handle(person, parsed.data, client);
       const { code, message, fields } = invalidInput(fieldErrors(parsed.error));
       throw new Refusal(
         code,

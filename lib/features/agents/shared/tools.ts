@@ -7,61 +7,32 @@ import { getSkill } from "@/lib/features/registry/catalog/get-skill";
 import { routeRequest } from "@/lib/features/routing/route-request";
 import { toCallerSchema } from "@/lib/features/routing/shared/function-definition";
 import { getRun } from "@/lib/features/runs/get-run";
-import type { RunView } from "@/lib/features/runs/shared/run-view";
 import { startRun } from "@/lib/features/runs/start-run";
-import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
+import { Refusal } from "@/lib/platform/errors/errors";
 import { isObject, type JsonObject, jsonSize } from "@/lib/platform/json/json";
-import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { truncate } from "@/lib/platform/text/text";
-import { anyOf } from "@/lib/platform/text/wording";
 
-import { toAgentRun } from "../internal/agent-run";
-import { loadSkillFinder, visibleTo } from "../internal/loads";
 import { paginateAnswer } from "../internal/paginate-answer";
-import { USER_REQUESTED, userOnlyObstacle } from "../internal/user-only";
+import { toRunAnswer, WAIT_SECONDS, withUploadAdvice } from "../internal/run-answer";
+import {
+  adviseIfMissing,
+  reason,
+  resolveSkillReference,
+  resolveSkillToRun,
+  skill,
+  taskId,
+  userRequested,
+} from "../internal/tool-arguments";
 import { loadSkill } from "../load-skill";
 import { defineTool, InputRefusal, parseIfJsonText } from "./define-tool";
 
-/** Well under the 60-second timeout that clients use. */
-const WAIT_SECONDS = 25;
 const MAX_DESCRIPTION_LENGTH = 500;
 const MAX_FILE_LIST_LENGTH = 2000;
+const SNIPPETS_ALLOWED =
+  "Where the instructions tell you to write code or run a command, you can do that on the server with run_snippet, which has this skill's files and packages.";
 
-/** Models often leave the namespace out, or give the name. */
-async function resolveSkillReference(person: Person, given: string): Promise<string> {
-  const [name = "", selector] = given.trim().split("@");
-  const ids = visibleTo(person, (await loadSkillFinder())(name)).map(({ id }) => id);
-  if (ids.length === 0)
-    throw new Refusal(
-      "not_found",
-      `There is no skill ${truncate(name, 300)}. Search for one, and use its id.`,
-    );
-  if (ids.length > 1) throw new Refusal("conflict", `Say which is meant: ${anyOf(ids)}.`);
-  if (!selector) return ids[0]!;
-  const reference = `${ids[0]}@${selector}`;
-  await execute(getSkill, person, { skill: reference }).catch(
-    adviseIfMissing(`Leave out @${selector} for the live version.`),
-  );
-  return reference;
-}
-
-function adviseIfMissing(advice: string) {
-  return (error: unknown): never => {
-    const { code, message } = asRefusal(error);
-    throw code === "not_found" ? new Refusal(code, `${message} ${advice}`) : error;
-  };
-}
-
-const skill = z.string().describe("The skill's id, such as default/my-skill");
-const taskId = z.string().optional().describe("Any name. Runs with the same one share state and files.");
-
-const userRequested = z.boolean().optional().describe(USER_REQUESTED);
 const offset = z.coerce.number().int().min(0).optional().describe("An incomplete answer's nextOffset");
-
-function toRunAnswer(run: RunView, part: { offset?: number; maxBytes: number }) {
-  return paginateAnswer(toAgentRun(run), { ...part, field: "result", nextCall: `get_run with id ${run.id}` });
-}
 
 const searchSkills = defineTool(
   {
@@ -103,8 +74,9 @@ const load = defineTool(
     }),
     readOnly: true,
   },
-  async (person, { file, offset, userRequested, ...args }, maxBytes) => {
-    const loaded = await execute(loadSkill, person, {
+  async (person, { file, offset, userRequested, ...args }, { maxBytes, isMcp }) => {
+    const { canRunSnippets, ...loaded } = await execute(loadSkill, person, {
+      fileLinks: isMcp,
       skill: await resolveSkillReference(person, args.skill),
       userRequested,
       continued: Boolean(file) || Boolean(offset),
@@ -115,7 +87,8 @@ const load = defineTool(
       maxBytes,
       nextCall: `load_skill again with skill ${id}@${version}, your other arguments`,
     };
-    if (!file) return paginateAnswer(loaded, { ...part, field: "instructions" });
+    const snippets = isMcp && canRunSnippets && { snippets: SNIPPETS_ALLOWED };
+    if (!file) return paginateAnswer({ ...loaded, ...snippets }, { ...part, field: "instructions" });
     const { path, size, text, warning } = await execute(getFile, person, {
       skill: id,
       version,
@@ -144,26 +117,24 @@ const runSkill = defineTool(
         .describe("Must match the skill's input schema"),
       dryRun: z.boolean().optional().describe("Only record what it would send or change"),
       routeId: z.string().optional().describe("From the search that found it"),
-      reason: z.string().optional().describe("Why the user wants this, for the approver of a high-risk run"),
+      reason,
       taskId,
       userRequested,
     }),
     readOnly: false,
   },
-  async (person, { input = {}, userRequested, ...args }, maxBytes) => {
-    const reference = await resolveSkillReference(person, args.skill);
-    const [id = ""] = reference.split("@");
-    const obstacle = !userRequested && (await userOnlyObstacle(person, id));
-    if (obstacle) throw obstacle;
+  async (person, { input = {}, userRequested, ...args }, client) => {
+    const { maxBytes, isMcp } = client;
+    const reference = await resolveSkillToRun(person, args.skill, userRequested);
     const request = { ...args, skill: reference, input: input as JsonObject, waitSeconds: WAIT_SECONDS };
     try {
-      return toRunAnswer(await execute(startRun, person, request), { maxBytes });
+      return await toRunAnswer(person, await execute(startRun, person, request), client);
     } catch (error) {
       if (!(error instanceof Refusal) || error.code !== "invalid_input") throw error;
       const { manifest } = await execute(getSkill, person, { skill: reference });
-      const schema = toCallerSchema(manifest.inputSchema);
+      const schema = toCallerSchema(manifest.inputSchema, isMcp);
       throw new InputRefusal(
-        error,
+        isMcp ? withUploadAdvice(error) : error,
         jsonSize(schema) <= maxBytes / 2 ? schema : "Too long to repeat. load_skill has it.",
       );
     }
@@ -180,11 +151,10 @@ const readRun = defineTool(
     }),
     readOnly: true,
   },
-  async (person, { id, wait, offset }, maxBytes) =>
-    toRunAnswer(await execute(getRun, person, { id, waitSeconds: WAIT_SECONDS, throughApproval: wait }), {
-      offset,
-      maxBytes,
-    }),
+  async (person, { id, wait, offset }, client) => {
+    const run = await execute(getRun, person, { id, waitSeconds: WAIT_SECONDS, throughApproval: wait });
+    return toRunAnswer(person, run, client, offset);
+  },
 );
 
 export const TOOLS = { search_skills: searchSkills, load_skill: load, run_skill: runSkill, get_run: readRun };

@@ -1,12 +1,17 @@
 // These share one server, which is the built package: `npm run prepare` must have run since the last edit.
 
+import { exec } from "node:child_process";
+import fs from "node:fs";
 import http from "node:http";
+import path from "node:path";
+import { promisify } from "node:util";
 
 import { SkillsClient } from "@modelcontextprotocol/client/ext/skills";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
 
 import { decideRun } from "@/lib/features/approvals/decide-run";
+import { configureNamespace } from "@/lib/features/identity/namespaces/configure-namespace";
 import { setRoles } from "@/lib/features/identity/set-roles";
 import { createToken } from "@/lib/features/identity/tokens/create-token";
 import { revokeToken } from "@/lib/features/identity/tokens/revoke-token";
@@ -96,7 +101,13 @@ describe.each(PROTOCOLS)("the MCP client on %s", (version, negotiation) => {
     const { client, call } = await connect();
     expect(client.getNegotiatedProtocolVersion()).toBe(version);
     const { tools } = await client.listTools();
-    expect(tools.map(({ name }) => name)).toEqual(["search_skills", "load_skill", "run_skill", "get_run"]);
+    expect(tools.map(({ name }) => name)).toEqual([
+      "search_skills",
+      "load_skill",
+      "run_skill",
+      "get_run",
+      "upload_files",
+    ]);
 
     const tea = await call("load_skill", { skill: "team/brew-tea" });
     expect(tea).toMatchObject({ instructions: expect.stringContaining("Instructions."), inputSchema: null });
@@ -227,6 +238,49 @@ describe.each(PROTOCOLS)("the MCP client on %s", (version, negotiation) => {
     await expect(connect((await limited({ scope: "report" })).token)).rejects.toThrow(/403|only report/);
     await expect(connectMcp(instance.url, {}, negotiation)).rejects.toThrow(/401|API token|nauthorized/);
   });
+});
+
+test("an agent uploads a file with curl, runs a snippet on it, and downloads what that wrote", async () => {
+  await addNamespace("studio", "private");
+  const skill = await addLiveSkill({ "SKILL.md": skillMd("mirror", "Reverses a file.") }, "studio");
+  const parameters = { source: { type: "string", format: "file" } };
+  const reader = await addLiveSkill(echoSkill({ name: "reader", parameters }), "studio");
+  const secret = await tokenFor(await addPerson("operator:studio"));
+  const { client, call } = await connectMcp(instance.url, bearer(secret), LEGACY);
+  const offersSnippets = async () => [
+    (await client.listTools()).tools.some(({ name }) => name === "run_snippet"),
+    "snippets" in (await call("load_skill", { skill })),
+  ];
+  expect(await offersSnippets()).toEqual([false, false]);
+  await execute(configureNamespace, COMMAND_LINE, { name: "studio", allowSnippets: true });
+  expect(await offersSnippets()).toEqual([true, true]);
+
+  const refused = await call("run_skill", { skill: reader, input: { source: "logo.png" } });
+  expect(refused.error.message).toContain("call upload_files");
+  expect(JSON.stringify([refused, await call("load_skill", { skill: reader })])).not.toContain("base64");
+
+  const shell = async (command: string) =>
+    (await promisify(exec)(command, { cwd: instance.home, env: { PATH: process.env.PATH } as any })).stdout;
+  fs.writeFileSync(path.join(instance.home, "logo.png"), LOGO);
+  const { uploads } = await call("upload_files", { names: ["logo.png"] });
+  const file = JSON.parse(await shell(uploads[0].command.replace("PATH", "logo.png")));
+  const code = 'open("page.html", "wb").write(open("logo.png", "rb").read()[::-1])';
+  const { artifacts, howToDownload } = await call("run_snippet", { skill, code, files: [file] });
+  const [command] = /curl .*? DOWNLOAD_URL/.exec(howToDownload)!;
+  await shell(command.replace("PATH", "saved").replace("DOWNLOAD_URL", artifacts[0].downloadUrl));
+  expect([...fs.readFileSync(path.join(instance.home, "saved"))]).toEqual([...LOGO].toReversed());
+  expect(Object.fromEntries((await fetch(artifacts[0].downloadUrl)).headers)).toMatchObject({
+    "content-security-policy": expect.stringContaining("sandbox"),
+    "x-content-type-options": "nosniff",
+  });
+
+  // As in 0.1.0, a program can still send base64, and fetch `url` with its token.
+  const source = { name: "a.txt", base64: btoa("a") };
+  expect(await call("run_skill", { skill: reader, input: { source } })).toMatchObject({
+    status: "succeeded",
+  });
+  expect((await fetch(artifacts[0].url)).status).toBe(401);
+  expect((await fetch(artifacts[0].url, { headers: bearer(secret) })).status).toBe(200);
 });
 
 test("a long skill, file or result comes over MCP in parts that no client cuts", async () => {

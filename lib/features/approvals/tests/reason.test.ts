@@ -46,7 +46,11 @@ test("REST and the agents' tool take a reason, a blank one is none, and a bad on
     expect((await post(bad)).errors).toMatchObject([{ field: "reason" }]);
 
   const where = { reason: "From an agent" };
-  const answer = TOOLS.run_skill.call(operator, { skill, input: input(), ...where }, 10_000);
+  const answer = TOOLS.run_skill.call(
+    operator,
+    { skill, input: input(), ...where },
+    { maxBytes: 10_000, isMcp: true },
+  );
   await expect.poll(() => database().run.count({ where })).toBe(1);
   await givePreview(await database().run.findFirstOrThrow({ where }));
   await answer;

@@ -41,6 +41,8 @@ export const SENTENCES: Record<string, { label: string; done: Phrase; refused?: 
     label: "start a chain's step",
     done: (after) => `${requestedRun(after)} as the step ${after.step} of a chain`,
   },
+  "uploads.createLinks": { label: "create an upload link", done: "created the upload link $target" },
+  "uploads.receive": { label: "upload a file", done: "uploaded a file through the link $target" },
   "runs.resume": { label: "resume a chain", done: "resumed a run of $skill" },
   "runs.decide": {
     label: "decide a run",

@@ -95,12 +95,29 @@ const FILE = {
   required: ["name"],
 };
 
+/** For a client that sends files by upload links. */
+export const LINKED_FILE = {
+  type: "object",
+  properties: {
+    name: { type: "string" },
+    size: { type: "integer" },
+    sha256: {
+      type: "string",
+      description: "As printed by an upload from upload_files, or as listed for a run's artifact",
+    },
+  },
+  required: ["name", "size", "sha256"],
+};
+
 /** The schema of what a caller sends: a file as an object, every list with `items`, and no keyword of our own. */
-export function toCallerSchema(schema: Json): Json {
+export function toCallerSchema(schema: Json, usesLinks = false): Json {
   if (!isObject(schema)) return schema;
-  const { aliases: _, ...sent } = mapSubschemas(schema, toCallerSchema);
+  const { aliases: _, ...sent } = mapSubschemas(schema, (each) => toCallerSchema(each, usesLinks));
   if (isFileSchema(schema))
-    return { ...FILE, ...(schema.description && { description: schema.description }) };
+    return {
+      ...(usesLinks ? LINKED_FILE : FILE),
+      ...(schema.description && { description: schema.description }),
+    };
   // Draft 7 writes a tuple as a list of schemas, which later drafts refuse.
   const isList = [sent.type].flat().includes("array") || Array.isArray(sent.items);
   if (isList && !isObject(sent.items)) sent.items = {};

@@ -17,6 +17,7 @@ import type { JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { LIMITS } from "@/lib/platform/limits";
 
+import { loadUploads } from "../file-links/shared/uploads";
 import { visibleRuns } from "../shared/run-access";
 
 interface InputFiles {
@@ -24,7 +25,7 @@ interface InputFiles {
   contents: Map<string, Uint8Array>;
 }
 
-/** Knowing a hash is not enough to use a stored file. The file must belong to a run that the requester may see. */
+/** Knowing a hash is not enough to use a stored file. The file must be the requester's upload, or belong to a run that they may see. */
 export async function checkInputFiles(
   db: Db,
   requester: Person,
@@ -44,13 +45,20 @@ export async function checkInputFiles(
     where: { hash: { in: stored.map((file) => file.sha256) }, run: visibleRuns(requester) },
   });
   const sizes = new Map(visible.map(({ hash, size }) => [hash, size]));
-  for (const { name, size, sha256: hash } of stored) {
-    if (sizes.get(hash) === size) continue;
-    throw invalidInput([
-      { field: "", message: `${name} is not a file of any run that you may see, or it has been pruned.` },
-    ]);
-  }
-  return { placed, contents };
+  const others = stored.filter((file) => sizes.get(file.sha256) !== file.size);
+  const uploads = await loadUploads(
+    db,
+    requester,
+    others.map((file) => file.sha256),
+  );
+  const missing = others.find((file) => uploads.get(file.sha256)?.length !== file.size);
+  if (!missing) return { placed, contents: new Map([...contents, ...uploads]) };
+  throw invalidInput([
+    {
+      field: "",
+      message: `${missing.name} is not a file of any run that you may see or a recent upload, or it has been pruned.`,
+    },
+  ]);
 }
 
 export async function storeInputFiles(

@@ -17,7 +17,7 @@ export function withSnippetFile(
   const isModule = input.language === "javascript" && isModuleSyntax(code);
   const file = isModule ? executor.file.replace(/cjs$/, "mjs") : executor.file;
   return {
-    manifest: { ...manifest, executor: { ...executor, file } },
+    manifest: { ...manifest, executor: { ...executor, file }, scripts: [file] },
     files: [
       ...files.filter(({ path }) => path.split("/")[0] !== file),
       { path: file, bytes: Buffer.from(code), executable: false },

@@ -1,0 +1,62 @@
+// The arguments that several tools take.
+
+import { z } from "zod";
+
+import { getSkill } from "@/lib/features/registry/catalog/get-skill";
+import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
+import type { Person } from "@/lib/platform/kernel/actor";
+import { execute } from "@/lib/platform/kernel/execute";
+import { truncate } from "@/lib/platform/text/text";
+import { anyOf } from "@/lib/platform/text/wording";
+
+import { loadSkillFinder, visibleTo } from "./loads";
+import { USER_REQUESTED, userOnlyObstacle } from "./user-only";
+
+export const skill = z.string().describe("The skill's id, such as default/my-skill");
+export const taskId = z
+  .string()
+  .optional()
+  .describe("Any name. Runs with the same one share state and files.");
+export const reason = z
+  .string()
+  .optional()
+  .describe("Why the user wants this, for the approver of a high-risk run");
+export const userRequested = z.boolean().optional().describe(USER_REQUESTED);
+
+/** Models often leave the namespace out, or give the name. */
+export async function resolveSkillReference(person: Person, given: string): Promise<string> {
+  const [name = "", selector] = given.trim().split("@");
+  const ids = visibleTo(person, (await loadSkillFinder())(name)).map(({ id }) => id);
+  if (ids.length === 0)
+    throw new Refusal(
+      "not_found",
+      `There is no skill ${truncate(name, 300)}. Search for one, and use its id.`,
+    );
+  if (ids.length > 1) throw new Refusal("conflict", `Say which is meant: ${anyOf(ids)}.`);
+  if (!selector) return ids[0]!;
+  const reference = `${ids[0]}@${selector}`;
+  await execute(getSkill, person, { skill: reference }).catch(
+    adviseIfMissing(`Leave out @${selector} for the live version.`),
+  );
+  return reference;
+}
+
+export function adviseIfMissing(advice: string) {
+  return (error: unknown): never => {
+    const { code, message } = asRefusal(error);
+    throw code === "not_found" ? new Refusal(code, `${message} ${advice}`) : error;
+  };
+}
+
+/** Also refuses a skill that a person must ask for. */
+export async function resolveSkillToRun(
+  person: Person,
+  given: string,
+  isUserRequested?: boolean,
+): Promise<string> {
+  const reference = await resolveSkillReference(person, given);
+  const [id = ""] = reference.split("@");
+  const obstacle = !isUserRequested && (await userOnlyObstacle(person, id));
+  if (obstacle) throw obstacle;
+  return reference;
+}

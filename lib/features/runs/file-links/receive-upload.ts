@@ -1,0 +1,52 @@
+import { z } from "zod";
+
+import type { Db } from "@/lib/platform/database/database";
+import { sha256 } from "@/lib/platform/digest";
+import { Refusal } from "@/lib/platform/errors/errors";
+import { entryObstacle } from "@/lib/platform/kernel/access";
+import type { Person } from "@/lib/platform/kernel/actor";
+import { id } from "@/lib/platform/kernel/inputs";
+import { defineMutation } from "@/lib/platform/kernel/operation";
+import { LIMITS } from "@/lib/platform/limits";
+
+import { linkEnded, loadLinkHolder } from "./internal/link-holder";
+import { authorizeUpload, checkRoomForUploads, inMinutes } from "./internal/upload-rules";
+
+/** Reads the request's body, or refuses one of more than `maxBytes`. */
+type ReadBytes = (maxBytes: number) => Promise<Uint8Array<ArrayBuffer>>;
+
+export const receiveUpload = defineMutation({
+  name: "uploads.receive",
+  summary: "Store the file that is sent to an upload link.",
+  permission: "runs.start",
+  input: z.object({ id, read: z.custom<ReadBytes>((read) => typeof read === "function") }),
+  output: z.object({ name: z.string(), size: z.number(), sha256: z.string() }),
+  async prepare({ id, read }, context) {
+    await authorizeUpload(context);
+    await findUnused(context.db, id, context.person);
+    const bytes = await read(LIMITS.runInputFileBytes);
+    return { bytes, size: bytes.length, hash: sha256(bytes) };
+  },
+  async handle({ id }, { tx, person, prepared: { bytes, size, hash } }) {
+    // Under this lock, only one of two uploads finds the link unused.
+    await checkRoomForUploads(tx, person, { bytes: size });
+    const { name, tokenId } = await findUnused(tx, id, person);
+    // A large file can take minutes to arrive, and the token may have ended meanwhile.
+    if (entryObstacle(await loadLinkHolder(tx, tokenId), { permission: "runs.start" })) throw linkEnded();
+    const expiresAt = inMinutes(LIMITS.keptUploadMinutes);
+    const { count } = await tx.upload.updateMany({ where: { id }, data: { bytes, size, hash, expiresAt } });
+    if (count === 0) throw linkEnded();
+    return { result: { name, size, sha256: hash }, audit: { after: { size, sha256: hash } } };
+  },
+});
+
+async function findUnused(db: Db, id: string, { token }: Person) {
+  const upload = await db.upload.findUnique({
+    where: { id, expiresAt: { gt: new Date() } },
+    omit: { bytes: true },
+  });
+  if (!upload || upload.tokenId !== token?.id) throw linkEnded();
+  if (upload.hash)
+    throw new Refusal("conflict", "This link has been used. Request a new link for each upload.");
+  return upload;
+}
