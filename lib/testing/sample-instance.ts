@@ -237,6 +237,12 @@ async function addWorkInProgress(admin: Person, operator: Person, approver: Pers
   await workAll(await execute(startRun, operator, { skill: await addLiveSkill(chainSkill(steps)) }));
   const waiting = await preview(operator, skill, input);
   await database().journal.create({ data: { runId: waiting.id, encrypted: "made-up" } });
+  const { versionId } = await database().run.findUniqueOrThrow({ where: { id: waiting.id } });
+  await database().earlyInstall.create({ data: { versionId, machines: ["made-up"] } });
+  const resolved = { request: "made-up", runtime: "made-up", resolution: "{}", digest: "made-up" };
+  await database().packageResolution.create({
+    data: { versionId, position: 0, resolvedAt: new Date(), ...resolved },
+  });
   await approve(approver, await preview(operator, skill, input));
   const rules: PolicyRule[] = [
     { decision: "allow", dailyLimit: 50 },
