@@ -6,6 +6,7 @@ import { languageOf } from "@/lib/engine/bundle/manifest/executor";
 import { isRunnable } from "@/lib/engine/bundle/manifest/manifest";
 import type { Grants } from "@/lib/engine/bundle/manifest/risk";
 import { executorFor } from "@/lib/engine/bundle/manifest/scripts";
+import { snippetLanguageOf, toSnippetManifest } from "@/lib/engine/bundle/manifest/snippet";
 import { type Bundle, readBundle } from "@/lib/engine/bundle/read-bundle";
 import { findSkills } from "@/lib/engine/bundle/upload/find-skills";
 import { readConnection } from "@/lib/engine/capabilities/connection";
@@ -14,6 +15,7 @@ import { NO_MODEL } from "@/lib/engine/model/model";
 import { inspectMachine } from "@/lib/engine/sandbox/inspect-machine";
 import { findMissingRequirement } from "@/lib/engine/sandbox/machine";
 import type { DryRunSetup } from "@/lib/features/runs/execution/dry-run";
+import { withSnippetFile } from "@/lib/features/runs/snippets/shared/snippet-execution";
 import { messageOf, Refusal, SetupError } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
 import { readSettings } from "@/lib/platform/settings/settings";
@@ -41,6 +43,12 @@ export function readLocalSkills(given: string, { onlyOwn = false } = {}): Promis
     }
     return bundles;
   });
+}
+
+/** A folder has no namespace, so nobody has to allow its snippets. */
+export function withLocalSnippet(bundle: Bundle, input: JsonObject): Bundle {
+  const manifest = toSnippetManifest(bundle.manifest, snippetLanguageOf(input));
+  return { ...bundle, ...withSnippetFile(manifest, bundle.files, input) } as Bundle;
 }
 
 const inspectOnce = once(inspectMachine);

@@ -76,14 +76,15 @@ for (const [name, usage, description] of [
     .addHelpText("after", INSTALL_HELP)
     .action(lazy(async () => (await import("./install/commands"))[name]));
 
+const fileOption = () =>
+  new Option("--file <path>", "send a file or a folder as input; can be repeated").argParser(
+    (path, earlier: string[] = []) => [...earlier, path],
+  );
+
 command(program, "run <skill-or-path>", "run a skill on the server, or a folder here with no server")
   .argument("[command...]", "after --, one of its scripts and the arguments, as in -- scripts/check.py a.pdf")
   .option("--input <json>", "its input", "{}")
-  .option(
-    "--file <path>",
-    "send a file or a folder as input; can be repeated",
-    (path, earlier: string[] = []) => [...earlier, path],
-  )
+  .addOption(fileOption())
   .option("--dry-run", "record its effects without performing them, as a folder's run always does")
   .option("--task <id>", "share state and artifacts with your other runs in this task")
   .option("--reason <text>", "say why you ask for it, for its approver")
@@ -91,6 +92,15 @@ command(program, "run <skill-or-path>", "run a skill on the server, or a folder 
   .option("--fields", "with --json, include each effect's whole content")
   .option("--debug", "show each step, its input and its time")
   .action(lazy(async () => (await import("./commands/run")).run));
+
+command(program, "snippet <skill-or-path> [script]", "run your own code with a skill's files and packages")
+  .option("-c, --code <code>", "the code, if it is not in a file or on standard input")
+  .option("--language <name>", "python, javascript or shell; by default that of the script, or python")
+  .addOption(fileOption())
+  .option("--task <id>", "share artifacts with your other runs in this task")
+  .option("--reason <text>", "say why you ask for it, for its approver")
+  .option("--wait", "if it needs approval, wait for that and for its result")
+  .action(lazy(async () => (await import("./commands/snippet")).snippet));
 
 command(program, "route <request...>", "find the skill for a request, and say why; nothing is run")
   .option("--namespace <name>", "look only there")

@@ -5,6 +5,9 @@ import path from "node:path";
 
 import { expect, onTestFinished, test } from "vitest";
 
+import { configureNamespace } from "@/lib/features/identity/namespaces/configure-namespace";
+import { COMMAND_LINE } from "@/lib/platform/kernel/actor";
+import { execute } from "@/lib/platform/kernel/execute";
 import { newFolder, tarGz } from "@/lib/testing/archives";
 import { newInstance } from "@/lib/testing/command-line";
 import { databaseUrl, withDatabase } from "@/lib/testing/database";
@@ -105,7 +108,7 @@ test("what init writes is published and runs, and init overwrites nothing", asyn
   }
 });
 
-test("run sends a folder with its structure, to a server and to a skill here", async () => {
+test("run and snippet send a folder with its structure, to a server and to a skill here", async () => {
   const { run } = await withServer();
   const skill = newFolder({
     "SKILL.md": skillMd("lister"),
@@ -125,6 +128,11 @@ test("run sends a folder with its structure, to a server and to a skill here", a
   expect(JSON.parse((await run("run", "default/lister", "--task", "t", "--input", input)).stdout)).toEqual(
     names,
   );
+  const snippet = ["--file", folder, "--language", "shell", "--code", "cat unpacked/word/*"];
+  expect((await run("snippet", "lister", ...snippet)).stderr).toContain("Snippets are turned off");
+  await execute(configureNamespace, COMMAND_LINE, { name: "default", allowSnippets: true });
+  for (const target of ["lister", skill])
+    expect((await run("snippet", target, ...snippet)).stdout).toBe(names[2]);
   fs.symlinkSync(path.join(skill, "list.py"), path.join(folder, "link"));
   expect((await run("run", "default/lister", "--file", folder)).stderr).toContain("link is a symbolic link");
 });

@@ -17,7 +17,7 @@ const SNIPPET_FILES: Record<Language, string> = {
 };
 
 /** It has no `args` or `stdin`, so that a policy's rule about a script's arguments can't be met by leaving them empty. */
-const SNIPPET_SCHEMA: JsonObject = {
+export const SNIPPET_SCHEMA: JsonObject = {
   type: "object",
   properties: {
     language: { type: "string", enum: [...SNIPPET_LANGUAGES] },

@@ -2,12 +2,11 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 
-import { attempt, compact, dropWhile } from "es-toolkit";
+import { attempt, dropWhile } from "es-toolkit";
 
-import { describeApprovers } from "@/lib/features/approvals/shared/describe-policy-state";
+import { SNIPPET_SCHEMA } from "@/lib/engine/bundle/manifest/snippet";
 import type { DryRunResult, Trace } from "@/lib/features/runs/execution/dry-run";
 import { isFinal, isInProgress } from "@/lib/features/runs/lifecycle/status";
-import { isAskingAgain } from "@/lib/features/runs/shared/paused-run";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
 import type { TaskTrace } from "@/lib/features/runs/tasks/get-task";
 import { asRefusal, messageOf, Refusal } from "@/lib/platform/errors/errors";
@@ -17,11 +16,13 @@ import { jsonObject } from "@/lib/platform/kernel/inputs";
 
 import { type Api, connect } from "../api";
 import { findServer } from "../credentials";
-import { readSkill, resolveSkillReference } from "../find-skill";
+import { describePause, describeRun } from "../describe-run";
+import { pathOfSkill, readSkill, resolveSkillReference } from "../find-skill";
 import { output, print, replaceControlCharacters } from "../output";
 
-interface RunCommandOptions {
-  input: string;
+export interface RunCommandOptions {
+  /** The input is a snippet's language, code and files. */
+  isSnippet?: boolean;
   file?: string[];
   dryRun?: boolean;
   debug?: boolean;
@@ -34,17 +35,24 @@ interface RunCommandOptions {
 /** How long each request waits for the run before its status is printed. */
 const POLL_SECONDS = 3;
 
-export async function run(
+export function run(
   target: string,
   command: string[],
-  { input: typed, file: attached = [], dryRun, debug, task, reason, wait, fields }: RunCommandOptions,
+  options: RunCommandOptions & { input: string },
 ): Promise<void> {
-  const input = withCommand(readInput(typed), command);
+  return runAndPrint(target, withCommand(readInput(options.input), command), options);
+}
+
+export async function runAndPrint(
+  target: string,
+  input: JsonObject,
+  { isSnippet, file: attached = [], dryRun, debug, task, reason, wait, fields }: RunCommandOptions,
+): Promise<void> {
   const trace = debug ? traceToStandardError() : undefined;
   const isPath = fs.existsSync(target) || /^[./~]/.test(target);
   const ended = await (isPath
-    ? runLocally(target, input, attached, trace)
-    : runOnServer({ skill: target, input, dryRun, taskId: task, reason }, attached, wait, trace));
+    ? runLocally(target, input, attached, isSnippet, trace)
+    : runOnServer({ skill: target, input, isSnippet, dryRun, taskId: task, reason }, attached, wait, trace));
   if (!isPath && ended.log && !output.json) console.error(replaceControlCharacters(ended.log.trimEnd()));
   print(fields ? ended : withoutFields(ended), describeRun(ended) || ended.status);
   if (ended.status !== "succeeded" && ended.status !== "waiting_approval") process.exitCode = 1;
@@ -91,11 +99,13 @@ async function runLocally(
   folder: string,
   typed: JsonObject,
   attached: string[],
+  isSnippet = false,
   trace?: Trace,
 ): Promise<DryRunResult> {
-  const { readLocalSkills, prepareLocalRun } = await import("../local-run");
+  const { readLocalSkills, prepareLocalRun, withLocalSnippet } = await import("../local-run");
   const { dryRun } = await import("@/lib/features/runs/execution/dry-run");
-  const bundle = (await readLocalSkills(folder, { onlyOwn: true }))[0]!;
+  const skill = (await readLocalSkills(folder, { onlyOwn: true }))[0]!;
+  const bundle = isSnippet ? withLocalSnippet(skill, typed) : skill;
   trace?.(`Read ${bundle.slug}`, {
     files: bundle.files.length,
     risk: bundle.risk,
@@ -128,20 +138,23 @@ async function runLocally(
   };
 }
 
-type ServerRun = { skill: string; input: JsonObject; taskId?: string } & Record<string, unknown>;
+type ServerRun = { skill: string; input: JsonObject; taskId?: string; isSnippet?: boolean } & Record<
+  string,
+  unknown
+>;
 
 /** In a task, an artifact's name means that artifact, even if a file here has the same name. */
 async function withFilesForServer(
   api: Api,
-  { skill, input, taskId }: ServerRun,
+  { skill, input, taskId, isSnippet }: ServerRun,
   attached: string[],
 ): Promise<JsonObject> {
   // Only the skill's schema says which texts are paths, and most inputs are not worth that request.
   if (attached.length === 0 && !namesLocalPath(input)) return input;
   const { withLocalFiles } = await import("../local-files");
   const { findFileOrFolder } = await import("@/lib/engine/bundle/input/file-inputs");
-  const { manifest } = await readSkill(api, skill);
-  if (!taskId) return withLocalFiles(manifest.inputSchema, input, attached);
+  const schema = isSnippet ? SNIPPET_SCHEMA : (await readSkill(api, skill)).manifest.inputSchema;
+  if (!taskId) return withLocalFiles(schema, input, attached);
   const { artifacts } = await api<TaskTrace>(`GET /tasks/${encodeURIComponent(taskId)}`).catch(
     (error: unknown) => {
       if (asRefusal(error).code === "not_found") return { artifacts: [] };
@@ -149,7 +162,7 @@ async function withFilesForServer(
     },
   );
   const isOnServer = (name: string) => !fs.existsSync(name) || Boolean(findFileOrFolder(artifacts, name));
-  return withLocalFiles(manifest.inputSchema, input, attached, isOnServer);
+  return withLocalFiles(schema, input, attached, isOnServer);
 }
 
 function namesLocalPath(value: Json): boolean {
@@ -166,8 +179,10 @@ async function runOnServer(
   const api = connect();
   const skill = await resolveSkillReference(api, options.skill);
   const input = await withFilesForServer(api, { ...options, skill }, attached);
-  const request = { ...options, skill, input, waitSeconds: POLL_SECONDS };
-  let current = await api<RunView>("POST /runs", { body: new Blob([stringifyJson(request)]) });
+  const { isSnippet, input: _, ...settings } = options;
+  const request = { ...settings, skill, ...(isSnippet ? input : { input }), waitSeconds: POLL_SECONDS };
+  const route = isSnippet ? `POST ${pathOfSkill(skill)}/snippets` : "POST /runs";
+  let current = await api<RunView>(route, { body: new Blob([stringifyJson(request)]) });
   trace?.(`Started ${current.id} on ${current.skill}@${current.version}`, {
     input: current.input,
     adjustments: current.adjustments,
@@ -203,47 +218,4 @@ function traceToStandardError(): Trace {
     );
     last = now;
   };
-}
-
-function describeRun(ended: DryRunResult | RunView): string {
-  const { status, result, error, effects, refusedCalls } = ended;
-  const page = "id" in ended && `${findServer().url}/runs/${ended.id}`;
-  return compact([
-    ended.notice,
-    page && status === "waiting_approval" && (describePause(ended, page) ?? `It waits for approval: ${page}`),
-    page && describeApprovers(ended),
-    ...effects.map(describeEffect),
-    ...refusedCalls.map((call) => `Refused ${describeCall(call)}. ${call.reason}`),
-    ...ended.artifacts.map(
-      (file) => `Left ${file.name}: ${"url" in file ? findServer().url + file.url : file.path}`,
-    ),
-    result?.content,
-    result && !["null", "{}"].includes(stringifyJson(result.data)) && stringifyJson(result.data, 2),
-    error ? `${status} (${error.code}): ${error.message} ${error.advice}` : null,
-  ]).join("\n");
-}
-
-function describePause(paused: RunView, page: string): string | null {
-  if (!isAskingAgain(paused)) return null;
-  return `The run paused and needs approval again (request ${paused.approval?.preview.round}). An effect that differs from what was approved was not sent: ${page}`;
-}
-
-const OUTCOMES = {
-  delivered: "Delivered",
-  partial: "Partly delivered",
-  failed: "Failed",
-  unknown: "Outcome unknown",
-};
-
-function describeEffect(effect: (DryRunResult | RunView)["effects"][number]): string {
-  if (!("outcome" in effect) || !effect.outcome) return `Would perform ${describeCall(effect)}`;
-  return [
-    `${OUTCOMES[effect.outcome]}: ${describeCall(effect)}`,
-    ...(effect.error ? [effect.error] : []),
-    ...effect.recipients.filter(({ error }) => error).map(({ address, error }) => `${address}: ${error}`),
-  ].join("\n  ");
-}
-
-function describeCall(call: DryRunResult["refusedCalls" | "effects"][number]): string {
-  return `${call.capability} to ${call.target}${call.action ? `: ${call.action}` : ""}`;
 }
