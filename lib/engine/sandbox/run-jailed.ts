@@ -20,6 +20,7 @@ import { SYSTEM_READABLE } from "./jail/system-paths";
 import { withUnixLineEnds } from "./line-ends";
 import { type Moment, MOMENTS_VARIABLE } from "./moment";
 import { withMomentFile } from "./moment-file";
+import type { Gateway } from "./network/gateway";
 import { describeNonFinite } from "./non-finite";
 import type { PackageFolders } from "./packages";
 import type { RunLog } from "./run-log";
@@ -48,6 +49,8 @@ export interface SandboxRun {
   secrets?: Record<string, string>;
   packages?: PackageFolders;
   call: CallHandler;
+  /** Where the run's sockets lead. Without it, the run has none. */
+  gateway?: Gateway;
   /** For an approved run, which may have to be replayed. */
   moment?: () => Moment;
   log: RunLog;
@@ -122,7 +125,9 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
     log: run.log,
     signal: run.signal,
     call: run.moment ? withMomentFile(run.call, run.moment, moments) : run.call,
+    gateway: run.gateway,
     policy: {
+      gateway: run.gateway?.address,
       command: interpreter.command(skillFolder, executor, paths.args),
       workFolder,
       environment: {
@@ -132,6 +137,7 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
         ...(packages.python && { PYTHONPATH: packages.python }),
         ...(run.moment && { [MOMENTS_VARIABLE]: moments }),
         ...paths.environment,
+        ...(await run.gateway?.prepareRun(root)),
         HOME: homeFolder,
         TMPDIR: homeFolder,
         USER: "skill",

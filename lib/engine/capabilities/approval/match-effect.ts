@@ -102,7 +102,7 @@ function readId(was: string, text: string, at: number): string | null {
   return Math.abs(now.length - was.length) <= MAX_LENGTH_CHANGE && now.length >= MIN_ID_LENGTH ? now : null;
 }
 
-const PLAIN_HEADERS = /^(accept.*|content-type|user-agent|subject|from|to|date|message-id)$/;
+const PLAIN_HEADERS = /^(accept.*|content-type|user-agent|sec-fetch-mode|subject|from|to|date|message-id)$/;
 
 /** A preview that 0.1.0 stored has only a summary of each effect. That is enough if it left out nothing that matters. */
 function isShownBySummary({ action, detail }: Effect, actual: Effect): boolean {

@@ -4,7 +4,7 @@ import type { JailPolicy } from "./policy";
 import { buildFilter } from "./seccomp";
 import { type Architecture, JAIL_SYSCALLS, numbersOf } from "./syscalls";
 
-export interface JailPlan extends Pick<JailPolicy, "command" | "environment" | "workFolder"> {
+export interface JailPlan extends Pick<JailPolicy, "command" | "environment" | "workFolder" | "gateway"> {
   syscalls: Record<keyof typeof JAIL_SYSCALLS, number>;
   /** The fields of Landlock's ruleset: what is refused unless a rule grants it. */
   ruleset: [files: number, network: number, scopes: number];
@@ -27,7 +27,7 @@ const SCOPE_SOCKETS_AND_SIGNALS = 0b11;
 const RLIMIT = { cpu: 0, fileSize: 1, data: 2, core: 4, openFiles: 7 };
 
 export function planJail(policy: JailPolicy, landlockAbi: number): JailPlan {
-  const { command, environment, workFolder, maySpawn } = policy;
+  const { command, environment, workFolder, maySpawn, gateway } = policy;
   const architecture = process.arch as Architecture;
   // The kernel rejects access rights that its Landlock version doesn't know.
   const knownRights = 2 ** (landlockAbi >= 5 ? 16 : landlockAbi >= 3 ? 15 : landlockAbi >= 2 ? 14 : 13) - 1;
@@ -38,6 +38,7 @@ export function planJail(policy: JailPolicy, landlockAbi: number): JailPlan {
     command,
     environment,
     workFolder,
+    gateway,
     syscalls: Object.fromEntries(numbersOf(JAIL_SYSCALLS, architecture)) as JailPlan["syscalls"],
     ruleset: [knownRights, 0, signalsAreScoped ? SCOPE_SOCKETS_AND_SIGNALS : 0],
     rules: [...grant(policy.readable, READ), ...grant(policy.writable, WRITE)],
@@ -50,6 +51,8 @@ export function planJail(policy: JailPolicy, landlockAbi: number): JailPlan {
     ],
     // Lower priority, so that the watchdog still gets CPU time if a skill starts processes as fast as it can.
     niceness: maySpawn ? 10 : 0,
-    filter: buildFilter({ architecture, maySpawn, signalsAreScoped }).toString("base64"),
+    filter: buildFilter({ architecture, maySpawn, hasSockets: Boolean(gateway), signalsAreScoped }).toString(
+      "base64",
+    ),
   };
 }

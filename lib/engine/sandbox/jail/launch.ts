@@ -34,8 +34,10 @@ export async function launch(policy: JailPolicy): Promise<JailedProcess> {
   if (process.platform === "darwin") return toJailed(start(macosCommand(policy), policy.environment, 4));
 
   const plan = planJail(policy, await readLandlockAbi());
-  const forked = await forkJailed(plan);
+  // Only the fork server can hand out sockets. One that has died is replaced at the second try.
+  const forked = (await forkJailed(plan)) ?? (plan.gateway && (await forkJailed(plan)));
   if (forked) return forked;
+  if (plan.gateway) throw new Error("Sockets need Python 3.9 or newer, with ctypes");
   const child = start([process.execPath, JAIL], {}, 5);
   (child.stdio[4] as Duplex).on("error", () => {}).end(JSON.stringify(plan));
   return toJailed(child);

@@ -1,5 +1,13 @@
 import type { Duplex, Readable, Writable } from "node:stream";
 
+/** Where a run's sockets lead: a port on 127.0.0.1, which first expects the token. */
+export interface GatewayAddress {
+  port: number;
+  token: string;
+  /** How many sockets the run may open in all. */
+  sockets: number;
+}
+
 /** Everything that a jailed program gets, on any platform. */
 export interface JailPolicy {
   command: [program: string, ...args: string[]];
@@ -9,6 +17,8 @@ export interface JailPolicy {
   readable: string[];
   writable: string[];
   maySpawn: boolean;
+  /** Without it, the program can open no Internet socket. */
+  gateway?: GatewayAddress;
   cpuSeconds: number;
   dataBytes: number;
   fileBytes: number;

@@ -13,6 +13,8 @@ const DENY = failWith(1); // EPERM
 const UNKNOWN = failWith(38); // ENOSYS, so that libraries fall back to an older call
 const UNSUPPORTED = failWith(95); // ENOTSUP
 const FAKE_SUCCESS = failWith(0);
+/** The fork server answers in the kernel's place. */
+const NOTIFY = 0x7fc00000;
 
 const O_ACCMODE = 0x3;
 const O_TRUNC = 0x200;
@@ -21,6 +23,11 @@ const CLONE_PARENT = 0x8000;
 const CLONE_THREAD = 0x10000;
 const CLONE_NEW_NAMESPACES = 0x7e020000;
 const AF_UNIX = 1;
+const AF_INET = 2;
+const AF_INET6 = 10;
+const INTERNET_ADDRESS_BYTES = [16, 28];
+const SOL_SOCKET = 1;
+const MSG_FASTOPEN = 0x20000000;
 /** The size of struct sockaddr_un, which LibreOffice passes whole. An Internet address is shorter. */
 const UNIX_ADDRESS_BYTES = 110;
 const SOCK_TYPE_MASK = 0xf;
@@ -58,18 +65,23 @@ function allowExcept(argument: number, values: number[], mask: number): Rule {
 export interface FilterOptions {
   architecture: Architecture;
   maySpawn: boolean;
+  hasSockets: boolean;
   /** Whether Landlock keeps signals inside the jail, as it does from Linux 6.12. */
   signalsAreScoped: boolean;
 }
 
 function guardedRules({
   maySpawn,
+  hasSockets,
   signalsAreScoped,
 }: FilterOptions): Record<keyof typeof GUARDED_SYSCALLS, Rule> {
   const threadsOnly = maySpawn ? 0 : CLONE_THREAD;
   // Before Linux 6.2, Landlock lets a file be emptied by opening it without write access.
   const truncatingWithoutWrite = [O_TRUNC, O_TRUNC | O_ACCMODE];
   const streamsOnly = allowOnly(1, [SOCK_STREAM], SOCK_TYPE_MASK);
+  const internet: Rule = hasSockets
+    ? { argument: 1, mask: SOCK_TYPE_MASK, cases: [[SOCK_STREAM, NOTIFY]], otherwise: DENY }
+    : DENY;
   return {
     open: allowExcept(1, truncatingWithoutWrite, O_TRUNC | O_ACCMODE),
     openat: allowExcept(2, truncatingWithoutWrite, O_TRUNC | O_ACCMODE),
@@ -88,8 +100,21 @@ function guardedRules({
 
     // LibreOffice won't start unless it can listen on a Unix socket. This one never gets a name or a peer: `bind` and
     // `listen` don't run, and a stream can't send without `connect`.
-    socket: byArgument(0, [[AF_UNIX, maySpawn ? streamsOnly : DENY]]),
-    connect: DENY,
+    socket: byArgument(0, [
+      [AF_UNIX, maySpawn ? streamsOnly : DENY],
+      [AF_INET, internet],
+      [AF_INET6, internet],
+    ]),
+    // An Internet socket comes connected to the gateway. The kernel never runs `connect`, nor a send that implies one.
+    connect: hasSockets
+      ? byArgument(
+          2,
+          INTERNET_ADDRESS_BYTES.map((bytes) => [bytes, FAKE_SUCCESS]),
+        )
+      : DENY,
+    sendto: allowOnly(3, [0], MSG_FASTOPEN),
+    sendmsg: allowOnly(2, [0], MSG_FASTOPEN),
+    setsockopt: byArgument(1, [[SOL_SOCKET, ALLOW]], FAKE_SUCCESS),
     bind: maySpawn ? byArgument(2, [[UNIX_ADDRESS_BYTES, FAKE_SUCCESS]]) : DENY,
     listen: maySpawn ? FAKE_SUCCESS : DENY,
     socketpair: streamsOnly,

@@ -35,8 +35,8 @@ export const HARMLESS_SYSCALLS = {
   epoll_wait: [232], epoll_pwait: [281, 22], epoll_pwait2: [441, 441], eventfd: [284], eventfd2: [290, 19],
   timerfd_create: [283, 85], timerfd_settime: [286, 86],
   // Sockets that the program was given, which lead only to the worker or to itself
-  getsockname: [51, 204], getpeername: [52, 205], getsockopt: [55, 209], setsockopt: [54, 208],
-  sendto: [44, 206], recvfrom: [45, 207], sendmsg: [46, 211], recvmsg: [47, 212], shutdown: [48, 210],
+  getsockname: [51, 204], getpeername: [52, 205], getsockopt: [55, 209], 
+  recvfrom: [45, 207], recvmsg: [47, 212], shutdown: [48, 210],
   // Memory
   mprotect: [10, 226], munmap: [11, 215], mremap: [25, 216], brk: [12, 214], madvise: [28, 233],
   msync: [26, 227], membarrier: [324, 283], pkey_alloc: [330, 289], pkey_free: [331, 290],
@@ -68,7 +68,7 @@ export const GUARDED_SYSCALLS = {
   prctl: [157, 167], listxattr: [194, 11], flistxattr: [196, 13], llistxattr: [195, 12], socket: [41, 198],
   connect: [42, 203], bind: [49, 200], setsid: [112, 157], setpgid: [109, 154], chmod: [90], fchmod: [91, 52],
   fchmodat: [268, 53], utimensat: [280, 88], listen: [50, 201], getxattr: [191, 8], lgetxattr: [192, 9],
-  fgetxattr: [193, 10], mlock: [149, 228],
+  fgetxattr: [193, 10], mlock: [149, 228], setsockopt: [54, 208], sendto: [44, 206], sendmsg: [46, 211],
 } satisfies Table;
 
 /** The calls that set up the jail. */

@@ -1,9 +1,9 @@
-// Inside the jail: `fetch`, by way of the broker. Redirects are followed here, so that the broker checks each.
+// Inside the jail: `fetch` for a run that has no sockets. Redirects are followed here, so that the broker checks each.
 
 import zlib from "node:zlib";
 
 import { call } from "./channel";
-import { parseSkillValue } from "./values";
+import { withExactJson } from "./socket-fetch";
 
 const MAX_REDIRECTS = 20;
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -34,15 +34,9 @@ export async function brokeredFetch(...args: Parameters<typeof fetch>): Promise<
     });
     const location = REDIRECTS.includes(reply.status) && response.headers.get("location");
     if (!location || request.redirect === "manual")
-      return Object.defineProperties(response, {
+      return Object.defineProperties(withExactJson(response), {
         url: { value: url.href },
         redirected: { value: redirects > 0 },
-        // Same as in Python: long integers keep their digits, and fractions are rounded to floats.
-        json: {
-          value: async () => parseSkillValue(await response.text(), { roundsFractions: true }),
-          configurable: true,
-          writable: true,
-        },
       });
     if (request.redirect === "error") break;
 

@@ -20,10 +20,13 @@ from typing import NoReturn
 
 import run_skill
 from jail import confine
+from run_sockets import RunSockets, receive_listener, send_listener
 
 # A connection begins with its run's id, and a letter for what it is.
 HEADER_BYTES = 41
 CHANNEL, CONTROL = b"3", b"c"
+# The descriptor by which a child sends its seccomp listener, before it runs anything.
+TO_SERVER = 4
 
 Connections = dict[bytes, socket.socket]
 
@@ -48,6 +51,11 @@ class Server:
         self.listener.bind(os.path.join(self.folder, "socket"))
         self.listener.listen(1024)
         self.child_ended, self.wake = os.pipe2(os.O_NONBLOCK)
+        self.from_children, self.to_server = socket.socketpair(type=socket.SOCK_DGRAM)
+        self.run_sockets: dict[int, RunSockets] = {}
+        self.watched = select.poll()
+        for descriptor in (0, self.child_ended, self.listener, self.from_children):
+            self.watched.register(descriptor, select.POLLIN)
         self.arriving: dict[bytes, Connections] = {}
         self.controls: dict[int, socket.socket] = {}
         # Groups of ended runs that still have processes. The worker kills those, unless it is killed first.
@@ -61,16 +69,28 @@ class Server:
         # Keeps a child's garbage collection at exit from copying the memory pages that hold these objects.
         gc.freeze()
         while True:
-            watched = [0, self.child_ended, self.listener.fileno()]
-            ready = select.select(watched, [], [], 1 if self.lingering else None)[0]
+            ready = dict(self.watched.poll(1000 if self.lingering else None))
             self.lingering = [group for group in self.lingering if signal_group(group, 0)]
             if 0 in ready:
                 self.stop()
             if self.child_ended in ready:
                 os.read(self.child_ended, 4096)
                 self.reap()
+            self.serve_sockets(ready)
             if self.listener.fileno() in ready and (connections := self.accept()) and self.fork(connections):
                 return connections
+
+    def serve_sockets(self, ready: dict[int, int]) -> None:
+        for listener in ready.keys() & self.run_sockets.keys():
+            if ready[listener] & select.POLLIN:
+                self.run_sockets[listener].answer()
+            elif ready[listener] & select.POLLHUP:
+                # The run's last process has ended.
+                self.watched.unregister(listener)
+                os.close(self.run_sockets.pop(listener).listener)
+        if self.from_children.fileno() in ready and (sockets := receive_listener(self.from_children)):
+            self.run_sockets[sockets.listener] = sockets
+            self.watched.register(sockets.listener, select.POLLIN)
 
     def accept(self) -> Connections | None:
         """A run's connections, once they are all there."""
@@ -91,7 +111,7 @@ class Server:
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         others = [each for run in self.arriving.values() for each in run.values()]
-        for connection in [self.listener, *self.controls.values(), *others]:
+        for connection in [self.listener, self.from_children, *self.controls.values(), *others]:
             connection.close()
         return True
 
@@ -117,7 +137,7 @@ class Server:
         os._exit(0)
 
 
-def start_run(connections: Connections) -> None:
+def start_run(connections: Connections, to_server: int) -> None:
     os.setsid()
     # The worker opens its ends of these through /proc, and then sends the plan.
     (stdin, worker_in), (worker_out, stdout), (worker_err, stderr) = os.pipe(), os.pipe(), os.pipe()
@@ -129,7 +149,11 @@ def start_run(connections: Connections) -> None:
         for place, descriptor in enumerate([stdin, stdout, stderr, channel.fileno()]):
             os.dup2(descriptor, place)
     os.chdir(plan["workFolder"])
-    confine(plan)
+    if "gateway" in plan:
+        os.dup2(to_server, TO_SERVER)
+        send_listener(TO_SERVER, confine(plan, TO_SERVER), plan["gateway"])
+    else:
+        confine(plan, TO_SERVER - 1)
 
     command: list[str] = plan["command"]
     if command[1:3] != ["-S", run_skill.__file__]:
@@ -147,4 +171,5 @@ def start_run(connections: Connections) -> None:
 
 
 if __name__ == "__main__":
-    start_run(Server().serve())
+    server = Server()
+    start_run(server.serve(), server.to_server.detach())

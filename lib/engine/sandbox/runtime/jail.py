@@ -14,6 +14,8 @@ PR_SET_NO_NEW_PRIVS = 38
 CAPABILITY_VERSION_3 = 0x20080522
 LANDLOCK_RULE_PATH_BENEATH = 1
 SECCOMP_SET_MODE_FILTER = 1
+# Without the second flag, a signal often makes `socket` fail with EINTR.
+NEW_LISTENER, WAIT_KILLABLE_RECV = 8, 32
 
 raw_syscall = ctypes.CDLL(None, use_errno=True).syscall
 raw_syscall.argtypes = [ctypes.c_void_p] * 6
@@ -23,7 +25,9 @@ raw_syscall.restype = ctypes.c_long
 Struct = ctypes.c_uint64 * 4
 
 
-def confine(plan: dict[str, Any]) -> None:
+def confine(plan: dict[str, Any], last_kept: int) -> int:
+    """Closes the descriptors after `last_kept`. For a plan with a gateway, returns the filter's listener."""
+
     def syscall(name: str, *args: object) -> int:
         result: int = raw_syscall(plan["syscalls"][name], *args, *[0] * (5 - len(args)))
         if result < 0:
@@ -31,7 +35,7 @@ def confine(plan: dict[str, Any]) -> None:
         return result
 
     # Descriptors may be inherited from whatever started the server, and Landlock doesn't restrict those.
-    syscall("close_range", 4, 0xFFFFFFFF)
+    syscall("close_range", last_kept + 1, 0xFFFFFFFF)
     syscall("prctl", PR_SET_NO_NEW_PRIVS, 1)
     syscall("capset", Struct(CAPABILITY_VERSION_3), Struct())
     syscall("prctl", PR_SET_PDEATHSIG, int(signal.SIGKILL))
@@ -53,4 +57,5 @@ def confine(plan: dict[str, Any]) -> None:
         syscall("setrlimit", resource, Struct(value, value))
     program = binascii.a2b_base64(plan["filter"])
     address = ctypes.cast(ctypes.c_char_p(program), ctypes.c_void_p).value
-    syscall("seccomp", SECCOMP_SET_MODE_FILTER, 0, Struct(len(program) // 8, address))
+    flags = NEW_LISTENER | WAIT_KILLABLE_RECV if "gateway" in plan else 0
+    return syscall("seccomp", SECCOMP_SET_MODE_FILTER, flags, Struct(len(program) // 8, address))

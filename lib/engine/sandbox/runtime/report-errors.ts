@@ -5,7 +5,7 @@ import { inspect } from "node:util";
 import { send } from "./channel";
 
 const NO_SOCKETS =
-  ". A skill has no sockets: use fetch with http.get or http.send, db.query with database.read or database.write, or mail.send with smtp.send.";
+  ". This run has no sockets: use fetch with http.get or http.send, db.query with database.read or database.write, or mail.send with smtp.send.";
 
 // Node buffers writes to a full pipe, and drops them at process.exit(). It has no public way to make writes blocking.
 for (const stream of [process.stdout, process.stderr]) {

@@ -9,6 +9,7 @@ import { type CallHandler, resultTooLarge } from "../channel";
 import { type Failure, failure } from "../failure";
 import { launch } from "../jail/launch";
 import type { JailPolicy } from "../jail/policy";
+import type { Gateway } from "../network/gateway";
 import type { RunLog } from "../run-log";
 import { serveChannel, type SkillReport } from "../serve-channel";
 import { waitForBackgroundPrograms } from "./background-programs";
@@ -26,6 +27,7 @@ interface SuperviseOptions {
   log: RunLog;
   signal: AbortSignal;
   call: CallHandler;
+  gateway?: Gateway;
 }
 
 export interface ProcessResult {
@@ -110,10 +112,12 @@ export async function supervise(options: SuperviseOptions): Promise<ProcessResul
   child.stdin.on("error", () => {}).end(stdin);
 
   const calls = new Calls(options.call, stopping.signal, stop);
+  options.gateway?.serve(calls, log);
   try {
     const channel = child.channel.on("error", () => {});
     const report = await serveChannel(channel, calls, log.mask);
     const [exitCode, exitSignal] = await closed;
+    options.gateway?.close();
     await calls.finish();
     if (report || exitCode !== 0) logOutput();
     signal.throwIfAborted();

@@ -59,7 +59,7 @@ export async function runAttempts(execution: Execution): Promise<AttemptsOutcome
   const retry =
     manifest.retry && (execution.risk === "high" ? { onEmpty: false, input: null } : manifest.retry);
   for (let attempt = execution.firstAttempt, { input } = execution; ; attempt++) {
-    const calls = new FailedCalls(execution.broker.call);
+    const calls = new FailedCalls(execution.broker.call, log.mask);
     const { artifacts, ...outcome } = await attemptOnce(execution, input, calls.call);
     const ended = { ...toOutcome(outcome, manifest.returns), artifacts };
     ended.error &&= calls.advise(ended.error, executorFor(manifest, input)?.timeoutSeconds ?? 0);
@@ -101,6 +101,9 @@ async function attemptOnce(
       packages,
       maySpawn,
       isPlain: manifest.scripts.length > 0,
+      hosts: manifest.grants.capabilities.some((name) => name.startsWith("http."))
+        ? manifest.grants.hosts
+        : undefined,
       call,
     });
   } finally {

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import importlib
+import os
 from typing import Any, Callable, NoReturn
 
 from ._channel import CapabilityError
 from ._imports import on_import
 
 NO_SOCKETS = (
-    "A skill has no sockets. Use urllib or requests with http.get or http.send, smtplib with smtp.send, "
+    "This run has no sockets. Use urllib or requests with http.get or http.send, smtplib with smtp.send, "
     "or skillyard.db.connect with database.read or database.write."
 )
 
@@ -23,8 +24,12 @@ def patch_from(shim: str) -> Callable[[Any], None]:
 
 
 def patch_on_import() -> None:
+    on_import("smtplib", patch_from("._smtp"))
+    if authority_file := os.environ.get("SKILLYARD_AUTHORITY"):
+        from ._sockets import use_sockets
+
+        return use_sockets(authority_file)
     # Every client resolves its host first, and would otherwise report a misleading DNS error.
     on_import("socket", lambda module: setattr(module, "getaddrinfo", refuse_socket))
-    on_import("smtplib", patch_from("._smtp"))
     on_import("http.client", patch_from("._http"))
     on_import("urllib3.connection", patch_from("._http"))

@@ -1,7 +1,8 @@
 // When a skill fails after a failed call, the call is usually the cause, so the advice points at that service.
 
 import { type CallHandler, CallError } from "@/lib/engine/sandbox/channel";
-import { type Failure, type FailureCause, withCause } from "@/lib/engine/sandbox/failure";
+import { type Failure, failure, type FailureCause, withCause } from "@/lib/engine/sandbox/failure";
+import type { Mask } from "@/lib/engine/sandbox/mask";
 import { isObject, type Json } from "@/lib/platform/json/json";
 
 /** Keyed by the first word of a call's name. */
@@ -15,10 +16,13 @@ const SERVICES = new Map<string, FailureCause>([
 
 /** Watches one attempt's calls. */
 export class FailedCalls {
-  #failed: { name: string; cause: FailureCause | null } | null = null;
+  #failed: { name: string; cause: FailureCause | null; refusal?: string } | null = null;
   readonly #pending = new Set<{ cause: FailureCause; since: number }>();
 
-  constructor(private readonly forward: CallHandler) {}
+  constructor(
+    private readonly forward: CallHandler,
+    private readonly mask: Mask,
+  ) {}
 
   readonly call: CallHandler = async (name, args, stopped, abandoned) => {
     const service = SERVICES.get(name.split(".")[0]!);
@@ -33,7 +37,11 @@ export class FailedCalls {
       return reply;
     } catch (error) {
       if (error instanceof CallError && !stopped.aborted)
-        this.#failed = { name, cause: causeOfError(error, service) };
+        this.#failed = {
+          name,
+          cause: causeOfError(error, service),
+          refusal: name === "http" && error.code === "permission_denied" ? error.message : undefined,
+        };
       throw error;
     } finally {
       if (!stopped.aborted) this.#pending.delete(pending);
@@ -41,6 +49,9 @@ export class FailedCalls {
   };
 
   advise(error: Failure, timeoutSeconds: number): Failure {
+    // A client with its own sockets reports only that the connection broke.
+    const refusal = this.#failed?.refusal;
+    if (error.code === "skill_error" && refusal) return failure("permission_denied", this.mask.text(refusal));
     if (error.code === "skill_error") return withCause(error, this.#failed?.cause ?? null);
     const [pending] = this.#pending;
     const hung =

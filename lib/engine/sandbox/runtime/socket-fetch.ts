@@ -1,0 +1,25 @@
+// Inside the jail: Node's own `fetch`, for a run that has sockets.
+
+import { readErrorLine } from "../network/error-line";
+import { capabilityError } from "./channel";
+import { parseSkillValue } from "./values";
+
+const nativeFetch = globalThis.fetch;
+
+export async function socketFetch(...args: Parameters<typeof fetch>): Promise<Response> {
+  try {
+    return withExactJson(await nativeFetch(...args));
+  } catch (error) {
+    const fromBroker = readErrorLine((error as { cause?: { data?: string } } | null)?.cause?.data ?? "");
+    throw fromBroker ? capabilityError(fromBroker) : error;
+  }
+}
+
+/** Same as in Python: long integers keep their digits, and fractions are rounded to floats. */
+export function withExactJson(response: Response): Response {
+  return Object.defineProperty(response, "json", {
+    value: async () => parseSkillValue(await response.text(), { roundsFractions: true }),
+    configurable: true,
+    writable: true,
+  });
+}
