@@ -31,17 +31,15 @@ export async function startBank(data: Record<string, unknown> = {}) {
     async answer({ method, path, body, headers }, response) {
       if (method !== "GET")
         posts.push({ path, headers, text: body, ...(body.startsWith("{") && JSON.parse(body)) });
-      await hooks.onRequest();
-      const posted = () => ({
+      const posted = {
         ...posts.at(-1),
         headers: undefined,
         text: undefined,
         id: 100 + posts.length,
         ...(path === "/token" && { access_token: `made-up-token-${posts.length}` }),
-      });
-      response.end(
-        JSON.stringify(method === "GET" ? (data[path.slice(6).split("?")[0]!] ?? null) : posted()),
-      );
+      };
+      await hooks.onRequest();
+      response.end(JSON.stringify(method === "GET" ? (data[path.slice(6).split("?")[0]!] ?? null) : posted));
     },
   });
   const operator = await addPerson("operator");
