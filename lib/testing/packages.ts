@@ -34,9 +34,10 @@ export async function startNpmRegistry(own: Record<string, Files> = {}) {
       const file = `${name}/-/${path.basename(name)}-${manifest.version}.tgz`;
       tarballs.set(
         file,
-        await tarGz(
-          Object.fromEntries(Object.entries(files).map(([each, bytes]) => [`package/${each}`, bytes])),
-        ),
+        tarballs.get(file) ??
+          (await tarGz(
+            Object.fromEntries(Object.entries(files).map(([each, bytes]) => [`package/${each}`, bytes])),
+          )),
       );
       const dist = {
         tarball: `${web.url}/${file}`,
@@ -66,17 +67,21 @@ export async function startNpmRegistry(own: Record<string, Files> = {}) {
   return web;
 }
 
+export function wheelOf(name: string, version: string, files: Files, metadata = ""): Promise<Buffer> {
+  const about = `${name}-${version}.dist-info`;
+  return zip({
+    ...files,
+    [`${about}/METADATA`]: `Metadata-Version: 2.1\nName: ${name}\nVersion: ${version}\n${metadata}`,
+    [`${about}/WHEEL`]: "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+    [`${about}/RECORD`]: "",
+  });
+}
+
 /** Points pip at a folder of these wheels and other files, and at nothing else. */
 export async function offerWheels(wheels: Record<string, Files>, others: Files = {}): Promise<string> {
   const built: Files = {};
   for (const [name, files] of Object.entries(wheels)) {
-    const about = `${name}-1.0.dist-info`;
-    built[`${name}-1.0-py3-none-any.whl`] = await zip({
-      ...files,
-      [`${about}/METADATA`]: `Metadata-Version: 2.1\nName: ${name}\nVersion: 1.0\n`,
-      [`${about}/WHEEL`]: "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-      [`${about}/RECORD`]: "",
-    });
+    built[`${name}-1.0-py3-none-any.whl`] = await wheelOf(name, "1.0", files);
   }
   const folder = newFolder({ ...built, ...others });
   for (const [name, value] of Object.entries({

@@ -11,6 +11,7 @@ import { toOrigin } from "@/lib/platform/network/origin";
 
 import { groupRoles } from "./group-roles";
 import { modelEnvironment, httpUrl, modelSettingsOf } from "./model-settings";
+import { packageEnvironment, packageSettingsOf } from "./package-settings";
 
 const number = z.coerce.number("must be a number");
 
@@ -52,6 +53,7 @@ const environment = z.object({
   SKILLYARD_OIDC_ROLE_DAYS: number.int().min(1).max(3650).default(30),
   SKILLYARD_OIDC_TRUST_EMAIL: z.stringbool("must be on or off").default(false),
   ...modelEnvironment.shape,
+  ...packageEnvironment.shape,
   SKILLYARD_ROUTING_SECONDS: number.positive().max(300).default(8),
   SKILLYARD_RATE_LIMIT: number.int().positive().default(6000),
   SKILLYARD_QUEUE_LIMIT: number.int().positive().default(1000),
@@ -89,6 +91,7 @@ export function readSettings() {
     logsRequests: env.SKILLYARD_LOG_REQUESTS,
     /** How long routing waits for each model. */
     routingSeconds: env.SKILLYARD_ROUTING_SECONDS,
+    packages: packageSettingsOf(env),
     ...modelSettingsOf(env),
   };
 }

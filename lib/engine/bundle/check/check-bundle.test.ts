@@ -152,7 +152,7 @@ const FAULTS: Fault[] = [
   ["command-on-load", instructing("Context: !`git status`")],
   ["invisible-character", instructing("pip\u200B install")],
   ["undeclared-capability", edited("executor.py", "def main", "import smtplib\nsmtplib.SMTP()\ndef main")],
-  ["undeclared-dependency", edited("executor.py", "def main", "import json, yaml as y\ndef main")],
+  ["undeclared-dependency", edited("executor.py", "def main", "import json, acme_billing as y\ndef main")],
   ["undeclared-dependency", script("go.mjs", 'import pad from "left-pad";')],
   ["missing-file", instructing("见[说明](references/%E8%AF%B4%E6%98%8E.md)。")],
   ["missing-file", instructing("Run `python scripts/gone.py --help`.")],

@@ -1,62 +1,75 @@
-import { isBuiltin } from "node:module";
+import { isPythonPackage, toNpmPackage } from "@/lib/engine/packages/follow-imports";
+import { type Import, readJavaScriptImports, readPythonImports } from "@/lib/engine/packages/imports";
+import { OwnModules } from "@/lib/engine/packages/own-modules";
+import { type Ecosystem, lookUpInTable, nameOf, provides, toSpecs } from "@/lib/engine/packages/table";
+import { readSettings } from "@/lib/platform/settings/settings";
 
+import type { Needs } from "../manifest/needs";
 import { INLINE_METADATA } from "../manifest/packages";
 import { baseName } from "../upload/paths";
 import type { Finding } from "./finding";
-import { PACKAGE_OF_MODULE, STANDARD_MODULES } from "./python-modules";
-import { findMatches, type TextFile, type MatchResult } from "./text-file";
+import { addFinding, type MatchResult, type TextFile } from "./text-file";
 
 const PYTHON_LISTS = /^(requirements.*\.txt|pyproject\.toml|setup\.(py|cfg)|environment\.ya?ml|pipfile)$/i;
-// Docstrings are matched first, so that examples inside them are skipped.
-const PYTHON_IMPORT = /"""[^]*?"""|^[ \t]*(?:from +(\w+)[\w.]* +import\b|import +([\w., ]+?) *(?:#|;|$))/gm;
-const JAVASCRIPT_IMPORT =
-  /^[ \t]*(?:\/\/|\*).*|(?:\bfrom|\bimport|\b(?:require|import)\()\s{0,9}["']((?:@[\w.-]+\/)?\w[\w.-]*)(?:\/[^"'\n]*)?["']/gm;
 
+const normal = (text: string) => text.toLowerCase().replaceAll("_", "-");
+
+/** Reports the imports that nothing would provide in a run. */
 export function checkDependencies(
   code: TextFile[],
   texts: TextFile[],
   filesWithOutsideImports: Set<string>,
+  { addedPackages }: Needs,
 ): Finding[] {
   const listed = (name: RegExp) =>
     texts.flatMap(({ path, text }) => (name.test(baseName(path)) ? text : [])).join("\n");
-  const normal = (text: string) => text.toLowerCase().replaceAll("_", "-");
   const [pythonLists, packageJson] = [normal(listed(PYTHON_LISTS)), listed(/^package\.json$/)];
-  const own = new Set([
-    "skillyard",
-    ...texts.flatMap(({ path }) => (path.endsWith(".py") ? path.slice(0, -3).split("/") : [])),
-  ]);
+  const own = new OwnModules(texts.map(({ path }) => path));
+  const { usesTable, base } = readSettings().packages;
+  const isSupplied = (ecosystem: Ecosystem, imported: Import) =>
+    (usesTable && lookUpInTable(ecosystem, imported).length > 0) ||
+    [...base[ecosystem], ...(addedPackages ? toSpecs(ecosystem, addedPackages) : [])].some((spec) =>
+      provides(ecosystem, nameOf(ecosystem, spec), imported),
+    );
   const reported = new Set<string>();
-  const report = (names: string[], list: string): MatchResult => {
-    const fresh = names.filter((name) => !reported.has(name));
-    for (const name of fresh) reported.add(name);
-    return fresh.length > 0
-      ? ["undeclared-dependency", `It imports ${fresh.join(", ")}, which no ${list} lists.`]
-      : null;
+  const report = (name: string, list: string): MatchResult =>
+    reported.has(name + list) || !reported.add(name + list)
+      ? null
+      : ["undeclared-dependency", `It imports ${name}, which no ${list} lists.`];
+
+  const judgeJavaScript = (imported: Import): MatchResult => {
+    const name = toNpmPackage(imported.name, own);
+    const isMissing = name && !packageJson.includes(`"${name}"`) && !isSupplied("npm", { ...imported, name });
+    return isMissing ? report(name, "package.json") : null;
+  };
+  const judgePython = (imported: Import, path: string, declared: string): MatchResult => {
+    const [name = ""] = imported.name.split(".");
+    if (!isPythonPackage(name) || own.foldersWith(name).length > 0 || isSupplied("python", imported))
+      return null;
+    const stems = lookUpInTable("python", imported).map((spec) =>
+      nameOf("python", spec).replace(/-(python-headless|binary)$/, ""),
+    );
+    if ([normal(name), ...stems].some((each) => declared.includes(each))) return null;
+    return filesWithOutsideImports.has(path)
+      ? ["outside-folder", `The import of ${name} is neither in the skill nor in requirements.txt.`]
+      : report(name, "requirements.txt");
   };
 
   return code.flatMap((file) => {
-    if (file.kind === "javascript") {
-      return findMatches(file, JAVASCRIPT_IMPORT, ([, name]) =>
-        name && !isBuiltin(name) && !packageJson.includes(`"${name}"`)
-          ? report([name], "package.json")
-          : null,
+    if (file.kind !== "python" && file.kind !== "javascript") return [];
+    const isPython = file.kind === "python";
+    const declared = isPython ? pythonLists + normal(INLINE_METADATA.exec(file.text)?.[0] ?? "") : "";
+    const findings: Finding[] = [];
+    for (const each of (isPython ? readPythonImports : readJavaScriptImports)(file.text)) {
+      // A fallback doesn't make up for code that lies outside the skill.
+      if (each.isOptional && !(isPython && filesWithOutsideImports.has(file.path))) continue;
+      addFinding(
+        findings,
+        file,
+        [each.offset, each.offset],
+        isPython ? judgePython(each, file.path, declared) : judgeJavaScript(each),
       );
     }
-    if (file.kind !== "python") return [];
-    const declared = pythonLists + normal(INLINE_METADATA.exec(file.text)?.[0] ?? "");
-    const isMissing = (name: string) =>
-      !STANDARD_MODULES.has(name) &&
-      !own.has(name) &&
-      !declared.includes(normal(PACKAGE_OF_MODULE.get(name) ?? name));
-    return findMatches(file, PYTHON_IMPORT, ([, from, names]) => {
-      const modules = (from ?? names)?.split(",").map((name) => /^\w*/.exec(name.trim())![0]) ?? [];
-      const missing = modules.filter(isMissing);
-      if (missing.length === 0 || !filesWithOutsideImports.has(file.path))
-        return report(missing, "requirements.txt");
-      return [
-        "outside-folder",
-        `The import of ${missing.join(", ")} is neither in the skill nor in requirements.txt.`,
-      ];
-    });
+    return findings;
   });
 }

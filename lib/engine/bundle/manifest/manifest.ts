@@ -39,13 +39,17 @@ const executor = z.object({
   memoryMb: z.number(),
 });
 
+/** `python` holds the lines of a requirements file, and `npm` a version range for each name. */
+const packages = z.object({ python: strings, npm: z.record(z.string(), z.string()) });
+
 /** What a version needs from the machine that runs it. */
 const needs = z.object({
   programs: strings,
   /** Version ranges, such as ">=3.10". */
   pythonVersions: strings,
-  /** `python` holds the lines of a requirements file, and `npm` a version range for each name. */
-  packages: z.object({ python: strings, npm: z.record(z.string(), z.string()) }),
+  packages,
+  /** Added in Skillyard, and not listed in the version's files. */
+  addedPackages: packages.optional(),
   /** Why no machine can run the version. It is still published, because an agent can follow its instructions. */
   flaw: z.string().nullable(),
 });

@@ -23,7 +23,9 @@ export function readNeeds(
   const { executor, scripts } = manifest;
   try {
     assertRunnable(manifest, files);
-    const { pythonVersions, ...packages } = readPackages(files, executor ? [executor.file, ...scripts] : []);
+    const { pythonVersions, ...packages } = readPackages(files, executor ? [executor.file, ...scripts] : [], {
+      skipsAddresses: scripts.length > 1,
+    });
     // A bare "3.10" means that or newer.
     const ranges = [...(python ? [python.replace(/^([\d.]+)\+?$/, ">=$1")] : []), ...pythonVersions];
     const unreadable = ranges.find((range) => !validRange(range));

@@ -10,7 +10,7 @@ import { readText } from "@/lib/platform/text/text";
 
 import { invalidSkill } from "../invalid-skill";
 import { parseLenientJson } from "../lenient-json";
-import { baseName, parentFolder } from "../upload/paths";
+import { ancestorFolders, baseName, parentFolder } from "../upload/paths";
 import { languageOf } from "./executor";
 import type { Manifest } from "./manifest";
 
@@ -19,6 +19,7 @@ export type Packages = Manifest["needs"]["packages"];
 export const INLINE_METADATA = /^# \/\/\/ script *\n((?:#.*\n){0,200}?)# \/\/\/ *$/m;
 const REQUIREMENT =
   /^[a-z\d][\w.-]*(?<!\.(?:whl|zip|tar|gz|bz2|xz|tgz))(?![\w.-]) ?(\[[\w., -]*\])?[\w\s.,<>=!~*+()]*(;[\w\s.,<>=!~'"()]*)?$/i;
+const ADDRESS = /^(-e |\.|[\w+]+:\/\/|[\w.,[\]-]+ ?@)/;
 const NPM_NAME = /^(@[a-z\d][\w.-]*\/)?[a-z\d][\w.-]*$/i;
 
 const inlineMetadata = z.object({
@@ -31,12 +32,25 @@ const refuse = (path: string, cause: string) => invalidSkill(`${path} ${cause}`)
 const unsupportedEntry = (path: string, entry: string) =>
   refuse(path, `lists ${JSON.stringify(entry.slice(0, 100))}, and only names and versions are installed`);
 
-/** Reads the package lists in the skill's top folder and beside its entrypoints, and the entrypoints' inline metadata. */
+export function isRequirement(text: string): boolean {
+  return text.length <= 500 && !/\n|\s-/.test(text) && REQUIREMENT.test(text);
+}
+
+export function isNpmDependency(name: string, range: string): boolean {
+  return NPM_NAME.test(name) && (range === "latest" || semver.validRange(range) !== null);
+}
+
+/**
+ * Reads the package lists beside and above the entrypoints, and the entrypoints' inline metadata. With
+ * `skipsAddresses`, a package that is named by a URL or a path is left out, so that it stops only the scripts that
+ * import it. An option is always refused, because it may change what the other names mean.
+ */
 export function readPackages(
   files: { path: string; bytes: Uint8Array }[],
   entrypoints: string[],
+  { skipsAddresses }: { skipsAddresses: boolean },
 ): Packages & { pythonVersions: string[] } {
-  const folders = new Set([".", ...entrypoints.map(parentFolder)]);
+  const folders = new Set(entrypoints.flatMap(ancestorFolders));
   const isBeside = (path: string, name: string) => folders.has(parentFolder(path)) && baseName(path) === name;
   const found = { python: [] as string[], npm: {}, pythonVersions: [] as string[] };
   const languages = new Set(entrypoints.map(languageOf));
@@ -49,12 +63,14 @@ export function readPackages(
       return read;
     };
     if (uses("python") && isBeside(path, "requirements.txt")) {
-      found.python.push(...readRequirements(path, text().replaceAll("\\\n", " ").split("\n")));
+      found.python.push(
+        ...readRequirements(path, text().replaceAll("\\\n", " ").split("\n"), skipsAddresses),
+      );
     } else if (uses("javascript") && isBeside(path, "package.json")) {
-      Object.assign(found.npm, readNpmList(path, text()));
+      Object.assign(found.npm, readNpmList(path, text(), skipsAddresses));
     } else if (languageOf(path) === "python" && entrypoints.includes(path)) {
       const { dependencies, "requires-python": python } = readInlineMetadata(path, readText(bytes) ?? "");
-      found.python.push(...readRequirements(path, dependencies));
+      found.python.push(...readRequirements(path, dependencies, skipsAddresses));
       if (python) found.pythonVersions.push(python);
     }
   }
@@ -64,7 +80,7 @@ export function readPackages(
   return { ...found, python };
 }
 
-function readRequirements(path: string, lines: string[]): string[] {
+function readRequirements(path: string, lines: string[], skipsAddresses: boolean): string[] {
   return lines.flatMap((line) => {
     const [requirement = "", ...hashes] = line
       .replace(/(^|\s)#.*/, "")
@@ -72,12 +88,8 @@ function readRequirements(path: string, lines: string[]): string[] {
       .split(/\s--hash[= ]/)
       .map((part) => part.trim());
     if (!requirement) return [];
-    if (
-      requirement.length > 500 ||
-      /\n|\s-/.test(requirement) ||
-      !REQUIREMENT.test(requirement) ||
-      !hashes.every((hash) => /^sha\d+:[\da-f]+$/.test(hash))
-    )
+    if (skipsAddresses && ADDRESS.test(requirement)) return [];
+    if (!isRequirement(requirement) || !hashes.every((hash) => /^sha\d+:[\da-f]+$/.test(hash)))
       throw unsupportedEntry(path, line.trim());
     return [requirement, ...hashes].join(" --hash=");
   });
@@ -91,13 +103,12 @@ function readInlineMetadata(path: string, code: string): z.output<typeof inlineM
   }
 }
 
-function readNpmList(path: string, text: string): Packages["npm"] {
+function readNpmList(path: string, text: string, skipsAddresses: boolean): Packages["npm"] {
   const { value, error } = parseLenientJson(text);
   const parsed = packageJson.safeParse(value);
   if (!parsed.success || error) throw refuse(path, "is not JSON with its dependencies by name");
-  for (const [name, range] of Object.entries(parsed.data.dependencies)) {
-    if (!NPM_NAME.test(name) || (range !== "latest" && semver.validRange(range) === null))
-      throw unsupportedEntry(path, `${name}: ${range}`);
-  }
-  return parsed.data.dependencies;
+  const entries = Object.entries(parsed.data.dependencies);
+  const unsupported = entries.find((entry) => !isNpmDependency(...entry));
+  if (unsupported && !skipsAddresses) throw unsupportedEntry(path, unsupported.join(": "));
+  return Object.fromEntries(entries.filter((entry) => isNpmDependency(...entry)));
 }

@@ -29,6 +29,10 @@ export const SNIPPET_SCHEMA: JsonObject = {
 };
 
 /** A pruned run's input is empty. */
+export function isSnippetFile(path: string): boolean {
+  return path.startsWith("__snippet__.");
+}
+
 export function snippetLanguageOf({ language }: JsonObject): Language {
   return SNIPPET_LANGUAGES.find((each) => each === language) ?? "python";
 }

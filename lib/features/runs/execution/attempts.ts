@@ -10,7 +10,7 @@ import { executorFor } from "@/lib/engine/bundle/manifest/scripts";
 import type { Broker } from "@/lib/engine/capabilities/broker";
 import type { RunFile } from "@/lib/engine/sandbox/artifacts";
 import { type Failure, failure, type FailureCode } from "@/lib/engine/sandbox/failure";
-import { installPackages } from "@/lib/engine/sandbox/packages";
+import { installPackages, type PackageSetup } from "@/lib/engine/sandbox/packages";
 import { runInSandbox, type SandboxOutcome, type SandboxRun } from "@/lib/engine/sandbox/run-in-sandbox";
 import { renderValue } from "@/lib/engine/templates/template";
 import { messageOf } from "@/lib/platform/errors/errors";
@@ -33,10 +33,10 @@ const RETRYABLE_CODES: FailureCode[] = [
   "model_error",
 ];
 
-export interface Execution extends Pick<
-  SandboxRun,
-  "files" | "input" | "secrets" | "log" | "signal" | "moment"
-> {
+export interface Execution
+  extends
+    Pick<SandboxRun, "files" | "input" | "secrets" | "log" | "signal" | "moment">,
+    Pick<PackageSetup, "resolutions" | "approvedPackages" | "onPackages"> {
   manifest: Manifest;
   risk: Risk;
   broker: Broker;
@@ -87,10 +87,11 @@ async function attemptOnce(
   input: JsonObject,
   call: SandboxRun["call"],
 ): Promise<SandboxOutcome & { artifacts: RunFile[] }> {
-  const { manifest, broker, log, signal } = execution;
+  const { manifest, broker, log } = execution;
   const executor = executorFor(manifest, input);
   if (!executor) return { ...(await runPrompt(execution, input)), artifacts: [] };
-  const packages = await installPackages(manifest.needs.packages, log, signal);
+  const script = execution.files.find(({ path }) => path === executor.file)!;
+  const packages = await installPackages(execution, script);
   if ("code" in packages) return { failure: packages, artifacts: [] };
   const maySpawn = manifest.grants.capabilities.includes("process.spawn");
   try {

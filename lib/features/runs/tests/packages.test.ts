@@ -35,12 +35,13 @@ return [greet.WORD, "fastdb" in _sqlite3.__file__, _sqlite3.complete_statement("
   });
   for (const { result, log } of await Promise.all([run(), run()])) {
     expect(result?.data).toEqual(["你好", true, true]);
-    expect(log).toMatch(/Installing 2 Python packages[^]*Successfully installed fastdb-1.0 greet-1.0/);
+    expect(log).toMatch(/Installing 2 Python packages[^]*Installed fastdb==1.0, greet==1.0/);
   }
   fs.rmSync(index, { recursive: true });
   expect(await run()).toMatchObject({ status: "succeeded", log: "" });
   expect((await run({ change: true })).error?.code).toBe("permission_denied");
-  expect(fs.readdirSync(path.join(process.env.SKILLYARD_HOME!, "packages"))).toHaveLength(1);
+  const folders = fs.readdirSync(path.join(process.env.SKILLYARD_HOME!, "packages"));
+  expect(folders.filter((name) => /^(python|draft)-/.test(name))).toHaveLength(1);
   expect((await (await runnerOf(pythonSkill({ name: "other" }, "import greet")))()).error?.message).toContain(
     "No module named 'greet'",
   );

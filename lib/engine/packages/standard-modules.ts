@@ -19,17 +19,3 @@ export const STANDARD_MODULES = new Set(
   webbrowser winreg winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib zoneinfo binhex
   formatter parser symbol`.split(/\s+/),
 );
-
-/** Packages whose name doesn't contain the name of their module. */
-export const PACKAGE_OF_MODULE = new Map(
-  Object.entries({
-    PIL: "pillow",
-    cv2: "opencv",
-    sklearn: "scikit-learn",
-    skimage: "scikit-image",
-    bs4: "beautifulsoup4",
-    fitz: "pymupdf",
-    Bio: "biopython",
-    googleapiclient: "google-api-python-client",
-  }),
-);
