@@ -68,6 +68,7 @@ export const GUARDED_SYSCALLS = {
   prctl: [157, 167], listxattr: [194, 11], flistxattr: [196, 13], llistxattr: [195, 12], socket: [41, 198],
   connect: [42, 203], bind: [49, 200], setsid: [112, 157], setpgid: [109, 154], chmod: [90], fchmod: [91, 52],
   fchmodat: [268, 53], utimensat: [280, 88], listen: [50, 201], getxattr: [191, 8], lgetxattr: [192, 9],
+  chown: [92], fchown: [93, 55], lchown: [94], fchownat: [260, 54],
   fgetxattr: [193, 10], mlock: [149, 228], setsockopt: [54, 208], sendto: [44, 206], sendmsg: [46, 211],
 } satisfies Table;
 

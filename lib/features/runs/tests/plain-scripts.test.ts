@@ -8,6 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 
 import { readBundle } from "@/lib/engine/bundle/read-bundle";
 import type { JsonObject } from "@/lib/platform/json/json";
+import { newFolder } from "@/lib/testing/archives";
 import { echoSkill, type Files, skillMd, skillSource } from "@/lib/testing/files";
 
 import { dryRun } from "../execution/dry-run";
@@ -108,6 +109,17 @@ test("what a script writes beside itself comes back, unless the working folder h
     count: "1\n",
     "out/a": "1\n",
   });
+});
+
+test("guarantee 10: tar can restore owners and modes, but the kernel changes neither", async () => {
+  const canary = `${newFolder({ canary: "" })}/canary`;
+  const { uid, mode } = fs.statSync(canary);
+  const script =
+    'set -e; read canary; chown 1 "$canary"; chmod 777 "$canary"; mkdir out; tar c a | tar x -C out';
+  expect((await run({ "untar.sh": script }, { stdin: `${canary}\n` }, { a: "1" })).left).toEqual({
+    "out/a": "1",
+  });
+  expect(fs.statSync(canary)).toMatchObject({ uid, mode });
 });
 
 const WRITERS = {
