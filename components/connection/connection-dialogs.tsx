@@ -19,6 +19,7 @@ import { CONNECTION_FORMAT_LABELS, KIND_LABELS } from "./kinds";
 /** An example URL for each kind of connection. The URL's scheme decides the kind. */
 const ADDRESSES = {
   [KIND_LABELS.postgres]: "postgresql://USER:PASSWORD@HOST:5432/DATABASE",
+  [KIND_LABELS.mysql]: "mysql://USER:PASSWORD@HOST:3306/DATABASE",
   [KIND_LABELS.smtp]: "smtp://USER:PASSWORD@HOST:587?from=SENDER",
   [KIND_LABELS.webhook]: "https://HOST/PATH",
 };
@@ -63,7 +64,9 @@ function AddressFields() {
         hint="It is stored encrypted, and only its host is shown again."
         onChange={(event) =>
           setScheme(
-            /^\s*(http|postgres|smtp)\w*:\/\/\S*[./?]/i.exec(event.target.value)?.[1]?.toLowerCase() ?? "",
+            /^\s*(http|postgres|mysql|mariadb|smtp)[\w+]*:\/\/\S*[./?]/i
+              .exec(event.target.value)?.[1]
+              ?.toLowerCase() ?? "",
           )
         }
       />

@@ -86,8 +86,8 @@ export function EffectChanges({ was, effect, changes }: Props) {
 
 function placesIn({ action, fields = [] }: Effect) {
   const values = fields.filter(({ part }) => part === "value");
-  const sql = fields.find(({ part }) => part === "statement")?.value ?? action ?? "";
-  return values.length > 0 ? placesOf(toStatementTable(sql, values)) : [];
+  const statement = fields.find(({ part }) => part === "statement") ?? { value: action ?? "" };
+  return values.length > 0 ? placesOf(toStatementTable(statement, values)) : [];
 }
 
 const MAIL_LABELS = new Map([

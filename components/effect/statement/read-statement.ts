@@ -1,7 +1,13 @@
 // Finds the column that each value of an INSERT, UPDATE or DELETE belongs to. It reads only the usual forms, and gives up on
 // the rest, because a wrong column would mislead an approver.
 
-import { cutTokens, isToken, splitTokens, type SqlToken, tokenizeSql } from "./sql-tokens";
+import {
+  cutTokens,
+  isToken,
+  splitTokens,
+  type SqlToken,
+  tokenizeSql,
+} from "@/lib/engine/capabilities/sql/sql-tokens";
 
 export interface StatementCell {
   /** `conflict` is what an upsert sets in a row that exists. */
@@ -32,13 +38,48 @@ const COMPARISONS: Record<string, string> = {
 /** Words that look like a column, and are not one. */
 const NOT_A_COLUMN = /^(true|false|null|not|user|current_\w+|session_user|system_user|localtime(stamp)?)$/i;
 
-export function readStatement(sql: string): StatementOutline | null {
-  const [tokens = [], ...others] = splitTokens(tokenizeSql(sql) ?? [], ";");
+export function readStatement(sql: string, isMysql = false): StatementOutline | null {
+  const [tokens = [], ...others] = splitTokens(tokenizeSql(sql, isMysql) ?? [], ";");
   if (others.flat().length > 0) return null;
-  const [first, second, ...rest] = cutTokens(tokens, "returning")[0];
+  const [statement] = cutTokens(tokens, "returning");
+  return isMysql ? readMysql(statement) : readStandard(statement);
+}
+
+function readStandard([first, second, ...rest]: SqlToken[]): StatementOutline | null {
   if (isToken(first, "insert") && isToken(second, "into")) return readInsert(rest);
   if (isToken(first, "update") && second) return readUpdate([second, ...rest]);
   return isToken(first, "delete") && isToken(second, "from") ? readDelete(rest) : null;
+}
+
+/** Takes off what only MySQL has, and reads the rest as usual. */
+function readMysql(tokens: SqlToken[]): StatementOutline | null {
+  if (isToken(tokens[0], "insert")) return readMysqlInsert(tokens.slice(1));
+  // Each of these would be taken for the table's name, or dropped from it.
+  const [target] = cutTokens(tokens, "set", "where");
+  if (target.some((token) => isToken(token, "ignore", "low_priority", "only", "join", "straight_join", ",")))
+    return null;
+  const [statement, order] = cutTokens(tokens, "order", "limit");
+  const outline = readStandard(statement);
+  if (order.some((token) => isToken(token, "limit")))
+    outline?.rows[0]!.push({ clause: "where", label: "Limit", value: order });
+  return outline;
+}
+
+function readMysqlInsert(tokens: SqlToken[]): StatementOutline | null {
+  const ignores = isToken(tokens[0], "ignore");
+  const [start, upsert] = cutTokens(tokens.slice(ignores ? 1 : 0), "on");
+  const insert = isToken(start[0], "into") ? start.slice(1) : start;
+  if (isToken(insert[0], "low_priority", "high_priority", "delayed", "only")) return null;
+  // `INSERT INTO t SET a = 1` has the form of an UPDATE.
+  const outline = cutTokens(insert, "set")[1].length > 0 ? readUpdate(insert) : readInsert(insert);
+  const updates = upsert.length > 0 ? readAssignments(upsert.slice(4), "conflict") : [];
+  if (!outline || !updates || (upsert.length > 0 && !isToken(upsert[1], "duplicate"))) return null;
+  const rows = outline.rows.map((cells) => [
+    ...cells.map((cell): StatementCell => ({ ...cell, clause: "insert" })),
+    ...updates,
+  ]);
+  const onConflict = upsert.length > 0 ? "update" : ignores ? "skip" : undefined;
+  return { verb: "insert", table: outline.table, rows, onConflict };
 }
 
 function readInsert(tokens: SqlToken[]): StatementOutline | null {
@@ -93,10 +134,10 @@ function readAssignments(tokens: SqlToken[], clause: StatementCell["clause"]): S
   return cells;
 }
 
-/** The conditions that must all hold. With OR, BETWEEN or CASE, an AND doesn't separate such conditions. */
+/** The conditions that must all hold. With OR (in MySQL also ||), XOR, BETWEEN or CASE, an AND doesn't separate them. */
 function readConditions(tokens: SqlToken[]): StatementCell[] {
   if (tokens.length === 0) return [];
-  const isWhole = tokens.some((token) => isToken(token, "or", "between", "case"));
+  const isWhole = tokens.some((token) => isToken(token, "or", "xor", "||", "between", "case"));
   return (isWhole ? [tokens] : splitTokens(tokens, "and")).map((condition) => {
     const [left, [operator, ...value]] = cutTokens(condition, ...Object.keys(COMPARISONS));
     const column = nameOf(left);
@@ -133,7 +174,7 @@ function nameOf(tokens: SqlToken[]): string | null {
   );
   if (!isName || tokens.length % 2 === 0) return null;
   // Quotes stay around a name with spaces or punctuation, so that it can't pass for a label of ours.
-  return tokens.map(({ text }) => text.replace(/^"([\p{L}\p{N}_]+)"$/u, "$1")).join("");
+  return tokens.map(({ text }) => text.replace(/^["`]([\p{L}\p{N}_]+)["`]$/u, "$1")).join("");
 }
 
 /** Reads `[ONLY] table [[AS] alias]`. */

@@ -36,7 +36,7 @@ export function StatementContent({
   const { statement, table, settings, rest } = useMemo(() => {
     const pick = createFieldPicker(fields);
     const statement = pick.first("statement") ?? { value: action };
-    const table = toStatementTable(statement.value, pick.all("value"));
+    const table = toStatementTable(statement, pick.all("value"));
     return { statement, table, settings: pick.all("setting"), rest: pick.rest() };
   }, [action, fields]);
   const { outline, columns, rows } = table;

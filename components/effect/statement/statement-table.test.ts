@@ -10,8 +10,8 @@ const valuesOf = (...sets: string[][]): EffectField[] =>
   );
 
 /** Each row as "label: content", with values in angle brackets. */
-function describeRows(sql: string, ...sets: string[][]): string[] {
-  const { columns, rows } = toStatementTable(sql, valuesOf(...sets));
+function describeTable(statement: { value: string; name?: string }, sets: string[][]): string[] {
+  const { columns, rows } = toStatementTable(statement, valuesOf(...sets));
   return rows.map((cells) =>
     cells
       .map((content) =>
@@ -21,6 +21,8 @@ function describeRows(sql: string, ...sets: string[][]): string[] {
       .join("; "),
   );
 }
+
+const describeRows = (sql: string, ...sets: string[][]) => describeTable({ value: sql }, sets);
 
 test.each([
   ["INSERT INTO refunds (name, amount) VALUES ($2, $1) RETURNING id;", "name: <B>; amount: <A>"],
@@ -71,18 +73,18 @@ test.each([
   `UPDATE t SET a = ${"(".repeat(20_000)}$1${")".repeat(20_000)}, b = $2`,
 ])("no column is guessed in statement %#", (sql) => {
   expect(describeRows(sql, ["A", "B"])).toEqual(["$1: <A>; $2: <B>"]);
-  expect(toStatementTable(sql, []).outline).toBeNull();
+  expect(toStatementTable({ value: sql }, []).outline).toBeNull();
 });
 
 test("each row of VALUES and each set of values is a row", () => {
   const sql = "INSERT INTO t (a) VALUES ($1), ($2)";
   expect(describeRows(sql, ["A", "B"], ["C", "D"])).toEqual(["a: <A>", "a: <B>", "a: <C>", "a: <D>"]);
   const values = valuesOf(["A", "B"], ["C", "D"]);
-  expect(placesOf(toStatementTable(sql, values)).get(values[2]!)).toEqual({ label: "a", row: 3 });
+  expect(placesOf(toStatementTable({ value: sql }, values)).get(values[2]!)).toEqual({ label: "a", row: 3 });
 });
 
 test("values that were stored as one text are not laid out", () => {
-  const table = toStatementTable("INSERT INTO t (a) VALUES ($1)", [
+  const table = toStatementTable({ value: "INSERT INTO t (a) VALUES ($1)" }, [
     { part: "value", name: "", value: "[1]\n[2]" },
   ]);
   expect(table).toMatchObject({
@@ -94,6 +96,28 @@ test("values that were stored as one text are not laid out", () => {
 
 test("a value that is used in a formula or in two columns is named for neither", () => {
   const values = valuesOf(["A", "B"]);
-  const places = placesOf(toStatementTable("UPDATE t SET a = $1, b = $1, c = c - $2", values));
+  const places = placesOf(toStatementTable({ value: "UPDATE t SET a = $1, b = $1, c = c - $2" }, values));
   expect(values.map((field) => places.get(field)?.label)).toEqual([undefined, undefined]);
+});
+
+test.each([
+  ["INSERT INTO `refunds` (`name`, `a is`) VALUES ($2, $1)", "name: <B>; `a is`: <A>"],
+  ["INSERT IGNORE t SET a = $1, b = $2 # , c = 1", "a: <A>; b: <B>"],
+  ["INSERT INTO t (a) VALUES ($1) ON DUPLICATE KEY UPDATE b = b + $2", "a: <A>; b: b + <B>"],
+  [
+    String.raw`UPDATE t SET a = 'x\', b = ', c = $1 WHERE "d" = $2`,
+    String.raw`a: 'x\', b = '; c: <A>; Condition: "d" = <B>`,
+  ],
+  [
+    "UPDATE t SET a = a --$1 WHERE b = $2 ORDER BY c LIMIT 1",
+    "a: a --<A>; b is: <B>; Limit: ORDER BY c LIMIT 1",
+  ],
+  ["DELETE FROM t WHERE a = $1 AND b = $2 || c", "Condition: a = <A> AND b = <B> || c"],
+  ["DELETE FROM t WHERE a = $1 AND b = $2 XOR c", "Condition: a = <A> AND b = <B> XOR c"],
+  ["UPDATE IGNORE t SET a = $1 WHERE b = $2", "$1: <A>; $2: <B>"],
+  ["UPDATE t AS x JOIN u ON x.id = u.id SET u.a = $1 WHERE b = $2", "$1: <A>; $2: <B>"],
+  ["UPDATE t SET a = $1 /*! , b = 1 */ WHERE c = $2", "$1: <A>; $2: <B>"],
+  ["REPLACE INTO t (a, b) VALUES ($1, $2)", "$1: <A>; $2: <B>"],
+])("reads MySQL's %s", (sql, row) => {
+  expect(describeTable({ name: "mysql", value: sql }, [["A", "B"]])).toEqual([row]);
 });

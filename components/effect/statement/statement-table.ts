@@ -3,9 +3,9 @@
 import { groupBy } from "es-toolkit";
 
 import type { EffectField } from "@/lib/engine/capabilities/effect";
+import { parametersIn, type SqlToken } from "@/lib/engine/capabilities/sql/sql-tokens";
 
 import { readStatement, singleValueOf, type StatementCell, type StatementOutline } from "./read-statement";
-import { parametersIn, type SqlToken } from "./sql-tokens";
 
 /** Values, and the pieces of SQL between them. */
 export type CellContent = (EffectField | string)[];
@@ -17,9 +17,12 @@ export interface StatementTable {
   rows: CellContent[][];
 }
 
-export function toStatementTable(sql: string, values: EffectField[]): StatementTable {
+export function toStatementTable(
+  { value: sql, name: dialect }: { value: string; name?: string },
+  values: EffectField[],
+): StatementTable {
   // A very long list of values is stored as one text without a name, and can't be laid out.
-  const outline = values.every(({ name }) => name) ? readStatement(sql) : null;
+  const outline = values.every(({ name }) => name) ? readStatement(sql, dialect === "mysql") : null;
   const tuples = outline?.rows ?? [[]];
   const placed = new Set(parametersIn(tuples.flat().flatMap(({ value }) => value)).map(({ text }) => text));
   const others = [...new Set(values.map(({ name }) => name))].filter((name) => !placed.has(name));
@@ -41,7 +44,8 @@ export function toStatementTable(sql: string, values: EffectField[]): StatementT
 function contentOf(sql: string, tokens: SqlToken[], values: Map<string, EffectField>): CellContent {
   const single = singleValueOf(tokens);
   if (single?.kind === "parameter") return [values.get(single.text) ?? single.text];
-  if (single?.text.startsWith("'"))
+  // MySQL reads a backslash as an escape, so such a text is shown as it is written.
+  if (single?.text.startsWith("'") && !single.text.includes("\\"))
     return [{ part: "statement", name: "", value: single.text.slice(1, -1).replaceAll("''", "'") }];
   const content: CellContent = [];
   let position = tokens[0]?.start ?? 0;

@@ -60,7 +60,7 @@ export class Broker {
   readonly refused: RefusedCall[] = [];
   /** The granted capabilities that the skill has used. */
   readonly used = new Set<string>();
-  readonly #databases = new Databases();
+  readonly #databases: Databases;
   readonly #order = new CallOrder();
   readonly #describer: Describer;
   readonly #outcomes: Outcomes;
@@ -74,6 +74,7 @@ export class Broker {
       options.credentials.secrets,
       options.journal?.replayedPeriods,
     );
+    this.#databases = new Databases(options.credentials.connections);
     this.#outcomes = new Outcomes(this.#describer.sanitize);
     this.#samples = options.samples ?? new SampleAnswers(options.manifest.approval.sampleAnswers);
   }
@@ -129,6 +130,8 @@ export class Broker {
         return this.#databases.query(args, context);
       case "db.execute":
         return this.#databases.execute(args, context);
+      case "db.findMysql":
+        return this.#databases.findMysql(args, context);
       case "db.end":
         return journal ? journal.repeat(call, () => this.#databases.end(args)) : this.#databases.end(args);
       case "mail.send":
@@ -245,8 +248,8 @@ export class Broker {
       throw new CallError(
         "unavailable",
         through.name
-          ? `There is no ${through.kind} connection named ${through.name}.`
-          : `No ${through.kind} connection is under permissions.connections.`,
+          ? `There is no ${through.service} connection named ${through.name}.`
+          : `No ${through.service} connection is under permissions.connections.`,
       );
     }
     const send = await request.prepare(connection!);

@@ -47,11 +47,15 @@ export interface Connection extends Destination, ConnectionExtras {
 const SCHEMES: Record<string, [ConnectionKind, defaultPort: number]> = {
   "postgres:": ["postgres", 5432],
   "postgresql:": ["postgres", 5432],
+  "mysql:": ["mysql", 3306],
+  "mariadb:": ["mysql", 3306],
   "smtp:": ["smtp", 587],
   "smtps:": ["smtp", 465],
   "http:": ["webhook", 80],
   "https:": ["webhook", 443],
 };
+/** As in mysql+pymysql://. */
+const SQLALCHEMY_DRIVER = /(?<=^(?:mysql|mariadb))\+\w+/;
 
 const OPTIONS = {
   postgres: [
@@ -66,40 +70,50 @@ const OPTIONS = {
   mysql: ["sslmode", "timezone", "connect_timeout"],
   smtp: ["from", "tls", "name"],
 };
-/** Options of Prisma and node-postgres. They are accepted, so that an existing URL can be pasted in. */
-const CLIENT_OPTIONS = [
-  "sslaccept",
-  "uselibpqcompat",
-  "pgbouncer",
-  "connection_limit",
-  "pool_timeout",
-  "statement_cache_size",
-];
+const PRISMA_OPTIONS = ["sslaccept", "connection_limit", "pool_timeout", "statement_cache_size"];
+/** Options of other clients. They are accepted, so that an existing URL can be pasted in. */
+const CLIENT_OPTIONS = {
+  postgres: [...PRISMA_OPTIONS, "uselibpqcompat", "pgbouncer"],
+  mysql: [...PRISMA_OPTIONS, "ssl-mode", "charset"],
+  smtp: [],
+};
+
+/** The `sslmode` for each value of MySQL's own `ssl-mode`. */
+const MYSQL_SSL_MODES = new Map([
+  ["disabled", "disable"],
+  ["preferred", "prefer"],
+  ["required", "require"],
+  ["verify_ca", "verify-ca"],
+  ["verify_identity", "verify-full"],
+]);
 
 const invalidField = (message: string, field = "url") => invalidInput([{ field, message }]);
 
 export function readConnection(written: string, extras: ConnectionExtras = {}): Connection {
   const url = URL.parse(written);
-  const [kind, defaultPort] = (url?.hostname && SCHEMES[url.protocol]) || [];
+  const [kind, defaultPort] = (url?.hostname && SCHEMES[url.protocol.replace(SQLALCHEMY_DRIVER, "")]) || [];
   const [user, password] = [url?.username, url?.password].map((part) => decodeOrNull(part ?? ""));
   if (!url || !kind || !defaultPort || url.hash || user == null || password == null) {
     throw invalidField(
-      "must start with postgresql://, smtp://, smtps:// or https:// and a host. In a password, write # as %23, / as %2F, ? as %3F and % as %25",
+      "must start with postgresql://, mysql://, smtp://, smtps:// or https:// and a host. In a password, write # as %23, / as %2F, ? as %3F and % as %25",
     );
   }
   const format = kind === "webhook" ? (extras.format ?? detectChatFormat(url) ?? "plain") : null;
   const connection = { ...extras, kind, url, user, password, format, ...destinationOf(url, defaultPort) };
-  if (kind === "postgres" && !user)
-    throw invalidField("must name a user, as in postgresql://USER:PASSWORD@HOST/DATABASE");
+  const isDatabase = SERVICE_BY_KIND[kind] === "database";
+  if (isDatabase && !user)
+    throw invalidField(
+      `must name a user, as in ${kind === "mysql" ? "mysql" : "postgresql"}://USER:PASSWORD@HOST/DATABASE`,
+    );
   if (kind === "smtp" && !senderAddressOf(connection).includes("@"))
     throw invalidField(
       "must end in ?from= and the address that mail comes from, unless the user name is that address",
     );
-  if (kind === "postgres" && decodeOrNull(url.pathname) === null)
+  if (isDatabase && decodeOrNull(url.pathname) === null)
     throw invalidField("must have %25 for a % in the database's name");
   // Unknown options are refused: ignoring one such as sslcert would connect differently than the admin meant.
   if (kind !== "webhook") {
-    const known = kind === "postgres" ? [...OPTIONS.postgres, ...CLIENT_OPTIONS] : OPTIONS.smtp;
+    const known = [...OPTIONS[kind], ...CLIENT_OPTIONS[kind]];
     const unknown = [...url.searchParams.keys()].find((name) => !known.includes(name));
     if (unknown)
       throw invalidField(
@@ -125,12 +139,27 @@ export function readNewConnection(written: string, extras: ConnectionExtras): Co
     );
   if (kind === "smtp" && !["no-verify", null].includes(url.searchParams.get("tls")))
     throw invalidField("may have tls=no-verify, and no other value for tls");
+  if (kind === "mysql" && !/^utf-?8(mb[34])?$/i.test(url.searchParams.get("charset") ?? "utf8"))
+    throw invalidField("may have charset=utf8mb4, and no other. The server converts from each table's own");
   try {
-    if (kind === "postgres") readTlsChoice(url.searchParams, "prefer");
+    if (SERVICE_BY_KIND[kind] === "database") readTlsChoice(tlsOptionsOf(url), "prefer");
   } catch (error) {
     throw invalidField(messageOf(error));
   }
   return connection;
+}
+
+/** A database URL's options, with MySQL's `ssl-mode` given as `sslmode`. */
+export function tlsOptionsOf(url: URL): URLSearchParams {
+  const options = new URLSearchParams(url.search);
+  const mode = options.get("ssl-mode");
+  if (mode !== null && !options.has("sslmode"))
+    options.set("sslmode", MYSQL_SSL_MODES.get(mode.toLowerCase()) ?? mode);
+  return options;
+}
+
+export function databaseNameOf({ url }: Connection): string {
+  return decodeURIComponent(url.pathname.slice(1));
 }
 
 export function isCertificate(pem: string): boolean {

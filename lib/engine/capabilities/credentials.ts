@@ -1,7 +1,7 @@
 import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
 import { Mask } from "@/lib/engine/sandbox/mask";
 
-import type { Connection, ConnectionKind } from "./connection";
+import { type Connection, type ConnectionService, SERVICE_BY_KIND } from "./connection";
 import { permissionDenied } from "./request";
 
 /** The connections and secrets that one run is given. */
@@ -12,17 +12,17 @@ export interface RunCredentials {
 
 export const NO_CREDENTIALS: RunCredentials = { connections: new Map(), secrets: {} };
 
-/** A null name means the first connection of this kind that the skill declares. */
+/** A null name means the first connection for this service that the skill declares. */
 export function findConnection(
   { connections }: RunCredentials,
   { grants }: Manifest,
-  { kind, name }: { kind: ConnectionKind; name: string | null },
+  { service, name }: { service: ConnectionService; name: string | null },
 ): Connection | undefined {
   if (name !== null && !grants.connections.includes(name))
     throw permissionDenied(`${name} is not under permissions.connections.`);
   return (name === null ? grants.connections : [name])
     .map((each) => connections.get(each))
-    .find((each) => each?.kind === kind);
+    .find((each) => each && SERVICE_BY_KIND[each.kind] === service);
 }
 
 export function createMask({ connections, secrets }: RunCredentials): Mask {

@@ -20,7 +20,8 @@ export type Variable = z.output<typeof variable>;
  * - `query` and `header`: by their own names. A mail's subject is the header `subject`.
  * - `body`: a mail's `text` and `html`, a form's field, a path into JSON such as `items[0].sku`, or "" for all of it.
  * - `attachment`: the value is the file's name.
- * - `statement`, `value` and `setting`: SQL, its parameters from `$1` on, and the session's settings.
+ * - `statement`, `value` and `setting`: SQL, its parameters from `$1` on, and the session's settings. A statement
+ *   for MySQL has the name `mysql`.
  */
 const effectField = z.object({
   part: z.enum(["request", "query", "header", "body", "attachment", "statement", "value", "setting"]),

@@ -11,7 +11,7 @@ import type { Destination } from "@/lib/platform/network/destination";
 import { blockedReason, lookUp } from "@/lib/platform/network/private-hosts";
 
 import type { UndoneStatement } from "./approval/journal-entry";
-import type { Connection, ConnectionKind } from "./connection";
+import type { Connection, ConnectionService } from "./connection";
 import type { Content } from "./content/content";
 import type { Effect } from "./effect";
 import type { Receipt } from "./receipt";
@@ -33,7 +33,7 @@ export interface CapabilityRequest
   /** For a read that changes its database session, so that an earlier answer can't replace it. */
   changesSession?: boolean;
   /** The connection to use. */
-  through?: { kind: ConnectionKind; name: string | null };
+  through?: { service: ConnectionService; name: string | null };
   /** What the skill receives in a dry run, where the effect is not sent. */
   dryRunReply?: Json;
   /** Does every check that needs no sending. Returns a function that sends the request and updates the receipt. */

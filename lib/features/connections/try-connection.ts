@@ -3,13 +3,15 @@ import { z } from "zod";
 import { NO_GRANTS } from "@/lib/engine/bundle/manifest/risk";
 import type { Connection } from "@/lib/engine/capabilities/connection";
 import { prepareSmtp } from "@/lib/engine/capabilities/mail/smtp";
-import { PostgresSession } from "@/lib/engine/capabilities/sql/postgres-session";
+import { loadDialect } from "@/lib/engine/capabilities/sql/load-dialect";
 import { prepareRoute } from "@/lib/engine/capabilities/web/web-route";
 import { CallError } from "@/lib/engine/sandbox/channel";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
 import { loadCredentials } from "./shared/load-credentials";
 import { connectionKey, qualifiedName } from "./shared/names";
+
+const TIMEOUT_SECONDS = 20;
 
 export const tryConnection = defineQuery({
   name: "connections.try",
@@ -26,7 +28,7 @@ export const tryConnection = defineQuery({
     try {
       return {
         works: true,
-        message: await testConnection(connections.get(name)!, AbortSignal.timeout(20_000)),
+        message: await testConnection(connections.get(name)!, AbortSignal.timeout(TIMEOUT_SECONDS * 1000)),
       };
     } catch (error) {
       if (!(error instanceof CallError)) throw error;
@@ -45,7 +47,9 @@ async function testConnection(connection: Connection, timeout: AbortSignal): Pro
     await signInOnly();
     return "The mail server accepted it. Nothing was sent.";
   }
-  const session = await PostgresSession.open(connection, timeout);
+  const dialect = await loadDialect(connection);
+  const options = { stopped: timeout, timeoutSeconds: TIMEOUT_SECONDS, mayWrite: false, hasCursors: false };
+  const session = await dialect.open(connection, options);
   session.close();
   session.checkNotSuperuser();
   return "The database accepted it.";

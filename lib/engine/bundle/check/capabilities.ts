@@ -14,7 +14,7 @@ const NEEDS: [capabilities: string[], sign: RegExp][] = [
   [["smtp.send"], /\bsmtplib\.|\bnodemailer\b|\bmail\.send\(/g],
   [
     ["database.read", "database.write"],
-    /\b(?:psycopg2?|pymysql|asyncpg)\.connect\(|["'](?:pg|mysql2)["']\)?;?$|\bdb\.(?:query|connect)\(/gm,
+    /\b(?:psycopg2?|pymysql|MySQLdb|mysql\.connector|asyncpg)\.connect\(|["'](?:pg|mysql2(?:\/promise)?)["']\)?;?$|\bdb\.(?:query|connect)\(/gm,
   ],
   [["webhook.send"], /\bwebhook\.send\(/g],
   [["inbox.send"], /\binbox\.send\(/g],

@@ -330,10 +330,21 @@ test("a driver that needs a socket is shown with its line, and what to write the
   });
 });
 
+test("mysql2 needs a socket, and PyMySQL needs only its capability", async () => {
+  const findings = await findingsOf({
+    ...GOOD,
+    "load.py": "import pymysql\nconn = pymysql.connect(host=HOST)",
+    "load.js": "const pool = mysql.createPool({ host });",
+  });
+  expect(findings.filter(({ rule }) => rule === "needs-socket")).toMatchObject([
+    { file: "load.js", message: expect.stringContaining("db.query") },
+  ]);
+});
+
 test.each([
   [`OpenAI(api_key="${TOKEN}")`, 'OpenAI(api_key="…")'],
   ['asyncpg.connect("postgres://app:made-up@crm/a")', 'asyncpg.connect("postgres://…@crm/a")'],
-  ['pymysql.connect(password="made-up")', 'pymysql.connect(password="…")'],
+  ['MySQLdb.connect(password="made-up")', 'MySQLdb.connect(password="…")'],
 ])("such a line is shown without its credential: case %#", async (line, shown) => {
   const findings = await findingsOf({ ...GOOD, "load.py": line });
   expect(findings.find(({ rule }) => rule === "needs-socket")?.message).toContain(shown);

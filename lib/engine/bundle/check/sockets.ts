@@ -1,19 +1,18 @@
 import type { Finding } from "./finding";
 import { findMatches, quotedCode, type TextFile } from "./text-file";
 
-const ONLY_POSTGRES = "a Postgres connection, the only kind of database that a skill can reach";
-
 /** The line that opens a socket, and what to write in its place. */
 const CLIENTS: [kind: TextFile["kind"], line: RegExp, replacement: string][] = [
   [
     "python",
-    /\b(?:psycopg2?|pg8000(?:\.\w+)?|asyncpg)\.(?:connect|create_pool)\(.{0,200}/g,
+    /\b(?:psycopg2?|pg8000(?:\.\w+)?|asyncpg|MySQLdb|aiomysql|asyncmy|mariadb)\.(?:connect|create_pool)\(.{0,200}/g,
     'skillyard.db.connect("NAME"), after import skillyard',
   ],
+  ["python", /\bMySQLConnectionPool\(.{0,200}/g, "mysql.connector.connect()"],
   [
     "python",
-    /\b(?:pymysql|MySQLdb|mysql\.connector|pyodbc)\.connect\(.{0,200}/g,
-    `skillyard.db.connect("NAME") on ${ONLY_POSTGRES}`,
+    /\bpyodbc\.connect\(.{0,200}/g,
+    'skillyard.db.connect("NAME") on Postgres, MySQL or MariaDB, the only databases that a skill can reach',
   ],
   ["python", /\bcreate_engine\((?!\s*f?["']sqlite).{0,200}/g, 'skillyard.db.connect("NAME"), with plain SQL'],
   [
@@ -24,7 +23,7 @@ const CLIENTS: [kind: TextFile["kind"], line: RegExp, replacement: string][] = [
   ["python", /\b(?:Async)?OpenAI\(.{0,200}/g, "skillyard.llm.chat(messages)"],
   [
     "javascript",
-    /\bnew (?:pg\.)?(?:Pool|Client)\((?=[^)]{0,200}(?:connectionString|host|database)|\)).{0,200}/g,
+    /\b(?:new (?:pg\.)?(?:Pool|Client)\((?=[^)]{0,200}(?:connectionString|host|database)|\))|(?:mysql2?|mariadb)\.create(?:Connection|Pool)\().{0,200}/g,
     'db.query("NAME", sql, params), from the function\'s second argument',
   ],
   [

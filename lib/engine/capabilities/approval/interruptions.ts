@@ -13,7 +13,7 @@ export class EffectHeld extends Error {
 export class CannotContinue extends Error {
   static beforeRowIdLeaves(): CannotContinue {
     return new CannotContinue(
-      "The run was about to send the id of a row that it had not committed, and that could not be given the same id after a pause. The id was not sent. The skill must commit first, or insert each row with an INSERT … VALUES … RETURNING of its own.",
+      "The run was about to send the id of a row that it had not committed, and that could not be given the same id after a pause. The id was not sent. The skill must commit first, or insert each row with an INSERT of its own that lists its columns and VALUES. In Postgres, that INSERT also needs RETURNING.",
     );
   }
 

@@ -43,7 +43,7 @@ export class SampleAnswers {
     const sample = this.samples.find(({ call }) => isCallOf(call, effect));
     if (!answers || (!undone && !sample)) return dryRunReply;
     // Only an insert makes new ids.
-    if (undone && (undone.keepsIds || !/\binsert\b/i.test(effect.action!))) return undone.reply;
+    if (undone && (undone.keepsIds || !/\binsert\b|^replace\b/i.test(effect.action!))) return undone.reply;
 
     const carried = new Set(effect.fields?.map(({ value }) => value));
     const replaceIds = (value: Json, path: string[]): Json => {
@@ -111,7 +111,7 @@ export class SampleAnswers {
 function isCallOf(call: string, { capability, action }: Effect): boolean {
   const isRequest = capability === "http.send";
   const [wanted = [], words = []] = [call, action ?? ""].map(
-    (text) => (isRequest ? text.split("?")[0]! : text).toLowerCase().match(/[^\s/("]+/g) ?? [],
+    (text) => (isRequest ? text.split("?")[0]! : text).toLowerCase().match(/[^\s/("`]+/g) ?? [],
   );
   return (
     (isRequest ? words.length === wanted.length : words.length >= wanted.length) &&

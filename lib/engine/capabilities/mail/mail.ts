@@ -83,7 +83,7 @@ function submitMail(
     capability: "smtp.send",
     targets: to,
     ...description,
-    through: { kind: "smtp", name: null },
+    through: { service: "smtp", name: null },
     dryRunReply: { to, refused: [] },
     async prepare(connection) {
       const send = await prepareSmtp(connection, stopped);

@@ -1,13 +1,15 @@
 // The two forms in which a skill gets a statement's rows: objects from `db.query`, and arrays from a cursor.
+// Each has a variant for MySQL's writes, which answer with a new row's id and a count.
 
 import pg from "pg";
 
 import { CallError } from "@/lib/engine/sandbox/channel";
 import { isObject, type Json, objectFrom } from "@/lib/platform/json/json";
 
+import { isIdKey } from "../content/tokens";
 import type { AnswerFormat } from "../request";
-import type { Rows } from "./postgres-session";
 import { itemTypeOf, parseColumnValue } from "./sql-values";
+import type { Rows } from "./statement";
 
 export interface RowsFormat extends AnswerFormat {
   fromRows: (rows: Rows) => Json;
@@ -58,4 +60,43 @@ export const CURSOR_ROWS: RowsFormat = {
     };
     return { columns, rows: objects.map((row) => columns.map(({ name }) => row[name] ?? null)), rowCount };
   },
+};
+
+type Change = { insertId: Json; affectedRows: Json };
+
+const changeOf = ({ insertId, rowCount }: Rows): Change => ({
+  insertId: parseColumnValue(insertId ?? null, pg.types.builtins.INT8, true),
+  affectedRows: rowCount,
+});
+
+/** A sample answer may name the id as its column does. */
+function toChange(data: Json): Change {
+  const [row = {}] = toObjects(data);
+  const insertId = Object.entries(row).find(([name]) => isIdKey(name))?.[1] ?? null;
+  return { insertId, affectedRows: row.affectedRows ?? 1 };
+}
+
+/** A list of one, so that mysql2's `const [result] = await …` reads it. */
+export const OBJECT_CHANGE: RowsFormat = {
+  fromRows: (rows) => [changeOf(rows)],
+  empty: [{ insertId: null, affectedRows: null }],
+  read: toObjects,
+  write: (data) => [toChange(data)],
+};
+
+const toCursorChange = ({ insertId, affectedRows }: Change) => ({
+  columns: [],
+  rows: [],
+  rowCount: affectedRows ?? -1,
+  insertId,
+});
+
+export const CURSOR_CHANGE: RowsFormat = {
+  fromRows: (rows) => toCursorChange(changeOf(rows)),
+  empty: toCursorChange({ insertId: null, affectedRows: null }),
+  read(reply) {
+    const { insertId, rowCount } = reply as ReturnType<typeof toCursorChange>;
+    return [{ insertId, affectedRows: rowCount }];
+  },
+  write: (data) => toCursorChange(toChange(data)),
 };

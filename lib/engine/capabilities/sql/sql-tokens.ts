@@ -1,7 +1,7 @@
-// Splits a Postgres statement into tokens, with what is inside brackets nested.
+// Splits a statement into tokens, with what is inside brackets nested.
 
 export interface SqlToken {
-  kind: "word" | "name" | "string" | "number" | "parameter" | "symbol" | "group";
+  kind: "word" | "name" | "string" | "number" | "parameter" | "variable" | "symbol" | "group";
   /** As written. For a group, its opening bracket. */
   text: string;
   start: number;
@@ -11,7 +11,9 @@ export interface SqlToken {
 
 const MAX_DEPTH = 50;
 
-const PATTERNS: [SqlToken["kind"] | "space", RegExp][] = [
+type Patterns = [SqlToken["kind"] | "space", RegExp][];
+
+const POSTGRES: Patterns = [
   ["space", /[ \t\n\r\f]+|--[^\n\r]*|\/\*(?:(?!\/\*|\*\/)[^])*\*\//y],
   ["string", /'(?:[^'\\]|'')*'|(\$(?:[a-z_]\w*)?\$)[^]*?\1/iy],
   ["name", /"(?:[^"]|"")+"/y],
@@ -21,15 +23,29 @@ const PATTERNS: [SqlToken["kind"] | "space", RegExp][] = [
   ["symbol", /::|[()[\],;.:]|(?:(?!--|\/\*)[-+*/<>=~!@#%^&|`?])+/y],
 ];
 
+/** These hold only in UTF-8, and without the SQL modes that change quoting. A skill's session is kept that way. */
+const MYSQL: Patterns = [
+  ["space", /[ \t\n\r\f\v]+|(?:#|--(?=[ \t\n\r\f\v]|$))[^\n]*/y],
+  // The server runs what is in /*! and /*M!, and an optimizer hint can change a setting with SET_VAR.
+  ["space", /\/\*(?![a-z]?!|\+)(?:(?!\/\*|\*\/)[^])*\*\/|\/\*\+(?:(?!set_var)[\w\s(),@.])*\*\//iy],
+  ["string", /'(?:[^'\\]|\\[^]|'')*'|"(?:[^"\\]|\\[^]|"")*"/y],
+  ["name", /`(?:[^`]|``)+`/y],
+  ["parameter", /\$\d+(?![\w$])|\?/y],
+  ["variable", /@@?[\w$.\u0080-\uFFFF]*/y],
+  ["number", /\d+(?:\.\d*)?(?:e[+-]?\d+)?/iy],
+  ["word", /[a-z_\u0080-\uFFFF][\w$\u0080-\uFFFF]*/iy],
+  ["symbol", /<=>|->>?|:=|<>|[<>!]=|<<|>>|&&|\|\||(?!\/\*)[-+*/<>=~!%^&|(),;.]/y],
+];
+
 /**
- * Null if the statement can't be read with certainty. That includes nested comments, Unicode escapes, and a backslash in a
- * string, whose meaning depends on a setting.
+ * Null if the statement can't be read with certainty. That includes nested comments, MySQL's executable comments, and in
+ * Postgres Unicode escapes and a backslash in a string, whose meaning depends on a setting.
  */
-export function tokenizeSql(sql: string): SqlToken[] | null {
+export function tokenizeSql(sql: string, isMysql = false): SqlToken[] | null {
   const top: SqlToken[] = [];
   const open: SqlToken[] = [];
   for (let start = 0; start < sql.length;) {
-    const match = matchAt(sql, start);
+    const match = matchAt(isMysql ? MYSQL : POSTGRES, sql, start);
     if (!match || open.length > MAX_DEPTH) return null;
     const { kind, text } = match;
     const end = start + text.length;
@@ -47,8 +63,8 @@ export function tokenizeSql(sql: string): SqlToken[] | null {
   return open.length === 0 ? top : null;
 }
 
-function matchAt(sql: string, position: number) {
-  for (const [kind, pattern] of PATTERNS) {
+function matchAt(patterns: Patterns, sql: string, position: number) {
+  for (const [kind, pattern] of patterns) {
     pattern.lastIndex = position;
     const text = pattern.exec(sql)?.[0];
     if (text) return { kind, text };
@@ -82,5 +98,10 @@ export function cutTokens(tokens: SqlToken[], ...keywords: string[]): [SqlToken[
 }
 
 export function parametersIn(tokens: SqlToken[]): SqlToken[] {
-  return tokens.flatMap((token) => (token.kind === "parameter" ? [token] : parametersIn(token.children)));
+  return flattenTokens(tokens).filter(({ kind }) => kind === "parameter");
+}
+
+/** All the tokens in their order, with those inside brackets. */
+export function flattenTokens(tokens: SqlToken[]): SqlToken[] {
+  return tokens.flatMap((token) => [token, ...flattenTokens(token.children)]);
 }

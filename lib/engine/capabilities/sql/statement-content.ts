@@ -1,24 +1,19 @@
 import { type Json, stringifyJson } from "@/lib/platform/json/json";
 
 import { type Content, MAX_FIELDS, textContent } from "../content/content";
-import { type Statement, wordsOf } from "./sql-statements";
+import type { Statement } from "./statement";
 
 /** A setting such as `search_path` or `role` changes what a statement does, so an approval binds the settings too. */
 export class SessionSettings {
-  readonly #statements = new Map<string, string>();
+  #statements = new Map<string, string>();
 
-  /** Keeps the last statement that set each setting. */
-  note({ sql, params }: Statement): void {
-    const [verb, ...words] = wordsOf(sql);
-    const name = words.find((word) => word !== "local" && word !== "session");
-    if ((verb === "set" || verb === "reset") && name) this.#keep(/\w+\.\w+/.exec(sql)?.[0] ?? name, sql);
-    else if (/\bset_config\b/i.test(sql))
-      this.#keep(sql, params.length > 0 ? `${sql} ${stringifyJson(params)}` : sql);
-  }
-
-  #keep(key: string, statement: string): void {
-    this.#statements.delete(key);
-    this.#statements.set(key, statement);
+  /** Keeps the last statement that set each setting. Returns a function that takes this one back. */
+  note(setting: string, { sql, params }: Statement): () => void {
+    const before = this.#statements;
+    this.#statements = new Map(before);
+    this.#statements.delete(setting);
+    this.#statements.set(setting, params.length > 0 ? `${sql} ${stringifyJson(params)}` : sql);
+    return () => void (this.#statements = before);
   }
 
   get content(): Content[] {
@@ -26,7 +21,7 @@ export class SessionSettings {
   }
 }
 
-export function statementContent(sql: string, rows: Json[][]): Content[] {
+export function statementContent(dialect: string, sql: string, rows: Json[][]): Content[] {
   const values = rows.flatMap((params, row) =>
     params.map((value, index): Content => ({
       ...textContent("value", `$${index + 1}`, typeof value === "string" ? value : stringifyJson(value)),
@@ -35,5 +30,5 @@ export function statementContent(sql: string, rows: Json[][]): Content[] {
     })),
   );
   const asText = () => textContent("value", "", rows.map((params) => stringifyJson(params)).join("\n"));
-  return [textContent("statement", "", sql), ...(values.length > MAX_FIELDS ? [asText()] : values)];
+  return [textContent("statement", dialect, sql), ...(values.length > MAX_FIELDS ? [asText()] : values)];
 }

@@ -1,5 +1,4 @@
 import type { EffectOutcome, Receipt } from "../receipt";
-import { wordsOf } from "./sql-statements";
 
 const ROLLED_BACK = "The transaction was rolled back.";
 
@@ -21,23 +20,21 @@ export class UncommittedWrites {
   }
 
   /** Call before a statement is sent. Only a write has a receipt. */
-  sending(sql: string, isInTransaction: boolean, receipt?: Receipt): void {
+  sending(mayCommit: boolean, receipt?: Receipt): void {
     if (receipt && this.#receipts.at(-1) !== receipt) {
       receipt.awaitsCommit = true;
       this.#receipts.push(receipt);
     }
-    this.#mayHaveCommitted = !isInTransaction || ["commit", "end"].includes(wordsOf(sql)[0] ?? "");
+    this.#mayHaveCommitted = mayCommit;
   }
 
-  /** `tag` is Postgres's command tag. Committing a failed transaction gives the tag ROLLBACK. */
-  succeeded(sql: string, tag: string, isInTransaction: boolean): void {
+  /** `tag` is the answer's `command`, and `name` the savepoint that the statement names. */
+  succeeded(tag: string, isInTransaction: boolean, name?: string): void {
     this.#mayHaveCommitted = false;
-    const words = ["SAVEPOINT", "RELEASE", "ROLLBACK"].includes(tag) ? wordsOf(sql) : [];
-    const name = words.at(-1);
     const savepoint = this.#savepoints.findLastIndex((each) => each.name === name);
     if (tag === "SAVEPOINT") this.#savepoints.push({ name, writes: this.#receipts.length });
     else if (tag === "RELEASE") this.#savepoints.splice(savepoint);
-    else if (tag === "ROLLBACK" && words.includes("to")) {
+    else if (tag === "ROLLBACK" && name !== undefined) {
       this.#savepoints.splice(savepoint + 1);
       for (const undone of this.#receipts.splice(this.#savepoints[savepoint]?.writes ?? 0))
         undone.settle("failed", "The transaction was rolled back to an earlier savepoint.");
@@ -47,7 +44,7 @@ export class UncommittedWrites {
     else if (tag === "COMMIT" || !isInTransaction) this.#settleAll("delivered");
   }
 
-  /** Postgres answered with an error. */
+  /** The server answered with an error. */
   refused(reason: string, isInTransaction: boolean, receipt?: Receipt): void {
     this.#mayHaveCommitted = false;
     if (receipt && this.#receipts.at(-1) === receipt) this.#receipts.pop()!.settle("failed", reason);

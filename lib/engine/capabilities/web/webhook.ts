@@ -25,7 +25,7 @@ export function callWebhook(args: unknown, { stopped, submit }: CallContext): Pr
     targets: [name],
     detail: stringifyJson(body, 2),
     content: () => jsonContent(stringifyJson(body)) ?? [textContent("body", "", stringifyJson(body, 2))],
-    through: { kind: "webhook", name },
+    through: { service: "webhook", name },
     dryRunReply: { status: 200, text: "{}" },
     async prepare(webhook) {
       const message = toMessage(body, name, webhook);

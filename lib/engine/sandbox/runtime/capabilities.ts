@@ -10,7 +10,21 @@ import { call } from "./channel";
 /** JSON would turn bytes into an object. */
 function toParameter(value: unknown): unknown {
   if (value instanceof Uint8Array) return `\\x${Buffer.from(value).toString("hex")}`;
-  return value;
+  return Array.isArray(value) ? value.map(toParameter) : value;
+}
+
+/** Postgres's ids for the types bytea and timestamptz. */
+const [BYTES, TIME] = [17, 1184];
+
+/** Both arrive as text, which Postgres reads by its place in the statement. MySQL must be told what it is. */
+function hintOf(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(hintOf);
+  return value instanceof Uint8Array ? BYTES : value instanceof Date ? TIME : 0;
+}
+
+function toArguments(values: unknown[]): object {
+  const hints = values.map(hintOf);
+  return { params: values.map(toParameter), ...(hints.flat(Infinity).some(Boolean) && { hints }) };
 }
 
 function toAttachment(file: string): object {
@@ -20,7 +34,7 @@ function toAttachment(file: string): object {
 export const capabilities = {
   db: {
     query: async (connection: unknown, sql: unknown, params: unknown[] = []) =>
-      call("db.query", { connection, sql, params: params.map(toParameter) }),
+      call("db.query", { connection, sql, ...toArguments(params) }),
   },
   mail: {
     send: async (to: unknown, subject: unknown, text: unknown, { attachments = [] as string[] } = {}) =>

@@ -3,21 +3,17 @@ import type { Duplex } from "node:stream";
 import pg from "pg";
 
 import { CallError } from "@/lib/engine/sandbox/channel";
-import { LIMITS } from "@/lib/platform/limits";
+import type { JsonObject } from "@/lib/platform/json/json";
 
-import type { Connection } from "../connection";
-import type { Receipt } from "../receipt";
-import { permissionDenied } from "../request";
-import { answerTooLarge, callFailed } from "../sockets";
-import { connectToDatabase, sessionSettingsOf } from "./postgres-connect";
-import type { Statement } from "./sql-statements";
-import { toParameter } from "./sql-values";
-import { UncommittedWrites } from "./uncommitted-writes";
-
-export type Rows = pg.QueryArrayResult<(string | null)[]>;
-
-/** Postgres found that a statement which looks like a query would write. */
-export class NotReadOnlyError extends Error {}
+import type { Connection } from "../../connection";
+import type { Receipt } from "../../receipt";
+import { callFailed } from "../../sockets";
+import { limitAnswers } from "../database-socket";
+import { earlierIdsOf, readInsert, withColumns } from "../repeat-insert";
+import { NotReadOnlyError, type SessionOptions, SqlSession } from "../sql-session";
+import { toParameter } from "../sql-values";
+import { type Rows, type Statement, wordsOf } from "../statement";
+import { sessionSettingsOf } from "./postgres-connect";
 
 const CURSOR = "DECLARE skillyard NO SCROLL CURSOR FOR ";
 
@@ -27,39 +23,33 @@ const COUNT_WRITERS = `
     SELECT count(*)::int - 1 FROM pg_catalog.pg_locks WHERE pid = pg_catalog.pg_backend_pid() AND locktype = 'transactionid'
   ) END AS writers`;
 
-/** One connection to a team's database, for one attempt of one run. */
-export class PostgresSession {
-  readonly #uncommitted = new UncommittedWrites();
-  #bytesLeft = 0;
-  #isSuperuser = true;
-  #hasNotified = false;
-  #closedUncommitted = false;
+const WRITABLE_COLUMNS = `SELECT attname::text FROM pg_catalog.pg_attribute
+  WHERE attrelid = $1::regclass AND attnum > 0 AND attgenerated = ''`;
 
-  private constructor(private readonly client: pg.Client) {
-    // pg holds a whole answer in memory, so its size is counted as it arrives.
-    this.#socket.on("data", ({ length }: Buffer) => {
-      if ((this.#bytesLeft -= length) < 0) this.#socket.destroy(answerTooLarge());
-    });
+export class PostgresSession extends SqlSession {
+  readonly #expectAnswer: () => void;
+  #hasNotified = false;
+
+  constructor(
+    private readonly client: pg.Client,
+    private readonly connection: Connection,
+    options: SessionOptions,
+  ) {
+    super(options);
+    this.#expectAnswer = limitAnswers(this.#socket);
     client.on("notice", ({ message }) => {
       if (message?.startsWith("Async_Notify(")) this.#hasNotified = true;
     });
   }
 
-  static async open(connection: Connection, stopped: AbortSignal): Promise<PostgresSession> {
-    const session = new PostgresSession(await connectToDatabase(connection));
-    stopped.addEventListener("abort", () => session.close());
-    try {
-      stopped.throwIfAborted();
-      const row = await session.#queryInternal<{ is: boolean | null }>(
-        `${sessionSettingsOf(connection)};
-         SELECT bool_or(pg_has_role(session_user, oid, 'MEMBER')) AS is FROM pg_roles WHERE rolsuper`,
-      );
-      session.#isSuperuser = row.is ?? true;
-      return session;
-    } catch (error) {
-      session.close();
-      throw callFailed(`Connecting to ${connection.host}`, error);
-    }
+  protected async setUp(): Promise<string | null> {
+    const row = await this.#queryInternal<{ is: boolean | null }>(
+      `${sessionSettingsOf(this.connection)};
+       SELECT bool_or(pg_has_role(session_user, oid, 'MEMBER')) AS is FROM pg_roles WHERE rolsuper`,
+    );
+    return row.is === false
+      ? null
+      : "This connection signs in as a superuser, who can't be held to reading. An admin can give it an ordinary role.";
   }
 
   get #socket(): Duplex {
@@ -70,30 +60,16 @@ export class PostgresSession {
     return this.client.getTransactionStatus() !== "I";
   }
 
-  get hasUncommittedWrites(): boolean {
-    return this.#closedUncommitted || !this.#uncommitted.isEmpty;
-  }
-
   get isClosed(): boolean {
     return this.#socket.destroyed;
   }
 
-  /** A superuser's query can write files and reach other servers, which a read-only transaction doesn't prevent. */
-  checkNotSuperuser(): void {
-    if (this.#isSuperuser)
-      throw permissionDenied(
-        "This connection signs in as a superuser, who can't be held to reading. An admin can give it an ordinary role.",
-      );
-  }
-
-  /** Runs a query in the open transaction, or in a new one. Its locks and settings last as they normally would. */
-  async read(statement: Statement, seconds: number, receipt?: Receipt): Promise<Rows> {
-    this.checkNotSuperuser();
-    if (receipt && this.isInTransaction) this.#uncommitted.addRead(receipt);
-    if (this.isInTransaction) return this.#readInSavepoint(statement, seconds);
+  /** The query's locks and settings last as they normally would. */
+  protected async runReadOnly(statement: Statement): Promise<Rows> {
+    if (this.isInTransaction) return this.#readInSavepoint(statement);
     await this.command("BEGIN");
     try {
-      return await this.#readInSavepoint(statement, seconds);
+      return await this.#readInSavepoint(statement);
     } finally {
       // After an error, this rolls back.
       if (!this.isClosed) await this.command("COMMIT");
@@ -104,13 +80,13 @@ export class PostgresSession {
    * A cursor accepts only a query, and the savepoint is read-only. Two kinds of write still pass, so both are checked: NOTIFY,
    * which `trace_notify` reports, and (before Postgres 16) large objects, which take a transaction id.
    */
-  async #readInSavepoint(statement: Statement, seconds: number): Promise<Rows> {
+  async #readInSavepoint(statement: Statement): Promise<Rows> {
     const sql = CURSOR + statement.sql;
     this.#hasNotified = false;
     try {
       const before = await this.#queryInternal<{ writers: number }>(
         `SAVEPOINT skillyard; SET TRANSACTION READ ONLY; SET LOCAL trace_notify = on; SET LOCAL client_min_messages = debug1;
-         SELECT pg_catalog.set_config('statement_timeout', '${Math.ceil(seconds * 1000)}', true)
+         SELECT pg_catalog.set_config('statement_timeout', '${Math.ceil(this.options.timeoutSeconds * 1000)}', true)
          WHERE pg_catalog.current_setting('statement_timeout') = '0'; ${COUNT_WRITERS}`,
       );
       await this.#send({ ...statement, sql });
@@ -130,41 +106,50 @@ export class PostgresSession {
     throw new NotReadOnlyError();
   }
 
-  /** Runs a statement without the read-only checks. A write's receipt is settled when its transaction ends. */
   async execute(statement: Statement, receipt?: Receipt): Promise<Rows> {
-    this.#uncommitted.sending(statement.sql, this.isInTransaction, receipt);
+    const words = wordsOf(statement.sql);
+    this.uncommitted.sending(!this.isInTransaction || ["commit", "end"].includes(words[0] ?? ""), receipt);
     try {
       const rows = await this.#send(statement);
-      this.#uncommitted.succeeded(statement.sql, rows.command, this.isInTransaction);
+      const namesSavepoint = rows.command !== "ROLLBACK" || words.includes("to");
+      this.uncommitted.succeeded(
+        rows.command,
+        this.isInTransaction,
+        namesSavepoint ? words.at(-1) : undefined,
+      );
       return rows;
     } catch (error) {
       const failure = await this.#toCallError(error);
-      if (this.isClosed) this.#uncommitted.disconnected();
-      else this.#uncommitted.refused(failure.message, this.isInTransaction, receipt);
+      if (this.isClosed) this.uncommitted.disconnected();
+      else this.uncommitted.refused(failure.message, this.isInTransaction, receipt);
       throw failure;
     }
   }
 
-  command(sql: string): Promise<Rows> {
-    return this.execute({ sql, params: [], types: [] });
+  async withEarlierIds(statement: Statement, row: JsonObject): Promise<Statement> {
+    const { table, given } = readInsert(statement.sql);
+    const { rows } = await this.execute({ sql: WRITABLE_COLUMNS, params: [table], types: [] });
+    const missing = rows.map(([name]) => name!).filter((name) => !given.includes(name));
+    const ids = earlierIdsOf(row, missing).map((name) => ({
+      name: pg.escapeIdentifier(name),
+      value: row[name]!,
+    }));
+    return withColumns(statement, ids, "OVERRIDING SYSTEM VALUE");
   }
 
-  /** Rolls back uncommitted writes. */
-  close(): void {
-    this.#closedUncommitted = this.hasUncommittedWrites;
-    this.#uncommitted.disconnected();
+  protected disconnect(): void {
     this.client.end().catch(() => {});
   }
 
   /** Only for Skillyard's own SQL, because it allows several statements. Returns the first row of the last one. */
   async #queryInternal<Row extends object>(sql: string): Promise<Row> {
-    this.#bytesLeft = LIMITS.callBytes;
+    this.#expectAnswer();
     const results = [await this.client.query<Row>(sql)].flat();
     return results.at(-1)!.rows[0]!;
   }
 
   #send({ sql, params, types }: Statement): Promise<Rows> {
-    this.#bytesLeft = LIMITS.callBytes;
+    this.#expectAnswer();
     const query = {
       text: sql,
       values: params.map(toParameter),

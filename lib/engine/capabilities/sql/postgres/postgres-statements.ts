@@ -1,13 +1,6 @@
 // Classifies SQL by its text. This is only a first guess: Postgres decides whether a query really only reads.
 
-import type { Json } from "@/lib/platform/json/json";
-
-export interface Statement {
-  sql: string;
-  params: Json[];
-  /** The ids of the parameters' types, where the skill knows them. */
-  types: number[];
-}
+import { type Statement, wordsOf } from "../statement";
 
 const BEGINS_LIKE_A_QUERY = /^(?:[\s(]|--.*\n|\/\*(?:(?!\*\/)[^])*\*\/)*(select|with|values|table)\b/i;
 /** A leading comment is not accepted: Postgres nests comments, so one could hide the real first keyword. */
@@ -39,15 +32,10 @@ export function changesSession(sql: string): boolean {
   return controlsSession(sql) || /\b(set_config|pg_(try_)?advisory_\w+)\b/i.test(sql);
 }
 
-export function withoutRowLocks(sql: string): string {
-  return sql.replace(
-    /\bfor\s+(?:(?:no\s+key\s+)?update|(?:key\s+)?share)(?:\s+of\s[\w\s,"]+?)?(?:\s+nowait|\s+skip\s+locked)?(?=\s*;?$|\s+limit\s)/i,
-    "",
-  );
-}
-
-/** Splits a transaction-control statement into words, in lower case unless they are quoted. */
-export function wordsOf(sql: string): string[] {
-  const tokens = sql.matchAll(/--.*|\/\*[^]*?(?:\*\/|$)|"([^"]*)"|([\p{L}\w$]+)/gu);
-  return [...tokens].flatMap(([, quoted, bare]) => quoted ?? bare?.toLowerCase() ?? []);
+/** The name of the setting that the statement changes. For `set_config`, the statement stands for its name. */
+export function settingOf(sql: string): string | undefined {
+  const [verb, ...words] = wordsOf(sql);
+  const name = words.find((word) => word !== "local" && word !== "session");
+  if ((verb === "set" || verb === "reset") && name) return /\w+\.\w+/.exec(sql)?.[0] ?? name;
+  return /\bset_config\b/i.test(sql) ? sql : undefined;
 }

@@ -25,6 +25,8 @@ def patch_from(shim: str) -> Callable[[Any], None]:
 
 def patch_on_import() -> None:
     on_import("smtplib", patch_from("._smtp"))
+    on_import("pymysql", patch_from("._mysql"))
+    on_import("mysql.connector", patch_from("._mysql"))
     if authority_file := os.environ.get("SKILLYARD_AUTHORITY"):
         from ._sockets import use_sockets
 

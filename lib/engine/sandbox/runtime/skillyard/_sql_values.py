@@ -1,4 +1,4 @@
-"""Converts between Python and Postgres values, as psycopg does."""
+"""Converts between Python and Postgres values, as psycopg does. The broker translates for MySQL."""
 
 from __future__ import annotations
 
@@ -67,6 +67,18 @@ def to_text(value: object) -> object:
     return str(value)
 
 
+def hint_of(value: object) -> object:
+    if isinstance(value, (list, tuple)):
+        return [hint_of(item) for item in cast("Sequence[object]", value)]
+    return BYTEA if isinstance(value, bytearray) else type_of(value)
+
+
+def to_arguments(values: list[Any]) -> dict[str, object]:
+    """Postgres infers the types that `types` leaves unknown. MySQL can't, and is given them as `hints`."""
+    types, hints = list(map(type_of, values)), list(map(hint_of, values))
+    return {"params": to_text(values), "types": types, **({} if hints == types else {"hints": hints})}
+
+
 def padded(text: str) -> str:
     """Before 3.11, Python reads only fractions of six digits and zones with minutes."""
     text = re.sub(r"\.\d+", lambda fraction: fraction[0].ljust(7, "0"), text)
@@ -108,4 +120,7 @@ def read_value(value: Any, oid: int) -> object:
         return value
     if isinstance(value, list):
         return [read_value(item, oid) for item in cast("list[object]", value)]
+    # MySQL can store a date whose month or day is zero, which its drivers give as text.
+    if oid in (DATE, TIMESTAMP) and re.match(r"0000|\d{4}-00|\d{4}-\d\d-00", value):
+        return value
     return READERS[oid](value)

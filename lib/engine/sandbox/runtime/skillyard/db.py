@@ -1,4 +1,4 @@
-"""Postgres by way of the broker: `query` for one statement, and `connect` for code written to the DB-API."""
+"""Databases by way of the broker: `query` for one statement, and `connect` for code written to the DB-API."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ._channel import CapabilityError, call
-from ._sql_values import Params, bind, read_value, to_text, type_of
+from ._sql_values import Params, bind, read_value, to_arguments
 
 apilevel = "2.0"
 threadsafety = 1
@@ -70,8 +70,7 @@ def _call(name: str, **args: object) -> Any:
 def query(connection: str, sql: str, params: Params = None) -> list[dict[str, Any]]:
     """The rows of one statement, which commits by itself. They are JSON, so a skill can return them."""
     numbered, values = bind(sql, params)
-    types = [type_of(value) for value in values]
-    return _call("db.query", connection=connection, sql=numbered, params=to_text(values), types=types)
+    return _call("db.query", connection=connection, sql=numbered, **to_arguments(values))
 
 
 def connect(name: str, *, autocommit: bool = False) -> Connection:
@@ -135,6 +134,7 @@ class Cursor:
         self.connection = connection
         self.description: list[Column] | None = None
         self.rowcount = -1
+        self.lastrowid: int | None = None
         self.arraysize = 1
         self._rows: Iterator[Row] = iter(())
 
@@ -156,16 +156,22 @@ class Cursor:
             session=self.connection.session,
             autocommit=self.connection.autocommit,
             sql=bound[0][0],
-            runs=[{"params": to_text(each), "types": list(map(type_of, each))} for _, each in bound],
+            runs=[to_arguments(values) for _, values in bound],
         )
         columns = [Column(column["name"], column["type"]) for column in reply["columns"]]
         self.description = columns or None
         self.rowcount = reply["rowCount"]
+        # A long id arrives as text, and a sample answer's may be any text.
+        new_id = reply.get("insertId")
+        self.lastrowid = int(new_id) if str(new_id).isdigit() else None
         self._rows = (
-            tuple(read_value(value, column.type_code) for value, column in zip(row, columns))
+            tuple(self._read(value, column.type_code) for value, column in zip(row, columns))
             for row in reply["rows"]
         )
         return self
+
+    def _read(self, value: Any, type_code: int) -> object:
+        return read_value(value, type_code)
 
     def fetchone(self) -> Row | None:
         return next(self._rows, None)

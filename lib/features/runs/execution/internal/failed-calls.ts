@@ -16,7 +16,7 @@ const SERVICES = new Map<string, FailureCause>([
 
 /** Watches one attempt's calls. */
 export class FailedCalls {
-  #failed: { name: string; cause: FailureCause | null; refusal?: string } | null = null;
+  #failed: { name: string; cause: FailureCause | null; refusal?: string; isDenied?: boolean } | null = null;
   readonly #pending = new Set<{ cause: FailureCause; since: number }>();
 
   constructor(
@@ -40,6 +40,7 @@ export class FailedCalls {
         this.#failed = {
           name,
           cause: causeOfError(error, service),
+          isDenied: error.code === "permission_denied",
           refusal: name === "http" && error.code === "permission_denied" ? error.message : undefined,
         };
       throw error;
@@ -52,7 +53,8 @@ export class FailedCalls {
     // A client with its own sockets reports only that the connection broke.
     const refusal = this.#failed?.refusal;
     if (error.code === "skill_error" && refusal) return failure("permission_denied", this.mask.text(refusal));
-    if (error.code === "skill_error") return withCause(error, this.#failed?.cause ?? null);
+    const isDenied = error.code === "permission_denied" && this.#failed?.isDenied;
+    if (error.code === "skill_error" || isDenied) return withCause(error, this.#failed?.cause ?? null);
     const [pending] = this.#pending;
     const hung =
       error.code === "timeout" && pending && Date.now() - pending.since > (timeoutSeconds * 1000) / 2;
@@ -69,6 +71,8 @@ function causeOfReply(reply: Json): FailureCause | null {
 /** Returns null if the run's input may be the cause. */
 function causeOfError({ code, sqlstate }: CallError, service: FailureCause): FailureCause | null {
   if (code === "no_recipient") return "recipient";
+  // No grant would allow a statement that MySQL can't run safely.
+  if (code === "permission_denied" && sqlstate) return "statement";
   if (code !== "failed" && code !== "timeout" && code !== "unavailable") return null;
   if (!sqlstate) return service;
   // SQLSTATE classes: 22, 23 and P0 are about the data. The others below are about connections and resources.

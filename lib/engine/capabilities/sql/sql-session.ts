@@ -1,0 +1,107 @@
+import type { JsonObject } from "@/lib/platform/json/json";
+
+import type { Receipt } from "../receipt";
+import { permissionDenied } from "../request";
+import { callFailed } from "../sockets";
+import type { Rows, Statement } from "./statement";
+import { UncommittedWrites } from "./uncommitted-writes";
+
+/** The server found that a statement which looks like a query would write. */
+export class NotReadOnlyError extends Error {}
+
+export interface SessionOptions {
+  stopped: AbortSignal;
+  /** The server ends a query after this long, unless it has a limit of its own. */
+  timeoutSeconds: number;
+  /** Whether the skill was granted `database.write`. */
+  mayWrite: boolean;
+  /** True for `db.connect`, and false for `db.query`. */
+  hasCursors: boolean;
+}
+
+/** One connection to a team's database, for one attempt of one run. */
+export abstract class SqlSession {
+  protected readonly uncommitted = new UncommittedWrites();
+  /** Why the account can't be held to reading, or null if it can. */
+  #readObstacle: string | null = null;
+  #closedUncommitted = false;
+
+  constructor(protected readonly options: SessionOptions) {}
+
+  abstract get isInTransaction(): boolean;
+  abstract get isClosed(): boolean;
+
+  /** Runs a statement without the read-only checks. A write's receipt is settled when its transaction ends. */
+  abstract execute(statement: Statement, receipt?: Receipt): Promise<Rows>;
+
+  /** Makes an INSERT give its row the same ids again. `row` is what it answered before it was rolled back. */
+  abstract withEarlierIds(statement: Statement, row: JsonObject): Promise<Statement>;
+
+  /** Applies Skillyard's own settings. Returns why the account can't be held to reading, or null. */
+  protected abstract setUp(): Promise<string | null>;
+  protected abstract runReadOnly(statement: Statement): Promise<Rows>;
+  protected abstract disconnect(): void;
+
+  /** For a database that remembers its last new id: an INSERT was answered with this one, and was not sent. */
+  async setLastInsertId(_id: string): Promise<void> {}
+
+  /** Call once, before any statement. */
+  async start(host: string): Promise<this> {
+    const { stopped } = this.options;
+    stopped.addEventListener("abort", () => this.close());
+    try {
+      stopped.throwIfAborted();
+      this.#readObstacle = await this.setUp();
+      return this;
+    } catch (error) {
+      this.close();
+      throw callFailed(`Connecting to ${host}`, error);
+    }
+  }
+
+  get hasUncommittedWrites(): boolean {
+    return this.#closedUncommitted || !this.uncommitted.isEmpty;
+  }
+
+  /** A superuser's query can use files and reach other servers, which a read-only transaction doesn't prevent. */
+  checkNotSuperuser(): void {
+    if (this.#readObstacle) throw permissionDenied(this.#readObstacle);
+  }
+
+  /** Runs a query in the open transaction, or in a new one. Throws `NotReadOnlyError` if it would write. */
+  async read(statement: Statement, receipt: Receipt): Promise<Rows> {
+    this.checkNotSuperuser();
+    // A skill that can't write can't lose an update, so it keeps its reads over a pause.
+    if (this.options.mayWrite && this.isInTransaction) this.uncommitted.addRead(receipt);
+    return this.runReadOnly(statement);
+  }
+
+  /** Runs one statement with each of its sets of values, as one effect. */
+  async write(statements: Statement[], receipt: Receipt): Promise<Rows> {
+    const commitsEach = !this.isInTransaction;
+    let [last, rowCount] = [undefined as Rows | undefined, 0];
+    for (const [done, statement] of statements.entries()) {
+      last = await this.execute(statement, receipt).catch((error: unknown) => {
+        if (commitsEach && done > 0)
+          receipt.settle(
+            "partial",
+            `The first ${done} of ${statements.length} were committed. ${receipt.error}`,
+          );
+        throw error;
+      });
+      rowCount += last.rowCount ?? 0;
+    }
+    return { ...last!, rowCount };
+  }
+
+  command(sql: string): Promise<Rows> {
+    return this.execute({ sql, params: [], types: [] });
+  }
+
+  /** Rolls back uncommitted writes. */
+  close(): void {
+    this.#closedUncommitted = this.hasUncommittedWrites;
+    this.uncommitted.disconnected();
+    this.disconnect();
+  }
+}
