@@ -181,6 +181,13 @@ test("guarantee 12: a skill's text stays text, and a bad upload names its cause"
   await expect(link(page, "default/trap@1.0.0")).toBeVisible();
   const run = await api(page, "/runs", { skill: "default/trap", input: { note: trap }, waitSeconds: 60 });
 
+  await open(page, "/settings/namespaces");
+  await page.getByRole("row", { name: "default" }).getByRole("button", { name: "Edit" }).click();
+  await page.getByLabel("Allow snippets").check();
+  await button(page, "Save").click();
+  await expect(page.getByText("Snippets allowed")).toBeVisible();
+  const snippet = await api(page, "/skills/default/trap/snippets", { code: `# ${trap}`, waitSeconds: 60 });
+
   const skill = "/skills/default/trap";
   for (const address of [
     "/skills",
@@ -188,6 +195,7 @@ test("guarantee 12: a skill's text stays text, and a bad upload names its cause"
     `${skill}?tab=files&file=page.html`,
     `${skill}/run`,
     `/runs/${run.id}`,
+    `/runs/${snippet.id}`,
   ]) {
     await open(page, address);
     await expect(page.getByRole("main")).toContainText(trap);

@@ -28,11 +28,11 @@ export const SNIPPET_SCHEMA: JsonObject = {
   additionalProperties: false,
 };
 
-/** A pruned run's input is empty. */
 export function isSnippetFile(path: string): boolean {
   return path.startsWith("__snippet__.");
 }
 
+/** A pruned run's input is empty. */
 export function snippetLanguageOf({ language }: JsonObject): Language {
   return SNIPPET_LANGUAGES.find((each) => each === language) ?? "python";
 }

@@ -9,6 +9,7 @@ import path from "node:path";
 import { memoize, uniq } from "es-toolkit";
 
 import { languageOf } from "@/lib/engine/bundle/manifest/executor";
+import { isSnippetFile } from "@/lib/engine/bundle/manifest/snippet";
 import { listFolder } from "@/lib/engine/bundle/upload/folder";
 import {
   ancestorFolders,
@@ -20,7 +21,7 @@ import {
 
 import type { SandboxFile } from "../artifacts";
 import type { RunLog } from "../run-log";
-import { findPathsInArguments, findPathsInCode, type Source } from "./named-paths";
+import { findPathsInArguments, findPathsInCode, findReachedCode, type Source } from "./named-paths";
 
 export interface RunFolders {
   root: string;
@@ -65,6 +66,7 @@ export async function provideOwnFiles(script: Script, folders: RunFolders): Prom
   const examinesFolder = inArguments.some((arg) => arg === "." || arg === "./");
   const names = inCode.flatMap((text) => resolveFrom(".", text) ?? []);
   const named = uniq(names.filter((name) => !examinesFolder || name.includes("/")).map(findFiles)).flat();
+  if (isSnippetFile(script.entrypoint)) named.push(...findSupportOf(named, script.files));
   const isGiven = (place: string) =>
     [...ancestorFolders(place).slice(1), place].some((each) => given.has(each));
   const copies = new Map([...uniq(wanted).flat(), ...named.filter(([place]) => !isGiven(place))]);
@@ -94,6 +96,26 @@ function fileFinder({ files, entrypoint }: Script): (name: string) => Copy[] {
     const nearest = [...ancestorFolders(name), name].findLast((each) => each !== "." && baseOf(each));
     return nearest ? filesAt(nearest) : [];
   };
+}
+
+/**
+ * A snippet starts the skill's scripts as its instructions do, with `python scripts/a.py`. That runs the copy, which
+ * looks beside itself for its modules and data. So it gets its top folder, and any other that its code mentions.
+ */
+function findSupportOf(copies: Copy[], files: SandboxFile[]): Copy[] {
+  const topOf = (file: { path: string }) => file.path.split("/")[0]!;
+  const reached = new Map<string, Source>();
+  for (const [place] of copies)
+    if (languageOf(place) && !reached.has(place))
+      for (const source of findReachedCode(files, place)) reached.set(source.path, source);
+  const sources = [...reached.values()];
+  const tops = new Set(sources.map(topOf));
+  for (const top of uniq(files.map(topOf)))
+    if (sources.some(({ text }) => [`"${top}"`, `'${top}'`, `${top}/`].some((each) => text.includes(each))))
+      tops.add(top);
+  return files
+    .filter((file) => tops.has(topOf(file)) && !isSnippetFile(file.path))
+    .map((file) => [file.path, file]);
 }
 
 async function copyIn(

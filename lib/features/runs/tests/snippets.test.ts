@@ -62,6 +62,9 @@ test("snippets are off until an admin allows them in the console, and turning th
 test("each language runs with the files of a skill that has only instructions, and with input files", async () => {
   const skill = await addGuide("letters", {
     "core/greeting.py": "WORD = 'Hello'",
+    "scripts/sign.py": "from parts import folder\nprint((folder.ROOT / 'assets' / 'name.txt').read_text())",
+    "scripts/parts/folder.py": "import pathlib\nROOT = pathlib.Path(__file__).absolute().parents[2]",
+    "assets/name.txt": "Bob",
     "core/greeting.cjs": "exports.word = 'Hi'",
     "package.json": '{"type": "module"}',
   });
@@ -97,6 +100,10 @@ print("{{ input.code }}")`;
   expect(
     await printed("shell", "tr a-z A-Z < letter.txt", { files: ["letter.txt"], taskId: "letters" }),
   ).toBe("HELLO ADA");
+  const signed = await work(
+    await start(skill, "python scripts/sign.py > /tmp/name; cat /tmp/name", { language: "shell" }),
+  );
+  expect(signed).toMatchObject({ result: { content: "Bob" }, artifacts: [{ name: "tmp/name" }] });
   expect(await printed("python", "\nprint(missing)")).toMatchObject({
     message: expect.stringContaining("(__snippet__.py, line 2)"),
     advice: expect.stringContaining("Correct the snippet"),
