@@ -70,7 +70,13 @@ export function VersionNotice({ skill: { id, version, status, versions, canary }
   );
 }
 
-export function UnavailableNotice({ skill: { unavailable } }: { skill: SkillDetail }) {
+export function UnavailableNotice({ skill: { unavailable, missingTools } }: { skill: SkillDetail }) {
+  if (missingTools)
+    return (
+      <Notice tone="warn" title="Some of this skill's scripts may fail here.">
+        <p>{missingTools}</p>
+      </Notice>
+    );
   return (
     unavailable && (
       <Notice tone="warn" title="This skill is unavailable to run here.">

@@ -34,6 +34,7 @@ export const LIMITS = {
   runMemoryMb: 4096,
   runProcesses: 32,
   runThreads: 256,
+  runCores: 8,
   runCapabilityCalls: 1000,
   runConcurrentCalls: 16,
   runSockets: 4000,

@@ -3,7 +3,9 @@ import { runInSandbox, type SandboxRun } from "@/lib/engine/sandbox/run-in-sandb
 import { RunLog } from "@/lib/engine/sandbox/run-log";
 import type { JsonObject } from "@/lib/platform/json/json";
 
-interface Options extends Partial<Pick<SandboxRun, "maySpawn" | "secrets" | "call" | "signal" | "log">> {
+interface Options extends Partial<
+  Pick<SandboxRun, "maySpawn" | "secrets" | "call" | "signal" | "log" | "packages">
+> {
   input?: JsonObject;
   executor?: Partial<Executor>;
   files?: Record<string, string>;

@@ -1,5 +1,4 @@
 import { execFile } from "node:child_process";
-import fs from "node:fs/promises";
 import os from "node:os";
 import { promisify } from "node:util";
 
@@ -9,11 +8,13 @@ import which from "which";
 import type { Language } from "@/lib/engine/bundle/manifest/executor";
 
 import { INTERPRETER_NAMES, locateInterpreter } from "./interpreters";
-import { PROGRAM_FOLDERS } from "./jail/system-paths";
 import type { Machine } from "./machine";
 import { testSandbox } from "./self-test";
+import { listPrograms } from "./tools/list-programs";
+import { locateTools } from "./tools/locate-tools";
 
 export async function inspectMachine(dataFolder: string): Promise<Machine> {
+  const { ignored } = locateTools(dataFolder);
   const locate = (language: Language) => locateInterpreter(language).catch(() => null);
   const [sandbox, python, node, bash] = await Promise.all([
     testSandbox(dataFolder),
@@ -22,7 +23,6 @@ export async function inspectMachine(dataFolder: string): Promise<Machine> {
     locate("shell"),
   ]);
   const findPip = "import importlib.util; raise SystemExit(not importlib.util.find_spec('pip'))";
-  const listed = await Promise.all(PROGRAM_FOLDERS.map((folder) => fs.readdir(folder).catch(() => [])));
   const linked = Object.keys(INTERPRETER_NAMES).filter((name) => !sandbox[INTERPRETER_NAMES[name]!]);
   return {
     name: os.hostname(),
@@ -35,6 +35,7 @@ export async function inspectMachine(dataFolder: string): Promise<Machine> {
         (await promisify(execFile)(python.program, ["-c", findPip], { cwd: "/" }).then(Boolean, () => false)),
       npm: (await which("npm", { nothrow: true })) !== null,
     },
-    programs: [...new Set([...listed.flat(), ...linked])],
+    programs: [...listPrograms(linked)].flatMap(([name, obstacle]) => (obstacle ? [] : [name])),
+    tools: ignored.length > 0 ? [{ name: "Added paths", works: false, detail: ignored.join(" ") }] : [],
   };
 }

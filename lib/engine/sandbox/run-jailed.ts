@@ -29,7 +29,7 @@ import { fileTooLarge } from "./supervision/disk-use";
 import { exitFailure } from "./supervision/exit-failure";
 import { type ProcessResult, supervise } from "./supervision/supervisor";
 import { outOfMemory } from "./supervision/watchdog";
-import { toolAccess } from "./tools/tool-access";
+import { grantTools } from "./tools/tool-access";
 import { transpileTypeScript } from "./typescript";
 
 const MAX_ARGUMENT_BYTES = 64_000;
@@ -96,7 +96,7 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
   if (packages.npm) await fs.symlink(packages.npm, path.join(root, "node_modules"));
   const programs = path.join(root, "bin");
   const interpreters = [interpreter, ...(maySpawn ? await linkInterpreters(programs) : [])];
-  const tools = toolAccess({ maySpawn, hasPackages: Object.keys(packages).length > 0, homeFolder });
+  const tools = await grantTools({ maySpawn, packages, homeFolder, programs });
 
   const fill = (template: string) => runWithTimeout(() => renderText(template, { input }));
   const args = executor.args.map((template) => withSkillFolder(fill(template), skillFolder));
@@ -131,10 +131,9 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
       command: interpreter.command(skillFolder, executor, paths.args),
       workFolder,
       environment: {
-        ...tools.environment,
         ...run.secrets,
         ...Object.assign({}, ...interpreters.map((each) => each.environment)),
-        ...(packages.python && { PYTHONPATH: packages.python }),
+        ...tools.environment,
         ...(run.moment && { [MOMENTS_VARIABLE]: moments }),
         ...paths.environment,
         ...(await run.gateway?.prepareRun(root)),
@@ -142,7 +141,6 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
         TMPDIR: homeFolder,
         USER: "skill",
         LANG: "C.UTF-8",
-        PATH: [programs, ...tools.programFolders].join(":"),
       },
       readable,
       writable: [workFolder, homeFolder, ...paths.writable, "/dev/null"],

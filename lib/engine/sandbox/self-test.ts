@@ -12,6 +12,7 @@ import { PROGRAM_FOLDERS, SYSTEM_READABLE } from "./jail/system-paths";
 import type { Machine, SandboxObstacle } from "./machine";
 import { runWithoutSelfTest } from "./run-jailed";
 import { RunLog } from "./run-log";
+import { SPAWN_PROBE, withCanarySocket } from "./spawn-probe";
 
 const NEEDS_LINUX =
   "Run Skillyard, or `skillyard worker` against the same DATABASE_URL, on Linux 5.13 or newer with Landlock enabled.";
@@ -94,7 +95,13 @@ async function findJailObstacle(dataFolder: string): Promise<SandboxObstacle | n
   if (!["linux", "darwin"].includes(process.platform) || !["x64", "arm64"].includes(process.arch)) {
     return { cause: `There is no sandbox for ${process.platform} on ${process.arch}.`, remedy: NEEDS_LINUX };
   }
-  return (await findExposedFolder("javascript", dataFolder)) ?? probe("javascript", NEEDS_LINUX);
+  const exposed = await findExposedFolder("javascript", dataFolder);
+  if (exposed) return exposed;
+  const [plain, spawning] = await Promise.all([
+    probe("javascript", NEEDS_LINUX),
+    withCanarySocket((socket) => probe("javascript", NEEDS_LINUX, socket)),
+  ]);
+  return plain ?? spawning;
 }
 
 async function findInterpreterObstacle(
@@ -124,8 +131,9 @@ async function findExposedFolder(language: Language, dataFolder: string): Promis
   return null;
 }
 
-async function probe(language: Language, remedy: string): Promise<SandboxObstacle | null> {
-  const { file, code } = PROBES[language];
+/** With a socket to try, it tests the jail of a run that has `process.spawn`. */
+async function probe(language: Language, remedy: string, socket = ""): Promise<SandboxObstacle | null> {
+  const { file, code } = socket ? SPAWN_PROBE : PROBES[language];
   const log = new RunLog();
   const outcome = await runWithoutSelfTest({
     files: [{ path: file, executable: false, bytes: Buffer.from(code) }],
@@ -137,8 +145,8 @@ async function probe(language: Language, remedy: string): Promise<SandboxObstacl
       timeoutSeconds: 30,
       memoryMb: 256,
     },
-    input: { canary: path.join(PACKAGE_ROOT, "package.json") },
-    maySpawn: false,
+    input: { canary: path.join(PACKAGE_ROOT, "package.json"), socket },
+    maySpawn: socket !== "",
     call: () => Promise.reject(new Error("The probe has no capabilities")),
     log,
     signal: new AbortController().signal,

@@ -14,6 +14,19 @@ import { modelEnvironment, httpUrl, modelSettingsOf } from "./model-settings";
 import { packageEnvironment, packageSettingsOf } from "./package-settings";
 
 const number = z.coerce.number("must be a number");
+const absolutePaths = z
+  .string()
+  .default("")
+  .transform((list) =>
+    list
+      .split(",")
+      .map((entry) => entry.trim())
+      .filter(Boolean),
+  )
+  .refine(
+    (entries) => entries.every((entry) => path.isAbsolute(entry) && !entry.includes(":")),
+    "must be absolute paths, with commas between them",
+  );
 
 const environment = z.object({
   PORT: number.int().min(1).max(65535).default(3000),
@@ -33,6 +46,8 @@ const environment = z.object({
       (entries) => entries.every(isAllowListEntry),
       "must be hosts, host:ports or CIDR ranges, with commas between them",
     ),
+  SKILLYARD_PROGRAMS: absolutePaths,
+  SKILLYARD_READABLE_PATHS: absolutePaths,
   SKILLYARD_PASSWORDS: z.stringbool("must be on or off").default(true),
   SKILLYARD_OIDC_ISSUER: z
     .url("must be an address")
@@ -80,6 +95,9 @@ export function readSettings() {
     databaseUrl: env.DATABASE_URL,
     secret: env.SKILLYARD_SECRET,
     allowedPrivateHosts: env.SKILLYARD_ALLOW_PRIVATE_HOSTS,
+    /** Programs, and folders of programs, that skills may start besides those in /usr/bin. */
+    addedPrograms: env.SKILLYARD_PROGRAMS,
+    readablePaths: env.SKILLYARD_READABLE_PATHS,
     allowsPasswords: env.SKILLYARD_PASSWORDS,
     /** Null without single sign-on. */
     issuer: issuerOf(env),

@@ -153,9 +153,11 @@ command(program, "worker", "take runs from the queue, with no console").action(
   lazy(async () => (await import("./commands/worker")).worker),
 );
 
-command(program, "doctor", "say what this machine can run, and what would let it run more").action(
-  lazy(async () => (await import("./commands/doctor")).doctor),
-);
+command(
+  program,
+  "doctor [programs...]",
+  "say what this machine can run, or whether skills can start these programs",
+).action(lazy(async () => (await import("./commands/doctor")).doctor));
 
 const admin = program
   .command("admin")

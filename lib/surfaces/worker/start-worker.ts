@@ -14,6 +14,8 @@ import { repeatUntil, runJobsUntil } from "@/lib/platform/jobs/run-jobs";
 import { log, logFault } from "@/lib/platform/log";
 import { readSettings } from "@/lib/platform/settings/settings";
 
+import { watchPrograms } from "./watch-programs";
+
 /** Executes queued runs and background jobs, until the function that it returns is called. */
 export async function startWorker(dataFolder: string): Promise<() => Promise<void>> {
   const id = newId("wrk");
@@ -23,6 +25,7 @@ export async function startWorker(dataFolder: string): Promise<() => Promise<voi
   );
   for (const { language, cause, remedy } of obstacles)
     log.warn(`This worker can't run ${language} skills. ${cause} ${remedy}`);
+  for (const { detail } of machine.tools) log.warn(detail);
   await recordHeartbeat(database(), id, machine);
 
   const [stopping, drained] = [new AbortController(), new AbortController()];
@@ -49,6 +52,7 @@ export async function startWorker(dataFolder: string): Promise<() => Promise<voi
   const background = Promise.all([
     // The heartbeat is not a job, so that busy jobs can't make a live worker look dead.
     repeatUntil(stopping.signal, () => recordHeartbeat(database(), id, machine)),
+    watchPrograms(id, machine, stopping.signal),
     runJobsUntil(stopping.signal, Object.values(jobs)),
   ]);
 

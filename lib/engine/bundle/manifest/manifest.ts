@@ -46,6 +46,8 @@ const packages = z.object({ python: strings, npm: z.record(z.string(), z.string(
 const needs = z.object({
   programs: strings,
   /** Version ranges, such as ">=3.10". */
+  /** The document tools that its code seems to start. Without one, the skill's other scripts still run. */
+  usedTools: strings.default([]),
   pythonVersions: strings,
   packages,
   /** Added in Skillyard, and not listed in the version's files. */

@@ -10,6 +10,7 @@ import { invalidSkill } from "../invalid-skill";
 import { languageOf } from "./executor";
 import type { Manifest } from "./manifest";
 import { readPackages } from "./packages";
+import { findUsedTools } from "./used-tools";
 
 export type Needs = Manifest["needs"];
 
@@ -33,10 +34,17 @@ export function readNeeds(
       throw invalidSkill(
         `It asks for Python ${JSON.stringify(unreadable.slice(0, 100))}, which is no range such as ">=3.10"`,
       );
-    return { programs, pythonVersions: ranges, packages, flaw: null };
+    const usedTools = executor ? findUsedTools(files) : [];
+    return { programs, usedTools, pythonVersions: ranges, packages, flaw: null };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { programs, pythonVersions: [], packages: { python: [], npm: {} }, flaw: `${error.message}.` };
+    return {
+      programs,
+      usedTools: [],
+      pythonVersions: [],
+      packages: { python: [], npm: {} },
+      flaw: `${error.message}.`,
+    };
   }
 }
 

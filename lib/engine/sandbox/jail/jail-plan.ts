@@ -1,5 +1,8 @@
 // Translates a policy into Linux settings. Every decision is made here: jail.ts and jail.py only apply the plan.
 
+import { LIMITS } from "@/lib/platform/limits";
+
+import { chooseCpus } from "./cpus";
 import type { JailPolicy } from "./policy";
 import { buildFilter } from "./seccomp";
 import { type Architecture, JAIL_SYSCALLS, numbersOf } from "./syscalls";
@@ -11,6 +14,8 @@ export interface JailPlan extends Pick<JailPolicy, "command" | "environment" | "
   rules: [path: string, rightsOfFolder: number, rightsOfFile: number][];
   limits: [resource: number, value: number][];
   niceness: number;
+  /** The mask of the cores that it may use, in base64. Null for all. */
+  cpus: string | null;
   /** The seccomp program, in base64. */
   filter: string;
 }
@@ -51,6 +56,7 @@ export function planJail(policy: JailPolicy, landlockAbi: number): JailPlan {
     ],
     // Lower priority, so that the watchdog still gets CPU time if a skill starts processes as fast as it can.
     niceness: maySpawn ? 10 : 0,
+    cpus: maySpawn ? chooseCpus(LIMITS.runCores) : null,
     filter: buildFilter({ architecture, maySpawn, hasSockets: Boolean(gateway), signalsAreScoped }).toString(
       "base64",
     ),

@@ -80,6 +80,8 @@ function execJailed(plan: JailPlan): never {
   dropPrivileges();
   restrictFiles(plan);
   os.setPriority(Math.max(os.getPriority(), plan.niceness));
+  const cpus = plan.cpus && Buffer.from(plan.cpus, "base64");
+  if (cpus) syscall("sched_setaffinity", 0, cpus.length, addressOf(cpus));
   for (const [resource, value] of plan.limits) syscall("setrlimit", resource, struct(value, value));
   syscall("seccomp", SECCOMP_SET_MODE_FILTER, 0, struct(filter.length / 8, addressOf(filter)));
   execve(plan.command[0], [...plan.command, null], [...environment, null]);

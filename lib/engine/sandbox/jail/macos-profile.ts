@@ -17,6 +17,8 @@ export function macosCommand(policy: JailPolicy): JailPolicy["command"] {
     `(allow file-map-executable process-exec ${beneath(readable)})`,
     `(allow file-write* ${beneath(writable)})`,
     ...(maySpawn ? ["(allow process-fork)"] : []),
+    // For Python's multiprocessing, whose semaphores have random names. macOS has no unnamed ones.
+    ...(maySpawn ? ['(allow ipc-posix-sem (ipc-posix-name-prefix "/mp-"))'] : []),
   ];
   // macOS enforces no limit on a process's data, so memory is left to the watchdog.
   const limits = `ulimit -t ${policy.cpuSeconds} -f ${Math.ceil(policy.fileBytes / 1024)} -c 0 -n 256`;

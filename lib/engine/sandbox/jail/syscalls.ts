@@ -76,6 +76,6 @@ export const GUARDED_SYSCALLS = {
 // oxfmt-ignore
 export const JAIL_SYSCALLS = {
   setrlimit: [160, 164], prctl: [157, 167], fcntl: [72, 25], capset: [126, 91], seccomp: [317, 277],
-  close_range: [436, 436],
+  close_range: [436, 436], sched_setaffinity: [203, 122],
   landlock_create_ruleset: [444, 444], landlock_add_rule: [445, 445], landlock_restrict_self: [446, 446],
 } satisfies Table;

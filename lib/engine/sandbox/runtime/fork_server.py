@@ -21,6 +21,7 @@ from typing import NoReturn
 import run_skill
 from jail import confine
 from run_sockets import RunSockets, receive_listener, send_listener
+from skillyard._exit import package_folders
 
 # A connection begins with its run's id, and a letter for what it is.
 HEADER_BYTES = 41
@@ -165,7 +166,7 @@ def start_run(connections: Connections, to_server: int) -> None:
     os.environ.clear()
     os.environ.update(plan["environment"])
     tempfile.tempdir = None
-    sys.path[1:1] = filter(None, [os.environ.get("PYTHONPATH")])
+    sys.path[1:1] = package_folders()
     sys.argv = command[2:]
     run_skill.main()
 

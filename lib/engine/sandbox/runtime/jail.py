@@ -53,6 +53,9 @@ def confine(plan: dict[str, Any], last_kept: int) -> int:
     os.close(ruleset)
 
     os.nice(max(0, plan["niceness"] - os.nice(0)))
+    if plan["cpus"]:
+        cpus = binascii.a2b_base64(plan["cpus"])
+        syscall("sched_setaffinity", 0, len(cpus), cpus)
     for resource, value in plan["limits"]:
         syscall("setrlimit", resource, Struct(value, value))
     program = binascii.a2b_base64(plan["filter"])

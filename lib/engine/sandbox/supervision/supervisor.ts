@@ -69,8 +69,9 @@ export async function supervise(options: SuperviseOptions): Promise<ProcessResul
     seconds * 1000,
   );
   const watchdog = setInterval(() => {
-    const found = checkProcessLimits(group, { maySpawn: policy.maySpawn, memoryMb: executor.memoryMb });
-    if (found) stop(found);
+    void checkProcessLimits(group, { maySpawn: policy.maySpawn, memoryMb: executor.memoryMb }).then(
+      (found) => found && !ended.signal.aborted && stop(found),
+    );
   }, WATCHDOG_INTERVAL_MS);
   const ended = new AbortController();
   void watchDisk(

@@ -41,10 +41,10 @@ export function listProcesses(group: number, maySpawn: boolean): number[] {
 }
 
 /** The limit that a run's process group exceeds, if any. The kernel's own limits apply to each process separately. */
-export function checkProcessLimits(
+export async function checkProcessLimits(
   group: number,
   { maySpawn, memoryMb }: { maySpawn: boolean; memoryMb: number },
-): Failure | null {
+): Promise<Failure | null> {
   const members = membersOf(group, maySpawn);
   const total = (key: "threads" | "residentBytes") => members.reduce((sum, member) => sum + member[key], 0);
 
@@ -54,7 +54,26 @@ export function checkProcessLimits(
   if (total("threads") > LIMITS.runThreads) {
     return failure("process_limit", `The run had more than ${LIMITS.runThreads} threads at once.`);
   }
-  return total("residentBytes") > memoryMb * 2 ** 20 ? outOfMemory(memoryMb) : null;
+  const [resident, limit] = [total("residentBytes"), memoryMb * 2 ** 20];
+  if (resident <= limit) return null;
+  if (members.some(({ residentBytes }) => residentBytes > limit)) return outOfMemory(memoryMb);
+
+  if (beingMeasured.has(group)) return null;
+  beingMeasured.add(group);
+  let proportional = 0;
+  for (const member of members) proportional += await proportionalBytes(member);
+  beingMeasured.delete(group);
+  return proportional > limit ? outOfMemory(memoryMb) : null;
+}
+
+const beingMeasured = new Set<number>();
+
+/** Resident memory with each shared page split among its users, so that forked processes don't count it again. Slow. */
+async function proportionalBytes({ pid, residentBytes }: ProcessInfo): Promise<number> {
+  if (IS_MACOS) return residentBytes;
+  const rollup = await fs.promises.readFile(`/proc/${pid}/smaps_rollup`, "latin1").catch(() => "");
+  const kilobytes = /^Pss:\s+(\d+)/m.exec(rollup)?.[1];
+  return kilobytes ? Number(kilobytes) * 1024 : (readStat(String(pid))[0]?.residentBytes ?? 0);
 }
 
 export function outOfMemory(memoryMb: number): Failure {

@@ -1,34 +1,43 @@
-import fs from "node:fs";
+import fs from "node:fs/promises";
+import path from "node:path";
 import { pathToFileURL } from "node:url";
 
-import { once } from "es-toolkit/function";
+import { INTERPRETER_NAMES, RUNTIME_FOLDER } from "../interpreters";
+import { machineTools } from "./locate-tools";
 
-import { PROGRAM_FOLDERS } from "../jail/system-paths";
-import { FONT_PATHS, TOOL_PATHS } from "./tool-paths";
-
-interface ToolAccess {
-  readable: string[];
-  programFolders: string[];
-  environment: Record<string, string>;
+interface Run {
+  maySpawn: boolean;
+  packages: { python?: string; npm?: string };
+  homeFolder: string;
+  /** The run's own folder of links to programs, which exists if it may start them. */
+  programs: string;
 }
 
-const installed = once(() => ({
-  fonts: FONT_PATHS.filter((each) => fs.existsSync(each)),
-  tools: TOOL_PATHS.filter((each) => fs.existsSync(each)),
-}));
-
-/** What a run gets of the machine's programs and fonts. Only a program or a package can draw text. */
-export function toolAccess(run: { maySpawn: boolean; hasPackages: boolean; homeFolder: string }): ToolAccess {
-  if (!run.maySpawn)
-    return {
-      readable: run.hasPackages ? installed().fonts : [],
-      programFolders: PROGRAM_FOLDERS,
-      environment: {},
-    };
+/** What a run gets of the machine's programs and fonts. */
+export async function grantTools({
+  maySpawn,
+  packages,
+  homeFolder,
+  programs,
+}: Run): Promise<{ readable: string[]; environment: Record<string, string> }> {
+  const { fonts, addedPaths, programPaths, programFolders, links } = machineTools();
+  const PATH = [programs, ...programFolders].join(":");
+  if (!maySpawn) {
+    // Only a program or a package can draw text.
+    const readable = [...addedPaths, ...(packages.python || packages.npm ? fonts : [])];
+    return { readable, environment: { PATH, ...(packages.python && { PYTHONPATH: packages.python }) } };
+  }
+  const linked = [...links].filter(([name]) => !Object.hasOwn(INTERPRETER_NAMES, name));
+  await Promise.all(linked.map(([name, program]) => fs.symlink(program, path.join(programs, name))));
   return {
-    readable: [...PROGRAM_FOLDERS, ...installed().fonts, ...installed().tools],
-    programFolders: PROGRAM_FOLDERS,
-    // LibreOffice looks for its profile through /etc/passwd, and ignores HOME.
-    environment: { UserInstallation: pathToFileURL(`${run.homeFolder}/.config/libreoffice/4`).href },
+    readable: [...addedPaths, ...fonts, ...programPaths],
+    environment: {
+      PATH,
+      PYTHONPATH: [packages.python, path.join(RUNTIME_FOLDER, "startup")].filter(Boolean).join(":"),
+      // LibreOffice looks for its profile through /etc/passwd, and ignores HOME.
+      UserInstallation: pathToFileURL(path.join(homeFolder, ".config/libreoffice/4")).href,
+      // git stops at a file of settings that it may not read.
+      GIT_CONFIG_NOSYSTEM: "1",
+    },
   };
 }

@@ -27,6 +27,7 @@ import {
   whereReference,
 } from "../shared/versions";
 import { skillSettings } from "./configure-skill";
+import { describeMissingTools } from "./internal/missing-tools";
 import { restrictionObstacle, runnersView } from "./restrict-runners";
 
 const versionView = z.object({
@@ -70,6 +71,10 @@ const skillDetail = skillView.extend({
   cannotRead: z.string().nullable(),
   cannotLoad: z.string().nullable(),
   cannotInstall: z.string().nullable(),
+  missingTools: z
+    .string()
+    .nullable()
+    .describe("Set if its code seems to start a document tool that no worker has"),
 });
 
 export type SkillDetail = z.output<typeof skillDetail>;
@@ -139,6 +144,7 @@ export const getSkill = defineQuery({
       ownerGroup: skill.ownerGroup,
       manifest,
       unavailable,
+      missingTools: unavailable ? null : await describeMissingTools(db, manifest.needs.usedTools),
       instructions: cannotRead && (await mayContainKey(db, version)) ? "" : version.instructions,
       // Findings quote the files.
       findings: cannotRead ? [] : findings,

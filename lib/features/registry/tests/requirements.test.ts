@@ -23,7 +23,7 @@ const withYaml = (fields: string, more = {}) => ({
 test.each([
   [
     withYaml("environment_requirements: { programs: [cat, no-such-program] }"),
-    "there is no no-such-program.",
+    "The program no-such-program is not installed, or can't run in the sandbox. An admin can",
   ],
   [withYaml('environment_requirements: { python: ">=3.10" }'), "It needs Python >=3.10, and there is 3.9.2."],
   [withYaml("environment_requirements: { python: 3.10 }"), "It needs Python >=3.10"],
@@ -74,4 +74,19 @@ test("a skill may start the programs that it requires", async () => {
     pythonSkill({ environment_requirements: { programs: ["basename"], python: ">=3.9" } }, code),
   );
   expect((await run()).result?.data).toBe("b\n");
+});
+
+test("a skill's page names the document tools that its scripts start and no worker has", async () => {
+  const operator = await addPerson("operator");
+  const skill = await addLiveSkill({
+    "SKILL.md": skillMd("documents"),
+    "scripts/a.py":
+      'from pdf2image import convert_from_path\nrun(["soffice", "--headless"])\nmode = "convert"',
+    "scripts/b.sh": "# Unlike ffmpeg it is quick.\ncat a.md | pandoc -o a.docx",
+  });
+  await announceThisMachine({ programs: ["pandoc", "libreoffice"] });
+  const { unavailable, missingTools, manifest } = await execute(getSkill, operator, { skill });
+  expect([unavailable, manifest.needs.usedTools]).toEqual([null, ["pdftoppm", "soffice", "pandoc"]]);
+  expect(missingTools).toMatch(/^The program pdftoppm .*"apt-get install poppler-utils poppler-data"/);
+  expect(missingTools).not.toMatch(/soffice|pandoc/);
 });

@@ -15,7 +15,7 @@ const LANGUAGES: [Language, name: string, interpreter: string][] = [
   ["shell", "Shell skills", "bash"],
 ];
 
-export function checkMachine({ sandbox, versions, installers }: Machine): HealthCheck[] {
+export function checkMachine({ sandbox, versions, installers, tools }: Machine): HealthCheck[] {
   const installing = (name: string, installer: keyof Machine["installers"]) => ({
     name,
     works: installers[installer],
@@ -33,6 +33,7 @@ export function checkMachine({ sandbox, versions, installers }: Machine): Health
     }),
     installing("Python packages", "pip"),
     installing("npm packages", "npm"),
+    ...tools,
   ];
 }
 

@@ -13,6 +13,10 @@ export async function recordHeartbeat(db: Db, id: string, { programs, ...machine
   });
 }
 
+export async function recordMachine(db: Db, id: string, { programs, ...machine }: Machine): Promise<void> {
+  await db.worker.updateMany({ where: { id }, data: { machine, programs } });
+}
+
 export async function removeWorker(db: Db, id: string): Promise<void> {
   await db.worker.deleteMany({ where: { id } });
 }

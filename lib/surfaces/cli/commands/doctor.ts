@@ -1,14 +1,19 @@
 import { inspectMachine } from "@/lib/engine/sandbox/inspect-machine";
+import { checkProgram, checkTools } from "@/lib/engine/sandbox/tools/check-tools";
 import { checkMachine, checkSettings } from "@/lib/features/system/shared/health-checks";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { print } from "../output";
 
-/** Exits with an error only if no language can run at all. */
-export async function doctor(): Promise<void> {
+/** Exits with an error only if no language can run at all, or if one of the named programs can't. */
+export async function doctor(programs: string[]): Promise<void> {
   const settings = readSettings();
-  const machine = await inspectMachine(settings.home);
-  const abilities = [...checkMachine(machine), ...checkSettings(settings)];
+  const { signal } = new AbortController();
+  const machine = await checkTools(await inspectMachine(settings.home), signal);
+  const isNarrowed = programs.length > 0 && !machine.sandbox.shell;
+  const abilities = isNarrowed
+    ? await Promise.all(programs.map((name) => checkProgram(machine, name, signal)))
+    : [...checkMachine(machine), ...checkSettings(settings)];
   const width = Math.max(...abilities.map(({ name }) => name.length));
   const lines = abilities.map(
     ({ name, works, detail }) => `${works ? "yes" : "no "}  ${name.padEnd(width)}  ${detail}`,
@@ -17,5 +22,6 @@ export async function doctor(): Promise<void> {
     { platform: machine.platform, abilities },
     `What this machine can run (${machine.platform}):\n\n${lines.join("\n")}`,
   );
-  if (Object.values(machine.sandbox).every(Boolean)) process.exitCode = 1;
+  const lacksProgram = programs.length > 0 && abilities.some(({ works }) => !works);
+  if (lacksProgram || Object.values(machine.sandbox).every(Boolean)) process.exitCode = 1;
 }

@@ -9,6 +9,13 @@ import os
 import sys
 
 BUFFERS = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
+STARTUP_FOLDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "startup")
+
+
+def package_folders() -> list[str]:
+    """PYTHONPATH also names the folder of sitecustomize.py, for a Python that the skill starts."""
+    folders = os.environ.get("PYTHONPATH", "").split(":")
+    return [folder for folder in folders if folder not in ("", STARTUP_FOLDER)]
 
 
 def finalize_objects() -> None:
@@ -35,7 +42,7 @@ def flush(buffers: list[io.IOBase]) -> None:
 
 def skip_teardown() -> None:
     """Exits at once: freeing modules takes longer than a small run, and only native packages need it."""
-    if "PYTHONPATH" not in os.environ:
+    if not package_folders():
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(0)

@@ -1,4 +1,4 @@
-"""Points network libraries at the broker."""
+"""Points network libraries at the broker, and fits multiprocessing to the jail."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ def patch_from(shim: str) -> Callable[[Any], None]:
 
 
 def patch_on_import() -> None:
+    on_import("multiprocessing", patch_from("._processes"))
     on_import("smtplib", patch_from("._smtp"))
     on_import("pymysql", patch_from("._mysql"))
     on_import("mysql.connector", patch_from("._mysql"))
