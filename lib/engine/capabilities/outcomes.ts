@@ -1,3 +1,5 @@
+import pLimit from "p-limit";
+
 import { CallError } from "@/lib/engine/sandbox/channel";
 import type { Json } from "@/lib/platform/json/json";
 
@@ -14,6 +16,8 @@ export type RecordOutcome = (outcome: Pick<Receipt, "outcome" | "error" | "refus
 /** Effects that have been sent, and whose outcomes are not yet recorded. */
 export class Outcomes {
   readonly #unrecorded = new Map<Receipt, RecordOutcome>();
+
+  readonly #oneAtATime = pLimit(1);
 
   constructor(private readonly sanitize: (text: string) => string) {}
 
@@ -34,7 +38,12 @@ export class Outcomes {
     }
   }
 
-  async recordSettled(): Promise<void> {
+  /** One at a time, so that concurrent calls are answered in the order in which the journal has them. */
+  recordSettled(): Promise<void> {
+    return this.#oneAtATime(() => this.#record());
+  }
+
+  async #record(): Promise<void> {
     const { sanitize } = this;
     for (const [receipt, record] of this.#unrecorded) {
       if (receipt.awaitsCommit) continue;

@@ -6,7 +6,7 @@ import { EventEmitter, once } from "node:events";
 import type { JournalEntry } from "./journal-entry";
 
 /** How long an answer waits for an earlier call, which the run may not make again. */
-const WAIT_MS = 250;
+const WAIT_MS = 2000;
 
 export class ReplayOrder {
   readonly #underWay = new Set<JournalEntry>();
@@ -41,8 +41,9 @@ export class ReplayOrder {
   }
 
   #awaitedBy(entry: JournalEntry): JournalEntry[] {
-    if (!entry.isConcurrent || !this.toReplay.some(({ kind }) => kind === "effect")) return [];
+    if (!this.toReplay.some(({ kind }) => kind === "effect")) return [];
     const before = this.toReplay.slice(0, this.toReplay.indexOf(entry));
-    return before.filter((each) => each.isConcurrent && !this.#overdue.has(each));
+    // An effect must come again. A read may not, so a script that makes one call at a time waits for none.
+    return before.filter((each) => (each.kind === "effect" || each.isConcurrent) && !this.#overdue.has(each));
   }
 }

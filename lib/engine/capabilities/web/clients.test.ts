@@ -110,8 +110,8 @@ test("a pause waits for the effects that are under way, and tasks keep their own
   const bank = await startBank({ amount: 5 });
   let run = await bank.node(`
     const job = async (word) => {
-      const ticket = await post("/tickets", { ref: crypto.randomUUID() });
       const note = crypto.randomUUID();
+      const ticket = await post("/tickets", { ref: crypto.randomUUID() });
       await post("/notes", { word, note });
       await post("/comments", { ticket: ticket.id ?? null, word, note });
     };

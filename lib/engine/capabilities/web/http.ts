@@ -49,6 +49,10 @@ const JSON_ANSWERS: AnswerFormat = {
   }),
 };
 
+/** S3's clients take a body that isn't XML for a server error, and send the request again. */
+const S3_HEADER = /^x-amz-content-sha256$/i;
+const EMPTY_ANSWER = { status: 200, reason: "Dry run", headers: [], body: "" };
+
 function forwarded(headers: [string, string][]): [string, string][] {
   return headers.filter(([name]) => !HOP_HEADERS.test(name) && !BROKER_HEADERS.test(name));
 }
@@ -72,7 +76,7 @@ export function callHttp(
     detail: decodeText(body) ?? `${formatBytes(body.length)} that are not text`,
     content: () => requestContent({ ...parsed, headers: forwarded(headers) }),
     answers: JSON_ANSWERS,
-    dryRunReply: JSON_ANSWERS.write({}, {}),
+    dryRunReply: headers.some(([name]) => S3_HEADER.test(name)) ? EMPTY_ANSWER : JSON_ANSWERS.write({}, {}),
     async prepare() {
       if (!allowsHost(manifest.grants.hosts, webDestinationOf(url)))
         throw permissionDenied(`${url.host} is not under permissions.hosts.`);

@@ -63,14 +63,18 @@ export class Gateway {
 
   /** Returns the variables that make clients trust the broker, and look names up through a socket. */
   async prepareRun(folder: string): Promise<Record<string, string>> {
-    const authorityFile = path.join(folder, "authority.pem");
-    await fs.writeFile(authorityFile, this.authority.pem);
+    const [authorityFile, wgetrc] = [path.join(folder, "authority.pem"), path.join(folder, "wgetrc")];
+    await Promise.all([
+      fs.writeFile(authorityFile, this.authority.pem),
+      fs.writeFile(wgetrc, `ca_certificate = ${authorityFile}\n`),
+    ]);
     return {
       ...Object.fromEntries(TRUST_VARIABLES.map((name) => [name, authorityFile])),
       // NODE_EXTRA_CA_CERTS would load every public authority at start.
       NODE_OPTIONS: "--use-openssl-ca",
       OPENSSL_CONF: "/dev/null",
       RES_OPTIONS: "use-vc",
+      SYSTEM_WGETRC: wgetrc,
     };
   }
 
