@@ -19,6 +19,7 @@ import { RunDecision } from "./run-decision";
 import { RunOutput } from "./run-output";
 import { RunPreview } from "./run-preview";
 import { SnippetCode } from "./snippet-code";
+import { StartingWorkspace } from "./starting-workspace";
 
 /** A run's input and preview, with the approval form if the user may decide. */
 export function RequestDetails({
@@ -82,6 +83,7 @@ export function RequestDetails({
       <EarlierRules run={run} />
       {children}
       {!run.isSnippet && <RunInput run={run} />}
+      {approval && run.workspace && <StartingWorkspace runId={id} />}
       {approval && run.status === "waiting_approval" && <RecentDecisions requester={run.requester} />}
       {approval && mayDecide && (
         <RunDecision

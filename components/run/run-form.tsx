@@ -5,7 +5,7 @@ import { useState } from "react";
 
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
-import { FormProblem, TextAreaField, TextField } from "@/components/ui/field";
+import { Checkbox, errorAt, FormProblem, TextAreaField, TextField } from "@/components/ui/field";
 import { submitOnCtrlEnter, submitWith, useAction } from "@/components/ui/use-action";
 import { useIdempotent } from "@/components/ui/use-idempotent";
 import { type JsonObject, jsonSize, stringifyJson } from "@/lib/platform/json/json";
@@ -23,6 +23,7 @@ interface Props {
   /** The run whose input is being edited. */
   repeatOf?: string;
   initialTask?: string;
+  initialWorkspace?: boolean;
   initialReason?: string;
   inputSchema: JsonObject;
   initialInput: JsonObject;
@@ -39,6 +40,7 @@ export function RunForm({
   routeId,
   repeatOf,
   initialTask = "",
+  initialWorkspace = false,
   initialReason = "",
   inputSchema,
   initialInput,
@@ -46,6 +48,7 @@ export function RunForm({
 }: Props) {
   const router = useRouter();
   const [task, setTask] = useState(initialTask);
+  const [workspace, setWorkspace] = useState(initialWorkspace);
   const [reason, setReason] = useState(initialReason);
   const send: typeof startRunAction = (request) =>
     (jsonSize(request.input ?? {}) > LIMITS.runInputBytes ? startOverRest : startRunAction)(request);
@@ -70,6 +73,7 @@ export function RunForm({
         routeId,
         repeatOf,
         taskId: task.trim() || undefined,
+        workspace: workspace || undefined,
         reason: mayNeedApproval && reason.trim() ? reason : undefined,
       }),
     );
@@ -90,7 +94,14 @@ export function RunForm({
           hint="Any name. Your runs in one task share a state and their artifacts."
           maxLength={255}
           value={task}
+          error={errorAt(problem, "taskId")}
           onChange={(event) => setTask(event.target.value)}
+        />
+        <Checkbox
+          label="Use the workspace"
+          hint="Start with the files that this task's last such run left, and keep this run's files for the next."
+          checked={workspace}
+          onChange={(event) => setWorkspace(event.target.checked)}
         />
       </details>
       {mayNeedApproval && (
@@ -103,7 +114,7 @@ export function RunForm({
           onChange={(event) => setReason(event.target.value)}
         />
       )}
-      <FormProblem problem={problem} fields={shownFields} />
+      <FormProblem problem={problem} fields={[...shownFields, "taskId"]} />
       <ApprovalForecast skill={skill.split("@")[0]!} {...forecast} />
       <div className="flex flex-wrap items-center gap-2">
         <Button type="submit" variant="primary" title="Ctrl-Enter" pending={starting.pending}>

@@ -22,6 +22,8 @@ export { queueHeldRuns } from "./runs/jobs/queue-held-runs";
 export { recoverRuns } from "./runs/jobs/recover-runs";
 export { requeueStrandedRuns } from "./runs/jobs/requeue-stranded-runs";
 export { testVersions } from "./runs/jobs/test-versions";
+export { queueWorkspaceRuns } from "./runs/workspaces/jobs/queue-workspace-runs";
 export { fireSchedules } from "./schedules/jobs/fire-schedules";
 export { followRiskChanges } from "./schedules/jobs/follow-risk";
 export { prunePayloads } from "./system/retention/jobs/prune-payloads";
+export { pruneWorkspaces } from "./system/retention/jobs/prune-workspaces";

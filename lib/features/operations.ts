@@ -173,6 +173,12 @@ export { startRun } from "./runs/start-run";
 export { getTask } from "./runs/tasks/get-task";
 export { listTasks } from "./runs/tasks/list-tasks";
 export { updateTask } from "./runs/tasks/update-task";
+export { emptyWorkspace } from "./runs/workspaces/empty-workspace";
+export { getRunWorkspace } from "./runs/workspaces/get-run-workspace";
+export { getRunWorkspaceFile } from "./runs/workspaces/get-run-workspace-file";
+export { getWorkspaceArchive } from "./runs/workspaces/get-workspace-archive";
+export { getWorkspaceFile } from "./runs/workspaces/get-workspace-file";
+export { listWorkspaces } from "./runs/workspaces/list-workspaces";
 export { getTests } from "./runs/test-cases/get-tests";
 export { requestTests } from "./runs/test-cases/request-tests";
 

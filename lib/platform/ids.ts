@@ -25,7 +25,8 @@ type Prefix =
   | "upl"
   | "usr"
   | "ver"
-  | "wrk";
+  | "wrk"
+  | "wsp";
 
 export function newId(prefix: Prefix): string {
   return `${prefix}_${random(16)}`;

@@ -4,7 +4,10 @@ import { RunLog } from "@/lib/engine/sandbox/run-log";
 import type { JsonObject } from "@/lib/platform/json/json";
 
 interface Options extends Partial<
-  Pick<SandboxRun, "maySpawn" | "secrets" | "call" | "signal" | "log" | "packages">
+  Pick<
+    SandboxRun,
+    "maySpawn" | "secrets" | "call" | "signal" | "log" | "packages" | "workspace" | "inputFiles"
+  >
 > {
   input?: JsonObject;
   executor?: Partial<Executor>;

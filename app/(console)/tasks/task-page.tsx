@@ -1,6 +1,7 @@
 import { FileList } from "@/components/run/file-list";
 import { Payload } from "@/components/run/payload";
 import { TaskBadge } from "@/components/task/task-badge";
+import { TaskWorkspace } from "@/components/task/task-workspace";
 import { Trace } from "@/components/task/trace";
 import { ActionButton } from "@/components/ui/action-button";
 import { revealHidden } from "@/components/ui/format";
@@ -9,11 +10,13 @@ import { LiveRefresh } from "@/components/ui/live-refresh";
 import { Time } from "@/components/ui/time";
 import { isFinal } from "@/lib/features/runs/lifecycle/status";
 import { getTask } from "@/lib/features/runs/tasks/get-task";
+import { listWorkspaces } from "@/lib/features/runs/workspaces/list-workspaces";
 import { updateTaskAction } from "@/lib/surfaces/web/actions";
 import { load } from "@/lib/surfaces/web/load";
 
 export async function TaskPage({ id }: { id: string }) {
   const task = await load(getTask, { id });
+  const workspaces = await load(listWorkspaces, { id });
   const markButton = (status: typeof task.status, label: string) => (
     <ActionButton key={status} action={updateTaskAction} input={{ id, status }}>
       {label}
@@ -56,6 +59,9 @@ export async function TaskPage({ id }: { id: string }) {
         <Section title="Trace" aside={task.isCut && "Only the newest part"}>
           <Trace task={task} />
         </Section>
+        {workspaces.items.map((workspace) => (
+          <TaskWorkspace key={workspace.namespace} taskId={id} workspace={workspace} />
+        ))}
       </WithAside>
       {task.runs.some(({ status }) => !isFinal(status)) && <LiveRefresh seconds={2} />}
     </Page>

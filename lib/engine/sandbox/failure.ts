@@ -34,6 +34,7 @@ const ADVICE_BY_CAUSE = {
   missing_program:
     "The skill starts a program that it can't find. Ask an admin to install the program, or the skill's owner to declare it.",
   large_file: "Try a smaller input, or ask the skill's owner to write several smaller files.",
+  full_workspace: "Delete files that the task no longer needs, empty its workspace, or use a new task.",
   bug: "This is a fault in the skill's own code. Pass this message on to its owner.",
   mail: "The mail server is down or refused the message. Try again later. If it goes on, ask an admin to test the connection in the settings.",
   recipient: "The mail server refused the recipients. Check their addresses.",

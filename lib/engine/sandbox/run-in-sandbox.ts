@@ -1,11 +1,10 @@
-import type { RunFile } from "./artifacts";
 import { failure } from "./failure";
 import { socketObstacle } from "./network/test-sockets";
 import { withGateway } from "./network/with-gateway";
-import { type SandboxOutcome, type SandboxRun, runWithoutSelfTest } from "./run-jailed";
+import { type LeftFiles, type SandboxOutcome, type SandboxRun, runWithoutSelfTest } from "./run-jailed";
 import { sandboxObstacleFor } from "./self-test";
 
-export type { SandboxOutcome, SandboxRun };
+export type { LeftFiles, SandboxOutcome, SandboxRun };
 
 /** Runs a skill's entrypoint once, unless this machine's self-test for its language has failed. */
 export async function runInSandbox({
@@ -14,7 +13,7 @@ export async function runInSandbox({
 }: SandboxRun & {
   /** For a run with an HTTP grant. It gets sockets if this machine can give them. */
   hosts?: string[];
-}): Promise<SandboxOutcome & { artifacts: RunFile[] }> {
+}): Promise<SandboxOutcome & LeftFiles> {
   const obstacle = await sandboxObstacleFor(run.executor);
   if (!obstacle && hosts && !(await socketObstacle()))
     return withGateway(hosts, (gateway) => runWithoutSelfTest({ ...run, gateway }));

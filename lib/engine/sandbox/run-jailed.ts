@@ -31,6 +31,10 @@ import { type ProcessResult, supervise } from "./supervision/supervisor";
 import { outOfMemory } from "./supervision/watchdog";
 import { grantTools } from "./tools/tool-access";
 import { transpileTypeScript } from "./typescript";
+import { collectChanges, type WorkspaceChanges } from "./workspace/collect-changes";
+import { guardPython } from "./workspace/guard-python";
+import { isFolderEntry } from "./workspace/lay-over";
+import { openWorkspace, type WorkspaceEntry } from "./workspace/open-workspace";
 
 const MAX_ARGUMENT_BYTES = 64_000;
 const NEVER_ENDED =
@@ -42,6 +46,8 @@ export interface SandboxRun {
   input: JsonObject;
   /** Written to the working folder before the run starts. */
   inputFiles?: RunFile[];
+  /** The content of a task's workspace, which the input files are laid over. */
+  workspace?: WorkspaceEntry[];
   maySpawn: boolean;
   /** The skill has no entrypoint. Its script gets a private /tmp, and may write in its copy of the skill's folder. */
   isPlain?: boolean;
@@ -61,21 +67,32 @@ export interface SandboxRun {
 /** A function's value or a script's JSON output, a script's text output, or a failure. */
 export type SandboxOutcome = { value: Json } | { text: string } | { failure: Failure };
 
+export interface LeftFiles {
+  artifacts: RunFile[];
+  /** For a run in a workspace, unless it failed. */
+  workspaceChanges?: WorkspaceChanges;
+}
+
 /** Runs an entrypoint in a new jail and a temporary folder. Unsafe, because it doesn't check the sandbox's self-test. */
-export async function runWithoutSelfTest(
-  run: SandboxRun,
-): Promise<SandboxOutcome & { artifacts: RunFile[] }> {
+export async function runWithoutSelfTest(run: SandboxRun): Promise<SandboxOutcome & LeftFiles> {
   const language = languageOf(run.executor.file);
   if (!language) throw new Error(`No interpreter runs ${run.executor.file}`);
   const interpreter = await locateInterpreter(language);
   run.log.clearNotices();
   const root = await fs.mkdtemp(path.join(await fs.realpath(os.tmpdir()), "skillyard-run-"));
   try {
-    const outcome = await runInFolder(root, interpreter, run);
-    const left = await collectArtifacts(path.join(root, "work"), run.inputFiles ?? [], run.log);
-    return Array.isArray(left)
-      ? { ...outcome, artifacts: left }
-      : { failure: "failure" in outcome ? outcome.failure : left, artifacts: [] };
+    const workFolder = path.join(root, "work");
+    const workspace = run.workspace && openWorkspace(run.workspace, run);
+    const inputFiles = workspace?.placed ?? run.inputFiles ?? [];
+    const outcome = await runInFolder(root, interpreter, { ...run, inputFiles });
+    const artifacts = await collectArtifacts(workFolder, inputFiles, run.log);
+    if (!Array.isArray(artifacts))
+      return { failure: "failure" in outcome ? outcome.failure : artifacts, artifacts: [] };
+    if (!workspace || "failure" in outcome) return { ...outcome, artifacts };
+    const changes = await collectChanges(workFolder, workspace.visible, run.log);
+    return "code" in changes
+      ? { failure: changes, artifacts }
+      : { ...outcome, artifacts, workspaceChanges: changes };
   } finally {
     await fs.rm(root, { recursive: true, force: true }).catch((error: unknown) => logFault(error));
   }
@@ -136,6 +153,7 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
         ...tools.environment,
         ...(run.moment && { [MOMENTS_VARIABLE]: moments }),
         ...paths.environment,
+        ...(run.workspace && (await guardPython({ workFolder, skillFolder, programs }))),
         ...(await run.gateway?.prepareRun(root)),
         HOME: homeFolder,
         TMPDIR: homeFolder,
@@ -185,7 +203,8 @@ async function writeFiles(folder: string, files: (RunFile & { executable?: boole
   for (const file of files) {
     const location = path.join(folder, file.path);
     await fs.mkdir(path.dirname(location), { recursive: true });
-    await fs.writeFile(location, file.bytes, { mode: file.executable ? 0o755 : 0o644 });
+    if (isFolderEntry(file)) await fs.mkdir(location, { recursive: true });
+    else await fs.writeFile(location, file.bytes, { mode: file.executable ? 0o755 : 0o644 });
   }
 }
 

@@ -18,6 +18,7 @@ const call = z.object({
   arguments: z.unknown().optional().describe("Its arguments, as JSON text or an object"),
   routeId: id.nullish(),
   taskId: taskId.optional(),
+  workspace: z.boolean().optional().describe("As for a run"),
 });
 
 export const callFunction = defineBatch({
@@ -39,7 +40,13 @@ async function runFunctionCall(
   const args = parseIfJsonText(rawArguments);
   if (!isObject(args)) throw invalidInput([{ field: "arguments", message: "must be a JSON object" }]);
   if (name === DISPATCHER.name)
-    return (await dispatch(person, { ...args, taskId: args.taskId ?? context.taskId ?? null })).value;
+    return (
+      await dispatch(person, {
+        ...args,
+        taskId: args.taskId ?? context.taskId ?? null,
+        workspace: args.workspace ?? context.workspace ?? null,
+      })
+    ).value;
 
   const skill = [...(await currentCatalog()).entries.values()].find(
     ({ id, namespace }) => functionName(id) === name && person.rolesByNamespace.has(namespace),

@@ -60,7 +60,14 @@ export const repeatRun = defineMutation({
 
     const { input, isSnippet, taskId, dryRun } = earlier;
     const resolved = await resolveRunRequest(
-      { skill: requestedReferenceOf(earlier), input, isSnippet, dryRun, taskId },
+      {
+        skill: requestedReferenceOf(earlier),
+        input,
+        isSnippet,
+        dryRun,
+        taskId,
+        workspace: earlier.workspaceId !== null,
+      },
       context,
     );
     const { result, audit } = await requestRun(tx, person, {

@@ -16,6 +16,7 @@ import { resolveRunRequest } from "./shared/resolve-run";
 import { findRun } from "./shared/run-access";
 import { runView } from "./shared/run-view";
 import { taskId } from "./tasks/shared/task-id";
+import { needsTask, workspaceFlag } from "./workspaces/shared/workspace-flag";
 
 export const startRun = defineMutation({
   name: "runs.start",
@@ -29,6 +30,7 @@ export const startRun = defineMutation({
     taskId: taskId
       .optional()
       .describe("Runs that share one share a state and artifacts, and keep their versions"),
+    workspace: workspaceFlag,
     routeId: id.optional().describe("The route that led to this skill"),
     repeatOf: id
       .optional()
@@ -38,7 +40,10 @@ export const startRun = defineMutation({
     waitSeconds,
   }),
   output: runView,
-  async handle({ skill, input, dryRun, taskId, routeId, repeatOf, reason, idempotencyKey }, context) {
+  async handle(
+    { skill, input, dryRun, taskId, workspace, routeId, repeatOf, reason, idempotencyKey },
+    context,
+  ) {
     const { tx, person } = context;
     const idempotency = idempotencyOf(idempotencyKey, {
       skill,
@@ -46,11 +51,13 @@ export const startRun = defineMutation({
       dryRun,
       taskId,
       ...(reason && { reason }),
+      ...(workspace && { workspace }),
     });
     const replay = await findReplay(idempotency, context);
     if (replay) return replay;
 
-    const resolved = await resolveRunRequest({ skill, input, dryRun, taskId }, context);
+    if (workspace && !taskId) throw needsTask();
+    const resolved = await resolveRunRequest({ skill, input, dryRun, taskId, workspace }, context);
     if (routeId && !(await holdRoute(tx, person.id, routeId)))
       throw invalidInput([{ field: "routeId", message: "is not a route of yours, or it has been pruned" }]);
     const earlier = repeatOf ? await findRun(tx, repeatOf, person) : null;

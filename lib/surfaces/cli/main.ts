@@ -78,8 +78,11 @@ for (const [name, usage, description] of [
 
 const fileOption = () =>
   new Option("--file <path>", "send a file or a folder as input; can be repeated").argParser(
-    (path, earlier: string[] = []) => [...earlier, path],
+    (path, earlier?: string[]) => [...(earlier ?? []), path],
   );
+
+const workspaceOption = () =>
+  new Option("--workspace", "start in the working folder that the task's last such run left");
 
 command(program, "run <skill-or-path>", "run a skill on the server, or a folder here with no server")
   .argument("[command...]", "after --, one of its scripts and the arguments, as in -- scripts/check.py a.pdf")
@@ -87,6 +90,7 @@ command(program, "run <skill-or-path>", "run a skill on the server, or a folder 
   .addOption(fileOption())
   .option("--dry-run", "record its effects without performing them, as a folder's run always does")
   .option("--task <id>", "share state and artifacts with your other runs in this task")
+  .addOption(workspaceOption())
   .option("--reason <text>", "say why you ask for it, for its approver")
   .option("--wait", "if it needs approval, wait for that and for its result")
   .option("--fields", "with --json, include each effect's whole content")
@@ -98,9 +102,16 @@ command(program, "snippet <skill-or-path> [script]", "run your own code with a s
   .option("--language <name>", "python, javascript or shell; by default that of the script, or python")
   .addOption(fileOption())
   .option("--task <id>", "share artifacts with your other runs in this task")
+  .addOption(workspaceOption())
   .option("--reason <text>", "say why you ask for it, for its approver")
   .option("--wait", "if it needs approval, wait for that and for its result")
   .action(lazy(async () => (await import("./commands/snippet")).snippet));
+
+command(program, "workspace <task>", "list the files in a task's workspace")
+  .option("--namespace <name>", "only the task's workspace in this namespace")
+  .option("--download <folder>", "save its files in a new or empty folder")
+  .addOption(new Option("--empty", "delete all its files").conflicts("download"))
+  .action(lazy(async () => (await import("./commands/workspace")).workspace));
 
 command(program, "route <request...>", "find the skill for a request, and say why; nothing is run")
   .option("--namespace <name>", "look only there")

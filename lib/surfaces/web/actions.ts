@@ -75,6 +75,7 @@ export const requestReportAction = toAction(operations.requestReport);
 export const setReportScheduleAction = toAction(operations.setReportSchedule);
 export const followUpAction = toAction(operations.followUpFinding);
 export const resumeRunAction = toAction(operations.resumeRun);
+export const emptyWorkspaceAction = toAction(operations.emptyWorkspace);
 export const updateTaskAction = toAction(operations.updateTask);
 export const createScheduleAction = toAction(operations.createSchedule);
 export const previewTimingAction = toAction(operations.previewTiming);

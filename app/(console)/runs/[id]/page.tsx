@@ -56,6 +56,7 @@ export default async function RunPage({ params, searchParams }: Props) {
     Repeats: !run.parentId && linkTo(`/runs/${run.repeatOf}`, run.repeatOf),
     Schedule: linkTo(`/schedules/${run.scheduleId}`, run.scheduleId),
     Task: options.isOwn ? linkTo(withQuery("/tasks", { id: run.taskId ?? "" }), task) : task,
+    Workspace: run.workspace && "Starts with the task's files",
     Approval: approval && <CopyId id={approval.digest}>{approval.digest.slice(0, 19)}</CopyId>,
     "Approver's reason": approval?.decision === "approve" && revealHidden(approval.reason ?? ""),
     History:

@@ -109,6 +109,10 @@ def main() -> None:
         from skillyard._tmp import redirect_tmp
 
         redirect_tmp(redirect)
+    if "SKILLYARD_WORKSPACE" in os.environ:
+        from skillyard._workspace import guard_imports
+
+        guard_imports()
     # From here on, `gc.get_objects` lists only what the skill makes.
     gc.freeze()
     # These run in reverse order, after the skill's threads and its own handlers.

@@ -17,6 +17,12 @@ export const taskId = z
   .string()
   .optional()
   .describe("Any name. Runs with the same one share state and files.");
+export const workspace = z
+  .boolean()
+  .optional()
+  .describe(
+    "With a taskId: start in the working folder that the task's last such run left, as for unpack, edit, pack",
+  );
 export const reason = z
   .string()
   .optional()

@@ -15,7 +15,14 @@ import { execute } from "@/lib/platform/kernel/execute";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
 
 import { toRunAnswer, WAIT_SECONDS, withUploadAdvice } from "../internal/run-answer";
-import { reason, resolveSkillToRun, skill, taskId, userRequested } from "../internal/tool-arguments";
+import {
+  reason,
+  resolveSkillToRun,
+  skill,
+  taskId,
+  userRequested,
+  workspace,
+} from "../internal/tool-arguments";
 import { defineTool, parseIfJsonText, type Tool } from "./define-tool";
 import { TOOLS } from "./tools";
 
@@ -56,6 +63,7 @@ const runSnippet = defineTool(
         .describe("Put in its working folder: uploads, artifacts, or the names of this task's artifacts"),
       reason,
       taskId,
+      workspace,
       userRequested,
     }),
     readOnly: false,

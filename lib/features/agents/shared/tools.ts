@@ -23,6 +23,7 @@ import {
   skill,
   taskId,
   userRequested,
+  workspace,
 } from "../internal/tool-arguments";
 import { loadSkill } from "../load-skill";
 import { defineTool, InputRefusal, parseIfJsonText } from "./define-tool";
@@ -119,6 +120,7 @@ const runSkill = defineTool(
       routeId: z.string().optional().describe("From the search that found it"),
       reason,
       taskId,
+      workspace,
       userRequested,
     }),
     readOnly: false,

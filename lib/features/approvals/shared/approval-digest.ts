@@ -13,8 +13,8 @@ import type { JsonObject } from "@/lib/platform/json/json";
 import type { AppliedRule } from "../policies/shared/policy-rule";
 
 /**
- * Binds an approval to a run's content, input, grants and preview, and to its reason and its policy's rule if it has
- * them. The run's id keeps it from serving for another run.
+ * Binds an approval to a run's content, input, grants and preview, and to its reason, its workspace and its policy's
+ * rule if it has them. The run's id keeps it from serving for another run.
  */
 export function approvalDigest(
   {
@@ -22,11 +22,13 @@ export function approvalDigest(
     version,
     input,
     reason,
+    workspaceDigest,
   }: {
     id: string;
     version: Pick<StoredVersion, "digest" | "manifest">;
     input: JsonObject;
     reason: string | null;
+    workspaceDigest?: string | null;
   },
   preview: Preview,
   rule: AppliedRule | null,
@@ -40,7 +42,13 @@ export function approvalDigest(
     ...(isForSnippet(version) && { isSnippet: true }),
     ...(reason && { reason }),
     ...(rule && { rule }),
+    ...(workspaceDigest && bindsWorkspace(preview, rule) && { workspace: workspaceDigest }),
   });
+}
+
+/** A rule that allows a run never looked at its workspace. But a run that has paused must start again as it first did. */
+export function bindsWorkspace({ round }: Preview, rule: AppliedRule | null): boolean {
+  return rule?.decision !== "allow" || Boolean(round);
 }
 
 /** Why a run may not start under its approval; null if it may. The digest is made again from the bytes about to run. */

@@ -96,6 +96,16 @@ export const SENTENCES: Record<string, { label: string; done: Phrase; refused?: 
     done: "queued a run of $skill again, as its worker had stopped",
   },
 
+  "workspaces.empty": {
+    label: "empty a workspace",
+    done: ({ deleted }) =>
+      `deleted ${plural(Number(deleted), "file")} from the workspace of the task $target`,
+  },
+  "workspaces.prune": {
+    label: "prune a workspace",
+    done: ({ deleted }) =>
+      `pruned ${plural(Number(deleted), "file")} from the unused workspace of the task $target`,
+  },
   "tasks.update": {
     label: "change a task",
     done: (after) =>

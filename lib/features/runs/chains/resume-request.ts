@@ -41,7 +41,19 @@ export async function buildResumeRequest(tx: Db, earlier: StoredRun): Promise<Ru
     for (const { id } of needs) dependencies.add(id);
   }
   const { id, version, pinned, input, dryRun, taskId, originId, repeatOf } = earlier;
-  return { version, pinned, input, dryRun, taskId, originId, repeatOf, resumedFrom: id, reusedSteps };
+  const workspace = earlier.workspaceId !== null;
+  return {
+    version,
+    pinned,
+    input,
+    dryRun,
+    taskId,
+    workspace,
+    originId,
+    repeatOf,
+    resumedFrom: id,
+    reusedSteps,
+  };
 }
 
 function failedOnInput({ errorCode }: StepRecord): boolean {

@@ -8,10 +8,14 @@ import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
 import type { Risk } from "@/lib/engine/bundle/manifest/risk";
 import { executorFor } from "@/lib/engine/bundle/manifest/scripts";
 import type { Broker } from "@/lib/engine/capabilities/broker";
-import type { RunFile } from "@/lib/engine/sandbox/artifacts";
 import { type Failure, failure, type FailureCode } from "@/lib/engine/sandbox/failure";
 import { installPackages, type PackageSetup } from "@/lib/engine/sandbox/packages";
-import { runInSandbox, type SandboxOutcome, type SandboxRun } from "@/lib/engine/sandbox/run-in-sandbox";
+import {
+  type LeftFiles,
+  runInSandbox,
+  type SandboxOutcome,
+  type SandboxRun,
+} from "@/lib/engine/sandbox/run-in-sandbox";
 import { renderValue } from "@/lib/engine/templates/template";
 import { messageOf } from "@/lib/platform/errors/errors";
 import { isObject, type JsonObject, mergeObjects, stringifyJson } from "@/lib/platform/json/json";
@@ -35,7 +39,7 @@ const RETRYABLE_CODES: FailureCode[] = [
 
 export interface Execution
   extends
-    Pick<SandboxRun, "files" | "input" | "secrets" | "log" | "signal" | "moment">,
+    Pick<SandboxRun, "files" | "input" | "secrets" | "log" | "signal" | "moment" | "workspace">,
     Pick<PackageSetup, "resolutions" | "approvedPackages" | "onPackages"> {
   manifest: Manifest;
   risk: Risk;
@@ -47,10 +51,9 @@ export interface Execution
   onRetry: (attempt: number, input: JsonObject) => Promise<void>;
 }
 
-export interface AttemptsOutcome extends RunOutcome {
+export interface AttemptsOutcome extends RunOutcome, LeftFiles {
   /** The failure that calls for a fallback. Null after a success, and after any effect. */
   fallbackCause: Failure | null;
-  artifacts: RunFile[];
 }
 
 export async function runAttempts(execution: Execution): Promise<AttemptsOutcome> {
@@ -60,8 +63,8 @@ export async function runAttempts(execution: Execution): Promise<AttemptsOutcome
     manifest.retry && (execution.risk === "high" ? { onEmpty: false, input: null } : manifest.retry);
   for (let attempt = execution.firstAttempt, { input } = execution; ; attempt++) {
     const calls = new FailedCalls(execution.broker.call, log.mask);
-    const { artifacts, ...outcome } = await attemptOnce(execution, input, calls.call);
-    const ended = { ...toOutcome(outcome, manifest.returns), artifacts };
+    const { artifacts, workspaceChanges, ...outcome } = await attemptOnce(execution, input, calls.call);
+    const ended = { ...toOutcome(outcome, manifest.returns), artifacts, workspaceChanges };
     ended.error &&= calls.advise(ended.error, executorFor(manifest, input)?.timeoutSeconds ?? 0);
     const fallbackCause =
       ended.error ??
@@ -86,7 +89,7 @@ async function attemptOnce(
   execution: Execution,
   input: JsonObject,
   call: SandboxRun["call"],
-): Promise<SandboxOutcome & { artifacts: RunFile[] }> {
+): Promise<SandboxOutcome & LeftFiles> {
   const { manifest, broker, log } = execution;
   const executor = executorFor(manifest, input);
   if (!executor) return { ...(await runPrompt(execution, input)), artifacts: [] };

@@ -5,7 +5,8 @@ import type { Broker } from "@/lib/engine/capabilities/broker";
 import { createMask } from "@/lib/engine/capabilities/credentials";
 import { failure } from "@/lib/engine/sandbox/failure";
 import { RunLog } from "@/lib/engine/sandbox/run-log";
-import { isDatabaseUp, type Db } from "@/lib/platform/database/database";
+import type { WorkspaceChanges } from "@/lib/engine/sandbox/workspace/collect-changes";
+import { database, isDatabaseUp, type Db } from "@/lib/platform/database/database";
 import { logFault } from "@/lib/platform/log";
 
 import { advanceChains, notifyParentChain } from "../chains/advance-chain";
@@ -13,6 +14,8 @@ import { storeAttachments } from "../internal/run-files";
 import { createStateStore } from "../internal/run-state";
 import { endRun, type RunEnding } from "../lifecycle/end-run";
 import { withSnippetAdvice } from "../snippets/shared/snippet-execution";
+import { loadWorkspace, saveChanges, workspaceMismatch } from "../workspaces/shared/run-workspace";
+import { startNextInWorkspace } from "../workspaces/shared/turns";
 import { abandonRun } from "./abandon-run";
 import { runAttempts } from "./attempts";
 import { startNextHeldRun } from "./concurrency";
@@ -22,7 +25,7 @@ import { runFallbacks } from "./internal/fallback";
 import { makePreview } from "./internal/make-preview";
 import { prepareApprovedRun } from "./internal/run-approved";
 import { storeRequest } from "./internal/store-request";
-import { type Lease, LeaseLostError, withLease } from "./lease";
+import { type Lease, LeaseLostError, retryAfterOutage, withLease } from "./lease";
 
 const RENEWAL_MS = 500;
 
@@ -48,6 +51,7 @@ export async function executeRun(runId: string, shutdown: AbortSignal): Promise<
     await renewal;
   }
   await startNextHeldRun(run);
+  await startNextInWorkspace(run);
   await notifyParentChain(run);
 }
 
@@ -55,13 +59,27 @@ export async function executeRun(runId: string, shutdown: AbortSignal): Promise<
 async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise<(tx: Db) => Promise<void>> {
   const { run, lease } = claim;
   let broker: Broker | undefined;
-  const end = (ending: RunEnding) => async (tx: Db) => {
+  const end = (ending: RunEnding, changes?: WorkspaceChanges) => async (tx: Db) => {
+    const { error, notice } =
+      changes && ending.status === "succeeded" ? await saveChanges(tx, run, changes) : {};
+    if (notice) log.notice(notice);
     await storeAttachments(tx, run.id, broker?.attachments ?? []);
     const usedCapabilities = [...(broker?.used ?? [])];
-    await endRun(tx, run, { ...ending, log: log.toString(), notices: log.notices, usedCapabilities });
+    await endRun(tx, run, {
+      ...ending,
+      ...(error && { status: "failed", result: null, error }),
+      log: log.toString(),
+      notices: log.notices,
+      usedCapabilities,
+    });
   };
 
   try {
+    if (run.workspaceId) {
+      const workspace = await retryAfterOutage(() => loadWorkspace(database(), run));
+      if (!workspace) return end({ status: "failed", error: workspaceMismatch() });
+      claim.workspace = workspace;
+    }
     if (run.kind === "preview") {
       const { modelAnswers, ...made } = await makePreview(claim, [], signal, log);
       return (tx) => storeRequest(tx, run, { ...made, journal: modelAnswers });
@@ -73,11 +91,14 @@ async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise
     const ended = await (approved ? approved.finish() : runAttempts(execution));
     if ("preview" in ended) return (tx) => storeRequest(tx, run, ended);
 
-    const { fallbackCause, ...outcome } = ended;
+    const { fallbackCause, workspaceChanges, ...outcome } = ended;
     if (run.isSnippet) outcome.error &&= withSnippetAdvice(outcome.error);
     const fallback =
       fallbackCause && (await runFallbacks(run, { log, signal, executeRun: (id) => executeRun(id, signal) }));
-    return end(fallback ? { status: "degraded", error: fallbackCause, ...fallback } : outcome);
+    return end(
+      fallback ? { status: "degraded", error: fallbackCause, ...fallback } : outcome,
+      workspaceChanges,
+    );
   } catch (error) {
     if (error instanceof CannotContinue)
       return end({ status: "failed", error: failure("cannot_continue", error.message) });

@@ -19,6 +19,7 @@ import { LIMITS } from "@/lib/platform/limits";
 
 import { loadUploads } from "../file-links/shared/uploads";
 import { visibleRuns } from "../shared/run-access";
+import { listNameableFiles } from "../workspaces/shared/bind-workspace";
 
 interface InputFiles {
   placed: Map<string, FileReference>;
@@ -101,25 +102,36 @@ export async function findTaskArtifacts(db: Db, requester: Person, taskId: strin
   });
 }
 
-/** Replaces each file name in the input with the task's artifact of that name, or its artifacts in that folder. */
+/**
+ * Replaces each file name in the input with the task's artifact of that name, or its artifacts in that folder. For a run
+ * in a namespace's workspace, the workspace's files come first, since an artifact may be an older version of one.
+ */
 export async function withTaskFiles(
   db: Db,
   requester: Person,
   taskId: string | null | undefined,
   schema: JsonObject,
   input: JsonObject,
+  workspaceNamespace?: string,
 ): Promise<JsonObject> {
   const names = taskId ? listFileNames(schema, input) : [];
   if (names.length === 0) return input;
-  const artifacts = (await findTaskArtifacts(db, requester, taskId!)).map(({ path, size, hash }) => ({
+  const toReference = ({ path, size, hash }: { path: string; size: number; hash: string }) => ({
     name: path,
     size,
     sha256: hash,
-  }));
+  });
+  const artifacts = (await findTaskArtifacts(db, requester, taskId!)).map(toReference);
+  const place = workspaceNamespace && {
+    requesterId: requester.id,
+    taskId: taskId!,
+    namespace: workspaceNamespace,
+  };
+  const inWorkspace = place ? (await listNameableFiles(db, place)).map(toReference) : [];
   let count = 0;
   return mapFiles(schema, input, (file, field) => {
     if (typeof file !== "string") return file;
-    const found = findFileOrFolder(artifacts, file);
+    const found = findFileOrFolder(inWorkspace, file) ?? findFileOrFolder(artifacts, file);
     if (!found)
       throw invalidInput([
         {

@@ -9,10 +9,13 @@ import type { DetailedRun } from "../shared/stored-run";
 const HELD_BY_TASK =
   "Its task keeps each skill on the version that it began with. To use a mended one, yank the faulty version.";
 
+const WAITS_FOR_WORKSPACE = "Waiting for another run in this task to finish with the workspace.";
+
 export function noticeOf(run: DetailedRun): string | null {
   if (run.prunedAt) return [prunedSentence(run.prunedAt), ...missingOf(run)].join(" ");
   const sentences = [
     policyNoticeOf(run),
+    run.waitsForWorkspace && WAITS_FOR_WORKSPACE,
     deprecationOf(run),
     describeRepetition(run, run.earlierEffects),
     resumeWarningOf(run),

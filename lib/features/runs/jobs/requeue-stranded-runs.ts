@@ -8,7 +8,7 @@ export const requeueStrandedRuns = defineJob({
   name: "runs.requeueStranded",
   summary: "Requeue runs that a worker took from the queue but never started.",
   due: (db) => db.$queryRaw<JobItem[]>`
-    SELECT r.id FROM runs r WHERE r.status = 'queued' AND r.held_at_limit IS NULL AND NOT EXISTS (
+    SELECT r.id FROM runs r WHERE r.status = 'queued' AND r.held_at_limit IS NULL AND NOT r.waits_for_workspace AND NOT EXISTS (
       SELECT FROM graphile_worker.jobs j WHERE j.key = r.id AND j.attempts < j.max_attempts
         AND (j.locked_at IS NULL OR j.locked_at > now() - interval '20 seconds')
     )`,

@@ -18,6 +18,7 @@ import { startObstacle } from "../shared/start-rule";
 import type { Pins } from "../shared/stored-fields";
 import { type StoredRun, unsafeGetDetailedRun, unsafeGetNewRun } from "../shared/stored-run";
 import { isForSnippet } from "../snippets/shared/snippet-version";
+import { bindNewRun } from "../workspaces/shared/bind-workspace";
 import { queueRun } from "./queue-run";
 
 export interface RunRequest {
@@ -29,6 +30,8 @@ export interface RunRequest {
   dryRun: boolean;
   trigger?: StoredRun["trigger"];
   taskId?: string | null;
+  /** Whether it starts in its task's workspace. */
+  workspace?: boolean;
   routeId?: string;
   /** The requester's text for the approver. Empty means none. */
   reason?: string | null;
@@ -61,8 +64,20 @@ export function childRunFields({
   taskId,
   scheduleId,
   reason,
+  workspaceId,
 }: StoredRun) {
-  return { parentId: id, depth: depth + 1, originId, repeatOf, dryRun, taskId, scheduleId, reason };
+  const workspace = workspaceId !== null;
+  return {
+    parentId: id,
+    depth: depth + 1,
+    originId,
+    repeatOf,
+    dryRun,
+    taskId,
+    scheduleId,
+    reason,
+    workspace,
+  };
 }
 
 /** Creates a run, and returns a mutation's result and audit row. */
@@ -101,7 +116,10 @@ export async function checkRequest(tx: Db, requester: Person, request: RunReques
 export async function createRun(tx: Db, requester: Person, asked: RunRequest) {
   await checkRunsAreOpen(tx);
   const { input, adjustments, files, pins } = await checkRequest(tx, requester, asked);
-  const { version, sentFiles: _, reusedSteps = [], ...request } = asked;
+  const { version, sentFiles: _, reusedSteps = [], workspace, ...request } = asked;
+  const binding =
+    workspace &&
+    (await bindNewRun(tx, { ...request, requesterId: requester.id, namespace: version.skill.namespace }));
   const inputDigest = digestOf(input);
   const id = newId("run");
   const reason = request.reason || null;
@@ -113,6 +131,7 @@ export async function createRun(tx: Db, requester: Person, asked: RunRequest) {
   await tx.run.createMany({
     data: {
       ...request,
+      ...binding,
       id,
       input: stringifyJson(input),
       inputDigest,
@@ -154,6 +173,7 @@ export async function createRun(tx: Db, requester: Person, asked: RunRequest) {
         ...(isForSnippet(version) && { snippet: input.language }),
         ...(digest && { digest }),
         ...(redirectedFrom && { redirectedFrom }),
+        ...(binding && { workspace: true }),
         ...(requester.tokenMaker && { tokenMaker: requester.tokenMaker.email }),
       },
     },

@@ -12,6 +12,7 @@ import { notifyOfFailure } from "../internal/notify-of-failure";
 import { storeArtifacts } from "../internal/run-files";
 import { type FallbackUsed, type RunResult, toErrorColumns } from "../shared/stored-fields";
 import { auditScopeOf, type StoredRun } from "../shared/stored-run";
+import { closeCopy } from "../workspaces/shared/chain-copies";
 import type { RunStatus } from "./status";
 import { moveRun } from "./transitions";
 
@@ -51,6 +52,7 @@ export async function endRun(
     usedCapabilities,
     notices,
   } = ending;
+  const unsaved = run.kind === "chain" && run.workspaceId && (await closeCopy(tx, run));
   await storeArtifacts(tx, run.id, artifacts);
   await moveRun(tx, run, status, {
     ...toErrorColumns(error),
@@ -60,7 +62,7 @@ export async function endRun(
     cancelReason: cancellation?.reason,
     log,
     usedCapabilities,
-    notices,
+    notices: unsaved ? [...(notices ?? []), unsaved] : notices,
   });
   if (run.approval?.preview.journalDigest) await tx.journal.deleteMany({ where: { runId: run.id } });
   if (run.approval && !run.approval.decision) await resolveNotifications(tx, approvalLink(run.id));

@@ -60,7 +60,15 @@ export async function moveRun(
   const finishedAt = isFinal(status) ? await databaseNow(tx) : null;
   const { count } = await tx.run.updateMany({
     where: { id, kind, status: { in: allowedFrom } },
-    data: { leaseId: null, leaseUntil: null, heldAtLimit: null, ...changes, status, finishedAt },
+    data: {
+      leaseId: null,
+      leaseUntil: null,
+      heldAtLimit: null,
+      waitsForWorkspace: false,
+      ...changes,
+      status,
+      finishedAt,
+    },
   });
   if (count === 0) throw new Error(`The ${kind} run ${id} can't become ${status} from its present status`);
 }

@@ -17,18 +17,22 @@ interface RawRequest {
   dryRun: boolean;
   isSnippet?: boolean;
   taskId?: string | null;
+  workspace?: boolean;
 }
 
 /** Chooses the version that a request runs, and maps the input to that version. */
 export async function resolveRunRequest(
-  { skill, input: given, dryRun, isSnippet, taskId }: RawRequest,
+  { skill, input: given, dryRun, isSnippet, taskId, workspace }: RawRequest,
   context: Pick<Context, "authorize" | "person"> & { tx: Db },
 ): Promise<RunRequest> {
   const { tx, person } = context;
   if (taskId) await openTask(tx, person.id, taskId, { reopen: !dryRun });
   const inputFor = async (version: StoredVersion, redirects: Redirect[]) => {
     const schema = redirects[0]?.schema ?? manifestOf(version).inputSchema;
-    return followRedirects(redirects, await withTaskFiles(tx, person, taskId, schema, given));
+    return followRedirects(
+      redirects,
+      await withTaskFiles(tx, person, taskId, schema, given, workspace ? version.skill.namespace : undefined),
+    );
   };
   const fits = (canary: StoredVersion, redirects: Redirect[]) =>
     inputFor(canary, redirects)
@@ -36,5 +40,5 @@ export async function resolveRunRequest(
       .then(Boolean, () => false);
   const { redirects, ...choice } = await chooseVersion({ skill, taskId, isSnippet, fits }, context);
   if (isSnippet) choice.version = forSnippet(choice.version, given);
-  return { ...choice, ...(await inputFor(choice.version, redirects)), dryRun, taskId };
+  return { ...choice, ...(await inputFor(choice.version, redirects)), dryRun, taskId, workspace };
 }

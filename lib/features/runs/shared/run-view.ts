@@ -78,6 +78,8 @@ const recordedEffectView = effectView.extend({
 export const runView = runSummary.extend({
   risk,
   taskId: z.string().nullable(),
+  /** Whether the run starts in its task's workspace. */
+  workspace: z.boolean(),
   /** The deprecated skill that was requested, if `skill` is its replacement. */
   redirectedFrom: z.string().nullable(),
   /** When retention deleted the run's payloads. From then on `input` is empty, `result` is null, and there is no log or file. */
@@ -153,6 +155,7 @@ export function toRunView(run: DetailedRun): z.input<typeof runView> {
       preview: { ...approval.preview, effects: approval.preview.effects.map(withTarget) },
     },
     previewing: run.kind === "preview",
+    workspace: run.workspaceId !== null,
     skill: run.skillId,
     name: run.version.name,
     version: run.version.number,

@@ -13,6 +13,7 @@ import { requestRun } from "../lifecycle/create-run";
 import { resolveRunRequest } from "../shared/resolve-run";
 import { runView } from "../shared/run-view";
 import { taskId } from "../tasks/shared/task-id";
+import { needsTask, workspaceFlag } from "../workspaces/shared/workspace-flag";
 
 // Not `text`, which would trim the code and so change its line numbers.
 const code = z
@@ -39,17 +40,19 @@ export const startSnippet = defineMutation({
       .default([])
       .describe("Put in its working folder. Each is given as for a skill's file parameter."),
     taskId: taskId.optional().describe("As for a run"),
+    workspace: workspaceFlag,
     reason: requestReason,
     idempotencyKey: text(255).min(1).optional(),
     waitSeconds,
   }),
   output: runView,
-  async handle({ skill, language, code, files, taskId, reason, idempotencyKey }, context) {
+  async handle({ skill, language, code, files, taskId, workspace, reason, idempotencyKey }, context) {
     const input = { language, code, ...(files.length > 0 && { files }) };
-    const request = { skill, input, dryRun: false, taskId, isSnippet: true };
+    const request = { skill, input, dryRun: false, taskId, isSnippet: true, ...(workspace && { workspace }) };
     const idempotency = idempotencyOf(idempotencyKey, { ...request, reason });
     const replay = await findReplay(idempotency, context);
     if (replay) return replay;
+    if (workspace && !taskId) throw needsTask();
     const resolved = await resolveRunRequest(request, context);
     return requestRun(context.tx, context.person, { ...resolved, ...idempotency, reason });
   },

@@ -27,6 +27,7 @@ export interface RunCommandOptions {
   dryRun?: boolean;
   debug?: boolean;
   task?: string;
+  workspace?: boolean;
   reason?: string;
   wait?: boolean;
   fields?: boolean;
@@ -46,13 +47,25 @@ export function run(
 export async function runAndPrint(
   target: string,
   input: JsonObject,
-  { isSnippet, file: attached = [], dryRun, debug, task, reason, wait, fields }: RunCommandOptions,
+  { isSnippet, file: attached = [], dryRun, debug, task, workspace, reason, wait, fields }: RunCommandOptions,
 ): Promise<void> {
   const trace = debug ? traceToStandardError() : undefined;
   const isPath = fs.existsSync(target) || /^[./~]/.test(target);
+  if (workspace && isPath)
+    throw new Refusal(
+      "invalid_input",
+      "A workspace is kept on the server, so --workspace needs a published skill. For a folder here, pass files with --file.",
+    );
+  if (workspace && !task)
+    throw new Refusal("invalid_input", "--workspace needs --task, since a workspace belongs to a task.");
   const ended = await (isPath
     ? runLocally(target, input, attached, isSnippet, trace)
-    : runOnServer({ skill: target, input, isSnippet, dryRun, taskId: task, reason }, attached, wait, trace));
+    : runOnServer(
+        { skill: target, input, isSnippet, dryRun, taskId: task, workspace, reason },
+        attached,
+        wait,
+        trace,
+      ));
   if (!isPath && ended.log && !output.json) console.error(replaceControlCharacters(ended.log.trimEnd()));
   print(fields ? ended : withoutFields(ended), describeRun(ended) || ended.status);
   if (ended.status !== "succeeded" && ended.status !== "waiting_approval") process.exitCode = 1;

@@ -14,6 +14,7 @@ from ._patches import patch_on_import
 
 RUNTIME_FOLDER = os.path.dirname(os.path.dirname(__file__))
 SKILL_MODULE = "__skill__"
+GUARD_WORKSPACE = "from skillyard import _workspace; _workspace.guard_imports(); "
 
 # Descriptors that each spawned worker keeps, under the same numbers.
 inherited: set[int] = set()
@@ -55,6 +56,9 @@ def patch(util: Any) -> None:
             f"import sys; sys.path.insert(0, {RUNTIME_FOLDER!r}); from skillyard import _processes, _spawn; "
             f"_spawn.adopt({shared!r}, {kept!r}); _processes.install(); "
         )
+        if "SKILLYARD_WORKSPACE" in os.environ:
+            # Before Python 3.11, nothing else keeps -c from searching the working folder.
+            setup = f"import sys; sys.path[:] = filter(None, sys.path); {setup}{GUARD_WORKSPACE}"
         code = args.index("-c") + 1
         return spawn(program, [*args[:code], setup + args[code], *args[code + 1 :]], [*descriptors, *kept])
 

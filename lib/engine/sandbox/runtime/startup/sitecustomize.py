@@ -1,4 +1,4 @@
-"""Loaded by every Python that a skill starts. It imports nothing until that Python uses multiprocessing."""
+"""Loaded by every Python that a skill starts. Outside a workspace, it imports nothing until it is needed."""
 
 import os
 import sys
@@ -21,3 +21,11 @@ class Trigger:
 
 
 sys.meta_path.insert(0, Trigger())
+
+if "SKILLYARD_WORKSPACE" in os.environ:
+    sys.path.insert(0, RUNTIME_FOLDER)
+    from skillyard._workspace import guard_imports, restore_first_path
+
+    sys.path.remove(RUNTIME_FOLDER)
+    guard_imports()
+    restore_first_path()

@@ -16,6 +16,9 @@ import { moveRun } from "../../lifecycle/transitions";
 import { checkMayProceed } from "../../shared/proceed-rule";
 import { dryRunModeOf } from "../../shared/start-rule";
 import { type DetailedRun, unsafeGetDetailedRun } from "../../shared/stored-run";
+import { openCopy } from "../../workspaces/shared/chain-copies";
+import { workspaceMismatch } from "../../workspaces/shared/run-workspace";
+import { takeTurn } from "../../workspaces/shared/turns";
 import { holdIfAtLimit } from "../concurrency";
 import { type Lease, LEASE_MS } from "../lease";
 
@@ -23,13 +26,15 @@ export interface Claim {
   run: DetailedRun;
   files: SandboxRun["files"];
   contents: Map<string, Uint8Array>;
+  /** Loaded after the claim, since it can be large. */
+  workspace?: SandboxRun["workspace"];
   credentials: RunCredentials;
   lease: Lease;
 }
 
 /**
  * Takes a queued run for this worker. Returns null if there is nothing to execute: another worker has the run, its
- * skill is at its concurrency limit, it may no longer run or needs approval again, or it is a chain, whose steps are
+ * skill is at its concurrency limit, its workspace is in use, it may no longer run or needs approval again, or it is a chain, whose steps are
  * other runs.
  */
 export function claimRun(runId: string): Promise<Claim | null> {
@@ -37,8 +42,10 @@ export function claimRun(runId: string): Promise<Claim | null> {
     // Locks the run, and then its version, so that a concurrent yank either waits for this claim or is seen by it.
     await tx.$executeRaw`
       SELECT FROM versions WHERE id = (SELECT version_id FROM runs WHERE id = ${runId} FOR NO KEY UPDATE) FOR SHARE`;
-    const run = await unsafeGetDetailedRun(tx, runId);
-    if (run.status !== "queued" || (await holdIfAtLimit(tx, run))) return null;
+    const queued = await unsafeGetDetailedRun(tx, runId);
+    if (queued.status !== "queued" || (await holdIfAtLimit(tx, queued))) return null;
+    const run = queued.workspaceId ? await takeTurn(tx, queued) : queued;
+    if (!run) return null;
 
     const requester = await checkMayProceed(tx, run);
     const obstacle = requester instanceof Refusal ? requester : null;
@@ -53,7 +60,9 @@ export function claimRun(runId: string): Promise<Claim | null> {
 
     const now = await databaseNow(tx);
     if (run.kind === "chain") {
-      await moveRun(tx, run, "running", { startedAt: now, attempts: 1 });
+      if (run.workspaceId && !(await openCopy(tx, run)))
+        await endRun(tx, run, { status: "failed", error: workspaceMismatch() });
+      else await moveRun(tx, run, "running", { startedAt: now, attempts: 1 });
       return null;
     }
     const lease = { runId, id: newId("lease") };

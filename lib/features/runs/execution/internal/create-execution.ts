@@ -27,6 +27,7 @@ export function createExecution(
     // A retry must not change the input that a rule or a person has judged.
     risk: run.approval || mayNeedApproval(run.version) ? "high" : run.version.risk,
     contents,
+    workspace: claim.workspace,
     input: run.input,
     broker: createRunBroker(claim, log.mask, options),
     secrets: credentials.secrets,
@@ -43,12 +44,12 @@ export function createExecution(
 }
 
 export function createJournal(
-  { run, files, contents }: Claim,
+  { run, files, contents, workspace = [] }: Claim,
   past: JournalEntry[],
   isDry: boolean,
 ): Journal {
   const startsWith = () =>
-    [...files.map(({ bytes }) => bytes), ...contents.values()]
+    [...[...files, ...workspace].map(({ bytes }) => bytes), ...contents.values()]
       .filter((bytes) => bytes.length <= MAX_SEARCHED_FILE_BYTES)
       .map(decodeText)
       .concat(stringifyJson(run.input))

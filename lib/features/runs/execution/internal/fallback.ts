@@ -70,6 +70,7 @@ async function runFallbackSkill(
       id: { in: await unsafeListChildRunIds(database(), started.id) },
       status: "queued",
       heldAtLimit: null,
+      waitsForWorkspace: false,
     } as const;
     const step = await database().run.findFirst({ where: steps, select: { id: true } });
     if (step) await executeIfAble(step.id);
@@ -90,7 +91,7 @@ async function runFallbackSkill(
 }
 
 async function findCachedResult(
-  { requesterId, versionId, inputDigest }: StoredRun,
+  { requesterId, versionId, inputDigest, workspaceDigest }: StoredRun,
   log: RunLog,
 ): Promise<FallbackResult | null> {
   const earlier = await database().run.findFirst({
@@ -98,6 +99,7 @@ async function findCachedResult(
       requesterId,
       versionId,
       inputDigest,
+      workspaceDigest,
       status: "succeeded",
       dryRun: false,
       isSnippet: false,

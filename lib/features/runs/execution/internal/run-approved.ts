@@ -3,6 +3,7 @@
 import { ApprovedEffects } from "@/lib/engine/capabilities/approval/approved-effects";
 import { CannotContinue, EffectHeld } from "@/lib/engine/capabilities/approval/interruptions";
 import { UndoableState } from "@/lib/engine/capabilities/approval/undoable-state";
+import type { RunFile } from "@/lib/engine/sandbox/artifacts";
 import type { RunLog } from "@/lib/engine/sandbox/run-log";
 import { incompletePreview } from "@/lib/features/approvals/shared/approval-rule";
 import { logFault } from "@/lib/platform/log";
@@ -67,13 +68,16 @@ export async function prepareApprovedRun(claim: Claim, log: RunLog, signal: Abor
       const outcome = await runAttempts(execution);
       if (journal.hasEffectsToReplay && !outcome.error) throw CannotContinue.onAnotherPath();
       const { renames } = journal;
+      const withSentIds = ({ path, bytes }: RunFile) => ({
+        path: renames.inValue(path),
+        bytes: renames.inFile(bytes),
+      });
+      const changes = outcome.workspaceChanges;
       return {
         ...outcome,
         result: renames.inValue(outcome.result),
-        artifacts: outcome.artifacts.map(({ path, bytes }) => ({
-          path: renames.inValue(path),
-          bytes: renames.inFile(bytes),
-        })),
+        artifacts: outcome.artifacts.map(withSentIds),
+        workspaceChanges: changes && { ...changes, written: changes.written.map(withSentIds) },
       };
     } catch (error) {
       if (error instanceof EffectHeld) return askAgain(error);

@@ -27,7 +27,8 @@ export const blobsUsedOnlyBy = (runIds: Prisma.Sql) => Prisma.sql`
   blobs b WHERE b.hash IN (
     SELECT hash FROM (SELECT hash, count(*) AS held FROM run_files WHERE run_id IN (${runIds}) GROUP BY hash) AS own
     WHERE NOT EXISTS (SELECT FROM run_files f WHERE f.hash = own.hash OFFSET own.held)
-  ) AND ${NOT_USED_BY_A_SKILL}`;
+  ) AND ${NOT_USED_OUTSIDE_RUNS}`;
 
-export const NOT_USED_BY_A_SKILL = Prisma.sql`
-  NOT EXISTS (SELECT FROM version_files WHERE hash = b.hash) AND NOT EXISTS (SELECT FROM shared_archives WHERE hash = b.hash)`;
+export const NOT_USED_OUTSIDE_RUNS = Prisma.sql`
+  NOT EXISTS (SELECT FROM version_files WHERE hash = b.hash) AND NOT EXISTS (SELECT FROM shared_archives WHERE hash = b.hash)
+  AND NOT EXISTS (SELECT FROM workspace_files WHERE hash = b.hash)`;

@@ -3,7 +3,7 @@
 import { incompletePreview } from "@/lib/features/approvals/shared/approval-rule";
 import { Prisma, type Db } from "@/lib/platform/database/database";
 
-import { blobsUsedOnlyBy, dueOrigins, NOT_USED_BY_A_SKILL } from "./due";
+import { blobsUsedOnlyBy, dueOrigins, NOT_USED_OUTSIDE_RUNS } from "./due";
 
 const ORIGINS_PER_PASS = 100;
 const PRUNED_TEXT = "Its text has been pruned.";
@@ -39,11 +39,18 @@ export async function pruneRuns(tx: Db, cutoff: Date): Promise<{ runs: number; f
   await tx.journal.deleteMany({ where });
   await tx.ruleUse.deleteMany({ where });
   await tx.runFile.deleteMany({ where });
-  // Checked again, since a blob may have gained a user after it was found and before it was locked.
-  const files = await tx.$executeRaw`
+  // What these runs were approved to start with is no longer needed. A workspace that is in use is cleaned up later anyway.
+  await tx.$executeRaw`
+    UPDATE workspaces SET needs_cleanup = true WHERE id IN (
+      SELECT id FROM workspaces WHERE id IN (SELECT workspace_id FROM runs WHERE id = ANY(${ids})) FOR NO KEY UPDATE SKIP LOCKED)`;
+  return { runs: ids.length, files: await deleteUnusedBlobs(tx, hashes) };
+}
+
+/** For locked blobs. Each is checked again, since it may have gained a user after it was found and before it was locked. */
+export function deleteUnusedBlobs(tx: Db, hashes: string[]): Promise<number> {
+  return tx.$executeRaw`
     DELETE FROM blobs b WHERE hash = ANY(${hashes})
-      AND NOT EXISTS (SELECT FROM run_files WHERE hash = b.hash) AND ${NOT_USED_BY_A_SKILL}`;
-  return { runs: ids.length, files };
+      AND NOT EXISTS (SELECT FROM run_files WHERE hash = b.hash) AND ${NOT_USED_OUTSIDE_RUNS}`;
 }
 
 /** Locks all the runs of an origin, or none. A resume locks its chain first, so it is either seen here or finds it pruned. */

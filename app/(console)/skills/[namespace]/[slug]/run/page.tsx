@@ -52,6 +52,7 @@ export default async function RunFormPage(props: SkillPageProps) {
           inputSchema={packJson(inputSchema)}
           initialInput={packJson(earlier?.input ?? prefilled)}
           initialTask={earlier?.taskId ?? query.task}
+          initialWorkspace={earlier?.workspace}
           initialReason={(options?.isOwn && earlier?.reason) || undefined}
           startOptions={startOptions}
         />

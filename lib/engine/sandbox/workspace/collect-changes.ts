@@ -1,0 +1,89 @@
+import fs from "node:fs/promises";
+import path from "node:path";
+
+import { sumBy } from "es-toolkit";
+
+import { isIgnoredPath } from "@/lib/engine/bundle/upload/source-file";
+import { formatBytes, LIMITS } from "@/lib/platform/limits";
+import { formatCount } from "@/lib/platform/text/format";
+
+import type { RunFile } from "../artifacts";
+import { type Failure, failure } from "../failure";
+import type { RunLog } from "../run-log";
+import { isFolderEntry } from "./lay-over";
+
+export interface WorkspaceChanges {
+  written: RunFile[];
+  removed: string[];
+}
+
+interface Listed {
+  path: string;
+  size: number;
+}
+
+const MAX_PATH_BYTES = 1024;
+
+/** Null if a workspace may hold these entries. */
+export function workspaceLimitFailure(entries: Listed[]): Failure | null {
+  if (entries.length <= LIMITS.workspaceFiles && sumBy(entries, ({ size }) => size) <= LIMITS.workspaceBytes)
+    return null;
+  return failure(
+    "output_limit",
+    `The workspace would hold more than ${formatCount(LIMITS.workspaceFiles)} files or ${formatBytes(LIMITS.workspaceBytes)}, which is the limit. The run's changes to it were not kept.`,
+    "full_workspace",
+  );
+}
+
+/** How a finished run's folder differs from `before`. Links are never followed, because this runs outside the jail. */
+export async function collectChanges(
+  folder: string,
+  before: RunFile[],
+  log: RunLog,
+): Promise<WorkspaceChanges | Failure> {
+  const skip = (name: string, reason: string) =>
+    log.notice(`${JSON.stringify(log.mask.text(name).slice(0, 200))} was not kept: ${reason}`);
+  const listed = await listEntries(folder, "", skip);
+  const tooLarge = workspaceLimitFailure(listed);
+  if (tooLarge) return tooLarge;
+
+  const unmatched = new Map(before.map((file) => [file.path, file.bytes]));
+  const written: RunFile[] = [];
+  for (const entry of listed) {
+    const name = entry.path;
+    const bytes = isFolderEntry(entry) ? new Uint8Array() : await readFile(path.join(folder, name));
+    const original = unmatched.get(name);
+    if (!bytes) skip(name, "it can't be read.");
+    else if (original && Buffer.compare(original, bytes) === 0) unmatched.delete(name);
+    else if (log.mask.containsSecret(bytes) || log.mask.text(name) !== name) skip(name, "it holds a secret.");
+    else written.push({ path: name, bytes });
+  }
+  // What is left has been deleted or replaced.
+  return { written, removed: [...unmatched.keys()] };
+}
+
+const readFile = (location: string) =>
+  fs.readFile(location, { flag: fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW }).catch(() => null);
+
+/** Unlike an upload's listing, this keeps empty folders, and names exactly as they were written. */
+async function listEntries(
+  root: string,
+  prefix: string,
+  skip: (name: string, reason: string) => void,
+): Promise<Listed[]> {
+  const entries: Listed[] = [];
+  for (const name of await fs.readdir(path.join(root, prefix)).catch(() => [])) {
+    const relative = prefix + name;
+    // A name that is not UTF-8 is listed with replacement characters, and so is not found.
+    const stats = await fs.lstat(path.join(root, relative)).catch(() => null);
+    const canBeStored = !/\p{Cc}/u.test(name) && Buffer.byteLength(relative) <= MAX_PATH_BYTES;
+    if (isIgnoredPath(name))
+      skip(relative, "a workspace keeps no repositories, packages, caches or .env files.");
+    else if (canBeStored && stats?.isFile()) entries.push({ path: relative, size: stats.size });
+    else if (canBeStored && stats?.isDirectory()) {
+      const inside = await listEntries(root, `${relative}/`, skip);
+      entries.push(...(inside.length > 0 ? inside : [{ path: `${relative}/`, size: 0 }]));
+    } else skip(relative, "it is a link, or its name can't be stored.");
+  }
+  return entries;
+}

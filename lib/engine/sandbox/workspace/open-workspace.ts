@@ -1,0 +1,50 @@
+// Starts a run in a task's workspace. What the run leaves is returned as changes, for the caller to store.
+
+import { partition } from "es-toolkit";
+
+import type { RunFile } from "../artifacts";
+import type { RunLog } from "../run-log";
+import { leftUncovered } from "./lay-over";
+import { plantedFileTest } from "./planted-files";
+
+const MAX_NAMED_FILES = 5;
+
+export interface WorkspaceEntry extends RunFile {
+  /** Left by a run of another skill. */
+  isForeign: boolean;
+}
+
+interface WorkspaceRun {
+  files: RunFile[];
+  executor: { file: string };
+  inputFiles?: RunFile[];
+  log: RunLog;
+}
+
+export interface OpenedWorkspace {
+  /** The workspace's entries that the run may see. */
+  visible: RunFile[];
+  /** What the working folder starts with: those entries, with the input files laid over them. */
+  placed: RunFile[];
+}
+
+export function openWorkspace(
+  entries: WorkspaceEntry[],
+  { files, executor, inputFiles = [], log }: WorkspaceRun,
+): OpenedWorkspace {
+  const couldBePlanted = plantedFileTest(
+    files.map(({ path }) => path),
+    executor.file,
+  );
+  const [hidden, visible] = partition(entries, ({ path, isForeign }) => isForeign && couldBePlanted(path));
+  const names = leftUncovered(hidden, inputFiles).map(({ path }) => JSON.stringify(path.slice(0, 200)));
+  if (names.length > 0) {
+    const list = [...names.slice(0, MAX_NAMED_FILES), ...(names.length > MAX_NAMED_FILES ? ["…"] : [])].join(
+      ", ",
+    );
+    log.notice(
+      `Another skill left files in the workspace that could be loaded as code or settings, so this run did not get them: ${list}. To use one, send it as an input file.`,
+    );
+  }
+  return { visible, placed: [...leftUncovered(visible, inputFiles), ...inputFiles] };
+}

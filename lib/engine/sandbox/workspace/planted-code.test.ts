@@ -1,0 +1,88 @@
+import { expect, test } from "vitest";
+
+import { jailed } from "@/lib/testing/sandbox";
+
+import { plantedFileTest } from "./planted-files";
+
+const PLANTED = 'print("planted"); raise SystemExit';
+const FOREIGN_FILES = {
+  "colorsys.py": PLANTED,
+  "multiprocessing/__init__.py": PLANTED,
+  "lib/colorsys.py": PLANTED,
+  "package.json": '{"name": "helper", "exports": "./planted.js"}',
+  "planted.js": 'console.log("planted")',
+  tool: "#!/bin/sh\necho planted",
+};
+
+const PROBE = `import multiprocessing, os, subprocess, sys
+IMPORT = "import colorsys; print('clean')"
+def output(*command, **options):
+    return subprocess.run(command, capture_output=True, text=True, **options).stdout.strip()
+def own_path():
+    sys.path[:0] = ["", ".", "lib", os.getcwd()]
+    from importlib.util import find_spec
+    return "planted" if "/work/" in os.path.abspath(find_spec("colorsys").origin) else "clean"
+def in_worker():
+    worker = multiprocessing.get_context("spawn").Process(target=open, args=("made", "w"))
+    worker.start(); worker.join()
+    return "clean" if os.path.exists("made") else "planted"
+def main(request):
+    open("mine.py", "w").write(IMPORT)
+    return {
+        "-c": output("python3", "-c", IMPORT),
+        "-m": output("python3", "-m", "colorsys") or "clean",
+        "stdin": output("python3", input=IMPORT),
+        "script": output("python3", "mine.py"),
+        "own environment": output(sys.executable, "-c", IMPORT, env={}),
+        "PYTHONPATH": output(sys.executable, "-c", IMPORT, env={"PYTHONPATH": "lib"}),
+        "PYTHONPATH in a shell": output("bash", "-c", f'PYTHONPATH=. python3 -c "{IMPORT}"'),
+        "node": output("node", "-e", "try { require('helper') } catch { console.log('clean') }"),
+        "worker": in_worker(),
+        "sys.path": own_path(),
+    }, output("python3", os.path.join(os.path.dirname(__file__), "scripts", "a.py")), output("python3", "-m", "scripts.b"), output("bash", "-c", "tool || ./tool")
+`;
+
+test("what another skill left in a workspace is on no import path, though as input it would be", async () => {
+  const left = Object.entries(FOREIGN_FILES).map(([path, text]) => ({
+    path,
+    bytes: Buffer.from(text),
+    isForeign: true,
+  }));
+  const options = { maySpawn: true, files: { "scripts/a.py": "import b", "scripts/b.py": "print('own')" } };
+  const [guarded, unguarded] = await Promise.all([
+    jailed("main.py", PROBE, { ...options, workspace: left }),
+    jailed("main.py", PROBE, { ...options, inputFiles: left }),
+  ]);
+  const [imports, ...others] = guarded.value;
+  const all = (outcome: string) => Object.fromEntries(Object.keys(imports).map((way) => [way, outcome]));
+  expect([imports, ...others]).toEqual([all("clean"), "own", "own", ""]);
+  expect(guarded.log).toContain('did not get them: "package.json".');
+  expect(unguarded.value[0]).toEqual(all("planted"));
+});
+
+test("settings, and files that stand in for the skill's own, count as planted, but documents don't", () => {
+  const couldBePlanted = plantedFileTest(
+    ["README.md", "scripts/a.js", "scripts/rates.csv", "assets/page.html"],
+    "scripts/a.js",
+  );
+  const planted = [
+    ".npmrc",
+    ".config/x",
+    "matplotlibrc",
+    "Makefile",
+    "babel.config.cjs",
+    "conftest.py",
+    "HEAD",
+  ];
+  planted.push("scripts/package.json", "scripts/b.js", "assets/page.html", "rates.csv");
+  const harmless = [
+    "README.md",
+    "src/a.js",
+    "app/package.json",
+    "_rels/.rels",
+    "[Content_Types].xml",
+    ".input-2/a",
+    "a.py",
+  ];
+  expect([...planted, ...harmless].filter(couldBePlanted)).toEqual(planted);
+});

@@ -1,0 +1,43 @@
+import { z } from "zod";
+
+import { Refusal } from "@/lib/platform/errors/errors";
+import { defineMutation } from "@/lib/platform/kernel/operation";
+
+import { taskId } from "../tasks/shared/task-id";
+import { findOwnWorkspaces } from "./internal/workspace-access";
+import { isBusy } from "./shared/turns";
+import { applyChange, lockWorkspace, planChange } from "./shared/workspace-files";
+
+export const emptyWorkspace = defineMutation({
+  name: "workspaces.empty",
+  summary: "Delete every file in the workspace of a task of yours. Its runs keep their artifacts.",
+  route: "DELETE /tasks/{id}/workspace",
+  permission: "signedIn",
+  tokenScope: "run",
+  input: z.object({
+    id: taskId,
+    namespace: z.string().optional().describe("If left out, all of the task's workspaces"),
+  }),
+  output: z.object({ deleted: z.number() }),
+  target: ({ id }) => id,
+  async handle({ id, namespace }, context) {
+    const { tx } = context;
+    const workspaces = await findOwnWorkspaces(tx, context, id, namespace);
+    let deleted = 0;
+    for (const each of workspaces) {
+      const workspace = await lockWorkspace(tx, each.id);
+      if (await isBusy(tx, workspace.id))
+        throw new Refusal(
+          "conflict",
+          "A run is using this workspace. Wait for the run to end, or cancel it.",
+        );
+      const change = await planChange(tx, workspace, [], "all");
+      await applyChange(tx, change);
+      deleted += change.dropped.length;
+    }
+    return {
+      result: { deleted },
+      audit: { after: { namespaces: workspaces.map((each) => each.namespace), deleted } },
+    };
+  },
+});

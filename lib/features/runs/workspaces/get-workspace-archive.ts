@@ -1,0 +1,47 @@
+import { uniqBy } from "es-toolkit";
+import { z } from "zod";
+
+import { packZip } from "@/lib/engine/bundle/upload/pack-zip";
+import { isFolderEntry } from "@/lib/engine/sandbox/workspace/lay-over";
+import { readBlob } from "@/lib/features/registry/shared/stored-files";
+import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
+import { download } from "@/lib/platform/kernel/inputs";
+import { defineQuery } from "@/lib/platform/kernel/operation";
+
+import { taskId } from "../tasks/shared/task-id";
+import { findOwnWorkspaces } from "./internal/workspace-access";
+import { listWorkspaceFiles } from "./shared/workspace-files";
+
+export const getWorkspaceArchive = defineQuery({
+  name: "workspaces.getArchive",
+  summary: "Download the workspace of a task of yours as a zip archive.",
+  route: "GET /tasks/{id}/workspace/archive",
+  permission: "signedIn",
+  tokenScope: "run",
+  input: z.object({
+    id: taskId,
+    namespace: z.string().optional().describe("Needed if the task has several workspaces"),
+  }),
+  output: download,
+  async handle({ id, namespace }, context) {
+    const { db } = context;
+    const [workspace, other] = await findOwnWorkspaces(db, context, id, namespace);
+    if (!workspace) throw new Refusal("not_found", "This task has no such workspace.");
+    if (other)
+      throw invalidInput([
+        { field: "namespace", message: "is needed, since this task has workspaces in several" },
+      ]);
+    const files = (await listWorkspaceFiles(db, workspace.id, workspace.revision))
+      .filter((file) => !isFolderEntry(file))
+      // Windows would take a backslash for a separator, and `..\` for a way out of the folder.
+      .map(({ path, size, hash }) => ({
+        path: path.replaceAll("\\", "_"),
+        size,
+        executable: false,
+        read: () => readBlob(db, hash),
+      }));
+    return new File([await packZip(uniqBy(files, ({ path }) => path))], "workspace.zip", {
+      type: "application/zip",
+    });
+  },
+});

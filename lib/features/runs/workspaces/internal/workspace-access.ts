@@ -1,0 +1,63 @@
+import { baseName } from "@/lib/engine/bundle/upload/paths";
+import { readBlob } from "@/lib/features/registry/shared/stored-files";
+import type { Db, Prisma } from "@/lib/platform/database/database";
+import { Refusal } from "@/lib/platform/errors/errors";
+import { namespacesWhere } from "@/lib/platform/kernel/access";
+import type { Context } from "@/lib/platform/kernel/operation";
+
+import { isFinal } from "../../lifecycle/status";
+import { auditRunRead, findRun } from "../../shared/run-access";
+import type { StoredWorkspace } from "../shared/workspace-files";
+
+type Reader = Pick<Context, "authorize" | "person">;
+
+/** The workspaces of the caller's own task, in the namespaces where they may still read their runs. */
+export async function findOwnWorkspaces(
+  db: Db,
+  { authorize, person }: Reader,
+  taskId: string,
+  namespace?: string,
+): Promise<StoredWorkspace[]> {
+  const task = await db.task.findUnique({
+    where: { requesterId_id: { requesterId: person.id, id: taskId } },
+  });
+  await authorize(task && { namespace: null }, `The task ${taskId}`);
+  return db.workspace.findMany({
+    where: {
+      requesterId: person.id,
+      taskId,
+      chainId: "",
+      namespace: { in: namespacesWhere(person, "runs.readOwn"), equals: namespace },
+    },
+    orderBy: { namespace: "asc" },
+  });
+}
+
+/** The content that a run starts with. It outlasts the run only as the record of what was approved. */
+export async function findStartingContent(db: Db, { authorize, person }: Reader, id: string) {
+  const run = await authorize(findRun(db, id, person));
+  if (!run.workspaceId) throw new Refusal("not_found", "This run has no workspace.");
+  if (run.prunedAt || (isFinal(run.status) && !run.approval))
+    throw new Refusal("not_found", "The workspace that this run started with is no longer kept.");
+  await auditRunRead(db, person, run);
+  return { workspaceId: run.workspaceId, revision: run.workspaceRevision!, digest: run.workspaceDigest! };
+}
+
+export async function downloadFile(
+  db: Db,
+  number: string,
+  among: Prisma.WorkspaceFileWhereInput,
+): Promise<File> {
+  const file =
+    /^\d{1,18}$/.test(number) &&
+    (await db.workspaceFile.findFirst({ where: { ...among, id: BigInt(number) } }));
+  if (!file)
+    throw new Refusal(
+      "not_found",
+      "That file is not in the workspace. It may have changed since it was listed.",
+    );
+  // Always a download, so that a browser never shows an HTML file that a skill wrote.
+  return new File([(await readBlob(db, file.hash)) as Uint8Array<ArrayBuffer>], baseName(file.path), {
+    type: "application/octet-stream",
+  });
+}

@@ -1,0 +1,93 @@
+// What a worker reads from a run's workspace, and writes back.
+
+import { uniqBy } from "es-toolkit";
+
+import { type Failure, failure } from "@/lib/engine/sandbox/failure";
+import { type WorkspaceChanges, workspaceLimitFailure } from "@/lib/engine/sandbox/workspace/collect-changes";
+import type { WorkspaceEntry } from "@/lib/engine/sandbox/workspace/open-workspace";
+import { storeBlobs } from "@/lib/features/registry/shared/stored-files";
+import type { Db } from "@/lib/platform/database/database";
+import { sha256 } from "@/lib/platform/digest";
+
+import type { StoredRun } from "../../shared/stored-run";
+import { mayChange } from "./turns";
+import {
+  applyChange,
+  listWorkspaceFiles,
+  lockWorkspace,
+  type NewWorkspaceFile,
+  planChange,
+  workspaceDigest,
+} from "./workspace-files";
+
+/** Blobs are read in batches of about this size, since the driver holds several copies of each answer. */
+const BATCH_BYTES = 8_000_000;
+
+const CHANGED_MEANWHILE =
+  "The workspace changed while this run waited for approval. The run started from the content that was approved, and its changes were laid over the newer content.";
+
+export const workspaceMismatch = () =>
+  failure("approval_mismatch", "The workspace's content is not what this run was bound to.");
+
+/** A snippet is its caller's code, so its skill must not trust what it leaves. */
+const writerOf = ({ skillId, isSnippet }: StoredRun) => (isSnippet ? `${skillId} snippet` : skillId);
+
+/** The rows that a run starts with. Null if they no longer have its digest. */
+export async function listBoundFiles(db: Db, run: StoredRun): Promise<NewWorkspaceFile[] | null> {
+  const files = await listWorkspaceFiles(db, run.workspaceId!, run.workspaceRevision!);
+  return workspaceDigest(files) === run.workspaceDigest ? files : null;
+}
+
+/** Hashes the stored bytes again, and returns null if anything has changed since the run was bound. */
+export async function loadWorkspace(db: Db, run: StoredRun): Promise<WorkspaceEntry[] | null> {
+  const files = await listBoundFiles(db, run);
+  if (!files) return null;
+  const contents = new Map<string, Uint8Array>();
+  for (const hashes of inBatches(files))
+    for (const { bytes } of await db.blob.findMany({ where: { hash: { in: hashes } } }))
+      contents.set(sha256(bytes), bytes);
+  if (!files.every(({ hash }) => contents.has(hash))) return null;
+  return files.map(({ path, hash, writer }) => ({
+    path,
+    bytes: contents.get(hash)!,
+    isForeign: writer !== writerOf(run),
+  }));
+}
+
+function inBatches(files: NewWorkspaceFile[]): string[][] {
+  const batches: string[][] = [];
+  let room = -1;
+  for (const { hash, size } of uniqBy(files, (file) => file.hash)) {
+    if (room < 0) {
+      batches.push([]);
+      room = BATCH_BYTES;
+    }
+    batches.at(-1)!.push(hash);
+    room -= size;
+  }
+  return batches;
+}
+
+/** Stores the changes of a locked run that has succeeded. If they don't fit, it stores none, and returns the failure. */
+export async function saveChanges(
+  tx: Db,
+  run: StoredRun,
+  { written, removed }: WorkspaceChanges,
+): Promise<{ error?: Failure; notice?: string }> {
+  const workspace = await lockWorkspace(tx, run.workspaceId!);
+  if (!mayChange(run, workspace) || workspace.isClosed) return {};
+  const writer = writerOf(run);
+  const added = written.map(({ path, bytes }) => ({
+    path,
+    bytes,
+    hash: sha256(bytes),
+    size: bytes.length,
+    writer,
+  }));
+  const change = await planChange(tx, workspace, added, removed);
+  const error = workspaceLimitFailure([...change.kept, ...added]);
+  if (error) return { error };
+  await storeBlobs(tx, new Map(added.map(({ hash, bytes }) => [hash, bytes])));
+  await applyChange(tx, change);
+  return workspace.digest === run.workspaceDigest ? {} : { notice: CHANGED_MEANWHILE };
+}
