@@ -297,7 +297,10 @@ test("rows whose ids were sent keep them over a pause, and so does LAST_INSERT_I
     `skillyard.db.query("shop", "INSERT INTO orders (ref) VALUES (0)")
 with skillyard.db.connect("shop") as db:
     inserts = ["INSERT INTO orders (ref) VALUES (1)", "INSERT INTO \`orders\` (\`id\`, ref) VALUES (NULL, 2)", "INSERT INTO orders (ref, id) VALUES (3, 9)", "INSERT INTO orders () VALUES ()"]
-    receipt = post("/pay", {"rows": [db.execute(sql).lastrowid for sql in inserts]}).get("id")
+    rows = [db.execute(sql).lastrowid for sql in inserts]
+    try: db.execute("INSERT INTO orders VALUES (9, 4)")
+    except skillyard.db.IntegrityError: pass
+    receipt = post("/pay", {"rows": rows}).get("id")
     db.execute("INSERT INTO items VALUES (LAST_INSERT_ID(), %s)", [receipt])
 skillyard.db.query("shop", "INSERT INTO items VALUES (LAST_INSERT_ID(), 0)")`,
     { ...WRITER, approval: { sample_answers: [{ call: "INSERT INTO orders", answer: { id: 1 } }] } },
