@@ -5,11 +5,11 @@ import { findMatches, quoted, type TextFile } from "./text-file";
 const NEEDS: [capabilities: string[], sign: RegExp][] = [
   [
     ["http.send"],
-    /\b(?:requests|httpx|axios)\.(?:post|put|patch|delete)\(|\bmethod["']? ?[:=] ?["'](?:POST|PUT|PATCH|DELETE)["']/g,
+    /\b(?:requests|httpx|axios)\.(?:post|put|patch|delete)\(|\bmethod["']? ?[:=] ?["'](?:POST|PUT|PATCH|DELETE)["']|\bchat\.completions\.create\(/g,
   ],
   [
     ["http.get", "http.send"],
-    /\b(?:requests|httpx|axios|https?)\.(?:get|request|Session|Client|AsyncClient)\(|\burlopen\(|\baiohttp\.|(?<![\w.])(?<!def |function )fetch\(|\b(?:curl|wget) +["'$h-]/g,
+    /\b(?:requests|httpx|axios|https?)\.(?:get|request|Session|Client|AsyncClient)\(|\burlopen\(|\baiohttp\.|\bboto3\.(?:client|resource)\(|(?<![\w.])(?<!def |function )fetch\(|\b(?:curl|wget) +["'$h-]/g,
   ],
   [["smtp.send"], /\bsmtplib\.|\bnodemailer\b|\bmail\.send\(/g],
   [
@@ -18,7 +18,7 @@ const NEEDS: [capabilities: string[], sign: RegExp][] = [
   ],
   [["webhook.send"], /\bwebhook\.send\(/g],
   [["inbox.send"], /\binbox\.send\(/g],
-  [["llm.chat"], /\bllm\.chat\(|\bchat\.completions\.create\(/g],
+  [["llm.chat"], /\bllm\.chat\(/g],
   [
     ["process.spawn"],
     /\bsubprocess\.(?:run|call|check_\w+|Popen)\(|\bos\.(?:system|popen)\(|\bchild_process\b/g,

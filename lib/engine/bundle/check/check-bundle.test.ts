@@ -204,9 +204,8 @@ const FAULTS: Fault[] = [
   [
     "needs-socket",
     {
-      ...script("go.py", "import httpx\nhttpx.AsyncClient()"),
-      "requirements.txt": "httpx",
-      ...edited("skill.yaml", "allow: []", "allow: [http.get]"),
+      ...script("go.py", "import sqlalchemy\nsqlalchemy.create_engine(url)"),
+      "requirements.txt": "sqlalchemy",
     },
   ],
   ["script-unused", { "scripts/spare.py": "print('spare')" }],
@@ -342,7 +341,7 @@ test("mysql2 needs a socket, and PyMySQL needs only its capability", async () =>
 });
 
 test.each([
-  [`OpenAI(api_key="${TOKEN}")`, 'OpenAI(api_key="…")'],
+  [`asyncpg.connect(password="${TOKEN}")`, 'asyncpg.connect(password="…")'],
   ['asyncpg.connect("postgres://app:made-up@crm/a")', 'asyncpg.connect("postgres://…@crm/a")'],
   ['MySQLdb.connect(password="made-up")', 'MySQLdb.connect(password="…")'],
 ])("such a line is shown without its credential: case %#", async (line, shown) => {

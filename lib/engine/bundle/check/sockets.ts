@@ -1,7 +1,7 @@
 import type { Finding } from "./finding";
 import { findMatches, quotedCode, type TextFile } from "./text-file";
 
-/** The line that opens a socket, and what to write in its place. */
+/** A line that opens a socket for something other than HTTP, and what to write in its place. */
 const CLIENTS: [kind: TextFile["kind"], line: RegExp, replacement: string][] = [
   [
     "python",
@@ -16,12 +16,6 @@ const CLIENTS: [kind: TextFile["kind"], line: RegExp, replacement: string][] = [
   ],
   ["python", /\bcreate_engine\((?!\s*f?["']sqlite).{0,200}/g, 'skillyard.db.connect("NAME"), with plain SQL'],
   [
-    "python",
-    /\b(?:httpx\.(?:get|post|put|patch|delete|request|Client|AsyncClient)|aiohttp\.ClientSession)\(.{0,200}/g,
-    "requests or urllib",
-  ],
-  ["python", /\b(?:Async)?OpenAI\(.{0,200}/g, "skillyard.llm.chat(messages)"],
-  [
     "javascript",
     /\b(?:new (?:pg\.)?(?:Pool|Client)\((?=[^)]{0,200}(?:connectionString|host|database)|\))|(?:mysql2?|mariadb)\.create(?:Connection|Pool)\().{0,200}/g,
     'db.query("NAME", sql, params), from the function\'s second argument',
@@ -31,7 +25,6 @@ const CLIENTS: [kind: TextFile["kind"], line: RegExp, replacement: string][] = [
     /\bcreateTransport\(.{0,200}/g,
     "mail.send(to, subject, text), from the function's second argument",
   ],
-  ["javascript", /\b(?:axios|https?)\.(?:get|post|put|patch|delete|request)\(.{0,200}/g, "fetch"],
 ];
 
 export function checkSockets(code: TextFile[]): Finding[] {
