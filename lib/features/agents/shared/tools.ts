@@ -149,13 +149,18 @@ const readRun = defineTool(
     input: z.strictObject({
       id: z.string().describe("The run's id"),
       wait: z.boolean().optional().describe(`Wait up to ${WAIT_SECONDS} seconds for a person's decision`),
+      artifact: z
+        .string()
+        .optional()
+        .describe("List only the artifacts whose names start with this, to reach unlisted ones"),
       offset,
     }),
     readOnly: true,
   },
-  async (person, { id, wait, offset }, client) => {
+  async (person, { id, wait, artifact = "", offset }, client) => {
     const run = await execute(getRun, person, { id, waitSeconds: WAIT_SECONDS, throughApproval: wait });
-    return toRunAnswer(person, run, client, offset);
+    const artifacts = run.artifacts.filter(({ name }) => name.startsWith(artifact));
+    return toRunAnswer(person, { ...run, artifacts }, client, offset);
   },
 );
 

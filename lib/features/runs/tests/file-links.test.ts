@@ -43,8 +43,12 @@ const uploadLink = async (agent: Person, name = "page.html") =>
   (await execute(createUploadLinks, agent, { names: [name] })).links[0]!.url;
 const upload = async (agent: Person) => (await put(await uploadLink(agent))).json();
 
-async function downloadLinks(agent: Person, id: string): Promise<string[]> {
-  const { value } = await MCP_TOOLS.get("get_run")!.call(agent, { id }, { maxBytes: 24_000, isMcp: true });
+async function downloadLinks(agent: Person, id: string, artifact?: string): Promise<string[]> {
+  const { value } = await MCP_TOOLS.get("get_run")!.call(
+    agent,
+    { id, artifact },
+    { maxBytes: 24_000, isMcp: true },
+  );
   return (value.artifacts as { downloadUrl: string }[]).map(({ downloadUrl }) => downloadUrl);
 }
 
@@ -69,6 +73,8 @@ test("a file goes in and out by links, each of which serves one file and leaves 
     "content-disposition": 'attachment; filename="copy.html"',
     "cache-control": "no-store",
   });
+  const found = await downloadLinks(agent, run.id, "oth");
+  expect(await Promise.all(found.map(async (url) => (await send(url)).text()))).toEqual(["Other"]);
   const secretOf = (url: string) => url.slice(-40);
   expect((await send(other.replace(secretOf(other), secretOf(copy)))).status).toBe(404);
   expect((await put(copy)).status).toBe(405);

@@ -110,6 +110,20 @@ print("{{ input.code }}")`;
   });
 });
 
+test("snippets edit a task's workspace in turn", async () => {
+  const skill = await addGuide("editor");
+  const append = async (word: string) =>
+    work(
+      await start(skill, `echo ${word} >> notes.txt; xargs < notes.txt`, {
+        language: "shell",
+        taskId: "edit",
+        workspace: true,
+      }),
+    );
+  await append("one");
+  expect((await append("two")).result?.content).toBe("one two");
+});
+
 test("a snippet has none of the secrets, capabilities or fallbacks that its skill has", async () => {
   await addSecret("API_KEY", "a made-up secret");
   const probe = `import os, skillyard
