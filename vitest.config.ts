@@ -31,6 +31,7 @@ const common = {
     SKILLYARD_CHAT_MODEL: "",
     SKILLYARD_EMBEDDING_MODEL: "",
     SKILLYARD_ALLOW_PRIVATE_HOSTS: "",
+    SKILLYARD_INSTALL_EARLY: "off",
     ...Object.fromEntries(
       ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"].flatMap((name) => [
         [name, ""],

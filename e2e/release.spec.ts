@@ -180,7 +180,11 @@ test("a repository is imported, then synced as a source, and its skills are tagg
   signInAs,
 }) => {
   const repository = newRepository(
-    writeFolder("repository", { "值班表/SKILL.md": skillMd("值班表"), "rota/SKILL.md": skillMd("rota") }),
+    writeFolder("repository", {
+      "值班表/SKILL.md": skillMd("值班表"),
+      "值班表/run.py": "import acme",
+      "rota/SKILL.md": skillMd("rota"),
+    }),
   );
   repository.commit({ "bad/skill.yaml": "name: bad" });
   const server = await serveRepository(repository.folder, "made-up");
@@ -204,6 +208,14 @@ test("a repository is imported, then synced as a source, and its skills are tagg
     repository.commit({ bad: null, rota: null });
     await button(page, "Sync now").click();
     await expect(runStatus(page)).toHaveText("Synced");
+
+    await open(page, "/skills/default/zhi-ban-biao?tab=findings");
+    await button(page, "Add package").first().click();
+    await page.getByLabel("Package", { exact: true }).fill("acme-sdk>=2");
+    await expectAccessible(page);
+    await page.getByRole("dialog").getByRole("button", { name: "Add package" }).click();
+    await expect(button(page, "Remove package")).toBeVisible();
+    await expect(page.getByText("It imports acme")).toBeHidden();
 
     const tags = Array.from({ length: 1100 }, (_, at) => `tag${at}`);
     const tagged = { "SKILL.md": skillMd("tagged", "Has many tags.", `tags: ${tags.join()}`) };

@@ -20,7 +20,7 @@ function listGrants({ capabilities, hosts, connections, secrets }: Grants): stri
 }
 
 /** The permissions that a version gained and lost. */
-export function PermissionChanges({ diff: { from, to, gained, lost } }: { diff: DiffView }) {
+export function PermissionChanges({ diff: { from, to, gained, lost, packages } }: { diff: DiffView }) {
   const sides = [
     {
       tone: "warn" as const,
@@ -28,6 +28,8 @@ export function PermissionChanges({ diff: { from, to, gained, lost } }: { diff: 
       items: listGrants(gained),
     },
     { tone: "neutral" as const, title: `${to} no longer has`, items: listGrants(lost) },
+    { tone: "warn" as const, title: "Added packages", items: packages.gained },
+    { tone: "neutral" as const, title: "Removed packages", items: packages.lost },
   ].filter(({ items }) => items.length > 0);
   if (sides.length === 0)
     return (

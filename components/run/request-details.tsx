@@ -11,6 +11,7 @@ import { isAskingAgain } from "@/lib/features/runs/shared/paused-run";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
 import { stringifyJson } from "@/lib/platform/json/json";
 
+import { ApprovedPackages } from "./approved-packages";
 import { FileList } from "./file-list";
 import { InputFields } from "./payload";
 import { RecentDecisions } from "./recent-decisions";
@@ -84,6 +85,7 @@ export function RequestDetails({
       {children}
       {!run.isSnippet && <RunInput run={run} />}
       {approval && run.workspace && <StartingWorkspace runId={id} />}
+      <ApprovedPackages packages={approval?.preview.packages} />
       {approval && run.status === "waiting_approval" && <RecentDecisions requester={run.requester} />}
       {approval && mayDecide && (
         <RunDecision

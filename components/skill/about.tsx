@@ -26,6 +26,7 @@ export function About({ skill, serverUrl, hrefOfFile, usedBy }: Props) {
   const packages = [
     ...needs.packages.python.map((line) => line.split(" --hash")[0]),
     ...Object.entries(needs.packages.npm).map((entry) => entry.join("@")),
+    ...(needs.addedPackages ?? []).map(({ spec }) => spec),
   ];
   const parameters = listParameters(inputSchema);
   const inputs = skill.manifest.describedInputs;

@@ -3,11 +3,13 @@ import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { capitalize, revealHidden } from "@/components/ui/format";
 import { List } from "@/components/ui/layout";
+import { missingImportsOf } from "@/lib/engine/bundle/check/dependencies";
 import type { Severity } from "@/lib/engine/bundle/check/rules";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import { groupBy } from "@/lib/platform/group-by";
 
 import { AcceptFinding, type AcceptFindingProps } from "./accept-finding";
+import { AddPackage, type PackageTarget } from "./add-package";
 
 const TONES: Record<Severity, Tone> = { severe: "bad", warning: "warn", advice: "neutral" };
 
@@ -18,10 +20,12 @@ interface Props {
   muteButton?: (rule: string) => ReactNode;
   /** Set if the user may accept findings on this version. */
   accepting?: AcceptFindingProps;
+  /** Set if the user may add packages to this version. */
+  adding?: PackageTarget;
 }
 
 /** Lists findings by rule, with their location, message and fix. */
-export function Findings({ findings, hrefOfFile, muteButton, accepting }: Props) {
+export function Findings({ findings, hrefOfFile, muteButton, accepting, adding }: Props) {
   return (
     <List>
       {[...groupBy(findings, ({ rule }) => rule).values()].map((group) => {
@@ -58,6 +62,10 @@ export function Findings({ findings, hrefOfFile, muteButton, accepting }: Props)
                     </p>
                   )}
                 </div>
+                {adding &&
+                  missingImportsOf({ rule, message }).map((missing) => (
+                    <AddPackage key={missing.name} {...adding} missing={missing} />
+                  ))}
                 {accepting && fingerprint && (
                   <AcceptFinding {...accepting} fingerprint={fingerprint} isAccepted={acceptance !== null} />
                 )}

@@ -18,6 +18,8 @@ export { embedSkills } from "./routing/jobs/embed-skills";
 export { runGoldenRound } from "./routing/jobs/golden-round";
 export { advanceStalledChains } from "./runs/jobs/advance-stalled-chains";
 export { deleteExpiredUploads } from "./runs/jobs/delete-expired-uploads";
+export { installPackagesEarly } from "./runs/jobs/install-packages-early";
+export { prunePackages } from "./runs/jobs/prune-packages";
 export { queueHeldRuns } from "./runs/jobs/queue-held-runs";
 export { recoverRuns } from "./runs/jobs/recover-runs";
 export { requeueStrandedRuns } from "./runs/jobs/requeue-stranded-runs";

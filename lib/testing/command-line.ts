@@ -31,6 +31,7 @@ export async function newInstance(settings: Environment = {}) {
     SKILLYARD_HOME: home,
     XDG_CONFIG_HOME: path.join(home, "config"),
     PORT: String(port),
+    SKILLYARD_INSTALL_EARLY: "off",
     ...settings,
   };
   const started: ChildProcess[] = [];

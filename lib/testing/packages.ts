@@ -77,6 +77,27 @@ export function wheelOf(name: string, version: string, files: Files, metadata = 
   });
 }
 
+/** Serves wheels, by file name, as the admin's index. Its address holds a password. */
+export async function startPythonIndex(wheels: Record<string, Buffer>) {
+  const credential = "reader:made-up-password";
+  const web = await startWeb({
+    secure: false,
+    isAllowed: false,
+    answer({ path: asked, headers }, response) {
+      if (headers.authorization !== `Basic ${btoa(credential)}`) return response.writeHead(401).end();
+      const [, folder, name = ""] = asked.split("/");
+      if (folder === "files")
+        return response.writeHead(200, { "cache-control": "max-age=3600" }).end(wheels[name]);
+      const files = Object.keys(wheels).filter((file) => file.startsWith(`${name.replaceAll("-", "_")}-`));
+      const links = files.map((file) => `<a href="/files/${file}">${file}</a>`);
+      return response.writeHead(200, { "content-type": "text/html" }).end(links.join(""));
+    },
+  });
+  setEnv("SKILLYARD_PYTHON_INDEX", `http://${credential}@${web.host}/simple`);
+  setEnv("SKILLYARD_HOME", newFolder());
+  return web;
+}
+
 /** Points pip at a folder of these wheels and other files, and at nothing else. */
 export async function offerWheels(wheels: Record<string, Files>, others: Files = {}): Promise<string> {
   const built: Files = {};

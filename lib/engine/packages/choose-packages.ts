@@ -3,7 +3,6 @@
 import { uniqBy } from "es-toolkit";
 
 import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
-import type { Packages } from "@/lib/engine/bundle/manifest/packages";
 import { isSnippetFile } from "@/lib/engine/bundle/manifest/snippet";
 import { readSettings } from "@/lib/platform/settings/settings";
 
@@ -11,7 +10,7 @@ import { type CodeFile, type FollowedScript, followImports, type OutsideImport }
 import { NPM_COMPANIONS } from "./npm-table";
 import { PYTHON_COMPANIONS } from "./python-table";
 import { readLock, readOwnLists, readProject } from "./skill-lists";
-import { type Ecosystem, ECOSYSTEMS, lookUpInTable, nameOf, provides, toSpecs } from "./table";
+import { type Ecosystem, ECOSYSTEMS, isAddedFor, lookUpInTable, nameOf, provides, toSpecs } from "./table";
 
 export interface PackageRequest {
   ecosystem: Ecosystem;
@@ -44,13 +43,18 @@ export function choosePackages({ manifest, files }: PackageSource, script: CodeF
   return ECOSYSTEMS.flatMap((ecosystem) => {
     const imports = followed.imports.filter((each) => each.ecosystem === ecosystem);
     const isUnpredictable = followed.unpredictable.has(ecosystem);
-    const specsIn = (packages: Packages | undefined) => (packages ? toSpecs(ecosystem, packages) : []);
-    const declared = specsIn(manifest.needs.packages);
+
+    const declared = toSpecs(ecosystem, manifest.needs.packages);
     if (imports.length === 0 && !isUnpredictable && !(isOnlyScript && declared.length > 0)) return [];
 
     const { base, usesTable } = readSettings().packages;
+    const added = manifest.needs.addedPackages?.filter((each) => each.ecosystem === ecosystem) ?? [];
     const isNeededBy = (some: OutsideImport[]) => (spec: string) =>
-      some.some((each) => provides(ecosystem, nameOf(ecosystem, spec), each));
+      some.some(
+        (each) =>
+          provides(ecosystem, nameOf(ecosystem, spec), each) ||
+          added.some((one) => one.spec === spec && isAddedFor(one, ecosystem, each.name)),
+      );
     const chosen: string[] = [];
     // The first source to name a package decides its version.
     const add = (specs: string[]) => {
@@ -59,10 +63,10 @@ export function choosePackages({ manifest, files }: PackageSource, script: CodeF
     };
     const notProvided = () => imports.filter((each) => !chosen.some(isNeededBy([each])));
 
-    add(specsIn(manifest.needs.addedPackages));
+    add(added.map(({ spec }) => spec));
     // With one entrypoint, all that the version declares is meant for that.
     add(isOnlyScript ? declared : []);
-    add(specsIn(readOwnLists(listFiles, scripts)));
+    add(toSpecs(ecosystem, readOwnLists(listFiles, scripts)));
     add(ecosystem === "python" ? readProject(files, scripts) : []);
     // What other scripts declare, unless this one is known not to need it.
     const mayNeedAny =

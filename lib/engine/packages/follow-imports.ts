@@ -2,6 +2,8 @@
 
 import { isBuiltin } from "node:module";
 
+import { uniqBy } from "es-toolkit";
+
 import { readFileText, withUnixLineEnds } from "@/lib/engine/bundle/file-text";
 import { parentFolder } from "@/lib/engine/bundle/upload/paths";
 
@@ -39,6 +41,8 @@ export interface FollowedScript {
 
 /** A longer file is generated or bundled, and is not read. */
 const MAX_CODE_BYTES = 2_000_000;
+/** For one file, and for a script's distinct outside imports. */
+const MAX_IMPORTS = 500;
 const SCRIPT_NAME = /(?<![\w.-])[\w.-]{1,200}\.(?:py|[cm]?[jt]s|sh|bash)\b/g;
 const MODULE_OPTION = /(?:python[\d.]*|executable|PYTHON\w*\}?)["', ]{1,9}-m["', ]{1,9}([\w.]{1,200})/g;
 const INLINE_PYTHON =
@@ -74,7 +78,7 @@ export function followImports(files: CodeFile[], start: CodeFile): FollowedScrip
     const isRequiredFile = required.length > 0;
     const path = (isRequiredFile ? required : others).pop()!;
     if (found.code.has(path)) continue;
-    const { code, python, npm, unpredictable } = readCode(byPath.get(path)!);
+    const { code, python, npm, unpredictable } = readCodeOnce(byPath.get(path)!);
     found.code.set(path, code);
     changesImportPath ||= /\bsys\.path\b|PYTHONPATH|addsitedir/.test(code);
     for (const each of unpredictable) found.unpredictable.add(each);
@@ -96,7 +100,9 @@ export function followImports(files: CodeFile[], start: CodeFile): FollowedScrip
       if (!own.isPythonPackage(parentFolder(script))) importPath.add(parentFolder(script));
     }
   }
-  return found;
+  const keyOf = ({ ecosystem, name, members }: OutsideImport) => `${ecosystem} ${name} ${members.join()}`;
+  const requiredFirst = found.imports.toSorted((a, b) => Number(b.isRequired) - Number(a.isRequired));
+  return { ...found, imports: uniqBy(requiredFirst, keyOf).slice(0, MAX_IMPORTS) };
 }
 
 /** False for a relative name, the standard library, and what the sandbox provides. */
@@ -108,6 +114,17 @@ export function isPythonPackage(module: string): boolean {
 export function toNpmPackage(specifier: string, own: OwnModules): string | null {
   const name = npmNameOf(specifier);
   return name && name !== "skillyard" && !isBuiltin(specifier) && !own.hasNpmPackage(name) ? name : null;
+}
+
+const readFiles = new WeakMap<CodeFile, ReturnType<typeof readCode>>();
+
+/** A skill's scripts often share most of their modules. */
+function readCodeOnce(file: CodeFile): ReturnType<typeof readCode> {
+  if (!readFiles.has(file)) {
+    const { python, npm, ...rest } = readCode(file);
+    readFiles.set(file, { ...rest, python: python.slice(0, MAX_IMPORTS), npm: npm.slice(0, MAX_IMPORTS) });
+  }
+  return readFiles.get(file)!;
 }
 
 function readCode(

@@ -30,7 +30,7 @@ export function withoutPythonComments(code: string): string {
 export function readPythonImports(source: string): Import[] {
   const code = source.replace(PYTHON_TEXT, blank).replaceAll("\\\n", "  ").replaceAll("\t", " ");
   const isGuarded = findGuardedCode(code);
-  const names = (list: string) => list.split(",").flatMap((part) => /[\w.]+/.exec(part)?.[0] ?? []);
+  const names = (list: string) => list.split(",", 50).flatMap((part) => /[\w.]+/.exec(part)?.[0] ?? []);
   const stated = [...code.matchAll(PYTHON_IMPORT)].flatMap(
     ({ 0: all, 1: from, 2: members, 3: list, index }) => {
       const offset = index + all.search(/\w/);

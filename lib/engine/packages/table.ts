@@ -1,5 +1,6 @@
 // Matches imports with packages.
 
+import type { AddedPackage } from "@/lib/engine/bundle/manifest/manifest";
 import type { Packages } from "@/lib/engine/bundle/manifest/packages";
 
 import type { Import } from "./imports";
@@ -47,6 +48,12 @@ export function provides(ecosystem: Ecosystem, packageName: string, imported: Im
   if (ecosystem === "npm") return packageName === imported.name;
   const names = [...modulesOf(imported), ...lookUpInTable("python", imported)];
   return names.map(stemOf).includes(stemOf(packageName));
+}
+
+export function isAddedFor(added: AddedPackage, ecosystem: Ecosystem, name: string): boolean {
+  if (added.ecosystem !== ecosystem) return false;
+  const isNamed = added.provides === (ecosystem === "python" ? name.split(".")[0] : name);
+  return isNamed || provides(ecosystem, nameOf(ecosystem, added.spec), { name, members: [] });
 }
 
 /** A spec is a requirement for pip, or `name` or `name@range` for npm. */

@@ -30,7 +30,7 @@ const ADVICE = {
 /** More specific advice, for when the cause of an error is known. */
 const ADVICE_BY_CAUSE = {
   missing_package:
-    "The skill imports a package or file that it doesn't have. Its owner must add that to the skill, or declare it in requirements.txt or package.json.",
+    "The skill imports a package or file that it doesn't have. Its owner must add the file, declare the package in requirements.txt or package.json, or choose Add package on the skill's Findings tab.",
   missing_program:
     "The skill starts a program that it can't find. Ask an admin to install the program, or the skill's owner to declare it.",
   large_file: "Try a smaller input, or ask the skill's owner to write several smaller files.",

@@ -16,13 +16,12 @@ import {
   resolveRequest,
 } from "@/lib/engine/packages/install/package-sets";
 import { localResolutions, type ResolutionStore } from "@/lib/engine/packages/install/resolution-store";
+import type { PackageFolders } from "@/lib/engine/packages/link-packages";
 import { digestOf } from "@/lib/platform/digest";
 import { Refusal } from "@/lib/platform/errors/errors";
 
 import { type Failure, failure } from "./failure";
 import type { RunLog } from "./run-log";
-
-export type PackageFolders = { python?: string; npm?: string };
 
 export interface PackageSetup extends PackageSource {
   log: Pick<RunLog, "append">;
@@ -100,7 +99,7 @@ async function installRequest(
     return request.required.length > 0
       ? null
       : { resolution: { ecosystem: request.ecosystem, versions: [], lock: "", leftOut: [] } };
-  const key = digestOf({ ...request });
+  const key = digestOf(request);
   for (;;) {
     const entries = await store.list(key);
     const own = entries.filter((entry) => entry.runtime === runtime);

@@ -4,6 +4,7 @@ import path from "node:path";
 
 import { type Executor, languageOf } from "@/lib/engine/bundle/manifest/executor";
 import { withSkillFolder } from "@/lib/engine/bundle/skill-path";
+import { linkPackages, type PackageFolders } from "@/lib/engine/packages/link-packages";
 import { renderText } from "@/lib/engine/templates/template";
 import { fitsDouble, isExactNumber } from "@/lib/platform/json/exact-number";
 import { type Json, type JsonObject, jsonSize, nestsTooDeep, stringifyJson } from "@/lib/platform/json/json";
@@ -22,7 +23,6 @@ import { type Moment, MOMENTS_VARIABLE } from "./moment";
 import { withMomentFile } from "./moment-file";
 import type { Gateway } from "./network/gateway";
 import { describeNonFinite } from "./non-finite";
-import type { PackageFolders } from "./packages";
 import type { RunLog } from "./run-log";
 import { arrangePaths } from "./script-paths/arrange-paths";
 import { fileTooLarge } from "./supervision/disk-use";
@@ -110,7 +110,7 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
   const files = [...withUnixLineEnds(run.files), ...transpiled].map(markExecutable);
   await writeFiles(skillFolder, files);
   await writeFiles(workFolder, run.inputFiles ?? []);
-  if (packages.npm) await fs.symlink(packages.npm, path.join(root, "node_modules"));
+  await linkPackages(packages, { root, homeFolder, maySpawn });
   const programs = path.join(root, "bin");
   const interpreters = [interpreter, ...(maySpawn ? await linkInterpreters(programs) : [])];
   const tools = await grantTools({ maySpawn, packages, homeFolder, programs });

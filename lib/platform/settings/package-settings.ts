@@ -20,6 +20,7 @@ const packageList = (pattern: RegExp, example: string) =>
 
 export const packageEnvironment = z.object({
   SKILLYARD_WELL_KNOWN_PACKAGES: z.stringbool("must be on or off").default(true),
+  SKILLYARD_INSTALL_EARLY: z.stringbool("must be on or off").default(true),
   SKILLYARD_PYTHON_PACKAGES: packageList(PYTHON_PACKAGE, "lxml pandas>=2"),
   SKILLYARD_NPM_PACKAGES: packageList(NPM_PACKAGE, "docx sharp@^0.34"),
   SKILLYARD_PYTHON_INDEX: httpUrl.optional(),
@@ -32,6 +33,8 @@ export function packageSettingsOf(env: z.output<typeof packageEnvironment>) {
   return {
     /** Whether an undeclared import of a well-known package is installed. */
     usesTable: env.SKILLYARD_WELL_KNOWN_PACKAGES,
+    /** Whether workers install a new version's packages before its first run. */
+    installsEarly: env.SKILLYARD_INSTALL_EARLY,
     /** What every script gets. */
     base: { python: env.SKILLYARD_PYTHON_PACKAGES, npm: env.SKILLYARD_NPM_PACKAGES },
     /** These may hold a credential. Without one, the machine's own pip or npm settings apply. */

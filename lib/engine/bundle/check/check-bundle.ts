@@ -41,7 +41,7 @@ export async function checkBundle(bundle: Bundle): Promise<Finding[]> {
     checkReferences(bundle, texts),
     outside,
     checkFiles(bundle, code, texts),
-    checkDependencies(code, texts, new Set(outside.map(({ file }) => file)), bundle.manifest.needs),
+    checkDependencies(code, texts, new Set(outside.map(({ file }) => file))),
     checkCapabilities(code, bundle.manifest.grants.capabilities),
     checkSockets(code),
     readGoldenCases(bundle.files).problems.flatMap(({ file, message }) =>

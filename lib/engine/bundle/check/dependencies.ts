@@ -1,10 +1,9 @@
 import { isPythonPackage, toNpmPackage } from "@/lib/engine/packages/follow-imports";
 import { type Import, readJavaScriptImports, readPythonImports } from "@/lib/engine/packages/imports";
 import { OwnModules } from "@/lib/engine/packages/own-modules";
-import { type Ecosystem, lookUpInTable, nameOf, provides, toSpecs } from "@/lib/engine/packages/table";
+import { type Ecosystem, lookUpInTable, nameOf, provides } from "@/lib/engine/packages/table";
 import { readSettings } from "@/lib/platform/settings/settings";
 
-import type { Needs } from "../manifest/needs";
 import { INLINE_METADATA } from "../manifest/packages";
 import { baseName } from "../upload/paths";
 import type { Finding } from "./finding";
@@ -12,14 +11,48 @@ import { addFinding, type MatchResult, type TextFile } from "./text-file";
 
 const PYTHON_LISTS = /^(requirements.*\.txt|pyproject\.toml|setup\.(py|cfg)|environment\.ya?ml|pipfile)$/i;
 
+export interface MissingImport {
+  ecosystem: Ecosystem;
+  name: string;
+}
+
 const normal = (text: string) => text.toLowerCase().replaceAll("_", "-");
+
+/**
+ * The imports that an `undeclared-dependency` finding is about. They are read from its message, because stored findings
+ * have no other record of them. Only older findings name several.
+ */
+export function missingImportsOf({ rule, message }: Pick<Finding, "rule" | "message">): MissingImport[] {
+  const [, names, list] =
+    (rule === "undeclared-dependency" && /^It imports (.+), which no (\S+) lists\.$/.exec(message)) || [];
+  return (
+    names?.split(", ").map((name) => ({ ecosystem: list === "package.json" ? "npm" : "python", name })) ?? []
+  );
+}
+
+/** Drops the findings, or the names in them, that `isProvided` accepts. */
+export function withoutProvidedImports(
+  findings: Finding[],
+  isProvided: (missing: MissingImport) => boolean,
+): Finding[] {
+  return findings.flatMap((finding) => {
+    const missing = missingImportsOf(finding);
+    if (missing.length === 0) return finding;
+    return missing
+      .filter((each) => !isProvided(each))
+      .map((each) => ({ ...finding, message: describeMissing(each) }));
+  });
+}
+
+function describeMissing({ ecosystem, name }: MissingImport): string {
+  return `It imports ${name}, which no ${ecosystem === "npm" ? "package.json" : "requirements.txt"} lists.`;
+}
 
 /** Reports the imports that nothing would provide in a run. */
 export function checkDependencies(
   code: TextFile[],
   texts: TextFile[],
   filesWithOutsideImports: Set<string>,
-  { addedPackages }: Needs,
 ): Finding[] {
   const listed = (name: RegExp) =>
     texts.flatMap(({ path, text }) => (name.test(baseName(path)) ? text : [])).join("\n");
@@ -28,19 +61,19 @@ export function checkDependencies(
   const { usesTable, base } = readSettings().packages;
   const isSupplied = (ecosystem: Ecosystem, imported: Import) =>
     (usesTable && lookUpInTable(ecosystem, imported).length > 0) ||
-    [...base[ecosystem], ...(addedPackages ? toSpecs(ecosystem, addedPackages) : [])].some((spec) =>
-      provides(ecosystem, nameOf(ecosystem, spec), imported),
-    );
+    base[ecosystem].some((spec) => provides(ecosystem, nameOf(ecosystem, spec), imported));
   const reported = new Set<string>();
-  const report = (name: string, list: string): MatchResult =>
-    reported.has(name + list) || !reported.add(name + list)
-      ? null
-      : ["undeclared-dependency", `It imports ${name}, which no ${list} lists.`];
+  const report = (name: string, ecosystem: Ecosystem): MatchResult => {
+    const message = describeMissing({ ecosystem, name });
+    if (reported.has(message)) return null;
+    reported.add(message);
+    return ["undeclared-dependency", message];
+  };
 
   const judgeJavaScript = (imported: Import): MatchResult => {
     const name = toNpmPackage(imported.name, own);
     const isMissing = name && !packageJson.includes(`"${name}"`) && !isSupplied("npm", { ...imported, name });
-    return isMissing ? report(name, "package.json") : null;
+    return isMissing ? report(name, "npm") : null;
   };
   const judgePython = (imported: Import, path: string, declared: string): MatchResult => {
     const [name = ""] = imported.name.split(".");
@@ -52,7 +85,7 @@ export function checkDependencies(
     if ([normal(name), ...stems].some((each) => declared.includes(each))) return null;
     return filesWithOutsideImports.has(path)
       ? ["outside-folder", `The import of ${name} is neither in the skill nor in requirements.txt.`]
-      : report(name, "requirements.txt");
+      : report(name, "python");
   };
 
   return code.flatMap((file) => {

@@ -99,7 +99,7 @@ export const RULES = {
   "undeclared-dependency": rule(
     "warning",
     "An import has no declared dependency",
-    "List the package in requirements.txt or package.json.",
+    "List the package in requirements.txt or package.json, or add it on the skill's Findings tab.",
   ),
   "missing-file": rule(
     "warning",

@@ -39,8 +39,14 @@ const executor = z.object({
   memoryMb: z.number(),
 });
 
-/** `python` holds the lines of a requirements file, and `npm` a version range for each name. */
-const packages = z.object({ python: strings, npm: z.record(z.string(), z.string()) });
+const addedPackage = z.object({
+  ecosystem: z.enum(["python", "npm"]),
+  /** A requirement for pip, or `name@range` for npm. */
+  spec: z.string(),
+  /** The import that it was added for, which may differ from its name. */
+  provides: z.string().nullable(),
+});
+export type AddedPackage = z.output<typeof addedPackage>;
 
 /** What a version needs from the machine that runs it. */
 const needs = z.object({
@@ -49,9 +55,10 @@ const needs = z.object({
   /** The document tools that its code seems to start. Without one, the skill's other scripts still run. */
   usedTools: strings.default([]),
   pythonVersions: strings,
-  packages,
-  /** Added in Skillyard, and not listed in the version's files. */
-  addedPackages: packages.optional(),
+  /** `python` holds the lines of a requirements file, and `npm` a version range for each name. */
+  packages: z.object({ python: strings, npm: z.record(z.string(), z.string()) }),
+  /** Packages that were added in Skillyard, and that the files don't list. Absent if the skill never had any. */
+  addedPackages: z.array(addedPackage).optional(),
   /** Why no machine can run the version. It is still published, because an agent can follow its instructions. */
   flaw: z.string().nullable(),
 });

@@ -100,7 +100,7 @@ export async function installResolution(resolution: Resolution, report: Report):
 export function resolveRequest(request: PackageRequest, report: Report): Promise<Resolution | null> {
   const { ecosystem, required } = request;
   report(announce(ecosystem, required.length + request.optional.length));
-  return share(packagesFolder(digestOf({ ...request })), report, async (shared) => {
+  return share(packagesFolder(digestOf(request)), report, async (shared) => {
     for (let [{ optional }, failures] = [request, 0]; ; failures++) {
       const leftOut = request.optional
         .filter((spec) => !optional.includes(spec))

@@ -139,7 +139,7 @@ async function runPip(args: string[], installation: Installation): Promise<boole
       ],
       env: indexVariables(),
       defaults: { PIP_CACHE_DIR: packagesFolder("cache", "pip") },
-      toLogLine: (line) => shown.exec(line.trim())?.[0].replace(/ \(from -r .*/, ""),
+      toLogLine: (line) => shown.exec(line.trim())?.[0].replace(/ \(from .*/, ""),
     },
     installation,
   );

@@ -172,6 +172,14 @@ export const SENTENCES: Record<string, { label: string; done: Phrase; refused?: 
     done: (after) =>
       `${after.accepted ? "accepted" : "withdrew the acceptance of"} the finding ${after.rule} in ${after.file} of $target`,
   },
+  "packages.add": {
+    label: "add a package",
+    done: (after) => `published $target to add the package ${after.package}`,
+  },
+  "packages.remove": {
+    label: "remove a package",
+    done: (after) => `published $target to remove the package ${after.package}`,
+  },
   "versions.edit": { label: "edit a version", done: "published $target by editing an earlier version" },
   "versions.release": {
     label: "release a version",

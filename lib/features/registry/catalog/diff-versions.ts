@@ -1,3 +1,4 @@
+import { difference } from "es-toolkit";
 import { z } from "zod";
 
 import { diffFiles, type FileChange } from "@/lib/engine/bundle/diff";
@@ -16,6 +17,8 @@ const diffView = z.object({
   /** The permissions that `to` has and `from` does not, and the reverse. */
   gained: z.custom<Grants>(),
   lost: z.custom<Grants>(),
+  /** The added packages that only `to` has, and those that only `from` has. */
+  packages: z.object({ gained: z.array(z.string()), lost: z.array(z.string()) }),
   files: z.custom<FileChange[]>(),
 });
 
@@ -44,11 +47,13 @@ export const diffVersions = defineQuery({
     if (obstacle) throw obstacle;
 
     const [had, has] = [from ? manifestOf(from).grants : NO_GRANTS, manifestOf(to).grants];
+    const [before, after] = [addedPackagesOf(from), addedPackagesOf(to)];
     return {
       from: from?.number ?? null,
       to: to.number,
       gained: addedGrants(has, had),
       lost: addedGrants(had, has),
+      packages: { gained: difference(after, before), lost: difference(before, after) },
       files: await diffFiles(
         from ? await listStoredFiles(db, from.id) : [],
         await listStoredFiles(db, to.id),
@@ -56,3 +61,8 @@ export const diffVersions = defineQuery({
     };
   },
 });
+
+function addedPackagesOf(version: { manifest: string } | null): string[] {
+  const added = (version && manifestOf(version).needs.addedPackages) ?? [];
+  return added.map(({ ecosystem, spec }) => `${spec} (${ecosystem === "python" ? "Python" : "npm"})`);
+}

@@ -1,10 +1,13 @@
+import { withoutProvidedImports } from "@/lib/engine/bundle/check/dependencies";
 import { type Finding, storedFindings } from "@/lib/engine/bundle/check/finding";
 import { type Manifest, readStoredManifest } from "@/lib/engine/bundle/manifest/manifest";
 import { highestRisk, type Risk } from "@/lib/engine/bundle/manifest/risk";
 import { compareVersions } from "@/lib/engine/bundle/naming/version-number";
+import { lookUpInTable } from "@/lib/engine/packages/table";
 import { type Prisma, takeLock, takeSharedLock, type Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { readStored } from "@/lib/platform/json/stored-json";
+import { readSettings } from "@/lib/platform/settings/settings";
 
 import { isLabel, LIVE_LABELS } from "./skill-id";
 
@@ -74,7 +77,12 @@ export function manifestOf(version: { manifest: string }): Manifest {
 }
 
 export function findingsOf(version: { findings: string }): Finding[] {
-  return readStored(storedFindings, version.findings);
+  // The table of well-known packages may have gained a name since the version was checked.
+  return withoutProvidedImports(
+    readStored(storedFindings, version.findings),
+    ({ ecosystem, name }) =>
+      lookUpInTable(ecosystem, { name, members: [] }).length > 0 && readSettings().packages.usesTable,
+  );
 }
 
 /** The version's own risk, or high if an admin has marked the skill as high risk. */

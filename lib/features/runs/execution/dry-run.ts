@@ -30,7 +30,9 @@ export type DryRunResult = Pick<
 export type Trace = (step: string, detail?: unknown) => void;
 
 export interface DryRunSetup
-  extends Pick<Execution, "manifest" | "files" | "risk" | "signal">, Pick<BrokerOptions, "inbox"> {
+  extends
+    Pick<Execution, "manifest" | "files" | "risk" | "signal" | "resolutions">,
+    Pick<BrokerOptions, "inbox"> {
   mode: "dry" | "withheld";
   credentials: RunCredentials;
   /** Called with the run's log as it is written. */

@@ -18,6 +18,7 @@ import { defineJob, type JobItem } from "@/lib/platform/jobs/job";
 
 import { type TestCaseResult, runTestCase } from "../execution/dry-run";
 import { createInbox } from "../execution/inbox";
+import { resolutionsOf } from "../packages/shared/recorded-resolutions";
 import { dryRunModeOf, versionObstacle } from "../shared/start-rule";
 import type { TestOutcome } from "../shared/tests-view";
 
@@ -86,6 +87,7 @@ async function runCases(db: Db, version: StoredVersion, signal: AbortSignal): Pr
     risk: effectiveRisk(version, version.skill),
     credentials: mode === "withheld" ? NO_CREDENTIALS : await loadCredentials(db, namespace, manifest.grants),
     inbox: createInbox(version, "A test"),
+    resolutions: resolutionsOf(version.id),
   };
   const listed = readTestCases(files);
   if (listed.length > MAX_CASES)

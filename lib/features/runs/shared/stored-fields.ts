@@ -67,6 +67,12 @@ export const preview = z.object({
   effectsBefore: z.number().optional(),
   /** The digest of the stored answers that the run will be given again. */
   journalDigest: z.string().optional(),
+  /** The packages that the approved run gets, with the digest of each recorded resolution. */
+  packages: z
+    .array(
+      z.object({ ecosystem: z.enum(["python", "npm"]), versions: z.array(z.string()), digest: z.string() }),
+    )
+    .optional(),
 });
 export type Preview = z.output<typeof preview>;
 

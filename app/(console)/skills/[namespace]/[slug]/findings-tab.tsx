@@ -1,5 +1,6 @@
 import type { ComponentProps } from "react";
 
+import { AddedPackages } from "@/components/skill/added-packages";
 import { Findings } from "@/components/skill/findings";
 import { ActionButton } from "@/components/ui/action-button";
 import { Empty } from "@/components/ui/layout";
@@ -15,10 +16,13 @@ interface Props {
 }
 
 export async function FindingsTab({
-  skill: { id, version, namespace, findings, mutedRules },
+  skill: { id, version, namespace, findings, mutedRules, manifest },
   hrefOfFile,
 }: Props) {
-  const mayMute = can(await currentPerson(), "settings.manage", namespace);
+  const person = await currentPerson();
+  const mayMute = can(person, "settings.manage", namespace);
+  const adding = can(person, "skills.publish", namespace) ? { skill: id, version } : undefined;
+  const { addedPackages = [] } = manifest.needs;
   const { obstacle } = await load(getReviewGate, { skill: `${id}@${version}` });
   const muteButton = (rule: string) => (
     <ActionButton
@@ -36,6 +40,7 @@ export async function FindingsTab({
         <Findings
           findings={findings}
           hrefOfFile={hrefOfFile}
+          adding={adding}
           muteButton={mayMute ? muteButton : undefined}
           accepting={obstacle ? undefined : { skill: id, version }}
         />
@@ -47,6 +52,11 @@ export async function FindingsTab({
         about style, and stops nothing.
         {mutedRules.length > 0 && ` Muted under Settings → Namespaces: ${mutedRules.join(", ")}.`}
       </p>
+      {(addedPackages.length > 0 || (adding && manifest.executor)) && (
+        <div className="pt-5">
+          <AddedPackages packages={addedPackages} target={adding} />
+        </div>
+      )}
     </div>
   );
 }

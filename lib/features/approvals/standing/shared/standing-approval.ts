@@ -5,6 +5,7 @@ import { z } from "zod";
 import { Allowance } from "@/lib/engine/capabilities/allowance";
 import { matchEffect } from "@/lib/engine/capabilities/approval/match-effect";
 import { type Effect, effectSchema } from "@/lib/engine/capabilities/effect";
+import { manifestOf } from "@/lib/features/registry/shared/versions";
 import { countsAsRequester } from "@/lib/features/runs/shared/requester";
 import { dryRunModeOf } from "@/lib/features/runs/shared/start-rule";
 import {
@@ -57,6 +58,8 @@ export function fingerprintOf({ version, inputDigest, pins }: StoredRun): string
   return digestOf({
     skill: version.skillId,
     content: version.digest,
+    // A revision that changes only the packages has the same content.
+    ...(manifestOf(version).needs.addedPackages && { revision: version.id }),
     inputDigest,
     steps: Object.fromEntries(steps),
   });

@@ -1,6 +1,7 @@
 // Decides what publishing one skill would do, without writing anything.
 
 import { isSevere } from "@/lib/engine/bundle/check/finding";
+import type { AddedPackage } from "@/lib/engine/bundle/manifest/manifest";
 import { withoutRevision } from "@/lib/engine/bundle/naming/version-number";
 import type { Prisma, Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
@@ -14,6 +15,7 @@ import { reviewReasons } from "../../internal/review-rule";
 import { chainObstacle } from "../../shared/chain-rule";
 import { isOwner } from "../../shared/owners";
 import { effectiveRisk, isBelowMinimum, type StoredSkill, unsafeFindVersion } from "../../shared/versions";
+import { findInheritedPackages, withAddedPackages } from "./added-packages";
 import { chooseNumber } from "./numbering";
 import type { CheckedBundle } from "./read-and-check";
 import { isUnrelated, nameObstacle, originObstacle, type SyncOrigin } from "./same-skill-rule";
@@ -36,6 +38,8 @@ export interface VersionEdit {
   changelog?: string;
   /** Allows a revision of a live `base`, even if other versions have been published since. */
   mayReviseLive?: boolean;
+  /** Makes a revision of `base` that has the same files, and these added packages. */
+  addedPackages?: AddedPackage[];
 }
 
 export const withVersions = {
@@ -70,8 +74,10 @@ export async function planVersion(
     (existing?.isLive && earlier.find(({ id }) => id === existing.currentVersionId)?.number) || null;
   // A revision sorts below any pending version, so the pending version can still go live later.
   const revisesLive = edit?.mayReviseLive === true && edit.base === live && latest?.number !== live;
+  const changesPackages = edit?.addedPackages !== undefined;
   const obstacle =
     existing &&
+    !changesPackages &&
     ((edit && !revisesLive && staleEditObstacle(edit, existing, live)) ||
       identityObstacle(publication, existing));
   if (obstacle) throw obstacle;
@@ -82,9 +88,14 @@ export async function planVersion(
     : [];
   const plan = { ...publication, skill, isNew: !existing, isMoved, live, notes };
 
-  const stated = revisesLive ? withoutRevision(edit.base) : bundle.version;
+  const stated = revisesLive || changesPackages ? withoutRevision(edit.base) : bundle.version;
   const mayRevise = sync !== undefined || (edit !== undefined && withoutRevision(edit.base) === stated);
-  const number = chooseNumber(skill.id, { ...bundle, version: stated }, earlier, mayRevise);
+  const number = chooseNumber(
+    skill.id,
+    { ...bundle, version: stated, ...(changesPackages && { digest: "" }) },
+    earlier,
+    mayRevise,
+  );
   if (typeof number !== "string") {
     if (number.state === "in_review") notes.push("It still waits for review.");
     else if (number.state !== "ready") notes.push(`That version was ${number.state}, and can't be used.`);
@@ -99,6 +110,9 @@ export async function planVersion(
     (await chainObstacle((step) => unsafeFindVersion(context.tx, step), chain, skill, context.publisher));
   if (broken) throw broken;
 
+  const packagesFrom = existing ? skill.id : sync?.formerId;
+  const inherited =
+    packagesFrom && !changesPackages ? await findInheritedPackages(context.tx, packagesFrom) : null;
   const severe = bundle.findings.filter(isSevere);
   const findings = await withAcceptances(context.tx, skill.id, severe);
   const reasons = context.publisher
@@ -120,7 +134,13 @@ export async function planVersion(
     state: reasons.length > 0 ? ("in_review" as const) : ("ready" as const),
     held: hold || waitsAsPrerelease || breakage !== null,
     changelog: edit?.changelog || (bundle.changelog === lastChangelog ? null : bundle.changelog),
-    authorEmails: [...new Set([...(publication.authorEmails ?? []), ...inheritedAuthors])],
+    authorEmails: [
+      ...new Set([
+        ...(publication.authorEmails ?? []),
+        ...inheritedAuthors,
+        ...(inherited?.authorEmails ?? []),
+      ]),
+    ],
     tokenMakerId: context.publisher?.token?.makerId ?? null,
   };
   const pendingStatus = version.state === "in_review" ? version.state : ("held" as const);
@@ -136,7 +156,13 @@ export async function planVersion(
           : `${toExceed}, which is newer, ${toExceed === live ? "is live" : "was released already"}.`,
     );
   if (status === "live" && live) notes.push(`It takes over from ${live}.`);
-  return { ...plan, number, status, version };
+  return {
+    ...plan,
+    bundle: withAddedPackages(bundle, edit?.addedPackages ?? inherited?.packages),
+    number,
+    status,
+    version,
+  };
 }
 
 /** A skill that is renamed at its source keeps its restrictions. Otherwise a rename would bypass them. */

@@ -58,6 +58,7 @@ export async function publishEdit(
     latest = base.number,
     changelog,
     mayReviseLive,
+    addedPackages,
     hold,
   }: Partial<Omit<VersionEdit, "base">> & { hold: boolean },
 ) {
@@ -65,7 +66,9 @@ export async function publishEdit(
   const ids = [base.publisherId, base.tokenMakerId].filter((id) => id !== null);
   const authors = base.state === "ready" ? [] : await tx.user.findMany({ where: { id: { in: ids } } });
   const authorEmails = authors.length > 0 ? [...authors.map(({ email }) => email), ...base.authorEmails] : [];
-  const edit = { base: base.number, latest, changelog, mayReviseLive };
+  // A later version that inherits the packages then names their author too.
+  if (addedPackages) authorEmails.push(publisher.email);
+  const edit = { base: base.number, latest, changelog, mayReviseLive, addedPackages };
   const [plan] = await planAndStore([{ path: ".", bundle, hold, authorEmails, edit }], {
     tx,
     namespace: base.skill.scope,

@@ -5,6 +5,7 @@ import { manifestOf } from "@/lib/features/registry/shared/versions";
 import { stringifyJson } from "@/lib/platform/json/json";
 import { decodeText } from "@/lib/platform/text/text";
 
+import { loadApprovedPackages, resolutionsOf } from "../../packages/shared/recorded-resolutions";
 import { mayNeedApproval } from "../../shared/start-rule";
 import { withSnippetFile } from "../../snippets/shared/snippet-execution";
 import type { Execution } from "../attempts";
@@ -21,6 +22,7 @@ export function createExecution(
 ): Execution {
   const { run, files, contents, credentials, lease } = claim;
   const { journal } = options;
+  const approvedPackages = run.approval?.preview.packages;
   const manifest = manifestOf(run.version);
   return {
     ...(run.isSnippet ? withSnippetFile(manifest, files, run.input) : { manifest, files }),
@@ -31,6 +33,8 @@ export function createExecution(
     input: run.input,
     broker: createRunBroker(claim, log.mask, options),
     secrets: credentials.secrets,
+    resolutions: resolutionsOf(run.versionId),
+    approvedPackages: approvedPackages && (() => loadApprovedPackages(run.versionId, approvedPackages)),
     log,
     signal,
     moment: journal && run.approval ? () => journal.moment : undefined,

@@ -12,11 +12,13 @@ import {
 import { newPlaceholderBase, SampleAnswers } from "@/lib/engine/capabilities/approval/sample-answers";
 import { createMask } from "@/lib/engine/capabilities/credentials";
 import { inMemoryState } from "@/lib/engine/capabilities/state";
+import type { Resolution } from "@/lib/engine/packages/install/installer";
 import type { RunFile } from "@/lib/engine/sandbox/artifacts";
 import { RunLog } from "@/lib/engine/sandbox/run-log";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
 
 import { createStateStore } from "../../internal/run-state";
+import { bindPackages } from "../../packages/shared/recorded-resolutions";
 import type { Preview } from "../../shared/stored-fields";
 import { runAttempts } from "../attempts";
 import type { Claim } from "./claim-run";
@@ -39,7 +41,7 @@ export async function makePreview(
   log?: RunLog,
 ): Promise<MadePreview> {
   const dryRun = dryRunsOf(claim, signal);
-  const { journal, samples, effects, attachments, error } = await dryRun(past, "first", log);
+  const { journal, samples, effects, attachments, error, packages } = await dryRun(past, "first", log);
   if (journal.hasEffectsToReplay) throw CannotContinue.onAnotherPath();
 
   const shown = effects.filter(({ fields }) => fields);
@@ -54,7 +56,7 @@ export async function makePreview(
   const failure = error && `The dry run failed: ${error.message}`;
   const reason = shown.length < effects.length ? TOO_LARGE : failure;
   return {
-    preview: { complete: !reason, reason, effects: marked },
+    preview: { complete: !reason, reason, effects: marked, ...bindPackages(packages) },
     attachments,
     modelAnswers: journal.newAnswers.filter(({ kind }) => kind === "model"),
   };
@@ -82,8 +84,9 @@ function dryRunsOf(claim: Claim, signal: AbortSignal) {
     const samples = new SampleAnswers(manifestOf(claim.run.version).approval.sampleAnswers, placeholderBase);
     const state = inMemoryState(readState);
     const execution = createExecution(claim, { preview, journal, samples, state, log, signal });
-    const { error } = await runAttempts(execution);
+    let packages: Resolution[] = [];
+    const { error } = await runAttempts({ ...execution, onPackages: (installed) => (packages = installed) });
     const { effects, attachments } = execution.broker;
-    return { journal, samples, error, attachments, effects: journal.renames.withSentIds(effects) };
+    return { journal, samples, error, attachments, packages, effects: journal.renames.withSentIds(effects) };
   };
 }

@@ -54,6 +54,7 @@ export async function prepareApprovedRun(claim: Claim, log: RunLog, signal: Abor
     return {
       preview: {
         ...next.preview,
+        ...(preview.packages && { packages: preview.packages }),
         effects: markChanges(next.preview.effects, [...undone, ...approved.unsent]),
         round: (preview.round ?? 1) + 1,
         effectsBefore: run.effects.length + execution.broker.effects.length,

@@ -1,0 +1,15 @@
+import { Section } from "@/components/ui/layout";
+import { LongText } from "@/components/ui/long-text";
+import type { Preview } from "@/lib/features/runs/shared/stored-fields";
+
+export function ApprovedPackages({ packages = [] }: Pick<Preview, "packages">) {
+  const versions = packages.flatMap((each) => each.versions);
+  if (versions.length === 0) return null;
+  return (
+    <Section title="Packages" aside="An approval covers only these versions">
+      <div className="font-mono text-xs wrap-anywhere">
+        <LongText text={versions.join(", ")} />
+      </div>
+    </Section>
+  );
+}

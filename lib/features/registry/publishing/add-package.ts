@@ -1,0 +1,53 @@
+import { isNpmDependency, isRequirement } from "@/lib/engine/bundle/manifest/packages";
+import { toNpmDependencies } from "@/lib/engine/packages/table";
+import { Refusal } from "@/lib/platform/errors/errors";
+import { text } from "@/lib/platform/kernel/inputs";
+import { defineMutation } from "@/lib/platform/kernel/operation";
+import { LIMITS } from "@/lib/platform/limits";
+
+import { publishedView } from "../shared/skill-view";
+import { unsafeFindVersion } from "../shared/versions";
+import { otherAddedPackages, packageChange, publishPackages } from "./shared/change-packages";
+import { prepareEdit } from "./shared/edits";
+
+export const addPackage = defineMutation({
+  name: "packages.add",
+  summary:
+    "Add a package to a skill without changing its files. This publishes a revision, and later versions keep the package.",
+  route: "POST /skills/{skill}/versions/{version}/packages",
+  permission: "skills.publish",
+  input: packageChange
+    .extend({
+      package: text(200)
+        .describe("Such as acme-sdk>=2 for Python, or acme-sdk@^2 for npm")
+        .meta({ examples: ["acme-sdk"] }),
+      provides: text(200)
+        .regex(/^[@\w][\w./-]*$/, "must be the name of an import")
+        .optional()
+        .describe("The import that the package provides, if its name differs"),
+    })
+    .refine(
+      ({ ecosystem, package: spec }) =>
+        ecosystem === "python"
+          ? isRequirement(spec)
+          : Object.entries(toNpmDependencies([spec])).every((entry) => isNpmDependency(...entry)),
+      { path: ["package"], error: "must be a package's name, with an optional version" },
+    ),
+  output: publishedView,
+  target: ({ skill, version }) => `${skill}@${version}`,
+  prepare: async ({ skill, version }, { db, authorize, person }) =>
+    prepareEdit(db, person, await authorize(unsafeFindVersion(db, `${skill}@${version}`)), []),
+  async handle({ ecosystem, package: spec, provides = null }, { tx, person, prepared }) {
+    const others = otherAddedPackages(prepared.base, { ecosystem, spec });
+    if (others.length >= LIMITS.dependencies)
+      throw new Refusal(
+        "too_large",
+        `A skill can have up to ${LIMITS.dependencies} added packages. Remove one first.`,
+      );
+    const { result, audit } = await publishPackages(tx, person, prepared, {
+      addedPackages: [...others, { ecosystem, spec, provides }],
+      changelog: `Added the package ${spec}.`,
+    });
+    return { result, audit: { ...audit, after: { ...audit?.after, ecosystem, package: spec } } };
+  },
+});
