@@ -111,6 +111,17 @@ test("what a script writes beside itself comes back, unless the working folder h
   });
 });
 
+test("a Python that a script starts shares its /tmp, and no Python needs /proc for scikit-learn", async () => {
+  const skill = {
+    "all.sh": 'echo shared > /tmp/note; python3 "$(dirname "$0")/step.py"; rm /tmp/note',
+    "step.py": `import multiprocessing, os, threadpoolctl
+print(threadpoolctl._HAS_PROCFS, *(open("/tmp/" + name).read().strip() for name in os.listdir("/tmp")))`,
+    "threadpoolctl.py": "_HAS_PROCFS = True",
+  };
+  expect((await run(skill, { script: "all.sh" })).printed).toBe("False shared");
+  expect((await run(skill, { script: "step.py" })).printed).toBe("False");
+});
+
 test("guarantee 10: tar can restore owners and modes, but the kernel changes neither", async () => {
   const canary = `${newFolder({ canary: "" })}/canary`;
   const { uid, mode } = fs.statSync(canary);

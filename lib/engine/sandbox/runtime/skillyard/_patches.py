@@ -8,6 +8,7 @@ from typing import Any, Callable, NoReturn
 
 from ._channel import CapabilityError
 from ._imports import on_import
+from ._thread_pools import patch_thread_pools
 
 NO_SOCKETS = (
     "This run has no sockets. Use urllib or requests with http.get or http.send, smtplib with smtp.send, "
@@ -25,6 +26,7 @@ def patch_from(shim: str) -> Callable[[Any], None]:
 
 def patch_on_import() -> None:
     on_import("multiprocessing", patch_from("._processes"))
+    patch_thread_pools()
     on_import("smtplib", patch_from("._smtp"))
     on_import("pymysql", patch_from("._mysql"))
     on_import("mysql.connector", patch_from("._mysql"))

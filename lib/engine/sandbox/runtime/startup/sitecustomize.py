@@ -1,9 +1,18 @@
-"""Loaded by every Python that a skill starts. Outside a workspace, it imports nothing until it is needed."""
+"""Loaded by every Python that a skill starts. It imports nothing unless the run needs it."""
 
 import os
 import sys
+from typing import Any
 
 RUNTIME_FOLDER = os.path.dirname(os.path.dirname(__file__))
+
+
+def load(name: str) -> Any:
+    sys.path.insert(0, RUNTIME_FOLDER)
+    try:
+        return getattr(__import__(f"skillyard.{name}"), name)
+    finally:
+        sys.path.remove(RUNTIME_FOLDER)
 
 
 class Trigger:
@@ -12,20 +21,15 @@ class Trigger:
             return
         # Python is looping over this list, and would skip a finder if it became shorter.
         sys.meta_path = [finder for finder in sys.meta_path if finder is not self]
-        sys.path.insert(0, RUNTIME_FOLDER)
-        try:
-            from skillyard._processes import install
-        finally:
-            sys.path.remove(RUNTIME_FOLDER)
-        install()
+        load("_processes").install()
+        # scikit-learn imports multiprocessing first.
+        load("_thread_pools").patch_thread_pools()
 
 
 sys.meta_path.insert(0, Trigger())
-
+if redirect := os.environ.get("SKILLYARD_TMP"):
+    load("_tmp").redirect_tmp(redirect)
 if "SKILLYARD_WORKSPACE" in os.environ:
-    sys.path.insert(0, RUNTIME_FOLDER)
-    from skillyard._workspace import guard_imports, restore_first_path
-
-    sys.path.remove(RUNTIME_FOLDER)
-    guard_imports()
-    restore_first_path()
+    workspace = load("_workspace")
+    workspace.guard_imports()
+    workspace.restore_first_path()
