@@ -1,7 +1,7 @@
 """Runs pip, and stops it from starting programs.
 
-Even with --only-binary, pip builds a dependency that a wheel names by URL, which would run that package's code outside
-the jail. Building and cloning both need a new process.
+Even with --only-binary, pip builds a dependency that a wheel names by URL, which would run that package's
+code outside the jail. Building and cloning both need a new process.
 """
 
 from __future__ import annotations

@@ -43,6 +43,9 @@ type Copy = [place: string, file: SandboxFile];
 const COPY_SECONDS = 1_000_000_000;
 /** File times come from a clock that ticks only every few milliseconds. */
 const CLOCK_TICK_MS = 20;
+const MAX_STARTED_SCRIPTS = 20;
+/** A whole string, or a folder in a path. */
+const MENTIONED_NAME = /(?<=["'])[^"'\n/]{1,100}(?=["'/])|(?<![\w.-])[\w.-]{1,100}(?=\/)/g;
 
 const statOf = (location: string) => fs.lstat(location).catch(() => null);
 const isWithin = (folder: string, file: string) => `${file}/`.startsWith(`${folder}/`);
@@ -66,7 +69,7 @@ export async function provideOwnFiles(script: Script, folders: RunFolders): Prom
   const examinesFolder = inArguments.some((arg) => arg === "." || arg === "./");
   const names = inCode.flatMap((text) => resolveFrom(".", text) ?? []);
   const named = uniq(names.filter((name) => !examinesFolder || name.includes("/")).map(findFiles)).flat();
-  if (isSnippetFile(script.entrypoint)) named.push(...findSupportOf(named, script.files));
+  named.push(...findSupportOf(named, script.files));
   const isGiven = (place: string) =>
     [...ancestorFolders(place).slice(1), place].some((each) => given.has(each));
   const copies = new Map([...uniq(wanted).flat(), ...named.filter(([place]) => !isGiven(place))]);
@@ -99,20 +102,21 @@ function fileFinder({ files, entrypoint }: Script): (name: string) => Copy[] {
 }
 
 /**
- * A snippet starts the skill's scripts as its instructions do, with `python scripts/a.py`. That runs the copy, which
+ * A script or a snippet may start another script with `python scripts/a.py`. That runs the copy, which
  * looks beside itself for its modules and data. So it gets its top folder, and any other that its code mentions.
  */
 function findSupportOf(copies: Copy[], files: SandboxFile[]): Copy[] {
   const topOf = (file: { path: string }) => file.path.split("/")[0]!;
   const reached = new Map<string, Source>();
-  for (const [place] of copies)
-    if (languageOf(place) && !reached.has(place))
-      for (const source of findReachedCode(files, place)) reached.set(source.path, source);
+  const scripts = uniq(copies.filter(([place]) => languageOf(place)).map(([, file]) => file.path));
+  for (const script of scripts.slice(0, MAX_STARTED_SCRIPTS))
+    if (!reached.has(script))
+      for (const source of findReachedCode(files, script)) reached.set(source.path, source);
+  if (reached.size === 0) return [];
   const sources = [...reached.values()];
   const tops = new Set(sources.map(topOf));
-  for (const top of uniq(files.map(topOf)))
-    if (sources.some(({ text }) => [`"${top}"`, `'${top}'`, `${top}/`].some((each) => text.includes(each))))
-      tops.add(top);
+  const mentioned = new Set(sources.flatMap(({ text }) => text.match(MENTIONED_NAME) ?? []));
+  for (const top of files.map(topOf)) if (mentioned.has(top)) tops.add(top);
   return files
     .filter((file) => tops.has(topOf(file)) && !isSnippetFile(file.path))
     .map((file) => [file.path, file]);

@@ -80,10 +80,13 @@ export function main() {
 test("an input file can't replace a script that the skill starts, and is not mixed with the skill's files", async () => {
   const skill = {
     "scripts/all.sh": "scripts/step\nls . README.md 2> /dev/null; exit 0",
-    "scripts/step": "#!/usr/bin/env python3\nprint('own')",
+    "scripts/step": "#!/usr/bin/env python3\nfrom words import word\nprint(word)",
+    "scripts/words.py": "word = 'own'",
     "README.md": "",
   };
-  expect(await run(skill, { args: ["."] }, { "scripts/step": "#!/bin/sh\necho planted" })).toEqual({
+  expect(
+    await run(skill, { script: "all.sh", args: ["."] }, { "scripts/step": "#!/bin/sh\necho planted" }),
+  ).toEqual({
     printed: "own\n.:\nscripts",
     left: {},
   });
