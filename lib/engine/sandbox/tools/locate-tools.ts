@@ -10,11 +10,12 @@ import { readSettings } from "@/lib/platform/settings/settings";
 import { PROGRAM_FOLDERS } from "../jail/system-paths";
 import { DOCUMENT_TOOLS } from "./document-tools";
 import { privatePathFinder } from "./private-paths";
-import { FONT_PATHS, LOCAL_PROGRAM_FOLDERS, TOOL_PATHS } from "./tool-paths";
+import { CPU_QUOTA_FILES, FONT_PATHS, LOCAL_PROGRAM_FOLDERS, TOOL_PATHS } from "./tool-paths";
 
 /** All paths are real ones, so changing a link later changes no grant. */
 export interface MachineTools {
   fonts: string[];
+  cpuQuotaFiles: string[];
   /** The admin's paths, which every run may read. */
   addedPaths: string[];
   /** The programs and their data, which a run with `process.spawn` may read. */
@@ -74,6 +75,7 @@ export function locateTools(dataFolder: string): MachineTools {
   const programPaths = [...programFolders, ...links.values(), ...toolPaths, ...TOOL_PATHS];
   return (latest = {
     fonts: withoutNested(FONT_PATHS.flatMap(grantable)),
+    cpuQuotaFiles: CPU_QUOTA_FILES.flatMap((file) => realPathOf(file) ?? []),
     addedPaths: settings.readablePaths.filter(isAccepted).flatMap(grantable),
     programPaths: withoutNested([...system, ...programPaths.flatMap(grantable)]),
     programFolders,

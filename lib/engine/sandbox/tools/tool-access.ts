@@ -20,22 +20,25 @@ export async function grantTools({
   homeFolder,
   programs,
 }: Run): Promise<{ readable: string[]; environment: Record<string, string> }> {
-  const { fonts, addedPaths, programPaths, programFolders, links } = machineTools();
+  const { fonts, cpuQuotaFiles, addedPaths, programPaths, programFolders, links } = machineTools();
   const PATH = [programs, ...programFolders].join(":");
+  const common = [...addedPaths, ...(packages.python ? cpuQuotaFiles : [])];
   if (!maySpawn) {
     // Only a program or a package can draw text.
-    const readable = [...addedPaths, ...(packages.python || packages.npm ? fonts : [])];
+    const readable = [...common, ...(packages.python || packages.npm ? fonts : [])];
     return { readable, environment: { PATH, ...(packages.python && { PYTHONPATH: packages.python }) } };
   }
   const linked = [...links].filter(([name]) => !Object.hasOwn(INTERPRETER_NAMES, name));
   await Promise.all(linked.map(([name, program]) => fs.symlink(program, path.join(programs, name))));
   return {
-    readable: [...addedPaths, ...fonts, ...programPaths],
+    readable: [...common, ...fonts, ...programPaths],
     environment: {
       PATH,
       PYTHONPATH: [packages.python, path.join(RUNTIME_FOLDER, "startup")].filter(Boolean).join(":"),
       // LibreOffice looks for its profile through /etc/passwd, and ignores HOME.
       UserInstallation: pathToFileURL(path.join(homeFolder, ".config/libreoffice/4")).href,
+      // joblib would choose /dev/shm, which only looks writable.
+      JOBLIB_TEMP_FOLDER: homeFolder,
       // git stops at a file of settings that it may not read.
       GIT_CONFIG_NOSYSTEM: "1",
     },

@@ -14,6 +14,11 @@ export const FONT_PATHS = [
       ["/etc/fonts", "/usr/share/fontconfig", "/var/cache/fontconfig", "/usr/lib/fontconfig/cache"]),
 ];
 
+/** joblib, and so scikit-learn, fails if one of these exists and can't be read. Each holds only a number or two. */
+export const CPU_QUOTA_FILES = ["cpu.max", "cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"].map(
+  (name) => `/sys/fs/cgroup/${name}`,
+);
+
 /** For a run that may start programs. */
 // oxfmt-ignore
 export const TOOL_PATHS = [
