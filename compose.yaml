@@ -1,6 +1,9 @@
 # This file has not been run by the project. See docs/deployment.md.
 x-skillyard: &skillyard
-  build: .
+  build:
+    context: .
+    args:
+      DOCUMENT_TOOLS: ${DOCUMENT_TOOLS:-off}
   restart: unless-stopped
   stop_grace_period: 30s
   depends_on:

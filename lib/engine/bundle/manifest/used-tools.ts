@@ -1,13 +1,11 @@
 // Finds the document tools that a skill's code seems to start. It is a guess, so it only ever leads to a notice.
 
-import { DOCUMENT_TOOLS } from "@/lib/engine/sandbox/tools/document-tools";
+import { DOCUMENT_TOOLS, ORDINARY_WORDS } from "@/lib/engine/sandbox/tools/document-tools";
 import { LIMITS } from "@/lib/platform/limits";
 import { readText } from "@/lib/platform/text/text";
 
 import { languageOf } from "./executor";
 
-/** ImageMagick's names are ordinary words, so they count only in a file that names ImageMagick too. */
-const ORDINARY_WORDS = new Set(["convert", "identify", "montage", "composite"]);
 /** Packages that start a program. */
 const WRAPPERS: Record<string, string> = {
   pdf2image: "pdftoppm",

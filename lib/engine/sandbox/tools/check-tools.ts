@@ -103,6 +103,11 @@ async function checkTool(
       works: false,
       detail: obstacles.get(installed[0]!) ?? `It is not installed. ${howToInstall(packages)}`,
     };
+  // An admin may have added only some of a tool's programs, and not the one that the test starts.
+  if (!usable.some((program) => test.includes(program))) {
+    const obstacle = await findStartObstacle(usable[0]!, signal);
+    return { name, works: !obstacle, detail: obstacle ?? `Starts in the sandbox: ${usable.join(", ")}` };
+  }
   const { code, detail } = await tryInJail(test, { signal });
   return code === 0
     ? { name, works: true, detail: `Passed a test in the sandbox: ${usable.join(", ")}` }

@@ -33,7 +33,8 @@ export const DOCUMENT_TOOLS: DocumentTool[] = [
   {
     name: "ImageMagick",
     programs: ["convert", "magick", "identify", "mogrify", "montage", "composite"],
-    packages: "imagemagick",
+    // Its default font is in the second package.
+    packages: "imagemagick fonts-urw-base35",
     test: '"$(command -v magick || echo convert)" -size 9x9 xc:red a.png && test -s a.png',
   },
   {
@@ -44,6 +45,9 @@ export const DOCUMENT_TOOLS: DocumentTool[] = [
   },
   { name: "qpdf", programs: ["qpdf"], packages: "qpdf", test: "qpdf --empty a.pdf" },
 ];
+
+/** These names of ImageMagick's may just as well mean something else. */
+export const ORDINARY_WORDS = new Set(["convert", "identify", "montage", "composite"]);
 
 export function toolOf(program: string): DocumentTool | undefined {
   return DOCUMENT_TOOLS.find(({ programs }) => programs.includes(program));

@@ -8,7 +8,7 @@ import { uniq } from "es-toolkit";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { PROGRAM_FOLDERS } from "../jail/system-paths";
-import { DOCUMENT_TOOLS } from "./document-tools";
+import { DOCUMENT_TOOLS, ORDINARY_WORDS } from "./document-tools";
 import { privatePathFinder } from "./private-paths";
 import { CPU_QUOTA_FILES, FONT_PATHS, LOCAL_PROGRAM_FOLDERS, TOOL_PATHS } from "./tool-paths";
 
@@ -59,10 +59,11 @@ export function locateTools(dataFolder: string): MachineTools {
 
   const toolPaths: string[] = [];
   const elsewhere = [...LOCAL_PROGRAM_FOLDERS, ...listLibreOfficeFolders()];
+  const withImageMagick = elsewhere.filter((folder) => fs.existsSync(`${folder}/mogrify`));
   for (const name of DOCUMENT_TOOLS.flatMap(({ programs }) => programs)) {
     const findIn = (folders: string[]) => folders.flatMap((folder) => grantable(path.join(folder, name)))[0];
     const onPath = links.get(name) ?? findIn(programFolders);
-    const real = onPath ?? findIn(elsewhere);
+    const real = onPath ?? findIn(ORDINARY_WORDS.has(name) ? withImageMagick : elsewhere);
     if (!real) continue;
     if (!onPath) links.set(name, real);
     // A program in /usr/bin may be a link to anywhere, and LibreOffice needs the whole of its folder.
