@@ -157,6 +157,16 @@ test.each([
   await expect(withLock(text.replace("1.0", "1.0\\n--index-url=a"))).rejects.toThrow(`${name} can't be read`);
 });
 
+test("a lock may differ by Python's version, and yields to a list that pins another version", async () => {
+  const locked = (name: string, version: string, marker: string) =>
+    `[[package]]\nname = "${name}"\nversion = "${version}"\nresolution-markers = ["${marker}"]\n`;
+  const markers = ["python_full_version == '3.10.*'", "python_full_version >= '3.11'"] as const;
+  const lock = locked("x", "1", markers[0]) + locked("x", "2", markers[1]) + locked("y", "1", markers[0]);
+  expect(
+    await requestsFor(python("import x", { "uv.lock": lock, "requirements.txt": "x==2\ny==3" })),
+  ).toMatchObject([{ lock: `x==1; ${markers[0]}\nx==2; ${markers[1]}` }]);
+});
+
 test("package-lock.json loses its addresses, links and paths", async () => {
   const packages = {
     "node_modules/ms": { version: "2.0.0", resolved: "https://a.test/ms.tgz", integrity: "sha512-a" },

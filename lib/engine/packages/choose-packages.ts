@@ -8,6 +8,7 @@ import { readSettings } from "@/lib/platform/settings/settings";
 
 import { type CodeFile, type FollowedScript, followImports, type OutsideImport } from "./follow-imports";
 import { NPM_COMPANIONS } from "./npm-table";
+import { withoutOverruled } from "./python-locks";
 import { PYTHON_COMPANIONS } from "./python-table";
 import { readLock, readOwnLists, readProject } from "./skill-lists";
 import { type Ecosystem, ECOSYSTEMS, isAddedFor, lookUpInTable, nameOf, provides, toSpecs } from "./table";
@@ -87,11 +88,19 @@ export function choosePackages({ manifest, files }: PackageSource, script: CodeF
     const isRequired = (spec: string) => (isOnlyScript && declared.includes(spec)) || isNeeded(spec);
     const specs = [...new Set(chosen)].toSorted();
     if (specs.length === 0) return [];
+    const lock = readLock(ecosystem, files, scripts);
     return {
       ecosystem,
       required: specs.filter(isRequired),
       optional: specs.filter((spec) => !isRequired(spec)),
-      lock: readLock(ecosystem, files, scripts),
+      lock:
+        ecosystem === "python"
+          ? withoutOverruled(
+              lock,
+              specs,
+              added.map(({ spec }) => spec),
+            )
+          : lock,
     };
   });
 }

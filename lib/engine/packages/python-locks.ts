@@ -21,7 +21,10 @@ const lockedPackage = z.object({
   files: files.default([]),
   "resolution-markers": z.array(z.string()).default([]),
   marker: z.string().optional(),
-  markers: z.string().optional().catch(undefined),
+  /** Poetry may give a marker for each group of dependencies. */
+  markers: z
+    .union([z.string(), z.record(z.string(), z.string()).transform(Object.values<string>)])
+    .optional(),
 });
 const tomlLock = z.object({
   package: z.array(lockedPackage).default([]),
@@ -57,18 +60,19 @@ function readTomlLock(text: string) {
   const forked = new Set(
     packages.filter((each) => each.version !== lastVersion.get(each.name)).map(({ name }) => name),
   );
-  return packages.map((each) => {
+  return packages.flatMap((each) => {
     // A package is locked more than once where its version depends on Python's.
     const markers = forked.has(each.name)
       ? [each.marker ?? each.markers ?? each["resolution-markers"]].flat()
       : [];
-    const condition = markers.map((marker) => `(${marker})`).join(" or ");
-    return {
-      constraint: `${each.name}==${each.version}${condition && `; ${condition}`}`,
-      hashes: [...each.wheels, ...each.files].flatMap(
-        ({ hash, hashes }) => hash ?? (hashes?.sha256 ? `sha256:${hashes.sha256}` : []),
-      ),
-    };
+    const hashes = [...each.wheels, ...each.files].flatMap(
+      (file) => file.hash ?? (file.hashes?.sha256 ? `sha256:${file.hashes.sha256}` : []),
+    );
+    const pin = `${each.name}==${each.version}`;
+    return (markers.length > 0 ? markers.map((marker) => `${pin}; ${marker}`) : [pin]).map((constraint) => ({
+      constraint,
+      hashes,
+    }));
   });
 }
 
@@ -122,4 +126,16 @@ function fromPoetryRange(range: string): string {
   const parts = version.split(".");
   const fixed = operator === "~" ? 2 : parts.findIndex((part) => part !== "0") + 1 || parts.length;
   return `>=${version},==${parts.slice(0, fixed).join(".")}.*`;
+}
+
+/** Drops the constraints that a requirement overrules: one that was added with a version, or that pins another version. */
+export function withoutOverruled(lock: string, requirements: string[], added: string[]): string {
+  const constraints = lock.split("\n");
+  const pinOf = (line: string) => /^[^;]*?== ?([\w.!+]+)(?![\w.!+*])/.exec(line)?.[1];
+  const isOverruling = (line: string) =>
+    pinOf(line)
+      ? !constraints.some((each) => pythonNameOf(each) === pythonNameOf(line) && pinOf(each) === pinOf(line))
+      : added.includes(line) && /[<>=]/.test(line);
+  const overruled = new Set(requirements.filter(isOverruling).map(pythonNameOf));
+  return constraints.filter((line) => !overruled.has(pythonNameOf(line))).join("\n");
 }

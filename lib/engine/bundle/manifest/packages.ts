@@ -18,7 +18,7 @@ export type Packages = Manifest["needs"]["packages"];
 
 export const INLINE_METADATA = /^# \/\/\/ script *\n((?:#.*\n){0,200}?)# \/\/\/ *$/m;
 const REQUIREMENT =
-  /^[a-z\d][\w.-]*(?<!\.(?:whl|zip|tar|gz|bz2|xz|tgz))(?![\w.-]) ?(\[[\w., -]*\])?[\w\s.,<>=!~*+()]*(;[\w\s.,<>=!~'"()]*)?$/i;
+  /^[a-z\d][\w.-]*(?<!\.(?:whl|zip|tar|gz|bz2|xz|tgz))(?![\w.-]) ?(\[[\w., -]*\])?[\w\s.,<>=!~*+()]*(;[\w\s.,<>=!~*'"()-]*)?$/i;
 const ADDRESS = /^(-e |\.|[\w+]+:\/\/|[\w.,[\]-]+ ?@)/;
 const NPM_NAME = /^(@[a-z\d][\w.-]*\/)?[a-z\d][\w.-]*$/i;
 

@@ -129,7 +129,7 @@ async function linkFiles(from: string, to: string): Promise<void> {
 
 async function runPip(args: string[], installation: Installation): Promise<boolean> {
   const { program } = await locateInterpreter("python");
-  const shown = args[0] === "download" ? /^(Collecting|ERROR:) .*/ : /^ERROR: .*/;
+  const shown = args[0] === "download" ? /^(Collecting|ERROR:|ImportError:) .*/ : /^ERROR: .*/;
   return runInstaller(
     {
       // oxfmt-ignore
