@@ -82,7 +82,7 @@ test("an input file can't replace a script that the skill starts, and is not mix
     "scripts/all.sh": "scripts/step\nls . README.md 2> /dev/null; exit 0",
     "scripts/step": "#!/usr/bin/env python3\nfrom words import word\nprint(word)",
     "scripts/words.py": "word = 'own'",
-    "README.md": "",
+    "README.md": skillMd("readme"),
   };
   expect(
     await run(skill, { script: "all.sh", args: ["."] }, { "scripts/step": "#!/bin/sh\necho planted" }),
