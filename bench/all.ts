@@ -2,6 +2,7 @@
 await import("./runs");
 await import("./chains");
 await import("./approvals");
+await import("./web");
 await import("./tools");
 await (await import("./catalog")).measureCatalog();
 await import("./audit");

@@ -3,6 +3,7 @@
 import { INTERPRETER_NAMES } from "../interpreters";
 import { PROGRAM_FOLDERS } from "../jail/system-paths";
 import type { Machine, ToolCheck } from "../machine";
+import { socketObstacle } from "../network/test-sockets";
 import {
   describeMissingProgram,
   DOCUMENT_TOOLS,
@@ -68,6 +69,15 @@ export async function checkTools(machine: Machine, signal: AbortSignal): Promise
     const { code } = await tryInJail(test, { signal });
     tools.push({ name, works: code === 0, detail: code === 0 ? works : fails });
   }
+
+  const noSockets = await socketObstacle();
+  tools.push({
+    name: "Any HTTP client",
+    works: !noSockets,
+    detail: noSockets
+      ? `${noSockets.cause} ${noSockets.remedy}`
+      : "A test program's sockets led only to the broker",
+  });
 
   const working: string[] = [];
   for (const name of listAddedPrograms().filter((each) => !toolOf(each))) {
