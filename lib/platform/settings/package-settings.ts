@@ -27,8 +27,6 @@ export const packageEnvironment = z.object({
   SKILLYARD_NPM_REGISTRY: httpUrl.optional(),
 });
 
-export type PackageSettings = ReturnType<typeof packageSettingsOf>;
-
 export function packageSettingsOf(env: z.output<typeof packageEnvironment>) {
   return {
     /** Whether an undeclared import of a well-known package is installed. */

@@ -7,7 +7,7 @@ import { readStored } from "@/lib/platform/json/stored-json";
 import { packagesFolder, resolutionSchema, withDraft } from "./installer";
 
 const recorded = z.object({ runtime: z.string(), resolution: resolutionSchema, resolvedAt: z.coerce.date() });
-export type RecordedResolution = z.output<typeof recorded>;
+type RecordedResolution = z.output<typeof recorded>;
 
 /** Where a version's resolutions are recorded. A key is the digest of a request. */
 export interface ResolutionStore {

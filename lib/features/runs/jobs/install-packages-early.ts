@@ -1,6 +1,6 @@
 import os from "node:os";
 
-import { findScriptsWithPackages } from "@/lib/engine/packages/scripts-with-packages";
+import { findEarlyScripts } from "@/lib/engine/packages/early-scripts";
 import { installPackages } from "@/lib/engine/sandbox/packages";
 import { loadVersionFiles } from "@/lib/features/registry/shared/stored-files";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
@@ -25,7 +25,7 @@ export const installPackagesEarly = defineJob({
       files: await withConnection(() => loadVersionFiles(db, versionId)),
     };
     const setup = { ...source, signal, log: { append() {} }, resolutions: resolutionsOf(versionId) };
-    for (const script of findScriptsWithPackages(source)) await installPackages(setup, script);
+    for (const script of findEarlyScripts(source)) await installPackages(setup, script);
     return true;
   },
   async handle({ versionId }, { tx }) {

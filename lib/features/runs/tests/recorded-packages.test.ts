@@ -33,7 +33,9 @@ test("a well-known import is installed early from the admin's index, and every w
   const wheels = await yamlWheel("1.0");
   const index = await startPythonIndex(wheels);
   setEnv("SKILLYARD_INSTALL_EARLY", "on");
-  const skill = await addLiveSkill(pythonSkill({ risk: "high" }, "import yaml\nreturn yaml.VERSION"));
+  const skill = await addLiveSkill(
+    pythonSkill({ permissions: { allow: ["inbox.send"] } }, "import yaml\nreturn yaml.VERSION"),
+  );
   await runJob(installPackagesEarly);
   expect(await installPackagesEarly.due(database())).toEqual([]);
   Object.assign(wheels, await yamlWheel("2.0"));

@@ -3,7 +3,7 @@ import { pick } from "es-toolkit";
 import { type GoldenCase, readGoldenCases } from "@/lib/engine/bundle/golden-cases";
 import { readInvocation } from "@/lib/engine/bundle/manifest/invocation";
 import { TEST_CASES_FILE } from "@/lib/engine/bundle/test-cases";
-import { findScriptsWithPackages } from "@/lib/engine/packages/scripts-with-packages";
+import { needsPackages } from "@/lib/engine/packages/early-scripts";
 import { notify } from "@/lib/features/notifications/shared/notify";
 import { stringifyJson } from "@/lib/platform/json/json";
 
@@ -54,9 +54,7 @@ export async function storePlans(
       data: withTests.map(({ version }) => ({ versionId: version.id, ...(!publisher && { dueAt: null }) })),
     });
   // Nor are the examples' packages installed early.
-  const withPackages = publisher
-    ? created.filter(({ bundle }) => findScriptsWithPackages(bundle).length > 0)
-    : [];
+  const withPackages = publisher ? created.filter(({ bundle }) => needsPackages(bundle)) : [];
   if (withPackages.length > 0)
     await tx.earlyInstall.createMany({
       data: withPackages.map(({ version }) => ({ versionId: version.id })),

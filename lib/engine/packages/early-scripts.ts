@@ -8,15 +8,16 @@ import type { CodeFile } from "./follow-imports";
 /** The packages of any further scripts are installed when they first run. */
 const MAX_SCRIPTS = 30;
 
+type Source = PackageSource & { manifest: Pick<Manifest, "executor"> };
+
 /** The entrypoints whose packages are installed before their first run. */
-export function findScriptsWithPackages(
-  source: PackageSource & { manifest: Pick<Manifest, "executor"> },
-): CodeFile[] {
-  const { executor, scripts, needs } = source.manifest;
+export function findEarlyScripts({ manifest: { executor, scripts, needs }, files }: Source): CodeFile[] {
   if (!executor || needs.flaw) return [];
   const paths = new Set([executor.file, ...scripts].slice(0, MAX_SCRIPTS));
+  return files.filter(({ path }) => paths.has(path));
+}
+
+export function needsPackages(source: Source): boolean {
   // A run reports a lock file that can't be read.
-  return source.files.filter(
-    (file) => paths.has(file.path) && attempt(() => choosePackages(source, file))[1]?.length,
-  );
+  return findEarlyScripts(source).some((script) => attempt(() => choosePackages(source, script))[1]?.length);
 }
