@@ -8,6 +8,7 @@ import { anyJson } from "@/lib/platform/json/stored-json";
 import { MINUTE_MS, readTime } from "../content/times";
 import { findTokens, replaceTokens, UUID } from "../content/tokens";
 import { effectSchema } from "../effect";
+import { RolledBackError } from "../sql/rolled-back-error";
 import { toCallText } from "./call-text";
 
 /** A call, and how it ended. */
@@ -26,7 +27,12 @@ export const journalEntry = z.object({
   seed: z.string(),
   reply: anyJson,
   error: z
-    .object({ code: z.custom<CallError["code"]>(), message: z.string(), sqlstate: z.string().optional() })
+    .object({
+      code: z.custom<CallError["code"]>(),
+      message: z.string(),
+      sqlstate: z.string().optional(),
+      rolledBack: z.boolean().optional(),
+    })
     .optional(),
 });
 export type JournalEntry = z.output<typeof journalEntry>;
@@ -66,6 +72,7 @@ export function idsIn({ args }: Call): string[] {
 }
 
 export function replyOf({ reply, error }: JournalEntry): Json {
-  if (error) throw new CallError(error.code, error.message, error.sqlstate);
+  if (error)
+    throw new (error.rolledBack ? RolledBackError : CallError)(error.code, error.message, error.sqlstate);
   return reply;
 }

@@ -12,6 +12,7 @@ import { MINUTE_MS, type Period } from "../content/times";
 import type { Effect } from "../effect";
 import type { Receipt } from "../receipt";
 import { keepsIdsOverPause } from "../sql/repeat-insert";
+import { RolledBackError } from "../sql/rolled-back-error";
 import { toCallText } from "./call-text";
 import { GivenValues } from "./given-values";
 import { CannotContinue } from "./interruptions";
@@ -246,6 +247,7 @@ export class Journal {
       // A read that the pause cut short is made again.
       if (!(error instanceof CallError) || this.#isPaused) throw error;
       entry.error = { code: error.code, message: error.message, sqlstate: error.sqlstate };
+      if (error instanceof RolledBackError) entry.error.rolledBack = true;
     }
     entry.at = this.#moment.clock ?? Date.now();
     if (entry.kind === "effect") this.#hasSentEffect = true;

@@ -10,9 +10,10 @@ import { type CallContext, resolveAllowedAddresses, parseCallArgs } from "../req
 import { endRequest, executeRequest, queryRequest } from "./database-calls";
 import { loadDialect } from "./load-dialect";
 import { findMysqlConnection } from "./mysql/find-connection";
+import { nothingCommitted, RolledBackError } from "./rolled-back-error";
 import { CURSOR_CHANGE, CURSOR_ROWS, OBJECT_CHANGE, OBJECT_ROWS } from "./sql-answers";
 import type { TransactionState } from "./sql-dialect";
-import { NotReadOnlyError, type SqlSession } from "./sql-session";
+import { NotReadOnlyError, type SqlSession, type UnsentChanges } from "./sql-session";
 import { type Rows, type Statement, withoutRowLocks } from "./statement";
 import { SessionSettings, statementContent } from "./statement-content";
 
@@ -22,8 +23,7 @@ const MAX_SESSIONS = 8;
 interface SessionHistory {
   settings: SessionSettings;
   transaction: TransactionState;
-  /** The id that the last INSERT was answered with, if the server doesn't know it. */
-  unsentInsertId?: string | undefined;
+  unsent: UnsentChanges;
 }
 
 type Work = (session: SqlSession, receipt: Receipt, undone?: UndoneStatement) => Promise<Rows>;
@@ -54,11 +54,15 @@ export class Databases {
     const { connection, session: number, how } = parseCallArgs(endRequest, args);
     const key = `${number} ${connection}`;
     const [session, history] = [this.#sessions.get(key), this.#histories.get(key)];
-    if (history) history.transaction = "none";
+    const wasRolledBack = history?.unsent.wasRolledBack;
+    if (history) [history.transaction, history.unsent.wasRolledBack] = ["none", false];
     if (how === "close") {
       session?.close();
       this.#sessions.delete(key);
       this.#histories.delete(key);
+    } else if (wasRolledBack && how === "commit") {
+      if (session?.isInTransaction) await session.command("rollback");
+      throw nothingCommitted();
     } else if (session?.isInTransaction) {
       const hadWrites = session.hasUncommittedWrites;
       const { command } = await session.command(how);
@@ -89,7 +93,11 @@ export class Databases {
     hasCursors: boolean,
   ): Promise<Json> {
     const key = `${number} ${name}`;
-    const history = this.#histories.get(key) ?? { settings: new SessionSettings(), transaction: "none" };
+    const history = this.#histories.get(key) ?? {
+      settings: new SessionSettings(),
+      transaction: "none",
+      unsent: {},
+    };
     this.#histories.set(key, history);
     const dialect = await loadDialect(this.connections.get(name));
     const plan = dialect.plan(
@@ -106,8 +114,9 @@ export class Databases {
     const mayWrite = isGranted("database.write");
 
     /** Without `work`, the call is refused, and recorded as any other refusal is. */
-    const attempt = (capability: string, work: Work | null, action = sql) =>
-      submit({
+    const attempt = (capability: string, work: Work | null, action = sql) => {
+      let wasPerformed = false;
+      return submit({
         capability,
         targets: [name],
         action,
@@ -129,18 +138,23 @@ export class Databases {
           if (!work) throw refusal!;
           await resolveAllowedAddresses(connection);
           return async (receipt, undone) => {
+            wasPerformed = true;
             const { timeoutSeconds } = manifest.executor!;
             const session = await this.#open(key, () =>
               dialect.open(connection, { stopped, timeoutSeconds, mayWrite, hasCursors }),
             );
-            if (history.unsentInsertId) await session.setLastInsertId(history.unsentInsertId);
-            history.unsentInsertId = undefined;
+            await session.catchUp(history.unsent);
+            history.unsent = {};
             if (!autocommit && plan.needsTransaction && !session.isInTransaction)
               await session.command("BEGIN");
             return format.fromRows(await work(session, receipt, undone));
           };
         },
+      }).catch((error: unknown) => {
+        if (error instanceof RolledBackError && !wasPerformed) history.unsent.wasRolledBack = true;
+        throw error;
       });
+    };
 
     const statements = runs.map((run) => ({ sql, ...run }));
     const only = statements.length === 1 ? statements[0] : undefined;
@@ -171,8 +185,10 @@ export class Databases {
     });
     if (plan.answersWithId && !wasSent) {
       const [{ insertId }] = format.read(reply) as [{ insertId: Json }];
-      if (insertId) history.unsentInsertId = stringifyJson(insertId).replaceAll('"', "");
+      if (insertId) history.unsent.insertId = stringifyJson(insertId).replaceAll('"', "");
     }
+
+    if (plan.temporaryTable && !wasSent) (history.unsent.temporaryTables ??= []).push(plan.temporaryTable);
 
     // A dry run takes no locks, but what follows a SELECT … FOR UPDATE depends on its rows.
     const unlocked = only && reply === format.empty && { ...only, sql: withoutRowLocks(sql) };

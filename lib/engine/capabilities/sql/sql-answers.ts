@@ -41,7 +41,11 @@ export const OBJECT_ROWS: RowsFormat = {
 
 export const CURSOR_ROWS: RowsFormat = {
   fromRows: ({ fields, rows, rowCount }): CursorReply => ({
-    columns: fields.map(({ name, dataTypeID }) => ({ name, type: itemTypeOf(dataTypeID) })),
+    columns: fields.map(({ name, dataTypeID, mysql }) => ({
+      name,
+      type: itemTypeOf(dataTypeID),
+      ...(mysql && { mysql }),
+    })),
     rows: rows.map((row) =>
       fields.map(({ dataTypeID }, index) => parseColumnValue(row[index]!, dataTypeID, false)),
     ),

@@ -23,6 +23,8 @@ export interface StatementPlan {
   needsTransaction: boolean;
   /** It answers with a new row's id and a count, in place of rows. */
   answersWithId?: boolean;
+  /** The temporary table that it creates. */
+  temporaryTable?: string | undefined;
   transactionAfter?: TransactionState;
   /** Why it can't be run, unless it proves to be a read. */
   refusal?: CallError | undefined;

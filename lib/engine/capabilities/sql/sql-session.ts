@@ -19,12 +19,22 @@ export interface SessionOptions {
   hasCursors: boolean;
 }
 
+/** What the skill was told has happened in its session, by a dry run or a replay that sent nothing. */
+export interface UnsentChanges {
+  /** The id that the last INSERT was answered with. */
+  insertId?: string;
+  /** An error rolled the whole transaction back, and the skill has not ended it. */
+  wasRolledBack?: boolean;
+  temporaryTables?: string[];
+}
+
 /** One connection to a team's database, for one attempt of one run. */
 export abstract class SqlSession {
   protected readonly uncommitted = new UncommittedWrites();
   /** Why the account can't be held to reading, or null if it can. */
   #readObstacle: string | null = null;
   #closedUncommitted = false;
+  readonly #onStopped = () => this.close();
 
   constructor(protected readonly options: SessionOptions) {}
 
@@ -42,13 +52,16 @@ export abstract class SqlSession {
   protected abstract runReadOnly(statement: Statement): Promise<Rows>;
   protected abstract disconnect(): void;
 
-  /** For a database that remembers its last new id: an INSERT was answered with this one, and was not sent. */
-  async setLastInsertId(_id: string): Promise<void> {}
+  /** Makes the session behave as the skill expects. */
+  async catchUp(_changes: UnsentChanges): Promise<void> {}
+
+  /** For a database that remembers its last new id: a write of several rows answers with the first of them. */
+  protected async rewindInsertId(_first: string, _last: string): Promise<void> {}
 
   /** Call once, before any statement. */
   async start(host: string): Promise<this> {
     const { stopped } = this.options;
-    stopped.addEventListener("abort", () => this.close());
+    stopped.addEventListener("abort", this.#onStopped);
     try {
       stopped.throwIfAborted();
       this.#readObstacle = await this.setUp();
@@ -80,6 +93,7 @@ export abstract class SqlSession {
   async write(statements: Statement[], receipt: Receipt): Promise<Rows> {
     const commitsEach = !this.isInTransaction;
     let [last, rowCount] = [undefined as Rows | undefined, 0];
+    let insertId: string | undefined;
     for (const [done, statement] of statements.entries()) {
       last = await this.execute(statement, receipt).catch((error: unknown) => {
         if (commitsEach && done > 0)
@@ -90,8 +104,11 @@ export abstract class SqlSession {
         throw error;
       });
       rowCount += last.rowCount ?? 0;
+      insertId ??= last.insertId;
     }
-    return { ...last!, rowCount };
+    if (insertId && last!.insertId && insertId !== last!.insertId)
+      await this.rewindInsertId(insertId, last!.insertId);
+    return { ...last!, rowCount, insertId };
   }
 
   command(sql: string): Promise<Rows> {
@@ -100,6 +117,7 @@ export abstract class SqlSession {
 
   /** Rolls back uncommitted writes. */
   close(): void {
+    this.options.stopped.removeEventListener("abort", this.#onStopped);
     this.#closedUncommitted = this.hasUncommittedWrites;
     this.uncommitted.disconnected();
     this.disconnect();

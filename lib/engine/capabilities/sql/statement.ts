@@ -9,9 +9,12 @@ export interface Statement {
   hints?: Json[] | undefined;
 }
 
+/** What MySQL says about a column. Python's MySQL drivers choose values and dictionary keys by it. */
+export type MysqlColumn = { type: number; table: string; isSet: boolean };
+
 /** A statement's answer. For every database, its types have Postgres's ids and its values are in Postgres's text form. */
 export interface Rows {
-  fields: { name: string; dataTypeID: number }[];
+  fields: { name: string; dataTypeID: number; mysql?: MysqlColumn }[];
   rows: (string | null)[][];
   rowCount: number | null;
   /** What the statement did, as Postgres's command tag. Committing a failed transaction gives ROLLBACK. */

@@ -7,6 +7,7 @@ import { MysqlSession } from "./mysql-session";
 import { readSettingNames } from "./mysql-settings";
 import {
   assignsVariable,
+  createdTemporaryTable,
   mayBeRead,
   type MysqlStatement,
   readMysqlStatement,
@@ -59,7 +60,7 @@ const planStatement: SqlDialect["plan"] = (statements, { autocommit, transaction
 
   const needsTransaction = NEEDS_TRANSACTION.includes(kind);
   const state = transaction === "none" && !autocommit && needsTransaction ? "open" : transaction;
-  const obstacle = transactionObstacle(statement, state);
+  const obstacle = transactionObstacle(statement, state, autocommit);
   if (obstacle) throw obstacle;
 
   const controlsSession = CONTROLS_SESSION.includes(kind);
@@ -73,13 +74,16 @@ const planStatement: SqlDialect["plan"] = (statements, { autocommit, transaction
     setting,
     needsTransaction,
     answersWithId: !returnsRows(statement),
+    temporaryTable: createdTemporaryTable(statement),
     transactionAfter: stateAfter(statement, state),
     refusal: !controlsSession && usesUserVariable(statement) ? refuse("userVariable") : undefined,
   };
 };
 
-function stateAfter({ kind, savepoint }: MysqlStatement, state: TransactionState): TransactionState {
+function stateAfter(statement: MysqlStatement, state: TransactionState): TransactionState {
+  const { kind, savepoint } = statement;
   if (kind === "begin") return "open";
-  if (kind === "commit" || (kind === "rollback" && !savepoint)) return "none";
-  return kind === "change" && state === "open" ? "written" : state;
+  if (kind === "commit" || kind === "schema" || (kind === "rollback" && !savepoint)) return "none";
+  const writes = kind === "change" || (kind === "query" && !mayBeRead(statement));
+  return writes && state === "open" ? "written" : state;
 }

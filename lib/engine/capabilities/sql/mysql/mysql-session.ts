@@ -3,7 +3,8 @@ import type { JsonObject } from "@/lib/platform/json/json";
 
 import type { Connection } from "../../connection";
 import type { Receipt } from "../../receipt";
-import { NotReadOnlyError, type SessionOptions, SqlSession } from "../sql-session";
+import { nothingCommitted, RolledBackError } from "../rolled-back-error";
+import { NotReadOnlyError, type SessionOptions, SqlSession, type UnsentChanges } from "../sql-session";
 import { isToken } from "../sql-tokens";
 import type { Rows, Statement } from "../statement";
 import { type MysqlAnswer, type MysqlClient, MysqlError } from "./mysql-client";
@@ -16,7 +17,7 @@ import {
   readMysqlStatement,
   transactionObstacle,
 } from "./mysql-statements";
-import { checkTableRollsBack, setLastInsertId, withEarlierIds } from "./mysql-tables";
+import { checkLostTables, checkTableRollsBack, setLastInsertId, withEarlierIds } from "./mysql-tables";
 import { toRows } from "./mysql-values";
 import { ReadProbe } from "./read-probe";
 
@@ -36,6 +37,8 @@ export class MysqlSession extends SqlSession {
   /** The server's open transaction is one that wraps a single statement, and not the skill's. */
   #isWrapping = false;
   #hasTemporaryTables = false;
+  /** The temporary tables that the skill made before a pause. */
+  readonly #lostTables = new Set<string>();
 
   constructor(
     private readonly client: MysqlClient,
@@ -70,8 +73,7 @@ export class MysqlSession extends SqlSession {
       return toRows(await client.query(sql), "SELECT");
     } catch (error) {
       if (error instanceof MysqlError && error.errno === READ_ONLY_TRANSACTION) throw new NotReadOnlyError();
-      if (error instanceof CallError) this.#noteFailure(error, isInTransaction);
-      throw error;
+      throw error instanceof CallError ? this.#noteFailure(error, isInTransaction) : error;
     } finally {
       if (!isInTransaction && !this.isClosed) await this.#unwrap("COMMIT");
     }
@@ -90,6 +92,7 @@ export class MysqlSession extends SqlSession {
   override async write(statements: Statement[], receipt: Receipt): Promise<Rows> {
     const { client } = this;
     const parsed = readMysqlStatement(statements[0]!.sql);
+    await checkLostTables(client, parsed, this.#lostTables);
     if (!client.isInTransaction || !isChange(parsed)) return super.write(statements, receipt);
     await checkTableRollsBack(client, parsed);
     if (statements.length > 1) await client.query(`SAVEPOINT ${OWN_SAVEPOINT}`);
@@ -110,9 +113,7 @@ export class MysqlSession extends SqlSession {
     const reason = `This statement changed a table that can't roll back, such as a MyISAM table, and that change remains. The rest of the transaction was rolled back. Send the statement outside a transaction, or convert the table to InnoDB.`;
     // A rollback that fails has lost its connection, which rolls back too.
     await client.query("ROLLBACK").catch(() => client.close());
-    const failure = new PartlyApplied("failed", reason, "0A000");
-    this.#noteFailure(failure, true, receipt);
-    throw failure;
+    throw this.#noteFailure(new PartlyApplied("failed", reason, "0A000"), true, receipt);
   }
 
   async execute(statement: Statement, receipt?: Receipt): Promise<Rows> {
@@ -120,12 +121,14 @@ export class MysqlSession extends SqlSession {
     const { kind, savepoint, tokens } = parsed;
     const sql = fillPlaceholders(statement, parsed.placeholders);
     this.#checkNotRolledBack(parsed);
-    const wasInTransaction = this.isInTransaction;
     const obstacle = transactionObstacle(
       parsed,
-      this.hasUncommittedWrites ? "written" : wasInTransaction ? "open" : "none",
+      this.hasUncommittedWrites ? "written" : this.isInTransaction ? "open" : "none",
     );
     if (obstacle) throw obstacle;
+    if (kind === "schema" && this.isInTransaction && !this.client.isInReadOnlyTransaction)
+      await this.command("COMMIT");
+    const wasInTransaction = this.isInTransaction;
 
     // BEGIN commits the open transaction, which has only reads.
     if (kind === "begin") this.uncommitted.succeeded("COMMIT", false);
@@ -140,9 +143,9 @@ export class MysqlSession extends SqlSession {
         this.#hasTemporaryTables = true;
       return rows;
     } catch (error) {
-      this.#noteFailure(error as CallError, wasInTransaction && kind !== "commit", receipt);
+      const failure = this.#noteFailure(error as CallError, wasInTransaction && kind !== "commit", receipt);
       if (mayFailHalfway(parsed) && receipt?.outcome === "failed") receipt.settle("unknown", receipt.error);
-      throw error;
+      throw failure;
     }
   }
 
@@ -193,12 +196,14 @@ export class MysqlSession extends SqlSession {
     }
   }
 
-  /** MySQL undoes only the statement that failed, except after a deadlock and its like. */
-  #noteFailure(failure: CallError, wasInTransaction: boolean, receipt?: Receipt): void {
+  /** MySQL undoes only the statement that failed, except after a deadlock and its like. Returns the error to throw. */
+  #noteFailure(failure: CallError, wasInTransaction: boolean, receipt?: Receipt): CallError {
     if (this.isClosed) this.uncommitted.disconnected();
     else this.uncommitted.refused(failure.message, this.client.isInTransaction, receipt);
     this.#wasRolledBack = wasInTransaction && !this.client.isInTransaction;
     if (failure instanceof PartlyApplied) receipt?.settle("partial", failure.message);
+    const isLost = this.#wasRolledBack || (wasInTransaction && this.isClosed);
+    return isLost ? new RolledBackError(failure.code, failure.message, failure.sqlstate) : failure;
   }
 
   #checkNotRolledBack({ kind, savepoint }: MysqlStatement): void {
@@ -206,11 +211,10 @@ export class MysqlSession extends SqlSession {
     const startsAfresh = kind === "begin" || (kind === "rollback" && !savepoint);
     this.#wasRolledBack = !startsAfresh && kind !== "commit";
     if (startsAfresh) return;
+    if (kind === "commit") throw nothingCommitted();
     throw new CallError(
       "failed",
-      kind === "commit"
-        ? "Nothing was committed, since an error had rolled the whole transaction back."
-        : "An error rolled the whole transaction back. Roll back, and then start it again from its first statement.",
+      "An error rolled the whole transaction back. Roll back, and then start it again from its first statement.",
       "25000",
     );
   }
@@ -219,8 +223,17 @@ export class MysqlSession extends SqlSession {
     return withEarlierIds(this.client, statement, row);
   }
 
-  override setLastInsertId(id: string): Promise<void> {
-    return setLastInsertId(this.client, id);
+  override async catchUp({ insertId, wasRolledBack, temporaryTables = [] }: UnsentChanges): Promise<void> {
+    for (const table of temporaryTables) this.#lostTables.add(table);
+    if (insertId) await setLastInsertId(this.client, insertId);
+    if (wasRolledBack && this.client.isInTransaction) await this.command("ROLLBACK");
+    if (wasRolledBack) this.#wasRolledBack = true;
+  }
+
+  /** An id that the statement gave itself is not remembered. A connection that is lost here fails the next statement. */
+  protected override async rewindInsertId(first: string, last: string): Promise<void> {
+    const sql = `DO IF(LAST_INSERT_ID() = ${last}, LAST_INSERT_ID(${first}), 0)`;
+    await this.client.query(sql).catch(() => {});
   }
 
   protected disconnect(): void {

@@ -17,6 +17,8 @@ const SETTINGS = [
 const SAFE_MODE =
   /^(STRICT_\w+|NO_(?!BACKSLASH)\w+|TIME_\w+|TRADITIONAL|ONLY_FULL_GROUP_BY|ERROR_FOR_DIVISION_BY_ZERO|ALLOW_INVALID_DATES|PIPES_AS_CONCAT|IGNORE_SPACE|REAL_AS_FLOAT|PAD_CHAR_TO_FULL_LENGTH|HIGH_NOT_PRECEDENCE|SIMULTANEOUS_ASSIGNMENT|)$/i;
 
+const UTF8 = /^utf8(mb[34])?$/i;
+
 export const isSafeMode = (mode: string) => SAFE_MODE.test(mode);
 
 /** The names of what a SET statement sets. `tokens` are those after SET. Throws if it may not set them. */
@@ -37,16 +39,23 @@ function withoutScope(tokens: SqlToken[]): SqlToken[] {
 }
 
 function readAssignment(tokens: SqlToken[], params: Json[]): string {
+  if (isToken(tokens[0], "character") && isToken(tokens[1], "set")) {
+    if (!UTF8.test(textOf(tokens.slice(2), params) ?? "")) throw refuse("charset");
+    return "character set";
+  }
   if (isToken(tokens[0], "names")) {
     const [charset, collation] = cutTokens(tokens.slice(1), "collate");
-    if (!/^utf8(mb[34])?$/i.test(textOf(charset, params) ?? "") || collation.length > 2)
-      throw refuse("charset");
+    if (!UTF8.test(textOf(charset, params) ?? "") || collation.length > 2) throw refuse("charset");
     return "names";
   }
   const [target, [, ...value]] = cutTokens(tokens, "=", ":=");
   const name =
     target.length === 1 ? target[0]!.text.toLowerCase().replace(/^@@(session\.|local\.)?/, "") : "";
   if (name === "autocommit") throw refuse("autocommit");
+  if (/^character_set_(client|connection|results)$/.test(name)) {
+    if (!UTF8.test(textOf(value, params) ?? "")) throw refuse("charset");
+    return name;
+  }
   if (!SETTINGS.includes(name) && !/^@[^@]/.test(name)) throw refuse("setting");
   const text = textOf(value, params);
   if (text === null) throw refuse("computedSetting");

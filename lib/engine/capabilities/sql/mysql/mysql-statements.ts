@@ -130,19 +130,40 @@ export function mayFailHalfway({ kind, tokens }: MysqlStatement): boolean {
 export function targetOf({ kind, tokens }: MysqlStatement): [database: string | null, table: string] | null {
   if (kind !== "change" || !isToken(tokens[0], ...CHANGES)) return null;
   const modifiers = ["into", "from", "ignore", "quick", "delayed", "low_priority", "high_priority"];
-  const start = tokens.findIndex((token, index) => index > 0 && !isToken(token, ...modifiers));
-  const [first = "", dot, second] = tokens
-    .slice(start, start + 3)
-    .map(({ text }) => text.replace(/^`([^]*)`$/, "$1").replaceAll("``", "`"));
+  return tableAfter(tokens, modifiers);
+}
+
+export const nameOf = ({ text }: SqlToken) => text.replace(/^`([^]*)`$/, "$1").replaceAll("``", "`");
+
+/** The table that is named after the statement's first word and any of `words`. */
+function tableAfter(tokens: SqlToken[], words: string[]): [database: string | null, table: string] {
+  const start = tokens.findIndex((token, index) => index > 0 && !isToken(token, ...words));
+  const [first = "", dot, second] = tokens.slice(start, start + 3).map(nameOf);
   return dot === "." && second ? [first, second] : [null, first];
 }
 
-/** Why the statement can't run in this state of the transaction, if it can't. */
+/** Whether it creates or drops a temporary table. */
+export function isTemporary({ kind, tokens }: MysqlStatement): boolean {
+  return kind === "schema" && hasWords(tokens, "temporary", "table", "tables");
+}
+
+export function createdTemporaryTable(statement: MysqlStatement): string | undefined {
+  if (!isTemporary(statement) || !isToken(statement.tokens[0], "create")) return undefined;
+  return tableAfter(statement.tokens, ["or", "replace", "temporary", "table", "if", "not", "exists"])[1];
+}
+
+/**
+ * Why the statement can't run in this state of the transaction, if it can't. Without autocommit, a schema change may end
+ * a transaction that has only read, since the next statement starts another.
+ */
 export function transactionObstacle(
-  { kind }: MysqlStatement,
+  statement: MysqlStatement,
   state: TransactionState,
+  autocommit = false,
 ): CallError | undefined {
+  const { kind } = statement;
   if (kind === "begin") return state === "written" ? refuse("begin") : undefined;
   if (state === "none") return undefined;
+  if (kind === "schema" && state === "open" && !autocommit && !isTemporary(statement)) return undefined;
   return kind === "schema" ? refuse("schemaChange") : kind === "call" ? refuse("call") : undefined;
 }

@@ -9,8 +9,14 @@ import { earlierIdsOf, readInsert, withColumns } from "../repeat-insert";
 import { splitTokens, tokenizeSql } from "../sql-tokens";
 import type { Statement } from "../statement";
 import type { MysqlClient } from "./mysql-client";
-import { type MysqlStatement, targetOf } from "./mysql-statements";
-import { refuseTable } from "./refusals";
+import {
+  createdTemporaryTable,
+  isTemporary,
+  type MysqlStatement,
+  nameOf,
+  targetOf,
+} from "./mysql-statements";
+import { refuseLostTable, refuseTable } from "./refusals";
 
 /** Throws if the statement's own table can't roll a change back. Triggers and views are found only afterwards. */
 export async function checkTableRollsBack(client: MysqlClient, statement: MysqlStatement): Promise<void> {
@@ -22,6 +28,23 @@ export async function checkTableRollsBack(client: MysqlClient, statement: MysqlS
        AND engine IN (SELECT engine FROM information_schema.engines WHERE transactions = 'NO')`,
   );
   if (engine) throw refuseTable(table, engine);
+}
+
+/** A temporary table hides a real one of its name. Throws if the statement would reach that, since a pause took the other. */
+export async function checkLostTables(
+  client: MysqlClient,
+  statement: MysqlStatement,
+  lostTables: Set<string>,
+): Promise<void> {
+  lostTables.delete(createdTemporaryTable(statement) ?? "");
+  if (lostTables.size === 0 || isTemporary(statement)) return;
+  const names = new Set(statement.allTokens.map((token) => nameOf(token).toLowerCase()));
+  const named = [...lostTables].filter((table) => names.has(table.toLowerCase()));
+  if (named.length === 0) return;
+  const [[table] = []] = await client.queryTexts(
+    `SELECT table_name FROM information_schema.tables WHERE table_name IN (${mysql.escape(named)})`,
+  );
+  if (table) throw refuseLostTable(table);
 }
 
 export async function setLastInsertId(client: MysqlClient, id: string): Promise<void> {

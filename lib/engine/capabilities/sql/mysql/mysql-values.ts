@@ -19,6 +19,8 @@ const BYTES = /^\\x((?:[\da-f]{2})*)$/;
 const ZONED_TIME = /^(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d)(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
 const DURATION = /^(-?\d+) days (\d+) seconds (\d+) microseconds$/;
 const BINARY_CHARSET = 63;
+const SET_FLAG = 0x800;
+const MAX_DECIMAL_DIGITS = 65;
 
 /** `type` is a type's id, or for a list the ids of its items. A list is written in brackets. */
 export function toLiteral(value: Json, type: Json | undefined): string {
@@ -36,7 +38,7 @@ export function toLiteral(value: Json, type: Json | undefined): string {
     case INT4:
     case INT8:
     case NUMERIC:
-      return read(NUMBER)[0];
+      return withoutExponent(read(NUMBER)[0]);
     case FLOAT8:
       return read(NUMBER)[2] ? value : `${value}e0`;
     case BYTEA:
@@ -48,6 +50,16 @@ export function toLiteral(value: Json, type: Json | undefined): string {
     default:
       return mysql.escape(value);
   }
+}
+
+/** MySQL reads a number with an exponent as a double, and would then round the whole sum that it is a part of. */
+function withoutExponent(number: string): string {
+  const [, sign, whole, fraction = "", exponent] = /^(-?)(\d+)(?:\.(\d+))?e(.+)$/i.exec(number) ?? [];
+  if (!whole || Math.abs(Number(exponent)) > MAX_DECIMAL_DIGITS) return number;
+  const places = fraction.length - Number(exponent);
+  if (places <= 0) return sign + whole + fraction + "0".repeat(-places);
+  const digits = (whole + fraction).padStart(places + 1, "0");
+  return `${sign}${digits.slice(0, -places)}.${digits.slice(-places)}`;
 }
 
 /** MySQL's times have no zone, and are read in the session's. */
@@ -99,7 +111,11 @@ export function toRows({ fields, rows, header }: MysqlAnswer, command: string): 
   // mysql2 reads the id as a signed number.
   const insertId = BigInt.asUintN(64, BigInt(header?.insertId ?? 0));
   return {
-    fields: fields.map(({ name }, index) => ({ name, dataTypeID: types[index]! })),
+    fields: fields.map(({ name, columnType, table, flags }, index) => ({
+      name,
+      dataTypeID: types[index]!,
+      mysql: { type: columnType!, table, isSet: (Number(flags) & SET_FLAG) !== 0 },
+    })),
     rows: rows.map((row) => row.map((bytes, index) => toText(bytes, types[index]!))),
     rowCount: fields.length > 0 ? rows.length : Number(header?.affectedRows),
     command,

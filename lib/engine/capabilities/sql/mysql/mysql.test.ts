@@ -84,7 +84,9 @@ test("a read changes nothing, inside a writer's transaction too, though the acco
     ["SET @a = wipe()", /only a constant/],
     ["SHOW GRANTS", /hash of the connection's password/],
     ["SET NAMES gbk", /always uses UTF-8/],
-    ["SET character_set_client = gbk", /can't change this setting/],
+    ["SET character_set_client = gbk", /always uses UTF-8/],
+    ["SET CHARACTER SET gbk", /always uses UTF-8/],
+    ["SET CHARACTER SET utf8mb4, character_set_connection = utf8mb4", []],
     [["SET sql_mode = ?", "NO_BACKSLASH_ESCAPES"], /could change how a statement is read/],
     ["SET sql_mode = DEFAULT", /could change how a statement is read/],
     [["SELECT x? AS a", "41"], /one whole value/],
@@ -136,6 +138,8 @@ with skillyard.db.connect("shop") as database:
     row = database.execute("SELECT * FROM kinds WHERE id IN %(ids)s AND bytes IN (%(bytes)s)", {"ids": [new], "bytes": [values[3]]}).fetchone()
     assert row == (18446744073709551000, *values) and list(map(type, row[1:])) == list(map(type, values)), row
     assert not database.execute("SELECT 1 FROM kinds WHERE id IN %s", [(new + 1,)]).fetchall()
+    small, large = Decimal("-1.5E-9"), Decimal("1.2E+3")
+    assert database.execute("SELECT price + %s + %s FROM kinds", [small, large]).fetchone() == (Decimal("12345678901234569089.9999999986"),)
     times = [datetime(year, 3, 2, tzinfo=timezone.utc) for year in (2026, 2050)]
     return [database.execute("SELECT *, %s, %s FROM old", times).fetchone(), skillyard.db.query("shop", "SELECT ? AS sum", [1])]`;
   expect(await (await runnerOf(pythonSkill(WRITER, python)))()).toMatchObject({
@@ -175,6 +179,7 @@ def attempt(work, *args):
     except skillyard.db.Error as error:
         print(type(error).__name__, error)
 database = skillyard.db.connect("shop")
+database.execute("SELECT * FROM people")
 database.execute("CREATE TABLE made (id int)")
 database.execute(add, ["Kept"])
 attempt(database.execute, add, ["Ada"])
@@ -314,6 +319,45 @@ skillyard.db.query("shop", "INSERT INTO items VALUES (LAST_INSERT_ID(), 0)")`,
   ]);
 });
 
+test("a transaction that was rolled back stays so over a pause, and a lost temporary table uncovers no real one", async (context) => {
+  const shop = await startShop(context, `${PEOPLE}; CREATE TABLE weight (id int)`);
+  const blocked = "UPDATE people SET name = 'B' WHERE id = 2";
+  const first = await (
+    await startBank()
+  ).python(
+    `def attempt(work, *args):
+    try: work(*args)
+    except skillyard.db.Error as error: return str(error)
+skillyard.db.query("shop", "CREATE TEMPORARY TABLE weight (id int)")
+one = skillyard.db.connect("shop")
+one.execute("UPDATE people SET name = 'A' WHERE id = 1")
+attempt(one.execute, "${blocked}")
+post("/second", {"first": post("/first", {}).get("id")})
+errors = [attempt(one.execute, "DELETE FROM people"), attempt(one.commit), attempt(skillyard.db.query, "shop", "DELETE FROM weight")]
+one.execute("INSERT INTO people (name) VALUES ('Afresh')")
+one.commit()
+return errors`,
+    WRITER,
+  );
+  await shop.rows(
+    `BEGIN; INSERT INTO weight VALUES (1), (2), (3); UPDATE people SET name = 'Y' WHERE id = 2`,
+  );
+  const running = approveAndRun(first);
+  await expect.poll(() => shop.column("SELECT info FROM information_schema.processlist")).toContain(blocked);
+  await shop.rows("UPDATE people SET name = 'X' WHERE id = 1; COMMIT");
+  const run = await approveAndRun(await running);
+  expect([askedAbout(run), run.result?.data]).toEqual([
+    "succeeded",
+    [/start it again/, /Nothing was committed/, /temporary table weight/].map((text) =>
+      expect.stringMatching(text),
+    ),
+  ]);
+  expect([await shop.column(NAMES), await shop.column("SELECT id FROM weight")]).toEqual([
+    ["X", "Y", "Afresh"],
+    [1, 2, 3],
+  ]);
+});
+
 test("a connection checks the address, the certificate and the account", async (context) => {
   const shop = await startShop(context, "DO 0");
   const named = { namespace: "default", name: "shop" };
@@ -352,7 +396,8 @@ test("a script that uses PyMySQL reaches its connection unchanged", async (conte
     .readdirSync(library, { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".py"))
     .map((name) => [`pymysql/${name}`, fs.readFileSync(path.join(library, name), "utf8")]);
-  const code = `import pymysql
+  const code = `import enum, pymysql
+Name = enum.Enum("Name", {"FIRST": "甲", "SECOND": "乙"}, type=str)
 with pymysql.connect(host="db.invalid", user="app", password="", cursorclass=pymysql.cursors.DictCursor) as connection:
     with connection.cursor() as cursor:
         seen = [cursor.execute("INSERT INTO people (name) VALUES (%s)", "Grace"), cursor.lastrowid]
@@ -364,8 +409,38 @@ with pymysql.connect(host="db.invalid", user="app", password="", cursorclass=pym
         seen.append(cursor.execute("UPDATE people SET name = name"))
         cursor.execute("DELETE FROM people WHERE id = 1")
         cursor.execute("SELECT name FROM people WHERE id IN %s ORDER BY id", [{1, 3}])
-        return [*seen, cursor.fetchall()]`;
+        seen.append(cursor.fetchall())
+        cursor.execute("SET autocommit = 0")
+        cursor.executemany("INSERT INTO people (name) VALUES (%(full name)s)", [{"full name": name} for name in Name])
+        first = cursor.lastrowid
+        cursor.execute("SELECT a.name, b.name FROM people a LEFT JOIN people b ON 0 WHERE a.id = %s AND a.id = LAST_INSERT_ID()", first)
+        return [*seen, cursor.fetchall(), cursor.fetchall() == ()]`;
   const run = await (await runnerOf({ ...pythonSkill(WRITER, code), ...Object.fromEntries(sources) }))();
-  expect([run.error, run.result?.data]).toEqual([null, [1, 3, 1062, 0, [{ name: "Grace" }]]]);
+  expect([run.error, run.result?.data]).toEqual([
+    null,
+    [1, 3, 1062, 0, [{ name: "Grace" }], [{ name: "甲", "b.name": null }], true],
+  ]);
   expect(await shop.column(NAMES)).toEqual(["Ada", "小明", "Grace"]);
+});
+
+test("a script that uses mysql.connector gets that driver's values", async (context) => {
+  await startShop(
+    context,
+    "CREATE TABLE bills (sum decimal(9, 2), paid bit, tags set('a', 'b')); INSERT INTO bills VALUES (100.10, 0, 'b')",
+  );
+  const code = `import mysql.connector
+connection = mysql.connector.connect(collation="utf8mb4_bin")
+cursor = connection.cursor()
+cursor.execute("SELECT sum * %s, %s, paid, tags, 'a' = 'A' FROM bills", (0.06, float("nan")))
+row = repr(cursor.fetchone())
+connection.time_zone, connection.database = "+08:00", "information_schema"
+cursor.execute(operation="SELECT @@time_zone, DATABASE()")
+return [row, cursor.fetchone()]`;
+  // Nothing of the driver is used but its name, until a statement fails.
+  const driver = { "mysql/__init__.py": "# A package.", "mysql/connector/__init__.py": "# A package." };
+  const run = await (await runnerOf({ ...pythonSkill(READER, code), ...driver }))();
+  expect([run.error, run.result?.data]).toEqual([
+    null,
+    ["(Decimal('6.0060'), None, 0, {'b'}, 0)", ["+08:00", "information_schema"]],
+  ]);
 });

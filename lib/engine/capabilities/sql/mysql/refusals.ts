@@ -24,7 +24,7 @@ const MESSAGES = {
   begin: "In MySQL, starting a transaction commits the open one. Commit or roll back first.",
   savepoint: "A savepoint's name may have only ASCII letters, digits and _, and can't be skillyard.",
   charset:
-    "A skill's connection always uses UTF-8. Remove SET NAMES: the server converts from each table's character set.",
+    "A skill's connection always uses UTF-8. Remove this SET: the server converts from each table's character set.",
   autocommit: "A skill can't SET autocommit. Pass autocommit to connect, or send BEGIN and COMMIT.",
   setting:
     "A skill can't change this setting. It can set its own @variables, and session settings such as time_zone, sql_mode and foreign_key_checks.",
@@ -38,6 +38,14 @@ const FEATURE_NOT_SUPPORTED = "0A000";
 
 export function refuse(reason: keyof typeof MESSAGES): CallError {
   return new CallError("permission_denied", MESSAGES[reason], FEATURE_NOT_SUPPORTED);
+}
+
+export function refuseLostTable(table: string): CallError {
+  return new CallError(
+    "failed",
+    `The temporary table ${table} didn't survive the run's pause, so this statement would reach the real table of that name. Give the temporary table another name.`,
+    FEATURE_NOT_SUPPORTED,
+  );
 }
 
 export function refuseTable(table: string, engine: string): CallError {

@@ -3,90 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator
 from contextlib import contextmanager
-from datetime import datetime
-from typing import Any, cast
+from typing import Any
 
 from . import db
 from ._channel import CapabilityError, call
-from ._sql_values import JSON, Params
+from ._mysql_cursors import ConnectorCursor, Cursor, PyMysqlCursor
 
 SERVER_ERROR = re.compile(r"(.*) \(MySQL error (\d+)\)", re.DOTALL)
 UNKNOWN_ERROR = 2000
 
 
-def to_value(value: Any) -> Any:
-    """These drivers write a time as it reads, and drop its zone."""
-    if isinstance(value, (list, tuple, set, frozenset)):
-        return [to_value(item) for item in cast("Iterable[Any]", value)]
-    return value.replace(tzinfo=None) if isinstance(value, datetime) else value
-
-
-def to_params(args: Any) -> Params:
-    if isinstance(args, Mapping):
-        return {name: to_value(value) for name, value in cast("Mapping[str, Any]", args).items()}
-    return None if args is None else to_value(args if isinstance(args, (list, tuple)) else [args])
-
-
-class TextJsonCursor(db.Cursor):
-    """These drivers leave JSON for the script to parse."""
-
-    def _read(self, value: Any, type_code: int) -> object:
-        return value if type_code == JSON else super()._read(value, type_code)
-
-
-class Cursor:
-    def __init__(self, connection: Connection, as_dicts: bool) -> None:
-        self.connection = connection
-        self._as_dicts = as_dicts
-        self._cursor = TextJsonCursor(connection.session)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._cursor, name)
-
-    @property
-    def column_names(self) -> tuple[str, ...]:
-        return tuple(column.name for column in self._cursor.description or ())
-
-    def execute(self, query: str, args: Any = None, *, params: Any = None) -> int:
-        given = params if args is None else args
-        return self.executemany(query, [None if given in self.connection.no_values else given])
-
-    def executemany(self, query: str, args: Iterable[Any]) -> int:
-        with self.connection.driver_errors():
-            return self._cursor.executemany(query, map(to_params, args)).rowcount
-
-    def _shape(self, row: db.Row) -> Any:
-        return dict(zip(self.column_names, row)) if self._as_dicts else row
-
-    def fetchone(self) -> Any:
-        return next(iter(self), None)
-
-    def fetchmany(self, size: int | None = None) -> list[Any]:
-        return list(map(self._shape, self._cursor.fetchmany(size)))
-
-    def fetchall(self) -> list[Any]:
-        return list(self)
-
-    def nextset(self) -> None:
-        """Only a procedure's first set of rows is kept."""
-
-    def __iter__(self) -> Iterator[Any]:
-        return map(self._shape, self._cursor)
-
-    def __enter__(self) -> Cursor:
-        return self
-
-    def __exit__(self, *_error: object) -> None:
-        self._cursor.close()
-
-
 class Connection:
     """What the two drivers share. A `with` block closes it, and does not commit."""
-
-    # The values, besides None, with which a statement's % signs are left alone.
-    no_values: tuple[object, ...] = ()
 
     def __init__(self, **options: Any) -> None:
         host, database = options.get("host"), options.get("database") or options.get("db")
@@ -94,7 +24,13 @@ class Connection:
             name = call("db.findMysql", host=str(host or ""), database=str(database or ""))
         except CapabilityError as error:
             raise self.to_error(UNKNOWN_ERROR, str(error), None) from error
-        self.session = db.connect(name, autocommit=bool(options.get("autocommit")))
+        self._options = options
+        self._open(name, bool(options.get("autocommit")))
+
+    def _open(self, name: str, autocommit: bool) -> None:
+        options = self._options
+        self.session = db.connect(name, autocommit=autocommit)
+        self.set_charset_collation(collation=options.get("collation"))
         if options.get("time_zone"):
             self._run("SET time_zone = %s", options["time_zone"])
         if options.get("sql_mode") is not None:
@@ -114,11 +50,26 @@ class Connection:
             number, message = (int(match[2]), match[1]) if match else (UNKNOWN_ERROR, str(error))
             raise self.to_error(number, message, error.sqlstate) from error
 
-    def _run(self, sql: str, *values: object) -> None:
+    def _run(self, sql: str, *values: object) -> Any:
+        """Returns the answer's first value, if it has one."""
         with self.driver_errors():
-            self.session.execute(sql, values or None)
+            return (self.session.execute(sql, values or None).fetchone() or [None])[0]
 
-    def _set_autocommit(self, value: object) -> None:
+    def set_charset_collation(self, charset: str | None = None, collation: str | None = None) -> None:
+        """The character set stays utf8mb4, which has the characters of every other."""
+        if collation:
+            self._run("SET collation_connection = %s", collation)
+
+    set_charset = set_character_set = set_charset_collation
+
+    def get_server_info(self) -> str:
+        return self._run("SELECT VERSION()")
+
+    def reconnect(self, *_args: object, **_options: object) -> None:
+        self.close()
+        self._open(self.session.name, self.session.autocommit)
+
+    def set_autocommit(self, value: object) -> None:
         # As in MySQL, switching it on commits.
         if value and not self.session.autocommit:
             self.commit()
@@ -138,8 +89,10 @@ class Connection:
         with self.driver_errors():
             self.session.rollback()
 
-    def ping(self, *_args: object, **_options: object) -> None:
+    def ping(self, reconnect: bool = True, *_args: object, **_options: object) -> None:
         """The broker connects when a statement is sent."""
+        if reconnect and self.session.closed:
+            self.reconnect()
 
     def close(self) -> None:
         self.session.close()
@@ -156,15 +109,32 @@ def patch_pymysql(pymysql: Any) -> None:
         def __init__(self, **options: Any) -> None:
             super().__init__(**options)
             self.cursorclass = options.get("cursorclass") or pymysql.cursors.Cursor
+            self.last_result: tuple[int | None, int] = (0, 0)
 
         def to_error(self, number: int, message: str, sqlstate: str | None) -> Exception:
             return pymysql.err.error_map.get(number, pymysql.err.OperationalError)(number, message)
 
         def cursor(self, cursor: type | None = None) -> Cursor:
-            return Cursor(self, issubclass(cursor or self.cursorclass, pymysql.cursors.DictCursorMixin))
+            return PyMysqlCursor(
+                self, issubclass(cursor or self.cursorclass, pymysql.cursors.DictCursorMixin)
+            )
 
         def autocommit(self, value: object) -> None:
-            self._set_autocommit(value)
+            self.set_autocommit(value)
+
+        def escape(self, value: object) -> str:
+            return pymysql.converters.escape_item(value, "utf8mb4")
+
+        literal = escape
+
+        def escape_string(self, text: str) -> str:
+            return pymysql.converters.escape_string(text)
+
+        def insert_id(self) -> int | None:
+            return self.last_result[0]
+
+        def affected_rows(self) -> int:
+            return self.last_result[1]
 
         def get_autocommit(self) -> bool:
             return self.session.autocommit
@@ -177,14 +147,20 @@ def patch_pymysql(pymysql: Any) -> None:
 
 
 def patch_connector(connector: Any) -> None:
-    class ConnectorConnection(Connection):
-        no_values = ((), [], {})
+    def setting(name: str) -> property:
+        return property(
+            lambda self: self._run(f"SELECT @@session.{name}"),
+            lambda self, value: self._run(
+                f"SET {name} = %s", value if isinstance(value, str) else ",".join(value)
+            ),
+        )
 
+    class ConnectorConnection(Connection):
         def to_error(self, number: int, message: str, sqlstate: str | None) -> Exception:
             return connector.errors.get_mysql_exception(number, message, sqlstate)
 
         def cursor(self, *_args: object, dictionary: bool | None = None, **_options: object) -> Cursor:
-            return Cursor(self, bool(dictionary))
+            return ConnectorCursor(self, bool(dictionary))
 
         def start_transaction(
             self, consistent_snapshot: bool = False, isolation_level: str = "", readonly: bool = False
@@ -203,7 +179,13 @@ def patch_connector(connector: Any) -> None:
 
         @autocommit.setter
         def autocommit(self, value: object) -> None:
-            self._set_autocommit(value)
+            self.set_autocommit(value)
+
+        database = property(lambda self: self._run("SELECT DATABASE()"), Connection.select_db)
+        server_info = property(Connection.get_server_info)
+        time_zone = setting("time_zone")
+        sql_mode = setting("sql_mode")
+        disconnect = Connection.close
 
     connector.connect = connector.Connect = ConnectorConnection
 

@@ -18,7 +18,7 @@ UNKNOWN, BOOL, BYTEA, INT8, INT4, FLOAT4, FLOAT8 = 0, 16, 17, 20, 23, 700, 701
 DATE, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL, NUMERIC, UUID_TYPE = 1082, 1083, 1114, 1184, 1186, 1700, 2950
 JSON, JSONB = 114, 3802
 
-PLACEHOLDER = re.compile(r"%(?:\((\w+)\))?([s%])")
+PLACEHOLDER = re.compile(r"%(?:\(([^)]+)\))?([s%])")
 
 
 def bind(sql: str, params: Params) -> tuple[str, list[Any]]:
@@ -56,6 +56,9 @@ def type_of(value: object) -> int:
 def to_text(value: object) -> object:
     if value is None or (isinstance(value, int) and value.bit_length() < 32):
         return value
+    if isinstance(value, str):
+        # For a member of an Enum, str() gives its name.
+        return str.__str__(value)
     if isinstance(value, (list, tuple)):
         return [to_text(item) for item in cast("Sequence[object]", value)]
     if isinstance(value, dict):

@@ -158,6 +158,10 @@ class Cursor:
             sql=bound[0][0],
             runs=[to_arguments(values) for _, values in bound],
         )
+        self._take(reply)
+        return self
+
+    def _take(self, reply: Any) -> None:
         columns = [Column(column["name"], column["type"]) for column in reply["columns"]]
         self.description = columns or None
         self.rowcount = reply["rowCount"]
@@ -165,13 +169,12 @@ class Cursor:
         new_id = reply.get("insertId")
         self.lastrowid = int(new_id) if str(new_id).isdigit() else None
         self._rows = (
-            tuple(self._read(value, column.type_code) for value, column in zip(row, columns))
+            tuple(self._read(value, column) for value, column in zip(row, reply["columns"]))
             for row in reply["rows"]
         )
-        return self
 
-    def _read(self, value: Any, type_code: int) -> object:
-        return read_value(value, type_code)
+    def _read(self, value: Any, column: Any) -> object:
+        return read_value(value, column["type"])
 
     def fetchone(self) -> Row | None:
         return next(self._rows, None)
