@@ -157,4 +157,18 @@ test("the form stops on a refused file, sends a large one once despite a lost re
   expect(await text(await download.createReadStream())).toBe("20000000");
   await link(page, "Edit the input").click();
   await expect(page.getByText("To send: 数据.bin")).toBeVisible();
+
+  await page.locator("input[webkitdirectory]").setInputFiles(writeFolder("unpacked", { "_rels/.rels": "", "[a].xml": "" }));
+  await expect(page.getByText("To send: 数据.bin, unpacked/ (2 files)")).toBeVisible();
+  await page.getByText("Make it part of a task").click();
+  await page.getByLabel("Task", { exact: true }).fill("report");
+  await page.getByLabel("Use the workspace").check();
+  await button(page, "Run").click();
+  await expect(runStatus(page)).toHaveText("Succeeded");
+  await link(page, "report").click();
+  await expect(link(page, "Download all")).toBeVisible();
+  await expect(link(page, "unpacked/_rels/.rels")).toBeVisible();
+  await button(page, "Empty").click();
+  await button(page, "Yes, empty").click();
+  await expect(page.getByText("Empty. Files appear here")).toBeVisible();
 });
