@@ -158,7 +158,9 @@ test("the form stops on a refused file, sends a large one once despite a lost re
   await link(page, "Edit the input").click();
   await expect(page.getByText("To send: 数据.bin")).toBeVisible();
 
-  await page.locator("input[webkitdirectory]").setInputFiles(writeFolder("unpacked", { "_rels/.rels": "", "[a].xml": "" }));
+  await page
+    .locator("input[webkitdirectory]")
+    .setInputFiles(writeFolder("unpacked", { "_rels/.rels": "", "[a].xml": "" }));
   await expect(page.getByText("To send: 数据.bin, unpacked/ (2 files)")).toBeVisible();
   await page.getByText("Make it part of a task").click();
   await page.getByLabel("Task", { exact: true }).fill("report");

@@ -1,7 +1,7 @@
 "use client";
 
 import { clsx } from "clsx";
-import { countBy, sumBy } from "es-toolkit";
+import { sortBy, sumBy } from "es-toolkit";
 import { type FileWithPath, fromEvent } from "file-selector";
 import { type ChangeEvent, type DragEvent, useMemo, useRef, useState } from "react";
 
@@ -10,9 +10,9 @@ import type { ControlProps } from "@/components/ui/field";
 import { tooManyFiles } from "@/lib/engine/bundle/upload/listing";
 import { isIgnoredPath } from "@/lib/engine/bundle/upload/source-file";
 import { formatBytes, LIMITS, tooLarge } from "@/lib/platform/limits";
-import { plural } from "@/lib/platform/text/wording";
 
 import { FILE_PROBLEM } from "./form-values";
+import { summarizeFiles } from "./summarize-files";
 
 const READING = "The file is still being read.";
 
@@ -48,14 +48,6 @@ function choiceProblem(files: FileWithPath[], multiple: boolean, maxBytes: numbe
   return tooLarge(files.length > 1 ? "The sum of these files" : files[0]!.name, maxBytes).message;
 }
 
-/** Names each file at the top, and each folder with the number of its files. */
-function summarize(files: { name: string }[]): string {
-  const counts = countBy(files, ({ name }) => `/${name.replace(/\/.*/s, "/")}`);
-  return Object.entries(counts)
-    .map(([top, count]) => (top.endsWith("/") ? `${top.slice(1)} (${plural(count, "file")})` : top.slice(1)))
-    .join(", ");
-}
-
 export function FileField({ control, multiple, maxBytes, value, onChange }: Props) {
   const fileInput = useRef<HTMLInputElement>(null);
   const folderInput = useRef<HTMLInputElement>(null);
@@ -79,7 +71,11 @@ export function FileField({ control, multiple, maxBytes, value, onChange }: Prop
     const found = (await fromEvent(event).catch(() => [])) as FileWithPath[];
     // Reset the input, so that choosing the same file again fires a change event.
     if (target instanceof HTMLInputElement) target.value = "";
-    const files = found.filter((file) => !isInFolder(file) || !isIgnoredPath(pathOf(file)));
+    // Loose files keep the order in which they were chosen. A folder's come in no order.
+    const files = sortBy(
+      found.filter((file) => !isInFolder(file) || !isIgnoredPath(pathOf(file))),
+      [(file) => (isInFolder(file) ? pathOf(file) : "")],
+    );
     const refusal = choiceProblem(files, multiple, maxBytes);
     const text = refusal
       ? FILE_PROBLEM + refusal
@@ -151,7 +147,7 @@ export function FileField({ control, multiple, maxBytes, value, onChange }: Prop
           {problem
             ? !control["aria-invalid"] && problem
             : chosen.length > 0
-              ? `To send: ${summarize(chosen)}`
+              ? `To send: ${summarizeFiles(chosen)}`
               : `Up to ${formatBytes(maxBytes)} for all the files of this form.`}
         </output>
         {value && (

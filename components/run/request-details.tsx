@@ -9,7 +9,7 @@ import { LongText } from "@/components/ui/long-text";
 import type { RunOptions } from "@/lib/features/runs/get-run-options";
 import { isAskingAgain } from "@/lib/features/runs/shared/paused-run";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
-import { stringifyJson } from "@/lib/platform/json/json";
+import { type JsonObject, mapFields, stringifyJson } from "@/lib/platform/json/json";
 
 import { ApprovedPackages } from "./approved-packages";
 import { FileList } from "./file-list";
@@ -21,6 +21,9 @@ import { RunOutput } from "./run-output";
 import { RunPreview } from "./run-preview";
 import { SnippetCode } from "./snippet-code";
 import { StartingWorkspace } from "./starting-workspace";
+import { summarizeFiles } from "./summarize-files";
+
+const MAX_FILES_AS_JSON = 3;
 
 /** A run's input and preview, with the approval form if the user may decide. */
 export function RequestDetails({
@@ -104,7 +107,7 @@ export function RequestDetails({
 function RunInput({ run }: { run: RunView }) {
   return (
     <Section title="Input" aside={run.token && <Badge tone="accent">Written by an agent or a program</Badge>}>
-      <InputFields input={run.input} runId={run.id} />
+      <InputFields input={withFolderSummary(run)} runId={run.id} />
       {run.inputFiles.length > 0 && <FileList files={run.inputFiles} />}
       {run.adjustments.length > 0 && (
         <p className="text-xs wrap-anywhere text-muted">
@@ -113,6 +116,14 @@ function RunInput({ run }: { run: RunView }) {
       )}
     </Section>
   );
+}
+
+/** A folder would be screens of JSON. Only a field that is exactly the files listed below is shortened. */
+function withFolderSummary({ input, inputFiles }: RunView): JsonObject {
+  if (inputFiles.length <= MAX_FILES_AS_JSON) return input;
+  const listed = inputFiles.map(({ name, size, sha256 }) => ({ name, size, sha256 }));
+  const text = stringifyJson(listed);
+  return mapFields(input, (value) => (stringifyJson(value) === text ? summarizeFiles(listed) : value));
 }
 
 function describeAdjustment({ field, change, from }: RunView["adjustments"][number]): string {

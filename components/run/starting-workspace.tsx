@@ -21,7 +21,8 @@ export async function StartingWorkspace({ runId }: { runId: string }) {
       ) : (
         <>
           <p className="text-muted">
-            The run starts with exactly these files from its task, plus any input files.
+            The run starts with these files from its task, and any input files. Later changes to the workspace
+            don't affect it.
           </p>
           <FileList files={files} />
         </>

@@ -125,7 +125,9 @@ test("run and snippet send a folder with its structure, to a server and to a ski
   expect(JSON.parse((await run("run", skill, "--file", folder, ...command)).stdout)).toEqual(names);
   expect((await run("run", skill, "--", "other.py")).stderr).toContain('must be one of: "list.py"');
   const input = JSON.stringify({ files: [folder] });
-  expect(JSON.parse((await run("run", "default/lister", "--task", "t", "--workspace", "--input", input)).stdout)).toEqual(names);
+  expect(
+    JSON.parse((await run("run", "default/lister", "--task", "t", "--workspace", "--input", input)).stdout),
+  ).toEqual(names);
   const saved = newFolder();
   await run("workspace", "t", "--download", saved);
   expect(fs.readFileSync(path.join(saved, names[1]!), "utf8")).toBe(names[1]);

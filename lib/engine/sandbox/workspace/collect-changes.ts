@@ -2,6 +2,7 @@ import fs from "node:fs/promises";
 import path from "node:path";
 
 import { sumBy } from "es-toolkit";
+import pLimit from "p-limit";
 
 import { isIgnoredPath } from "@/lib/engine/bundle/upload/source-file";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
@@ -23,6 +24,7 @@ interface Listed {
 }
 
 const MAX_PATH_BYTES = 1024;
+const CONCURRENCY = 16;
 
 /** Null if a workspace may hold these entries. */
 export function workspaceLimitFailure(entries: Listed[]): Failure | null {
@@ -49,7 +51,7 @@ export async function collectChanges(
 
   const unmatched = new Map(before.map((file) => [file.path, file.bytes]));
   const written: RunFile[] = [];
-  for (const entry of listed) {
+  await pLimit(CONCURRENCY).map(listed, async (entry) => {
     const name = entry.path;
     const bytes = isFolderEntry(entry) ? new Uint8Array() : await readFile(path.join(folder, name));
     const original = unmatched.get(name);
@@ -57,7 +59,7 @@ export async function collectChanges(
     else if (original && Buffer.compare(original, bytes) === 0) unmatched.delete(name);
     else if (log.mask.containsSecret(bytes) || log.mask.text(name) !== name) skip(name, "it holds a secret.");
     else written.push({ path: name, bytes });
-  }
+  });
   // What is left has been deleted or replaced.
   return { written, removed: [...unmatched.keys()] };
 }

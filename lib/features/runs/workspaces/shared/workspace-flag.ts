@@ -2,10 +2,7 @@ import { z } from "zod";
 
 import { invalidInput } from "@/lib/platform/errors/errors";
 
-export const needsTask = () =>
-  invalidInput([
-    { field: "taskId", message: "is needed with workspace, since a workspace belongs to a task" },
-  ]);
+export const needsTask = () => invalidInput([{ field: "taskId", message: "is needed to use a workspace" }]);
 
 export const workspaceFlag = z
   .boolean()

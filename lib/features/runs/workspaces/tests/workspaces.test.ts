@@ -109,7 +109,9 @@ test("a run starts as the last one left the folder, under its input files, and o
     workspace: true,
     status: "failed",
   });
-  await expect(task.start("", { taskId: undefined! })).rejects.toThrow("taskId: is needed with workspace");
+  await expect(task.start("", { taskId: undefined! })).rejects.toThrow(
+    "taskId: is needed to use a workspace",
+  );
   const { value } = await TOOLS.run_skill.call(operator, { skill: shell, workspace: true });
   expect(value).toMatchObject({ error: { errors: [{ field: "taskId" }] } });
 });
