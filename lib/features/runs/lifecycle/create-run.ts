@@ -56,18 +56,9 @@ export interface RunRequest {
 }
 
 /** The fields that a step or a fallback inherits from its parent. */
-export function childRunFields({
-  id,
-  depth,
-  originId,
-  repeatOf,
-  dryRun,
-  taskId,
-  scheduleId,
-  reason,
-  workspaceId,
-}: StoredRun) {
-  const workspace = workspaceId !== null;
+export function childRunFields(parent: StoredRun) {
+  const { id, depth, originId, repeatOf, dryRun, taskId, scheduleId, reason } = parent;
+  const workspace = parent.workspaceId !== null;
   return {
     parentId: id,
     depth: depth + 1,
