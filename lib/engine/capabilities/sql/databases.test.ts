@@ -7,9 +7,10 @@ import { setConnection } from "@/lib/features/connections/set-connection";
 import { tryConnection } from "@/lib/features/connections/try-connection";
 import { COMMAND_LINE } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
+import { askedAbout, startBank } from "@/lib/testing/bank";
 import { withDatabase } from "@/lib/testing/database";
 import { startPgBouncer } from "@/lib/testing/pgbouncer";
-import { addConnection, nodeSkill, pythonSkill, runnerOf } from "@/lib/testing/runs";
+import { addConnection, approveAndRun, nodeSkill, pythonSkill, runnerOf } from "@/lib/testing/runs";
 import { allowPrivate, startTeamDatabase } from "@/lib/testing/servers";
 
 withDatabase();
@@ -306,4 +307,28 @@ test("a connection accepts the URLs that RDS, Neon and Prisma provide", async (c
   expect((await (await runnerOf(nodeSkill(READER, code)))()).result?.data).toEqual([
     { schema: "Shop", memory: "5MB" },
   ]);
+});
+
+test("a transaction that failed stays failed over a pause, unless it went back to a savepoint", async () => {
+  const crm = await connectCrm();
+  let run = await (
+    await startBank()
+  ).python(
+    `def start(name):
+    database = skillyard.db.connect("crm")
+    database.execute("INSERT INTO people (name) VALUES (%s)", [name])
+    database.execute("SAVEPOINT earlier")
+    try: database.execute("INSERT INTO people (name) VALUES ('Ada')")
+    except skillyard.db.IntegrityError: pass
+    return database
+failed, recovered = start("Half"), start("Kept")
+recovered.execute("ROLLBACK TO earlier")
+post("/second", {"first": post("/first", {}).get("id")})
+recovered.commit()
+failed.commit()`,
+    WRITER,
+  );
+  for (let round = 0; round < 2; round++) run = await approveAndRun(run);
+  expect(askedAbout(run)).toContain("Nothing was committed");
+  expect(await crm.names()).toEqual(["Ada", "小明", "Kept"]);
 });

@@ -60,10 +60,13 @@ export class Databases {
       session?.close();
       this.#sessions.delete(key);
       this.#histories.delete(key);
-    } else if (wasRolledBack && how === "commit") {
-      if (session?.isInTransaction) await session.command("rollback");
+      return null;
+    }
+    if (wasRolledBack) await session?.catchUp({ wasRolledBack });
+    // MySQL refuses such a commit. Postgres does so only if it loses writes, and then a session is open.
+    if (wasRolledBack && !session && how === "commit" && this.connections.get(connection)?.kind === "mysql")
       throw nothingCommitted();
-    } else if (session?.isInTransaction) {
+    if (session?.isInTransaction) {
       const hadWrites = session.hasUncommittedWrites;
       const { command } = await session.command(how);
       if (hadWrites && command.toLowerCase() !== how)

@@ -23,7 +23,7 @@ export interface SessionOptions {
 export interface UnsentChanges {
   /** The id that the last INSERT was answered with. */
   insertId?: string;
-  /** An error rolled the whole transaction back, and the skill has not ended it. */
+  /** An error failed the whole transaction, and the skill has not rolled back. */
   wasRolledBack?: boolean;
   temporaryTables?: string[];
 }
@@ -53,7 +53,7 @@ export abstract class SqlSession {
   protected abstract disconnect(): void;
 
   /** Makes the session behave as the skill expects. */
-  async catchUp(_changes: UnsentChanges): Promise<void> {}
+  abstract catchUp(changes: UnsentChanges): Promise<void>;
 
   /** For a database that remembers its last new id: a write of several rows answers with the first of them. */
   protected async rewindInsertId(_first: string, _last: string): Promise<void> {}

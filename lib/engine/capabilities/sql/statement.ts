@@ -10,7 +10,7 @@ export interface Statement {
 }
 
 /** What MySQL says about a column. Python's MySQL drivers choose values and dictionary keys by it. */
-export type MysqlColumn = { type: number; table: string; isSet: boolean };
+type MysqlColumn = { type: number; table: string; isSet: boolean };
 
 /** A statement's answer. For every database, its types have Postgres's ids and its values are in Postgres's text form. */
 export interface Rows {

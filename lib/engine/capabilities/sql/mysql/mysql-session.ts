@@ -223,7 +223,7 @@ export class MysqlSession extends SqlSession {
     return withEarlierIds(this.client, statement, row);
   }
 
-  override async catchUp({ insertId, wasRolledBack, temporaryTables = [] }: UnsentChanges): Promise<void> {
+  async catchUp({ insertId, wasRolledBack, temporaryTables = [] }: UnsentChanges): Promise<void> {
     for (const table of temporaryTables) this.#lostTables.add(table);
     if (insertId) await setLastInsertId(this.client, insertId);
     if (wasRolledBack && this.client.isInTransaction) await this.command("ROLLBACK");

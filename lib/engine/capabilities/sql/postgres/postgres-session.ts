@@ -10,7 +10,8 @@ import type { Receipt } from "../../receipt";
 import { callFailed } from "../../sockets";
 import { limitAnswers } from "../database-socket";
 import { earlierIdsOf, readInsert, withColumns } from "../repeat-insert";
-import { NotReadOnlyError, type SessionOptions, SqlSession } from "../sql-session";
+import { RolledBackError } from "../rolled-back-error";
+import { NotReadOnlyError, type SessionOptions, SqlSession, type UnsentChanges } from "../sql-session";
 import { toParameter } from "../sql-values";
 import { type Rows, type Statement, wordsOf } from "../statement";
 import { sessionSettingsOf } from "./postgres-connect";
@@ -108,7 +109,8 @@ export class PostgresSession extends SqlSession {
 
   async execute(statement: Statement, receipt?: Receipt): Promise<Rows> {
     const words = wordsOf(statement.sql);
-    this.uncommitted.sending(!this.isInTransaction || ["commit", "end"].includes(words[0] ?? ""), receipt);
+    const wasInTransaction = this.isInTransaction;
+    this.uncommitted.sending(!wasInTransaction || ["commit", "end"].includes(words[0] ?? ""), receipt);
     try {
       const rows = await this.#send(statement);
       const namesSavepoint = rows.command !== "ROLLBACK" || words.includes("to");
@@ -122,8 +124,16 @@ export class PostgresSession extends SqlSession {
       const failure = await this.#toCallError(error);
       if (this.isClosed) this.uncommitted.disconnected();
       else this.uncommitted.refused(failure.message, this.isInTransaction, receipt);
-      throw failure;
+      if (!wasInTransaction || !this.isInTransaction) throw failure;
+      throw new RolledBackError(failure.code, failure.message, failure.sqlstate);
     }
+  }
+
+  /** Fails the transaction again, or its other writes could commit without the one that failed. */
+  async catchUp({ wasRolledBack }: UnsentChanges): Promise<void> {
+    if (!wasRolledBack) return;
+    if (!this.isInTransaction) await this.command("BEGIN");
+    await this.command("SELECT 'A statement failed before the run paused'::int").catch(() => {});
   }
 
   async withEarlierIds(statement: Statement, row: JsonObject): Promise<Statement> {
