@@ -23,11 +23,11 @@ const post = async (path, body, headers) => (await fetch(input.url + path, { met
 `;
 
 /** A made-up service. A GET answers from `data`, and a POST answers with its body and a new id. */
-export async function startBank(data: Record<string, unknown> = {}) {
+export async function startBank(data: Record<string, unknown> = {}, { secure = false } = {}) {
   const posts: any[] = [];
   const hooks = { onRequest: async (): Promise<unknown> => null };
   const web = await startWeb({
-    secure: false,
+    secure,
     async answer({ method, path, body, headers }, response) {
       if (method !== "GET")
         posts.push({ path, headers, text: body, ...(body.startsWith("{") && JSON.parse(body)) });

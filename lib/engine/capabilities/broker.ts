@@ -1,11 +1,13 @@
 // Every call from a skill goes through `#submit`, which checks its grant, connection and approval, and records it.
 
 import { once } from "es-toolkit";
+import pLimit from "p-limit";
 
 import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
 import { describeCapability } from "@/lib/engine/bundle/manifest/risk";
 import type { RunFile } from "@/lib/engine/sandbox/artifacts";
 import { type CallHandler, CallError } from "@/lib/engine/sandbox/channel";
+import { LargeBodies } from "@/lib/engine/sandbox/large-bodies";
 import type { Mask } from "@/lib/engine/sandbox/mask";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { type Json, jsonSize } from "@/lib/platform/json/json";
@@ -62,6 +64,9 @@ export class Broker {
   readonly used = new Set<string>();
   readonly #databases: Databases;
   readonly #order = new CallOrder();
+  readonly #largeAnswers = new LargeBodies();
+  /** So that concurrent calls take one database connection between them. */
+  readonly #recording = pLimit(1);
   readonly #describer: Describer;
   readonly #outcomes: Outcomes;
   readonly #samples: SampleAnswers;
@@ -88,14 +93,14 @@ export class Broker {
     return [...this.#describer.attachments.values()];
   }
 
-  readonly call: CallHandler = async (name, args, stopped, abandoned) => {
+  readonly call: CallHandler = async (name, args, stopped, caller) => {
     const { manifest, journal } = this.options;
     const perform = async () => {
       const call = { name, args: journal ? journal.renames.inCall(name, args) : args };
       const submit = (request: CapabilityRequest) =>
         this.#submit({ request, summary: this.#describer.summarize(request), call, stopped });
       try {
-        const reply = await this.#route(call, { manifest, stopped, abandoned, submit });
+        const reply = await this.#route(call, { manifest, stopped, caller, submit });
         return journal ? journal.renames.inReply(reply) : reply;
       } catch (error) {
         throw error instanceof Refusal ? new CallError("invalid_input", error.message) : error;
@@ -125,7 +130,7 @@ export class Broker {
       journal ? journal.answerState(kind, call, perform) : perform();
     switch (name) {
       case "http":
-        return callHttp(args, context);
+        return callHttp(args, context, this.#largeAnswers);
       case "db.query":
         return this.#databases.query(args, context);
       case "db.execute":
@@ -174,7 +179,7 @@ export class Broker {
       if (error instanceof CallError && error.code === "permission_denied") {
         const refused = { capability, targets, action, reason: mask.text(error.message) };
         this.refused.push(refused);
-        await this.options.onRefusal?.(refused);
+        await this.#recording(() => this.options.onRefusal?.(refused));
       }
       throw error;
     }
@@ -263,7 +268,7 @@ export class Broker {
   }: Effect): Promise<{ index: number; recordOutcome: RecordOutcome | void }> {
     const effect = this.#contentBytesLeft > 0 ? { ...summary, fields } : summary;
     this.#contentBytesLeft -= JSON.stringify(fields).length;
-    const recordOutcome = await this.options.onEffect?.(effect);
+    const recordOutcome = await this.#recording(() => this.options.onEffect?.(effect));
     return { index: this.effects.push(effect) - 1, recordOutcome };
   }
 }

@@ -1,13 +1,16 @@
 // Web requests and model calls run side by side. Other calls run one at a time, in the order in which they were made.
 
 import { Mutex } from "es-toolkit";
+import pLimit from "p-limit";
 
 import { CallError } from "@/lib/engine/sandbox/channel";
+import { LIMITS } from "@/lib/platform/limits";
 
-const CONCURRENT_CALLS = ["http", "llm.chat"];
+export const isConcurrentCall = ({ name }: { name: string }) => name === "http" || name === "llm.chat";
 
 export class CallOrder {
   readonly #turn = new Mutex();
+  readonly #modelCalls = pLimit(LIMITS.runModelCalls);
   /** The calls that may change something, and so must end in the journal. */
   readonly #changes = new Set<Promise<unknown>>();
   #interruption: Promise<never> | undefined;
@@ -15,7 +18,8 @@ export class CallOrder {
   /** An error other than a CallError ends the run. It is thrown once the changes that are under way have ended. */
   async run<Reply>(name: string, perform: () => Promise<Reply>): Promise<Reply> {
     try {
-      return await (CONCURRENT_CALLS.includes(name) ? this.#start(perform) : this.#inTurn(perform));
+      if (name === "llm.chat") return await this.#modelCalls(() => this.#start(perform));
+      return await (name === "http" ? this.#start(perform) : this.#inTurn(perform));
     } catch (error) {
       if (error instanceof CallError) throw error;
       return this.#interrupt(error);

@@ -3,7 +3,7 @@ import type { LookupAddress } from "node:dns";
 import type { z } from "zod";
 
 import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
-import { CallError } from "@/lib/engine/sandbox/channel";
+import { CallError, type Caller } from "@/lib/engine/sandbox/channel";
 import { describeFields } from "@/lib/platform/errors/errors";
 import { fieldErrors, plainMessages } from "@/lib/platform/errors/zod-errors";
 import type { Json } from "@/lib/platform/json/json";
@@ -44,8 +44,7 @@ export interface CallContext {
   manifest: Manifest;
   /** Aborted when the run is being killed. */
   stopped: AbortSignal;
-  /** Aborted when the skill no longer waits for the answer. */
-  abandoned?: AbortSignal;
+  caller?: Caller;
   /** The only way to perform a request. */
   submit: (request: CapabilityRequest) => Promise<Json>;
 }

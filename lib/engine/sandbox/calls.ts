@@ -1,17 +1,16 @@
 // A run's calls to the broker, whether they come through its pipe or its sockets.
 
-import { Semaphore } from "es-toolkit";
-
 import { findOversizedNumber, type Json, OVERSIZED_NUMBER } from "@/lib/platform/json/json";
 import { LIMITS } from "@/lib/platform/limits";
 
-import { CallError, type CallHandler } from "./channel";
+import { CallError, type Caller, type CallHandler } from "./channel";
 import { type Failure, failure } from "./failure";
+import { LargeBodies } from "./large-bodies";
 
 export type CallReply = { value: Json } | { error: Pick<CallError, "code" | "message" | "sqlstate"> };
 
 export class Calls {
-  readonly #slots = new Semaphore(LIMITS.runConcurrentCalls);
+  readonly largeRequests = new LargeBodies();
   readonly #pending = new Set<Promise<unknown>>();
   #count = 0;
   #fault: { error: unknown } | undefined;
@@ -23,20 +22,14 @@ export class Calls {
     readonly stop: (cause: Failure | null) => void,
   ) {}
 
-  /** Take a slot before reading a call, so that waiting calls stay in the run's memory. Returns its release. */
-  async takeSlot(): Promise<() => void> {
-    await this.#slots.acquire();
-    return () => this.#slots.release();
-  }
-
   /** Null if the run is being killed, and gets no answer. */
-  async answer(name: string, args: unknown, abandoned: AbortSignal): Promise<CallReply | null> {
+  async answer(name: string, args: unknown, caller: Caller): Promise<CallReply | null> {
     if (++this.#count > LIMITS.runCapabilityCalls)
       this.stop(
         failure("output_limit", `The run made more than ${LIMITS.runCapabilityCalls} capability calls.`),
       );
     if (this.stopped.aborted) return null;
-    const reply = this.#call(name, args, abandoned);
+    const reply = this.#call(name, args, caller);
     this.#pending.add(reply);
     return reply.finally(() => this.#pending.delete(reply));
   }
@@ -47,11 +40,11 @@ export class Calls {
     if (this.#fault) throw this.#fault.error;
   }
 
-  async #call(name: string, args: unknown, abandoned: AbortSignal): Promise<CallReply | null> {
+  async #call(name: string, args: unknown, caller: Caller): Promise<CallReply | null> {
     try {
       const oversized = findOversizedNumber(args as Json);
       if (oversized) throw new CallError("too_large", `${oversized.join(".")} ${OVERSIZED_NUMBER}.`);
-      return { value: await this.handler(name, args, this.stopped, abandoned) };
+      return { value: await this.handler(name, args, this.stopped, caller) };
     } catch (error) {
       if (error instanceof CallError)
         return { error: { code: error.code, message: error.message, sqlstate: error.sqlstate } };

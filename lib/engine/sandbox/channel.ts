@@ -22,12 +22,22 @@ export class CallError extends Error {
   }
 }
 
+export type ResponseHead = { status: number; reason: string; headers: [string, string][] };
+
+/** The skill's side of one call. */
+export interface Caller {
+  /** Aborted when the skill no longer waits for the answer. */
+  abandoned: AbortSignal;
+  /** Takes the next part of an HTTP answer that is slow to end. The call's reply still has all of it. */
+  relay?: (head: ResponseHead, bytes: Buffer) => void;
+}
+
 /** Passes a call to the broker. A CallError goes back to the skill, and any other error ends the run. */
 export type CallHandler = (
   name: string,
   args: unknown,
   stopped: AbortSignal,
-  abandoned?: AbortSignal,
+  caller?: Caller,
 ) => Promise<Json>;
 
 export const resultTooLarge = () =>

@@ -36,6 +36,15 @@ function anySpellingOf(character: string): string {
   return `(?:${spellings.filter(Boolean).join("|")})`;
 }
 
+/** The characters that a secret alone decides in a longer base64 text, such as a Basic login, at each of three offsets. */
+function insideBase64(secret: string): string[] {
+  const bytes = Buffer.from(secret);
+  if (bytes.length < SHORT_LENGTH) return [];
+  return [0, 1, 2].map((skipped) =>
+    bytes.toString("base64", skipped, bytes.length - ((bytes.length - skipped) % 3)),
+  );
+}
+
 /** Hides a run's secrets in the forms that ordinary code prints. It prevents accidents, not deliberate leaks. */
 export class Mask {
   /** Whether a secret was masked in a value that the run stored in its state. */
@@ -49,7 +58,7 @@ export class Mask {
   ) {
     // The longest first, since one secret may hold another.
     this.#secrets = secrets
-      .flatMap((secret) => [secret, Buffer.from(secret).toString("base64")])
+      .flatMap((secret) => [secret, Buffer.from(secret).toString("base64"), ...insideBase64(secret)])
       .toSorted((a, b) => b.length - a.length);
     this.#patterns = this.#secrets.flatMap((secret) => {
       const characters = Array.from(secret, anySpellingOf);

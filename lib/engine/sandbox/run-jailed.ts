@@ -20,13 +20,13 @@ import { type Interpreter, INTERPRETER_NAMES, locateInterpreter, RUNTIME_FOLDER 
 import { SYSTEM_READABLE } from "./jail/system-paths";
 import { withUnixLineEnds } from "./line-ends";
 import { type Moment, MOMENTS_VARIABLE } from "./moment";
-import { withMomentFile } from "./moment-file";
 import type { Gateway } from "./network/gateway";
 import { describeNonFinite } from "./non-finite";
 import type { RunLog } from "./run-log";
 import { arrangePaths } from "./script-paths/arrange-paths";
 import { fileTooLarge } from "./supervision/disk-use";
 import { exitFailure } from "./supervision/exit-failure";
+import { Lockstep } from "./supervision/lockstep";
 import { type ProcessResult, supervise } from "./supervision/supervisor";
 import { outOfMemory } from "./supervision/watchdog";
 import { grantTools } from "./tools/tool-access";
@@ -135,13 +135,14 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
   const script = { files, entrypoint: executor.file, args, isPlain: run.isPlain ?? false, readable };
   const paths = await arrangePaths(script, { root, skillFolder, workFolder }, run.log);
 
-  const moments = path.join(root, "moments");
+  const lockstep = run.moment && new Lockstep(run.moment, path.join(root, "moments"));
   const result = await supervise({
     executor,
     stdin: executor.function || executor.stdin === null ? stringifyJson(input) : fill(executor.stdin),
     log: run.log,
     signal: run.signal,
-    call: run.moment ? withMomentFile(run.call, run.moment, moments) : run.call,
+    call: run.call,
+    lockstep,
     gateway: run.gateway,
     policy: {
       gateway: run.gateway?.address,
@@ -151,7 +152,7 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
         ...run.secrets,
         ...Object.assign({}, ...interpreters.map((each) => each.environment)),
         ...tools.environment,
-        ...(run.moment && { [MOMENTS_VARIABLE]: moments }),
+        ...(lockstep && { [MOMENTS_VARIABLE]: lockstep.file }),
         ...paths.environment,
         ...(run.workspace && (await guardPython({ workFolder, skillFolder, programs }))),
         ...(await run.gateway?.prepareRun(root)),

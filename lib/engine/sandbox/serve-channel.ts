@@ -57,13 +57,16 @@ export async function serveChannel(pipe: Duplex, calls: Calls, mask: Mask): Prom
       report = { failure: failure(request.code, mask.text(request.message), request.cause ?? undefined) };
     if (request.type === "abandon") waiting.get(request.id)?.abort();
     if (request.type !== "call") continue;
-    const release = await calls.takeSlot();
     const abandoned = new AbortController();
     waiting.set(request.id, abandoned);
-    void calls.answer(request.name, request.args, abandoned.signal).then((reply) => {
-      if (reply) pipe.write(`${request.id} ${stringifyJson(reply)}\n`);
-      waiting.delete(request.id);
-      release();
+    // The next line is not read until this call has its turn.
+    await new Promise<void>((started) => {
+      void calls.largeRequests.use(async (reserve) => {
+        await reserve(line.length).then(started);
+        const reply = await calls.answer(request.name, request.args, { abandoned: abandoned.signal });
+        if (reply) pipe.write(`${request.id} ${stringifyJson(reply)}\n`);
+        waiting.delete(request.id);
+      });
     });
   }
   for (const abandoned of waiting.values()) abandoned.abort();

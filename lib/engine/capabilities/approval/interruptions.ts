@@ -17,6 +17,12 @@ export class CannotContinue extends Error {
     );
   }
 
+  static withUncommittedValue(): CannotContinue {
+    return new CannotContinue(
+      "The run kept asking about an effect that depends on changes it has not committed. Those are rolled back at each pause, so the effect was never the same, and was not sent. The skill must commit first.",
+    );
+  }
+
   static onAnotherPath(): CannotContinue {
     return new CannotContinue(
       "The run started again to continue after an approval, but did not come to the effects that it had already had.",

@@ -8,10 +8,11 @@ import type { Moment } from "@/lib/engine/sandbox/moment";
 import { type Json, jsonSize } from "@/lib/platform/json/json";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
 
+import { isConcurrentCall } from "../call-order";
 import { MINUTE_MS, type Period } from "../content/times";
 import type { Effect } from "../effect";
 import type { Receipt } from "../receipt";
-import { keepsIdsOverPause } from "../sql/repeat-insert";
+import { keepsIdsOverPause, returnsMoreThanIds } from "../sql/repeat-insert";
 import { RolledBackError } from "../sql/rolled-back-error";
 import { toCallText } from "./call-text";
 import { GivenValues } from "./given-values";
@@ -119,7 +120,11 @@ export class Journal {
       const entry = isAfresh ? undefined : this.#find(kind, keys);
       return entry && { entry };
     };
-    const replayed = await this.#order.inTurn(find, ({ entry }) => this.#replay(entry, call));
+    const replayed = await this.#order.inTurn(
+      find,
+      ({ entry }) => this.#replay(entry, call),
+      isConcurrentCall(call),
+    );
     return replayed === undefined ? this.#record({ kind, keys }, call, perform, receipt) : replayed;
   }
 
@@ -157,6 +162,7 @@ export class Journal {
         }
         return this.#replay(entry, call);
       },
+      isConcurrentCall(call),
     );
   }
 
@@ -181,7 +187,10 @@ export class Journal {
     const index = this.#undone.findIndex((entry) => entry.effect!.action === effect.action);
     if (index < 0) return undefined;
     const { reply } = this.#undone.splice(index, 1)[0]!;
-    return { reply, keepsIds: this.hasEffectsToReplay && keepsIdsOverPause(effect) };
+    return {
+      reply,
+      keepsIds: keepsIdsOverPause(effect) && (this.hasEffectsToReplay || returnsMoreThanIds(effect)),
+    };
   }
 
   /** Call this before the run's database sessions are closed. */

@@ -22,14 +22,19 @@ export class ReplayOrder {
     return perform().finally(() => this.#underWay.delete(entry));
   }
 
-  /** Calls `replay` when it is the turn of the entry that `find` gives. Another call may take that entry meanwhile. */
+  /** Calls `replay` when it is the turn of the entry that `find` gives. Another call may take that entry meanwhile. A
+   * web or model call that has no entry waits for the end of a concurrent replay, in which its answer has no place.
+   */
   async inTurn<Found extends { entry: JournalEntry }, Reply>(
     find: () => Found | undefined,
     replay: (found: Found) => Reply,
+    isConcurrentKind = false,
   ): Promise<Reply | undefined> {
-    for (let found = find(); found; found = find()) {
-      const earlier = this.#awaitedBy(found.entry);
+    for (;;) {
+      const found = find();
+      const earlier = this.#awaitedBy(found?.entry, isConcurrentKind);
       if (earlier.length === 0) {
+        if (!found) return undefined;
         setImmediate(() => this.#events.emit("replayed"));
         return replay(found);
       }
@@ -37,12 +42,15 @@ export class ReplayOrder {
         for (const entry of earlier) this.#overdue.add(entry);
       });
     }
-    return undefined;
   }
 
-  #awaitedBy(entry: JournalEntry): JournalEntry[] {
+  #awaitedBy(entry: JournalEntry | undefined, isConcurrentKind: boolean): JournalEntry[] {
+    if (!entry && !(isConcurrentKind && this.toReplay.some((each) => each.isConcurrent))) return [];
     if (!this.toReplay.some(({ kind }) => kind === "effect")) return [];
-    const before = this.toReplay.slice(0, this.toReplay.indexOf(entry));
+    const end = entry
+      ? this.toReplay.indexOf(entry)
+      : this.toReplay.findLastIndex(({ kind }) => kind === "effect") + 1;
+    const before = this.toReplay.slice(0, end);
     // An effect must come again. A read may not, so a script that makes one call at a time waits for none.
     return before.filter((each) => (each.kind === "effect" || each.isConcurrent) && !this.#overdue.has(each));
   }

@@ -45,7 +45,8 @@ export class SampleAnswers {
     // Only an insert makes new ids.
     if (undone && (undone.keepsIds || !/\binsert\b|^replace\b/i.test(effect.action!))) return undone.reply;
 
-    const carried = new Set(effect.fields?.map(({ value }) => value));
+    // An id that the statement itself gave is not new. A sample's may equal some field by chance.
+    const carried = new Set(undone && effect.fields?.map(({ value }) => value));
     const replaceIds = (value: Json, path: string[]): Json => {
       if (Array.isArray(value)) return value.map((item, at) => replaceIds(item, [...path, String(at)]));
       if (isObject(value)) return mapFields(value, (item, key) => replaceIds(item, [...path, key]));

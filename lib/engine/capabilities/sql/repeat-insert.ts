@@ -1,6 +1,7 @@
 // A pause rolls an open transaction back, but an id that it gave may already have been sent elsewhere. So the INSERT is
 // made again with the ids that it got the first time. Their sequence has moved on, and gives them to no other row.
 
+import { isNumeric } from "@/lib/platform/json/exact-number";
 import type { Json, JsonObject } from "@/lib/platform/json/json";
 
 import { isIdKey } from "../content/tokens";
@@ -26,6 +27,12 @@ export function keepsIdsOverPause({ action, times, fields }: Effect): boolean {
   return isOneRow && returnsIds && !(isMysql && MYSQL_UPSERT.test(sql));
 }
 
+/** A preview lets only ids vary, so any other value that the INSERT returns must be the same again. */
+export function returnsMoreThanIds({ action }: Effect): boolean {
+  const returned = RETURNS_COLUMNS.exec(action ?? "")?.[0] ?? "";
+  return returned.includes("*") || !wordsOf(returned).slice(1).every(isIdKey);
+}
+
 /** For a statement that `keepsIdsOverPause` accepts. `given` has the names in its list of `columns`. */
 export function readInsert(sql: string) {
   const { 0: head, groups } = HEAD.exec(sql)!;
@@ -33,9 +40,9 @@ export function readInsert(sql: string) {
   return { table, columns: columns.trim(), given: wordsOf(columns), rest: sql.slice(head.length), head };
 }
 
-/** Those of the columns that hold an id in the row. */
+/** Those of the columns for which the row has a text or a number. */
 export function earlierIdsOf(row: JsonObject, columns: string[]): string[] {
-  return columns.filter((name) => name in row && isIdKey(name));
+  return columns.filter((name) => typeof row[name] === "string" || isNumeric(row[name]));
 }
 
 /** Adds columns to the INSERT. Their names are already quoted. */

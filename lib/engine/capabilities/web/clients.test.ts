@@ -106,25 +106,66 @@ return list(concurrent.futures.ThreadPoolExecutor(4).map(job, range(4)))`,
   );
 });
 
-test("a pause waits for the effects that are under way, and tasks keep their own ids", async () => {
-  const bank = await startBank({ amount: 5 });
+test("a pause waits for the effects that are under way, and a replay sees their answers in the same order", async () => {
+  const bank = await startBank({}, { secure: true });
   let run = await bank.node(`
-    const job = async (word) => {
-      const note = crypto.randomUUID();
-      const ticket = await post("/tickets", { ref: crypto.randomUUID() });
-      await post("/notes", { word, note });
-      await post("/comments", { ticket: ticket.id ?? null, word, note });
-    };
-    await Promise.all([..."abcd"].map(job));`);
-  bank.hooks.onRequest = () => new Promise((resolve) => setTimeout(resolve, Math.random() * 60));
-  for (let round = 0; round < 5 && run.status === "waiting_approval"; round++) run = await approveAndRun(run);
+    const ids = [];
+    await Promise.all([..."abcdef"].map(async (word) => {
+      await get(word);
+      const { id = null } = await post("/tickets", { word, key: crypto.randomUUID() });
+      ids.push(id);
+      await post("/comments", { id });
+    }));
+    await post("/summary", { ids });`);
+  bank.hooks.onRequest = () => new Promise((resolve) => setTimeout(resolve, Math.random() * 30));
+  for (let round = 0; round < 8 && run.status === "waiting_approval"; round++) run = await approveAndRun(run);
   expect(askedAbout(run)).toBe("succeeded");
-  expect(run.effects.map(({ outcome }) => outcome)).toEqual(Array(12).fill("delivered"));
-  const at = (wanted) => bank.posts.filter(({ path }) => path === wanted);
-  const notes = (path) =>
-    at(path)
-      .map(({ word, note }) => word + note)
-      .toSorted();
-  expect([bank.posts.length, notes("/comments")]).toEqual([12, notes("/notes")]);
-  expect(new Set(at("/comments").map(({ ticket }) => ticket)).size).toBe(4);
+  expect(run.effects.map(({ outcome }) => outcome)).toEqual(Array(13).fill("delivered"));
+  const tickets = bank.posts.flatMap(({ path }, index) => (path === "/tickets" ? 101 + index : []));
+  const commented = bank.posts.flatMap(({ path, id }) => (path === "/comments" ? id : []));
+  expect([commented.toSorted(), bank.posts[12].ids.toSorted()]).toEqual([tickets, tickets]);
+});
+
+test("a stream arrives as it is sent, and headers pass as they were written", async () => {
+  const disposition = Buffer.from('attachment; filename="报告.txt"').toString("latin1");
+  const streams = [];
+  const web = await startWeb({
+    answer({ path, headers }, response) {
+      if (path === "/stream")
+        return (
+          streams.push(response) &&
+          response.setHeader("content-disposition", disposition).write(Buffer.from("first\n"))
+        );
+      if (path === "/cached") return response.writeHead(304, { "content-length": 5 }).end();
+      streams[0].end("last");
+      response
+        .writeHead(200, { "content-disposition": disposition, "content-length": 4 })
+        .end(Buffer.from(headers["x-a"]));
+    },
+  });
+  const run = await runnerOf(
+    pythonSkill(
+      { name: "streams", permissions: { allow: ["http.get"], hosts: [web.host] } },
+      `import http.client, urllib.request
+stream = urllib.request.urlopen(request["url"] + "/stream")
+first = stream.readline().decode()
+client = http.client.HTTPSConnection(request["url"][8:])
+client.request("GET", "/cached")
+cached = client.getresponse()
+cached.read()
+client.putrequest("GET", "/file")
+for value in "12": client.putheader("X-A", value)
+client.endheaders()
+file = client.getresponse()
+return [first, stream.headers["content-disposition"], cached.getheader("content-length"), file.getheader("content-disposition"), file.read().decode(), stream.read().decode()]`,
+    ),
+  );
+  expect((await run({ url: web.url })).result.data).toEqual([
+    "first\n",
+    disposition,
+    null,
+    disposition,
+    "1, 2",
+    "last",
+  ]);
 });

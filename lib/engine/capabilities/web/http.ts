@@ -1,13 +1,13 @@
 import { once } from "node:events";
-import type http from "node:http";
+import http from "node:http";
 import { TLSSocket } from "node:tls";
 
-import { attempt, compact } from "es-toolkit";
-import { getStreamAsBuffer, MaxBufferError } from "get-stream";
+import { attempt, compact, uniqBy } from "es-toolkit";
 import { z } from "zod";
 
 import { allowsHost } from "@/lib/engine/bundle/manifest/hosts";
-import { CallError } from "@/lib/engine/sandbox/channel";
+import { CallError, type ResponseHead } from "@/lib/engine/sandbox/channel";
+import type { LargeBodies } from "@/lib/engine/sandbox/large-bodies";
 import { type Json, stringifyJson } from "@/lib/platform/json/json";
 import { parseJson } from "@/lib/platform/json/parse-json";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
@@ -16,17 +16,21 @@ import { decodeText } from "@/lib/platform/text/text";
 
 import type { Receipt } from "../receipt";
 import { type AnswerFormat, type CallContext, permissionDenied, parseCallArgs } from "../request";
-import { answerTooLarge, callFailed } from "../sockets";
+import { callFailed } from "../sockets";
+import { readAnswer, type Reader } from "./read-answer";
 import { requestContent } from "./request-content";
 import { prepareRoute } from "./web-route";
 
 /** Never forwarded: they apply to one connection, and a different Host would reach another site at the same address. */
-const HOP_HEADERS = /^(host|connection|keep-alive|transfer-encoding|te|upgrade|expect|proxy-.*)$/i;
+const HOP_HEADERS =
+  /^(host|connection|keep-alive|transfer-encoding|te|upgrade|http2-settings|expect|proxy-.*)$/i;
 /** Set by the broker. It asks for no compression, so that the size limit applies to what the skill receives. */
 const BROKER_HEADERS = /^(content-length|accept-encoding)$/i;
 
+const METHODS = http.METHODS.filter((method) => method !== "CONNECT" && method !== "TRACE");
+
 const request = z.object({
-  method: z.enum(["GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE"]),
+  method: z.string().refine((method) => METHODS.includes(method), "is not a method that can be sent"),
   url: z
     .url({ protocol: /^https?$/ })
     .max(16_000)
@@ -36,7 +40,7 @@ const request = z.object({
   timeoutSeconds: z.number().positive().nullish(),
 });
 
-type Reply = { status: number; reason: string; headers: [string, string][]; body: Buffer };
+type Reply = ResponseHead & { body: Buffer };
 
 const JSON_ANSWERS: AnswerFormat = {
   read: (reply) =>
@@ -57,10 +61,20 @@ function forwarded(headers: [string, string][]): [string, string][] {
   return headers.filter(([name]) => !HOP_HEADERS.test(name) && !BROKER_HEADERS.test(name));
 }
 
+/** A header that is given twice is sent twice. */
+function toNodeHeaders(headers: [string, string][]): http.OutgoingHttpHeaders {
+  const groups = uniqBy(headers, ([name]) => name.toLowerCase()).map(([name]) => [
+    name,
+    headers.flatMap(([other, value]) => (other.toLowerCase() === name.toLowerCase() ? value : [])),
+  ]);
+  return Object.fromEntries(groups) as http.OutgoingHttpHeaders;
+}
+
 /** Makes one request. A redirect is returned to the skill, whose client follows it with a new call. */
 export function callHttp(
   args: unknown,
-  { manifest, stopped, abandoned, submit }: CallContext,
+  { manifest, stopped, caller, submit }: CallContext,
+  largeAnswers: LargeBodies,
 ): Promise<Json> {
   const parsed = parseCallArgs(request, args);
   const { method, url, headers, body } = parsed;
@@ -80,11 +94,15 @@ export function callHttp(
     async prepare() {
       if (!allowsHost(manifest.grants.hosts, webDestinationOf(url)))
         throw permissionDenied(`${url.host} is not under permissions.hosts.`);
-      const send = await prepareHttpRequest(parsed, AbortSignal.any(compact([stopped, abandoned])));
+      const send = await prepareHttpRequest(parsed, AbortSignal.any(compact([stopped, caller?.abandoned])));
       return async (receipt) => {
-        const reply = await send(receipt).catch((error: unknown) => {
-          throw abandoned?.aborted ? new CallError("timeout", `${url.host} did not answer in time.`) : error;
-        });
+        const reply = await largeAnswers
+          .use((reserve) => send(receipt, { ...caller, reserve }))
+          .catch((error: unknown) => {
+            throw caller?.abandoned.aborted
+              ? new CallError("timeout", `${url.host} did not answer in time.`)
+              : error;
+          });
         return { ...reply, body: reply.body.toString("base64") };
       };
     },
@@ -94,14 +112,14 @@ export function callHttp(
 export async function prepareHttpRequest(
   { method, url, headers, body, timeoutSeconds }: z.output<typeof request>,
   stopped: AbortSignal,
-): Promise<(receipt: Receipt) => Promise<Reply>> {
+): Promise<(receipt: Receipt, reader?: Reader) => Promise<Reply>> {
   const open = await prepareRoute(url);
   const timeout = timeoutSeconds ? Math.ceil(Math.min(timeoutSeconds, LIMITS.runSeconds) * 1000) : undefined;
-  return async (receipt) => {
+  return async (receipt, reader = {}) => {
     try {
       const outgoing = await open({
         method,
-        headers: Object.fromEntries(forwarded(headers)),
+        headers: toNodeHeaders(forwarded(headers)),
         signal: stopped,
         timeout,
       });
@@ -118,18 +136,16 @@ export async function prepareHttpRequest(
       const [incoming] = (await once(outgoing, "response")) as [http.IncomingMessage];
       settleByStatus(receipt, incoming.statusCode ?? 0);
       outgoing.prependListener("timeout", () => incoming.destroy(timedOut));
-      return {
+      const head = {
         status: incoming.statusCode ?? 0,
         reason: incoming.statusMessage ?? "",
         headers: Object.entries(incoming.headersDistinct).flatMap(([name, values = []]) =>
           HOP_HEADERS.test(name) ? [] : values.map((value): [string, string] => [name, value]),
         ),
-        body: await getStreamAsBuffer(incoming, { maxBuffer: LIMITS.callBytes }),
       };
+      return { ...head, body: await readAnswer(incoming, head, reader) };
     } catch (error) {
-      throw error instanceof MaxBufferError
-        ? answerTooLarge()
-        : callFailed(`The request to ${url.host}`, error);
+      throw callFailed(`The request to ${url.host}`, error);
     }
   };
 }

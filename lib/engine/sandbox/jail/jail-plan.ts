@@ -51,7 +51,8 @@ export function planJail(policy: JailPolicy, landlockAbi: number): JailPlan {
       [RLIMIT.cpu, policy.cpuSeconds],
       [RLIMIT.fileSize, policy.fileBytes],
       [RLIMIT.core, 0],
-      [RLIMIT.openFiles, 256],
+      // A skill may start all of its calls at once.
+      [RLIMIT.openFiles, gateway ? 1024 : 256],
       [RLIMIT.data, policy.dataBytes],
     ],
     // Lower priority, so that the watchdog still gets CPU time if a skill starts processes as fast as it can.

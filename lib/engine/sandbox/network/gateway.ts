@@ -49,7 +49,7 @@ export class Gateway {
 
   static async open(hosts: string[]): Promise<Gateway> {
     const authority = await processAuthority();
-    const listener = net.createServer({ noDelay: true }).listen(0, "127.0.0.1");
+    const listener = net.createServer({ noDelay: true }).listen(0, "127.0.0.1", LIMITS.runSockets);
     listener.maxConnections = LIMITS.runOpenSockets;
     await once(listener, "listening");
     const addresses = hosts.map((entry) => readHostEntry(entry).host).filter((host) => net.isIP(host));
@@ -119,7 +119,7 @@ export class Gateway {
     const secure = new TLSSocket(socket, {
       isServer: true,
       secureContext: await contextFor(this.addresses),
-      ALPNProtocols: ["http/1.1"],
+      ALPNProtocols: ["http/1.1", "http/1.0"],
       SNICallback: (name, done) => void contextFor([name]).then((context) => done(null, context), done),
     });
     secure.once("error", ({ code }: NodeJS.ErrnoException) => {

@@ -5,85 +5,98 @@ import type { Duplex } from "node:stream";
 import { TLSSocket } from "node:tls";
 
 import { chunk, sumBy } from "es-toolkit";
-import { getStreamAsBuffer, MaxBufferError } from "get-stream";
 
 import { formatBytes, LIMITS, tooLarge } from "@/lib/platform/limits";
 
 import type { CallReply, Calls } from "../calls";
+import type { Caller, ResponseHead } from "../channel";
+import { readBody, type Reserve } from "../large-bodies";
 import { toErrorLine } from "./error-line";
+import { ResponseWriter } from "./response-writer";
 
 type CallFailure = Extract<CallReply, { error: unknown }>["error"];
-type HttpReply = { status: number; reason: string; headers: [string, string][]; body: string };
 
 const MAX_HEADER_BYTES = 64_000;
 
 export const ONLY_HTTP =
   "A skill's sockets carry only HTTP and HTTPS requests. For a database or mail, use a connection.";
+const NOT_ENCODED = "A request's address has a space or a character outside ASCII. Percent-encode it.";
 
 /** The server never listens: it is handed each connection. `onFailure` is told why a request failed. */
 export function createHttpServer(calls: Calls, onFailure: (message: string) => void): http.Server {
-  const busy = new Set<Duplex>();
-  const fail = (socket: Duplex, error: CallFailure) => {
+  const answering = new WeakSet<Duplex>();
+  const unread = new Set<http.ServerResponse>();
+  const fail = (socket: Duplex, error: CallFailure, isSilent = false) => {
     onFailure(error.message);
-    socket.end(toErrorLine(error));
+    socket.end(isSilent ? "" : toErrorLine(error));
   };
-  const refuse = (_cause: unknown, socket: Duplex) =>
-    fail(socket.resume(), { code: "permission_denied", message: ONLY_HTTP });
 
   async function serve(request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
     const abandoned = new AbortController();
-    response.on("close", () => abandoned.abort());
-    const release = await calls.takeSlot();
-    const reply = await forward(request, calls, abandoned.signal).finally(release);
+    unread.add(response);
+    response.on("close", () => unread.delete(response) && abandoned.abort());
+    const writer = new ResponseWriter(response);
+    const caller = { abandoned: abandoned.signal, relay: writer.relay };
+    let reply = await calls.largeRequests.use((reserve) => forward(request, calls, caller, reserve));
+    if (sumBy([...unread], (each) => each.writableLength) > LIMITS.runUnreadBytes)
+      reply = failed(
+        "too_large",
+        `The run has left more than ${formatBytes(LIMITS.runUnreadBytes)} of answers unread.`,
+      );
     // A timeout is the client's own. In a replay the client must come to it again.
     if (!reply || ("error" in reply && reply.error.code === "timeout")) return;
-    if ("error" in reply) return fail(request.resume().socket, reply.error);
-    if (sumBy([...busy], (socket) => socket.writableLength) > LIMITS.runUnreadBytes) {
-      const message = `The run has left more than ${formatBytes(LIMITS.runUnreadBytes)} of answers unread.`;
-      return fail(request.socket, { code: "too_large", message });
+    if ("error" in reply) {
+      // aiohttp would report the line as an answer with status 400.
+      const isSilent = response.headersSent || /\baiohttp\b/.test(request.headers["user-agent"] ?? "");
+      return fail(request.resume().socket, reply.error, isSilent);
     }
-    const { status, reason, headers, body } = reply.value as HttpReply;
-    Object.assign(response, { statusCode: status, statusMessage: reason, sendDate: false });
-    for (const [name, value] of headers) response.appendHeader(name, value);
-    response.end(Buffer.from(body, "base64"));
+    const { body, ...head } = reply.value as ResponseHead & { body: string };
+    answering.delete(request.socket);
+    writer.end(head, Buffer.from(body, "base64"));
   }
 
   return http
     .createServer({ maxHeaderSize: MAX_HEADER_BYTES, keepAliveTimeout: 0 }, (request, response) => {
       const { socket } = request;
       // Pipelined requests would pile up in the worker's memory.
-      if (busy.has(socket)) return void socket.destroy();
-      busy.add(socket);
-      const free = () => busy.delete(socket);
-      response.once("finish", free).once("close", () => socket.destroyed && free());
+      if (answering.has(socket)) return void socket.destroy();
+      answering.add(socket);
       serve(request, response).catch(() => socket.destroy());
     })
-    .on("upgrade", refuse)
-    .on("connect", refuse)
-    .on("clientError", (error: NodeJS.ErrnoException, socket) => {
-      const isOtherProtocol = error.code?.startsWith("HPE_") && error.code !== "HPE_INVALID_EOF_STATE";
-      if (isOtherProtocol && socket.writable) refuse(error, socket);
-      else socket.destroy();
+    .on("connect", (_request, socket) =>
+      fail(socket.resume(), { code: "permission_denied", message: ONLY_HTTP }),
+    )
+    .on("clientError", ({ code = "" }: NodeJS.ErrnoException, socket) => {
+      if (!socket.writable || !code.startsWith("HPE_") || code === "HPE_INVALID_EOF_STATE") socket.destroy();
+      else if (code === "HPE_INVALID_URL") fail(socket, { code: "invalid_input", message: NOT_ENCODED });
+      else fail(socket, { code: "permission_denied", message: ONLY_HTTP });
     });
 }
 
-async function forward(request: http.IncomingMessage, calls: Calls, abandoned: AbortSignal) {
-  const { socket, method, rawHeaders } = request;
+async function forward(
+  request: http.IncomingMessage,
+  calls: Calls,
+  caller: Caller,
+  reserve: Reserve,
+): Promise<CallReply | null> {
+  const { socket, method, headers, rawHeaders } = request;
+  // An offer of HTTP/2 can simply be passed over.
+  if (headers.upgrade && headers.upgrade !== "h2c") return failed("permission_denied", ONLY_HTTP);
   const serverName = socket instanceof TLSSocket && socket.servername;
-  const origin = URL.parse(`${socket instanceof TLSSocket ? "https" : "http"}://${request.headers.host}`);
+  const origin = URL.parse(`${socket instanceof TLSSocket ? "https" : "http"}://${headers.host}`);
   if (!origin || (serverName && serverName.toLowerCase() !== origin.hostname.replace(/\.$/, "")))
     return failed("invalid_input", "A request's Host header must name the host that it is sent to.");
   // A client that takes the broker for a proxy sends the whole address.
   const url = request.url!.startsWith("/") ? origin.origin + request.url : request.url;
 
   // The stream must outlive a body that is too large, for the client to be told so.
-  const chunks = request.iterator({ destroyOnReturn: false });
-  const body = await getStreamAsBuffer(chunks, { maxBuffer: LIMITS.callBytes }).catch((error: unknown) => {
-    if (!(error instanceof MaxBufferError)) throw error;
-  });
+  const body = await readBody(request.iterator({ destroyOnReturn: false }), reserve);
   if (!body) return failed("too_large", tooLarge("The request", LIMITS.callBytes).message);
-  const args = { method, url, headers: chunk(rawHeaders, 2), body: body.toString("base64") };
-  return calls.answer("http", args, abandoned);
+  return calls.answer(
+    "http",
+    { method, url, headers: chunk(rawHeaders, 2), body: body.toString("base64") },
+    caller,
+  );
 }
 
 const failed = (code: CallFailure["code"], message: string): CallReply => ({ error: { code, message } });

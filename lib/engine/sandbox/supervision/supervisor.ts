@@ -14,7 +14,8 @@ import type { RunLog } from "../run-log";
 import { serveChannel, type SkillReport } from "../serve-channel";
 import { waitForBackgroundPrograms } from "./background-programs";
 import { watchDisk } from "./disk-use";
-import { checkProcessLimits, listProcesses, signalGroup, WATCHDOG_INTERVAL_MS } from "./watchdog";
+import type { Lockstep } from "./lockstep";
+import { checkProcessLimits, isIdle, listProcesses, signalGroup, WATCHDOG_INTERVAL_MS } from "./watchdog";
 
 /** A script's output is its result. It is also copied to the log if the script fails or runs longer than this. */
 const LOG_OUTPUT_AFTER_MS = 2000;
@@ -28,6 +29,7 @@ interface SuperviseOptions {
   signal: AbortSignal;
   call: CallHandler;
   gateway?: Gateway;
+  lockstep?: Lockstep;
 }
 
 export interface ProcessResult {
@@ -112,7 +114,11 @@ export async function supervise(options: SuperviseOptions): Promise<ProcessResul
   // A skill is free not to read its input.
   child.stdin.on("error", () => {}).end(stdin);
 
-  const calls = new Calls(options.call, stopping.signal, stop);
+  const calls = new Calls(
+    options.lockstep?.pace(options.call, () => isIdle(group, policy.maySpawn)) ?? options.call,
+    stopping.signal,
+    stop,
+  );
   options.gateway?.serve(calls, log);
   try {
     const channel = child.channel.on("error", () => {});

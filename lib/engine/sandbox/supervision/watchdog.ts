@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 
-import { once } from "es-toolkit/function";
+import { attempt, once } from "es-toolkit";
 
 import { LIMITS } from "@/lib/platform/limits";
 
@@ -15,6 +15,7 @@ export const WATCHDOG_INTERVAL_MS = IS_MACOS ? 500 : 50;
 interface ProcessInfo {
   pid: number;
   hasEnded: boolean;
+  isBusy?: boolean;
   group: number;
   threads: number;
   residentBytes: number;
@@ -38,6 +39,17 @@ export function signalGroup(group: number, signal: "SIGKILL" | 0): boolean {
 /** The ids of a run's processes that are still running. */
 export function listProcesses(group: number, maySpawn: boolean): number[] {
   return membersOf(group, maySpawn).flatMap(({ pid, hasEnded }) => (hasEnded ? [] : pid));
+}
+
+/** Whether none of a run's threads is running, ready to run, or waiting for the disk. macOS doesn't tell. */
+export function isIdle(group: number, maySpawn: boolean): boolean {
+  const threadsOf = (pid: number) => attempt(() => fs.readdirSync(`/proc/${pid}/task`))[1] ?? [];
+  return (
+    IS_MACOS ||
+    listProcesses(group, maySpawn).every((pid) =>
+      threadsOf(pid).every((thread) => !readStat(`${pid}/task/${thread}`)[0]?.isBusy),
+    )
+  );
 }
 
 /** The limit that a run's process group exceeds, if any. The kernel's own limits apply to each process separately. */
@@ -100,6 +112,7 @@ function readStat(pid: string): ProcessInfo[] {
     {
       pid: Number(pid),
       hasEnded: fields[0] === "Z" && field(20) <= 1,
+      isBusy: fields[0] === "R" || fields[0] === "D",
       group: field(5),
       threads: field(20),
       residentBytes: field(24) * pageBytes(),

@@ -29,7 +29,7 @@ const ticketsBy = (way: keyof typeof WAYS) => `import concurrent.futures, queue,
 def job(word, **fields):
     ref = str(uuid.uuid4())
     time.sleep(random.random() / 20)
-    ticket = post("/tickets", {"ref": ref, **fields})
+    ticket = post("/tickets", {"ref": ref, "priority": 1, **fields})
     post("/comments", {"ticket": ticket.get("id"), "word": word, "ref": ref})
 ${WAYS[way]}`;
 

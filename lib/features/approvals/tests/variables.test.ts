@@ -244,6 +244,11 @@ test.each([
     "insert into public.payments (ref) values (abs(0)) returning *;",
     false,
   ],
+  [
+    "order_no serial, id int GENERATED ALWAYS AS (order_no) STORED",
+    "INSERT INTO payments (ref) VALUES (0) RETURNING order_no",
+    false,
+  ],
   ["id uuid DEFAULT gen_random_uuid()", "INSERT INTO payments (ref) VALUES (NULL) RETURNING id, ref", false],
 ])("a row whose id was sent keeps it over each pause (%s)", async (columns, insert, hasSample) => {
   const bank = await startBank();
@@ -284,6 +289,19 @@ test("a payment doesn't leave with the id of a row that would get another after 
   expect([stopped.error?.code, bank.posts]).toEqual(["cannot_continue", []]);
   const paused = await approveAndRun(await bank.request(skill, { commits: true }));
   expect([askedAbout(await approveAndRun(paused)), bank.posts.length]).toEqual(["succeeded", 1]);
+});
+
+test("a run stops asking about a value that each pause rolls back", async () => {
+  const bank = await startBank();
+  await addConnection("orders", (await startTeamDatabase("CREATE TABLE orders (id serial)")).url);
+  let run = await bank.python(
+    `with skillyard.db.connect("orders") as db:
+    db.execute("INSERT INTO orders DEFAULT VALUES")
+    post("/ship", {"order": db.execute("SELECT max(id) FROM orders").fetchone()[0]})`,
+    { permissions: { allow: ["database.read", "database.write"], connections: ["orders"] } },
+  );
+  for (let round = 0; round < 3; round++) run = await approveAndRun(run);
+  expect([askedAbout(run), bank.posts]).toEqual([expect.stringContaining("must commit first"), []]);
 });
 
 test("rows that depend on each other's ids in one transaction are written once, with or without a sample", async () => {

@@ -24,13 +24,13 @@ export class FailedCalls {
     private readonly mask: Mask,
   ) {}
 
-  readonly call: CallHandler = async (name, args, stopped, abandoned) => {
+  readonly call: CallHandler = async (name, args, stopped, caller) => {
     const service = SERVICES.get(name.split(".")[0]!);
-    if (!service) return this.forward(name, args, stopped, abandoned);
+    if (!service) return this.forward(name, args, stopped, caller);
     const pending = { cause: service, since: Date.now() };
     this.#pending.add(pending);
     try {
-      const reply = await this.forward(name, args, stopped, abandoned);
+      const reply = await this.forward(name, args, stopped, caller);
       const cause = service === "web" ? causeOfReply(reply) : null;
       // Only a successful retry of the same call clears a failure. A rollback after it does not.
       if (cause || this.#failed?.name === name) this.#failed = { name, cause };

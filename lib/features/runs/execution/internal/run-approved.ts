@@ -3,6 +3,7 @@
 import { ApprovedEffects } from "@/lib/engine/capabilities/approval/approved-effects";
 import { CannotContinue, EffectHeld } from "@/lib/engine/capabilities/approval/interruptions";
 import { UndoableState } from "@/lib/engine/capabilities/approval/undoable-state";
+import type { Effect } from "@/lib/engine/capabilities/effect";
 import type { RunFile } from "@/lib/engine/sandbox/artifacts";
 import type { RunLog } from "@/lib/engine/sandbox/run-log";
 import { incompletePreview } from "@/lib/features/approvals/shared/approval-rule";
@@ -15,6 +16,8 @@ import { createExecution, createJournal } from "./create-execution";
 import { keepsToItsPath, type MadePreview, makePreview } from "./make-preview";
 import { markChanges } from "./mark-changes";
 import { type ApprovalRequest, loadJournal } from "./store-request";
+
+const MAX_IDLE_ROUNDS = 3;
 
 export async function prepareApprovedRun(claim: Claim, log: RunLog, signal: AbortSignal) {
   const { run, lease } = claim;
@@ -33,6 +36,10 @@ export async function prepareApprovedRun(claim: Claim, log: RunLog, signal: Abor
 
   async function askAgain({ effect }: EffectHeld): Promise<ApprovalRequest> {
     const { toResume, toPreview } = journal.split(await state.undoFrom(journal.lengthToLastEffect));
+    const undone = toResume.flatMap((entry) =>
+      entry.kind === "undone" && !past.includes(entry) ? (entry.effect ?? []) : [],
+    );
+    if (isGoingInCircles(effect, undone)) throw CannotContinue.withUncommittedValue();
     const heldAlone = (reason: string): MadePreview => ({
       preview: incompletePreview(reason, [effect]),
       attachments: execution.broker.attachments,
@@ -48,9 +55,6 @@ export async function prepareApprovedRun(claim: Claim, log: RunLog, signal: Abor
       made.preview.effects.length > 0
         ? made
         : heldAlone(made.preview.reason ?? "The dry run did not come to this effect.");
-    const undone = toResume.flatMap((entry) =>
-      entry.kind === "undone" && !past.includes(entry) ? (entry.effect ?? []) : [],
-    );
     return {
       preview: {
         ...next.preview,
@@ -62,6 +66,18 @@ export async function prepareApprovedRun(claim: Claim, log: RunLog, signal: Abor
       attachments: [...execution.broker.attachments, ...next.attachments],
       journal: [...toResume, ...next.modelAnswers],
     };
+  }
+
+  /** Whether the run has again done nothing but repeat the statements that its last pause rolled back. */
+  function isGoingInCircles(held: Effect, undone: Effect[]): boolean {
+    const undoneBefore = past.filter((entry) => entry.kind === "undone" && entry.effect).length;
+    const isRepeat = undone.length === undoneBefore && execution.broker.effects.length === undoneBefore;
+    return (
+      isRepeat &&
+      undoneBefore > 0 &&
+      held.capability !== "database.write" &&
+      (preview.round ?? 1) >= MAX_IDLE_ROUNDS
+    );
   }
 
   async function finish(): Promise<AttemptsOutcome | ApprovalRequest> {
