@@ -48,13 +48,15 @@ const require = toRequire(import.meta.url), __filename = import.meta.filename, _
   const [source, runtime] = ["lib/engine/sandbox/runtime", "dist/sandbox/runtime"];
   await build({
     ...shared,
-    entryPoints: [`${source}/preload.ts`],
-    outfile: `${runtime}/preload.cjs`,
+    entryPoints: [`${source}/preload.ts`, `${source}/private-tmp.ts`],
+    outdir: runtime,
+    outExtension: { ".js": ".cjs" },
   });
   await build({
     ...shared,
-    entryPoints: [`${source}/run-function.ts`],
-    outfile: `${runtime}/run-function.mjs`,
+    entryPoints: [`${source}/run-function.ts`, `${source}/bun.ts`],
+    outdir: runtime,
+    outExtension: { ".js": ".mjs" },
     format: "esm",
   });
   fs.cpSync(source, runtime, { recursive: true, filter: (file) => !/\.ts$|__pycache__/.test(file) });

@@ -34,6 +34,7 @@ test.each<[string, Files, string]>([
   ["no other name", python("import acme_billing, left_pad"), ""],
   ["a dotted name", python("from google import genai, acme"), "google-genai"],
   ["text and comments", python('"""\nimport yaml\n"""\n# import lxml\nx = "; import numpy"'), ""],
+  ["an import after a regular expression", node('a.replace(/[/`]/g, "");\nimport "yaml";'), "yaml"],
   ["a companion", python("import pandas"), "pandas openpyxl?"],
   ["a companion that the code calls for", python("import bs4\nparse(x, 'lxml')"), "beautifulsoup4 lxml?"],
   [

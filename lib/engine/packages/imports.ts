@@ -71,8 +71,9 @@ function findGuardedCode(code: string): Uint8Array {
   return marks;
 }
 
+/** Strings and regular expressions, which are captured, and comments. */
 const JAVASCRIPT_TEXT =
-  /("(?:[^"\\\n]|\\.){0,9999}"?|'(?:[^'\\\n]|\\.){0,9999}'?|`[^`]*`?|\\.)|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
+  /("(?:[^"\\\n]|\\.){0,9999}"?|'(?:[^'\\\n]|\\.){0,9999}'?|`[^`]*`?|\\.|(?<=[(,=:!&|?] ?)\/(?![/*])(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.){0,99}\]){1,999}\/?)|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
 const JAVASCRIPT_IMPORT =
   /\b(?:import|export) type\b[^;"']{0,999}["']|(?<![.\w$])(?:from|import|(require|require\.resolve|import) ?\()\s{0,99}["']([^"'\s]{1,300})["']|\btry\s{0,9}\{|[{}]/g;
 

@@ -10,14 +10,14 @@ export const NPM_TABLE: ReadonlySet<string> = new Set(
   deepmerge diff docx docxtemplater dompurify dotenv echarts ejs esbuild exceljs execa express fast-csv fast-glob
   fast-xml-parser fflate figlet file-type form-data front-matter fs-extra fuse.js glob globby got graphql gray-matter
   handlebars he highlight.js html-to-text htmlparser2 iconv-lite ignore image-size ini jimp joi jose js-yaml jsdom json5
-  jsonc-parser jsonpath-plus jsonwebtoken jszip katex kleur linkedom liquidjs lodash lodash-es luxon mammoth markdown-it
-  marked mathjs micromatch mime mime-types minimatch minimist mkdirp moment moment-timezone ms mustache nanoid
-  node-fetch node-html-parser nodemailer nunjucks openai ora p-limit p-queue papaparse parse5 pdf-lib pdf-parse
+  jsonc-parser jsonpath-plus jsonwebtoken jszip juice katex kleur linkedom liquidjs lodash lodash-es luxon mammoth
+  markdown-it marked mathjs micromatch mime mime-types minimatch minimist mkdirp moment moment-timezone ms mustache
+  nanoid node-fetch node-html-parser nodemailer nunjucks openai ora p-limit p-queue papaparse parse5 pdf-lib pdf-parse
   pdfjs-dist pdfkit pdfmake picocolors picomatch pixelmatch pizzip playwright playwright-core pngjs postcss pptxgenjs
-  prettier puppeteer-core qrcode qs ramda react react-dom react-icons rehype remark remark-gfm remark-parse rimraf
-  rss-parser sanitize-html semver sharp simple-git slugify smol-toml strip-ansi stripe svgo tar tinycolor2 toml ts-morph
-  turndown typescript underscore undici unified unzipper uuid validator ws xlsx xml-js xml2js xmlbuilder2 yaml yargs
-  yauzl zod`.split(/\s+/),
+  prettier puppeteer-core qrcode qs ramda react react-dom react-icons reading-time rehype remark remark-frontmatter
+  remark-gfm remark-parse remark-stringify rimraf rss-parser sanitize-html semver sharp simple-git slugify smol-toml
+  strip-ansi stripe svgo tar tinycolor2 toml ts-morph turndown typescript underscore undici unified unist-util-visit
+  unzipper uuid validator ws xlsx xml-js xml2js xmlbuilder2 yaml yargs yauzl zod`.split(/\s+/),
 );
 
 /** What a package loads at run time without depending on it. */

@@ -8,9 +8,12 @@ import { messageOf } from "@/lib/platform/errors/errors";
 import { decodeText } from "@/lib/platform/text/text";
 
 import type { SandboxFile } from "./artifacts";
+import { withPrelude } from "./module-prelude";
 
 const TYPESCRIPT = /(?<!\.d)\.m?ts$/i;
 const RELATIVE_IMPORT = /(?<=(?:\bfrom|\bimport\(?)\s{0,9}["'])\.\.?\/[^"'\n]*(?=["'])/g;
+/** As in `process.argv[1].endsWith("main.ts")`, which must not see the copy's name. */
+const OWN_NAME_TEST = /\bprocess\.argv\[1\](?=\??\.endsWith\()/g;
 
 /** The file that Node is given for an entrypoint. */
 export function runnableName(file: string): string {
@@ -35,7 +38,11 @@ export function transpileTypeScript(files: SandboxFile[]): SandboxFile[] {
     return {
       path: runnableName(file.path),
       executable: false,
-      bytes: Buffer.from(stripTypes(file).replace(RELATIVE_IMPORT, redirect)),
+      bytes: Buffer.from(
+        withPrelude(stripTypes(file))
+          .replace(RELATIVE_IMPORT, redirect)
+          .replace(OWN_NAME_TEST, (name) => `${name}?.slice(0, -".mjs".length)`),
+      ),
     };
   });
 }

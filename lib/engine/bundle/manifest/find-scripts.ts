@@ -3,6 +3,7 @@
 import { toSkillPath } from "../skill-path";
 import { baseName } from "../upload/paths";
 import { languageOf } from "./executor";
+import { dropLauncher } from "./launcher";
 
 interface SkillFile {
   path: string;
@@ -50,7 +51,7 @@ function hasShebang({ bytes }: SkillFile): boolean {
 
 /** Agents copy a script's name from the instructions, which write it in many ways. Undefined if none or several fit. */
 export function resolveScript(written: string, scripts: string[]): string | undefined {
-  const name = toSkillPath(written.trim().replace(/^(?:(?:python3?|node|bash|sh|uv run) +)?(?:-m +)?/, ""));
+  const name = toSkillPath(dropLauncher(written.trim().split(/ +/)).join(" ").replace(/^-m /, ""));
   if (name.split("/").includes("..")) return undefined;
   const modulePath = name.replaceAll(".", "/");
   const moduleFiles = [`${modulePath}.py`, `${modulePath}/__main__.py`];

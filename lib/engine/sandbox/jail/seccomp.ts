@@ -94,8 +94,9 @@ function guardedRules({
     // `kill(0)` is denied: the `timeout` command would signal the whole run, believing that it has its own group.
     kill: signalsAreScoped ? allowExcept(0, [0], 0xffffffff) : DENY,
     tgkill: signalsAreScoped ? ALLOW : DENY,
-    // The supervisor counts and kills by process group, so nothing may leave it.
-    setsid: DENY,
+    // The supervisor counts and kills by process group, so nothing may leave it. `setsid` only seems to
+    // succeed, because Python gives up on a program with `start_new_session` if it fails.
+    setsid: FAKE_SUCCESS,
     setpgid: DENY,
 
     // LibreOffice won't start unless it can listen on a Unix socket. This one never gets a name or a peer: `bind` and

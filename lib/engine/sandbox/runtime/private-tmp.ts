@@ -1,6 +1,11 @@
-// Inside the jail: redirects paths under /tmp to the run's private folder.
+// Inside the jail: redirects paths under /tmp to the run's private folder. Every Node of such a run loads this first.
 
-import { redirectArgument, redirectCommand, type TmpRedirect } from "../script-paths/tmp-redirect";
+import {
+  redirectArgument,
+  redirectCommand,
+  TMP_VARIABLE,
+  type TmpRedirect,
+} from "../script-paths/tmp-redirect";
 
 type Call = (...args: unknown[]) => unknown;
 
@@ -11,7 +16,10 @@ const ONE_PATH = [
 ];
 const TWO_PATHS = ["copyFile", "cp", "rename"];
 
-export function installPrivateTmp(redirect: TmpRedirect): void {
+const settings = process.env[TMP_VARIABLE];
+if (settings) installPrivateTmp(JSON.parse(settings) as TmpRedirect);
+
+function installPrivateTmp(redirect: TmpRedirect): void {
   const move = (value: unknown) => (typeof value === "string" ? redirectArgument(value, redirect) : value);
   const fs = process.getBuiltinModule("node:fs");
   for (const library of [fs, fs.promises]) {

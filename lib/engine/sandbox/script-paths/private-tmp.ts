@@ -12,6 +12,7 @@ import { languageOf } from "@/lib/engine/bundle/manifest/executor";
 import { listFolder } from "@/lib/engine/bundle/upload/folder";
 
 import type { SandboxFile } from "../artifacts";
+import { RUNTIME_FOLDER } from "../interpreters";
 import type { Source } from "./named-paths";
 import type { RunFolders } from "./own-files";
 import { redirectArgument, redirectCommand, TMP_VARIABLE, type TmpRedirect } from "./tmp-redirect";
@@ -64,7 +65,10 @@ export async function providePrivateTmp(
   return {
     files: files.map((file) => ({ ...file, bytes: rewritten.get(file.path) ?? file.bytes })),
     args: redirected,
-    environment: { [TMP_VARIABLE]: JSON.stringify(redirect) },
+    environment: {
+      [TMP_VARIABLE]: JSON.stringify(redirect),
+      NODE_OPTIONS: `--require=${JSON.stringify(path.join(RUNTIME_FOLDER, "private-tmp.cjs"))}`,
+    },
     async finish(output) {
       await removeScratchFolders(folder, before, [...args, output].join("\n"));
       for (const file of await listFolder(workFolder).catch(() => []))

@@ -21,7 +21,8 @@ export async function grantTools({
   programs,
 }: Run): Promise<{ readable: string[]; environment: Record<string, string> }> {
   const { fonts, cpuQuotaFiles, addedPaths, programPaths, programFolders, links } = machineTools();
-  const PATH = [programs, ...programFolders].join(":");
+  // The machine's own npx needs the network, so the runtime's comes before it.
+  const PATH = [programs, path.join(RUNTIME_FOLDER, "bin"), ...programFolders].join(":");
   const common = [...addedPaths, ...(packages.python ? cpuQuotaFiles : [])];
   if (!maySpawn) {
     // Only a program or a package can draw text.

@@ -136,6 +136,35 @@ test("guarantee 10: tar can restore owners and modes, but the kernel changes nei
   expect(fs.statSync(canary)).toMatchObject({ uid, mode });
 });
 
+test("TypeScript that was written for Bun or tsx runs, and knows when it is the main module", async () => {
+  const skill = {
+    "scripts/main.ts": `#!/usr/bin/env bun
+import { execSync } from "node:child_process";
+import { userInfo } from "node:os";
+import { tests as imported } from "./step";
+const started: string = execSync("npx -y bun scripts/step.ts").toString();
+await Bun.write("out/a.txt", await Bun.file(import.meta.dir + "/a.txt").text());
+console.log(JSON.stringify([imported, JSON.parse(started), userInfo().username, process.memoryUsage().rss > 0]));`,
+    "scripts/step.ts": `export const tests = [import.meta.main, require.main === module, process.argv[1]!.endsWith("step.ts")];
+if (import.meta.main) console.log(JSON.stringify(tests));
+require("node:fs").writeFileSync("/tmp/" + import.meta.main, require("node:path").basename(__dirname));`,
+    "scripts/a.txt": "a",
+  };
+  expect(await run(skill, { script: "npx tsx scripts/main.ts" })).toEqual({
+    printed: [[false, false, false], [true, true, true], "skill", true],
+    left: { "out/a.txt": "a", "tmp/false": "scripts", "tmp/true": "scripts" },
+  });
+});
+
+test("guarantee 10: a program may ask for a session of its own, but stays in the run's process group", async () => {
+  const code = `import os, subprocess
+child = subprocess.Popen(["cat"], stdin=subprocess.PIPE, start_new_session=True)
+print(os.getpgid(child.pid) == os.getpgid(0))
+child.communicate()`;
+  expect((await run({ "start.py": code })).printed).toBe("True");
+  expect(execFileSync("python3", ["-c", code], { encoding: "utf8" })).toBe("False\n");
+});
+
 const WRITERS = {
   "write.py": `import os, pathlib, shutil, subprocess, sys
 os.makedirs("/tmp/NAME-profile/deep")

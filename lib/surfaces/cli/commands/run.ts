@@ -2,8 +2,9 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 
-import { attempt, dropWhile } from "es-toolkit";
+import { attempt } from "es-toolkit";
 
+import { dropLauncher } from "@/lib/engine/bundle/manifest/launcher";
 import { SNIPPET_SCHEMA } from "@/lib/engine/bundle/manifest/snippet";
 import type { DryRunResult, Trace } from "@/lib/features/runs/execution/dry-run";
 import { isFinal, isInProgress } from "@/lib/features/runs/lifecycle/status";
@@ -102,9 +103,7 @@ function withCommand(input: JsonObject, command: string[]): JsonObject {
       "invalid_input",
       "Give the script and its arguments either after -- or in --input, not in both.",
     );
-  const [script = "", ...args] = dropWhile(command, (word) =>
-    /^(python3?|node|bash|sh|uv|run|-m)$/.test(word),
-  );
+  const [script = "", ...args] = dropLauncher(command);
   return { ...input, script, args };
 }
 
