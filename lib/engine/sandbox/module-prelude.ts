@@ -17,6 +17,10 @@ const META_FIELDS = {
   path: SOURCE_FILE,
 };
 
+export function usesOtherMetaFields(code: string): boolean {
+  return Object.keys(META_FIELDS).some((name) => code.includes(`import.meta.${name}`));
+}
+
 /** The prelude shares the first line, so line numbers stay the same. */
 export function withPrelude(code: string): string {
   const declares = (name: string) =>

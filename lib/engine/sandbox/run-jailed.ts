@@ -30,7 +30,7 @@ import { Lockstep } from "./supervision/lockstep";
 import { type ProcessResult, supervise } from "./supervision/supervisor";
 import { outOfMemory } from "./supervision/watchdog";
 import { grantTools } from "./tools/tool-access";
-import { transpileTypeScript } from "./typescript";
+import { prepareForNode } from "./typescript";
 import { collectChanges, type WorkspaceChanges } from "./workspace/collect-changes";
 import { guardPython } from "./workspace/guard-python";
 import { isFolderEntry } from "./workspace/lay-over";
@@ -106,10 +106,10 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
   for (const folder of [workFolder, homeFolder]) await fs.mkdir(folder);
   // Node looks upwards for a package.json, and fails on one that it may not read.
   await fs.writeFile(path.join(root, "package.json"), "{}");
-  const transpiled = languageOf(executor.file) === "javascript" ? transpileTypeScript(run.files) : [];
-  const files = [...withUnixLineEnds(run.files), ...transpiled].map(markExecutable);
+  const files = prepareForNode(withUnixLineEnds(run.files), executor.file).map(markExecutable);
   await writeFiles(skillFolder, files);
-  await writeFiles(workFolder, run.inputFiles ?? []);
+  const inputFiles = run.inputFiles ?? [];
+  await writeFiles(workFolder, run.workspace ? inputFiles : inputFiles.map(markExecutable));
   await linkPackages(packages, { root, homeFolder, maySpawn });
   const programs = path.join(root, "bin");
   const interpreters = [interpreter, ...(maySpawn ? await linkInterpreters(programs) : [])];
@@ -195,8 +195,8 @@ async function linkInterpreters(folder: string): Promise<Interpreter[]> {
   return [...linked];
 }
 
-/** A zip archive or a Windows checkout loses a script's mode, and `chmod` does nothing in the jail. */
-function markExecutable(file: SandboxFile): SandboxFile {
+/** An upload, a zip archive or a Windows checkout loses a script's mode, and `chmod` does nothing in the jail. */
+function markExecutable<File extends RunFile>(file: File): File {
   return String.fromCharCode(...file.bytes.subarray(0, 2)) === "#!" ? { ...file, executable: true } : file;
 }
 

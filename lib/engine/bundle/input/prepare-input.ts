@@ -12,6 +12,7 @@ import {
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
 
 import { resolveScript } from "../manifest/find-scripts";
+import { isScriptInputSchema } from "../manifest/scripts";
 import { validateAgainst } from "../schema/schema";
 import { alternativesOf, fieldSchemaOf, itemSchemaOf } from "../schema/schema-parts";
 import { convertValue, isOfType } from "./convert-value";
@@ -19,6 +20,7 @@ import { type FileReference, isFileSchema, mapFiles } from "./file-inputs";
 import { receiveFiles } from "./receive-files";
 
 const MAX_ADJUSTMENTS = 100;
+const NOT_A_SCRIPT = "To start a program or an installed module instead, run a shell snippet";
 
 /** How the final input differs from what was sent. A null for an optional field is `omitted`. */
 interface Adjustment {
@@ -91,6 +93,9 @@ export function prepareInput(schema: JsonObject, sent: JsonObject): PreparedInpu
     files.has(field) ? (file as FileReference).name : file,
   );
   const errors = validateAgainst(schema, checked);
+  for (const error of errors)
+    if (error.field === "script" && isScriptInputSchema(schema) && "script" in given)
+      error.message += `. ${NOT_A_SCRIPT}`;
   const input = mapFiles(schema, checked, (_, field) => {
     if (!files.has(field)) errors.push({ field, message: "is a file, which can have no default" });
     return files.get(field) ?? null;

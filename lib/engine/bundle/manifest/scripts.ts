@@ -1,6 +1,6 @@
 // Most real skills have scripts and no manifest. Such a skill is run as {script, args, stdin, files}.
 
-import type { JsonObject } from "@/lib/platform/json/json";
+import { isObject, type JsonObject } from "@/lib/platform/json/json";
 
 import type { Executor } from "./executor";
 import { isInUsualPlace } from "./find-scripts";
@@ -8,6 +8,16 @@ import type { Manifest } from "./manifest";
 
 /** Such scripts were written with no limit in mind, and often start LibreOffice or load pandas. */
 export const SCRIPT_LIMITS = { timeoutSeconds: 120, memoryMb: 1024 };
+
+const SCRIPT_DESCRIPTION = "The script to run";
+
+export function isScriptInputSchema({ properties }: JsonObject): boolean {
+  return (
+    isObject(properties) &&
+    isObject(properties.script) &&
+    properties.script.description === SCRIPT_DESCRIPTION
+  );
+}
 
 export function scriptInputSchema(scripts: string[]): JsonObject {
   const usual = scripts.filter(isInUsualPlace);
@@ -17,7 +27,7 @@ export function scriptInputSchema(scripts: string[]): JsonObject {
     properties: {
       script: {
         type: "string",
-        description: "The script to run",
+        description: SCRIPT_DESCRIPTION,
         enum: scripts,
         ...(!other && { default: only! }),
       },

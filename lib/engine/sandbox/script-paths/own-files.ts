@@ -21,6 +21,7 @@ import {
 
 import type { SandboxFile } from "../artifacts";
 import type { RunLog } from "../run-log";
+import { runnableName } from "../typescript";
 import { findPathsInArguments, findPathsInCode, findReachedCode, type Source } from "./named-paths";
 
 export interface RunFolders {
@@ -117,6 +118,7 @@ function findSupportOf(copies: Copy[], files: SandboxFile[]): Copy[] {
   const tops = new Set(sources.map(topOf));
   const mentioned = new Set(sources.flatMap(({ text }) => text.match(MENTIONED_NAME) ?? []));
   for (const top of files.map(topOf)) if (mentioned.has(top)) tops.add(top);
+  for (const top of tops) tops.add(runnableName(top));
   return files
     .filter((file) => tops.has(topOf(file)) && !isSnippetFile(file.path))
     .map((file) => [file.path, file]);

@@ -156,6 +156,18 @@ require("node:fs").writeFileSync("/tmp/" + import.meta.main, require("node:path"
   });
 });
 
+test("a shell script starts its TypeScript, a module for a newer Node, and a script that it is sent", async () => {
+  const skill = {
+    "all.sh": "npx tsx a.ts; ./b.mjs; ./hook.sh",
+    "a.ts": "console.log(1 as number)",
+    "b.mjs": "#!/usr/bin/env node\nif (import.meta.main) console.log(2)",
+  };
+  expect(await run(skill, { script: "all.sh" }, { "hook.sh": "#!/bin/sh\necho 3" })).toEqual({
+    printed: "1\n2\n3",
+    left: {},
+  });
+});
+
 test("guarantee 10: a program may ask for a session of its own, but stays in the run's process group", async () => {
   const code = `import os, subprocess
 child = subprocess.Popen(["cat"], stdin=subprocess.PIPE, start_new_session=True)
