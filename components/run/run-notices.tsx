@@ -75,7 +75,7 @@ function StatusNotice({ run, options: { gate, cannotApprove } }: Props) {
     );
   if (run.previewing && status === "running")
     return (
-      <Notice tone="accent" title="A dry run is finding out what it would do. Then it goes to an approver." />
+      <Notice tone="accent" title="Preparing the preview. The request goes to an approver after that." />
     );
   const waiting = run.steps.filter((step) => step.status === "waiting_approval");
   if (waiting.length > 0)

@@ -1,4 +1,5 @@
 import { EffectList } from "@/components/effect/effect-list";
+import { ApprovedPackages } from "@/components/run/approved-packages";
 import { ActionButton } from "@/components/ui/action-button";
 import { Badge } from "@/components/ui/badge";
 import { DisabledButton } from "@/components/ui/button";
@@ -109,7 +110,7 @@ function CoveredRuns({
   covered: ScheduleDetail["covered"];
   attachments: RunView["attachments"];
 }) {
-  return covered.map(({ path, skill, version, effects }) => (
+  return covered.map(({ path, skill, version, effects, packages }) => (
     <div key={path} className="space-y-1.5">
       <p className="text-xs wrap-anywhere text-muted">
         {path && `Step ${path}: `}
@@ -126,6 +127,7 @@ function CoveredRuns({
           badge: <Badge>Example content</Badge>,
         }))}
       />
+      <ApprovedPackages packages={packages} />
     </div>
   ));
 }

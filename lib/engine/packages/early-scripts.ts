@@ -3,7 +3,8 @@ import { attempt } from "es-toolkit";
 import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
 
 import { choosePackages, type PackageSource } from "./choose-packages";
-import type { CodeFile } from "./follow-imports";
+import { type CodeFile, followImports } from "./follow-imports";
+import { ECOSYSTEMS, toSpecs } from "./table";
 
 /** The packages of any further scripts are installed when they first run. */
 const MAX_SCRIPTS = 30;
@@ -15,6 +16,17 @@ export function findEarlyScripts({ manifest: { executor, scripts, needs }, files
   if (!executor || needs.flaw) return [];
   const paths = new Set([executor.file, ...scripts].slice(0, MAX_SCRIPTS));
   return files.filter(({ path }) => paths.has(path));
+}
+
+/** Whether no script could get a package, whatever the settings are. */
+export function usesNoPackages(source: Source): boolean {
+  const { scripts, needs } = source.manifest;
+  if (scripts.length >= MAX_SCRIPTS || ECOSYSTEMS.some((each) => toSpecs(each, needs.packages).length > 0))
+    return false;
+  return findEarlyScripts(source).every((script) => {
+    const { imports, unpredictable } = followImports(source.files, script);
+    return imports.length === 0 && unpredictable.size === 0;
+  });
 }
 
 export function needsPackages(source: Source): boolean {

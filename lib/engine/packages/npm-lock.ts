@@ -1,10 +1,22 @@
-// Reads a skill's package-lock.json. Addresses, links and repositories are dropped, so that npm gets every package from
+// Reads a skill's lock for npm packages. Addresses, links and repositories are dropped, so that npm gets every package from
 // the instance's registry, and checks it against the lock's hash.
 
+import { LRUCache } from "lru-cache";
 import semver from "semver";
 import { z } from "zod";
 
-export const NPM_LOCK_FILES = ["npm-shrinkwrap.json", "package-lock.json"];
+import { digestOf } from "@/lib/platform/digest";
+
+import { GRAPH_LOCK_FILES, type Projects, toNestedEntries } from "./lock-graphs";
+
+export const NPM_LOCK_FILES = ["npm-shrinkwrap.json", "package-lock.json", ...GRAPH_LOCK_FILES];
+
+const MAX_CONVERTED_LENGTH = 2_000_000;
+/** YAML is slow to parse, and each run reads its lock. */
+const converted = new LRUCache<string, string>({
+  maxSize: 8_000_000,
+  sizeCalculation: (lock) => lock.length,
+});
 
 const NAME = String.raw`(@[\w-][\w.-]*/)?\w[\w.-]*`;
 const ALIAS = new RegExp(`^npm:${NAME}@`);
@@ -62,7 +74,8 @@ function readOldEntries(entries: unknown): object {
 }
 
 /** A lock file that is safe to give to npm. Throws if the file can't be read. */
-export function readNpmLock(text: string): string {
+export function readNpmLock(file: string, text: string, projects: Projects): string {
+  if (!file.endsWith(".json")) return convertLock(file, text, projects);
   const { packages, dependencies } = z.looseObject({ lockfileVersion: z.number() }).parse(JSON.parse(text));
   return JSON.stringify(
     packages
@@ -72,4 +85,17 @@ export function readNpmLock(text: string): string {
         }
       : { lockfileVersion: 1, dependencies: readOldEntries(dependencies) },
   );
+}
+
+function convertLock(file: string, text: string, projects: Projects): string {
+  if (text.length > MAX_CONVERTED_LENGTH) throw new Error("The lock is too large");
+  const key = digestOf([file, text, projects]);
+  const lock =
+    converted.get(key) ??
+    JSON.stringify({
+      lockfileVersion: 1,
+      dependencies: readOldEntries(toNestedEntries(file, text, projects)),
+    });
+  converted.set(key, lock);
+  return lock;
 }

@@ -53,10 +53,23 @@ export function readLock(ecosystem: Ecosystem, files: CodeFile[], scripts: strin
       ? [`${path.posix.basename(scripts[0]!)}.lock`, ...PYTHON_LOCK_FILES]
       : NPM_LOCK_FILES;
   const [file] = findNearest(files, scripts, names);
-  if (!file) return "";
+  return file ? readLockFile(file, files, scripts) : "";
+}
+
+export function readLockFile(file: CodeFile, files: CodeFile[], scripts: string[]): string {
   try {
     const text = readText(file.bytes) ?? "";
-    return ecosystem === "python" ? readPythonLock(file.path, text).join("\n") : readNpmLock(text);
+    if (!NPM_LOCK_FILES.includes(path.posix.basename(file.path)))
+      return readPythonLock(file.path, text).join("\n");
+    const projects = findNearest(files, scripts, ["package.json"])
+      .map((each) => ({
+        folder:
+          path.posix.relative(`/${path.posix.dirname(file.path)}`, `/${path.posix.dirname(each.path)}`) ||
+          ".",
+        text: readText(each.bytes) ?? "",
+      }))
+      .filter(({ folder }) => !folder.startsWith(".."));
+    return readNpmLock(file.path, text, projects);
   } catch {
     throw new Refusal("unavailable", `The lock file ${file.path} can't be read.`);
   }

@@ -15,12 +15,17 @@ import {
   type Report,
   resolveRequest,
 } from "@/lib/engine/packages/install/package-sets";
-import { localResolutions, type ResolutionStore } from "@/lib/engine/packages/install/resolution-store";
+import {
+  isRetryDue,
+  localResolutions,
+  type ResolutionStore,
+} from "@/lib/engine/packages/install/resolution-store";
 import type { PackageFolders } from "@/lib/engine/packages/link-packages";
 import { digestOf } from "@/lib/platform/digest";
 import { Refusal } from "@/lib/platform/errors/errors";
 
 import { type Failure, failure } from "./failure";
+import { checkRequiredPython } from "./required-python";
 import type { RunLog } from "./run-log";
 
 export interface PackageSetup extends PackageSource {
@@ -35,9 +40,6 @@ export interface PackageSetup extends PackageSource {
 
 type Installed = { resolution: Resolution; folder?: string };
 
-/** A package that was left out is tried again after this long, and then four times as long each time. */
-const FIRST_RETRY_MS = 5 * 60_000;
-
 /**
  * Installs the packages for a piece of code, which is one of a version's files or new code beside them. Returns their
  * folders, or a failure. A cancelled run stops waiting, but the installation continues.
@@ -48,12 +50,15 @@ export async function installPackages(
 ): Promise<PackageFolders | Failure> {
   const { log, signal, resolutions = localResolutions } = setup;
   const report = (line: string) => log.append(`[${line}]\n`);
+  const unmet = await checkRequiredPython(script);
+  if (unmet) return unmet;
   let wanted: (PackageRequest | Resolution)[];
   try {
     wanted = (await setup.approvedPackages?.()) ?? choosePackages(setup, script);
   } catch (error) {
-    if (error instanceof Refusal) return failure("dependency_error", error.message);
-    throw error;
+    if (!(error instanceof Refusal)) throw error;
+    report(error.message);
+    return failure("dependency_error", error.message);
   }
   const all: Installed[] = [];
   for (const each of wanted) {
@@ -104,10 +109,7 @@ async function installRequest(
     const entries = await store.list(key);
     const own = entries.filter((entry) => entry.runtime === runtime);
     const last = own.at(-1);
-    const retryAt = last?.resolution.leftOut.length
-      ? last.resolvedAt.getTime() + FIRST_RETRY_MS * 4 ** (own.length - 1)
-      : Infinity;
-    if (last && Date.now() < retryAt) return install(last.resolution, report);
+    if (last && !isRetryDue(own)) return install(last.resolution, report);
 
     // Another Python or platform gets other versions only if it can't install the recorded ones.
     const other = !last && entries.at(-1);

@@ -14,6 +14,7 @@ import {
 } from "@/lib/features/approvals/standing/shared/proposal";
 import { type CoveredRun, coveredRunsOf } from "@/lib/features/approvals/standing/shared/standing-approval";
 import { effectView, runStatus, withTarget } from "@/lib/features/runs/shared/run-view";
+import { boundPackages } from "@/lib/features/runs/shared/stored-fields";
 import { anyJsonObject, readStored } from "@/lib/platform/json/stored-json";
 import { can } from "@/lib/platform/kernel/access";
 import { recordRead } from "@/lib/platform/kernel/audit";
@@ -24,7 +25,13 @@ import { scheduleView, viewSchedules } from "./shared/schedule-view";
 import { editObstacle, findSchedule, stopObstacle } from "./shared/stored-schedule";
 
 const covered = z.array(
-  z.object({ path: z.string(), skill: z.string(), version: z.string(), effects: z.array(effectView) }),
+  z.object({
+    path: z.string(),
+    skill: z.string(),
+    version: z.string(),
+    effects: z.array(effectView),
+    packages: boundPackages.optional(),
+  }),
 );
 
 const scheduleDetail = scheduleView.extend({

@@ -18,6 +18,7 @@ import { checkFormat } from "./format";
 import { scanForHiddenText } from "./hidden-text";
 import { scanInstructions } from "./instructions";
 import { scanForKeys } from "./keys";
+import { checkLocks } from "./locks";
 import { scanOutsideImports } from "./outside-imports";
 import { checkParameters } from "./parameters";
 import { checkReferences } from "./references";
@@ -42,6 +43,7 @@ export async function checkBundle(bundle: Bundle): Promise<Finding[]> {
     outside,
     checkFiles(bundle, code, texts),
     checkDependencies(code, texts, new Set(outside.map(({ file }) => file))),
+    checkLocks(bundle),
     checkCapabilities(code, bundle.manifest.grants.capabilities),
     checkSockets(code),
     readGoldenCases(bundle.files).problems.flatMap(({ file, message }) =>

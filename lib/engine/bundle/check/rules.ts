@@ -101,6 +101,11 @@ export const RULES = {
     "An import has no declared dependency",
     "List the package in requirements.txt or package.json, or add it on the skill's Findings tab.",
   ),
+  "lock-unreadable": rule(
+    "warning",
+    "A lock file can't be read",
+    "Create the lock file again with your package manager, or remove it.",
+  ),
   "missing-file": rule(
     "warning",
     "It refers to a file that it doesn't have",

@@ -51,14 +51,16 @@ export type AddedPackage = z.output<typeof addedPackage>;
 /** What a version needs from the machine that runs it. */
 const needs = z.object({
   programs: strings,
-  /** Version ranges, such as ">=3.10". */
   /** The document tools that its code seems to start. Without one, the skill's other scripts still run. */
   usedTools: strings.default([]),
+  /** Version ranges, such as ">=3.10". Where there are several scripts, each one's own range is checked when it runs. */
   pythonVersions: strings,
   /** `python` holds the lines of a requirements file, and `npm` a version range for each name. */
   packages: z.object({ python: strings, npm: z.record(z.string(), z.string()) }),
   /** Packages that were added in Skillyard, and that the files don't list. Absent if the skill never had any. */
   addedPackages: z.array(addedPackage).optional(),
+  /** Set when a version is stored, if no setting could give any of its scripts a package. */
+  usesNoPackages: z.literal(true).optional(),
   /** Why no machine can run the version. It is still published, because an agent can follow its instructions. */
   flaw: z.string().nullable(),
 });

@@ -28,7 +28,10 @@ export function readNeeds(
       skipsAddresses: scripts.length > 1,
     });
     // A bare "3.10" means that or newer.
-    const ranges = [...(python ? [python.replace(/^([\d.]+)\+?$/, ">=$1")] : []), ...pythonVersions];
+    const ranges = [
+      ...(python ? [python.replace(/^([\d.]+)\+?$/, ">=$1")] : []),
+      ...(scripts.length > 1 ? [] : pythonVersions),
+    ];
     const unreadable = ranges.find((range) => !validRange(range));
     if (unreadable)
       throw invalidSkill(

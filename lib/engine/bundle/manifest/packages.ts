@@ -95,7 +95,7 @@ function readRequirements(path: string, lines: string[], skipsAddresses: boolean
   });
 }
 
-function readInlineMetadata(path: string, code: string): z.output<typeof inlineMetadata> {
+export function readInlineMetadata(path: string, code: string): z.output<typeof inlineMetadata> {
   try {
     return inlineMetadata.parse(parseToml(INLINE_METADATA.exec(code)?.[1]?.replace(/^# ?/gm, "") ?? ""));
   } catch {

@@ -17,6 +17,16 @@ export interface ResolutionStore {
   add(key: string, length: number, entry: RecordedResolution): Promise<boolean>;
 }
 
+/** A package that was left out is tried again after this long, and then four times as long each time. */
+const FIRST_RETRY_MS = 5 * 60_000;
+
+/** Takes what one runtime has recorded for one request, oldest first. */
+export function isRetryDue(entries: RecordedResolution[]): boolean {
+  const last = entries.at(-1);
+  if (!last?.resolution.leftOut.length) return false;
+  return Date.now() >= last.resolvedAt.getTime() + FIRST_RETRY_MS * 4 ** (entries.length - 1);
+}
+
 const fileOf = (key: string) => packagesFolder(`resolved-${key.slice(-32)}.json`);
 
 /** For runs with no server. */

@@ -1,3 +1,5 @@
+import type { StoredVersion } from "@/lib/features/registry/shared/versions";
+import { bindRecordedPackages } from "@/lib/features/runs/packages/shared/bind-recorded-packages";
 import type { Preview } from "@/lib/features/runs/shared/stored-fields";
 import type { Db } from "@/lib/platform/database/database";
 import type { JsonObject } from "@/lib/platform/json/json";
@@ -7,6 +9,7 @@ import { limitKeysOf } from "../policies/shared/daily-limits";
 import {
   evaluateRuleSets,
   factsBeforePreview,
+  forecastVerdict,
   loadRuleSets,
   type PolicySubject,
 } from "../policies/shared/forecast";
@@ -24,8 +27,8 @@ const SNIPPET_PREVIEW: Preview = { complete: true, reason: null, effects: [] };
 const DENIED_PREVIEW = incompletePreview("The run was denied before any dry run.");
 
 /**
- * What a new, real run does first: it runs, it makes a dry run for its preview, or it goes to `openApproval` at once
- * with the preview that is returned. Daily limits are left to `openApproval`, which holds their lock.
+ * What a new, real run does first: it runs, it is queued for its preview, or it goes to `openApproval` at once with
+ * the preview that is returned. Daily limits are left to `openApproval`, which holds their lock.
  */
 export async function chooseFirstStep(
   db: Db,
@@ -35,7 +38,23 @@ export async function chooseFirstStep(
   const facts = factsBeforePreview(subject.version);
   const verdict = evaluateRuleSets(await loadRuleSets(db, subject), { ...facts, requester, input });
   if (verdict.outcome === "deny") return DENIED_PREVIEW;
-  if (facts.isHighRisk && facts.isSnippet) return SNIPPET_PREVIEW;
-  if (facts.isHighRisk) return facts.effects ? WITHHELD_PREVIEW : "preview";
-  return runsUnasked(subject.version, verdict) && limitKeysOf(verdict).length === 0 ? "run" : GATED_PREVIEW;
+  const preview = previewWithoutDryRun(subject.version);
+  if (!preview) return "preview";
+  if (runsUnasked(subject.version, verdict) && limitKeysOf(verdict).length === 0) return "run";
+  const { bound, needsWorker } = await bindRecordedPackages(db, { version: subject.version, input });
+  // An approval binds package versions, so they are chosen first, unless nobody is going to be asked.
+  if (
+    needsWorker &&
+    !runsUnasked(subject.version, await forecastVerdict(db, requester, { ...subject, input }))
+  )
+    return "preview";
+  return { ...preview, ...bound };
+}
+
+/** The preview of a run whose code is not tried before approval. Null if its preview comes from a dry run. */
+export function previewWithoutDryRun(version: StoredVersion): Preview | null {
+  const { isHighRisk, isSnippet, effects } = factsBeforePreview(version);
+  if (!isHighRisk) return GATED_PREVIEW;
+  if (isSnippet) return SNIPPET_PREVIEW;
+  return effects ? WITHHELD_PREVIEW : null;
 }

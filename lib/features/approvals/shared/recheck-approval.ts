@@ -1,10 +1,13 @@
 // A policy, or an approver's rights, can change between a request and its run. This makes the stricter terms hold.
 
+import { queueRun } from "@/lib/features/runs/lifecycle/queue-run";
 import { moveRun } from "@/lib/features/runs/lifecycle/transitions";
+import { bindRecordedPackages } from "@/lib/features/runs/packages/shared/bind-recorded-packages";
 import { isHighRisk } from "@/lib/features/runs/shared/start-rule";
-import type { DetailedRun } from "@/lib/features/runs/shared/stored-run";
+import { auditScopeOf, type DetailedRun } from "@/lib/features/runs/shared/stored-run";
 import type { Db } from "@/lib/platform/database/database";
-import type { Person } from "@/lib/platform/kernel/actor";
+import { type Person, SKILLYARD } from "@/lib/platform/kernel/actor";
+import { recordAudit } from "@/lib/platform/kernel/audit";
 
 import { applyVerdict } from "../internal/apply-verdict";
 import { approvalsNeeded, checkDeciders, clearLapsedDecisions } from "../internal/decisions";
@@ -27,8 +30,13 @@ export async function recheckApproval(tx: Db, run: DetailedRun, requester?: Pers
   const isQueued = run.status === "queued";
   const changed = await findNewVerdict(tx, run, verdict);
   if (changed) {
+    const packages = approval || verdict.outcome !== "ask" ? null : await bindRecordedPackages(tx, run);
+    if (packages?.needsWorker) {
+      await queueForPackages(tx, run, changed);
+      return false;
+    }
     if (isQueued) await moveRun(tx, run, "waiting_approval");
-    await applyVerdict(tx, run, approval?.preview ?? GATED_PREVIEW, changed);
+    await applyVerdict(tx, run, approval?.preview ?? { ...GATED_PREVIEW, ...packages?.bound }, changed);
     if (verdict.outcome === "ask") await notifyApprovers(tx, run.id);
     return false;
   }
@@ -43,6 +51,17 @@ export async function recheckApproval(tx: Db, run: DetailedRun, requester?: Pers
   await reopenRequest(tx, run);
   await notifyApprovers(tx, run.id);
   return false;
+}
+
+/** Has a worker choose a queued run's package versions, and then open its request. */
+async function queueForPackages(tx: Db, run: DetailedRun, { outcome, rule }: PolicyVerdict): Promise<void> {
+  await tx.run.update({ where: { id: run.id }, data: { kind: "preview" } });
+  await queueRun(tx, run);
+  // The run needed no approval when it was requested, so the evidence export finds it by this event.
+  await recordAudit(tx, SKILLYARD, "runs.applyPolicy", {
+    ...auditScopeOf(run),
+    after: { status: "waiting_approval", outcome, rule, needsApproval: true },
+  });
 }
 
 const isForPeople = ({ approval }: DetailedRun) => approval !== null && approval.rule?.decision !== "allow";

@@ -1,3 +1,5 @@
+import { validRange } from "@renovatebot/pep440";
+
 import { isNpmDependency, isRequirement } from "@/lib/engine/bundle/manifest/packages";
 import { toNpmDependencies } from "@/lib/engine/packages/table";
 import { Refusal } from "@/lib/platform/errors/errors";
@@ -29,7 +31,7 @@ export const addPackage = defineMutation({
     .refine(
       ({ ecosystem, package: spec }) =>
         ecosystem === "python"
-          ? isRequirement(spec)
+          ? isRequirement(spec) && hasValidRange(spec)
           : Object.entries(toNpmDependencies([spec])).every((entry) => isNpmDependency(...entry)),
       { path: ["package"], error: "must be a package's name, with an optional version" },
     ),
@@ -51,3 +53,9 @@ export const addPackage = defineMutation({
     return { result, audit: { ...audit, after: { ...audit?.after, ecosystem, package: spec } } };
   },
 });
+
+/** Refuses what pip would, such as `acme 2`, `acme=2` or two names. */
+function hasValidRange(requirement: string): boolean {
+  const range = requirement.replace(/^[\w.-]+ ?(\[.*?\])?|;.*|[()]/g, "").trim();
+  return range === "" || Boolean(validRange(range));
+}

@@ -49,7 +49,8 @@ test("an added package is reviewed as a revision, and outlasts a sync unless it 
 
   await sync("");
   await review("1.0.0", "approve");
-  await expect(add("1.0.0", "acme @ https://a.test/b.whl")).rejects.toThrow("must be a package's name");
+  for (const spec of ["acme @ https://a.test/b.whl", "acme lxml", "acme 2", "acme=2"])
+    await expect(add("1.0.0", spec)).rejects.toThrow("must be a package's name");
   expect(await add("1.0.0", "billing-sdk>=2")).toMatchObject({ version: "1.0.0+rev.1", status: "in_review" });
   expect(await read()).toEqual(["1.0.0", [], true]);
   expect((await execute(diffVersions, approver, { skill, to: "1.0.0+rev.1" })).packages.gained).toEqual([

@@ -6,6 +6,8 @@ import { createMask } from "@/lib/engine/capabilities/credentials";
 import { failure } from "@/lib/engine/sandbox/failure";
 import { RunLog } from "@/lib/engine/sandbox/run-log";
 import type { WorkspaceChanges } from "@/lib/engine/sandbox/workspace/collect-changes";
+import { previewWithoutDryRun } from "@/lib/features/approvals/shared/first-step";
+import { endPreview } from "@/lib/features/approvals/shared/open-approval";
 import { database, isDatabaseUp, type Db } from "@/lib/platform/database/database";
 import { logFault } from "@/lib/platform/log";
 
@@ -23,6 +25,7 @@ import { type Claim, claimRun } from "./internal/claim-run";
 import { createExecution } from "./internal/create-execution";
 import { runFallbacks } from "./internal/fallback";
 import { makePreview } from "./internal/make-preview";
+import { resolveForApproval } from "./internal/resolve-for-approval";
 import { prepareApprovedRun } from "./internal/run-approved";
 import { storeRequest } from "./internal/store-request";
 import { type Lease, LeaseLostError, retryAfterOutage, withLease } from "./lease";
@@ -81,6 +84,12 @@ async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise
       claim.workspace = workspace;
     }
     if (run.kind === "preview") {
+      const untried = previewWithoutDryRun(run.version);
+      if (untried) {
+        const bound = await resolveForApproval(claim, { log, signal });
+        if ("code" in bound) return end({ status: "failed", error: bound });
+        return (tx) => endPreview(tx, run, { ...untried, ...bound });
+      }
       const { modelAnswers, ...made } = await makePreview(claim, [], signal, log);
       return (tx) => storeRequest(tx, run, { ...made, journal: modelAnswers });
     }

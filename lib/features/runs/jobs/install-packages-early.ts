@@ -1,6 +1,7 @@
 import os from "node:os";
 
 import { findEarlyScripts } from "@/lib/engine/packages/early-scripts";
+import { packagesFolder } from "@/lib/engine/packages/install/installer";
 import { installPackages } from "@/lib/engine/sandbox/packages";
 import { loadVersionFiles } from "@/lib/features/registry/shared/stored-files";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
@@ -9,6 +10,9 @@ import { defineJob } from "@/lib/platform/jobs/job";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { resolutionsOf } from "../packages/shared/recorded-resolutions";
+
+/** Workers on one host may have separate data folders. */
+const thisMachine = () => `${os.hostname()} ${packagesFolder()}`;
 
 /** Each machine has its own items. A failure is not retried here: the first run tries again, and its log says why. */
 export const installPackagesEarly = defineJob({
@@ -29,13 +33,13 @@ export const installPackagesEarly = defineJob({
     return true;
   },
   async handle({ versionId }, { tx }) {
-    await tx.earlyInstall.update({ where: { versionId }, data: { machines: { push: os.hostname() } } });
+    await tx.earlyInstall.update({ where: { versionId }, data: { machines: { push: thisMachine() } } });
   },
 });
 
 /** Only versions that are past review, and recent ones, so that a new machine doesn't install for the whole catalog. */
 function findDueVersions(db: Db): Promise<{ id: string; versionId: string }[]> {
-  const machine = os.hostname();
+  const machine = thisMachine();
   return db.$queryRaw`
     SELECT v.id || ' ' || ${machine} AS id, v.id AS "versionId"
     FROM early_installs e JOIN versions v ON v.id = e.version_id JOIN skills s ON s.id = v.skill_id

@@ -13,7 +13,6 @@ import { pinStepVersions } from "../chains/pins";
 import type { StepRecord } from "../chains/progress";
 import { backlogObstacle } from "../internal/backlog";
 import { checkInputFiles, storeInputFiles } from "../internal/run-files";
-import { bindRecordedPackages } from "../packages/shared/bind-recorded-packages";
 import { toRunView } from "../shared/run-view";
 import { startObstacle } from "../shared/start-rule";
 import type { Pins } from "../shared/stored-fields";
@@ -147,14 +146,7 @@ export async function createRun(tx: Db, requester: Person, asked: RunRequest) {
     await tx.chainStep.createMany({ data: reusedSteps.map((record) => ({ ...record, chainId: id })) });
   if (!asksAtOnce) await queueRun(tx, { id, version, input, requesterId: requester.id });
   const { status, digest } = asksAtOnce
-    ? await openApproval(
-        tx,
-        { id },
-        {
-          ...first,
-          ...(await bindRecordedPackages(tx, { version, input, isSnippet: isForSnippet(version) })),
-        },
-      )
+    ? await openApproval(tx, { id }, first)
     : ({ status: "queued", digest: null } as const);
   return {
     id,

@@ -55,6 +55,10 @@ export const previewedEffect = effectSchema.extend({
   was: effectSchema.optional(),
 });
 
+export const boundPackages = z.array(
+  z.object({ ecosystem: z.enum(["python", "npm"]), versions: z.array(z.string()), digest: z.string() }),
+);
+
 /** The effects that a dry run found, without those that the run has already had. */
 export const preview = z.object({
   /** If false, `reason` says why, and the run pauses at the first effect that is not listed. */
@@ -68,11 +72,7 @@ export const preview = z.object({
   /** The digest of the stored answers that the run will be given again. */
   journalDigest: z.string().optional(),
   /** The packages that the approved run gets, with the digest of each recorded resolution. */
-  packages: z
-    .array(
-      z.object({ ecosystem: z.enum(["python", "npm"]), versions: z.array(z.string()), digest: z.string() }),
-    )
-    .optional(),
+  packages: boundPackages.optional(),
 });
 export type Preview = z.output<typeof preview>;
 

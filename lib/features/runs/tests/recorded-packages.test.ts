@@ -38,6 +38,10 @@ test("a well-known import is installed early from the admin's index, and every w
   );
   await runJob(installPackagesEarly);
   expect(await installPackagesEarly.due(database())).toEqual([]);
+  const home = process.env.SKILLYARD_HOME!;
+  setEnv("SKILLYARD_HOME", newFolder());
+  expect(await installPackagesEarly.due(database())).toHaveLength(1);
+  setEnv("SKILLYARD_HOME", home);
   Object.assign(wheels, await yamlWheel("2.0"));
   index.received.length = 0;
 
@@ -69,6 +73,7 @@ test("a lock file is honoured, and a package that can't be installed stops only 
     "requirements.txt": "absent",
     "uv.lock": `[[package]]\nname = "pyyaml"\nversion = "1.0"\nwheels = [{ hash = "sha256:${hash}" }]`,
     "scripts/needy.py": "import absent",
+    "scripts/future.py": '# /// script\n# requires-python = ">=3.99"\n# ///\n',
     "scripts/read.py": "import yaml\nprint('read', yaml.VERSION)",
     "scripts/start.sh": 'PYTHONPATH=. python3 "$(dirname "$0")/read.py"',
   });
@@ -78,6 +83,8 @@ test("a lock file is honoured, and a package that can't be installed stops only 
     log: expect.stringContaining("could not be installed: absent"),
   });
   expect((await run({ script: "scripts/needy.py" })).error?.code).toBe("dependency_error");
+
+  expect((await run({ script: "scripts/future.py" })).error?.message).toContain("needs Python >=3.99");
 
   // A request with no dry run binds what is recorded.
   await execute(setSkillPolicy, await addPerson("admin"), {

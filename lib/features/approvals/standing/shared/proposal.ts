@@ -4,6 +4,7 @@ import type { Effect } from "@/lib/engine/capabilities/effect";
 import { followsLive } from "@/lib/features/registry/shared/versions";
 import { unsafeListChildRunIds } from "@/lib/features/runs/chains/step-views";
 import { isFinal } from "@/lib/features/runs/lifecycle/status";
+import { bindRecordedPackages } from "@/lib/features/runs/packages/shared/bind-recorded-packages";
 import { dryRunModeOf, isHighRisk, mayNeedApproval } from "@/lib/features/runs/shared/start-rule";
 import { effectOf } from "@/lib/features/runs/shared/stored-fields";
 import { type DetailedRun, unsafeGetDetailedRun } from "@/lib/features/runs/shared/stored-run";
@@ -18,7 +19,7 @@ import type { PolicyVerdict } from "../../policies/shared/evaluate-policy";
 import { evaluateRuleSets, factsBeforePreview, loadRuleSets } from "../../policies/shared/forecast";
 import { requesterOf } from "../../policies/shared/judge-run";
 import { decisionObstacle } from "../../shared/approval-rule";
-import { type CoveredRun, findUncoveredEffect, fingerprintOf, stepPathOf } from "./standing-approval";
+import { type CoveredRun, findUncovered, fingerprintOf, stepPathOf } from "./standing-approval";
 
 export interface StandingProposal {
   dryRun: DetailedRun;
@@ -44,10 +45,17 @@ export async function unsafeFindProposal(db: Db, schedule: ScheduleTerms): Promi
     const effects = run.kind === "chain" ? [] : run.effects.map(effectOf);
     const verdict = await judgeDryRun(db, run, effects);
     if (verdict.outcome !== "ask" && verdict.outcome !== "deny") continue;
+    const { packages = [] } = (await bindRecordedPackages(db, run)).bound;
     highRiskRuns.push({
       run,
       verdict,
-      covered: { path: await stepPathOf(db, run), skill: run.skillId, version: run.version.number, effects },
+      covered: {
+        path: await stepPathOf(db, run),
+        skill: run.skillId,
+        version: run.version.number,
+        effects,
+        packages,
+      },
     });
   }
   highRiskRuns.sort((a, b) => Number(a.run.number - b.run.number));
@@ -99,7 +107,7 @@ export function coversProposal(
 ): boolean {
   return (
     standing.fingerprint === fingerprint &&
-    highRiskRuns.every(({ covered: { path, effects } }) => !findUncoveredEffect(standing, path, effects))
+    highRiskRuns.every(({ covered }) => !findUncovered(standing, covered.path, covered))
   );
 }
 

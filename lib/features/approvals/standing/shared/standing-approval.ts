@@ -8,6 +8,7 @@ import { type Effect, effectSchema } from "@/lib/engine/capabilities/effect";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
 import { countsAsRequester } from "@/lib/features/runs/shared/requester";
 import { dryRunModeOf } from "@/lib/features/runs/shared/start-rule";
+import { boundPackages } from "@/lib/features/runs/shared/stored-fields";
 import {
   auditScopeOf,
   type DetailedRun,
@@ -36,6 +37,8 @@ const coveredRun = z.object({
   skill: z.string(),
   version: z.string(),
   effects: z.array(effectSchema),
+  /** Absent in an approval that was given before packages were recorded. */
+  packages: boundPackages.optional(),
 });
 export type CoveredRun = z.output<typeof coveredRun>;
 
@@ -166,21 +169,24 @@ async function findNotCoveredReason(
   if (escalation === "repeated_effect") return "This run may repeat an effect, so a person must decide.";
   if (fingerprintOf(await unsafeGetRun(tx, run.originId)) !== standing.fingerprint)
     return "It was given for another version or another input.";
-  const { complete, effects } = preview;
+  const { complete } = preview;
   // A skill that is guarded for its reads has no preview, and no effects to compare.
   if (!complete && dryRunModeOf(run.version) !== "withheld")
     return "This run has no complete preview to compare with it.";
-  return findUncoveredEffect(standing, await stepPathOf(tx, run), effects);
+  return findUncovered(standing, await stepPathOf(tx, run), preview);
 }
 
-/** Describes the first effect that the standing approval doesn't cover; null if it covers them all. */
-export function findUncoveredEffect(
+/** Describes the first effect or package that the standing approval doesn't cover; null if it covers them all. */
+export function findUncovered(
   standing: StandingApproval,
   path: string,
-  effects: Effect[],
+  { effects, packages = [] }: Pick<CoveredRun, "effects" | "packages">,
 ): string | null {
   const covered = coveredRunsOf(standing).find((each) => each.path === path);
   if (!covered) return "The dry run that it was given for did not come to this step.";
+  const digests = covered.packages?.map(({ digest }) => digest);
+  if (digests && packages.some(({ digest }) => !digests.includes(digest)))
+    return "This run's packages differ from those that were approved.";
   const allowance = new Allowance(covered.effects);
   return (
     effects.map((effect) => allowance.spend(withCoveredAddress(effect, covered.effects))).find(Boolean) ??

@@ -3,7 +3,7 @@ import { pick } from "es-toolkit";
 import { type GoldenCase, readGoldenCases } from "@/lib/engine/bundle/golden-cases";
 import { readInvocation } from "@/lib/engine/bundle/manifest/invocation";
 import { TEST_CASES_FILE } from "@/lib/engine/bundle/test-cases";
-import { needsPackages } from "@/lib/engine/packages/early-scripts";
+import { needsPackages, usesNoPackages } from "@/lib/engine/packages/early-scripts";
 import { notify } from "@/lib/features/notifications/shared/notify";
 import { stringifyJson } from "@/lib/platform/json/json";
 
@@ -26,7 +26,11 @@ export async function storePlans(
       ...pick(bundle, ["name", "description", "tags", "triggers", "instructions", "risk", "digest"]),
       skillId: skill.id,
       commit,
-      manifest: stringifyJson(bundle.manifest),
+      manifest: stringifyJson(
+        bundle.manifest.executor && usesNoPackages(bundle)
+          ? { ...bundle.manifest, needs: { ...bundle.manifest.needs, usesNoPackages: true } }
+          : bundle.manifest,
+      ),
       ...readInvocation(bundle.files),
       ...goldenCaseColumns(readGoldenCases(bundle.files).cases),
       findings: JSON.stringify(bundle.findings),
