@@ -23,6 +23,7 @@ export async function guardPython({
   const environment = {
     SKILLYARD_WORKSPACE: workFolder,
     SKILLYARD_SKILL_FOLDER: skillFolder,
+    SKILLYARD_PYTHON_LAUNCHER: path.join(programs, "python3"),
     PYTHONSAFEPATH: "1",
   };
   for (const name of Object.keys(INTERPRETER_NAMES).filter((each) => INTERPRETER_NAMES[each] === "python")) {
@@ -35,11 +36,34 @@ export async function guardPython({
   return environment;
 }
 
-/** A script may run `PYTHONPATH=. python3`, which would drop the guard and load modules before any guard could. */
+/**
+ * A script may run `PYTHONPATH=. python3`, which would drop the guard and load modules before any guard could. So would
+ * the option -E, which is taken out: the launcher ignores the caller's PYTHONPATH and PYTHONHOME in its place.
+ */
 function launcherOf(python: string, environment: Record<string, string>): string {
   const settings = Object.entries(environment).map(([name, value]) => `${name}=${quote(value)}`);
   return `#!/bin/sh
 export ${settings.join(" ")}
+state=option
+for argument do
+  shift
+  case $state:$argument in
+    value:*) state=option ;;
+    option:--check-hash-based-pycs) state=value ;;
+    option:-[!-]*)
+      flags=\${argument%%[cmWX]*}
+      rest=\${argument#"$flags"}
+      case $rest in [cm]*) state=program ;; [WX]) state=value ;; esac
+      while case $flags in *E*) ;; *) false ;; esac; do
+        flags=\${flags%%E*}\${flags#*E}
+        unset PYTHONPATH PYTHONHOME
+      done
+      argument=$flags$rest
+      [ "$argument" = - ] && continue ;;
+    *) state=program ;;
+  esac
+  set -- "$@" "$argument"
+done
 kept=${quote(path.join(RUNTIME_FOLDER, "startup"))}
 set -f
 IFS=:

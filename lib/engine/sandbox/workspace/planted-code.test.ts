@@ -31,6 +31,8 @@ def main(request):
     return {
         "-c": output("python3", "-c", IMPORT),
         "-m": output("python3", "-m", "colorsys") or "clean",
+        "-E": output(sys.executable, "-E", "-c", IMPORT),
+        "-E in a shell": output("bash", "-c", f'python3 -W ignore -BEuc "import sys; assert sys.argv[1:] == [sys.argv[2], sys.argv[1]]; {IMPORT}" -E -E'),
         "stdin": output("python3", input=IMPORT),
         "script": output("python3", "mine.py"),
         "own environment": output(sys.executable, "-c", IMPORT, env={}),

@@ -10,12 +10,21 @@ import os
 import sys
 import zipimport
 from importlib import machinery
-from typing import Any
+from typing import Any, cast
 
 from ._imports import on_import
 
 STARTUP_FOLDER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "startup")
-VARIABLES = ("SKILLYARD_WORKSPACE", "SKILLYARD_SKILL_FOLDER", "PYTHONSAFEPATH")
+VARIABLES = ("SKILLYARD_WORKSPACE", "SKILLYARD_SKILL_FOLDER", "SKILLYARD_PYTHON_LAUNCHER", "PYTHONSAFEPATH")
+
+
+def may_skip_guard(command: Any) -> bool:
+    """Whether it starts this Python with what may be the option -E, which the launcher takes out."""
+    if not isinstance(command, (list, tuple)):
+        return False
+    words = [os.fsdecode(word) for word in cast("list[str]", command)]
+    has_option = any(word.startswith("-") and "E" in word for word in words[1:])
+    return has_option and os.path.realpath(words[0]) == os.path.realpath(sys.executable)
 
 
 def guard_imports() -> None:
@@ -49,6 +58,9 @@ def guard_imports() -> None:
             named = given["PYTHONPATH"].split(":") if given.get("PYTHONPATH") else []
             entries = [os.path.abspath(os.path.join(folder, entry)) for entry in named]
             path = dict.fromkeys([STARTUP_FOLDER, *(in_skill(entry) or entry for entry in entries)])
+            has_executable = len(args) > 2 or options.get("executable")
+            if not has_executable and may_skip_guard(args[0] if args else options.get("args")):
+                options["executable"] = settings["SKILLYARD_PYTHON_LAUNCHER"]
             start(self, *args, env={**given, **settings, "PYTHONPATH": ":".join(path)}, **options)
 
         module.Popen.__init__ = start_guarded
