@@ -128,11 +128,14 @@ test("run and snippet send a folder with its structure, to a server and to a ski
   expect(
     JSON.parse((await run("run", "default/lister", "--task", "t", "--workspace", "--input", input)).stdout),
   ).toEqual(names);
+  const odd = JSON.stringify({ files: [{ name: "a:b.txt", base64: "" }] });
+  await run("run", "default/lister", "--task", "t", "--workspace", "--input", odd);
   const saved = newFolder();
   await run("workspace", "t", "--download", saved);
+  expect(fs.readdirSync(saved)).toEqual(["a:b.txt", "unpacked"]);
   expect(fs.readFileSync(path.join(saved, names[1]!), "utf8")).toBe(names[1]);
   expect((await run("workspace", "t", "--download", saved)).stderr).toContain("is not an empty folder");
-  expect((await run("workspace", "t", "--empty")).stdout).toBe("Deleted 3 files.");
+  expect((await run("workspace", "t", "--empty")).stdout).toBe("Deleted 4 files.");
   const snippet = ["--file", folder, "--language", "shell", "--code", "cat unpacked/word/*"];
   expect((await run("snippet", "lister", ...snippet)).stderr).toContain("Snippets are turned off");
   await execute(configureNamespace, COMMAND_LINE, { name: "default", allowSnippets: true });

@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
 
-import { resolveFrom } from "@/lib/engine/bundle/upload/paths";
 import type { WorkspaceView } from "@/lib/features/runs/workspaces/list-workspaces";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { formatBytes } from "@/lib/platform/limits";
@@ -58,9 +57,9 @@ async function saveFiles(api: Api, { files }: WorkspaceView, folder: string): Pr
     throw new Refusal("conflict", `${folder} is not an empty folder, so nothing was saved.`);
   fs.mkdirSync(folder, { recursive: true });
   for (const [index, { name, url }] of files.entries()) {
-    const relative = resolveFrom(".", name.replaceAll(path.sep, "/"));
-    if (!relative) throw new Refusal("invalid_input", `${name} can't be saved inside ${folder}.`);
-    const location = path.join(folder, relative);
+    const location = path.join(folder, name);
+    if (path.relative(folder, location).split(path.sep)[0] === "..")
+      throw new Refusal("invalid_input", `${name} can't be saved inside ${folder}.`);
     const response = await api<Response>(`GET ${url.replace("/api/v1", "")}`, { isDownload: true });
     fs.mkdirSync(path.dirname(location), { recursive: true });
     fs.writeFileSync(location, Buffer.from(await response.arrayBuffer()));
