@@ -12,7 +12,7 @@ export function isFileSchema(schema: Json | undefined): boolean {
   return isObject(schema) && schema.format === "file";
 }
 
-/** Returns `whole` with `replace` applied to each file in it. In a list, a name may be replaced by a folder's files. */
+/** Returns `whole` with `replace` applied to each file in it. In a list, a folder may be replaced by its files. */
 export function mapFiles(root: JsonObject, whole: Json, replace: (file: Json, field: string) => Json): Json {
   function map(written: Json | undefined, value: Json, path: string[]): Json {
     if (!isObject(written) || value === null) return value;
@@ -22,7 +22,7 @@ export function mapFiles(root: JsonObject, whole: Json, replace: (file: Json, fi
     if (Array.isArray(value))
       return value.flatMap((item, index) => {
         const mapped = map(schema.items, item, [...path, String(index)]);
-        return typeof item === "string" && Array.isArray(mapped) ? mapped : [mapped];
+        return !Array.isArray(item) && Array.isArray(mapped) ? mapped : [mapped];
       });
     const { properties } = schema;
     if (!isObject(value) || !isObject(properties)) return value;

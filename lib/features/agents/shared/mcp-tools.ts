@@ -5,6 +5,7 @@ import { z } from "zod";
 import { SNIPPET_LANGUAGES } from "@/lib/engine/bundle/manifest/snippet";
 import { LINKED_FILE } from "@/lib/features/routing/shared/function-definition";
 import { createUploadLinks } from "@/lib/features/runs/file-links/create-upload-links";
+import { isFolderName } from "@/lib/features/runs/file-links/shared/uploaded-folders";
 import { startSnippet } from "@/lib/features/runs/snippets/start-snippet";
 import { database } from "@/lib/platform/database/database";
 import { asRefusal } from "@/lib/platform/errors/errors";
@@ -26,23 +27,31 @@ import {
 import { defineTool, parseIfJsonText, type Tool } from "./define-tool";
 import { TOOLS } from "./tools";
 
-const HOW_TO_UPLOAD = `Run each command in your shell, with PATH replaced by the file's path. It prints {name, size, sha256}: pass that object as the file to a run within ${LIMITS.keptUploadMinutes} minutes. A link takes one file of up to ${formatBytes(LIMITS.runInputFileBytes)}, works once, and expires in ${LIMITS.fileLinkMinutes} minutes. It needs no token, so keep it private.`;
+const HOW_TO_UPLOAD = `Run each command in your shell, with PATH replaced by the path of the file or folder. It prints {name, size, sha256}: pass that object as the file to a run within ${LIMITS.keptUploadMinutes} minutes. A link takes one file or folder of up to ${formatBytes(LIMITS.runInputFileBytes)}, works once, and expires in ${LIMITS.fileLinkMinutes} minutes. It needs no token, so keep it private.`;
 
 const uploadFiles = defineTool(
   {
     description:
-      "Get a curl command for each local file that a run needs as input. Always send files this way, and never put their bytes in a tool call.",
+      "Get a curl command for each local file or folder that a run needs as input. Always send files this way, and never put their bytes in a tool call.",
     input: z.strictObject({
       names: z
         .preprocess(parseIfJsonText, z.array(z.string()))
-        .describe("Each file's name in the run's working folder, such as report.pdf or data/2024.csv"),
+        .describe(
+          "Each file's name in the run's working folder, such as report.pdf or data/2024.csv. End a folder's name with a slash, as in unpacked/",
+        ),
     }),
     readOnly: false,
   },
   async (person, { names }) => {
     const { links, expiresAt } = await execute(createUploadLinks, person, { names });
     return {
-      uploads: links.map(({ name, url }) => ({ name, url, command: `curl -gsS -T PATH ${url}` })),
+      uploads: links.map(({ name, url }) => ({
+        name,
+        url,
+        command: isFolderName(name)
+          ? `tar -czf - -C PATH . | curl -gsS -T - ${url}`
+          : `curl -gsS -T PATH ${url}`,
+      })),
       expiresAt: expiresAt.toISOString(),
       next: HOW_TO_UPLOAD,
     };

@@ -9,14 +9,22 @@ import { LIMITS } from "@/lib/platform/limits";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { authorizeUpload, checkRoomForUploads, inMinutes } from "./internal/upload-rules";
+import { isFolderName } from "./shared/uploaded-folders";
 import { UPLOAD_PATH } from "./shared/uploads";
 
 const MAX_LINKS = 20;
 
+function toUploadName(name: string): string | null {
+  if (!isFolderName(name)) return toRelativePath(name);
+  const folder = toRelativePath(name.slice(0, -1));
+  return folder && `${folder}/`;
+}
+
 const fileName = z
   .string()
   .max(4096)
-  .refine(toRelativePath, "is a name that no file can have")
+  .refine(toUploadName, "is a name that no file can have")
+  .describe("A name that ends in a slash is a folder's, and its link takes a zip or a tar.gz of its contents")
   .meta({ examples: ["report.pdf"] });
 
 export const createUploadLinks = defineMutation({
@@ -24,7 +32,15 @@ export const createUploadLinks = defineMutation({
   summary: "Create short-lived links that each take one file for a run, with no token in the request.",
   route: "POST /uploads",
   permission: "runs.start",
-  input: z.object({ names: z.array(fileName).min(1).max(MAX_LINKS) }),
+  input: z.object({
+    names: z
+      .array(fileName)
+      .min(1)
+      .max(
+        MAX_LINKS,
+        `takes ${MAX_LINKS} at most. To send a whole folder, give its name with a slash at the end`,
+      ),
+  }),
   output: z.object({
     links: z.array(z.object({ name: z.string(), url: z.string().describe("PUT the file's bytes here") })),
     expiresAt: z.date(),
@@ -39,7 +55,7 @@ export const createUploadLinks = defineMutation({
     const expiresAt = inMinutes(LIMITS.fileLinkMinutes);
     const links = names.map((name) => ({
       id: newId("upl"),
-      name: toRelativePath(name)!,
+      name: toUploadName(name)!,
       secret: newSecret(),
     }));
     await tx.upload.createMany({

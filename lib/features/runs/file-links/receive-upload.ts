@@ -10,7 +10,9 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
 
 import { linkEnded, loadLinkHolder } from "./internal/link-holder";
+import { unpackFolder } from "./internal/unpack-folder";
 import { authorizeUpload, checkRoomForUploads, inMinutes } from "./internal/upload-rules";
+import { isFolderName } from "./shared/uploaded-folders";
 
 /** Reads the request's body, or refuses one of more than `maxBytes`. */
 type ReadBytes = (maxBytes: number) => Promise<Uint8Array<ArrayBuffer>>;
@@ -23,18 +25,24 @@ export const receiveUpload = defineMutation({
   output: z.object({ name: z.string(), size: z.number(), sha256: z.string() }),
   async prepare({ id, read }, context) {
     await authorizeUpload(context);
-    await findUnused(context.db, id, context.person);
-    const bytes = await read(LIMITS.runInputFileBytes);
-    return { bytes, size: bytes.length, hash: sha256(bytes) };
+    const { name } = await findUnused(context.db, id, context.person);
+    const sent = await read(LIMITS.runInputFileBytes);
+    const { bytes, size } = isFolderName(name)
+      ? await unpackFolder(sent)
+      : { bytes: sent, size: sent.length };
+    return { bytes, size, hash: sha256(bytes) };
   },
   async handle({ id }, { tx, person, prepared: { bytes, size, hash } }) {
     // Under this lock, only one of two uploads finds the link unused.
-    await checkRoomForUploads(tx, person, { bytes: size });
+    await checkRoomForUploads(tx, person, { bytes: bytes.length });
     const { name, tokenId } = await findUnused(tx, id, person);
     // A large file can take minutes to arrive, and the token may have ended meanwhile.
     if (entryObstacle(await loadLinkHolder(tx, tokenId), { permission: "runs.start" })) throw linkEnded();
     const expiresAt = inMinutes(LIMITS.keptUploadMinutes);
-    const { count } = await tx.upload.updateMany({ where: { id }, data: { bytes, size, hash, expiresAt } });
+    const { count } = await tx.upload.updateMany({
+      where: { id },
+      data: { bytes, size: bytes.length, hash, expiresAt },
+    });
     if (count === 0) throw linkEnded();
     return { result: { name, size, sha256: hash }, audit: { after: { size, sha256: hash } } };
   },

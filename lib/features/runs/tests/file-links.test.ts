@@ -13,6 +13,7 @@ import { COMMAND_LINE, type Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { LIMITS } from "@/lib/platform/limits";
 import { handleRequest } from "@/lib/surfaces/rest/handle-request";
+import { tarGz } from "@/lib/testing/archives";
 import { auditTrail, race, withDatabase } from "@/lib/testing/database";
 import { addPerson, throughToken } from "@/lib/testing/people";
 import { pythonSkill } from "@/lib/testing/runs";
@@ -89,6 +90,31 @@ test("a file goes in and out by links, each of which serves one file and leaves 
     typeof value === "bigint" ? 0 : value,
   );
   for (const url of [link, copy]) expect(stored).not.toContain(secretOf(url));
+});
+
+test("a folder goes in as one archive, and only its token can use it", async () => {
+  const parameters = { files: { type: "array", items: { type: "string", format: "file" } } };
+  const code = 'return {path: open(path).read() for path in request["files"]}';
+  const reader = await addLiveSkill(pythonSkill({ name: "reader", parameters }, code));
+  const agent = await newAgent();
+  const link = await uploadLink(agent, "文档/");
+  const putArchive = async (entries: Parameters<typeof tarGz>[0]) =>
+    put(link, new Uint8Array(await tarGz(entries)));
+  expect((await put(link, "No archive")).status).toBe(422);
+  expect((await putArchive({ "../a": "" })).status).toBe(422);
+  expect((await putArchive({ a: { type: "symlink", linkname: "b" } })).status).toBe(422);
+  const folder = await (await putArchive({ "./_rels/.rels": "r", "./a": "a", "./.env": "KEY=1" })).json();
+  expect(folder).toMatchObject({ name: "文档/", size: 2 });
+
+  const request = { skill: reader, input: { files: [folder] } };
+  const run = await work(await execute(startRun, agent, request));
+  expect(run.result?.data).toEqual({ "文档/_rels/.rels": "r", "文档/a": "a" });
+  await expect(execute(startRun, await newAgent(), request)).rejects.toThrow(
+    "is not a folder that this token uploaded",
+  );
+  await expect(execute(startRun, agent, { skill, input: { source: folder } })).rejects.toThrow(
+    "takes one file",
+  );
 });
 
 test("links end with their token, with its owner's rights, and after a few minutes", async () => {

@@ -22,10 +22,12 @@ export async function loadUploads(
   db: Db,
   { token, client }: Person,
   hashes: string[],
+  kind: "file" | "folder" = "file",
 ): Promise<Map<string, Uint8Array>> {
   if (!token || client === "schedule" || hashes.length === 0) return new Map();
   const uploads = await db.$queryRaw<{ hash: string; bytes: Uint8Array }[]>`
     SELECT DISTINCT ON (hash) hash, bytes FROM uploads
-    WHERE token_id = ${token.id} AND hash = ANY(${hashes}) AND expires_at > now()`;
+    WHERE token_id = ${token.id} AND hash = ANY(${hashes}) AND expires_at > now()
+      AND (name LIKE '%/') = ${kind === "folder"}`;
   return new Map(uploads.map(({ hash, bytes }) => [hash, bytes]));
 }
