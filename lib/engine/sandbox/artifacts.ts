@@ -17,13 +17,16 @@ export async function collectArtifacts(
   folder: string,
   inputs: RunFile[],
   log: RunLog,
+  /** Files that need no second reading. */
+  unchanged?: Map<string, Uint8Array>,
 ): Promise<RunFile[] | Failure> {
   const tooMuch = failure(
     "output_limit",
     `The run left more than ${LIMITS.runFiles} files or ${formatBytes(LIMITS.runFileBytes)}, which is the limit.`,
   );
   const listed = await listFolder(folder).catch((error: unknown) => (error instanceof Refusal ? null : []));
-  const given = new Map(inputs.map((file) => [file.path, file.bytes]));
+  // The listing has composed accents, and a workspace keeps a name as it was written.
+  const given = new Map(inputs.map((file) => [file.path.normalize(), file.bytes]));
   if (!listed || listed.length > LIMITS.runFiles + inputs.length) return tooMuch;
 
   const artifacts: RunFile[] = [];
@@ -34,7 +37,7 @@ export async function collectArtifacts(
     try {
       if (link || /\p{Cc}/u.test(path) || Buffer.byteLength(path) > 1024)
         throw new Error("it is a link, or its name can't be stored.");
-      const bytes = await read();
+      const bytes = unchanged?.get(path) ?? (await read());
       if (original && Buffer.compare(original, bytes) === 0) continue;
       if (log.mask.containsSecret(bytes) || log.mask.text(path) !== path)
         throw new Error("it holds a secret.");

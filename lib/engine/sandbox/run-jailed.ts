@@ -16,6 +16,7 @@ import { runWithTimeout } from "@/lib/platform/timeout";
 import { collectArtifacts, type RunFile, type SandboxFile } from "./artifacts";
 import { type CallHandler, resultTooLarge } from "./channel";
 import { type Failure, failure } from "./failure";
+import { findUnchanged, writeFiles } from "./folder-contents";
 import { type Interpreter, INTERPRETER_NAMES, locateInterpreter, RUNTIME_FOLDER } from "./interpreters";
 import { SYSTEM_READABLE } from "./jail/system-paths";
 import { withUnixLineEnds } from "./line-ends";
@@ -33,7 +34,6 @@ import { grantTools } from "./tools/tool-access";
 import { prepareForNode } from "./typescript";
 import { collectChanges, type WorkspaceChanges } from "./workspace/collect-changes";
 import { guardPython } from "./workspace/guard-python";
-import { isFolderEntry } from "./workspace/lay-over";
 import { openWorkspace, type WorkspaceEntry } from "./workspace/open-workspace";
 
 const MAX_ARGUMENT_BYTES = 64_000;
@@ -85,11 +85,12 @@ export async function runWithoutSelfTest(run: SandboxRun): Promise<SandboxOutcom
     const workspace = run.workspace && openWorkspace(run.workspace, run);
     const inputFiles = workspace?.placed ?? run.inputFiles ?? [];
     const outcome = await runInFolder(root, interpreter, { ...run, inputFiles });
-    const artifacts = await collectArtifacts(workFolder, inputFiles, run.log);
+    const unchanged = workspace && (await findUnchanged(workFolder, inputFiles));
+    const artifacts = await collectArtifacts(workFolder, inputFiles, run.log, unchanged);
     if (!Array.isArray(artifacts))
       return { failure: "failure" in outcome ? outcome.failure : artifacts, artifacts: [] };
     if (!workspace || "failure" in outcome) return { ...outcome, artifacts };
-    const changes = await collectChanges(workFolder, workspace.visible, run.log);
+    const changes = await collectChanges(workFolder, workspace.visible, run.log, unchanged);
     return "code" in changes
       ? { failure: changes, artifacts }
       : { ...outcome, artifacts, workspaceChanges: changes };
@@ -198,15 +199,6 @@ async function linkInterpreters(folder: string): Promise<Interpreter[]> {
 /** An upload, a zip archive or a Windows checkout loses a script's mode, and `chmod` does nothing in the jail. */
 function markExecutable<File extends RunFile>(file: File): File {
   return String.fromCharCode(...file.bytes.subarray(0, 2)) === "#!" ? { ...file, executable: true } : file;
-}
-
-async function writeFiles(folder: string, files: (RunFile & { executable?: boolean })[]): Promise<void> {
-  for (const file of files) {
-    const location = path.join(folder, file.path);
-    await fs.mkdir(path.dirname(location), { recursive: true });
-    if (isFolderEntry(file)) await fs.mkdir(location, { recursive: true });
-    else await fs.writeFile(location, file.bytes, { mode: file.executable ? 0o755 : 0o644 });
-  }
 }
 
 function toOutcome(

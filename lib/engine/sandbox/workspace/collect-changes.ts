@@ -42,10 +42,12 @@ export async function collectChanges(
   folder: string,
   before: RunFile[],
   log: RunLog,
+  /** Files that need no second reading. */
+  unchanged = new Map<string, Uint8Array>(),
 ): Promise<WorkspaceChanges | Failure> {
   const skip = (name: string, reason: string) =>
     log.notice(`${JSON.stringify(log.mask.text(name).slice(0, 200))} was not kept: ${reason}`);
-  const listed = await listEntries(folder, "", skip);
+  const listed = await listEntries(folder, "", unchanged, skip);
   const tooLarge = workspaceLimitFailure(listed);
   if (tooLarge) return tooLarge;
 
@@ -53,7 +55,9 @@ export async function collectChanges(
   const written: RunFile[] = [];
   await pLimit(CONCURRENCY).map(listed, async (entry) => {
     const name = entry.path;
-    const bytes = isFolderEntry(entry) ? new Uint8Array() : await readFile(path.join(folder, name));
+    const bytes = isFolderEntry(entry)
+      ? new Uint8Array()
+      : (unchanged.get(name) ?? (await readFile(path.join(folder, name))));
     const original = unmatched.get(name);
     if (!bytes) skip(name, "it can't be read.");
     else if (original && Buffer.compare(original, bytes) === 0) unmatched.delete(name);
@@ -71,19 +75,22 @@ const readFile = (location: string) =>
 async function listEntries(
   root: string,
   prefix: string,
+  unchanged: Map<string, Uint8Array>,
   skip: (name: string, reason: string) => void,
 ): Promise<Listed[]> {
   const entries: Listed[] = [];
   for (const name of await fs.readdir(path.join(root, prefix)).catch(() => [])) {
     const relative = prefix + name;
+    const known = unchanged.get(relative);
     // A name that is not UTF-8 is listed with replacement characters, and so is not found.
-    const stats = await fs.lstat(path.join(root, relative)).catch(() => null);
+    const stats = known ? null : await fs.lstat(path.join(root, relative)).catch(() => null);
     const canBeStored = !/\p{Cc}/u.test(name) && Buffer.byteLength(relative) <= MAX_PATH_BYTES;
     if (isIgnoredPath(name))
       skip(relative, "a workspace keeps no repositories, packages, caches or .env files.");
+    else if (known) entries.push({ path: relative, size: known.length });
     else if (canBeStored && stats?.isFile()) entries.push({ path: relative, size: stats.size });
     else if (canBeStored && stats?.isDirectory()) {
-      const inside = await listEntries(root, `${relative}/`, skip);
+      const inside = await listEntries(root, `${relative}/`, unchanged, skip);
       entries.push(...(inside.length > 0 ? inside : [{ path: `${relative}/`, size: 0 }]));
     } else skip(relative, "it is a link, or its name can't be stored.");
   }
