@@ -12,14 +12,14 @@ import type { RunFile } from "@/lib/engine/sandbox/artifacts";
 import { lockBlobs, storeBlobs } from "@/lib/features/registry/shared/stored-files";
 import type { Db } from "@/lib/platform/database/database";
 import { sha256 } from "@/lib/platform/digest";
-import { invalidInput } from "@/lib/platform/errors/errors";
+import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { LIMITS } from "@/lib/platform/limits";
 
 import { loadUploads } from "../file-links/shared/uploads";
 import { visibleRuns } from "../shared/run-access";
-import { listNameableFiles } from "../workspaces/shared/bind-workspace";
+import { isBusy, listNameableFiles } from "../workspaces/shared/bind-workspace";
 
 interface InputFiles {
   placed: Map<string, FileReference>;
@@ -112,7 +112,7 @@ export async function withTaskFiles(
   taskId: string | null | undefined,
   schema: JsonObject,
   input: JsonObject,
-  workspaceNamespace?: string,
+  workspace?: { namespace: string; dryRun: boolean },
 ): Promise<JsonObject> {
   const names = taskId ? listFileNames(schema, input) : [];
   if (names.length === 0) return input;
@@ -122,12 +122,16 @@ export async function withTaskFiles(
     sha256: hash,
   });
   const artifacts = (await findTaskArtifacts(db, requester, taskId!)).map(toReference);
-  const place = workspaceNamespace && {
-    requesterId: requester.id,
-    taskId: taskId!,
-    namespace: workspaceNamespace,
-  };
+  const place = workspace && { requesterId: requester.id, taskId: taskId!, namespace: workspace.namespace };
+  // Asked first: if a run ended between the two reads, the files would otherwise be from before it.
+  const mayChange = place && !workspace.dryRun && (await isBusy(db, { ...place, chainId: "" }));
   const inWorkspace = place ? (await listNameableFiles(db, place)).map(toReference) : [];
+  // The run would lay the file's present content over the other run's changes, and so undo them.
+  if (mayChange && names.some((name) => findFileOrFolder(inWorkspace, name)))
+    throw new Refusal(
+      "conflict",
+      "The input names a file that another run in this workspace may still change. Wait for that run to end, and try again.",
+    );
   let count = 0;
   return mapFiles(schema, input, (file, field) => {
     if (typeof file !== "string") return file;

@@ -1,4 +1,4 @@
-// A run is always locked before its steps and fallbacks, never after, so cancelling can't deadlock.
+// So that cancelling can't deadlock, a run is always locked before its steps and fallbacks, and all runs before any workspace.
 
 import type { Prisma, Db } from "@/lib/platform/database/database";
 import { SKILLYARD } from "@/lib/platform/kernel/actor";
@@ -7,12 +7,14 @@ import { recordAudit } from "@/lib/platform/kernel/audit";
 import { auditScopeOf, type StoredRun, unsafeLockRun } from "../shared/stored-run";
 import { type Cancellation, endRun } from "./end-run";
 import { isFinal, UNFINISHED } from "./status";
+import { lockRun } from "./transitions";
 
 /**
  * Cancels a locked run, with the steps and fallbacks that it has started. The caller audits the run itself. Its worker
  * loses the lease, so it can send nothing more, and kills the sandbox at its next renewal.
  */
 export async function cancelWithChildren(tx: Db, run: StoredRun, cancellation: Cancellation): Promise<void> {
+  if (run.workspaceId) await lockWithChildren(tx, { parentId: run.id });
   await endRun(tx, run, { status: "cancelled", cancellation }, { audit: false });
   await cancelRuns(tx, { parentId: run.id }, cancellation);
 }
@@ -24,11 +26,8 @@ export async function cancelRuns(
   cancellation: Cancellation,
   applies: (run: StoredRun) => boolean = () => true,
 ): Promise<number> {
-  const runs = await tx.run.findMany({
-    where: { ...where, status: { in: [...UNFINISHED] } },
-    orderBy: { number: "asc" },
-    select: { id: true },
-  });
+  const runs = await listUnfinished(tx, where);
+  if (runs.some((run) => run.workspaceId)) await lockWithChildren(tx, where);
   let count = 0;
   for (const { id } of runs) {
     const run = await unsafeLockRun(tx, id);
@@ -42,6 +41,22 @@ export async function cancelRuns(
     count++;
   }
   return count;
+}
+
+function listUnfinished(tx: Db, where: Prisma.RunWhereInput) {
+  return tx.run.findMany({
+    where: { ...where, status: { in: [...UNFINISHED] } },
+    orderBy: { number: "asc" },
+    select: { id: true, workspaceId: true },
+  });
+}
+
+/** Ending a chain locks its workspaces, which a worker may be about to lock while it holds another of these runs. */
+async function lockWithChildren(tx: Db, where: Prisma.RunWhereInput): Promise<void> {
+  for (const { id } of await listUnfinished(tx, where)) {
+    await lockRun(tx, id);
+    await lockWithChildren(tx, { parentId: id });
+  }
 }
 
 /**

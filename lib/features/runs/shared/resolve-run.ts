@@ -4,6 +4,7 @@ import type { Db } from "@/lib/platform/database/database";
 import type { JsonObject } from "@/lib/platform/json/json";
 import type { Context } from "@/lib/platform/kernel/operation";
 
+import { withUploadedFolders } from "../file-links/shared/uploaded-folders";
 import { withTaskFiles } from "../internal/run-files";
 import type { RunRequest } from "../lifecycle/create-run";
 import { forSnippet } from "../snippets/shared/snippet-version";
@@ -29,9 +30,17 @@ export async function resolveRunRequest(
   if (taskId) await openTask(tx, person.id, taskId, { reopen: !dryRun });
   const inputFor = async (version: StoredVersion, redirects: Redirect[]) => {
     const schema = redirects[0]?.schema ?? manifestOf(version).inputSchema;
+    const withFolders = await withUploadedFolders(tx, person, schema, given);
     return followRedirects(
       redirects,
-      await withTaskFiles(tx, person, taskId, schema, given, workspace ? version.skill.namespace : undefined),
+      await withTaskFiles(
+        tx,
+        person,
+        taskId,
+        schema,
+        withFolders,
+        workspace ? { namespace: version.skill.namespace, dryRun } : undefined,
+      ),
     );
   };
   const fits = (canary: StoredVersion, redirects: Redirect[]) =>

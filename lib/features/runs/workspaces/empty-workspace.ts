@@ -5,7 +5,7 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 
 import { taskId } from "../tasks/shared/task-id";
 import { findOwnWorkspaces } from "./internal/workspace-access";
-import { isBusy } from "./shared/turns";
+import { isBusy } from "./shared/bind-workspace";
 import { applyChange, lockWorkspace, planChange } from "./shared/workspace-files";
 
 export const emptyWorkspace = defineMutation({
@@ -26,7 +26,7 @@ export const emptyWorkspace = defineMutation({
     let deleted = 0;
     for (const each of workspaces) {
       const workspace = await lockWorkspace(tx, each.id);
-      if (await isBusy(tx, workspace.id))
+      if (await isBusy(tx, { id: workspace.id }))
         throw new Refusal(
           "conflict",
           "A run is using this workspace. Wait for the run to end, or cancel it.",

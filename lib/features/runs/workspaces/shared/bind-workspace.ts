@@ -1,4 +1,4 @@
-import type { Db } from "@/lib/platform/database/database";
+import type { Db, Prisma } from "@/lib/platform/database/database";
 import { newId } from "@/lib/platform/ids";
 
 import { listWorkspaceFiles, type StoredWorkspace, workspaceDigest } from "./workspace-files";
@@ -45,6 +45,13 @@ async function findParentsWorkspace(tx: Db, parentId: string) {
   });
   if (kind !== "chain") return workspace!;
   return tx.workspace.findFirstOrThrow({ where: { sourceId: workspace!.id, chainId: parentId } });
+}
+
+/** Whether a run that has been asked for will change the workspace without further approval. */
+export async function isBusy(db: Db, workspace: Prisma.WorkspaceWhereInput): Promise<boolean> {
+  return (
+    (await db.run.count({ where: { workspace, dryRun: false, status: { in: ["queued", "running"] } } })) > 0
+  );
 }
 
 /** The files that a request can name in place of sending them. */

@@ -39,13 +39,6 @@ export async function takeTurn<Run extends StoredRun>(tx: Db, run: Run): Promise
   return { ...run, ...bindingTo(workspace) };
 }
 
-/** Whether a run that has been asked for will change the workspace without further approval. */
-export async function isBusy(db: Db, workspaceId: string): Promise<boolean> {
-  return (
-    (await db.run.count({ where: { workspaceId, dryRun: false, status: { in: ["queued", "running"] } } })) > 0
-  );
-}
-
 /** Passes a finished run's turn on. If this is missed, the job `workspaces.queueHeld` does it. */
 export async function startNextInWorkspace({ workspaceId }: Pick<StoredRun, "workspaceId">): Promise<void> {
   if (workspaceId) await database().$transaction((tx) => releaseNextRun(tx, workspaceId));

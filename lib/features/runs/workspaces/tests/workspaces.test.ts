@@ -9,6 +9,7 @@ import { collectChanges } from "@/lib/engine/sandbox/workspace/collect-changes";
 import { TOOLS } from "@/lib/features/agents/shared/tools";
 import { setSkillPolicy } from "@/lib/features/approvals/policies/set-approval-policy";
 import { pruneWorkspaces } from "@/lib/features/system/retention/jobs/prune-workspaces";
+import { database } from "@/lib/platform/database/database";
 import { newSecret } from "@/lib/platform/ids";
 import { runJob } from "@/lib/platform/jobs/run-jobs";
 import type { JsonObject } from "@/lib/platform/json/json";
@@ -27,13 +28,17 @@ import { addLiveSkill, readRun, work, workAll } from "@/lib/testing/skills";
 
 import { cancelRun } from "../../cancel-run";
 import { claimRun } from "../../execution/internal/claim-run";
+import { cancelRuns } from "../../lifecycle/cancel-runs";
+import { lockRun } from "../../lifecycle/transitions";
 import { repeatRun } from "../../repeat-run";
 import { resumeRun } from "../../resume-run";
+import { unsafeGetRun } from "../../shared/stored-run";
 import { startRun } from "../../start-run";
 import { emptyWorkspace } from "../empty-workspace";
 import { getRunWorkspace } from "../get-run-workspace";
 import { queueWorkspaceRuns } from "../jobs/queue-workspace-runs";
 import { listWorkspaces } from "../list-workspaces";
+import { lockWorkspace } from "../shared/workspace-files";
 
 withDatabase("file");
 
@@ -282,6 +287,44 @@ test("a chain's steps share a copy, which is kept when the chain stops, but not 
   });
   await runJob(pruneWorkspaces);
   expect((await rowsOf(task.id)).map((row): string => row.path).toSorted()).toEqual(["log", "needed", "old"]);
+});
+
+test("cancelling a chain, or many runs, doesn't deadlock with a worker that is claiming one of them", async () => {
+  const skill = await addLiveSkill(chainSkill([{ id: "a", skill: shell }], { name: "cancelled" }));
+  for (const isStep of [true, false]) {
+    const task = newTask();
+    const chain = await task.start("", { skill });
+    await work(chain);
+    const claimed = isStep ? (await readRun(chain.id)).steps![0]!.run! : (await task.start()).id;
+    const { workspaceId } = await unsafeGetRun(database(), claimed);
+    let cancelling: Promise<unknown> | undefined;
+    // A claim takes these two locks, and the cancellation comes between them.
+    await database().$transaction(async (tx) => {
+      await lockRun(tx, claimed);
+      cancelling = isStep
+        ? execute(cancelRun, operator, { id: chain.id })
+        : database().$transaction((other) =>
+            cancelRuns(other, { taskId: task.id }, { by: null, reason: null }),
+          );
+      const waiting =
+        "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+      await expect.poll(() => sql(waiting)).toHaveLength(1);
+      await lockWorkspace(tx, workspaceId!);
+    });
+    await cancelling;
+    expect((await readRun(claimed)).status).toBe("cancelled");
+  }
+});
+
+test("naming a file can't undo a queued run's change, and an unchanged file is no artifact", async () => {
+  const task = newTask();
+  await task.run('add("doc", "1"); add("e\\u0301", "")');
+  const editing = await task.start('add("doc", "2")');
+  const input = { files: ["doc"] };
+  await expect(task.start("", { input })).rejects.toMatchObject({ code: "conflict" });
+  expect(await task.run("", { input, dryRun: true })).toMatchObject({ doc: "1" });
+  expect((await work(editing)).artifacts).toMatchObject([{ name: "doc" }]);
+  expect(await task.run("", { input })).toMatchObject({ doc: "12" });
 });
 
 test("it keeps no secret, link, package folder or more than its limit", async () => {
