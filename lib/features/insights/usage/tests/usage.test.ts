@@ -91,7 +91,7 @@ test("several invalid tries at one call count once, and unknown field names are 
   await ask({ skill, input });
   await refused({}, true);
   await refused({});
-  await sql("UPDATE input_misses SET open_until = now() WHERE open_until IS NOT NULL");
+  await sql("UPDATE input_misses SET open_until = now() - interval '1 second' WHERE open_until IS NOT NULL");
   await ask({ skill, input });
 
   expect(await figuresOf(skill)).toMatchObject({
