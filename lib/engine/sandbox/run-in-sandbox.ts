@@ -1,7 +1,8 @@
 import { failure } from "./failure";
 import { socketObstacle } from "./network/test-sockets";
 import { withGateway } from "./network/with-gateway";
-import { type LeftFiles, type SandboxOutcome, type SandboxRun, runWithoutSelfTest } from "./run-jailed";
+import type { SandboxOutcome } from "./outcome";
+import { type LeftFiles, type SandboxRun, runWithoutSelfTest } from "./run-jailed";
 import { sandboxObstacleFor } from "./self-test";
 
 export type { LeftFiles, SandboxOutcome, SandboxRun };

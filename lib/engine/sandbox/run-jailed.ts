@@ -6,30 +6,25 @@ import { type Executor, languageOf } from "@/lib/engine/bundle/manifest/executor
 import { withSkillFolder } from "@/lib/engine/bundle/skill-path";
 import { linkPackages, type PackageFolders } from "@/lib/engine/packages/link-packages";
 import { renderText } from "@/lib/engine/templates/template";
-import { fitsDouble, isExactNumber } from "@/lib/platform/json/exact-number";
-import { type Json, type JsonObject, jsonSize, nestsTooDeep, stringifyJson } from "@/lib/platform/json/json";
-import { parseJson } from "@/lib/platform/json/parse-json";
+import { type JsonObject, jsonSize, stringifyJson } from "@/lib/platform/json/json";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
 import { logFault } from "@/lib/platform/log";
 import { runWithTimeout } from "@/lib/platform/timeout";
 
 import { collectArtifacts, type RunFile, type SandboxFile } from "./artifacts";
-import { type CallHandler, resultTooLarge } from "./channel";
-import { type Failure, failure } from "./failure";
+import type { CallHandler } from "./channel";
+import { failure } from "./failure";
 import { findUnchanged, writeFiles } from "./folder-contents";
 import { type Interpreter, INTERPRETER_NAMES, locateInterpreter, RUNTIME_FOLDER } from "./interpreters";
 import { SYSTEM_READABLE } from "./jail/system-paths";
 import { withUnixLineEnds } from "./line-ends";
 import { type Moment, MOMENTS_VARIABLE } from "./moment";
 import type { Gateway } from "./network/gateway";
-import { describeNonFinite } from "./non-finite";
+import { maskOutcome, type SandboxOutcome, toOutcome } from "./outcome";
 import type { RunLog } from "./run-log";
 import { arrangePaths } from "./script-paths/arrange-paths";
-import { fileTooLarge } from "./supervision/disk-use";
-import { exitFailure } from "./supervision/exit-failure";
 import { Lockstep } from "./supervision/lockstep";
-import { type ProcessResult, supervise } from "./supervision/supervisor";
-import { outOfMemory } from "./supervision/watchdog";
+import { supervise } from "./supervision/supervisor";
 import { grantTools } from "./tools/tool-access";
 import { prepareForNode } from "./typescript";
 import { collectChanges, type WorkspaceChanges } from "./workspace/collect-changes";
@@ -37,8 +32,6 @@ import { guardPython } from "./workspace/guard-python";
 import { openWorkspace, type WorkspaceEntry } from "./workspace/open-workspace";
 
 const MAX_ARGUMENT_BYTES = 64_000;
-const NEVER_ENDED =
-  "Its function had returned, but a thread, a timer or a program that it started never finished.";
 
 export interface SandboxRun {
   files: SandboxFile[];
@@ -63,9 +56,6 @@ export interface SandboxRun {
   /** Kills the run, whose promise then rejects. */
   signal: AbortSignal;
 }
-
-/** A function's value or a script's JSON output, a script's text output, or a failure. */
-export type SandboxOutcome = { value: Json } | { text: string } | { failure: Failure };
 
 export interface LeftFiles {
   artifacts: RunFile[];
@@ -172,15 +162,7 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
     },
   });
   const outcome = toOutcome({ ...result, output: await paths.finish(result.output) }, executor);
-  if ("failure" in outcome) return outcome;
-  if ("text" in outcome) {
-    const text = run.log.maskResult(outcome.text);
-    const fault = describeNonFinite(text);
-    if (fault) run.log.notice(`The script's output is not JSON, so it was kept as text: ${fault}.`);
-    return { text };
-  }
-  const value = run.log.maskResult(outcome.value);
-  return jsonSize(value) > LIMITS.runResultBytes ? { failure: resultTooLarge() } : { value };
+  return maskOutcome(outcome, run.log);
 }
 
 /** Lets a script start `python3` or `node`, and get the same interpreters that skills run on. */
@@ -199,33 +181,4 @@ async function linkInterpreters(folder: string): Promise<Interpreter[]> {
 /** An upload, a zip archive or a Windows checkout loses a script's mode, and `chmod` does nothing in the jail. */
 function markExecutable<File extends RunFile>(file: File): File {
   return String.fromCharCode(...file.bytes.subarray(0, 2)) === "#!" ? { ...file, executable: true } : file;
-}
-
-function toOutcome(
-  { report, limitFailure, output, outputTail, exitCode, exitSignal }: ProcessResult,
-  executor: Executor,
-): SandboxOutcome {
-  const reported = report && "failure" in report ? report.failure : null;
-  if (limitFailure && !(reported && limitFailure.code === "timeout")) {
-    const neverEnded = report && limitFailure.code === "timeout";
-    return {
-      failure: neverEnded ? failure("timeout", `${limitFailure.message} ${NEVER_ENDED}`) : limitFailure,
-    };
-  }
-  if (reported?.code === "disk_limit" || exitSignal === "SIGXFSZ") return { failure: fileTooLarge() };
-  if (reported)
-    return { failure: reported.code === "memory_limit" ? outOfMemory(executor.memoryMb) : reported };
-  if (exitSignal) return { failure: failure("skill_error", `The skill was ended by ${exitSignal}.`, "bug") };
-  if (exitCode !== 0) return { failure: exitFailure(exitCode!, outputTail) };
-  if (report) return report;
-  if (executor.function)
-    return { failure: failure("skill_error", "The skill ended without returning a result.") };
-  try {
-    const value = parseJson(output);
-    // Output that is only a very long number is probably an id or a hash, so it is kept as text.
-    const isText = nestsTooDeep(value) || (isExactNumber(value) && !fitsDouble(value));
-    return isText ? { text: output.trimEnd() } : { value };
-  } catch {
-    return { text: output.replace(/\r?\n$/, "") };
-  }
 }

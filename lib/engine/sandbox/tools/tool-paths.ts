@@ -34,6 +34,7 @@ export const TOOL_PATHS = [
   // What shell scripts often call: file, git, and Perl programs such as shasum and exiftool
   "/usr/lib/file", "/usr/share/misc/magic.mgc", "/etc/magic", "/usr/lib/git-core", "/usr/libexec/git-core",
   "/usr/share/git-core", "/usr/share/perl", "/usr/share/perl5", "/usr/libexec/coreutils",
+  "/dev/zero", "/dev/random",
 ];
 
 /** Where a document tool lies if it didn't come from the distribution. Other programs there stay closed. */
