@@ -7,7 +7,7 @@ import { groupBy } from "@/lib/platform/group-by";
 
 import type { Import } from "./imports";
 
-const { join } = path.posix;
+const join = (...parts: string[]) => path.posix.join(...parts);
 const JAVASCRIPT_ENDINGS = ["", ".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts"];
 
 export class OwnModules {

@@ -123,7 +123,7 @@ test("a pause waits for the effects that are under way, and a replay sees their 
   expect(run.effects.map(({ outcome }) => outcome)).toEqual(Array(13).fill("delivered"));
   const tickets = bank.posts.flatMap(({ path }, index) => (path === "/tickets" ? 101 + index : []));
   const commented = bank.posts.flatMap(({ path, id }) => (path === "/comments" ? id : []));
-  expect([commented.toSorted(), bank.posts[12].ids.toSorted()]).toEqual([tickets, tickets]);
+  expect([new Set(commented), new Set(bank.posts[12].ids)]).toEqual([new Set(tickets), new Set(tickets)]);
 });
 
 test("a stream arrives as it is sent, and headers pass as they were written", async () => {

@@ -53,7 +53,10 @@ export class Lockstep {
       const idle = isIdle();
       if (idle && wasIdle) return;
       wasIdle = idle;
-      if (performance.now() > deadline) return void this.#busyWaits++;
+      if (performance.now() > deadline) {
+        this.#busyWaits++;
+        return;
+      }
     }
   }
 }
