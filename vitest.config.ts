@@ -32,6 +32,9 @@ const common = {
     SKILLYARD_EMBEDDING_MODEL: "",
     SKILLYARD_ALLOW_PRIVATE_HOSTS: "",
     SKILLYARD_INSTALL_EARLY: "off",
+    SKILLYARD_TEST_PROGRAMS: "off",
+    // A well-known import must not lead a test to the real index.
+    PIP_NO_INDEX: "1",
     ...Object.fromEntries(
       ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"].flatMap((name) => [
         [name, ""],

@@ -32,6 +32,7 @@ export async function newInstance(settings: Environment = {}) {
     XDG_CONFIG_HOME: path.join(home, "config"),
     PORT: String(port),
     SKILLYARD_INSTALL_EARLY: "off",
+    SKILLYARD_TEST_PROGRAMS: "off",
     ...settings,
   };
   const started: ChildProcess[] = [];

@@ -94,6 +94,7 @@ export async function startPythonIndex(wheels: Record<string, Buffer>) {
     },
   });
   setEnv("SKILLYARD_PYTHON_INDEX", `http://${credential}@${web.host}/simple`);
+  setEnv("PIP_NO_INDEX", "0");
   setEnv("SKILLYARD_HOME", newFolder());
   return web;
 }

@@ -47,6 +47,7 @@ const environment = z.object({
       "must be hosts, host:ports or CIDR ranges, with commas between them",
     ),
   SKILLYARD_PROGRAMS: absolutePaths,
+  SKILLYARD_TEST_PROGRAMS: z.stringbool("must be on or off").default(true),
   SKILLYARD_READABLE_PATHS: absolutePaths,
   SKILLYARD_PASSWORDS: z.stringbool("must be on or off").default(true),
   SKILLYARD_OIDC_ISSUER: z
@@ -97,6 +98,8 @@ export function readSettings() {
     allowedPrivateHosts: env.SKILLYARD_ALLOW_PRIVATE_HOSTS,
     /** Programs, and folders of programs, that skills may start besides those in /usr/bin. */
     addedPrograms: env.SKILLYARD_PROGRAMS,
+    /** Whether a worker tries programs in the sandbox, and doesn't only check their files. */
+    testsPrograms: env.SKILLYARD_TEST_PROGRAMS,
     readablePaths: env.SKILLYARD_READABLE_PATHS,
     allowsPasswords: env.SKILLYARD_PASSWORDS,
     /** Null without single sign-on. */

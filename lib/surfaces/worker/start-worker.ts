@@ -52,7 +52,7 @@ export async function startWorker(dataFolder: string): Promise<() => Promise<voi
   const background = Promise.all([
     // The heartbeat is not a job, so that busy jobs can't make a live worker look dead.
     repeatUntil(stopping.signal, () => recordHeartbeat(database(), id, machine)),
-    watchPrograms(id, machine, stopping.signal),
+    readSettings().testsPrograms ? watchPrograms(id, machine, stopping.signal) : Promise.resolve(),
     runJobsUntil(stopping.signal, Object.values(jobs)),
   ]);
 

@@ -16,6 +16,8 @@ import { addConnection, nodeSkill, pythonSkill, runnerOf } from "@/lib/testing/r
 import { allowPrivate, setEnv, startWeb } from "@/lib/testing/servers";
 
 withDatabase();
+// The copy of requests has optional imports.
+beforeEach(() => setEnv("SKILLYARD_WELL_KNOWN_PACKAGES", "off"));
 
 // pip carries a copy of requests, so none has to be fetched.
 const PIP = execFileSync("python3", ["-c", "import pip; print(pip.__path__[0], end='')"], {

@@ -389,6 +389,7 @@ test("a connection checks the address, the certificate and the account", async (
 });
 
 test("a script that uses PyMySQL reaches its connection unchanged", async (context) => {
+  setEnv("SKILLYARD_WELL_KNOWN_PACKAGES", "off");
   const library = "/usr/lib/python3/dist-packages/pymysql";
   if (!fs.existsSync(library)) context.skip("Debian's python3-pymysql is not installed");
   const shop = await startShop(context, PEOPLE);
