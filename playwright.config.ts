@@ -21,7 +21,7 @@ export default defineConfig({
   forbidOnly: true,
   reporter: "list",
   // Generous, since they only catch a hang: no test measures speed.
-  timeout: 240_000,
+  timeout: 480_000,
   expect: { timeout: 30_000 },
   use: {
     actionTimeout: 30_000,

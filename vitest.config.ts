@@ -54,6 +54,7 @@ export default defineConfig({
       { resolve, test: { ...common, name: "shared", include: TESTS, exclude: ISOLATED, isolate: false } },
     ],
     globalSetup: "lib/testing/global-setup.ts",
-    maxWorkers: 2,
+    // One more than the cores, since many tests wait for a process or a clock.
+    maxWorkers: 3,
   },
 });

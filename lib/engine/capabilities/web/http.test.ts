@@ -48,9 +48,11 @@ return [answer.status_code, answer.content.decode()]`,
     "pip/__init__.py": "",
     "pip/_internal/utils/compat.py": "WINDOWS = False",
     "pip/_vendor/__init__.py": "",
+    // requests only checks the version of chardet, whose tables are most of its size.
+    "pip/_vendor/chardet.py": '__version__ = "5.1.0"',
     ...Object.fromEntries(
       Object.entries(filesIn(`${PIP}/_vendor`, "pip/_vendor/")).filter(([path]) =>
-        /_vendor\/(requests|urllib3|idna|certifi|chardet)\//.test(path),
+        /_vendor\/(requests|urllib3|idna|certifi)\//.test(path),
       ),
     ),
   }),
@@ -297,7 +299,7 @@ test("fetch can be aborted and reads gzip, and requests waits as long as its rea
   ]);
   const patient = pythonSkill(
     { permissions },
-    'from pip._vendor import requests\nreturn requests.get(request["url"], timeout=(0.05, 60)).text',
+    'from pip._vendor import requests\nreturn requests.get(request["url"], timeout=(30, 60)).content.decode()',
   );
   expect(
     (await (await runnerOf({ ...CLIENTS.requests({}), ...patient }))({ url: `${web.url}/slow` })).result

@@ -47,13 +47,18 @@ export class Lockstep {
 
   /** Idle twice in a row, since the answer may still be on its way the first time. */
   async #waitUntilIdle(isIdle: () => boolean, stopped: AbortSignal): Promise<void> {
-    const deadline = performance.now() + MAX_WAIT_MS;
+    const start = performance.now();
+    const waited = () => performance.now() - start;
     await new Promise(setImmediate);
-    for (let wasIdle = false; this.#busyWaits < MAX_BUSY_WAITS && !stopped.aborted; await sleep(1)) {
+    for (
+      let wasIdle = false;
+      this.#busyWaits < MAX_BUSY_WAITS && !stopped.aborted;
+      await sleep(wasIdle ? 1 : 1 + waited() / 4)
+    ) {
       const idle = isIdle();
       if (idle && wasIdle) return;
       wasIdle = idle;
-      if (performance.now() > deadline) {
+      if (waited() > MAX_WAIT_MS) {
         this.#busyWaits++;
         return;
       }
