@@ -39,7 +39,7 @@ export async function collectArtifacts(
         throw new Error("it is a link, or its name can't be stored.");
       const bytes = unchanged?.get(path) ?? (await read());
       if (original && Buffer.compare(original, bytes) === 0) continue;
-      if (log.mask.containsSecret(bytes) || log.mask.text(path) !== path)
+      if ((await log.mask.containsSecret(bytes)) || log.mask.text(path) !== path)
         throw new Error("it holds a secret.");
       total += size;
       artifacts.push({ path, bytes });

@@ -1,5 +1,7 @@
 import { isObject, type Json, objectFrom } from "@/lib/platform/json/json";
 
+import { unpackFile } from "./unpack-file";
+
 /** The longest escaped form of one character, such as an emoji in a URL. */
 const MAX_ESCAPE_LENGTH = 12;
 /** Long secrets are matched in pieces, because one pattern would be too large to compile. */
@@ -89,10 +91,15 @@ export class Mask {
     return this.text(shown) === shown ? value : this.text(shown);
   }
 
-  containsSecret(bytes: Uint8Array): boolean {
+  async containsSecret(file: Uint8Array): Promise<boolean> {
     if (this.#patterns.length === 0) return false;
-    const text = new TextDecoder().decode(bytes);
-    return this.#patterns.some((pattern) => text.search(pattern) >= 0);
+    const contents = new Set([file, ...(await unpackFile(file)).map(([, content]) => content)]);
+    return [...contents].some((bytes) => {
+      const text = new TextDecoder().decode(bytes);
+      // Without its zero bytes, ASCII text in UTF-16 reads as usual.
+      const texts = text.includes("\0") ? [text, text.replaceAll("\0", "")] : [text];
+      return this.#patterns.some((pattern) => texts.some((each) => each.search(pattern) >= 0));
+    });
   }
 
   /** How many characters at the end could start a secret: the unfinished line, or the start of a multi-line secret. */

@@ -1,13 +1,9 @@
 // A spreadsheet, archive or PDF records when it was made, so the same report never has the same bytes twice.
 
 import { createHash } from "node:crypto";
-import { gunzipSync } from "node:zlib";
 
-import { getStreamAsBuffer } from "get-stream";
-import yauzl from "yauzl";
-
+import { unpackFile } from "@/lib/engine/sandbox/unpack-file";
 import { sha256 } from "@/lib/platform/digest";
-import { LIMITS } from "@/lib/platform/limits";
 
 import { type Period, WRITTEN_TIME, zoneOffsetIn } from "./times";
 
@@ -16,9 +12,8 @@ const PDF_ID = /\/ID\s*\[\s*<[\da-f]*>\s*<[\da-f]*>\s*\]/gi;
 
 /** A digest of a file's content, without the times that the run took from its clock. */
 export async function fileDigest(file: Uint8Array, periods: Period[]): Promise<string> {
-  const bytes = Buffer.from(file.buffer, file.byteOffset, file.length);
   const hash = createHash("sha256");
-  for (const [name, content] of await unpack(bytes).catch(() => [["", bytes] as const]))
+  for (const [name, content] of await unpackFile(file))
     hash.update(JSON.stringify([name, sha256(withoutCurrentTimes(content.toString("latin1"), periods))]));
   return hash.digest("hex");
 }
@@ -33,19 +28,4 @@ function withoutCurrentTimes(text: string, periods: Period[]): string {
     // In another zone, a time on the hour is more likely data than the clock.
     return zone === 0 || (zone !== null && !/:00(?::00(?:\.0+)?)?$/.test(time)) ? "(now)" : time;
   });
-}
-
-async function unpack(bytes: Buffer): Promise<(readonly [name: string, content: Buffer])[]> {
-  if (bytes.readUInt16BE() === 0x1f8b)
-    return [["gzip", gunzipSync(bytes, { maxOutputLength: LIMITS.runFileBytes })]];
-  if (bytes.toString("latin1", 0, 2) !== "PK") return [["", bytes]];
-  const zip = await yauzl.fromBufferPromise(bytes);
-  const entries: [string, Buffer][] = [];
-  let bytesLeft: number = LIMITS.runFileBytes;
-  for await (const entry of zip.eachEntry()) {
-    const content = await getStreamAsBuffer(await zip.openReadStreamPromise(entry), { maxBuffer: bytesLeft });
-    bytesLeft -= content.length;
-    entries.push([`zip ${entry.fileName}`, content]);
-  }
-  return entries;
 }

@@ -61,7 +61,8 @@ export async function collectChanges(
     const original = unmatched.get(name);
     if (!bytes) skip(name, "it can't be read.");
     else if (original && Buffer.compare(original, bytes) === 0) unmatched.delete(name);
-    else if (log.mask.containsSecret(bytes) || log.mask.text(name) !== name) skip(name, "it holds a secret.");
+    else if ((await log.mask.containsSecret(bytes)) || log.mask.text(name) !== name)
+      skip(name, "it holds a secret.");
     else written.push({ path: name, bytes });
   });
   // What is left has been deleted or replaced.
