@@ -1,11 +1,15 @@
-import "./globals.css";
 import { GeistMono } from "geist/font/mono";
 import { GeistSans } from "geist/font/sans";
 import type { Metadata } from "next";
+
+import "./globals.css";
 import { connection } from "next/server";
 import type { ReactNode } from "react";
 
+import { getT } from "@/components/language/get-t";
+import { LanguageProvider } from "@/components/language/language-provider";
 import { DemoBanner } from "@/components/shell/banners";
+import { readBrowserCatalog } from "@/lib/surfaces/web/browser-catalog";
 import { readDemo } from "@/lib/surfaces/web/demo";
 
 export const metadata: Metadata = { title: { default: "Skillyard", template: "%s · Skillyard" } };
@@ -14,11 +18,14 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
   // One build serves both the demo and real instances, so no page can be prerendered.
   await connection();
   const demo = readDemo();
+  const { language } = await getT();
   return (
-    <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`}>
+    <html lang={language} className={`${GeistSans.variable} ${GeistMono.variable}`}>
       <body className="bg-page font-sans text-sm text-ink antialiased">
-        {demo && <DemoBanner receiverUrl={demo.receiverUrl} />}
-        {children}
+        <LanguageProvider language={language} catalogUrl={readBrowserCatalog(language).url}>
+          {demo && <DemoBanner receiverUrl={demo.receiverUrl} />}
+          {children}
+        </LanguageProvider>
       </body>
     </html>
   );

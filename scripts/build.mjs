@@ -64,7 +64,7 @@ const require = toRequire(import.meta.url), __filename = import.meta.filename, _
 
 function buildConsole() {
   console.error("Building the console…");
-  run("next build", { NODE_ENV: "production" });
+  run("next build", { NODE_ENV: "production", SKILLYARD_PACKAGE_ROOT: process.cwd() });
   fs.rmSync("dist/web", { recursive: true, force: true });
   copyThroughLinks(".next/standalone", "dist/web");
   copyThroughLinks(".next/static", "dist/web/.next/static");

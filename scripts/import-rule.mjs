@@ -1,4 +1,4 @@
-// Who may import what, as an oxlint plugin. docs/architecture.md gives the reasons.
+// Who may import what, as an oxlint rule. docs/architecture.md gives the reasons.
 
 import path from "node:path";
 
@@ -37,31 +37,26 @@ function importObstacle(from, to) {
 
 /** @typedef {{ source?: { value?: string, quasis?: { value: { cooked: string } }[] } | null }} ImportNode */
 
-export default {
-  meta: { name: "skillyard" },
-  rules: {
-    imports: {
-      /** @param {{ filename: string, report: (problem: { node: object, message: string }) => void }} context */
-      create(context) {
-        const from = path.relative(ROOT, context.filename);
-        const check = (/** @type {ImportNode} */ node) => {
-          const written = node.source?.value ?? node.source?.quasis?.[0]?.value.cooked ?? "";
-          if (!/^(\.|@\/)/.test(written)) return;
-          const to = path.join(
-            written.startsWith("@/") ? "." : path.dirname(from),
-            written.replace(/^@\/|\.[jt]sx?$/g, ""),
-          );
-          const message = importObstacle(from, to);
-          if (message) context.report({ node, message });
-        };
-        return {
-          ImportDeclaration: check,
-          ImportExpression: check,
-          TSImportType: check,
-          ExportNamedDeclaration: check,
-          ExportAllDeclaration: check,
-        };
-      },
-    },
+export const imports = {
+  /** @param {{ filename: string, report: (problem: { node: object, message: string }) => void }} context */
+  create(context) {
+    const from = path.relative(ROOT, context.filename);
+    const check = (/** @type {ImportNode} */ node) => {
+      const written = node.source?.value ?? node.source?.quasis?.[0]?.value.cooked ?? "";
+      if (!/^(\.|@\/)/.test(written)) return;
+      const to = path.join(
+        written.startsWith("@/") ? "." : path.dirname(from),
+        written.replace(/^@\/|\.[jt]sx?$/g, ""),
+      );
+      const message = importObstacle(from, to);
+      if (message) context.report({ node, message });
+    };
+    return {
+      ImportDeclaration: check,
+      ImportExpression: check,
+      TSImportType: check,
+      ExportNamedDeclaration: check,
+      ExportAllDeclaration: check,
+    };
   },
 };

@@ -1,22 +1,25 @@
 import { redirect } from "next/navigation";
 
+import { getT, pageTitle } from "@/components/language/get-t";
 import { DemoSignIn, SignInForm } from "@/components/people/sign-in-form";
 import { SignInOptions } from "@/components/people/sign-in-options";
 import { PublicPage } from "@/components/shell/public-page";
 import { Notice } from "@/components/ui/notice";
 import { ISSUER_REFUSALS } from "@/lib/features/identity/shared/issuer-refusals";
 import { CLOSED_MESSAGE, isClosed } from "@/lib/platform/kernel/closed";
+import { phrase } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 import { readDemo } from "@/lib/surfaces/web/demo";
 import { currentActor } from "@/lib/surfaces/web/load";
 import { readQuery, safeRedirectPath, type SearchParams } from "@/lib/surfaces/web/search-params";
 
-export const metadata = { title: "Sign in" };
+export const generateMetadata = pageTitle(phrase("Sign in"));
 
 const REASONS = new Map(Object.entries(ISSUER_REFUSALS));
 const FAILED = "Single sign-on didn't finish. Try again. If it keeps failing, the server's log says why.";
 
 export default async function SignInPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const query = await readQuery(searchParams);
   const next = safeRedirectPath(query.next);
   const { issuer } = readSettings();
@@ -35,7 +38,7 @@ export default async function SignInPage({ searchParams }: { searchParams: Searc
   // A closed instance refuses non-admins with the code for an unknown user, whose message would mislead here.
   const error = closed && query.error === "forbidden" ? undefined : query.error;
   return (
-    <PublicPage title="Sign in">
+    <PublicPage title={t("Sign in")}>
       {closed && (
         <Notice tone="warn" title={CLOSED_MESSAGE}>
           Only instance admins can sign in.

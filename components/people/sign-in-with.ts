@@ -9,5 +9,5 @@ export async function signInWith(
   const response = await signIn(provider, { ...credentials, redirect: false });
   if (response?.ok && !response.error) return { ok: true, value: null };
   const detail = response?.error ?? "Signing in failed. Try again.";
-  return { ok: false, problem: { title: "unauthenticated", status: 401, code: "unauthenticated", detail } };
+  return { ok: false, problem: { code: "unauthenticated", detail } };
 }

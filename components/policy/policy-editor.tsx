@@ -12,7 +12,9 @@ import { useAction } from "@/components/ui/use-action";
 import { useUnsavedWarning } from "@/components/ui/use-unsaved-warning";
 import type { PolicyChoices } from "@/lib/features/approvals/policies/get-policy-choices";
 import type { PolicyRule } from "@/lib/features/approvals/policies/shared/policy-rule";
+import { asMessage } from "@/lib/platform/errors/errors";
 import type { Problem } from "@/lib/platform/errors/problem";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { plural } from "@/lib/platform/text/wording";
 import {
   setNamespacePolicyAction,
@@ -64,7 +66,12 @@ export function PolicyEditor({ namespace, skill, saved, choices, noMatch, childr
     setProblem(faulty.length > 0 ? { ...found, detail: "Fix the marked fields first." } : found);
   }
   const withRules = (proceed: (rules: PolicyRule[]) => void) =>
-    rules ? proceed(rules) : showProblem({ errors, detail: "" });
+    rules
+      ? proceed(rules)
+      : showProblem({
+          errors: errors.map(({ field, message }) => ({ field, message: inEnglish(asMessage(message)) })),
+          detail: "",
+        });
   const saving = useAction(async (toSave: PolicyRule[]) => {
     setToDeny(0);
     const outcome = await (skill

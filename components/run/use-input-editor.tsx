@@ -4,10 +4,11 @@ import { Button } from "@/components/ui/button";
 import { errorAt } from "@/components/ui/field";
 import { TextAreaField } from "@/components/ui/field";
 import { exampleInput, listParameters } from "@/lib/engine/bundle/manifest/parameters";
-import { describeFields, type FieldError } from "@/lib/platform/errors/errors";
+import { asMessage, describeFields, type FieldError } from "@/lib/platform/errors/errors";
 import type { Problem } from "@/lib/platform/errors/problem";
 import { type JsonObject, mergeObjects, stringifyJson } from "@/lib/platform/json/json";
 import { unpackJson } from "@/lib/platform/json/packed-json";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { fillForm, readForm, readJson, type FieldTexts } from "./form-values";
 import { ParameterField } from "./parameter-field";
@@ -19,11 +20,9 @@ const asJson = (input: JsonObject): Draft => ({ view: "json", text: stringifyJso
 function problemOf(errors: FieldError[]): Problem | null {
   if (errors.length === 0) return null;
   return {
-    title: "invalid input",
-    status: 422,
     code: "invalid_input",
     detail: describeFields(errors),
-    errors,
+    errors: errors.map(({ field, message }) => ({ field, message: inEnglish(asMessage(message)) })),
   };
 }
 

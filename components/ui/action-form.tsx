@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 
+import { useT } from "#use-t";
 import type { ActionResult } from "@/lib/platform/errors/problem";
 
 import { Button, type ButtonStyle } from "./button";
@@ -30,6 +31,7 @@ export function ActionForm<Input, Value>({
   children,
   variant = "primary",
 }: Props<Input, Value>) {
+  const t = useT();
   const [done, setDone] = useState<{ value: Value } | null>(null);
   const { call, pending, problem } = useAction(action, (value) => {
     setDone({ value });
@@ -53,7 +55,7 @@ export function ActionForm<Input, Value>({
         <Button type="submit" variant={variant} pending={pending}>
           {submit}
         </Button>
-        <output className="text-good">{done && !onDone && !problem && "Saved"}</output>
+        <output className="text-good">{done && !onDone && !problem && t("Saved")}</output>
       </div>
     </form>
   );

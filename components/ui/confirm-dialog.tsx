@@ -7,8 +7,15 @@ import type { ActionResult } from "@/lib/platform/errors/problem";
 import { FormDialog } from "./form-dialog";
 
 interface Props<Input, Value> {
-  verb: string;
-  subject: string;
+  /** The label of the button that opens the dialog. */
+  trigger?: string;
+  /** A question that names the thing. */
+  title?: string;
+  /** The label of the button that confirms. */
+  submit?: string;
+  // TRANSITIONAL
+  verb?: string;
+  subject?: string;
   /** The consequences, including what can't be undone. */
   description: string;
   action: (input: Input) => Promise<ActionResult<Value>>;
@@ -17,16 +24,16 @@ interface Props<Input, Value> {
 }
 
 /** A small button that asks for confirmation before a destructive action. */
-export function ConfirmDialog<Input, Value>({ verb, subject, input, ...form }: Props<Input, Value>) {
+export function ConfirmDialog<Input, Value>({ verb = "", subject, input, ...form }: Props<Input, Value>) {
   return (
     <FormDialog
-      {...form}
       trigger={verb}
       look={{ small: true, variant: "danger" }}
       title={`${verb} ${subject}?`}
       toInput={() => input}
       variant="danger"
       submit={`Yes, ${verb.toLowerCase()}`}
+      {...form}
     />
   );
 }

@@ -1,3 +1,4 @@
+import { useT } from "#use-t";
 import { type Query, withQuery } from "@/lib/surfaces/web/search-params";
 
 import { ButtonLink } from "./button";
@@ -7,7 +8,7 @@ export function Pager({
   query,
   nextCursor,
   name = "cursor",
-  label = "Pages",
+  label,
 }: {
   path: string;
   query: Query;
@@ -16,14 +17,15 @@ export function Pager({
   name?: string;
   label?: string;
 }) {
+  const t = useT();
   if (!query[name] && !nextCursor) return null;
   return (
-    <nav aria-label={label} className="flex justify-end gap-2 print:hidden">
+    <nav aria-label={label ?? t("Pages")} className="flex justify-end gap-2 print:hidden">
       {query[name] && (
-        <ButtonLink href={withQuery(path, { ...query, [name]: undefined })}>First page</ButtonLink>
+        <ButtonLink href={withQuery(path, { ...query, [name]: undefined })}>{t("First page")}</ButtonLink>
       )}
       {nextCursor && (
-        <ButtonLink href={withQuery(path, { ...query, [name]: nextCursor })}>Next page</ButtonLink>
+        <ButtonLink href={withQuery(path, { ...query, [name]: nextCursor })}>{t("Next page")}</ButtonLink>
       )}
     </nav>
   );

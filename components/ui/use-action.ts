@@ -4,8 +4,6 @@ import type { ActionResult, Problem } from "@/lib/platform/errors/problem";
 import { packJson, unpackJson } from "@/lib/platform/json/packed-json";
 
 const UNREACHABLE: Problem = {
-  title: "unreachable",
-  status: 503,
   code: "internal",
   detail: "The server didn't answer. Check your connection, or reload the page, and try again.",
 };

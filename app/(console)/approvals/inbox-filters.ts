@@ -4,7 +4,7 @@ import { type InboxFilterChoices, inboxFilters } from "@/lib/features/approvals/
 import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { type Problem, toProblem } from "@/lib/platform/errors/problem";
-import { plainMessages } from "@/lib/platform/errors/zod-errors";
+import { fieldErrors, plainMessages } from "@/lib/platform/errors/zod-errors";
 import type { Query } from "@/lib/surfaces/web/search-params";
 
 /** The filters that both tabs take. */
@@ -15,9 +15,7 @@ export function readInboxFilters({ skill, namespace, requester }: Query): Query 
 /** Why the filters in the address can't be used, or null if they can. */
 export function findFilterProblem(query: Query): Problem | null {
   const { error } = inboxFilters.safeParse(query, { error: plainMessages });
-  return error
-    ? toProblem(invalidInput(error.issues.map(({ path, message }) => ({ field: path.join("."), message }))))
-    : null;
+  return error ? toProblem(invalidInput(fieldErrors(error))) : null;
 }
 
 export function toInboxFilters(query: Query, ...lists: InboxFilterChoices[]): Filter[] {

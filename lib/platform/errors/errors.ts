@@ -1,3 +1,6 @@
+import { type Message, msg, sentences, verbatim } from "@/lib/platform/messages/message";
+import { inEnglish } from "@/lib/platform/messages/translator";
+
 /** Every code that a caller can meet, with its HTTP status. Programs match on these, so they never change. */
 export const ERROR_STATUS = {
   bad_request: 400,
@@ -24,29 +27,46 @@ export type ErrorCode = keyof typeof ERROR_STATUS;
 
 export interface FieldError {
   field: string;
-  message: string;
+  message: Message | string;
 }
 
 /** An expected error, with a message for the caller. Any other error is a fault, and its text is never shown. */
 export class Refusal extends Error {
+  readonly reason: Message;
   constructor(
     readonly code: ErrorCode,
-    message: string,
+    reason: Message | string,
     readonly fields: FieldError[] = [],
   ) {
-    super(message);
+    super(inEnglish(asMessage(reason)));
+    this.reason = asMessage(reason);
   }
 }
+
+// TRANSITIONAL
+export const asMessage = (text: Message | string): Message =>
+  typeof text === "string" ? verbatim(text) : text;
+export const describeFields = (fields: FieldError[]): string => inEnglish(fieldsMessage(fields));
 
 /** The machine or the settings keep Skillyard from working. The message tells its operator what to change. */
 export class SetupError extends Error {}
 
-export function describeFields(fields: FieldError[]): string {
-  return fields.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join("; ");
+/** The errors as one message, each after its field's name. There must be at least one. */
+export function fieldsMessage(fields: FieldError[]): Message {
+  const [first, ...rest] = fields.map(({ field, message }) =>
+    field
+      ? msg("invalid_field", "{field}: {problem}", { field, problem: asMessage(message) })
+      : asMessage(message),
+  );
+  return sentences(first ?? verbatim(""), ...rest);
 }
 
 export function invalidInput(fields: FieldError[]): Refusal {
-  return new Refusal("invalid_input", describeFields(fields), fields);
+  return new Refusal(
+    "invalid_input",
+    msg("invalid_input", "{problems}", { problems: fieldsMessage(fields) }),
+    fields,
+  );
 }
 
 export function messageOf(error: unknown): string {
@@ -55,8 +75,17 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** An error's message for a person: a refusal's own, or else the text of whatever raised it. */
+export function reasonOf(error: unknown): Message {
+  return error instanceof Refusal ? error.reason : verbatim(messageOf(error));
+}
+
 /** For `catch`: returns a refusal, and rethrows any other error. */
 export function asRefusal(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   throw error;
+}
+
+export function notFound(name: string): Message {
+  return msg("not_found", "{name} was not found.", { name });
 }

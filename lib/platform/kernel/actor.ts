@@ -1,3 +1,6 @@
+import { translatorFor } from "@/lib/platform/messages/languages";
+import type { Translator } from "@/lib/platform/messages/translator";
+
 import type { Role } from "./roles";
 import type { ApiToken } from "./token-scope";
 
@@ -18,6 +21,8 @@ export interface Person {
   /** For a service account's token: the admin who created it, with the roles that they hold at this moment. */
   tokenMaker?: Person;
   client: string;
+  /** The language that their calls are answered in. Only the console sets it, so programs get English. */
+  language?: string;
   /** The names of their groups. The roles from those groups are among the roles below. */
   memberOf: string[];
   instanceRoles: Role[];
@@ -31,9 +36,13 @@ export interface SystemActor {
   name: string;
 }
 
-export type Actor = Person | SystemActor | { kind: "anonymous" };
+export type Actor = Person | SystemActor | { kind: "anonymous"; language?: string };
 
 export const ANONYMOUS: Actor = { kind: "anonymous" };
 export const SKILLYARD: SystemActor = { kind: "system", name: "Skillyard" };
 export const COMMAND_LINE: SystemActor = { kind: "system", name: "skillyard admin" };
 export const SINGLE_SIGN_ON: SystemActor = { kind: "system", name: "single sign-on" };
+
+export function translatorOf(actor: Actor): Translator {
+  return translatorFor(actor.kind === "system" ? null : actor.language);
+}

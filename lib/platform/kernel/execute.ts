@@ -1,12 +1,14 @@
 import type { z } from "zod";
 
 import { database, type Db } from "@/lib/platform/database/database";
-import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
+import { invalidInput, notFound, Refusal } from "@/lib/platform/errors/errors";
 import { fieldErrors, plainMessages } from "@/lib/platform/errors/zod-errors";
 import { isObject } from "@/lib/platform/json/json";
+import { type Message, msg } from "@/lib/platform/messages/message";
+import { parseWorded } from "@/lib/platform/messages/message-view";
 
 import { entryObstacle, permissionObstacle } from "./access";
-import type { Actor } from "./actor";
+import { type Actor, translatorOf } from "./actor";
 import { type AuditFacts, recordAudit } from "./audit";
 import { closedObstacle } from "./closed";
 import type { Context, Operation, Scoped } from "./operation";
@@ -42,7 +44,7 @@ export async function execute<Input extends z.ZodType, Output extends z.ZodType>
     if (obstacle) throw obstacle;
     if (!parsed.success) throw invalidInput(fieldErrors(parsed.error));
     // Parsing drops whatever the output doesn't declare, so that a column can't leak by accident.
-    return operation.output.parse(await perform(operation, parsed.data, call));
+    return parseWorded(operation.output, await perform(operation, parsed.data, call), translatorOf(actor));
   } catch (error) {
     if (error instanceof Refusal && call.isAudited(error)) {
       await recordRefusal(database(), actor, operation.name, { ...call.facts, refusal: error.code });
@@ -119,20 +121,25 @@ class Call {
       authorizeNamespace: async (namespace) => {
         const db = "tx" in extra ? extra.tx : extra.db;
         const exists = namespace === null || (await db.namespace.count({ where: { name: namespace } })) > 0;
-        this.#authorize(exists ? { namespace } : null, `The namespace ${namespace}`);
+        this.#authorize(
+          exists ? { namespace } : null,
+          msg("namespace_not_found", "The namespace {namespace} was not found.", {
+            namespace: namespace ?? "",
+          }),
+        );
       },
     };
   }
 
-  #authorize<Found extends Scoped>(found: Found | null, name: string): Found {
-    const missing = new Refusal("not_found", `${name} was not found.`);
-    if (!found) throw missing;
+  #authorize<Found extends Scoped>(found: Found | null, name: string | Message): Found {
+    const missing = () => new Refusal("not_found", typeof name === "string" ? notFound(name) : name);
+    if (!found) throw missing();
     const { namespace, skillId } = found;
     Object.assign(this.facts, { namespace, skill: skillId });
 
     this.#hidden =
       namespace !== null && this.actor.kind === "person" && !this.actor.rolesByNamespace.has(namespace);
-    if (this.#hidden) throw missing;
+    if (this.#hidden) throw missing();
     const { permission } = this.operation;
     if (permission !== "anyone" && permission !== "signedIn") {
       const obstacle = permissionObstacle(this.actor, permission, namespace);

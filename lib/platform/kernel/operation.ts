@@ -2,6 +2,7 @@ import { z } from "zod";
 
 import type { Db } from "@/lib/platform/database/database";
 import type { Refusal } from "@/lib/platform/errors/errors";
+import type { Message } from "@/lib/platform/messages/message";
 
 import type { Actor, Person } from "./actor";
 import type { AuditFacts } from "./audit";
@@ -27,7 +28,8 @@ export interface Context {
   /** Checks the operation's permission in the namespace of `found`, and returns it. Hidden things answer "not found". */
   authorize: <Found extends Scoped>(
     found: Found | null | Promise<Found | null>,
-    name?: string,
+    /** The id that was asked for, or the whole message. */
+    name?: string | Message,
   ) => Promise<Found>;
   /** Authorizes a whole namespace or, given null, the instance. */
   authorizeNamespace: (namespace: string | null) => Promise<void>;

@@ -40,6 +40,7 @@ export function startWebServer(settings: Settings, { dev, demo }: { dev?: boolea
     execArgv: ["--no-deprecation", "--import", PRELUDE],
     stdio: dev ? ["ignore", "inherit", "inherit", "ipc"] : ["ignore", "ignore", "pipe", "ipc"],
     env: {
+      SKILLYARD_PACKAGE_ROOT: PACKAGE_ROOT,
       // glibc otherwise keeps a pool of freed memory for each of Node's threads.
       MALLOC_ARENA_MAX: "2",
       KEEP_ALIVE_TIMEOUT: String(KEEP_ALIVE_MS),

@@ -32,7 +32,7 @@ export async function actorOfRequest(request: Request): Promise<Actor> {
       "A call with the console's cookie needs an Origin header that matches this server.",
     );
   }
-  return actor;
+  return actor.kind === "system" ? actor : { ...actor, language: undefined };
 }
 
 function isOwnOrigin(headers: Headers): boolean {

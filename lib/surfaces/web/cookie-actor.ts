@@ -6,11 +6,15 @@ import { type Actor, ANONYMOUS } from "@/lib/platform/kernel/actor";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { DEMO_COOKIE, readDemo } from "./demo";
+import { languageOfRequest } from "./request-language";
 
 export async function actorOfCookie(headers: Pick<Headers, "get">): Promise<Actor> {
   const { url, secret } = readSettings();
-  // Pass only the cookie, since getToken would also accept a bearer header as a session.
-  const req = new NextRequest(url, { headers: { cookie: headers.get("cookie") ?? "" } });
+  // No other header is passed, since getToken would also accept a bearer header as a session.
+  const req = new NextRequest(url, {
+    headers: { cookie: headers.get("cookie") ?? "", "accept-language": headers.get("accept-language") ?? "" },
+  });
   const token = await getToken({ req, secret, cookieName: readDemo() ? DEMO_COOKIE.name : undefined });
-  return token?.sub ? actorOfSession(token.sub) : ANONYMOUS;
+  const actor = token?.sub ? await actorOfSession(token.sub) : ANONYMOUS;
+  return actor.kind === "system" ? actor : { ...actor, language: languageOfRequest(req) };
 }

@@ -5,7 +5,7 @@ import type { z } from "zod";
 
 import { Refusal } from "@/lib/platform/errors/errors";
 import { type Problem, toProblem } from "@/lib/platform/errors/problem";
-import { ANONYMOUS, type Person } from "@/lib/platform/kernel/actor";
+import { type Actor, type Person, translatorOf } from "@/lib/platform/kernel/actor";
 import { recordRead } from "@/lib/platform/kernel/audit";
 import { closedObstacle } from "@/lib/platform/kernel/closed";
 import { execute } from "@/lib/platform/kernel/execute";
@@ -15,9 +15,11 @@ import { actorOfCookie } from "./cookie-actor";
 import { withQuery } from "./search-params";
 
 /** A user whom a closed instance doesn't admit counts as signed out. The sign-in page says why. */
-export const currentActor = cache(async () => {
+export const currentActor = cache(async (): Promise<Actor> => {
   const actor = await actorOfCookie(await headers());
-  return (await closedObstacle(actor)) ? ANONYMOUS : actor;
+  return (await closedObstacle(actor))
+    ? { kind: "anonymous", language: translatorOf(actor).language }
+    : actor;
 });
 
 /** A page renders many times in one visit, so its refusal is audited once an hour. */
@@ -60,8 +62,11 @@ export async function loadFiltered<Input extends z.ZodType, Output extends z.Zod
   operation: Operation<Input, Output>,
   input: z.input<Input>,
 ): Promise<z.output<Output> | Problem> {
-  return execute(operation, await currentActor(), input, ONCE_AN_HOUR).catch((error: unknown) =>
-    error instanceof Refusal && error.code === "invalid_input" ? toProblem(error) : showRefusal(error),
+  const actor = await currentActor();
+  return execute(operation, actor, input, ONCE_AN_HOUR).catch((error: unknown) =>
+    error instanceof Refusal && error.code === "invalid_input"
+      ? toProblem(error, translatorOf(actor))
+      : showRefusal(error),
   );
 }
 

@@ -4,6 +4,7 @@ import type { z } from "zod";
 
 import { type ActionResult, toProblem } from "@/lib/platform/errors/problem";
 import { packJson, unpackJson } from "@/lib/platform/json/packed-json";
+import { ANONYMOUS, translatorOf } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import type { Operation } from "@/lib/platform/kernel/operation";
 
@@ -15,12 +16,14 @@ export function toAction<Input extends z.ZodType, Output extends z.ZodType>(
   { redraw = operation.kind !== "query" } = {},
 ) {
   return async (input: z.input<Input>): Promise<ActionResult<z.output<Output>>> => {
+    let actor = ANONYMOUS;
     try {
-      const value = await execute(operation, await actorOfCookie(await headers()), unpackJson(input));
+      actor = await actorOfCookie(await headers());
+      const value = await execute(operation, actor, unpackJson(input));
       if (redraw) refresh();
       return { ok: true, value: packJson(value) };
     } catch (error) {
-      return { ok: false, problem: toProblem(error) };
+      return { ok: false, problem: toProblem(error, translatorOf(actor)) };
     }
   };
 }

@@ -4,9 +4,10 @@ import { mapFiles } from "@/lib/engine/bundle/input/file-inputs";
 import { prepareInput } from "@/lib/engine/bundle/input/prepare-input";
 import { listParameters } from "@/lib/engine/bundle/manifest/parameters";
 import { renderValue, stringsIn, templatePaths, templateProblem } from "@/lib/engine/templates/template";
-import { asRefusal, type FieldError, messageOf, Refusal } from "@/lib/platform/errors/errors";
+import { asMessage, asRefusal, type FieldError, messageOf, Refusal } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
 import { anyJsonObject, readStored } from "@/lib/platform/json/stored-json";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { runWithTimeout } from "@/lib/platform/timeout";
 
 /** A deprecated skill's templates for its replacement's input. Null passes the input on unchanged. */
@@ -37,7 +38,9 @@ export function mappingErrors(mapping: JsonObject | null, from: JsonObject, to: 
     );
     return templateErrors(Object.fromEntries(passedOn), to, "the replacement").map(({ field, message }) => ({
       field,
-      message: message.startsWith("is not") ? `${message}, so the input needs mapping` : message,
+      message: inEnglish(asMessage(message)).startsWith("is not")
+        ? `${inEnglish(asMessage(message))}, so the input needs mapping`
+        : message,
     }));
   }
   const problemsOf = (template: string) => {
@@ -79,7 +82,8 @@ export function templateErrors(templates: JsonObject, schema: JsonObject, skill:
     prepareInput(schema, mapFiles(schema, Object.fromEntries(constants), anyFile) as JsonObject);
   } catch (error) {
     for (const { field, message } of asRefusal(error).fields)
-      if (constants.some(([name]) => name === field.split(".")[0])) report(field, message);
+      if (constants.some(([name]) => name === field.split(".")[0]))
+        report(field, inEnglish(asMessage(message)));
   }
   return errors;
 }

@@ -1,0 +1,1 @@
+export { handleLanguage as GET } from "@/lib/surfaces/web/handle-language";

@@ -1,0 +1,65 @@
+// The languages that an instance speaks: English, and one for each JSON file in a languages folder.
+
+import fs from "node:fs";
+import path from "node:path";
+
+import { match } from "@formatjs/intl-localematcher";
+import { memoize, once } from "es-toolkit";
+import Negotiator from "negotiator";
+import { z } from "zod";
+
+import { PACKAGE_ROOT } from "@/lib/platform/package-root";
+
+import { msg } from "./message";
+import { type Catalog, createTranslator, DEFAULT_LANGUAGE, inEnglish, type Translator } from "./translator";
+
+const OWN_NAME = msg("language_name", "English");
+
+const findFiles = once(() => {
+  const builtIn = path.join(/* turbopackIgnore: true */ PACKAGE_ROOT, "lib/platform/messages/languages");
+  const folders = [builtIn, process.env.SKILLYARD_LANGUAGES].filter((folder) => !!folder) as string[];
+  const files = folders.flatMap((folder) =>
+    fs
+      .readdirSync(/* turbopackIgnore: true */ folder)
+      .filter((name) => name.endsWith(".json"))
+      .map(
+        (name) =>
+          [path.basename(name, ".json"), path.join(/* turbopackIgnore: true */ folder, name)] as const,
+      ),
+  );
+  return new Map(files);
+});
+
+export function languageTags(): string[] {
+  return [...new Set([DEFAULT_LANGUAGE, ...findFiles().keys()])];
+}
+
+/** Each language, with its name in that language. */
+export function listLanguages(): { tag: string; name: string }[] {
+  return languageTags().map((tag) => ({ tag, name: translatorFor(tag)(OWN_NAME) }));
+}
+
+export const readCatalog = memoize((tag: string): Catalog => {
+  const file = findFiles().get(tag);
+  if (!file) return {};
+  return z
+    .record(z.string(), z.string())
+    .parse(JSON.parse(fs.readFileSync(/* turbopackIgnore: true */ file, "utf8")));
+});
+
+const createFor = memoize((tag: string) => createTranslator(tag, readCatalog(tag)));
+
+/** English, if no language is given or its file has been removed. */
+export function translatorFor(tag: string | null | undefined): Translator {
+  return tag && findFiles().has(tag) ? createFor(tag) : inEnglish;
+}
+
+/** The language that best fits an Accept-Language header. */
+export function matchLanguage(acceptLanguage: string | null): string {
+  const asked = new Negotiator({ headers: { "accept-language": acceptLanguage ?? "" } }).languages();
+  // The matcher throws on a malformed tag, and is slow on a long list.
+  const wellFormed = asked
+    .slice(0, 10)
+    .filter((tag) => /^[a-z]{2,3}(-[a-z]{4})?(-([a-z]{2}|\d{3}))?$/i.test(tag));
+  return match(wellFormed, languageTags(), DEFAULT_LANGUAGE);
+}

@@ -1,0 +1,5 @@
+ALTER TABLE "users" ADD COLUMN "language" TEXT, ADD COLUMN "browser_language" TEXT;
+ALTER TABLE "receivers" ADD COLUMN "language" TEXT NOT NULL DEFAULT 'en';
+ALTER TABLE "deliveries" ADD COLUMN "language" TEXT NOT NULL DEFAULT 'en';
+
+-- These columns now hold a message as JSON. Finished English becomes a JSON string, which is shown as it is.
