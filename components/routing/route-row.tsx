@@ -1,3 +1,4 @@
+import { useT } from "#use-t";
 import { statusLabel } from "@/components/run/status-badge";
 import { revealHidden } from "@/components/ui/format";
 import { Link, TextLink } from "@/components/ui/link";
@@ -13,6 +14,7 @@ import { OutcomeBadge } from "./outcome-badge";
 const MAX_CANDIDATES = 3;
 
 export function RouteRow({ route, publishable }: { route: RecordedRoute; publishable: string[] }) {
+  const t = useT();
   const { request, outcome, at, candidates, chosen, runs } = route;
   // The skill that was run is the best sign of what was meant, even if it was no candidate.
   const skills = [
@@ -35,7 +37,7 @@ export function RouteRow({ route, publishable }: { route: RecordedRoute; publish
       </div>
       {skills.map((skill) => {
         const run = runs.findLast((each) => each.skill === skill);
-        const ran = run && `run: ${statusLabel(run.status).toLowerCase()}`;
+        const ran = run && t("Run: {status}", { status: statusLabel(run.status) });
         return (
           <div key={skill} className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs">
             <span className="w-7 text-muted tabular-nums">

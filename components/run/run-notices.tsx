@@ -1,7 +1,6 @@
 import { revealHidden } from "@/components/ui/format";
 import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { describeLimitReached } from "@/lib/features/approvals/policies/shared/describe-rule";
 import type { RunOptions } from "@/lib/features/runs/get-run-options";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
 
@@ -22,14 +21,12 @@ interface Props {
 
 /** The notices at the top of a run. Only warnings are amber, so that they stand out from a routine wait. */
 export function RunNotices({ run, options }: Props) {
-  const limit = run.approval?.rule?.limitReached;
-  const shownElsewhere = [run.approval?.reason, limit && describeLimitReached(limit)];
   return (
     <div className="space-y-2 empty:hidden">
       <AskingAgainNotice run={run} />
       <StatusNotice run={run} options={options} />
       {/* The status notice already gives the reason for a denial. */}
-      {run.notice && !shownElsewhere.includes(run.notice) && (
+      {run.notice && !options.hasOnlyPolicyNotice && (
         <Notice tone={run.prunedAt ? "neutral" : "warn"} title={run.notice} />
       )}
     </div>

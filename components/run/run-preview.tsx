@@ -3,7 +3,6 @@ import { Badge } from "@/components/ui/badge";
 import { revealHidden } from "@/components/ui/format";
 import { Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { GATED_PREVIEW } from "@/lib/features/approvals/shared/first-step";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
 import { plural } from "@/lib/platform/text/wording";
 
@@ -16,7 +15,8 @@ export function RunPreview({ run, approval }: { run: RunView; approval: Approval
   const { complete, reason, effects, round } = approval.preview;
   const isOpen = run.status === "waiting_approval";
   if (run.steps.length > 0) return isOpen && <ChainNotice />;
-  if (reason === GATED_PREVIEW.reason) return isOpen && <HeldByRuleNotice />;
+  // Only a policy's rule holds a run that is not high-risk, and such a run gets no dry run.
+  if (run.risk !== "high" && effects.length === 0) return isOpen && <HeldByRuleNotice />;
   const items = effects.map(({ change, was, ...effect }, index) => ({
     effect,
     was,

@@ -1,6 +1,8 @@
+import { useT } from "#use-t";
 import { Badge, type Tone } from "@/components/ui/badge";
-import { capitalize } from "@/components/ui/format";
 import type { StepStatus } from "@/lib/features/runs/chains/progress";
+import { STATUS_LABELS } from "@/lib/features/runs/shared/status-labels";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 
 export const STATUS_TONES: Record<StepStatus, Tone> = {
   pending: "neutral",
@@ -18,10 +20,10 @@ export const STATUS_TONES: Record<StepStatus, Tone> = {
   cancelled: "neutral",
 };
 
-export function statusLabel(status: string, previewing = false): string {
-  if (previewing && status === "queued") return "Queued for preview";
-  if (previewing && status === "running") return "Previewing";
-  return status === "waiting_approval" ? "Needs approval" : capitalize(status);
+export function statusLabel(status: StepStatus, previewing = false): Message {
+  if (previewing && status === "queued") return phrase("Queued for preview");
+  if (previewing && status === "running") return phrase("Previewing");
+  return STATUS_LABELS[status];
 }
 
 export function StatusBadge({
@@ -33,10 +35,11 @@ export function StatusBadge({
   dryRun?: boolean;
   previewing?: boolean;
 }) {
+  const t = useT();
   return (
     <span className="inline-flex gap-1">
-      <Badge tone={STATUS_TONES[status]}>{statusLabel(status, previewing)}</Badge>
-      {dryRun && <Badge>Dry run</Badge>}
+      <Badge tone={STATUS_TONES[status]}>{t(statusLabel(status, previewing))}</Badge>
+      {dryRun && <Badge>{t("Dry run")}</Badge>}
     </span>
   );
 }

@@ -5,6 +5,7 @@ import type { Tone } from "@/components/ui/badge";
 import { durationOf } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { formatDuration } from "@/lib/platform/text/format";
 
 import { describeRequester } from "./requester";
@@ -57,9 +58,13 @@ function eventsOf(run: RunView): TimelineEvent[] {
   const took = startedAt && finishedAt ? ` after ${formatDuration(durationOf(run))}` : "";
   const stop = finishedAt && run.error && findStoppedStep(run);
   const where = stop ? ` at step ${stop.id}` : "";
-  if (run.previewing && !finishedAt) events.push({ label: statusLabel(status, true), at: null });
+  if (run.previewing && !finishedAt) events.push({ label: inEnglish(statusLabel(status, true)), at: null });
   else if (approval?.decision !== "reject")
-    events.push({ label: statusLabel(status) + where + took, at: finishedAt, tone: STATUS_TONES[status] });
+    events.push({
+      label: inEnglish(statusLabel(status)) + where + took,
+      at: finishedAt,
+      tone: STATUS_TONES[status],
+    });
   if (run.prunedAt) events.push({ label: "Pruned", at: run.prunedAt });
   return events;
 }

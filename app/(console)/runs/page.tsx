@@ -1,3 +1,4 @@
+import { getT } from "@/components/language/get-t";
 import { RunTable } from "@/components/run/run-table";
 import { statusLabel } from "@/components/run/status-badge";
 import { appliedFilters } from "@/components/ui/applied-filters";
@@ -19,6 +20,7 @@ import { readDateRange, oneOf, readQuery, type SearchParams } from "@/lib/surfac
 export const metadata = { title: "Runs" };
 
 export default async function RunsPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
   const { namespace, skill, version, client, cursor } = query;
   const narrowing = { namespace, skill, version, person: query.person, client, error: query.error };
@@ -32,7 +34,9 @@ export default async function RunsPage({ searchParams }: { searchParams: SearchP
   });
   const seesAll = canSomewhere(person, "runs.readAll");
 
-  const filters: Filter[] = [{ name: "status", choices: choicesOf(RUN_STATUSES, statusLabel) }];
+  const filters: Filter[] = [
+    { name: "status", choices: RUN_STATUSES.map((status) => [status, t(statusLabel(status))]) },
+  ];
   if (seesAll)
     filters.push({ name: "mine", label: "Requester", all: "Everyone's", choices: [["true", "Mine"]] });
   filters.push(

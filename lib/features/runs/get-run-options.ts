@@ -8,6 +8,7 @@ import { id, personView } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
 import { cancelObstacle } from "./cancel-run";
+import { hasOnlyPolicyNotice } from "./internal/run-notice";
 import { isFinal } from "./lifecycle/status";
 import { requestedReferenceOf, repeatObstacle } from "./repeat-run";
 import { resumeObstacle } from "./resume-run";
@@ -29,6 +30,8 @@ const runOptions = z.object({
   cannotCancel: z.string().nullable(),
   cannotRepeat: z.string().nullable(),
   cannotResume: z.string().nullable(),
+  /** The run's `notice` only repeats what its approval says: the reason for a denial, or a daily limit. */
+  hasOnlyPolicyNotice: z.boolean(),
   /** The effects that repeating the run may repeat. */
   repeatWarning: z.string().nullable(),
 });
@@ -55,6 +58,7 @@ export const getRunOptions = defineQuery({
         visible.length > 0
           ? `This run has already acted (${summarizeEffects(visible)}). Starting over may do so again.`
           : null,
+      hasOnlyPolicyNotice: hasOnlyPolicyNotice(run),
       isOwn: run.requesterId === person.id,
       tokenMaker: run.token?.makerId ? await db.user.findUnique({ where: { id: run.token.makerId } }) : null,
       grants: manifestOf(run.version).grants,

@@ -4,6 +4,7 @@ import { z } from "zod";
 
 import { MATCH_OUTCOMES } from "@/lib/engine/matching/outcome";
 import { canSeeSkill, namespaceOf } from "@/lib/features/registry/shared/skill-id";
+import { RUN_STATUSES } from "@/lib/features/runs/lifecycle/status";
 import { taskId } from "@/lib/features/runs/tasks/shared/task-id";
 import type { Prisma, Db } from "@/lib/platform/database/database";
 import { can, namespacesWhere } from "@/lib/platform/kernel/access";
@@ -31,7 +32,7 @@ export const recordedRoute = z.object({
   candidates: z.array(z.object({ skill: z.string(), score: z.number() })),
   chosen: z.array(z.string()),
   /** The runs that followed. `id` is null if the reader may not see the run. */
-  runs: z.array(z.object({ id: z.string().nullable(), skill: z.string(), status: z.string() })),
+  runs: z.array(z.object({ id: z.string().nullable(), skill: z.string(), status: z.enum(RUN_STATUSES) })),
 });
 
 /** A request is private to its author, and to those with `routes.read` in its top skill's namespace. */

@@ -1,5 +1,7 @@
 // A run's `notice`: what its caller or approver should know beyond its status.
 
+import { compact } from "es-toolkit";
+
 import { describeLimitReached } from "@/lib/features/approvals/policies/shared/describe-rule";
 
 import { isUnsuccessful } from "../lifecycle/status";
@@ -13,8 +15,15 @@ const WAITS_FOR_WORKSPACE = "Waiting for another run in this task to finish with
 
 export function noticeOf(run: DetailedRun): string | null {
   if (run.prunedAt) return [prunedSentence(run.prunedAt), ...missingOf(run)].join(" ");
-  const sentences = [
-    policyNoticeOf(run),
+  return [policyNoticeOf(run), ...otherNoticesOf(run)].filter(Boolean).join(" ") || null;
+}
+
+export function hasOnlyPolicyNotice(run: DetailedRun): boolean {
+  return !run.prunedAt && policyNoticeOf(run) !== null && otherNoticesOf(run).length === 0;
+}
+
+function otherNoticesOf(run: DetailedRun): string[] {
+  return compact([
     run.waitsForWorkspace && WAITS_FOR_WORKSPACE,
     deprecationOf(run),
     describeRepetition(run, run.earlierEffects),
@@ -22,8 +31,7 @@ export function noticeOf(run: DetailedRun): string | null {
     ...missingOf(run),
     ...run.notices,
     run.resumedFrom && run.taskId && run.status === "failed" && HELD_BY_TASK,
-  ];
-  return sentences.filter(Boolean).join(" ") || null;
+  ]);
 }
 
 export function prunedSentence(prunedAt: Date): string {
