@@ -3,6 +3,7 @@
 import { X } from "lucide-react";
 import { useId } from "react";
 
+import { useT } from "#use-t";
 import { Button } from "@/components/ui/button";
 import { choicesOf, revealHidden } from "@/components/ui/format";
 import { describeCapability } from "@/lib/engine/bundle/manifest/risk";
@@ -14,6 +15,7 @@ import {
   type ConditionSubject,
 } from "@/lib/features/approvals/policies/shared/comparisons";
 import type { RuleCondition } from "@/lib/features/approvals/policies/shared/form-conditions";
+import { inEnglish, type Translator } from "@/lib/platform/messages/translator";
 
 /** What a condition can be about. */
 interface Topic {
@@ -50,6 +52,7 @@ function comparisonsFor({ subject }: Topic): ComparisonName[] {
 
 /** Null if any value can be typed. */
 function valuesFor(
+  t: Translator,
   { comparison, field }: RuleCondition,
   { parameters, groups }: PolicyChoices,
 ): [string, string][] | null {
@@ -57,7 +60,7 @@ function valuesFor(
     return choicesOf(["true", "false"], (value) => (value === "true" ? "Yes" : "No"));
   if (comparison === "inGroup" || comparison === "notInGroup") return groups.map(({ name }) => [name, name]);
   if (comparison === "allUse")
-    return choicesOf(EFFECT_CAPABILITIES, (name) => `${name} (${describeCapability(name).allows})`);
+    return choicesOf(EFFECT_CAPABILITIES, (name) => `${name} (${t(describeCapability(name).allows)})`);
   if (!["is", "isNot", "equals", "differs"].includes(comparison)) return null;
   const listed = parameters.find(
     ({ name, type }) => name === field && type === COMPARISONS[comparison].subject,
@@ -67,7 +70,7 @@ function valuesFor(
 
 function withFittingValue(condition: RuleCondition, choices: PolicyChoices): RuleCondition {
   if (COMPARISONS[condition.comparison].valueType === "none") return { ...condition, value: "" };
-  const values = valuesFor(condition, choices)?.map(([value]) => value);
+  const values = valuesFor(inEnglish, condition, choices)?.map(([value]) => value);
   return !values || values.includes(condition.value) ? condition : { ...condition, value: values[0] ?? "" };
 }
 
@@ -94,6 +97,7 @@ interface Props {
 }
 
 export function ConditionRow({ condition, number, choices, error, onChange, onRemove }: Props) {
+  const t = useT();
   const errorId = useId();
   const { comparison, field, value } = condition;
   const { subject, valueType } = COMPARISONS[comparison];
@@ -104,7 +108,7 @@ export function ConditionRow({ condition, number, choices, error, onChange, onRe
     ? known
     : [{ subject, field, label: `${field} (unknown parameter)` }, ...known];
   const topic = topics.find(isCurrent)!;
-  const values = valuesFor(condition, choices);
+  const values = valuesFor(t, condition, choices);
   const valueProps = {
     "aria-label": "Value",
     "aria-invalid": Boolean(error),

@@ -2,6 +2,7 @@
 
 import { useState } from "react";
 
+import { useT } from "#use-t";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { TextField } from "@/components/ui/field";
@@ -12,6 +13,7 @@ import { readRepository, RepositoryFields, URL_HINT } from "./repository-fields"
 type Repository = { url: string } & ReturnType<typeof readRepository>;
 
 export function ImportDialog({ onImport }: { onImport: (repository: Repository) => void }) {
+  const t = useT();
   // Kept for another try, since the dialog has closed by the time an import fails.
   const [last, setLast] = useState<Repository>();
   return (
@@ -31,7 +33,7 @@ export function ImportDialog({ onImport }: { onImport: (repository: Repository) 
             onImport(repository);
           })}
         >
-          <TextField label="Repository" name="url" required hint={URL_HINT} defaultValue={last?.url} />
+          <TextField label="Repository" name="url" required hint={t(URL_HINT)} defaultValue={last?.url} />
           <RepositoryFields saved={last} tokenHint="For a private repository. It is not kept." />
           <Button type="submit" variant="primary">
             Import

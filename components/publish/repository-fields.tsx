@@ -2,8 +2,11 @@
 
 import { TextField } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/use-action";
+import { phrase } from "@/lib/platform/messages/message";
 
-export const URL_HINT = "Its https:// address, or that of one of its folders on GitHub or GitLab.";
+export const URL_HINT = phrase(
+  "The repository's https:// URL, or the URL of one of its folders on GitHub or GitLab.",
+);
 
 interface Props {
   saved?: { ref: string | null; path: string | null };

@@ -12,7 +12,7 @@ const TONES: Record<FileChange["change"], Tone> = { added: "good", removed: "bad
 
 function listGrants({ capabilities, hosts, connections, secrets }: Grants): string[] {
   return [
-    ...capabilities.map((name) => `${name}: it can ${describeCapability(name).allows}`),
+    ...capabilities.map((name) => `${name}: ${describeCapability(name).allows.english}`),
     ...hosts.map((name) => `The host ${name}`),
     ...connections.map((name) => `The connection ${name}`),
     ...secrets.map((name) => `The secret ${name}`),

@@ -1,13 +1,16 @@
+import { useT } from "#use-t";
 import { Badge, type Tone } from "@/components/ui/badge";
-import { capitalize } from "@/components/ui/format";
 import type { Risk } from "@/lib/engine/bundle/manifest/risk";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import type { VersionStatus } from "@/lib/features/registry/shared/versions";
 
+import { RISK_LABELS, VERSION_STATUS_LABELS } from "./labels";
+
 const RISK_TONES: Record<Risk, Tone> = { low: "neutral", medium: "warn", high: "bad" };
 
 export function RiskBadge({ risk }: { risk: Risk }) {
-  return <Badge tone={RISK_TONES[risk]}>{capitalize(risk)} risk</Badge>;
+  const t = useT();
+  return <Badge tone={RISK_TONES[risk]}>{t(RISK_LABELS[risk])}</Badge>;
 }
 
 const STATUS_TONES: Record<VersionStatus | "unchanged", Tone> = {
@@ -23,14 +26,16 @@ const STATUS_TONES: Record<VersionStatus | "unchanged", Tone> = {
 };
 
 export function VersionBadge({ status }: { status: keyof typeof STATUS_TONES }) {
-  return <Badge tone={STATUS_TONES[status]}>{capitalize(status)}</Badge>;
+  const t = useT();
+  return <Badge tone={STATUS_TONES[status]}>{t(VERSION_STATUS_LABELS[status])}</Badge>;
 }
 
 /** The version's status, unless the whole skill is archived or deprecated. */
 export function SkillStatusBadge({ skill: { archived, deprecated, status } }: { skill: SkillDetail }) {
-  if (archived) return <Badge>Archived</Badge>;
+  const t = useT();
+  if (archived) return <Badge>{t("Archived")}</Badge>;
   return deprecated && status === "live" ? (
-    <Badge tone="warn">Deprecated</Badge>
+    <Badge tone="warn">{t("Deprecated")}</Badge>
   ) : (
     <VersionBadge status={status} />
   );

@@ -1,7 +1,9 @@
+import { useT } from "#use-t";
 import { DetailList } from "@/components/ui/layout";
 import { describeCapability, type Grants, type Risk, riskOf } from "@/lib/engine/bundle/manifest/risk";
 
 import { RiskBadge } from "./badges";
+import { RISK_LABELS } from "./labels";
 
 /** A version's permissions, which explain its risk. */
 export function Permissions({
@@ -13,11 +15,14 @@ export function Permissions({
   risk: Risk;
   isSnippet?: boolean;
 }) {
+  const t = useT();
   const { capabilities, hosts, connections, secrets } = grants;
   return (
     <div className="space-y-2.5">
       {capabilities.length === 0 && (
-        <p className="text-muted">Only its own files and its run folder. No network.</p>
+        <p className="text-muted">
+          {t("Can access only its own files and its run folder. No network access.")}
+        </p>
       )}
       {capabilities.map((name) => {
         const capability = describeCapability(name);
@@ -29,22 +34,27 @@ export function Permissions({
                 <RiskBadge risk={capability.risk} />
               </span>
             </p>
-            <p className="text-muted">It can {capability.allows}.</p>
+            <p className="text-muted">{t(capability.allows)}</p>
           </div>
         );
       })}
       <DetailList
         details={{
-          Hosts: hosts.join(", "),
-          Connections: connections.join(", "),
-          Secrets: secrets.join(", "),
+          [t("Hosts")]: hosts.join(", "),
+          [t("Connections")]: connections.join(", "),
+          [t("Secrets")]: secrets.join(", "),
         }}
       />
       {risk !== riskOf(grants) && (
         <p className="text-muted">
           {isSnippet
-            ? `A snippet gets none of its skill's permissions, but keeps the skill's ${risk} risk.`
-            : `Its author or an admin has raised it to ${risk} risk.`}
+            ? t("A snippet gets none of the skill's permissions, but keeps the skill's risk level: {risk}.", {
+                risk: RISK_LABELS[risk],
+              })
+            : t(
+                "Manually marked as {risk, select, high {high} medium {medium} other {low}} risk by the author or an admin.",
+                { risk },
+              )}
         </p>
       )}
     </div>

@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 
+import { useT } from "#use-t";
 import { readRepository, RepositoryFields, URL_HINT } from "@/components/publish/repository-fields";
 import { NamespaceField } from "@/components/skill/namespace-field";
 import { SelectField, TextField } from "@/components/ui/field";
@@ -29,6 +30,7 @@ interface NewProps {
 }
 
 export function NewSourceDialog({ namespaces, mayNameFolder }: NewProps) {
+  const t = useT();
   const router = useRouter();
   const [kind, setKind] = useState("git");
   return (
@@ -61,7 +63,7 @@ export function NewSourceDialog({ namespaces, mayNameFolder }: NewProps) {
       )}
       {kind === "git" ? (
         <>
-          <TextField label="Repository" name="url" hint={URL_HINT} />
+          <TextField label="Repository" name="url" hint={t(URL_HINT)} />
           <RepositoryFields tokenHint="For a private repository. It is stored encrypted, and never shown again." />
         </>
       ) : (

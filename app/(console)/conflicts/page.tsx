@@ -1,5 +1,6 @@
 import { ConflictCard } from "@/components/conflict/conflict-card";
 import { HeatMap } from "@/components/conflict/heat-map";
+import { getT } from "@/components/language/get-t";
 import { namespaceFilter } from "@/components/skill/namespace-filter";
 import { Filters } from "@/components/ui/filters";
 import { Empty, Page } from "@/components/ui/layout";
@@ -20,6 +21,7 @@ export const metadata = { title: "Conflicts" };
 const MAX_CLUSTERS = 2;
 
 export default async function ConflictsPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
   const { namespace, cursor } = query;
   const minScore = oneOf(["0.8", "0"], query.minScore);
@@ -33,7 +35,7 @@ export default async function ConflictsPage({ searchParams }: { searchParams: Se
     >
       <Filters
         filters={[
-          namespaceFilter(person),
+          namespaceFilter(t, person),
           {
             name: "minScore",
             label: "Likeness",

@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 
 import { ExportLinks } from "@/components/audit/export-links";
+import { getT } from "@/components/language/get-t";
 import { EntryTable } from "@/components/report/entry-table";
 import { VerdictBadge } from "@/components/report/verdict-badge";
 import { namespaceFilter } from "@/components/skill/namespace-filter";
@@ -40,6 +41,7 @@ const FINDINGS: Record<(typeof FINDING_FILTERS)[number], string> = {
 };
 
 export async function ReportPage({ id, searchParams }: { id: string; searchParams: SearchParams }) {
+  const t = await getT();
   const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
   const { namespace, cursor } = query;
   const [verdict, sort, reverse] = [
@@ -90,7 +92,7 @@ export async function ReportPage({ id, searchParams }: { id: string; searchParam
           <Filters
             filters={[
               { name: "findings", all: "All skills", choices: Object.entries(FINDINGS) },
-              namespaceFilter(person),
+              namespaceFilter(t, person),
             ]}
           />
         </div>

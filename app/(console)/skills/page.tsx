@@ -1,3 +1,4 @@
+import { getT } from "@/components/language/get-t";
 import { CatalogTable } from "@/components/skill/catalog-table";
 import { namespaceFilter } from "@/components/skill/namespace-filter";
 import { Selection } from "@/components/skill/selection";
@@ -25,6 +26,7 @@ async function loadTags(cursor?: string): Promise<string[]> {
 }
 
 export default async function CatalogPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
   const { q, namespace, tag, cursor } = query;
   const [skills, tags] = await Promise.all([
@@ -59,7 +61,7 @@ export default async function CatalogPage({ searchParams }: { searchParams: Sear
       <Filters
         filters={[
           { type: "search", name: "q", label: "Search by name or by need" },
-          namespaceFilter(person),
+          namespaceFilter(t, person),
           { name: "tag", all: "All tags", choices: choicesOf([...tagNames], String) },
           { name: "risk", choices: choicesOf(RISKS) },
           { name: "status", choices: choicesOf(CATALOG_STATUSES) },

@@ -1,3 +1,4 @@
+import { getT } from "@/components/language/get-t";
 import { namespaceFilter } from "@/components/skill/namespace-filter";
 import { SkillLink } from "@/components/skill/skill-link";
 import { appliedFilters } from "@/components/ui/applied-filters";
@@ -16,12 +17,13 @@ import { periodIn, UsagePage } from "./usage-page";
 export const metadata = { title: "Usage" };
 
 export default async function MetricsPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const [reader, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
   const { namespace, skill, person, client } = query;
   const narrowing = { skill, version: skill && query.version, person, client };
   const asked = { ...periodIn(query), namespace, ...narrowing };
   const usage = await loadFiltered(getUsage, asked);
-  const frame = { query, filters: [namespaceFilter(reader), ...appliedFilters(narrowing)] };
+  const frame = { query, filters: [namespaceFilter(t, reader), ...appliedFilters(narrowing)] };
   if ("code" in usage)
     return (
       <UsagePage {...frame} path="/usage" lead="How much the skills are used, and how well they work.">

@@ -1,4 +1,5 @@
 import { RoutingPage } from "@/app/(console)/routing/routing-page";
+import { getT } from "@/components/language/get-t";
 import { FlagNotices } from "@/components/routing/flag-notices";
 import { HitRateChart } from "@/components/routing/hit-rate-chart";
 import { namespaceFilter } from "@/components/skill/namespace-filter";
@@ -20,6 +21,7 @@ export const metadata = { title: "Golden cases" };
 const MAX_QUERIES = 3;
 
 export default async function GoldenPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const [person, { namespace }] = await Promise.all([currentPerson(), readQuery(searchParams)]);
   const { passed, total, history, confusions, flags, heldUp } = await load(getGoldenReport, { namespace });
   return (
@@ -27,7 +29,7 @@ export default async function GoldenPage({ searchParams }: { searchParams: Searc
       current="/routing/golden"
       lead="Requests that should or should not reach a skill. They are routed again over the whole catalog, skills that you can't see included, a few seconds after it changes."
     >
-      <Filters filters={[namespaceFilter(person)]} />
+      <Filters filters={[namespaceFilter(t, person)]} />
       {heldUp && (
         <Notice tone="warn" title="These figures are out of date until the model answers again.">
           {heldUp}

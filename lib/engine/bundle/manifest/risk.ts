@@ -1,5 +1,7 @@
 import { difference, mapValues } from "es-toolkit";
 
+import { type Message, phrase } from "@/lib/platform/messages/message";
+
 import type { Manifest } from "./manifest";
 
 export type Grants = Manifest["grants"];
@@ -9,24 +11,23 @@ export type Risk = (typeof RISKS)[number];
 
 interface Capability {
   risk: Risk;
-  /** Completes "It can …". */
-  allows: string;
+  allows: Message;
 }
 
 const CAPABILITIES = new Map<string, Capability>([
-  ["process.spawn", { risk: "low", allows: "start other programs inside its sandbox" }],
-  ["http.get", { risk: "medium", allows: "read from the web hosts that it lists" }],
-  ["database.read", { risk: "medium", allows: "read from a database" }],
-  ["llm.chat", { risk: "medium", allows: "send text to a language model" }],
-  ["http.send", { risk: "high", allows: "send data to the web hosts that it lists" }],
-  ["database.write", { risk: "high", allows: "change a database" }],
-  ["smtp.send", { risk: "high", allows: "send email" }],
-  ["webhook.send", { risk: "high", allows: "post to a webhook" }],
-  ["inbox.send", { risk: "high", allows: "send notifications to people in this console" }],
+  ["process.spawn", { risk: "low", allows: phrase("Start other programs inside the sandbox") }],
+  ["http.get", { risk: "medium", allows: phrase("Read from the listed web hosts") }],
+  ["database.read", { risk: "medium", allows: phrase("Read from a database") }],
+  ["llm.chat", { risk: "medium", allows: phrase("Send text to a language model") }],
+  ["http.send", { risk: "high", allows: phrase("Send data to the listed web hosts") }],
+  ["database.write", { risk: "high", allows: phrase("Write to a database") }],
+  ["smtp.send", { risk: "high", allows: phrase("Send email") }],
+  ["webhook.send", { risk: "high", allows: phrase("Post to a webhook") }],
+  ["inbox.send", { risk: "high", allows: phrase("Send notifications to users in this console") }],
 ]);
 
 export function describeCapability(name: string): Capability {
-  return CAPABILITIES.get(name) ?? { risk: "high", allows: "do something that Skillyard doesn't know" };
+  return CAPABILITIES.get(name) ?? { risk: "high", allows: phrase("Unknown to Skillyard") };
 }
 
 /** Deny wins over allow. A denial may end in `*`, as in `database.*`. */
