@@ -40,7 +40,7 @@ export default async function SignInPage({ searchParams }: { searchParams: Searc
   return (
     <PublicPage title={t("Sign in")}>
       {closed && (
-        <Notice tone="warn" title={CLOSED_MESSAGE}>
+        <Notice tone="warn" title={t(CLOSED_MESSAGE)}>
           Only instance admins can sign in.
         </Notice>
       )}

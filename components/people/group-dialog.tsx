@@ -11,6 +11,7 @@ import { Notice } from "@/components/ui/notice";
 import type { GroupView } from "@/lib/features/identity/groups/list-groups";
 import type { HeldRole } from "@/lib/platform/kernel/actor";
 import { ROLE_SUMMARIES, ROLES } from "@/lib/platform/kernel/roles";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { setGroupAction } from "@/lib/surfaces/web/actions";
 
 import { readAddresses } from "./read-addresses";
@@ -135,7 +136,7 @@ function GroupRoles({
             <Checkbox
               key={role}
               label={capitalize(role)}
-              hint={ROLE_SUMMARIES[role]}
+              hint={inEnglish(ROLE_SUMMARIES[role])}
               checked={others.length < roles.length}
               onChange={(event) => onChange(event.target.checked ? [...others, { role, namespace }] : others)}
             />

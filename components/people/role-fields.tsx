@@ -6,6 +6,7 @@ import { Checkbox, SelectField } from "@/components/ui/field";
 import { FieldErrors } from "@/components/ui/field";
 import { capitalize } from "@/components/ui/format";
 import { type Role, ROLE_SUMMARIES, ROLES } from "@/lib/platform/kernel/roles";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 export function RoleCheckboxes({
   legend = "Roles",
@@ -27,7 +28,7 @@ export function RoleCheckboxes({
           value={role}
           defaultChecked={held.includes(role)}
           label={capitalize(role)}
-          hint={ROLE_SUMMARIES[role]}
+          hint={inEnglish(ROLE_SUMMARIES[role])}
         />
       ))}
       {error && (

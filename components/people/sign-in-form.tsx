@@ -8,6 +8,7 @@ import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/field";
 import { useAction } from "@/components/ui/use-action";
 import { type Role, ROLE_SUMMARIES, ROLES } from "@/lib/platform/kernel/roles";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { signInWith } from "./sign-in-with";
 
@@ -70,7 +71,7 @@ export function DemoSignIn({ next }: { next: string }) {
           className="block w-full rounded-md border border-edge px-3 py-2 text-left hover:bg-hover disabled:opacity-50"
         >
           <span className="block font-medium">Sign in as the {role}</span>
-          <span className="block text-xs text-muted">{ROLE_SUMMARIES[role]}</span>
+          <span className="block text-xs text-muted">{inEnglish(ROLE_SUMMARIES[role])}</span>
         </button>
       ))}
     </div>

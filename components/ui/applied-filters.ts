@@ -1,4 +1,5 @@
 import { clientLabel } from "@/lib/platform/kernel/clients";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import type { Query } from "@/lib/surfaces/web/search-params";
 
 import type { Filter } from "./filters";
@@ -7,7 +8,7 @@ import type { Filter } from "./filters";
 export function appliedFilters(applied: Query): Filter[] {
   return Object.entries(applied).flatMap(([name, value]) => {
     if (!value) return [];
-    const label = name === "client" ? clientLabel(value) : value;
+    const label = name === "client" ? inEnglish(clientLabel(value)) : value;
     return { name, choices: [[value, label]] };
   });
 }

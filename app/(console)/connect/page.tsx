@@ -7,6 +7,7 @@ import { type ClientActivity, listClients } from "@/lib/features/agents/list-cli
 import { listTokens } from "@/lib/features/identity/tokens/list-tokens";
 import { type Client, CLIENTS } from "@/lib/platform/kernel/clients";
 import { LIMITS } from "@/lib/platform/limits";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { readSettings } from "@/lib/platform/settings/settings";
 import { plural } from "@/lib/platform/text/wording";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
@@ -76,7 +77,7 @@ function LastSeen({ contacts }: { contacts: ClientActivity[] }) {
           return (
             <li key={client} className="px-3 py-2 wrap-anywhere">
               <p className="flex justify-between gap-3">
-                {CLIENTS[client]}{" "}
+                {inEnglish(CLIENTS[client])}{" "}
                 {own ? (
                   <span className="text-good">
                     <Time at={own.at} />

@@ -2,6 +2,7 @@
 
 import { findOversizedNumber, type Json, OVERSIZED_NUMBER } from "@/lib/platform/json/json";
 import { LIMITS } from "@/lib/platform/limits";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { CallError, type Caller, type CallHandler } from "./channel";
 import { type Failure, failure } from "./failure";
@@ -43,7 +44,8 @@ export class Calls {
   async #call(name: string, args: unknown, caller: Caller): Promise<CallReply | null> {
     try {
       const oversized = findOversizedNumber(args as Json);
-      if (oversized) throw new CallError("too_large", `${oversized.join(".")} ${OVERSIZED_NUMBER}.`);
+      if (oversized)
+        throw new CallError("too_large", `${oversized.join(".")}: ${inEnglish(OVERSIZED_NUMBER)}`);
       return { value: await this.handler(name, args, this.stopped, caller) };
     } catch (error) {
       if (error instanceof CallError)

@@ -3,6 +3,7 @@
 import { stringify } from "lossless-json";
 
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { type ExactNumber, isExactNumber, isOversized, MAX_DIGITS } from "./exact-number";
 
@@ -97,7 +98,11 @@ export function nestsTooDeep(value: unknown, levelsLeft: number = LIMITS.nesting
   return levelsLeft === 0 || Object.values(value).some((child) => nestsTooDeep(child, levelsLeft - 1));
 }
 
-export const OVERSIZED_NUMBER = `has more than ${MAX_DIGITS} digits, which is the limit for a number`;
+export const OVERSIZED_NUMBER = msg(
+  "number_too_long",
+  "This number has more than {max} digits, which is the limit.",
+  { max: MAX_DIGITS },
+);
 
 /** The path of the first number that is too long to carry. */
 export function findOversizedNumber(value: Json): string[] | null {

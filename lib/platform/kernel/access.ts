@@ -1,9 +1,9 @@
 import { Refusal } from "@/lib/platform/errors/errors";
-import { anyOf } from "@/lib/platform/text/wording";
+import { anyOf, msg } from "@/lib/platform/messages/message";
 
 import type { Actor, HeldRole, Person } from "./actor";
 import type { AccessRule } from "./operation";
-import { describePermission, type Permission, type Role, rolesWith } from "./roles";
+import { type Permission, permissionName, type Role, ROLE_NAMES, rolesWith } from "./roles";
 import { isServiceAccount } from "./service-accounts";
 import { SCOPE_LIMITS, scopeAllows, scopeFor, type TokenScope } from "./token-scope";
 
@@ -51,9 +51,24 @@ export function namespacesWhere(person: Person, permission: Permission, only?: s
   );
 }
 
-function forbidden(permission: Permission, where = ""): Refusal {
-  const action = [describePermission(permission), where].join(" ").trim();
-  return new Refusal("forbidden", `To ${action}, you need the role ${anyOf(rolesWith(permission))}.`);
+/** `namespace` is null across the instance, and left out if any would do. */
+function forbidden(permission: Permission, namespace?: string | null): Refusal {
+  const roles = anyOf(rolesWith(permission).map((role) => ROLE_NAMES[role]));
+  const needed = { permission: permissionName(permission), roles };
+  if (namespace === undefined)
+    return new Refusal(
+      "forbidden",
+      msg("role_required", "“{permission}” requires the {roles} role.", needed),
+    );
+  return new Refusal(
+    "forbidden",
+    namespace === null
+      ? msg("instance_role_required", "“{permission}” requires the {roles} role across the instance.", needed)
+      : msg("namespace_role_required", "“{permission}” requires the {roles} role in {namespace}.", {
+          ...needed,
+          namespace,
+        }),
+  );
 }
 
 /** Why the actor lacks the permission in the namespace, or null if they have it. */
@@ -64,8 +79,14 @@ export function permissionObstacle(
 ): Refusal | null {
   if (can(actor, permission, namespace)) return null;
   if (isWithheld(actor, permission))
-    return new Refusal("forbidden", "A service account can't do this. Ask a person with the approver role.");
-  return forbidden(permission, namespace === null ? "across the instance" : `in ${namespace}`);
+    return new Refusal(
+      "forbidden",
+      msg(
+        "service_account_not_allowed",
+        "A service account can't do this. Ask a person who has the Approver role.",
+      ),
+    );
+  return forbidden(permission, namespace);
 }
 
 /** The narrowest token that may call an operation. */
@@ -81,15 +102,21 @@ export function entryObstacle(actor: Actor, entry: AccessRule): Refusal | null {
   const { permission, consoleOnly, tokenScope } = entry;
   if (permission === "anyone") return null;
   if (actor.kind === "anonymous")
-    return new Refusal("unauthenticated", "Sign in, or send an API token that is valid.");
+    return new Refusal("unauthenticated", msg("sign_in_required", "Sign in, or send a valid API token."));
   const token = actor.kind === "person" ? actor.token : null;
   if (token && consoleOnly)
-    return new Refusal("forbidden", "An API token can't do this. Sign in to the console.");
+    return new Refusal(
+      "forbidden",
+      msg("console_only", "An API token can't do this. Sign in to the console."),
+    );
   if (token && token.scope !== "full" && !scopeAllows(token, requiredScopeOf(entry)))
-    return new Refusal("forbidden", `This token can only ${SCOPE_LIMITS[token.scope]}.`);
+    return new Refusal("forbidden", SCOPE_LIMITS[token.scope]);
   if (permission !== "signedIn") return canSomewhere(actor, permission) ? null : forbidden(permission);
   // `signedIn` operations act on things outside any namespace, such as the owner's notifications and other tokens.
   return token?.namespaces.length && !tokenScope
-    ? new Refusal("forbidden", "This token is limited to namespaces, and this lies outside them.")
+    ? new Refusal(
+        "forbidden",
+        msg("token_namespace_limited", "This token is limited to certain namespaces, and can't do this."),
+      )
     : null;
 }

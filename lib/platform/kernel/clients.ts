@@ -1,19 +1,21 @@
+import { type Message, phrase, verbatim } from "@/lib/platform/messages/message";
+
 /** The kinds of program that use skills, with their labels in metrics and on the Connect page. */
 export const CLIENTS = {
-  console: "The console",
-  schedule: "Schedules",
-  "claude-code": "Claude Code",
-  "claude-code-hooks": "Claude Code's hooks",
-  codex: "Codex",
-  cursor: "Cursor",
-  mcp: "Another MCP client",
-  openai: "Function calling",
-  cli: "The command line",
-  api: "The HTTP API",
-} as const;
+  console: phrase("Console"),
+  schedule: phrase("Schedules"),
+  "claude-code": verbatim("Claude Code"),
+  "claude-code-hooks": phrase("Claude Code hooks"),
+  codex: verbatim("Codex"),
+  cursor: verbatim("Cursor"),
+  mcp: phrase("Other MCP client"),
+  openai: phrase("Function calling"),
+  cli: phrase("Command line"),
+  api: verbatim("HTTP API"),
+};
 
 export type Client = keyof typeof CLIENTS;
 
-export function clientLabel(client: string): string {
-  return Object.hasOwn(CLIENTS, client) ? CLIENTS[client as Client] : client;
+export function clientLabel(client: string): Message {
+  return Object.hasOwn(CLIENTS, client) ? CLIENTS[client as Client] : verbatim(client);
 }

@@ -5,8 +5,10 @@ import { z } from "zod";
 import { database, type Db } from "@/lib/platform/database/database";
 import { saveInstanceValue } from "@/lib/platform/database/instance-values";
 import { invalidInput } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { LIMITS } from "@/lib/platform/limits";
 import { log } from "@/lib/platform/log";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { number } from "./inputs";
 
@@ -14,8 +16,11 @@ const TIME_ZONE_KEY = "time zone";
 export const DAY_MS = 86_400_000;
 
 export const day = z.iso
-  .date("must be a day such as 2030-01-31")
-  .refine((written) => written.startsWith("2"), "must be in this millennium");
+  .date(issue(msg("field_not_day", "Must be a date, such as 2027-01-31.")))
+  .refine(
+    (written) => written.startsWith("2"),
+    issue(msg("day_out_of_range", "The year must be from 2000 to 2999.")),
+  );
 
 export const periodInput = {
   days: number.int().min(1).max(LIMITS.periodDays).default(30).describe("How many, where `from` is left out"),
@@ -62,10 +67,13 @@ export function addDays(to: string, days: number): string {
 export async function periodOf(db: Db, asked: { days: number; from?: string; to?: string }): Promise<Period> {
   const now = await today(db);
   const { to = now.day, from = addDays(to, 1 - asked.days) } = asked;
-  const refuse = (message: string) => invalidInput([{ field: "from", message }]);
-  if (from > to) throw refuse(`is after the last day, ${to}`);
+  const refuse = (message: Message) => invalidInput([{ field: "from", message }]);
+  if (from > to)
+    throw refuse(msg("period_reversed", "The start date must not be after the end date, {to}.", { to }));
   if (from <= addDays(to, -LIMITS.periodDays))
-    throw refuse(`is more than ${LIMITS.periodDays} days before the last, which is the limit`);
+    throw refuse(
+      msg("period_too_long", "The period must be at most {max} days.", { max: LIMITS.periodDays }),
+    );
   return { from, to, timeZone: now.timeZone };
 }
 

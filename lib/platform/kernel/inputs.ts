@@ -1,5 +1,6 @@
 import { z } from "zod";
 
+import { issue } from "@/lib/platform/errors/zod-errors";
 import {
   findOversizedNumber,
   isObject,
@@ -8,6 +9,7 @@ import {
   OVERSIZED_NUMBER,
 } from "@/lib/platform/json/json";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { ROLES } from "./roles";
 
@@ -17,23 +19,34 @@ export function text(maxLength: number) {
     .string()
     .trim()
     .max(maxLength)
-    .refine((value) => !/[\0\p{Cs}]/u.test(value), "has a character that is not text");
+    .refine(
+      (value) => !/[\0\p{Cs}]/u.test(value),
+      issue(msg("field_bad_character", "Contains a character that is not valid text.")),
+    );
 }
 
 export const id = text(100).min(1);
 
-export const email = z.string().trim().toLowerCase().pipe(z.email("is not an email address").max(254));
+export const email = z.string().trim().toLowerCase().pipe(z.email().max(254));
 
 export const namespaceName = z
   .string()
   .trim()
   .max(64)
-  .regex(/^[a-z0-9]+([-_][a-z0-9]+)*$/, "may hold only lower-case letters, digits, and hyphens between them");
+  .regex(
+    /^[a-z0-9]+([-_][a-z0-9]+)*$/,
+    issue(
+      msg("field_not_a_name", "Use only lower-case letters and digits, with single hyphens between them."),
+    ),
+  );
 
 export const role = z.enum(ROLES);
 
 /** A boolean in a body, or "true" or "false" in a query string. */
-export const flag = z.union([z.boolean(), z.stringbool()], "must be true or false");
+export const flag = z.union(
+  [z.boolean(), z.stringbool()],
+  issue(msg("field_not_boolean", "Must be true or false.")),
+);
 
 /** A number in a body, or its digits in a query string. */
 export const number = z.coerce.number<number | string>();
@@ -44,21 +57,23 @@ export const decision = { decision: z.enum(["approve", "reject"]), reason: text(
 
 export const rejectionHasReason = z.refine<{ decision: string; reason?: string }>(
   ({ decision, reason }) => decision === "approve" || Boolean(reason),
-  { path: ["reason"], error: "is required to reject" },
+  { path: ["reason"], error: issue(msg("rejection_needs_reason", "A reason is required to reject.")) },
 );
 
 /** A JSON object from a caller. It keeps its digits and key order. */
 export const jsonObject = z
-  .custom<JsonObject>(isObject, "must be a JSON object")
+  .custom<JsonObject>(isObject, issue(msg("field_not_json_object", "Must be a JSON object.")))
   .superRefine((input, context) => {
     if (nestsTooDeep(input))
-      return context.addIssue(`nests more than ${LIMITS.nesting} levels deep, which is the limit`);
+      return context.addIssue(
+        issue(msg("field_too_deep", "Must be nested at most {max} levels deep.", { max: LIMITS.nesting })),
+      );
     const path = findOversizedNumber(input);
     if (path)
       context.addIssue({
         code: "custom",
         path,
-        message: OVERSIZED_NUMBER,
+        message: issue(OVERSIZED_NUMBER),
       });
   })
   .meta({ type: "object" });

@@ -1,10 +1,12 @@
 import { z } from "zod";
 
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { number } from "./inputs";
 
-const BAD_CURSOR = "is not a cursor that this list gave";
+const BAD_CURSOR = issue(msg("cursor_invalid", "This cursor is not from this list."));
 const limit = number.int().min(1).max(LIMITS.pageSize).default(50);
 
 /** For lists that are ranked afresh on each call: the cursor counts the items already seen. */

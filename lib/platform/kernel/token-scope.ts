@@ -1,14 +1,16 @@
+import { type Message, msg } from "@/lib/platform/messages/message";
+
 import type { Permission } from "./roles";
 
 /** Each scope includes the ones before it. */
 export const TOKEN_SCOPES = ["report", "read", "run", "full"] as const;
 export type TokenScope = (typeof TOKEN_SCOPES)[number];
 
-/** Completes "This token can only …". */
-export const SCOPE_LIMITS: Record<Exclude<TokenScope, "full">, string> = {
-  report: "report usage",
-  read: "search, read and install skills",
-  run: "read and run skills",
+/** Why a token was refused. */
+export const SCOPE_LIMITS: Record<Exclude<TokenScope, "full">, Message> = {
+  report: msg("token_scope_report", "This token can only report usage."),
+  read: msg("token_scope_read", "This token can only search, read and install skills."),
+  run: msg("token_scope_run", "This token can only read and run skills."),
 };
 
 export interface ApiToken {

@@ -63,8 +63,8 @@ export const signInThroughIssuer = defineMutation({
     // Before there is an admin to read the audit log, the server's log is the only place to see what was sent.
     const sent = { groups: groups?.slice(0, MAX_LOGGED_GROUPS) ?? null };
     annotate({ after: sent });
-    ifRefused(async ({ code, message }) => {
-      const hint = message === CLOSED_MESSAGE ? message : HINTS[code];
+    ifRefused(async ({ code, message, reason }) => {
+      const hint = reason.key === CLOSED_MESSAGE.key ? message : HINTS[code];
       log.warn({ source: "sign-in", ...sent }, hint ?? "Single sign-on was refused.");
     });
     const access = await accessForClaim(tx, groups ?? []);

@@ -319,6 +319,6 @@ test("a closed instance's log says that it is closed, and doesn't blame the grou
   connectDatabase(url);
   const warn = vi.spyOn(log, "warn").mockReturnValue();
   onTestFinished(() => warn.mockRestore());
-  await expect(arrive({ groups: [STAFF] })).rejects.toThrow(CLOSED_MESSAGE);
-  expect(warn).toHaveBeenCalledWith(expect.anything(), CLOSED_MESSAGE);
+  await expect(arrive({ groups: [STAFF] })).rejects.toThrow(CLOSED_MESSAGE.english);
+  expect(warn).toHaveBeenCalledWith(expect.anything(), CLOSED_MESSAGE.english);
 });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 import { Prisma } from "@/lib/platform/database/database";
+import { translatorOf } from "@/lib/platform/kernel/actor";
 import { clientLabel } from "@/lib/platform/kernel/clients";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byOffset, pageOf, toPage } from "@/lib/platform/kernel/paging";
@@ -40,7 +41,7 @@ export const listBreakdown = defineQuery({
       nextCursor,
       items: names.map((name) => {
         const user = people.find(({ id }) => id === name);
-        const label = by === "client" ? clientLabel(name) : name;
+        const label = by === "client" ? translatorOf(person)(clientLabel(name)) : name;
         return { ...metricsOf(name), key: user?.email ?? name, label: user?.name ?? label };
       }),
     };

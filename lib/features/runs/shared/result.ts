@@ -12,6 +12,7 @@ import {
   OVERSIZED_NUMBER,
   stringifyJson,
 } from "@/lib/platform/json/json";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import type { RunResult } from "./stored-fields";
 
@@ -68,7 +69,8 @@ function reasonGiven({ content, data }: RunResult): string {
 
 function checkData(data: Json, returns: JsonObject | null): Failure | null {
   const oversized = findOversizedNumber(data);
-  if (oversized) return failure("invalid_output", `${["data", ...oversized].join(".")} ${OVERSIZED_NUMBER}.`);
+  if (oversized)
+    return failure("invalid_output", `${["data", ...oversized].join(".")}: ${inEnglish(OVERSIZED_NUMBER)}`);
   // Validation fills in defaults, so it gets a copy: the result must stay as the skill returned it.
   const errors = returns ? validateAgainst(returns, cloneJson(data)) : [];
   return errors.length > 0

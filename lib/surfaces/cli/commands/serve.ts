@@ -5,6 +5,7 @@ import { SKILLYARD } from "@/lib/platform/kernel/actor";
 import { CLOSED_MESSAGE, isClosed } from "@/lib/platform/kernel/closed";
 import { saveInstanceTimeZone } from "@/lib/platform/kernel/days";
 import { execute } from "@/lib/platform/kernel/execute";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { readSettings, type Settings } from "@/lib/platform/settings/settings";
 import { startWorker } from "@/lib/surfaces/worker/start-worker";
 
@@ -36,7 +37,7 @@ export async function serve(options: { worker: boolean; dev?: boolean }): Promis
 }
 
 function printStarted({ url, home }: Settings, setupUrl: string | null, closed: boolean): void {
-  const reopen = closed ? `\n${CLOSED_MESSAGE} Do that at ${url}/reopen\n` : "";
+  const reopen = closed ? `\n${inEnglish(CLOSED_MESSAGE)} Do that at ${url}/reopen\n` : "";
   const setup = setupUrl ? `\nMake the first admin at this link, which works once:\n\n  ${setupUrl}\n` : "";
   print(
     { url, home, setupUrl, closed },
