@@ -93,5 +93,6 @@ await withTempFolder(async ({ folder: scratch }) => {
 console.log("\nOf the commands that work by hand, these work in Skillyard:");
 for (const [repository] of byRepository) printShare(repository, (each) => each.repository === repository);
 printShare("docx, xlsx, pptx and pdf", ({ skill }) => /^skills\/(docx|xlsx|pptx|pdf)$/.test(skill));
+printShare("Tools and modules", ({ isTool }) => isTool);
 printShare("Held out", ({ isHeldOut }) => isHeldOut);
 printShare("All", () => true);

@@ -25,7 +25,7 @@ function writeFile(folder: string, name: string, bytes: Uint8Array): void {
 
 /** With no sandbox, in a copy of the skill's folder. Arguments under /tmp are moved into that copy. */
 export function runByHand(
-  { command, script, file = script }: Command,
+  { command, script, file = script, isTool }: Command,
   skillFolder: string,
   inputs: InputFiles,
   folder: string,
@@ -34,7 +34,7 @@ export function runByHand(
   fs.mkdirSync(path.join(folder, "tmp"), { recursive: true });
   for (const [name, bytes] of inputs) writeFile(folder, name, bytes);
   // Some repositories store a script without the mode that their instructions assume.
-  if (command.startsWith(script)) fs.chmodSync(path.join(folder, file), 0o755);
+  if (!isTool && command.startsWith(script)) fs.chmodSync(path.join(folder, file), 0o755);
   const typed = command.replace(script, file).replaceAll(" /tmp/", ` ${folder}/tmp/`);
   const env = { ...process.env, HOME: fs.mkdtempSync(`${folder}-home`) };
   return new Promise((resolve) =>

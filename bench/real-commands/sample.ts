@@ -24,22 +24,28 @@ export interface Command extends z.output<typeof entry> {
   args: string[];
   /** Every fifth command was not run in Skillyard while faults were being fixed. */
   isHeldOut: boolean;
+  /** It starts a document tool or an installed module, and none of the skill's scripts. */
+  isTool: boolean;
+}
+
+function readEntries(file: string) {
+  const text = fs.readFileSync(path.join(import.meta.dirname, file), "utf8");
+  return Object.entries(sampleFile.parse(parse(text))).flatMap(([repository, skills]) =>
+    Object.entries(skills).flatMap(([skill, entries]) =>
+      entries.map((each) => ({ ...each, repository, skill })),
+    ),
+  );
 }
 
 export function readSample(): Command[] {
-  const text = fs.readFileSync(path.join(import.meta.dirname, "sample.yaml"), "utf8");
-  return Object.entries(sampleFile.parse(parse(text)))
-    .flatMap(([repository, skills]) =>
-      Object.entries(skills).flatMap(([skill, entries]) =>
-        entries.map((each) => ({ ...each, repository, skill })),
-      ),
-    )
-    .map((each, index) => {
-      const [, script = "", rest] = /^(?:(?:python3?|node|bash) (?:-m )?)?(\S+)(.*)/.exec(each.command)!;
-      const words = execFileSync("bash", ["-c", `for word in ${rest}; do printf '%s\\0' "$word"; done`]);
-      const args = words.toString().split("\0").slice(0, -1);
-      return { ...each, number: index + 1, script, args, isHeldOut: index % 5 === 4 };
-    });
+  const scripts = readEntries("sample.yaml");
+  return [...scripts, ...readEntries("tool-sample.yaml")].map((each, index) => {
+    const isTool = index >= scripts.length;
+    const [, script = "", rest] = /^(?:(?:python3?|node|bash) (?:-m )?)?(\S+)(.*)/.exec(each.command)!;
+    const words = execFileSync("bash", ["-c", `for word in ${rest}; do printf '%s\\0' "$word"; done`]);
+    const args = words.toString().split("\0").slice(0, -1);
+    return { ...each, number: index + 1, script, args, isTool, isHeldOut: !isTool && index % 5 === 4 };
+  });
 }
 
 /** A repository's folder is the one that has all of its sampled skills, whatever the folder is called. */

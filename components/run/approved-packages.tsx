@@ -3,7 +3,7 @@ import { LongText } from "@/components/ui/long-text";
 import type { Preview } from "@/lib/features/runs/shared/stored-fields";
 
 export function ApprovedPackages({ packages = [] }: Pick<Preview, "packages">) {
-  const versions = packages.flatMap((each) => each.versions);
+  const versions = [...new Set(packages.flatMap((each) => each.versions))];
   if (versions.length === 0) return null;
   return (
     <Section title="Packages" aside="An approval covers only these versions">

@@ -6,6 +6,7 @@ import { DetailList, List, Section, WithAside } from "@/components/ui/layout";
 import { LongText } from "@/components/ui/long-text";
 import { Markdown } from "@/components/ui/markdown";
 import { listParameters, type Parameter } from "@/lib/engine/bundle/manifest/parameters";
+import { hasPlainScripts } from "@/lib/engine/bundle/manifest/scripts";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import { stringifyJson } from "@/lib/platform/json/json";
 import { plural } from "@/lib/platform/text/wording";
@@ -36,7 +37,7 @@ export function About({ skill, serverUrl, hrefOfFile, usedBy }: Props) {
     Digest: <CopyId id={skill.digest}>{skill.digest.slice(0, 19)}</CopyId>,
     Owner: skill.ownerGroup ? `${skill.ownerGroup} (group)` : (skill.owner ?? "Bundled example"),
     Tags: skill.tags.length > 0 && <Tags tags={skill.tags} />,
-    Starts: executor && skill.manifest.scripts.length === 0 && (
+    Starts: executor && !hasPlainScripts(skill.manifest) && (
       <span className="font-mono text-xs">
         {[executor.file, executor.function].filter(Boolean).join(":")}
       </span>

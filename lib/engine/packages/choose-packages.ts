@@ -2,6 +2,7 @@
 
 import { uniqBy } from "es-toolkit";
 
+import { commandOf } from "@/lib/engine/bundle/manifest/commands";
 import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
 import { isSnippetFile } from "@/lib/engine/bundle/manifest/snippet";
 import { readSettings } from "@/lib/platform/settings/settings";
@@ -33,10 +34,13 @@ export interface PackageSource {
  * can't be read.
  */
 export function choosePackages({ manifest, files }: PackageSource, script: CodeFile): PackageRequest[] {
-  const followed = followImports(files, script);
+  const command = commandOf(script.path);
+  if (command && script.path.endsWith(".sh")) return [];
+  // A command loads none of the skill's modules.
+  const followed = followImports(command ? [] : files, script);
 
   const isSnippet = isSnippetFile(script.path);
-  const isOnlyScript = manifest.scripts.length <= 1 && !isSnippet;
+  const isOnlyScript = manifest.scripts.length <= 1 && !isSnippet && !command;
   // A snippet's inline metadata is not read, because nobody has reviewed it.
   const listFiles = isSnippet ? files.filter(({ path }) => path !== script.path) : files;
   const scripts = [...followed.code.keys()];

@@ -1,5 +1,6 @@
 import { attempt } from "es-toolkit";
 
+import { launcherPathOf, loadScript } from "@/lib/engine/bundle/manifest/commands";
 import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
 
 import { choosePackages, type PackageSource } from "./choose-packages";
@@ -9,13 +10,15 @@ import { ECOSYSTEMS, toSpecs } from "./table";
 /** The packages of any further scripts are installed when they first run. */
 const MAX_SCRIPTS = 30;
 
-type Source = PackageSource & { manifest: Pick<Manifest, "executor"> };
+type Source = PackageSource & { manifest: Pick<Manifest, "executor" | "commands"> };
 
 /** The entrypoints whose packages are installed before their first run. */
-export function findEarlyScripts({ manifest: { executor, scripts, needs }, files }: Source): CodeFile[] {
+export function findEarlyScripts({ manifest, files }: Source): CodeFile[] {
+  const { executor, scripts, commands = [], needs } = manifest;
   if (!executor || needs.flaw) return [];
   const paths = new Set([executor.file, ...scripts].slice(0, MAX_SCRIPTS));
-  return files.filter(({ path }) => paths.has(path));
+  const modules = commands.map(launcherPathOf).filter((path) => path.endsWith(".py"));
+  return [...files.filter(({ path }) => paths.has(path)), ...modules.map((path) => loadScript(files, path))];
 }
 
 /** Whether no script could get a package, whatever the settings are. */

@@ -35,6 +35,8 @@ export interface PackageSetup extends PackageSource {
   resolutions?: ResolutionStore;
   /** For an approved run: exactly these are installed. */
   approvedPackages?: () => Promise<Resolution[]>;
+  /** For a chain's step: what the chain's approval has for these requests. Null if no approval binds them. */
+  approvedByChain?: (requests: PackageRequest[]) => Promise<Resolution[] | null>;
   onPackages?: (installed: Resolution[]) => void;
 }
 
@@ -54,7 +56,7 @@ export async function installPackages(
   if (unmet) return unmet;
   let wanted: (PackageRequest | Resolution)[];
   try {
-    wanted = (await setup.approvedPackages?.()) ?? choosePackages(setup, script);
+    wanted = (await setup.approvedPackages?.()) ?? (await chooseUnlessApproved(setup, script));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     report(error.message);
@@ -77,6 +79,11 @@ export async function installPackages(
   return Object.fromEntries(
     all.flatMap(({ resolution, folder }) => (folder ? [[resolution.ecosystem, folder]] : [])),
   );
+}
+
+async function chooseUnlessApproved(setup: PackageSetup, script: CodeFile) {
+  const requests = choosePackages(setup, script);
+  return (requests.length > 0 && (await setup.approvedByChain?.(requests))) || requests;
 }
 
 async function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {

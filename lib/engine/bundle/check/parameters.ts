@@ -1,4 +1,5 @@
 import { listParameters, type Parameter } from "../manifest/parameters";
+import { hasPlainScripts } from "../manifest/scripts";
 import type { Bundle } from "../read-bundle";
 import { validateAgainst } from "../schema/schema";
 import type { Finding } from "./finding";
@@ -24,7 +25,7 @@ const NAMES_CHOICES =
 const CHOICE_NAME = /^(mode|format|level|priority|status|severity|sort|order|direction|tone|unit)$/i;
 
 export function checkParameters({ manifest, written }: Bundle): Finding[] {
-  const declared = manifest.scripts.length > 0 ? [] : listParameters(manifest.inputSchema);
+  const declared = hasPlainScripts(manifest) ? [] : listParameters(manifest.inputSchema);
   const described = manifest.describedInputs.map(({ name, description }) => ({
     name,
     required: true,

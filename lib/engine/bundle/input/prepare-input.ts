@@ -11,8 +11,9 @@ import {
 } from "@/lib/platform/json/json";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
 
+import { argumentProblem } from "../manifest/command-rules";
 import { resolveScript } from "../manifest/find-scripts";
-import { isScriptInputSchema } from "../manifest/scripts";
+import { isOldScriptInputSchema, isScriptInputSchema } from "../manifest/scripts";
 import { validateAgainst } from "../schema/schema";
 import { alternativesOf, fieldSchemaOf, itemSchemaOf } from "../schema/schema-parts";
 import { convertValue, isOfType } from "./convert-value";
@@ -20,7 +21,9 @@ import { type FileReference, isFileSchema, mapFiles } from "./file-inputs";
 import { receiveFiles } from "./receive-files";
 
 const MAX_ADJUSTMENTS = 100;
-const NOT_A_SCRIPT = "To start a program or an installed module instead, run a shell snippet";
+const NOT_A_SCRIPT = "To start another program or module, run a shell snippet";
+const NOT_UPGRADED =
+  "This version was published with Skillyard 0.1.0, and keeps the scripts that it had then. To run its other scripts, or the commands in its instructions, ask a publisher to publish the same files again";
 
 /** How the final input differs from what was sent. A null for an optional field is `omitted`. */
 interface Adjustment {
@@ -95,7 +98,17 @@ export function prepareInput(schema: JsonObject, sent: JsonObject): PreparedInpu
   const errors = validateAgainst(schema, checked);
   for (const error of errors)
     if (error.field === "script" && isScriptInputSchema(schema) && "script" in given)
-      error.message += `. ${NOT_A_SCRIPT}`;
+      error.message += `. ${isOldScriptInputSchema(schema) ? NOT_UPGRADED : NOT_A_SCRIPT}`;
+  if (errors.length === 0 && isScriptInputSchema(schema)) {
+    const { script, args } = checked as JsonObject;
+    const message =
+      Array.isArray(args) &&
+      argumentProblem(
+        script as string,
+        args.filter((arg) => typeof arg === "string"),
+      );
+    if (message) errors.push({ field: "args", message });
+  }
   const input = mapFiles(schema, checked, (_, field) => {
     if (!files.has(field)) errors.push({ field, message: "is a file, which can have no default" });
     return files.get(field) ?? null;

@@ -81,6 +81,8 @@ const manifest = z.object({
   executor: executor.nullable(),
   /** For a skill with no entrypoint: the files that a run can choose from. `executor` then holds the first. */
   scripts: strings,
+  /** The tools and modules that a run can choose besides. Absent if 0.1.0 stored the version. */
+  commands: strings.optional(),
   /** Null if a failed run is not retried. `input` holds templates that change the input for the next attempt. */
   retry: z.object({ onEmpty: z.boolean(), input: anyJsonObject.nullable() }).nullable(),
   fallback: z.object({ skill: z.string().nullable(), cache: z.boolean(), message: z.string().nullable() }),

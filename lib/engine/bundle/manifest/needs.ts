@@ -7,6 +7,7 @@ import { LIMITS } from "@/lib/platform/limits";
 import { readText } from "@/lib/platform/text/text";
 
 import { invalidSkill } from "../invalid-skill";
+import { commandOf } from "./commands";
 import { languageOf } from "./executor";
 import type { Manifest } from "./manifest";
 import { readPackages } from "./packages";
@@ -22,9 +23,11 @@ export function readNeeds(
   files: { path: string; bytes: Uint8Array }[],
 ): Needs {
   const { executor, scripts } = manifest;
+  // What a skill lists is for its own code, and must not stop a command.
+  const entrypoints = executor && !commandOf(executor.file) ? [executor.file, ...scripts] : [];
   try {
     assertRunnable(manifest, files);
-    const { pythonVersions, ...packages } = readPackages(files, executor ? [executor.file, ...scripts] : [], {
+    const { pythonVersions, ...packages } = readPackages(files, entrypoints, {
       skipsAddresses: scripts.length > 1,
     });
     // A bare "3.10" means that or newer.

@@ -7,6 +7,7 @@ import { LIMITS } from "@/lib/platform/limits";
 
 import { invalidSkill } from "../invalid-skill";
 import { schemaProblem } from "../schema/schema";
+import { findCommands, launcherPathOf } from "./commands";
 import { defaultEntrypoint, languageOf, parseEntrypoint } from "./executor";
 import { checkedBy, flag, listOf, numeric, parseOrRefuse, section, strictSection, text } from "./field-types";
 import { findScripts } from "./find-scripts";
@@ -134,13 +135,17 @@ export function readManifest(fields: JsonObject, file: string, files: { path: st
   // With no manifest, an executor.py is a script like any other.
   const entrypoint = executor.entrypoint ?? (file ? defaultEntrypoint(paths) : undefined);
   const prompt = (file && !entrypoint && paths.find((path) => PROMPT_FILE.test(path))) || null;
-  const scripts = entrypoint || prompt || parameters || input_schema ? [] : findScripts(ownFiles);
+  const { allow, deny, ...reach } = permissions;
+  const plainFiles = entrypoint || prompt || parameters || input_schema ? [] : ownFiles;
+  const scripts = findScripts(plainFiles);
+  const commands = findCommands(plainFiles, scripts, grantedCapabilities(["process.spawn"], deny).length > 0);
+  const firstScript = scripts[0] ?? commands.map(launcherPathOf)[0];
   const entry = entrypoint
     ? parseEntrypoint(entrypoint)
-    : scripts[0]
-      ? { file: scripts[0], function: null }
+    : firstScript
+      ? { file: firstScript, function: null }
       : null;
-  if (entry && !paths.includes(entry.file)) {
+  if (entry && !firstScript && !paths.includes(entry.file)) {
     throw invalidSkill(`${file}: executor.entrypoint: the skill has no file "${entry.file}".`);
   }
 
@@ -150,14 +155,13 @@ export function readManifest(fields: JsonObject, file: string, files: { path: st
     );
   }
 
-  const { allow, deny, ...reach } = permissions;
   // Shell scripts nearly always start programs, and a skill with no entrypoint may have no manifest to ask in.
   const startsPrograms =
-    scripts.length + environment.programs.length > 0 || (entry && languageOf(entry.file) === "shell");
+    firstScript || environment.programs.length > 0 || (entry && languageOf(entry.file) === "shell");
   const implied = prompt ? ["llm.chat"] : startsPrograms ? ["process.spawn"] : [];
   const inputSchema =
-    parameters ?? input_schema ?? (scripts.length > 0 ? scriptInputSchema(scripts) : { type: "object" });
-  const limits = scripts.length > 0 ? SCRIPT_LIMITS : { timeoutSeconds: 30, memoryMb: 512 };
+    parameters ?? input_schema ?? (firstScript ? scriptInputSchema(scripts, commands) : { type: "object" });
+  const limits = firstScript ? SCRIPT_LIMITS : { timeoutSeconds: 30, memoryMb: 512 };
   const manifest: Omit<Manifest, "describedInputs" | "needs"> = {
     inputSchema,
     chain: hasSteps ? readChain(fields, inputSchema, file) : null,
@@ -176,6 +180,7 @@ export function readManifest(fields: JsonObject, file: string, files: { path: st
       memoryMb: executor.memory_mb ?? limits.memoryMb,
     },
     scripts,
+    commands,
     retry: executor.allow_retry
       ? { onEmpty: executor.retry_on_empty, input: executor.retry_input ?? null }
       : null,

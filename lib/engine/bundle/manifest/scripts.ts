@@ -2,6 +2,7 @@
 
 import { isObject, type JsonObject } from "@/lib/platform/json/json";
 
+import { launcherPathOf } from "./commands";
 import type { Executor } from "./executor";
 import { isInUsualPlace } from "./find-scripts";
 import type { Manifest } from "./manifest";
@@ -19,17 +20,28 @@ export function isScriptInputSchema({ properties }: JsonObject): boolean {
   );
 }
 
-export function scriptInputSchema(scripts: string[]): JsonObject {
+/** Whether 0.1.0 wrote this schema of a skill with no entrypoint. */
+export function isOldScriptInputSchema({ properties }: JsonObject): boolean {
+  return isObject(properties) && isObject(properties.args) && properties.args.description === "Its arguments";
+}
+
+/** Whether a run chooses among the skill's scripts and commands. */
+export function hasPlainScripts({ scripts, commands = [] }: Pick<Manifest, "scripts" | "commands">): boolean {
+  return scripts.length + commands.length > 0;
+}
+
+export function scriptInputSchema(scripts: string[], commands: string[] = []): JsonObject {
   const usual = scripts.filter(isInUsualPlace);
   const [only, other] = usual.length > 0 ? usual : scripts;
+  const hasDefault = only !== undefined && !other;
   return {
     type: "object",
     properties: {
       script: {
         type: "string",
         description: SCRIPT_DESCRIPTION,
-        enum: scripts,
-        ...(!other && { default: only! }),
+        enum: [...scripts, ...commands],
+        ...(hasDefault && { default: only }),
       },
       args: {
         type: "array",
@@ -44,20 +56,24 @@ export function scriptInputSchema(scripts: string[]): JsonObject {
         items: { type: "string", format: "file" },
       },
     },
-    required: other ? ["script"] : [],
+    required: hasDefault ? [] : ["script"],
     additionalProperties: false,
   };
 }
 
 /** The executor for a validated input. The caller's text is inserted by templates, so it is never parsed as one. */
 export function executorFor(
-  { executor, scripts }: Pick<Manifest, "executor" | "scripts">,
+  manifest: Pick<Manifest, "executor" | "scripts" | "commands">,
   input: JsonObject,
 ): Executor | null {
-  if (!executor || scripts.length === 0) return executor;
+  const { executor, scripts, commands } = manifest;
+  if (!executor || !hasPlainScripts(manifest)) return executor;
+  const command = commands?.find((name) => name === input.script);
   return {
     ...executor,
-    file: scripts.find((script) => script === input.script) ?? executor.file,
+    file: command
+      ? launcherPathOf(command)
+      : (scripts.find((script) => script === input.script) ?? executor.file),
     args: Array.isArray(input.args) ? input.args.map((_, index) => `{{ input.args[${index}] }}`) : [],
     stdin: "{{ input.stdin }}",
   };

@@ -55,6 +55,7 @@ export function toSnippetManifest(skill: Manifest, language: Language): Manifest
     },
     // So that it runs as a plain script, which gets a private /tmp.
     scripts: [SNIPPET_FILES[language]],
+    commands: [],
     retry: null,
     fallback: { skill: null, cache: false, message: null },
     prompt: null,

@@ -1,6 +1,6 @@
 import type { StoredVersion } from "@/lib/features/registry/shared/versions";
 import { bindRecordedPackages } from "@/lib/features/runs/packages/shared/bind-recorded-packages";
-import type { Preview } from "@/lib/features/runs/shared/stored-fields";
+import type { Pins, Preview } from "@/lib/features/runs/shared/stored-fields";
 import type { Db } from "@/lib/platform/database/database";
 import type { JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
@@ -33,7 +33,7 @@ const DENIED_PREVIEW = incompletePreview("The run was denied before any dry run.
 export async function chooseFirstStep(
   db: Db,
   requester: Person,
-  { input, ...subject }: PolicySubject & { input: JsonObject },
+  { input, pins, ...subject }: PolicySubject & { input: JsonObject; pins: Pins | null },
 ): Promise<"run" | "preview" | Preview> {
   const facts = factsBeforePreview(subject.version);
   const verdict = evaluateRuleSets(await loadRuleSets(db, subject), { ...facts, requester, input });
@@ -41,7 +41,7 @@ export async function chooseFirstStep(
   const preview = previewWithoutDryRun(subject.version);
   if (!preview) return "preview";
   if (runsUnasked(subject.version, verdict) && limitKeysOf(verdict).length === 0) return "run";
-  const { bound, needsWorker } = await bindRecordedPackages(db, { version: subject.version, input });
+  const { bound, needsWorker } = await bindRecordedPackages(db, { version: subject.version, input, pins });
   // An approval binds package versions, so they are chosen first, unless nobody is going to be asked.
   if (
     needsWorker &&

@@ -55,6 +55,6 @@ export async function openApproval(
 export async function endPreview(tx: Db, run: StoredRun, preview: Preview): Promise<void> {
   // Starting again after a pause is not another attempt.
   const changes = preview.round ? { attempts: { decrement: 1 } } : { log: "" };
-  await moveRun(tx, run, "waiting_approval", { kind: "skill", ...changes });
+  await moveRun(tx, run, "waiting_approval", { kind: run.pins ? "chain" : "skill", ...changes });
   await openApproval(tx, run, preview, "runs.preview");
 }

@@ -16,7 +16,7 @@ import { stricterRule } from "../internal/stricter-rule";
 import { recordRuleUses } from "../policies/shared/daily-limits";
 import type { PolicyVerdict } from "../policies/shared/evaluate-policy";
 import { judgeRun } from "../policies/shared/judge-run";
-import { GATED_PREVIEW } from "./first-step";
+import { GATED_PREVIEW, previewWithoutDryRun } from "./first-step";
 
 /**
  * Checks a locked run that is queued, or that waits for its own approval. Returns false if it now waits for another
@@ -30,13 +30,17 @@ export async function recheckApproval(tx: Db, run: DetailedRun, requester?: Pers
   const isQueued = run.status === "queued";
   const changed = await findNewVerdict(tx, run, verdict);
   if (changed) {
-    const packages = approval || verdict.outcome !== "ask" ? null : await bindRecordedPackages(tx, run);
+    // A run that a rule allowed without a dry run did not wait for its packages to be chosen.
+    const mayLackPackages =
+      !approval || (!isForPeople(run) && !approval.preview.round && previewWithoutDryRun(run.version));
+    const packages =
+      mayLackPackages && verdict.outcome === "ask" ? await bindRecordedPackages(tx, run) : null;
     if (packages?.needsWorker) {
       await queueForPackages(tx, run, changed);
       return false;
     }
     if (isQueued) await moveRun(tx, run, "waiting_approval");
-    await applyVerdict(tx, run, approval?.preview ?? { ...GATED_PREVIEW, ...packages?.bound }, changed);
+    await applyVerdict(tx, run, { ...(approval?.preview ?? GATED_PREVIEW), ...packages?.bound }, changed);
     if (verdict.outcome === "ask") await notifyApprovers(tx, run.id);
     return false;
   }

@@ -23,10 +23,14 @@ import { blockedReason, lookUp } from "@/lib/platform/network/private-hosts";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 /** The part of a manifest that says what a run needs. Small enough to keep in memory for every skill. */
-export type Requirements = Pick<Manifest, "grants" | "needs" | "executor" | "scripts" | "prompt" | "chain">;
+export type Requirements = Pick<
+  Manifest,
+  "grants" | "needs" | "executor" | "scripts" | "commands" | "prompt" | "chain"
+>;
 
-export function requirementsOf({ grants, needs, executor, scripts, prompt, chain }: Manifest): Requirements {
-  return { grants, needs, executor, scripts, prompt, chain };
+export function requirementsOf(manifest: Manifest): Requirements {
+  const { grants, needs, executor, scripts, commands, prompt, chain } = manifest;
+  return { grants, needs, executor, scripts, commands, prompt, chain };
 }
 
 interface Candidate {

@@ -10,6 +10,7 @@ import { recordAudit } from "@/lib/platform/kernel/audit";
 import { endRun } from "../lifecycle/end-run";
 import { queueRun } from "../lifecycle/queue-run";
 import { moveRun } from "../lifecycle/transitions";
+import { bindRecordedPackages } from "../packages/shared/bind-recorded-packages";
 import { requesterAsRecipient } from "../shared/requester";
 import { auditScopeOf, type StoredRun, unsafeGetDetailedRun } from "../shared/stored-run";
 import { MAX_ATTEMPTS } from "./attempts";
@@ -18,8 +19,12 @@ import { MAX_ATTEMPTS } from "./attempts";
 export async function abandonRun(tx: Db, id: string): Promise<void> {
   const run = await unsafeGetDetailedRun(tx, id);
   const isPreview = run.kind === "preview";
-  if (isPreview && !previewWithoutDryRun(run.version))
-    return endPreview(tx, run, incompletePreview("The worker stopped during the dry run."));
+  if (isPreview && !previewWithoutDryRun(run.version)) {
+    // The request opens only if there are package versions for it to bind.
+    const { bound, needsWorker } = await bindRecordedPackages(tx, run);
+    const preview = { ...incompletePreview("The worker stopped during the dry run."), ...bound };
+    if (bound.packages || !needsWorker) return endPreview(tx, run, preview);
+  }
   // The effects from before a pause are in the run's journal, so they would not be repeated.
   const hadEffect = run.effects.slice(run.approval?.preview.effectsBefore).some((effect) => effect.performed);
   // Attempts are limited, so that a run which crashes its worker does not crash every worker in turn.

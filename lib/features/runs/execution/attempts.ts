@@ -4,9 +4,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { placeFiles } from "@/lib/engine/bundle/input/file-inputs";
 import { prepareInput } from "@/lib/engine/bundle/input/prepare-input";
+import { commandOf, filesForCommand, loadScript } from "@/lib/engine/bundle/manifest/commands";
 import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
 import type { Risk } from "@/lib/engine/bundle/manifest/risk";
-import { executorFor } from "@/lib/engine/bundle/manifest/scripts";
+import { executorFor, hasPlainScripts } from "@/lib/engine/bundle/manifest/scripts";
 import type { Broker } from "@/lib/engine/capabilities/broker";
 import { type Failure, failure, type FailureCode } from "@/lib/engine/sandbox/failure";
 import { installPackages, type PackageSetup } from "@/lib/engine/sandbox/packages";
@@ -40,7 +41,7 @@ const RETRYABLE_CODES: FailureCode[] = [
 export interface Execution
   extends
     Pick<SandboxRun, "files" | "input" | "secrets" | "log" | "signal" | "moment" | "workspace">,
-    Pick<PackageSetup, "resolutions" | "approvedPackages" | "onPackages"> {
+    Pick<PackageSetup, "resolutions" | "approvedPackages" | "approvedByChain" | "onPackages"> {
   manifest: Manifest;
   risk: Risk;
   broker: Broker;
@@ -93,7 +94,8 @@ async function attemptOnce(
   const { manifest, broker, log } = execution;
   const executor = executorFor(manifest, input);
   if (!executor) return { ...(await runPrompt(execution, input)), artifacts: [] };
-  const script = execution.files.find(({ path }) => path === executor.file)!;
+  const script = loadScript(execution.files, executor.file);
+  const command = commandOf(executor.file);
   const packages = await installPackages(execution, script);
   if ("code" in packages) return { failure: packages, artifacts: [] };
   const maySpawn = manifest.grants.capabilities.includes("process.spawn");
@@ -101,10 +103,11 @@ async function attemptOnce(
     return await runInSandbox({
       ...execution,
       ...withFiles(input, execution),
+      ...(command && { files: [...filesForCommand(execution.files, command), script] }),
       executor,
       packages,
       maySpawn,
-      isPlain: manifest.scripts.length > 0,
+      isPlain: hasPlainScripts(manifest),
       hosts: manifest.grants.capabilities.some((name) => name.startsWith("http."))
         ? manifest.grants.hosts
         : undefined,

@@ -4,6 +4,7 @@ import { omit } from "es-toolkit";
 
 import { findFileOrFolder, mapFiles } from "@/lib/engine/bundle/input/file-inputs";
 import { prepareInput } from "@/lib/engine/bundle/input/prepare-input";
+import { hasPlainScripts } from "@/lib/engine/bundle/manifest/scripts";
 import { findMismatches, type TestCase } from "@/lib/engine/bundle/test-cases";
 import { Broker, type BrokerOptions } from "@/lib/engine/capabilities/broker";
 import { createMask, type RunCredentials } from "@/lib/engine/capabilities/credentials";
@@ -77,7 +78,7 @@ export async function dryRun(
   });
   const { executor, prompt, fallback } = manifest;
   trace(
-    `Ran ${manifest.scripts.length > 0 ? (input.script as string) : [executor?.file ?? prompt?.file, executor?.function].filter(Boolean).join(":")}`,
+    `Ran ${hasPlainScripts(manifest) ? (input.script as string) : [executor?.file ?? prompt?.file, executor?.function].filter(Boolean).join(":")}`,
   );
   for (const artifact of artifacts) onArtifact?.(artifact);
   return {

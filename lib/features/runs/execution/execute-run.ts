@@ -90,7 +90,8 @@ async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise
         if ("code" in bound) return end({ status: "failed", error: bound });
         return (tx) => endPreview(tx, run, { ...untried, ...bound });
       }
-      const { modelAnswers, ...made } = await makePreview(claim, [], signal, log);
+      const { modelAnswers, installFailure, ...made } = await makePreview(claim, [], signal, log);
+      if (installFailure) return end({ status: "failed", error: installFailure });
       return (tx) => storeRequest(tx, run, { ...made, journal: modelAnswers });
     }
     const approved = run.approval && (await prepareApprovedRun(claim, log, signal));

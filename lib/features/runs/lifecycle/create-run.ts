@@ -117,7 +117,7 @@ export async function createRun(tx: Db, requester: Person, asked: RunRequest) {
   const { redirectedFrom } = request;
   const first = request.dryRun
     ? "run"
-    : await chooseFirstStep(tx, requester, { version, redirectedFrom, input });
+    : await chooseFirstStep(tx, requester, { version, redirectedFrom, input, pins });
   const asksAtOnce = typeof first === "object";
   await tx.run.createMany({
     data: {
@@ -133,7 +133,7 @@ export async function createRun(tx: Db, requester: Person, asked: RunRequest) {
       originId: request.originId ?? id,
       pins: pins && stringifyJson(pins),
       status: asksAtOnce ? "waiting_approval" : "queued",
-      kind: pins ? "chain" : first === "preview" ? "preview" : "skill",
+      kind: first === "preview" ? "preview" : pins ? "chain" : "skill",
       skillId: version.skillId,
       versionId: version.id,
       requesterId: requester.id,

@@ -52,6 +52,11 @@ function ownRunnerObstacle(person: Person, { skill }: StoredVersion): Refusal | 
 /** Why nobody can run this version; null if they can. */
 export function versionObstacle(version: StoredVersion): Refusal | null {
   if (isRunnable(manifestOf(version))) return loadObstacle(version);
+  if (!manifestOf(version).commands)
+    return new Refusal(
+      "unavailable",
+      `${version.skillId}@${version.number} has no entrypoint to run: it gives an agent instructions. It was published with Skillyard 0.1.0, which found fewer scripts and no commands. If it has any, ask a publisher to publish the same files again.`,
+    );
   return new Refusal(
     "unavailable",
     `${version.skillId}@${version.number} has no entrypoint to run: it gives an agent instructions.`,

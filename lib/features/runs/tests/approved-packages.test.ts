@@ -1,4 +1,4 @@
-// Approvals that have no dry run to take their package versions from.
+// Approvals that have no finished dry run to take their package versions from.
 
 import { expect, test } from "vitest";
 
@@ -13,11 +13,12 @@ import { database, type Db } from "@/lib/platform/database/database";
 import { runJob } from "@/lib/platform/jobs/run-jobs";
 import { execute } from "@/lib/platform/kernel/execute";
 import { sql, withDatabase } from "@/lib/testing/database";
+import { chainSkill } from "@/lib/testing/files";
 import { offerWheels } from "@/lib/testing/packages";
 import { addPerson } from "@/lib/testing/people";
 import { announceThisMachine, approveAndRun, pythonSkill } from "@/lib/testing/runs";
 import { setEnv } from "@/lib/testing/servers";
-import { addLiveSkill, work, workAll } from "@/lib/testing/skills";
+import { addLiveSkill, approve, readRun, work, workAll } from "@/lib/testing/skills";
 
 import { abandonRun } from "../execution/abandon-run";
 import { claimRun } from "../execution/internal/claim-run";
@@ -26,6 +27,7 @@ import { listRuns } from "../list-runs";
 import { bindRecordedPackages } from "../packages/shared/bind-recorded-packages";
 import { unsafeGetRun } from "../shared/stored-run";
 import { forSnippet } from "../snippets/shared/snippet-version";
+import { startRun } from "../start-run";
 
 withDatabase();
 
@@ -110,4 +112,44 @@ test("a standing approval covers only the packages that it showed", async () => 
     approval: { outside: "This run's packages differ from those that were approved." },
   });
   expect((await readOffer()).isCovered).toBe(false);
+});
+
+test("a dry run that ends before its packages are installed opens no request", async () => {
+  const { request } = await setUp({ name: "sender", permissions: ["inbox.send"] }, "pass");
+  const skill = await addLiveSkill({
+    "skill.json": JSON.stringify({ name: "needy", description: "Needs numpy.", permissions: ["inbox.send"] }),
+    "executor.py": "import numpy",
+  });
+  const start = async () => execute(startRun, await addPerson("operator"), { skill });
+  expect(await work(await start())).toMatchObject({ error: { code: "dependency_error" }, approval: null });
+
+  const stop = async ({ id }: { id: string }) => {
+    await claimRun(id);
+    await database().$transaction((tx) => abandonRun(tx, id));
+    return (await readRun(id)).status;
+  };
+  expect(await stop(await start())).toBe("lost");
+  expect(await stop(await request())).toBe("waiting_approval");
+});
+
+test("a chain's approval lists its steps' packages, in nested chains too, and the steps get no others", async () => {
+  const { operator } = await setUp({ name: "reader" });
+  await addLiveSkill(chainSkill([{ id: "read", skill: "reader" }], { name: "inner" }));
+  const skill = await addLiveSkill(chainSkill([{ id: "nested", skill: "inner" }], { risk: "high" }));
+  const start = () => execute(startRun, operator, { skill });
+  const approver = await addPerson("approver");
+
+  const first = await start();
+  expect(first.previewing).toBe(true);
+  const [waiting, second] = [await work(first), await start()];
+  for (const { approval } of [waiting, second]) expect(approval?.preview.packages).toMatchObject(YAML);
+
+  // A newer resolution, which no worker could install.
+  await sql(`INSERT INTO package_resolutions SELECT (jsonb_populate_record(r, jsonb_build_object(
+    'position', 1, 'digest', 'newer', 'resolution', replace(resolution, '==1.0', '==9.0')))).* FROM package_resolutions r
+    WHERE version_id IN (SELECT id FROM versions WHERE skill_id = 'default/reader')`);
+  expect((await workAll(await approve(approver, waiting))).status).toBe("succeeded");
+
+  setEnv("SKILLYARD_PYTHON_PACKAGES", "lxml");
+  expect((await workAll(await approve(approver, second))).error?.message).toContain("approval doesn't list");
 });

@@ -3,6 +3,7 @@
 import { memoize, union, uniq } from "es-toolkit";
 
 import { listParameters } from "@/lib/engine/bundle/manifest/parameters";
+import { hasPlainScripts } from "@/lib/engine/bundle/manifest/scripts";
 import { currentCatalog, type CatalogView } from "@/lib/features/registry/shared/catalog";
 import { isOwner } from "@/lib/features/registry/shared/owners";
 import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
@@ -124,7 +125,7 @@ async function loadSkills(db: Db, publishedBefore: Date) {
   });
   return rows.map(({ scope, currentVersion, ...skill }) => {
     const { name, description, number, bundled, dependsOn, test } = currentVersion!;
-    const { inputSchema, grants, executor, chain, scripts } = manifestOf(currentVersion!);
+    const { inputSchema, grants, executor, chain, scripts, commands } = manifestOf(currentVersion!);
     const statesNoVersion = findingsOf(currentVersion!).some(({ rule }) => rule === "version-missing");
     return {
       ...skill,
@@ -144,7 +145,7 @@ async function loadSkills(db: Db, publishedBefore: Date) {
       missing: {
         // A deprecated skill gets no hygiene findings.
         version: !skill.replacementId && statesNoVersion && !scope.mutedRules.includes("version-missing"),
-        tests: !skill.replacementId && executor !== null && scripts.length === 0 && !test,
+        tests: !skill.replacementId && executor !== null && !hasPlainScripts({ scripts, commands }) && !test,
       },
     };
   });

@@ -17,6 +17,7 @@ import { isOwner } from "../../shared/owners";
 import { effectiveRisk, isBelowMinimum, type StoredSkill, unsafeFindVersion } from "../../shared/versions";
 import { findInheritedPackages, withAddedPackages } from "./added-packages";
 import { chooseNumber } from "./numbering";
+import { hasOutdatedScripts } from "./outdated-scripts";
 import type { CheckedBundle } from "./read-and-check";
 import { isUnrelated, nameObstacle, originObstacle, type SyncOrigin } from "./same-skill-rule";
 
@@ -90,12 +91,23 @@ export async function planVersion(
 
   const stated = revisesLive || changesPackages ? withoutRevision(edit.base) : bundle.version;
   const mayRevise = sync !== undefined || (edit !== undefined && withoutRevision(edit.base) === stated);
-  const number = chooseNumber(
+  let number = chooseNumber(
     skill.id,
     { ...bundle, version: stated, ...(changesPackages && { digest: "" }) },
     earlier,
     mayRevise,
   );
+  // Only the live version is renewed, so that content which was rolled back doesn't return.
+  if (
+    number === latest &&
+    latest.number === live &&
+    (await hasOutdatedScripts(context.tx, latest.id, bundle))
+  ) {
+    number = chooseNumber(skill.id, { ...bundle, version: stated, digest: "" }, earlier, true);
+    notes.push(
+      "The files are unchanged. This version replaces one from Skillyard 0.1.0, to get today's scripts, commands and limits.",
+    );
+  }
   if (typeof number !== "string") {
     if (number.state === "in_review") notes.push("It still waits for review.");
     else if (number.state !== "ready") notes.push(`That version was ${number.state}, and can't be used.`);

@@ -5,6 +5,7 @@ import { manifestOf } from "@/lib/features/registry/shared/versions";
 import { stringifyJson } from "@/lib/platform/json/json";
 import { decodeText } from "@/lib/platform/text/text";
 
+import { loadChainPackages } from "../../packages/shared/chain-packages";
 import { loadApprovedPackages, resolutionsOf } from "../../packages/shared/recorded-resolutions";
 import { mayNeedApproval } from "../../shared/start-rule";
 import { withSnippetFile } from "../../snippets/shared/snippet-execution";
@@ -22,7 +23,10 @@ export function createExecution(
 ): Execution {
   const { run, files, contents, credentials, lease } = claim;
   const { journal } = options;
-  const approvedPackages = run.approval?.preview.packages;
+  // A rule that allows a step without a dry run must not replace the packages that were approved for its chain.
+  const defersToChain =
+    run.trigger === "step" && run.approval?.rule?.decision === "allow" && !run.approval.preview.complete;
+  const approvedPackages = defersToChain ? undefined : run.approval?.preview.packages;
   const manifest = manifestOf(run.version);
   return {
     ...(run.isSnippet ? withSnippetFile(manifest, files, run.input) : { manifest, files }),
@@ -35,6 +39,7 @@ export function createExecution(
     secrets: credentials.secrets,
     resolutions: resolutionsOf(run.versionId),
     approvedPackages: approvedPackages && (() => loadApprovedPackages(run.versionId, approvedPackages)),
+    approvedByChain: (requests) => loadChainPackages(run, requests),
     log,
     signal,
     moment: journal && run.approval ? () => journal.moment : undefined,

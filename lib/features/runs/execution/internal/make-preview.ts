@@ -14,10 +14,12 @@ import { createMask } from "@/lib/engine/capabilities/credentials";
 import { inMemoryState } from "@/lib/engine/capabilities/state";
 import type { Resolution } from "@/lib/engine/packages/install/installer";
 import type { RunFile } from "@/lib/engine/sandbox/artifacts";
+import type { Failure } from "@/lib/engine/sandbox/failure";
 import { RunLog } from "@/lib/engine/sandbox/run-log";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
 
 import { createStateStore } from "../../internal/run-state";
+import { mayUsePackages } from "../../packages/shared/bind-recorded-packages";
 import { bindPackages } from "../../packages/shared/recorded-resolutions";
 import type { Preview } from "../../shared/stored-fields";
 import { runAttempts } from "../attempts";
@@ -31,6 +33,8 @@ export interface MadePreview {
   attachments: RunFile[];
   /** The model's answers, which the real run is given again, so that the text it sends is the text that was shown. */
   modelAnswers: JournalEntry[];
+  /** The dry run stopped before its packages were installed, so an approval could bind no versions. */
+  installFailure?: Failure | null;
 }
 
 /** Finds the effects that a run would have next. `past` answers the calls that it has already made. */
@@ -55,8 +59,15 @@ export async function makePreview(
   const marked = samples.mark(second ? mark(second.effects, samples.withoutOrder) : shown);
   const failure = error && `The dry run failed: ${error.message}`;
   const reason = shown.length < effects.length ? TOO_LARGE : failure;
+  const hasPackages = mayUsePackages(claim.run.version);
   return {
-    preview: { complete: !reason, reason, effects: marked, ...bindPackages(packages) },
+    preview: {
+      complete: !reason,
+      reason,
+      effects: marked,
+      ...(hasPackages && packages && bindPackages(packages)),
+    },
+    installFailure: hasPackages && !packages ? error : null,
     attachments,
     modelAnswers: journal.newAnswers.filter(({ kind }) => kind === "model"),
   };
@@ -84,7 +95,7 @@ function dryRunsOf(claim: Claim, signal: AbortSignal) {
     const samples = new SampleAnswers(manifestOf(claim.run.version).approval.sampleAnswers, placeholderBase);
     const state = inMemoryState(readState);
     const execution = createExecution(claim, { preview, journal, samples, state, log, signal });
-    let packages: Resolution[] = [];
+    let packages = null as Resolution[] | null;
     const { error } = await runAttempts({ ...execution, onPackages: (installed) => (packages = installed) });
     const { effects, attachments } = execution.broker;
     return { journal, samples, error, attachments, packages, effects: journal.renames.withSentIds(effects) };

@@ -37,7 +37,6 @@ export function resolutionsOf(versionId: string): ResolutionStore {
 
 /** The part of a preview that binds an approval to these resolutions. */
 export function bindPackages(resolutions: Resolution[]): Pick<Preview, "packages"> {
-  if (resolutions.length === 0) return {};
   return {
     packages: resolutions.map((each) => ({
       ecosystem: each.ecosystem,
