@@ -41,6 +41,8 @@ import { ANONYMOUS, COMMAND_LINE, type Person, SINGLE_SIGN_ON } from "@/lib/plat
 import { today } from "@/lib/platform/kernel/days";
 import { execute } from "@/lib/platform/kernel/execute";
 import { loadPeople } from "@/lib/platform/kernel/people";
+import { verbatim } from "@/lib/platform/messages/message";
+import { writeMessage } from "@/lib/platform/messages/stored";
 
 import { chainSkill } from "./files";
 import { addNamespace, addPerson, throughToken } from "./people";
@@ -71,7 +73,9 @@ export async function fillSampleInstance(): Promise<void> {
   const admin = (await loadPeople(database(), { email }))[0]!;
   const [operator, approver] = [await addPerson("operator"), await addPerson("approver")];
   await announceThisMachine({ programs: [] });
-  await database().jobStatus.create({ data: { name: "sample", summary: "Made up." } });
+  await database().jobStatus.create({
+    data: { name: "sample", summary: writeMessage(verbatim("Made up.")) },
+  });
   await database().jobLock.create({ data: { key: "sample all", holder: "made-up", expiresAt: new Date() } });
 
   await addSettings(admin);

@@ -2,6 +2,8 @@
 
 import type { Db } from "@/lib/platform/database/database";
 import type { AuditFacts } from "@/lib/platform/kernel/audit";
+import type { Message } from "@/lib/platform/messages/message";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 /** One unit of a job's work. Items fail, and are retried, independently of each other. */
 export interface JobItem {
@@ -33,7 +35,7 @@ export interface PrepareContext {
 export interface Job<Item extends JobItem = any, Prepared = any> {
   name: string;
   /** One sentence, shown in System health. */
-  summary: string;
+  summary: Message | string;
   /** How often each worker calls `due`. The default is 2. */
   everySeconds?: number;
   /** Other jobs wait until an admin reopens a restored instance. */
@@ -50,6 +52,16 @@ export interface Job<Item extends JobItem = any, Prepared = any> {
   handle?: (item: Item, context: { tx: Db; prepared: Prepared }) => Promise<JobResult | void>;
   /** Follow-up work, after the commit. */
   settle?: (item: Item) => Promise<unknown>;
+}
+
+/** An expected failure, which System health shows. Its reason must hold no secret and no user's data. */
+export class JobError extends Error {
+  constructor(
+    readonly reason: Message,
+    options?: ErrorOptions,
+  ) {
+    super(inEnglish(reason), options);
+  }
 }
 
 /** Declares background work. Workers run every job that lib/features/jobs.ts lists. */

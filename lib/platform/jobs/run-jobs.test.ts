@@ -11,6 +11,7 @@ import { COMMAND_LINE, SKILLYARD } from "@/lib/platform/kernel/actor";
 import { CLOSED_KEY } from "@/lib/platform/kernel/closed";
 import { execute } from "@/lib/platform/kernel/execute";
 import { log } from "@/lib/platform/log";
+import { verbatim } from "@/lib/platform/messages/message";
 import { auditTrail, dumpTables, sql, withDatabase } from "@/lib/testing/database";
 import { holdLock, waitingForLocks } from "@/lib/testing/jobs";
 
@@ -28,7 +29,7 @@ afterEach(() => stopWorker());
 const sampleJob = (changes: Partial<Job<JobItem>> = {}) =>
   defineJob({
     name: "sample",
-    summary: "Do the sample work.",
+    summary: verbatim("Do the sample work."),
     everySeconds: 0.02,
     due: (db) => db.$queryRaw<JobItem[]>`SELECT id FROM work WHERE done_by IS NULL ORDER BY id`,
     handle: ({ id }, { tx, prepared }) => markDone(tx, id, prepared),
@@ -286,9 +287,9 @@ test("another item's success doesn't hide one that is stuck", async () => {
 
 test("a job whose next success is minutes late is overdue", async () => {
   await sql(`INSERT INTO job_statuses (name, summary, every_seconds, succeeded_at)
-    VALUES ('hourly', '', 3600, now() - interval '10 minutes'), ('stuck', '', 0, now() - interval '10 minutes')`);
+    VALUES ('hourly', '""', 3600, now() - interval '10 minutes'), ('stuck', '""', 0, now() - interval '10 minutes')`);
   await sql(
-    "INSERT INTO job_statuses (name, summary, created_at) VALUES ('never', '', now() - interval '10 minutes')",
+    `INSERT INTO job_statuses (name, summary, created_at) VALUES ('never', '""', now() - interval '10 minutes')`,
   );
   expect(await health()).toMatchObject([
     { name: "never", status: "overdue" },

@@ -3,3 +3,4 @@ ALTER TABLE "receivers" ADD COLUMN "language" TEXT NOT NULL DEFAULT 'en';
 ALTER TABLE "deliveries" ADD COLUMN "language" TEXT NOT NULL DEFAULT 'en';
 
 -- These columns now hold a message as JSON. Finished English becomes a JSON string, which is shown as it is.
+UPDATE "job_statuses" SET "summary" = to_json("summary")::text, "error" = to_json("error")::text;

@@ -4,6 +4,7 @@ import { notify } from "@/lib/features/notifications/shared/notify";
 import { ownerAsRecipient } from "@/lib/features/schedules/shared/stored-schedule";
 import { Prisma } from "@/lib/platform/database/database";
 import { defineJob, type JobItem } from "@/lib/platform/jobs/job";
+import { phrase } from "@/lib/platform/messages/message";
 
 /** Standing approvals whose `is_outdated` is wrong. A rollback can make an outdated one valid again. */
 const NEEDS_UPDATE = Prisma.sql`a.revoked_at IS NULL AND a.ends_at > now() AND a.is_outdated <> (
@@ -11,7 +12,7 @@ const NEEDS_UPDATE = Prisma.sql`a.revoked_at IS NULL AND a.ends_at > now() AND a
 
 export const flagOutdatedApprovals = defineJob({
   name: "standingApprovals.flagOutdated",
-  summary: "Flag standing approvals whose skills have a new live version.",
+  summary: phrase("Flag standing approvals whose skills have a new live version."),
   due: (db) => db.$queryRaw<JobItem[]>`SELECT id FROM standing_approvals a WHERE ${NEEDS_UPDATE}`,
   async handle({ id }, { tx }) {
     const changed =

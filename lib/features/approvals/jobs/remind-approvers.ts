@@ -3,12 +3,13 @@ import { lockRun } from "@/lib/features/runs/lifecycle/transitions";
 import { requesterAsRecipient } from "@/lib/features/runs/shared/requester";
 import { unsafeGetDetailedRun } from "@/lib/features/runs/shared/stored-run";
 import { defineJob, type JobItem } from "@/lib/platform/jobs/job";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { approvalLink, approversOf } from "../shared/approval-rule";
 
 export const remindApprovers = defineJob({
   name: "approvals.remind",
-  summary: "Remind approvers and the requester when an approval request is about to expire.",
+  summary: phrase("Remind approvers and the requester when an approval request is about to expire."),
   due: (db) => db.$queryRaw<JobItem[]>`
     SELECT r.id FROM runs r JOIN approvals a ON a.run_id = r.id
     WHERE r.status = 'waiting_approval' AND a.remind_at <= now() AND a.expires_at > now()`,

@@ -2,6 +2,7 @@ import { notify } from "@/lib/features/notifications/shared/notify";
 import { databaseNow, type Prisma, type Db } from "@/lib/platform/database/database";
 import { defineJob } from "@/lib/platform/jobs/job";
 import { SKILLYARD } from "@/lib/platform/kernel/actor";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { lockPeople, type UserWithRoles } from "../internal/accounts";
 import {
@@ -16,8 +17,9 @@ const NOTIFICATION = { kind: "roles_expiring", namespace: null, link: "/settings
 
 export const expireGroupRoles = defineJob({
   name: "roles.expire",
-  summary:
+  summary: phrase(
     "Expire the memberships and roles that single sign-on has not renewed, and warn their users first.",
+  ),
   due: async (db) => db.user.findMany({ where: (await filtersNow(db)).due, select: { id: true } }),
   async handle({ id }, { tx }) {
     await lockPeople(tx);

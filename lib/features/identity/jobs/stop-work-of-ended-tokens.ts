@@ -5,12 +5,13 @@ import { UNFINISHED } from "@/lib/features/runs/lifecycle/status";
 import { databaseNow } from "@/lib/platform/database/database";
 import { defineJob } from "@/lib/platform/jobs/job";
 import { ACTIVE_ADMINS } from "@/lib/platform/kernel/people";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { stopTokenWork } from "../internal/stop-token-work";
 
 export const stopWorkOfEndedTokens = defineJob({
   name: "tokens.stopWork",
-  summary: "Cancel the runs and stop the schedules of API tokens that are no longer valid.",
+  summary: phrase("Cancel the runs and stop the schedules of API tokens that are no longer valid."),
   async due(db) {
     const hasEnded = [
       { revokedAt: { not: null } },

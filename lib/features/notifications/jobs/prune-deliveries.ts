@@ -1,10 +1,11 @@
 import { defineJob, dueIf } from "@/lib/platform/jobs/job";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { DAYS_KEPT } from "../shared/delivery-view";
 
 export const pruneDeliveries = defineJob({
   name: "deliveries.prune",
-  summary: `Delete entries older than ${DAYS_KEPT} days from the delivery log.`,
+  summary: phrase("Delete entries older than {days} days from the delivery log.", { days: DAYS_KEPT }),
   everySeconds: 60,
   due: async () => dueIf(true),
   async handle(_, { tx }) {

@@ -4,6 +4,7 @@ import { can } from "@/lib/platform/kernel/access";
 import { INSTANCE_ADMIN, loadPeople } from "@/lib/platform/kernel/people";
 import type { Permission } from "@/lib/platform/kernel/roles";
 import { logFault } from "@/lib/platform/log";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { reservePost } from "../internal/rate-limits";
 import { type EmailBody, type SendFailure, sendMessage } from "../internal/send";
@@ -25,7 +26,7 @@ const discard = (cause: string): Unsent => ({ cause, isFinal: true, isDiscarded:
 /** Each item is a receiver, which gets its deliveries one at a time. So a slow receiver keeps only itself waiting. */
 export const sendDeliveries = defineJob({
   name: "deliveries.send",
-  summary: "Send pending emails and webhook posts.",
+  summary: phrase("Send pending emails and webhook messages."),
   overlapAfterMs: 0,
   due: (db) => db.$queryRaw<JobItem[]>`
     SELECT DISTINCT receiver_id AS id FROM deliveries WHERE due_at <= clock_timestamp()`,

@@ -13,6 +13,7 @@ import { digestOf } from "@/lib/platform/digest";
 import { addToGroup, groupBy } from "@/lib/platform/group-by";
 import { defineJob } from "@/lib/platform/jobs/job";
 import { readStored } from "@/lib/platform/json/stored-json";
+import { phrase } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 import { createYielder } from "@/lib/platform/yielder";
 
@@ -37,7 +38,7 @@ let previousFingerprint: string | null = null;
 
 export const runGoldenRound = defineJob({
   name: "routing.goldenRound",
-  summary: "Route every golden case again when the catalog or a model has changed.",
+  summary: phrase("Route every golden case again when the catalog or a model has changed."),
   async due(db) {
     const [before, fingerprint] = [previousFingerprint, await currentFingerprint(db)];
     previousFingerprint = fingerprint;

@@ -1,11 +1,12 @@
 import { defineJob, type JobItem } from "@/lib/platform/jobs/job";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { advanceChains, advanceIfChain } from "../chains/advance-chain";
 
 /** Covers a process that changed a step and died before it called `advanceChains`. */
 export const advanceStalledChains = defineJob({
   name: "chains.advance",
-  summary: "Advance chains that have missed the end of a step.",
+  summary: phrase("Advance chains that stalled after a step finished."),
   due: (db) => db.$queryRaw<JobItem[]>`
     SELECT c.id FROM runs c
     WHERE c.status IN ('running', 'waiting_approval') AND c.kind = 'chain' AND c.started_at IS NOT NULL AND (

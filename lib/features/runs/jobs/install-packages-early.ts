@@ -7,6 +7,7 @@ import { loadVersionFiles } from "@/lib/features/registry/shared/stored-files";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
 import { defineJob } from "@/lib/platform/jobs/job";
+import { phrase } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { resolutionsOf } from "../packages/shared/recorded-resolutions";
@@ -17,7 +18,7 @@ const thisMachine = () => `${os.hostname()} ${packagesFolder()}`;
 /** Each machine has its own items. A failure is not retried here: the first run tries again, and its log says why. */
 export const installPackagesEarly = defineJob({
   name: "packages.install",
-  summary: "Install the packages of new versions before their first run.",
+  summary: phrase("Install the packages of new versions before their first run."),
   due: async (db) => (readSettings().packages.installsEarly ? findDueVersions(db) : []),
   async prepare({ versionId }, { db, signal, withConnection }) {
     const version = await db.version.findUniqueOrThrow({

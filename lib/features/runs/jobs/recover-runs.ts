@@ -1,5 +1,6 @@
 import { databaseNow, type Db } from "@/lib/platform/database/database";
 import { defineJob } from "@/lib/platform/jobs/job";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { abandonRun } from "../execution/abandon-run";
 import { lockRun } from "../lifecycle/transitions";
@@ -10,7 +11,7 @@ const leaseExpired = async (db: Db) =>
 /** The queue keeps a dead worker's entry locked for hours, so recovery relies on the runs' own leases. */
 export const recoverRuns = defineJob({
   name: "runs.recover",
-  summary: "Requeue runs whose worker has died, or mark them as lost.",
+  summary: phrase("Requeue runs whose worker has stopped responding, or mark them as lost."),
   due: async (db) => db.run.findMany({ where: await leaseExpired(db), select: { id: true } }),
   async handle({ id }, { tx }) {
     await lockRun(tx, id);

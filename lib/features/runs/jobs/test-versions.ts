@@ -15,6 +15,7 @@ import {
 import { databaseNow, type Db } from "@/lib/platform/database/database";
 import { asRefusal } from "@/lib/platform/errors/errors";
 import { defineJob, type JobItem } from "@/lib/platform/jobs/job";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { type TestCaseResult, runTestCase } from "../execution/dry-run";
 import { createInbox } from "../execution/inbox";
@@ -31,7 +32,7 @@ const RETRY_SECONDS = 60;
 /** Tests one version at a time, so that a large import doesn't crowd out users' runs. */
 export const testVersions = defineJob({
   name: "tests.run",
-  summary: "Run the test cases of versions that are past review.",
+  summary: phrase("Run the test cases of versions that have passed review."),
   // If not even JavaScript passed the self-test, this worker has no sandbox, and leaves all tests to the others.
   due: async (db) => ((await latestSelfTest()).javascript ? [] : findDueVersions(db)),
   async prepare({ id }, { db, signal }) {

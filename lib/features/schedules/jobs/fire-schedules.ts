@@ -2,6 +2,7 @@ import { UNFINISHED } from "@/lib/features/runs/lifecycle/status";
 import { databaseNow } from "@/lib/platform/database/database";
 import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
 import { defineJob, type JobItem } from "@/lib/platform/jobs/job";
+import { phrase } from "@/lib/platform/messages/message";
 import { toStorableText } from "@/lib/platform/text/text";
 
 import { startScheduled } from "../internal/start-scheduled";
@@ -12,7 +13,7 @@ import { nextTimes } from "../shared/timing";
 /** The run and the schedule's next time commit together under its lock, so it fires once however many workers there are. */
 export const fireSchedules = defineJob({
   name: "schedules.fire",
-  summary: "Start the runs of schedules that are due.",
+  summary: phrase("Start the runs of schedules that are due."),
   due: (db) => db.$queryRaw<JobItem[]>`SELECT id FROM schedules WHERE next_at <= now() ORDER BY next_at`,
   async handle({ id }, { tx }) {
     const schedule = await lockSchedule(tx, id, null);

@@ -1,13 +1,14 @@
 import { requestStandingApproval } from "@/lib/features/approvals/standing/shared/request-standing-approval";
 import { asRefusal } from "@/lib/platform/errors/errors";
 import { defineJob } from "@/lib/platform/jobs/job";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { checkSchedule } from "../internal/start-scheduled";
 import { lockSchedule } from "../shared/stored-schedule";
 
 export const followRiskChanges = defineJob({
   name: "schedules.followRisk",
-  summary: "Request a standing approval for schedules whose skill has become high risk.",
+  summary: phrase("Request a standing approval for schedules whose skill has become high risk."),
   // Schedules whose skill has changed since they were last checked. A skill's steps and replacement count as part of it.
   due: (db) => db.$queryRaw<{ id: string; stamp: bigint }[]>`
     WITH RECURSIVE reached AS (

@@ -3,8 +3,10 @@
 import { database } from "@/lib/platform/database/database";
 import { messageOf, SetupError } from "@/lib/platform/errors/errors";
 import { newId } from "@/lib/platform/ids";
-import type { Job, JobItem } from "@/lib/platform/jobs/job";
+import { type Job, JobError, type JobItem } from "@/lib/platform/jobs/job";
 import { logFault } from "@/lib/platform/log";
+import { type Message, msg, sentences, verbatim } from "@/lib/platform/messages/message";
+import { writeMessage } from "@/lib/platform/messages/stored";
 
 /** How far a stored time may lag while no job starts or stops failing. */
 const SAVE_EVERY_MS = 30_000;
@@ -30,7 +32,11 @@ export class JobStatuses {
     this.#statuses = new Map(
       jobs.map((job) => [
         job,
-        { name: job.name, summary: job.summary, everySeconds: Math.ceil(job.everySeconds ?? 0) },
+        {
+          name: job.name,
+          summary: JSON.stringify(job.summary),
+          everySeconds: Math.ceil(job.everySeconds ?? 0),
+        },
       ]),
     );
   }
@@ -44,10 +50,13 @@ export class JobStatuses {
     // `due` is retried without a pause, to resume soon after an outage. So only its first failure is logged.
     if (!item && this.#statuses.get(job)!.state === state) return this.#update(job, { failedAt: new Date() });
     const reference = newId("err");
-    const cause = (error instanceof SetupError && error.cause) || error;
+    const cause = ((error instanceof JobError || error instanceof SetupError) && error.cause) || error;
     logFault(cause, { job: job.name, reference, ...(item && { item: item.id }) });
-    const message = `${describeSafely(error)} The worker's log has the details under ${reference}.`;
-    this.#update(job, { state, failedAt: new Date(), error: message });
+    const message = sentences(
+      describeSafely(error),
+      msg("job_error_reference", "For details, search the worker log for {reference}.", { reference }),
+    );
+    this.#update(job, { state, failedAt: new Date(), error: writeMessage(message) });
   }
 
   async saveIfDue(): Promise<void> {
@@ -75,10 +84,11 @@ export class JobStatuses {
   }
 }
 
-/** Only a `SetupError` is written for admins. Any other error's text may quote a secret or a user's data. */
-function describeSafely(error: unknown): string {
-  if (error instanceof SetupError) return error.message;
+/** Only a `JobError` or a `SetupError` is written for admins. Any other error's text may quote a secret or a user's data. */
+function describeSafely(error: unknown): Message {
+  if (error instanceof SetupError) return verbatim(error.message);
+  if (error instanceof JobError) return error.reason;
   return messageOf(error).includes("canceling statement due to lock timeout")
-    ? "The job timed out waiting for a database lock."
-    : "The job failed unexpectedly.";
+    ? msg("job_lock_timeout", "The job timed out waiting for a database lock.")
+    : msg("job_failed", "The job failed unexpectedly.");
 }

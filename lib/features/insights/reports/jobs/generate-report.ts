@@ -3,6 +3,7 @@ import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
 import type { Db } from "@/lib/platform/database/database";
 import { defineJob } from "@/lib/platform/jobs/job";
 import { loadPeople } from "@/lib/platform/kernel/people";
+import { phrase } from "@/lib/platform/messages/message";
 import { plural } from "@/lib/platform/text/wording";
 
 import { type AuditedSkill, auditSkills } from "../internal/audit-skills";
@@ -12,7 +13,7 @@ import { REPORT_DAYS } from "../shared/verdicts";
 
 export const generateReport = defineJob({
   name: "reports.generate",
-  summary: "Generate the skill audits that were requested or scheduled.",
+  summary: phrase("Generate the skill audits that were requested or scheduled."),
   due: (db) => db.report.findMany({ where: { madeAt: null }, select: { id: true, lastDay: true } }),
   prepare: ({ id, lastDay }, { db, signal, withConnection }) =>
     withConnection(async () =>

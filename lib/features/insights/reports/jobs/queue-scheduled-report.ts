@@ -1,5 +1,6 @@
 import { defineJob, dueIf } from "@/lib/platform/jobs/job";
 import { addDays, today } from "@/lib/platform/kernel/days";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { queueReport } from "../shared/queue-report";
 import {
@@ -15,7 +16,7 @@ const isDueOrUnplanned = ({ every, nextAt }: ReportSchedule) =>
 /** However many scheduled times were missed, it requests one report, which ends with the last full day. */
 export const queueScheduledReport = defineJob({
   name: "reports.schedule",
-  summary: "Request a skill audit at each scheduled time.",
+  summary: phrase("Request a skill audit at each scheduled time."),
   due: async (db) => dueIf(isDueOrUnplanned(await readReportSchedule(db))),
   async handle(_, { tx }) {
     const schedule = await lockReportSchedule(tx);

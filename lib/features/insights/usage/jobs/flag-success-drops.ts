@@ -3,6 +3,7 @@ import { ownersOf } from "@/lib/features/registry/shared/owners";
 import { COMPLETED } from "@/lib/features/runs/lifecycle/status";
 import { takeLock } from "@/lib/platform/database/database";
 import { defineJob } from "@/lib/platform/jobs/job";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { MIN_SAMPLE, type CallCounts, hasLowerSuccessRate } from "../../shared/significance";
 
@@ -14,7 +15,7 @@ const COOLDOWN_MS = 86_400_000;
 /** Notifies once a day at most for each skill. Canaries have a job of their own. */
 export const flagSuccessDrops = defineJob({
   name: "usage.flagSuccessDrops",
-  summary: "Notify a skill's owners when its latest calls fail far more often than usual.",
+  summary: phrase("Notify a skill's owners when its latest calls fail far more often than usual."),
   async due(db) {
     const failing = await db.$queryRaw<{ id: string; outcomes: boolean[] }[]>`
     SELECT id, ARRAY(

@@ -1,5 +1,6 @@
 import { notify } from "@/lib/features/notifications/shared/notify";
 import { defineJob } from "@/lib/platform/jobs/job";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { ownersOf } from "../../shared/owners";
 import { compareCanary, explainWorseCanary } from "../internal/canary-metrics";
@@ -7,7 +8,7 @@ import { compareCanary, explainWorseCanary } from "../internal/canary-metrics";
 /** Notifies once for each canary. A person decides whether to roll back. */
 export const flagCanaries = defineJob({
   name: "canaries.flag",
-  summary: "Notify a skill's owners when its canary does clearly worse than the live version.",
+  summary: phrase("Notify a skill's owners when its canary performs clearly worse than the live version."),
   async due(db) {
     const unflagged = await db.canary.findMany({
       where: { flag: null },

@@ -7,6 +7,7 @@ import { defineJob, type JobItem, type PrepareContext } from "@/lib/platform/job
 import { can } from "@/lib/platform/kernel/access";
 import type { Progress } from "@/lib/platform/kernel/operation";
 import { loadPeople } from "@/lib/platform/kernel/people";
+import { phrase } from "@/lib/platform/messages/message";
 import { type TempFolder, withTempFolder } from "@/lib/platform/temp-folder";
 import { plural } from "@/lib/platform/text/wording";
 
@@ -30,7 +31,7 @@ interface SyncOutcome {
 
 export const syncSources = defineJob({
   name: "sources.sync",
-  summary: "Sync git repositories and server folders, on their schedule or on request.",
+  summary: phrase("Sync git repositories and server folders, on their schedule or on request."),
   // Quick syncs take turns, and a slow one delays no other.
   overlapAfterMs: 500,
   due: (db) => db.$queryRaw<JobItem[]>`

@@ -2,6 +2,7 @@ import { countUsage } from "@/lib/features/insights/usage/shared/count-usage";
 import { taskStateId } from "@/lib/features/runs/tasks/shared/stored-state";
 import type { Db } from "@/lib/platform/database/database";
 import { defineJob, dueIf } from "@/lib/platform/jobs/job";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { dueNotifications, dueRoutes, dueStandingApprovals, dueTasks } from "../internal/due";
 import { cutoffOf, lockPeriod, readPeriod } from "../internal/period";
@@ -12,7 +13,7 @@ const ROWS_PER_PASS = 1000;
 /** Works in passes, so that each transaction is short. */
 export const prunePayloads = defineJob({
   name: "retention.prune",
-  summary: "Delete payloads that are older than the retention period.",
+  summary: phrase("Delete inputs, results and other data that are older than the retention period."),
   everySeconds: 60,
   due: async (db) => dueIf((await readPeriod(db)) !== null),
   // Nothing may be deleted before the daily metrics have counted it.
