@@ -3,6 +3,8 @@
 import { Check, Copy as CopyIcon } from "lucide-react";
 import { useRef, useState } from "react";
 
+import { useT } from "#use-t";
+
 import { Button } from "./button";
 
 function useCopy(text: string) {
@@ -20,12 +22,13 @@ function useCopy(text: string) {
 
 /** An id that copies on click. `children` may shorten how it is shown. */
 export function CopyId({ id, children = id }: { id: string; children?: string }) {
+  const t = useT();
   const { shown, copied, copy } = useCopy(id);
   const Icon = copied ? Check : CopyIcon;
   return (
     <button
       type="button"
-      title={`Copy ${id}`}
+      title={t("Copy {id}", { id })}
       onClick={copy}
       className="group inline-flex items-center gap-1 text-left hover:text-ink"
     >
@@ -33,12 +36,13 @@ export function CopyId({ id, children = id }: { id: string; children?: string })
         {children}
       </span>
       <Icon className="size-3 shrink-0 text-muted" />
-      <output className="sr-only">{copied && "Copied"}</output>
+      <output className="sr-only">{copied && t("Copied")}</output>
     </button>
   );
 }
 
 export function CopyBlock({ text }: { text: string }) {
+  const t = useT();
   const { shown, copied, copy } = useCopy(text);
   return (
     <div className="flex items-start gap-2 rounded-lg border bg-panel p-3">
@@ -49,7 +53,7 @@ export function CopyBlock({ text }: { text: string }) {
         {text}
       </code>
       <Button small onClick={copy}>
-        {copied ? "Copied" : "Copy"}
+        {copied ? t("Copied") : t("Copy")}
       </Button>
     </div>
   );

@@ -2,6 +2,7 @@
 
 import { useEffect, useRef, useState } from "react";
 
+import { useT } from "#use-t";
 import type { ActionResult } from "@/lib/platform/errors/problem";
 
 import { Button } from "./button";
@@ -34,6 +35,7 @@ export function DecisionForm<Subject>({
   cannotApprove,
   isPinned,
 }: Props<Subject>) {
+  const t = useT();
   const [reason, setReason] = useState("");
   const [pressed, setPressed] = useState<Decision["decision"]>();
   // After a decision the form disappears, and the result is at the top of the page.
@@ -55,8 +57,8 @@ export function DecisionForm<Subject>({
     <div>
       <div ref={fields} className="space-y-3">
         <TextAreaField
-          label="Reason"
-          hint="Needed to reject. It goes to whoever asked, and into the audit log."
+          label={t("Reason")}
+          hint={t("Required if you reject. The reason is sent to the requester and saved in the audit log.")}
           error={errorAt(problem, "reason")}
           rows={2}
           value={reason}
@@ -73,7 +75,7 @@ export function DecisionForm<Subject>({
           {approveLabel}
         </Button>
         <Button variant="danger" {...buttonFor("reject")}>
-          Reject
+          {t("Reject")}
         </Button>
       </div>
     </div>

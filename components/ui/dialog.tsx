@@ -4,6 +4,8 @@ import { Dialog as Base } from "@base-ui/react/dialog";
 import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
+import { useT } from "#use-t";
+
 import { buttonClass, type ButtonStyle } from "./button";
 
 export const BACKDROP_CLASS = "fixed inset-0 z-40 bg-veil";
@@ -19,6 +21,7 @@ interface Props extends ButtonStyle {
 }
 
 export function Dialog({ trigger, title, description, children, ...look }: Props) {
+  const t = useT();
   const [open, setOpen] = useState(false);
   return (
     <Base.Root open={open} onOpenChange={setOpen} disablePointerDismissal>
@@ -30,7 +33,7 @@ export function Dialog({ trigger, title, description, children, ...look }: Props
           {description && <Base.Description className="mt-1 text-muted">{description}</Base.Description>}
           <div className="mt-4">{children(() => setOpen(false))}</div>
           <Base.Close
-            aria-label="Close"
+            aria-label={t("Close")}
             className={`${buttonClass({ variant: "quiet", small: true })} absolute top-4 right-4`}
           >
             <X />

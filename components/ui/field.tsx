@@ -108,11 +108,8 @@ export function Checkbox({ label, hint, ...input }: Omit<FieldProps, "error"> & 
 export function errorAt(problem: Pick<Problem, "errors"> | null, name: string): string | undefined {
   const errors = problem?.errors?.filter(({ field }) => belongsTo(field, name)) ?? [];
   return (
-    errors
-      .map(({ field, message }) =>
-        field === name ? message.replace(/^(?=(is|has|must|may|needs) )/, "This ") : `${field} ${message}`,
-      )
-      .join(". ") || undefined
+    errors.map(({ field, message }) => (field === name ? message : `${field}: ${message}`)).join(" ") ||
+    undefined
   );
 }
 

@@ -4,17 +4,22 @@ import { clsx } from "clsx";
 import { usePathname, useRouter, useSearchParams } from "next/navigation";
 import { useEffect, useRef, useTransition } from "react";
 
-import { capitalize } from "./format";
+import { useT } from "#use-t";
+import type { Message } from "@/lib/platform/messages/message";
+
 import { ProgressBar } from "./progress-bar";
 
+/** A message is worded here, so that a filter can be defined outside a component. */
+type Label = string | Message;
+
 interface SelectFilter {
-  choices: [value: string, label: string][];
-  /** The label of the empty choice. By default "Any", followed by the filter's name. */
-  all?: string;
+  choices: [value: string, label: Label][];
+  /** The label of the empty choice, such as "All statuses". TRANSITIONAL: will be required. */
+  all?: Label;
 }
 
-/** `label` defaults to the capitalized name. `clears` names the filters and cursors to reset when this one is set. */
-export type Filter = { name: string; label?: string; clears?: string[] } & (
+/** `clears` names the filters and cursors to reset when this one is set. TRANSITIONAL: `label` will be required. */
+export type Filter = { name: string; label?: Label; clears?: string[] } & (
   | SelectFilter
   | { type: "search" | "date" }
 );
@@ -25,6 +30,8 @@ const TYPING_PAUSE_MS = 180;
 
 /** Filters that live in the URL, and apply as they are typed. */
 export function Filters({ filters }: { filters: Filter[] }) {
+  const t = useT();
+  const word = (label: Label) => (typeof label === "string" ? label : t(label));
   const [router, path, query] = [useRouter(), usePathname(), useSearchParams()];
   const [isLoading, startLoading] = useTransition();
   const form = useRef<HTMLFormElement>(null);
@@ -57,7 +64,8 @@ export function Filters({ filters }: { filters: Filter[] }) {
   }
 
   function fieldOf(filter: Filter) {
-    const { name, label = capitalize(name), clears } = filter;
+    const { name, clears } = filter;
+    const label = word(filter.label ?? name);
     const shared = { name, defaultValue: query.get(name) ?? "" };
     if ("choices" in filter) {
       return (
@@ -68,10 +76,10 @@ export function Filters({ filters }: { filters: Filter[] }) {
           onChange={() => apply(0, clears)}
           {...shared}
         >
-          <option value="">{filter.all ?? `Any ${name}`}</option>
+          <option value="">{word(filter.all ?? t("All"))}</option>
           {filter.choices.map(([value, text]) => (
             <option key={value} value={value}>
-              {text}
+              {word(text)}
             </option>
           ))}
         </select>
@@ -93,7 +101,11 @@ export function Filters({ filters }: { filters: Filter[] }) {
           maxLength={isSearch ? 250 : undefined}
           autoComplete="off"
           className="h-9 w-full control text-ink sm:h-8"
-          onChange={() => apply(TYPING_PAUSE_MS, clears)}
+          // An input method's unfinished spelling is not a search term.
+          onChange={({ nativeEvent }) =>
+            (nativeEvent as InputEvent).isComposing || apply(TYPING_PAUSE_MS, clears)
+          }
+          onCompositionEnd={() => apply(TYPING_PAUSE_MS, clears)}
           {...shared}
         />
       </label>

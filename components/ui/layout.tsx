@@ -1,6 +1,8 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 
+import { useT } from "#use-t";
+
 import { Link } from "./link";
 
 interface PageProps {
@@ -17,6 +19,7 @@ interface PageProps {
 }
 
 export function Page({ title, parent, status, badges, lead, actions, narrow, children }: PageProps) {
+  const t = useT();
   return (
     <div className={clsx("mx-auto space-y-6 px-4 py-6 sm:px-8", narrow ? "max-w-3xl" : "max-w-6xl")}>
       <header className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
@@ -31,7 +34,7 @@ export function Page({ title, parent, status, badges, lead, actions, narrow, chi
           )}
           <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
             <h1 className="text-xl font-semibold tracking-tight wrap-anywhere">{title}</h1>
-            {status && <output aria-label="Status">{status}</output>}
+            {status && <output aria-label={t("Status")}>{status}</output>}
             {badges}
           </div>
           {lead && <div className="max-w-3xl wrap-anywhere text-muted">{lead}</div>}

@@ -1,3 +1,4 @@
+import { createElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test } from "vitest";
 
@@ -5,7 +6,10 @@ import { Markdown } from "./markdown";
 
 const render = (text: string) =>
   renderToStaticMarkup(
-    Markdown({ text, hrefOfFile: (path) => (path === "references/a.md" ? "/file" : undefined) }),
+    createElement(Markdown, {
+      text,
+      hrefOfFile: (path) => (path === "references/a.md" ? "/file" : undefined),
+    }),
   );
 const visibleText = (text: string) => render(text).replace(/<[^>]*>/g, "");
 

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 
+import { useT } from "#use-t";
 import { toSkillPath } from "@/lib/engine/bundle/skill-path";
 import { runWithTimeout } from "@/lib/platform/timeout";
 
@@ -19,6 +20,7 @@ interface Props {
 
 /** A skill's Markdown. Its HTML stays text, and its images are not fetched. */
 export function Markdown({ text, hrefOfFile }: Props) {
+  const t = useT();
   const hrefOf = (target: string) =>
     /^(https?|mailto):/i.test(target) ? target : hrefOfFile(toSkillPath(unescape(target.replace(/#.*/, ""))));
   const linkTo = (target = "", label: ReactNode) => {
@@ -36,7 +38,12 @@ export function Markdown({ text, hrefOfFile }: Props) {
     h1: "h2",
     a: ({ href, children }) => linkTo(href, children),
     img: ({ src, alt }) =>
-      linkTo(typeof src === "string" ? src : "", `Image: ${revealHidden(alt || "no description")}`),
+      linkTo(
+        typeof src === "string" ? src : "",
+        alt
+          ? t("Image: {description}", { description: revealHidden(alt) })
+          : t("Image without a description"),
+      ),
     input: ({ checked }) => <span>{checked ? "☑" : "☐"}</span>,
     pre: ({ children }) => <ScrollBox>{children}</ScrollBox>,
   };

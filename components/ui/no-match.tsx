@@ -1,9 +1,10 @@
+import { useT } from "#use-t";
+
 import { ButtonLink } from "./button";
 import { Empty } from "./layout";
 
 /** The empty state of a list when nothing matches its filters. */
 export function NoMatch({
-  what,
   title,
   path,
   children,
@@ -13,10 +14,11 @@ export function NoMatch({
   path: string;
   children?: string;
 }) {
+  const t = useT();
   return (
     <Empty
-      title={title ?? `No ${what} matches`}
-      action={<ButtonLink href={path}>Clear the filters</ButtonLink>}
+      title={title ?? t("No results")}
+      action={<ButtonLink href={path}>{t("Clear filters")}</ButtonLink>}
     >
       {children}
     </Empty>

@@ -1,5 +1,6 @@
 "use client";
 
+import { useT } from "#use-t";
 import type { ActionResult } from "@/lib/platform/errors/problem";
 
 import type { ButtonStyle } from "./button";
@@ -21,6 +22,7 @@ interface Props<Input, Value> {
 
 /** Confirms stopping a run or a schedule, and asks for a reason to send to its owner. */
 export function ReasonDialog<Input, Value>({ owner, input, ...form }: Props<Input, Value>) {
+  const t = useT();
   return (
     <FormDialog
       {...form}
@@ -30,9 +32,9 @@ export function ReasonDialog<Input, Value>({ owner, input, ...form }: Props<Inpu
     >
       {owner && (
         <TextField
-          label="Reason"
+          label={t("Reason")}
           name="reason"
-          hint={`Sent to ${owner}, and kept in the audit log.`}
+          hint={t("Sent to {owner} and saved in the audit log.", { owner })}
           maxLength={2000}
         />
       )}

@@ -1,6 +1,8 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 
+import { useT } from "#use-t";
+
 import { Link } from "./link";
 import { LinkedRow } from "./linked-row";
 
@@ -37,9 +39,10 @@ export function Table<Row>({
   /** Shown in place of the table if there are no rows. */
   empty?: ReactNode;
 }) {
+  const t = useT();
   if (rows.length === 0 && empty) return empty;
   const columns: Column<Row>[] = actions
-    ? [...dataColumns, { heading: "Actions", hideHeading: true, cell: actions }]
+    ? [...dataColumns, { heading: t("Actions"), hideHeading: true, cell: actions }]
     : dataColumns;
   const cellClass = ({ numeric, secondary, grows }: Column<Row>) =>
     clsx(

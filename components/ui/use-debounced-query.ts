@@ -1,5 +1,6 @@
 import { useEffect, useState } from "react";
 
+import { useT } from "#use-t";
 import type { ActionResult } from "@/lib/platform/errors/problem";
 
 import { callAction } from "./use-action";
@@ -12,13 +13,14 @@ export function useDebouncedQuery<Input, Value>(
   delayMs: number,
 ) {
   // Compare the input as JSON, because the object is new on each render.
+  const t = useT();
   const inputJson = JSON.stringify(input);
   const [answer, setAnswer] = useState<{ inputJson: string; outcome: ActionResult<Value> } | null>(null);
   useEffect(() => {
     if (inputJson === "null") return undefined;
     let isCurrent = true;
     const ask = async () => {
-      const outcome = await callAction(query, JSON.parse(inputJson) as Input);
+      const outcome = await callAction(query, JSON.parse(inputJson) as Input, t);
       if (isCurrent) setAnswer({ inputJson, outcome });
     };
     const pause = setTimeout(() => void ask(), delayMs);
@@ -26,6 +28,6 @@ export function useDebouncedQuery<Input, Value>(
       isCurrent = false;
       clearTimeout(pause);
     };
-  }, [query, inputJson, delayMs]);
+  }, [query, inputJson, delayMs, t]);
   return { outcome: answer?.outcome, isStale: answer?.inputJson !== inputJson };
 }
