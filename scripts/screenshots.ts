@@ -19,7 +19,7 @@ try {
     await page.screenshot({ path: `docs/${name}.png`, animations: "disabled" });
   };
   await page.goto("/sign-in", { waitUntil: "networkidle" });
-  await page.getByRole("button", { name: "Sign in as the approver" }).click();
+  await page.getByRole("button", { name: "Sign in as Approver" }).click();
   await take("overview", ".recharts-bar-rectangle path");
 
   await page.goto("/approvals");

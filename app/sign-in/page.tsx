@@ -16,7 +16,9 @@ import { readQuery, safeRedirectPath, type SearchParams } from "@/lib/surfaces/w
 export const generateMetadata = pageTitle(phrase("Sign in"));
 
 const REASONS = new Map(Object.entries(ISSUER_REFUSALS));
-const FAILED = "Single sign-on didn't finish. Try again. If it keeps failing, the server's log says why.";
+const FAILED = phrase(
+  "Single sign-on failed. Try again. If it keeps failing, check the server log for the cause.",
+);
 
 export default async function SignInPage({ searchParams }: { searchParams: SearchParams }) {
   const t = await getT();
@@ -25,10 +27,10 @@ export default async function SignInPage({ searchParams }: { searchParams: Searc
   const { issuer } = readSettings();
   if (readDemo())
     return (
-      <PublicPage title="Try the demo" lead="Choose whom to be. You can switch at any time.">
+      <PublicPage title={t("Try the demo")} lead={t("Choose a role. You can switch at any time.")}>
         <DemoSignIn next={next} />
         <details className="space-y-4">
-          <summary className="text-muted">Sign in as someone whom you invited</summary>
+          <summary className="text-muted">{t("Sign in as someone you invited")}</summary>
           <SignInForm next={next} />
         </details>
       </PublicPage>
@@ -41,14 +43,15 @@ export default async function SignInPage({ searchParams }: { searchParams: Searc
     <PublicPage title={t("Sign in")}>
       {closed && (
         <Notice tone="warn" title={t(CLOSED_MESSAGE)}>
-          Only instance admins can sign in.
+          {t("Only instance admins can sign in.")}
         </Notice>
       )}
-      {issuer && error && <Notice tone="bad" title={REASONS.get(error) ?? FAILED} />}
+      {issuer && error && <Notice tone="bad" title={REASONS.get(error) ?? t(FAILED)} />}
       <SignInOptions next={next} />
       <p className="text-xs text-muted">
-        No account? Ask an admin for an invitation. On a new server, the link for the first admin is in the
-        terminal where it was started.
+        {t(
+          "No account? Ask an admin for an invitation. On a new server, find the link for the first admin in the terminal where you started Skillyard.",
+        )}
       </p>
     </PublicPage>
   );

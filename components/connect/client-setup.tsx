@@ -2,6 +2,7 @@
 
 import { useState } from "react";
 
+import { useT } from "#use-t";
 import { readTokenLimits, TokenLimitFields } from "@/components/people/token-limit-fields";
 import { ActionForm } from "@/components/ui/action-form";
 import { CopyBlock } from "@/components/ui/copy";
@@ -20,13 +21,18 @@ interface Props {
 }
 
 export function ClientSetup({ setup, name, url, namespaces }: Props) {
+  const t = useT();
   const [tokens, setTokens] = useState<{ token: string; reportToken: string } | null>(null);
 
   async function createAll(input: Parameters<typeof createTokenAction>[0]) {
     const main = await createTokenAction(input);
     const hooks =
       main.ok && setup === "claude-code"
-        ? await createTokenAction({ ...input, name: `${input.name.trim()}'s hooks`, scope: "report" })
+        ? await createTokenAction({
+            ...input,
+            name: t("{name} hooks", { name: input.name.trim() }),
+            scope: "report",
+          })
         : main;
     if (main.ok && hooks.ok) setTokens({ token: main.value.token, reportToken: hooks.value.token });
     return hooks;
@@ -37,7 +43,7 @@ export function ClientSetup({ setup, name, url, namespaces }: Props) {
       {tokens ? (
         <Notice
           tone="good"
-          title="The lines below have your new token in them. Copy them now: it is not shown again."
+          title={t("Your new token is included below. Copy it now, because it won't be shown again.")}
         />
       ) : (
         <div className="rounded-lg border p-4">
@@ -45,14 +51,16 @@ export function ClientSetup({ setup, name, url, namespaces }: Props) {
             action={createAll}
             toInput={(values) => ({ name: values.text("name"), ...readTokenLimits(values) })}
             fields={["name"]}
-            submit="Create token"
+            submit={t("Create token")}
           >
             <TextField
-              label="Token name"
+              label={t("Token name")}
               name="name"
               defaultValue={name}
               maxLength={90}
-              hint="Say where it is used. Approvers and the audit log see this name."
+              hint={t(
+                "Describe where the token is used. This name is shown to approvers and in the audit log.",
+              )}
             />
             <TokenLimitFields
               namespaces={namespaces}
@@ -65,10 +73,10 @@ export function ClientSetup({ setup, name, url, namespaces }: Props) {
       <ol className="space-y-4">
         {SETUPS[setup]({ url, token: "YOUR_TOKEN", reportToken: "YOUR_REPORTING_TOKEN", ...tokens }).map(
           ({ title, text, note }: Instruction) => (
-            <li key={title} className="space-y-1.5">
-              <h2 className="font-medium">{title}</h2>
+            <li key={title.key} className="space-y-1.5">
+              <h2 className="font-medium">{t(title)}</h2>
               <CopyBlock text={text} />
-              {note && <p className="text-xs text-muted">{note}</p>}
+              {note && <p className="text-xs text-muted">{t(note)}</p>}
             </li>
           ),
         )}

@@ -1,8 +1,12 @@
 // The setup instructions for each client.
+/* oxlint-disable skillyard/no-inline-text -- Commands and configuration. The type makes every other text a message. */
+import { type Message, phrase } from "@/lib/platform/messages/message";
+
 export interface Instruction {
-  title: string;
+  title: Message;
+  /** A command or configuration, which is the same in every language. */
   text: string;
-  note?: string;
+  note?: Message;
 }
 
 export interface SetupCredentials {
@@ -41,8 +45,9 @@ const curlLine = (url: string, variable: string) =>
     .map((arg) => (/^[\w-]+$/.test(arg) ? arg : `"${arg}"`))
     .join(" ");
 
-const HOOKS_NOTE =
-  "Claude Code sends each hook whole. Skillyard keeps the skill's name, and drops prompts, arguments and paths on receipt.";
+const HOOKS_NOTE = phrase(
+  "Claude Code sends the full hook event. Skillyard keeps the skill's name, and discards prompts, arguments and paths on receipt.",
+);
 const codex = (url: string, access: string) => `[mcp_servers.skillyard]\nurl = "${url}/api/mcp"\n${access}`;
 const mcpServers = (url: string, token: string, more = {}) =>
   json({ mcpServers: { skillyard: { ...more, url: `${url}/api/mcp`, headers: bearer(token) } } });
@@ -50,11 +55,11 @@ const mcpServers = (url: string, token: string, more = {}) =>
 export const SETUPS = {
   "claude-code": ({ url, token, reportToken }) => [
     {
-      title: "Run this, to give it the catalog",
+      title: phrase("Run this command to add the catalog to Claude Code"),
       text: `claude mcp add --transport http --scope user skillyard ${url}/api/mcp --header "Authorization: Bearer ${token}"`,
     },
     {
-      title: "Merge this into ~/.claude/settings.json, to count the skills that it uses",
+      title: phrase("Merge this into ~/.claude/settings.json to track skill usage"),
       // With `args` no shell is involved, so this is the same on Windows.
       text: hooks({ command: "curl", args: curlArgs(url, reportToken) }),
       note: HOOKS_NOTE,
@@ -62,54 +67,70 @@ export const SETUPS = {
   ],
   codex: ({ url, token }) => [
     {
-      title: "Add this to ~/.codex/config.toml",
+      title: phrase("Add this to ~/.codex/config.toml"),
       text: codex(url, `http_headers = { Authorization = "Bearer ${token}" }`),
     },
   ],
-  cursor: ({ url, token }) => [{ title: "Merge this into ~/.cursor/mcp.json", text: mcpServers(url, token) }],
+  cursor: ({ url, token }) => [
+    { title: phrase("Merge this into ~/.cursor/mcp.json"), text: mcpServers(url, token) },
+  ],
   mcp: ({ url, token }) => [
-    { title: "The address, for streamable HTTP", text: `${url}/api/mcp` },
-    { title: "The header", text: `Authorization: Bearer ${token}` },
+    { title: phrase("Server URL (Streamable HTTP)"), text: `${url}/api/mcp` },
+    { title: phrase("Request header"), text: `Authorization: Bearer ${token}` },
   ],
   cli: ({ url, token }) => [
-    { title: "Run this", text: `skillyard login ${url}` },
-    { title: "Paste this when it asks", text: token },
-    { title: "Then", text: "skillyard search count words\nskillyard install examples/word-counter" },
+    { title: phrase("Run this command to sign in"), text: `skillyard login ${url}` },
+    { title: phrase("Paste this token when prompted"), text: token },
+    {
+      title: phrase("Find and install a skill"),
+      text: "skillyard search count words\nskillyard install examples/word-counter",
+    },
   ],
   openai: ({ url, token }) => [
-    { title: "Set these", text: `export SKILLYARD_URL=${url}\nexport SKILLYARD_TOKEN=${token}` },
     {
-      title: "Get the tools for a request",
-      text: `curl $SKILLYARD_URL/api/v1/tools -H "Authorization: Bearer $SKILLYARD_TOKEN" \\\n  -d '{"request": "count the words in this text"}'`,
-      note: "With no request it gives one dispatcher for the whole catalog.",
+      title: phrase("Set these environment variables"),
+      text: `export SKILLYARD_URL=${url}\nexport SKILLYARD_TOKEN=${token}`,
     },
     {
-      title: "Pass on each call that the model makes, and hand the answer back to it",
+      title: phrase("Get the tools for a request"),
+      text: `curl $SKILLYARD_URL/api/v1/tools -H "Authorization: Bearer $SKILLYARD_TOKEN" \\\n  -d '{"request": "count the words in this text"}'`,
+      note: phrase("If you leave out the request, you get a single dispatcher tool for the whole catalog."),
+    },
+    {
+      title: phrase("Forward each tool call from the model, and return the result to the model"),
       text: `curl $SKILLYARD_URL/api/v1/tools/call -H "Authorization: Bearer $SKILLYARD_TOKEN" \\\n  -d '{"name": "examples__word-counter", "arguments": {"text": "two words"}}'`,
-      note: "docs/openai-agent.mjs, in Skillyard's package, is a whole agent that does this.",
+      note: phrase("For a complete example agent, see docs/openai-agent.mjs in the Skillyard package."),
     },
   ],
   team: ({ url, token }) => [
     {
-      title: "Each person puts a token of their own in their shell's profile",
+      title: phrase("Each team member adds their own token to their shell profile"),
       text: `export SKILLYARD_URL=${url}\nexport SKILLYARD_TOKEN=${token}`,
-      note: "The files below hold no secret, so commit them. Each person keeps their own rights, and their usage is their own.",
+      note: phrase(
+        "The files below contain no secrets, so you can commit them. Each team member keeps their own permissions, and usage is tracked per person.",
+      ),
     },
-    { title: "Claude Code: .mcp.json", text: mcpServers(url, "${SKILLYARD_TOKEN}", { type: "http" }) },
     {
-      title: "Claude Code: .claude/settings.json",
+      title: phrase("Claude Code: .mcp.json"),
+      text: mcpServers(url, "${SKILLYARD_TOKEN}", { type: "http" }),
+    },
+    {
+      title: phrase("Claude Code: .claude/settings.json"),
       text: hooks({ command: `curl ${curlLine(url, "$SKILLYARD_TOKEN")} || true` }),
       note: HOOKS_NOTE,
     },
     {
-      title: "Claude Code on Windows without Git Bash: .claude/settings.local.json",
+      title: phrase("Claude Code on Windows without Git Bash: .claude/settings.local.json"),
       text: hooks({
         shell: "powershell",
         command: `curl.exe ${curlLine(url, "$env:SKILLYARD_TOKEN")}; exit 0`,
       }),
     },
-    { title: "Codex: .codex/config.toml", text: codex(url, 'bearer_token_env_var = "SKILLYARD_TOKEN"') },
-    { title: "Cursor: .cursor/mcp.json", text: mcpServers(url, "${env:SKILLYARD_TOKEN}") },
+    {
+      title: phrase("Codex: .codex/config.toml"),
+      text: codex(url, 'bearer_token_env_var = "SKILLYARD_TOKEN"'),
+    },
+    { title: phrase("Cursor: .cursor/mcp.json"), text: mcpServers(url, "${env:SKILLYARD_TOKEN}") },
   ],
 } satisfies Record<string, (access: SetupCredentials) => Instruction[]>;
 

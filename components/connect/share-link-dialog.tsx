@@ -1,20 +1,25 @@
 "use client";
 
+import { useT } from "#use-t";
 import { NamespaceField } from "@/components/skill/namespace-field";
 import { CopyBlock } from "@/components/ui/copy";
 import { SelectField, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
+import { listOf, msg } from "@/lib/platform/messages/message";
 import { createShareLinkAction } from "@/lib/surfaces/web/actions";
 
 const MAX_LISTED = 10;
 
 export function ShareLinkDialog({ namespaces }: { namespaces: string[] }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger="New share link"
+      trigger={t("New share link")}
       look={{ variant: "primary" }}
-      description="Anyone with the link can read these skills. npx skills writes the link into skills-lock.json, which is often committed, and into its telemetry unless DO_NOT_TRACK is set."
+      description={t(
+        "Anyone with the link can read these skills. npx skills saves the link in skills-lock.json, which is often committed. It also includes the link in its telemetry unless DO_NOT_TRACK is set.",
+      )}
       action={createShareLinkAction}
       toInput={({ text }) => {
         const skills = text("skills")
@@ -27,18 +32,25 @@ export function ShareLinkDialog({ namespaces }: { namespaces: string[] }) {
         };
       }}
       fields={["skills"]}
-      submit="Make link"
+      submit={t("Create link")}
       result={({ url, leftOut }) => (
         <div className="space-y-3">
-          <p>Copy it now: it is not shown again.</p>
+          <p>{t("Copy the link now. It won't be shown again.")}</p>
+          {/* oxlint-disable-next-line skillyard/no-inline-text -- A command. */}
           <CopyBlock text={`DO_NOT_TRACK=1 npx skills add ${url}`} />
           {leftOut.length > 0 && (
             <Notice
               tone="warn"
-              title="These are left out, as they are not live, deprecated, server-only or too large for npx skills."
+              title={t(
+                "These skills aren't included, because they are deprecated, server-only, too large for npx skills or have no live version.",
+              )}
             >
-              {leftOut.slice(0, MAX_LISTED).join(", ")}
-              {leftOut.length > MAX_LISTED && ` and ${leftOut.length - MAX_LISTED} more`}
+              {leftOut.length > MAX_LISTED
+                ? t("{names} and {count, number} more", {
+                    names: listOf(leftOut.slice(0, MAX_LISTED)),
+                    count: leftOut.length - MAX_LISTED,
+                  })
+                : leftOut.join(", ")}
             </Notice>
           )}
         </div>
@@ -46,19 +58,21 @@ export function ShareLinkDialog({ namespaces }: { namespaces: string[] }) {
     >
       <NamespaceField namespaces={namespaces} />
       <TextField
-        label="Skills"
+        label={t(msg("skills_field", "Skills"))}
         name="skills"
-        hint="Their names, with commas. Left empty, all of them, and any that are published later."
+        hint={t(
+          "Separate skill names with commas. Leave empty to share all skills in the namespace, including those published later.",
+        )}
       />
       <SelectField
-        label="Expires"
+        label={t("Expires")}
         name="days"
         defaultValue="7"
         choices={[
-          ["1", "In a day"],
-          ["7", "In 7 days"],
-          ["30", "In 30 days"],
-          ["365", "In a year"],
+          ["1", t("In 1 day")],
+          ["7", t("In 7 days")],
+          ["30", t("In 30 days")],
+          ["365", t("In 1 year")],
         ]}
       />
     </FormDialog>

@@ -2,6 +2,7 @@
 
 import { useState } from "react";
 
+import { useT } from "#use-t";
 import { NamespaceField } from "@/components/skill/namespace-field";
 import { TextAreaField, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
@@ -17,12 +18,12 @@ import { CertificateField, FormatFields, SecretField } from "./fields";
 import { CONNECTION_FORMAT_LABELS, KIND_LABELS } from "./kinds";
 
 /** An example URL for each kind of connection. The URL's scheme decides the kind. */
-const ADDRESSES = {
-  [KIND_LABELS.postgres]: "postgresql://USER:PASSWORD@HOST:5432/DATABASE",
-  [KIND_LABELS.mysql]: "mysql://USER:PASSWORD@HOST:3306/DATABASE",
-  [KIND_LABELS.smtp]: "smtp://USER:PASSWORD@HOST:587?from=SENDER",
-  [KIND_LABELS.webhook]: "https://HOST/PATH",
-};
+const ADDRESSES = [
+  [KIND_LABELS.postgres, "postgresql://USER:PASSWORD@HOST:5432/DATABASE"],
+  [KIND_LABELS.mysql, "mysql://USER:PASSWORD@HOST:3306/DATABASE"],
+  [KIND_LABELS.smtp, "smtp://USER:PASSWORD@HOST:587?from=SENDER"],
+  [KIND_LABELS.webhook, "https://HOST/PATH"],
+] as const;
 
 export function ConnectionDialog({
   namespaces,
@@ -31,11 +32,12 @@ export function ConnectionDialog({
   namespaces: string[];
   replacing?: ConnectionView;
 }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger={replacing ? "Replace" : "New connection"}
+      trigger={replacing ? t("Replace") : t("New connection")}
       look={replacing ? { small: true } : { variant: "primary" }}
-      title={replacing ? `Replace ${replacing.name}` : "New connection"}
+      title={replacing ? t("Replace {name}", { name: replacing.name }) : t("New connection")}
       action={setConnectionAction}
       toInput={(values) => ({
         ...readName(values, replacing),
@@ -45,7 +47,7 @@ export function ConnectionDialog({
         certificate: values.text("certificate"),
       })}
       fields={["name", "url", "format", "botSecret", "certificate"]}
-      submit="Save"
+      submit={t("Save")}
     >
       {!replacing && <NameFields namespaces={namespaces} field="permissions.connections" />}
       <AddressFields />
@@ -55,13 +57,14 @@ export function ConnectionDialog({
 
 /** Shows example URLs until the typed URL's kind is known, and then the fields for that kind. */
 function AddressFields() {
+  const t = useT();
   const [scheme, setScheme] = useState("");
   return (
     <>
       <SecretField
-        label="Address"
+        label={t("Address")}
         name="url"
-        hint="It is stored encrypted, and only its host is shown again."
+        hint={t("The address is stored encrypted. After you save, only its host is shown.")}
         onChange={(event) =>
           setScheme(
             /^\s*(http|postgres|mysql|mariadb|smtp)[\w+]*:\/\/\S*[./?]/i
@@ -72,13 +75,19 @@ function AddressFields() {
       />
       {!scheme && (
         <div className="rounded-lg bg-panel p-3 text-xs">
-          <DetailList details={ADDRESSES} />
+          <DetailList
+            details={Object.fromEntries(
+              ADDRESSES.map(([kind, url]) => [t(kind), <code key={url}>{url}</code>]),
+            )}
+          />
         </div>
       )}
       {scheme === "http" ? (
         <FormatFields
           labels={CONNECTION_FORMAT_LABELS}
-          secretHint="For a Feishu or DingTalk bot that checks signatures (签名校验 or 加签)."
+          secretHint={t(
+            "For a Feishu or DingTalk bot that has signature verification (签名校验 or 加签) turned on.",
+          )}
         />
       ) : (
         scheme && <CertificateField />
@@ -88,36 +97,38 @@ function AddressFields() {
 }
 
 export function TestDialog({ connection: { namespace, name } }: { connection: ConnectionView }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger="Test"
+      trigger={t("Test")}
       look={{ small: true }}
-      title={`Test ${name}`}
-      description="The server signs in through it, and sends nothing."
+      title={t("Test {name}", { name })}
+      description={t("Skillyard connects and signs in to check the connection. Nothing is sent.")}
       action={tryConnectionAction}
       toInput={() => ({ namespace, name })}
-      submit="Test it"
+      submit={t("Test connection")}
       result={({ works, message }) => <Notice tone={works ? "good" : "bad"} title={message} />}
     />
   );
 }
 
 export function SecretDialog({ namespaces, replacing }: { namespaces: string[]; replacing?: SecretView }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger={replacing ? "Replace" : "New secret"}
+      trigger={replacing ? t("Replace") : t("New secret")}
       look={replacing ? { small: true } : { variant: "primary" }}
-      title={replacing ? `Replace ${replacing.name}` : "New secret"}
+      title={replacing ? t("Replace {name}", { name: replacing.name }) : t("New secret")}
       action={setSecretAction}
       toInput={(values) => ({ ...readName(values, replacing), value: values.text("value") })}
       fields={["name", "value"]}
-      submit="Save"
+      submit={t("Save")}
     >
       {!replacing && <NameFields namespaces={namespaces} field="permissions.secrets" />}
       {/* A one-line field would drop the line breaks of a pasted key. */}
       <TextAreaField
-        label="Value"
-        hint="It is stored encrypted, and never shown again."
+        label={t("Value")}
+        hint={t("The value is stored encrypted, and won't be shown again.")}
         name="value"
         rows={3}
         autoComplete="off"
@@ -128,13 +139,17 @@ export function SecretDialog({ namespaces, replacing }: { namespaces: string[]; 
 }
 
 function NameFields({ namespaces, field }: { namespaces: string[]; field: string }) {
+  const t = useT();
   return (
     <>
       <NamespaceField namespaces={namespaces} />
       <TextField
-        label="Name"
+        label={t("Name")}
         name="name"
-        hint={`The name that skills list under ${field}. If it is taken, this replaces what is there.`}
+        hint={t(
+          "The name that skills list under {field}. If the name already exists, its value is replaced.",
+          { field },
+        )}
       />
     </>
   );

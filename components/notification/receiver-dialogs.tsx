@@ -1,5 +1,6 @@
 "use client";
 
+import { useT } from "#use-t";
 import { CertificateField, FormatFields, SecretField } from "@/components/connection/fields";
 import { WEBHOOK_FORMAT_LABELS } from "@/components/connection/kinds";
 import { CopyBlock } from "@/components/ui/copy";
@@ -19,21 +20,26 @@ import {
 import { KindFields } from "./kind-fields";
 
 export function MailServerDialog({ isSet }: { isSet: boolean }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger={isSet ? "Replace" : "Set the mail server"}
+      trigger={isSet ? t("Replace") : t("Set up mail server")}
       look={{ small: isSet }}
-      title="Mail server"
-      description="For notifications alone. Skills send mail through connections."
+      title={t("Mail server")}
+      description={t(
+        "This mail server is used only for notifications. Skills send email through connections.",
+      )}
       action={setMailServerAction}
       toInput={(values) => ({ url: values.text("url"), certificate: values.text("certificate") })}
       fields={["url", "certificate"]}
-      submit="Save"
+      submit={t("Save")}
     >
       <SecretField
-        label="Address"
+        label={t("Address")}
         name="url"
-        hint="smtp://USER:PASSWORD@HOST:587?from=SENDER, or smtps:// for port 465. It is stored encrypted, and only its host is shown again."
+        hint={t(
+          "Use smtp://USER:PASSWORD@HOST:587?from=SENDER, or smtps:// for port 465. The address is stored encrypted. After you save, only its host is shown.",
+        )}
       />
       <CertificateField />
     </FormDialog>
@@ -41,18 +47,23 @@ export function MailServerDialog({ isSet }: { isSet: boolean }) {
 }
 
 export function TestDialog({ receiver }: { receiver: ReceiverView }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger="Test"
+      trigger={t("Test")}
       look={{ small: true }}
-      title={`Test ${receiver.name}`}
+      title={t("Test {name}", { name: receiver.name })}
       description={
-        receiver.format === "email" ? "This sends you an email." : `This posts a message to ${receiver.host}.`
+        receiver.format === "email"
+          ? t("A test email will be sent to you.")
+          : t("A test message will be sent to {host}.", { host: receiver.host })
       }
       action={testReceiverAction}
       toInput={() => ({ id: receiver.id })}
-      submit="Send a test"
-      result={({ to, cause }) => <Notice tone={cause ? "bad" : "good"} title={cause ?? `Sent to ${to}.`} />}
+      submit={t("Send test")}
+      result={({ to, cause }) => (
+        <Notice tone={cause ? "bad" : "good"} title={cause ?? t("Sent to {to}.", { to })} />
+      )}
     />
   );
 }
@@ -66,9 +77,10 @@ const readSubscription = (values: FormValues) => ({
 });
 
 export function NewWebhookDialog({ namespaces }: { namespaces: Namespaces }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger="New webhook"
+      trigger={t("New webhook")}
       look={{ variant: "primary" }}
       action={createWebhookAction}
       toInput={(values) => ({
@@ -78,29 +90,35 @@ export function NewWebhookDialog({ namespaces }: { namespaces: Namespaces }) {
         botSecret: values.text("botSecret"),
       })}
       fields={["name", "url", "botSecret"]}
-      submit="Add webhook"
+      submit={t("Add webhook")}
       result={({ format, signingSecret }) => (
         <div className="space-y-3">
           <p>
             {format === "standard"
-              ? "Copy its signing secret now: it is not shown again. Any Standard Webhooks library checks a message with it."
-              : "Webhook added. Chat services don't use this signing secret, which is not shown again. Keep it only if a relay of your own checks the messages."}
+              ? t(
+                  "Copy the signing secret now. It won't be shown again. Use it with any Standard Webhooks library to verify messages.",
+                )
+              : t(
+                  "Webhook added. This signing secret won't be shown again. Chat services don't use it, so keep it only if you verify messages in your own relay.",
+                )}
           </p>
           <CopyBlock text={signingSecret} />
         </div>
       )}
     >
-      <TextField label="Name" name="name" />
+      <TextField label={t("Name")} name="name" />
       <SecretField
-        label="Address"
+        label={t("Address")}
         name="url"
-        hint="It is stored encrypted, and only its host is shown again."
+        hint={t("The address is stored encrypted. After you save, only its host is shown.")}
       />
       <FormatFields
         labels={WEBHOOK_FORMAT_LABELS}
-        secretHint="For a Feishu or DingTalk bot that checks signatures (签名校验 or 加签). If the bot checks keywords, give it “Skillyard”."
+        secretHint={t(
+          "For a Feishu or DingTalk bot that has signature verification (签名校验 or 加签) turned on. If the bot filters by keyword, add the keyword “Skillyard”.",
+        )}
       />
-      <KindFields legend="What it is sent" chosen={KIND_NAMES} />
+      <KindFields legend={t("Events to send")} chosen={KIND_NAMES} />
       <NamespaceFields namespaces={namespaces} chosen={[]} />
     </FormDialog>
   );
@@ -113,30 +131,34 @@ export function EditWebhookDialog({
   webhook: ReceiverView;
   namespaces: Namespaces;
 }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger="Edit"
+      trigger={t("Edit")}
       look={{ small: true }}
-      title={`Edit ${webhook.name}`}
-      description="For another address or secret, add a new webhook and remove this one."
+      title={t("Edit {name}", { name: webhook.name })}
+      description={t("To change the address or secret, add a new webhook and remove this one.")}
       action={updateWebhookAction}
       toInput={(values) => ({ id: webhook.id, ...readSubscription(values) })}
       fields={["name"]}
-      submit="Save"
+      submit={t("Save")}
     >
-      <TextField label="Name" name="name" defaultValue={webhook.name} />
-      <KindFields legend="What it is sent" chosen={webhook.kinds} />
+      <TextField label={t("Name")} name="name" defaultValue={webhook.name} />
+      <KindFields legend={t("Events to send")} chosen={webhook.kinds} />
       <NamespaceFields namespaces={namespaces} chosen={webhook.namespaces} />
     </FormDialog>
   );
 }
 
 function NamespaceFields({ namespaces, chosen }: { namespaces: Namespaces; chosen: string[] }) {
+  const t = useT();
   return (
     <fieldset className="space-y-2">
-      <legend className="font-medium">Only in these namespaces</legend>
+      <legend className="font-medium">{t("Limit to namespaces")}</legend>
       <p className="text-xs text-muted">
-        With none ticked, it hears of every open namespace and no private one.
+        {t(
+          "If you select none, the webhook gets events from all open namespaces, but not from private ones.",
+        )}
       </p>
       <div className="grid gap-x-6 gap-y-2 wrap-anywhere sm:grid-cols-2">
         {namespaces.map(({ name, visibility }) => (
@@ -144,7 +166,7 @@ function NamespaceFields({ namespaces, chosen }: { namespaces: Namespaces; chose
             key={name}
             name="namespaces"
             value={name}
-            label={visibility === "private" ? `${name} (private)` : name}
+            label={visibility === "private" ? t("{name} (private)", { name }) : name}
             defaultChecked={chosen.includes(name)}
           />
         ))}

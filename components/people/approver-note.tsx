@@ -1,7 +1,10 @@
+import type { ReactNode } from "react";
+
+import { useT } from "#use-t";
 import { TextLink } from "@/components/ui/link";
 import type { AppliedRule } from "@/lib/features/approvals/policies/shared/policy-rule";
 import type { GateView } from "@/lib/platform/kernel/gate";
-import { anyOf, plural } from "@/lib/platform/text/wording";
+import { anyOf } from "@/lib/platform/messages/message";
 
 const MAX_NAMES = 4;
 
@@ -21,33 +24,43 @@ export function ApproverNote({
   /** How many approvals are still missing. */
   needed?: number;
 }) {
-  const names = [...(obstacle ? [] : ["You"]), ...others];
+  const t = useT();
+  const names = [...(obstacle ? [] : [t("You")]), ...others];
   if (rule && names.length < needed) {
-    return (
-      <>
-        This run needs {plural(needed, "approval")}, but {plural(names.length, "person", "people")} can
-        approve it. Ask an admin to add approvers to the rule.
-      </>
+    return t(
+      "This run needs {needed, plural, one {# approval} other {# approvals}}, but {available, plural, =0 {nobody} one {only # person} other {only # people}} can approve it. Ask an admin to add approvers to the rule.",
+      { needed, available: names.length },
     );
   }
   if (onlyYou) {
-    return (
-      <>
-        You are the only approver, and nobody may {verb} their own {verb === "approve" ? "run" : "version"}.
-        An admin can <TextLink href="/settings/people">invite another approver</TextLink>, or allow{" "}
-        {verb === "approve" ? "self-confirmation" : "self-review"} in{" "}
-        <TextLink href={`/skills/${skill}?tab=access`}>this skill's settings</TextLink>.
-      </>
-    );
+    const people = (text: ReactNode) => <TextLink href="/settings/people">{text}</TextLink>;
+    const access = (text: ReactNode) => <TextLink href={`/skills/${skill}?tab=access`}>{text}</TextLink>;
+    return verb === "approve"
+      ? t.rich(
+          "You are the only approver, and you can't approve your own run. An admin can <people>invite another approver</people>, or allow self-confirmation in <access>this skill's settings</access>.",
+          { people, access },
+        )
+      : t.rich(
+          "You are the only approver, and you can't review your own version. An admin can <people>invite another approver</people>, or allow self-review in <access>this skill's settings</access>.",
+          { people, access },
+        );
   }
-  if (names.length === 0) return <>Nobody can {verb} it at present. Ask an admin to name an approver.</>;
-  const listed =
+  if (names.length === 0) {
+    return verb === "approve"
+      ? t("Nobody can approve this run right now. Ask an admin to assign an approver.")
+      : t("Nobody can review this version right now. Ask an admin to assign an approver.");
+  }
+  const listed = anyOf(
     names.length > MAX_NAMES + 1
-      ? [...names.slice(0, MAX_NAMES), plural(names.length - MAX_NAMES, "other")]
-      : names;
-  return (
-    <>
-      {anyOf(listed)} can {verb} it.
-    </>
+      ? [
+          ...names.slice(0, MAX_NAMES),
+          t("{count, plural, one {# other person} other {# other people}}", {
+            count: names.length - MAX_NAMES,
+          }),
+        ]
+      : names,
   );
+  return verb === "approve"
+    ? t("{names} can approve this run.", { names: listed })
+    : t("{names} can review this version.", { names: listed });
 }

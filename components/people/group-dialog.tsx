@@ -2,16 +2,15 @@
 
 import { useState } from "react";
 
+import { useT } from "#use-t";
 import { ActionForm } from "@/components/ui/action-form";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Checkbox, SelectField, TextAreaField, TextField } from "@/components/ui/field";
-import { capitalize } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import type { GroupView } from "@/lib/features/identity/groups/list-groups";
 import type { HeldRole } from "@/lib/platform/kernel/actor";
-import { ROLE_SUMMARIES, ROLES } from "@/lib/platform/kernel/roles";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { ROLE_NAMES, ROLE_SUMMARIES, ROLES } from "@/lib/platform/kernel/roles";
 import { setGroupAction } from "@/lib/surfaces/web/actions";
 
 import { readAddresses } from "./read-addresses";
@@ -25,13 +24,14 @@ interface Props {
 }
 
 export function GroupDialog({ group, scopes }: Props) {
+  const t = useT();
   return (
     <Dialog
-      trigger={group ? "Edit" : "Create group"}
+      trigger={group ? t("Edit") : t("Create group")}
       small={Boolean(group)}
       variant={group ? undefined : "primary"}
-      title={group ? `Edit group ${group.name}` : "Create group"}
-      description="Changes apply from each member's next request, for their tokens too."
+      title={group ? t("Edit group {name}", { name: group.name }) : t("Create group")}
+      description={t("Changes take effect on each member's next request, and also apply to their tokens.")}
     >
       {(close) => <GroupForm group={group} scopes={scopes} close={close} />}
     </Dialog>
@@ -41,6 +41,7 @@ export function GroupDialog({ group, scopes }: Props) {
 const warningsOf = ({ members }: GroupView) => members.flatMap(({ warning }) => warning ?? []);
 
 function GroupForm({ group, scopes, close }: Props & { close: () => void }) {
+  const t = useT();
   const [isByHand, setIsByHand] = useState(!group?.issuerGroup);
   const [roles, setRoles] = useState<HeldRole[]>(group?.roles ?? []);
   return (
@@ -55,33 +56,38 @@ function GroupForm({ group, scopes, close }: Props & { close: () => void }) {
           : { issuerGroup: text("issuerGroup") }),
       })}
       fields={["name", "members", "issuerGroup"]}
-      submit={group ? "Save group" : "Create group"}
+      submit={group ? t("Save group") : t("Create group")}
       onDone={(saved) => warningsOf(saved).length === 0 && close()}
       result={(saved) => (
         <div className="space-y-3">
-          <Notice tone="warn" title="Saved. This group has unverified accounts">
+          <Notice tone="warn" title={t("Saved. This group has unverified accounts")}>
             {warningsOf(saved).map((warning) => (
               <p key={warning}>{warning}</p>
             ))}
           </Notice>
-          <Button onClick={close}>Done</Button>
+          <Button onClick={close}>{t("Done")}</Button>
         </div>
       )}
     >
       {group?.roles.some(({ role, namespace }) => role === "admin" && namespace === null) && (
-        <Notice tone="warn" title="This group makes its members instance admins">
-          If someone stops being an instance admin, the service-account tokens that they created are
-          suspended.
+        <Notice tone="warn" title={t("Members of this group are instance admins")}>
+          {t(
+            "If someone is no longer an instance admin, the service account tokens they created are suspended.",
+          )}
         </Notice>
       )}
       {!group && (
-        <TextField label="Name" name="name" hint="Such as finance-team. The name can't be changed later." />
+        <TextField
+          label={t("Name")}
+          name="name"
+          hint={t("For example, finance-team. The name can't be changed later.")}
+        />
       )}
       <SelectField
-        label="Membership"
+        label={t("Membership")}
         choices={[
-          ["hand", "Kept by hand"],
-          ["issuer", "Filled by single sign-on"],
+          ["hand", t("Managed manually")],
+          ["issuer", t("Synced from single sign-on")],
         ]}
         value={isByHand ? "hand" : "issuer"}
         onChange={(event) => setIsByHand(event.target.value === "hand")}
@@ -89,18 +95,20 @@ function GroupForm({ group, scopes, close }: Props & { close: () => void }) {
       {/* Both stay mounted, so that switching keeps what was typed. */}
       <div hidden={!isByHand}>
         <TextAreaField
-          label="Members"
+          label={t("Members")}
           name="members"
-          hint="Email addresses of existing accounts, one per line."
+          hint={t("Email addresses of existing accounts, one per line.")}
           rows={3}
           defaultValue={group?.members.map(({ email }) => email).join("\n")}
         />
       </div>
       <div hidden={isByHand}>
         <TextField
-          label="Provider group"
+          label={t("Provider group")}
           name="issuerGroup"
-          hint="The name or ID exactly as your sign-in provider sends it. Its users replace any current members."
+          hint={t(
+            "The group's name or ID, exactly as your sign-in provider sends it. Its users replace any current members.",
+          )}
           defaultValue={group?.issuerGroup ?? ""}
         />
       </div>
@@ -118,14 +126,15 @@ function GroupRoles({
   roles: HeldRole[];
   onChange: (roles: HeldRole[]) => void;
 }) {
+  const t = useT();
   const [namespace, setNamespace] = useState(roles[0]?.namespace ?? null);
   return (
     <fieldset className="space-y-2">
-      <legend className="font-medium">Roles</legend>
+      <legend className="font-medium">{t("Roles")}</legend>
       <RoleBadges grants={roles} />
       <ScopeSelect
         scopes={scopes}
-        hint="Roles that you chose in other places are kept."
+        hint={t("Roles that you selected in other scopes are kept.")}
         value={namespace ?? ""}
         onChange={(event) => setNamespace(event.target.value || null)}
       />
@@ -135,8 +144,8 @@ function GroupRoles({
           return (
             <Checkbox
               key={role}
-              label={capitalize(role)}
-              hint={inEnglish(ROLE_SUMMARIES[role])}
+              label={t(ROLE_NAMES[role])}
+              hint={t(ROLE_SUMMARIES[role])}
               checked={others.length < roles.length}
               onChange={(event) => onChange(event.target.checked ? [...others, { role, namespace }] : others)}
             />

@@ -1,5 +1,6 @@
 "use client";
 
+import { useT } from "#use-t";
 import { CopyBlock } from "@/components/ui/copy";
 import { TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
@@ -10,11 +11,12 @@ import { createInvitationAction } from "@/lib/surfaces/web/actions";
 import { RoleCheckboxes, type Scopes, ScopeSelect } from "./role-fields";
 
 export function InviteDialog({ scopes }: { scopes: Scopes }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger="Invite someone"
+      trigger={t("Invite someone")}
       look={{ variant: "primary" }}
-      description="Someone who already has an account gets the roles at once."
+      description={t("If the person already has an account, they get the roles immediately.")}
       action={createInvitationAction}
       toInput={({ text, all }) => ({
         email: text("email"),
@@ -22,29 +24,36 @@ export function InviteDialog({ scopes }: { scopes: Scopes }) {
         namespace: text("namespace") || null,
       })}
       fields={["email", "roles"]}
-      submit="Invite"
+      submit={t("Send invitation")}
       result={({ outcome, email, url, warning }) => (
         <div className="space-y-3">
           <p className="wrap-anywhere">
-            {outcome === "added" && `${email} already has an account, and now has these roles.`}
+            {outcome === "added" &&
+              t("{email} already has an account, and now has these roles.", { email: email! })}
             {outcome === "emailed" &&
-              `The invitation is on its way to ${email}. Its link works once, for seven days.`}
+              t(
+                "The invitation is being emailed to {email}. The link can be used once, and expires in 7 days.",
+                { email: email! },
+              )}
             {outcome === "link" &&
-              `Send this link to ${email}. It works once, for seven days, and is shown only now.`}
+              t(
+                "Send this link to {email}. It can be used once, expires in 7 days and won't be shown again.",
+                { email: email! },
+              )}
           </p>
           {url && <CopyBlock text={url} />}
           {warning && (
-            <Notice tone="warn" title="Unverified account">
+            <Notice tone="warn" title={t("Unverified account")}>
               {warning}
             </Notice>
           )}
         </div>
       )}
     >
-      <TextField label="Email" name="email" type="email" />
+      <TextField label={t("Email")} name="email" type="email" />
       <ScopeSelect
         scopes={scopes}
-        hint="Only admins and auditors see a private namespace without a role in it."
+        hint={t("Only admins and auditors can see a private namespace without having a role in it.")}
       />
       <RoleCheckboxes held={[]} />
     </FormDialog>

@@ -1,7 +1,9 @@
 "use client";
 
+import { useT } from "#use-t";
 import { ActionForm } from "@/components/ui/action-form";
 import { TextField } from "@/components/ui/field";
+import { msg } from "@/lib/platform/messages/message";
 import { acceptInvitationAction, claimInvitationAction } from "@/lib/surfaces/web/actions";
 
 import { NewPasswordField } from "./new-password-field";
@@ -16,10 +18,11 @@ interface Props {
 }
 
 export function JoinForm({ secret, email, takesPassword }: Props) {
+  const t = useT();
   const join: typeof acceptInvitationAction = async (input) => {
     const outcome = await acceptInvitationAction(input);
     if (outcome.ok && takesPassword)
-      await signInWith({ email: outcome.value.email, password: input.password });
+      await signInWith(t, { email: outcome.value.email, password: input.password });
     return outcome;
   };
   return (
@@ -33,11 +36,11 @@ export function JoinForm({ secret, email, takesPassword }: Props) {
       })}
       onDone={() => location.assign("/")}
       fields={["name", "email", "password"]}
-      submit="Create account"
+      submit={t("Create account")}
     >
-      <TextField label="Name" name="name" autoComplete="name" autoFocus />
+      <TextField label={t(msg("person_name", "Name"))} name="name" autoComplete="name" autoFocus />
       <TextField
-        label="Email"
+        label={t("Email")}
         name="email"
         type="email"
         autoComplete="username"
@@ -45,18 +48,19 @@ export function JoinForm({ secret, email, takesPassword }: Props) {
         readOnly={email !== null}
         className="read-only:bg-panel"
       />
-      {takesPassword && <NewPasswordField label="Password" />}
+      {takesPassword && <NewPasswordField label={t("Password")} />}
     </ActionForm>
   );
 }
 
 export function ClaimForm({ secret }: { secret: string }) {
+  const t = useT();
   return (
     <ActionForm
       action={claimInvitationAction}
       toInput={() => ({ secret })}
       onDone={() => location.assign("/")}
-      submit="Accept invitation"
+      submit={t("Accept invitation")}
     />
   );
 }

@@ -1,5 +1,6 @@
 "use client";
 
+import { useT } from "#use-t";
 import { Checkbox, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import type { FormValues } from "@/components/ui/use-action";
@@ -13,30 +14,34 @@ const readVisibility = ({ checked }: FormValues) =>
   checked("private") ? ("private" as const) : ("open" as const);
 
 function PrivateField({ isPrivate }: { isPrivate: boolean }) {
+  const t = useT();
   return (
     <Checkbox
       name="private"
       defaultChecked={isPrivate}
-      label="Private"
-      hint="Seen only by those with a role in it, and by instance admins and auditors."
+      label={t("Private")}
+      hint={t("Visible only to people with a role in this namespace, and to instance admins and auditors.")}
     />
   );
 }
 
 export function NewNamespaceDialog() {
+  const t = useT();
   return (
     <FormDialog
-      trigger="New namespace"
+      trigger={t("New namespace")}
       look={{ variant: "primary" }}
       action={createNamespaceAction}
       toInput={(values) => ({ name: values.text("name"), visibility: readVisibility(values) })}
       fields={["name"]}
-      submit="Make namespace"
+      submit={t("Create namespace")}
     >
       <TextField
-        label="Name"
+        label={t("Name")}
         name="name"
-        hint="It begins each of its skills' ids, as in billing/invoice-reminder, and can't be changed."
+        hint={t(
+          "The name is the first part of each skill's ID, as in billing/invoice-reminder. It can't be changed later.",
+        )}
       />
       <PrivateField isPrivate={false} />
     </FormDialog>
@@ -44,11 +49,12 @@ export function NewNamespaceDialog() {
 }
 
 export function NamespaceDialog({ namespace }: { namespace: NamespaceView }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger="Edit"
+      trigger={t("Edit")}
       look={{ small: true }}
-      title={`Edit ${namespace.name}`}
+      title={t("Edit {name}", { name: namespace.name })}
       action={configureNamespaceAction}
       toInput={(values) => ({
         name: namespace.name,
@@ -58,24 +64,30 @@ export function NamespaceDialog({ namespace }: { namespace: NamespaceView }) {
         allowSnippets: values.checked("allowSnippets"),
         mutedRules: values.all("mutedRules"),
       })}
-      submit="Save"
+      submit={t("Save")}
     >
       <PrivateField isPrivate={namespace.visibility === "private"} />
       <Checkbox
         name="reviewAll"
         defaultChecked={namespace.reviewAll}
-        label="Review every version"
-        hint="Also those of low risk, and those that only give instructions."
+        label={t("Review every version")}
+        hint={t("Includes low-risk versions and versions that contain only instructions.")}
       />
       <Checkbox
         name="allowSnippets"
         defaultChecked={namespace.allowSnippets}
-        label="Allow snippets"
-        hint="People and agents who may run a skill and read its files can run their own code with those files. The code runs in the sandbox, with no network, connection or secret."
+        label={t("Allow snippets")}
+        hint={t(
+          "People and agents who can run a skill and read its files can run their own code with those files. The code runs in the sandbox, with no access to the network, connections or secrets.",
+        )}
       />
       <SelfDecisionFields {...namespace} />
       <details className="space-y-2">
-        <summary className="font-medium">Muted advice: {namespace.mutedRules.length || "none"}</summary>
+        <summary className="font-medium">
+          {t("{count, plural, =0 {Muted advice: none} other {Muted advice: #}}", {
+            count: namespace.mutedRules.length,
+          })}
+        </summary>
         {ADVICE_RULES.map((rule) => (
           <Checkbox
             key={rule}

@@ -2,14 +2,13 @@
 
 import { type ComponentProps, use } from "react";
 
+import { useT } from "#use-t";
 import { Checkbox, SelectField } from "@/components/ui/field";
 import { FieldErrors } from "@/components/ui/field";
-import { capitalize } from "@/components/ui/format";
-import { type Role, ROLE_SUMMARIES, ROLES } from "@/lib/platform/kernel/roles";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { type Role, ROLE_NAMES, ROLE_SUMMARIES, ROLES } from "@/lib/platform/kernel/roles";
 
 export function RoleCheckboxes({
-  legend = "Roles",
+  legend,
   held,
   roles = ROLES,
 }: {
@@ -17,18 +16,19 @@ export function RoleCheckboxes({
   held: Role[];
   roles?: readonly Role[];
 }) {
+  const t = useT();
   const { roles: error } = use(FieldErrors);
   return (
     <fieldset className="space-y-2">
-      <legend className="font-medium">{legend}</legend>
+      <legend className="font-medium">{legend ?? t("Roles")}</legend>
       {roles.map((role) => (
         <Checkbox
           key={role}
           name="roles"
           value={role}
           defaultChecked={held.includes(role)}
-          label={capitalize(role)}
-          hint={inEnglish(ROLE_SUMMARIES[role])}
+          label={t(ROLE_NAMES[role])}
+          hint={t(ROLE_SUMMARIES[role])}
         />
       ))}
       {error && (
@@ -47,11 +47,14 @@ export function ScopeSelect({
   scopes,
   ...select
 }: { scopes: Scopes; hint: string } & ComponentProps<"select">) {
+  const t = useT();
   return (
     <SelectField
-      label="Where"
+      label={t("Scope")}
       name="namespace"
-      choices={scopes.map((scope) => (scope === null ? ["", "Across the instance"] : [scope, `In ${scope}`]))}
+      choices={scopes.map((scope) =>
+        scope === null ? ["", t("Entire instance")] : [scope, t("Namespace {name}", { name: scope })],
+      )}
       {...select}
     />
   );

@@ -2,6 +2,7 @@
 
 import { useState } from "react";
 
+import { useT } from "#use-t";
 import { ActionForm } from "@/components/ui/action-form";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
@@ -27,12 +28,13 @@ interface Props {
 }
 
 export function RolesDialog(props: Props) {
+  const t = useT();
   return (
     <Dialog
-      trigger="Roles"
+      trigger={t("Roles")}
       small
-      title={`Roles of ${props.person.name}`}
-      description="A change holds from their next request, for their tokens too."
+      title={t("Roles for {name}", { name: props.person.name })}
+      description={t("Changes take effect on the user's next request, and also apply to their tokens.")}
     >
       {(close) => <RolesForm {...props} close={close} />}
     </Dialog>
@@ -40,6 +42,7 @@ export function RolesDialog(props: Props) {
 }
 
 function RolesForm({ person, scopes, close }: Props & { close: () => void }) {
+  const t = useT();
   const withRoles = scopes.filter((scope) => person.roles.some((grant) => grant.namespace === scope));
   const [namespace, setNamespace] = useState([...withRoles, ...scopes][0] ?? null);
   const here = person.roles.filter((grant) => grant.namespace === namespace);
@@ -50,17 +53,17 @@ function RolesForm({ person, scopes, close }: Props & { close: () => void }) {
       action={setRolesAction}
       toInput={({ all }) => ({ email: person.email, namespace, roles: all<Role>("roles") })}
       onDone={close}
-      submit="Save"
+      submit={t("Save")}
     >
       {person.warning && (
-        <Notice tone="warn" title="Unverified account">
+        <Notice tone="warn" title={t("Unverified account")}>
           {person.warning}
         </Notice>
       )}
       {namespace === null && <ServiceTokenWarning name={person.name} count={person.serviceTokens} />}
       <ScopeSelect
         scopes={scopes}
-        hint="Saving changes their roles there, and nowhere else."
+        hint={t("Saving changes only the roles in this scope.")}
         value={namespace ?? ""}
         onChange={(event) => setNamespace(event.target.value || null)}
       />
@@ -68,7 +71,9 @@ function RolesForm({ person, scopes, close }: Props & { close: () => void }) {
       {byGroup.length > 0 && (
         <div className="space-y-1">
           <p className="text-xs text-muted">
-            They also have these roles. To change them, edit the group here or at your sign-in provider.
+            {t(
+              "This user also has these roles through a group. To change them, edit the group in Skillyard or at your sign-in provider.",
+            )}
           </p>
           <RoleBadges grants={byGroup} />
         </div>

@@ -1,5 +1,6 @@
 "use client";
 
+import { useT } from "#use-t";
 import { Checkbox } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/use-action";
 
@@ -13,19 +14,20 @@ export function readSelfDecision({ checked }: FormValues): SelfDecision {
 }
 
 export function SelfDecisionFields({ selfConfirm, selfReview }: SelfDecision) {
+  const t = useT();
   return (
     <>
       <Checkbox
         name="selfConfirm"
         defaultChecked={selfConfirm}
-        label="Allow self-confirmation"
-        hint="An approver may approve a run that they asked for. The audit log marks each one."
+        label={t("Allow self-confirmation")}
+        hint={t("Approvers can approve runs that they requested. Each case is marked in the audit log.")}
       />
       <Checkbox
         name="selfReview"
         defaultChecked={selfReview}
-        label="Allow self-review"
-        hint="An approver may review a version that they published. The audit log marks each one."
+        label={t("Allow self-review")}
+        hint={t("Approvers can review versions that they published. Each case is marked in the audit log.")}
       />
     </>
   );

@@ -3,41 +3,44 @@
 import { signIn } from "next-auth/react";
 import { useTransition } from "react";
 
+import { useT } from "#use-t";
 import { ActionForm } from "@/components/ui/action-form";
 import { Button } from "@/components/ui/button";
 import { TextField } from "@/components/ui/field";
 import { useAction } from "@/components/ui/use-action";
-import { type Role, ROLE_SUMMARIES, ROLES } from "@/lib/platform/kernel/roles";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { type Role, ROLE_NAMES, ROLE_SUMMARIES, ROLES } from "@/lib/platform/kernel/roles";
 
 import { signInWith } from "./sign-in-with";
 
 export function SignInForm({ next }: { next: string }) {
+  const t = useT();
   return (
     <ActionForm
-      action={signInWith}
+      action={(credentials: { email: string; password: string }) => signInWith(t, credentials)}
       toInput={({ text }) => ({ email: text("email"), password: text("password") })}
       onDone={() => location.assign(next)}
-      submit="Sign in"
+      submit={t("Sign in")}
     >
-      <TextField label="Email" name="email" type="email" autoComplete="username" autoFocus />
-      <TextField label="Password" name="password" type="password" autoComplete="current-password" />
+      <TextField label={t("Email")} name="email" type="email" autoComplete="username" autoFocus />
+      <TextField label={t("Password")} name="password" type="password" autoComplete="current-password" />
     </ActionForm>
   );
 }
 
 export function SignInByLink() {
+  const t = useT();
   return (
     <ActionForm
-      action={(secret: string) => signInWith({ secret }, "link")}
+      action={(secret: string) => signInWith(t, { secret }, "link")}
       toInput={() => location.hash.slice(1)}
       onDone={() => location.assign("/")}
-      submit="Sign in"
+      submit={t("Sign in")}
     />
   );
 }
 
 export function SsoButton({ name, next }: { name: string; next: string }) {
+  const t = useT();
   const [pending, startTransition] = useTransition();
   const startSignIn = () =>
     startTransition(async () => {
@@ -45,14 +48,15 @@ export function SsoButton({ name, next }: { name: string; next: string }) {
     });
   return (
     <Button variant="primary" pending={pending} onClick={startSignIn}>
-      Continue with {name}
+      {t("Continue with {name}", { name })}
     </Button>
   );
 }
 
 export function DemoSignIn({ next }: { next: string }) {
+  const t = useT();
   const { call, pending, problem } = useAction(
-    (role: Role) => signInWith({ email: `${role}@example.com` }, "demo"),
+    (role: Role) => signInWith(t, { email: `${role}@example.com` }, "demo"),
     () => location.assign(next),
   );
   return (
@@ -70,8 +74,8 @@ export function DemoSignIn({ next }: { next: string }) {
           onClick={() => call(role)}
           className="block w-full rounded-md border border-edge px-3 py-2 text-left hover:bg-hover disabled:opacity-50"
         >
-          <span className="block font-medium">Sign in as the {role}</span>
-          <span className="block text-xs text-muted">{inEnglish(ROLE_SUMMARIES[role])}</span>
+          <span className="block font-medium">{t("Sign in as {role}", { role: ROLE_NAMES[role] })}</span>
+          <span className="block text-xs text-muted">{t(ROLE_SUMMARIES[role])}</span>
         </button>
       ))}
     </div>

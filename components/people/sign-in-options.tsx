@@ -1,3 +1,4 @@
+import { useT } from "#use-t";
 import { Link } from "@/components/ui/link";
 import { readSettings } from "@/lib/platform/settings/settings";
 
@@ -5,6 +6,7 @@ import { SignInForm, SsoButton } from "./sign-in-form";
 
 /** The ways to sign in that this server offers. `next` is the path to open afterwards. */
 export function SignInOptions({ next }: { next: string }) {
+  const t = useT();
   const { issuer, allowsPasswords } = readSettings();
   return (
     <>
@@ -13,7 +15,7 @@ export function SignInOptions({ next }: { next: string }) {
         <>
           <SignInForm next={next} />
           <Link href="/forgot-password" className="w-fit text-xs underline">
-            Forgot your password?
+            {t("Forgot your password?")}
           </Link>
         </>
       )}

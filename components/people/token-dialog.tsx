@@ -1,5 +1,6 @@
 "use client";
 
+import { useT } from "#use-t";
 import { CopyBlock } from "@/components/ui/copy";
 import { TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
@@ -14,30 +15,40 @@ interface Props {
 }
 
 export function TokenDialog({ namespaces, owner }: Props) {
+  const t = useT();
   return (
     <FormDialog
-      trigger="New token"
+      trigger={t("New token")}
       look={{ variant: "primary" }}
-      title="New API token"
+      title={t("New API token")}
       description={
         owner &&
-        `The token acts as ${owner}, and works while you are an instance admin. You can't approve its runs or review the versions that it publishes.`
+        t(
+          "The token acts as {owner}, and works only while you are an instance admin. You can't approve its runs or review the versions that it publishes.",
+          { owner },
+        )
       }
       action={createTokenAction}
       toInput={(values) => ({ owner, name: values.text("name"), ...readTokenLimits(values) })}
       fields={["name"]}
-      submit="Make token"
+      submit={t("Create token")}
       result={({ token }) => (
         <div className="space-y-3">
-          <p>Copy it now: it is not shown again. The command line reads it from SKILLYARD_TOKEN.</p>
+          <p>
+            {t(
+              "Copy the token now. It won't be shown again. The command line reads it from SKILLYARD_TOKEN.",
+            )}
+          </p>
           <CopyBlock text={token} />
         </div>
       )}
     >
       <TextField
-        label="Name"
+        label={t("Name")}
         name="name"
-        hint="Approvers and the audit log see it beside whatever the token asks for."
+        hint={t(
+          "This name is shown to approvers and in the audit log, next to each request that the token makes.",
+        )}
       />
       <TokenLimitFields namespaces={namespaces} scope={owner ? "run" : "full"} />
     </FormDialog>

@@ -1,12 +1,14 @@
+import { useT } from "#use-t";
 import { Checkbox, SelectField } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/use-action";
 import type { TokenScope } from "@/lib/platform/kernel/token-scope";
+import { type Message, msg, phrase } from "@/lib/platform/messages/message";
 
-export const SCOPE_LABELS: Record<TokenScope, string> = {
-  full: "Do all that its owner may, even publish",
-  run: "Read and run skills",
-  read: "Search, read and install skills",
-  report: "Only report usage",
+export const SCOPE_LABELS: Record<TokenScope, Message> = {
+  full: phrase("All of the owner's permissions, including publishing"),
+  run: phrase("Read and run skills"),
+  read: phrase("Search, read and install skills"),
+  report: phrase("Report usage only"),
 };
 
 export function readTokenLimits({ text, all }: FormValues) {
@@ -25,30 +27,33 @@ interface Props {
 }
 
 export function TokenLimitFields({ namespaces, scope, among = ["full", "run", "read", "report"] }: Props) {
+  const t = useT();
   return (
     <>
       <div className="grid grid-cols-1 gap-x-4 gap-y-2 sm:grid-cols-[2fr_1fr]">
         <SelectField
-          label="The token may"
+          label={t("Token permissions")}
           name="scope"
           defaultValue={scope}
-          choices={among.map((each) => [each, SCOPE_LABELS[each]])}
+          choices={among.map((each) => [each, t(SCOPE_LABELS[each])])}
         />
         <SelectField
-          label="Expires"
+          label={t("Expires")}
           name="days"
           defaultValue="90"
           choices={[
-            ["7", "In 7 days"],
-            ["90", "In 90 days"],
-            ["365", "In a year"],
-            ["", "Never"],
+            ["7", t("In 7 days")],
+            ["90", t("In 90 days")],
+            ["365", t("In 1 year")],
+            ["", t(msg("never_expires", "Never"))],
           ]}
         />
       </div>
       <fieldset>
-        <legend className="font-medium">Only in these namespaces</legend>
-        <p className="text-xs text-muted">With none ticked, it works in all that its owner can see.</p>
+        <legend className="font-medium">{t("Limit to namespaces")}</legend>
+        <p className="text-xs text-muted">
+          {t("If you select none, the token works in every namespace that its owner can see.")}
+        </p>
         <div className="mt-1.5 flex max-h-32 flex-wrap gap-x-5 gap-y-1 overflow-y-auto p-0.5">
           {namespaces.map((name) => (
             <Checkbox key={name} label={name} name="namespaces" value={name} />

@@ -2,6 +2,7 @@
 
 import { useState } from "react";
 
+import { useT } from "#use-t";
 import { ActionButton } from "@/components/ui/action-button";
 import { ActionForm } from "@/components/ui/action-form";
 import { TextField } from "@/components/ui/field";
@@ -9,7 +10,6 @@ import { DetailList } from "@/components/ui/layout";
 import { Time } from "@/components/ui/time";
 import type { RetentionPreview } from "@/lib/features/system/retention/preview-retention";
 import { formatBytes } from "@/lib/platform/limits";
-import { plural } from "@/lib/platform/text/wording";
 import { previewRetentionAction, setRetentionAction } from "@/lib/surfaces/web/actions";
 
 interface Props {
@@ -18,6 +18,7 @@ interface Props {
 
 /** A retention period can be saved only after a preview of what it would delete. */
 export function PeriodForm({ days }: Props) {
+  const t = useT();
   const [counted, setCounted] = useState<RetentionPreview | null>(null);
   return (
     <>
@@ -25,14 +26,14 @@ export function PeriodForm({ days }: Props) {
         action={previewRetentionAction}
         toInput={(values) => ({ days: values.text("days") })}
         fields={["days"]}
-        submit="See what it would delete"
+        submit={t("Preview deletion")}
         variant="secondary"
         onDone={setCounted}
       >
         <TextField
-          label="Days to keep"
+          label={t("Days to keep")}
           name="days"
-          hint="Nothing changes until you have seen what it would delete, and confirmed."
+          hint={t("Nothing changes until you preview what will be deleted and confirm.")}
           type="number"
           autoComplete="on"
           min={1}
@@ -47,23 +48,36 @@ export function PeriodForm({ days }: Props) {
 }
 
 function Confirmation({ counted }: { counted: RetentionPreview }) {
+  const t = useT();
   const { days, olderThan, runs, runBytes, files, fileBytes, routes, tasks, notifications } = counted;
   const details = {
-    "Inputs, results and logs": `${plural(runs, "run")}, ${formatBytes(runBytes)}`,
-    "Artifacts and input files": `${plural(files, "file")}, ${formatBytes(fileBytes)}`,
-    "Routed requests": plural(routes, "request"),
-    "Notes and states": plural(tasks, "task"),
-    "Notifications' text": plural(notifications, "notification"),
+    [t("Inputs, results and logs")]: t("{count, plural, one {# run} other {# runs}}, {size}", {
+      count: runs,
+      size: formatBytes(runBytes),
+    }),
+    [t("Artifacts and input files")]: t("{count, plural, one {# file} other {# files}}, {size}", {
+      count: files,
+      size: formatBytes(fileBytes),
+    }),
+    [t("Routed requests")]: t("{count, plural, one {# request} other {# requests}}", { count: routes }),
+    [t("Task notes and state")]: t("{count, plural, one {# task} other {# tasks}}", { count: tasks }),
+    [t("Notification text")]: t("{count, plural, one {# notification} other {# notifications}}", {
+      count: notifications,
+    }),
   };
   return (
     <div className="space-y-3 rounded-lg border p-4">
       <p className="font-medium">
-        This would delete what is from before <Time exact at={olderThan} />
+        {t.rich("This will delete data from before {time}", { time: <Time exact at={olderThan} /> })}
       </p>
       <DetailList details={details} />
-      <p className="text-muted">It starts within a minute, goes on as more grows old, and can't be undone.</p>
+      <p className="text-muted">
+        {t(
+          "Deletion starts within a minute, and continues as more data reaches this age. This can't be undone.",
+        )}
+      </p>
       <ActionButton variant="danger" action={setRetentionAction} input={{ days }}>
-        Prune after {plural(days, "day")}
+        {t("Delete data after {days, plural, one {# day} other {# days}}", { days })}
       </ActionButton>
     </div>
   );

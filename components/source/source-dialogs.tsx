@@ -17,11 +17,19 @@ import { describeSchedule } from "./source-status";
 const readSchedule = ({ text }: FormValues) => Number(text("everyMinutes")) || null;
 
 function ScheduleField({ minutes }: { minutes: number | null }) {
+  const t = useT();
   const choices = [...new Set([5, 15, 60, 1440, null, minutes])].map((each): [string, string] => [
     String(each ?? ""),
-    describeSchedule(each),
+    t(describeSchedule(each)),
   ]);
-  return <SelectField label="Sync" name="everyMinutes" defaultValue={minutes ?? ""} choices={choices} />;
+  return (
+    <SelectField
+      label={t("Sync frequency")}
+      name="everyMinutes"
+      defaultValue={minutes ?? ""}
+      choices={choices}
+    />
+  );
 }
 
 interface NewProps {
@@ -35,9 +43,11 @@ export function NewSourceDialog({ namespaces, mayNameFolder }: NewProps) {
   const [kind, setKind] = useState("git");
   return (
     <FormDialog
-      trigger="New source"
+      trigger={t("New source")}
       look={{ variant: "primary" }}
-      description="Its versions are published in your name, so someone else reviews those that need it."
+      description={t(
+        "Versions from this source are published in your name, so someone else must review any that need review.",
+      )}
       action={createSourceAction}
       toInput={(values) => ({
         namespace: values.text("namespace"),
@@ -47,27 +57,35 @@ export function NewSourceDialog({ namespaces, mayNameFolder }: NewProps) {
           : { folder: values.text("folder") }),
       })}
       fields={["url", "folder", "ref", "path", "token"]}
-      submit="Add and sync"
+      submit={t("Add and sync")}
       onDone={({ id }) => router.push(`/settings/sources/${id}`)}
     >
       {mayNameFolder && (
         <SelectField
-          label="Kind"
+          label={t("Type")}
           value={kind}
           onChange={(event) => setKind(event.target.value)}
           choices={[
-            ["git", "A git repository"],
-            ["folder", "A folder on the server"],
+            ["git", t("Git repository")],
+            ["folder", t("Folder on the server")],
           ]}
         />
       )}
       {kind === "git" ? (
         <>
-          <TextField label="Repository" name="url" hint={t(URL_HINT)} />
-          <RepositoryFields tokenHint="For a private repository. It is stored encrypted, and never shown again." />
+          <TextField label={t("Repository")} name="url" hint={t(URL_HINT)} />
+          <RepositoryFields
+            tokenHint={t(
+              "Required for a private repository. The token is stored encrypted, and won't be shown again.",
+            )}
+          />
         </>
       ) : (
-        <TextField label="Folder" name="folder" hint="A whole path, which every worker can read." />
+        <TextField
+          label={t("Folder")}
+          name="folder"
+          hint={t("An absolute path that every worker can read.")}
+        />
       )}
       <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
         <NamespaceField namespaces={namespaces} />
@@ -78,12 +96,13 @@ export function NewSourceDialog({ namespaces, mayNameFolder }: NewProps) {
 }
 
 export function SourceDialog({ source }: { source: SourceSummary }) {
+  const t = useT();
   const isGit = source.kind === "git";
   return (
     <FormDialog
-      trigger="Edit"
+      trigger={t("Edit")}
       title={source.location}
-      description="Saving makes you its owner, and syncs it."
+      description={t("When you save, you become the owner of this source and a sync starts.")}
       action={updateSourceAction}
       toInput={(values) => ({
         id: source.id,
@@ -91,12 +110,16 @@ export function SourceDialog({ source }: { source: SourceSummary }) {
         ...(isGit && readRepository(values)),
       })}
       fields={["ref", "path", "token"]}
-      submit="Save"
+      submit={t("Save")}
     >
       {isGit && (
         <RepositoryFields
           saved={source}
-          tokenHint={source.hasToken ? "Left empty, the stored one is kept." : "For a private repository."}
+          tokenHint={
+            source.hasToken
+              ? t("Leave empty to keep the current token.")
+              : t("Required for a private repository.")
+          }
         />
       )}
       <ScheduleField minutes={source.everyMinutes} />
@@ -105,19 +128,24 @@ export function SourceDialog({ source }: { source: SourceSummary }) {
 }
 
 export function RemoveSourceDialog({ id }: { id: string }) {
+  const t = useT();
   const router = useRouter();
   return (
     <FormDialog
-      trigger="Remove"
+      trigger={t("Remove")}
       look={{ variant: "danger" }}
-      title="Remove this source"
+      title={t("Remove this source?")}
       action={removeSourceAction}
       toInput={() => ({ id })}
       variant="danger"
-      submit="Remove source"
+      submit={t("Remove source")}
       onDone={() => router.replace("/settings/sources")}
     >
-      <p>Its token is forgotten. Its skills stay as they are, and can then be published by hand.</p>
+      <p>
+        {t(
+          "The source's access token will be deleted. Its skills stay unchanged, and you can then publish them manually.",
+        )}
+      </p>
     </FormDialog>
   );
 }

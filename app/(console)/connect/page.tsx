@@ -1,5 +1,7 @@
+import { useT } from "#use-t";
 import { ClientSetup } from "@/components/connect/client-setup";
 import { type SetupName, SETUPS } from "@/components/connect/setups";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { List, Section, WithAside } from "@/components/ui/layout";
 import { LiveRefresh } from "@/components/ui/live-refresh";
 import { Time } from "@/components/ui/time";
@@ -7,18 +9,17 @@ import { type ClientActivity, listClients } from "@/lib/features/agents/list-cli
 import { listTokens } from "@/lib/features/identity/tokens/list-tokens";
 import { type Client, CLIENTS } from "@/lib/platform/kernel/clients";
 import { LIMITS } from "@/lib/platform/limits";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { phrase } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
-import { plural } from "@/lib/platform/text/wording";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { oneOf, readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
 import { ConnectPage, TABS } from "./connect-page";
 import { ShareLinks } from "./share-links";
 
-export const metadata = { title: "Connect" };
+export const generateMetadata = pageTitle(phrase("Connect"));
 
-const TOKEN_NAMES = { ...TABS, mcp: "MCP client", team: "Team setup" };
+const TOKEN_NAMES = { ...TABS, mcp: phrase("MCP client"), team: phrase("Team setup") };
 
 /** Adds a number if the name is taken, so that tokens for the same client can be told apart. */
 function unusedName(base: string, tokens: { name: string }[]): string {
@@ -29,6 +30,7 @@ function unusedName(base: string, tokens: { name: string }[]): string {
 }
 
 export default async function ClientsPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
   if (query.client === "share")
     return (
@@ -47,7 +49,7 @@ export default async function ClientsPage({ searchParams }: { searchParams: Sear
         <ClientSetup
           key={setup}
           setup={setup}
-          name={unusedName(TOKEN_NAMES[setup], tokens.items)}
+          name={unusedName(t(TOKEN_NAMES[setup]), tokens.items)}
           url={readSettings().url}
           namespaces={[...person.rolesByNamespace.keys()]}
         />
@@ -69,27 +71,35 @@ const SHOWN: Client[] = [
 ];
 
 function LastSeen({ contacts }: { contacts: ClientActivity[] }) {
+  const t = useT();
   return (
-    <Section title="Last heard from">
+    <Section title={t("Last seen")}>
       <List>
         {SHOWN.map((client) => {
           const { own, team } = contacts.find((each) => each.client === client) ?? {};
           return (
             <li key={client} className="px-3 py-2 wrap-anywhere">
               <p className="flex justify-between gap-3">
-                {inEnglish(CLIENTS[client])}{" "}
+                {t(CLIENTS[client])}{" "}
                 {own ? (
                   <span className="text-good">
                     <Time at={own.at} />
                   </span>
                 ) : (
-                  <span className="shrink-0 text-muted">{team?.people ? "not from you" : "never"}</span>
+                  <span className="shrink-0 text-muted">
+                    {team?.people ? t("You haven't connected") : t("Never connected")}
+                  </span>
                 )}
               </p>
-              {own && <p className="text-xs text-muted">With your token “{own.token}”</p>}
+              {own && (
+                <p className="text-xs text-muted">{t("Using your token “{name}”", { name: own.token })}</p>
+              )}
               {team && team.people > Number(Boolean(own)) && (
                 <p className="text-xs text-muted">
-                  {plural(team.people, "person", "people")} in all, last <Time at={team.at} />
+                  {t.rich("{count, plural, one {# user} other {# users}} in total, last seen {time}", {
+                    count: team.people,
+                    time: <Time at={team.at} />,
+                  })}
                 </p>
               )}
             </li>

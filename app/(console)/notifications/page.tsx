@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
 
+import { getT, pageTitle } from "@/components/language/get-t";
 import { NotificationLink } from "@/components/notification/notification-link";
 import { ActionButton } from "@/components/ui/action-button";
 import { Badge } from "@/components/ui/badge";
@@ -9,34 +10,36 @@ import { LongText } from "@/components/ui/long-text";
 import { Pager } from "@/components/ui/pager";
 import { Time } from "@/components/ui/time";
 import { listNotifications } from "@/lib/features/notifications/list-notifications";
+import { msg, phrase } from "@/lib/platform/messages/message";
 import { markReadAction } from "@/lib/surfaces/web/actions";
 import { load } from "@/lib/surfaces/web/load";
 import { readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
-export const metadata = { title: "Notifications" };
+export const generateMetadata = pageTitle(phrase("Notifications"));
 
 export default async function NotificationsPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const query = await readQuery(searchParams);
   const { items, nextCursor } = await load(listNotifications, { cursor: query.cursor });
   const unread = items.filter((item) => !item.readAt).map((item) => item.id);
   return (
     <Page
       narrow
-      title="Notifications"
+      title={t("Notifications")}
       actions={
         <>
           {unread.length > 0 && (
             <ActionButton action={markReadAction} input={{ ids: unread }}>
-              Mark these as read
+              {t("Mark these as read")}
             </ActionButton>
           )}
-          <ButtonLink href="/settings/notifications">Choose your emails</ButtonLink>
+          <ButtonLink href="/settings/notifications">{t("Email settings")}</ButtonLink>
         </>
       }
     >
       {items.length === 0 ? (
-        <Empty title="No notifications">
-          What waits for you and what was decided arrive here, and so do messages that skills send you.
+        <Empty title={t("No notifications")}>
+          {t("Requests that need your attention, decisions and messages from skills appear here.")}
         </Empty>
       ) : (
         <List>
@@ -54,7 +57,7 @@ export default async function NotificationsPage({ searchParams }: { searchParams
                   ) : (
                     title
                   )}{" "}
-                  {!readAt && <Badge tone="accent">New</Badge>}
+                  {!readAt && <Badge tone="accent">{t(msg("notification_unread", "New"))}</Badge>}
                 </p>
                 {body && (
                   <div className="whitespace-pre-wrap text-muted [&_button]:relative">

@@ -16,7 +16,7 @@ import { OPERATIONS } from "./routes";
 
 export type Schema = z.core.JSONSchema.JSONSchema;
 
-const TAGS: Record<string, RegExp> = {
+const TAGS = {
   Agents: /^(tools|usage|resources|shareLinks|clients|installs)\.|^skills\.load$/,
   Runs: /^(runs|uploads|approvals|sandbox)\./,
   "Tasks and schedules": /^(tasks|schedules|standingApprovals)\./,
@@ -27,6 +27,9 @@ const TAGS: Record<string, RegExp> = {
   Reports: /^(stats|audit|reports)\./,
   Administration: /./,
 };
+
+export type EndpointTag = keyof typeof TAGS;
+export const ENDPOINT_TAGS = Object.keys(TAGS) as EndpointTag[];
 
 const BYTES = { schema: { type: "string", contentMediaType: "application/octet-stream" } } as const;
 
@@ -93,7 +96,7 @@ function toEndpoint(operation: Operation) {
     operation,
     method,
     path,
-    tag: Object.keys(TAGS).find((tag) => TAGS[tag]!.test(operation.name))!,
+    tag: ENDPOINT_TAGS.find((tag) => TAGS[tag].test(operation.name))!,
     access: describeAccess(operation),
     parameters,
     takesArchive: Boolean(archive),
@@ -110,8 +113,6 @@ export const listEndpoints = once((): Endpoint[] =>
     .map(toEndpoint)
     .toSorted((a, b) => a.path.localeCompare(b.path, "en")),
 );
-
-export const ENDPOINT_TAGS = Object.keys(TAGS);
 
 export function openApiDocument() {
   const paths: Record<string, Record<string, object>> = {};

@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import type { z } from "zod";
 
+import { useT } from "#use-t";
 import { Badge } from "@/components/ui/badge";
 import type { Endpoint } from "@/lib/surfaces/rest/openapi";
 
@@ -14,6 +15,7 @@ export function EndpointRow({
   body,
   output,
 }: Endpoint) {
+  const t = useT();
   const others = parameters.filter((parameter) => parameter.in !== "path");
   const query = {
     properties: Object.fromEntries(others.map(({ name, schema }) => [name, schema])),
@@ -27,23 +29,31 @@ export function EndpointRow({
           <span className="min-w-0 space-y-0.5">
             <Badge tone={method === "GET" ? "neutral" : "accent"}>{method}</Badge>{" "}
             <span className="font-mono text-xs font-semibold">{path}</span>
-            <span className="block text-muted">{operation.summary}</span>
+            <span lang="en" className="block text-muted">
+              {operation.summary}
+            </span>
           </span>
         </summary>
         <div className="grid grid-cols-1 gap-4 border-t bg-panel p-3 lg:grid-cols-2">
           <div className="space-y-2">
-            <p className="text-xs text-muted">{access}</p>
+            <p lang="en" className="text-xs text-muted">
+              {access}
+            </p>
             {others.length > 0 && (
-              <h2 className="font-medium">{others[0]!.in === "header" ? "Header" : "Query"}</h2>
+              <h2 className="font-medium">
+                {others[0]!.in === "header" ? t("Request header") : t("Query parameters")}
+              </h2>
             )}
             <SchemaFields schema={query} marksRequired />
             {(body || takesArchive) && (
-              <h2 className="font-medium">Body{takesArchive && ": a zip or a tar.gz"}</h2>
+              <h2 className="font-medium">
+                {takesArchive ? t("Request body: a zip or tar.gz archive") : t("Request body")}
+              </h2>
             )}
             {body && <SchemaFields schema={body} marksRequired />}
           </div>
           <div className="space-y-2">
-            <h2 className="font-medium">Answer{!output && ": a file"}</h2>
+            <h2 className="font-medium">{output ? t("Response") : t("Response: a file")}</h2>
             {output && <SchemaFields schema={output} />}
           </div>
         </div>
@@ -56,11 +66,14 @@ type Schema = z.core.JSONSchema.JSONSchema;
 
 const variantsOf = (schema: Schema) => (schema.anyOf ?? [schema]) as Schema[];
 
+const inBrackets = (type: string) => (type.includes("|") ? `(${type})` : type);
+
+/** In TypeScript's notation, which is the same in every language. */
 function typeOf(schema: Schema): string {
-  if (schema.anyOf) return [...new Set(variantsOf(schema).map(typeOf))].join(" or ");
+  if (schema.anyOf) return [...new Set(variantsOf(schema).map(typeOf))].join(" | ");
   if (schema.enum) return schema.enum.join(" | ");
-  if (schema.type === "array") return `list of ${typeOf((schema.items ?? {}) as Schema)}`;
-  return schema.format ?? [schema.type ?? "any"].flat().join(" or ");
+  if (schema.type === "array") return `${inBrackets(typeOf((schema.items ?? {}) as Schema))}[]`;
+  return schema.format ?? [schema.type ?? "any"].flat().join(" | ");
 }
 
 /** The object schemas within a schema, looking through unions and arrays. */
@@ -72,6 +85,7 @@ function objectsIn(schema: Schema): Schema[] {
 
 /** `marksRequired` is for requests. A response always has all its fields. */
 function SchemaFields({ schema, marksRequired }: { schema: Schema; marksRequired?: boolean }) {
+  const t = useT();
   const fields = objectsIn(schema).flatMap(({ properties, required }) =>
     Object.entries(properties as Record<string, Schema>).map(([name, field]) => ({
       name,
@@ -85,17 +99,14 @@ function SchemaFields({ schema, marksRequired }: { schema: Schema; marksRequired
         {fields.map(({ name, field, isRequired }, index) => (
           <li key={index} className="space-y-1">
             <p>
-              <span className="font-mono font-semibold">{name}</span>{" "}
+              <code className="font-semibold">{name}</code>{" "}
               <span className="text-muted">
-                {[
-                  typeOf(field),
-                  marksRequired && isRequired && "required",
-                  field.default !== undefined && `default ${JSON.stringify(field.default)}`,
-                ]
-                  .filter(Boolean)
-                  .join(" · ")}
+                <span lang="en">{typeOf(field)}</span>
+                {marksRequired && isRequired && ` · ${t("Required")}`}
+                {field.default !== undefined &&
+                  ` · ${t("Default: {value}", { value: JSON.stringify(field.default) })}`}
               </span>{" "}
-              {field.description}
+              <span lang="en">{field.description}</span>
             </p>
             <SchemaFields schema={field} marksRequired={marksRequired} />
           </li>

@@ -1,4 +1,5 @@
 import { SettingsPage } from "@/app/(console)/settings/settings-page";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { ChangePasswordForm, SignOutEverywhere } from "@/components/people/account-forms";
 import { IssuerGroupList } from "@/components/people/issuer-group-list";
 import { RoleBadges } from "@/components/people/role-badges";
@@ -7,13 +8,14 @@ import { DetailList, Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { getAccount } from "@/lib/features/identity/get-account";
+import { msg, phrase } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
-import { plural } from "@/lib/platform/text/wording";
 import { load } from "@/lib/surfaces/web/load";
 
-export const metadata = { title: "Account" };
+export const generateMetadata = pageTitle(phrase("Account"));
 
 export default async function AccountPage() {
+  const t = await getT();
   const account = await load(getAccount, {});
   const {
     name,
@@ -28,44 +30,53 @@ export default async function AccountPage() {
   } = account;
   const { issuer } = readSettings();
   return (
-    <SettingsPage current="account" lead="Who you are here, and how you sign in.">
+    <SettingsPage current="account" lead={t("Your profile and sign-in settings.")}>
       <div className="max-w-md space-y-8">
         <DetailList
           details={{
-            Name: name,
-            Email: email,
-            Roles: <RoleBadges grants={roles} />,
-            Groups: account.memberOf.toSorted().join(", "),
-            "Single sign-on": issuers.join(", "),
+            [t(msg("person_name", "Name"))]: name,
+            [t("Email")]: email,
+            [t("Roles")]: <RoleBadges grants={roles} />,
+            [t("Groups")]: account.memberOf.toSorted().join(", "),
+            [t("Single sign-on")]: issuers.join(", "),
           }}
         />
         {!emailVerified && (
-          <Notice tone="warn" title="Your email address is not verified">
-            To verify it, use single sign-on or reset your password by email, if this server offers either.
+          <Notice tone="warn" title={t("Your email address is not verified")}>
+            {t(
+              "To verify your address, sign in with single sign-on or reset your password by email, if either is available on this server.",
+            )}
           </Notice>
         )}
         {(groupRolesExpireAt || issuerGroups.length > 0) && (
-          <Section title="Access from single sign-on">
+          <Section title={t("Access from single sign-on")}>
             {groupRolesExpireAt && (
               <p className="text-muted">
-                The memberships and roles that single sign-on gave you expire <Time at={groupRolesExpireAt} />
-                . Each single sign-on renews them.
+                {t.rich(
+                  "Your group memberships and roles from single sign-on expire {time}. They are renewed each time you sign in with single sign-on.",
+                  { time: <Time at={groupRolesExpireAt} /> },
+                )}
               </p>
             )}
             <IssuerGroupList groups={issuerGroups} />
             {issuer && <SsoButton name={issuer.name} next="/settings/account" />}
           </Section>
         )}
-        <Section title="Password">
+        <Section title={t("Password")}>
           {usesPassword ? (
             <ChangePasswordForm email={email} />
           ) : (
-            <p className="text-muted">You sign in without one, through single sign-on.</p>
+            <p className="text-muted">
+              {t("You sign in with single sign-on, so you don't need a password.")}
+            </p>
           )}
         </Section>
-        <Section title="Sign-ins">
+        <Section title={t("Sign-ins")}>
           <p className="text-muted">
-            You are signed in to {plural(signIns, "browser")}. Signing out leaves your API tokens working.
+            {t(
+              "You are signed in on {count, plural, one {# browser} other {# browsers}}. Signing out doesn't affect your API tokens.",
+              { count: signIns },
+            )}
           </p>
           <SignOutEverywhere />
         </Section>

@@ -1,4 +1,6 @@
+import { useT } from "#use-t";
 import { SettingsPage } from "@/app/(console)/settings/settings-page";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { Badge } from "@/components/ui/badge";
 import { List, Section } from "@/components/ui/layout";
 import { LiveRefresh } from "@/components/ui/live-refresh";
@@ -6,29 +8,36 @@ import { Time } from "@/components/ui/time";
 import { getSystemHealth } from "@/lib/features/system/get-system-health";
 import type { HealthCheck } from "@/lib/features/system/shared/health-checks";
 import type { JobStatusView } from "@/lib/features/system/shared/job-status";
-import { plural } from "@/lib/platform/text/wording";
+import { msg, phrase } from "@/lib/platform/messages/message";
 import { load } from "@/lib/surfaces/web/load";
 
-export const metadata = { title: "System health" };
+export const generateMetadata = pageTitle(phrase("System health"));
 
 export default async function HealthPage() {
+  const t = await getT();
   const { workers, settings, queued, running, jobs } = await load(getSystemHealth, {});
   const problems = jobs.filter(({ status }) => status === "failing" || status === "overdue").length;
   return (
     <SettingsPage
       current="health"
-      lead={`What this installation can run. It has ${plural(workers.length, "worker")}, with ${plural(running, "run")} going and ${queued} queued.`}
+      lead={t(
+        "The features available on this installation. {workers, plural, one {# worker} other {# workers}}, {running, plural, one {# run} other {# runs}} in progress and {queued, number} queued.",
+        { workers: workers.length, running, queued },
+      )}
     >
       {workers.map(({ name, platform, abilities }, index) => (
-        <Section key={index} title={`The worker on ${name}`} aside={platform}>
+        <Section key={index} title={t("Worker on {name}", { name })} aside={platform}>
           <Abilities abilities={abilities} />
         </Section>
       ))}
-      <Section title="This server's settings" aside="All are optional">
+      <Section title={t("Server settings")} aside={t("All optional")}>
         <Abilities abilities={settings} areOptional />
       </Section>
       {jobs.length > 0 && (
-        <Section title="Background jobs" aside={problems > 0 ? `${problems} failing or overdue` : undefined}>
+        <Section
+          title={t("Background jobs")}
+          aside={problems > 0 ? t("{count, number} failing or overdue", { count: problems }) : undefined}
+        >
           <List>
             {jobs.map((job) => (
               <JobRow key={job.name} job={job} />
@@ -42,7 +51,8 @@ export default async function HealthPage() {
 }
 
 function Abilities({ abilities, areOptional }: { abilities: HealthCheck[]; areOptional?: boolean }) {
-  const [yes, no] = areOptional ? ["On", "Off"] : ["Available", "Not available"];
+  const t = useT();
+  const [yes, no] = areOptional ? [t("On"), t("Off")] : [t("Available"), t("Not available")];
   return (
     <List>
       {abilities.map(({ name, works, detail }) => (
@@ -59,27 +69,32 @@ function Abilities({ abilities, areOptional }: { abilities: HealthCheck[]; areOp
 }
 
 const JOB_BADGES = {
-  ok: <Badge tone="good">OK</Badge>,
-  failing: <Badge tone="bad">Failing</Badge>,
-  overdue: <Badge tone="warn">Overdue</Badge>,
-  not_run: <Badge tone="neutral">Not run yet</Badge>,
-};
+  ok: { tone: "good", label: msg("job_status_ok", "OK") },
+  failing: { tone: "bad", label: phrase("Failing") },
+  overdue: { tone: "warn", label: phrase("Overdue") },
+  not_run: { tone: "neutral", label: phrase("Not run yet") },
+} as const;
 
 function JobRow({ job: { name, summary, status, lastSuccessAt, lastError } }: { job: JobStatusView }) {
+  const t = useT();
   return (
     <li className="flex items-start gap-3 px-3 py-2.5">
       <div className="min-w-0 flex-1 wrap-anywhere">
         <p className="font-medium">{summary}</p>
         <p className="text-muted">
-          <code>{name}</code> · Last success: {lastSuccessAt ? <Time at={lastSuccessAt} /> : "never"}
+          <code>{name}</code> ·{" "}
+          {t.rich("Last success: {time}", { time: lastSuccessAt ? <Time at={lastSuccessAt} /> : t("Never") })}
         </p>
         {lastError && (
           <p className={status === "failing" ? "text-bad" : "text-muted"}>
-            Last error: <Time at={lastError.at} />. {lastError.message}
+            {t.rich("Last error ({time}): {error}", {
+              time: <Time at={lastError.at} />,
+              error: lastError.message,
+            })}
           </p>
         )}
       </div>
-      {JOB_BADGES[status]}
+      <Badge tone={JOB_BADGES[status].tone}>{t(JOB_BADGES[status].label)}</Badge>
     </li>
   );
 }

@@ -1,3 +1,4 @@
+import { getT } from "@/components/language/get-t";
 import { ActionButton } from "@/components/ui/action-button";
 import { Badge } from "@/components/ui/badge";
 import { CopyId } from "@/components/ui/copy";
@@ -10,12 +11,17 @@ import { Time } from "@/components/ui/time";
 import { listDeliveries } from "@/lib/features/notifications/list-deliveries";
 import { DAYS_KEPT, deliveryStatus } from "@/lib/features/notifications/shared/delivery-view";
 import type { ReceiverView } from "@/lib/features/notifications/shared/receivers";
-import { plural } from "@/lib/platform/text/wording";
+import { msg, phrase } from "@/lib/platform/messages/message";
 import { retryDeliveryAction } from "@/lib/surfaces/web/actions";
 import { load } from "@/lib/surfaces/web/load";
 import { oneOf, type Query } from "@/lib/surfaces/web/search-params";
 
-const DELIVERY_LABELS = { pending: "Waiting", sent: "Sent", failed: "Failed", discarded: "Discarded" };
+const DELIVERY_LABELS = {
+  pending: msg("delivery_status_pending", "Pending"),
+  sent: phrase("Sent"),
+  failed: phrase("Failed"),
+  discarded: phrase("Discarded"),
+};
 const TONES = { pending: "warn", sent: "good", failed: "bad", discarded: "neutral" } as const;
 
 export async function DeliveryLog({
@@ -27,36 +33,50 @@ export async function DeliveryLog({
   query: Query;
   mayManage: boolean;
 }) {
+  const t = await getT();
   const { receiver, cursor } = query;
   const status = oneOf(deliveryStatus.options, query.status);
   const { items, nextCursor } = await load(listDeliveries, { receiver, status, cursor, limit: 25 });
   if (receivers.length + items.length === 0 && !receiver && !status) return null;
   return (
     <div id="deliveries">
-      <Section title="Delivery log" aside={`Kept for ${DAYS_KEPT} days`}>
+      <Section
+        title={t("Delivery log")}
+        aside={t("Kept for {days, plural, one {# day} other {# days}}", { days: DAYS_KEPT })}
+      >
         <Filters
           filters={[
-            { name: "receiver", choices: receivers.map(({ id, name }) => [id, name]) },
-            { name: "status", choices: Object.entries(DELIVERY_LABELS) },
+            {
+              name: "receiver",
+              label: t("Destination"),
+              all: t("Any destination"),
+              choices: receivers.map(({ id, name }) => [id, name]),
+            },
+            {
+              name: "status",
+              label: t("Status"),
+              all: t("Any status"),
+              choices: Object.entries(DELIVERY_LABELS).map(([value, label]) => [value, t(label)]),
+            },
           ]}
         />
         <Table
           rows={items}
           empty={
-            <Empty title={receiver || status ? "No delivery matches" : "Nothing has been sent"}>
-              Each email and each post to a webhook shows here, with why it failed if it did.
+            <Empty title={receiver || status ? t("No matching deliveries") : t("No deliveries yet")}>
+              {t("Every email and webhook message is listed here, with the reason for any failure.")}
             </Empty>
           }
           rowKey={({ id }) => id}
           columns={[
             {
-              heading: "Notification",
+              heading: t("Notification"),
               grows: true,
               cell: ({ title, to, status, cause, createdAt }) => (
                 <>
                   <p>{title}</p>
                   <p className="text-xs text-muted">
-                    To {to}, <Time at={createdAt} />
+                    {t.rich("To {to}, {time}", { to, time: <Time at={createdAt} /> })}
                   </p>
                   {cause && (
                     <p className={status === "discarded" ? "text-xs text-muted" : "text-xs text-bad"}>
@@ -66,23 +86,25 @@ export async function DeliveryLog({
                 </>
               ),
             },
-            { heading: "Id", secondary: true, cell: ({ id }) => <CopyId id={id} /> },
+            { heading: t("ID"), secondary: true, cell: ({ id }) => <CopyId id={id} /> },
             {
-              heading: "Status",
+              heading: t("Status"),
               cell: ({ id, status, attempts, dueAt }) => (
                 <div className="space-y-1">
                   <div className="flex items-center gap-x-2 gap-y-1 max-sm:flex-col max-sm:items-start">
-                    <Badge tone={TONES[status]}>{DELIVERY_LABELS[status]}</Badge>
-                    <span className="mr-auto text-xs text-muted">{plural(attempts, "attempt")}</span>
+                    <Badge tone={TONES[status]}>{t(DELIVERY_LABELS[status])}</Badge>
+                    <span className="mr-auto text-xs text-muted">
+                      {t("{count, plural, one {# attempt} other {# attempts}}", { count: attempts })}
+                    </span>
                     {mayManage && (status === "pending" || status === "failed") && attempts > 0 && (
                       <ActionButton small action={retryDeliveryAction} input={{ id }}>
-                        Retry
+                        {t("Retry")}
                       </ActionButton>
                     )}
                   </div>
                   {dueAt && attempts > 0 && (
                     <p className="text-xs whitespace-normal text-muted">
-                      Next attempt: <Time at={dueAt} />
+                      {t.rich("Next attempt: {time}", { time: <Time at={dueAt} /> })}
                     </p>
                   )}
                 </div>

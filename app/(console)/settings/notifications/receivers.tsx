@@ -1,4 +1,6 @@
+import { useT } from "#use-t";
 import { WEBHOOK_FORMAT_LABELS } from "@/components/connection/kinds";
+import { getT } from "@/components/language/get-t";
 import {
   EditWebhookDialog,
   MailServerDialog,
@@ -14,6 +16,7 @@ import { listNamespaces } from "@/lib/features/identity/namespaces/list-namespac
 import type { ListedReceiver } from "@/lib/features/notifications/list-receivers";
 import { KIND_NAMES, KINDS } from "@/lib/features/notifications/shared/kinds";
 import { LIMITS } from "@/lib/platform/limits";
+import { listOf, type Message, msg, phrase, sentences } from "@/lib/platform/messages/message";
 import { removeReceiverAction } from "@/lib/surfaces/web/actions";
 import { load } from "@/lib/surfaces/web/load";
 
@@ -24,21 +27,27 @@ export async function Receivers({
   receivers: ListedReceiver[];
   mayManage: boolean;
 }) {
+  const t = await getT();
   const { items: namespaces } = await load(listNamespaces, { limit: LIMITS.pageSize });
   return (
-    <Section title="Mail server and webhooks">
+    <Section title={t("Mail server and webhooks")}>
       <Table
         rows={receivers}
         empty={
-          <Empty title="Notifications stay in the console">
-            {mayManage ? "Set" : "An admin can set"} a mail server, or add a webhook for Slack, Feishu,
-            DingTalk, WeCom or a program of your own.
+          <Empty title={t("Notifications appear only in the console")}>
+            {mayManage
+              ? t(
+                  "Set up a mail server, or add a webhook for Slack, Feishu, DingTalk, WeCom or your own service.",
+                )
+              : t(
+                  "An admin can set up a mail server, or add a webhook for Slack, Feishu, DingTalk, WeCom or your own service.",
+                )}
           </Empty>
         }
         rowKey={({ id }) => id}
         columns={[
           {
-            heading: "Receiver",
+            heading: t("Destination"),
             grows: true,
             cell: (receiver) => <Summary receiver={receiver} />,
           },
@@ -53,9 +62,12 @@ export async function Receivers({
                 <EditWebhookDialog webhook={receiver} namespaces={namespaces} />
               )}
               <ConfirmDialog
-                verb="Remove"
-                subject={receiver.name}
-                description="What waits for it is not sent. Its address can't be read back, so to undo this you need your own copy."
+                trigger={t("Remove")}
+                title={t("Remove {name}?", { name: receiver.name })}
+                submit={receiver.format === "email" ? t("Remove mail server") : t("Remove webhook")}
+                description={t(
+                  "Pending deliveries will be discarded. The stored address can't be viewed, so you need your own copy to add it again.",
+                )}
                 action={removeReceiverAction}
                 input={{ id: receiver.id }}
               />
@@ -74,33 +86,47 @@ export async function Receivers({
 }
 
 function Summary({ receiver }: { receiver: ListedReceiver }) {
+  const t = useT();
   const { id, name, lastDelivery: last } = receiver;
   return (
     <div className="space-y-0.5">
       <p>
         <span className="mr-1 font-medium">{name}</span>{" "}
         {!last ? (
-          <Badge>No deliveries</Badge>
+          <Badge>{t("No deliveries")}</Badge>
         ) : last.cause ? (
-          <Badge tone="bad">Failing</Badge>
+          <Badge tone="bad">{t("Failing")}</Badge>
         ) : (
-          <Badge tone="good">Working</Badge>
+          <Badge tone="good">{t(msg("destination_working", "Working"))}</Badge>
         )}
       </p>
-      <p className="text-xs text-muted">{describe(receiver)}</p>
+      <p className="text-xs text-muted">{t(describe(receiver))}</p>
       {last?.cause && (
         <p className="text-xs text-bad">
           {last.cause}{" "}
-          <TextLink href={`/settings/notifications?receiver=${id}#deliveries`}>See its deliveries</TextLink>
+          <TextLink href={`/settings/notifications?receiver=${id}#deliveries`}>
+            {t("View deliveries")}
+          </TextLink>
         </p>
       )}
     </div>
   );
 }
 
-function describe({ format, host, kinds, namespaces }: ListedReceiver): string {
-  if (format === "email") return `Email through ${host}. Each person chooses what they get.`;
+function describe({ format, host, kinds, namespaces }: ListedReceiver): Message {
+  if (format === "email")
+    return phrase("Sends email through {host}. Each person chooses which emails they get.", { host });
   const labels = KIND_NAMES.filter((kind) => kinds.includes(kind)).map((kind) => KINDS[kind].label);
-  const heard = labels.length === KIND_NAMES.length ? "Every kind" : labels.join(", ") || "Nothing";
-  return `${WEBHOOK_FORMAT_LABELS[format]} at ${host}. ${heard}, in ${namespaces.join(", ") || "every open namespace"}.`;
+  return sentences(
+    phrase("{format} at {host}.", { format: WEBHOOK_FORMAT_LABELS[format], host }),
+    labels.length === KIND_NAMES.length
+      ? phrase("Events: all.")
+      : phrase("{count, plural, =0 {Events: none.} other {Events: {events}.}}", {
+          count: labels.length,
+          events: listOf(labels),
+        }),
+    namespaces.length === 0
+      ? phrase("Namespaces: all open namespaces.")
+      : phrase("Namespaces: {namespaces}.", { namespaces: listOf(namespaces) }),
+  );
 }

@@ -1,4 +1,6 @@
+import { useT } from "#use-t";
 import { SettingsPage } from "@/app/(console)/settings/settings-page";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { InviteDialog } from "@/components/people/invite-dialog";
 import { PeopleTabs } from "@/components/people/people-tabs";
 import { RoleBadges } from "@/components/people/role-badges";
@@ -19,15 +21,17 @@ import { listPeople } from "@/lib/features/identity/list-people";
 import { can, namespacesWhere } from "@/lib/platform/kernel/access";
 import { isServiceAccount } from "@/lib/platform/kernel/service-accounts";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg, phrase } from "@/lib/platform/messages/message";
 import { setDisabledAction, withdrawInvitationAction } from "@/lib/surfaces/web/actions";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { readQuery, type SearchParams, withQuery } from "@/lib/surfaces/web/search-params";
 
 import { Groups } from "./groups";
 
-export const metadata = { title: "People" };
+export const generateMetadata = pageTitle(phrase("People"));
 
 export default async function PeoplePage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const [me, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
   if (query.groups === "true") return <Groups me={me} query={query} />;
   const serviceAccounts = query.serviceAccounts === "true";
@@ -40,8 +44,12 @@ export default async function PeoplePage({ searchParams }: { searchParams: Searc
       current="people"
       lead={
         serviceAccounts
-          ? "A service account is for an agent or a CI job. It has roles and API tokens, and can't sign in."
-          : "A person holds any number of roles, each across the instance or in one namespace."
+          ? t(
+              "Use service accounts for agents and CI jobs. A service account has roles and API tokens, but can't sign in.",
+            )
+          : t(
+              "Manage people and their roles. A person can have several roles, each for the entire instance or for one namespace.",
+            )
       }
       action={
         serviceAccounts
@@ -57,23 +65,25 @@ export default async function PeoplePage({ searchParams }: { searchParams: Searc
         rows={people.items}
         empty={
           serviceAccounts && (
-            <Empty title="No service accounts">
-              An instance admin can create one, so that an agent or a CI job doesn&apos;t act as a person.
+            <Empty title={t("No service accounts")}>
+              {t(
+                "An instance admin can create a service account, so that an agent or CI job doesn't need to use a person's account.",
+              )}
             </Empty>
           )
         }
         rowKey={(person) => person.email}
         columns={[
           {
-            heading: serviceAccounts ? "Service account and roles" : "Person and roles",
+            heading: serviceAccounts ? t("Service account and roles") : t("Person and roles"),
             grows: true,
             cell: ({ name, email, disabled, emailVerified, roles, groupRolesExpireAt }) => (
               <div className="grid grid-cols-1 items-center gap-x-4 gap-y-1 sm:grid-cols-2">
                 <div>
                   <p className="font-medium">
-                    {name} {email === me.email && <Badge tone="accent">You</Badge>}
-                    {disabled && <Badge tone="bad">Disabled</Badge>}{" "}
-                    {!emailVerified && <Badge tone="warn">Unverified</Badge>}
+                    {name} {email === me.email && <Badge tone="accent">{t("You")}</Badge>}
+                    {disabled && <Badge tone="bad">{t("Disabled")}</Badge>}{" "}
+                    {!emailVerified && <Badge tone="warn">{t("Unverified")}</Badge>}
                   </p>
                   <p className="text-xs text-muted">{email}</p>
                 </div>
@@ -81,7 +91,9 @@ export default async function PeoplePage({ searchParams }: { searchParams: Searc
                   <RoleBadges grants={roles} />
                   {groupRolesExpireAt && (
                     <p className="text-xs text-muted">
-                      Access from single sign-on expires <Time at={groupRolesExpireAt} />
+                      {t.rich("Access from single sign-on expires {time}", {
+                        time: <Time at={groupRolesExpireAt} />,
+                      })}
                     </p>
                   )}
                 </div>
@@ -94,7 +106,7 @@ export default async function PeoplePage({ searchParams }: { searchParams: Searc
             {scopes.length > 0 && <RolesDialog person={person} scopes={scopes} />}
             {can(me, "people.read", null) && (
               <ButtonLink small href={withQuery("/settings/tokens", { owner: person.email })}>
-                Tokens
+                {t(msg("api_tokens_button", "Tokens"))}
               </ButtonLink>
             )}
             {managesAll && person.email !== me.email && <DisableOrEnable {...person} />}
@@ -118,18 +130,24 @@ function DisableOrEnable({
   disabled: boolean;
   serviceTokens: number;
 }) {
+  const t = useT();
   return disabled ? (
     <ActionButton small action={setDisabledAction} input={{ email, disabled: false }}>
-      Enable
+      {t("Enable")}
     </ActionButton>
   ) : (
     <ConfirmDialog
-      verb="Disable"
-      subject={name}
+      trigger={t("Disable")}
+      title={t("Disable {name}?", { name })}
+      submit={t("Disable account")}
       description={
         isServiceAccount({ email })
-          ? "This stops the account's tokens and schedules, and cancels its unfinished runs. You can enable it again, but cancelled runs stay cancelled."
-          : "This signs them out, stops their tokens and schedules, and cancels their unfinished runs. You can enable them again, but that brings back no run."
+          ? t(
+              "This stops the account's tokens and schedules, and cancels its unfinished runs. You can enable it again, but cancelled runs stay cancelled.",
+            )
+          : t(
+              "This signs the user out, stops their tokens and schedules, and cancels their unfinished runs. You can enable the user again, but cancelled runs stay cancelled.",
+            )
       }
       action={setDisabledAction}
       input={{ email, disabled: true }}
@@ -139,39 +157,42 @@ function DisableOrEnable({
   );
 }
 
-const NOT_SENT = <Badge tone="bad">Email failed. Invite them again</Badge>;
+const NOT_SENT = { tone: "bad", label: phrase("Email failed. Send a new invitation") } as const;
 const DELIVERY_BADGES = {
-  pending: <Badge tone="warn">Email pending</Badge>,
-  sent: <Badge tone="good">Email sent</Badge>,
+  pending: { tone: "warn", label: phrase("Email pending") },
+  sent: { tone: "good", label: phrase("Email sent") },
   failed: NOT_SENT,
   discarded: NOT_SENT,
-};
+} as const;
 
 async function OpenInvitations({ scopes }: { scopes: Scopes }) {
+  const t = await getT();
   const { items } = await load(listInvitations, { limit: LIMITS.pageSize });
   if (items.length === 0) return null;
   return (
-    <Section title="Open invitations">
+    <Section title={t("Pending invitations")}>
       <Table
         rows={items}
         rowKey={(invitation) => invitation.id}
         columns={[
           {
-            heading: "Invited",
+            heading: t("Invitee"),
             grows: true,
             cell: ({ email, roles, namespace, delivery }) => (
               <div className="flex flex-wrap gap-x-3 gap-y-1">
                 {email} <RoleBadges grants={roles.map((role) => ({ role, namespace }))} />
-                {delivery && DELIVERY_BADGES[delivery]}
+                {delivery && (
+                  <Badge tone={DELIVERY_BADGES[delivery].tone}>{t(DELIVERY_BADGES[delivery].label)}</Badge>
+                )}
               </div>
             ),
           },
-          { heading: "Expires", secondary: true, cell: ({ expiresAt }) => <Time at={expiresAt} /> },
+          { heading: t("Expires"), secondary: true, cell: ({ expiresAt }) => <Time at={expiresAt} /> },
         ]}
         actions={({ id, namespace }) =>
           scopes.includes(namespace) && (
             <ActionButton small action={withdrawInvitationAction} input={{ id }}>
-              Withdraw
+              {t("Withdraw")}
             </ActionButton>
           )
         }

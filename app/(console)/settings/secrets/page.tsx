@@ -1,38 +1,43 @@
 import { SettingsPage } from "@/app/(console)/settings/settings-page";
 import { SecretDialog } from "@/components/connection/connection-dialogs";
 import { RemoveDialog } from "@/components/connection/remove-dialog";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { Empty } from "@/components/ui/layout";
 import { Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { listSecrets } from "@/lib/features/connections/list-secrets";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
 import { LIMITS } from "@/lib/platform/limits";
+import { phrase } from "@/lib/platform/messages/message";
 import { removeSecretAction } from "@/lib/surfaces/web/actions";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 
-export const metadata = { title: "Secrets" };
+export const generateMetadata = pageTitle(phrase("Secrets"));
 
 export default async function SecretsPage() {
+  const t = await getT();
   const person = await currentPerson();
   const { items } = await load(listSecrets, { limit: LIMITS.pageSize });
   const managed = namespacesWhere(person, "settings.manage");
   return (
     <SettingsPage
       current="secrets"
-      lead="A reviewed skill gets the secrets that it declares as environment variables. They are masked in its log and its result."
+      lead={t(
+        "A reviewed skill receives the secrets that it declares as environment variables. Secret values are masked in run logs and results.",
+      )}
       action={managed.length > 0 && <SecretDialog namespaces={managed} />}
     >
       <Table
         rows={items}
         empty={
-          <Empty title="There are no secrets">
-            A skill that declares one is unavailable until it is added here.
+          <Empty title={t("No secrets")}>
+            {t("A skill that needs a secret is unavailable until the secret is added here.")}
           </Empty>
         }
         rowKey={({ namespace, name }) => `${namespace}/${name}`}
         columns={[
           {
-            heading: "Secret",
+            heading: t("Secret"),
             grows: true,
             cell: ({ namespace, name }) => (
               <>
@@ -41,7 +46,7 @@ export default async function SecretsPage() {
               </>
             ),
           },
-          { heading: "Set", secondary: true, cell: ({ updatedAt }) => <Time at={updatedAt} /> },
+          { heading: t("Updated"), secondary: true, cell: ({ updatedAt }) => <Time at={updatedAt} /> },
         ]}
         actions={(secret) =>
           managed.includes(secret.namespace) && (

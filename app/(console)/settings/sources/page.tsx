@@ -1,4 +1,5 @@
 import { SettingsPage } from "@/app/(console)/settings/settings-page";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { NewSourceDialog } from "@/components/source/source-dialogs";
 import { isBusy, SourceStatus } from "@/components/source/source-status";
 import { Empty } from "@/components/ui/layout";
@@ -9,18 +10,22 @@ import { Time } from "@/components/ui/time";
 import { listSources } from "@/lib/features/registry/sources/list-sources";
 import { can, namespacesWhere } from "@/lib/platform/kernel/access";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg, phrase } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 
-export const metadata = { title: "Sources" };
+export const generateMetadata = pageTitle(phrase("Sources"));
 
 export default async function SourcesPage() {
+  const t = await getT();
   const person = await currentPerson();
   const { items } = await load(listSources, { limit: LIMITS.pageSize });
   const namespaces = namespacesWhere(person, "skills.publish");
   return (
     <SettingsPage
       current="sources"
-      lead="A source keeps a namespace in step with a git repository or a folder on the server. Its skills are edited there."
+      lead={t(
+        "A source syncs skills into a namespace from a Git repository or a folder on the server. To change those skills, edit them in the source.",
+      )}
       action={
         namespaces.length > 0 && (
           <NewSourceDialog namespaces={namespaces} mayNameFolder={can(person, "settings.manage", null)} />
@@ -30,32 +35,38 @@ export default async function SourcesPage() {
       <Table
         rows={items}
         empty={
-          <Empty title="There are no sources">
-            {namespaces.length > 0 ? "Add" : "A publisher can add"} the repository that the team's skills are
-            in.
+          <Empty title={t("No sources")}>
+            {namespaces.length > 0
+              ? t("Add the repository that contains your team's skills.")
+              : t("A publisher can add the repository that contains your team's skills.")}
           </Empty>
         }
         rowKey={(source) => source.id}
         columns={[
           {
-            heading: "Source",
+            heading: t("Source"),
             grows: true,
             cell: ({ id, location, namespace, ref, path }) => (
               <>
                 <TitleLink href={`/settings/sources/${id}`}>{location}</TitleLink>
                 <p className="text-xs text-muted">
-                  {[ref, path, `into ${namespace}`].filter(Boolean).join(" · ")}
+                  {[ref, path, t("syncs to {namespace}", { namespace })].filter(Boolean).join(" · ")}
                 </p>
               </>
             ),
           },
-          { heading: "Status", cell: (source) => <SourceStatus source={source} /> },
-          { heading: "Skills", secondary: true, numeric: true, cell: (source) => source.skills },
+          { heading: t("Status"), cell: (source) => <SourceStatus source={source} /> },
           {
-            heading: "Last sync",
+            heading: t(msg("skills_field", "Skills")),
             secondary: true,
             numeric: true,
-            cell: ({ syncedAt }) => (syncedAt ? <Time at={syncedAt} /> : "Never"),
+            cell: (source) => source.skills,
+          },
+          {
+            heading: t("Last sync"),
+            secondary: true,
+            numeric: true,
+            cell: ({ syncedAt }) => (syncedAt ? <Time at={syncedAt} /> : t("Never")),
           },
         ]}
       />

@@ -1,4 +1,5 @@
 import { SettingsPage } from "@/app/(console)/settings/settings-page";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { TokenDialog } from "@/components/people/token-dialog";
 import { SCOPE_LABELS } from "@/components/people/token-limit-fields";
 import { Badge } from "@/components/ui/badge";
@@ -12,24 +13,25 @@ import { Time } from "@/components/ui/time";
 import { listTokens } from "@/lib/features/identity/tokens/list-tokens";
 import { can } from "@/lib/platform/kernel/access";
 import { isServiceAccount } from "@/lib/platform/kernel/service-accounts";
+import { listOf, msg, phrase } from "@/lib/platform/messages/message";
 import { revokeTokenAction } from "@/lib/surfaces/web/actions";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { readQuery, type SearchParams, withQuery } from "@/lib/surfaces/web/search-params";
 
-export const metadata = { title: "API tokens" };
+export const generateMetadata = pageTitle(phrase("API tokens"));
 
-const timeOrNever = (at: Date | null) => (at ? <Time at={at} /> : "Never");
 const hasPassed = (at: Date | null) => at !== null && at < new Date();
 
 export default async function TokensPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const [me, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
   const all = query.all === "true";
   const { items, nextCursor } = await load(listTokens, { all, owner: query.owner, cursor: query.cursor });
   const showsOwn = !all && !query.owner;
   const account = query.owner && isServiceAccount({ email: query.owner }) ? query.owner : undefined;
   const tabs = [
-    { label: "Your tokens", href: "/settings/tokens", isCurrent: showsOwn },
-    { label: "All tokens", href: "/settings/tokens?all=true", isCurrent: all && !query.owner },
+    { label: t("Your tokens"), href: "/settings/tokens", isCurrent: showsOwn },
+    { label: t("All tokens"), href: "/settings/tokens?all=true", isCurrent: all && !query.owner },
     ...(query.owner
       ? [{ label: query.owner, href: withQuery("/settings/tokens", { owner: query.owner }), isCurrent: true }]
       : []),
@@ -39,8 +41,12 @@ export default async function TokensPage({ searchParams }: { searchParams: Searc
       current="tokens"
       lead={
         account
-          ? "A service account's token acts with the account's roles. Whoever created it can't approve its runs or review its versions."
-          : "A token acts as you, with the roles that you hold at that moment. It can't approve, review, manage people or make other tokens."
+          ? t(
+              "A service account's token has the account's roles. The token's creator can't approve its runs or review its versions.",
+            )
+          : t(
+              "A token acts on your behalf, with your current roles. It can't approve runs, review versions, manage people or create other tokens.",
+            )
       }
       action={
         (!account || can(me, "people.manage", null)) && (
@@ -48,60 +54,74 @@ export default async function TokensPage({ searchParams }: { searchParams: Searc
         )
       }
     >
-      {can(me, "people.read", null) && <Tabs label="Whose tokens" tabs={tabs} />}
+      {can(me, "people.read", null) && <Tabs label={t("Token owner")} tabs={tabs} />}
       <Table
         rows={items}
         empty={
           showsOwn ? (
             <Empty
-              title="You have no tokens"
-              action={<ButtonLink href="/connect">Connect an agent</ButtonLink>}
+              title={t("You have no tokens")}
+              action={<ButtonLink href="/connect">{t("Connect an agent")}</ButtonLink>}
             >
-              Create one for the command line, a script or an agent.
+              {t("Create a token for the command line, a script or an agent.")}
             </Empty>
           ) : (
-            <Empty title="No tokens">
-              {account && "An instance admin can create a token for this service account."}
+            <Empty title={t("No tokens")}>
+              {account && t("An instance admin can create a token for this service account.")}
             </Empty>
           )
         }
         rowKey={(token) => token.id}
         columns={[
           {
-            heading: "Name",
+            heading: t("Name"),
             grows: true,
             cell: ({ name, scope, namespaces, expiresAt, owner, maker, suspended }) => (
               <>
                 <span className="font-medium">{name}</span>{" "}
-                {hasPassed(expiresAt) && <Badge tone="warn">Expired</Badge>}{" "}
-                {suspended && <Badge tone="bad">Suspended</Badge>}
+                {hasPassed(expiresAt) && <Badge tone="warn">{t("Expired")}</Badge>}{" "}
+                {suspended && <Badge tone="bad">{t("Suspended")}</Badge>}
                 {!showsOwn && (
                   <p className="text-xs">{maker ? owner.name : `${owner.name} (${owner.email})`}</p>
                 )}
                 {maker && (
                   <p className="text-xs text-muted">
                     {suspended
-                      ? `Created by ${maker.name}, who is no longer an instance admin`
-                      : `Created by ${maker.name}`}
+                      ? t("Created by {name}, who is no longer an instance admin", { name: maker.name })
+                      : t("Created by {name}", { name: maker.name })}
                   </p>
                 )}
                 <p className="text-xs text-muted">
-                  {SCOPE_LABELS[scope]}
-                  {namespaces.length > 0 && `, in ${namespaces.join(", ")}`}
+                  {namespaces.length > 0
+                    ? t("{permissions} (only in {namespaces})", {
+                        permissions: SCOPE_LABELS[scope],
+                        namespaces: listOf(namespaces),
+                      })
+                    : t(SCOPE_LABELS[scope])}
                 </p>
               </>
             ),
           },
-          { heading: "Created", secondary: true, cell: (token) => <Time at={token.createdAt} /> },
-          { heading: "Last used", cell: (token) => timeOrNever(token.lastUsedAt) },
-          { heading: "Expires", secondary: true, cell: (token) => timeOrNever(token.expiresAt) },
+          { heading: t("Created"), secondary: true, cell: (token) => <Time at={token.createdAt} /> },
+          {
+            heading: t("Last used"),
+            cell: ({ lastUsedAt }) => (lastUsedAt ? <Time at={lastUsedAt} /> : t("Never")),
+          },
+          {
+            heading: t("Expires"),
+            secondary: true,
+            cell: ({ expiresAt }) => (expiresAt ? <Time at={expiresAt} /> : t(msg("never_expires", "Never"))),
+          },
         ]}
         actions={({ id, name, owner }) =>
           (owner.email === me.email || can(me, "people.manage", null)) && (
             <ConfirmDialog
-              verb="Revoke"
-              subject={name}
-              description="Whatever uses this token is refused from its next request. Its unfinished runs are cancelled, and its schedules stop. This can't be undone."
+              trigger={t("Revoke")}
+              title={t("Revoke {name}?", { name })}
+              submit={t("Revoke token")}
+              description={t(
+                "The token will stop working immediately. Its unfinished runs will be cancelled, and its schedules will stop. This can't be undone.",
+              )}
               action={revokeTokenAction}
               input={{ id }}
             />

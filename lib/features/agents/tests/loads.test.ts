@@ -143,8 +143,8 @@ test("a nested skill's folder may have brackets and spaces, and none of it is ke
 test("Claude Code's hooks run in the background, and a person's own needs no shell", async () => {
   const { url, received } = await startWeb({ secure: false });
   const hookOf = (setup: "claude-code" | "team") => {
-    const { text } = SETUPS[setup]({ url, token: "", reportToken: "own" }).find(({ note }) =>
-      note?.includes("hook"),
+    const { text } = SETUPS[setup]({ url, token: "", reportToken: "own" }).find((instruction) =>
+      instruction.text.includes("PostToolUse"),
     )!;
     return JSON.parse(text).hooks.PostToolUse[0].hooks[0];
   };

@@ -52,7 +52,7 @@ const countWords = { skill: "examples/word-counter", input: { text: "one two" },
 test("a first start serves the examples, Ctrl-C stops all of it, and a restart has everything", async () => {
   const instance = await instanceFor({ SKILLYARD_DEMO: JSON.stringify({ password: PASSWORD }) });
   const server = await instance.start(["serve"]);
-  expect(await (await fetch(server.setupUrl!)).text()).toContain("Make the first admin");
+  expect(await (await fetch(server.setupUrl!)).text()).toContain("Create the first admin account");
   await instance.addUser("admin@example.com", "admin");
   const token = await instance.tokenFor("admin@example.com");
   const run = await call(instance, token, "/runs", countWords);
@@ -111,7 +111,7 @@ test("a second start on the same folder is refused and harms nothing, and a kill
     code: 1,
     stderr: expect.stringMatching(/^Skillyard is already running on .*folder\.$/),
   });
-  expect(await (await fetch(first.setupUrl!)).text()).toContain("Make the first admin");
+  expect(await (await fetch(first.setupUrl!)).text()).toContain("Create the first admin account");
 
   await first.kill();
   await expect.poll(() => answers(instance)).toBe(false);

@@ -1,3 +1,4 @@
+import { getT, pageTitle } from "@/components/language/get-t";
 import { Results } from "@/components/publish/results";
 import { RemoveSourceDialog, SourceDialog } from "@/components/source/source-dialogs";
 import { describeSchedule, isBusy, SourceStatus } from "@/components/source/source-status";
@@ -11,33 +12,36 @@ import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { getSource } from "@/lib/features/registry/sources/get-source";
 import { can } from "@/lib/platform/kernel/access";
+import { phrase } from "@/lib/platform/messages/message";
 import { requestSyncAction } from "@/lib/surfaces/web/actions";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 
-export const metadata = { title: "Source" };
+export const generateMetadata = pageTitle(phrase("Source"));
 
 export default async function SourcePage({ params }: { params: Promise<{ id: string }> }) {
+  const t = await getT();
   const [person, { id }] = await Promise.all([currentPerson(), params]);
   const { results, goneUpstream, ...source } = await load(getSource, { id });
   const { namespace, commit, syncedAt, error, cannotChange } = source;
   const details = {
-    Namespace: namespace,
-    Ref: source.kind === "git" && (source.ref ?? "The default branch"),
-    Subfolder: source.path,
-    Token: source.hasToken && "Stored",
-    Owner: source.owner,
-    Sync: describeSchedule(source.everyMinutes),
-    "Last sync": syncedAt && <Time at={syncedAt} />,
-    Commit: commit && <CopyId id={commit}>{commit.slice(0, 7)}</CopyId>,
+    [t("Namespace")]: namespace,
+    [t("Branch, tag or commit")]: source.kind === "git" && (source.ref ?? t("Default branch")),
+    [t("Subfolder")]: source.path,
+    [t("Access token")]: source.hasToken && t("Stored"),
+    [t("Owner")]: source.owner,
+    [t("Sync frequency")]: t(describeSchedule(source.everyMinutes)),
+    [t("Last sync")]: syncedAt && <Time at={syncedAt} />,
+    [t("Commit")]: commit && <CopyId id={commit}>{commit.slice(0, 7)}</CopyId>,
   };
   const aside = (
     <>
       <DetailList details={details} />
-      <Section title="Sync it from CI" aside="With a publisher's token">
+      <Section title={t("Sync from CI")} aside={t("Requires a publisher's token")}>
+        {/* oxlint-disable-next-line skillyard/no-inline-text -- A command. */}
         <CopyBlock text={`skillyard sync ${id}`} />
       </Section>
       {cannotChange ? (
-        <DisabledButton reason={cannotChange}>Edit</DisabledButton>
+        <DisabledButton reason={cannotChange}>{t("Edit")}</DisabledButton>
       ) : (
         <div className="flex gap-2">
           <SourceDialog source={source} />
@@ -49,24 +53,27 @@ export default async function SourcePage({ params }: { params: Promise<{ id: str
   return (
     <Page
       title={source.location}
-      parent={{ label: "Sources", href: "/settings/sources" }}
+      parent={{ label: t("Sources"), href: "/settings/sources" }}
       status={<SourceStatus source={source} />}
       actions={
         can(person, "skills.publish", namespace) && (
           <ActionButton variant="primary" action={requestSyncAction} input={{ id }}>
-            Sync now
+            {t("Sync now")}
           </ActionButton>
         )
       }
     >
       <WithAside aside={aside}>
         {error && (
-          <Notice tone="bad" title="The last sync failed.">
+          <Notice tone="bad" title={t("The last sync failed.")}>
             {error}
           </Notice>
         )}
         {goneUpstream.length > 0 && (
-          <Notice tone="warn" title="Deleted or renamed at the source, and still here">
+          <Notice
+            tone="warn"
+            title={t("These skills were deleted or renamed in the source, but are still in the catalog")}
+          >
             <p className="flex flex-wrap gap-x-4">
               {goneUpstream.map((skill) => (
                 <TextLink key={skill} href={`/skills/${skill}?tab=manage`}>
@@ -77,9 +84,13 @@ export default async function SourcePage({ params }: { params: Promise<{ id: str
           </Notice>
         )}
         {results.length > 0 ? (
-          <Results title="When it was last read" results={results} />
+          <Results title={t("Latest sync results")} results={results} />
         ) : (
-          !error && <Empty title="It has not been read yet">A worker takes it within a few seconds.</Empty>
+          !error && (
+            <Empty title={t("Not synced yet")}>
+              {t("A worker will start the sync within a few seconds.")}
+            </Empty>
+          )
         )}
       </WithAside>
       {isBusy(source) && <LiveRefresh seconds={1} />}
