@@ -1,13 +1,22 @@
 import type { ReactNode } from "react";
 
+import { useT } from "#use-t";
 import { RiskBadge } from "@/components/skill/badges";
 import { Badge } from "@/components/ui/badge";
-import { capitalize, revealHidden } from "@/components/ui/format";
+import { revealHidden } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import type { Segment } from "@/lib/engine/matching/shared-terms";
 import type { ConflictView } from "@/lib/features/routing/conflicts/list-conflicts";
+import { formatRate } from "@/lib/platform/messages/format";
+import { listOf, phrase } from "@/lib/platform/messages/message";
 
 const TONES = { low: "neutral", medium: "warn", high: "bad" } as const;
+
+const SEVERITY_LABELS = {
+  low: phrase("Low severity"),
+  medium: phrase("Medium severity"),
+  high: phrase("High severity"),
+};
 
 interface Props {
   conflict: ConflictView;
@@ -17,16 +26,17 @@ interface Props {
 }
 
 export function ConflictCard({ conflict, action, sideActions }: Props) {
+  const t = useT();
   const { score, severity, sides } = conflict;
   const percent = Math.round(score * 100);
   return (
     <li className="overflow-hidden rounded-lg border">
       <p className="flex flex-wrap items-center gap-x-3 gap-y-1 border-b bg-panel px-4 py-2 text-xs font-medium">
-        <span className="tabular-nums">{percent}% alike</span>
+        <span className="tabular-nums">{t("{score} similar", { score: formatRate(t, percent / 100) })}</span>
         <span className="h-1.5 w-32 rounded-full bg-line max-sm:hidden">
           <span className="block h-full rounded-full bg-warn" style={{ width: `${percent}%` }} />
         </span>
-        <Badge tone={TONES[severity]}>{capitalize(severity)} severity</Badge>
+        <Badge tone={TONES[severity]}>{t(SEVERITY_LABELS[severity])}</Badge>
         <span className="ml-auto">{action}</span>
       </p>
       <div className="grid grid-cols-1 max-md:divide-y md:grid-cols-2 md:divide-x">
@@ -83,16 +93,30 @@ function Evidence({
 }: {
   conflict: ConflictView;
 }) {
+  const t = useT();
   const lines = [
-    sameName && "They have one name, in two namespaces.",
-    sameExamples.length > 0 && `Both have the example ${sameExamples.map(quote).join(", ")}.`,
-    ...misrouted.map(
-      ({ request, of, reaches }) => `${quote(request)} is meant for ${of}, and reaches ${reaches}.`,
+    sameName && t("Both skills have the same name, in different namespaces."),
+    sameExamples.length > 0 &&
+      t("Both skills have these example requests: {requests}.", {
+        requests: listOf(sameExamples.map(quote)),
+      }),
+    ...misrouted.map(({ request, of, reaches }) =>
+      t("{request} should match {expected}, but matches {actual}.", {
+        request: quote(request),
+        expected: of,
+        actual: reaches,
+      }),
     ),
-    ambiguous.length > 0 && `Really asked, and too close to call: ${ambiguous.map(quote).join(", ")}.`,
-    sameFiles.length > 0 && `The same or nearly so in both: ${sameFiles.join(", ")}.`,
+    ambiguous.length > 0 &&
+      t("Real requests that matched both skills about equally: {requests}.", {
+        requests: listOf(ambiguous.map(quote)),
+      }),
+    sameFiles.length > 0 && t("Identical or nearly identical files: {files}.", { files: listOf(sameFiles) }),
     toldApartBy.length > 0 &&
-      `It ranks lower, since ${toldApartBy.length > 1 ? "each" : toldApartBy[0]} says that it is not for the other's job.`,
+      t(
+        "{count, plural, one {This conflict ranks lower because {skill} has a “not for” line that excludes the other skill's purpose.} other {This conflict ranks lower because each skill has a “not for” line that excludes the other's purpose.}}",
+        { count: toldApartBy.length, skill: toldApartBy[0]! },
+      ),
   ].filter((line) => line !== false);
   return (
     lines.length > 0 && (

@@ -1,18 +1,22 @@
+import { useT } from "#use-t";
 import { Link } from "@/components/ui/link";
 import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
 import type { ConflictCluster } from "@/lib/features/routing/shared/clusters";
 
 /** Columns are numbered, since names would not fit above them. */
 export function HeatMap({ cluster: { skills, scores } }: { cluster: ConflictCluster }) {
+  const t = useT();
   const isOneNamespace = new Set(skills.map((skill) => namespaceOf(skill))).size === 1;
   return (
     <div className="relative overflow-x-auto rounded-lg border p-3">
       <table className="border-separate border-spacing-0.5 text-xs tabular-nums">
-        <caption className="sr-only">How alike each pair of {skills.length} skills is, in percent</caption>
+        <caption className="sr-only">
+          {t("Similarity between each pair of {count} skills, in percent", { count: skills.length })}
+        </caption>
         <thead>
           <tr>
             <td>
-              <span className="sr-only">Skill</span>
+              <span className="sr-only">{t("Skill")}</span>
             </td>
             {skills.map((skill, column) => (
               <th key={skill} scope="col" title={skill} className="font-normal text-muted">

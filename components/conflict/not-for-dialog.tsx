@@ -2,6 +2,7 @@
 
 import { useState } from "react";
 
+import { useT } from "#use-t";
 import { describePublished, ImpactSummary } from "@/components/routing/impact-summary";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
@@ -18,12 +19,16 @@ interface Props {
 }
 
 export function NotForDialog(props: Props) {
+  const t = useT();
   return (
     <Dialog
       small
-      trigger="Add a “not for” line"
-      title={`What ${props.skill} is not for`}
-      description={`Name what belongs to ${props.other}, in the words that people ask in.`}
+      trigger={t("Add “not for” line")}
+      title={t("Add a “not for” line to {skill}", { skill: props.skill })}
+      description={t(
+        "Describe the requests that should go to {other} instead, in the words that users would use.",
+        { other: props.other },
+      )}
     >
       {() => <NotForForm {...props} />}
     </Dialog>
@@ -31,6 +36,7 @@ export function NotForDialog(props: Props) {
 }
 
 function NotForForm({ skill, version, description: current }: Props) {
+  const t = useT();
   const [ruledOut, setRuledOut] = useState("");
   const [impact, setImpact] = useState<WordingImpact | null>(null);
   const previewing = useAction(tryWordingAction, setImpact);
@@ -39,10 +45,13 @@ function NotForForm({ skill, version, description: current }: Props) {
     .trim()
     .replace(/^(not for|不适用于)\s*/i, "")
     .replace(/[.。]$/, "");
+  // The line joins the skill's description, so it follows the language that was typed and not the console's.
+  // oxlint-disable-next-line skillyard/no-inline-text -- Part of the description, which routing reads.
   const line = /\p{Script=Han}/u.test(what) ? `不适用于${what}。` : `Not for ${what}.`;
   const description = `${current.replace(/(?<![.。!！?？])$/, ".")} ${line}`;
   const problem = previewing.problem ?? publishing.problem;
-  if (publishing.result) return <output className="text-good">{describePublished(publishing.result)}</output>;
+  if (publishing.result)
+    return <output className="text-good">{t(describePublished(publishing.result))}</output>;
   return (
     <form
       noValidate
@@ -52,11 +61,11 @@ function NotForForm({ skill, version, description: current }: Props) {
       )}
     >
       <TextField
-        label="Not for"
+        label={t("Not for")}
         value={ruledOut}
         disabled={previewing.pending}
         error={errorAt(problem, "description")}
-        hint={what ? description : "Such as: converting PDF to Word"}
+        hint={what ? description : t("For example: converting PDF to Word")}
         onChange={(event) => {
           setRuledOut(event.target.value);
           setImpact(null);
@@ -70,7 +79,7 @@ function NotForForm({ skill, version, description: current }: Props) {
         disabled={!what}
         pending={previewing.pending || publishing.pending}
       >
-        {impact ? "Publish a version with it" : "Show its effect"}
+        {impact ? t("Publish new version") : t("Preview impact")}
       </Button>
     </form>
   );

@@ -2,6 +2,7 @@
 
 import { useRouter } from "next/navigation";
 
+import { useT } from "#use-t";
 import { ActionForm } from "@/components/ui/action-form";
 import { Checkbox, TextField } from "@/components/ui/field";
 import { TextAreaField } from "@/components/ui/field";
@@ -14,6 +15,7 @@ interface Props {
 }
 
 export function EditForm({ file, text }: Props) {
+  const t = useT();
   const router = useRouter();
   return (
     <ActionForm
@@ -25,7 +27,7 @@ export function EditForm({ file, text }: Props) {
         hold: values.checked("hold"),
       })}
       fields={["text", "changelog"]}
-      submit="Publish as a new version"
+      submit={t("Publish new version")}
       onDone={({ version, status }) =>
         router.push(
           withQuery(`/skills/${file.skill}`, {
@@ -37,14 +39,22 @@ export function EditForm({ file, text }: Props) {
     >
       <TextAreaField
         label={file.path}
-        hint="If you leave a stated version number as it is, this becomes its next revision."
+        hint={t(
+          "If the file has a version number and you don't change it, this is published as the next revision of that version.",
+        )}
         name="text"
         defaultValue={text}
         spellCheck={false}
         className="h-[55vh] font-mono text-xs leading-5"
       />
-      <TextField label="What changed" name="changelog" hint="For the changelog." />
-      <Checkbox name="hold" label="Hold" hint="Store it without making it live, for a canary or for later." />
+      <TextField label={t("Change summary")} name="changelog" hint={t("Shown in the changelog.")} />
+      <Checkbox
+        name="hold"
+        label={t("Hold")}
+        hint={t(
+          "Publish the version without making it live, so that you can start a canary or release it later.",
+        )}
+      />
     </ActionForm>
   );
 }

@@ -18,9 +18,11 @@ export function ImportDialog({ onImport }: { onImport: (repository: Repository) 
   const [last, setLast] = useState<Repository>();
   return (
     <Dialog
-      trigger="Import from git"
-      title="Import from git"
-      description="This takes its skills once. To keep them in step, add a source under Settings."
+      trigger={t("Import from Git")}
+      title={t("Import from Git")}
+      description={t(
+        "This imports the repository's skills once. To keep them in sync, add a source in Settings.",
+      )}
     >
       {(close) => (
         <form
@@ -33,10 +35,19 @@ export function ImportDialog({ onImport }: { onImport: (repository: Repository) 
             onImport(repository);
           })}
         >
-          <TextField label="Repository" name="url" required hint={t(URL_HINT)} defaultValue={last?.url} />
-          <RepositoryFields saved={last} tokenHint="For a private repository. It is not kept." />
+          <TextField
+            label={t("Repository")}
+            name="url"
+            required
+            hint={t(URL_HINT)}
+            defaultValue={last?.url}
+          />
+          <RepositoryFields
+            saved={last}
+            tokenHint={t("Only needed for a private repository. The token isn't saved.")}
+          />
           <Button type="submit" variant="primary">
-            Import
+            {t("Import skills")}
           </Button>
         </form>
       )}

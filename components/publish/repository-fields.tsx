@@ -1,5 +1,6 @@
 "use client";
 
+import { useT } from "#use-t";
 import { TextField } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/use-action";
 import { phrase } from "@/lib/platform/messages/message";
@@ -14,24 +15,25 @@ interface Props {
 }
 
 export function RepositoryFields({ saved, tokenHint }: Props) {
+  const t = useT();
   return (
     <>
       <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
         <TextField
-          label="Branch, tag or commit"
+          label={t("Branch, tag or commit")}
           name="ref"
-          placeholder="The default branch"
+          placeholder={t("Default branch")}
           defaultValue={saved?.ref ?? ""}
         />
         <TextField
-          label="Subfolder"
+          label={t("Subfolder")}
           name="path"
-          placeholder="The whole repository"
+          placeholder={t("Entire repository")}
           defaultValue={saved?.path ?? ""}
         />
       </div>
       <TextField
-        label="Access token"
+        label={t("Access token")}
         name="token"
         type="password"
         autoComplete="new-password"

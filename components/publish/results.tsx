@@ -1,3 +1,4 @@
+import { useT } from "#use-t";
 import { VersionBadge } from "@/components/skill/badges";
 import { SkillLink } from "@/components/skill/skill-link";
 import { Badge } from "@/components/ui/badge";
@@ -5,29 +6,36 @@ import { List, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import type { UploadResult } from "@/lib/features/registry/publishing/publish-versions";
 import { groupBy } from "@/lib/platform/group-by";
+import { phrase } from "@/lib/platform/messages/message";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
 /** In display order: results that need action come first. */
+const COUNTS = {
+  refused: phrase("{count, number} failed"),
+  in_review: phrase("{count, number} in review"),
+  held: phrase("{count, number} held"),
+  live: phrase("{count, number} live"),
+  unchanged: phrase("{count, number} unchanged"),
+};
+
 const EXPLANATIONS = {
-  refused: "",
-  in_review: "An approver must review it before it can run.",
-  held: "It is stored, and not live. Release it from its Versions tab.",
-  live: "It is in the catalog.",
-  unchanged: "These files were published already.",
+  in_review: phrase("An approver must review this version before it can run."),
+  held: phrase("Published, but not live. Release it from the skill's Versions tab."),
+  live: phrase("Available in the catalog."),
+  unchanged: phrase("These files have already been published."),
 };
 
 export function Results({ title, results }: { title: string; results: UploadResult[] }) {
+  const t = useT();
   const groups = groupBy<string, UploadResult>(results, (result) =>
     "error" in result ? "refused" : result.status,
   );
-  const kinds = Object.keys(EXPLANATIONS).filter((kind) => groups.has(kind));
-  const summary = kinds
-    .map((kind) => `${groups.get(kind)!.length.toLocaleString("en")} ${kind.replace("_", " ")}`)
-    .join(", ");
+  const kinds = Object.entries(COUNTS).filter(([kind]) => groups.has(kind));
+  const summary = kinds.map(([kind, label]) => t(label, { count: groups.get(kind)!.length })).join(" · ");
   return (
     <Section title={title} aside={<output>{results.length > 1 && summary}</output>}>
       <List>
-        {kinds.flatMap((kind) =>
+        {kinds.flatMap(([kind]) =>
           groups.get(kind)!.map((result, index) => <ResultRow key={`${kind} ${index}`} result={result} />),
         )}
       </List>
@@ -36,11 +44,12 @@ export function Results({ title, results }: { title: string; results: UploadResu
 }
 
 function ResultRow({ result }: { result: UploadResult }) {
+  const t = useT();
   const isRefused = "error" in result;
   return (
     <li className="flex items-start gap-3 px-3 py-2.5">
       <span className="w-20 shrink-0">
-        {isRefused ? <Badge tone="bad">Refused</Badge> : <VersionBadge status={result.status} />}
+        {isRefused ? <Badge tone="bad">{t("Failed")}</Badge> : <VersionBadge status={result.status} />}
       </span>
       <div className="min-w-0 wrap-anywhere">
         {isRefused ? (
@@ -54,11 +63,11 @@ function ResultRow({ result }: { result: UploadResult }) {
           </Link>
         )}
         <p className="text-muted">
-          {isRefused ? result.error : EXPLANATIONS[result.status]} {result.note}
+          {isRefused ? result.error : t(EXPLANATIONS[result.status])} {result.note}
         </p>
         {!isRefused && result.neighbours && (
           <p className="flex flex-wrap gap-x-2 text-xs text-muted">
-            Its nearest neighbours:
+            {t("Similar skills:")}
             {result.neighbours.map(({ skill }) => (
               <SkillLink key={skill} id={skill} />
             ))}

@@ -1,16 +1,17 @@
 import type { FileWithPath } from "file-selector";
 
+import type { T } from "@/components/language/console-translator";
 import { ARCHIVE_NAME } from "@/lib/engine/bundle/upload/paths";
 import type { UploadResult } from "@/lib/features/registry/publishing/publish-versions";
-import { messageOf } from "@/lib/platform/errors/errors";
+import { reasonOf, Refusal } from "@/lib/platform/errors/errors";
 import type { Problem } from "@/lib/platform/errors/problem";
 import { groupBy } from "@/lib/platform/group-by";
 import type { Progress } from "@/lib/platform/kernel/operation";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
-import { plural } from "@/lib/platform/text/wording";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 
 export interface UploadStage {
-  label: string;
+  label: Message;
   /** Progress from 0 to 1, or undefined if it is unknown. */
   share?: number;
 }
@@ -23,10 +24,13 @@ export interface UploadTarget {
 
 type OnStage = (stage: UploadStage) => void;
 
+const NO_RESPONSE = phrase("The server didn't respond. Check your connection and try again.");
+
 const pathOf = (file: FileWithPath) => (file.relativePath ?? file.name).replace(/^\.?\//, "").normalize();
 
 /** Publishes what was dropped: archives one by one, or folders and loose files as one archive. */
 export async function uploadFiles(
+  t: T,
   files: FileWithPath[],
   destination: UploadTarget,
   onStage: OnStage,
@@ -35,7 +39,7 @@ export async function uploadFiles(
   const results: UploadResult[][] = [];
   for (const archive of kinds.get(true) ?? []) {
     results.push(
-      await catchAsResult(archive.name, () => sendArchive(archive, archive.name, destination, onStage)),
+      await catchAsResult(t, archive.name, () => sendArchive(archive, archive.name, destination, onStage)),
     );
   }
   const others = kinds.get(false);
@@ -43,24 +47,25 @@ export async function uploadFiles(
     const [top = "", below] = pathOf(others[0]!).split("/");
     // Loose files have no folder to name their skill.
     const name = below ? top : "upload";
-    results.push(await catchAsResult(top, () => sendFolder(others, name, destination, onStage)));
+    results.push(await catchAsResult(t, top, () => sendFolder(others, name, destination, onStage)));
   }
   return results.flat();
 }
 
 export function importRepository(
+  t: T,
   repository: { url: string },
   destination: UploadTarget,
   onStage: OnStage,
 ): Promise<UploadResult[]> {
-  onStage({ label: "Fetching the repository" });
-  return catchAsResult("The repository", () =>
+  onStage({ label: phrase("Fetching repository…") });
+  return catchAsResult(t, t("Repository"), () =>
     post("/imports", JSON.stringify({ ...repository, ...destination }), onStage),
   );
 }
 
-function catchAsResult(path: string, publish: () => Promise<UploadResult[]>): Promise<UploadResult[]> {
-  return publish().catch((error: unknown) => [{ path, error: messageOf(error) }]);
+function catchAsResult(t: T, path: string, publish: () => Promise<UploadResult[]>): Promise<UploadResult[]> {
+  return publish().catch((error: unknown) => [{ path, error: t(reasonOf(error)) }]);
 }
 
 async function sendFolder(
@@ -83,7 +88,7 @@ async function sendFolder(
   const { files, refused } = await selectFiles(listed, name);
   if (files.length === 0) return refused;
   const archive = await packZip(files, (count) =>
-    onStage({ label: `Packing ${name}`, share: count / files.length }),
+    onStage({ label: phrase("Packing {name}…", { name }), share: count / files.length }),
   );
   return [...(await sendArchive(archive, name, destination, onStage)), ...refused];
 }
@@ -116,14 +121,21 @@ function post(route: string, body: Blob | string, onStage: OnStage): Promise<Upl
   request.setRequestHeader("accept", "application/x-ndjson");
   if (body instanceof Blob) {
     request.upload.addEventListener("progress", ({ loaded, total }) =>
-      onStage(loaded < total ? { label: "Sending", share: loaded / total } : { label: "Unpacking" }),
+      onStage(
+        loaded < total
+          ? { label: phrase("Uploading…"), share: loaded / total }
+          : { label: phrase("Unpacking…") },
+      ),
     );
   }
   request.addEventListener("progress", () => {
     const { progress } = lastLine();
     if (progress)
       onStage({
-        label: `Publishing ${progress.done.toLocaleString("en")} of ${plural(progress.total, "skill")}`,
+        label: phrase("Publishing {done, number} of {total, plural, one {# skill} other {# skills}}…", {
+          done: progress.done,
+          total: progress.total,
+        }),
         share: progress.done / progress.total,
       });
   });
@@ -131,7 +143,7 @@ function post(route: string, body: Blob | string, onStage: OnStage): Promise<Upl
     request.addEventListener("loadend", () => {
       const { items, detail } = lastLine();
       if (items) resolve(items);
-      else reject(new Error(detail ?? "The server didn't answer. Check your connection and try again."));
+      else reject(detail ? new Error(detail) : new Refusal("unavailable", NO_RESPONSE));
     });
     request.send(body);
   });

@@ -1,3 +1,5 @@
+import { useT } from "#use-t";
+import type { T } from "@/components/language/console-translator";
 import { Section } from "@/components/ui/layout";
 import { LiveRefresh } from "@/components/ui/live-refresh";
 import { Notice } from "@/components/ui/notice";
@@ -5,7 +7,7 @@ import { type Column, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { MIN_SAMPLE } from "@/lib/features/insights/shared/significance";
 import type { CanaryView } from "@/lib/features/registry/canaries/get-canary";
-import { formatDuration, formatRate } from "@/lib/platform/text/format";
+import { formatDuration, formatRate } from "@/lib/platform/messages/format";
 
 import { ReleaseButton } from "./release-button";
 import { CanaryDialog } from "./release-dialogs";
@@ -18,11 +20,16 @@ interface Props {
   mayRelease: boolean;
 }
 
-const CALL_COLUMNS: Column<CanaryView["live"]>[] = [
-  { heading: "Calls", numeric: true, cell: (row) => row.calls },
-  { heading: "Success", numeric: true, cell: (row) => formatRate(row.successRate) },
-  { heading: "Median", numeric: true, cell: (row) => formatDuration(row.p50Ms) },
-  { heading: "95th percentile", numeric: true, secondary: true, cell: (row) => formatDuration(row.p95Ms) },
+const callColumns = (t: T): Column<CanaryView["live"]>[] => [
+  { heading: t("Calls"), numeric: true, cell: (row) => row.calls },
+  { heading: t("Success rate"), numeric: true, cell: (row) => formatRate(t, row.successRate) },
+  { heading: t("Median duration"), numeric: true, cell: (row) => formatDuration(t, row.p50Ms) },
+  {
+    heading: t("95th percentile"),
+    numeric: true,
+    secondary: true,
+    cell: (row) => formatDuration(t, row.p95Ms),
+  },
 ];
 
 export function CanaryPanel({
@@ -31,23 +38,20 @@ export function CanaryPanel({
   runnable,
   mayRelease,
 }: Props) {
+  const t = useT();
   const rows = [
-    { ...live, role: "Live", share: Number((100 - percent).toFixed(2)) },
-    { ...canary, role: "Canary", share: percent },
+    { ...live, role: t("Live"), share: Number((100 - percent).toFixed(2)) },
+    { ...canary, role: t("Canary"), share: percent },
   ];
   const expected = { live: live.version, canary: canary.version };
   const isEarly = Math.min(live.calls, canary.calls) < MIN_SAMPLE;
   return (
-    <Section
-      title="Canary"
-      aside={
-        <>
-          Started <Time at={startedAt} />
-        </>
-      }
-    >
+    <Section title={t("Canary")} aside={<>{t.rich("Started {time}", { time: <Time at={startedAt} /> })}</>}>
       {worse && (
-        <Notice tone="bad" title={`${canary.version} is clearly worse.`}>
+        <Notice
+          tone="bad"
+          title={t("{version} is performing significantly worse.", { version: canary.version })}
+        >
           {worse}
         </Notice>
       )}
@@ -56,7 +60,7 @@ export function CanaryPanel({
         rowKey={(row) => row.role}
         columns={[
           {
-            heading: "Version",
+            heading: t("Version"),
             grows: true,
             cell: ({ role, version, share }) => (
               <>
@@ -65,8 +69,8 @@ export function CanaryPanel({
               </>
             ),
           },
-          { heading: "Loads", numeric: true, cell: (row) => row.loads },
-          ...(runnable ? CALL_COLUMNS : []),
+          { heading: t("Loads"), numeric: true, cell: (row) => row.loads },
+          ...(runnable ? callColumns(t) : []),
         ]}
       />
       <div className="flex flex-wrap items-center gap-2">
@@ -77,14 +81,14 @@ export function CanaryPanel({
 
               input={{ skill, version: canary.version, expected }}
             >
-              Promote {canary.version}
+              {t("Promote {version}", { version: canary.version })}
             </ReleaseButton>
             <ReleaseButton
               variant={worse ? "primary" : "secondary"}
 
               input={{ skill, version: live.version, expected }}
             >
-              Roll back to {live.version}
+              {t("Roll back to {version}", { version: live.version })}
             </ReleaseButton>
             <CanaryDialog skill={skill} live={live.version} version={canary.version} percent={percent} />
           </>
@@ -92,10 +96,12 @@ export function CanaryPanel({
         {!worse && (
           <p className="text-xs text-muted">
             {!runnable
-              ? "Loads have no outcome to compare. Ask the people who use the skill."
+              ? t(
+                  "Loads don't record success or failure, so the versions can't be compared. Ask the skill's users for feedback.",
+                )
               : isEarly
-                ? `Too early to tell: each needs ${MIN_SAMPLE} calls.`
-                : "It is not clearly worse."}
+                ? t("Not enough data yet. Each version needs {count} calls.", { count: MIN_SAMPLE })
+                : t("The canary isn't performing significantly worse.")}
           </p>
         )}
       </div>

@@ -2,6 +2,7 @@
 
 import type { ComponentProps } from "react";
 
+import { useT } from "#use-t";
 import { WithError } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
 import { errorAt } from "@/components/ui/field";
@@ -14,6 +15,7 @@ interface Props extends Pick<ComponentProps<typeof Button>, "small" | "variant" 
 
 /** Makes a version live. If that would break a redirect, shows a warning and asks for confirmation. */
 export function ReleaseButton({ input, children, ...look }: Props) {
+  const t = useT();
   const { call, pending, problem } = useAction(releaseVersionAction);
   const warning = errorAt(problem, "force");
   return (
@@ -24,7 +26,7 @@ export function ReleaseButton({ input, children, ...look }: Props) {
         pending={pending}
         onClick={() => call({ ...input, force: warning !== undefined })}
       >
-        {warning ? "Release anyway" : children}
+        {warning ? t("Release anyway") : children}
       </Button>
     </WithError>
   );

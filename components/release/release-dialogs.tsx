@@ -1,8 +1,10 @@
 "use client";
 
+import { useT } from "#use-t";
 import { SelectField, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { choicesOf } from "@/components/ui/format";
+import { msg } from "@/lib/platform/messages/message";
 import { releaseVersionAction, setLabelAction, setMinimumVersionAction } from "@/lib/surfaces/web/actions";
 
 interface CanaryProps {
@@ -14,13 +16,14 @@ interface CanaryProps {
 }
 
 export function CanaryDialog({ skill, live, version, percent }: CanaryProps) {
+  const t = useT();
   const isNew = percent === undefined;
   return (
     <FormDialog
-      trigger={isNew ? "Try as canary" : "Change share"}
+      trigger={isNew ? t("Start canary") : t("Change percentage")}
       look={{ small: isNew }}
-      title={`Send a share of runs and loads to ${version}`}
-      description={`The rest stay on ${live}, and so do the tasks that began on it.`}
+      title={t("Send a percentage of runs and loads to {version}", { version })}
+      description={t("The rest stay on {live}, as do tasks that started on that version.", { live })}
       action={releaseVersionAction}
       toInput={({ text }) => ({
         skill,
@@ -29,11 +32,11 @@ export function CanaryDialog({ skill, live, version, percent }: CanaryProps) {
         canary: { version, percent: Number.parseFloat(text("canary.percent").normalize("NFKC")) },
       })}
       fields={["canary.percent"]}
-      submit={isNew ? "Start canary" : "Save"}
+      submit={isNew ? t("Start canary") : t("Save percentage")}
     >
       <TextField
-        label="Percent of runs"
-        hint="The same share of people get this version when their agents load the skill."
+        label={t("Percentage of runs")}
+        hint={t("The same percentage of users get this version when their agents load the skill.")}
         name="canary.percent"
         inputMode="decimal"
         defaultValue={percent ?? 10}
@@ -49,39 +52,46 @@ interface Choice {
 }
 
 export function LabelDialog({ skill, versions }: Choice) {
+  const t = useT();
   return (
     <FormDialog
-      trigger="Set a label"
-      description={`A label is a name that you can move between versions. Callers ask for it as ${skill}@stable.`}
+      trigger={t("Set label")}
+      description={t(
+        "A label is a name that you can move between versions. Callers use it like this: {skill}@stable.",
+        { skill },
+      )}
       action={setLabelAction}
       toInput={({ text }) => ({ skill, label: text("label"), version: text("version") || null })}
       fields={["label"]}
-      submit="Save label"
+      submit={t("Save label")}
     >
-      <TextField label="Label" name="label" />
+      <TextField label={t(msg("version_label", "Label"))} name="label" />
       <SelectField
-        label="Version"
+        label={t("Version")}
         name="version"
-        choices={[...choicesOf(versions, String), ["", "None: remove the label"]]}
+        choices={[...choicesOf(versions, String), ["", t("None (remove the label)")]]}
       />
     </FormDialog>
   );
 }
 
 export function MinimumDialog({ skill, versions, minimum }: Choice & { minimum: string | null }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger="Minimum version"
-      description="No version below it runs or can be downloaded, whoever names it. Tasks on one move to the live version."
+      trigger={t("Set minimum version")}
+      description={t(
+        "Earlier versions can't be run or downloaded, even when requested by number. Tasks on an earlier version move to the live version.",
+      )}
       action={setMinimumVersionAction}
       toInput={({ text }) => ({ skill, version: text("version") || null })}
-      submit="Save minimum"
+      submit={t("Save minimum version")}
     >
       <SelectField
-        label="Version"
+        label={t("Version")}
         name="version"
         defaultValue={minimum ?? ""}
-        choices={[["", "No minimum"], ...choicesOf(versions, String)]}
+        choices={[["", t("No minimum")], ...choicesOf(versions, String)]}
       />
     </FormDialog>
   );

@@ -2,6 +2,7 @@
 
 import { use } from "react";
 
+import { useT } from "#use-t";
 import { SkillField } from "@/components/skill/skill-field";
 import { Checkbox, FieldErrors, TextAreaField, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
@@ -9,6 +10,7 @@ import { Notice } from "@/components/ui/notice";
 import { type JsonObject, stringifyJson } from "@/lib/platform/json/json";
 import { unpackJson } from "@/lib/platform/json/packed-json";
 import { parseJson } from "@/lib/platform/json/parse-json";
+import { listOf } from "@/lib/platform/messages/message";
 import { archiveSkillAction, deprecateSkillAction } from "@/lib/surfaces/web/actions";
 
 interface DeprecateProps {
@@ -31,24 +33,28 @@ function readMapping(typed: string): JsonObject | null {
 
 /** Appears only after the server has refused, and offers to override the refusal. */
 function ForceField() {
+  const t = useT();
   const { force: error } = use(FieldErrors);
   return (
     error && (
       <Notice tone="bad" title={error}>
-        <Checkbox name="force" label="Deprecate anyway" />
+        <Checkbox name="force" label={t("Deprecate anyway")} />
       </Notice>
     )
   );
 }
 
 export function DeprecateDialog({ skill, trigger, small, replacement, parameters }: DeprecateProps) {
+  const t = useT();
   const sample = JSON.stringify({ new_name: `{{ input.${parameters[0] ?? "old_name"} }}` }, null, 2);
   return (
     <FormDialog
       trigger={trigger}
       look={{ small }}
-      title={`Deprecate ${skill}`}
-      description="Its calls go to the replacement and say so, under the replacement's own permissions and approval."
+      title={t("Deprecate {skill}", { skill })}
+      description={t(
+        "Calls to this skill will be redirected to the replacement, and callers will be told. The replacement's own permissions and approval rules apply.",
+      )}
       action={deprecateSkillAction}
       toInput={({ text, checked }) => ({
         skill,
@@ -58,12 +64,21 @@ export function DeprecateDialog({ skill, trigger, small, replacement, parameters
         force: checked("force"),
       })}
       fields={["replacement", "input", "reason", "force"]}
-      submit="Redirect its calls"
+      submit={t("Deprecate and redirect")}
     >
-      <SkillField label="Replacement" name="replacement" defaultValue={replacement?.skill} />
+      <SkillField label={t("Replacement")} name="replacement" defaultValue={replacement?.skill} />
       <TextAreaField
-        label="The replacement's input"
-        hint={`JSON, with templates over the old input${parameters.length > 0 ? `: ${parameters.join(", ")}` : ""}. Left empty, the input is passed on as it is.`}
+        label={t("Input for the replacement")}
+        hint={
+          parameters.length > 0
+            ? t(
+                "JSON that can use templates to refer to the original input: {parameters}. Leave empty to pass the input on unchanged.",
+                { parameters: listOf(parameters) },
+              )
+            : t(
+                "JSON that can use templates to refer to the original input. Leave empty to pass the input on unchanged.",
+              )
+        }
         name="input"
         rows={6}
         spellCheck={false}
@@ -84,17 +99,20 @@ interface ArchiveProps {
 }
 
 export function ArchiveDialog({ skill, force }: ArchiveProps) {
+  const t = useT();
   return (
     <FormDialog
-      trigger={force ? "Archive all the same" : "Archive"}
+      trigger={force ? t("Archive anyway") : t("Archive skill")}
       look={{ variant: "danger" }}
-      title={`Archive ${skill}`}
-      description="The skill leaves the catalog and stops running. You can restore it later."
+      title={t("Archive {skill}", { skill })}
+      description={t(
+        "The skill will be removed from the catalog and can no longer run. You can restore it later.",
+      )}
       action={archiveSkillAction}
       toInput={({ text }) => ({ skill, archived: true, force, reason: text("reason") })}
       fields={["reason"]}
       variant="danger"
-      submit="Archive skill"
+      submit={t("Archive skill")}
     >
       <ReasonField />
     </FormDialog>
@@ -102,5 +120,6 @@ export function ArchiveDialog({ skill, force }: ArchiveProps) {
 }
 
 function ReasonField() {
-  return <TextField label="Reason" name="reason" hint="Optional. The skill's owner will see it." />;
+  const t = useT();
+  return <TextField label={t("Reason")} name="reason" hint={t("Optional. The skill's owner will see it.")} />;
 }

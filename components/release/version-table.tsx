@@ -1,4 +1,6 @@
+import { useT } from "#use-t";
 import { RiskBadge, VersionBadge } from "@/components/skill/badges";
+import { Publication } from "@/components/skill/publication";
 import { Badge } from "@/components/ui/badge";
 import { CopyId } from "@/components/ui/copy";
 import { revealHidden } from "@/components/ui/format";
@@ -24,6 +26,7 @@ export function VersionTable({
   skill: { id: skill, versions, canary, rollbackTo, minimumVersion },
   mayRelease,
 }: Props) {
+  const t = useT();
   const live = versions.find((row) => row.status === "live")?.version;
   const expected = { live: live ?? null, canary: canary?.version ?? null };
   const usable = versions
@@ -37,7 +40,7 @@ export function VersionTable({
           {isIdle && live && !canary && <CanaryDialog skill={skill} live={live} version={version} />}
           {isIdle && (
             <ReleaseButton small input={{ skill, version, expected }}>
-              Make live
+              {t("Make live")}
             </ReleaseButton>
           )}
           {!["yanked", "rejected", "withdrawn"].includes(status) && (
@@ -48,15 +51,18 @@ export function VersionTable({
     );
   };
   return (
-    <Section title="Versions" aside={minimumVersion && `Nothing below ${minimumVersion} loads`}>
+    <Section
+      title={t("Versions")}
+      aside={minimumVersion && t("Minimum version: {version}", { version: minimumVersion })}
+    >
       <Table
         rows={versions}
         rowKey={(row) => row.version}
         columns={[
-          { heading: "Version", grows: true, cell: (row) => <Summary skill={skill} row={row} /> },
-          { heading: "Risk", secondary: true, cell: (row) => <RiskBadge risk={row.risk} /> },
+          { heading: t("Version"), grows: true, cell: (row) => <Summary skill={skill} row={row} /> },
+          { heading: t("Risk"), secondary: true, cell: (row) => <RiskBadge risk={row.risk} /> },
           {
-            heading: "Digest",
+            heading: t("Digest"),
             secondary: true,
             cell: (row) => <CopyId id={row.digest}>{row.digest.slice(7, 19)}</CopyId>,
           },
@@ -67,7 +73,7 @@ export function VersionTable({
         <div className="flex flex-wrap gap-2">
           {rollbackTo && !canary && (
             <ReleaseButton input={{ skill, version: rollbackTo, expected }}>
-              Roll back to {rollbackTo}
+              {t("Roll back to {version}", { version: rollbackTo })}
             </ReleaseButton>
           )}
           <LabelDialog skill={skill} versions={usable} />
@@ -79,6 +85,7 @@ export function VersionTable({
 }
 
 function Summary({ skill, row }: { skill: string; row: Row }) {
+  const t = useT();
   return (
     <div className="space-y-1">
       <div className="flex flex-wrap items-center gap-2">
@@ -89,7 +96,7 @@ function Summary({ skill, row }: { skill: string; row: Row }) {
           {row.version}
         </Link>
         <VersionBadge status={row.status} />
-        {row.belowMinimum && <Badge tone="warn">Below the minimum</Badge>}
+        {row.belowMinimum && <Badge tone="warn">{t("Below minimum version")}</Badge>}
         {row.labels.map((label) => (
           <span key={label} className="rounded border px-1.5 font-mono text-xs">
             @{label}
@@ -97,14 +104,9 @@ function Summary({ skill, row }: { skill: string; row: Row }) {
         ))}
       </div>
       <div className="text-xs text-muted">
-        <Time at={row.publishedAt} /> {row.publisher ? `by ${row.publisher}` : "with Skillyard"}
-        {row.commit && (
-          <>
-            , from commit <CopyId id={row.commit}>{row.commit.slice(0, 7)}</CopyId>
-          </>
-        )}
-        {row.reviewer && `, reviewed by ${row.reviewer}`}
-        {row.reason && `: “${row.reason}”`}
+        <Time at={row.publishedAt} /> · <Publication publisher={row.publisher} commit={row.commit} />
+        {row.reviewer && ` · ${t("Reviewed by {reviewer}", { reviewer: row.reviewer })}`}
+        {row.reason && ` · “${row.reason}”`}
       </div>
       {row.changelog && <p className="whitespace-pre-wrap">{revealHidden(row.changelog)}</p>}
     </div>

@@ -1,5 +1,6 @@
 "use client";
 
+import { useT } from "#use-t";
 import { DependentList } from "@/components/skill/dependent-list";
 import { callApi } from "@/components/ui/call-api";
 import { TextField } from "@/components/ui/field";
@@ -10,20 +11,23 @@ import { yankVersionAction } from "@/lib/surfaces/web/actions";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
 export function YankDialog({ skill, version }: { skill: string; version: string }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger="Yank"
+      trigger={t("Yank")}
       look={{ variant: "danger", small: true }}
-      title={`Yank ${skill}@${version}`}
-      description="It will never start a run again, not even one that is approved. If it is live, the version that a rollback leads to takes over, if there is one. This can't be undone."
+      title={t("Yank {skill}@{version}", { skill, version })}
+      description={t(
+        "This version will never start another run, even one that is already approved. If it is the live version, the skill rolls back to an earlier version where possible. This can't be undone.",
+      )}
       action={yankVersionAction}
       toInput={({ text, checked }) => ({ skill, version, reason: text("reason"), force: checked("force") })}
       fields={["reason"]}
       variant="danger"
-      submit="Yank this version"
+      submit={t("Yank version")}
     >
       <AffectedDependents skill={skill} version={version} />
-      <TextField label="Reason" name="reason" />
+      <TextField label={t("Reason")} name="reason" />
     </FormDialog>
   );
 }
@@ -32,6 +36,7 @@ const listAffected = (path: string) => callApi<{ items: Dependent[] }>(path);
 
 /** Lists what the yank would break. `force` is sent only once the user has seen that list. */
 function AffectedDependents({ skill, version }: { skill: string; version: string }) {
+  const t = useT();
   const { outcome } = useDebouncedQuery(
     listAffected,
     withQuery(`/skills/${skill}/dependents`, { version }),
@@ -40,7 +45,7 @@ function AffectedDependents({ skill, version }: { skill: string; version: string
   if (!outcome?.ok || outcome.value.items.length === 0) return null;
   return (
     <>
-      <DependentList title="These will stop working" dependents={outcome.value.items} />
+      <DependentList title={t("The following will stop working")} dependents={outcome.value.items} />
       <input type="hidden" name="force" value="true" />
     </>
   );

@@ -1,3 +1,4 @@
+import { useT } from "#use-t";
 import { RiskBadge } from "@/components/skill/badges";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
@@ -20,6 +21,7 @@ interface Props {
 }
 
 export function Candidate({ candidate, routed, namespaces }: Props) {
+  const t = useT();
   const { skill, name, description, risk, score, reasons, runnable } = candidate;
   const step = routed.choices.findIndex((each) => each.skill === skill);
   const choice = routed.choices[step];
@@ -33,8 +35,14 @@ export function Candidate({ candidate, routed, namespaces }: Props) {
           <TitleLink href={`/skills/${skill}`}>{revealHidden(name)}</TitleLink>
           <span className="text-xs text-muted">{namespace}</span>
           {risk !== "low" && <RiskBadge risk={risk} />}
-          {choice && <Badge tone="good">{routed.choices.length > 1 ? `Step ${step + 1}` : "Chosen"}</Badge>}
-          {choice?.request && <span className="text-xs text-muted">for “{choice.request}”</span>}
+          {choice && (
+            <Badge tone="good">
+              {routed.choices.length > 1 ? t("Step {number}", { number: step + 1 }) : t("Selected")}
+            </Badge>
+          )}
+          {choice?.request && (
+            <span className="text-xs text-muted">{t("For “{request}”", { request: choice.request })}</span>
+          )}
         </p>
         <p className="line-clamp-2 text-muted">{description}</p>
         <p>{reasons.join(" ")}</p>
@@ -42,7 +50,9 @@ export function Candidate({ candidate, routed, namespaces }: Props) {
           <ScrollBox className="max-h-48">{revealHidden(stringifyJson(choice.arguments, 2))}</ScrollBox>
         )}
         {choice?.argumentProblem && (
-          <p className="text-xs text-warn">Before it can run, put this right. {choice.argumentProblem}</p>
+          <p className="text-xs text-warn">
+            {t("Fix the input before running: {problem}", { problem: choice.argumentProblem })}
+          </p>
         )}
         <div className="flex flex-wrap items-center gap-1.5 pt-1">
           {runnable && namespaces.run.includes(namespace) && (
@@ -51,7 +61,7 @@ export function Candidate({ candidate, routed, namespaces }: Props) {
               variant={choice ? "primary" : "secondary"}
               href={withQuery(`/skills/${skill}/run`, { input, route: routed.id })}
             >
-              Dry-run or run
+              {t("Run or dry run")}
             </ButtonLink>
           )}
           {namespaces.publish.includes(namespace) && (

@@ -2,31 +2,33 @@
 
 import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from "recharts";
 
+import { useT } from "#use-t";
 import { AXIS, TOOLTIP } from "@/components/usage/charts";
 import type { GoldenReport } from "@/lib/features/routing/golden-cases/get-golden-report";
-import { formatRate } from "@/lib/platform/text/format";
+import { dateFormat, formatRate } from "@/lib/platform/messages/format";
 
-const formatTime = (at: unknown) =>
-  new Date(Number(at)).toLocaleString("en-GB", {
-    day: "numeric",
-    month: "short",
-    hour: "2-digit",
-    minute: "2-digit",
-  });
+const TIME: Intl.DateTimeFormatOptions = {
+  day: "numeric",
+  month: "short",
+  hour: "2-digit",
+  minute: "2-digit",
+};
 
 export function HitRateChart({ history }: Pick<GoldenReport, "history">) {
+  const t = useT();
+  const formatTime = (at: unknown) => dateFormat(t, TIME).format(Number(at));
   const points = history
     .filter(({ total }) => total > 0)
     .map(({ at, passed, total }) => ({ at: at.getTime(), rate: passed / total }));
   if (points.length < 2)
-    return <p className="text-muted">A chart of the hit rate appears once it has changed.</p>;
+    return <p className="text-muted">{t("A chart appears here after the hit rate changes.")}</p>;
   return (
     <figure className="min-w-0 rounded-lg border p-3">
-      <figcaption className="mb-3 text-xs text-muted">The hit rate after each change</figcaption>
+      <figcaption className="mb-3 text-xs text-muted">{t("Hit rate after each change")}</figcaption>
       <LineChart
         responsive
         data={points}
-        aria-label="Hit rate"
+        aria-label={t("Hit rate")}
         className="h-44 w-full"
         margin={{ top: 6, right: 16, bottom: 0, left: 0 }}
       >
@@ -38,11 +40,11 @@ export function HitRateChart({ history }: Pick<GoldenReport, "history">) {
           padding={{ left: 16, right: 16 }}
           {...AXIS}
         />
-        <YAxis width="auto" domain={[0, 1]} tickFormatter={formatRate} {...AXIS} />
-        <Tooltip {...TOOLTIP} labelFormatter={formatTime} formatter={(rate) => formatRate(Number(rate))} />
+        <YAxis width="auto" domain={[0, 1]} tickFormatter={(rate: number) => formatRate(t, rate)} {...AXIS} />
+        <Tooltip {...TOOLTIP} labelFormatter={formatTime} formatter={(rate) => formatRate(t, Number(rate))} />
         <Line
           dataKey="rate"
-          name="Hit rate"
+          name={t("Hit rate")}
           type="stepAfter"
           stroke="var(--color-accent)"
           strokeWidth={2}

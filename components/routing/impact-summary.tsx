@@ -1,6 +1,11 @@
+import type { ReactNode } from "react";
+
+import { useT } from "#use-t";
+import type { T } from "@/components/language/console-translator";
+import { VERSION_STATUS_LABELS } from "@/components/skill/labels";
 import { revealHidden } from "@/components/ui/format";
 import type { WordingImpact } from "@/lib/features/routing/wording/try-wording";
-import { plural } from "@/lib/platform/text/wording";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 
 const MAX_LISTED = 5;
 
@@ -10,27 +15,56 @@ export function ImpactSummary({
 }: {
   impact: WordingImpact;
 }) {
-  const list = (verb: string, tone: string, cases: WordingImpact["mended"]) =>
+  const t = useT();
+  const list = (line: (values: Parameters<T["rich"]>[1]) => ReactNode, cases: WordingImpact["mended"]) =>
     cases.slice(0, MAX_LISTED).map(({ skill, query }) => (
       <p key={skill + query} className="line-clamp-2">
-        <span className={tone}>{verb}</span> “{revealHidden(query)}” of {skill}
+        {line({
+          skill,
+          request: revealHidden(query),
+          good: (text) => <span className="text-good">{text}</span>,
+          bad: (text) => <span className="text-bad">{text}</span>,
+        })}
       </p>
     ));
   return (
     <div className="space-y-0.5 text-xs wrap-anywhere text-muted">
       <p className="font-medium text-ink">
         {total === 0
-          ? "There are no golden cases to score it on."
-          : `${after} of ${plural(total, "golden case")} would pass, ${after === before ? "as now" : `and ${before} do now`}.`}
+          ? t("There are no golden cases to test this change against.")
+          : after === before
+            ? t(
+                "{after, number} of {total, plural, one {# golden case} other {# golden cases}} would pass (no change).",
+                { after, total },
+              )
+            : t(
+                "{after, number} of {total, plural, one {# golden case} other {# golden cases}} would pass (currently {before, number}).",
+                { after, total, before },
+              )}
       </p>
-      {list("Mends", "text-good", mended)}
-      {list("Breaks", "text-bad", broken)}
-      {list("Mends the example", "text-good", examples.mended)}
-      {list("Misroutes the example", "text-bad", examples.broken)}
+      {list((values) => t.rich("<good>Fixes</good> “{request}” for {skill}", values), mended)}
+      {list((values) => t.rich("<bad>Breaks</bad> “{request}” for {skill}", values), broken)}
+      {list(
+        (values) => t.rich("<good>Fixes the example</good> “{request}” for {skill}", values),
+        examples.mended,
+      )}
+      {list(
+        (values) => t.rich("<bad>Misroutes the example</bad> “{request}” for {skill}", values),
+        examples.broken,
+      )}
     </div>
   );
 }
 
-export function describePublished({ version, status }: { version: string; status: string }): string {
-  return `Published as ${version}, which is ${status.replace("_", " ")}.`;
+export function describePublished({
+  version,
+  status,
+}: {
+  version: string;
+  status: keyof typeof VERSION_STATUS_LABELS;
+}): Message {
+  return phrase("Published version {version}. Status: {status}.", {
+    version,
+    status: VERSION_STATUS_LABELS[status],
+  });
 }

@@ -1,19 +1,21 @@
 "use client";
 
+import { useT } from "#use-t";
 import { SkillField } from "@/components/skill/skill-field";
 import { SelectField, TextAreaField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { keepRequestAction } from "@/lib/surfaces/web/actions";
 
 export function AddRequestDialog({ skill, isCase }: { skill: string; isCase: boolean }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger={isCase ? "Add a golden case" : "Add an example"}
+      trigger={isCase ? t("Add golden case") : t("Add example")}
       look={{ small: true }}
       description={
         isCase
-          ? "It tests routing, and so is never used for it."
-          : "Requests like it will find this skill, at once and in every later version."
+          ? t("Golden cases test routing. They never affect how requests are routed.")
+          : t("Similar requests will match this skill. This applies immediately, and to all later versions.")
       }
       action={keepRequestAction}
       toInput={({ text, all }) => ({
@@ -22,16 +24,16 @@ export function AddRequestDialog({ skill, isCase }: { skill: string; isCase: boo
         kind: all<"should" | "should_not">("kind")[0] ?? ("example" as const),
       })}
       fields={["text"]}
-      submit="Add it"
+      submit={t("Add request")}
     >
-      <TextAreaField label="Request" name="text" rows={3} />
+      <TextAreaField label={t("Request")} name="text" rows={3} />
       {isCase && (
         <SelectField
-          label="Expectation"
+          label={t("Expected result")}
           name="kind"
           choices={[
-            ["should", "Should reach this skill"],
-            ["should_not", "Should not reach this skill"],
+            ["should", t("Should match this skill")],
+            ["should_not", t("Should not match this skill")],
           ]}
         />
       )}
@@ -41,11 +43,12 @@ export function AddRequestDialog({ skill, isCase }: { skill: string; isCase: boo
 
 /** Saves a request for a skill that was not a candidate, which is where an example helps most. */
 export function KeepElsewhereDialog({ text: request }: { text: string }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger="Keep for another skill…"
+      trigger={t("Save to another skill…")}
       look={{ small: true, variant: "quiet" }}
-      title="Keep this request"
+      title={t("Save request")}
       description={request.slice(0, 300)}
       action={keepRequestAction}
       toInput={({ text, all }) => ({
@@ -54,15 +57,15 @@ export function KeepElsewhereDialog({ text: request }: { text: string }) {
         kind: all<"example" | "should">("kind")[0]!,
       })}
       fields={["skill"]}
-      submit="Keep it"
+      submit={t("Save request")}
     >
-      <SkillField label="Skill" name="skill" />
+      <SkillField label={t("Skill")} name="skill" />
       <SelectField
-        label="As"
+        label={t("Save as")}
         name="kind"
         choices={[
-          ["example", "An example"],
-          ["should", "A golden case"],
+          ["example", t("Example request")],
+          ["should", t("Golden case")],
         ]}
       />
     </FormDialog>

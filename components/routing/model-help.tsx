@@ -1,5 +1,6 @@
 "use client";
 
+import { useT } from "#use-t";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { FormProblem } from "@/components/ui/field";
@@ -22,20 +23,24 @@ interface Props {
   isSynced: boolean;
 }
 
-const MODEL_WRITTEN = <Badge tone="accent">Model-written</Badge>;
+function ModelWritten() {
+  const t = useT();
+  return <Badge tone="accent">{t("Model-written")}</Badge>;
+}
 
 export function ModelHelp({ skill, isSynced }: Props) {
+  const t = useT();
   const checking = useAction(checkDescriptionAction);
   const suggesting = useAction(suggestWordingAction);
   const [checkUp, suggestions] = [checking.result, suggesting.result];
   return (
-    <Section title="Ask the model">
+    <Section title={t("Model suggestions")}>
       <div className="flex flex-wrap gap-2">
         <Button pending={checking.pending} onClick={() => checking.call({ skill })}>
-          Check the description
+          {t("Check description")}
         </Button>
         <Button pending={suggesting.pending} onClick={() => suggesting.call({ skill })}>
-          Suggest wording
+          {t("Suggest improvements")}
         </Button>
       </div>
       <FormProblem problem={checking.problem ?? suggesting.problem} />
@@ -43,7 +48,7 @@ export function ModelHelp({ skill, isSynced }: Props) {
         <List>
           <li className="space-y-1 px-3 py-2.5 wrap-anywhere">
             <p className="font-medium">
-              From the description alone, it would use the skill like this {MODEL_WRITTEN}
+              {t("When the model would use this skill, based only on its description")} <ModelWritten />
             </p>
             <p>{revealHidden(checkUp.when)}</p>
             <p className="text-xs text-muted">
@@ -53,7 +58,9 @@ export function ModelHelp({ skill, isSynced }: Props) {
           {checkUp.examples.map(({ text, isForeseen }) => (
             <li key={text} className="flex items-start gap-3 px-3 py-2.5">
               <p className="min-w-0 flex-1 wrap-anywhere">“{revealHidden(text)}”</p>
-              <Badge tone={isForeseen ? "good" : "warn"}>{isForeseen ? "Foreseen" : "Not foreseen"}</Badge>
+              <Badge tone={isForeseen ? "good" : "warn"}>
+                {isForeseen ? t("Covered by description") : t("Not covered")}
+              </Badge>
             </li>
           ))}
         </List>
@@ -62,7 +69,7 @@ export function ModelHelp({ skill, isSynced }: Props) {
         <List>
           <li className="space-y-2 px-3 py-2.5 wrap-anywhere">
             <p>
-              {revealHidden(suggestions.description.text)} {MODEL_WRITTEN}
+              {revealHidden(suggestions.description.text)} <ModelWritten />
             </p>
             <ImpactSummary impact={suggestions.description.trial} />
             {!isSynced ? (
@@ -73,14 +80,14 @@ export function ModelHelp({ skill, isSynced }: Props) {
               />
             ) : (
               <p className="text-xs text-muted">
-                This skill is synced. Change its description at its source.
+                {t("This skill is synced. Change its description at its source.")}
               </p>
             )}
           </li>
           {suggestions.examples.map(({ text, trial }) => (
             <li key={text} className="space-y-2 px-3 py-2.5 wrap-anywhere">
               <p>
-                “{revealHidden(text)}” {MODEL_WRITTEN}
+                “{revealHidden(text)}” <ModelWritten />
               </p>
               <ImpactSummary impact={trial} />
               <KeepMenu modelWritten skill={skill} text={text} />
@@ -99,8 +106,9 @@ function PublishDescription({
   skill: string;
   suggestions: Suggestions;
 }) {
+  const t = useT();
   const { call, pending, problem, result } = useAction(setDescriptionAction);
-  if (result) return <output className="text-xs text-good">{describePublished(result)}</output>;
+  if (result) return <output className="text-xs text-good">{t(describePublished(result))}</output>;
   return (
     <>
       <FormProblem problem={problem} />
@@ -109,7 +117,7 @@ function PublishDescription({
         pending={pending}
         onClick={() => call({ skill, version, description: description.text, modelWritten: true })}
       >
-        Publish with this description
+        {t("Publish with this description")}
       </Button>
     </>
   );

@@ -1,10 +1,12 @@
 "use client";
 
+import { useT } from "#use-t";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { errorAt, FormProblem, TextAreaField } from "@/components/ui/field";
 import { List, Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { submitWith, useAction } from "@/components/ui/use-action";
+import { phrase } from "@/lib/platform/messages/message";
 import { routeRequestAction } from "@/lib/surfaces/web/actions";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
@@ -13,9 +15,9 @@ import { KeepElsewhereDialog } from "./keep-dialogs";
 import { OutcomeBadge } from "./outcome-badge";
 
 const RANKING_LABELS = {
-  words: "Ranked by words",
-  embeddings: "Ranked by words and meaning",
-  model: "Chosen by the chat model",
+  words: phrase("Ranked by keywords"),
+  embeddings: phrase("Ranked by keywords and meaning"),
+  model: phrase("Selected by the chat model"),
 };
 
 interface Props {
@@ -25,6 +27,7 @@ interface Props {
 }
 
 export function Playground({ initialRequest, namespaces }: Props) {
+  const t = useT();
   const routeAndKeepText = async (input: Parameters<typeof routeRequestAction>[0]) => {
     const outcome = await routeRequestAction(input);
     return outcome.ok ? { ...outcome, value: { ...outcome.value, request: input.request } } : outcome;
@@ -40,13 +43,13 @@ export function Playground({ initialRequest, namespaces }: Props) {
         )}
       >
         <TextAreaField
-          label="Request"
-          hint="It is recorded, and the publishers of the leading skill can read it."
+          label={t("Request")}
+          hint={t("Requests are recorded. Publishers of the best-matching skill can read them.")}
           error={errorAt(problem, "request")}
           name="request"
           rows={3}
           defaultValue={initialRequest}
-          placeholder="Find the errors in this log, then 通知大家"
+          placeholder={t("Find the errors in this log, then notify the team")}
           onKeyDown={(event) => {
             // Enter also confirms a word in a Chinese input method.
             if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
@@ -57,10 +60,14 @@ export function Playground({ initialRequest, namespaces }: Props) {
         <FormProblem problem={problem} fields={["request"]} />
         <div className="flex gap-2">
           <Button type="submit" variant="primary" pending={pending}>
-            Route it
+            {t("Route request")}
           </Button>
-          <select name="namespace" aria-label="Namespace" className="h-10 max-w-48 control sm:h-8 sm:py-0">
-            <option value="">All namespaces</option>
+          <select
+            name="namespace"
+            aria-label={t("Namespace")}
+            className="h-10 max-w-48 control sm:h-8 sm:py-0"
+          >
+            <option value="">{t("All namespaces")}</option>
             {namespaces.all.map((name) => (
               <option key={name}>{name}</option>
             ))}
@@ -77,7 +84,7 @@ export function Playground({ initialRequest, namespaces }: Props) {
                 variant="primary"
                 href={withQuery(`/skills/${routed.chain}/run`, { route: routed.id })}
               >
-                Run the chain
+                {t("Run chain")}
               </ButtonLink>
             )}
           </output>
@@ -86,8 +93,10 @@ export function Playground({ initialRequest, namespaces }: Props) {
           ))}
           {routed.candidates.length > 0 && (
             <Section
-              title={routed.outcome === "none" ? "The nearest, all too weak" : "Candidates"}
-              aside={RANKING_LABELS[routed.decidedBy]}
+              title={
+                routed.outcome === "none" ? t("Closest skills (scores too low to match)") : t("Candidates")
+              }
+              aside={t(RANKING_LABELS[routed.decidedBy])}
             >
               <List>
                 {routed.candidates.map((candidate) => (

@@ -47,7 +47,7 @@ export function RouteRow({ route, publishable }: { route: RecordedRoute; publish
               <Link href={`/skills/${skill}`} className="font-mono hover:underline">
                 {skill}
               </Link>
-              {chosen.includes(skill) && <span className="font-medium">chosen</span>}
+              {chosen.includes(skill) && <span className="font-medium">{t("Selected")}</span>}
               {run?.id ? (
                 <TextLink href={`/runs/${run.id}`}>{ran}</TextLink>
               ) : (

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 
+import { useT } from "#use-t";
 import { CHAIN_PERMISSIONS, SkillSteps } from "@/components/chain/skill-steps";
 import { CopyId } from "@/components/ui/copy";
 import { DetailList, List, Section, WithAside } from "@/components/ui/layout";
@@ -9,7 +10,7 @@ import { listParameters, type Parameter } from "@/lib/engine/bundle/manifest/par
 import { hasPlainScripts } from "@/lib/engine/bundle/manifest/scripts";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import { stringifyJson } from "@/lib/platform/json/json";
-import { plural } from "@/lib/platform/text/wording";
+import { anyOf, listOf } from "@/lib/platform/messages/message";
 
 import { Permissions } from "./permissions";
 import { Snippets } from "./snippets";
@@ -23,6 +24,7 @@ interface Props {
 }
 
 export function About({ skill, serverUrl, hrefOfFile, usedBy }: Props) {
+  const t = useT();
   const { executor, prompt, chain, inputSchema, grants, model, concurrency, needs } = skill.manifest;
   const packages = [
     ...needs.packages.python.map((line) => line.split(" --hash")[0]),
@@ -32,53 +34,61 @@ export function About({ skill, serverUrl, hrefOfFile, usedBy }: Props) {
   const parameters = listParameters(inputSchema);
   const inputs = skill.manifest.describedInputs;
   const details = {
-    Id: <CopyId id={skill.id} />,
-    Version: skill.version,
-    Digest: <CopyId id={skill.digest}>{skill.digest.slice(0, 19)}</CopyId>,
-    Owner: skill.ownerGroup ? `${skill.ownerGroup} (group)` : (skill.owner ?? "Bundled example"),
-    Tags: skill.tags.length > 0 && <Tags tags={skill.tags} />,
-    Starts: executor && !hasPlainScripts(skill.manifest) && (
+    [t("ID")]: <CopyId id={skill.id} />,
+    [t("Version")]: skill.version,
+    [t("Digest")]: <CopyId id={skill.digest}>{skill.digest.slice(0, 19)}</CopyId>,
+    [t("Owner")]: skill.ownerGroup
+      ? t("{name} (group)", { name: skill.ownerGroup })
+      : (skill.owner ?? t("Built-in example")),
+    [t("Tags")]: skill.tags.length > 0 && <Tags tags={skill.tags} />,
+    [t("Entry point")]: executor && !hasPlainScripts(skill.manifest) && (
       <span className="font-mono text-xs">
         {[executor.file, executor.function].filter(Boolean).join(":")}
       </span>
     ),
-    Prompt: prompt && <span className="font-mono text-xs">{prompt.file}</span>,
-    Model: grants.capabilities.includes("llm.chat") && (model.name ?? "The server's"),
-    Limits: [
-      (executor ?? prompt) && plural((executor ?? prompt)!.timeoutSeconds, "second"),
-      executor && `${executor.memoryMb} MB`,
-      concurrency && `${plural(concurrency, "run")} at once`,
+    [t("Prompt")]: prompt && <span className="font-mono text-xs">{prompt.file}</span>,
+    [t("Model")]: grants.capabilities.includes("llm.chat") && (model.name ?? t("Server default")),
+    [t("Limits")]: [
+      (executor ?? prompt) &&
+        t("{count, number}-second timeout", { count: (executor ?? prompt)!.timeoutSeconds }),
+      executor && t("{size} MB of memory", { size: executor.memoryMb }),
+      concurrency &&
+        t("{count, plural, one {# concurrent run} other {# concurrent runs}}", { count: concurrency }),
     ]
       .filter(Boolean)
-      .join(", "),
-    Needs: [...needs.pythonVersions.map((range) => `Python ${range}`), ...needs.programs].join(", "),
-    Packages: packages.join(", "),
+      .join(" · "),
+    [t("Requirements")]: [...needs.pythonVersions.map((range) => `Python ${range}`), ...needs.programs].join(
+      ", ",
+    ),
+    [t("Packages")]: packages.join(", "),
   };
   const aside = (
     <>
       <DetailList details={details} />
-      <Section title="What it may touch">
+      <Section title={t("Permissions")}>
         {executor || grants.capabilities.length > 0 ? (
           <Permissions grants={grants} risk={skill.risk} />
         ) : (
           <p className="text-muted">
-            {chain ? CHAIN_PERMISSIONS : "Nothing here: it only gives an agent instructions."}
+            {chain ? CHAIN_PERMISSIONS : t("None. This skill only gives instructions to an agent.")}
           </p>
         )}
         <p className="text-xs text-muted">
-          Risk is about running here. A copy inside an agent runs outside this sandbox and its approvals.
+          {t(
+            "The risk level applies to runs on this server. A copy installed in an agent runs without this sandbox or its approvals.",
+          )}
         </p>
       </Section>
       {usedBy}
       {inputs.length > 0 && (
-        <Section title="Inputs">
+        <Section title={t("Inputs")}>
           <DetailList
             details={Object.fromEntries(inputs.map(({ name, description }) => [name, description]))}
           />
         </Section>
       )}
       {skill.triggers.length > 0 && (
-        <Section title="Example requests">
+        <Section title={t("Example requests")}>
           <ul className="space-y-1 wrap-anywhere text-muted">
             {skill.triggers.map((trigger) => (
               <li key={trigger}>“{trigger}”</li>
@@ -99,11 +109,11 @@ export function About({ skill, serverUrl, hrefOfFile, usedBy }: Props) {
           }
         />
       ) : (
-        <p className="text-muted">This version has no instructions beyond its description.</p>
+        <p className="text-muted">{t("This version has a description but no instructions.")}</p>
       )}
       {chain && <SkillSteps chain={chain} namespace={skill.namespace} />}
       {parameters.length > 0 && (
-        <Section title="Parameters">
+        <Section title={t("Parameters")}>
           <List>
             {parameters.map((parameter) => (
               <ParameterRow key={parameter.name} {...parameter} />
@@ -117,14 +127,14 @@ export function About({ skill, serverUrl, hrefOfFile, usedBy }: Props) {
 }
 
 function ParameterRow({ name, required, schema }: Parameter) {
+  const t = useT();
+  const types = [schema.type].flat().filter((type) => typeof type === "string");
   const notes = [
-    [schema.type]
-      .flat()
-      .filter((type) => typeof type === "string")
-      .join(" or "),
-    required ? "required" : "optional",
-    Array.isArray(schema.enum) && `one of ${schema.enum.map((value) => stringifyJson(value)).join(", ")}`,
-    schema.default !== undefined && `default ${stringifyJson(schema.default)}`,
+    types.length > 0 && t("type: {types}", { types: anyOf(types) }),
+    required ? t("required") : t("optional"),
+    Array.isArray(schema.enum) &&
+      t("one of: {values}", { values: listOf(schema.enum.map((value) => stringifyJson(value))) }),
+    schema.default !== undefined && t("default: {value}", { value: stringifyJson(schema.default) }),
   ];
   return (
     <li className="space-y-0.5 px-3 py-2.5 wrap-anywhere">

@@ -1,5 +1,6 @@
 "use client";
 
+import { useT } from "#use-t";
 import { ActionButton } from "@/components/ui/action-button";
 import { TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
@@ -14,6 +15,7 @@ export function AcceptFinding({
   isAccepted,
   ...finding
 }: AcceptFindingProps & { fingerprint: string; isAccepted: boolean }) {
+  const t = useT();
   if (isAccepted)
     return (
       <ActionButton
@@ -22,20 +24,22 @@ export function AcceptFinding({
         action={acceptFindingAction}
         input={{ ...finding, accepted: false }}
       >
-        Withdraw acceptance
+        {t("Undo acceptance")}
       </ActionButton>
     );
   return (
     <FormDialog
-      trigger="Accept finding"
+      trigger={t("Accept finding")}
       look={{ small: true }}
-      description="The finding stays accepted in later versions while its lines are unchanged, and no longer sends them to review. A version that is already in review still needs a decision."
+      description={t(
+        "The finding stays accepted in later versions as long as the affected lines don't change, and won't trigger a review. A version that is already in review still needs a decision.",
+      )}
       action={acceptFindingAction}
       toInput={({ text }) => ({ ...finding, accepted: true, reason: text("reason") })}
       fields={["reason"]}
-      submit="Accept finding"
+      submit={t("Accept finding")}
     >
-      <TextField label="Reason (optional)" name="reason" />
+      <TextField label={t("Reason (optional)")} name="reason" />
     </FormDialog>
   );
 }

@@ -1,5 +1,6 @@
 "use client";
 
+import { useT } from "#use-t";
 import { readAddresses } from "@/components/people/read-addresses";
 import { RoleCheckboxes } from "@/components/people/role-fields";
 import { readSelfDecision, SelfDecisionFields } from "@/components/people/self-decision-fields";
@@ -19,6 +20,7 @@ export function RunnersForm({
   runners: SkillDetail["runners"];
   groups: string[];
 }) {
+  const t = useT();
   return (
     <ActionForm
       action={restrictRunnersAction}
@@ -29,12 +31,12 @@ export function RunnersForm({
         groups: all("groups"),
       })}
       fields={["people"]}
-      submit="Save who may run it"
+      submit={t("Save run access")}
     >
-      <RoleCheckboxes legend="Only these roles" roles={rolesWith("runs.start")} held={runners.roles} />
+      <RoleCheckboxes legend={t("Allowed roles")} roles={rolesWith("runs.start")} held={runners.roles} />
       {groups.length > 0 && (
         <fieldset className="space-y-2">
-          <legend className="font-medium">And these groups</legend>
+          <legend className="font-medium">{t("Allowed groups")}</legend>
           <div className="grid max-h-48 grid-cols-1 gap-2 overflow-y-auto p-0.5 wrap-anywhere sm:grid-cols-2">
             {groups.map((name) => (
               <Checkbox
@@ -46,12 +48,12 @@ export function RunnersForm({
               />
             ))}
           </div>
-          <p className="text-xs text-muted">Members still need a role that runs skills.</p>
+          <p className="text-xs text-muted">{t("Members still need a role that can run skills.")}</p>
         </fieldset>
       )}
       <TextAreaField
-        label="And these people"
-        hint="Email addresses, one a line. They still need a role that runs skills."
+        label={t("Allowed users")}
+        hint={t("Enter one email address per line. These users still need a role that can run skills.")}
         name="people"
         rows={3}
         defaultValue={runners.people.join("\n")}
@@ -61,6 +63,7 @@ export function RunnersForm({
 }
 
 export function SettingsForm({ skill, settings }: { skill: string; settings: SkillDetail["settings"] }) {
+  const t = useT();
   return (
     <ActionForm
       action={configureSkillAction}
@@ -70,19 +73,23 @@ export function SettingsForm({ skill, settings }: { skill: string; settings: Ski
         serverOnly: values.checked("serverOnly"),
         ...readSelfDecision(values),
       })}
-      submit="Save settings"
+      submit={t("Save settings")}
     >
       <Checkbox
         name="treatAsHighRisk"
         defaultChecked={settings.treatAsHighRisk}
-        label="Treat as high risk"
-        hint="Every new version is reviewed and every run is approved, whatever it is granted."
+        label={t("Treat as high risk")}
+        hint={t(
+          "Every new version needs review and every run needs approval, regardless of the skill's permissions.",
+        )}
       />
       <Checkbox
         name="serverOnly"
         defaultChecked={settings.serverOnly}
-        label="Server-only"
-        hint="It runs here and is never installed. Only publishers, approvers and auditors can read its files."
+        label={t("Server-only")}
+        hint={t(
+          "The skill runs only on this server and can't be installed. Only publishers, approvers and auditors can read its files.",
+        )}
       />
       <SelfDecisionFields {...settings} />
     </ActionForm>

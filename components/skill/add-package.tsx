@@ -2,6 +2,7 @@
 
 import { useRouter } from "next/navigation";
 
+import { useT } from "#use-t";
 import { SelectField, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import type { MissingImport } from "@/lib/engine/bundle/check/dependencies";
@@ -21,12 +22,15 @@ function useOpenRevision() {
 
 /** The name is never filled in for a Python import, because a package of the same name may be a stranger's. */
 export function AddPackage({ missing, ...target }: PackageTarget & { missing?: MissingImport }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger="Add package"
-      title={missing ? `Add a package for ${missing.name}` : "Add package"}
+      trigger={t("Add package")}
+      title={missing ? t("Add a package for {name}", { name: missing.name }) : t("Add package")}
       look={{ small: true }}
-      description="This publishes a revision with the same files, which is reviewed like any other version. Later versions keep the package, including synced ones."
+      description={t(
+        "This publishes a revision with the same files, which is reviewed like any other version. Later versions keep the package, including synced versions.",
+      )}
       action={addPackageAction}
       toInput={({ text }) => ({
         ...target,
@@ -36,12 +40,12 @@ export function AddPackage({ missing, ...target }: PackageTarget & { missing?: M
         provides: missing?.name,
       })}
       fields={["package"]}
-      submit="Add package"
+      submit={t("Add package")}
       onDone={useOpenRevision()}
     >
       {!missing && (
         <SelectField
-          label="Language"
+          label={t("Programming language")}
           name="ecosystem"
           choices={[
             ["python", "Python"],
@@ -50,11 +54,13 @@ export function AddPackage({ missing, ...target }: PackageTarget & { missing?: M
         />
       )}
       <TextField
-        label="Package"
+        label={t("Package")}
         name="package"
         required
         defaultValue={missing?.ecosystem === "npm" ? missing.name : ""}
-        hint="A name with an optional version, such as acme-sdk>=2 for Python or acme-sdk@^2 for npm. Check that you trust the package: its code runs with this skill's permissions."
+        hint={t(
+          "A name with an optional version, such as acme-sdk>=2 for Python or acme-sdk@^2 for npm. Only add packages that you trust, because their code runs with this skill's permissions.",
+        )}
       />
     </FormDialog>
   );
@@ -64,15 +70,18 @@ export function RemovePackage({
   added: { ecosystem, spec },
   ...target
 }: PackageTarget & { added: AddedPackage }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger="Remove package"
-      title={`Remove ${spec}`}
+      trigger={t("Remove package")}
+      title={t("Remove {name}", { name: spec })}
       look={{ small: true, variant: "quiet" }}
-      description="This publishes a revision without the package, which is reviewed like any other version."
+      description={t(
+        "This publishes a revision without the package, which is reviewed like any other version.",
+      )}
       action={removePackageAction}
       toInput={() => ({ ...target, ecosystem, package: spec })}
-      submit="Remove package"
+      submit={t("Remove package")}
       onDone={useOpenRevision()}
     />
   );

@@ -1,3 +1,4 @@
+import { useT } from "#use-t";
 import { buttonClass, ButtonLink, DisabledButton } from "@/components/ui/button";
 import { Code } from "@/components/ui/code";
 import { revealHidden } from "@/components/ui/format";
@@ -20,21 +21,25 @@ interface Props {
 }
 
 export function FileBrowser({ skill, mayPublish, open, part, hrefOfFile }: Props) {
+  const t = useT();
   const { id, version, files, source, cannotInstall } = skill;
   const isExecutable = files.some((file) => file.path === open.path && file.executable);
   const parts = open.parts ?? 1;
   const hrefOfPart = (number: number) => `${hrefOfFile(open.path)}&part=${number}`;
   const edit = source ? (
-    <DisabledButton reason="It is edited at its source.">Edit</DisabledButton>
+    <DisabledButton reason={t("This skill is synced. Edit it at its source.")}>{t("Edit")}</DisabledButton>
   ) : (
     <ButtonLink small href={withQuery(`/skills/${id}/edit`, { version, file: open.path })}>
-      Edit
+      {t("Edit")}
     </ButtonLink>
   );
   return (
     <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-[16rem_minmax(0,1fr)]">
       <div className="space-y-3">
-        <nav aria-label="Files" className="max-h-56 overflow-y-auto rounded-lg border p-1 lg:max-h-[70vh]">
+        <nav
+          aria-label={t("Files")}
+          className="max-h-56 overflow-y-auto rounded-lg border p-1 lg:max-h-[70vh]"
+        >
           {files.map(({ path }) => (
             <Link
               key={path}
@@ -48,14 +53,14 @@ export function FileBrowser({ skill, mayPublish, open, part, hrefOfFile }: Props
           ))}
         </nav>
         {cannotInstall ? (
-          <DisabledButton reason={cannotInstall}>Download</DisabledButton>
+          <DisabledButton reason={cannotInstall}>{t("Download")}</DisabledButton>
         ) : (
           <a
             href={`/api/v1/skills/${id}@${encodeURIComponent(version)}/archive`}
             download
             className={buttonClass({})}
           >
-            Download
+            {t("Download")}
           </a>
         )}
       </div>
@@ -64,29 +69,29 @@ export function FileBrowser({ skill, mayPublish, open, part, hrefOfFile }: Props
         aside={
           <span className="flex flex-wrap items-center gap-3">
             {formatBytes(open.size)}
-            {isExecutable && " · executable"}
+            {isExecutable && ` · ${t("Executable")}`}
             {mayPublish && isSkillFile(open.path) && edit}
           </span>
         }
       >
         {open.warning && <Notice tone="warn" title={open.warning} />}
         {parts > 1 && (
-          <nav aria-label="Parts of this file" className="flex items-center justify-end gap-2 text-muted">
-            Part {part} of {parts}
+          <nav aria-label={t("File parts")} className="flex items-center justify-end gap-2 text-muted">
+            {t("Part {part} of {parts}", { part, parts })}
             {part > 1 && (
               <ButtonLink small href={hrefOfPart(part - 1)}>
-                Previous part
+                {t("Previous part")}
               </ButtonLink>
             )}
             {part < parts && (
               <ButtonLink small href={hrefOfPart(part + 1)}>
-                Next part
+                {t("Next part")}
               </ButtonLink>
             )}
           </nav>
         )}
         {open.text === null ? (
-          <Empty title="Binary files can't be shown" />
+          <Empty title={t("Binary files can't be shown")} />
         ) : (
           <Code
             numbered={part === 1}

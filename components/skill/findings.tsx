@@ -1,17 +1,25 @@
 import type { ReactNode } from "react";
 
+import { useT } from "#use-t";
 import { Badge, type Tone } from "@/components/ui/badge";
-import { capitalize, revealHidden } from "@/components/ui/format";
+import { revealHidden } from "@/components/ui/format";
 import { List } from "@/components/ui/layout";
 import { missingImportsOf } from "@/lib/engine/bundle/check/dependencies";
 import type { Severity } from "@/lib/engine/bundle/check/rules";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import { groupBy } from "@/lib/platform/group-by";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 
 import { AcceptFinding, type AcceptFindingProps } from "./accept-finding";
 import { AddPackage, type PackageTarget } from "./add-package";
 
 const TONES: Record<Severity, Tone> = { severe: "bad", warning: "warn", advice: "neutral" };
+
+const SEVERITY_LABELS: Record<Severity, Message> = {
+  severe: phrase("Severe"),
+  warning: phrase("Warning"),
+  advice: phrase("Advice"),
+};
 
 interface Props {
   findings: SkillDetail["findings"];
@@ -26,6 +34,7 @@ interface Props {
 
 /** Lists findings by rule, with their location, message and fix. */
 export function Findings({ findings, hrefOfFile, muteButton, accepting, adding }: Props) {
+  const t = useT();
   return (
     <List>
       {[...groupBy(findings, ({ rule }) => rule).values()].map((group) => {
@@ -34,7 +43,7 @@ export function Findings({ findings, hrefOfFile, muteButton, accepting, adding }
           <li key={rule} className="space-y-1.5 px-3 py-3 wrap-anywhere">
             <div className="flex flex-wrap items-center gap-2">
               <Badge tone={group.every(({ acceptance }) => acceptance) ? "neutral" : TONES[severity]}>
-                {capitalize(severity)}
+                {t(SEVERITY_LABELS[severity])}
               </Badge>
               <p className="font-medium">{title}</p>
               <span className="flex-1 font-mono text-xs whitespace-nowrap text-muted">{rule}</span>
@@ -55,12 +64,7 @@ export function Findings({ findings, hrefOfFile, muteButton, accepting, adding }
                     )}{" "}
                     {revealHidden(message)}
                   </p>
-                  {acceptance && (
-                    <p className="text-muted">
-                      <Badge tone="good">Accepted</Badge> by {acceptance.reviewer}
-                      {acceptance.reason && `: ${acceptance.reason}`}
-                    </p>
-                  )}
+                  {acceptance && <Acceptance {...acceptance} />}
                 </div>
                 {adding &&
                   missingImportsOf({ rule, message }).map((missing) => (
@@ -76,5 +80,17 @@ export function Findings({ findings, hrefOfFile, muteButton, accepting, adding }
         );
       })}
     </List>
+  );
+}
+
+function Acceptance({ reviewer, reason }: NonNullable<Props["findings"][number]["acceptance"]>) {
+  const t = useT();
+  const badge = (text: ReactNode) => <Badge tone="good">{text}</Badge>;
+  return (
+    <p className="text-muted">
+      {reason
+        ? t.rich("<badge>Accepted</badge> by {reviewer}: {reason}", { badge, reviewer, reason })
+        : t.rich("<badge>Accepted</badge> by {reviewer}", { badge, reviewer })}
+    </p>
   );
 }

@@ -1,3 +1,4 @@
+import { useT } from "#use-t";
 import { ArchiveDialog, DeprecateDialog } from "@/components/release/retire-dialogs";
 import { ActionButton } from "@/components/ui/action-button";
 import { ButtonLink } from "@/components/ui/button";
@@ -21,27 +22,41 @@ interface Props {
 }
 
 export function Manage({ skill, dependents }: Props) {
+  const t = useT();
   const { id, owner, tags, deprecated, archived, goneUpstream, replacement, source } = skill;
   const renamed = source?.renamedTo ? { skill: source.renamedTo } : null;
   return (
     <div className="max-w-2xl space-y-8">
       {source && (
-        <Section title="Source">
+        <Section title={t("Source")}>
           <p className="wrap-anywhere text-muted">
-            It is edited in the folder {source.folder} of{" "}
-            <TextLink href={`/settings/sources/${source.id}`}>its source</TextLink>.
-            {goneUpstream && " It is no longer there: deprecate it, archive it, or keep it."}
+            {t.rich(
+              "This skill is synced from the folder {folder} of <link>its source</link>. Make changes there.",
+              {
+                folder: source.folder,
+                link: (text) => <TextLink href={`/settings/sources/${source.id}`}>{text}</TextLink>,
+              },
+            )}
           </p>
           {goneUpstream && (
+            <p className="text-muted">
+              {t(
+                "The skill is no longer in its source. You can deprecate it, archive it, or detach it to keep using it.",
+              )}
+            </p>
+          )}
+          {goneUpstream && (
             <ActionButton action={detachSkillAction} input={{ skill: id }}>
-              Keep it without its source
+              {t("Detach from source")}
             </ActionButton>
           )}
         </Section>
       )}
       {!source && !archived && (
-        <Section title="New version">
-          <p className="text-muted">Change its wording here, or upload its folder for anything more.</p>
+        <Section title={t("New version")}>
+          <p className="text-muted">
+            {t("Edit the skill's text here, or upload its folder to change other files.")}
+          </p>
           <div className="flex flex-wrap gap-2">
             {skill.files
               .filter(({ path }) => isSkillFile(path))
@@ -50,52 +65,56 @@ export function Manage({ skill, dependents }: Props) {
                   key={path}
                   href={withQuery(`/skills/${id}/edit`, { version: skill.version, file: path })}
                 >
-                  Edit {path}
+                  {t("Edit {name}", { name: path })}
                 </ButtonLink>
               ))}
-            <ButtonLink href={withQuery("/publish", { namespace: skill.namespace })}>Upload</ButtonLink>
+            <ButtonLink href={withQuery("/publish", { namespace: skill.namespace })}>
+              {t("Upload folder")}
+            </ButtonLink>
           </div>
         </Section>
       )}
-      <Section title="Owner and tags">
+      <Section title={t("Owner and tags")}>
         <DetailList
           details={{
-            Owner: owner ?? "None: it is a bundled example",
-            Tags: tags.length > 0 ? <Tags tags={tags} /> : "None",
+            [t("Owner")]: owner ?? t("None (built-in example)"),
+            [t("Tags")]: tags.length > 0 ? <Tags tags={tags} /> : t("None"),
           }}
         />
         <OrganizeDialog skills={[id]} />
       </Section>
-      <Section title="Deprecation">
+      <Section title={t("Deprecation")}>
         <p className="text-muted">
-          Sends its calls to a replacement, except those that name a version or belong to a task that began on
-          it.
+          {t(
+            "Deprecating a skill redirects its calls to a replacement. Calls that specify a version, or belong to a task that already uses this skill, aren't redirected.",
+          )}
         </p>
         <div className="flex flex-wrap gap-2">
           <DeprecateDialog
             skill={id}
-            trigger={deprecated ? "Change the replacement" : "Deprecate"}
+            trigger={deprecated ? t("Change replacement") : t("Deprecate skill")}
             replacement={packJson(replacement ?? renamed)}
             parameters={listParameters(skill.manifest.inputSchema).map(({ name }) => name)}
           />
           {deprecated && (
             <ActionButton action={reinstateSkillAction} input={{ skill: id }}>
-              End the deprecation
+              {t("Undo deprecation")}
             </ActionButton>
           )}
         </div>
       </Section>
-      <Section title="Archive">
+      <Section title={t("Archive")}>
         <p className="text-muted">
-          Takes it out of the catalog and stops its runs. Its versions and history stay, and it can be
-          restored.
+          {t(
+            "Archiving removes the skill from the catalog and stops its runs. Its versions and history are kept, and you can restore it later.",
+          )}
         </p>
         {!archived && dependents.length > 0 && (
-          <DependentList title="It is still depended on." dependents={dependents} />
+          <DependentList title={t("This skill is still in use")} dependents={dependents} />
         )}
         {archived ? (
           <ActionButton action={archiveSkillAction} input={{ skill: id, archived: false }}>
-            Restore
+            {t("Restore skill")}
           </ActionButton>
         ) : (
           <ArchiveDialog skill={id} force={dependents.length > 0} />

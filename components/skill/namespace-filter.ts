@@ -6,6 +6,7 @@ import type { Person } from "@/lib/platform/kernel/actor";
 export function namespaceFilter(t: T, { rolesByNamespace }: Person): Filter {
   return {
     name: "namespace",
+    label: t("Namespace"),
     all: t("All namespaces"),
     choices: choicesOf([...rolesByNamespace.keys()], String),
   };

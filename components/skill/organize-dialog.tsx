@@ -2,12 +2,12 @@
 
 import { useEffect, useState } from "react";
 
+import { useT } from "#use-t";
 import { Button } from "@/components/ui/button";
 import { SelectField, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
 import { callAction } from "@/components/ui/use-action";
-import { plural } from "@/lib/platform/text/wording";
 import { listGroupNamesAction, organizeSkillsAction } from "@/lib/surfaces/web/actions";
 
 const readTags = (typed: string) =>
@@ -17,11 +17,16 @@ const readTags = (typed: string) =>
     .filter(Boolean);
 
 export function OrganizeDialog({ skills }: { skills: string[] }) {
+  const t = useT();
   return (
     <FormDialog
-      trigger="Change tags or owner"
-      title={skills.length === 1 ? skills[0]! : plural(skills.length, "skill")}
-      description="What you leave empty stays as it is. Tags set here outlast new versions."
+      trigger={t("Edit tags or owner")}
+      title={
+        skills.length === 1
+          ? skills[0]!
+          : t("{count, plural, one {# skill} other {# skills}}", { count: skills.length })
+      }
+      description={t("Fields that you leave empty won't change. Tags set here carry over to new versions.")}
       action={organizeSkillsAction}
       toInput={({ text }) => ({
         skills,
@@ -31,14 +36,17 @@ export function OrganizeDialog({ skills }: { skills: string[] }) {
         ownerGroup: text("ownerGroup") || undefined,
       })}
       fields={["addTags", "removeTags", "owner"]}
-      submit="Apply"
+      submit={t("Apply changes")}
       result={({ items }, close) => {
         const refused = items.filter(({ error }) => error);
         return (
           <div className="space-y-3">
             <Notice
               tone={refused.length > 0 ? "warn" : "good"}
-              title={`Changed ${items.length - refused.length} of ${plural(items.length, "skill")}.`}
+              title={t("Updated {done, number} of {total, plural, one {# skill} other {# skills}}.", {
+                done: items.length - refused.length,
+                total: items.length,
+              })}
             >
               {refused.length > 0 &&
                 refused.map(({ skill, error }) => (
@@ -47,18 +55,18 @@ export function OrganizeDialog({ skills }: { skills: string[] }) {
                   </p>
                 ))}
             </Notice>
-            <Button onClick={close}>Done</Button>
+            <Button onClick={close}>{t("Done")}</Button>
           </div>
         );
       }}
     >
-      <TextField label="Add tags" name="addTags" hint="With commas between them." />
-      <TextField label="Remove tags" name="removeTags" />
+      <TextField label={t("Add tags")} name="addTags" hint={t("Separate tags with commas.")} />
+      <TextField label={t("Remove tags")} name="removeTags" />
       <TextField
-        label="New owner"
+        label={t("New owner")}
         name="owner"
         type="email"
-        hint="A publisher's email address. Only the owner or an admin can hand a skill over."
+        hint={t("A publisher's email address. Only the current owner or an admin can transfer a skill.")}
       />
       <OwnerGroupSelect />
     </FormDialog>
@@ -67,6 +75,7 @@ export function OrganizeDialog({ skills }: { skills: string[] }) {
 
 /** Loads the groups when the dialog opens, so that the catalog doesn't read them on every visit. */
 function OwnerGroupSelect() {
+  const t = useT();
   const [groups, setGroups] = useState<string[]>([]);
   const [error, setError] = useState<string>();
   useEffect(() => {
@@ -76,11 +85,13 @@ function OwnerGroupSelect() {
   }, []);
   return (
     <SelectField
-      label="Or a group as owner"
+      label={t("Or transfer to a group")}
       name="ownerGroup"
-      hint="Members who can publish get the owner's rights. Members who can see the skill get its notifications."
+      hint={t(
+        "Members who can publish get the owner's permissions. Members who can see the skill get its notifications.",
+      )}
       error={error}
-      choices={[["", "No change"], ...groups.map((name): [string, string] => [name, name])]}
+      choices={[["", t("No change")], ...groups.map((name): [string, string] => [name, name])]}
     />
   );
 }

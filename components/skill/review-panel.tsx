@@ -1,5 +1,6 @@
 import type { ComponentProps } from "react";
 
+import { useT } from "#use-t";
 import { ApproverNote } from "@/components/people/approver-note";
 import { FileChanges, PermissionChanges } from "@/components/release/diff";
 import { DecisionForm } from "@/components/ui/decision-form";
@@ -9,9 +10,11 @@ import { Notice } from "@/components/ui/notice";
 import type { DiffView } from "@/lib/features/registry/catalog/diff-versions";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import type { GateView } from "@/lib/platform/kernel/gate";
+import { msg } from "@/lib/platform/messages/message";
 import { reviewVersionAction } from "@/lib/surfaces/web/actions";
 
 import { Findings } from "./findings";
+import { Publication } from "./publication";
 
 interface Props {
   skill: SkillDetail;
@@ -27,11 +30,12 @@ export function ReviewPanel({
   diff,
   hrefOfFile,
 }: Props) {
+  const t = useT();
   const { publisher, commit, changelog } = versions.find((each) => each.version === version)!;
   const faults = findings.filter(({ severity }) => severity !== "advice");
   const aside = (
     <div className="lg:sticky lg:top-[calc(var(--banner)+1.5rem)]">
-      <Section title="Decision">
+      <Section title={t(msg("review_decision", "Decision"))}>
         <p className="text-muted">
           <ApproverNote gate={gate} verb="review" skill={id} />
         </p>
@@ -40,7 +44,7 @@ export function ReviewPanel({
             key={`${id}@${version}`}
             action={reviewVersionAction}
             subject={{ skill: id, version }}
-            approveLabel="Approve version"
+            approveLabel={t("Approve version")}
           />
         )}
       </Section>
@@ -48,22 +52,23 @@ export function ReviewPanel({
   );
   return (
     <WithAside aside={aside}>
-      <Notice tone="accent" title={`Version ${version} can't run until it is reviewed.`}>
+      <Notice tone="accent" title={t("Version {version} can't run until it is reviewed.", { version })}>
+        <p>{reviewReasons.join(" ")}</p>
         <p>
-          {reviewReasons.join(" ")} {publisher} published it{commit && `, from commit ${commit.slice(0, 7)}`}.
+          <Publication publisher={publisher} commit={commit} />
         </p>
       </Notice>
       {changelog && (
-        <Section title="Changelog" aside="In its author's words">
+        <Section title={t("Changelog")} aside={t("Written by the author")}>
           <p className="wrap-anywhere whitespace-pre-wrap">{revealHidden(changelog)}</p>
         </Section>
       )}
       {diff && (
         <>
-          <Section title="What it may touch">
+          <Section title={t("Permissions")}>
             <PermissionChanges diff={diff} />
           </Section>
-          <Section title="Findings" aside="Advice on style is under the Findings tab">
+          <Section title={t("Findings")} aside={t("Style advice is on the Findings tab")}>
             {faults.length > 0 ? (
               <Findings
                 findings={faults}
@@ -71,10 +76,10 @@ export function ReviewPanel({
                 accepting={gate.obstacle ? undefined : { skill: id, version }}
               />
             ) : (
-              <p className="text-muted">Nothing severe, and no warnings.</p>
+              <p className="text-muted">{t("No severe findings or warnings.")}</p>
             )}
           </Section>
-          <Section title={diff.from ? `Changes from ${diff.from}` : "Its files, all new"}>
+          <Section title={diff.from ? t("Changes from {from}", { from: diff.from }) : t("Files (all new)")}>
             <FileChanges files={diff.files} />
           </Section>
         </>

@@ -2,8 +2,8 @@
 
 import { createContext, type ReactNode, use, useState } from "react";
 
+import { useT } from "#use-t";
 import { Button } from "@/components/ui/button";
-import { plural } from "@/lib/platform/text/wording";
 
 import { OrganizeDialog } from "./organize-dialog";
 
@@ -17,6 +17,7 @@ interface Props {
 
 /** Keeps the catalog's selected skills across searches and pages, and shows the bulk actions. */
 export function Selection({ shown, children }: Props) {
+  const t = useT();
   const state = useState<string[]>([]);
   const [selected, setSelected] = state;
   return (
@@ -24,12 +25,14 @@ export function Selection({ shown, children }: Props) {
       {children}
       {selected.length > 0 && (
         <div className="sticky bottom-0 flex flex-wrap items-center gap-2 rounded-lg border border-edge bg-page p-2 pl-3 shadow-lg">
-          <p className="flex-1 font-medium whitespace-nowrap">{plural(selected.length, "skill")} selected</p>
+          <p className="flex-1 font-medium whitespace-nowrap">
+            {t("{count, plural, one {# skill} other {# skills}} selected", { count: selected.length })}
+          </p>
           <Button variant="quiet" onClick={() => setSelected([...new Set([...selected, ...shown])])}>
-            Select this page
+            {t("Select all on page")}
           </Button>
           <Button variant="quiet" onClick={() => setSelected([])}>
-            Clear
+            {t("Clear selection")}
           </Button>
           <OrganizeDialog skills={selected} />
         </div>
@@ -39,13 +42,14 @@ export function Selection({ shown, children }: Props) {
 }
 
 export function SelectBox({ id }: { id: string }) {
+  const t = useT();
   const [selected, setSelected] = use(Selected);
   return (
     // Padded, so that a near miss ticks the box and doesn't open the row.
     <label className="-m-3 block p-3">
       <input
         type="checkbox"
-        aria-label={`Select ${id}`}
+        aria-label={t("Select {id}", { id })}
         className="block size-4 accent-accent"
         checked={selected.includes(id)}
         onChange={({ target }) =>

@@ -2,6 +2,7 @@
 
 import { type ComponentProps, useId, useState } from "react";
 
+import { useT } from "#use-t";
 import { callApi } from "@/components/ui/call-api";
 import { TextField } from "@/components/ui/field";
 import { useDebouncedQuery } from "@/components/ui/use-debounced-query";
@@ -15,6 +16,7 @@ const search = (q: string) => callApi<{ items: SkillView[] }>(withQuery("/skills
 
 /** A field for a skill's id, with suggestions that match the typed text. */
 export function SkillField(field: ComponentProps<typeof TextField>) {
+  const t = useT();
   const list = useId();
   const [typed, setTyped] = useState("");
   const { outcome } = useDebouncedQuery(search, typed, TYPING_PAUSE_MS);
@@ -23,7 +25,7 @@ export function SkillField(field: ComponentProps<typeof TextField>) {
       <TextField
         {...field}
         list={list}
-        placeholder="namespace/slug"
+        placeholder={t("namespace/skill-name")}
         onChange={(event) => setTyped(event.target.value)}
       />
       <datalist id={list}>

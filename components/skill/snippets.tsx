@@ -1,3 +1,4 @@
+import { useT } from "#use-t";
 import { CopyBlock } from "@/components/ui/copy";
 import { Section } from "@/components/ui/layout";
 import { isRunnable } from "@/lib/engine/bundle/manifest/manifest";
@@ -15,6 +16,7 @@ export function Snippets({
   skill: SkillDetail;
   serverUrl: string;
 }) {
+  const t = useT();
   const blanks = listParameters(manifest.inputSchema).flatMap(({ name, required }) =>
     required ? [[name, "…"] as const] : [],
   );
@@ -27,15 +29,17 @@ export function Snippets({
     `-d ${quoted({ skill: id, input, waitSeconds: 30 })}`,
   ];
   const snippets = {
-    "Install it in an agent": !cannotInstall && `skillyard install ${id}`,
-    "Run it from the command line": runs && `skillyard run ${id} --input ${quoted(input)}`,
-    "Over HTTP": runs && curl.join(" \\\n  "),
-    "Over MCP": runs
+    // oxlint-disable-next-line skillyard/no-inline-text -- A command.
+    [t("Install in an agent")]: !cannotInstall && `skillyard install ${id}`,
+    // oxlint-disable-next-line skillyard/no-inline-text -- A command.
+    [t("Run from the command line")]: runs && `skillyard run ${id} --input ${quoted(input)}`,
+    [t("Call over HTTP")]: runs && curl.join(" \\\n  "),
+    [t("Call over MCP")]: runs
       ? `run_skill ${stringifyJson({ skill: id, input })}`
       : `load_skill ${stringifyJson({ skill: id })}`,
   };
   return (
-    <Section title="Use it">
+    <Section title={t("How to use")}>
       {Object.entries(snippets).map(
         ([label, text]) =>
           text && (

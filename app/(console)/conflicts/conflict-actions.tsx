@@ -1,3 +1,4 @@
+import { useT } from "#use-t";
 import { NotForDialog } from "@/components/conflict/not-for-dialog";
 import { DeprecateDialog } from "@/components/release/retire-dialogs";
 import { ActionButton } from "@/components/ui/action-button";
@@ -12,6 +13,7 @@ export function ResolveActions({
   side: ConflictView["sides"][number];
   other: string;
 }) {
+  const t = useT();
   return (
     <div className="flex flex-wrap items-center gap-2 pt-1">
       {!synced && (
@@ -23,12 +25,12 @@ export function ResolveActions({
       <DeprecateDialog
         small
         skill={skill}
-        trigger="Deprecate into the other"
+        trigger={t("Deprecate and redirect")}
         replacement={{ skill: other }}
         parameters={[]}
       />
       {synced && (
-        <p className="text-xs text-muted">This skill is synced. Add a “not for” line at its source.</p>
+        <p className="text-xs text-muted">{t("This skill is synced. Add a “not for” line at its source.")}</p>
       )}
     </div>
   );
@@ -43,6 +45,7 @@ export function DismissButton({
   other: string;
   isDismissed: boolean;
 }) {
+  const t = useT();
   return (
     <ActionButton
       small
@@ -51,10 +54,12 @@ export function DismissButton({
       input={{ skill, other, dismissed: !isDismissed }}
     >
       {isDismissed ? (
-        "Bring it back"
+        t("Reopen conflict")
       ) : (
         <span>
-          Dismiss<span className="max-sm:sr-only"> until either changes</span>
+          {t.rich("Dismiss<detail> until either skill changes</detail>", {
+            detail: (text) => <span className="max-sm:sr-only">{text}</span>,
+          })}
         </span>
       )}
     </ActionButton>

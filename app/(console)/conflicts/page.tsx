@@ -1,6 +1,6 @@
 import { ConflictCard } from "@/components/conflict/conflict-card";
 import { HeatMap } from "@/components/conflict/heat-map";
-import { getT } from "@/components/language/get-t";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { namespaceFilter } from "@/components/skill/namespace-filter";
 import { Filters } from "@/components/ui/filters";
 import { Empty, Page } from "@/components/ui/layout";
@@ -10,13 +10,14 @@ import { Pager } from "@/components/ui/pager";
 import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
 import { DEFAULT_MIN_SCORE, listConflicts } from "@/lib/features/routing/conflicts/list-conflicts";
 import { can } from "@/lib/platform/kernel/access";
-import { plural } from "@/lib/platform/text/wording";
+import { formatRate } from "@/lib/platform/messages/format";
+import { phrase } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { oneOf, readQuery, type SearchParams, withQuery } from "@/lib/surfaces/web/search-params";
 
 import { DismissButton, ResolveActions } from "./conflict-actions";
 
-export const metadata = { title: "Conflicts" };
+export const generateMetadata = pageTitle(phrase("Conflicts"));
 
 const MAX_CLUSTERS = 2;
 
@@ -30,42 +31,54 @@ export default async function ConflictsPage({ searchParams }: { searchParams: Se
   const mayChange = (skill: string) => can(person, "skills.publish", namespaceOf(skill));
   return (
     <Page
-      title="Conflicts"
-      lead="Live skills that read so alike that an agent may pick the wrong one, worst first. Shared wording is marked."
+      title={t("Conflicts")}
+      lead={t(
+        "Live skills that are so similar that an agent may pick the wrong one. The most severe conflicts come first, and shared wording is highlighted.",
+      )}
     >
       <Filters
         filters={[
           namespaceFilter(t, person),
           {
             name: "minScore",
-            label: "Likeness",
-            all: `At least ${DEFAULT_MIN_SCORE * 100}% alike`,
+            label: t("Similarity"),
+            all: t("At least {score} similar", { score: formatRate(t, DEFAULT_MIN_SCORE) }),
             choices: [
-              ["0.8", "At least 80% alike"],
-              ["0", "Weak pairs too"],
+              ["0.8", t("At least {score} similar", { score: formatRate(t, 0.8) })],
+              ["0", t("Any similarity")],
             ],
           },
-          { name: "show", label: "Standing", all: "Open", choices: [["dismissed", "Dismissed"]] },
+          {
+            name: "show",
+            label: t("Status"),
+            all: t("Unresolved"),
+            choices: [["dismissed", t("Dismissed")]],
+          },
         ]}
       />
       {conflicts.computing && (
         <>
-          <Empty title="The report is being worked out">
-            The catalog has changed. This page shows the report as soon as it is ready.
+          <Empty title={t("Updating the report")}>
+            {t("The catalog has changed. The new report will appear here when it's ready.")}
           </Empty>
           <LiveRefresh seconds={2} />
         </>
       )}
       {conflicts.total === 0 && !conflicts.computing && (
-        <Empty title={dismissed ? "Nothing is dismissed" : "No conflicts"}>
-          {!dismissed && "No two live skills are that alike. Choose weak pairs to see the nearest ones."}
+        <Empty title={dismissed ? t("No dismissed conflicts") : t("No conflicts")}>
+          {!dismissed &&
+            t("No live skills are this similar. Select “Any similarity” to see the closest pairs.")}
         </Empty>
       )}
       {conflicts.clusters.length > 0 && (
         <details open className="space-y-2.5">
-          <summary className="w-fit font-semibold">{plural(conflicts.clusters.length, "cluster")}</summary>
+          <summary className="w-fit font-semibold">
+            {t("{count, plural, one {# cluster} other {# clusters}}", { count: conflicts.clusters.length })}
+          </summary>
           <p className="text-xs text-muted">
-            Skills that overlap as a group, and how alike each pair is, in percent.
+            {t(
+              "A cluster is a group of overlapping skills. Each cell shows a pair's similarity, in percent.",
+            )}
           </p>
           <div className="flex flex-wrap items-start gap-4">
             {conflicts.clusters.slice(0, query.clusters ? undefined : MAX_CLUSTERS).map((cluster) => (
@@ -74,7 +87,7 @@ export default async function ConflictsPage({ searchParams }: { searchParams: Se
           </div>
           {conflicts.clusters.length > MAX_CLUSTERS && !query.clusters && (
             <Link className="text-xs link" href={withQuery("/conflicts", { ...query, clusters: "all" })}>
-              Show them all
+              {t("Show all clusters")}
             </Link>
           )}
         </details>

@@ -1,18 +1,23 @@
+import { getT, pageTitle } from "@/components/language/get-t";
 import { Playground } from "@/components/routing/playground";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
+import { phrase } from "@/lib/platform/messages/message";
 import { currentPerson } from "@/lib/surfaces/web/load";
 import { readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
 import { RoutingPage } from "./routing-page";
 
-export const metadata = { title: "Playground" };
+export const generateMetadata = pageTitle(phrase("Playground"));
 
 export default async function PlaygroundPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const [person, { request = "" }] = await Promise.all([currentPerson(), readQuery(searchParams)]);
   return (
     <RoutingPage
       current="/routing"
-      lead="Type a request as someone would put it to an agent, and see which skill it reaches and why. Nothing is run."
+      lead={t(
+        "Enter a request as you would to an agent, and see which skill it matches and why. Nothing is run.",
+      )}
     >
       <Playground
         initialRequest={request}

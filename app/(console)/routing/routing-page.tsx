@@ -1,9 +1,15 @@
 import type { ReactNode } from "react";
 
+import { useT } from "#use-t";
 import { Page } from "@/components/ui/layout";
 import { Tabs } from "@/components/ui/tabs";
+import { phrase } from "@/lib/platform/messages/message";
 
-const TABS = { "/routing": "Playground", "/routing/requests": "Requests", "/routing/golden": "Golden cases" };
+const TABS = {
+  "/routing": phrase("Playground"),
+  "/routing/requests": phrase("Requests"),
+  "/routing/golden": phrase("Golden cases"),
+};
 
 export function RoutingPage({
   current,
@@ -14,11 +20,16 @@ export function RoutingPage({
   lead: string;
   children: ReactNode;
 }) {
+  const t = useT();
   return (
-    <Page title="Routing">
+    <Page title={t("Routing")}>
       <Tabs
-        label="Routing"
-        tabs={Object.entries(TABS).map(([href, label]) => ({ href, label, isCurrent: href === current }))}
+        label={t("Routing")}
+        tabs={Object.entries(TABS).map(([href, label]) => ({
+          href,
+          label: t(label),
+          isCurrent: href === current,
+        }))}
       />
       <p className="max-w-3xl text-muted">{lead}</p>
       {children}

@@ -1,5 +1,6 @@
-import { getT } from "@/components/language/get-t";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { CatalogTable } from "@/components/skill/catalog-table";
+import { RISK_LABELS, VERSION_STATUS_LABELS } from "@/components/skill/labels";
 import { namespaceFilter } from "@/components/skill/namespace-filter";
 import { Selection } from "@/components/skill/selection";
 import { ButtonLink } from "@/components/ui/button";
@@ -14,11 +15,18 @@ import { CATALOG_STATUSES, listSkills } from "@/lib/features/registry/catalog/li
 import { listTags } from "@/lib/features/registry/catalog/list-tags";
 import { can, canSomewhere } from "@/lib/platform/kernel/access";
 import { LIMITS } from "@/lib/platform/limits";
-import { plural } from "@/lib/platform/text/wording";
+import { phrase } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { oneOf, readQuery, type SearchParams, withQuery } from "@/lib/surfaces/web/search-params";
 
-export const metadata = { title: "Catalog" };
+export const generateMetadata = pageTitle(phrase("Catalog"));
+
+const STATUS_LABELS = {
+  ...VERSION_STATUS_LABELS,
+  deprecated: phrase("Deprecated"),
+  gone_upstream: phrase("Missing from source"),
+  archived: phrase("Archived"),
+};
 
 async function loadTags(cursor?: string): Promise<string[]> {
   const { items, nextCursor } = await load(listTags, { limit: LIMITS.pageSize, cursor });
@@ -48,34 +56,44 @@ export default async function CatalogPage({ searchParams }: { searchParams: Sear
 
   return (
     <Page
-      title="Catalog"
-      lead={<output>{plural(skills.total, "skill")}</output>}
+      title={t("Catalog")}
+      lead={<output>{t("{count, plural, one {# skill} other {# skills}}", { count: skills.total })}</output>}
       actions={
         canSomewhere(person, "skills.publish") && (
           <ButtonLink href={withQuery("/publish", { namespace })} variant="primary">
-            Publish
+            {t("Publish skill")}
           </ButtonLink>
         )
       }
     >
       <Filters
         filters={[
-          { type: "search", name: "q", label: "Search by name or by need" },
+          { type: "search", name: "q", label: t("Search by name or purpose") },
           namespaceFilter(t, person),
-          { name: "tag", all: "All tags", choices: choicesOf([...tagNames], String) },
-          { name: "risk", choices: choicesOf(RISKS) },
-          { name: "status", choices: choicesOf(CATALOG_STATUSES) },
+          { name: "tag", label: t("Tag"), all: t("All tags"), choices: choicesOf([...tagNames], String) },
+          {
+            name: "risk",
+            label: t("Risk"),
+            all: t("All risk levels"),
+            choices: RISKS.map((risk) => [risk, t(RISK_LABELS[risk])]),
+          },
+          {
+            name: "status",
+            label: t("Status"),
+            all: t("Any status"),
+            choices: CATALOG_STATUSES.map((status) => [status, t(STATUS_LABELS[status])]),
+          },
         ]}
       />
       <Selection shown={selectable}>
         {skills.items.length > 0 ? (
           <CatalogTable skills={skills.items} stats={stats.items} selectable={selectable} />
         ) : Object.values(query).some(Boolean) ? (
-          <NoMatch what="skill" path="/skills">
-            Try other words, or fewer filters.
+          <NoMatch title={t("No matching skills")} path="/skills">
+            {t("Try different keywords or fewer filters.")}
           </NoMatch>
         ) : (
-          <Empty title="No skills yet">Skills appear here once a publisher has published them.</Empty>
+          <Empty title={t("No skills yet")}>{t("Published skills will appear here.")}</Empty>
         )}
         <Pager path="/skills" query={query} nextCursor={skills.nextCursor} />
       </Selection>

@@ -1,5 +1,5 @@
 import { RoutingPage } from "@/app/(console)/routing/routing-page";
-import { getT } from "@/components/language/get-t";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { FlagNotices } from "@/components/routing/flag-notices";
 import { HitRateChart } from "@/components/routing/hit-rate-chart";
 import { namespaceFilter } from "@/components/skill/namespace-filter";
@@ -11,12 +11,12 @@ import { LiveRefresh } from "@/components/ui/live-refresh";
 import { Notice } from "@/components/ui/notice";
 import { Table } from "@/components/ui/table";
 import { getGoldenReport } from "@/lib/features/routing/golden-cases/get-golden-report";
-import { formatRate } from "@/lib/platform/text/format";
-import { plural } from "@/lib/platform/text/wording";
+import { formatRate } from "@/lib/platform/messages/format";
+import { phrase } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
-export const metadata = { title: "Golden cases" };
+export const generateMetadata = pageTitle(phrase("Golden cases"));
 
 const MAX_QUERIES = 3;
 
@@ -27,36 +27,42 @@ export default async function GoldenPage({ searchParams }: { searchParams: Searc
   return (
     <RoutingPage
       current="/routing/golden"
-      lead="Requests that should or should not reach a skill. They are routed again over the whole catalog, skills that you can't see included, a few seconds after it changes."
+      lead={t(
+        "Golden cases are test requests that should or shouldn't match a skill. A few seconds after the catalog changes, they are retested against all skills, including any that you can't see.",
+      )}
     >
       <Filters filters={[namespaceFilter(t, person)]} />
       {heldUp && (
-        <Notice tone="warn" title="These figures are out of date until the model answers again.">
+        <Notice tone="warn" title={t("These results are out of date until the model is available again.")}>
           {heldUp}
         </Notice>
       )}
       <FlagNotices flags={flags} />
       {total === 0 ? (
-        <Empty title="There are no golden cases">
-          Keep one from the playground, or put a list of query and should_trigger in a skill's
-          evals/golden.json.
+        <Empty title={t("No golden cases yet")}>
+          {t(
+            "Save a request from the playground, or add a list of query and should_trigger entries to a skill's evals/golden.json.",
+          )}
         </Empty>
       ) : (
         <Section
-          title={`${passed.toLocaleString("en")} of ${plural(total, "case")} passing`}
-          aside={`A hit rate of ${formatRate(passed / total)}`}
+          title={t("{passed, number} of {total, plural, one {# case} other {# cases}} passing", {
+            passed,
+            total,
+          })}
+          aside={t("Hit rate: {rate}", { rate: formatRate(t, passed / total) })}
         >
           <HitRateChart history={history} />
         </Section>
       )}
       {confusions.length > 0 && (
-        <Section title="Failing cases">
+        <Section title={t("Failing cases")}>
           <Table
             rows={confusions}
             rowKey={({ skill, reached }) => `${skill} ${reached}`}
             columns={[
               {
-                heading: "Skill",
+                heading: t("Skill"),
                 grows: true,
                 cell: ({ skill, queries }) => (
                   <>
@@ -70,14 +76,19 @@ export default async function GoldenPage({ searchParams }: { searchParams: Searc
                 ),
               },
               {
-                heading: "They reach",
+                heading: t("Actual match"),
                 cell: ({ skill, reached }) => (
                   <span className="block w-28 wrap-anywhere whitespace-normal sm:w-64">
-                    {reached === skill ? "Their own skill, which they should not" : (reached ?? "No skill")}
+                    {reached === skill ? t("This skill (should not match)") : (reached ?? t("No match"))}
                   </span>
                 ),
               },
-              { heading: "Cases", numeric: true, cell: ({ queries, of }) => `${queries.length} of ${of}` },
+              {
+                heading: t("Cases"),
+                numeric: true,
+                cell: ({ queries, of }) =>
+                  t("{count, number} of {total, number}", { count: queries.length, total: of }),
+              },
             ]}
           />
         </Section>

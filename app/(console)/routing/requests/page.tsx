@@ -1,19 +1,22 @@
 import { RoutingPage } from "@/app/(console)/routing/routing-page";
+import { getT, pageTitle } from "@/components/language/get-t";
+import { OUTCOME_LABELS } from "@/components/routing/outcome-badge";
 import { RouteRow } from "@/components/routing/route-row";
 import { Filters } from "@/components/ui/filters";
-import { choicesOf } from "@/components/ui/format";
 import { Empty, List } from "@/components/ui/layout";
 import { NoMatch } from "@/components/ui/no-match";
 import { Pager } from "@/components/ui/pager";
 import { MATCH_OUTCOMES } from "@/lib/engine/matching/outcome";
 import { listRoutes } from "@/lib/features/routing/list-routes";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
+import { phrase } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { oneOf, readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
-export const metadata = { title: "Routed requests" };
+export const generateMetadata = pageTitle(phrase("Routed requests"));
 
 export default async function RequestsPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
   const { items, nextCursor } = await load(listRoutes, {
     outcome: oneOf(MATCH_OUTCOMES, query.outcome),
@@ -23,15 +26,28 @@ export default async function RequestsPage({ searchParams }: { searchParams: Sea
   return (
     <RoutingPage
       current="/routing/requests"
-      lead="What was really asked, and how well each skill fitted. Keep a request to teach routing, or to test it."
+      lead={t(
+        "Real requests, and how well each skill matched. Save a request as an example to improve routing, or as a golden case to test it.",
+      )}
     >
-      <Filters filters={[{ name: "outcome", choices: choicesOf(MATCH_OUTCOMES) }]} />
+      <Filters
+        filters={[
+          {
+            name: "outcome",
+            label: t("Outcome"),
+            all: t("All outcomes"),
+            choices: MATCH_OUTCOMES.map((outcome) => [outcome, t(OUTCOME_LABELS[outcome])]),
+          },
+        ]}
+      />
       {items.length === 0 ? (
         query.outcome ? (
-          <NoMatch what="request" path="/routing/requests" />
+          <NoMatch title={t("No matching requests")} path="/routing/requests" />
         ) : (
-          <Empty title="No requests that you can see">
-            Try one in the playground. Publishers also see others' requests for their namespaces' skills.
+          <Empty title={t("No requests to show")}>
+            {t(
+              "Try a request in the playground. Publishers can also see other users' requests for skills in their namespaces.",
+            )}
           </Empty>
         )
       ) : (

@@ -1,5 +1,6 @@
 import type { ComponentProps } from "react";
 
+import { getT } from "@/components/language/get-t";
 import { AddedPackages } from "@/components/skill/added-packages";
 import { Findings } from "@/components/skill/findings";
 import { ActionButton } from "@/components/ui/action-button";
@@ -7,6 +8,7 @@ import { Empty } from "@/components/ui/layout";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import { getReviewGate } from "@/lib/features/registry/reviews/get-review-gate";
 import { can } from "@/lib/platform/kernel/access";
+import { listOf } from "@/lib/platform/messages/message";
 import { configureNamespaceAction } from "@/lib/surfaces/web/actions";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 
@@ -19,6 +21,7 @@ export async function FindingsTab({
   skill: { id, version, namespace, findings, mutedRules, manifest },
   hrefOfFile,
 }: Props) {
+  const t = await getT();
   const person = await currentPerson();
   const mayMute = can(person, "settings.manage", namespace);
   const adding = can(person, "skills.publish", namespace) ? { skill: id, version } : undefined;
@@ -31,7 +34,7 @@ export async function FindingsTab({
       action={configureNamespaceAction}
       input={{ name: namespace, mutedRules: [...mutedRules, rule] }}
     >
-      Mute in {namespace}
+      {t("Mute in {namespace}", { namespace })}
     </ActionButton>
   );
   return (
@@ -45,13 +48,18 @@ export async function FindingsTab({
           accepting={obstacle ? undefined : { skill: id, version }}
         />
       ) : (
-        <Empty title="No findings" />
+        <Empty title={t("No findings")} />
       )}
       <p className="text-xs text-muted">
-        A severe finding sends a version to review, unless a reviewer has accepted the finding. Advice is
-        about style, and stops nothing.
-        {mutedRules.length > 0 && ` Muted under Settings → Namespaces: ${mutedRules.join(", ")}.`}
+        {t(
+          "A version with a severe finding needs review, unless a reviewer has already accepted the finding. Advice is about style and never blocks a version.",
+        )}
       </p>
+      {mutedRules.length > 0 && (
+        <p className="text-xs text-muted">
+          {t("Rules muted in Settings → Namespaces: {rules}.", { rules: listOf(mutedRules) })}
+        </p>
+      )}
       {(addedPackages.length > 0 || (adding && manifest.executor)) && (
         <div className="pt-5">
           <AddedPackages packages={addedPackages} target={adding} />

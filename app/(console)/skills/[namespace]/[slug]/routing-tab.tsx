@@ -1,3 +1,4 @@
+import { getT } from "@/components/language/get-t";
 import { FlagNotices } from "@/components/routing/flag-notices";
 import { AddRequestDialog } from "@/components/routing/keep-dialogs";
 import { ModelHelp } from "@/components/routing/model-help";
@@ -11,11 +12,12 @@ import { Notice } from "@/components/ui/notice";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import { getSkillRouting } from "@/lib/features/routing/get-skill-routing";
 import { can } from "@/lib/platform/kernel/access";
-import { formatRate } from "@/lib/platform/text/format";
+import { formatRate } from "@/lib/platform/messages/format";
 import { dropRequestAction } from "@/lib/surfaces/web/actions";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 
 export async function RoutingTab({ skill: { id: skill, namespace, source } }: { skill: SkillDetail }) {
+  const t = await getT();
   const person = await currentPerson();
   const { examples, cases, neighbours, flags, isOffered, userOnly, hasModel } = await load(getSkillRouting, {
     skill,
@@ -24,25 +26,29 @@ export async function RoutingTab({ skill: { id: skill, namespace, source } }: { 
   const addButton = (isCase: boolean) => mayPublish && <AddRequestDialog skill={skill} isCase={isCase} />;
   const rowActions = ({ kept, modelWritten }: { kept: number | null; modelWritten: boolean }) => (
     <>
-      {modelWritten && <Badge tone="accent">Model-written</Badge>}
+      {modelWritten && <Badge tone="accent">{t("Model-written")}</Badge>}
       {mayPublish && kept && (
         <ActionButton small variant="quiet" action={dropRequestAction} input={{ skill, number: kept }}>
-          Remove
+          {t("Remove")}
         </ActionButton>
       )}
     </>
   );
   const aside = (
-    <Section title="Nearest neighbours">
-      {neighbours.length === 0 && <p className="text-muted">No other skill reads like it.</p>}
+    <Section title={t("Similar skills")}>
+      {neighbours.length === 0 && <p className="text-muted">{t("No similar skills.")}</p>}
       {neighbours.map((neighbour) => (
         <p key={neighbour.skill} className="flex justify-between gap-3 wrap-anywhere">
           <SkillLink id={neighbour.skill} />
-          <span className="whitespace-nowrap text-muted tabular-nums">{formatRate(neighbour.likeness)}</span>
+          <span className="whitespace-nowrap text-muted tabular-nums">
+            {formatRate(t, neighbour.likeness)}
+          </span>
         </p>
       ))}
       {neighbours.length > 0 && (
-        <p className="text-xs text-muted">How well each fits this skill's own description, beside itself.</p>
+        <p className="text-xs text-muted">
+          {t("How well each skill matches this skill's description, relative to this skill.")}
+        </p>
       )}
     </Section>
   );
@@ -50,17 +56,19 @@ export async function RoutingTab({ skill: { id: skill, namespace, source } }: { 
   return (
     <WithAside aside={aside}>
       {userOnly && (
-        <Notice title="This skill is not offered to models.">
-          Its author disabled model invocation, so an agent uses the skill only when a person asks for it by
-          name.
+        <Notice title={t("This skill is hidden from models.")}>
+          {t(
+            "The author disabled model invocation, so agents use this skill only when a user asks for it by name.",
+          )}
         </Notice>
       )}
       <FlagNotices flags={flags} />
-      <Section title="Golden cases" aside={addButton(true)}>
+      <Section title={t("Golden cases")} aside={addButton(true)}>
         {cases.length === 0 ? (
           <p className="text-muted">
-            It has none. They are requests that should or should not reach it, and tell its owner when that
-            changes.
+            {t(
+              "No golden cases yet. Add requests that should or shouldn't match this skill, and its owner will be notified if a change breaks them.",
+            )}
           </p>
         ) : (
           <List>
@@ -69,26 +77,28 @@ export async function RoutingTab({ skill: { id: skill, namespace, source } }: { 
                 <div className="min-w-0 flex-1 wrap-anywhere">
                   <p className="line-clamp-3">“{revealHidden(query)}”</p>
                   <p className="text-xs text-muted">
-                    {shouldTrigger ? "Should reach it" : "Should not reach it"}
+                    {shouldTrigger ? t("Should match this skill") : t("Should not match this skill")}
                     {passed === false &&
-                      `, and reaches ${reached === skill ? "it" : (reached ?? "no skill")}`}
+                      ` · ${reached ? t("Matched: {skill}", { skill: reached }) : t("No match")}`}
                   </p>
                 </div>
                 {rowActions(origin)}
                 {passed === null ? (
-                  <Badge>{isOffered ? "About to run" : "Not routed"}</Badge>
+                  <Badge>{isOffered ? t("Queued") : t("Not tested")}</Badge>
                 ) : (
-                  <Badge tone={passed ? "good" : "bad"}>{passed ? "Passes" : "Fails"}</Badge>
+                  <Badge tone={passed ? "good" : "bad"}>{passed ? t("Passed") : t("Failed")}</Badge>
                 )}
               </li>
             ))}
           </List>
         )}
       </Section>
-      <Section title="Example requests" aside={addButton(false)}>
+      <Section title={t("Example requests")} aside={addButton(false)}>
         {examples.length === 0 ? (
           <p className="text-muted">
-            It has none. Nothing helps routing more than a few in people's own words.
+            {t(
+              "No example requests yet. Adding a few in your users' own words is the best way to improve routing.",
+            )}
           </p>
         ) : (
           <List>

@@ -1,3 +1,4 @@
+import { getT } from "@/components/language/get-t";
 import { RunTable } from "@/components/run/run-table";
 import { About } from "@/components/skill/about";
 import { Access } from "@/components/skill/access";
@@ -57,12 +58,13 @@ export async function TabContent({
   tests: TestsView;
   query: Query;
 }) {
+  const t = await getT();
   const person = await currentPerson();
   const path = `/skills/${skill.id}`;
   const hrefOfFile = (file: string, line?: number | null) =>
     withQuery(path, { version: query.version, tab: "files", file }) + (line ? `#L${line}` : "");
   if (skill.cannotRead && (tab === "files" || tab === "findings"))
-    return <Empty title="Its files are not shown">{skill.cannotRead}</Empty>;
+    return <Empty title={t("You can't view this skill's files")}>{skill.cannotRead}</Empty>;
 
   switch (tab) {
     case "review": {
@@ -113,8 +115,8 @@ export async function TabContent({
       const { items, nextCursor } = await load(listRuns, { skill: skill.id, cursor: query.cursor });
       if (items.length === 0)
         return (
-          <Empty title="No runs that you can see">
-            Approvers and auditors see everyone's runs. Others see their own.
+          <Empty title={t("No runs to show")}>
+            {t("Approvers and auditors can see all runs. Other users see only their own.")}
           </Empty>
         );
       return (
@@ -129,12 +131,12 @@ export async function TabContent({
       const runs = runScope(person, usage, { skill: skill.id });
       const more = (
         <TextLink href={withQuery("/usage", { skill: skill.id })}>
-          Other periods, and by version, person or client
+          {t("View other periods, or by version, user or client")}
         </TextLink>
       );
       return (
         <div className="space-y-6">
-          <Section title="The last 30 days" aside={more}>
+          <Section title={t("Last 30 days")} aside={more}>
             <UsageSummary usage={usage} runs={runs} />
           </Section>
           <UsageDetails usage={usage} runs={runs} />

@@ -1,3 +1,4 @@
+import { getT } from "@/components/language/get-t";
 import { CanaryPanel } from "@/components/release/canary-panel";
 import { FileChanges, PermissionChanges } from "@/components/release/diff";
 import { VersionTable } from "@/components/release/version-table";
@@ -32,6 +33,7 @@ export async function VersionsTab({ skill, query }: { skill: SkillDetail; query:
 }
 
 async function Comparison({ skill, query }: { skill: SkillDetail; query: Query }) {
+  const t = await getT();
   const numbers = skill.versions.map(({ version }) => version);
   const defaultTo = query.version ? skill.version : (skill.canary?.version ?? skill.version);
   const diff = await load(diffVersions, {
@@ -39,17 +41,30 @@ async function Comparison({ skill, query }: { skill: SkillDetail; query: Query }
     from: oneOf(numbers, query.from),
     to: oneOf(numbers, query.to) ?? defaultTo,
   });
-  const choices = (word: string) => choicesOf(numbers, (number) => `${word} ${number}`);
+
   return (
-    <Section title={diff.from ? `Changes from ${diff.from} to ${diff.to}` : `The files of ${diff.to}`}>
+    <Section
+      title={
+        diff.from
+          ? t("Changes from {from} to {to}", { from: diff.from, to: diff.to })
+          : t("Files in {version}", { version: diff.to })
+      }
+    >
       <Filters
         filters={[
-          { name: "from", label: "Compare from", all: "From last release", choices: choices("From") },
+          {
+            name: "from",
+            label: t("Compare from"),
+            all: t("From previous release"),
+            choices: choicesOf(numbers, (version) => t("From {version}", { version })),
+          },
           {
             name: "to",
-            label: "Compare to",
-            all: `To ${defaultTo}`,
-            choices: choices("To").filter(([number]) => number !== defaultTo),
+            label: t("Compare to"),
+            all: t("To {version}", { version: defaultTo }),
+            choices: choicesOf(numbers, (version) => t("To {version}", { version })).filter(
+              ([number]) => number !== defaultTo,
+            ),
           },
         ]}
       />

@@ -1,4 +1,5 @@
 import { readReference, type SkillPageProps } from "@/app/(console)/skills/[namespace]/[slug]/reference";
+import { getT } from "@/components/language/get-t";
 import { PolicyEditor } from "@/components/policy/policy-editor";
 import { NamespaceRules, NoMatchNote } from "@/components/policy/rule-list";
 import { RiskBadge } from "@/components/skill/badges";
@@ -9,10 +10,12 @@ import { getSkill } from "@/lib/features/registry/catalog/get-skill";
 import { load } from "@/lib/surfaces/web/load";
 
 export async function generateMetadata(props: SkillPageProps) {
-  return { title: `Approval policy of ${(await readReference(props)).id}` };
+  const t = await getT();
+  return { title: t("Approval policy for {name}", { name: (await readReference(props)).id }) };
 }
 
 export default async function SkillPolicyPage(props: SkillPageProps) {
+  const t = await getT();
   const { id: skill } = await readReference(props);
   const { namespace, risk } = await load(getSkill, { skill });
   const [{ rules, namespaceRules }, choices] = await Promise.all([
@@ -21,10 +24,12 @@ export default async function SkillPolicyPage(props: SkillPageProps) {
   ]);
   return (
     <Page
-      title="Approval policy"
+      title={t("Approval policy")}
       parent={{ label: skill, href: `/skills/${skill}?tab=access` }}
       badges={<RiskBadge risk={risk} />}
-      lead="Decide which runs of this skill are allowed, who must approve the others, and which are denied."
+      lead={t(
+        "Choose which runs of this skill are allowed, which are denied, and which need approval and from whom.",
+      )}
     >
       <PolicyEditor
         namespace={namespace}

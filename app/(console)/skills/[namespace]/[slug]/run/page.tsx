@@ -1,4 +1,5 @@
 import { readReference, type SkillPageProps } from "@/app/(console)/skills/[namespace]/[slug]/reference";
+import { getT } from "@/components/language/get-t";
 import { readJson } from "@/components/run/form-values";
 import { RunForm } from "@/components/run/run-form";
 import { RiskBadge } from "@/components/skill/badges";
@@ -15,10 +16,12 @@ import { load } from "@/lib/surfaces/web/load";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
 export async function generateMetadata(props: SkillPageProps) {
-  return { title: `Run ${(await readReference(props)).id}` };
+  const t = await getT();
+  return { title: t("Run {name}", { name: (await readReference(props)).id }) };
 }
 
 export default async function RunFormPage(props: SkillPageProps) {
+  const t = await getT();
   const { id, reference, query } = await readReference(props);
   const skill = await load(getSkill, { skill: reference });
   const startOptions = await load(getStartOptions, { skill: reference });
@@ -31,7 +34,7 @@ export default async function RunFormPage(props: SkillPageProps) {
   return (
     <Page
       narrow
-      title={`Run ${skill.name}`}
+      title={t("Run {name}", { name: skill.name })}
       parent={{
         label: `${id}@${skill.version}`,
         href: withQuery(`/skills/${id}`, { version: query.version }),
@@ -40,7 +43,13 @@ export default async function RunFormPage(props: SkillPageProps) {
       lead={<p className="line-clamp-3">{skill.description}</p>}
     >
       {!query.version && <LifecycleNotice skill={skill} />}
-      {earlier?.prunedAt && <Notice title="That run's input has been pruned, so the form starts afresh." />}
+      {earlier?.prunedAt && (
+        <Notice
+          title={t(
+            "The earlier run's input is past its retention period and has been deleted, so the form isn't prefilled.",
+          )}
+        />
+      )}
       {repeatWarning && <Notice tone="warn" title={repeatWarning} />}
       {startOptions.cannotStart ? (
         <Notice tone="warn" title={startOptions.cannotStart} />

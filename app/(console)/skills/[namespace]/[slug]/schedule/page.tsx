@@ -1,4 +1,5 @@
 import { readReference, type SkillPageProps } from "@/app/(console)/skills/[namespace]/[slug]/reference";
+import { getT } from "@/components/language/get-t";
 import { ScheduleForm } from "@/components/schedule/schedule-form";
 import { Page } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
@@ -9,23 +10,29 @@ import { createScheduleAction } from "@/lib/surfaces/web/actions";
 import { load } from "@/lib/surfaces/web/load";
 
 export async function generateMetadata(props: SkillPageProps) {
-  return { title: `Schedule ${(await readReference(props)).id}` };
+  const t = await getT();
+  return { title: t("Schedule {name}", { name: (await readReference(props)).id }) };
 }
 
 export default async function NewSchedulePage(props: SkillPageProps) {
+  const t = await getT();
   const { id, reference } = await readReference(props);
   const { name, manifest } = await load(getSkill, { skill: reference });
   const { cannotStart, gate, hasGatedSteps } = await load(getStartOptions, { skill: reference });
   const notice = (gate || hasGatedSteps) && (
-    <Notice tone="warn" title="Each run will wait for approval, until the schedule has a standing approval.">
-      <p>Saving makes a dry run and tells the approvers, who can give one for what it shows.</p>
+    <Notice tone="warn" title={t("Each run will need approval until the schedule has a standing approval.")}>
+      <p>
+        {t(
+          "Saving starts a dry run and notifies the approvers. They can grant a standing approval for the effects in its preview.",
+        )}
+      </p>
     </Notice>
   );
   return (
     <Page
       narrow
-      title={`Schedule ${name}`}
-      lead="It runs as you, with the roles that you hold at the time."
+      title={t("Schedule {name}", { name })}
+      lead={t("Scheduled runs use your account, with the roles that you have when each run starts.")}
       parent={{ label: reference, href: `/skills/${id}` }}
     >
       {cannotStart ? (
@@ -36,7 +43,7 @@ export default async function NewSchedulePage(props: SkillPageProps) {
           save={createScheduleAction}
           initial={{ name, input: {} }}
           inputSchema={packJson(manifest.inputSchema)}
-          submit="Make schedule"
+          submit={t("Create schedule")}
           notice={notice}
         />
       )}
