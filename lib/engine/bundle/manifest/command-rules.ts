@@ -41,10 +41,11 @@ const OFFICE_OPTIONS = setOf("--headless --norestore --nologo --convert-to --out
 /** An address such as `macro:…` starts a macro, and a path with `..` could reach the profile, which holds macros. */
 const libreOffice: ArgumentRule = (args) =>
   args.find((arg, index) => {
-    if (arg.startsWith("-")) return !OFFICE_OPTIONS.has(arg);
-    if (args[index - 1] === "--convert-to") return !/^\w+(:|$)/.test(arg);
-    // Without --convert-to, a document would be opened, and could run its own macros.
-    return /[:%]|\.\./.test(arg) || !args.includes("--convert-to");
+    const before = args[index - 1];
+    if (before === "--convert-to") return !/^\w+(:|$)/.test(arg);
+    if (arg.startsWith("-")) return before === "--outdir" || !OFFICE_OPTIONS.has(arg);
+    // A file before --convert-to is opened, and not converted.
+    return /[:%]|\.\./.test(arg) || (before !== "--outdir" && index < args.indexOf("--convert-to"));
   });
 
 const FFMPEG_FILTER_OPTIONS = setOf("-vf -af -filter -filter_complex -lavfi");
@@ -99,7 +100,11 @@ export const COMMAND_PROGRAMS = [...RULES.keys()];
 
 /** Why a command may not be run with these arguments; null if it may, and for a script. */
 export function argumentProblem(command: string, args: string[]): string | null {
-  const refused = RULES.get(command)?.(args);
+  const rule = RULES.get(command);
+  // A document that is opened, and not converted, could run its own macros.
+  if (rule === libreOffice && !args.includes("--convert-to") && args.join() !== "--version")
+    return `must include --convert-to, because ${command} may only convert files here`;
+  const refused = rule?.(args);
   return refused === undefined
     ? null
     : `can't include ${JSON.stringify(refused.slice(0, 100))}, because ${command} gets only arguments that are known not to run code. Leave it out, or run the command as a shell snippet`;

@@ -44,8 +44,13 @@ test.each([
   ["soffice --headless --convert-to pdf a.odt macro:///Standard.A.B", "macro:///Standard.A.B"],
   ["soffice --headless --convert-to pdf -env:UserInstallation=p a.odt", "-env:UserInstallation=p"],
   ["soffice --headless --convert-to pdf --outdir ../home a.odt", "../home"],
-  ["soffice --headless a.odt", "a.odt"],
+
   ["ffmpeg -i a.wav -filter:a volume=1,lad'spa'=f=./a.so b.wav", "volume=1,lad'spa'=f=./a.so"],
   ["ffmpeg -i a.wav -filter_script graph b.wav", "-filter_script"],
   ["ffprobe -f lavfi graph", "lavfi"],
+  ["soffice --headless a.odt --convert-to pdf b.odt", "a.odt"],
 ])("refuses %s", (line, refused) => expect(problemOf(line)).toContain(`can't include "${refused}"`));
+
+test("LibreOffice may only convert", () => {
+  expect(problemOf("soffice --headless a.odt")).toContain("must include --convert-to");
+});
