@@ -12,6 +12,7 @@ import { isFinal, isInProgress } from "../lifecycle/status";
 import { moveRun } from "../lifecycle/transitions";
 import { loadRequester } from "../shared/requester";
 import { type StoredRun, unsafeLockRun } from "../shared/stored-run";
+import { lockWorkspace } from "../workspaces/shared/workspace-files";
 import { endChain } from "./internal/end-chain";
 import { skippedStep, startStep } from "./internal/start-step";
 import { updateStepRecord, refreshStepRecords } from "./internal/step-records";
@@ -45,6 +46,8 @@ export async function notifyParentChain<Run extends Pick<StoredRun, "stepId" | "
 
 async function advanceChain(tx: Db, run: StoredRun): Promise<void> {
   const { steps } = manifestOf(run.version).chain!;
+  // Starting a step may lock the daily limits, and ending the chain locks the workspace. A claim takes the workspace first.
+  if (run.workspaceId) await lockWorkspace(tx, run.workspaceId);
   const records = await refreshStepRecords(tx, run.id);
   const chain = { tx, run, steps, records };
   const findFailedStep = () =>

@@ -5,6 +5,7 @@ import { SKILLYARD } from "@/lib/platform/kernel/actor";
 import { recordAudit } from "@/lib/platform/kernel/audit";
 
 import { auditScopeOf, type StoredRun, unsafeLockRun } from "../shared/stored-run";
+import { lockWorkspaces } from "../workspaces/shared/workspace-files";
 import { type Cancellation, endRun } from "./end-run";
 import { isFinal, UNFINISHED } from "./status";
 import { lockRun } from "./transitions";
@@ -27,7 +28,9 @@ export async function cancelRuns(
   applies: (run: StoredRun) => boolean = () => true,
 ): Promise<number> {
   const runs = await listUnfinished(tx, where);
-  if (runs.some((run) => run.workspaceId)) await lockWithChildren(tx, where);
+  const workspaceIds = runs.flatMap((run) => run.workspaceId ?? []);
+  if (workspaceIds.length > 0) await lockWithChildren(tx, where);
+  await lockWorkspaces(tx, workspaceIds);
   let count = 0;
   for (const { id } of runs) {
     const run = await unsafeLockRun(tx, id);
@@ -67,9 +70,11 @@ export async function withdrawRequest(
   tx: Db,
   id: string,
 ): Promise<"cancelled" | "waiting_approval" | "queued"> {
-  const { status, approval } = await unsafeLockRun(tx, id);
+  const { status, approval, kind, workspaceId, parentId } = await unsafeLockRun(tx, id);
   if (status !== "waiting_approval" && approval?.decision !== null) return "queued";
   if (approval?.preview.effectsBefore) return status === "waiting_approval" ? status : "queued";
+  // The caller may go on to withdraw other steps.
+  if (kind === "chain" && workspaceId) await lockWithChildren(tx, { parentId });
   const cancellation = { by: null, reason: "Its chain no longer needs this step." };
   return (await cancelRuns(tx, { id }, cancellation)) > 0 ? "cancelled" : "queued";
 }

@@ -6,7 +6,7 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 import { taskId } from "../tasks/shared/task-id";
 import { findOwnWorkspaces } from "./internal/workspace-access";
 import { isBusy } from "./shared/bind-workspace";
-import { applyChange, lockWorkspace, planChange } from "./shared/workspace-files";
+import { applyChange, lockWorkspace, lockWorkspaces, planChange } from "./shared/workspace-files";
 
 export const emptyWorkspace = defineMutation({
   name: "workspaces.empty",
@@ -23,6 +23,10 @@ export const emptyWorkspace = defineMutation({
   async handle({ id, namespace }, context) {
     const { tx } = context;
     const workspaces = await findOwnWorkspaces(tx, context, id, namespace);
+    await lockWorkspaces(
+      tx,
+      workspaces.map((each) => each.id),
+    );
     let deleted = 0;
     for (const each of workspaces) {
       const workspace = await lockWorkspace(tx, each.id);

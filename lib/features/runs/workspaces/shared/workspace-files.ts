@@ -34,6 +34,12 @@ export async function lockWorkspace(tx: Db, id: string): Promise<StoredWorkspace
   return tx.workspace.findUniqueOrThrow({ where: { id } });
 }
 
+/** Take this first if the transaction will lock the workspaces of several tasks or namespaces, so that all use one order. */
+export async function lockWorkspaces(tx: Db, ids: string[]): Promise<void> {
+  if (ids.length > 1)
+    await tx.$executeRaw`SELECT FROM workspaces WHERE id = ANY(${ids}) ORDER BY source_id IS NOT NULL, id FOR NO KEY UPDATE`;
+}
+
 export interface PlannedChange {
   workspace: StoredWorkspace;
   kept: StoredWorkspaceFile[];

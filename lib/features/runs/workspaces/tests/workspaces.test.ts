@@ -8,8 +8,10 @@ import { RunLog } from "@/lib/engine/sandbox/run-log";
 import { collectChanges } from "@/lib/engine/sandbox/workspace/collect-changes";
 import { TOOLS } from "@/lib/features/agents/shared/tools";
 import { setSkillPolicy } from "@/lib/features/approvals/policies/set-approval-policy";
+import { lockBlobs } from "@/lib/features/registry/shared/stored-files";
 import { pruneWorkspaces } from "@/lib/features/system/retention/jobs/prune-workspaces";
 import { database } from "@/lib/platform/database/database";
+import { sha256 } from "@/lib/platform/digest";
 import { newSecret } from "@/lib/platform/ids";
 import { runJob } from "@/lib/platform/jobs/run-jobs";
 import type { JsonObject } from "@/lib/platform/json/json";
@@ -41,6 +43,9 @@ import { listWorkspaces } from "../list-workspaces";
 import { lockWorkspace } from "../shared/workspace-files";
 
 withDatabase("file");
+
+const WAITING_FOR_LOCK =
+  "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
 
 /** Runs the Python in its input, and returns its folder as it then is. */
 const addShell = (name: string, fields: object = {}, namespace?: string) =>
@@ -306,14 +311,44 @@ test("cancelling a chain, or many runs, doesn't deadlock with a worker that is c
         : database().$transaction((other) =>
             cancelRuns(other, { taskId: task.id }, { by: null, reason: null }),
           );
-      const waiting =
-        "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
-      await expect.poll(() => sql(waiting)).toHaveLength(1);
+      await expect.poll(() => sql(WAITING_FOR_LOCK)).toHaveLength(1);
       await lockWorkspace(tx, workspaceId!);
     });
     await cancelling;
     expect((await readRun(claimed)).status).toBe("cancelled");
   }
+});
+
+test("pruning doesn't wait for a file that a run is storing, and deletes it later", async () => {
+  const task = newTask();
+  await task.run('add("a", "in use"); add("b", "unused")');
+  await execute(emptyWorkspace, operator, { id: task.id });
+  await database().$transaction(async (tx) => {
+    await lockBlobs(tx, [sha256("in use")]);
+    await runJob(pruneWorkspaces);
+  });
+  expect(await rowsOf(task.id)).toMatchObject([{ path: "a" }]);
+  await runJob(pruneWorkspaces);
+  expect(await rowsOf(task.id)).toEqual([]);
+});
+
+test("cancelling many runs locks their workspaces in the order of their ids, as emptying does", async () => {
+  const tasks = [newTask(), newTask()];
+  const runs = await Promise.all(
+    tasks.map(async (task) => unsafeGetRun(database(), (await task.start()).id)),
+  );
+  const ids = runs.map((run) => run.workspaceId!);
+  const [first, second] = await sql("SELECT id FROM workspaces WHERE id = ANY($1) ORDER BY id", ids);
+  let cancelling: Promise<unknown> | undefined;
+  await database().$transaction(async (tx) => {
+    await lockWorkspace(tx, first.id);
+    cancelling = database().$transaction((other) =>
+      cancelRuns(other, { workspaceId: { in: ids } }, { by: null, reason: null }),
+    );
+    await expect.poll(() => sql(WAITING_FOR_LOCK)).toHaveLength(1);
+    await lockWorkspace(tx, second.id);
+  });
+  expect(await cancelling).toBe(2);
 });
 
 test("naming a file can't undo a queued run's change, and an unchanged file is no artifact", async () => {

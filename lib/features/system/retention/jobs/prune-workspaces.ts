@@ -55,17 +55,20 @@ async function emptyIdleWorkspace(tx: Db, id: string): Promise<JobAudit[]> {
 
 /** A revision is kept for a run that has yet to end, and as the record of what was approved until that run is pruned. */
 async function deleteOldFiles(tx: Db, id: string): Promise<void> {
-  const deleted = await tx.$queryRaw<{ hash: string }[]>`
+  const old = await tx.$queryRaw<{ id: bigint; hash: string }[]>`
     WITH needed AS MATERIALIZED (
       SELECT DISTINCT workspace_revision AS revision FROM runs r WHERE workspace_id = ${id} AND pruned_at IS NULL
         AND (${UNFINISHED} OR EXISTS (SELECT FROM approvals WHERE run_id = r.id))
     )
-    DELETE FROM workspace_files WHERE workspace_id = ${id} AND removed_in IS NOT NULL
-      AND NOT EXISTS (SELECT FROM needed WHERE revision >= added_in AND revision < removed_in)
-    RETURNING hash`;
-  const hashes = deleted.map(({ hash }) => hash);
-  // In the order in which blobs are stored. Whoever holds one is about to use it, or is about to give up.
-  await tx.$executeRaw`SELECT FROM blobs WHERE hash = ANY(${hashes}) ORDER BY hash FOR UPDATE`;
+    SELECT id, hash FROM workspace_files WHERE workspace_id = ${id} AND removed_in IS NOT NULL
+      AND NOT EXISTS (SELECT FROM needed WHERE revision >= added_in AND revision < removed_in)`;
+  // A blob that is in use is left for a later pass. Its holder may want another of these next, so waiting could deadlock.
+  const locked = await tx.$queryRaw<{ hash: string }[]>`
+    SELECT hash FROM blobs WHERE hash = ANY(${old.map(({ hash }) => hash)}) FOR UPDATE SKIP LOCKED`;
+  const hashes = locked.map(({ hash }) => hash);
+  const deleted = await tx.$executeRaw`
+    DELETE FROM workspace_files WHERE id = ANY(${old.map((file) => file.id)}::bigint[]) AND hash = ANY(${hashes})`;
   await deleteUnusedBlobs(tx, hashes);
-  await tx.$executeRaw`UPDATE workspaces w SET needs_cleanup = ${HAS_UNFINISHED_RUN} WHERE id = ${id}`;
+  await tx.$executeRaw`
+    UPDATE workspaces w SET needs_cleanup = ${deleted < old.length} OR ${HAS_UNFINISHED_RUN} WHERE id = ${id}`;
 }
