@@ -31,6 +31,10 @@ export const LIMITS = {
   workspaceBytes: 200 * MB,
   workspaceFiles: 10_000,
   workspaceIdleDays: 30,
+  /** How much is unpacked to search a run's files for its secrets. */
+  unpackedFileBytes: 200_000_000,
+  unpackedRunBytes: 500_000_000,
+  unpackedDepth: 5,
   runDiskBytes: 1000 * MB,
   runDiskFiles: 50_000,
   runSeconds: 3600,

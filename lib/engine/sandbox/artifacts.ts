@@ -4,6 +4,7 @@ import { formatBytes, LIMITS } from "@/lib/platform/limits";
 
 import { type Failure, failure } from "./failure";
 import type { RunLog } from "./run-log";
+import { secretObstacle } from "./secret-obstacle";
 
 export interface RunFile {
   path: string;
@@ -39,8 +40,8 @@ export async function collectArtifacts(
         throw new Error("it is a link, or its name can't be stored.");
       const bytes = unchanged?.get(path) ?? (await read());
       if (original && Buffer.compare(original, bytes) === 0) continue;
-      if ((await log.mask.containsSecret(bytes)) || log.mask.text(path) !== path)
-        throw new Error("it holds a secret.");
+      const obstacle = await secretObstacle(path, bytes, log);
+      if (obstacle) throw new Error(obstacle);
       total += size;
       artifacts.push({ path, bytes });
     } catch (error) {

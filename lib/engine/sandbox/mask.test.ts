@@ -1,31 +1,75 @@
-import { execFileSync } from "node:child_process";
-import { gzipSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+
+import { LIMITS } from "@/lib/platform/limits";
+import { tarGz, zip } from "@/lib/testing/archives";
 
 import { Mask } from "./mask";
+import { RunLog } from "./run-log";
+import { secretObstacle } from "./secret-obstacle";
 
 test.each(["api", "user", "admin"])("a secret is masked inside the Basic login of %s", (user) => {
   const login = Buffer.from(`${user}:made-up-secret-value`).toString("base64");
   expect(new Mask(["made-up-secret-value"]).text(login)).toMatch(/^[\w+/]{1,12}\[secret\][\w+/=]{0,4}$/);
 });
 
-test("a file holds a secret in UTF-16 and inside an archive too", async () => {
-  const script = `import io, sys, zipfile
-out = io.BytesIO()
-with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive: archive.writestr("word/document.xml", sys.argv[1])
-sys.stdout.buffer.write(out.getvalue())`;
+function pdf(...streams: [filters: string, content: Buffer | string][]): Buffer {
+  const objects = streams.flatMap(([filters, content], index) => [
+    `${index + 1} 0 obj\n<< /Filter [${filters}] >>\nstream\n`,
+    content,
+    "\nendstream\nendobj\n",
+  ]);
+  return Buffer.concat(["%PDF-1.7\n", ...objects].map((part) => Buffer.from(part)));
+}
+
+const compressedPdf = (...streams: string[]) =>
+  pdf(...streams.map((text): [string, Buffer] => ["/FlateDecode", deflateSync(text)]));
+
+test.each([
+  ["secret", "found"],
+  ["public", "none"],
+])("a %s word is searched for in UTF-16, nested archives and a PDF's text", async (word, result) => {
+  const text = `made-up-${word}-value`;
+  const docx = await zip({ "word/document.xml": `<?xml?><t>made-up-</t><t>${word}-value</t>` });
+  // The font's code for a character is its place in ASCII, less 31.
+  const codes = Array.from(Buffer.from(text), (byte) => (byte - 31).toString(16).padStart(4, "0")).join("");
+  const files = {
+    utf16: Buffer.from(text, "utf16le"),
+    gzip: gzipSync(text),
+    nested: await tarGz({ "a.zip": await zip({ "a.docx": docx }) }),
+    kerned: compressedPdf(String.raw`BT [(made\055up) 20 (-${word})] TJ T* (-value) Tj ET`),
+    font: compressedPdf(`BT <${codes}> Tj ET`, "1 beginbfrange <0001> <005f> <0020> endbfrange"),
+    attached: pdf(["", docx]),
+  };
   const mask = new Mask(["made-up-secret-value"]);
-  for (const [word, holds] of [
-    ["secret", true],
-    ["public", false],
-  ]) {
-    const text = `key: made-up-${word}-value\n`.repeat(20);
-    const files = [
-      Buffer.from(text, "utf16le"),
-      gzipSync(text),
-      execFileSync("python3", ["-c", script, text]),
-    ];
-    expect(await Promise.all(files.map((file) => mask.containsSecret(file)))).toEqual([holds, holds, holds]);
-  }
+  for (const [name, file] of Object.entries(files))
+    expect([name, await mask.searchFile(file)]).toEqual([name, result]);
+});
+
+test("a PDF's stream in ASCII85 is read, as reportlab writes it", async () => {
+  const file = pdf(["/ASCII85Decode /FlateDecode", "Garg^;:*BY9M*bd/^Q(E9eK$id4J#8.8A>l#g#t`%06I)dL&D~>"]);
+  expect(await new Mask(["made-up-secret-value"]).searchFile(file)).toBe("found");
+});
+
+test("a file past the limits is not kept, and one that can't be opened is kept with a notice", async () => {
+  const { unpackedFileBytes, unpackedRunBytes } = LIMITS;
+  Object.assign(LIMITS, { unpackedFileBytes: 100_000, unpackedRunBytes: 250_000 });
+  onTestFinished(() => void Object.assign(LIMITS, { unpackedFileBytes, unpackedRunBytes }));
+  const log = new RunLog(new Mask(["made-up-secret-value"]));
+  const isKept = async (file: Buffer) => (await secretObstacle("a", file, log)) === null;
+  const nest = (depth: number): Buffer => (depth ? gzipSync(nest(depth - 1)) : Buffer.from("a"));
+  const zeros = (size: number) => gzipSync(Buffer.alloc(size));
+
+  expect([await isKept(nest(5)), await isKept(nest(6)), await isKept(zeros(100_001))]).toEqual([
+    true,
+    false,
+    false,
+  ]);
+  expect(log.notices).toEqual([]);
+  expect(await isKept(await zip({ a: "a" }, { password: "made-up", zipCrypto: true }))).toBe(true);
+  expect(log.notices).toEqual([expect.stringContaining("not fully checked")]);
+  // The second of these passes the run's limit.
+  expect([await isKept(zeros(80_000)), await isKept(zeros(80_001))]).toEqual([true, false]);
+  expect(await new Mask().searchFile(nest(6))).toBe("none");
 });

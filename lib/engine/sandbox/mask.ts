@@ -1,6 +1,6 @@
 import { isObject, type Json, objectFrom } from "@/lib/platform/json/json";
 
-import { unpackFile } from "./unpack-file";
+import type { FileSearch, SearchResult } from "./file-contents/file-search";
 
 /** The longest escaped form of one character, such as an emoji in a URL. */
 const MAX_ESCAPE_LENGTH = 12;
@@ -53,6 +53,7 @@ export class Mask {
   hasChangedState = false;
   readonly #secrets: string[];
   readonly #patterns: RegExp[];
+  #fileSearch?: FileSearch;
 
   constructor(
     secrets: string[] = [],
@@ -91,15 +92,11 @@ export class Mask {
     return this.text(shown) === shown ? value : this.text(shown);
   }
 
-  async containsSecret(file: Uint8Array): Promise<boolean> {
-    if (this.#patterns.length === 0) return false;
-    const contents = new Set([file, ...(await unpackFile(file)).map(([, content]) => content)]);
-    return [...contents].some((bytes) => {
-      const text = new TextDecoder().decode(bytes);
-      // Without its zero bytes, ASCII text in UTF-16 reads as usual.
-      const texts = text.includes("\0") ? [text, text.replaceAll("\0", "")] : [text];
-      return this.#patterns.some((pattern) => texts.some((each) => each.search(pattern) >= 0));
-    });
+  async searchFile(file: Uint8Array): Promise<SearchResult> {
+    if (this.#patterns.length === 0) return "none";
+    const searching = await import("./file-contents/file-search");
+    this.#fileSearch ??= new searching.FileSearch(this.#patterns);
+    return this.#fileSearch.search(file);
   }
 
   /** How many characters at the end could start a secret: the unfinished line, or the start of a multi-line secret. */

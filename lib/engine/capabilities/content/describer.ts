@@ -110,7 +110,11 @@ export class Describer {
   async #attach(name: string, bytes: Uint8Array): Promise<NonNullable<EffectField["file"]>> {
     const hash = sha256(bytes);
     const fits = bytes.length <= this.#attachmentBytesLeft;
-    if (fits && !this.attachments.has(hash) && !(await this.mask.containsSecret(bytes))) {
+    if (
+      fits &&
+      !this.attachments.has(hash) &&
+      ["none", "unreadable"].includes(await this.mask.searchFile(bytes))
+    ) {
       this.#attachmentBytesLeft -= bytes.length;
       this.attachments.set(hash, { path: truncate(toStorableText(name), 255) || "content", bytes });
     }

@@ -2,10 +2,10 @@
 
 import { createHash } from "node:crypto";
 
-import { unpackFile } from "@/lib/engine/sandbox/unpack-file";
 import { sha256 } from "@/lib/platform/digest";
 
 import { type Period, WRITTEN_TIME, zoneOffsetIn } from "./times";
+import { unpackFile } from "./unpack-file";
 
 const TIMES = new RegExp(String.raw`(?<!\d)${WRITTEN_TIME}`, "g");
 const PDF_ID = /\/ID\s*\[\s*<[\da-f]*>\s*<[\da-f]*>\s*\]/gi;

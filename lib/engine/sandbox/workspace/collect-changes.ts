@@ -11,6 +11,7 @@ import { formatCount } from "@/lib/platform/text/format";
 import type { RunFile } from "../artifacts";
 import { type Failure, failure } from "../failure";
 import type { RunLog } from "../run-log";
+import { secretObstacle } from "../secret-obstacle";
 import { isFolderEntry } from "./lay-over";
 
 export interface WorkspaceChanges {
@@ -61,9 +62,11 @@ export async function collectChanges(
     const original = unmatched.get(name);
     if (!bytes) skip(name, "it can't be read.");
     else if (original && Buffer.compare(original, bytes) === 0) unmatched.delete(name);
-    else if ((await log.mask.containsSecret(bytes)) || log.mask.text(name) !== name)
-      skip(name, "it holds a secret.");
-    else written.push({ path: name, bytes });
+    else {
+      const obstacle = await secretObstacle(name, bytes, log);
+      if (obstacle) skip(name, obstacle);
+      else written.push({ path: name, bytes });
+    }
   });
   // What is left has been deleted or replaced.
   return { written, removed: [...unmatched.keys()] };
