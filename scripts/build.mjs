@@ -48,7 +48,7 @@ const require = toRequire(import.meta.url), __filename = import.meta.filename, _
   const [source, runtime] = ["lib/engine/sandbox/runtime", "dist/sandbox/runtime"];
   await build({
     ...shared,
-    entryPoints: [`${source}/preload.ts`, `${source}/private-tmp.ts`],
+    entryPoints: [`${source}/preload.ts`, `${source}/private-tmp.ts`, `${source}/guard-workspace.ts`],
     outdir: runtime,
     outExtension: { ".js": ".cjs" },
   });

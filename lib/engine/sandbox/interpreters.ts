@@ -18,6 +18,8 @@ export interface Interpreter {
   version: string;
   /** The paths that the interpreter must read in order to start. */
   readable: string[];
+  /** For Python: the names of the standard library's modules. */
+  standardModules?: string[];
   environment: Record<string, string>;
   /** Address space that the interpreter reserves without using. It is added to the run's memory limit. */
   reservedMb: number;
@@ -39,15 +41,16 @@ async function locatePython(): Promise<Interpreter> {
   // `python3` may be a version manager's shim, so Python is asked where it is.
   const probe = ["-I", "-S", "-B", path.join(RUNTIME_FOLDER, "locate_python.py")];
   const { stdout } = await promisify(execFile)("python3", probe, { timeout: 30_000 });
-  const { program, version, readable } = JSON.parse(stdout) as Pick<
+  const { program, version, readable, standardModules } = JSON.parse(stdout) as Pick<
     Interpreter,
-    "program" | "version" | "readable"
+    "program" | "version" | "readable" | "standardModules"
   >;
   const runner = path.join(RUNTIME_FOLDER, "run_skill.py");
   return {
     program,
     version,
     readable: [program, ...readable],
+    standardModules,
     environment: {
       PYTHONUTF8: "1",
       PYTHONUNBUFFERED: "1",

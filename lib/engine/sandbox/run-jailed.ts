@@ -23,12 +23,13 @@ import type { Gateway } from "./network/gateway";
 import { maskOutcome, type SandboxOutcome, toOutcome } from "./outcome";
 import type { RunLog } from "./run-log";
 import { arrangePaths } from "./script-paths/arrange-paths";
+import { matchAccents } from "./script-paths/match-accents";
 import { Lockstep } from "./supervision/lockstep";
 import { supervise } from "./supervision/supervisor";
 import { grantTools } from "./tools/tool-access";
 import { prepareForNode } from "./typescript";
 import { collectChanges, type WorkspaceChanges } from "./workspace/collect-changes";
-import { guardPython } from "./workspace/guard-python";
+import { guardImports } from "./workspace/guard-imports";
 import { openWorkspace, type WorkspaceEntry } from "./workspace/open-workspace";
 
 const MAX_ARGUMENT_BYTES = 64_000;
@@ -72,7 +73,7 @@ export async function runWithoutSelfTest(run: SandboxRun): Promise<SandboxOutcom
   const root = await fs.mkdtemp(path.join(await fs.realpath(os.tmpdir()), "skillyard-run-"));
   try {
     const workFolder = path.join(root, "work");
-    const workspace = run.workspace && openWorkspace(run.workspace, run);
+    const workspace = run.workspace && (await openWorkspace(run.workspace, run));
     const inputFiles = workspace?.placed ?? run.inputFiles ?? [];
     const outcome = await runInFolder(root, interpreter, { ...run, inputFiles });
     const unchanged = workspace && (await findUnchanged(workFolder, inputFiles));
@@ -107,7 +108,8 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
   const tools = await grantTools({ maySpawn, packages, homeFolder, programs });
 
   const fill = (template: string) => runWithTimeout(() => renderText(template, { input }));
-  const args = executor.args.map((template) => withSkillFolder(fill(template), skillFolder));
+  const filled = executor.args.map((template) => withSkillFolder(fill(template), skillFolder));
+  const args = matchAccents(filled, inputFiles);
   if (jsonSize(args) > MAX_ARGUMENT_BYTES || args.some((arg) => arg.includes("\0"))) {
     const limit = formatBytes(MAX_ARGUMENT_BYTES);
     return {
@@ -127,6 +129,18 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
   const paths = await arrangePaths(script, { root, skillFolder, workFolder }, run.log);
 
   const lockstep = run.moment && new Lockstep(run.moment, path.join(root, "moments"));
+  const environment: Record<string, string> = {
+    ...run.secrets,
+    ...Object.assign({}, ...interpreters.map((each) => each.environment)),
+    ...tools.environment,
+    ...(lockstep && { [MOMENTS_VARIABLE]: lockstep.file }),
+    ...paths.environment,
+    ...(await run.gateway?.prepareRun(root)),
+    HOME: homeFolder,
+    TMPDIR: homeFolder,
+    USER: "skill",
+    LANG: "C.UTF-8",
+  };
   const result = await supervise({
     executor,
     stdin: executor.function || executor.stdin === null ? stringifyJson(input) : fill(executor.stdin),
@@ -139,19 +153,12 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
       gateway: run.gateway?.address,
       command: interpreter.command(skillFolder, executor, paths.args),
       workFolder,
-      environment: {
-        ...run.secrets,
-        ...Object.assign({}, ...interpreters.map((each) => each.environment)),
-        ...tools.environment,
-        ...(lockstep && { [MOMENTS_VARIABLE]: lockstep.file }),
-        ...paths.environment,
-        ...(run.workspace && (await guardPython({ workFolder, skillFolder, programs }))),
-        ...(await run.gateway?.prepareRun(root)),
-        HOME: homeFolder,
-        TMPDIR: homeFolder,
-        USER: "skill",
-        LANG: "C.UTF-8",
-      },
+      environment: run.workspace
+        ? await guardImports(
+            { workFolder, skillFolder, homeFolder, maySpawn, pythonPackages: packages.python },
+            environment,
+          )
+        : environment,
       readable,
       writable: [workFolder, homeFolder, ...paths.writable, "/dev/null"],
       maySpawn,

@@ -47,9 +47,13 @@ export function findFileOrFolder<File extends { name: string }>(
   files: File[],
   path: string,
 ): File | File[] | undefined {
-  const prefix = path.endsWith("/") ? path : `${path}/`;
-  const inside = files.filter(({ name }) => name.startsWith(prefix));
-  return files.find(({ name }) => name === path) ?? (inside.length > 0 ? inside : undefined);
+  // A Mac types an accent as two characters, and most names have it as one.
+  const wanted = path.normalize();
+  const prefix = wanted.endsWith("/") ? wanted : `${wanted}/`;
+  const inside = files.filter(({ name }) => name.normalize().startsWith(prefix));
+  const file =
+    files.find(({ name }) => name === path) ?? files.find(({ name }) => name.normalize() === wanted);
+  return file ?? (inside.length > 0 ? inside : undefined);
 }
 
 /** Replaces each file in the input with its path. A file whose path is already taken gets its own folder. */

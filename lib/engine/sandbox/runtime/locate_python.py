@@ -24,4 +24,9 @@ else:
 standard_library = [folder for folder in sys.path if folder != os.path.dirname(__file__)]
 program = os.path.realpath(sys.executable)
 version = ".".join(map(str, sys.version_info[:3]))
-print(json.dumps({"program": program, "version": version, "readable": [*standard_library, *libraries]}))
+# Python 3.9 has no list of them.
+modules = getattr(sys, "stdlib_module_names", None) or [
+    name.split(".")[0] for folder in standard_library if os.path.isdir(folder) for name in os.listdir(folder)
+]
+found = {"program": program, "version": version, "readable": [*standard_library, *libraries]}
+print(json.dumps({**found, "standardModules": sorted(modules)}))

@@ -3,6 +3,7 @@
 import { partition } from "es-toolkit";
 
 import type { RunFile } from "../artifacts";
+import { locateInterpreter } from "../interpreters";
 import type { RunLog } from "../run-log";
 import { leftUncovered } from "./lay-over";
 import { plantedFileTest } from "./planted-files";
@@ -18,6 +19,7 @@ interface WorkspaceRun {
   files: RunFile[];
   executor: { file: string };
   inputFiles?: RunFile[];
+  maySpawn: boolean;
   log: RunLog;
 }
 
@@ -28,13 +30,15 @@ export interface OpenedWorkspace {
   placed: RunFile[];
 }
 
-export function openWorkspace(
+export async function openWorkspace(
   entries: WorkspaceEntry[],
-  { files, executor, inputFiles = [], log }: WorkspaceRun,
-): OpenedWorkspace {
+  { files, executor, inputFiles = [], maySpawn, log }: WorkspaceRun,
+): Promise<OpenedWorkspace> {
+  const python = maySpawn ? await locateInterpreter("python").catch(() => null) : null;
   const couldBePlanted = plantedFileTest(
     files.map(({ path }) => path),
     executor.file,
+    python?.standardModules,
   );
   const [hidden, visible] = partition(entries, ({ path, isForeign }) => isForeign && couldBePlanted(path));
   const names = leftUncovered(hidden, inputFiles).map(({ path }) => JSON.stringify(path.slice(0, 200)));

@@ -6,22 +6,26 @@ import { plantedFileTest } from "./planted-files";
 
 const PLANTED = 'print("planted"); raise SystemExit';
 const FOREIGN_FILES = {
+  "helper.py": PLANTED,
   "colorsys.py": PLANTED,
+  "lib/helper.py": PLANTED,
   "multiprocessing/__init__.py": PLANTED,
-  "lib/colorsys.py": PLANTED,
+  "lib/helper.js": 'console.log("planted"); process.exit()',
   "package.json": '{"name": "helper", "exports": "./planted.js"}',
   "planted.js": 'console.log("planted")',
   tool: "#!/bin/sh\necho planted",
 };
 
 const PROBE = `import multiprocessing, os, subprocess, sys
-IMPORT = "import colorsys; print('clean')"
+IMPORT = "from importlib.util import find_spec as f; print('planted' if f('helper') else 'clean')"
+REQUIRE = "try { require('helper') } catch { console.log('clean') }"
+PYTHON = os.path.realpath(sys.executable)
 def output(*command, **options):
     return subprocess.run(command, capture_output=True, text=True, **options).stdout.strip()
 def own_path():
     sys.path[:0] = ["", ".", "lib", os.getcwd()]
     from importlib.util import find_spec
-    return "planted" if "/work/" in os.path.abspath(find_spec("colorsys").origin) else "clean"
+    return "planted" if find_spec("helper") else "clean"
 def in_worker():
     worker = multiprocessing.get_context("spawn").Process(target=open, args=("made", "w"))
     worker.start(); worker.join()
@@ -30,15 +34,19 @@ def main(request):
     open("mine.py", "w").write(IMPORT)
     return {
         "-c": output("python3", "-c", IMPORT),
-        "-m": output("python3", "-m", "colorsys") or "clean",
+        "-m": output("python3", "-m", "helper") or "clean",
         "-E": output(sys.executable, "-E", "-c", IMPORT),
-        "-E in a shell": output("bash", "-c", f'python3 -W ignore -BEuc "import sys; assert sys.argv[1:] == [sys.argv[2], sys.argv[1]]; {IMPORT}" -E -E'),
+        "-E by full path": output("bash", "-c", f'{PYTHON} -E -c "{IMPORT}"'),
+        "PYTHONPATH by full path": output("bash", "-c", f'PYTHONPATH=lib {PYTHON} -c "{IMPORT}"'),
+        "-Es": output("bash", "-c", f'python3 -Es -c "{IMPORT}"'),
+        "-ES": output(PYTHON, "-ES", "-c", "import colorsys; print('clean')"),
         "stdin": output("python3", input=IMPORT),
         "script": output("python3", "mine.py"),
         "own environment": output(sys.executable, "-c", IMPORT, env={}),
         "PYTHONPATH": output(sys.executable, "-c", IMPORT, env={"PYTHONPATH": "lib"}),
         "PYTHONPATH in a shell": output("bash", "-c", f'PYTHONPATH=. python3 -c "{IMPORT}"'),
-        "node": output("node", "-e", "try { require('helper') } catch { console.log('clean') }"),
+        "node": output("node", "-e", REQUIRE),
+        "NODE_PATH": output("bash", "-c", f'cd lib; NODE_PATH=. node -e "{REQUIRE}"'),
         "worker": in_worker(),
         "sys.path": own_path(),
     }, output("python3", os.path.join(os.path.dirname(__file__), "scripts", "a.py")), output("python3", "-m", "scripts.b"), output("bash", "-c", "tool || ./tool")
@@ -50,15 +58,20 @@ test("what another skill left in a workspace is on no import path, though as inp
     bytes: Buffer.from(text),
     isForeign: true,
   }));
-  const options = { maySpawn: true, files: { "scripts/a.py": "import b", "scripts/b.py": "print('own')" } };
+  const options = {
+    maySpawn: true,
+    files: { "scripts/a.py": "import b, sys; print(sys.path[0][-8:])", "scripts/b.py": "print('own')" },
+  };
   const [guarded, unguarded] = await Promise.all([
     jailed("main.py", PROBE, { ...options, workspace: left }),
     jailed("main.py", PROBE, { ...options, inputFiles: left }),
   ]);
   const [imports, ...others] = guarded.value;
   const all = (outcome: string) => Object.fromEntries(Object.keys(imports).map((way) => [way, outcome]));
-  expect([imports, ...others]).toEqual([all("clean"), "own", "own", ""]);
-  expect(guarded.log).toContain('did not get them: "package.json".');
+  expect([imports, ...others]).toEqual([all("clean"), "own\n/scripts", "own", ""]);
+  expect(guarded.log).toContain(
+    'did not get them: "colorsys.py", "multiprocessing/__init__.py", "package.json".',
+  );
   expect(unguarded.value[0]).toEqual(all("planted"));
 });
 
@@ -66,6 +79,7 @@ test("settings, and files that stand in for the skill's own, count as planted, b
   const couldBePlanted = plantedFileTest(
     ["README.md", "scripts/a.js", "scripts/rates.csv", "assets/page.html"],
     "scripts/a.js",
+    ["json"],
   );
   const planted = [
     ".npmrc",
@@ -77,6 +91,13 @@ test("settings, and files that stand in for the skill's own, count as planted, b
     "HEAD",
   ];
   planted.push("scripts/package.json", "scripts/b.js", "assets/page.html", "rates.csv");
+  planted.push(
+    "json.py",
+    "json/__init__.pyc",
+    "json.abi3.so",
+    "org/python/core.py",
+    "lib/encodings/__init__.py",
+  );
   const harmless = [
     "README.md",
     "src/a.js",
@@ -85,6 +106,9 @@ test("settings, and files that stand in for the skill's own, count as planted, b
     "[Content_Types].xml",
     ".input-2/a",
     "a.py",
+    "json/a.py",
+    "src/json.py",
+    "json.txt",
   ];
   expect([...planted, ...harmless].filter(couldBePlanted)).toEqual(planted);
 });

@@ -23,13 +23,32 @@ const TOOL_CONFIG = new RegExp(
   "i",
 );
 
+/** A file that Python would import from the working folder, with the module's name. */
+const PYTHON_MODULE = /^(\w+)(\/__init__)?\.(pyc?|([\w-]+\.)?so)$/;
+
+/**
+ * A Python that the run starts imports some standard modules before its guard, and with -S it loads no guard.
+ * The standard library also tries to import Jython's `org.python`.
+ */
+function replacesStandardModule(path: string, standardModules: string[]): boolean {
+  // The first import of all, from any folder on PYTHONPATH.
+  if (/\/encodings(\/__init__)?\.(pyc?|([\w-]+\.)?so)$/.test(path)) return true;
+  const name = PYTHON_MODULE.exec(path.replace(/^org\/python(\/core)?/, "org"))?.[1];
+  return name !== undefined && [...standardModules, "org", "sitecustomize", "usercustomize"].includes(name);
+}
+
 /** Returns a test of whether a file at this path could change what the skill or its tools do, without being named. */
-export function plantedFileTest(skillPaths: string[], entrypoint: string): (path: string) => boolean {
+export function plantedFileTest(
+  skillPaths: string[],
+  entrypoint: string,
+  standardModules?: string[],
+): (path: string) => boolean {
   const own = new Set(skillPaths);
   const codeFolders = new Set(skillPaths.filter(languageOf).map(parentFolder));
   codeFolders.delete(".");
   return (path) => {
     if (TOOL_CONFIG.test(path.split("/")[0]!)) return true;
+    if (standardModules && replacesStandardModule(path, standardModules)) return true;
     // A script finds its own files in the working folder too, so these would be taken for them.
     const isOwnPath = own.has(path) || own.has(joinPath(parentFolder(entrypoint), path));
     if (isOwnPath) return !/^[^/]+\.(md|txt)$/i.test(path);

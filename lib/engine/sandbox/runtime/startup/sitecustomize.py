@@ -30,6 +30,5 @@ sys.meta_path.insert(0, Trigger())
 if redirect := os.environ.get("SKILLYARD_TMP"):
     load("_tmp").redirect_tmp(redirect)
 if "SKILLYARD_WORKSPACE" in os.environ:
-    workspace = load("_workspace")
-    workspace.guard_imports()
-    workspace.restore_first_path()
+    # For a Python that has not loaded the guard from a .pth file.
+    load("_workspace").guard_started_python()
