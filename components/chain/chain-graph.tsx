@@ -1,8 +1,10 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 
+import { useT } from "#use-t";
 import { Link } from "@/components/ui/link";
-import { formatDuration } from "@/lib/platform/text/format";
+import { formatDuration } from "@/lib/platform/messages/format";
+import { listOf } from "@/lib/platform/messages/message";
 
 import { type LayoutStep, type Layout, layOutChain } from "./layout";
 
@@ -20,6 +22,7 @@ const PHONE_WIDTH = 330;
 
 /** Shows the steps as a graph, or as a list if the graph is too wide for a phone or can't be laid out. */
 export function ChainGraph({ steps }: { steps: GraphStep[] }) {
+  const t = useT();
   const layout = layOutChain(steps);
   const fitsPhone = layout !== null && layout.width <= PHONE_WIDTH;
   return (
@@ -30,7 +33,7 @@ export function ChainGraph({ steps }: { steps: GraphStep[] }) {
         </div>
       )}
       {!fitsPhone && (
-        <ol aria-label="Steps" className={clsx("space-y-2", layout && "sm:hidden")}>
+        <ol aria-label={t("Steps")} className={clsx("space-y-2", layout && "sm:hidden")}>
           {steps.map((step) => (
             <li key={step.id}>
               <StepCard step={step} showsNeeds />
@@ -43,6 +46,7 @@ export function ChainGraph({ steps }: { steps: GraphStep[] }) {
 }
 
 function Drawing({ steps, layout: { width, height, edges, boxes } }: { steps: GraphStep[]; layout: Layout }) {
+  const t = useT();
   const windows = new Map(
     steps.flatMap(({ group, windowSeconds }) => (group ? [[group, windowSeconds]] : [])),
   );
@@ -53,7 +57,7 @@ function Drawing({ steps, layout: { width, height, edges, boxes } }: { steps: Gr
           <path key={path} d={path} />
         ))}
       </svg>
-      <ol aria-label="Steps" className="h-full">
+      <ol aria-label={t("Steps")} className="h-full">
         {steps.map((step) => (
           <li key={step.id} className="absolute" style={boxes.get(step.id)}>
             <StepCard step={step} />
@@ -66,7 +70,10 @@ function Drawing({ steps, layout: { width, height, edges, boxes } }: { steps: Gr
           className="absolute truncate rounded-full border border-edge bg-hover px-2 text-center text-xs leading-5.5"
           style={boxes.get(group)}
         >
-          {group} · {seconds ? `waits up to ${formatDuration(seconds * 1000)}` : "waits for all"}
+          {group} ·{" "}
+          {seconds
+            ? t("waits up to {duration}", { duration: formatDuration(t, seconds * 1000) })
+            : t("waits for all")}
         </p>
       ))}
     </div>
@@ -74,8 +81,12 @@ function Drawing({ steps, layout: { width, height, edges, boxes } }: { steps: Gr
 }
 
 function StepCard({ step, showsNeeds }: { step: GraphStep; showsNeeds?: boolean }) {
+  const t = useT();
   const { id, skill, href, note, needs, group, optional, isCurrent } = step;
-  const place = [group && `in ${group}`, needs.length > 0 && `after ${needs.join(", ")}`].filter(Boolean);
+  const place = [
+    group && t("in {group}", { group }),
+    needs.length > 0 && t("after {steps}", { steps: listOf(needs) }),
+  ].filter(Boolean);
   return (
     <Link
       href={href}

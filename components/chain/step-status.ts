@@ -1,7 +1,7 @@
 import { stepsByName } from "@/lib/engine/bundle/manifest/chain";
 import type { StepView } from "@/lib/features/runs/chains/step-views";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
-import { allOf } from "@/lib/platform/text/wording";
+import { allOf, phrase } from "@/lib/platform/messages/message";
 
 export function findStoppedStep({ steps }: RunView): StepView | undefined {
   const stopped = steps.filter(({ error, optional }) => error && !optional);
@@ -24,13 +24,21 @@ export function describeSkip({ status, needs, when }: StepView, steps: StepView[
   const named = stepsByName(steps);
   const skipped = needs.filter((name) => named.get(name)!.every((step) => step.status === "skipped"));
   if (skipped.length > 0) {
-    const were = skipped.length > 1 ? "were" : "was";
     return {
-      brief: `needs ${skipped[0]}`,
-      sentence: `It needs ${allOf(skipped)}, which ${were} skipped.`,
+      brief: phrase("needs {step}", { step: skipped[0]! }),
+      sentence: phrase(
+        "{count, plural, one {This step needs {steps}, which was skipped.} other {This step needs {steps}, which were skipped.}}",
+        { count: skipped.length, steps: allOf(skipped) },
+      ),
       conditions: [],
     };
   }
-  const which = when.length > 1 ? "One of its conditions" : "Its condition";
-  return { brief: "condition unmet", sentence: `${which} did not hold:`, conditions: when };
+  return {
+    brief: phrase("condition not met"),
+    sentence:
+      when.length > 1
+        ? phrase("At least one of this step's conditions was not met:")
+        : phrase("This step's condition was not met:"),
+    conditions: when,
+  };
 }

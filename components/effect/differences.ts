@@ -2,8 +2,8 @@
 
 import { diffWordsWithSpace } from "diff";
 
+import type { T } from "@/components/language/console-translator";
 import type { EffectField } from "@/lib/engine/capabilities/effect";
-import { formatCount } from "@/lib/platform/text/format";
 
 import { nameVariables, type Segment, toSegments } from "./segments";
 
@@ -54,8 +54,8 @@ const MAX_EDITS = 300;
 const CONTEXT_LENGTH = 60;
 
 /** Both values with their differing words marked. Long stretches that they share are left out. */
-export function compareValues(before: EffectField, after: EffectField): [Segment[], Segment[]] {
-  const [old, current] = [before, after].map((field) => nameVariables(withoutEffectNumbers(field))) as [
+export function compareValues(t: T, before: EffectField, after: EffectField): [Segment[], Segment[]] {
+  const [old, current] = [before, after].map((field) => nameVariables(t, withoutEffectNumbers(field))) as [
     string,
     string,
   ];
@@ -74,7 +74,7 @@ export function compareValues(before: EffectField, after: EffectField): [Segment
         { text: added, mark: "added" },
       ];
   const all = [{ text: old.slice(0, start) }, ...middle, { text: old.slice(old.length - end) }].flatMap(
-    shorten,
+    (segment) => shorten(t, segment),
   );
   return [all.filter(({ mark }) => mark !== "added"), all.filter(({ mark }) => mark !== "removed")];
 }
@@ -90,12 +90,15 @@ function sharedEndsOf(a: string, b: string): [number, number] {
   return [start, end];
 }
 
-function shorten(segment: Segment): Segment[] {
+function shorten(t: T, segment: Segment): Segment[] {
   const { text, mark } = segment;
   if (mark || text.length <= 4 * CONTEXT_LENGTH) return text ? [segment] : [];
   return [
     { text: text.slice(0, CONTEXT_LENGTH).replace(/\p{Cs}$/u, "") },
-    { text: `${formatCount(text.length - 2 * CONTEXT_LENGTH)} unchanged characters`, mark: "omitted" },
+    {
+      text: t("{count, number} unchanged characters", { count: text.length - 2 * CONTEXT_LENGTH }),
+      mark: "omitted",
+    },
     { text: text.slice(-CONTEXT_LENGTH).replace(/^\p{Cs}/u, "") },
   ];
 }

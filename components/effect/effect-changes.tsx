@@ -3,9 +3,11 @@
 import { difference } from "es-toolkit";
 import { type ReactNode, useMemo } from "react";
 
+import { useT } from "#use-t";
+import type { T } from "@/components/language/console-translator";
 import { Notice } from "@/components/ui/notice";
 import type { Effect, EffectField } from "@/lib/engine/capabilities/effect";
-import { plural } from "@/lib/platform/text/wording";
+import { msg, phrase } from "@/lib/platform/messages/message";
 
 import { compareValues, type FieldChange, withoutEffectNumbers } from "./differences";
 import { labelOf } from "./field-table";
@@ -21,8 +23,9 @@ interface Props {
 
 /** The approved values beside the new ones. */
 export function EffectChanges({ was, effect, changes }: Props) {
+  const t = useT();
   const [shown, more] = useShowMore(changes, 10);
-  const places = useMemo(() => new Map([...placesIn(was), ...placesIn(effect)]), [was, effect]);
+  const places = useMemo(() => new Map([...placesIn(t, was), ...placesIn(t, effect)]), [t, was, effect]);
   const [removed, added] = [difference(was.targets, effect.targets), difference(effect.targets, was.targets)];
   const hasRecipients = ["smtp.send", "inbox.send"].includes(effect.capability);
   const text = (value: string | null): EffectField => ({ part: "body", name: "", value: value ?? "" });
@@ -35,31 +38,37 @@ export function EffectChanges({ was, effect, changes }: Props) {
     return (
       <Notice tone="warn">
         {was.fields
-          ? "No value looks different. The order of the fields changed, or a time, id or signature was not one that the approval allowed."
-          : "The earlier request didn't show everything that this effect carries. Check the whole content below."}
+          ? t(
+              "The values look the same. Either the order of the fields changed, or a time, ID or signature is not one that the approval allowed.",
+            )
+          : t(
+              "The earlier request didn't show everything that this effect sends. Check the full content below.",
+            )}
       </Notice>
     );
   return (
     <div>
       <table
-        aria-label="What changed"
+        aria-label={t("What changed")}
         className="w-full table-fixed border-separate border-spacing-0 overflow-hidden rounded-lg border border-warn text-left"
       >
         <thead className="bg-warn-soft text-xs text-warn">
           <tr className="*:px-2.5 *:py-1.5 *:font-medium">
-            <th scope="col">Approved before</th>
-            <th scope="col">Requested now</th>
+            <th scope="col">{t("Approved before")}</th>
+            <th scope="col">{t("Requested now")}</th>
           </tr>
         </thead>
         {hasOtherTargets && (
-          <ChangeRow label={hasRecipients ? "Recipients" : "Destination"}>
+          <ChangeRow
+            label={hasRecipients ? t("Recipients") : t(msg("effect_destination_label", "Destination"))}
+          >
             <Targets changed={removed} all={was.targets} mark="removed" />
             <Targets changed={added} all={effect.targets} mark="added" />
           </ChangeRow>
         )}
         {was.times !== effect.times && (
           <ChangedValue
-            label="Number of times"
+            label={t("Number of times")}
             before={text(String(was.times))}
             after={text(String(effect.times))}
           />
@@ -67,7 +76,7 @@ export function EffectChanges({ was, effect, changes }: Props) {
         {summaries.map((name) => (
           <ChangedValue
             key={name}
-            label={name === "action" ? "Action" : "Content"}
+            label={name === "action" ? t("Action") : t("Content")}
             before={text(was[name])}
             after={text(effect[name])}
           />
@@ -75,7 +84,11 @@ export function EffectChanges({ was, effect, changes }: Props) {
         {shown.map((change, index) => {
           const field = (change.after ?? change.before)!;
           return (
-            <ChangedValue key={index} label={describeField(field, places.get(field), effect)} {...change} />
+            <ChangedValue
+              key={index}
+              label={describeField(t, field, places.get(field), effect)}
+              {...change}
+            />
           );
         })}
       </table>
@@ -84,30 +97,31 @@ export function EffectChanges({ was, effect, changes }: Props) {
   );
 }
 
-function placesIn({ action, fields = [] }: Effect) {
+function placesIn(t: T, { action, fields = [] }: Effect) {
   const values = fields.filter(({ part }) => part === "value");
   const statement = fields.find(({ part }) => part === "statement") ?? { value: action ?? "" };
-  return values.length > 0 ? placesOf(toStatementTable(statement, values)) : [];
+  return values.length > 0 ? placesOf(toStatementTable(t, statement, values)) : [];
 }
 
 const MAIL_LABELS = new Map([
-  ["header subject", "Subject"],
-  ["body text", "Text"],
-  ["body html", "HTML version"],
+  ["header:subject", msg("mail_subject_label", "Subject")],
+  ["body:text", msg("mail_text_label", "Text")],
+  ["body:html", phrase("HTML version")],
 ]);
 
 function describeField(
+  t: T,
   field: EffectField,
   place: { label?: string; row?: number } | undefined,
   { capability }: Effect,
 ): string {
-  const name = place?.label ?? labelOf(field);
-  const mailLabel = capability === "smtp.send" && MAIL_LABELS.get(`${field.part} ${field.name}`);
-  if (mailLabel) return mailLabel;
-  if (field.part === "attachment") return "Attachment";
-  if (place?.row) return `Row ${place.row}: ${name}`;
-  if (field.part === "header") return `Header: ${name}`;
-  return field.part === "query" || field.part === "request" ? `Address: ${name}` : name;
+  const name = place?.label ?? labelOf(t, field);
+  const mailLabel = capability === "smtp.send" && MAIL_LABELS.get(`${field.part}:${field.name}`);
+  if (mailLabel) return t(mailLabel);
+  if (field.part === "attachment") return t("Attachment");
+  if (place?.row) return t("Row {row, number}: {name}", { row: place.row, name });
+  if (field.part === "header") return t("Header: {name}", { name });
+  return field.part === "query" || field.part === "request" ? t("URL: {name}", { name }) : name;
 }
 
 interface ChangeRowProps {
@@ -118,6 +132,7 @@ interface ChangeRowProps {
 }
 
 function ChangeRow({ label, isWide, children }: ChangeRowProps) {
+  const t = useT();
   return (
     <tbody>
       <tr>
@@ -133,7 +148,7 @@ function ChangeRow({ label, isWide, children }: ChangeRowProps) {
         {isWide ? (
           <td colSpan={2}>
             <div className="grid grid-cols-1 gap-x-5 gap-y-1 sm:grid-cols-2">
-              {["Approved before", "Requested now"].map((heading, index) => (
+              {[t("Approved before"), t("Requested now")].map((heading, index) => (
                 <div key={heading}>
                   <p className="text-xs text-warn sm:sr-only">{heading}</p>
                   {children[index]}
@@ -153,18 +168,20 @@ function ChangeRow({ label, isWide, children }: ChangeRowProps) {
 }
 
 function ChangedValue({ label, before, after }: FieldChange & { label: string }) {
+  const t = useT();
   const compared = useMemo(
-    () => before?.value && after?.value && !before.file && !after.file && compareValues(before, after),
-    [before, after],
+    () => before?.value && after?.value && !before.file && !after.file && compareValues(t, before, after),
+    [t, before, after],
   );
   const side = (field: EffectField | undefined, other: EffectField | undefined, index: 0 | 1) => {
-    if (!field) return <Remark>Not included</Remark>;
+    if (!field) return <Remark>{t("Not included")}</Remark>;
     const remark =
       other &&
       ((field.file &&
         field.file.digest !== other.file?.digest &&
-        (index ? "Different contents" : "Approved contents")) ||
-        (field.isLiteral !== other.isLiteral && (field.isLiteral ? "Not as text" : "As text")));
+        (index ? t("Different contents") : t("Approved contents"))) ||
+        (field.isLiteral !== other.isLiteral &&
+          (field.isLiteral ? t("Sent as a non-text value") : t("Sent as text"))));
     return (
       <>
         {compared ? (
@@ -188,6 +205,7 @@ function ChangedValue({ label, before, after }: FieldChange & { label: string })
 }
 
 function Targets({ changed, all, mark }: { changed: string[]; all: string[]; mark: "added" | "removed" }) {
+  const t = useT();
   const same = difference(all, changed);
   return (
     <>
@@ -195,7 +213,11 @@ function Targets({ changed, all, mark }: { changed: string[]; all: string[]; mar
         <Segments segments={changed.length > 0 ? [{ text: changed.join("\n"), mark }] : []} />
       </div>
       {same.length > 3 ? (
-        <Remark>{plural(same.length, "unchanged recipient")}</Remark>
+        <Remark>
+          {t("{count, plural, one {# unchanged recipient} other {# unchanged recipients}}", {
+            count: same.length,
+          })}
+        </Remark>
       ) : (
         <UserText text={same.join("\n")} />
       )}

@@ -99,7 +99,7 @@ test("a mail's HTML keeps its text and addresses, and nothing that runs, loads o
     "or else",
     "https://bank.exampleLinks to https://other.example/pay",
     "Logo Image from https://other.example/p.gif",
-    "Loads /frame",
+    "Loads from /frame",
     "drawnLinks to /svg",
     "cell",
   ])
@@ -117,9 +117,7 @@ test("variable parts are named in place, and a placeholder is not shown", () => 
   const html = render(
     effectOf("http.send", [field("request", "path", "/tickets/MADEUP/1234/x", { variables })]),
   );
-  expect(textOf(html)).toContain(
-    "/tickets/the id from effect 1&#x27;s answer/1234(the current time plus 3 days)/x",
-  );
+  expect(textOf(html)).toContain("/tickets/the ID returned by effect 1/1234(the current time plus 3 days)/x");
 });
 
 test("a variable part is no difference, but a type, a file, a repeated name and a look-alike are", () => {

@@ -3,8 +3,8 @@
 import { groupBy, sumBy } from "es-toolkit";
 import { useMemo } from "react";
 
+import { useT } from "#use-t";
 import { List } from "@/components/ui/layout";
-import { plural } from "@/lib/platform/text/wording";
 
 import { type EffectItem, EffectRow, EffectTitle } from "./effect-row";
 import { useShowMore } from "./show-more";
@@ -20,6 +20,7 @@ interface Props {
 
 /** Draws effects for someone who is not a programmer: in previews, finished runs, dry runs and standing approvals. */
 export function EffectList({ items, attachments }: Props) {
+  const t = useT();
   const urls = useMemo(() => new Map(attachments?.map(({ sha256, url }) => [sha256, url])), [attachments]);
   const [shown, more] = useShowMore(items, FIRST_EFFECTS);
   const hasSecret = shown.some(({ effect }) =>
@@ -37,7 +38,7 @@ export function EffectList({ items, attachments }: Props) {
       {more}
       {hasSecret && (
         <p className="text-xs text-muted">
-          [secret …] and [hidden …] stand for passwords and keys, which are never shown here.
+          {t("[secret …] and [hidden …] stand for passwords and keys, which are never shown here.")}
         </p>
       )}
     </DownloadUrls>
@@ -46,6 +47,7 @@ export function EffectList({ items, attachments }: Props) {
 
 /** Every destination of a long list, so that an unexpected one is seen without opening the list. */
 function Totals({ effects }: { effects: EffectItem["effect"][] }) {
+  const t = useT();
   const single = effects.flatMap(({ capability, targets, times = 1 }) =>
     targets.map((target) => ({ capability, target, times })),
   );
@@ -57,17 +59,16 @@ function Totals({ effects }: { effects: EffectItem["effect"][] }) {
   );
   return (
     <div className="rounded-lg bg-panel px-3 py-2">
-      <ul aria-label="Totals" className="space-y-0.5">
+      <ul aria-label={t("Totals")} className="space-y-0.5">
         {shown.map((group, index) => (
           <li key={index} className="flex justify-between gap-3 wrap-anywhere">
             <span>
               <EffectTitle capability={group[0]!.capability} targets={[group[0]!.target]} />
             </span>
             <span className="whitespace-nowrap text-muted">
-              {plural(
-                sumBy(group, ({ times }) => times),
-                "time",
-              )}
+              {t("{count, plural, one {# time} other {# times}}", {
+                count: sumBy(group, ({ times }) => times),
+              })}
             </span>
           </li>
         ))}

@@ -2,9 +2,9 @@
 
 import { type ReactNode, useMemo } from "react";
 
+import { useT } from "#use-t";
 import { Badge } from "@/components/ui/badge";
 import type { Effect } from "@/lib/engine/capabilities/effect";
-import { plural } from "@/lib/platform/text/wording";
 
 import { findFieldChanges, withoutEffectNumbers } from "./differences";
 import { EffectChanges } from "./effect-changes";
@@ -17,16 +17,6 @@ import { Fold } from "./show-more";
 import { StatementContent } from "./statement/statement-content";
 import { LONG_TEXT, UserText } from "./value";
 
-const VERBS: Record<string, string> = {
-  "smtp.send": "Email to",
-  "inbox.send": "Notification to",
-  "webhook.send": "Post to the webhook",
-  "http.send": "Request to",
-  "http.get": "Read from",
-  "database.read": "Query on the database",
-  "database.write": "Change in the database",
-  "llm.chat": "Question to",
-};
 const MAX_NAMED_TARGETS = 3;
 
 export interface EffectItem {
@@ -42,44 +32,72 @@ export interface EffectItem {
 }
 
 export function EffectTitle({ capability, targets }: Pick<Effect, "capability" | "targets">) {
-  return (
-    <>
-      {VERBS[capability] ?? capability}{" "}
-      <strong className="font-semibold">
-        {targets.length > MAX_NAMED_TARGETS ? (
-          plural(targets.length, "person", "people")
-        ) : (
-          <UserText text={targets.join(", ")} />
-        )}
-      </strong>
-    </>
+  const t = useT();
+  const target = (
+    <strong className="font-semibold">
+      {targets.length > MAX_NAMED_TARGETS ? (
+        t("{count, plural, one {# person} other {# people}}", { count: targets.length })
+      ) : (
+        <UserText text={targets.join(", ")} />
+      )}
+    </strong>
   );
+  switch (capability) {
+    case "smtp.send":
+      return t.rich("Email to {target}", { target });
+    case "inbox.send":
+      return t.rich("Notification to {target}", { target });
+    case "webhook.send":
+      return t.rich("Message to the webhook {target}", { target });
+    case "http.send":
+      return t.rich("Request to {target}", { target });
+    case "http.get":
+      return t.rich("Read from {target}", { target });
+    case "database.read":
+      return t.rich("Query on the database {target}", { target });
+    case "database.write":
+      return t.rich("Change in the database {target}", { target });
+    case "llm.chat":
+      return t.rich("Question to the AI model {target}", { target });
+    default:
+      return (
+        <>
+          {capability} {target}
+        </>
+      );
+  }
 }
 
 export function EffectRow({ effect: call, number, was, badge, note }: EffectItem) {
+  const t = useT();
   const effect = useMemo(() => ({ detail: null, times: 1, ...call }), [call]);
   const changes = useMemo(
     () => (was?.fields && call.fields ? findFieldChanges(was.fields, call.fields) : []),
     [was, call],
   );
   const changed = useMemo(() => new Set(changes.flatMap(({ after }) => after ?? [])), [changes]);
+  const title = <EffectTitle {...effect} />;
   return (
     <li className="space-y-2.5 px-3 py-3 wrap-anywhere">
       <div className="flex items-start gap-2">
         {number && <Badge>{number}</Badge>}
         <p className="min-w-0 flex-1">
-          <EffectTitle {...effect} />
-          {effect.times > 1 && `, ${plural(effect.times, "time")}`}
+          {effect.times > 1
+            ? t.rich("{effect}, {count, plural, one {# time} other {# times}}", {
+                effect: title,
+                count: effect.times,
+              })
+            : title}
         </p>
         {badge}
       </div>
       {was && <EffectChanges was={was} effect={effect} changes={changes} />}
-      {was && <p className="pt-1 font-medium">Everything that would be sent now</p>}
+      {was && <p className="pt-1 font-medium">{t("Full content requested now")}</p>}
       <ChangedFields value={changed}>
         <EffectContent effect={effect} />
       </ChangedFields>
       {was && (
-        <Fold title="Everything that was approved before">
+        <Fold title={t("Full content approved before")}>
           <p>
             <EffectTitle {...was} />
           </p>
@@ -96,6 +114,7 @@ function EffectContent({
 }: {
   effect: Effect;
 }) {
+  const t = useT();
   if (fields && capability === "smtp.send") return <MailContent targets={targets} fields={fields} />;
   if (fields && capability === "http.send")
     return <RequestContent origin={targets.join(", ")} fields={fields} />;
@@ -105,7 +124,7 @@ function EffectContent({
   return (
     <>
       {targets.length > MAX_NAMED_TARGETS && (
-        <Part title="Recipients">
+        <Part title={t("Recipients")}>
           <RecipientList addresses={targets} />
         </Part>
       )}

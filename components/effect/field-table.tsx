@@ -3,8 +3,11 @@
 import { clsx } from "clsx";
 import { createContext, type ReactNode, use } from "react";
 
+import { useT } from "#use-t";
+import type { T } from "@/components/language/console-translator";
 import { Badge } from "@/components/ui/badge";
 import type { EffectField } from "@/lib/engine/capabilities/effect";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 
 import { useShowMore } from "./show-more";
 import { FieldValue, needsFullWidth, UserText } from "./value";
@@ -32,6 +35,7 @@ export interface LabeledRow {
 }
 
 export function LabeledRows({ rows }: { rows: LabeledRow[] }) {
+  const t = useT();
   const changed = use(ChangedFields);
   const [shown, more] = useShowMore(rows, FIRST_ROWS);
   return (
@@ -52,7 +56,7 @@ export function LabeledRows({ rows }: { rows: LabeledRow[] }) {
                 <UserText text={label} limit={MAX_LABEL_LENGTH} />
               </dt>
               <dd>
-                {content} {isChanged && <Badge tone="warn">Changed</Badge>}
+                {content} {isChanged && <Badge tone="warn">{t("Changed")}</Badge>}
               </dd>
             </div>
           );
@@ -63,24 +67,25 @@ export function LabeledRows({ rows }: { rows: LabeledRow[] }) {
   );
 }
 
-function toLabeledRow(field: EffectField): LabeledRow {
-  return { label: labelOf(field), content: <FieldValue field={field} />, fields: [field] };
+function toLabeledRow(t: T, field: EffectField): LabeledRow {
+  return { label: labelOf(t, field), content: <FieldValue field={field} />, fields: [field] };
 }
 
-const PART_LABELS: Partial<Record<EffectField["part"], string>> = {
-  attachment: "File",
-  statement: "Statement",
-  setting: "Setting",
-  value: "All values",
+const PART_LABELS: Partial<Record<EffectField["part"], Message>> = {
+  attachment: phrase("File"),
+  statement: phrase("Statement"),
+  setting: phrase("Setting"),
+  value: phrase("All values"),
 };
 
-export function labelOf({ part, name }: EffectField): string {
-  return name || (PART_LABELS[part] ?? "Content");
+export function labelOf(t: T, { part, name }: EffectField): string {
+  return name || t(PART_LABELS[part] ?? phrase("Content"));
 }
 
 export function FieldTable({ title, fields }: { title?: string; fields: EffectField[] }) {
+  const t = useT();
   if (fields.length === 0) return null;
-  const table = <LabeledRows rows={fields.map((field) => toLabeledRow(field))} />;
+  const table = <LabeledRows rows={fields.map((field) => toLabeledRow(t, field))} />;
   return title ? <Part title={title}>{table}</Part> : table;
 }
 

@@ -3,8 +3,9 @@
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 
-import { capitalize } from "@/components/ui/format";
+import { useT } from "#use-t";
 import type { EffectField } from "@/lib/engine/capabilities/effect";
+import { type Message, msg, phrase } from "@/lib/platform/messages/message";
 
 import { createFieldPicker, FieldTable, Part } from "./field-table";
 import { findUnnamedRecipients } from "./mail-recipients";
@@ -16,12 +17,18 @@ import { FieldValue, LONG_TEXT } from "./value";
 // Only in the browser, and only for a mail that has HTML: the parser is large, and a hostile mail can keep it busy.
 const MailHtml = dynamic(() => import("./mail-html").then((module) => module.MailHtml), {
   ssr: false,
-  loading: () => <p className="text-muted">Loading the HTML version…</p>,
+  loading: LoadingHtml,
 });
+
+function LoadingHtml() {
+  const t = useT();
+  return <p className="text-muted">{t("Loading the HTML version…")}</p>;
+}
 
 const ORDINARY_HEADERS = /^(date|message-id|mime-version|content-type|content-transfer-encoding|x-mailer)$/i;
 
 export function MailContent({ targets, fields }: { targets: string[]; fields: EffectField[] }) {
+  const t = useT();
   const pick = createFieldPicker(fields);
   const subject = pick.first("header", /^subject$/i);
   const addressed = pick.all("header", /^(to|cc)$/i);
@@ -36,7 +43,7 @@ export function MailContent({ targets, fields }: { targets: string[]; fields: Ef
   );
   const [shownFiles, moreFiles] = useShowMore(attachments, 10);
   const headerLine = (field: EffectField, index: number) => (
-    <HeaderLine key={index} label={HEADER_LABELS[field.name.toLowerCase()] ?? capitalize(field.name)}>
+    <HeaderLine key={index} label={t(HEADER_LABELS[field.name.toLowerCase()]!)}>
       <FieldValue field={field} />
     </HeaderLine>
   );
@@ -45,11 +52,15 @@ export function MailContent({ targets, fields }: { targets: string[]; fields: Ef
       <div className="divide-y overflow-hidden rounded-lg border *:px-3 *:py-2.5">
         <div className="space-y-1.5 bg-panel">
           <div className="text-base font-semibold">
-            {subject?.value ? <FieldValue field={subject} /> : <span className="text-muted">No subject</span>}
+            {subject?.value ? (
+              <FieldValue field={subject} />
+            ) : (
+              <span className="text-muted">{t("No subject")}</span>
+            )}
           </div>
           <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 gap-y-0.5">
             {senders.map(headerLine)}
-            <HeaderLine label="Sent to">
+            <HeaderLine label={t(msg("mail_sent_to_label", "Sent to"))}>
               <RecipientList addresses={targets} unnamed={unnamed} />
             </HeaderLine>
             {addressed.map(headerLine)}
@@ -61,9 +72,9 @@ export function MailContent({ targets, fields }: { targets: string[]; fields: Ef
           </div>
         )}
         {html && (
-          <Part title="HTML version, which most recipients see. Shown without styles or images.">
-            {!html.file && <MailHtml html={nameVariables(html)} />}
-            <Fold title="HTML source">
+          <Part title={t("HTML version, which most recipients see. Shown without styles or images.")}>
+            {!html.file && <MailHtml html={nameVariables(t, html)} />}
+            <Fold title={t("HTML source")}>
               <div className="font-mono text-xs">
                 <FieldValue field={html} limit={LONG_TEXT} />
               </div>
@@ -71,7 +82,7 @@ export function MailContent({ targets, fields }: { targets: string[]; fields: Ef
           </Part>
         )}
         {attachments.length > 0 && (
-          <ul aria-label="Attachments" className="space-y-1.5 bg-panel">
+          <ul aria-label={t("Attachments")} className="space-y-1.5 bg-panel">
             {shownFiles.map((field, index) => (
               <li key={index}>
                 <FieldValue field={field} />
@@ -81,9 +92,9 @@ export function MailContent({ targets, fields }: { targets: string[]; fields: Ef
           </ul>
         )}
       </div>
-      <FieldTable title="Other content" fields={pick.rest()} />
+      <FieldTable title={t("Other content")} fields={pick.rest()} />
       {ordinary.length > 0 && (
-        <Fold title={`Technical headers (${ordinary.length})`}>
+        <Fold title={t("Technical headers ({count, number})", { count: ordinary.length })}>
           <FieldTable fields={ordinary} />
         </Fold>
       )}
@@ -91,10 +102,11 @@ export function MailContent({ targets, fields }: { targets: string[]; fields: Ef
   );
 }
 
-const HEADER_LABELS: Record<string, string> = {
-  to: "Shown as To",
-  cc: "Shown as Cc",
-  "reply-to": "Reply to",
+const HEADER_LABELS: Record<string, Message> = {
+  from: msg("mail_from_label", "From"),
+  to: phrase("Shown as To"),
+  cc: phrase("Shown as Cc"),
+  "reply-to": phrase("Reply to"),
 };
 
 function HeaderLine({ label, children }: { label: string; children: ReactNode }) {

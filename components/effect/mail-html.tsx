@@ -7,7 +7,9 @@ import { attempt } from "es-toolkit";
 import { defaultTreeAdapter, type DefaultTreeAdapterTypes as Html, parse } from "parse5";
 import { createElement, Fragment, type ReactNode } from "react";
 
+import { useT } from "#use-t";
 import { revealHidden } from "@/components/ui/format";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { UserText } from "./value";
 
@@ -16,6 +18,7 @@ const MAX_DEPTH = 100;
 const MAX_ELEMENTS = 10_000;
 
 const KEPT = new Set(
+  // oxlint-disable-next-line skillyard/no-inline-text -- Names of HTML elements.
   "b strong i em u s del sub sup ul ol li blockquote table thead tbody tfoot tr td th".split(" "),
 );
 const BLOCKS = /^(p|div|pre|h[1-6]|section|article|header|footer|center|form|d[ltd]|address|title)$/;
@@ -24,9 +27,14 @@ const LOOK =
   "space-y-2 wrap-anywhere [&_blockquote]:border-l-2 [&_blockquote]:pl-3 [&_ol]:list-decimal [&_ol]:pl-5 [&_td]:p-1 [&_td]:align-top [&_th]:p-1 [&_th]:text-left [&_ul]:list-disc [&_ul]:pl-5";
 
 export function MailHtml({ html }: { html: string }) {
+  const t = useT();
   const [, document] = attempt(() => (html.length <= MAX_LENGTH ? parseWithinLimits(html) : null));
   if (!document)
-    return <p className="font-medium text-warn">This HTML is too large to display. Open its source below.</p>;
+    return (
+      <p className="font-medium text-warn">
+        {t("This HTML is too large to display. View the HTML source below.")}
+      </p>
+    );
   return <div className={LOOK}>{drawChildren(document)}</div>;
 }
 
@@ -36,7 +44,9 @@ function parseWithinLimits(html: string): Html.Document {
   const treeAdapter = {
     ...defaultTreeAdapter,
     onItemPush() {
-      if (++depth > MAX_DEPTH || ++elements > MAX_ELEMENTS) throw new RangeError("Too many elements");
+      if (++depth > MAX_DEPTH || ++elements > MAX_ELEMENTS)
+        // oxlint-disable-next-line skillyard/no-inline-text -- Caught above, and never shown.
+        throw new RangeError("Too many elements");
     },
     onItemPop: () => depth--,
   };
@@ -66,10 +76,10 @@ function drawElement(element: Html.Element): ReactNode {
         <span key={index}>{revealHidden(text)} </span>
       ))}
       {attribute("href", "action", "formaction").map((address, index) => (
-        <Address key={index} label="Links to" address={address} />
+        <Address key={index} kind="link" address={address} />
       ))}
       {attribute("src", "srcset", "background", "data", "poster").map((address, index) => (
-        <Address key={index} label={tagName === "img" ? "Image from" : "Loads"} address={address} />
+        <Address key={index} kind={tagName === "img" ? "image" : "other"} address={address} />
       ))}
     </>
   );
@@ -81,10 +91,13 @@ function drawElement(element: Html.Element): ReactNode {
   return <div className={/^h\d/.test(tagName) ? "font-semibold" : undefined}>{children}</div>;
 }
 
-function Address({ label, address }: { label: string; address: string }) {
+const ADDRESS_LABELS = { link: phrase("Links to"), image: phrase("Image from"), other: phrase("Loads from") };
+
+function Address({ kind, address }: { kind: keyof typeof ADDRESS_LABELS; address: string }) {
+  const t = useT();
   return (
     <span className="mx-1 inline-block max-w-full rounded bg-hover px-1 text-xs font-normal">
-      <span className="text-muted">{label}</span> <UserText text={address} limit={200} />
+      <span className="text-muted">{t(ADDRESS_LABELS[kind])}</span> <UserText text={address} limit={200} />
     </span>
   );
 }

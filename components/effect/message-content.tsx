@@ -1,5 +1,6 @@
 "use client";
 
+import { useT } from "#use-t";
 import type { EffectField } from "@/lib/engine/capabilities/effect";
 
 import { FieldTable } from "./field-table";
@@ -9,6 +10,7 @@ import { FieldValue, LONG_TEXT } from "./value";
 const TEXT_FIELD = /^(|text|content|content\.text|(text|markdown)\.content|markdown\.text)$/;
 
 export function MessageContent({ fields }: { fields: EffectField[] }) {
+  const t = useT();
   const text = fields.find(
     ({ part, name, isLiteral }) => part === "body" && !isLiteral && TEXT_FIELD.test(name),
   );
@@ -19,7 +21,7 @@ export function MessageContent({ fields }: { fields: EffectField[] }) {
           <FieldValue field={text} limit={LONG_TEXT} />
         </div>
       )}
-      <FieldTable title={text && "Also sent"} fields={fields.filter((field) => field !== text)} />
+      <FieldTable title={text && t("Also sent")} fields={fields.filter((field) => field !== text)} />
     </>
   );
 }

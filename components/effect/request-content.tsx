@@ -1,5 +1,6 @@
 "use client";
 
+import { useT } from "#use-t";
 import type { EffectField } from "@/lib/engine/capabilities/effect";
 
 import { createFieldPicker, FieldTable } from "./field-table";
@@ -12,6 +13,7 @@ const ORDINARY_HEADERS =
   /^(accept(-(encoding|language|charset))?|content-(type|length)|user-agent|connection|host|sec-fetch-mode)$/i;
 
 export function RequestContent({ origin, fields }: { origin: string; fields: EffectField[] }) {
+  const t = useT();
   const pick = createFieldPicker(fields);
   const [method, path] = [pick.first("request", /^method$/), pick.first("request", /^path$/)];
   const ordinary = pick.all("header", ORDINARY_HEADERS);
@@ -21,12 +23,12 @@ export function RequestContent({ origin, fields }: { origin: string; fields: Eff
         <strong className="font-semibold">{method?.value}</strong>{" "}
         <Segments segments={[{ text: origin }, ...(path ? toSegments(path) : [])]} />
       </p>
-      <FieldTable title="Fields in the address" fields={pick.all("query")} />
-      <FieldTable title="Content" fields={[...pick.all("body"), ...pick.all("attachment")]} />
-      <FieldTable title="Headers" fields={pick.all("header")} />
-      <FieldTable title="Other content" fields={pick.rest()} />
+      <FieldTable title={t("URL parameters")} fields={pick.all("query")} />
+      <FieldTable title={t("Content")} fields={[...pick.all("body"), ...pick.all("attachment")]} />
+      <FieldTable title={t("Headers")} fields={pick.all("header")} />
+      <FieldTable title={t("Other content")} fields={pick.rest()} />
       {ordinary.length > 0 && (
-        <Fold title={`Technical headers (${ordinary.length})`}>
+        <Fold title={t("Technical headers ({count, number})", { count: ordinary.length })}>
           <FieldTable fields={ordinary} />
         </Fold>
       )}

@@ -1,12 +1,13 @@
 // A field's value as a list of segments, some of which are marked.
 
+import type { T } from "@/components/language/console-translator";
 import type { EffectField, Variable } from "@/lib/engine/capabilities/effect";
-import { plural } from "@/lib/platform/text/wording";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 
 export interface Segment {
   text: string;
   /** Says in words what a variable part stands for. */
-  variable?: string;
+  variable?: Message;
   /** `omitted` stands for text that two versions share. */
   mark?: "added" | "removed" | "omitted";
 }
@@ -28,30 +29,33 @@ export function toSegments({ value, variables = [] }: Pick<EffectField, "value" 
 }
 
 /** The value, with each variable part replaced by what it stands for. */
-export function nameVariables(field: Pick<EffectField, "value" | "variables">): string {
+export function nameVariables(t: T, field: Pick<EffectField, "value" | "variables">): string {
   return toSegments(field)
-    .map(({ text, variable }) => (variable ? `[${variable}]` : text))
+    .map(({ text, variable }) => (variable ? `[${t(variable)}]` : text))
     .join("");
 }
 
-function describeVariable(variable: Variable): string {
+function describeVariable(variable: Variable): Message {
   if (variable.kind === "time") return describeTime(variable.offset);
-  if (variable.kind !== "answer") return variable.kind === "id" ? "a new random id" : "a signature";
+  if (variable.kind !== "answer")
+    return variable.kind === "id" ? phrase("a new random ID") : phrase("a signature");
   return variable.effect < 0
-    ? "the id from an earlier effect's answer"
-    : `the id from effect ${variable.effect + 1}'s answer`;
+    ? phrase("the ID returned by an earlier effect")
+    : phrase("the ID returned by effect {number}", { number: variable.effect + 1 });
 }
 
-function describeTime(offset: number): string {
+function describeTime(offset: number): Message {
   const minutes = Math.round(Math.abs(offset) / 60_000);
-  if (minutes === 0) return "the current time";
+  if (minutes === 0) return phrase("the current time");
   const amount =
     minutes % 1440 === 0
-      ? plural(minutes / 1440, "day")
+      ? phrase("{count, plural, one {# day} other {# days}}", { count: minutes / 1440 })
       : minutes % 60 === 0
-        ? plural(minutes / 60, "hour")
-        : plural(minutes, "minute");
-  return offset > 0 ? `the current time plus ${amount}` : `the current time minus ${amount}`;
+        ? phrase("{count, plural, one {# hour} other {# hours}}", { count: minutes / 60 })
+        : phrase("{count, plural, one {# minute} other {# minutes}}", { count: minutes });
+  return offset > 0
+    ? phrase("the current time plus {amount}", { amount })
+    : phrase("the current time minus {amount}", { amount });
 }
 
 /** The first segments, up to a number of characters. A line break counts for a line, so that blank lines can't fill the page. */

@@ -2,13 +2,14 @@
 
 import { type ReactNode, useState } from "react";
 
+import { useT } from "#use-t";
 import { Button } from "@/components/ui/button";
-import { formatCount } from "@/lib/platform/text/format";
 
 const MAX_SHOWN_AT_ONCE = 2000;
 
 /** The first items of a long list, and the buttons that show more of them. */
 export function useShowMore<Item>(items: Item[], first: number): [Item[], ReactNode] {
+  const t = useT();
   const [count, setCount] = useState(first);
   // A button for one or two more items would take their space.
   if (items.length <= count + 2) return [items, null];
@@ -18,11 +19,15 @@ export function useShowMore<Item>(items: Item[], first: number): [Item[], ReactN
     items.slice(0, count),
     <div key="more" className="flex flex-wrap items-center gap-2 py-2">
       <span className="font-medium max-sm:w-full">
-        Showing {formatCount(count)} of {formatCount(items.length)}
+        {t("Showing {count, number} of {total, number}", { count, total: items.length })}
       </span>
-      {step < left && <Button onClick={() => setCount(count + step)}>Show {formatCount(step)} more</Button>}
+      {step < left && (
+        <Button onClick={() => setCount(count + step)}>
+          {t("Show {count, number} more", { count: step })}
+        </Button>
+      )}
       {(step === left || left <= MAX_SHOWN_AT_ONCE) && (
-        <Button onClick={() => setCount(items.length)}>Show all</Button>
+        <Button onClick={() => setCount(items.length)}>{t("Show all")}</Button>
       )}
     </div>,
   ];

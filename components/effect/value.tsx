@@ -4,11 +4,12 @@ import { clsx } from "clsx";
 import { Paperclip } from "lucide-react";
 import { createContext, use, useState } from "react";
 
+import { useT } from "#use-t";
 import { groupAmount } from "@/components/ui/amounts";
 import { revealHidden } from "@/components/ui/format";
 import type { EffectField } from "@/lib/engine/capabilities/effect";
 import { formatBytes } from "@/lib/platform/limits";
-import { plural } from "@/lib/platform/text/wording";
+import { msg } from "@/lib/platform/messages/message";
 
 import { type Segment, toSegments, truncateSegments } from "./segments";
 
@@ -26,6 +27,7 @@ export function UserText({ text, limit }: { text: string; limit?: number }) {
 }
 
 export function Segments({ segments, limit = SHORT_TEXT }: { segments: Segment[]; limit?: number }) {
+  const t = useT();
   const [added, setAdded] = useState(0);
   const { shown, hidden } = truncateSegments(segments, limit + added);
   return (
@@ -41,7 +43,11 @@ export function Segments({ segments, limit = SHORT_TEXT }: { segments: Segment[]
           className="block py-1.5 text-left font-sans text-xs font-medium link"
           onClick={() => setAdded(hidden > 0 ? added + STEP : 0)}
         >
-          {hidden > 0 ? `Show more (${plural(hidden, "more character")})` : "Show less"}
+          {hidden > 0
+            ? t("Show more ({count, plural, one {# more character} other {# more characters}})", {
+                count: hidden,
+              })
+            : t("Show less")}
         </button>
       )}
     </>
@@ -49,6 +55,7 @@ export function Segments({ segments, limit = SHORT_TEXT }: { segments: Segment[]
 }
 
 function SegmentText({ text, variable, mark }: Segment) {
+  const t = useT();
   const shown = revealHidden(text);
   if (mark === "added") return <ins className="rounded-sm bg-warn-soft font-semibold text-warn">{shown}</ins>;
   if (mark === "removed") return <del className="rounded-sm bg-hover font-semibold text-muted">{shown}</del>;
@@ -58,16 +65,19 @@ function SegmentText({ text, variable, mark }: Segment) {
   return (
     <span className="rounded bg-accent-soft box-decoration-clone px-1 py-px">
       {shown && <span className="mr-1 text-muted">{shown}</span>}
-      <span className="font-sans text-xs font-medium text-accent">{shown ? `(${variable})` : variable}</span>
+      <span className="font-sans text-xs font-medium text-accent">
+        {shown ? `(${t(variable)})` : t(variable)}
+      </span>
     </span>
   );
 }
 
 export function FieldValue({ field, limit }: { field: EffectField; limit?: number }) {
+  const t = useT();
   const { value, isLiteral, file } = field;
   if (file) return <FileValue field={field} file={file} />;
-  if (value === "") return <Remark>Empty</Remark>;
-  if (isLiteral && value === "null") return <Remark>No value</Remark>;
+  if (value === "") return <Remark>{t(msg("empty_value_label", "Empty"))}</Remark>;
+  if (isLiteral && value === "null") return <Remark>{t("No value")}</Remark>;
   return (
     <span className={clsx(isLiteral && "font-mono")}>
       <Segments segments={toSegments(field)} limit={limit} />
@@ -97,12 +107,13 @@ export function Remark({ children }: { children: string }) {
 }
 
 function FileValue({ field, file }: { field: EffectField; file: NonNullable<EffectField["file"]> }) {
+  const t = useT();
   const url = use(DownloadUrls).get(file.sha256);
   const name = (
     <bdi dir="ltr">
       {field.value
         ? toSegments(field).map((segment, index) => <SegmentText key={index} {...segment} />)
-        : "Unnamed file"}
+        : t("Unnamed file")}
     </bdi>
   );
   return (
@@ -116,7 +127,7 @@ function FileValue({ field, file }: { field: EffectField; file: NonNullable<Effe
         name
       )}{" "}
       <span className="whitespace-nowrap text-muted">{formatBytes(file.size)}</span>{" "}
-      {!url && <Remark>Not available for download</Remark>}
+      {!url && <Remark>{t("Not available for download")}</Remark>}
     </span>
   );
 }

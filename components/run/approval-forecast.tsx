@@ -1,6 +1,7 @@
 import { useMemo } from "react";
 import type { z } from "zod";
 
+import { useT } from "#use-t";
 import { ApproverNote } from "@/components/people/approver-note";
 import { VerdictNotice } from "@/components/policy/verdict-notice";
 import { Notice } from "@/components/ui/notice";
@@ -32,11 +33,16 @@ export function ApprovalForecast({
   isStale,
   isTooLarge,
 }: ReturnType<typeof useForecast> & { skill: string }) {
+  const t = useT();
   const { verdict, gate, hasGatedSteps } = options;
   return (
     <div aria-live="polite" aria-busy={isStale} className="space-y-2 empty:hidden aria-busy:grayscale">
       {isTooLarge && (
-        <Notice title="This input is too large to check in advance. The approval policy decides when you run it." />
+        <Notice
+          title={t(
+            "This input is too large to check in advance. The approval policy will be applied when you start the run.",
+          )}
+        />
       )}
       {!isTooLarge && verdict && verdict.outcome !== "none" && (
         <VerdictNotice verdict={verdict}>
@@ -48,7 +54,7 @@ export function ApprovalForecast({
         </VerdictNotice>
       )}
       {hasGatedSteps && (
-        <Notice tone="warn" title="This chain has a high-risk step, and will wait there for approval." />
+        <Notice tone="warn" title={t("This chain has a high-risk step and will pause there for approval.")} />
       )}
     </div>
   );

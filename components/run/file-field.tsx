@@ -5,16 +5,17 @@ import { sortBy, sumBy } from "es-toolkit";
 import { type FileWithPath, fromEvent } from "file-selector";
 import { type ChangeEvent, type DragEvent, useMemo, useRef, useState } from "react";
 
+import { useT } from "#use-t";
 import { Button } from "@/components/ui/button";
 import type { ControlProps } from "@/components/ui/field";
-import { tooManyFiles } from "@/lib/engine/bundle/upload/listing";
 import { isIgnoredPath } from "@/lib/engine/bundle/upload/source-file";
-import { formatBytes, LIMITS, tooLarge } from "@/lib/platform/limits";
+import { formatBytes, LIMITS } from "@/lib/platform/limits";
+import { type Message, msg, phrase } from "@/lib/platform/messages/message";
 
-import { FILE_PROBLEM } from "./form-values";
+import { readFileProblem, writeFileProblem } from "./form-values";
 import { summarizeFiles } from "./summarize-files";
 
-const READING = "The file is still being read.";
+const READING = msg("file_still_loading", "The file is still being read.");
 
 interface Props {
   control: ControlProps;
@@ -34,26 +35,31 @@ function encodeFile(file: FileWithPath): Promise<{ name: string; base64: string 
     reader.addEventListener("load", () =>
       resolve({ name: pathOf(file), base64: (reader.result as string).split(",")[1] ?? "" }),
     );
-    reader.addEventListener("error", () => reject(new Error(`${file.name} can't be read.`)));
+    reader.addEventListener("error", () => reject(new Error("A file can't be read", { cause: file.name })));
     reader.readAsDataURL(file);
   });
 }
 
 /** Why these files can't be sent, or null if they can. */
-function choiceProblem(files: FileWithPath[], multiple: boolean, maxBytes: number): string | null {
-  if (files.length === 0) return "That folder has no files.";
-  if (!multiple && (files.length > 1 || isInFolder(files[0]!))) return "This field takes one file.";
-  if (files.length > LIMITS.runFiles) return tooManyFiles("The input", LIMITS.runFiles).message;
+function choiceProblem(files: FileWithPath[], multiple: boolean, maxBytes: number): Message | null {
+  if (files.length === 0) return phrase("That folder has no files.");
+  if (!multiple && (files.length > 1 || isInFolder(files[0]!))) return phrase("This field takes one file.");
+  if (files.length > LIMITS.runFiles)
+    return phrase("Choose at most {limit, number} files.", { limit: LIMITS.runFiles });
   if (sumBy(files, ({ size }) => size) <= maxBytes) return null;
-  return tooLarge(files.length > 1 ? "The sum of these files" : files[0]!.name, maxBytes).message;
+  const limit = formatBytes(maxBytes);
+  return files.length > 1
+    ? phrase("Together, these files are larger than the limit of {limit}.", { limit })
+    : phrase("{name} is larger than the limit of {limit}.", { name: files[0]!.name, limit });
 }
 
 export function FileField({ control, multiple, maxBytes, value, onChange }: Props) {
+  const t = useT();
   const fileInput = useRef<HTMLInputElement>(null);
   const folderInput = useRef<HTMLInputElement>(null);
   const latestChoice = useRef(0);
   const [isDraggingOver, setDraggingOver] = useState(false);
-  const problem = value.startsWith(FILE_PROBLEM) && value.slice(FILE_PROBLEM.length);
+  const problem = useMemo(() => readFileProblem(value), [value]);
   const chosen = useMemo(
     () => (value && !problem ? [JSON.parse(value) as { name: string }].flat() : []),
     [value, problem],
@@ -67,7 +73,7 @@ export function FileField({ control, multiple, maxBytes, value, onChange }: Prop
     // A list is added to, so that a folder and a file can be sent together. Mark the field invalid while reading,
     // so that the form is not sent without the file or with the previous one.
     const earlier = multiple ? chosen : [];
-    onChange(FILE_PROBLEM + READING);
+    onChange(writeFileProblem(READING));
     const found = (await fromEvent(event).catch(() => [])) as FileWithPath[];
     // Reset the input, so that choosing the same file again fires a change event.
     if (target instanceof HTMLInputElement) target.value = "";
@@ -78,7 +84,7 @@ export function FileField({ control, multiple, maxBytes, value, onChange }: Prop
     );
     const refusal = choiceProblem(files, multiple, maxBytes);
     const text = refusal
-      ? FILE_PROBLEM + refusal
+      ? writeFileProblem(refusal)
       : await Promise.all(files.map(encodeFile)).then(
           (sent) => {
             const names = new Set(sent.map(({ name }) => name));
@@ -86,7 +92,10 @@ export function FileField({ control, multiple, maxBytes, value, onChange }: Prop
               multiple ? [...earlier.filter(({ name }) => !names.has(name)), ...sent] : sent[0],
             );
           },
-          (error: Error) => FILE_PROBLEM + error.message,
+          (error: Error) =>
+            writeFileProblem(
+              phrase("{name} can't be read. Choose the file again.", { name: error.cause as string }),
+            ),
         );
     // Ignore the result if other files have been chosen meanwhile.
     if (choice === latestChoice.current) onChange(text);
@@ -123,36 +132,36 @@ export function FileField({ control, multiple, maxBytes, value, onChange }: Prop
           aria-describedby={control["aria-describedby"]}
           onClick={() => fileInput.current!.click()}
         >
-          {multiple ? "Choose files" : "Choose a file"}
+          {multiple ? t("Choose files") : t("Choose file")}
         </Button>
         {multiple && (
           <>
             <input ref={folderInput} type="file" hidden onChange={choose} {...{ webkitdirectory: "" }} />
             <Button small onClick={() => folderInput.current!.click()}>
-              Choose a folder
+              {t("Choose folder")}
             </Button>
           </>
         )}
         <span className="text-xs text-muted max-sm:hidden">
-          {multiple ? "Or drop them here." : "Or drop it here."}
+          {multiple ? t("Or drop files here.") : t("Or drop a file here.")}
         </span>
       </div>
       <div className="flex items-center justify-between gap-2">
         <output
           className={clsx(
             "text-xs wrap-anywhere",
-            problem && problem !== READING ? "text-bad" : "text-muted",
+            problem && problem.key !== READING.key ? "text-bad" : "text-muted",
           )}
         >
           {problem
-            ? !control["aria-invalid"] && problem
+            ? !control["aria-invalid"] && t(problem)
             : chosen.length > 0
-              ? `To send: ${summarizeFiles(chosen)}`
-              : `Up to ${formatBytes(maxBytes)} for all the files of this form.`}
+              ? t("Selected: {files}", { files: summarizeFiles(t, chosen) })
+              : t("Up to {size} in total for all files in this form.", { size: formatBytes(maxBytes) })}
         </output>
         {value && (
           <Button small variant="quiet" onClick={remove}>
-            {multiple ? "Remove files" : "Remove file"}
+            {multiple ? t("Remove files") : t("Remove file")}
           </Button>
         )}
       </div>

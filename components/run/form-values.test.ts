@@ -33,7 +33,7 @@ test("gives each field its type, and leaves empty ones out", () => {
 test("guesses at nothing", () => {
   expect(readForm(parameters, { count: "1,234", extra: "{a}" })).toEqual({
     input: { count: "1,234" },
-    errors: [{ field: "extra", message: "is not valid JSON" }],
+    errors: [{ field: "extra", message: expect.objectContaining({ english: "Must be valid JSON." }) }],
   });
 });
 
@@ -59,5 +59,8 @@ test("an Optional[int] is a number field, which its null default leaves empty", 
 test("an amount may have thousands separators, but not a dot that could be one", () => {
   const amount = listParameters({ properties: { amount: { type: "number" } } });
   expect(readForm(amount, { amount: "10,000" })).toEqual({ input: { amount: 10_000 }, errors: [] });
-  expect(readForm(amount, { amount: "10.000" }).errors[0]?.message).toContain("Enter 10000 or 10");
+  expect(readForm(amount, { amount: "10.000" }).errors[0]?.message).toMatchObject({
+    key: "amount_ambiguous",
+    params: { thousands: "10000", decimal: "10" },
+  });
 });

@@ -1,18 +1,30 @@
 import { findAmbiguity, isAmountName, withoutSeparators } from "@/components/ui/amounts";
 import { isFileSchema } from "@/lib/engine/bundle/input/file-inputs";
 import type { Parameter } from "@/lib/engine/bundle/manifest/parameters";
-import type { FieldError } from "@/lib/platform/errors/errors";
 import { readTypedNumber } from "@/lib/platform/json/exact-number";
 import { isObject, type Json, type JsonObject, objectFrom, stringifyJson } from "@/lib/platform/json/json";
 import { parseJson } from "@/lib/platform/json/parse-json";
+import { type Message, msg, phrase } from "@/lib/platform/messages/message";
 
 /** What is typed into each field of a run's form. An empty field leaves its parameter out. */
 export type FieldTexts = Record<string, string>;
 
+export interface FormError {
+  field: string;
+  message: Message;
+}
+
 export type Widget = "choice" | "number" | "text" | "lines" | "json" | "file";
 
-/** Prefix of a file field's text while the file can't be sent. The reason follows. No JSON starts with it. */
-export const FILE_PROBLEM = "!";
+/** No JSON starts with this. */
+const FILE_PROBLEM = "!";
+
+/** A file field's text while its file can't be sent. */
+export const writeFileProblem = (reason: Message) => FILE_PROBLEM + JSON.stringify(reason);
+
+export function readFileProblem(text: string): Message | null {
+  return text.startsWith(FILE_PROBLEM) ? (JSON.parse(text.slice(FILE_PROBLEM.length)) as Message) : null;
+}
 
 export function choicesFor(schema: JsonObject): Json[] {
   if (Array.isArray(schema.enum)) return schema.enum;
@@ -59,26 +71,31 @@ export function toText(schema: JsonObject, value: Json): string {
 export function readForm(
   parameters: Parameter[],
   typed: FieldTexts,
-): { input: JsonObject; errors: FieldError[] } {
+): { input: JsonObject; errors: FormError[] } {
   const entries: [string, Json][] = [];
-  const errors: FieldError[] = [];
+  const errors: FormError[] = [];
   for (const { name, schema } of parameters) {
     const text = Object.hasOwn(typed, name) ? typed[name] : "";
-    if (widgetFor(schema) === "file" && text?.startsWith(FILE_PROBLEM)) {
-      errors.push({ field: name, message: text.slice(FILE_PROBLEM.length) });
+    const fileProblem = widgetFor(schema) === "file" && readFileProblem(text ?? "");
+    if (fileProblem) {
+      errors.push({ field: name, message: fileProblem });
       continue;
     }
     const isAmount = widgetFor(schema) === "number" && isAmountName(name);
     const ambiguity = isAmount && findAmbiguity(text ?? "");
     if (ambiguity) {
-      const message = `is ambiguous, because the dot could separate thousands or decimals. Enter ${ambiguity.thousands} or ${ambiguity.decimal}`;
+      const message = msg(
+        "amount_ambiguous",
+        "This amount is ambiguous, because the dot could separate thousands or decimals. Enter {thousands} or {decimal}.",
+        { thousands: ambiguity.thousands, decimal: ambiguity.decimal },
+      );
       errors.push({ field: name, message });
       continue;
     }
     try {
       if (text) entries.push([name, toValue(schema, isAmount ? withoutSeparators(text) : text)]);
     } catch {
-      errors.push({ field: name, message: "is not valid JSON" });
+      errors.push({ field: name, message: phrase("Must be valid JSON.") });
     }
   }
   return { input: objectFrom(entries), errors };
@@ -109,12 +126,12 @@ export function fillForm(parameters: Parameter[], whole: JsonObject): FieldTexts
   return isExact && given.every(isOffered) ? typed : null;
 }
 
-export function readJson(text: string): { input: JsonObject; errors: FieldError[] } {
-  const refuse = (message: string) => ({ input: {}, errors: [{ field: "", message }] });
+export function readJson(text: string): { input: JsonObject; errors: FormError[] } {
+  const refuse = (message: Message) => ({ input: {}, errors: [{ field: "", message }] });
   try {
     const input = parseJson(text.trim() || "{}");
-    return isObject(input) ? { input, errors: [] } : refuse("The input must be a JSON object.");
+    return isObject(input) ? { input, errors: [] } : refuse(phrase("The input must be a JSON object."));
   } catch (error) {
-    return refuse(`This is not valid JSON: ${(error as Error).message}`);
+    return refuse(phrase("The input is not valid JSON: {error}", { error: (error as Error).message }));
   }
 }

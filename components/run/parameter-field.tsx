@@ -3,19 +3,32 @@
 import { clsx } from "clsx";
 import type { ChangeEvent } from "react";
 
+import { useT } from "#use-t";
+import type { T } from "@/components/language/console-translator";
 import { Field } from "@/components/ui/field";
 import { LongText } from "@/components/ui/long-text";
 import type { Parameter } from "@/lib/engine/bundle/manifest/parameters";
-import { FORMAT_NAMES } from "@/lib/engine/bundle/schema/format-names";
 import { type Json, stringifyJson } from "@/lib/platform/json/json";
+import { type Message, msg, phrase } from "@/lib/platform/messages/message";
 
 import { FileField } from "./file-field";
 import { choicesFor, toText, type Widget, widgetFor } from "./form-values";
 
-const FORMAT_HINTS: Partial<Record<Widget, string>> = { lines: "one a line", json: "written as JSON" };
+const WIDGET_HINTS: Partial<Record<Widget, Message>> = {
+  lines: phrase("One per line"),
+  json: phrase("In JSON format"),
+};
 
-function choiceLabel(choice: Json): string {
-  if (typeof choice === "boolean") return choice ? "Yes" : "No";
+const FORMAT_HINTS = new Map<unknown, Message>([
+  ["email", phrase("An email address")],
+  ["date", phrase("A date, such as 2030-01-31")],
+  ["date-time", phrase("A date and time, such as 2030-01-31T09:00:00Z")],
+  ["time", phrase("A time, such as 09:00:00Z")],
+  ["uri", phrase("A URL, such as https://example.com")],
+]);
+
+function choiceLabel(t: T, choice: Json): string {
+  if (typeof choice === "boolean") return choice ? t("Yes") : t("No");
   return typeof choice === "string" ? choice : stringifyJson(choice);
 }
 
@@ -34,18 +47,19 @@ export function ParameterField({
   error,
   onChange,
 }: Props) {
+  const t = useT();
   const widget = widgetFor(schema);
   const fallback = schema.default ?? undefined;
   const label = (
     <>
-      {name} {!required && <span className="text-xs font-normal text-muted">optional</span>}
+      {name}{" "}
+      {!required && (
+        <span className="text-xs font-normal text-muted">{t(msg("field_optional_label", "optional"))}</span>
+      )}
     </>
   );
-  const notes = [
-    schema.description,
-    FORMAT_HINTS[widget] ?? (typeof schema.format === "string" && FORMAT_NAMES.get(schema.format)),
-  ];
-  const hint = notes
+  const format = WIDGET_HINTS[widget] ?? FORMAT_HINTS.get(schema.format);
+  const hint = [schema.description, format && t(format)]
     .filter((note) => typeof note === "string")
     .filter(Boolean)
     .join(" · ");
@@ -54,7 +68,8 @@ export function ParameterField({
     "aria-required": required,
     onChange: (event: ChangeEvent<{ value: string }>) => onChange(event.target.value),
   };
-  const placeholder = fallback === undefined ? undefined : `Default: ${toText(schema, fallback)}`;
+  const placeholder =
+    fallback === undefined ? undefined : t("Default: {value}", { value: toText(schema, fallback) });
 
   return (
     <Field label={label} hint={hint && <LongText text={hint} />} error={error}>
@@ -75,11 +90,13 @@ export function ParameterField({
           return (
             <select {...control} {...shared}>
               <option value="">
-                {fallback === undefined ? "Not chosen" : `Default: ${choiceLabel(fallback)}`}
+                {fallback === undefined
+                  ? t("Not selected")
+                  : t("Default: {value}", { value: choiceLabel(t, fallback) })}
               </option>
               {choicesFor(schema).map((choice, index) => (
                 <option key={index} value={stringifyJson(choice)}>
-                  {choiceLabel(choice)}
+                  {choiceLabel(t, choice)}
                 </option>
               ))}
             </select>

@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
 
+import { useT } from "#use-t";
 import { AmountReading } from "@/components/effect/value";
 import { isAmountName } from "@/components/ui/amounts";
 import { Code } from "@/components/ui/code";
@@ -7,7 +8,6 @@ import { revealHidden } from "@/components/ui/format";
 import { ScrollBox } from "@/components/ui/scroll-box";
 import { isNumeric } from "@/lib/platform/json/exact-number";
 import { type Json, type JsonObject, stringifyJson } from "@/lib/platform/json/json";
-import { plural } from "@/lib/platform/text/wording";
 
 const MAX_SHOWN = 20_000;
 const MAX_ONE_LINE = 60;
@@ -15,6 +15,7 @@ const MAX_FIELDS = 50;
 
 /** Shows a run's value as text or JSON. A long value is truncated, with a link to the whole run. */
 export function Payload({ value, runId, bare }: { value: Json; runId?: string; bare?: boolean }) {
+  const t = useT();
   const isText = typeof value === "string";
   const compact = isText ? value : stringifyJson(value);
   const text = isText || compact.length <= MAX_ONE_LINE ? compact : stringifyJson(value, 2);
@@ -32,10 +33,12 @@ export function Payload({ value, runId, bare }: { value: Json; runId?: string; b
       )}
       {shown !== text && (
         <p className="text-xs font-medium text-warn">
-          {plural(text.length - shown.length, "more character")} are not shown here.{" "}
+          {t("{count, plural, one {# more character is} other {# more characters are}} not shown here.", {
+            count: text.length - shown.length,
+          })}{" "}
           {runId && (
             <a className="link" href={`/api/v1/runs/${runId}`}>
-              Open the whole run as JSON
+              {t("View the full run as JSON")}
             </a>
           )}
         </p>
@@ -46,8 +49,9 @@ export function Payload({ value, runId, bare }: { value: Json; runId?: string; b
 
 /** Shows each field separately, so that a message looks as it will to its recipient. */
 export function InputFields({ input, runId }: { input: JsonObject; runId?: string }) {
+  const t = useT();
   const fields = Object.entries(input);
-  if (fields.length === 0) return <p className="text-muted">No input.</p>;
+  if (fields.length === 0) return <p className="text-muted">{t("No input.")}</p>;
   if (fields.length > MAX_FIELDS) return <Payload value={input} runId={runId} />;
   return (
     <dl className="divide-y rounded-lg border bg-panel">

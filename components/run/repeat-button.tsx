@@ -2,6 +2,7 @@
 
 import { useRouter } from "next/navigation";
 
+import { useT } from "#use-t";
 import { ActionButton } from "@/components/ui/action-button";
 import type { ButtonStyle } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/form-dialog";
@@ -16,6 +17,7 @@ interface Props extends ButtonStyle {
 }
 
 export function RepeatButton({ id, label, warning, ...look }: Props) {
+  const t = useT();
   const router = useRouter();
   const action: typeof repeatRunAction = useIdempotent(repeatRunAction);
   const input = { id, fromStart: true };
@@ -29,11 +31,11 @@ export function RepeatButton({ id, label, warning, ...look }: Props) {
     <FormDialog
       trigger={label}
       look={look}
-      title="Repeat this run's effects?"
+      title={t("Repeat this run's effects?")}
       action={action}
       toInput={() => input}
       variant="danger"
-      submit="Start over"
+      submit={t("Start over")}
       onDone={(run) => router.push(`/runs/${run.id}`)}
     >
       <p className="wrap-anywhere">{warning}</p>

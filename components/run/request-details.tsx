@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
 
+import { useT } from "#use-t";
+import type { T } from "@/components/language/console-translator";
 import { ApprovalProgress, countedApprovals } from "@/components/policy/approval-progress";
 import { EarlierRules } from "@/components/policy/earlier-rules";
 import { Badge } from "@/components/ui/badge";
@@ -10,6 +12,7 @@ import type { RunOptions } from "@/lib/features/runs/get-run-options";
 import { isAskingAgain } from "@/lib/features/runs/shared/paused-run";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
 import { type JsonObject, mapFields, stringifyJson } from "@/lib/platform/json/json";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 
 import { ApprovedPackages } from "./approved-packages";
 import { FileList } from "./file-list";
@@ -36,6 +39,7 @@ export function RequestDetails({
   /** Shown after the preview. */
   children?: ReactNode;
 }) {
+  const t = useT();
   const { id, approval } = run;
   // A policy that denies a run for its input makes no preview.
   const wasDeniedUnseen =
@@ -52,11 +56,11 @@ export function RequestDetails({
       )}
       {approval?.summary && (
         <Section
-          title="Summary"
+          title={t("Summary")}
           aside={
             approval.preview.round
-              ? "In the skill's own words. May not reflect what changed."
-              : "In the skill's own words"
+              ? t("Provided by the skill. May not reflect what changed.")
+              : t("Provided by the skill")
           }
         >
           <div className="text-base wrap-anywhere">
@@ -66,11 +70,11 @@ export function RequestDetails({
       )}
       {run.reason && (
         <Section
-          title="Requester's reason"
+          title={t("Requester's reason")}
           aside={
             run.token
-              ? "Written by an agent or a program. Not verified."
-              : "In their own words. Not verified."
+              ? t("Written by an agent or a program. Not verified.")
+              : t("Written by the requester. Not verified.")
           }
         >
           <blockquote className="overflow-hidden border-l-2 border-edge pl-3 wrap-anywhere whitespace-pre-line">
@@ -105,13 +109,17 @@ export function RequestDetails({
 }
 
 function RunInput({ run }: { run: RunView }) {
+  const t = useT();
   return (
-    <Section title="Input" aside={run.token && <Badge tone="accent">Written by an agent or a program</Badge>}>
-      <InputFields input={withFolderSummary(run)} runId={run.id} />
+    <Section
+      title={t("Input")}
+      aside={run.token && <Badge tone="accent">{t("Written by an agent or a program")}</Badge>}
+    >
+      <InputFields input={withFolderSummary(t, run)} runId={run.id} />
       {run.inputFiles.length > 0 && <FileList files={run.inputFiles} />}
       {run.adjustments.length > 0 && (
         <p className="text-xs wrap-anywhere text-muted">
-          {revealHidden(run.adjustments.map(describeAdjustment).join(" "))}
+          {revealHidden(run.adjustments.map((each) => t(describeAdjustment(each))).join(" "))}
         </p>
       )}
     </Section>
@@ -119,14 +127,17 @@ function RunInput({ run }: { run: RunView }) {
 }
 
 /** A folder would be screens of JSON. Only a field that is exactly the files listed below is shortened. */
-function withFolderSummary({ input, inputFiles }: RunView): JsonObject {
+function withFolderSummary(t: T, { input, inputFiles }: RunView): JsonObject {
   if (inputFiles.length <= MAX_FILES_AS_JSON) return input;
   const listed = inputFiles.map(({ name, size, sha256 }) => ({ name, size, sha256 }));
   const text = stringifyJson(listed);
-  return mapFields(input, (value) => (stringifyJson(value) === text ? summarizeFiles(listed) : value));
+  return mapFields(input, (value) => (stringifyJson(value) === text ? summarizeFiles(t, listed) : value));
 }
 
-function describeAdjustment({ field, change, from }: RunView["adjustments"][number]): string {
-  if (change === "converted") return `${field} was sent as ${stringifyJson(from)}.`;
-  return change === "default" ? `${field} has its default.` : `${field} was sent as null, and left out.`;
+function describeAdjustment({ field, change, from }: RunView["adjustments"][number]): Message {
+  if (change === "converted")
+    return phrase("{field} was converted from {value}.", { field, value: stringifyJson(from) });
+  return change === "default"
+    ? phrase("{field} uses its default value.", { field })
+    : phrase("{field} was sent as null and was ignored.", { field });
 }

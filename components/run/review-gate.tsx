@@ -2,6 +2,7 @@
 
 import { createContext, type ReactNode, useEffect, useRef, useState } from "react";
 
+import { useT } from "#use-t";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 
@@ -19,6 +20,7 @@ interface Props {
  * stay mounted while the run is running, when the page has no approval form.
  */
 export function ReviewGate({ digest, mayDecide, children }: Props) {
+  const t = useT();
   const [reviewed, setReviewed] = useState(digest);
   // A run that is still making its preview has no request yet, so its first one replaces nothing.
   if (!reviewed && digest) setReviewed(digest);
@@ -41,8 +43,8 @@ export function ReviewGate({ digest, mayDecide, children }: Props) {
     <NeedsReview value={needsReview}>
       {needsReview && (
         <div ref={prompt} role="alert">
-          <Notice tone="warn" title="The request changed while this page was open.">
-            <Button onClick={review}>Review the changes</Button>
+          <Notice tone="warn" title={t("The request changed while this page was open.")}>
+            <Button onClick={review}>{t("Review changes")}</Button>
           </Notice>
         </div>
       )}

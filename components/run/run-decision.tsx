@@ -2,6 +2,7 @@
 
 import { use, useEffect, useState } from "react";
 
+import { useT } from "#use-t";
 import { DecisionForm } from "@/components/ui/decision-form";
 import { Checkbox } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
@@ -22,6 +23,7 @@ interface Props {
 }
 
 export function RunDecision({ id, digest, mayAllowEverything, isLast, isOwn, cannotApprove }: Props) {
+  const t = useT();
   // The choice belongs to one request, and is not carried over when the run asks again.
   const [allowedDigest, setAllowedDigest] = useState<string | null>(null);
   const beyondPreview = mayAllowEverything && allowedDigest === digest;
@@ -32,23 +34,26 @@ export function RunDecision({ id, digest, mayAllowEverything, isLast, isOwn, can
     const timer = setTimeout(() => setSettledDigest(digest), SETTLE_MS);
     return () => clearTimeout(timer);
   }, [digest]);
-  const usualLabel = isOwn ? "Confirm my own run" : isLast ? "Approve and run" : "Approve";
-  const approveLabel = beyondPreview ? "Approve everything" : usualLabel;
+  const usualLabel = isOwn ? t("Confirm my own run") : isLast ? t("Approve and run") : t("Approve");
+  const approveLabel = beyondPreview ? t("Approve everything") : usualLabel;
   return (
     <div className="space-y-3 rounded-lg border bg-panel p-4">
       {mayAllowEverything && (
         <Checkbox
-          label="Allow everything"
-          hint="Not recommended. The run may then send or change things that are not shown here, without asking again."
+          label={t("Allow everything")}
+          hint={t(
+            "Not recommended. The run can then send or change things that are not shown here, without asking for approval again.",
+          )}
           checked={beyondPreview}
           onChange={(event) => setAllowedDigest(event.target.checked ? digest : null)}
         />
       )}
       {beyondPreview && (
-        <Notice tone="bad" title="Nobody will check what this run sends.">
+        <Notice tone="bad" title={t("Nobody will check what this run sends.")}>
           <p>
-            It can use any recipient, amount or content that the skill's permissions allow. The audit log
-            records your choice.
+            {t(
+              "The run can use any recipient, amount or content that the skill's permissions allow. Your choice is recorded in the audit log.",
+            )}
           </p>
         </Notice>
       )}
@@ -58,7 +63,7 @@ export function RunDecision({ id, digest, mayAllowEverything, isLast, isOwn, can
         action={decideRunAction}
         subject={{ id, digest, beyondPreview }}
         cannotApprove={cannotApprove || needsReview || digest !== settledDigest}
-        approveLabel={needsReview ? "Review first" : approveLabel}
+        approveLabel={needsReview ? t("Review first") : approveLabel}
       />
     </div>
   );

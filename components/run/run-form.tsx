@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 
+import { useT } from "#use-t";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
 import { Checkbox, errorAt, FormProblem, TextAreaField, TextField } from "@/components/ui/field";
@@ -11,6 +12,7 @@ import { useIdempotent } from "@/components/ui/use-idempotent";
 import { type JsonObject, jsonSize, stringifyJson } from "@/lib/platform/json/json";
 import { unpackJson } from "@/lib/platform/json/packed-json";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 import { startRunAction } from "@/lib/surfaces/web/actions";
 
 import { ApprovalForecast, type StartOptions, useForecast } from "./approval-forecast";
@@ -46,6 +48,7 @@ export function RunForm({
   initialInput,
   startOptions,
 }: Props) {
+  const t = useT();
   const router = useRouter();
   const [task, setTask] = useState(initialTask);
   const [workspace, setWorkspace] = useState(initialWorkspace);
@@ -87,27 +90,29 @@ export function RunForm({
     >
       {editor}
       <details open={initialTask !== ""} className="space-y-2">
-        <summary className="w-fit text-xs text-muted">Make it part of a task</summary>
+        <summary className="w-fit text-xs text-muted">{t("Add to a task")}</summary>
         <TextField
-          label="Task"
+          label={t("Task")}
           autoComplete="on"
-          hint="Any name. Your runs in one task share a state and their artifacts."
+          hint={t("Enter any name. Your runs in the same task share state and artifacts.")}
           maxLength={255}
           value={task}
           error={errorAt(problem, "taskId")}
           onChange={(event) => setTask(event.target.value)}
         />
         <Checkbox
-          label="Use the workspace"
-          hint="Start with the files that this task's last such run left, and keep this run's files for the next."
+          label={t("Use the workspace")}
+          hint={t(
+            "Start with the files in this task's workspace, and save this run's files there for the next run.",
+          )}
           checked={workspace}
           onChange={(event) => setWorkspace(event.target.checked)}
         />
       </details>
       {mayNeedApproval && (
         <TextAreaField
-          label="Reason for the approver"
-          hint="Optional. Say why this run is needed. Anyone who can see the run can read this."
+          label={t("Reason for the approver")}
+          hint={t("Optional. Say why this run is needed. Anyone who can see the run can read this.")}
           rows={2}
           maxLength={LIMITS.runReasonLength}
           value={reason}
@@ -117,16 +122,16 @@ export function RunForm({
       <FormProblem problem={problem} fields={[...shownFields, "taskId"]} />
       <ApprovalForecast skill={skill.split("@")[0]!} {...forecast} />
       <div className="flex flex-wrap items-center gap-2">
-        <Button type="submit" variant="primary" title="Ctrl-Enter" pending={starting.pending}>
-          {forecast.options.gate ? "Ask for approval" : "Run"}
+        <Button type="submit" variant="primary" title={t("Ctrl-Enter")} pending={starting.pending}>
+          {forecast.options.gate ? t("Request approval") : t(msg("run_verb", "Run"))}
         </Button>
         {(mayNeedApproval || startOptions.verdict?.rule || routeId) && (
           <>
             <Button disabled={starting.pending} onClick={() => run(true)}>
-              Dry run
+              {t("Dry run")}
             </Button>
             <span className="text-xs text-muted">
-              A dry run needs no approval, and only records what would be sent.
+              {t("A dry run needs no approval, and only records what would be sent.")}
             </span>
           </>
         )}

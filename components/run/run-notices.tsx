@@ -1,17 +1,19 @@
+import { useT } from "#use-t";
 import { revealHidden } from "@/components/ui/format";
 import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import type { RunOptions } from "@/lib/features/runs/get-run-options";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 
 import { AlreadyActed, AskingAgainNotice } from "./pause-notices";
 import { STATUS_TONES } from "./status-badge";
 import { WaitingNotice } from "./waiting-notice";
 
 const FALLBACKS = {
-  message: "In place of a result there is the skill's own message.",
-  cache: "The result is stale: it is that of an earlier run with the same input.",
-  skill: "The result is from the skill that it falls back on.",
+  message: phrase("The skill's fallback message is shown instead of a result."),
+  cache: phrase("The result may be out of date: it comes from an earlier run with the same input."),
+  skill: phrase("The result comes from the fallback skill."),
 };
 
 interface Props {
@@ -35,6 +37,7 @@ export function RunNotices({ run, options }: Props) {
 
 /** Says what the run is waiting for and who can act, or why it ended. */
 function StatusNotice({ run, options: { gate, cannotApprove } }: Props) {
+  const t = useT();
   const { status, approval, error } = run;
   // A run that asked again had been running, and so had a chain whose step was stopped.
   const hasRun =
@@ -47,13 +50,13 @@ function StatusNotice({ run, options: { gate, cannotApprove } }: Props) {
       <Notice tone={tone} title={error.message}>
         {run.fallback && !run.prunedAt && (
           <p>
-            {FALLBACKS[run.fallback.kind]}{" "}
-            {run.fallback.run && <TextLink href={`/runs/${run.fallback.run}`}>Open that run</TextLink>}
+            {t(FALLBACKS[run.fallback.kind])}{" "}
+            {run.fallback.run && <TextLink href={`/runs/${run.fallback.run}`}>{t("View that run")}</TextLink>}
           </p>
         )}
         <AlreadyActed run={run} />
         <p>
-          {run.resumedAs ? "It has been resumed since." : error.advice}{" "}
+          {run.resumedAs ? t("This run has since been resumed.") : error.advice}{" "}
           {tone !== "neutral" && <span className="font-mono text-xs text-muted">{error.code}</span>}
         </p>
       </Notice>
@@ -62,17 +65,23 @@ function StatusNotice({ run, options: { gate, cannotApprove } }: Props) {
   if (cannotApprove) {
     return (
       <Notice tone="warn" title={cannotApprove}>
-        This run can't be approved while that is so. It can still be rejected or cancelled.
+        {t("This run can't be approved until that is resolved. It can still be rejected or cancelled.")}
       </Notice>
     );
   }
   if (run.previewing && status === "queued")
     return (
-      <Notice tone="accent" title="Queued for its preview. The request goes to an approver after that." />
+      <Notice
+        tone="accent"
+        title={t("Queued for preview. The request goes to an approver when the preview is ready.")}
+      />
     );
   if (run.previewing && status === "running")
     return (
-      <Notice tone="accent" title="Preparing the preview. The request goes to an approver after that." />
+      <Notice
+        tone="accent"
+        title={t("Preparing the preview. The request goes to an approver when the preview is ready.")}
+      />
     );
   const waiting = run.steps.filter((step) => step.status === "waiting_approval");
   if (waiting.length > 0)
@@ -81,14 +90,14 @@ function StatusNotice({ run, options: { gate, cannotApprove } }: Props) {
         tone="accent"
         title={
           status === "running"
-            ? "A step waits for approval, and the others go on."
-            : "It waits for approval of a step."
+            ? t("A step is waiting for approval. The other steps are still running.")
+            : t("A step is waiting for approval.")
         }
       >
         <p className="flex flex-wrap gap-x-3">
           {waiting.map((step) => (
             <TextLink key={step.id} href={`/runs/${step.run}`}>
-              The request for {step.id}
+              {t("View request for {step}", { step: step.id })}
             </TextLink>
           ))}
         </p>
@@ -101,14 +110,14 @@ function StatusNotice({ run, options: { gate, cannotApprove } }: Props) {
       return (
         <Notice
           tone="accent"
-          title="It waits for a free worker, or for its turn under the skill's concurrency limit."
+          title={t("Waiting for an available worker, or for a slot under the skill's concurrency limit.")}
         />
       );
     case "running":
       return (
         <Notice
           tone="accent"
-          title={run.steps.length > 0 ? "Its steps are running." : "It is running in the sandbox."}
+          title={run.steps.length > 0 ? t("The chain's steps are running.") : t("Running in the sandbox.")}
         />
       );
     case "rejected":
@@ -117,8 +126,8 @@ function StatusNotice({ run, options: { gate, cannotApprove } }: Props) {
           <Notice
             title={
               hasRun
-                ? "The approval policy denied the request, and the run was stopped."
-                : "The approval policy denied this run. Nothing was run."
+                ? t("The approval policy denied the request, and the run was stopped.")
+                : t("The approval policy denied this run. Nothing was run.")
             }
           >
             <p>{revealHidden(approval?.reason ?? "")}</p>
@@ -129,8 +138,8 @@ function StatusNotice({ run, options: { gate, cannotApprove } }: Props) {
         <Notice
           title={
             hasRun
-              ? `${approval.decider.name} rejected the request, and the run was stopped.`
-              : `${approval.decider.name} rejected the request. Nothing was run.`
+              ? t("{name} rejected the request, and the run was stopped.", { name: approval.decider.name })
+              : t("{name} rejected the request. Nothing was run.", { name: approval.decider.name })
           }
         >
           <p>“{revealHidden(approval.reason ?? "")}”</p>
@@ -139,23 +148,33 @@ function StatusNotice({ run, options: { gate, cannotApprove } }: Props) {
       );
     case "expired":
       return hasRun ? (
-        <Notice title="The approval request expired, and the run was stopped.">
+        <Notice title={t("The approval request expired, and the run was stopped.")}>
           <AlreadyActed run={run} />
         </Notice>
       ) : (
-        <Notice title="The approval request expired. Nothing was run." />
+        <Notice title={t("The approval request expired. Nothing was run.")} />
       );
     case "cancelled": {
       const { by, reason } = run.cancellation!;
-      const when = hasRun ? "while it ran" : "before it started";
+
       return (
-        <Notice title={by ? `${by} cancelled this run ${when}.` : `This run was cancelled ${when}.`}>
+        <Notice title={t(describeCancellation(by, hasRun))}>
           {reason && <p>{revealHidden(reason)}</p>}
           <AlreadyActed run={run} />
         </Notice>
       );
     }
     default:
-      return run.dryRun ? <Notice title="This was a dry run: nothing was sent." /> : null;
+      return run.dryRun ? <Notice title={t("This was a dry run. Nothing was sent.")} /> : null;
   }
+}
+
+function describeCancellation(name: string | null, hasRun: boolean): Message {
+  if (!name)
+    return hasRun
+      ? phrase("This run was cancelled after it started.")
+      : phrase("This run was cancelled before it started.");
+  return hasRun
+    ? phrase("{name} cancelled this run after it started.", { name })
+    : phrase("{name} cancelled this run before it started.", { name });
 }

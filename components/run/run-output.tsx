@@ -1,3 +1,4 @@
+import { useT } from "#use-t";
 import { EffectList } from "@/components/effect/effect-list";
 import { Badge } from "@/components/ui/badge";
 import { revealHidden } from "@/components/ui/format";
@@ -13,13 +14,14 @@ const MAX_SENTENCE_LENGTH = 300;
 
 /** A run's result, artifacts, effects, refused calls and log. Empty sections are left out. */
 export function RunOutput({ run }: { run: RunView }) {
+  const t = useT();
   const { id, result, refusedCalls, artifacts, log } = run;
   const content = result?.content;
   const hasData = result !== null && (!content || !["null", "{}"].includes(JSON.stringify(result.data)));
   return (
     <>
       {result && (
-        <Section title="Result">
+        <Section title={t("Result")}>
           {content &&
             (content.length > MAX_SENTENCE_LENGTH || content.includes("\n") ? (
               <Payload value={content} runId={id} />
@@ -30,24 +32,24 @@ export function RunOutput({ run }: { run: RunView }) {
         </Section>
       )}
       {artifacts.length > 0 && (
-        <Section title="Artifacts">
+        <Section title={t("Artifacts")}>
           <FileList files={artifacts} />
         </Section>
       )}
       <RunEffects run={run} />
       {refusedCalls.length > 0 && (
-        <Section title="Refused calls">
+        <Section title={t("Refused calls")}>
           <EffectList
             items={refusedCalls.map(({ capability, targets, action, inPreview, reason }) => ({
               effect: { capability, targets, action },
-              badge: <Badge tone="bad">{inPreview ? "Refused in the preview" : "Refused"}</Badge>,
+              badge: <Badge tone="bad">{inPreview ? t("Refused in the preview") : t("Refused")}</Badge>,
               note: <p className="text-muted">{revealHidden(reason)}</p>,
             }))}
           />
         </Section>
       )}
       {log && (
-        <Section title="Log">
+        <Section title={t("Log")}>
           {/* Reversed, so that the box opens at the newest line and stays there as the log grows. */}
           <ScrollBox className="flex max-h-96 flex-col-reverse wrap-anywhere whitespace-pre-wrap">
             <span>{log}</span>

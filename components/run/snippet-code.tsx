@@ -1,26 +1,35 @@
+import { useT } from "#use-t";
 import { Badge } from "@/components/ui/badge";
 import { Code } from "@/components/ui/code";
 import { Section } from "@/components/ui/layout";
 import { snippetLanguageOf } from "@/lib/engine/bundle/manifest/snippet";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { FileList } from "./file-list";
 
-const TITLES = { python: "Python snippet", javascript: "JavaScript snippet", shell: "Shell snippet" };
+const TITLES = {
+  python: phrase("Python snippet"),
+  javascript: phrase("JavaScript snippet"),
+  shell: phrase("Shell snippet"),
+};
 
 /** Shows all of the code, with no line cut off or scrolled out of view, since an approval covers all of it. */
 export function SnippetCode({ run: { input, inputFiles, token, status } }: { run: RunView }) {
+  const t = useT();
   const language = snippetLanguageOf(input);
   return (
     <>
       <Section
-        title={TITLES[language]}
-        aside={token && <Badge tone="accent">Written by an agent or a program</Badge>}
+        title={t(TITLES[language])}
+        aside={token && <Badge tone="accent">{t("Written by an agent or a program")}</Badge>}
       >
         <p className="text-muted">
           {status === "waiting_approval"
-            ? "The requester sent this code. It is not part of the skill, and has not been reviewed. Approving lets exactly this code run once, with the skill's files and with no network, connection or secret."
-            : "The requester sent this code. It is not part of the skill."}
+            ? t(
+                "The requester sent this code. It is not part of the skill and has not been reviewed. Approving lets exactly this code run once. The code can use the skill's files, but has no access to the network, connections or secrets.",
+              )
+            : t("The requester sent this code. It is not part of the skill.")}
         </p>
         <Code
           numbered
@@ -30,7 +39,7 @@ export function SnippetCode({ run: { input, inputFiles, token, status } }: { run
         />
       </Section>
       {inputFiles.length > 0 && (
-        <Section title="Input files">
+        <Section title={t("Input files")}>
           <FileList files={inputFiles} />
         </Section>
       )}

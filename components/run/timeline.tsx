@@ -1,18 +1,18 @@
 import { clsx } from "clsx";
 
+import { useT } from "#use-t";
 import { findStoppedStep } from "@/components/chain/step-status";
 import type { Tone } from "@/components/ui/badge";
 import { durationOf } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
-import { inEnglish } from "@/lib/platform/messages/translator";
-import { formatDuration } from "@/lib/platform/text/format";
+import { duration } from "@/lib/platform/messages/format";
+import { type Message, msg, phrase } from "@/lib/platform/messages/message";
 
-import { describeRequester } from "./requester";
 import { STATUS_TONES, statusLabel } from "./status-badge";
 
 interface TimelineEvent {
-  label: string;
+  label: Message;
   /** Null for the event that is in progress. */
   at: Date | null;
   tone?: Tone;
@@ -34,42 +34,77 @@ function decisionEventsOf(approval: NonNullable<RunView["approval"]>, requester:
       ? [{ ...approval, decider, cleared: null }]
       : approval.decisions;
   const events = decisions.map(({ decider: { name, email }, decision, standingId, decidedAt, cleared }) => {
-    const verdict = decision === "reject" ? "Rejected" : email === requester ? "Self-confirmed" : "Approved";
-    const label = `${verdict} by ${name}${standingId ? "'s standing approval" : ""}`;
-    return { label: cleared === "lapsed" ? `${label} (no longer counts)` : label, at: decidedAt };
+    const label =
+      decision === "reject"
+        ? phrase("Rejected by {name}", { name })
+        : describeApproval(name, email === requester, Boolean(standingId));
+    return {
+      label: cleared === "lapsed" ? phrase("{decision} (no longer counts)", { decision: label }) : label,
+      at: decidedAt,
+    };
   });
   if (!approval.decision || decider) return events;
   const label =
-    approval.decision === "approve" ? "Allowed by the approval policy" : "Denied by the approval policy";
+    approval.decision === "approve"
+      ? phrase("Allowed by the approval policy")
+      : phrase("Denied by the approval policy");
   return [...events, { label, at: approval.decidedAt }];
+}
+
+function describeApproval(name: string, isOwn: boolean, isStanding: boolean): Message {
+  if (isStanding)
+    return isOwn
+      ? phrase("Self-confirmed by {name}'s standing approval", { name })
+      : phrase("Approved by {name}'s standing approval", { name });
+  return isOwn ? phrase("Self-confirmed by {name}", { name }) : phrase("Approved by {name}", { name });
+}
+
+function describeRequest({ requester: { name }, token, scheduleId }: RunView): Message {
+  if (scheduleId) return phrase("Requested by {name}'s schedule", { name });
+  return token
+    ? phrase("Requested by {name} using the token “{token}”", { name, token })
+    : phrase("Requested by {name}", { name });
+}
+
+/** The run's status, with the step at which it stopped and how long it took. */
+function describeStatus(run: RunView): Message {
+  const [status, ms] = [statusLabel(run.status), durationOf(run)];
+  const step = run.finishedAt && run.error && findStoppedStep(run)?.id;
+  if (ms === null) return step ? phrase("{status} at step {step}", { status, step }) : status;
+  const took = duration(ms);
+  return step
+    ? phrase("{status} at step {step} after {took}", { status, step, took })
+    : phrase("{status} after {took}", { status, took });
 }
 
 function eventsOf(run: RunView): TimelineEvent[] {
   const { approval, startedAt, finishedAt, status } = run;
-  const events: TimelineEvent[] = [{ label: `Asked by ${describeRequester(run)}`, at: run.createdAt }];
+  const events: TimelineEvent[] = [{ label: describeRequest(run), at: run.createdAt }];
   if (approval) events.push(...decisionEventsOf(approval, run.requester.email));
   if (startedAt)
     events.push({
-      label: run.attempts > 1 ? `Started (${run.attempts} attempts)` : "Started",
+      label:
+        run.attempts > 1
+          ? phrase("Started ({attempts} attempts)", { attempts: run.attempts })
+          : msg("timeline_started", "Started"),
       at: startedAt,
     });
   // A run that asked again has decisions after its start.
   events.sort((a, b) => Number(a.at) - Number(b.at));
-  const took = startedAt && finishedAt ? ` after ${formatDuration(durationOf(run))}` : "";
-  const stop = finishedAt && run.error && findStoppedStep(run);
-  const where = stop ? ` at step ${stop.id}` : "";
-  if (run.previewing && !finishedAt) events.push({ label: inEnglish(statusLabel(status, true)), at: null });
+
+  if (run.previewing && !finishedAt) events.push({ label: statusLabel(status, true), at: null });
   else if (approval?.decision !== "reject")
     events.push({
-      label: inEnglish(statusLabel(status)) + where + took,
+      label: describeStatus(run),
       at: finishedAt,
       tone: STATUS_TONES[status],
     });
-  if (run.prunedAt) events.push({ label: "Pruned", at: run.prunedAt });
+  if (run.prunedAt) events.push({ label: phrase("Data deleted by retention"), at: run.prunedAt });
   return events;
 }
 
 export function Timeline({ run }: { run: RunView }) {
+  const t = useT();
   return (
     <ol className="ml-1">
       {eventsOf(run).map(({ label, at, tone = at ? "neutral" : "accent" }, index) => (
@@ -84,8 +119,8 @@ export function Timeline({ run }: { run: RunView }) {
               !at && "animate-pulse",
             )}
           />
-          <p>{label}</p>
-          <p className="text-xs text-muted">{at ? <Time at={at} /> : "now"}</p>
+          <p>{t(label)}</p>
+          <p className="text-xs text-muted">{at ? <Time at={at} /> : t(msg("timeline_now", "now"))}</p>
         </li>
       ))}
     </ol>

@@ -1,28 +1,30 @@
 import { useMemo, useState } from "react";
 
+import { useT } from "#use-t";
+import type { T } from "@/components/language/console-translator";
 import { Button } from "@/components/ui/button";
 import { errorAt } from "@/components/ui/field";
 import { TextAreaField } from "@/components/ui/field";
 import { exampleInput, listParameters } from "@/lib/engine/bundle/manifest/parameters";
-import { asMessage, describeFields, type FieldError } from "@/lib/platform/errors/errors";
+import { fieldsMessage } from "@/lib/platform/errors/errors";
 import type { Problem } from "@/lib/platform/errors/problem";
 import { type JsonObject, mergeObjects, stringifyJson } from "@/lib/platform/json/json";
 import { unpackJson } from "@/lib/platform/json/packed-json";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { phrase } from "@/lib/platform/messages/message";
 
-import { fillForm, readForm, readJson, type FieldTexts } from "./form-values";
+import { fillForm, readForm, readJson, type FieldTexts, type FormError } from "./form-values";
 import { ParameterField } from "./parameter-field";
 
 type Draft = { view: "form"; typed: FieldTexts } | { view: "json"; text: string };
 
 const asJson = (input: JsonObject): Draft => ({ view: "json", text: stringifyJson(input, 2) });
 
-function problemOf(errors: FieldError[]): Problem | null {
+function problemOf(t: T, errors: FormError[]): Problem | null {
   if (errors.length === 0) return null;
   return {
     code: "invalid_input",
-    detail: describeFields(errors),
-    errors: errors.map(({ field, message }) => ({ field, message: inEnglish(asMessage(message)) })),
+    detail: t(fieldsMessage(errors)),
+    errors: errors.map(({ field, message }) => ({ field, message: t(message) })),
   };
 }
 
@@ -33,6 +35,7 @@ export function useInputEditor(
   serverProblem: Problem | null,
   maxFileBytes: number,
 ) {
+  const t = useT();
   const inputSchema = useMemo(() => unpackJson(packedSchema), [packedSchema]);
   const parameters = listParameters(inputSchema);
   const example = exampleInput(inputSchema);
@@ -51,7 +54,7 @@ export function useInputEditor(
 
   function withInput(proceed: (input: JsonObject) => void) {
     const { input, errors } = typed;
-    setOwnProblem(problemOf(errors));
+    setOwnProblem(problemOf(t, errors));
     if (errors.length === 0) proceed(input);
   }
 
@@ -59,31 +62,36 @@ export function useInputEditor(
     const next = draft.view === "form" ? asJson(input) : toDraft(input);
     if (next.view !== draft.view) return setDraft(next);
     setOwnProblem(
-      problemOf([{ field: "", message: "The form can't hold this input exactly, so it stays as JSON." }]),
+      problemOf(t, [
+        {
+          field: "",
+          message: phrase("The form can't show this input exactly. Continue editing it as JSON."),
+        },
+      ]),
     );
   }
 
   const editor = (
     <>
       <div className="flex items-center gap-1 border-b pb-2">
-        <h2 className="flex-1 font-semibold">Input</h2>
+        <h2 className="flex-1 font-semibold">{t("Input")}</h2>
         {Object.keys(example).length > 0 && (
           <Button
             small
             variant="quiet"
             onClick={() => withInput((input) => setDraft(toDraft(mergeObjects(example, input))))}
           >
-            Fill in an example
+            {t("Fill in example")}
           </Button>
         )}
         <Button small variant="quiet" onClick={() => withInput(switchView)}>
-          {draft.view === "form" ? "Edit as JSON" : "Edit as a form"}
+          {draft.view === "form" ? t("Edit as JSON") : t("Edit as form")}
         </Button>
       </div>
 
       {draft.view === "json" ? (
         <TextAreaField
-          label="Input as JSON"
+          label={t("Input as JSON")}
           className="font-mono"
           rows={12}
           spellCheck={false}
@@ -110,7 +118,7 @@ export function useInputEditor(
         ))
       )}
       {draft.view === "form" && parameters.length === 0 && (
-        <p className="text-muted">This skill names no parameters.</p>
+        <p className="text-muted">{t("This skill has no parameters.")}</p>
       )}
     </>
   );

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 
+import { useT } from "#use-t";
 import { RiskBadge } from "@/components/skill/badges";
 import { Badge } from "@/components/ui/badge";
 import { revealHidden } from "@/components/ui/format";
@@ -40,28 +41,33 @@ export function WaitingRow({ href, title, badge, isCurrent, children }: RowProps
 
 /** `query` is the approvals page's query, so that selecting a request keeps the filter and the paging. */
 export function ApprovalRow({ approval, query = {} }: { approval: ApprovalView; query?: Query }) {
+  const t = useT();
   const { id, skill, summary, requester, token, expiresAt, startedAt } = approval;
   const { approvalsGiven, approvalsNeeded, youApproved } = approval;
   return (
     <WaitingRow
       href={withQuery("/approvals", { ...query, run: id })}
-      title={revealHidden(summary || (approval.isSnippet ? `Run a snippet with ${skill}` : `Run ${skill}`))}
+      title={revealHidden(
+        summary ||
+          (approval.isSnippet ? t("Run a snippet with {skill}", { skill }) : t("Run {skill}", { skill })),
+      )}
       // A run that waits has a start only if it paused.
       badge={
         startedAt ? (
-          <Badge tone="warn">Asks again</Badge>
+          <Badge tone="warn">{t("Needs approval again")}</Badge>
         ) : (
-          token && <Badge tone="accent">Sent by a program</Badge>
+          token && <Badge tone="accent">{t("Sent by a program")}</Badge>
         )
       }
       isCurrent={query.run === id}
     >
       {startedAt && summary && <OutdatedSummary />}
       <span className="block truncate">{skill}</span>
-      {requester.name} · expires <Time at={expiresAt} />
+      {requester.name} · {t.rich("Expires {time}", { time: <Time at={expiresAt} /> })}
       {approvalsNeeded > 1 && (
         <span className="block font-medium text-ink">
-          {approvalsGiven} of {approvalsNeeded} approvals{youApproved && " · You approved"}
+          {t("{given} of {needed} approvals", { given: approvalsGiven, needed: approvalsNeeded })}
+          {youApproved && ` · ${t("You approved")}`}
         </span>
       )}
     </WaitingRow>
@@ -82,13 +88,17 @@ export function ReviewRow({
 }: {
   review: ReviewView;
 }) {
+  const t = useT();
   return (
     <WaitingRow
       href={withQuery(`/skills/${skill}`, { version })}
       title={`${skill}@${version}`}
       badge={<RiskBadge risk={risk} />}
     >
-      Published by {publisher} <Time at={publishedAt} /> · waits for review
+      {t.rich("Published by {publisher} {time} · Pending review", {
+        publisher,
+        time: <Time at={publishedAt} />,
+      })}
     </WaitingRow>
   );
 }

@@ -1,3 +1,4 @@
+import { useT } from "#use-t";
 import { ApproverNote } from "@/components/people/approver-note";
 import { countedApprovals } from "@/components/policy/approval-progress";
 import { TextLink } from "@/components/ui/link";
@@ -5,7 +6,7 @@ import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
 import type { GateView } from "@/lib/platform/kernel/gate";
-import { allOf, plural } from "@/lib/platform/text/wording";
+import { allOf } from "@/lib/platform/messages/message";
 
 /** Says who has approved a waiting run, and who still can. */
 export function WaitingNotice({
@@ -15,26 +16,33 @@ export function WaitingNotice({
   run: RunView;
   gate: GateView | null;
 }) {
+  const t = useT();
   if (!approval) return null;
   const { rule, approvalsNeeded, expiresAt, outside } = approval;
   const approvers = countedApprovals(approval).map(({ decider }) => decider.name);
   const needed = approvalsNeeded - approvers.length;
-  const waiting =
+  const time = <Time at={expiresAt} />;
+  const title =
     approvalsNeeded === 1
-      ? "Waiting for approval."
-      : `Waiting for ${plural(needed, approvers.length > 0 ? "more approval" : "approval")}.`;
+      ? t.rich("Waiting for approval. Expires {time}.", { time })
+      : approvers.length > 0
+        ? t.rich(
+            "Waiting for {needed, plural, one {# more approval} other {# more approvals}}. Expires {time}.",
+            { needed, time },
+          )
+        : t.rich("Waiting for {needed, plural, one {# approval} other {# approvals}}. Expires {time}.", {
+            needed,
+            time,
+          });
   return (
-    <Notice
-      tone="accent"
-      title={
-        <>
-          {waiting} Expires <Time at={expiresAt} />.
-        </>
-      }
-    >
+    <Notice tone="accent" title={title}>
       {approvers.length > 0 && (
         <p>
-          Approved by {allOf(approvers)} ({approvers.length} of {approvalsNeeded}).
+          {t("Approved by {names} ({given} of {needed}).", {
+            names: allOf(approvers),
+            given: approvers.length,
+            needed: approvalsNeeded,
+          })}
         </p>
       )}
       {gate && (
@@ -44,8 +52,10 @@ export function WaitingNotice({
       )}
       {scheduleId && (
         <p>
-          {outside ? `It is outside the standing approval. ${outside}` : "It has no standing approval."}{" "}
-          <TextLink href={`/schedules/${scheduleId}`}>Open the schedule</TextLink>
+          {outside
+            ? t("The schedule's standing approval doesn't cover this run. {reason}", { reason: outside })
+            : t("The schedule has no standing approval.")}{" "}
+          <TextLink href={`/schedules/${scheduleId}`}>{t("View schedule")}</TextLink>
         </p>
       )}
     </Notice>

@@ -70,7 +70,7 @@ export function About({ skill, serverUrl, hrefOfFile, usedBy }: Props) {
           <Permissions grants={grants} risk={skill.risk} />
         ) : (
           <p className="text-muted">
-            {chain ? CHAIN_PERMISSIONS : t("None. This skill only gives instructions to an agent.")}
+            {chain ? t(CHAIN_PERMISSIONS) : t("None. This skill only gives instructions to an agent.")}
           </p>
         )}
         <p className="text-xs text-muted">

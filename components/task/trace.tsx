@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 
+import { useT } from "#use-t";
 import { OutcomeBadge } from "@/components/routing/outcome-badge";
 import { StatusBadge } from "@/components/run/status-badge";
 import { durationOf, revealHidden } from "@/components/ui/format";
@@ -11,7 +12,7 @@ import type { RecordedRoute } from "@/lib/features/routing/list-routes";
 import type { RunSummary } from "@/lib/features/runs/shared/run-view";
 import type { TaskTrace } from "@/lib/features/runs/tasks/get-task";
 import { groupBy } from "@/lib/platform/group-by";
-import { formatDuration } from "@/lib/platform/text/format";
+import { formatDuration } from "@/lib/platform/messages/format";
 
 const MAX_CANDIDATES = 5;
 
@@ -20,6 +21,7 @@ type RunsByOrigin = Map<string | null, RunSummary[]>;
 
 /** A task's history in time order: each request with its candidates, the runs that followed, and their steps. */
 export function Trace({ task: { routes, runs } }: { task: TaskTrace }) {
+  const t = useT();
   const listed = new Set<string | null>([...routes, ...runs].map(({ id }) => id));
   const runsByOrigin = groupBy(
     runs,
@@ -33,7 +35,7 @@ export function Trace({ task: { routes, runs } }: { task: TaskTrace }) {
       content: <Run run={run} runsByOrigin={runsByOrigin} />,
     })),
   ];
-  if (entries.length === 0) return <Empty title="No request or run is recorded for it" />;
+  if (entries.length === 0) return <Empty title={t("No requests or runs in this task")} />;
   return (
     <List>
       {entries
@@ -48,6 +50,7 @@ export function Trace({ task: { routes, runs } }: { task: TaskTrace }) {
 }
 
 function Request({ route, runsByOrigin }: { route: RecordedRoute; runsByOrigin: RunsByOrigin }) {
+  const t = useT();
   return (
     <>
       <div className="flex items-start gap-3">
@@ -56,14 +59,14 @@ function Request({ route, runsByOrigin }: { route: RecordedRoute; runsByOrigin: 
         </div>
         <BadgeAndTime badge={<OutcomeBadge outcome={route.outcome} />} time={<Time at={route.at} />} />
       </div>
-      <ol aria-label="Candidates" className="space-y-0.5 text-xs text-muted">
+      <ol aria-label={t("Candidates")} className="space-y-0.5 text-xs text-muted">
         {route.candidates.slice(0, MAX_CANDIDATES).map(({ skill, score }) => (
           <li key={skill}>
             <span className="mr-2 tabular-nums">{score.toFixed(2)}</span>
             <Link href={`/skills/${skill}`} className="font-mono hover:underline">
               {skill}
             </Link>
-            {route.chosen.includes(skill) && <span className="ml-2 font-medium text-ink">chosen</span>}
+            {route.chosen.includes(skill) && <span className="ml-2 font-medium text-ink">{t("chosen")}</span>}
           </li>
         ))}
       </ol>
@@ -74,8 +77,9 @@ function Request({ route, runsByOrigin }: { route: RecordedRoute; runsByOrigin: 
 
 /** A nested run shows its offset from `since`, because relative times within one entry would all read the same. */
 function Run({ run, since, runsByOrigin }: { run: RunSummary; since?: Date; runsByOrigin: RunsByOrigin }) {
+  const t = useT();
   const time = since ? (
-    `+${formatDuration(run.createdAt.getTime() - since.getTime())}`
+    `+${formatDuration(t, run.createdAt.getTime() - since.getTime())}`
   ) : (
     <Time at={run.createdAt} />
   );
@@ -85,10 +89,12 @@ function Run({ run, since, runsByOrigin }: { run: RunSummary; since?: Date; runs
         <p className="min-w-0 flex-1">
           <TitleLink href={`/runs/${run.id}`}>{run.stepId ?? revealHidden(run.name)}</TitleLink>{" "}
           <span className="text-xs text-muted max-sm:block">
-            {run.parentId && !run.stepId && "fallback · "}
+            {run.parentId && !run.stepId && `${t("Fallback")} · `}
             {run.skill}@{run.version}{" "}
             {durationOf(run) !== null && (
-              <span className="whitespace-nowrap">· took {formatDuration(durationOf(run))}</span>
+              <span className="whitespace-nowrap">
+                · {t("took {duration}", { duration: formatDuration(t, durationOf(run)) })}
+              </span>
             )}
           </span>
         </p>

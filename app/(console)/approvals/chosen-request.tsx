@@ -1,8 +1,9 @@
 import { ChainGraph } from "@/components/chain/chain-graph";
 import { StepBadge } from "@/components/chain/run-steps";
+import type { T } from "@/components/language/console-translator";
+import { getT } from "@/components/language/get-t";
 import { refreshSecondsOf } from "@/components/run/refresh-seconds";
 import { RequestDetails } from "@/components/run/request-details";
-import { describeRequester } from "@/components/run/requester";
 import { RunNotices } from "@/components/run/run-notices";
 import { RunOutput } from "@/components/run/run-output";
 import { StatusBadge } from "@/components/run/status-badge";
@@ -17,6 +18,7 @@ import { getRun } from "@/lib/features/runs/get-run";
 import { getRunOptions } from "@/lib/features/runs/get-run-options";
 import { isFinal } from "@/lib/features/runs/lifecycle/status";
 import { isAskingAgain } from "@/lib/features/runs/shared/paused-run";
+import type { RunView } from "@/lib/features/runs/shared/run-view";
 import { load } from "@/lib/surfaces/web/load";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
@@ -29,12 +31,13 @@ export async function ChosenRequest({
   backHref: string;
   nextHref?: string;
 }) {
+  const t = await getT();
   const run = await load(getRun, { id });
   const options = await load(getRunOptions, { id });
   return (
     <div className="space-y-5">
       <Link href={backHref} className="-mt-5 mb-2 block w-fit py-2 text-xs text-muted lg:hidden">
-        ← All requests
+        ← {t("All requests")}
       </Link>
       <div className="space-y-1 wrap-anywhere">
         <div className="flex flex-wrap items-center gap-2">
@@ -49,32 +52,34 @@ export async function ChosenRequest({
           <span className="font-mono text-xs text-muted">
             {run.skill}@{run.version}
           </span>
-          <output aria-label="Status">
+          <output aria-label={t("Status")}>
             <StatusBadge {...run} />
           </output>
         </div>
         <p className="text-muted">
-          Asked <Time at={run.createdAt} /> by {describeRequester(run)} ({run.requester.email}).{" "}
+          {describeRequest(t, run)}{" "}
           {options.tokenMaker &&
-            `${options.tokenMaker.name} created that token, and counts as the requester. `}
-          <TextLink href={`/runs/${id}`}>Open the run</TextLink>
-          {run.stepId && (
-            <>
-              , which is the step {run.stepId} of <TextLink href={`/runs/${run.parentId}`}>a chain</TextLink>.
-            </>
-          )}
+            t("{name} created that token, and counts as the requester.", {
+              name: options.tokenMaker.name,
+            })}{" "}
+          {run.stepId &&
+            t.rich("This run is the step {step} of <link>a chain</link>.", {
+              step: run.stepId,
+              link: (text) => <TextLink href={`/runs/${run.parentId}`}>{text}</TextLink>,
+            })}{" "}
+          <TextLink href={`/runs/${id}`}>{t("View run")}</TextLink>
         </p>
       </div>
       <RunNotices run={run} options={options} />
       {nextHref && (run.status !== "waiting_approval" || options.gate?.obstacle) && (
         <ButtonLink variant="primary" href={nextHref}>
-          Next request
+          {t("Next request")}
         </ButtonLink>
       )}
       {!isAskingAgain(run) && <RunOutput run={run} />}
       <RequestDetails run={run} options={options}>
         {run.steps.length > 0 ? (
-          <Section title="Steps">
+          <Section title={t("Steps")}>
             <ChainGraph
               steps={run.steps.map((step) => ({
                 ...step,
@@ -84,7 +89,7 @@ export async function ChosenRequest({
             />
           </Section>
         ) : (
-          <Section title={run.approval?.rule ? "Permissions" : "Why it needs approval"}>
+          <Section title={run.approval?.rule ? t("Permissions") : t("Why approval is needed")}>
             <Permissions grants={options.grants} risk={run.risk} isSnippet={run.isSnippet} />
           </Section>
         )}
@@ -92,4 +97,13 @@ export async function ChosenRequest({
       {!isFinal(run.status) && <LiveRefresh seconds={refreshSecondsOf(run)} />}
     </div>
   );
+}
+
+function describeRequest(t: T, { requester: { name, email }, token, scheduleId, createdAt }: RunView) {
+  const time = <Time at={createdAt} />;
+  if (scheduleId)
+    return t.rich("Requested {time} by a schedule that belongs to {name} ({email}).", { time, name, email });
+  return token
+    ? t.rich("Requested {time} by {name} ({email}) using the token “{token}”.", { time, name, email, token })
+    : t.rich("Requested {time} by {name} ({email}).", { time, name, email });
 }

@@ -1,5 +1,5 @@
+import type { T } from "@/components/language/console-translator";
 import type { Filter } from "@/components/ui/filters";
-import { choicesOf } from "@/components/ui/format";
 import { type InboxFilterChoices, inboxFilters } from "@/lib/features/approvals/shared/inbox-filters";
 import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
 import { invalidInput } from "@/lib/platform/errors/errors";
@@ -13,26 +13,37 @@ export function readInboxFilters({ skill, namespace, requester }: Query): Query 
 }
 
 /** Why the filters in the address can't be used, or null if they can. */
-export function findFilterProblem(query: Query): Problem | null {
+export function findFilterProblem(t: T, query: Query): Problem | null {
   const { error } = inboxFilters.safeParse(query, { error: plainMessages });
-  return error ? toProblem(invalidInput(fieldErrors(error))) : null;
+  return error ? toProblem(invalidInput(fieldErrors(error)), t) : null;
 }
 
-export function toInboxFilters(query: Query, ...lists: InboxFilterChoices[]): Filter[] {
+export function toInboxFilters(t: T, query: Query, ...lists: InboxFilterChoices[]): Filter[] {
   const skills = lists.flatMap((list) => list.skills.map(({ skill }) => skill)).toSorted();
   const requesters = lists.flatMap((list) => list.requesters);
-  const filter = (name: string, all: string, choices: [string, string][]): Filter => {
+  const filter = (name: string, label: string, all: string, choices: [string, string][]): Filter => {
     const [labels, applied] = [new Map(choices), query[name]];
     // Keep an applied value visible, so that it can be cleared after its last request is decided.
     if (applied && !labels.has(applied)) labels.set(applied, applied);
-    return { name, all, choices: [...labels], clears: ["otherRuns"] };
+    return { name, label, all, choices: [...labels], clears: ["otherRuns"] };
   };
   return [
-    filter("namespace", "All namespaces", choicesOf(skills.map(namespaceOf), String)),
-    filter("skill", "All skills", choicesOf(skills, String)),
+    filter(
+      "namespace",
+      t("Namespace"),
+      t("All namespaces"),
+      skills.map(namespaceOf).map((name) => [name, name]),
+    ),
+    filter(
+      "skill",
+      t("Skill"),
+      t("All skills"),
+      skills.map((id) => [id, id]),
+    ),
     filter(
       "requester",
-      "All requesters",
+      t("Requester"),
+      t("All requesters"),
       requesters.map(({ name, email }) => [email, `${name} (${email})`]),
     ),
   ];

@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
 
+import { getT, pageTitle } from "@/components/language/get-t";
 import { ApprovalRow, ReviewRow, ScheduleRow } from "@/components/run/waiting-list";
 import { Filters } from "@/components/ui/filters";
 import { Empty, List, Page, Section } from "@/components/ui/layout";
@@ -11,6 +12,7 @@ import { type ApprovalView, listApprovals } from "@/lib/features/approvals/list-
 import { listReviews, type ReviewView } from "@/lib/features/registry/reviews/list-reviews";
 import { listSchedules } from "@/lib/features/schedules/list-schedules";
 import { canSomewhere } from "@/lib/platform/kernel/access";
+import { phrase } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { readQuery, type SearchParams, withQuery } from "@/lib/surfaces/web/search-params";
 
@@ -18,19 +20,20 @@ import { ChosenRequest } from "./chosen-request";
 import { findFilterProblem, readInboxFilters, toInboxFilters } from "./inbox-filters";
 import { InboxTabs } from "./inbox-tabs";
 
-export const metadata = { title: "Approvals" };
+export const generateMetadata = pageTitle(phrase("Approvals"));
 
 const limit = 20;
 
 export default async function ApprovalsPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
   // Only the URL selects the request, so that a refresh can't put a different one under the Approve button.
   const chosen = query.run;
   const applied = readInboxFilters(query);
-  const problem = findFilterProblem(applied);
+  const problem = findFilterProblem(t, applied);
   if (problem)
     return (
-      <Page title="Approvals">
+      <Page title={t("Approvals")}>
         <FilterProblem path="/approvals" query={applied} problem={problem} />
       </Page>
     );
@@ -53,22 +56,22 @@ export default async function ApprovalsPage({ searchParams }: { searchParams: Se
     <ReviewRow key={`${review.skill}@${review.version}`} review={review} />
   );
   const allGroups = [
-    { title: "Runs to decide", name: "cursor", page: toDecide, rows: toDecide.items.map(runRow) },
-    { title: "Versions to review", name: "reviews", page: toReview, rows: toReview.items.map(reviewRow) },
+    { title: t("Runs to approve"), name: "cursor", page: toDecide, rows: toDecide.items.map(runRow) },
+    { title: t("Versions to review"), name: "reviews", page: toReview, rows: toReview.items.map(reviewRow) },
     {
-      title: "Schedules without a standing approval",
+      title: t("Schedules without a standing approval"),
       name: "schedules",
       page: schedules,
       rows: schedules.items.map((schedule) => <ScheduleRow key={schedule.id} schedule={schedule} />),
     },
     {
-      title: "Runs waiting for someone else",
+      title: t("Runs waiting for someone else"),
       name: "otherRuns",
       page: otherRuns,
       rows: otherRuns.items.map(runRow),
     },
     {
-      title: "Versions waiting for someone else",
+      title: t("Versions waiting for someone else"),
       name: "otherReviews",
       page: otherReviews,
       rows: otherReviews.items.map(reviewRow),
@@ -76,25 +79,25 @@ export default async function ApprovalsPage({ searchParams }: { searchParams: Se
   ].filter(({ name, rows }) => rows.length > 0 || query[name]);
   const groups = allGroups.filter(({ name }) => !isFiltered || name === "cursor" || name === "otherRuns");
   const nothing = isFiltered ? (
-    <NoMatch what="pending run" path="/approvals" />
+    <NoMatch title={t("No matching pending runs")} path="/approvals" />
   ) : (
-    <Empty title="No pending approvals">
-      High-risk runs, and versions that need review, wait here for an approver.
+    <Empty title={t("No pending approvals")}>
+      {t("High-risk runs that need approval and versions that need review appear here.")}
     </Empty>
   );
   const next = toDecide.items.find(({ id }) => id !== chosen);
 
   return (
-    <Page title="Approvals">
+    <Page title={t("Approvals")}>
       {seesRuns && (
         <div className={clsx("space-y-4", chosen && "max-lg:hidden")}>
           <InboxTabs path="/approvals" filters={applied} />
           {(isFiltered || toDecide.total + otherRuns.total > 0) && (
-            <Filters filters={toInboxFilters(query, toDecide, otherRuns)} />
+            <Filters filters={toInboxFilters(t, query, toDecide, otherRuns)} />
           )}
           {groups.length < allGroups.length && (
             <p className="text-xs text-muted">
-              Filters show runs only. Clear the filters to see pending versions and schedules.
+              {t("Filters show runs only. Clear the filters to see pending versions and schedules.")}
             </p>
           )}
         </div>
@@ -109,7 +112,11 @@ export default async function ApprovalsPage({ searchParams }: { searchParams: Se
               <Section
                 key={name}
                 title={title}
-                aside={"total" in page && page.total > limit && `${page.total} in all`}
+                aside={
+                  "total" in page &&
+                  page.total > limit &&
+                  t("{count, number} in total", { count: page.total })
+                }
               >
                 {rows.length > 0 && <List>{rows}</List>}
                 <Pager
@@ -117,7 +124,7 @@ export default async function ApprovalsPage({ searchParams }: { searchParams: Se
                   query={query}
                   nextCursor={page.nextCursor}
                   name={name}
-                  label={`Pages of ${title.toLowerCase()}`}
+                  label={t("Pages: {list}", { list: title })}
                 />
               </Section>
             ))}
@@ -130,7 +137,7 @@ export default async function ApprovalsPage({ searchParams }: { searchParams: Se
             />
           ) : (
             <div className="max-lg:hidden lg:pt-7.5">
-              <Empty title="Choose a request">Runs that expire soonest come first.</Empty>
+              <Empty title={t("Select a request")}>{t("Runs that expire soonest come first.")}</Empty>
             </div>
           )}
         </div>

@@ -1,10 +1,9 @@
-import { getT } from "@/components/language/get-t";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { RunTable } from "@/components/run/run-table";
 import { statusLabel } from "@/components/run/status-badge";
 import { appliedFilters } from "@/components/ui/applied-filters";
 import { ButtonLink } from "@/components/ui/button";
 import { type Filter, Filters } from "@/components/ui/filters";
-import { choicesOf } from "@/components/ui/format";
 import { Empty, Page } from "@/components/ui/layout";
 import { LiveRefresh } from "@/components/ui/live-refresh";
 import { NoMatch } from "@/components/ui/no-match";
@@ -12,12 +11,22 @@ import { Notice } from "@/components/ui/notice";
 import { Pager } from "@/components/ui/pager";
 import { isFinal, RUN_STATUSES } from "@/lib/features/runs/lifecycle/status";
 import { listRuns } from "@/lib/features/runs/list-runs";
-import { RUN_METRICS } from "@/lib/features/runs/shared/metric-filters";
+import { RUN_METRICS, type RunMetric } from "@/lib/features/runs/shared/metric-filters";
 import { canSomewhere } from "@/lib/platform/kernel/access";
+import { type Message, msg, phrase } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { readDateRange, oneOf, readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
-export const metadata = { title: "Runs" };
+export const generateMetadata = pageTitle(phrase("Runs"));
+
+const METRIC_LABELS: Record<RunMetric, Message> = {
+  calls: phrase("Completed calls"),
+  unsuccessful: phrase("Unsuccessful calls"),
+  decided: phrase("Approved or rejected"),
+  first_tries: phrase("First attempts"),
+  routed: phrase("Started from routing"),
+  in_tasks: phrase("Part of a task"),
+};
 
 export default async function RunsPage({ searchParams }: { searchParams: SearchParams }) {
   const t = await getT();
@@ -35,28 +44,46 @@ export default async function RunsPage({ searchParams }: { searchParams: SearchP
   const seesAll = canSomewhere(person, "runs.readAll");
 
   const filters: Filter[] = [
-    { name: "status", choices: RUN_STATUSES.map((status) => [status, t(statusLabel(status))]) },
+    {
+      name: "status",
+      label: t("Status"),
+      all: t("All statuses"),
+      choices: RUN_STATUSES.map((status) => [status, t(statusLabel(status))]),
+    },
   ];
   if (seesAll)
-    filters.push({ name: "mine", label: "Requester", all: "Everyone's", choices: [["true", "Mine"]] });
+    filters.push({
+      name: "mine",
+      label: t("Requester"),
+      all: t("All requesters"),
+      choices: [["true", t("My runs")]],
+    });
   filters.push(
-    { name: "kind", choices: choicesOf(RUN_METRICS) },
-    { type: "date", name: "from", label: "Ended\u00A0from" },
-    { type: "date", name: "to" },
+    {
+      name: "kind",
+      label: t("Kind"),
+      all: t("All kinds"),
+      choices: RUN_METRICS.map((kind) => [kind, t(METRIC_LABELS[kind])]),
+    },
+    { type: "date", name: "from", label: t("Ended from") },
+    { type: "date", name: "to", label: t(msg("run_filter_to", "To")) },
     ...appliedFilters(narrowing),
   );
 
   return (
-    <Page title="Runs" lead={seesAll ? undefined : "The runs that you asked for."}>
+    <Page title={t("Runs")} lead={seesAll ? undefined : t("Runs that you requested.")}>
       <Filters filters={filters} />
       {runs.notice && <Notice>{runs.notice}</Notice>}
       {runs.items.length > 0 ? (
         <RunTable runs={runs.items} />
       ) : filters.some(({ name }) => query[name]) ? (
-        <NoMatch what="run" path="/runs" />
+        <NoMatch title={t("No matching runs")} path="/runs" />
       ) : (
-        <Empty title="No runs yet" action={<ButtonLink href="/skills">Browse the catalog</ButtonLink>}>
-          A run starts from a skill's page, or from the API.
+        <Empty
+          title={t("No runs yet")}
+          action={<ButtonLink href="/skills">{t("Browse catalog")}</ButtonLink>}
+        >
+          {t("Start a run from a skill's page or through the API.")}
         </Empty>
       )}
       <Pager path="/runs" query={query} nextCursor={runs.nextCursor} />

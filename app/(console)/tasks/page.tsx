@@ -1,6 +1,7 @@
-import { TaskBadge } from "@/components/task/task-badge";
+import { getT } from "@/components/language/get-t";
+import { TASK_STATUS_LABELS, TaskBadge } from "@/components/task/task-badge";
 import { Filters } from "@/components/ui/filters";
-import { choicesOf, revealHidden } from "@/components/ui/format";
+import { revealHidden } from "@/components/ui/format";
 import { Empty, Page } from "@/components/ui/layout";
 import { TitleLink } from "@/components/ui/link";
 import { NoMatch } from "@/components/ui/no-match";
@@ -9,17 +10,20 @@ import { Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { listTasks } from "@/lib/features/runs/tasks/list-tasks";
 import { TASK_STATUSES } from "@/lib/features/runs/tasks/shared/task-view";
+import { msg } from "@/lib/platform/messages/message";
 import { load } from "@/lib/surfaces/web/load";
 import { oneOf, readQuery, type SearchParams, withQuery } from "@/lib/surfaces/web/search-params";
 
 import { TaskPage } from "./task-page";
 
 export async function generateMetadata({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const { id } = await readQuery(searchParams);
-  return { title: id ? `Task ${id}` : "Tasks" };
+  return { title: id ? t("Task {id}", { id }) : t("Tasks") };
 }
 
 export default async function TasksPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const query = await readQuery(searchParams);
   // The id is in the query because it can be any text, and a path can't contain "..".
   if (query.id) return <TaskPage id={query.id} />;
@@ -29,18 +33,29 @@ export default async function TasksPage({ searchParams }: { searchParams: Search
   });
   return (
     <Page
-      title="Tasks"
-      lead="A task gathers runs, which share its state and their artifacts. Only you see your tasks."
+      title={t("Tasks")}
+      lead={t(
+        "A task groups related runs, so that they share state and artifacts. Only you can see your tasks.",
+      )}
     >
-      <Filters filters={[{ name: "status", choices: choicesOf(TASK_STATUSES) }]} />
+      <Filters
+        filters={[
+          {
+            name: "status",
+            label: t("Status"),
+            all: t("All statuses"),
+            choices: TASK_STATUSES.map((status) => [status, t(TASK_STATUS_LABELS[status])]),
+          },
+        ]}
+      />
       <Table
         rows={items}
         empty={
           query.status ? (
-            <NoMatch what="task" path="/tasks" />
+            <NoMatch title={t("No matching tasks")} path="/tasks" />
           ) : (
-            <Empty title="No tasks yet">
-              Name a task on a skill's run form, or send a taskId with a run.
+            <Empty title={t("No tasks yet")}>
+              {t("Enter a task name when you run a skill, or send a taskId with a run through the API.")}
             </Empty>
           )
         }
@@ -48,7 +63,7 @@ export default async function TasksPage({ searchParams }: { searchParams: Search
         rowHref={({ id }) => withQuery("/tasks", { id })}
         columns={[
           {
-            heading: "Task",
+            heading: t("Task"),
             grows: true,
             cell: ({ id, updatedAt }) => (
               <>
@@ -59,15 +74,15 @@ export default async function TasksPage({ searchParams }: { searchParams: Search
               </>
             ),
           },
-          { heading: "Status", cell: (task) => <TaskBadge {...task} /> },
+          { heading: t("Status"), cell: (task) => <TaskBadge {...task} /> },
           {
-            heading: "Begun",
+            heading: t(msg("task_created_heading", "Created")),
             secondary: true,
             numeric: true,
             cell: (task) => <Time at={task.createdAt} />,
           },
           {
-            heading: "Last worked on",
+            heading: t("Last activity"),
             secondary: true,
             numeric: true,
             cell: (task) => <Time at={task.updatedAt} />,

@@ -8,12 +8,13 @@ import {
   type SqlToken,
   tokenizeSql,
 } from "@/lib/engine/capabilities/sql/sql-tokens";
+import { type Message, msg, phrase, verbatim } from "@/lib/platform/messages/message";
 
 export interface StatementCell {
   /** `conflict` is what an upsert sets in a row that exists. */
   clause: "insert" | "set" | "where" | "conflict";
   /** A column, with its comparison in a condition. */
-  label: string;
+  label: Message;
   value: SqlToken[];
 }
 
@@ -26,14 +27,15 @@ export interface StatementOutline {
   onConflict?: "skip" | "update";
 }
 
-const COMPARISONS: Record<string, string> = {
-  "=": "is",
-  "<>": "is not",
-  "!=": "is not",
-  "<": "is less than",
-  "<=": "is at most",
-  ">": "is more than",
-  ">=": "is at least",
+const IS_NOT = phrase("{column} is not");
+const COMPARISONS: Record<string, Message> = {
+  "=": phrase("{column} is"),
+  "<>": IS_NOT,
+  "!=": IS_NOT,
+  "<": phrase("{column} is less than"),
+  "<=": phrase("{column} is at most"),
+  ">": phrase("{column} is more than"),
+  ">=": phrase("{column} is at least"),
 };
 /** Words that look like a column, and are not one. */
 const NOT_A_COLUMN = /^(true|false|null|not|user|current_\w+|session_user|system_user|localtime(stamp)?)$/i;
@@ -61,7 +63,7 @@ function readMysql(tokens: SqlToken[]): StatementOutline | null {
   const [statement, order] = cutTokens(tokens, "order", "limit");
   const outline = readStandard(statement);
   if (order.some((token) => isToken(token, "limit")))
-    outline?.rows[0]!.push({ clause: "where", label: "Limit", value: order });
+    outline?.rows[0]!.push({ clause: "where", label: msg("sql_limit_label", "Limit"), value: order });
   return outline;
 }
 
@@ -96,9 +98,13 @@ function readInsert(tokens: SqlToken[]): StatementOutline | null {
   const [changes, where] = cutTokens(assignments, "where");
   const updates = onConflict === "update" ? readAssignments(changes, "conflict") : [];
   if (!updates || (conflict.length > 0 && !onConflict)) return null;
-  if (where.length > 0) updates.push({ clause: "conflict", label: "Only if", value: where.slice(1) });
+  if (where.length > 0) updates.push({ clause: "conflict", label: phrase("Only if"), value: where.slice(1) });
   const rows = tuples.map((tuple) => [
-    ...tuple!.map((value, index): StatementCell => ({ clause: "insert", label: columns[index]!, value })),
+    ...tuple!.map((value, index): StatementCell => ({
+      clause: "insert",
+      label: verbatim(columns[index]!),
+      value,
+    })),
     ...updates,
   ]);
   return { verb: "insert", table, rows, onConflict };
@@ -129,7 +135,7 @@ function readAssignments(tokens: SqlToken[], clause: StatementCell["clause"]): S
     const values = itemsOf(target) ? itemsOf(value) : [value];
     if (!columns.every(Boolean) || values?.length !== columns.length || value.length === 0) return null;
     if (itemsOf(target) && isToken(values[0]![0], "select", "with", "values", "table")) return null;
-    cells.push(...values.map((each, index) => ({ clause, label: columns[index]!, value: each })));
+    cells.push(...values.map((each, index) => ({ clause, label: verbatim(columns[index]!), value: each })));
   }
   return cells;
 }
@@ -143,8 +149,8 @@ function readConditions(tokens: SqlToken[]): StatementCell[] {
     const column = nameOf(left);
     // Only a single value: in `a = $1 IS FALSE`, what follows reverses the comparison.
     return operator && column && !NOT_A_COLUMN.test(column) && singleValueOf(value)
-      ? { clause: "where", label: `${column} ${COMPARISONS[operator.text]}`, value }
-      : { clause: "where", label: "Condition", value: condition };
+      ? { clause: "where", label: { ...COMPARISONS[operator.text]!, params: { column } }, value }
+      : { clause: "where", label: phrase("Condition"), value: condition };
   });
 }
 

@@ -3,10 +3,12 @@
 import { clsx } from "clsx";
 import { use, useMemo, useState } from "react";
 
+import { useT } from "#use-t";
+import type { T } from "@/components/language/console-translator";
 import { revealHidden } from "@/components/ui/format";
 import type { EffectField } from "@/lib/engine/capabilities/effect";
-import { formatCount } from "@/lib/platform/text/format";
-import { plural } from "@/lib/platform/text/wording";
+import { formatCount } from "@/lib/platform/messages/format";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { ChangedFields, createFieldPicker, FieldTable, LabeledRows, Part } from "../field-table";
 import { toSegments } from "../segments";
@@ -16,11 +18,11 @@ import type { StatementOutline } from "./read-statement";
 import { type CellContent, type StatementTable, toStatementTable } from "./statement-table";
 
 const CLAUSE_TITLES = {
-  insert: "New row",
-  set: "New values",
-  where: "Only in rows where",
-  conflict: "If the row already exists, set",
-  other: "Values in the statement",
+  insert: phrase("New row"),
+  set: phrase("New values"),
+  where: phrase("Only in rows where"),
+  conflict: phrase("If the row already exists, set"),
+  other: phrase("Values in the statement"),
 };
 const MAX_TABLE_COLUMNS = 20;
 
@@ -33,15 +35,16 @@ export function StatementContent({
   times: number;
   fields: EffectField[];
 }) {
+  const t = useT();
   const { statement, table, settings, rest } = useMemo(() => {
     const pick = createFieldPicker(fields);
     const statement = pick.first("statement") ?? { value: action };
-    const table = toStatementTable(statement, pick.all("value"));
+    const table = toStatementTable(t, statement, pick.all("value"));
     return { statement, table, settings: pick.all("setting"), rest: pick.rest() };
-  }, [action, fields]);
+  }, [t, action, fields]);
   const { outline, columns, rows } = table;
   const sql = (
-    <Part title="Statement (SQL)">
+    <Part title={t("Statement (SQL)")}>
       <div
         className={clsx(
           "overflow-hidden font-mono text-xs leading-5",
@@ -57,14 +60,15 @@ export function StatementContent({
     <>
       {outline ? <Outline outline={outline} rows={outline.rows.length * times} /> : sql}
       {isTable ? <RowTable {...table} /> : <RowList {...table} />}
-      <FieldTable title="Session settings" fields={settings} />
-      <FieldTable title="Other content" fields={rest} />
+      <FieldTable title={t("Session settings")} fields={settings} />
+      <FieldTable title={t("Other content")} fields={rest} />
       {outline && sql}
     </>
   );
 }
 
 function Outline({ outline, rows }: { outline: StatementOutline; rows: number }) {
+  const t = useT();
   const { verb, onConflict } = outline;
   const table = (
     <strong className="font-semibold">
@@ -74,24 +78,25 @@ function Outline({ outline, rows }: { outline: StatementOutline; rows: number })
   if (verb === "insert")
     return (
       <p>
-        Adds {plural(rows, "row")} to the table {table}.{" "}
-        {onConflict === "skip" && "A row that already exists is left as it is."}
-        {onConflict === "update" && "A row that already exists is changed instead."}
+        {t.rich("Adds {count, plural, one {# row} other {# rows}} to the table {table}.", {
+          count: rows,
+          table,
+        })}{" "}
+        {onConflict === "skip" && t("Existing rows are left unchanged.")}
+        {onConflict === "update" && t("If a row already exists, it is updated instead.")}
       </p>
     );
   if (outline.rows[0]!.some(({ clause }) => clause === "where"))
     return verb === "update" ? (
-      <p>Changes rows in the table {table}.</p>
+      <p>{t.rich("Changes matching rows in the table {table}.", { table })}</p>
     ) : (
-      <p>Deletes rows from the table {table}.</p>
+      <p>{t.rich("Deletes matching rows from the table {table}.", { table })}</p>
     );
   return (
     <p className="rounded-lg bg-warn-soft px-2.5 py-1.5 font-medium text-warn">
-      {verb === "update" ? (
-        <>Changes every row in the table {table}.</>
-      ) : (
-        <>Deletes every row from the table {table}.</>
-      )}
+      {verb === "update"
+        ? t.rich("Changes every row in the table {table}.", { table })
+        : t.rich("Deletes every row from the table {table}.", { table })}
     </p>
   );
 }
@@ -99,22 +104,26 @@ function Outline({ outline, rows }: { outline: StatementOutline; rows: number })
 const fieldsIn = (content: CellContent) => content.filter((piece) => typeof piece !== "string");
 
 /** Adjacent columns that belong to the same clause. */
-function groupColumns(columns: StatementTable["columns"]) {
+function groupColumns(t: T, columns: StatementTable["columns"]) {
   const numbered = columns.map((column, index) => ({ ...column, index }));
   return Object.entries(CLAUSE_TITLES)
-    .map(([name, title]) => ({ title, members: numbered.filter(({ clause = "other" }) => clause === name) }))
+    .map(([name, title]) => ({
+      title: t(title),
+      members: numbered.filter(({ clause = "other" }) => clause === name),
+    }))
     .filter(({ members }) => members.length > 0);
 }
 
 function RowList({ columns, rows }: StatementTable) {
+  const t = useT();
   const [shown, more] = useShowMore(rows, 2);
   return (
     <>
       {shown.map((cells, row) =>
-        groupColumns(columns).map(({ title, members }) => (
+        groupColumns(t, columns).map(({ title, members }) => (
           <Part
             key={`${row} ${title}`}
-            title={rows.length > 1 ? `${title} (${formatCount(row + 1)})` : title}
+            title={rows.length > 1 ? t("{title} ({row, number})", { title, row: row + 1 }) : title}
           >
             <LabeledRows
               rows={members.map(({ label, index }) => ({
@@ -132,9 +141,10 @@ function RowList({ columns, rows }: StatementTable) {
 }
 
 function RowTable({ columns, rows }: StatementTable) {
+  const t = useT();
   const changed = use(ChangedFields);
   const [shown, more] = useShowMore(rows, 10);
-  const groups = groupColumns(columns);
+  const groups = groupColumns(t, columns);
   // A phone shows no scroll bar, and a number that is cut off reads as a smaller one.
   const [isCutOff, setCutOff] = useState(false);
   const measure = (box: HTMLElement | null) => {
@@ -144,7 +154,9 @@ function RowTable({ columns, rows }: StatementTable) {
     <div>
       {isCutOff && (
         <p className="pb-1 text-xs font-medium text-warn">
-          Scroll sideways to see all {plural(columns.length, "column")} →
+          {t("Scroll sideways to see all {count, plural, one {# column} other {# columns}} →", {
+            count: columns.length,
+          })}
         </p>
       )}
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- A box that scrolls must be reachable by keyboard. */}
@@ -163,7 +175,7 @@ function RowTable({ columns, rows }: StatementTable) {
             )}
             <tr>
               <th scope="col" className="w-0 font-medium">
-                No.
+                {t("No.")}
               </th>
               {columns.map(({ label }, index) => (
                 <th key={index} scope="col" className="border-l font-medium">
@@ -175,7 +187,7 @@ function RowTable({ columns, rows }: StatementTable) {
           <tbody>
             {shown.map((cells, row) => (
               <tr key={row} className="border-t align-top">
-                <td className="text-muted tabular-nums">{formatCount(row + 1)}</td>
+                <td className="text-muted tabular-nums">{formatCount(t, row + 1)}</td>
                 {cells.map((content, index) => (
                   <td
                     key={index}

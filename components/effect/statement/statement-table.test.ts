@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 
 import type { EffectField } from "@/lib/engine/capabilities/effect";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { placesOf, toStatementTable } from "./statement-table";
 
@@ -11,7 +12,7 @@ const valuesOf = (...sets: string[][]): EffectField[] =>
 
 /** Each row as "label: content", with values in angle brackets. */
 function describeTable(statement: { value: string; name?: string }, sets: string[][]): string[] {
-  const { columns, rows } = toStatementTable(statement, valuesOf(...sets));
+  const { columns, rows } = toStatementTable(inEnglish, statement, valuesOf(...sets));
   return rows.map((cells) =>
     cells
       .map((content) =>
@@ -73,18 +74,21 @@ test.each([
   `UPDATE t SET a = ${"(".repeat(20_000)}$1${")".repeat(20_000)}, b = $2`,
 ])("no column is guessed in statement %#", (sql) => {
   expect(describeRows(sql, ["A", "B"])).toEqual(["$1: <A>; $2: <B>"]);
-  expect(toStatementTable({ value: sql }, []).outline).toBeNull();
+  expect(toStatementTable(inEnglish, { value: sql }, []).outline).toBeNull();
 });
 
 test("each row of VALUES and each set of values is a row", () => {
   const sql = "INSERT INTO t (a) VALUES ($1), ($2)";
   expect(describeRows(sql, ["A", "B"], ["C", "D"])).toEqual(["a: <A>", "a: <B>", "a: <C>", "a: <D>"]);
   const values = valuesOf(["A", "B"], ["C", "D"]);
-  expect(placesOf(toStatementTable({ value: sql }, values)).get(values[2]!)).toEqual({ label: "a", row: 3 });
+  expect(placesOf(toStatementTable(inEnglish, { value: sql }, values)).get(values[2]!)).toEqual({
+    label: "a",
+    row: 3,
+  });
 });
 
 test("values that were stored as one text are not laid out", () => {
-  const table = toStatementTable({ value: "INSERT INTO t (a) VALUES ($1)" }, [
+  const table = toStatementTable(inEnglish, { value: "INSERT INTO t (a) VALUES ($1)" }, [
     { part: "value", name: "", value: "[1]\n[2]" },
   ]);
   expect(table).toMatchObject({
@@ -96,7 +100,9 @@ test("values that were stored as one text are not laid out", () => {
 
 test("a value that is used in a formula or in two columns is named for neither", () => {
   const values = valuesOf(["A", "B"]);
-  const places = placesOf(toStatementTable({ value: "UPDATE t SET a = $1, b = $1, c = c - $2" }, values));
+  const places = placesOf(
+    toStatementTable(inEnglish, { value: "UPDATE t SET a = $1, b = $1, c = c - $2" }, values),
+  );
   expect(values.map((field) => places.get(field)?.label)).toEqual([undefined, undefined]);
 });
 

@@ -4,6 +4,7 @@ import { groupBy } from "es-toolkit";
 
 import type { EffectField } from "@/lib/engine/capabilities/effect";
 import { parametersIn, type SqlToken } from "@/lib/engine/capabilities/sql/sql-tokens";
+import type { Translator } from "@/lib/platform/messages/translator";
 
 import { readStatement, singleValueOf, type StatementCell, type StatementOutline } from "./read-statement";
 
@@ -18,6 +19,7 @@ export interface StatementTable {
 }
 
 export function toStatementTable(
+  t: Translator,
   { value: sql, name: dialect }: { value: string; name?: string },
   values: EffectField[],
 ): StatementTable {
@@ -36,7 +38,10 @@ export function toStatementTable(
   });
   return {
     outline,
-    columns: [...tuples[0]!, ...others.map((name) => ({ label: name || "All values" }))],
+    columns: [
+      ...tuples[0]!.map(({ clause, label }) => ({ clause, label: t(label) })),
+      ...others.map((name) => ({ label: name || t("All values") })),
+    ],
     rows,
   };
 }

@@ -1,3 +1,4 @@
+import { getT, pageTitle } from "@/components/language/get-t";
 import { DecisionList, OUTCOME_BADGES } from "@/components/run/decision-list";
 import { Filters } from "@/components/ui/filters";
 import { Empty, Page } from "@/components/ui/layout";
@@ -6,23 +7,25 @@ import { Pager } from "@/components/ui/pager";
 import { FilterProblem } from "@/components/usage/filter-problem";
 import { listDecisionFilters } from "@/lib/features/approvals/list-decision-filters";
 import { DECISION_OUTCOMES, listDecisions } from "@/lib/features/approvals/list-decisions";
+import { phrase } from "@/lib/platform/messages/message";
 import { load } from "@/lib/surfaces/web/load";
 import { oneOf, readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
 import { findFilterProblem, readInboxFilters, toInboxFilters } from "../inbox-filters";
 import { InboxTabs } from "../inbox-tabs";
 
-export const metadata = { title: "Approval history" };
+export const generateMetadata = pageTitle(phrase("Approval history"));
 
 const PATH = "/approvals/history";
 
 export default async function ApprovalHistoryPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const query = await readQuery(searchParams);
   const applied = readInboxFilters(query);
-  const problem = findFilterProblem(applied);
+  const problem = findFilterProblem(t, applied);
   if (problem)
     return (
-      <Page title="Approvals">
+      <Page title={t("Approvals")}>
         <FilterProblem path={PATH} query={applied} problem={problem} />
       </Page>
     );
@@ -34,27 +37,27 @@ export default async function ApprovalHistoryPage({ searchParams }: { searchPara
     }),
     load(listDecisionFilters, {}),
   ]);
-  const outcomes = DECISION_OUTCOMES.map((each): [string, string] => [each, OUTCOME_BADGES[each].label]);
+  const outcomes = DECISION_OUTCOMES.map((each): [string, string] => [each, t(OUTCOME_BADGES[each].label)]);
 
   return (
-    <Page title="Approvals">
+    <Page title={t("Approvals")}>
       <InboxTabs path={PATH} filters={applied} />
       {choices.skills.length === 0 ? (
-        <Empty title="No decisions yet">
-          Requests appear here after they are approved, rejected or expire.
+        <Empty title={t("No decisions yet")}>
+          {t("Requests appear here after they are approved, rejected or expire.")}
         </Empty>
       ) : (
         <>
           <Filters
             filters={[
-              ...toInboxFilters(query, choices),
-              { name: "outcome", all: "All outcomes", choices: outcomes },
+              ...toInboxFilters(t, query, choices),
+              { name: "outcome", label: t("Outcome"), all: t("All outcomes"), choices: outcomes },
             ]}
           />
           {decisions.items.length > 0 ? (
             <DecisionList decisions={decisions.items} />
           ) : (
-            <NoMatch what="decision" path={PATH} />
+            <NoMatch title={t("No matching decisions")} path={PATH} />
           )}
           <Pager path={PATH} query={query} nextCursor={decisions.nextCursor} />
         </>

@@ -1,6 +1,7 @@
 import { RunSteps } from "@/components/chain/run-steps";
 import { CHAIN_PERMISSIONS } from "@/components/chain/skill-steps";
 import { stepToShow } from "@/components/chain/step-status";
+import { getT } from "@/components/language/get-t";
 import { refreshSecondsOf } from "@/components/run/refresh-seconds";
 import { RequestDetails } from "@/components/run/request-details";
 import { RunNotices } from "@/components/run/run-notices";
@@ -29,12 +30,14 @@ interface Props {
 }
 
 export async function generateMetadata({ params }: Props) {
-  return { title: `Run ${(await params).id}` };
+  const t = await getT();
+  return { title: t("Run {id}", { id: (await params).id }) };
 }
 
 const linkTo = (href: string, label: string | null) => label && <TextLink href={href}>{label}</TextLink>;
 
 export default async function RunPage({ params, searchParams }: Props) {
+  const t = await getT();
   const [person, { id }, query] = await Promise.all([currentPerson(), params, readQuery(searchParams)]);
   const run = await load(getRun, { id });
   const options = await load(getRunOptions, { id });
@@ -45,31 +48,32 @@ export default async function RunPage({ params, searchParams }: Props) {
   const task = run.taskId && revealHidden(run.taskId);
 
   const details = {
-    Run: <CopyId id={id} />,
-    Version: linkTo(withQuery(`/skills/${run.skill}`, { version: run.version }), run.version),
-    [run.stepId ? "Step of" : "Fallback of"]: linkTo(
+    [t("Run ID")]: <CopyId id={id} />,
+    [t("Version")]: linkTo(withQuery(`/skills/${run.skill}`, { version: run.version }), run.version),
+    [run.stepId ? t("Parent chain") : t("Fallback for")]: linkTo(
       withQuery(`/runs/${run.parentId}`, { step: run.stepId ?? undefined }),
       run.parentId,
     ),
-    "Token created by": options.tokenMaker && `${options.tokenMaker.name} (${options.tokenMaker.email})`,
-    Resumes: linkTo(`/runs/${run.resumedFrom}`, run.resumedFrom),
-    Repeats: !run.parentId && linkTo(`/runs/${run.repeatOf}`, run.repeatOf),
-    Schedule: linkTo(`/schedules/${run.scheduleId}`, run.scheduleId),
-    Task: options.isOwn ? linkTo(withQuery("/tasks", { id: run.taskId ?? "" }), task) : task,
-    Workspace: run.workspace && "Starts with the task's files",
-    Approval: approval && <CopyId id={approval.digest}>{approval.digest.slice(0, 19)}</CopyId>,
-    "Approver's reason": approval?.decision === "approve" && revealHidden(approval.reason ?? ""),
-    History:
-      canSomewhere(person, "audit.read") && linkTo(withQuery("/audit", { target: id }), "In the audit log"),
+    [t("Token created by")]: options.tokenMaker && `${options.tokenMaker.name} (${options.tokenMaker.email})`,
+    [t("Resumed from")]: linkTo(`/runs/${run.resumedFrom}`, run.resumedFrom),
+    [t("Repeat of")]: !run.parentId && linkTo(`/runs/${run.repeatOf}`, run.repeatOf),
+    [t("Schedule")]: linkTo(`/schedules/${run.scheduleId}`, run.scheduleId),
+    [t("Task")]: options.isOwn ? linkTo(withQuery("/tasks", { id: run.taskId ?? "" }), task) : task,
+    [t("Workspace")]: run.workspace && t("Starts with the task's files"),
+    [t("Approval digest")]: approval && <CopyId id={approval.digest}>{approval.digest.slice(0, 19)}</CopyId>,
+    [t("Approver's reason")]: approval?.decision === "approve" && revealHidden(approval.reason ?? ""),
+    [t("History")]:
+      canSomewhere(person, "audit.read") &&
+      linkTo(withQuery("/audit", { target: id }), t("View in audit log")),
   };
   const aside = (
     <>
-      <Section title="Timeline">
+      <Section title={t("Timeline")}>
         <Timeline run={run} />
       </Section>
-      <Section title="What it may touch">
+      <Section title={t("Permissions")}>
         {isChain ? (
-          <p className="text-muted">{CHAIN_PERMISSIONS}</p>
+          <p className="text-muted">{t(CHAIN_PERMISSIONS)}</p>
         ) : (
           <Permissions grants={options.grants} risk={run.risk} isSnippet={run.isSnippet} />
         )}
@@ -86,7 +90,7 @@ export default async function RunPage({ params, searchParams }: Props) {
           {run.skill}
         </Link>
       }
-      parent={{ label: "Runs", href: "/runs" }}
+      parent={{ label: t("Runs"), href: "/runs" }}
       status={<StatusBadge {...run} />}
       actions={<RunActions run={run} options={options} />}
     >

@@ -1,3 +1,4 @@
+import { useT } from "#use-t";
 import { RepeatButton } from "@/components/run/repeat-button";
 import { ActionButton } from "@/components/ui/action-button";
 import { ButtonLink, DisabledButton } from "@/components/ui/button";
@@ -14,15 +15,16 @@ interface Props {
 }
 
 export function RunActions({ run, options }: Props) {
+  const t = useT();
   const { id, skill, status, resumedAs } = run;
   const { cannotRepeat, cannotResume, repeatWarning } = options;
   if (!isFinal(status)) return <CancelButton run={run} options={options} />;
   const isResumable = !cannotResume || resumedAs;
   const label = isResumable
-    ? "Start over"
+    ? t("Start over")
     : status === "expired" || status === "rejected"
-      ? "Ask again"
-      : "Run again";
+      ? t("Request again")
+      : t("Run again");
   if (cannotRepeat) return <DisabledButton reason={cannotRepeat}>{label}</DisabledButton>;
   // The run form takes the skill's own input.
   if (run.isSnippet) return <RepeatButton variant="secondary" id={id} label={label} warning={null} />;
@@ -30,10 +32,10 @@ export function RunActions({ run, options }: Props) {
   // The same input would be denied again, unless a daily limit led to the denial.
   const { decider, rule } = run.approval ?? {};
   if (status === "rejected" && rule && !decider && !rule.limitReached && !isResumable)
-    return <ButtonLink href={editHref}>Edit the input</ButtonLink>;
+    return <ButtonLink href={editHref}>{t("Edit input")}</ButtonLink>;
   return (
     <>
-      <ButtonLink href={editHref}>Edit the input</ButtonLink>
+      <ButtonLink href={editHref}>{t("Edit input")}</ButtonLink>
       <RepeatButton
         variant={status === "expired" && !isResumable ? "primary" : "secondary"}
         id={id}
@@ -42,12 +44,12 @@ export function RunActions({ run, options }: Props) {
       />
       {resumedAs && (
         <ButtonLink variant="primary" href={`/runs/${resumedAs}`}>
-          Open the resumed run
+          {t("View resumed run")}
         </ButtonLink>
       )}
       {!cannotResume && (
         <ActionButton variant="primary" action={resumeRunAction} input={{ id }} thenOpen="/runs">
-          Resume
+          {t("Resume run")}
         </ActionButton>
       )}
     </>
@@ -55,20 +57,21 @@ export function RunActions({ run, options }: Props) {
 }
 
 function CancelButton({ run: { id, requester }, options: { cannotCancel, isOwn } }: Props) {
-  if (cannotCancel) return <DisabledButton reason={cannotCancel}>Cancel run</DisabledButton>;
+  const t = useT();
+  if (cannotCancel) return <DisabledButton reason={cannotCancel}>{t("Cancel run")}</DisabledButton>;
   if (isOwn)
     return (
       <ActionButton variant="danger" action={cancelRunAction} input={{ id }}>
-        Cancel run
+        {t("Cancel run")}
       </ActionButton>
     );
   return (
     <ReasonDialog
-      trigger="Cancel run"
+      trigger={t("Cancel run")}
       look={{ variant: "danger" }}
-      title={`Cancel ${requester.name}'s run?`}
-      description="Effects that the run has already had are not undone."
-      submit="Cancel run"
+      title={t("Cancel {name}'s run?", { name: requester.name })}
+      description={t("Effects that the run has already performed won't be undone.")}
+      submit={t("Cancel run")}
       owner={requester.name}
       action={cancelRunAction}
       input={{ id }}
