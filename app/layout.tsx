@@ -9,6 +9,8 @@ import type { ReactNode } from "react";
 import { getT } from "@/components/language/get-t";
 import { LanguageProvider } from "@/components/language/language-provider";
 import { DemoBanner } from "@/components/shell/banners";
+import { ClockProvider } from "@/components/ui/clock";
+import { getClock } from "@/components/ui/get-clock";
 import { readBrowserCatalog } from "@/lib/surfaces/web/browser-catalog";
 import { readDemo } from "@/lib/surfaces/web/demo";
 
@@ -23,8 +25,10 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
     <html lang={language} className={`${GeistSans.variable} ${GeistMono.variable}`}>
       <body className="bg-page font-sans text-sm text-ink antialiased">
         <LanguageProvider language={language} catalogUrl={readBrowserCatalog(language).url}>
-          {demo && <DemoBanner receiverUrl={demo.receiverUrl} />}
-          {children}
+          <ClockProvider {...await getClock()}>
+            {demo && <DemoBanner receiverUrl={demo.receiverUrl} />}
+            {children}
+          </ClockProvider>
         </LanguageProvider>
       </body>
     </html>

@@ -1,10 +1,12 @@
+import { useT } from "#use-t";
 import { PublicPage } from "@/components/shell/public-page";
 import { ButtonLink } from "@/components/ui/button";
 
 export default function NoSuchPage() {
+  const t = useT();
   return (
-    <PublicPage title="Not found" lead="There is no page at this address.">
-      <ButtonLink href="/">Go to the overview</ButtonLink>
+    <PublicPage title={t("Page not found")} lead={t("Check the address and try again.")}>
+      <ButtonLink href="/">{t("Go to overview")}</ButtonLink>
     </PublicPage>
   );
 }

@@ -1,11 +1,15 @@
+import { useT } from "#use-t";
 import { Empty, Page } from "@/components/ui/layout";
 import { NoRefresh } from "@/components/ui/live-refresh";
 
 export default function Forbidden() {
+  const t = useT();
   return (
     <NoRefresh>
-      <Page title="No access">
-        <Empty title="Your roles don't include this page">Ask an admin if you need it.</Empty>
+      <Page title={t("Access denied")}>
+        <Empty title={t("You don't have permission to view this page")}>
+          {t("Ask an admin for access.")}
+        </Empty>
       </Page>
     </NoRefresh>
   );

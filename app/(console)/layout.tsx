@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 
+import { getT } from "@/components/language/get-t";
 import { ClosedBanner, SandboxBanner } from "@/components/shell/banners";
 import { CommandMenu } from "@/components/shell/command-menu";
 import type { NavItem } from "@/components/shell/destinations";
@@ -14,6 +15,7 @@ import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { loadPendingDecisions } from "@/lib/surfaces/web/pending-decisions";
 
 export default async function ConsoleLayout({ children }: { children: ReactNode }) {
+  const t = await getT();
   const person = await currentPerson();
   const seesRuns = canSomewhere(person, "runs.readOwn");
   const [health, { unread }, waiting] = await Promise.all([
@@ -39,7 +41,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
   return (
     <div className="min-h-(--below-banner) md:flex">
       <a href="#content" className="sr-only z-50 bg-page focus:not-sr-only focus:absolute focus:p-3">
-        Skip to the content
+        {t("Skip to content")}
       </a>
       <Sidebar
         groups={groups}

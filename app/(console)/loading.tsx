@@ -1,7 +1,10 @@
+import { useT } from "#use-t";
+
 export default function Loading() {
+  const t = useT();
   return (
     <output
-      aria-label="Loading"
+      aria-label={t("Loading")}
       className="mx-auto block max-w-6xl animate-pulse space-y-6 px-4 py-6 sm:px-8"
     >
       <span className="block h-7 w-48 rounded bg-hover" />

@@ -1,16 +1,18 @@
+import { useT } from "#use-t";
 import { ButtonLink } from "@/components/ui/button";
 import { Empty, Page } from "@/components/ui/layout";
 import { NoRefresh } from "@/components/ui/live-refresh";
 
 export default function NotFound() {
+  const t = useT();
   return (
     <NoRefresh>
-      <Page title="Not found">
+      <Page title={t("Page not found")}>
         <Empty
-          title="There is nothing at this address"
-          action={<ButtonLink href="/skills">Browse the catalog</ButtonLink>}
+          title={t("We couldn't find this page")}
+          action={<ButtonLink href="/skills">{t("Browse catalog")}</ButtonLink>}
         >
-          It doesn't exist, or you can't see it.
+          {t("The page doesn't exist, or you don't have permission to view it.")}
         </Empty>
       </Page>
     </NoRefresh>

@@ -1,6 +1,10 @@
+import { cookies } from "next/headers";
+
+import { getT, pageTitle } from "@/components/language/get-t";
 import { FirstSteps } from "@/components/overview/first-steps";
 import { ApprovalRow, ReviewRow, WaitingRow } from "@/components/run/waiting-list";
 import { Badge } from "@/components/ui/badge";
+import { firstStepsCookie } from "@/components/ui/cookies";
 import { Empty, List, Page, Section } from "@/components/ui/layout";
 import { TextLink } from "@/components/ui/link";
 import { runScope } from "@/components/usage/runs-link";
@@ -10,16 +14,17 @@ import { getUsage } from "@/lib/features/insights/usage/get-usage";
 import { isFailing, listSkillStats } from "@/lib/features/insights/usage/list-skill-stats";
 import { listConflicts } from "@/lib/features/routing/conflicts/list-conflicts";
 import { can } from "@/lib/platform/kernel/access";
-import { formatRate } from "@/lib/platform/text/format";
-import { plural } from "@/lib/platform/text/wording";
+import { formatRate } from "@/lib/platform/messages/format";
+import { msg, phrase } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { loadPendingDecisions } from "@/lib/surfaces/web/pending-decisions";
 
-export const metadata = { title: "Overview" };
+export const generateMetadata = pageTitle(phrase("Overview"));
 
 const MAX_FAILING = 4;
 
 export default async function OverviewPage() {
+  const t = await getT();
   const person = await currentPerson();
   const [checklist, { toDecide, toReview, total: waiting }, usage, stats, conflicts] = await Promise.all([
     can(person, "people.manage", null) ? load(getChecklist, {}) : null,
@@ -31,20 +36,28 @@ export default async function OverviewPage() {
   const failing = stats.items.filter(isFailing).slice(0, MAX_FAILING);
   // The checklist moves below the pending approvals when there are any.
   const firstSteps = checklist && (
-    <FirstSteps checklist={checklist} person={{ id: person.id, email: person.email }} />
+    <FirstSteps
+      checklist={checklist}
+      person={{ id: person.id, email: person.email }}
+      savedFlags={(await cookies()).get(firstStepsCookie(person.id))?.value}
+    />
   );
 
   return (
-    <Page title="Overview">
+    <Page title={t("Overview")}>
       {waiting === 0 && firstSteps}
       <div className="grid grid-cols-1 gap-6 lg:grid-cols-2">
         <Section
-          title="Waiting for you"
-          aside={waiting > 0 && <TextLink href="/approvals">All {waiting}</TextLink>}
+          title={t("Pending approvals")}
+          aside={
+            waiting > 0 && (
+              <TextLink href="/approvals">{t("View all {count, number}", { count: waiting })}</TextLink>
+            )
+          }
         >
           {waiting === 0 ? (
-            <Empty title="Nothing waits for you">
-              Runs that you can approve and versions that you can review show here.
+            <Empty title={t("No pending approvals")}>
+              {t("Runs you can approve and versions you can review appear here.")}
             </Empty>
           ) : (
             <List>
@@ -58,15 +71,19 @@ export default async function OverviewPage() {
           )}
         </Section>
         <Section
-          title="Worth a look"
+          title={t("Needs attention")}
           aside={
             conflicts.total > 0 && (
-              <TextLink href="/conflicts">{plural(conflicts.total, "conflict")}</TextLink>
+              <TextLink href="/conflicts">
+                {t("{count, plural, one {# conflict} other {# conflicts}}", { count: conflicts.total })}
+              </TextLink>
             )
           }
         >
           {failing.length + conflicts.total === 0 ? (
-            <Empty title={conflicts.computing ? "No failing skills" : "No failing skills and no conflicts"} />
+            <Empty
+              title={conflicts.computing ? t("No failing skills") : t("No failing skills or conflicts")}
+            />
           ) : (
             <List>
               {failing.map(({ skill, calls, successRate }) => (
@@ -74,19 +91,22 @@ export default async function OverviewPage() {
                   key={skill}
                   href={`/skills/${skill}?tab=usage`}
                   title={skill}
-                  badge={<Badge tone="bad">Failing</Badge>}
+                  badge={<Badge tone="bad">{t(msg("skill_failing_badge", "Failing"))}</Badge>}
                 >
-                  {formatRate(successRate)} of {plural(calls, "call")} succeeded in the last 7 days
+                  {t("{rate} of {calls, plural, one {# call} other {# calls}} succeeded in the last 7 days", {
+                    rate: formatRate(t, successRate),
+                    calls,
+                  })}
                 </WaitingRow>
               ))}
               {conflicts.items.map(({ skills, score }) => (
                 <WaitingRow
                   key={skills.join()}
                   href="/conflicts"
-                  title={skills.join(" and ")}
-                  badge={<Badge tone="warn">Conflict</Badge>}
+                  title={t("{first} and {second}", { first: skills[0]!, second: skills[1]! })}
+                  badge={<Badge tone="warn">{t("Conflict")}</Badge>}
                 >
-                  Their wording is {Math.round(score * 100)}% alike
+                  {t("Wording is {score, number, percent} similar", { score })}
                 </WaitingRow>
               ))}
             </List>
@@ -94,7 +114,7 @@ export default async function OverviewPage() {
         </Section>
       </div>
       {waiting > 0 && firstSteps}
-      <Section title="The last 30 days" aside={<TextLink href="/usage">All figures</TextLink>}>
+      <Section title={t("Last 30 days")} aside={<TextLink href="/usage">{t("View all metrics")}</TextLink>}>
         <UsageSummary usage={usage} runs={runScope(person, usage)} />
       </Section>
     </Page>

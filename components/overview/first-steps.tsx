@@ -4,7 +4,10 @@ import { clsx } from "clsx";
 import { ChevronRight, Circle, CircleCheck } from "lucide-react";
 import { useSyncExternalStore } from "react";
 
+import { useT } from "#use-t";
+import type { T } from "@/components/language/console-translator";
 import { Button } from "@/components/ui/button";
+import { firstStepsCookie, readCookie, writeCookie } from "@/components/ui/cookies";
 import { List, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import type { Checklist } from "@/lib/features/insights/get-checklist";
@@ -18,96 +21,112 @@ interface Step {
   done?: boolean;
 }
 
-function stepsFor(checklist: Checklist, email: string): Step[] {
+function stepsFor(t: T, checklist: Checklist, email: string): Step[] {
   const announcement = JSON.stringify({
     to: [email],
-    subject: "Skillyard is up",
-    message: "This was approved before it was sent.",
+    subject: t("Skillyard is up"),
+    message: t("This message was approved before it was sent."),
   });
   return [
     {
-      title: "Run a skill",
-      detail: "Find the errors in a sample log, in the sandbox.",
+      title: t("Run a skill"),
+      detail: t("Find the errors in a sample log. The skill runs in the sandbox."),
       href: "/skills/examples/log-anomaly-extractor/run?example=1",
       done: checklist.ranSkill,
     },
     {
-      title: "Approve a risky run",
-      detail: "Send yourself an announcement. With the examples, you may confirm your own run.",
+      title: t("Approve a high-risk run"),
+      detail: t("Send yourself an announcement. For example skills, you can confirm your own run."),
       href: withQuery("/skills/examples/announcement-sender/run", { input: announcement }),
       done: checklist.approvedRun,
     },
-    { title: "Read the audit log", detail: "Who asked, who approved and what was sent.", href: "/audit" },
     {
-      title: "See your runs counted",
-      detail: "Calls, success rate and latency for each skill.",
+      title: t("View the audit log"),
+      detail: t("See who requested the run, who approved it and what was sent."),
+      href: "/audit",
+    },
+    {
+      title: t("View usage"),
+      detail: t("See calls, success rate and latency for each skill."),
       href: "/usage",
     },
-    { title: "Look at a conflict", detail: "Two of the examples overlap on purpose.", href: "/conflicts" },
     {
-      title: "Publish a skill of your own",
-      detail: "Drop any folder that has a SKILL.md.",
+      title: t("Review a conflict"),
+      detail: t("Two of the example skills overlap on purpose."),
+      href: "/conflicts",
+    },
+    {
+      title: t("Publish your own skill"),
+      detail: t("Upload any folder that contains a SKILL.md file."),
       href: "/publish",
       done: checklist.published,
     },
     {
-      title: "Invite a colleague",
-      detail: "Your own high-risk skills need a second person.",
+      title: t("Invite a colleague"),
+      detail: t("Your own high-risk skills need a second person to review and approve."),
       href: "/settings/people",
       done: checklist.invited,
     },
   ];
 }
 
-/** A list of flags kept in this browser's local storage. */
-function useStoredFlags(key: string): [string[] | null, (mark: string) => void] {
-  const subscribe = (onChange: () => void) => {
-    addEventListener("storage", onChange);
-    return () => removeEventListener("storage", onChange);
-  };
-  const stored = useSyncExternalStore(
+const FLAGS_CHANGED = "first-steps-changed";
+
+function subscribe(onChange: () => void): () => void {
+  addEventListener(FLAGS_CHANGED, onChange);
+  return () => removeEventListener(FLAGS_CHANGED, onChange);
+}
+
+/** The pages that were visited, and "hidden". A cookie keeps them, so that the list is rendered with the page. */
+function useFlags(cookie: string, saved = ""): [string[], (flag: string) => void] {
+  const flags = useSyncExternalStore(
     subscribe,
-    () => localStorage.getItem(key) ?? "",
-    () => null,
-  );
-  const add = (mark: string) => {
-    localStorage.setItem(key, `${stored} ${mark}`);
-    dispatchEvent(new Event("storage"));
+    () => readCookie(cookie) ?? "",
+    () => saved,
+  ).split("|");
+  const add = (flag: string) => {
+    writeCookie(cookie, [...new Set([...flags, flag])].join("|"));
+    dispatchEvent(new Event(FLAGS_CHANGED));
   };
-  return [stored?.split(" ") ?? null, add];
+  return [flags, add];
 }
 
 export function FirstSteps({
   checklist,
   person,
+  savedFlags,
 }: {
   checklist: Checklist;
   person: { id: string; email: string };
+  /** The cookie's value when the server rendered the page. */
+  savedFlags: string | undefined;
 }) {
-  const [flags, addFlag] = useStoredFlags(`first-steps:${person.id}`);
-  const steps = stepsFor(checklist, person.email).map((step) => ({
+  const t = useT();
+  const [flags, addFlag] = useFlags(firstStepsCookie(person.id), savedFlags);
+  const steps = stepsFor(t, checklist, person.email).map((step) => ({
     ...step,
-    done: step.done ?? flags?.includes(step.href),
+    isVisit: step.done === undefined,
+    done: step.done ?? flags.includes(step.href),
   }));
   const doneCount = steps.filter((step) => step.done).length;
-  if (!flags || flags.includes("hidden") || doneCount === steps.length) return null;
+  if (flags.includes("hidden") || doneCount === steps.length) return null;
 
   const aside = (
     <>
-      {doneCount} of {steps.length} done{" "}
+      {t("{done, number} of {total, number} done", { done: doneCount, total: steps.length })}{" "}
       <Button small variant="quiet" onClick={() => addFlag("hidden")}>
-        Hide
+        {t("Hide")}
       </Button>
     </>
   );
   return (
-    <Section title="Your first five minutes" aside={aside}>
+    <Section title={t("Getting started")} aside={aside}>
       <List>
-        {steps.map(({ title, detail, href, done }) => (
+        {steps.map(({ title, detail, href, done, isVisit }) => (
           <li key={href}>
             <Link
               href={href}
-              onClick={() => addFlag(href)}
+              onClick={() => isVisit && addFlag(href)}
               className="flex items-start gap-3 px-3 py-2.5 -outline-offset-2 hover:bg-panel"
             >
               {done ? (
@@ -116,7 +135,7 @@ export function FirstSteps({
                 <Circle className="mt-0.5 size-4 shrink-0 text-edge" />
               )}
               <span className="flex-1">
-                {done && <span className="sr-only">Done: </span>}
+                {done && <span className="sr-only">{t("Done:")} </span>}
                 <span className={clsx("mr-2 font-medium", done && "text-muted")}>{title}</span>{" "}
                 <span className="text-muted max-sm:block">{detail}</span>
               </span>

@@ -1,19 +1,24 @@
 import { Lock, TriangleAlert } from "lucide-react";
 
+import { useT } from "#use-t";
 import { Link, TextLink } from "@/components/ui/link";
 import type { SandboxHealth } from "@/lib/features/system/get-sandbox-health";
 
 export function SandboxBanner({ health: { workers, javascript, python } }: { health: SandboxHealth }) {
+  const t = useT();
   const obstacle = javascript ?? python;
   if (workers > 0 && !obstacle) return null;
   const [headline, detail] = obstacle
     ? [
-        javascript ? "Skills can't run here." : "Python skills can't run here.",
-        `${obstacle.cause} ${obstacle.remedy} Everything else works.`,
+        javascript ? t("Skills can't run on this instance.") : t("Python skills can't run on this instance."),
+        t("{cause} {remedy} Other features are not affected.", {
+          cause: obstacle.cause,
+          remedy: obstacle.remedy,
+        }),
       ]
-    : ["No worker is running.", "Runs wait in the queue until you start one with `skillyard worker`."];
+    : [t("No worker is running."), t("Runs stay queued until you start a worker with `skillyard worker`.")];
   return (
-    <section aria-label="Sandbox" className="flex gap-2.5 border-b bg-warn-soft px-4 py-2.5 sm:px-8">
+    <section aria-label={t("Sandbox")} className="flex gap-2.5 border-b bg-warn-soft px-4 py-2.5 sm:px-8">
       <TriangleAlert className="mt-0.5 size-4 shrink-0 text-warn" />
       <p className="wrap-anywhere">
         <strong className="font-semibold">{headline}</strong>{" "}
@@ -32,33 +37,45 @@ export function SandboxBanner({ health: { workers, javascript, python } }: { hea
 }
 
 export function ClosedBanner() {
+  const t = useT();
   return (
-    <section aria-label="Restore" className="flex gap-2.5 border-b bg-warn-soft px-4 py-2.5 sm:px-8">
+    <section
+      aria-label={t("Restore status")}
+      className="flex gap-2.5 border-b bg-warn-soft px-4 py-2.5 sm:px-8"
+    >
       <Lock className="mt-0.5 size-4 shrink-0 text-warn" />
       <p>
-        <strong className="font-semibold">Skillyard is closed after a restore.</strong> Nothing runs, and only
-        instance admins can sign in. <TextLink href="/reopen">Review and reopen</TextLink>
+        {t.rich(
+          "<strong>Skillyard is closed after a restore.</strong> Nothing runs, and only instance admins can sign in. <link>Review and reopen</link>",
+          {
+            strong: (text) => <strong className="font-semibold">{text}</strong>,
+            link: (text) => <TextLink href="/reopen">{text}</TextLink>,
+          },
+        )}
       </p>
     </section>
   );
 }
 
 export function DemoBanner({ receiverUrl }: { receiverUrl: string }) {
+  const t = useT();
   return (
     <section
       id="demo-banner"
-      aria-label="Demo"
+      aria-label={t("Demo")}
       className="sticky top-0 z-40 flex h-(--banner) items-center gap-4 border-b bg-accent-soft px-4 text-xs whitespace-nowrap"
     >
       <p className="flex-1">
-        <strong className="font-semibold">Demo data.</strong>{" "}
-        <span className="max-md:hidden">It is all made up, and your changes last until the demo stops.</span>
+        <strong className="font-semibold">{t("Demo data.")}</strong>{" "}
+        <span className="max-md:hidden">
+          {t("All data is fictional. Your changes are discarded when the demo stops.")}
+        </span>
       </p>
       <a href={receiverUrl} className="link print:hidden">
-        Mail and webhooks
+        {t("Email and webhooks")}
       </a>
       <Link href="/sign-in" className="link print:hidden">
-        Switch role
+        {t("Switch role")}
       </Link>
     </section>
   );

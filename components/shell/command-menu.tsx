@@ -6,8 +6,10 @@ import { Search } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useEffect, useState } from "react";
 
+import { useT } from "#use-t";
 import { BACKDROP_CLASS, POPUP_CLASS } from "@/components/ui/dialog";
 import { revealHidden } from "@/components/ui/format";
+import { isComposing } from "@/components/ui/is-composing";
 import { useDebouncedQuery } from "@/components/ui/use-debounced-query";
 import { listSkillsAction } from "@/lib/surfaces/web/actions";
 
@@ -16,9 +18,11 @@ import type { InnerPage } from "./inner-pages";
 
 /** Ctrl-K jumps to a skill or a page. `/` goes to the page's own search where it has one. */
 export function CommandMenu(props: Omit<ListProps, "close">) {
+  const t = useT();
   const [open, setOpen] = useState(false);
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
+      if (isComposing(event)) return;
       const isJump = event.key === "k" && (event.ctrlKey || event.metaKey);
       const isSearch =
         event.key === "/" && !(event.target as Element).closest("input, textarea, select, [role=dialog]");
@@ -36,12 +40,13 @@ export function CommandMenu(props: Omit<ListProps, "close">) {
     <Dialog.Root open={open} onOpenChange={setOpen}>
       <Dialog.Trigger className="flex h-10 shrink-0 items-center gap-2.5 rounded-md border bg-page px-2 text-muted hover:border-edge md:h-8">
         <Search className="size-4" />
-        <span className="flex-1 text-left">Jump to…</span>
+        <span className="flex-1 text-left">{t("Jump to…")}</span>
+        {/* oxlint-disable-next-line skillyard/no-inline-text -- The names of keys. */}
         <kbd className="font-sans text-xs max-md:hidden">Ctrl K</kbd>
       </Dialog.Trigger>
       <Dialog.Portal>
         <Dialog.Backdrop className={BACKDROP_CLASS} />
-        <Dialog.Popup aria-label="Jump to a skill or a page" className={POPUP_CLASS}>
+        <Dialog.Popup aria-label={t("Jump to a skill or page")} className={POPUP_CLASS}>
           <CommandList {...props} close={() => setOpen(false)} />
         </Dialog.Popup>
       </Dialog.Portal>
@@ -58,6 +63,7 @@ interface ListProps {
 }
 
 function CommandList({ items, innerPages, close }: ListProps) {
+  const t = useT();
   const router = useRouter();
   const [typed, setTyped] = useState("");
   const [highlighted, setHighlighted] = useState("");
@@ -66,12 +72,16 @@ function CommandList({ items, innerPages, close }: ListProps) {
   const searchText = typed.trim().toLowerCase();
   const matches = (text: string) => text.toLowerCase().includes(searchText);
   const pages = [
-    ...items.map(({ href }) => ({ href, ...DESTINATIONS[href], note: "" })),
-    ...(searchText ? innerPages : []).map(({ href, label, under }) => {
-      const { Icon, label: note } = DESTINATIONS[under];
-      return { href, label, Icon, note };
+    ...items.map(({ href }) => {
+      const { Icon, label } = DESTINATIONS[href];
+      return { href, label: t(label), englishLabel: label.english, Icon, note: "" };
     }),
-  ].filter(({ label }) => matches(label));
+    ...(searchText ? innerPages : []).map(({ under, ...page }) => {
+      const { Icon, label } = DESTINATIONS[under];
+      return { ...page, Icon, note: t(label) };
+    }),
+    // English names match in every language, since the manual uses them and they need no input method.
+  ].filter(({ label, englishLabel }) => matches(label) || matches(englishLabel));
   const skills = (outcome?.ok ? outcome.value.items : [])
     // While results are stale, hide those that don't match, so that Enter can't open one by mistake.
     .filter(({ id, name }) => !isStale || matches(`${id} ${name}`))
@@ -87,7 +97,7 @@ function CommandList({ items, innerPages, close }: ListProps) {
 
   return (
     <Command
-      label="Skill or page"
+      label={t("Skill or page")}
       loop
       shouldFilter={false}
       value={chosen?.value ?? ""}
@@ -97,12 +107,12 @@ function CommandList({ items, innerPages, close }: ListProps) {
         value={typed}
         onValueChange={setTyped}
         maxLength={250}
-        placeholder="Type a skill or a page"
+        placeholder={t("Search skills and pages")}
         className="w-full border-b px-4 py-3 text-base outline-none placeholder:text-muted"
       />
       <Command.List className="max-h-[min(24rem,60vh)] scroll-py-1.5 overflow-y-auto p-1.5">
         <Command.Empty className="p-4 text-center text-muted">
-          {isStale ? "Searching…" : outcome?.ok === false ? outcome.problem.detail : "Nothing matches."}
+          {isStale ? t("Searching…") : outcome?.ok === false ? outcome.problem.detail : t("No results")}
         </Command.Empty>
         {choices.map(({ value, href, label, Icon, note }) => (
           <Command.Item

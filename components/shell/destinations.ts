@@ -15,21 +15,23 @@ import {
   Signpost,
 } from "lucide-react";
 
+import { phrase } from "@/lib/platform/messages/message";
+
 export const DESTINATIONS = {
-  "/": { label: "Overview", Icon: House },
-  "/skills": { label: "Catalog", Icon: LibraryBig },
-  "/routing": { label: "Routing", Icon: Signpost },
-  "/runs": { label: "Runs", Icon: Play },
-  "/tasks": { label: "Tasks", Icon: ListChecks },
-  "/schedules": { label: "Schedules", Icon: CalendarClock },
-  "/approvals": { label: "Approvals", Icon: Inbox },
-  "/conflicts": { label: "Conflicts", Icon: GitCompareArrows },
-  "/usage": { label: "Usage", Icon: ChartColumn },
-  "/skill-audit": { label: "Skill audit", Icon: ClipboardCheck },
-  "/audit": { label: "Audit log", Icon: ScrollText },
-  "/connect": { label: "Connect", Icon: Plug },
-  "/notifications": { label: "Notifications", Icon: Bell },
-  "/settings": { label: "Settings", Icon: Settings },
+  "/": { label: phrase("Overview"), Icon: House },
+  "/skills": { label: phrase("Catalog"), Icon: LibraryBig },
+  "/routing": { label: phrase("Routing"), Icon: Signpost },
+  "/runs": { label: phrase("Runs"), Icon: Play },
+  "/tasks": { label: phrase("Tasks"), Icon: ListChecks },
+  "/schedules": { label: phrase("Schedules"), Icon: CalendarClock },
+  "/approvals": { label: phrase("Approvals"), Icon: Inbox },
+  "/conflicts": { label: phrase("Conflicts"), Icon: GitCompareArrows },
+  "/usage": { label: phrase("Usage"), Icon: ChartColumn },
+  "/skill-audit": { label: phrase("Skill audit"), Icon: ClipboardCheck },
+  "/audit": { label: phrase("Audit log"), Icon: ScrollText },
+  "/connect": { label: phrase("Connect"), Icon: Plug },
+  "/notifications": { label: phrase("Notifications"), Icon: Bell },
+  "/settings": { label: phrase("Settings"), Icon: Settings },
 };
 
 export interface NavItem {

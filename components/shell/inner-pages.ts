@@ -1,6 +1,7 @@
 import { can, canSomewhere } from "@/lib/platform/kernel/access";
-import type { Person } from "@/lib/platform/kernel/actor";
+import { type Person, translatorOf } from "@/lib/platform/kernel/actor";
 import type { Permission } from "@/lib/platform/kernel/roles";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 
 import type { NavItem } from "./destinations";
 
@@ -8,37 +9,47 @@ import type { NavItem } from "./destinations";
 export interface InnerPage {
   href: string;
   label: string;
+  englishLabel: string;
   under: NavItem["href"];
+}
+
+interface Definition extends Pick<InnerPage, "href" | "under"> {
+  label: Message;
   needs?: Permission;
   /** The permission is needed across the instance, and not only in one namespace. */
   instanceWide?: true;
 }
 
-const INNER_PAGES: InnerPage[] = [
-  { href: "/approvals/history", label: "History", under: "/approvals", needs: "runs.readOwn" },
-  { href: "/publish", label: "Publish", under: "/skills", needs: "skills.publish" },
-  { href: "/routing", label: "Playground", under: "/routing" },
-  { href: "/routing/requests", label: "Requests", under: "/routing" },
-  { href: "/routing/golden", label: "Golden cases", under: "/routing" },
-  { href: "/connect/api", label: "HTTP API", under: "/connect" },
-  { href: "/settings/account", label: "Account", under: "/settings" },
-  { href: "/settings/people", label: "People", under: "/settings", needs: "people.read" },
-  { href: "/settings/namespaces", label: "Namespaces", under: "/settings" },
-  { href: "/settings/sources", label: "Sources", under: "/settings", needs: "sources.read" },
-  { href: "/settings/connections", label: "Connections", under: "/settings", needs: "connections.read" },
-  { href: "/settings/secrets", label: "Secrets", under: "/settings", needs: "connections.read" },
-  { href: "/settings/notifications", label: "Notifications", under: "/settings" },
-  { href: "/settings/tokens", label: "API tokens", under: "/settings" },
+const INNER_PAGES: Definition[] = [
+  { href: "/approvals/history", label: phrase("History"), under: "/approvals", needs: "runs.readOwn" },
+  { href: "/publish", label: phrase("Publish"), under: "/skills", needs: "skills.publish" },
+  { href: "/routing", label: phrase("Playground"), under: "/routing" },
+  { href: "/routing/requests", label: phrase("Requests"), under: "/routing" },
+  { href: "/routing/golden", label: phrase("Golden cases"), under: "/routing" },
+  { href: "/connect/api", label: phrase("HTTP API"), under: "/connect" },
+  { href: "/settings/account", label: phrase("Account"), under: "/settings" },
+  { href: "/settings/people", label: phrase("People"), under: "/settings", needs: "people.read" },
+  { href: "/settings/namespaces", label: phrase("Namespaces"), under: "/settings" },
+  { href: "/settings/sources", label: phrase("Sources"), under: "/settings", needs: "sources.read" },
+  {
+    href: "/settings/connections",
+    label: phrase("Connections"),
+    under: "/settings",
+    needs: "connections.read",
+  },
+  { href: "/settings/secrets", label: phrase("Secrets"), under: "/settings", needs: "connections.read" },
+  { href: "/settings/notifications", label: phrase("Notifications"), under: "/settings" },
+  { href: "/settings/tokens", label: phrase("API tokens"), under: "/settings" },
   {
     href: "/settings/retention",
-    label: "Retention",
+    label: phrase("Retention"),
     under: "/settings",
     needs: "health.read",
     instanceWide: true,
   },
   {
     href: "/settings/health",
-    label: "System health",
+    label: phrase("System health"),
     under: "/settings",
     needs: "health.read",
     instanceWide: true,
@@ -46,8 +57,9 @@ const INNER_PAGES: InnerPage[] = [
 ];
 
 export function innerPagesFor(person: Person): InnerPage[] {
+  const t = translatorOf(person);
   return INNER_PAGES.filter(
     ({ needs, instanceWide }) =>
       !needs || (instanceWide ? can(person, needs, null) : canSomewhere(person, needs)),
-  );
+  ).map(({ href, under, label }) => ({ href, under, label: t(label), englishLabel: label.english }));
 }

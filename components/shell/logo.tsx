@@ -1,3 +1,5 @@
+const PRODUCT_NAME = "Skillyard";
+
 export function Logo() {
   return (
     <span className="flex items-center gap-2 text-[15px] font-semibold tracking-tight">
@@ -5,7 +7,7 @@ export function Logo() {
         <rect width="24" height="24" rx="6" fill="#2f56d0" />
         <path fill="#fff" d="M5 13h6v6H5zm8 0h6v6h-6zM9 5h6v6H9z" />
       </svg>
-      Skillyard
+      {PRODUCT_NAME}
     </span>
   );
 }

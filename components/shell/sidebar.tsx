@@ -6,8 +6,10 @@ import { signOut } from "next-auth/react";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 
+import { useT } from "#use-t";
 import { Button } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
+import { msg } from "@/lib/platform/messages/message";
 
 import { DESTINATIONS, type NavItem } from "./destinations";
 import { Logo } from "./logo";
@@ -19,6 +21,7 @@ interface Props {
 }
 
 export function Sidebar({ groups, person, search }: Props) {
+  const t = useT();
   const path = usePathname();
   const [isOpen, setOpen] = useState(false);
   // Close the phone menu on any navigation, including Ctrl-K and the back button.
@@ -40,14 +43,14 @@ export function Sidebar({ groups, person, search }: Props) {
           <Logo />
         </Link>
         <Button variant="quiet" className="md:hidden" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-          {isOpen ? <X /> : <Menu />} Menu <Count count={waiting} />
+          {isOpen ? <X /> : <Menu />} {t("Menu")} <Count count={waiting} />
         </Button>
       </div>
       <div
         className={clsx("flex flex-1 flex-col gap-3 overflow-y-auto p-2 pt-1", !isOpen && "max-md:hidden")}
       >
         {search}
-        <nav aria-label="Main" className="flex-1 space-y-3">
+        <nav aria-label={t(msg("main_navigation", "Main"))} className="flex-1 space-y-3">
           {groups.map((items) => (
             <div key={items[0]!.href} className="space-y-0.5">
               {items.map((item) => (
@@ -61,7 +64,7 @@ export function Sidebar({ groups, person, search }: Props) {
             <p className="truncate font-medium">{person.name}</p>
             <p className="truncate text-xs text-muted">{person.email}</p>
           </div>
-          <Button variant="quiet" aria-label="Sign out" title="Sign out" onClick={leave}>
+          <Button variant="quiet" aria-label={t("Sign out")} title={t("Sign out")} onClick={leave}>
             <LogOut />
           </Button>
         </div>
@@ -71,6 +74,7 @@ export function Sidebar({ groups, person, search }: Props) {
 }
 
 function NavLink({ href, count, path, onClick }: NavItem & { path: string; onClick: () => void }) {
+  const t = useT();
   const { label, Icon } = DESTINATIONS[href];
   const isCurrent = href === "/" ? path === "/" : (path === "/publish" ? "/skills" : path).startsWith(href);
   return (
@@ -81,7 +85,7 @@ function NavLink({ href, count, path, onClick }: NavItem & { path: string; onCli
       className="flex h-10 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover aria-[current]:bg-hover aria-[current]:text-ink md:h-7.5"
     >
       <Icon className="size-4" />
-      <span className="flex-1">{label}</span> <Count count={count} />
+      <span className="flex-1">{t(label)}</span> <Count count={count} />
     </Link>
   );
 }

@@ -1,44 +1,33 @@
 "use client";
 
-import { useSyncExternalStore } from "react";
+import { use, useSyncExternalStore } from "react";
+
+import { useT } from "#use-t";
+
+import { ServerClock, useTimeZone } from "./clock";
+import { formatExact, formatRelative } from "./time-format";
 
 const TICK_MS = 5000;
-const UNITS = [
-  ["year", 31_536_000],
-  ["month", 2_592_000],
-  ["day", 86_400],
-  ["hour", 3600],
-  ["minute", 60],
-] as const;
-const relative = new Intl.RelativeTimeFormat("en");
 
 function subscribe(onTick: () => void): () => void {
   const timer = setInterval(onTick, TICK_MS);
   return () => clearInterval(timer);
 }
 
-function fromNow(at: Date): string {
-  const seconds = (at.getTime() - Date.now()) / 1000;
-  const [unit, size] = UNITS.find(([, length]) => Math.abs(seconds) >= length) ?? [];
-  if (unit) return relative.format(Math.round(seconds / size), unit);
-  return seconds > 2 ? "in under a minute" : "just now";
-}
-
-/** Shows a relative time, and the exact time on hover or with `exact`. Only the browser knows the time zone. */
+/** Shows a relative time, and the exact time on hover or with `exact`. */
 export function Time({ at, exact }: { at: Date; exact?: boolean }) {
-  const ago = useSyncExternalStore(
+  const t = useT();
+  const { now } = use(ServerClock);
+  const relative = useSyncExternalStore(
     subscribe,
-    () => fromNow(at),
-    () => "…",
+    () => formatRelative(t, at, Date.now()),
+    () => formatRelative(t, at, now),
   );
-  const local = useSyncExternalStore(
-    subscribe,
-    () => at.toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "long" }),
-    () => "…",
-  );
+  const local = formatExact(t, at, useTimeZone());
   return (
-    <time dateTime={at.toISOString()} title={local} className="whitespace-nowrap">
-      {exact ? local : ago}
+    // Node and the browser may punctuate a date differently.
+    <time dateTime={at.toISOString()} title={local} className="whitespace-nowrap" suppressHydrationWarning>
+      {exact ? local : relative}
     </time>
   );
 }
