@@ -46,7 +46,7 @@ export default async function SignInPage({ searchParams }: { searchParams: Searc
           {t("Only instance admins can sign in.")}
         </Notice>
       )}
-      {issuer && error && <Notice tone="bad" title={REASONS.get(error) ?? t(FAILED)} />}
+      {issuer && error && <Notice tone="bad" title={t(REASONS.get(error) ?? FAILED)} />}
       <SignInOptions next={next} />
       <p className="text-xs text-muted">
         {t(

@@ -1,7 +1,9 @@
+import { useT } from "#use-t";
 import { Checkbox } from "@/components/ui/field";
 import { KINDS } from "@/lib/features/notifications/shared/kinds";
 
 export function KindFields({ legend, chosen }: { legend: string; chosen: string[] }) {
+  const t = useT();
   return (
     <fieldset className="@container">
       <legend className="mb-2 font-medium">{legend}</legend>
@@ -11,8 +13,8 @@ export function KindFields({ legend, chosen }: { legend: string; chosen: string[
             key={kind}
             name="kinds"
             value={kind}
-            label={label}
-            hint={when}
+            label={t(label)}
+            hint={t(when)}
             defaultChecked={chosen.includes(kind)}
           />
         ))}

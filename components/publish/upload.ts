@@ -9,6 +9,7 @@ import { groupBy } from "@/lib/platform/group-by";
 import type { Progress } from "@/lib/platform/kernel/operation";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
 import { type Message, phrase } from "@/lib/platform/messages/message";
+import { CONSOLE_HEADER } from "@/lib/surfaces/web/console-header";
 
 export interface UploadStage {
   label: Message;
@@ -118,6 +119,7 @@ function post(route: string, body: Blob | string, onStage: OnStage): Promise<Upl
     }
   };
   request.open("POST", `/api/v1${route}`);
+  request.setRequestHeader(CONSOLE_HEADER, "1");
   request.setRequestHeader("accept", "application/x-ndjson");
   if (body instanceof Blob) {
     request.upload.addEventListener("progress", ({ loaded, total }) =>

@@ -68,6 +68,7 @@ export { configureNamespace } from "./identity/namespaces/configure-namespace";
 export { createNamespace } from "./identity/namespaces/create-namespace";
 export { listNamespaces } from "./identity/namespaces/list-namespaces";
 export { setDisabled } from "./identity/set-disabled";
+export { setLanguage } from "./identity/set-language";
 export { setRoles } from "./identity/set-roles";
 export { changePassword } from "./identity/sign-in/change-password";
 export { createSignInLink } from "./identity/sign-in/create-sign-in-link";

@@ -4,9 +4,11 @@ import { reviewVersion } from "@/lib/features/registry/reviews/review-version";
 import { executeRun } from "@/lib/features/runs/execution/execute-run";
 import { type RunView, runView, toRunView } from "@/lib/features/runs/shared/run-view";
 import { unsafeGetDetailedRun } from "@/lib/features/runs/shared/stored-run";
-import { database } from "@/lib/platform/database/database";
+import { database, Prisma } from "@/lib/platform/database/database";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
+import { readMessage } from "@/lib/platform/messages/stored";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { type Files, skillSource } from "./files";
 import { addPerson } from "./people";
@@ -64,14 +66,14 @@ export async function messagesTo({ id }: Person) {
     where: { userId: id, link: null },
     orderBy: { createdAt: "asc" },
   });
-  return notifications.map((notification) => notification.body);
+  return notifications.map(({ body }) => body && inEnglish(readMessage(body)));
 }
 
 /** The titles of a person's notifications, oldest first. */
 export async function noticesTo({ id }: Person) {
   return (
     await database().notification.findMany({ where: { userId: id }, orderBy: { createdAt: "asc" } })
-  ).map(({ title }) => title);
+  ).map(({ title }) => inEnglish(readMessage(title)));
 }
 
 /** Does what workers would until no run is queued, but for those that `held` names by their steps. Returns this run as it then is. */
@@ -93,3 +95,13 @@ export function readStep(chain: RunView, step: string): Promise<RunView> {
 
 export const statusesOf = ({ steps }: RunView) =>
   Object.fromEntries(steps.map(({ id, status }) => [id, status]));
+
+/** Stored notifications, oldest first, in English. */
+export async function notificationsIn(where: Prisma.NotificationWhereInput = {}) {
+  const rows = await database().notification.findMany({ where, orderBy: { createdAt: "asc" } });
+  return rows.map((row) => ({
+    ...row,
+    title: inEnglish(readMessage(row.title)),
+    body: row.body && inEnglish(readMessage(row.body)),
+  }));
+}

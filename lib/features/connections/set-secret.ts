@@ -1,8 +1,10 @@
 import { z } from "zod";
 
 import { encrypt } from "@/lib/platform/encryption/encryption";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { encryptionPurpose, qualifiedName, secretKey } from "./shared/names";
 import { secretView } from "./shared/views";
@@ -15,7 +17,15 @@ export const setSecret = defineMutation({
   consoleOnly: true,
   input: z.object({
     ...secretKey,
-    value: text(16_000).min(6, "must have at least 6 characters, or masking it would garble ordinary text"),
+    value: text(16_000).min(
+      6,
+      issue(
+        msg(
+          "secret_too_short",
+          "Must be at least 6 characters. A shorter secret can't be masked without hiding ordinary text.",
+        ),
+      ),
+    ),
   }),
   output: secretView,
   target: qualifiedName,

@@ -7,6 +7,8 @@ import { loadDialect } from "@/lib/engine/capabilities/sql/load-dialect";
 import { prepareRoute } from "@/lib/engine/capabilities/web/web-route";
 import { CallError } from "@/lib/engine/sandbox/channel";
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { type Message, phrase, verbatim } from "@/lib/platform/messages/message";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { loadCredentials } from "./shared/load-credentials";
 import { connectionKey, qualifiedName } from "./shared/names";
@@ -20,7 +22,7 @@ export const tryConnection = defineQuery({
   permission: "settings.manage",
   consoleOnly: true,
   input: z.object(connectionKey),
-  output: z.object({ works: z.boolean(), message: z.string() }),
+  output: z.object({ works: z.boolean(), message: messageView }),
   target: qualifiedName,
   async handle({ namespace, name }, { db, authorize }) {
     await authorize(db.connection.findFirst({ where: { namespace, name } }));
@@ -32,25 +34,25 @@ export const tryConnection = defineQuery({
       };
     } catch (error) {
       if (!(error instanceof CallError)) throw error;
-      return { works: false, message: error.message };
+      return { works: false, message: verbatim(error.message) };
     }
   },
 });
 
-async function testConnection(connection: Connection, timeout: AbortSignal): Promise<string> {
+async function testConnection(connection: Connection, timeout: AbortSignal): Promise<Message> {
   if (connection.kind === "webhook") {
     await prepareRoute(connection.url);
-    return "Its address is allowed. Nothing was posted.";
+    return phrase("The address is allowed. Nothing was posted.");
   }
   if (connection.kind === "smtp") {
     const signInOnly = await prepareSmtp(connection, timeout);
     await signInOnly();
-    return "The mail server accepted it. Nothing was sent.";
+    return phrase("Connected to the mail server. Nothing was sent.");
   }
   const dialect = await loadDialect(connection);
   const options = { stopped: timeout, timeoutSeconds: TIMEOUT_SECONDS, mayWrite: false, hasCursors: false };
   const session = await dialect.open(connection, options);
   session.close();
   session.checkNotSuperuser();
-  return "The database accepted it.";
+  return phrase("Connected to the database.");
 }

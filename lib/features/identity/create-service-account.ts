@@ -1,10 +1,12 @@
 import { z } from "zod";
 
 import { invalidInput } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { namespaceName, personView, role } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { ROLES } from "@/lib/platform/kernel/roles";
 import { serviceAccountIdentity } from "@/lib/platform/kernel/service-accounts";
+import { msg } from "@/lib/platform/messages/message";
 
 import { insertUser, lockPeople } from "./internal/accounts";
 
@@ -17,7 +19,7 @@ export const createServiceAccount = defineMutation({
   consoleOnly: true,
   input: z.object({
     name: namespaceName,
-    roles: z.array(role).min(1, "needs at least one role"),
+    roles: z.array(role).min(1, issue(msg("role_missing", "Choose at least one role."))),
     namespace: namespaceName
       .nullable()
       .default(null)
@@ -32,7 +34,12 @@ export const createServiceAccount = defineMutation({
     await lockPeople(tx);
     const account = serviceAccountIdentity(name);
     if (await tx.user.count({ where: { email: account.email } }))
-      throw invalidInput([{ field: "name", message: "is taken by another service account" }]);
+      throw invalidInput([
+        {
+          field: "name",
+          message: msg("service_account_exists", "A service account with this name already exists."),
+        },
+      ]);
     const roles = ROLES.filter((each) => input.roles.includes(each));
     await insertUser(tx, { ...account, roles, namespace });
     return { result: account, audit: { namespace, after: { roles } } };

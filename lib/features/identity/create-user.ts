@@ -1,7 +1,9 @@
 import { z } from "zod";
 
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { email, namespaceName, personView, role, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { createAccount } from "./internal/accounts";
 import { hashPassword, newPassword } from "./internal/passwords";
@@ -16,7 +18,7 @@ export const createUser = defineMutation({
     email,
     name: text(100).optional(),
     password: newPassword.optional(),
-    roles: z.array(role).min(1, "is required"),
+    roles: z.array(role).min(1, issue(msg("role_missing", "Choose at least one role."))),
     namespace: namespaceName.nullable().default(null),
   }),
   output: personView,

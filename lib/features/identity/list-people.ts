@@ -6,6 +6,7 @@ import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byOffset, pageOf, toPage } from "@/lib/platform/kernel/paging";
 import { ACTIVE_ADMINS } from "@/lib/platform/kernel/people";
 import { PEOPLE_ONLY, SERVICE_ACCOUNTS } from "@/lib/platform/kernel/service-accounts";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { unverifiedEmailWarning } from "./internal/accounts";
 import { grantView } from "./internal/grants";
@@ -24,7 +25,7 @@ export const listPeople = defineQuery({
     personView.extend({
       disabled: z.boolean(),
       emailVerified: z.boolean(),
-      warning: z.string().nullable().describe("What to know before giving them a role"),
+      warning: messageView.nullable().describe("What to know before giving them a role"),
       memberOf: z.array(z.string()).describe("Their groups. Empty without a role across the instance"),
       issuerGroups: z
         .array(z.string())

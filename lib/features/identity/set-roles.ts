@@ -3,6 +3,7 @@ import { z } from "zod";
 import { email, namespaceName, role } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { ROLES } from "@/lib/platform/kernel/roles";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { checkAnAdminRemains, findUser, lockPeople, unverifiedEmailWarning } from "./internal/accounts";
 import { replaceGrants, toAuditedRoles } from "./internal/grants";
@@ -15,7 +16,7 @@ export const setRoles = defineMutation({
   permission: "people.manage",
   consoleOnly: true,
   input: z.object({ email, namespace: namespaceName.nullable().default(null), roles: z.array(role) }),
-  output: z.object({ roles: z.array(role), warning: z.string().nullable() }),
+  output: z.object({ roles: z.array(role), warning: messageView.nullable() }),
   target: (input) => input.email,
   async handle({ email, namespace, ...input }, { tx, authorizeNamespace }) {
     await authorizeNamespace(namespace);

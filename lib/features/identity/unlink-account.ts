@@ -3,6 +3,7 @@ import { z } from "zod";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { email } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { checkIsCommandLine, findUser, lockPeople } from "./internal/accounts";
 import { NO_ISSUER_ACCESS, syncIssuerAccess } from "./internal/group-roles";
@@ -23,7 +24,11 @@ export const unlinkAccount = defineMutation({
     await lockPeople(tx);
     const user = await findUser(tx, email);
     const { count } = await tx.identity.deleteMany({ where: { userId: user.id } });
-    if (count === 0) throw new Refusal("conflict", `${email} is not linked to single sign-on.`);
+    if (count === 0)
+      throw new Refusal(
+        "conflict",
+        msg("not_linked_to_sso", "{email} is not linked to single sign-on.", { email }),
+      );
     await syncIssuerAccess(tx, actor, user.id, NO_ISSUER_ACCESS);
     await tx.user.update({ where: { id: user.id }, data: { issuerGroups: [] } });
     await endSessions(tx, user.id);

@@ -5,8 +5,10 @@ import { z } from "zod";
 import { chatFormatOf, detectChatFormat } from "@/lib/engine/capabilities/web/chat-formats";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { newId } from "@/lib/platform/ids";
-import { text } from "@/lib/platform/kernel/inputs";
+import { translatorOf } from "@/lib/platform/kernel/actor";
+import { languageTag, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { checkNamespaces, subscription } from "./internal/subscription";
 import { KIND_NAMES } from "./shared/kinds";
@@ -22,6 +24,9 @@ export const createWebhook = defineMutation({
     name: subscription.shape.name,
     kinds: subscription.shape.kinds.default(KIND_NAMES),
     namespaces: subscription.shape.namespaces.default([]),
+    language: languageTag
+      .optional()
+      .describe("The language of its messages. By default, the language of whoever adds it"),
     format: z
       .enum(WEBHOOK_FORMATS)
       .optional()
@@ -31,14 +36,19 @@ export const createWebhook = defineMutation({
   }),
   output: receiverView.extend({ signingSecret: z.string() }),
   target: (input) => input.name,
-  async handle({ url, botSecret, ...given }, { tx, authorize }) {
+  async handle({ url, botSecret, ...given }, { tx, actor, authorize }) {
     await authorize({ namespace: null });
     await checkNamespaces(tx, given.namespaces);
     const address = URL.parse(url);
     const format = given.format ?? (address && detectChatFormat(address)) ?? ("standard" as const);
     if (botSecret && !chatFormatOf(format)?.sign)
-      throw invalidInput([{ field: "botSecret", message: "is only for Feishu and DingTalk" }]);
-    const webhook = { ...given, format };
+      throw invalidInput([
+        {
+          field: "botSecret",
+          message: msg("bot_secret_not_supported", "A signing secret is only for Feishu and DingTalk bots."),
+        },
+      ]);
+    const webhook = { ...given, format, language: given.language ?? translatorOf(actor).language };
     const id = newId("hook");
     const signingSecret = `whsec_${randomBytes(32).toString("base64")}`;
     const encrypted = await encryptCredentials(id, { url, signingSecret, botSecret });

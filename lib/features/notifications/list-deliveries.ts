@@ -4,7 +4,7 @@ import { id } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byLastItem, pageOf, toPage } from "@/lib/platform/kernel/paging";
 
-import { deliveryStatus, deliveryView } from "./shared/delivery-view";
+import { deliveryStatus, deliveryView, toDeliveryView } from "./shared/delivery-view";
 
 export const listDeliveries = defineQuery({
   name: "deliveries.list",
@@ -22,6 +22,6 @@ export const listDeliveries = defineQuery({
       ...(cursor && { cursor: { id: cursor } }),
       take: limit + 1,
     });
-    return toPage(rows, limit, (last) => last.id);
+    return toPage(rows.map(toDeliveryView), limit, (last) => last.id);
   },
 });

@@ -2,11 +2,13 @@ import { z } from "zod";
 
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byLastItem, pageOf, toPage } from "@/lib/platform/kernel/paging";
+import { messageView } from "@/lib/platform/messages/message-view";
+import { readMessage } from "@/lib/platform/messages/stored";
 
 const notificationView = z.object({
   id: z.string(),
-  title: z.string(),
-  body: z.string().nullable(),
+  title: messageView,
+  body: messageView.nullable(),
   link: z.string().nullable(),
   createdAt: z.date(),
   readAt: z.date().nullable(),
@@ -31,6 +33,7 @@ export const listNotifications = defineQuery({
       take: limit + 1,
     });
     const unread = await db.notification.count({ where: { ...visible, readAt: null } });
-    return { ...toPage(rows, limit, (last) => last.id), unread };
+    const items = rows.map((row) => ({ ...row, title: readMessage(row.title), body: readMessage(row.body) }));
+    return { ...toPage(items, limit, (last) => last.id), unread };
   },
 });

@@ -1,11 +1,13 @@
 import { z } from "zod";
 
 import { databaseNow } from "@/lib/platform/database/database";
-import { Refusal } from "@/lib/platform/errors/errors";
+import { notFound, Refusal } from "@/lib/platform/errors/errors";
 import { id } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
+import { readMessage } from "@/lib/platform/messages/stored";
 
-import { deliveryView } from "./shared/delivery-view";
+import { deliveryView, toDeliveryView } from "./shared/delivery-view";
 
 export const retryDelivery = defineMutation({
   name: "deliveries.retry",
@@ -22,12 +24,16 @@ export const retryDelivery = defineMutation({
       data: { status: "pending", dueAt: await databaseNow(tx) },
     });
     const result = await tx.delivery.findUnique({ where: { id } });
-    if (!result) throw new Refusal("not_found", `${id} was not found.`);
+    if (!result) throw new Refusal("not_found", notFound(id));
     if (count === 0)
       throw new Refusal(
         "conflict",
-        result.status === "sent" ? "This has been sent already." : `This was discarded. ${result.cause}`,
+        result.status === "sent"
+          ? msg("delivery_already_sent", "This notification was already sent.")
+          : msg("delivery_discarded", "This notification was discarded. {cause}", {
+              cause: readMessage(result.cause) ?? "",
+            }),
       );
-    return { result, audit: { after: { to: result.to } } };
+    return { result: toDeliveryView(result), audit: { after: { to: result.to } } };
   },
 });

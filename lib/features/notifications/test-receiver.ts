@@ -2,13 +2,15 @@ import { z } from "zod";
 
 import { Refusal } from "@/lib/platform/errors/errors";
 import { newId } from "@/lib/platform/ids";
+import { translatorOf } from "@/lib/platform/kernel/actor";
 import { id } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
-import { plural } from "@/lib/platform/text/wording";
+import { msg } from "@/lib/platform/messages/message";
+import { writeMessage } from "@/lib/platform/messages/stored";
 
 import { reservePost } from "./internal/rate-limits";
 import { sendMessage } from "./internal/send";
-import { deliveryView } from "./shared/delivery-view";
+import { deliveryView, toDeliveryView } from "./shared/delivery-view";
 import { findReceiver, MAIL_SERVER } from "./shared/receivers";
 
 export const testReceiver = defineMutation({
@@ -25,14 +27,19 @@ export const testReceiver = defineMutation({
     if (delay > 0)
       throw new Refusal(
         "rate_limited",
-        `This webhook has reached its rate limit. Try again in ${plural(Math.ceil(delay / 1000), "second")}.`,
+        msg(
+          "webhook_rate_limited",
+          "This webhook has reached its rate limit. Try again in {seconds, plural, one {# second} other {# seconds}}.",
+          { seconds: Math.ceil(delay / 1000) },
+        ),
       );
     const message = {
       id: newId("msg"),
       to: id === MAIL_SERVER ? context.person.email : receiver.name,
       kind: "test",
       namespace: null,
-      title: "This is a test of notifications",
+      title: writeMessage(msg("test_notification", "This is a test notification")),
+      language: id === MAIL_SERVER ? translatorOf(context.actor).language : receiver.language,
       link: "/settings/notifications",
       createdAt: new Date(),
     };
@@ -41,8 +48,15 @@ export const testReceiver = defineMutation({
   async handle({ id }, { tx, prepared: { message, failure } }) {
     const status = failure ? "failed" : "sent";
     const result = await tx.delivery.create({
-      data: { ...message, receiverId: id, status, attempts: 1, cause: failure?.cause, dueAt: null },
+      data: {
+        ...message,
+        receiverId: id,
+        status,
+        attempts: 1,
+        cause: writeMessage(failure?.cause),
+        dueAt: null,
+      },
     });
-    return { result, audit: { after: { to: message.to, status } } };
+    return { result: toDeliveryView(result), audit: { after: { to: message.to, status } } };
   },
 });

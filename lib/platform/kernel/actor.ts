@@ -23,6 +23,8 @@ export interface Person {
   client: string;
   /** The language that their calls are answered in. Only the console sets it, so programs get English. */
   language?: string;
+  /** What their account has stored. Only `loadPeople` reads it. */
+  stored?: { language: string | null; browserLanguage: string | null };
   /** The names of their groups. The roles from those groups are among the roles below. */
   memberOf: string[];
   instanceRoles: Role[];

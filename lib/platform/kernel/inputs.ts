@@ -9,7 +9,8 @@ import {
   OVERSIZED_NUMBER,
 } from "@/lib/platform/json/json";
 import { LIMITS } from "@/lib/platform/limits";
-import { msg } from "@/lib/platform/messages/message";
+import { languageTags } from "@/lib/platform/messages/languages";
+import { listOf, msg } from "@/lib/platform/messages/message";
 
 import { ROLES } from "./roles";
 
@@ -82,3 +83,10 @@ export const jsonObject = z
 export const jsonObjectView = z.custom<JsonObject>().meta({ type: "object" });
 
 export const download = z.instanceof(File);
+
+export const languageTag = z.string().refine((tag) => languageTags().includes(tag), {
+  error: () =>
+    issue(
+      msg("language_unknown", "Must be one of these languages: {tags}.", { tags: listOf(languageTags()) }),
+    ),
+});

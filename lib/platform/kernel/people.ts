@@ -21,7 +21,10 @@ export async function loadPeople(db: Db, where: Prisma.UserWhereInput): Promise<
   });
   if (users.length === 0) return [];
   const namespaces = await db.namespace.findMany({ orderBy: { name: "asc" } });
-  return users.map((user) => toPerson(user, namespaces));
+  return users.map(({ language, browserLanguage, ...user }) => ({
+    ...toPerson(user, namespaces),
+    stored: { language, browserLanguage },
+  }));
 }
 
 /** `loadPeople` for one id, in one statement, since every run is checked with it more than once. */

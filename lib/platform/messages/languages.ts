@@ -34,8 +34,13 @@ export function languageTags(): string[] {
   return [...new Set([DEFAULT_LANGUAGE, ...findFiles().keys()])];
 }
 
-/** Each language, with its name in that language. */
-export function listLanguages(): { tag: string; name: string }[] {
+export interface Language {
+  tag: string;
+  /** In that language. */
+  name: string;
+}
+
+export function listLanguages(): Language[] {
   return languageTags().map((tag) => ({ tag, name: translatorFor(tag)(OWN_NAME) }));
 }
 

@@ -53,6 +53,10 @@ export function sentences(first: Message, ...rest: (Message | false | null | und
   });
 }
 
+export function paragraphs(first: Message, second: Message): Message {
+  return msg("paragraphs", "{first}\n\n{second}", { first, second });
+}
+
 /** Changes every text among a message's values, such as to mask secrets in them. */
 export function mapValues(message: Message, change: (text: string) => string): Message {
   const map = (param: Param): Param => {

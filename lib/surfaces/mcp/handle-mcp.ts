@@ -11,6 +11,7 @@ import { parseJson } from "@/lib/platform/json/parse-json";
 import { entryObstacle } from "@/lib/platform/kernel/access";
 import { ANONYMOUS, type Person } from "@/lib/platform/kernel/actor";
 import { closedObstacle } from "@/lib/platform/kernel/closed";
+import { msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 import { actorOfBearer } from "@/lib/surfaces/rest/request-actor";
 import { readBody, RUN_BODY, runBodyLimitFor } from "@/lib/surfaces/rest/request-body";
@@ -47,8 +48,11 @@ function checkHostAndOrigin(headers: Headers): void {
   if (!validateHostHeader(headers.get("host"), [hostname, ...local]).ok)
     throw new Refusal(
       "forbidden",
-      "The Host header is not this server's. If people reach it by that name, set SKILLYARD_URL to it.",
+      msg(
+        "host_not_allowed",
+        "The Host header doesn't match this server. If people use that name to reach it, set SKILLYARD_URL to it.",
+      ),
     );
   if (!validateOriginHeader(headers.get("origin"), local.includes(hostname) ? local : [hostname]).ok)
-    throw new Refusal("forbidden", "The Origin header is not this server's.");
+    throw new Refusal("forbidden", msg("origin_not_allowed", "The Origin header doesn't match this server."));
 }

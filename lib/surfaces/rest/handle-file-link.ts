@@ -7,6 +7,7 @@ import { getRunFile } from "@/lib/features/runs/get-run-file";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { execute } from "@/lib/platform/kernel/execute";
 import { tooLarge } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { countCall } from "./request-actor";
 import { readBytes } from "./request-body";
@@ -28,7 +29,7 @@ export function handleFileLink(
 
 async function download({ method }: Request, secret: string): Promise<File> {
   if (method !== "GET" && method !== "HEAD")
-    throw new Refusal("method_not_allowed", "A download link takes GET.");
+    throw new Refusal("method_not_allowed", msg("download_link_method", "Use GET for a download link."));
   const { holder, file } = await openDownloadLink(secret);
   await countCall(holder.token!.id);
   return execute(getRunFile, holder, file);
@@ -36,10 +37,16 @@ async function download({ method }: Request, secret: string): Promise<File> {
 
 async function upload(request: Request, secret: string) {
   if (request.method !== "PUT" && request.method !== "POST")
-    throw new Refusal("method_not_allowed", "An upload link takes PUT, as in: curl -T FILE URL");
+    throw new Refusal(
+      "method_not_allowed",
+      msg("upload_link_method", "Use PUT for an upload link, for example: curl -T FILE URL"),
+    );
   // The form's own lines would be stored as part of the file.
   if (/^multipart\/form-data/i.test(request.headers.get("content-type") ?? ""))
-    throw new Refusal("bad_request", "Send the file's bytes and not a form, as in: curl -T FILE URL");
+    throw new Refusal(
+      "bad_request",
+      msg("upload_is_form", "Send the file itself, not a form. For example: curl -T FILE URL"),
+    );
   const { holder, id } = await openUploadLink(secret);
   await countCall(holder.token!.id);
   const read = (maxBytes: number) => readBytes(request, maxBytes, () => tooLarge("The file", maxBytes));

@@ -1,5 +1,8 @@
+import { translatorOf } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import type { Context } from "@/lib/platform/kernel/operation";
+import { exportView } from "@/lib/platform/kernel/table-export";
+import { CONSOLE_HEADER } from "@/lib/surfaces/web/console-header";
 
 import { handleFileLink } from "./handle-file-link";
 import { openApiDocument } from "./openapi";
@@ -18,11 +21,15 @@ export function handleRequest(request: Request): Promise<Response> {
     if (linked) return linked;
     const { operation, parameters } = matchRoute(request.method, pathname);
     label.operation = operation.name;
-    const actor = await actorOfRequest(request);
+    const isForPerson = operation.output === exportView || request.headers.has(CONSOLE_HEADER);
+    const actor = await actorOfRequest(request, isForPerson);
+    label.t = translatorOf(actor);
     const input = await inputOfRequest(request, operation, actor);
     const call = (report?: Context["report"]) =>
       execute(operation, actor, { ...input, ...parameters }, { report });
-    const result = await (request.headers.get("accept")?.includes(NDJSON) ? withProgress(call) : call());
+    const result = await (request.headers.get("accept")?.includes(NDJSON)
+      ? withProgress(call, label.t)
+      : call());
     return operation.isPending?.(result)
       ? Response.json(result, { status: 202, headers: { ...NO_STORE, "retry-after": "2" } })
       : result;

@@ -3,6 +3,7 @@ import { getSharedIndex } from "@/lib/features/agents/get-shared-index";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { ANONYMOUS } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
+import { msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { NO_STORE, respond } from "./responses";
@@ -13,7 +14,7 @@ const PATH = /^\/share\/(\w+)(?:\/\.well-known\/agent-skills\/(?:(index\.json)|(
 export function handleShare(request: Request): Promise<Response> {
   return respond("share", async () => {
     const [, secret, index, name] = PATH.exec(new URL(request.url).pathname) ?? [];
-    if (!secret) throw new Refusal("not_found", "There is no such route.");
+    if (!secret) throw new Refusal("not_found", msg("route_not_found", "There is no such route."));
     if (name) return execute(getSharedArchive, ANONYMOUS, { secret, name });
     const listed = await execute(getSharedIndex, ANONYMOUS, { secret });
     if (index) return listed;

@@ -1,6 +1,7 @@
 import { toProblem } from "@/lib/platform/errors/problem";
 import { stringifyJson } from "@/lib/platform/json/json";
 import type { Progress } from "@/lib/platform/kernel/operation";
+import type { Translator } from "@/lib/platform/messages/translator";
 
 export const NDJSON = "application/x-ndjson";
 const INTERVAL_MS = 100;
@@ -11,6 +12,7 @@ const INTERVAL_MS = 100;
  */
 export function withProgress(
   work: (report: (progress: Progress) => void) => Promise<unknown>,
+  t: Translator,
 ): Promise<unknown> {
   const { readable, writable } = new TextEncoderStream();
   const writer = writable.getWriter();
@@ -38,7 +40,7 @@ export function withProgress(
       write({ progress });
     }).then(
       (result) => (reportedAt ? end(result) : resolve(result)),
-      (error: unknown) => (reportedAt ? end(toProblem(error)) : reject(error)),
+      (error: unknown) => (reportedAt ? end(toProblem(error, t)) : reject(error)),
     );
   });
 }

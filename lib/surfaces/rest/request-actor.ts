@@ -4,6 +4,7 @@ import { actorOfToken } from "@/lib/features/identity/shared/authenticate";
 import { Refusal } from "@/lib/platform/errors/errors";
 import type { Actor } from "@/lib/platform/kernel/actor";
 import type { Client } from "@/lib/platform/kernel/clients";
+import { msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 import { actorOfCookie } from "@/lib/surfaces/web/cookie-actor";
 
@@ -19,7 +20,8 @@ export async function actorOfBearer(request: Request): Promise<Actor | null> {
   return actor;
 }
 
-export async function actorOfRequest(request: Request): Promise<Actor> {
+/** The API answers in English, unless the answer `isForPerson` in the console. */
+export async function actorOfRequest(request: Request, isForPerson = false): Promise<Actor> {
   const { method, headers } = request;
   const bearer = await actorOfBearer(request);
   if (bearer) return bearer;
@@ -29,10 +31,13 @@ export async function actorOfRequest(request: Request): Promise<Actor> {
   if (actor.kind === "person" && method !== "GET" && !isOwnOrigin(headers)) {
     throw new Refusal(
       "forbidden",
-      "A call with the console's cookie needs an Origin header that matches this server.",
+      msg(
+        "origin_required",
+        "A request with the console's cookie needs an Origin header that matches this server.",
+      ),
     );
   }
-  return actor.kind === "system" ? actor : { ...actor, language: undefined };
+  return actor.kind === "system" || isForPerson ? actor : { ...actor, language: undefined };
 }
 
 function isOwnOrigin(headers: Headers): boolean {
@@ -50,7 +55,9 @@ export async function countCall(tokenId: string): Promise<void> {
   await limiter.consume(tokenId).catch(() => {
     throw new Refusal(
       "rate_limited",
-      `This token has made ${limiter.points} calls in a minute, which is the limit.`,
+      msg("token_rate_limited", "This token has reached its limit of {limit, number} calls per minute.", {
+        limit: limiter.points,
+      }),
     );
   });
 }

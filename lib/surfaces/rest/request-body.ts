@@ -5,6 +5,7 @@ import { structureExceeds } from "@/lib/platform/json/json-structure";
 import { canSomewhere } from "@/lib/platform/kernel/access";
 import type { Actor } from "@/lib/platform/kernel/actor";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
+import { type Message, msg } from "@/lib/platform/messages/message";
 import { decodeText } from "@/lib/platform/text/text";
 
 export interface BodyLimit {
@@ -12,19 +13,25 @@ export interface BodyLimit {
   /** How much of the body may be outside JSON strings. */
   structureBytes: number;
   /** Names the limit in a refusal. */
-  rule: string;
+  refusal: Message;
 }
 
 export const FORM_BODY: BodyLimit = {
   bytes: LIMITS.formBytes,
   structureBytes: LIMITS.formBytes,
-  rule: `The limit is ${formatBytes(LIMITS.formBytes)}.`,
+  refusal: msg("form_too_large", "The request is too large. The limit is {limit}.", {
+    limit: formatBytes(LIMITS.formBytes),
+  }),
 };
 
 export const ORDINARY_BODY: BodyLimit = {
   bytes: LIMITS.bodyBytes,
   structureBytes: LIMITS.bodyStructureBytes,
-  rule: `The limit is ${formatBytes(LIMITS.bodyBytes)}, of which ${formatBytes(LIMITS.bodyStructureBytes)} may be outside strings.`,
+  refusal: msg(
+    "body_too_large",
+    "The request is too large. The limit is {limit}, of which {structure} may be outside strings.",
+    { limit: formatBytes(LIMITS.bodyBytes), structure: formatBytes(LIMITS.bodyStructureBytes) },
+  ),
 };
 
 // A client may write each character of a run's input as a six-byte escape, and its files are in base64. The
@@ -32,7 +39,11 @@ export const ORDINARY_BODY: BodyLimit = {
 export const RUN_BODY: BodyLimit = {
   bytes: 3 * LIMITS.runInputBytes + 1.4 * LIMITS.runInputFileBytes,
   structureBytes: LIMITS.runInputBytes + LIMITS.bodyStructureBytes,
-  rule: `A run's input may have ${formatBytes(LIMITS.runInputBytes)}, and its files ${formatBytes(LIMITS.runInputFileBytes)}.`,
+  refusal: msg(
+    "run_request_too_large",
+    "The request is too large. The limit is {input} for a run's input, and {files} for its files.",
+    { input: formatBytes(LIMITS.runInputBytes), files: formatBytes(LIMITS.runInputFileBytes) },
+  ),
 };
 
 /** For a request that may carry a run's input. */
@@ -52,7 +63,7 @@ export async function readBytes(
   const bytes = await getStreamAsArrayBuffer(stream, { maxBuffer: maxBytes }).catch((error: unknown) => {
     throw error instanceof MaxBufferError
       ? tooLarge()
-      : new Refusal("bad_request", "The request did not arrive whole.");
+      : new Refusal("bad_request", msg("request_incomplete", "The request was cut off. Try again."));
   });
   return new Uint8Array(bytes);
 }
@@ -60,9 +71,10 @@ export async function readBytes(
 /** Reads a body as text that is safe to parse. */
 export async function readBody(request: Request, limit: BodyLimit): Promise<string> {
   if (!request.body) return "";
-  const tooLarge = () => new Refusal("too_large", `The request is too large. ${limit.rule}`);
+  const tooLarge = () => new Refusal("too_large", limit.refusal);
   const text = decodeText(await readBytes(request, limit.bytes, tooLarge));
-  if (text === null) throw new Refusal("bad_request", "The body is not UTF-8. Send JSON.");
+  if (text === null)
+    throw new Refusal("bad_request", msg("body_not_utf8", "The body is not UTF-8. Send JSON."));
   if (structureExceeds(limit.structureBytes, text)) throw tooLarge();
   return text;
 }

@@ -8,6 +8,7 @@ import type { Actor } from "@/lib/platform/kernel/actor";
 import { closedObstacle } from "@/lib/platform/kernel/closed";
 import type { Operation } from "@/lib/platform/kernel/operation";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { ORDINARY_BODY, readBody, runBodyLimitFor } from "./request-body";
 
@@ -38,7 +39,12 @@ export async function inputOfRequest(
 
 function parseBody(text: string): object {
   const [error, parsed] = attempt(() => parseJson(text.trim() || "{}"));
-  if (error) throw new Refusal("bad_request", `The body is not valid JSON: ${messageOf(error)}.`);
-  if (!isObject(parsed)) throw new Refusal("bad_request", "The body must be a JSON object.");
+  if (error)
+    throw new Refusal(
+      "bad_request",
+      msg("body_not_json", "The body is not valid JSON: {cause}.", { cause: messageOf(error) }),
+    );
+  if (!isObject(parsed))
+    throw new Refusal("bad_request", msg("body_not_object", "The body must be a JSON object."));
   return parsed;
 }

@@ -5,23 +5,31 @@ import contentDisposition from "content-disposition";
 import { toProblem } from "@/lib/platform/errors/problem";
 import { stringifyJson } from "@/lib/platform/json/json";
 import { isExport } from "@/lib/platform/kernel/table-export";
+import type { Translator } from "@/lib/platform/messages/translator";
 import { readDemo } from "@/lib/surfaces/web/demo";
 
 import { observe } from "./observe";
 
 export const NO_STORE = { "cache-control": "no-store" };
 
-/** Responds with the result of `work`, as JSON or a download, or with its error as an RFC 9457 problem. */
-export function respond(
-  operation: string,
-  work: (label: { operation: string }) => Promise<unknown>,
-): Promise<Response> {
-  const label = { operation };
-  return observe(label, () => work(label).then(toResponse).catch(toProblemResponse));
+/** What the work has found out about its request. */
+interface Label {
+  operation: string;
+  t?: Translator;
 }
 
-export function toProblemResponse(error: unknown): Response {
-  const problem = toProblem(error);
+/** Responds with the result of `work`, as JSON or a download, or with its error as an RFC 9457 problem. */
+export function respond(operation: string, work: (label: Label) => Promise<unknown>): Promise<Response> {
+  const label: Label = { operation };
+  return observe(label, () =>
+    work(label)
+      .then(toResponse)
+      .catch((error: unknown) => toProblemResponse(error, label.t)),
+  );
+}
+
+export function toProblemResponse(error: unknown, t?: Translator): Response {
+  const problem = toProblem(error, t);
   return Response.json(problem, {
     status: problem.status,
     headers: {

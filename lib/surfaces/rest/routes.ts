@@ -3,6 +3,7 @@ import { mapValues } from "es-toolkit";
 import * as operations from "@/lib/features/operations";
 import { Refusal } from "@/lib/platform/errors/errors";
 import type { Operation } from "@/lib/platform/kernel/operation";
+import { anyOf, msg } from "@/lib/platform/messages/message";
 
 export const OPERATIONS: Operation[] = Object.values(operations);
 
@@ -25,11 +26,14 @@ export function matchRoute(
 ): { operation: Operation; parameters: Record<string, string> } {
   const candidates = ROUTES.filter(({ pattern }) => pattern.test(pathname));
   const route = candidates.find((candidate) => candidate.method === method);
-  if (candidates.length === 0) throw new Refusal("not_found", "There is no such route.");
+  if (candidates.length === 0)
+    throw new Refusal("not_found", msg("route_not_found", "There is no such route."));
   if (!route)
     throw new Refusal(
       "method_not_allowed",
-      `This route takes ${candidates.map((each) => each.method).join(" or ")}.`,
+      msg("method_not_allowed", "This route takes {methods}.", {
+        methods: anyOf(candidates.map((each) => each.method!)),
+      }),
     );
 
   const groups = route.pattern.exec(pathname)?.groups ?? {};
@@ -39,6 +43,6 @@ export function matchRoute(
       parameters: mapValues(groups, (value) => decodeURIComponent(value)),
     };
   } catch {
-    throw new Refusal("bad_request", "The path has a broken percent escape.");
+    throw new Refusal("bad_request", msg("path_malformed", "The path has an invalid percent escape."));
   }
 }

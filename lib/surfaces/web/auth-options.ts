@@ -1,5 +1,7 @@
 import type { NextAuthOptions } from "next-auth";
 import credentials from "next-auth/providers/credentials";
+import { NextRequest } from "next/server";
+import type { z } from "zod";
 
 import { actorOfSession } from "@/lib/features/identity/shared/authenticate";
 import { SESSION_SECONDS } from "@/lib/features/identity/shared/sessions";
@@ -8,13 +10,15 @@ import { signInByLink } from "@/lib/features/identity/sign-in/sign-in-by-link";
 import { signInThroughIssuer } from "@/lib/features/identity/sign-in/sign-in-through-issuer";
 import { signOut } from "@/lib/features/identity/sign-in/sign-out";
 import { toProblem } from "@/lib/platform/errors/problem";
-import { ANONYMOUS, SINGLE_SIGN_ON } from "@/lib/platform/kernel/actor";
+import { type Actor, SINGLE_SIGN_ON, translatorOf } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
+import type { Operation } from "@/lib/platform/kernel/operation";
 import { log } from "@/lib/platform/log";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { type Demo, DEMO_COOKIE, isOwnHost, readDemo } from "./demo";
 import { type IssuerProfile, issuerProvider } from "./issuer-provider";
+import { languageOfRequest } from "./request-language";
 
 /** The cookie holds only a session id. Everything else is read from the database on each request. */
 export function authOptions(): NextAuthOptions {
@@ -28,13 +32,13 @@ export function authOptions(): NextAuthOptions {
     providers: [
       credentials({
         credentials: { email: {}, password: {} },
-        authorize: (given) => startSession(given?.email, given?.password),
+        authorize: (given, request) => startSession(visitorOf(request), given?.email, given?.password),
       }),
       credentials({
         id: "link",
         credentials: { secret: {} },
-        authorize: (given) =>
-          toNextAuthUser(execute(signInByLink, ANONYMOUS, { secret: given?.secret ?? "" })),
+        authorize: (given, request) =>
+          toNextAuthUser(signInByLink, visitorOf(request), { secret: given?.secret ?? "" }),
       }),
       ...(issuer ? [issuerProvider(issuer)] : []),
       ...(demo ? [demoProvider(demo)] : []),
@@ -84,21 +88,30 @@ function demoProvider({ password }: Demo) {
     credentials: { email: {} },
     authorize(given, { headers }) {
       if (!isOwnHost(new Headers(headers))) throw new Error(`Open the demo at ${readSettings().url}.`);
-      return startSession(given?.email, password);
+      return startSession(visitorOf({ headers }), given?.email, password);
     },
   });
 }
 
-function startSession(email = "", password = ""): Promise<{ id: string }> {
-  return toNextAuthUser(execute(signIn, ANONYMOUS, { email, password }));
+function visitorOf({ headers }: { headers?: Record<string, string> }): Actor {
+  return { kind: "anonymous", language: languageOfRequest(new NextRequest(readSettings().url, { headers })) };
 }
 
-async function toNextAuthUser(signingIn: Promise<{ sessionId: string }>): Promise<{ id: string }> {
+function startSession(visitor: Actor, email = "", password = ""): Promise<{ id: string }> {
+  return toNextAuthUser(signIn, visitor, { email, password });
+}
+
+async function toNextAuthUser<Input extends z.ZodType>(
+  operation: Operation<Input, typeof signIn.output>,
+  visitor: Actor,
+  input: z.input<Input>,
+): Promise<{ id: string }> {
   try {
-    return { id: (await signingIn).sessionId };
+    return { id: (await execute(operation, visitor, input)).sessionId };
   } catch (error) {
-    const { errors, detail } = toProblem(error);
+    const t = translatorOf(visitor);
+    const { errors, detail } = toProblem(error, t);
     // next-auth hands this message to the sign-in form.
-    throw new Error(errors?.[0]?.field === "email" ? "Enter a whole email address." : detail);
+    throw new Error(errors?.[0]?.field === "email" ? t("Enter a valid email address.") : detail);
   }
 }

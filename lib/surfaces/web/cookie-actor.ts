@@ -16,5 +16,6 @@ export async function actorOfCookie(headers: Pick<Headers, "get">): Promise<Acto
   });
   const token = await getToken({ req, secret, cookieName: readDemo() ? DEMO_COOKIE.name : undefined });
   const actor = token?.sub ? await actorOfSession(token.sub) : ANONYMOUS;
-  return actor.kind === "system" ? actor : { ...actor, language: languageOfRequest(req) };
+  const language = languageOfRequest(req, actor.kind === "person" ? actor.stored?.language : null);
+  return actor.kind === "system" ? actor : { ...actor, language };
 }

@@ -3,6 +3,7 @@ import { forbidden, notFound, redirect } from "next/navigation";
 import { cache } from "react";
 import type { z } from "zod";
 
+import { rememberBrowserLanguage } from "@/lib/features/identity/shared/browser-language";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { type Problem, toProblem } from "@/lib/platform/errors/problem";
 import { type Actor, type Person, translatorOf } from "@/lib/platform/kernel/actor";
@@ -17,6 +18,7 @@ import { withQuery } from "./search-params";
 /** A user whom a closed instance doesn't admit counts as signed out. The sign-in page says why. */
 export const currentActor = cache(async (): Promise<Actor> => {
   const actor = await actorOfCookie(await headers());
+  if (actor.kind === "person") await rememberBrowserLanguage(actor);
   return (await closedObstacle(actor))
     ? { kind: "anonymous", language: translatorOf(actor).language }
     : actor;

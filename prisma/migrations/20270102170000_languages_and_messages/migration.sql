@@ -4,3 +4,5 @@ ALTER TABLE "deliveries" ADD COLUMN "language" TEXT NOT NULL DEFAULT 'en';
 
 -- These columns now hold a message as JSON. Finished English becomes a JSON string, which is shown as it is.
 UPDATE "job_statuses" SET "summary" = to_json("summary")::text, "error" = to_json("error")::text;
+UPDATE "notifications" SET "title" = to_json("title")::text, "body" = to_json("body")::text;
+UPDATE "deliveries" SET "title" = to_json("title")::text, "cause" = to_json("cause")::text;

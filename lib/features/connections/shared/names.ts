@@ -1,6 +1,8 @@
 import { z } from "zod";
 
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { namespaceName } from "@/lib/platform/kernel/inputs";
+import { msg } from "@/lib/platform/messages/message";
 
 export const connectionKey = {
   namespace: namespaceName,
@@ -8,7 +10,10 @@ export const connectionKey = {
     .string()
     .trim()
     .max(100)
-    .regex(/^[\p{L}\p{N}_-]+$/u, "may hold only letters, digits, hyphens and underscores"),
+    .regex(
+      /^[\p{L}\p{N}_-]+$/u,
+      issue(msg("connection_name_invalid", "Use only letters, digits, hyphens and underscores.")),
+    ),
 };
 
 /** Variables that the sandbox sets, or that would change what its programs load. */
@@ -21,8 +26,14 @@ export const secretKey = {
     .string()
     .trim()
     .max(100)
-    .regex(/^[A-Za-z_]\w*$/, "must be a variable's name, such as RATES_TOKEN")
-    .refine((name) => !RESERVED.test(name), "is a variable that the sandbox keeps for itself"),
+    .regex(
+      /^[A-Za-z_]\w*$/,
+      issue(msg("secret_name_invalid", "Must be a variable name, such as RATES_TOKEN.")),
+    )
+    .refine(
+      (name) => !RESERVED.test(name),
+      issue(msg("secret_name_reserved", "This variable name is reserved for the sandbox.")),
+    ),
 };
 
 export type NamespacedName = { namespace: string; name: string };

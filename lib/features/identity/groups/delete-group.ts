@@ -4,6 +4,7 @@ import { policiesNaming } from "@/lib/features/approvals/policies/shared/policie
 import type { Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { listOf, msg, type Param } from "@/lib/platform/messages/message";
 
 import { lockPeople } from "../internal/accounts";
 import { groupName } from "../shared/groups";
@@ -28,7 +29,8 @@ export const deleteGroup = defineMutation({
     // Waits for anyone who is naming the group right now: see `lockNamedGroups`.
     await tx.$executeRaw`SELECT FROM groups WHERE name = ${name} FOR UPDATE`;
     const group = await tx.group.findUnique({ where: { name }, include: withRoles });
-    if (!group) throw new Refusal("not_found", `The group ${name} was not found.`);
+    if (!group)
+      throw new Refusal("not_found", msg("group_not_found", "The group {name} was not found.", { name }));
     const obstacle = await inUseObstacle(tx, name);
     if (obstacle) throw obstacle;
 
@@ -51,7 +53,11 @@ async function inUseObstacle(db: Db, name: string): Promise<Refusal | null> {
   const ids = shortList(skills.map(({ id }) => id));
   return new Refusal(
     "conflict",
-    `The group ${name} is the owner or a named runner of these skills: ${ids}. Remove the group from each skill, then delete it.`,
+    msg(
+      "group_used_by_skills",
+      "The group {name} owns or is allowed to run these skills: {skills}. Remove the group from each skill first.",
+      { name, skills: ids },
+    ),
   );
 }
 
@@ -60,13 +66,14 @@ async function policyObstacle(db: Db, name: string): Promise<Refusal | null> {
   if (holders.length === 0) return null;
   return new Refusal(
     "conflict",
-    `The group ${name} is named in the approval policies of these skills or namespaces: ${shortList(holders)}. Remove the group from each policy, then delete it.`,
+    msg(
+      "group_used_by_policies",
+      "The group {name} is in the approval policies of these skills or namespaces: {holders}. Remove the group from each policy first.",
+      { name, holders: shortList(holders) },
+    ),
   );
 }
 
-function shortList(names: string[]): string {
-  return names
-    .slice(0, MAX_NAMED_SKILLS + 1)
-    .map((name, at) => (at < MAX_NAMED_SKILLS ? name : "…"))
-    .join(", ");
+function shortList(names: string[]): Param {
+  return listOf(names.slice(0, MAX_NAMED_SKILLS + 1).map((name, at) => (at < MAX_NAMED_SKILLS ? name : "…")));
 }

@@ -6,6 +6,7 @@ import { invalidInput } from "@/lib/platform/errors/errors";
 import type { HeldRole } from "@/lib/platform/kernel/actor";
 import { email, namespaceName, role, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { listOf, type Message, msg } from "@/lib/platform/messages/message";
 
 import { lockPeople } from "../internal/accounts";
 import { usersInIssuerGroup } from "../internal/group-roles";
@@ -41,12 +42,17 @@ export const setGroup = defineMutation({
     await lockPeople(tx);
     const existing = await tx.group.findUnique({ where: { name }, include: withRoles });
     if (existing && input.createOnly)
-      throw invalidInput([{ field: "name", message: `a group named ${name} already exists` }]);
+      throw invalidInput([
+        { field: "name", message: msg("group_exists", "A group named {name} already exists.", { name }) },
+      ]);
     if (!existing && mixesScripts(name))
       throw invalidInput([
         {
           field: "name",
-          message: "must not mix alphabets whose letters look alike, such as Latin and Cyrillic",
+          message: msg(
+            "group_name_mixes_scripts",
+            "The name must not mix alphabets that look alike, such as Latin and Cyrillic.",
+          ),
         },
       ]);
     const issuerGroup = input.issuerGroup === undefined ? (existing?.issuerGroup ?? null) : input.issuerGroup;
@@ -76,7 +82,14 @@ async function checkRoles(db: Db, roles: HeldRole[]): Promise<HeldRole[]> {
   const known = new Set((await db.namespace.findMany()).map(({ name }) => name));
   const unknown = uniq(roles.flatMap(({ namespace }) => namespace ?? [])).filter((name) => !known.has(name));
   if (unknown.length > 0)
-    throw invalidInput([{ field: "roles", message: `no namespace is named ${unknown.join(", ")}` }]);
+    throw invalidInput([
+      {
+        field: "roles",
+        message: msg("namespaces_not_found", "These namespaces were not found: {names}.", {
+          names: listOf(unknown),
+        }),
+      },
+    ]);
   return uniqBy(roles, (grant) => `${grant.role} ${grant.namespace ?? ""}`);
 }
 
@@ -85,17 +98,23 @@ async function findMembers(
   { name, issuerGroup, members }: { name: string; issuerGroup: string | null; members?: string[] },
   wasFilledByIssuer: boolean,
 ): Promise<{ id: string }[]> {
-  const refuse = (message: string) => invalidInput([{ field: "members", message }]);
+  const refuse = (message: Message) => invalidInput([{ field: "members", message }]);
   if (issuerGroup !== null) {
     if (members)
       throw refuse(
-        "can't be set for a group that single sign-on fills. Set issuerGroup to null to keep it by hand",
+        msg(
+          "group_members_synced",
+          "The members of this group are synced by single sign-on. To manage them manually, set issuerGroup to null.",
+        ),
       );
     return usersInIssuerGroup(db, issuerGroup);
   }
   if (!members) {
     // Otherwise memberships that were meant to expire would silently become permanent.
-    if (wasFilledByIssuer) throw refuse("is required when single sign-on stops filling the group");
+    if (wasFilledByIssuer)
+      throw refuse(
+        msg("group_members_required", "List the members when a group is no longer synced by single sign-on."),
+      );
     return db.user.findMany({ where: { memberOf: { has: name } }, select: { id: true } });
   }
   const users = await db.user.findMany({
@@ -103,6 +122,9 @@ async function findMembers(
     select: { id: true, email: true },
   });
   const unknown = uniq(members).filter((address) => !users.some((user) => user.email === address));
-  if (unknown.length > 0) throw refuse(`nobody has the address ${unknown.join(", ")}`);
+  if (unknown.length > 0)
+    throw refuse(
+      msg("users_not_found", "No account has these email addresses: {emails}.", { emails: listOf(unknown) }),
+    );
   return users;
 }

@@ -5,6 +5,7 @@ import type { Actor } from "@/lib/platform/kernel/actor";
 import { ACTIVE_ADMINS } from "@/lib/platform/kernel/people";
 import type { Role } from "@/lib/platform/kernel/roles";
 import { isServiceAccount } from "@/lib/platform/kernel/service-accounts";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { endSessions } from "../shared/sessions";
 
@@ -21,14 +22,22 @@ export async function createAccount(tx: Db, account: NewAccount): Promise<void> 
 export function checkIsPersonsAddress(email: string): void {
   if (isServiceAccount({ email }))
     throw invalidInput([
-      { field: "email", message: "is reserved for a service account, which can't sign in" },
+      {
+        field: "email",
+        message: msg("email_reserved", "This address is reserved for service accounts, which can't sign in."),
+      },
     ]);
 }
 
 export async function insertUser(tx: Db, { roles, namespace, ...user }: NewAccount): Promise<void> {
   await lockPeople(tx);
   if (await tx.user.count({ where: { email: user.email } }))
-    throw invalidInput([{ field: "email", message: `${user.email} already has an account` }]);
+    throw invalidInput([
+      {
+        field: "email",
+        message: msg("account_exists", "{email} already has an account.", { email: user.email }),
+      },
+    ]);
   const grants = [...new Set(roles)].map((role) => ({ role, namespace }));
   await tx.user.create({ data: { id: newId("usr"), ...user, roles: { create: grants } } });
 }
@@ -45,12 +54,19 @@ export async function hasAdmin(db: Db): Promise<boolean> {
 /** Call this after the change. The refusal rolls the change back. */
 export async function checkAnAdminRemains(tx: Db): Promise<void> {
   if (!(await hasAdmin(tx)))
-    throw new Refusal("conflict", "That would leave no admin. Make someone else an admin first.");
+    throw new Refusal(
+      "conflict",
+      msg("last_admin", "The instance needs at least one admin. Make someone else an admin first."),
+    );
 }
 
 export async function findUser(db: Db, email: string) {
   const user = await db.user.findUnique({ where: { email }, include: { roles: true } });
-  if (!user) throw new Refusal("not_found", `Nobody has the address ${email}.`);
+  if (!user)
+    throw new Refusal(
+      "not_found",
+      msg("user_not_found", "No account has the email address {email}.", { email }),
+    );
   return user;
 }
 
@@ -61,12 +77,20 @@ export async function replacePassword(tx: Db, userId: string, passwordHash: stri
 }
 
 /** A warning for an admin who gives this account a role. Null if its email address is verified. */
-export function unverifiedEmailWarning(user: Omit<UserWithRoles, "roles">): string | null {
+export function unverifiedEmailWarning(user: Omit<UserWithRoles, "roles">): Message | null {
   if (user.emailVerified) return null;
-  return `The address ${user.email} is not verified. The account was created from a link that ${user.invitedBy} could also have used, so check who holds it.`;
+  return msg(
+    "email_not_verified",
+    "The address {email} is not verified. The account was created from a link that {inviter} could also have used, so check who uses it.",
+    { email: user.email, inviter: user.invitedBy ?? "" },
+  );
 }
 
 /** Guards access to another user's account. In the console, an admin could use it to approve their own runs. */
 export function checkIsCommandLine(actor: Actor, command: string): void {
-  if (actor.kind !== "system") throw new Refusal("forbidden", `Only skillyard admin ${command} can do this.`);
+  if (actor.kind !== "system")
+    throw new Refusal(
+      "forbidden",
+      msg("command_line_only", "Only skillyard admin {command} can do this.", { command }),
+    );
 }

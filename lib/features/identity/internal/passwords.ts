@@ -4,16 +4,21 @@ import { promisify } from "node:util";
 import { z } from "zod";
 
 import { Refusal } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
+import { msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 // One of the scrypt settings that OWASP recommends. Each hash takes 32 MiB.
 const COST = { N: 2 ** 15, r: 8, p: 3 };
 
-export const newPassword = z.string().min(8, "must be at least 8 characters long").max(1000);
+export const newPassword = z
+  .string()
+  .min(8, issue(msg("password_too_short", "The password must be at least 8 characters.")))
+  .max(1000);
 
 export function checkPasswordsEnabled(): void {
   if (!readSettings().allowsPasswords)
-    throw new Refusal("forbidden", "Passwords are turned off here. Use single sign-on.");
+    throw new Refusal("forbidden", msg("passwords_off", "Passwords are turned off. Use single sign-on."));
 }
 
 const scryptAsync = promisify<string, Buffer, number, ScryptOptions, Buffer>(scrypt);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 import { invalidInput } from "@/lib/platform/errors/errors";
+import { REQUIRED } from "@/lib/platform/errors/zod-errors";
 import { email, id, personView, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { readSettings } from "@/lib/platform/settings/settings";
@@ -19,7 +20,7 @@ export const acceptInvitation = defineMutation({
   async prepare({ secret, password }, { db }) {
     await findOpenInvitation(db, secret);
     if (password === undefined) {
-      if (readSettings().allowsPasswords) throw invalidInput([{ field: "password", message: "is required" }]);
+      if (readSettings().allowsPasswords) throw invalidInput([{ field: "password", message: REQUIRED }]);
       return null;
     }
     checkPasswordsEnabled();

@@ -4,6 +4,7 @@ import { notify } from "@/lib/features/notifications/shared/notify";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { id, personView } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { findUser, lockPeople, unverifiedEmailWarning } from "../internal/accounts";
 import { addRoles } from "../internal/grants";
@@ -22,14 +23,21 @@ export const claimInvitation = defineMutation({
     const invitation = await findOpenInvitation(tx, secret);
     const { email, namespace, inviter } = invitation;
     if (email !== person.email || !inviter)
-      throw new Refusal("forbidden", "This invitation is for another email address.");
+      throw new Refusal(
+        "forbidden",
+        msg("invitation_for_other_email", "This invitation is for a different email address."),
+      );
     const { before, after } = await addRoles(tx, person.id, invitation);
     await deleteFulfilledInvitations(tx, email);
     const warning = unverifiedEmailWarning(await findUser(tx, email));
     if (warning)
       await notify(tx, [inviter.id], {
         namespace,
-        title: `An unverified account accepted your invitation as ${describeInvitedRoles(invitation)}`,
+        title: msg(
+          "invitation_accepted_unverified",
+          "An unverified account accepted your invitation: {roles}",
+          { roles: describeInvitedRoles(invitation) },
+        ),
         body: warning,
         link: "/settings/people",
       });

@@ -5,10 +5,13 @@ import { notify } from "@/lib/features/notifications/shared/notify";
 import { findReceiver, MAIL_SERVER } from "@/lib/features/notifications/shared/receivers";
 import type { Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { recordAudit } from "@/lib/platform/kernel/audit";
-import { email, namespaceName, role } from "@/lib/platform/kernel/inputs";
+import { email, languageTag, namespaceName, role } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { checkIsPersonsAddress, lockPeople, unverifiedEmailWarning } from "../internal/accounts";
 import { addRoles } from "../internal/grants";
@@ -28,32 +31,39 @@ export const createInvitation = defineMutation({
   consoleOnly: true,
   input: z.object({
     email,
-    roles: z.array(role).min(1, "needs at least one role"),
+    roles: z.array(role).min(1, issue(msg("role_missing", "Choose at least one role."))),
     namespace: namespaceName.nullable().default(null),
+    language: languageTag.optional().describe("The language of the email. The inviter's by default"),
   }),
   output: invitationView.extend({
     outcome: z.enum(["link", "emailed", "added"]),
     id: z.string().nullable(),
     expiresAt: z.date().nullable(),
     url: z.string().nullable().describe("Only where the outcome is `link`"),
-    warning: z.string().nullable(),
+    warning: messageView.nullable(),
   }),
   target: (input) => input.email,
-  async handle(offer, { tx, authorizeNamespace, person }) {
+  async handle({ language, ...offer }, { tx, authorizeNamespace, person }) {
     await authorizeNamespace(offer.namespace);
     checkIsPersonsAddress(offer.email);
     await lockPeople(tx);
     const user = await tx.user.findUnique({ where: { email: offer.email } });
     if (user) {
       if (user.disabledAt)
-        throw new Refusal("conflict", `${user.email} is disabled. An instance admin can enable the account.`);
+        throw new Refusal(
+          "conflict",
+          msg("invited_user_disabled", "The account {email} is disabled. An instance admin can enable it.", {
+            email: user.email,
+          }),
+        );
       await addMember(tx, person, user, offer);
       const added = { id: null, expiresAt: null, url: null, warning: unverifiedEmailWarning(user) };
       return { result: { ...offer, ...added, outcome: "added" as const }, audit: null };
     }
 
     const deliveryId =
-      (await findReceiver(tx, MAIL_SERVER)) && (await queueLinkMail(tx, "invitation", offer.email));
+      (await findReceiver(tx, MAIL_SERVER)) &&
+      (await queueLinkMail(tx, "invitation", offer.email, language ?? person.language));
     const { url, ...invitation } = await issueInvitation(tx, { ...offer, inviterId: person.id, deliveryId });
     // An emailed link is hidden from the inviter, so that using it verifies the address.
     const sent = deliveryId ? { outcome: "emailed" as const, url: null } : { outcome: "link" as const, url };
@@ -74,7 +84,10 @@ async function addMember(tx: Db, admin: Person, user: { id: string; email: strin
   if (user.id === admin.id) return;
   await notify(tx, [user.id], {
     namespace: offer.namespace,
-    title: `${admin.name} added you as ${describeInvitedRoles(offer)}`,
+    title: msg("roles_granted", "{admin} gave you access: {roles}", {
+      admin: admin.name,
+      roles: describeInvitedRoles(offer),
+    }),
     link: "/settings/account",
   });
 }

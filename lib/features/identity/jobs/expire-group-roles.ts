@@ -2,7 +2,7 @@ import { notify } from "@/lib/features/notifications/shared/notify";
 import { databaseNow, type Prisma, type Db } from "@/lib/platform/database/database";
 import { defineJob } from "@/lib/platform/jobs/job";
 import { SKILLYARD } from "@/lib/platform/kernel/actor";
-import { phrase } from "@/lib/platform/messages/message";
+import { msg, phrase } from "@/lib/platform/messages/message";
 
 import { lockPeople, type UserWithRoles } from "../internal/accounts";
 import {
@@ -51,14 +51,32 @@ async function expire(tx: Db, user: UserWithRoles): Promise<void> {
   if (!(await syncIssuerAccess(tx, SKILLYARD, user.id, NO_ISSUER_ACCESS))) return;
   const wording = user.memberOf.some((name) => filledByIssuer.includes(name))
     ? {
-        title: "Your group memberships have expired. Use single sign-on to get them back",
-        sharedTitle: `The group memberships that ${user.name} had from single sign-on have expired`,
-        body: "Until then your API tokens can't use the access that single sign-on gave you, and schedules that need it will stop.",
+        title: msg(
+          "memberships_expired",
+          "Your group memberships have expired. Use single sign-on to restore them",
+        ),
+        sharedTitle: msg(
+          "memberships_expired_shared",
+          "{name}'s group memberships from single sign-on have expired",
+          { name: user.name },
+        ),
+        body: msg(
+          "memberships_expired_body",
+          "Until then, your API tokens lose that access, and schedules that need it will stop.",
+        ),
       }
     : {
-        title: "Your roles from groups have expired. Use single sign-on to get them back",
-        sharedTitle: `The roles that ${user.name} had from groups have expired`,
-        body: "Until then your API tokens can't use those roles, and schedules that need them will stop.",
+        title: msg(
+          "roles_expired",
+          "Your roles from groups have expired. Use single sign-on to restore them",
+        ),
+        sharedTitle: msg("roles_expired_shared", "{name}'s roles from groups have expired", {
+          name: user.name,
+        }),
+        body: msg(
+          "roles_expired_body",
+          "Until then, your API tokens can't use those roles, and schedules that need them will stop.",
+        ),
       };
   await notify(tx, [user.id], { ...NOTIFICATION, ...wording });
 }
@@ -68,14 +86,29 @@ async function warn(tx: Db, user: UserWithRoles): Promise<void> {
   const day = groupRolesExpireAt(user, filledByIssuer)!.toISOString().slice(0, 10);
   const wording = user.memberOf.some((name) => filledByIssuer.includes(name))
     ? {
-        title: `Your group memberships expire on ${day}. Use single sign-on to renew them`,
-        sharedTitle: `The group memberships that ${user.name} has from single sign-on expire on ${day}`,
-        body: "Your API tokens and schedules depend on the access that single sign-on gave you.",
+        title: msg(
+          "memberships_expiring",
+          "Your group memberships expire on {day}. Use single sign-on to renew them",
+          { day },
+        ),
+        sharedTitle: msg(
+          "memberships_expiring_shared",
+          "{name}'s group memberships from single sign-on expire on {day}",
+          { name: user.name, day },
+        ),
+        body: msg("memberships_expiring_body", "Your API tokens and schedules depend on this access."),
       }
     : {
-        title: `Your roles from groups expire on ${day}. Use single sign-on to renew them`,
-        sharedTitle: `The roles that ${user.name} has from groups expire on ${day}`,
-        body: "Your API tokens and schedules depend on those roles.",
+        title: msg(
+          "roles_expiring",
+          "Your roles from groups expire on {day}. Use single sign-on to renew them",
+          { day },
+        ),
+        sharedTitle: msg("roles_expiring_shared", "{name}'s roles from groups expire on {day}", {
+          name: user.name,
+          day,
+        }),
+        body: msg("roles_expiring_body", "Your API tokens and schedules depend on these roles."),
       };
   await notify(tx, [user.id], { ...NOTIFICATION, ...wording });
 }

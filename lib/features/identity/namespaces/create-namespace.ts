@@ -3,6 +3,7 @@ import { z } from "zod";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { namespaceName } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { namespaceView, visibility } from "../shared/namespace-view";
 
@@ -20,7 +21,11 @@ export const createNamespace = defineMutation({
       data: { name, visibility },
       skipDuplicates: true,
     });
-    if (!created) throw new Refusal("conflict", `The namespace ${name} exists already.`);
+    if (!created)
+      throw new Refusal(
+        "conflict",
+        msg("namespace_exists", "The namespace {name} already exists.", { name }),
+      );
     return { result: created, audit: { namespace: name, after: { visibility } } };
   },
 });

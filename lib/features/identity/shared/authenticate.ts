@@ -11,6 +11,7 @@ import {
   toPerson,
 } from "@/lib/platform/kernel/people";
 import type { ApiToken } from "@/lib/platform/kernel/token-scope";
+import { msg } from "@/lib/platform/messages/message";
 
 export async function actorOfSession(sessionId: string): Promise<Actor> {
   const [person] = await loadPeople(database(), {
@@ -45,7 +46,10 @@ export async function actorOfToken(secret: string, client: Client = "api"): Prom
   if (tokenMaker === null)
     throw new Refusal(
       "unauthenticated",
-      "This API token is suspended, because the person who created it is disabled or is no longer an instance admin. Ask an instance admin for a new token.",
+      msg(
+        "token_suspended",
+        "This API token is suspended, because the person who created it is disabled or is no longer an instance admin. Ask an instance admin for a new token.",
+      ),
     );
 
   if (!wasSeenRecently) {

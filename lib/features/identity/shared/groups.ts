@@ -2,8 +2,10 @@ import { z } from "zod";
 
 import type { Db } from "@/lib/platform/database/database";
 import { invalidInput } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import type { HeldRole, Person } from "@/lib/platform/kernel/actor";
 import { loadPeople } from "@/lib/platform/kernel/people";
+import { listOf, msg } from "@/lib/platform/messages/message";
 
 export const groupName = z
   .string()
@@ -15,7 +17,12 @@ export const groupName = z
     (name) =>
       !/\p{Default_Ignorable_Code_Point}/u.test(name) &&
       /^[\p{L}\p{N}][\p{L}\p{M}\p{N}]*([-_.][\p{L}\p{M}\p{N}]+)*$/u.test(name),
-    "may hold only letters and digits, with hyphens, underscores or dots between them",
+    issue(
+      msg(
+        "group_name_invalid",
+        "Use only letters and digits, with hyphens, underscores or dots between them.",
+      ),
+    ),
   );
 
 /** Who is in any of these groups now, each person once. Disabled people are left out. */
@@ -42,5 +49,11 @@ export async function lockNamedGroups(tx: Db, reader: Person, field: string, nam
   await tx.$executeRaw`SELECT FROM groups WHERE name = ANY(${names}) FOR KEY SHARE`;
   const visible = await visibleGroupNames(tx, reader);
   const unknown = names.filter((name) => !visible.includes(name));
-  if (unknown.length > 0) throw invalidInput([{ field, message: `no group is named ${unknown.join(", ")}` }]);
+  if (unknown.length > 0)
+    throw invalidInput([
+      {
+        field,
+        message: msg("groups_not_found", "These groups were not found: {names}.", { names: listOf(unknown) }),
+      },
+    ]);
 }

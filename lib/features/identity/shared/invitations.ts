@@ -7,9 +7,9 @@ import { newId, newSecret } from "@/lib/platform/ids";
 import { can } from "@/lib/platform/kernel/access";
 import { role } from "@/lib/platform/kernel/inputs";
 import { loadPeople } from "@/lib/platform/kernel/people";
-import type { Role } from "@/lib/platform/kernel/roles";
+import { type Role, ROLE_NAMES } from "@/lib/platform/kernel/roles";
+import { allOf, type Message, msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
-import { allOf } from "@/lib/platform/text/wording";
 
 import { findUser, hasAdmin } from "../internal/accounts";
 import { rolesFrom } from "../internal/grants";
@@ -29,9 +29,12 @@ export interface InvitedRoles {
   namespace: string | null;
 }
 
-/** Such as "operator and approver in billing". */
-export function describeInvitedRoles({ roles, namespace }: InvitedRoles): string {
-  return namespace ? `${allOf(roles)} in ${namespace}` : allOf(roles);
+/** Such as "Operator and Approver in billing". */
+export function describeInvitedRoles({ roles, namespace }: InvitedRoles): Message {
+  const names = allOf(roles.map((each) => ROLE_NAMES[each]));
+  return namespace
+    ? msg("roles_in_namespace", "{roles} in {namespace}", { roles: names, namespace })
+    : msg("roles_in_instance", "{roles} in all namespaces", { roles: names });
 }
 
 /** Only the hash is stored, so the link can be shown just once. */
@@ -84,7 +87,10 @@ export async function findOpenInvitation(db: Db, secret: string) {
   if (invitation) return invitation;
   throw new Refusal(
     "not_found",
-    "This link has been used, has expired or was withdrawn. Ask an admin for a new one.",
+    msg(
+      "invitation_invalid",
+      "This invitation was already used, has expired or was withdrawn. Ask an admin for a new one.",
+    ),
   );
 }
 

@@ -1,6 +1,8 @@
 import { z } from "zod";
 
 import { ADVICE_RULES } from "@/lib/engine/bundle/check/rules";
+import { issue } from "@/lib/platform/errors/zod-errors";
+import { msg } from "@/lib/platform/messages/message";
 
 export const visibility = z.enum(["open", "private"]);
 
@@ -14,7 +16,10 @@ export const namespaceView = z.object({
   mutedRules: z.array(
     z
       .string()
-      .refine((name) => ADVICE_RULES.some((rule) => rule === name), "must be a rule that gives advice"),
+      .refine(
+        (name) => ADVICE_RULES.some((rule) => rule === name),
+        issue(msg("rule_not_advice", "Only rules that give advice can be muted.")),
+      ),
   ),
 });
 

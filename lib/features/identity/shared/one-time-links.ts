@@ -2,6 +2,7 @@ import type { Db } from "@/lib/platform/database/database";
 import { sha256 } from "@/lib/platform/digest";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { newSecret } from "@/lib/platform/ids";
+import { msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 export const LINK_LIFETIME_MINUTES = 30;
@@ -23,7 +24,10 @@ export async function createOneTimeLink(db: Db, userId: string, purpose: Purpose
 }
 
 const invalidLink = () =>
-  new Refusal("not_found", "This link has been used or has expired. Ask for a new one.");
+  new Refusal(
+    "not_found",
+    msg("link_invalid", "This link was already used or has expired. Request a new one."),
+  );
 
 export async function findLinkOwner(db: Db, secret: string, purpose: Purpose) {
   const holder = await db.user.findFirst({

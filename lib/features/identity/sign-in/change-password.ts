@@ -2,6 +2,7 @@ import { z } from "zod";
 
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { findUser, replacePassword } from "../internal/accounts";
 import { checkPasswordsEnabled, hashPassword, newPassword, passwordMatches } from "../internal/passwords";
@@ -19,7 +20,9 @@ export const changePassword = defineMutation({
     // Otherwise anyone at a signed-in browser could guess the password without limit.
     await countAttempt("password", email);
     if (!(await passwordMatches(current, (await findUser(db, email)).passwordHash)))
-      throw invalidInput([{ field: "current", message: "is not your password" }]);
+      throw invalidInput([
+        { field: "current", message: msg("password_wrong", "The current password is incorrect.") },
+      ]);
     await resetFailedAttempts(email);
     return hashPassword(password);
   },

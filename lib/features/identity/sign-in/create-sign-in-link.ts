@@ -3,6 +3,7 @@ import { z } from "zod";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { email } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { checkIsCommandLine, checkIsPersonsAddress, findUser } from "../internal/accounts";
 import { createOneTimeLink } from "../shared/one-time-links";
@@ -20,7 +21,8 @@ export const createSignInLink = defineMutation({
     await authorize({ namespace: null });
     checkIsPersonsAddress(email);
     const user = await findUser(tx, email);
-    if (user.disabledAt) throw new Refusal("conflict", `${email} is disabled.`);
+    if (user.disabledAt)
+      throw new Refusal("conflict", msg("user_disabled", "The account {email} is disabled.", { email }));
     return { result: await createOneTimeLink(tx, user.id, "sign_in"), audit: {} };
   },
 });

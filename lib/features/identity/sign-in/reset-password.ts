@@ -4,6 +4,7 @@ import { notify } from "@/lib/features/notifications/shared/notify";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { INSTANCE_ADMIN, loadPeople } from "@/lib/platform/kernel/people";
+import { msg } from "@/lib/platform/messages/message";
 
 import { replacePassword } from "../internal/accounts";
 import { checkPasswordsEnabled, hashPassword, newPassword } from "../internal/passwords";
@@ -32,8 +33,11 @@ export const resetPassword = defineMutation({
     const admins = await loadPeople(tx, { roles: { some: INSTANCE_ADMIN } });
     await notify(tx, [id, ...admins], {
       namespace: null,
-      title: `The password of ${email} was reset through a mailed link`,
-      body: "If its owner didn't do this, someone else can read their mail or has changed the mail server.",
+      title: msg("password_was_reset", "The password of {email} was reset with an emailed link", { email }),
+      body: msg(
+        "password_was_reset_body",
+        "If the account's owner didn't do this, someone else can read their email or has changed the mail server.",
+      ),
     });
     return { result: { email }, audit: { by: email, target: email, after: { endedCredentials } } };
   },

@@ -12,6 +12,8 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 import { INSTANCE_ADMIN, loadPeople } from "@/lib/platform/kernel/people";
 import { isServiceAccount } from "@/lib/platform/kernel/service-accounts";
 import { log } from "@/lib/platform/log";
+import { msg } from "@/lib/platform/messages/message";
+import { writeMessage } from "@/lib/platform/messages/stored";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { lockPeople } from "../internal/accounts";
@@ -26,15 +28,13 @@ const ISSUER_SESSION_SECONDS = 24 * 3600;
 
 const MAX_LOGGED_GROUPS = 200;
 
-const OMITTED_GROUPS_HINT =
-  "In Entra ID, send only the groups that are assigned to the application. Or map groups by id, and add User.Read to SKILLYARD_OIDC_SCOPES.";
-
 /** Advice for the server's log, by the code of the refusal. */
 const HINTS: Partial<Record<ErrorCode, string>> = {
   forbidden: "Single sign-on was refused. Compare these groups with SKILLYARD_OIDC_ROLES.",
   unauthenticated:
     "Single sign-on gave no verified email address. If users can't choose their own address at the issuer, set SKILLYARD_OIDC_TRUST_EMAIL=on.",
-  too_large: `The issuer left out a user's groups. ${OMITTED_GROUPS_HINT}`,
+  too_large:
+    "The issuer left out a user's groups. In Entra ID, send only the groups that are assigned to the application. Or map groups by id, and add User.Read to SKILLYARD_OIDC_SCOPES.",
 };
 
 // Not trimmed: a subject is compared exactly.
@@ -54,7 +54,7 @@ export const signInThroughIssuer = defineMutation({
   async handle({ idToken, userInfo }, { tx, actor, authorize, ifRefused, annotate }) {
     const { issuer } = readSettings();
     if (actor.kind !== "system" || !issuer)
-      throw new Refusal("forbidden", "Only single sign-on can do this.");
+      throw new Refusal("forbidden", msg("sso_only", "Only single sign-on can do this."));
     await authorize({ namespace: null });
     await lockPeople(tx);
     const identity = { issuer: idToken.iss, subject: idToken.sub };
@@ -91,15 +91,20 @@ export const signInThroughIssuer = defineMutation({
 
 /** The user's roles stay, and still expire. Anyone who has this notification unread is skipped. */
 async function notifyOfOmittedGroups(tx: Db, user: { id: string; email: string }): Promise<void> {
-  const title = `The sign-in provider did not send the groups of ${user.email}`;
+  const title = msg("sso_groups_omitted", "The sign-in provider didn't send the groups of {email}", {
+    email: user.email,
+  });
   const people = await loadPeople(tx, {
     OR: [{ id: user.id }, { roles: { some: INSTANCE_ADMIN } }],
-    notifications: { none: { title, readAt: null } },
+    notifications: { none: { title: writeMessage(title), readAt: null } },
   });
   await notify(tx, people, {
     namespace: null,
     title,
-    body: `There are too many, so the roles from those groups were not renewed. An admin can fix this. ${OMITTED_GROUPS_HINT}`,
+    body: msg(
+      "sso_groups_omitted_body",
+      "The user is in too many groups, so their roles from groups were not renewed. To fix this, an admin can set Entra ID to send only the groups assigned to the application, or map groups by id and add User.Read to SKILLYARD_OIDC_SCOPES.",
+    ),
   });
 }
 

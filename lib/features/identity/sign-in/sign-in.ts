@@ -3,12 +3,14 @@ import { z } from "zod";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { email } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { checkPasswordsEnabled, passwordMatches } from "../internal/passwords";
 import { createSession } from "../shared/sessions";
 import { countAttempt, resetFailedAttempts } from "./internal/attempts";
 
-const wrongCredentials = () => new Refusal("unauthenticated", "The email address or the password is wrong.");
+const wrongCredentials = () =>
+  new Refusal("unauthenticated", msg("credentials_wrong", "Incorrect email address or password."));
 
 export const signIn = defineMutation({
   name: "sessions.start",
@@ -27,7 +29,10 @@ export const signIn = defineMutation({
     await resetFailedAttempts(email);
     // Checked after the password, so that a stranger learns nothing about the account.
     if (user.disabledAt)
-      throw new Refusal("forbidden", "Your account is disabled. Ask an admin to enable it.");
+      throw new Refusal(
+        "forbidden",
+        msg("account_disabled", "Your account is disabled. Ask an admin to enable it."),
+      );
     return user;
   },
   async handle(_, { tx, prepared: { id, email, passwordHash } }) {

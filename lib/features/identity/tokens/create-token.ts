@@ -10,6 +10,7 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 import { loadPerson } from "@/lib/platform/kernel/people";
 import { isServiceAccount } from "@/lib/platform/kernel/service-accounts";
 import { TOKEN_SCOPES } from "@/lib/platform/kernel/token-scope";
+import { msg } from "@/lib/platform/messages/message";
 
 import { findUser } from "../internal/accounts";
 import { tokenView } from "../internal/token-view";
@@ -37,11 +38,17 @@ export const createToken = defineMutation({
     const obstacle = owner && ownerObstacle(actor, owner);
     if (obstacle) throw obstacle;
     const user = await findUser(tx, owner ?? context.person.email);
-    if (user.disabledAt) throw new Refusal("conflict", `${user.email} is disabled.`);
+    if (user.disabledAt)
+      throw new Refusal("conflict", msg("user_disabled", "The account {email} is disabled."));
     const holder = await loadPerson(tx, user.id);
     const unknown = namespaces.filter((each) => !holder!.rolesByNamespace.has(each));
     if (unknown.length > 0)
-      throw invalidInput([{ field: "namespaces", message: `${unknown.join(", ")} was not found` }]);
+      throw invalidInput([
+        {
+          field: "namespaces",
+          message: msg("namespaces_not_found", "These namespaces were not found: {names}."),
+        },
+      ]);
 
     const token = `sy_${newSecret()}`;
     const expiresAt = expiresInDays === null ? null : new Date(Date.now() + expiresInDays * 24 * 3600 * 1000);
@@ -70,12 +77,15 @@ function ownerObstacle(actor: Actor, email: string): Refusal | null {
   if (!isServiceAccount({ email }))
     return actor.kind === "system"
       ? null
-      : new Refusal("forbidden", "You can only make tokens for yourself.");
+      : new Refusal("forbidden", msg("token_for_other_user", "You can only create tokens for yourself."));
   // The token needs a known maker, who is then barred from approving its runs.
   return actor.kind === "person"
     ? permissionObstacle(actor, "people.manage", null)
     : new Refusal(
         "forbidden",
-        "Create a service account's token in the console, signed in as an instance admin.",
+        msg(
+          "service_token_needs_admin",
+          "To create a service account's token, sign in to the console as an instance admin.",
+        ),
       );
 }

@@ -4,6 +4,7 @@ import { notify } from "@/lib/features/notifications/shared/notify";
 import { can } from "@/lib/platform/kernel/access";
 import { id } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { stopTokenWork } from "../internal/stop-token-work";
 import { tokenView } from "../internal/token-view";
@@ -33,7 +34,10 @@ export const revokeToken = defineMutation({
     if (holderId !== person.id)
       await notify(tx, [holderId], {
         namespace: null,
-        title: `${person.name} revoked your API token “${token.name}”`,
+        title: msg("token_revoked_by_admin", "{admin} revoked your API token “{name}”", {
+          admin: person.name,
+          name: token.name,
+        }),
         link: token.makerId ? "/settings/tokens?all=true" : "/settings/tokens",
       });
     return { result: token, audit: { before: { name: token.name } } };

@@ -6,11 +6,15 @@ import { postToWebhook, secretsIn } from "@/lib/engine/capabilities/web/webhook-
 import { CallError } from "@/lib/engine/sandbox/channel";
 import { Mask } from "@/lib/engine/sandbox/mask";
 import type { Delivery, Receiver } from "@/lib/platform/database/database";
+import { translatorFor } from "@/lib/platform/messages/languages";
+import { mapValues, type Message, msg, verbatim } from "@/lib/platform/messages/message";
+import { readMessage } from "@/lib/platform/messages/stored";
 import { readSettings } from "@/lib/platform/settings/settings";
 import { truncate, toStorableText } from "@/lib/platform/text/text";
 
 import { type ReceiverCredentials, decryptCredentials, type WebhookFormat } from "../shared/receivers";
 import { pauseReceiver } from "./rate-limits";
+import { sanitizeTitle } from "./sanitize-title";
 import { WEBHOOK_BODIES } from "./webhook-bodies";
 
 const TIMEOUT_MS = 15_000;
@@ -18,16 +22,19 @@ const MAX_CAUSE_LENGTH = 300;
 
 /** The text of an email that holds a secret. The secret is masked if the mail server's error quotes it. */
 export interface EmailBody {
-  text: string;
+  text: Message;
   secret: string;
 }
 
-type Message = Pick<Delivery, "id" | "to" | "kind" | "namespace" | "title" | "link" | "createdAt"> & {
+type Outgoing = Pick<
+  Delivery,
+  "id" | "to" | "language" | "kind" | "namespace" | "title" | "link" | "createdAt"
+> & {
   email?: EmailBody;
 };
 
 export interface SendFailure {
-  cause: string;
+  cause: Message;
   /** Retrying would not help. */
   isFinal?: boolean;
   /** How long the receiver asked us to wait. */
@@ -37,7 +44,7 @@ export interface SendFailure {
 /** Makes one attempt, with the same checks on addresses as a skill's calls. Null if the receiver accepted it. */
 export async function sendMessage(
   receiver: Receiver,
-  message: Message,
+  message: Outgoing,
   stopping?: AbortSignal,
 ): Promise<SendFailure | null> {
   const credentials = await decryptCredentials(receiver);
@@ -50,7 +57,11 @@ export async function sendMessage(
       : post(receiver, credentials, message, signal);
   const failure = await sending.catch((error: unknown): SendFailure => {
     if (!(error instanceof CallError)) throw error;
-    return { cause: timeout.aborted ? `${connection.host} did not answer in time.` : error.message };
+    return {
+      cause: timeout.aborted
+        ? msg("delivery_timeout", "{host} didn't respond in time.", { host: connection.host })
+        : verbatim(error.message),
+    };
   });
   if (!failure) return null;
 
@@ -60,20 +71,34 @@ export async function sendMessage(
     credentials.botSecret ?? "",
     message.email?.secret ?? "",
   ];
-  const cause = new Mask(secrets.filter(Boolean)).text(failure.cause);
-  return { ...failure, cause: toStorableText(truncate(cause, MAX_CAUSE_LENGTH)) };
+  const mask = new Mask(secrets.filter(Boolean));
+  const cause = mapValues(failure.cause, (text) =>
+    toStorableText(truncate(mask.text(text), MAX_CAUSE_LENGTH)),
+  );
+  return { ...failure, cause };
 }
 
-async function sendEmail(server: Connection, message: Message, signal: AbortSignal): Promise<null> {
+function wordFor({ language, title }: Outgoing) {
+  const t = translatorFor(language);
+  return { t, title: sanitizeTitle(t(readMessage(title))) };
+}
+
+async function sendEmail(server: Connection, message: Outgoing, signal: AbortSignal): Promise<null> {
   const { url } = readSettings();
+  const { t, title } = wordFor(message);
   const sendMail = await prepareSmtp(server, signal);
   await sendMail({
     from: senderAddressOf(server),
     to: message.to,
-    subject: message.title,
-    text:
+    subject: title,
+    text: t(
       message.email?.text ??
-      `${message.title}\n\n${url}${message.link}\n\nChoose what reaches you by email: ${url}/settings/notifications\n`,
+        msg("notification_email", "{title}\n\n{link}\n\nManage your email notifications: {settings}\n", {
+          title,
+          link: url + message.link,
+          settings: `${url}/settings/notifications`,
+        }),
+    ),
     messageId: `<${message.id}@${new URL(url).hostname}>`,
     // Prevents out-of-office replies.
     headers: { "Auto-Submitted": "auto-generated" },
@@ -84,11 +109,15 @@ async function sendEmail(server: Connection, message: Message, signal: AbortSign
 async function post(
   receiver: Receiver,
   { url, signingSecret, botSecret }: ReceiverCredentials,
-  message: Message,
+  message: Outgoing,
   signal: AbortSignal,
 ): Promise<SendFailure | null> {
   const format = receiver.format as WebhookFormat;
-  const body = WEBHOOK_BODIES[format]({ ...message, url: readSettings().url + message.link });
+  const body = WEBHOOK_BODIES[format]({
+    ...message,
+    ...wordFor(message),
+    url: readSettings().url + message.link,
+  });
   const headersFor = (payload: string) => ({
     "Content-Type": "application/json; charset=utf-8",
     "User-Agent": "Skillyard",
@@ -105,8 +134,15 @@ async function post(
   const isRedirect = status >= 300 && status < 400;
   return {
     cause: isRedirect
-      ? `It answered ${status}, and redirects are not followed.`
-      : `It answered ${status}${answer ? `: ${answer}` : "."}`,
+      ? msg("delivery_redirected", "The webhook responded with {status}. Redirects are not followed.", {
+          status,
+        })
+      : answer
+        ? msg("delivery_refused_with_answer", "The webhook responded with {status}: {answer}", {
+            status,
+            answer,
+          })
+        : msg("delivery_refused", "The webhook responded with {status}.", { status }),
     isFinal: status === 410,
     waitSeconds,
   };

@@ -2,10 +2,13 @@
 
 import { CHAT_FORMATS, escapeForSlack } from "@/lib/engine/capabilities/web/chat-formats";
 import type { JsonObject } from "@/lib/platform/json/json";
+import { msg, phrase } from "@/lib/platform/messages/message";
+import type { Translator } from "@/lib/platform/messages/translator";
 
 import type { WebhookFormat } from "../shared/receivers";
 
 interface Content {
+  t: Translator;
   kind: string;
   namespace: string | null;
   /** Already sanitized. */
@@ -16,7 +19,9 @@ interface Content {
 }
 
 // Every chat message holds "Skillyard", for a bot that takes only messages with a keyword.
-const OPEN = "Open in Skillyard";
+const OPEN = phrase("Open in Skillyard");
+const withLink = ({ t, title, url }: Content) =>
+  t(msg("chat_notification", "{title}\nOpen in Skillyard: {url}", { title, url }));
 
 export const WEBHOOK_BODIES: Record<WebhookFormat, (content: Content) => JsonObject> = {
   standard: ({ kind, createdAt, namespace, title, url }) => ({
@@ -24,19 +29,25 @@ export const WEBHOOK_BODIES: Record<WebhookFormat, (content: Content) => JsonObj
     timestamp: createdAt.toISOString(),
     data: { namespace, title, url },
   }),
-  slack: ({ title, url }) => ({
+  slack: ({ t, title, url }) => ({
     // Shown where blocks can't be, as on a lock screen.
     text: escapeForSlack(title),
     blocks: [
       { type: "section", text: { type: "plain_text", text: escapeForSlack(title), emoji: false } },
-      { type: "section", text: { type: "mrkdwn", text: `<${escapeForSlack(url)}|${OPEN}>` } },
+      {
+        type: "section",
+        text: { type: "mrkdwn", text: `<${escapeForSlack(url)}|${escapeForSlack(t(OPEN))}>` },
+      },
     ] as JsonObject[],
     unfurl_links: false,
   }),
-  feishu({ title, url }) {
-    const content: JsonObject[][] = [[{ tag: "text", text: title }], [{ tag: "a", text: OPEN, href: url }]];
+  feishu({ t, title, url }) {
+    const content: JsonObject[][] = [
+      [{ tag: "text", text: title }],
+      [{ tag: "a", text: t(OPEN), href: url }],
+    ];
     return { msg_type: "post", content: { post: { zh_cn: { title: "Skillyard", content } } } };
   },
-  dingtalk: ({ title, url }) => CHAT_FORMATS.dingtalk.textMessage(`${title}\n${OPEN}: ${url}`),
-  wecom: ({ title, url }) => CHAT_FORMATS.wecom.textMessage(`${title}\n${OPEN}: ${url}`),
+  dingtalk: (content) => CHAT_FORMATS.dingtalk.textMessage(withLink(content)),
+  wecom: (content) => CHAT_FORMATS.wecom.textMessage(withLink(content)),
 };

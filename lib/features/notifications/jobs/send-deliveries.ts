@@ -4,7 +4,8 @@ import { can } from "@/lib/platform/kernel/access";
 import { INSTANCE_ADMIN, loadPeople } from "@/lib/platform/kernel/people";
 import type { Permission } from "@/lib/platform/kernel/roles";
 import { logFault } from "@/lib/platform/log";
-import { phrase } from "@/lib/platform/messages/message";
+import { type Message, msg, phrase } from "@/lib/platform/messages/message";
+import { writeMessage } from "@/lib/platform/messages/stored";
 
 import { reservePost } from "../internal/rate-limits";
 import { type EmailBody, type SendFailure, sendMessage } from "../internal/send";
@@ -19,9 +20,11 @@ const BACKOFF = [5, MINUTE, 5 * MINUTE, 30 * MINUTE, 2 * HOUR, 5 * HOUR, 8 * HOU
 /** A delivery that is discarded should no longer be sent. It has not failed, so no admin is notified. */
 type Unsent = SendFailure & { isDiscarded?: true };
 
-const OVER_RATE_LIMIT: Unsent = { cause: "The webhook has reached its rate limit." };
+const OVER_RATE_LIMIT: Unsent = {
+  cause: msg("delivery_rate_limited", "The webhook has reached its rate limit."),
+};
 
-const discard = (cause: string): Unsent => ({ cause, isFinal: true, isDiscarded: true });
+const discard = (cause: Message): Unsent => ({ cause, isFinal: true, isDiscarded: true });
 
 /** Each item is a receiver, which gets its deliveries one at a time. So a slow receiver keeps only itself waiting. */
 export const sendDeliveries = defineJob({
@@ -36,7 +39,7 @@ export const sendDeliveries = defineJob({
     const failure = await attempt(delivery, context).catch((error: unknown): Unsent => {
       context.signal.throwIfAborted();
       logFault(error, { delivery: delivery.id });
-      return { cause: "Skillyard failed to send it. Its log says why." };
+      return { cause: msg("delivery_internal_error", "Sending failed. See the server log for the cause.") };
     });
     // Neither a rate limit nor a stopping worker uses up an attempt. The delivery stays due.
     if (failure === OVER_RATE_LIMIT || (failure && context.signal.aborted)) return null;
@@ -50,7 +53,7 @@ export const sendDeliveries = defineJob({
       data: {
         status: !failure ? "sent" : wait ? "pending" : failure.isDiscarded ? "discarded" : "failed",
         attempts: delivery.attempts + 1,
-        cause: failure?.cause ?? null,
+        cause: writeMessage(failure?.cause),
         dueAt: wait ? new Date((await databaseNow(tx)).getTime() + wait * 1000) : null,
       },
     });
@@ -83,24 +86,37 @@ async function checkDelivery(
 ): Promise<Unsent | { receiver: Receiver; email?: EmailBody }> {
   const { receiverId, namespace, to } = delivery;
   const receiver = await db.receiver.findUnique({ where: { id: receiverId } });
-  if (!receiver) return { cause: "Its receiver was removed.", isFinal: true };
+  if (!receiver)
+    return {
+      cause: msg("delivery_destination_removed", "The webhook or mail server was removed."),
+      isFinal: true,
+    };
   if (receiverId !== MAIL_SERVER) {
     if (!(await isSubscribed(db, receiver, namespace)))
-      return discard(`This webhook is no longer subscribed to ${namespace}.`);
+      return discard(
+        msg("delivery_unsubscribed", "This webhook is no longer subscribed to {namespace}.", {
+          namespace: namespace ?? "",
+        }),
+      );
     return (await reservePost(receiver)) > 0 ? OVER_RATE_LIMIT : { receiver };
   }
   if (delivery.kind === "invitation") {
     const email = await writeInvitationMail(delivery.id);
-    return email ? { receiver, email } : discard("The invitation can no longer be accepted.");
+    return email
+      ? { receiver, email }
+      : discard(msg("delivery_invitation_ended", "The invitation can no longer be accepted."));
   }
   const [person] = await loadPeople(db, { email: to });
   if (!person || (namespace && !can(person, delivery.permission as Permission, namespace)))
-    return discard("This person no longer has the role for it.");
+    return discard(msg("delivery_role_lost", "The recipient no longer has the required role."));
   if (delivery.kind !== "password_reset") return { receiver };
   const email = await writeResetMail(person.id, delivery.createdAt);
   return email
     ? { receiver, email }
-    : { cause: "The request is too old. They can ask again.", isFinal: true };
+    : {
+        cause: msg("delivery_reset_expired", "The request has expired. The user can request a new link."),
+        isFinal: true,
+      };
 }
 
 /** Null means give up. The jitter keeps deliveries that failed together from being retried together. */
@@ -120,5 +136,9 @@ async function notifyOfFailedDelivery(tx: Db): Promise<void> {
     roles: { some: INSTANCE_ADMIN },
     notifications: { none: { link, readAt: null } },
   });
-  await notify(tx, admins, { namespace: null, title: "A notification could not be delivered", link });
+  await notify(tx, admins, {
+    namespace: null,
+    title: msg("delivery_failed", "A notification could not be delivered"),
+    link,
+  });
 }

@@ -1,30 +1,54 @@
+import { phrase } from "@/lib/platform/messages/message";
+
 /** The notifications that also go out by email and webhook. A key is a webhook's `type`, so it must never change. */
 export const KINDS = {
-  approval_needed: { label: "Approval needed", when: "A run or a schedule waits for an approver." },
+  approval_needed: {
+    label: phrase("Approval needed"),
+    when: phrase("A run or a schedule is waiting for approval."),
+  },
   approval_expiring: {
-    label: "Approval about to expire",
-    when: "A run's time to be decided is running out.",
+    label: phrase("Approval expiring"),
+    when: phrase("An approval request is about to expire."),
   },
-  approval_decided: { label: "Approval decided", when: "A request was approved or rejected, or it expired." },
-  run_cancelled: { label: "Run cancelled", when: "A run was cancelled by someone other than its requester." },
-  run_failed: { label: "Run failed", when: "An approved or scheduled run failed, or a run was lost." },
+  approval_decided: {
+    label: phrase("Approval decided"),
+    when: phrase("A request was approved or rejected, or expired."),
+  },
+  run_cancelled: {
+    label: phrase("Run cancelled"),
+    when: phrase("Someone other than the requester cancelled a run."),
+  },
+  run_failed: {
+    label: phrase("Run failed"),
+    when: phrase("An approved or scheduled run failed, or a run was lost."),
+  },
   schedule_stopped: {
-    label: "Schedule stopped",
-    when: "A schedule was paused or removed by someone other than its owner, or could not go on.",
+    label: phrase("Schedule stopped"),
+    when: phrase("A schedule can't continue, or someone other than its owner paused or removed it."),
   },
-  review_needed: { label: "Review needed", when: "A version waits for review." },
-  review_decided: { label: "Review decided", when: "A version was approved or rejected." },
-  success_fell: { label: "Success fell", when: "A skill suddenly fails more often, or a canary does worse." },
-  canary_rolled_back: { label: "Canary rolled back", when: "A canary was ended without being promoted." },
+  review_needed: { label: phrase("Review needed"), when: phrase("A version is waiting for review.") },
+  review_decided: { label: phrase("Review decided"), when: phrase("A version was approved or rejected.") },
+  success_fell: {
+    label: phrase("Success rate dropped"),
+    when: phrase("A skill suddenly fails more often, or a canary performs worse than the live version."),
+  },
+  canary_rolled_back: {
+    label: phrase("Canary rolled back"),
+    when: phrase("A canary ended without being promoted."),
+  },
   roles_expiring: {
-    label: "Roles expiring",
-    when: "Roles from groups are about to expire, or have expired, for lack of a single sign-on.",
+    label: phrase("Roles expiring"),
+    when: phrase(
+      "Roles from groups are expiring or have expired, because the user hasn't used single sign-on recently.",
+    ),
   },
   skill_changed: {
-    label: "Skill changed",
-    when: "A skill was yanked, rolled back, deprecated, archived or restored, or got a minimum version.",
+    label: phrase("Skill changed"),
+    when: phrase(
+      "A skill was yanked, rolled back, deprecated, archived or restored, or got a minimum version.",
+    ),
   },
-  report_ready: { label: "Report ready", when: "A skill audit has been made." },
+  report_ready: { label: phrase("Report ready"), when: phrase("A skill audit report is ready.") },
 };
 
 export type NotificationKind = keyof typeof KINDS;

@@ -1,13 +1,14 @@
-import { pick } from "es-toolkit";
-
 import type { Db } from "@/lib/platform/database/database";
+import { asMessage } from "@/lib/platform/errors/errors";
 import { newId } from "@/lib/platform/ids";
 import { can } from "@/lib/platform/kernel/access";
 import { loadPeople } from "@/lib/platform/kernel/people";
 import type { Permission } from "@/lib/platform/kernel/roles";
 import { SERVICE_ACCOUNTS } from "@/lib/platform/kernel/service-accounts";
+import { type Message, msg, paragraphs } from "@/lib/platform/messages/message";
+import { writeMessage } from "@/lib/platform/messages/stored";
+import { DEFAULT_LANGUAGE } from "@/lib/platform/messages/translator";
 
-import { sanitizeTitle } from "../internal/sanitize-title";
 import { contactsOf } from "../internal/service-account-contacts";
 import type { NotificationKind } from "./kinds";
 import { isSubscribed, MAIL_SERVER } from "./receivers";
@@ -24,9 +25,9 @@ export interface Recipient {
 interface NewNotification {
   /** Null if it is about the whole instance and names no skill. */
   namespace: string | null;
-  title: string;
+  title: Message | string;
   /** Never leaves the console, so it may hold a reason, an error or what an agent wrote. */
-  body?: string | null;
+  body?: Message | string | null;
   /** A page of the console. */
   link?: string | null;
 }
@@ -36,7 +37,7 @@ interface OutgoingNotification extends NewNotification {
   kind: NotificationKind;
   link: string;
   /** The title for webhooks, if `title` addresses the reader as "you". */
-  sharedTitle?: string;
+  sharedTitle?: Message | string;
 }
 
 /**
@@ -50,14 +51,20 @@ export async function notify(
 ): Promise<void> {
   const { people, forwarded } = await replaceServiceAccounts(tx, recipients);
   const allowed = await filterAllowed(tx, people, notification.namespace);
-  const content = pick(notification, ["title", "body", "link", "namespace"]);
+  const { link, namespace } = notification;
   await tx.notification.createMany({
-    data: Array.from(allowed.keys(), (userId) => ({
-      ...content,
-      ...(forwarded.has(userId) && asForwarded(notification, forwarded.get(userId)!)),
-      id: newId("note"),
-      userId,
-    })),
+    data: Array.from(allowed.keys(), (userId) => {
+      const account = forwarded.get(userId);
+      const { title, body } = account ? asForwarded(notification, account) : notification;
+      return {
+        id: newId("note"),
+        userId,
+        link,
+        namespace,
+        title: writeMessage(asMessage(title)),
+        body: writeMessage(body ? asMessage(body) : null),
+      };
+    }),
   });
   if (notification.kind) await queueDeliveries(tx, allowed, forwarded, notification);
 }
@@ -82,11 +89,13 @@ async function replaceServiceAccounts(tx: Db, recipients: (string | Recipient)[]
 }
 
 function asForwarded(
-  { title, sharedTitle, body }: NewNotification & { sharedTitle?: string },
+  { title, sharedTitle, body }: NewNotification & { sharedTitle?: Message | string },
   account: string,
 ) {
-  const note = `You receive this notification on behalf of ${account}.`;
-  return { title: sharedTitle ?? title, body: body ? `${body}\n\n${note}` : note };
+  const note = msg("notified_on_behalf", "You receive this notification on behalf of {account}.", {
+    account,
+  });
+  return { title: sharedTitle ?? title, body: body ? paragraphs(asMessage(body), note) : note };
 }
 
 /** The ids of the recipients who may be notified now, each with the permission that they need. */
@@ -114,22 +123,34 @@ async function queueDeliveries(
   notification: OutgoingNotification,
 ): Promise<void> {
   const { kind, namespace, link, title, sharedTitle = title } = notification;
-  const addressed: { receiverId: string; to: string; title: string; permission?: Permission }[] = [];
+  const addressed: {
+    receiverId: string;
+    to: string;
+    title: Message | string;
+    language: string;
+    permission?: Permission;
+  }[] = [];
   for (const receiver of await tx.receiver.findMany()) {
     if (receiver.id === MAIL_SERVER) {
       const people = await tx.user.findMany({
         where: { id: { in: [...allowed.keys()] }, disabledAt: null, NOT: { mutedKinds: { has: kind } } },
-        select: { id: true, email: true },
+        select: { id: true, email: true, language: true, browserLanguage: true },
       });
-      for (const { id, email } of people)
+      for (const { id, email, language, browserLanguage } of people)
         addressed.push({
           receiverId: receiver.id,
           to: email,
+          language: language ?? browserLanguage ?? DEFAULT_LANGUAGE,
           title: forwarded.has(id) ? sharedTitle : title,
           permission: allowed.get(id),
         });
     } else if (receiver.kinds.includes(kind) && (await isSubscribed(tx, receiver, namespace))) {
-      addressed.push({ receiverId: receiver.id, to: receiver.name, title: sharedTitle });
+      addressed.push({
+        receiverId: receiver.id,
+        to: receiver.name,
+        title: sharedTitle,
+        language: receiver.language,
+      });
     }
   }
   if (addressed.length === 0) return;
@@ -137,7 +158,7 @@ async function queueDeliveries(
     data: addressed.map((each) => ({
       ...each,
       id: newId("msg"),
-      title: sanitizeTitle(each.title),
+      title: writeMessage(asMessage(each.title)),
       kind,
       namespace,
       link,

@@ -8,6 +8,7 @@ import type { Receiver, Db } from "@/lib/platform/database/database";
 import { decrypt, encrypt } from "@/lib/platform/encryption/encryption";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { readStored } from "@/lib/platform/json/stored-json";
+import { msg } from "@/lib/platform/messages/message";
 
 export const MAIL_SERVER = "mail";
 
@@ -26,10 +27,15 @@ export type ReceiverCredentials = z.output<typeof receiverCredentials>;
 const ADDRESSES = {
   smtp: {
     scheme: /^smtps?:/i,
-    message:
-      "must start with smtp:// or smtps:// and a host. In a password, write # as %23, / as %2F and ? as %3F",
+    message: msg(
+      "smtp_url_invalid",
+      "Must start with smtp:// or smtps://, followed by a host. In a password, write # as %23, / as %2F and ? as %3F.",
+    ),
   },
-  webhook: { scheme: /^https?:/i, message: "must start with https:// or http:// and a host" },
+  webhook: {
+    scheme: /^https?:/i,
+    message: msg("webhook_url_invalid", "Must start with https:// or http://, followed by a host."),
+  },
 };
 
 /** The columns that hold a receiver's address. Only the host can be read without the instance's key. */
@@ -69,6 +75,7 @@ export const receiverView = z.object({
   host: z.string(),
   kinds: z.array(z.string()),
   namespaces: z.array(z.string()),
+  language: z.string(),
 });
 
 export type ReceiverView = z.output<typeof receiverView>;

@@ -2,6 +2,7 @@ import { z } from "zod";
 
 import type { Prisma, Db } from "@/lib/platform/database/database";
 import { personView, role } from "@/lib/platform/kernel/inputs";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { unverifiedEmailWarning } from "../../internal/accounts";
 
@@ -12,7 +13,7 @@ export const groupView = z.object({
   members: z.array(
     personView.extend({
       disabled: z.boolean(),
-      warning: z.string().nullable().describe("What to know before trusting this account"),
+      warning: messageView.nullable().describe("What to know before trusting this account"),
     }),
   ),
 });

@@ -3,11 +3,11 @@ import { RateLimiterPostgres, RateLimiterRes } from "rate-limiter-flexible";
 import { database, databasePool } from "@/lib/platform/database/database";
 import { sha256 } from "@/lib/platform/digest";
 import { Refusal } from "@/lib/platform/errors/errors";
-import { plural } from "@/lib/platform/text/wording";
+import { msg } from "@/lib/platform/messages/message";
 
 const LIMITS = {
-  password: { points: 10, duration: 15 * 60, what: "failed attempts" },
-  reset: { points: 3, duration: 3600, what: "requests for this address" },
+  password: { points: 10, duration: 15 * 60 },
+  reset: { points: 3, duration: 3600 },
 };
 
 type Kind = keyof typeof LIMITS;
@@ -31,8 +31,21 @@ export async function countAttempt(kind: Kind, email: string): Promise<void> {
     .consume(sha256(email))
     .catch((cause: unknown) => {
       if (!(cause instanceof RateLimiterRes)) throw cause;
-      const wait = plural(Math.ceil(cause.msBeforeNext / 60_000), "minute");
-      throw new Refusal("rate_limited", `Too many ${LIMITS[kind].what}. Try again in ${wait}.`);
+      const minutes = Math.ceil(cause.msBeforeNext / 60_000);
+      throw new Refusal(
+        "rate_limited",
+        kind === "password"
+          ? msg(
+              "too_many_attempts",
+              "Too many failed attempts. Try again in {minutes, plural, one {# minute} other {# minutes}}.",
+              { minutes },
+            )
+          : msg(
+              "too_many_resets",
+              "Too many requests for this address. Try again in {minutes, plural, one {# minute} other {# minutes}}.",
+              { minutes },
+            ),
+      );
     });
   await database().signInAttempts.deleteMany({ where: { expire: { lt: Date.now() } } });
 }

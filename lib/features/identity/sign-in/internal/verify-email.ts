@@ -2,6 +2,7 @@ import { notify } from "@/lib/features/notifications/shared/notify";
 import type { Db } from "@/lib/platform/database/database";
 import { can } from "@/lib/platform/kernel/access";
 import { loadPeople } from "@/lib/platform/kernel/people";
+import { msg } from "@/lib/platform/messages/message";
 
 import { replacePassword } from "../../internal/accounts";
 import { stopTokenWork } from "../../internal/stop-token-work";
@@ -27,8 +28,14 @@ export async function verifyEmail(tx: Db, userId: string): Promise<boolean> {
   for (const token of tokens) await stopTokenWork(tx, token);
   await notify(tx, [userId], {
     namespace: null,
-    title: "Your earlier password and API tokens ended when your email address was verified",
-    body: "This account was created from a link that your inviter could also have used. Create new tokens for your agents.",
+    title: msg(
+      "credentials_revoked",
+      "Your email address was verified, so your earlier password and API tokens were revoked",
+    ),
+    body: msg(
+      "credentials_revoked_body",
+      "This account was created from a link that your inviter could also have used. Create new tokens for your agents.",
+    ),
     link: "/settings/tokens",
   });
   return true;

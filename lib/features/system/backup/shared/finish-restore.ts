@@ -14,6 +14,8 @@ import { readStored } from "@/lib/platform/json/stored-json";
 import { COMMAND_LINE } from "@/lib/platform/kernel/actor";
 import { recordAudit } from "@/lib/platform/kernel/audit";
 import { CLOSED_KEY } from "@/lib/platform/kernel/closed";
+import { msg } from "@/lib/platform/messages/message";
+import { writeMessage } from "@/lib/platform/messages/stored";
 
 import { restoredBackup } from "../internal/restored-backup";
 
@@ -119,7 +121,12 @@ async function endStandingApprovals(tx: Db): Promise<number> {
 }
 
 async function failDeliveries(tx: Db): Promise<number> {
-  const cause = "It was pending in a backup that has been restored, and may have been sent since.";
+  const cause = writeMessage(
+    msg(
+      "delivery_restored",
+      "This notification was pending in the restored backup, and may already have been sent.",
+    ),
+  );
   const { count } = await tx.delivery.updateMany({
     where: { status: "pending" },
     data: { status: "failed", cause, dueAt: null },
