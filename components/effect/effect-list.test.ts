@@ -2,7 +2,11 @@ import { createElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test } from "vitest";
 
+import { withRichText } from "@/components/language/console-translator";
+import { LanguageContext } from "@/components/language/use-t.client";
 import type { Effect, EffectField } from "@/lib/engine/capabilities/effect";
+import chinese from "@/lib/platform/messages/languages/zh-CN.json";
+import { createTranslator } from "@/lib/platform/messages/translator";
 
 import { findFieldChanges } from "./differences";
 import { EffectList } from "./effect-list";
@@ -162,4 +166,21 @@ test("many effects and many fields fold, and the totals name a destination that 
   ])
     expect(text).toContain(expected);
   expect(text.length).toBeLessThan(10_000);
+});
+
+test("a statement is explained in the reader's language, and its own names and values are kept", () => {
+  const effect = effectOf("database.write", [
+    field("statement", "", "UPDATE refunds SET amount = $1 WHERE id <> $2"),
+    field("value", "$1", "500"),
+    field("value", "$2", "7"),
+  ]);
+  const html = renderToStaticMarkup(
+    createElement(
+      LanguageContext,
+      { value: withRichText(createTranslator("zh-CN", chinese)) },
+      createElement(EffectList, { items: [{ effect }] }),
+    ),
+  );
+  for (const text of ["修改数据表 refunds 中符合条件的行。", "amount500", "id 不等于7"])
+    expect(textOf(html)).toContain(text);
 });
