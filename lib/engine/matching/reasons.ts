@@ -1,20 +1,22 @@
+import { listOf, type Message, msg, type Param } from "@/lib/platform/messages/message";
+
 import type { IndexField, TermHit } from "./skill-index";
 
-const FIELD_PHRASES: Record<IndexField, string> = {
-  name: "Its name has",
-  description: "Its description has",
-  examples: "Its example requests have",
-  instructions: "Its instructions have",
-  ruledOut: "It says that it is not for",
+const FIELD_REASONS: Record<IndexField, (terms: Param) => Message> = {
+  name: (terms) => msg("matched_name", "The name matches {terms}.", { terms }),
+  description: (terms) => msg("matched_description", "The description matches {terms}.", { terms }),
+  examples: (terms) => msg("matched_examples", "The example requests match {terms}.", { terms }),
+  instructions: (terms) => msg("matched_instructions", "The instructions match {terms}.", { terms }),
+  ruledOut: (terms) => msg("matched_exclusion", "The skill says it is not for {terms}.", { terms }),
 };
 const MAX_HITS = 12;
 
 /** Explains why a skill matched, quoting the request: one sentence for each field. */
-export function toReasons(request: string, hits: TermHit[]): string[] {
+export function toReasons(request: string, hits: TermHit[]): Message[] {
   const significant = hits
     .slice(0, MAX_HITS)
     .filter(({ share }) => Math.abs(share) >= 0.15 * Math.abs(hits[0]!.share) && share !== 0);
-  return Object.entries(FIELD_PHRASES).flatMap(([field, place]) => {
+  return Object.entries(FIELD_REASONS).flatMap(([field, reason]) => {
     const here = significant.filter((hit) => hit.field === field).toSorted((a, b) => a.start - b.start);
     // Overlapping Chinese pairs are one phrase.
     const spans: TermHit[] = [];
@@ -27,10 +29,12 @@ export function toReasons(request: string, hits: TermHit[]): string[] {
           origin: hit.origin === "written" ? hit.origin : last.origin,
         });
     }
-    const words = spans.map(
-      ({ start, end, origin }) =>
-        `${{ written: "", translated: "the English for ", related: "a word like ", completed: "" }[origin]}“${request.slice(start, end)}”`,
-    );
-    return words.length > 0 ? `${place} ${words.join(", ")}.` : [];
+    const terms = spans.map(({ start, end, origin }) => quoteTerm(request.slice(start, end), origin));
+    return terms.length > 0 ? reason(listOf(terms)) : [];
   });
+}
+
+function quoteTerm(term: string, origin: TermHit["origin"]): Param {
+  if (origin === "translated") return msg("term_translated", "“{term}” (in English)", { term });
+  return origin === "related" ? msg("term_related", "“{term}” (as a related word)", { term }) : `“${term}”`;
 }

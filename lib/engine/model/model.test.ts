@@ -54,7 +54,9 @@ test.each([
 
 test("a 403 gives the server's own cause, and never the key", async () => {
   await startModel((_, response) => refuse(response, "Region not supported for a-made-up-key", 403));
-  await expect(ask()).rejects.toThrow("The chat model answered: 403 Region not supported for [key].");
+  await expect(ask()).rejects.toThrow(
+    "The chat model returned an error: 403 Region not supported for [key].",
+  );
 });
 
 test("an answer to a prompt that was silently truncated is an error", async () => {

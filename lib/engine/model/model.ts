@@ -6,6 +6,8 @@ import type { OpenAI } from "openai";
 import type { ModelChoice } from "@/lib/engine/bundle/manifest/manifest";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json/json";
 import { parseJson } from "@/lib/platform/json/parse-json";
+import { type Message, msg, verbatim } from "@/lib/platform/messages/message";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { fetchThroughProxy, proxyFor } from "@/lib/platform/network/proxy";
 import type { ModelEndpoint } from "@/lib/platform/settings/model-settings";
 import { readSettings } from "@/lib/platform/settings/settings";
@@ -17,12 +19,19 @@ export interface ChatMessage {
   content: string;
 }
 
-/** The model gave no complete answer. The message is safe to show to the caller. */
-export class ModelError extends Error {}
+/** The model gave no complete answer. The reason is safe to show to the caller. */
+export class ModelError extends Error {
+  constructor(readonly reason: Message) {
+    super(inEnglish(reason));
+  }
+}
 
 export class PromptTruncatedError extends ModelError {}
 
-export const NO_MODEL = "It needs a chat model, and SKILLYARD_CHAT_MODEL is not set.";
+export const NO_MODEL = msg(
+  "chat_model_not_set",
+  "Skillyard needs a chat model for this, but SKILLYARD_CHAT_MODEL is not set.",
+);
 
 /** Asks the chat model. A skill's own choices override the settings. */
 export async function chat(
@@ -46,12 +55,22 @@ export async function chat(
   const [answer] = completion.choices;
   if (answer?.finish_reason === "length")
     throw new ModelError(
-      `The answer was cut off at its limit of ${maxTokens} tokens. model.max_tokens raises it.`,
+      msg(
+        "model_token_limit",
+        "The model's response was cut off at the limit of {max} tokens. To raise the limit, set model.max_tokens.",
+        { max: String(maxTokens) },
+      ),
     );
   if (answer?.finish_reason === "content_filter")
-    throw new ModelError("The answer was cut off by the model's content filter.");
+    throw new ModelError(
+      msg("model_content_filtered", "The model's response was cut off by its content filter."),
+    );
   if (typeof answer?.message?.content !== "string")
-    throw new ModelError(answer?.message?.refusal ?? "The chat model's answer had no text.");
+    throw new ModelError(
+      answer?.message?.refusal
+        ? verbatim(answer.message.refusal)
+        : msg("model_response_empty", "The chat model's response contained no text."),
+    );
   return withoutReasoning(answer.message.content);
 }
 
@@ -106,7 +125,11 @@ async function complete(
   const tokensRead = completion.usage?.prompt_tokens;
   if (wasPromptTruncated(prompt.join("\n"), tokensRead))
     throw new PromptTruncatedError(
-      `The chat model read only ${tokensRead} tokens of a longer prompt. Raise its context length (in Ollama, OLLAMA_CONTEXT_LENGTH).`,
+      msg(
+        "model_prompt_truncated",
+        "The chat model read only {count} tokens of a longer prompt. Increase its context length (in Ollama, OLLAMA_CONTEXT_LENGTH).",
+        { count: tokensRead! },
+      ),
     );
   return completion;
 }
@@ -154,10 +177,16 @@ function withExtraBody(request: object, { extraBody }: ModelEndpoint): Record<st
   return omitBy({ ...request, ...extraBody }, isNull);
 }
 
-type ModelKind = "chat" | "embedding";
+export type ModelKind = "chat" | "embedding";
 
 function unexpectedAnswer(kind: ModelKind): ModelError {
-  return new ModelError(`The ${kind} model gave something other than what was asked for.`);
+  return new ModelError(
+    msg(
+      "model_response_unexpected",
+      "The {kind, select, chat {chat} other {embedding}} model returned an unexpected response.",
+      { kind },
+    ),
+  );
 }
 
 async function withClient<Answer>(
@@ -179,15 +208,45 @@ async function withClient<Answer>(
     );
   } catch (error) {
     if (error instanceof APIConnectionError) {
-      const route = proxyFor(new URL(baseUrl)) ? " through the proxy" : "";
-      throw new ModelError(`The ${kind} model could not be reached${route}.`);
+      throw new ModelError(
+        proxyFor(new URL(baseUrl))
+          ? msg(
+              "model_unreachable_by_proxy",
+              "The {kind, select, chat {chat} other {embedding}} model could not be reached through the proxy.",
+              { kind },
+            )
+          : msg(
+              "model_unreachable",
+              "The {kind, select, chat {chat} other {embedding}} model could not be reached.",
+              { kind },
+            ),
+      );
     }
     if (!(error instanceof APIError)) throw unexpectedAnswer(kind);
     // The server's own message is not shown, because it quotes part of the key.
     if (error.status === 401)
-      throw new ModelError(`The ${kind} model ${apiKey ? "refused" : "needs a key in"} ${keyVariable}.`);
+      throw new ModelError(
+        apiKey
+          ? msg(
+              "model_key_rejected",
+              "The {kind, select, chat {chat} other {embedding}} model rejected the API key in {variable}.",
+              { kind, variable: keyVariable },
+            )
+          : msg(
+              "model_key_missing",
+              "The {kind, select, chat {chat} other {embedding}} model needs an API key. Set {variable}.",
+              { kind, variable: keyVariable },
+            ),
+      );
     const message = apiKey ? error.message.replaceAll(apiKey, "[key]") : error.message;
-    throw new ModelError(`The ${kind} model answered: ${message.slice(0, 300).replace(/\.?$/, ".")}`);
+    const detail = message.slice(0, 300).replace(/\.?$/, ".");
+    throw new ModelError(
+      msg(
+        "model_error",
+        "The {kind, select, chat {chat} other {embedding}} model returned an error: {detail}",
+        { kind, detail },
+      ),
+    );
   } finally {
     listener[Symbol.dispose]();
   }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { neighbourView } from "@/lib/features/registry/shared/neighbours";
 import { skillId, visibleSkillName } from "@/lib/features/registry/shared/skill-id";
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { messageView } from "@/lib/platform/messages/message-view";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { regressionView, unsafeReadOutcomes, visibleRegressions } from "./internal/golden-outcome";
@@ -19,7 +20,7 @@ const skillRouting = z.object({
       query: z.string(),
       shouldTrigger: z.boolean(),
       passed: z.boolean().nullable(),
-      reached: z.string().nullable(),
+      reached: messageView.nullable(),
       ...origin,
     }),
   ),

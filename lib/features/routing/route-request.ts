@@ -11,7 +11,8 @@ import { namespacesWhere } from "@/lib/platform/kernel/access";
 import { jsonObjectView } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { scopeAllows } from "@/lib/platform/kernel/token-scope";
-import { anyOf } from "@/lib/platform/text/wording";
+import { anyOf, listOf, type Message, msg, sentences } from "@/lib/platform/messages/message";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { decideRoute, type RouteDecision } from "./internal/router";
 import { routeInput } from "./shared/routes";
@@ -20,7 +21,7 @@ const routeView = z.object({
   id: z.string(),
   outcome: z.enum(MATCH_OUTCOMES),
   /** What the caller should do next, in a sentence. */
-  advice: z.string(),
+  advice: messageView,
   candidates: z.array(
     z.object({
       skill: z.string(),
@@ -29,7 +30,7 @@ const routeView = z.object({
       risk,
       runnable: z.boolean(),
       score: z.number(),
-      reasons: z.array(z.string()),
+      reasons: z.array(messageView),
     }),
   ),
   choices: z.array(
@@ -37,7 +38,7 @@ const routeView = z.object({
       skill: z.string(),
       request: z.string().nullable(),
       arguments: jsonObjectView.nullable(),
-      argumentProblem: z.string().nullable(),
+      argumentProblem: messageView.nullable(),
     }),
   ),
   /** For a request with several parts, a chain that has exactly their skills as its steps. */
@@ -45,7 +46,7 @@ const routeView = z.object({
   /** Steps of the request that were given no skill. */
   uncovered: z.array(z.string()),
   decidedBy: z.enum(["words", "embeddings", "model"]),
-  notes: z.array(z.string()),
+  notes: z.array(messageView),
 });
 
 export type RouteView = z.output<typeof routeView>;
@@ -71,7 +72,7 @@ export const routeRequest = defineMutation({
         score: toScore(strength),
         reasons: [
           ...toReasons(request, view.index.explain(query, view.scope, entry.slot)),
-          ...(isCloseInMeaning ? ["It is close in meaning."] : []),
+          ...(isCloseInMeaning ? [msg("matched_meaning", "The skill is similar in meaning.")] : []),
         ],
       }));
     const chain = chainFor(view, decision);
@@ -107,9 +108,17 @@ function chainFor({ entries }: CatalogView, { choices }: RouteDecision): string 
   return [...entries.values()].find(({ dependsOn }) => dependsOn.join() === steps)?.id ?? null;
 }
 
-function adviceOf({ outcome, tooClose, choices, uncovered }: RouteDecision, chain: string | null): string {
-  if (outcome === "none") return "No skill fits this request.";
-  const rest = uncovered.map((step) => ` No skill was found for “${step}”.`).join("");
-  if (outcome === "match") return `Use ${chain ?? choices.map(({ skill }) => skill).join(", then ")}.${rest}`;
-  return `Ask which is meant: ${anyOf(tooClose.slice(0, 3).map(({ id }) => id))}.`;
+function adviceOf({ outcome, tooClose, choices, uncovered }: RouteDecision, chain: string | null): Message {
+  if (outcome === "none") return msg("route_no_match", "No skill matches this request.");
+  if (outcome === "ambiguous")
+    return msg("route_ambiguous", "Ask the user which skill they mean: {skills}.", {
+      skills: anyOf(tooClose.slice(0, 3).map(({ id }) => id)),
+    });
+  const skills = chain ? [chain] : choices.map(({ skill }) => skill);
+  return sentences(
+    skills.length === 1
+      ? msg("route_use_skill", "Use {skill}.", { skill: skills[0]! })
+      : msg("route_use_skills", "Use these skills in order: {skills}.", { skills: listOf(skills) }),
+    ...uncovered.map((step) => msg("route_step_unmatched", "No skill was found for “{step}”.", { step })),
+  );
 }

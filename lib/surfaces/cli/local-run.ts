@@ -18,6 +18,7 @@ import type { DryRunSetup } from "@/lib/features/runs/execution/dry-run";
 import { withSnippetFile } from "@/lib/features/runs/snippets/shared/snippet-execution";
 import { messageOf, Refusal, SetupError } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { readSettings } from "@/lib/platform/settings/settings";
 import { withTempFolder } from "@/lib/platform/temp-folder";
 
@@ -66,7 +67,7 @@ export async function prepareLocalRun(
     (manifest.chain &&
       "A chain's steps are skills on a server. Publish it with --hold, and run that version with --dry-run.") ||
     manifest.needs.flaw ||
-    (manifest.grants.capabilities.includes("llm.chat") && !model && NO_MODEL) ||
+    (manifest.grants.capabilities.includes("llm.chat") && !model && inEnglish(NO_MODEL)) ||
     (language && findMissingRequirement(await inspectOnce(home), language, manifest.needs));
   if (missingRequirement) throw new Refusal("unavailable", missingRequirement);
   return {

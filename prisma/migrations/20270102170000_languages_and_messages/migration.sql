@@ -6,3 +6,4 @@ ALTER TABLE "deliveries" ADD COLUMN "language" TEXT NOT NULL DEFAULT 'en';
 UPDATE "job_statuses" SET "summary" = to_json("summary")::text, "error" = to_json("error")::text;
 UPDATE "notifications" SET "title" = to_json("title")::text, "body" = to_json("body")::text;
 UPDATE "deliveries" SET "title" = to_json("title")::text, "cause" = to_json("cause")::text;
+UPDATE "instance_facts" SET "value" = to_json("value")::text WHERE "name" = 'golden round held up';

@@ -19,6 +19,7 @@ import { findMissingRequirement, type Machine } from "@/lib/engine/sandbox/machi
 import { liveMachines } from "@/lib/features/system/shared/workers";
 import type { Db } from "@/lib/platform/database/database";
 import type { JsonObject } from "@/lib/platform/json/json";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { blockedReason, lookUp } from "@/lib/platform/network/private-hosts";
 import { readSettings } from "@/lib/platform/settings/settings";
 
@@ -72,7 +73,7 @@ export async function findMissingRequirements(db: Db, candidates: Candidate[]): 
       const found = grants.connections.flatMap((name) => find(connections, name) ?? []);
       const problems = [
         manifest.needs.flaw ?? findMissingOnAllWorkers(machines, manifest, input),
-        grants.capabilities.includes("llm.chat") && !readSettings().model && NO_MODEL,
+        grants.capabilities.includes("llm.chat") && !readSettings().model && inEnglish(NO_MODEL),
         missing.length > 0 &&
           `It needs ${new Intl.ListFormat("en").format(missing)}, which an admin can add to ${namespace} in the settings.`,
         missing.length === 0 && findWrongConnectionKind(grants.capabilities, found),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 import type { Person } from "@/lib/platform/kernel/actor";
+import { type Message, msg, verbatim } from "@/lib/platform/messages/message";
 
 const ID = "[a-z0-9_-]{1,64}/[a-z0-9-]{1,200}";
 const VERSION = "[\\w.+-]{1,256}";
@@ -48,8 +49,8 @@ export const labelName = z
 
 export const canSeeSkill = (person: Person, skill: string) => person.rolesByNamespace.has(namespaceOf(skill));
 
-export const HIDDEN_SKILL = "a skill that you can't see";
+const HIDDEN_SKILL = msg("hidden_skill", "a skill that you can't see");
 
-export function visibleSkillName(person: Person, skill: string): string {
-  return canSeeSkill(person, skill) ? skill : HIDDEN_SKILL;
+export function visibleSkillName(person: Person, skill: string): Message {
+  return canSeeSkill(person, skill) ? verbatim(skill) : HIDDEN_SKILL;
 }

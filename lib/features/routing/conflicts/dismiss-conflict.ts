@@ -2,7 +2,7 @@ import { z } from "zod";
 
 import { canSeeSkill, skillId } from "@/lib/features/registry/shared/skill-id";
 import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
-import { Refusal } from "@/lib/platform/errors/errors";
+import { notFound, Refusal } from "@/lib/platform/errors/errors";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 
 export const dismissConflict = defineMutation({
@@ -15,7 +15,7 @@ export const dismissConflict = defineMutation({
   async handle({ skill, other, dismissed }, { tx, authorize, person }) {
     const ours = await authorize(unsafeFindVersion(tx, skill));
     const theirs = canSeeSkill(person, other) && other !== skill && (await unsafeFindVersion(tx, other));
-    if (!theirs) throw new Refusal("not_found", `${other} was not found.`);
+    if (!theirs) throw new Refusal("not_found", notFound(other));
     const [first, second] = skill < other ? [ours, theirs] : [theirs, ours];
     const data = { firstVersionId: first.id, secondVersionId: second.id };
     if (dismissed) await tx.dismissal.createMany({ data, skipDuplicates: true });

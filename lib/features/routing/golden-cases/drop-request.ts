@@ -5,6 +5,7 @@ import { lockAndFindVersion } from "@/lib/features/registry/shared/versions";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { number } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { keptView, markSkillChanged } from "./keep-request";
 
@@ -24,7 +25,11 @@ export const dropRequest = defineMutation({
   async handle({ skill, number: id }, { tx, authorize }) {
     await authorize(lockAndFindVersion(tx, skill));
     const kept = await tx.keptRequest.findFirst({ where: { id, skillId: skill } });
-    if (!kept) throw new Refusal("not_found", `${skill} has no kept request ${id}.`);
+    if (!kept)
+      throw new Refusal(
+        "not_found",
+        msg("saved_request_not_found", "Saved request {id} was not found in {skill}.", { skill, id }),
+      );
     await tx.keptRequest.delete({ where: { id } });
     await markSkillChanged(tx, skill, kept.kind);
     return { result: kept, audit: { before: { id, kind: kept.kind } } };

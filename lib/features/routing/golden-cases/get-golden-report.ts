@@ -1,11 +1,13 @@
 import { z } from "zod";
 
-import { namespaceOf, visibleSkillName } from "@/lib/features/registry/shared/skill-id";
+import { canSeeSkill, namespaceOf, visibleSkillName } from "@/lib/features/registry/shared/skill-id";
 import { readInstanceValue } from "@/lib/platform/database/instance-values";
 import { groupBy } from "@/lib/platform/group-by";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { messageView } from "@/lib/platform/messages/message-view";
+import { readMessage } from "@/lib/platform/messages/stored";
 
 import {
   regressionView,
@@ -26,14 +28,14 @@ const goldenReport = z.object({
   confusions: z.array(
     z.object({
       skill: z.string(),
-      reached: z.string().nullable(),
+      reached: messageView.nullable(),
       queries: z.array(z.string()),
       of: z.number(),
     }),
   ),
   flags: z.array(regressionView),
   /** Why these results are out of date, if they are. */
-  heldUp: z.string().nullable(),
+  heldUp: messageView.nullable(),
 });
 
 export type GoldenReport = z.output<typeof goldenReport>;
@@ -52,10 +54,14 @@ export const getGoldenReport = defineQuery({
     const outcomes = [...all].filter(([skill]) => namespaces.includes(namespaceOf(skill)));
     const confusions = outcomes.flatMap(([skill, { results }]) => {
       const failed = results.filter(({ passed }) => !passed);
-      const byReached = groupBy(failed, ({ leader }) => leader && visibleSkillName(person, leader));
-      return Array.from(byReached, ([reached, cases]) => ({
+      // Hidden skills share one group, so that they can't be told apart.
+      const byReached = groupBy(
+        failed,
+        ({ leader }) => leader && (canSeeSkill(person, leader) ? leader : "hidden"),
+      );
+      return Array.from(byReached.values(), (cases) => ({
         skill,
-        reached,
+        reached: cases[0]!.leader ? visibleSkillName(person, cases[0]!.leader) : null,
         queries: cases.map(({ query }) => query),
         of: results.length,
       }));
@@ -70,7 +76,7 @@ export const getGoldenReport = defineQuery({
     return {
       passed: history[0]?.passed ?? 0,
       total: history[0]?.total ?? 0,
-      heldUp: await readInstanceValue(db, ROUND_FAILURE),
+      heldUp: readMessage(await readInstanceValue(db, ROUND_FAILURE)),
       history: history.toReversed(),
       confusions: confusions.toSorted((a, b) => b.queries.length - a.queries.length).slice(0, MAX_CONFUSIONS),
       flags: visibleRegressions(person, all).filter(({ skill }) => namespaces.includes(namespaceOf(skill))),

@@ -8,6 +8,7 @@ import { Refusal } from "@/lib/platform/errors/errors";
 import { readStored } from "@/lib/platform/json/stored-json";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { routedRequest } from "../shared/routes";
 
@@ -41,13 +42,27 @@ export const keepRequest = defineMutation({
     ) {
       throw new Refusal(
         "conflict",
-        `That is ${isCase ? "a golden case" : "an example"} of ${skill} already. As both, it would only measure itself.`,
+        isCase
+          ? msg(
+              "request_already_golden_case",
+              "This request is already a golden case of {skill}. It can't also be an example, because the case would then only test itself.",
+              { skill },
+            )
+          : msg(
+              "request_already_example",
+              "This request is already an example of {skill}. It can't also be a golden case, because the case would then only test itself.",
+              { skill },
+            ),
       );
     }
     if (!same && others.length >= LIMITS.goldenCases)
       throw new Refusal(
         "too_large",
-        `${skill} has ${LIMITS.goldenCases} kept requests, which is the limit. Remove one.`,
+        msg(
+          "too_many_saved_requests",
+          "{skill} has reached the limit of {max, number} saved requests. Remove one first.",
+          { skill, max: LIMITS.goldenCases },
+        ),
       );
     const kept = same
       ? await tx.keptRequest.update({ where: { id: same.id }, data: { kind: request.kind } })

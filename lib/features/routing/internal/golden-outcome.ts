@@ -1,9 +1,11 @@
 import { z } from "zod";
 
-import { canSeeSkill, HIDDEN_SKILL, visibleSkillName } from "@/lib/features/registry/shared/skill-id";
+import { canSeeSkill } from "@/lib/features/registry/shared/skill-id";
 import type { Db } from "@/lib/platform/database/database";
 import { readStored } from "@/lib/platform/json/stored-json";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { type Message, msg } from "@/lib/platform/messages/message";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 /** `leader` is the skill that the case was routed to, if any. */
 const caseResult = z.object({
@@ -28,7 +30,7 @@ export type GoldenCaseResult = z.output<typeof caseResult>;
 export type Regression = z.output<typeof regression>;
 export type GoldenOutcome = z.output<typeof goldenOutcome>;
 
-/** The instance value that says why the last round of golden cases failed. A successful round removes it. */
+/** The instance value whose message says why the last round of golden cases failed. A successful round removes it. */
 export const ROUND_FAILURE = "golden round held up";
 
 /** Every skill's outcome or, given `skill`, its own and those in which it is a culprit. */
@@ -41,7 +43,7 @@ export async function unsafeReadOutcomes(db: Db, skill?: string): Promise<Map<st
 }
 
 export const regressionView = z.object({
-  sentence: z.string(),
+  sentence: messageView,
   queries: z.array(z.string()),
   skill: z.string(),
 });
@@ -50,19 +52,42 @@ export const regressionView = z.object({
 export function toRegressionView(
   person: Person,
   victim: string,
-  { culprit, version, isPending, queries }: Regression,
-): z.output<typeof regressionView> {
-  const who = canSeeSkill(person, culprit) ? `${culprit}@${version}` : `A version of ${HIDDEN_SKILL}`;
-  const count = canSeeSkill(person, victim) ? `${queries.length} of the` : "some";
-  const effect =
-    culprit === victim
-      ? `${isPending ? "would fail" : "fails"} ${count} golden cases that its skill passed`
-      : `${isPending ? "would take" : "takes"} ${count} golden cases of ${visibleSkillName(person, victim)}`;
+  flag: Regression,
+): z.input<typeof regressionView> {
+  const { culprit, queries } = flag;
   return {
-    sentence: `${who} ${effect}.`,
+    sentence: describeRegression(person, victim, flag),
     queries: canSeeSkill(person, victim) ? queries : [],
     skill: canSeeSkill(person, culprit) ? culprit : victim,
   };
+}
+
+function describeRegression(
+  person: Person,
+  victim: string,
+  { culprit, version: number, isPending, queries }: Regression,
+): Message {
+  const version = canSeeSkill(person, culprit)
+    ? `${culprit}@${number}`
+    : msg("hidden_skill_version", "A version of a skill that you can't see");
+  if (!canSeeSkill(person, victim))
+    return msg(
+      "golden_hidden_cases_taken",
+      "{version} {isPending, select, true {would take} other {takes}} golden cases away from a skill that you can't see.",
+      { version, isPending },
+    );
+  const values = { version, isPending, count: queries.length };
+  return culprit === victim
+    ? msg(
+        "golden_cases_failed",
+        "{version} {isPending, select, true {would fail} other {fails}} {count, plural, one {# golden case} other {# golden cases}} that the skill passed before.",
+        values,
+      )
+    : msg(
+        "golden_cases_taken",
+        "{version} {isPending, select, true {would take} other {takes}} {count, plural, one {# golden case} other {# golden cases}} away from {skill}.",
+        { ...values, skill: victim },
+      );
 }
 
 /** The regressions that involve `skill` or, without it, any skill that this person can see. */

@@ -6,9 +6,10 @@ import { callTools, ModelError, PromptTruncatedError } from "@/lib/engine/model/
 import type { CatalogEntry } from "@/lib/features/registry/shared/catalog";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
 import { database } from "@/lib/platform/database/database";
-import { messageOf } from "@/lib/platform/errors/errors";
+import { reasonOf } from "@/lib/platform/errors/errors";
 import { isObject, type JsonObject, nestsTooDeep } from "@/lib/platform/json/json";
 import { parseJson } from "@/lib/platform/json/parse-json";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { functionName, toFunction } from "../shared/function-definition";
 
@@ -19,7 +20,7 @@ export interface SkillChoice {
   skill: string;
   arguments: JsonObject | null;
   /** What the caller must fix before starting a run. */
-  argumentProblem: string | null;
+  argumentProblem: Message | null;
 }
 
 /** Empty if the model finds that no skill fits. */
@@ -51,7 +52,10 @@ export async function chooseAmong(
   }
   return calls.slice(0, entries.length).map((call) => {
     const chosen = entries.find(({ id }) => functionName(id) === call.name);
-    if (!chosen) throw new ModelError("The chat model called a function that it was not offered.");
+    if (!chosen)
+      throw new ModelError(
+        msg("model_called_unknown_function", "The chat model called a function that it was not offered."),
+      );
     return { skill: chosen.id, ...readArguments(call.arguments, manifests.get(chosen.id)!) };
   });
 }
@@ -65,10 +69,13 @@ function readArguments(written: unknown, { inputSchema }: Manifest): Omit<SkillC
     given = null;
   }
   if (!isObject(given) || nestsTooDeep(given))
-    return { arguments: null, argumentProblem: "The model's arguments are not a JSON object." };
+    return {
+      arguments: null,
+      argumentProblem: msg("model_arguments_not_object", "The model's arguments are not a JSON object."),
+    };
   try {
     return { arguments: prepareInput(inputSchema, given).input, argumentProblem: null };
   } catch (error) {
-    return { arguments: given, argumentProblem: messageOf(error) };
+    return { arguments: given, argumentProblem: reasonOf(error) };
   }
 }

@@ -7,7 +7,7 @@ import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
 import type { Db } from "@/lib/platform/database/database";
 import { addToGroup } from "@/lib/platform/group-by";
 import { loadPeople } from "@/lib/platform/kernel/people";
-import { plural } from "@/lib/platform/text/wording";
+import { msg, sentences, verbatim } from "@/lib/platform/messages/message";
 
 import { type GoldenOutcome, type Regression, regressionKey, toRegressionView } from "./golden-outcome";
 
@@ -35,13 +35,21 @@ export async function notifyOfRegressions(
       .map(([victim, regression]) => toRegressionView(person, victim, regression));
     const { skill, sentence, queries } = views[0]!;
     const isSingle = views.length === 1;
-    const lines = isSingle
-      ? queries.map((query) => query.slice(0, 200).toWellFormed())
-      : views.map((view) => view.sentence);
+    const requests = queries
+      .slice(0, MAX_LISTED)
+      .map((query) => query.slice(0, 200).toWellFormed())
+      .join("\n");
+    const others = views.slice(1, MAX_LISTED).map((view) => view.sentence);
     await notify(tx, [person.id], {
       namespace: isSingle ? namespaceOf(skill) : null,
-      title: isSingle ? sentence : `Routing got worse in ${plural(views.length, "place")}`,
-      body: lines.slice(0, MAX_LISTED).join("\n") || null,
+      title: isSingle
+        ? sentence
+        : msg(
+            "routing_regressions",
+            "{count, plural, one {# routing regression} other {# routing regressions}} found",
+            { count: views.length },
+          ),
+      body: isSingle ? (requests ? verbatim(requests) : null) : sentences(sentence, ...others),
       link: isSingle ? `/skills/${skill}?tab=routing` : "/routing/golden",
     });
   }

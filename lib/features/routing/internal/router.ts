@@ -6,9 +6,10 @@ import { AMBIGUITY_RATIO, type MatchOutcome, matchOutcomeOf } from "@/lib/engine
 import { findUnmatchedSteps, splitRequest } from "@/lib/engine/matching/parts";
 import { parseQuery } from "@/lib/engine/matching/query";
 import { topSlots } from "@/lib/engine/matching/skill-index";
-import { ModelError } from "@/lib/engine/model/model";
+import { ModelError, type ModelKind } from "@/lib/engine/model/model";
 import type { CatalogEntry, CatalogView } from "@/lib/features/registry/shared/catalog";
 import { digestOf } from "@/lib/platform/digest";
+import { type Message, msg, sentences } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { similarityTo } from "./embeddings";
@@ -39,7 +40,7 @@ export interface RouteDecision {
   uncovered: string[];
   decidedBy: "words" | "embeddings" | "model";
   /** Says which model could not be used. */
-  notes: string[];
+  notes: Message[];
 }
 
 const goldenAnswers = new LRUCache<string, SkillChoice[]>({ max: 20_000 });
@@ -56,16 +57,20 @@ export async function decideRoute(
   { limit = SHORTLIST_SIZE, isGoldenCase = false }: Options = {},
 ): Promise<RouteDecision> {
   const { model, embeddingModel, routingSeconds } = readSettings();
-  const notes: string[] = [];
-  const tryModel = async <Answer>(which: string, ask: (signal: AbortSignal) => Promise<Answer>) => {
+  const notes: Message[] = [];
+  const tryModel = async <Answer>(kind: ModelKind, ask: (signal: AbortSignal) => Promise<Answer>) => {
     const timeout = AbortSignal.timeout(Math.ceil(routingSeconds * 1000));
     return ask(timeout).catch((error: unknown) => {
       if (!(error instanceof ModelError)) throw error;
       const cause = timeout.aborted
-        ? `The ${which} model took more than ${routingSeconds} s.`
-        : error.message;
+        ? msg(
+            "routing_model_timed_out",
+            "The {kind, select, chat {chat} other {embedding}} model timed out after {seconds} s.",
+            { kind, seconds: routingSeconds },
+          )
+        : error.reason;
       if (isGoldenCase) throw new ModelError(cause);
-      notes.push(`${cause} This was routed without it.`);
+      notes.push(sentences(cause, msg("routed_without_model", "The request was routed without that model.")));
       return null;
     });
   };
@@ -79,7 +84,11 @@ export async function decideRoute(
       STRONGER_SHARE * Math.max(scores[slot]!, close) + (1 - STRONGER_SHARE) * Math.min(scores[slot]!, close);
   if (similarities && similarities.size < entries.size)
     notes.push(
-      `${entries.size - similarities.size} of the skills have no vector yet, and were ranked by their words.`,
+      msg(
+        "embeddings_pending",
+        "{count, plural, one {# skill has no embedding yet and was} other {# skills have no embedding yet and were}} ranked by keywords only.",
+        { count: entries.size - similarities.size },
+      ),
     );
 
   const shortlist = new Shortlist(view, isGoldenCase);

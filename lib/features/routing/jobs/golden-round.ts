@@ -14,6 +14,7 @@ import { addToGroup, groupBy } from "@/lib/platform/group-by";
 import { defineJob } from "@/lib/platform/jobs/job";
 import { readStored } from "@/lib/platform/json/stored-json";
 import { phrase } from "@/lib/platform/messages/message";
+import { writeMessage } from "@/lib/platform/messages/stored";
 import { readSettings } from "@/lib/platform/settings/settings";
 import { createYielder } from "@/lib/platform/yielder";
 
@@ -51,7 +52,7 @@ export const runGoldenRound = defineJob({
     if (last?.fingerprint === fingerprint) return null;
     return evaluateCases(db, new Date(last?.at ?? 0), signal).catch(async (error: unknown) => {
       if (error instanceof ModelError && !signal.aborted)
-        await withConnection(() => saveInstanceValue(db, ROUND_FAILURE, error.message));
+        await withConnection(() => saveInstanceValue(db, ROUND_FAILURE, writeMessage(error.reason)));
       return rethrowModelFailure(error);
     });
   },

@@ -88,10 +88,10 @@ test("a version that takes another skill's cases is flagged once to both owners,
   expect((await settle()).history).toEqual(report.history);
   expect((await execute(getSkillRouting, rival, { skill: "hush/scanned-receipts" })).flags).toHaveLength(1);
   expect(await noticesTo(owner)).toEqual([
-    "A version of a skill that you can't see takes 1 of the golden cases of default/merger.",
+    "A version of a skill that you can't see takes 1 golden case away from default/merger.",
   ]);
   expect(await noticesTo(rival)).toEqual([
-    "hush/scanned-receipts@1.0.0 takes 1 of the golden cases of default/merger.",
+    "hush/scanned-receipts@1.0.0 takes 1 golden case away from default/merger.",
   ]);
   expect(JSON.stringify([report, await execute(getSkillRouting, owner, { skill })])).not.toContain("hush");
 });
@@ -114,7 +114,7 @@ test("the owner of a skill that takes a private skill's cases learns nothing abo
     await database().notification.findMany({ where: { userId: owner.id } }),
   ];
   expect(await noticesTo(owner)).toEqual([
-    "default/severance-letter@1.0.0 takes some golden cases of a skill that you can't see.",
+    "default/severance-letter@1.0.0 takes golden cases away from a skill that you can't see.",
   ]);
   expect(JSON.stringify(seen)).not.toMatch(/hush|layoffs|draft a severance/);
 });
@@ -125,7 +125,7 @@ test("a held version is checked before it is live, and one that loses its own ca
   expect(await settle()).toMatchObject({
     passed: 2,
     flags: [
-      { sentence: "default/scanned-receipts@1.0.0 would take 1 of the golden cases of default/merger." },
+      { sentence: "default/scanned-receipts@1.0.0 would take 1 golden case away from default/merger." },
     ],
   });
 
@@ -172,7 +172,7 @@ test("a check-up shows the model the description alone, and suggestions are scor
     broken: expect.arrayContaining([{ skill, query: "water the plants" }]),
   });
   expect(examples).toMatchObject([{ trial: { after: 3, mended: [{ query: "staple my paperwork" }] } }]);
-  await expect(execute(suggestWording, owner, { skill })).rejects.toThrow("not in the form");
+  await expect(execute(suggestWording, owner, { skill })).rejects.toThrow("not in the expected format");
 
   await execute(keepRequest, owner, { skill, text: examples[0]!.text, kind: "example", modelWritten: true });
   await execute(setDescription, owner, { skill, version, description: description.text, modelWritten: true });
@@ -180,7 +180,9 @@ test("a check-up shows the model the description alone, and suggestions are scor
     { modelWritten: false },
     { modelWritten: true },
   ]);
-  expect((await execute(getSkill, owner, { skill })).versions[0]?.changelog).toContain("by a model");
+  expect((await execute(getSkill, owner, { skill })).versions[0]?.changelog).toContain(
+    "a model's suggestion",
+  );
 });
 
 test.each([

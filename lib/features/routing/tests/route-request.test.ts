@@ -52,7 +52,10 @@ test("a request finds its skill in English, in either Chinese, and from Chinese 
     outcome: "match",
     decidedBy: "words",
     candidates: [
-      { skill: "default/pdf-merger", reasons: ["Its name has “PDFs”.", "Its description has “merge”."] },
+      {
+        skill: "default/pdf-merger",
+        reasons: ["The name matches “PDFs”.", "The description matches “merge”."],
+      },
     ],
   });
   expect([await chosenFor("帮我整理一下会议录音"), await chosenFor("幫我整理一下會議錄音")]).toEqual([
@@ -64,7 +67,7 @@ test("a request finds its skill in English, in either Chinese, and from Chinese 
     candidates: [
       {
         skill: "default/invoice-chaser",
-        reasons: expect.arrayContaining([expect.stringContaining("the English for “发票”")]),
+        reasons: expect.arrayContaining([expect.stringContaining("“发票” (in English)")]),
       },
     ],
   });
@@ -90,7 +93,7 @@ test("nothing fits what is ruled out or unrelated, and near-identical skills are
   expect(await route("merge PDF files")).toMatchObject({
     outcome: "ambiguous",
     choices: [],
-    advice: expect.stringMatching(/^Ask which is meant: .*pdf-.* or .*pdf-/),
+    advice: expect.stringMatching(/^Ask the user which skill they mean: .*pdf-.* or .*pdf-/),
   });
   await expect(route("a".repeat(16_001))).rejects.toThrow("at most 16000");
 });
@@ -183,7 +186,7 @@ test("a route is recorded with the run that followed, and a request that is kept
   await add("invoice-chaser", `${SKILLS["invoice-chaser"]} Politely.`);
   expect(await chosenFor("nudge Globex, they haven't paid")).toEqual(["invoice-chaser"]);
   await expect(execute(keepRequest, publisher, { skill, text: request, kind: "should" })).rejects.toThrow(
-    "only measure itself",
+    "only test itself",
   );
 });
 
@@ -248,16 +251,16 @@ describe("with a chat model", () => {
       (_: unknown, response: any) => response.writeHead(429).end('{"error": {"message": "Slow down"}}'),
     ],
     ["500", (_: unknown, response: any) => response.writeHead(500).end()],
-    ["something other", (_: unknown, response: any) => response.end("<html>")],
-    ["something other", answering({ content: '{"name": "default__pdf-merger", "arguments": {}}' })],
-    ["something other", answering({ tool_calls: [{}] })],
-    ["something other", answering({ content: "Let me" }, "length")],
+    ["unexpected response", (_: unknown, response: any) => response.end("<html>")],
+    ["unexpected response", answering({ content: '{"name": "default__pdf-merger", "arguments": {}}' })],
+    ["unexpected response", answering({ tool_calls: [{}] })],
+    ["unexpected response", answering({ content: "Let me" }, "length")],
     ["was not offered", calling(["rm_rf", "{}"])],
-    ["took more than", () => {}],
+    ["timed out", () => {}],
     ["could not be reached", (_: unknown, response: any) => response.destroy()],
   ])("routing falls back and says so: %s, case %#", async (cause, answer) => {
     const model = await startModel(answer);
-    if (cause === "took more than") setEnv("SKILLYARD_ROUTING_SECONDS", "0.2");
+    if (cause === "timed out") setEnv("SKILLYARD_ROUTING_SECONDS", "0.2");
     expect(await route("merge PDF files")).toMatchObject({
       outcome: "match",
       decidedBy: "words",
@@ -285,7 +288,7 @@ test("an embedding model's vectors are made in the background, once for each tex
   setEnv("SKILLYARD_EMBEDDING_MODEL", "first");
   expect(await route("they owe us")).toMatchObject({
     outcome: "none",
-    notes: [expect.stringContaining("4 of the skills have no vector yet")],
+    notes: [expect.stringContaining("4 skills have no embedding yet")],
   });
 
   const embedAll = async () => (
@@ -296,7 +299,7 @@ test("an embedding model's vectors are made in the background, once for each tex
   expect(await route("they owe us")).toMatchObject({
     outcome: "match",
     decidedBy: "embeddings",
-    candidates: [{ skill: "default/invoice-chaser", reasons: ["It is close in meaning."] }],
+    candidates: [{ skill: "default/invoice-chaser", reasons: ["The skill is similar in meaning."] }],
   });
   const asked = model.received.length;
   await add("translator", SKILLS.translator, { tags: ["new"] });
@@ -316,6 +319,6 @@ test("an embedding model's vectors are made in the background, once for each tex
   expect(await route("merge PDF files")).toMatchObject({
     outcome: "match",
     decidedBy: "words",
-    notes: [expect.stringContaining("embedding model answered: 429")],
+    notes: [expect.stringContaining("embedding model returned an error: 429")],
   });
 });

@@ -8,7 +8,9 @@ import { publishedView } from "@/lib/features/registry/shared/skill-view";
 import { listStoredFiles } from "@/lib/features/registry/shared/stored-files";
 import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { translatorOf } from "@/lib/platform/kernel/actor";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg, phrase } from "@/lib/platform/messages/message";
 
 import { newDescription } from "./try-wording";
 
@@ -37,13 +39,21 @@ export const setDescription = defineMutation({
     if (edit.bundle.description !== description)
       throw new Refusal(
         "conflict",
-        "Its description is written in a way that can't be replaced from here. Edit the file itself.",
+        msg(
+          "description_not_replaceable",
+          "The description is in a format that can't be updated automatically. Edit the skill's file instead.",
+        ),
       );
     return edit;
   },
   handle: ({ modelWritten }, { tx, person, prepared }) =>
     publishEdit(tx, person, prepared, {
-      changelog: modelWritten ? "The description was rewritten by a model." : "The description was changed.",
+      // A changelog is its publisher's own text, so it is written in their language.
+      changelog: translatorOf(person)(
+        modelWritten
+          ? phrase("Updated the description with a model's suggestion.")
+          : phrase("Updated the description."),
+      ),
       mayReviseLive: true,
       hold: false,
     }),

@@ -86,7 +86,7 @@ test("a cut-off answer, a refused key and a silent model each fail with their ca
     code: "model_error",
     message: expect.stringContaining("cut off"),
   });
-  expect((await run()).error?.message).toBe("The chat model refused OPENAI_API_KEY.");
+  expect((await run()).error?.message).toBe("The chat model rejected the API key in OPENAI_API_KEY.");
   expect((await run()).status).toBe("timed_out");
 });
 

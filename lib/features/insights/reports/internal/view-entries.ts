@@ -2,7 +2,7 @@ import { canSeeSkill, visibleSkillName } from "@/lib/features/registry/shared/sk
 import type { Db } from "@/lib/platform/database/database";
 import { readStored } from "@/lib/platform/json/stored-json";
 import { can } from "@/lib/platform/kernel/access";
-import type { Person } from "@/lib/platform/kernel/actor";
+import { type Person, translatorOf } from "@/lib/platform/kernel/actor";
 
 import { type EntryView, storedEntry } from "../shared/entry";
 import { OTHER_SKILL } from "../shared/verdicts";
@@ -30,7 +30,9 @@ export async function viewEntries(db: Db, reader: Person, rows: EntryRow[]): Pro
         const { assignee = null, snoozedUntil = null } = followUpOf.get(`${skillId} ${rule}`) ?? {};
         return {
           rule,
-          evidence: other ? evidence.replace(OTHER_SKILL, visibleSkillName(reader, other)) : evidence,
+          evidence: other
+            ? evidence.replace(OTHER_SKILL, translatorOf(reader)(visibleSkillName(reader, other)))
+            : evidence,
           other: other && canSeeSkill(reader, other) ? other : null,
           isNew: newRules.includes(rule),
           assignee,
@@ -45,7 +47,7 @@ export async function viewEntries(db: Db, reader: Person, rows: EntryRow[]): Pro
       without: {
         ...entry.without,
         reached: entry.without.reached.map(({ skill, count }) => ({
-          skill: skill && visibleSkillName(reader, skill),
+          skill: skill && translatorOf(reader)(visibleSkillName(reader, skill)),
           count,
         })),
       },

@@ -2,6 +2,7 @@ import type { z } from "zod";
 
 import { chat, ModelError, parseJsonAnswer } from "@/lib/engine/model/model";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { msg } from "@/lib/platform/messages/message";
 
 const TIMEOUT_MS = 90_000;
 
@@ -19,13 +20,13 @@ export async function askModel<Schema extends z.ZodType>(
     { name: null, temperature: null, maxTokens: null },
     AbortSignal.timeout(TIMEOUT_MS),
   ).catch((error: unknown) => {
-    throw error instanceof ModelError ? new Refusal("unavailable", error.message) : error;
+    throw error instanceof ModelError ? new Refusal("unavailable", error.reason) : error;
   });
   const parsed = schema.safeParse(parseJsonAnswer(answer));
   if (!parsed.success)
     throw new Refusal(
       "unavailable",
-      "The chat model's answer was not in the form that it was asked for. Try again.",
+      msg("model_response_malformed", "The chat model's response was not in the expected format. Try again."),
     );
   return parsed.data;
 }
