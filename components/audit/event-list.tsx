@@ -11,6 +11,8 @@ import type { AuditEventView } from "@/lib/features/audit/shared/event-view";
 import { groupBy } from "@/lib/platform/group-by";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
+import { EventSentence } from "./event-sentence";
+
 interface Props {
   events: AuditEventView[];
   /** The event at which the last verification failed. */
@@ -33,7 +35,7 @@ export function EventList({ events, brokenId }: Props) {
 }
 
 function AuditRow({ event, isBroken }: { event: AuditEventView; isBroken: boolean }) {
-  const { id, at, actor, token, action, target, skill, refusal, before, after, sentence } = event;
+  const { id, at, token, action, target, skill, refusal, before, after } = event;
   const details = {
     When: <Time at={at} exact />,
     Event: <CopyId id={id} />,
@@ -54,8 +56,8 @@ function AuditRow({ event, isBroken }: { event: AuditEventView; isBroken: boolea
         <summary className="flex list-none items-start gap-2 px-3 py-2.5 -outline-offset-2 hover:bg-panel">
           <ChevronRight className="mt-0.5 size-4 shrink-0 text-muted group-open:rotate-90" />
           <span className="min-w-0 flex-1 wrap-anywhere">
-            <span className="font-medium">{actor}</span> {revealHidden(sentence)}{" "}
-            {token && <Badge tone="accent">Token</Badge>} {refusal && <Badge tone="bad">Refused</Badge>}{" "}
+            <EventSentence event={event} /> {token && <Badge tone="accent">Token</Badge>}{" "}
+            {refusal && <Badge tone="bad">Refused</Badge>}{" "}
             {isBroken && <Badge tone="bad">Fails verification</Badge>}
           </span>
           <span className="pt-0.5 text-xs text-muted">

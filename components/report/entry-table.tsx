@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
 
+import { useT } from "#use-t";
 import { revealHidden } from "@/components/ui/format";
 import { TitleLink } from "@/components/ui/link";
 import { type Column, Table } from "@/components/ui/table";
@@ -103,8 +104,9 @@ export function EntryTable({ reportId, entries, runs, sortBy }: Props) {
 }
 
 function Summary({ reportId, entry }: { reportId: string; entry: EntryView }) {
+  const t = useT();
   const { skill, name, owner, reason, findings, now } = entry;
-  const resolved = resolvedRules(entry).map((rule) => RULES[rule].title.toLowerCase());
+  const resolved = resolvedRules(entry).map((rule) => t(RULES[rule].title));
   return (
     <div className="space-y-1">
       <p className="flex flex-wrap items-baseline gap-x-2">
@@ -124,15 +126,14 @@ function Summary({ reportId, entry }: { reportId: string; entry: EntryView }) {
         {findings.map((finding) => (
           <li key={finding.rule}>
             <span className={clsx("font-medium", !finding.snoozedUntil && "text-ink")}>
-              {RULES[finding.rule].title}.
+              {t(RULES[finding.rule].title)}.
             </span>{" "}
             {revealHidden(finding.evidence)} <FindingBadges finding={finding} />
           </li>
         ))}
         {resolved.length > 0 && <li className="text-good">No longer found: {resolved.join(", ")}.</li>}
         <li className="hidden print:block">
-          Depends on it: {describeDependents(entry.dependents)}. Without it:{" "}
-          {describeRerouting(entry.without)}.
+          {t(describeDependents(entry.dependents))} {t(describeRerouting(entry.without))}
         </li>
       </ul>
     </div>

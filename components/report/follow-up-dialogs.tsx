@@ -1,5 +1,6 @@
 "use client";
 
+import { useT } from "#use-t";
 import { ActionButton } from "@/components/ui/action-button";
 import { SelectField, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
@@ -21,13 +22,14 @@ interface Props {
 }
 
 export function FollowUpDialogs({ skill, finding: { rule, assignee, snoozedUntil }, readerEmail }: Props) {
+  const t = useT();
   const shared = { action: followUpAction, look: { small: true } };
   return (
     <>
       <FormDialog
         {...shared}
         trigger={assignee ? "Reassign" : "Assign"}
-        title={`Assign “${RULES[rule].title}”`}
+        title={`Assign “${t(RULES[rule].title)}”`}
         description="They are told, and it stays theirs for as long as reports find it."
         toInput={({ text }) => ({ skill, rule, assignee: text("assignee") || null })}
         fields={["assignee"]}
@@ -50,7 +52,7 @@ export function FollowUpDialogs({ skill, finding: { rule, assignee, snoozedUntil
         <FormDialog
           {...shared}
           trigger="Snooze"
-          title={`Snooze “${RULES[rule].title}”`}
+          title={`Snooze “${t(RULES[rule].title)}”`}
           description="It stays in reports, and leaves the list of open findings."
           toInput={({ text }) => ({ skill, rule, snoozeDays: text("days") })}
           submit="Snooze"

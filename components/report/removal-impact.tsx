@@ -1,3 +1,4 @@
+import { useT } from "#use-t";
 import { SkillLink } from "@/components/skill/skill-link";
 import { Section } from "@/components/ui/layout";
 import { Table } from "@/components/ui/table";
@@ -10,18 +11,17 @@ import {
 import { formatCount } from "@/lib/platform/text/format";
 
 export function RemovalImpact({ entry: { dependents, without } }: { entry: EntryView }) {
-  const callers = describeCallers(dependents);
+  const t = useT();
+  const callers = describeCallers(dependents).map((sentence) => t(sentence));
   return (
     <>
       <Section title="What depends on it">
         <ul className="list-disc space-y-1 pl-5 wrap-anywhere">
           {dependents.skills.map(({ skill, as }) => (
-            <li key={skill + as}>
-              <SkillLink id={skill} /> {DEPENDS_AS[as]}.
-            </li>
+            <li key={skill + as}>{t.rich(DEPENDS_AS[as].english, { skill: <SkillLink id={skill} /> })}</li>
           ))}
           {callers.map((sentence) => (
-            <li key={sentence}>{sentence}.</li>
+            <li key={sentence}>{sentence}</li>
           ))}
           {dependents.skills.length + callers.length === 0 && (
             <li>No schedule or person, and no chain, fallback or redirect that you can see.</li>
@@ -47,7 +47,7 @@ export function RemovalImpact({ entry: { dependents, without } }: { entry: Entry
         )}
       </Section>
       <Section title="Where its requests would go without it" aside="By their words alone">
-        <p className="wrap-anywhere">{describeRerouting(without)}.</p>
+        <p className="wrap-anywhere">{t(describeRerouting(without))}</p>
       </Section>
     </>
   );

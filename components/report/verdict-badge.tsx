@@ -1,3 +1,4 @@
+import { useT } from "#use-t";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { type AuditVerdict, VERDICTS } from "@/lib/features/insights/reports/shared/verdicts";
 
@@ -22,13 +23,16 @@ export function VerdictBadge({
   was?: AuditVerdict;
   count?: number;
 }) {
+  const t = useT();
   return (
     <>
       <Badge tone={TONES[verdict]}>
-        {VERDICTS[verdict]} {count}
+        {t(VERDICTS[verdict])} {count}
       </Badge>
       {was && was !== verdict && (
-        <span className="block text-xs text-muted">was {VERDICTS[was].toLowerCase()}</span>
+        <span className="block text-xs text-muted">
+          {t("Previously: {verdict}", { verdict: VERDICTS[was] })}
+        </span>
       )}
     </>
   );

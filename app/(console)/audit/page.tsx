@@ -3,18 +3,18 @@ import { ExportLinks } from "@/components/audit/export-links";
 import { LogStatusNotice } from "@/components/audit/log-status-notice";
 import { LogWarning } from "@/components/audit/log-warning";
 import { PERIOD_FILTERS, periodOf } from "@/components/audit/period";
+import { getT } from "@/components/language/get-t";
 import { appliedFilters } from "@/components/ui/applied-filters";
 import { ButtonLink } from "@/components/ui/button";
 import { Filters } from "@/components/ui/filters";
-import { capitalize, choicesOf } from "@/components/ui/format";
+import { choicesOf } from "@/components/ui/format";
 import { Empty, Page } from "@/components/ui/layout";
 import { Pager } from "@/components/ui/pager";
 import { hasReversedDates, ReversedDates } from "@/components/usage/filter-problem";
 import { getLogStatus } from "@/lib/features/audit/get-log-status";
 import { getLogWarning } from "@/lib/features/audit/get-log-warning";
 import { listAuditEvents } from "@/lib/features/audit/list-audit-events";
-import { labelOfAction, SENTENCES } from "@/lib/features/audit/shared/sentences";
-import * as operations from "@/lib/features/operations";
+import { ACTIONS, labelOfAction } from "@/lib/features/audit/shared/sentences/to-sentence";
 import { can } from "@/lib/platform/kernel/access";
 import { processTimeZone } from "@/lib/platform/kernel/days";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
@@ -23,12 +23,9 @@ import { oneOf, readQuery, type SearchParams } from "@/lib/surfaces/web/search-p
 export const metadata = { title: "Audit log" };
 
 const OUTCOMES = ["done", "refused"] as const;
-const CHANGES = Object.values(operations).flatMap(({ kind, name }) => (kind === "query" ? [] : name));
-const ACTION_CHOICES = choicesOf([...new Set([...CHANGES, ...Object.keys(SENTENCES)])], (name) =>
-  capitalize(labelOfAction(name)),
-).toSorted(([, a], [, b]) => a.localeCompare(b, "en"));
 
 export default async function AuditPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
   const { q, action, target, cursor } = query;
   const filters = { q, action, target, outcome: oneOf(OUTCOMES, query.outcome), ...periodOf(query) };
@@ -36,6 +33,9 @@ export default async function AuditPage({ searchParams }: { searchParams: Search
     load(listAuditEvents, { ...filters, cursor }),
     can(person, "audit.read", null) ? load(getLogStatus, {}) : null,
   ]);
+  const actionChoices = choicesOf([...ACTIONS.keys()], (name) => t(labelOfAction(name))).toSorted(
+    ([, a], [, b]) => a.localeCompare(b, t.language),
+  );
   const { warning } = await load(getLogWarning, {});
   return (
     <Page
@@ -54,7 +54,7 @@ export default async function AuditPage({ searchParams }: { searchParams: Search
       <Filters
         filters={[
           { type: "search", name: "q", label: "Person, skill or run" },
-          { name: "action", choices: ACTION_CHOICES },
+          { name: "action", choices: actionChoices },
           { name: "outcome", choices: choicesOf(OUTCOMES) },
           ...PERIOD_FILTERS,
           ...appliedFilters({ target }),

@@ -76,7 +76,7 @@ export async function ReportPage({ id, searchParams }: { id: string; searchParam
           {formatPeriod(report)}, against the {REPORT_DAYS} days before. Made{" "}
           <Time at={report.madeAt} exact />
           {report.previous && `, and compared with the report on ${formatPeriod(report.previous)}`}.{" "}
-          {describeCoverage(report.coverage)}.
+          {t(describeCoverage(report.coverage))}
         </>
       }
       actions={

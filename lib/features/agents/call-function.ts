@@ -8,6 +8,7 @@ import { isObject, type JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { id, jsonObjectView, text } from "@/lib/platform/kernel/inputs";
 import { defineBatch } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { dispatch, DISPATCHER } from "./internal/dispatcher";
 import { asToolResult, parseIfJsonText } from "./shared/define-tool";
@@ -38,7 +39,10 @@ async function runFunctionCall(
   { name, arguments: rawArguments = {}, ...context }: z.output<typeof call>,
 ) {
   const args = parseIfJsonText(rawArguments);
-  if (!isObject(args)) throw invalidInput([{ field: "arguments", message: "must be a JSON object" }]);
+  if (!isObject(args))
+    throw invalidInput([
+      { field: "arguments", message: msg("field_not_json_object", "Must be a JSON object.") },
+    ]);
   if (name === DISPATCHER.name)
     return (
       await dispatch(person, {
@@ -51,7 +55,15 @@ async function runFunctionCall(
   const skill = [...(await currentCatalog()).entries.values()].find(
     ({ id, namespace }) => functionName(id) === name && person.rolesByNamespace.has(namespace),
   );
-  if (!skill) throw new Refusal("not_found", `There is no function ${name}. Call one that you were offered.`);
+  if (!skill)
+    throw new Refusal(
+      "not_found",
+      msg(
+        "function_not_found",
+        "There is no function {name}. Call one of the functions that you were offered.",
+        { name },
+      ),
+    );
   const answer = skill.runnable
     ? TOOLS.run_skill.call(person, { ...context, skill: skill.id, input: args })
     : TOOLS.load_skill.call(person, { skill: skill.id });

@@ -4,10 +4,12 @@ import { slugify } from "@/lib/engine/bundle/naming/slug";
 import { unsafeListNonAsciiNames } from "@/lib/features/registry/publishing/shared/id-resolver";
 import { sha256 } from "@/lib/platform/digest";
 import { invalidInput } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { newId, newSecret } from "@/lib/platform/ids";
 import { namespaceName, number, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
+import { listOf, msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { listSharedVersions, sharedSkillsFilter, shareLinkView } from "./internal/share-links";
@@ -23,7 +25,12 @@ export const createShareLink = defineMutation({
     namespace: namespaceName,
     skills: z
       .array(text(300).min(1))
-      .min(1, "is empty. Leave it out to share them all")
+      .min(
+        1,
+        issue(
+          msg("share_link_no_skills", "Choose at least one skill, or omit this field to share all skills."),
+        ),
+      )
       .max(LIMITS.pageSize)
       .optional(),
     expiresInDays: number.int().min(1).max(366),
@@ -47,7 +54,15 @@ export const createShareLink = defineMutation({
     });
     const unknown = skills.filter((id) => !known.some((skill) => skill.id === id));
     if (unknown.length > 0)
-      throw invalidInput([{ field: "skills", message: `${namespace} has no ${unknown.join(", ")}` }]);
+      throw invalidInput([
+        {
+          field: "skills",
+          message: msg("share_link_unknown_skills", "Not found in {namespace}: {skills}.", {
+            namespace,
+            skills: listOf(unknown),
+          }),
+        },
+      ]);
 
     const secret = newSecret();
     const expiresAt = new Date(Date.now() + expiresInDays * 86_400_000);

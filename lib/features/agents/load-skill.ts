@@ -77,8 +77,8 @@ export const loadSkill = defineMutation({
       : skill.files.map(({ path }) => path).filter((path) => !INSTRUCTIONS_FILE.test(path));
     const [placeholder] = SKILL_FOLDER.exec(skill.instructions) ?? [];
     const notices = [
-      deprecated && `It is deprecated${replacement ? `. Use ${replacement.skill}` : ""}.`,
-      unavailable && `It can't be run here now. ${unavailable}`,
+      deprecated && `This skill is deprecated${replacement ? `. Use ${replacement.skill}` : ""}.`,
+      unavailable && `This skill can't be run here right now. ${unavailable}`,
       placeholder &&
         `${placeholder} means this skill's folder. Such a path works as the file to load or the script to run.`,
     ];

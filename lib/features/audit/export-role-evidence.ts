@@ -4,10 +4,13 @@ import { z } from "zod";
 
 import type { AuditEvent } from "@/lib/platform/database/database";
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { ROLE_NAMES } from "@/lib/platform/kernel/roles";
 import { exportFormat, exportView } from "@/lib/platform/kernel/table-export";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { period, readEventPages } from "./internal/event-filters";
 import { exportFromLog } from "./internal/export-from-log";
+import { SYSTEM_ACTORS } from "./shared/labels";
 
 const ROLE_ACTIONS = [
   "people.create",
@@ -92,7 +95,16 @@ export const exportRoleEvidence = defineQuery({
     );
     return exportFromLog({ db, person }, "audit.exportRoles", input, {
       name: "roles",
-      columns: ["person", "role", "namespace", "from", "givenBy", "until", "endedBy"],
+      columns: {
+        person: phrase("User"),
+        role: phrase("Role"),
+        namespace: phrase("Namespace"),
+        from: phrase("Granted at"),
+        givenBy: phrase("Granted by"),
+        until: phrase("Removed at"),
+        endedBy: phrase("Removed by"),
+      },
+      labels: { role: ROLE_NAMES, givenBy: SYSTEM_ACTORS, endedBy: SYSTEM_ACTORS },
       pages: [inPeriod],
     });
   },

@@ -2,16 +2,18 @@
 
 import { z } from "zod";
 
+import { STATUS_LABELS } from "@/lib/features/runs/shared/status-labels";
 import type { AuditEvent, Db } from "@/lib/platform/database/database";
 import { groupBy } from "@/lib/platform/group-by";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { exportFormat, exportView } from "@/lib/platform/kernel/table-export";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 
 import { buildEventFilter, period, readEventPages } from "./internal/event-filters";
 import { exportFromLog, mapPages } from "./internal/export-from-log";
 import { eventDetails } from "./shared/event-view";
 
-const factsOf = (event?: Partial<AuditEvent>) => eventDetails.parse(event?.after) ?? {};
+const factsOf = (event?: AuditEvent) => eventDetails.parse(event?.after) ?? {};
 
 const approverList = z.array(z.record(z.string(), z.unknown())).optional();
 
@@ -19,7 +21,7 @@ const DECIDING = ["runs.decide", "standingApprovals.use", "runs.applyPolicy"];
 const WAITING = "waiting_approval";
 
 /** `events` are the run's own, oldest first. */
-function toEvidence(requested: Partial<AuditEvent>, events: AuditEvent[], grants: AuditEvent[] = []) {
+function toEvidence(requested: AuditEvent, events: AuditEvent[], grants: AuditEvent[]) {
   // Take the first decision that ended the last wait, so that a person's decision appended later can't replace it.
   const lastWait = events.findLastIndex(
     (event) => factsOf(event).status === WAITING || event.action === "runs.applyPolicy",
@@ -55,7 +57,7 @@ function toEvidence(requested: Partial<AuditEvent>, events: AuditEvent[], grants
     effects: effectsAmong(events),
     status: factsOf(events.findLast((event) => "status" in factsOf(event))).status,
     events: events.map(({ id }) => String(id)).join(" "),
-    // Added after 0.1.0, and kept last so that the other columns of a CSV file stay in place.
+
     tokenMaker: request.tokenMaker ?? null,
     rule: factsOf(events.findLast(({ action }) => action === "runs.applyPolicy")).rule ?? null,
     decisions,
@@ -111,8 +113,33 @@ function effectsAmong(events: AuditEvent[]) {
   });
 }
 
-/** A CSV file needs its header even if it has no rows. */
-const COLUMNS = Object.keys(toEvidence({}, [])) as (keyof ReturnType<typeof toEvidence>)[];
+/** New columns go last, so that the others of a CSV file stay in place. */
+const COLUMNS: Record<keyof ReturnType<typeof toEvidence>, Message> = {
+  run: phrase("Run ID"),
+  askedAt: phrase("Requested at"),
+  skill: phrase("Skill"),
+  version: phrase("Version"),
+  inputDigest: phrase("Input digest"),
+  requester: phrase("Requester"),
+  token: phrase("Token"),
+  decision: phrase("Decision"),
+  approver: phrase("Approver"),
+  decidedAt: phrase("Decided at"),
+  reason: phrase("Reason"),
+  digest: phrase("Approval digest"),
+  selfConfirmed: phrase("Confirmed by the requester"),
+  beyondPreview: phrase("Approved beyond the preview"),
+  standingApproval: phrase("Standing approval"),
+  effects: phrase("Effects"),
+  status: phrase("Status"),
+  events: phrase("Audit events"),
+  tokenMaker: phrase("Token created by"),
+  rule: phrase("Approval rule"),
+  decisions: phrase("All decisions"),
+  approvers: phrase("All approvers"),
+};
+
+const DECISION_LABELS = { approve: phrase("Approved"), reject: phrase("Rejected") };
 
 export const exportRunEvidence = defineQuery({
   name: "audit.exportRuns",
@@ -129,6 +156,7 @@ export const exportRunEvidence = defineQuery({
     return exportFromLog({ db, person }, "audit.exportRuns", input, {
       name: "high-risk-runs",
       columns: COLUMNS,
+      labels: { decision: DECISION_LABELS, status: STATUS_LABELS },
       pages: mapPages(readEventPages(db, { ...inPeriod, ...highRisk }), (page) => loadEvidence(db, page)),
     });
   },

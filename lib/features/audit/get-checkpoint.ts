@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { publicKeyOf, signingKey } from "./internal/seals";
 import { readVerificationWarning } from "./shared/verification";
@@ -24,7 +25,7 @@ export const getCheckpoint = defineQuery({
       .nullable(),
     publicKey: z.string(),
     unsealed: z.number(),
-    warning: z.string().nullable(),
+    warning: messageView.nullable(),
   }),
   async handle(_, { db, authorize }) {
     await authorize({ namespace: null });

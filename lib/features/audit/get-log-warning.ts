@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { readVerificationWarning } from "./shared/verification";
 
@@ -11,6 +12,6 @@ export const getLogWarning = defineQuery({
   route: "GET /audit/warning",
   permission: "audit.read",
   input: z.object({}),
-  output: z.object({ warning: z.string().nullable() }),
+  output: z.object({ warning: messageView.nullable() }),
   handle: async (_, { db }) => ({ warning: await readVerificationWarning(db) }),
 });

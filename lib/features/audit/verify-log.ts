@@ -1,8 +1,11 @@
 import { z } from "zod";
 
 import { database, type Db } from "@/lib/platform/database/database";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { recordAudit } from "@/lib/platform/kernel/audit";
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
+import { withoutWording } from "@/lib/platform/messages/stored";
 
 import { findBreak, type LogBreak } from "./internal/find-break";
 import { sealEvents } from "./shared/seal-events";
@@ -18,7 +21,10 @@ export const verifyLog = defineQuery({
       .string()
       .trim()
       .toLowerCase()
-      .regex(/^[0-9a-f]{64}$/, "must be a checkpoint's hash, which has 64 characters")
+      .regex(
+        /^[0-9a-f]{64}$/,
+        issue(msg("field_not_checkpoint", "Must be a checkpoint's hash, which has 64 characters.")),
+      )
       .optional()
       .describe("The hash of a checkpoint that you kept. The log must still lead through it."),
   }),
@@ -40,7 +46,11 @@ export const verifyLog = defineQuery({
       const keepsFailure =
         found.intact && !checkpoint && (await readLastVerification(tx))?.cause === "checkpoint";
       if (!keepsFailure) await saveVerification(tx, person.email, found);
-      const after = { ...found, checkpoint: checkpoint ?? null };
+      const after = {
+        ...found,
+        message: found.message && withoutWording(found.message),
+        checkpoint: checkpoint ?? null,
+      };
       await recordAudit(tx, person, "audit.verify", { target: "audit-log", after });
     });
     // Seal this call's own event, or the next verification would always report one unsealed.
@@ -51,7 +61,9 @@ export const verifyLog = defineQuery({
 
 async function missingCheckpoint(db: Db, hash: string): Promise<LogBreak | null> {
   if (await db.auditSeal.findFirst({ where: { hash }, select: { number: true } })) return null;
-  const message =
-    "No seal has that hash. If the checkpoint is this instance's, the log was cut short or rewritten after it was taken.";
+  const message = msg(
+    "audit_checkpoint_missing",
+    "No seal has this hash. If the checkpoint came from this instance, the log was truncated or rewritten after it was saved.",
+  );
   return { eventId: null, cause: "checkpoint", message };
 }

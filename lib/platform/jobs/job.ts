@@ -35,7 +35,7 @@ export interface PrepareContext {
 export interface Job<Item extends JobItem = any, Prepared = any> {
   name: string;
   /** One sentence, shown in System health. */
-  summary: Message | string;
+  summary: Message;
   /** How often each worker calls `due`. The default is 2. */
   everySeconds?: number;
   /** Other jobs wait until an admin reopens a restored instance. */

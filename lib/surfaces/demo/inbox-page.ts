@@ -1,8 +1,12 @@
 import { escape } from "es-toolkit";
 
+import { dateFormat } from "@/lib/platform/messages/format";
+import { type Message, phrase } from "@/lib/platform/messages/message";
+import type { Translator } from "@/lib/platform/messages/translator";
+
 export interface ReceivedMessage {
   at: Date;
-  heading: string;
+  heading: Message;
   subject?: string;
   body: string;
   files: { name: string; base64: string }[];
@@ -17,27 +21,37 @@ const STYLE = `
   time { float: right; margin-left: 1rem; opacity: 0.7 }
   pre { white-space: pre-wrap; background: #8881; padding: 0.75rem; border-radius: 6px }`;
 
-export function renderInbox(messages: ReceivedMessage[], consoleUrl: string): string {
+const INTRODUCTION = phrase(
+  "Emails and webhook messages that the demo sends are shown here, newest first, and go no further. Reload to see new ones.",
+);
+
+export function renderInbox(t: Translator, messages: ReceivedMessage[], consoleUrl: string): string {
+  const text = (message: Message) => escape(t(message));
+  const title = text(phrase("Emails and webhooks"));
   return `<!doctype html>
-<html lang="en">
+<html lang="${t.language}">
 <meta name="viewport" content="width=device-width">
-<title>Mail and webhooks · Skillyard demo</title>
+<title>${title} · ${text(phrase("Skillyard demo"))}</title>
 <style>${STYLE}</style>
 <main>
-  <h1>Mail and webhooks</h1>
-  <p><strong>Demo data.</strong> What <a href="${consoleUrl}">the demo</a> sends ends here, and goes no further.
-  The newest is first. Reload to see more.</p>
-  ${messages.map(toHtml).join("\n") || "<p>Nothing has come yet.</p>"}
+  <h1>${title}</h1>
+  <p>${text(INTRODUCTION)}</p>
+  <p><a href="${consoleUrl}">${text(phrase("Back to the demo"))}</a></p>
+  ${messages.map((message, index) => toHtml(t, message, index)).join("\n") || `<p>${text(phrase("No messages yet."))}</p>`}
 </main>`;
 }
 
-function toHtml({ at, heading, subject, body, files }: ReceivedMessage, index: number): string {
+function toHtml(
+  t: Translator,
+  { at, heading, subject, body, files }: ReceivedMessage,
+  index: number,
+): string {
   const downloads = files.map(
     ({ name, base64 }) =>
       `<p><a download="${escape(name)}" href="data:application/octet-stream;base64,${escape(base64)}">${escape(name)}</a></p>`,
   );
   return `<details${index === 0 ? " open" : ""}>
-    <summary><time>${at.toLocaleTimeString("en-GB")}</time>${escape(heading)} <strong>${escape(subject ?? "")}</strong></summary>
+    <summary><time>${dateFormat(t, { timeStyle: "medium" }).format(at)}</time>${escape(t(heading))} <strong>${escape(subject ?? "")}</strong></summary>
     <pre>${escape(body)}</pre>${downloads.join("")}
   </details>`;
 }

@@ -9,6 +9,9 @@ import { attempt } from "es-toolkit";
 import PostalMime from "postal-mime";
 import { SMTPServer } from "smtp-server";
 
+import { matchLanguage, translatorFor } from "@/lib/platform/messages/languages";
+import { listOf, phrase } from "@/lib/platform/messages/message";
+
 import { type ReceivedMessage, renderInbox } from "./inbox-page";
 
 const MAX_MESSAGES = 200;
@@ -54,7 +57,13 @@ export async function startInbox(consoleUrl: string): Promise<DemoInbox> {
           "Content-Type": "text/html; charset=utf-8",
           "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
         })
-        .end(renderInbox(messages, consoleUrl));
+        .end(
+          renderInbox(
+            translatorFor(matchLanguage(request.headers["accept-language"] ?? null)),
+            messages,
+            consoleUrl,
+          ),
+        );
   });
 
   for (const server of [mail.server, web]) await once(server.listen(0, "127.0.0.1"), "listening");
@@ -76,7 +85,7 @@ async function readMail(to: string[], raw: Buffer): Promise<ReceivedMessage> {
   const email = await PostalMime.parse(raw, { attachmentEncoding: "base64" });
   return {
     at: new Date(),
-    heading: `Mail to ${to.join(", ")}`,
+    heading: phrase("Email to {recipients}", { recipients: listOf(to) }),
     subject: email.subject,
     body: email.text ?? email.html ?? "",
     files: email.attachments.map(({ filename, content }) => ({
@@ -89,5 +98,10 @@ async function readMail(to: string[], raw: Buffer): Promise<ReceivedMessage> {
 async function readWebhook(request: http.IncomingMessage): Promise<ReceivedMessage> {
   const raw = await text(request);
   const [, indented] = attempt(() => JSON.stringify(JSON.parse(raw), null, 2));
-  return { at: new Date(), heading: `Webhook to ${request.url}`, body: indented ?? raw, files: [] };
+  return {
+    at: new Date(),
+    heading: phrase("Webhook to {path}", { path: request.url ?? "/" }),
+    body: indented ?? raw,
+    files: [],
+  };
 }

@@ -21,13 +21,13 @@ export function isolateEnvironment(): void {
 export async function claimFolder(home: string): Promise<void> {
   await fs.mkdir(home, { recursive: true }).catch((error: unknown) => {
     throw new SetupError(
-      `The demo's folder can't be made (${messageOf(error)}). It lies beside SKILLYARD_HOME, so set that to another.`,
+      `The demo's folder can't be created (${messageOf(error)}). It goes next to SKILLYARD_HOME, so set SKILLYARD_HOME to another folder.`,
     );
   });
   const entries = await fs.readdir(home);
   if (entries.length > 0 && !entries.includes(MARKER)) {
     throw new SetupError(
-      `The demo would keep its data in ${home}, which holds something else. Move that, or set SKILLYARD_HOME to another folder.`,
+      `The demo would keep its data in ${home}, which already has other files. Move them, or set SKILLYARD_HOME to another folder.`,
     );
   }
   await fs.writeFile(

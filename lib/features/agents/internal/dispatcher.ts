@@ -5,6 +5,7 @@ import { z } from "zod";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { isObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { listOf, msg } from "@/lib/platform/messages/message";
 
 import { type Tool, toolInputSchema, type ToolResult } from "../shared/define-tool";
 import { TOOLS } from "../shared/tools";
@@ -26,7 +27,13 @@ export const DISPATCHER = {
 export function dispatch(person: Person, args: unknown): Promise<ToolResult> {
   const { action, ...given } = isObject(args) ? args : { action: null };
   const tool: Tool | undefined = TOOLS[ACTIONS.find((each) => each === action)!];
-  if (!tool) throw invalidInput([{ field: "action", message: `must be one of: ${ACTIONS.join(", ")}` }]);
+  if (!tool)
+    throw invalidInput([
+      {
+        field: "action",
+        message: msg("field_not_a_choice", "Must be one of: {choices}.", { choices: listOf(ACTIONS) }),
+      },
+    ]);
   // A model may fill in the fields of the other actions too.
   const belongsToOtherAction = (name: string) => name in fields && !(name in tool.input.shape);
   return tool.call(

@@ -6,10 +6,12 @@ import { type CatalogEntry, currentCatalog } from "@/lib/features/registry/share
 import { slugOf } from "@/lib/features/registry/shared/skill-id";
 import type { Db } from "@/lib/platform/database/database";
 import { sha256 } from "@/lib/platform/digest";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { addToGroup, groupBy } from "@/lib/platform/group-by";
 import { newSecret } from "@/lib/platform/ids";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { text } from "@/lib/platform/kernel/inputs";
+import { msg } from "@/lib/platform/messages/message";
 
 export interface NewLoad {
   /** The agent's name for the skill. */
@@ -34,7 +36,7 @@ export const reportedSkillName = text(300)
   .overwrite((name) => name.replace(NESTING_FOLDER, ""))
   .regex(
     new RegExp(`^(${WORD}[:/])?${WORD}( ${WORD}){0,4}(@[\\w.+-]+)?$`, "u"),
-    "must be a skill's id or name, and no path or sentence",
+    issue(msg("field_not_skill_name", "Must be a skill's ID or name, not a path or sentence.")),
   );
 
 /** Returns how many loads were new. */

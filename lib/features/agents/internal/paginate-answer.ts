@@ -2,6 +2,7 @@
 
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { stringifyJson } from "@/lib/platform/json/json";
+import { msg } from "@/lib/platform/messages/message";
 
 type Answer = Record<string, unknown>;
 
@@ -26,7 +27,9 @@ export function paginateAnswer(answer: Answer, { field, offset = 0, maxBytes, ne
   if (offset === 0 && (maxBytes === Infinity || sizeOf(answer) <= maxBytes)) return answer;
   const { name, text, others } = splitOffLongText(answer, field, maxBytes);
   if (offset > text.length)
-    throw invalidInput([{ field: "offset", message: `must be at most ${text.length}` }]);
+    throw invalidInput([
+      { field: "offset", message: msg("field_too_big", "Must be at most {max}.", { max: text.length }) },
+    ]);
   const part = truncateToBytes(text.slice(offset), maxBytes - sizeOf(others) - RESERVED_BYTES);
   const nextOffset = offset + part.length;
   if (nextOffset === text.length) return { ...others, [name]: part, nextOffset: null };

@@ -4,6 +4,7 @@ import type { RunView } from "@/lib/features/runs/shared/run-view";
 import { invalidInput, type Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import type { ToolClient } from "../shared/define-tool";
 import { toAgentRun } from "./agent-run";
@@ -42,8 +43,11 @@ export async function toRunAnswer(
 /** Replaces the advice to send a file in base64. */
 export function withUploadAdvice(refusal: Refusal): Refusal {
   if (!refusal.fields.some(({ message }) => message === NOT_A_FILE)) return refusal;
-  const message =
-    "must be {name, size, sha256}, from an upload or a run's artifact. To send a file of yours, call upload_files first";
+  const message = msg(
+    "file_needs_upload",
+    "Must be {shape}, from an upload or a run's artifact. To send a file of yours, call upload_files first.",
+    { shape: "{name, size, sha256}" },
+  );
   return invalidInput(
     refusal.fields.map((each) => (each.message === NOT_A_FILE ? { ...each, message } : each)),
   );

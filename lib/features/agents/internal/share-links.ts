@@ -11,6 +11,7 @@ import { sha256 } from "@/lib/platform/digest";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { can } from "@/lib/platform/kernel/access";
 import { loadPerson } from "@/lib/platform/kernel/people";
+import { msg } from "@/lib/platform/messages/message";
 
 import { unsafeListInstallable, withManifest } from "./installable";
 
@@ -34,7 +35,10 @@ export async function findValidShareLink(db: Db, secret: string): Promise<ShareL
   });
   const maker = link && (await loadPerson(db, link.makerId));
   if (link && maker && can(maker, "skills.publish", link.namespace)) return link;
-  throw new Refusal("not_found", "This link is not known, or it has ended.");
+  throw new Refusal(
+    "not_found",
+    msg("share_link_invalid", "This share link is invalid, has expired or was revoked."),
+  );
 }
 
 export function sharedSkillsFilter({

@@ -6,8 +6,8 @@ import { getSkill } from "@/lib/features/registry/catalog/get-skill";
 import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
+import { anyOf, type Message, msg } from "@/lib/platform/messages/message";
 import { truncate } from "@/lib/platform/text/text";
-import { anyOf } from "@/lib/platform/text/wording";
 
 import { loadSkillFinder, visibleTo } from "./loads";
 import { USER_REQUESTED, userOnlyObstacle } from "./user-only";
@@ -36,21 +36,31 @@ export async function resolveSkillReference(person: Person, given: string): Prom
   if (ids.length === 0)
     throw new Refusal(
       "not_found",
-      `There is no skill ${truncate(name, 300)}. Search for one, and use its id.`,
+      msg("tool_skill_not_found", "There is no skill {name}. Search for one, and use its id.", {
+        name: truncate(name, 300),
+      }),
     );
-  if (ids.length > 1) throw new Refusal("conflict", `Say which is meant: ${anyOf(ids)}.`);
+  if (ids.length > 1)
+    throw new Refusal(
+      "conflict",
+      msg("tool_skill_ambiguous", "Several skills have this name. Specify which one: {skills}.", {
+        skills: anyOf(ids),
+      }),
+    );
   if (!selector) return ids[0]!;
   const reference = `${ids[0]}@${selector}`;
   await execute(getSkill, person, { skill: reference }).catch(
-    adviseIfMissing(`Leave out @${selector} for the live version.`),
+    adviseIfMissing(msg("tool_omit_version", "Leave out @{selector} for the live version.", { selector })),
   );
   return reference;
 }
 
-export function adviseIfMissing(advice: string) {
+export function adviseIfMissing(advice: Message) {
   return (error: unknown): never => {
-    const { code, message } = asRefusal(error);
-    throw code === "not_found" ? new Refusal(code, `${message} ${advice}`) : error;
+    const { code, reason: cause } = asRefusal(error);
+    throw code === "not_found"
+      ? new Refusal(code, msg("tool_not_found", "{cause} {advice}", { cause, advice }))
+      : error;
   };
 }
 

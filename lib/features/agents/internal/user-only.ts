@@ -3,13 +3,18 @@
 import { currentCatalog } from "@/lib/features/registry/shared/catalog";
 import { Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { msg } from "@/lib/platform/messages/message";
 
 export const USER_REQUESTED = "Set only if the user asked for this very skill by name";
 
 export function userOnlyRefusal(skill: string): Refusal {
   return new Refusal(
     "unavailable",
-    `A person must ask for ${skill}: its author disabled model invocation. If the user asked for this skill by name, call again with userRequested set to true. Otherwise ask the user first.`,
+    msg(
+      "skill_user_only",
+      "A person must ask for {skill}: its author disabled model invocation. If the user asked for this skill by name, call again with userRequested set to true. Otherwise ask the user first.",
+      { skill },
+    ),
   );
 }
 

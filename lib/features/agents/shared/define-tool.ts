@@ -3,7 +3,7 @@
 import { z } from "zod";
 
 import { isUnsuccessful, type RunStatus } from "@/lib/features/runs/lifecycle/status";
-import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
+import { fieldsMessage, Refusal } from "@/lib/platform/errors/errors";
 import { toProblem } from "@/lib/platform/errors/problem";
 import { fieldErrors, plainMessages } from "@/lib/platform/errors/zod-errors";
 import { isObject, type JsonObject } from "@/lib/platform/json/json";
@@ -11,6 +11,7 @@ import { structureExceeds } from "@/lib/platform/json/json-structure";
 import { parseJson } from "@/lib/platform/json/parse-json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
+import { listOf, msg } from "@/lib/platform/messages/message";
 
 export interface ToolResult {
   isError: boolean;
@@ -67,10 +68,13 @@ export function defineTool<Input extends z.ZodObject>(
         : args;
       const parsed = tool.input.safeParse(given ?? {}, { error: plainMessages });
       if (parsed.success) return handle(person, parsed.data, client);
-      const { code, message, fields } = invalidInput(fieldErrors(parsed.error));
+      const fields = fieldErrors(parsed.error);
       throw new Refusal(
-        code,
-        `${message}. This tool takes: ${Object.keys(tool.input.shape).join(", ")}.`,
+        "invalid_input",
+        msg("tool_arguments_invalid", "{problems} This tool takes: {names}.", {
+          problems: fieldsMessage(fields),
+          names: listOf(Object.keys(tool.input.shape)),
+        }),
         fields,
       );
     });

@@ -11,6 +11,7 @@ import { startRun } from "@/lib/features/runs/start-run";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { isObject, type JsonObject, jsonSize } from "@/lib/platform/json/json";
 import { execute } from "@/lib/platform/kernel/execute";
+import { msg } from "@/lib/platform/messages/message";
 import { truncate } from "@/lib/platform/text/text";
 
 import { paginateAnswer } from "../internal/paginate-answer";
@@ -94,7 +95,13 @@ const load = defineTool(
       skill: id,
       version,
       path: file,
-    }).catch(adviseIfMissing(`Its files are: ${truncate(files.join(", "), MAX_FILE_LIST_LENGTH)}`));
+    }).catch(
+      adviseIfMissing(
+        msg("tool_skill_files", "The skill's files are: {files}", {
+          files: truncate(files.join(", "), MAX_FILE_LIST_LENGTH),
+        }),
+      ),
+    );
     if (text === null) return { path, size, text, notice: "It is not text, or is larger than 1 MiB." };
     return paginateAnswer({ path, size, text, ...(warning && { warning }) }, { ...part, field: "text" });
   },

@@ -96,7 +96,7 @@ test("a batch counts a repeat once, finds a Chinese name, and lists what the cat
   expect(await unregistered(await addPerson("viewer"))).toEqual([]);
   for (const [event, cause] of [
     [{ skill: "home-made", at: "2001-01-01T00:00:00Z" }, "within the last year"],
-    [{ skill: "docs/salaries.md" }, "no path or sentence"],
+    [{ skill: "docs/salaries.md" }, "not a path or sentence"],
   ] as const)
     expect(await report(event)).toMatchObject({
       status: 422,

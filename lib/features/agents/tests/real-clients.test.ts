@@ -438,7 +438,7 @@ describe("the skills CLI", () => {
     const link = await share(maker, "team", ["brew-tea"]);
     expect([await statusOf(link, "brew-tea.zip"), await statusOf(link, "parrot.zip")]).toEqual([200, 404]);
     await expect(share(maker, "vault")).rejects.toMatchObject({ code: "not_found" });
-    await expect(share(maker, "team", [PRIVATE.id])).rejects.toThrow(`team has no ${PRIVATE.id}`);
+    await expect(share(maker, "team", [PRIVATE.id])).rejects.toThrow(`Not found in team: ${PRIVATE.id}`);
 
     await execute(setRoles, COMMAND_LINE, { email: maker.email, namespace: "team", roles: [] });
     expect(await addSkills(link.url)).toEqual({ code: 1, installed: {} });

@@ -2,13 +2,18 @@ import { z } from "zod";
 
 import { unsafeListChildRunIds } from "@/lib/features/runs/chains/step-views";
 import type { AuditEvent, Prisma, Db } from "@/lib/platform/database/database";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { can, namespacesWhere } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { text } from "@/lib/platform/kernel/inputs";
+import { msg } from "@/lib/platform/messages/message";
 
 const timestamp = z.iso
-  .datetime({ offset: true, error: "must be a time such as 2030-01-31T09:00:00Z" })
-  .regex(/^[12]/, "must be between the years 1000 and 2999");
+  .datetime({
+    offset: true,
+    error: issue(msg("field_not_time", "Must be a date and time, such as 2027-01-31T09:00:00Z.")),
+  })
+  .regex(/^[12]/, issue(msg("field_year_out_of_range", "The year must be between 1000 and 2999.")));
 
 export const period = { since: timestamp.optional(), until: timestamp.optional() };
 

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 
 import type { Db } from "@/lib/platform/database/database";
-import type { Person } from "@/lib/platform/kernel/actor";
+import { type Person, translatorOf } from "@/lib/platform/kernel/actor";
 import { recordAudit } from "@/lib/platform/kernel/audit";
 import {
   type Export,
@@ -9,6 +9,8 @@ import {
   exportTable,
   type ExportTable,
 } from "@/lib/platform/kernel/table-export";
+import { phrase } from "@/lib/platform/messages/message";
+import { withoutWording } from "@/lib/platform/messages/stored";
 
 import { readVerificationWarning } from "../shared/verification";
 
@@ -20,13 +22,16 @@ export async function exportFromLog<Row extends object>(
   { db, person }: { db: Db; person: Person },
   action: string,
   input: { format: z.output<typeof exportFormat> },
-  { name, columns, pages }: ExportTable<Row>,
+  { name, columns, labels, pages }: ExportTable<Row>,
 ): Promise<Export> {
-  const warning = await readVerificationWarning(db);
-  await recordAudit(db, person, action, { target: name, after: { ...input, warning } });
-  return exportTable<Row & { warning: string | null }>(input.format, {
+  const failure = await readVerificationWarning(db);
+  const after = { ...input, warning: failure && withoutWording(failure) };
+  await recordAudit(db, person, action, { target: name, after });
+  const warning = failure && translatorOf(person)(failure);
+  return exportTable<Row & { warning: string | null }>(person, input.format, {
     name: warning ? `${name}-FAILED-VERIFICATION` : name,
-    columns: [...columns, "warning"],
+    columns: { ...columns, warning: phrase("Warning") },
+    labels,
     pages: mapPages(pages, (rows) => rows.map((row) => ({ ...row, warning }))),
   });
 }

@@ -3,6 +3,7 @@
 import { createPublicKey } from "node:crypto";
 
 import type { AuditEvent, AuditSeal, Db } from "@/lib/platform/database/database";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { HASH_BYTES, hashOfEvent, hashOfSeal, hasValidSignature, signingKey } from "./seals";
 import { describeShifts, lastSealBeforeUtc, shiftTime, ZONE_OFFSETS } from "./zone-shift";
@@ -13,7 +14,7 @@ export interface LogBreak {
   /** Null if no single event is at fault. */
   eventId: bigint | null;
   cause: (typeof BREAK_CAUSES)[number];
-  message: string;
+  message: Message;
 }
 
 const SEALS_PER_PAGE = 500;
@@ -22,7 +23,7 @@ const EVENTS_PER_PAGE = 2000;
 /** `sealed` counts the events in valid seals before the first break. `note` is only set for an intact log. */
 export async function findBreak(
   db: Db,
-): Promise<{ sealed: number; broken: LogBreak | null; note?: string | null }> {
+): Promise<{ sealed: number; broken: LogBreak | null; note?: Message | null }> {
   const key = createPublicKey(await signingKey());
   let last = { number: 0, total: 0, hash: "" };
   const mayBeShifted = await lastSealBeforeUtc(db);
@@ -72,8 +73,19 @@ async function readSealsAfter(db: Db, number: number): Promise<AuditSeal[]> {
 
 function brokenSeal({ number, eventIds }: AuditSeal, previous: number): LogBreak {
   const eventId = eventIds[0] ?? null;
-  const what = number === previous + 1 ? `Seal ${number} was altered` : `Seal ${previous + 1} was removed`;
-  return { eventId, cause: "seal", message: `${what}, so the log can't be trusted from there on.` };
+  const message =
+    number === previous + 1
+      ? msg(
+          "audit_seal_altered",
+          "Seal {number} was altered, so the log can't be trusted from that point on.",
+          { number },
+        )
+      : msg(
+          "audit_seal_removed",
+          "Seal {number} was removed, so the log can't be trusted from that point on.",
+          { number: previous + 1 },
+        );
+  return { eventId, cause: "seal", message };
 }
 
 async function findChangedEvent(
@@ -84,7 +96,12 @@ async function findChangedEvent(
 ): Promise<LogBreak | null> {
   for (const [at, eventId] of eventIds.entries()) {
     const event = events.get(eventId);
-    if (!event) return { eventId, cause: "removed", message: `Event ${eventId} was removed.` };
+    if (!event)
+      return {
+        eventId,
+        cause: "removed",
+        message: msg("audit_event_removed", "Event {id} was removed.", { id: String(eventId) }),
+      };
     const hash = hashOfEvent(shiftTime(event, offset));
     if (hash?.equals(eventHashes.subarray(at * HASH_BYTES, (at + 1) * HASH_BYTES))) continue;
     const [original] = await db.$queryRaw<{ id: bigint }[]>`
@@ -94,9 +111,16 @@ async function findChangedEvent(
       ? {
           eventId,
           cause: "reordered",
-          message: `Event ${original.id} was moved to the place of event ${eventId}.`,
+          message: msg("audit_event_moved", "Event {moved} was moved to the position of event {id}.", {
+            moved: String(original.id),
+            id: String(eventId),
+          }),
         }
-      : { eventId, cause: "edited", message: `Event ${eventId} was edited.` };
+      : {
+          eventId,
+          cause: "edited",
+          message: msg("audit_event_edited", "Event {id} was edited.", { id: String(eventId) }),
+        };
   }
   return null;
 }
@@ -108,6 +132,10 @@ async function findEventOutsideSeals(db: Db): Promise<LogBreak | null> {
       SELECT id FROM audit_events EXCEPT SELECT id FROM unsealed_events EXCEPT SELECT unnest(event_ids) FROM audit_seals
     ) AS stray`;
   if (eventId === null) return null;
-  const message = `Event ${eventId} is in no seal: it was added by hand, or its seal was removed.`;
+  const message = msg(
+    "audit_event_added",
+    "Event {id} is not in any seal. It was added directly to the database, or its seal was removed.",
+    { id: String(eventId) },
+  );
   return { eventId, cause: "added", message };
 }

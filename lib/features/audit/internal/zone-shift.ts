@@ -2,6 +2,7 @@
 
 import type { Db } from "@/lib/platform/database/database";
 import { readInstanceValue } from "@/lib/platform/database/instance-values";
+import { allOf, type Message, msg } from "@/lib/platform/messages/message";
 
 /** In minutes: every quarter of an hour from UTC−12 to UTC+14. */
 export const ZONE_OFFSETS = Array.from({ length: 26 * 4 + 1 }, (_, index) => (index - 12 * 4) * 15);
@@ -16,8 +17,12 @@ export function shiftTime<Row extends { at: Date }>(row: Row, minutes: number): 
 }
 
 /** Reported to the auditor, because a tampered seal with all its times shifted would look the same. */
-export function describeShifts(offsets: Set<number>, lastShifted: number): string | null {
+export function describeShifts(offsets: Set<number>, lastShifted: number): Message | null {
   if (offsets.size === 0) return null;
-  const zones = Array.from(offsets, (minutes) => `UTC${minutes > 0 ? "+" : ""}${minutes / 60}`).join(" and ");
-  return `Some seals up to number ${lastShifted} were signed with local times (${zones}), from before Skillyard set its connections to UTC. Their events match in that zone.`;
+  const zones = Array.from(offsets, (minutes) => `UTC${minutes > 0 ? "+" : ""}${minutes / 60}`);
+  return msg(
+    "audit_seals_in_local_time",
+    "Some seals up to number {number} were signed with local times ({zones}), before Skillyard set its database connections to UTC. Their events match in that time zone.",
+    { number: lastShifted, zones: allOf(zones) },
+  );
 }

@@ -3,8 +3,9 @@ import { z } from "zod";
 import type { AuditEvent } from "@/lib/platform/database/database";
 import { anyJsonObject } from "@/lib/platform/json/stored-json";
 import { jsonObjectView } from "@/lib/platform/kernel/inputs";
+import { messageView } from "@/lib/platform/messages/message-view";
 
-import { toSentence } from "./sentences";
+import { toSentence } from "./sentences/to-sentence";
 
 export const auditEventView = z.object({
   id: z.string(),
@@ -18,7 +19,7 @@ export const auditEventView = z.object({
   refusal: z.string().nullable(),
   before: jsonObjectView.nullable(),
   after: jsonObjectView.nullable(),
-  sentence: z.string(),
+  sentence: messageView,
 });
 
 export type AuditEventView = z.output<typeof auditEventView>;
@@ -26,7 +27,7 @@ export type AuditEventView = z.output<typeof auditEventView>;
 /** A tampered event may hold any JSON, and must not stop the log from being read. */
 export const eventDetails = anyJsonObject.nullable().catch(null);
 
-export function toEventView(event: AuditEvent): AuditEventView {
+export function toEventView(event: AuditEvent) {
   const facts = {
     ...event,
     before: eventDetails.parse(event.before),

@@ -3,6 +3,9 @@ import { z } from "zod";
 import { databaseNow, type Db } from "@/lib/platform/database/database";
 import { readInstanceValue, saveInstanceValue } from "@/lib/platform/database/instance-values";
 import { readStored } from "@/lib/platform/json/stored-json";
+import { type Message, msg, sentences } from "@/lib/platform/messages/message";
+import { messageView } from "@/lib/platform/messages/message-view";
+import { storedMessage } from "@/lib/platform/messages/stored";
 
 import { BREAK_CAUSES } from "../internal/find-break";
 
@@ -16,24 +19,33 @@ export const verification = z.object({
   unsealed: z.number(),
   firstBroken: z.string().nullable(),
   cause: z.enum(BREAK_CAUSES).nullable(),
-  message: z.string().nullable(),
+  message: messageView.nullable(),
 });
 
 export type Verification = z.output<typeof verification>;
 
 export const lastVerification = verification.extend({ at: z.coerce.date(), by: z.string() });
+const storedVerification = lastVerification.extend({ message: storedMessage.nullable() });
 
-export async function saveVerification(db: Db, by: string, found: Verification): Promise<void> {
+export async function saveVerification(
+  db: Db,
+  by: string,
+  found: z.input<typeof verification>,
+): Promise<void> {
   await saveInstanceValue(db, VALUE_NAME, JSON.stringify({ ...found, by, at: await databaseNow(db) }));
 }
 
 export async function readLastVerification(db: Db) {
-  return readStored(lastVerification.nullable(), await readInstanceValue(db, VALUE_NAME));
+  return readStored(storedVerification.nullable(), await readInstanceValue(db, VALUE_NAME));
 }
 
 /** The warning to show with any data from the log. Null unless the last verification failed. */
-export async function readVerificationWarning(db: Db): Promise<string | null> {
+export async function readVerificationWarning(db: Db): Promise<Message | null> {
   const last = await readLastVerification(db);
   if (!last || last.intact) return null;
-  return `The audit log failed verification on ${last.at.toISOString().slice(0, 10)}. ${last.message}`;
+  const day = last.at.toISOString().slice(0, 10);
+  return sentences(
+    msg("audit_log_failed_verification", "The audit log failed verification on {day}.", { day }),
+    last.message,
+  );
 }

@@ -13,8 +13,8 @@ import { listAuditEvents } from "../list-audit-events";
 withDatabase("file");
 
 const STORY = [
-  "tried to start a run (default/echo) and was refused: forbidden",
-  "ended a run of default/echo: succeeded",
+  "tried “Start run” on default/echo and was refused: Permission denied",
+  "finished a run of default/echo: Succeeded",
   "started a run of default/echo",
   "published default/echo@1.0.0",
 ];
@@ -23,7 +23,9 @@ let auditor: Person;
 let publisher: Person;
 let runId: string;
 const sentences = async (filters: object) =>
-  (await execute(listAuditEvents, auditor, filters)).items.map((event) => event.sentence);
+  (await execute(listAuditEvents, auditor, filters)).items.map((event) =>
+    event.sentence.replace(`${event.actor} `, ""),
+  );
 
 beforeAll(async () => {
   [auditor, publisher] = [await addPerson("auditor"), await addPerson("publisher")];

@@ -118,7 +118,7 @@ test("a checkpoint is signed as the docs say, and shows that the log's end was c
   expect([(await check()).intact, (await check(hash)).cause]).toEqual([true, "checkpoint"]);
   // A verification that can't see the cut doesn't clear it.
   await check();
-  expect((await execute(getCheckpoint, auditor, {})).warning).toContain("cut short");
+  expect((await execute(getCheckpoint, auditor, {})).warning).toContain("truncated");
 });
 
 test("an event that commits late is sealed late, holds nobody up, and two sealers seal each event once", async () => {

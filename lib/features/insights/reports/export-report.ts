@@ -1,38 +1,57 @@
-import { mapValues } from "es-toolkit";
 import { z } from "zod";
 
 import { Refusal } from "@/lib/platform/errors/errors";
-import type { Person } from "@/lib/platform/kernel/actor";
+import { type Person, translatorOf } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { exportView, exportTable } from "@/lib/platform/kernel/table-export";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg, phrase } from "@/lib/platform/messages/message";
+import type { Translator } from "@/lib/platform/messages/translator";
 
 import { getReport, type ReportPage, type ReportSelection, reportSelection } from "./get-report";
 import { toMarkdown } from "./internal/to-markdown";
 import type { EntryView } from "./shared/entry";
 import { describeDependents, describeFindings, describeRerouting } from "./shared/sentences";
+import { VERDICTS } from "./shared/verdicts";
 
 const COLUMNS = {
-  skill: (entry) => entry.skill,
-  name: (entry) => entry.name,
-  version: (entry) => entry.version,
-  owner: (entry) => entry.owner,
-  verdict: (entry) => entry.verdict,
-  previousVerdict: (entry) => entry.previous?.verdict,
-  calls: ({ now }) => now.calls,
-  callsBefore: ({ before }) => before.calls,
-  loads: ({ now }) => now.loads,
-  loadsBefore: ({ before }) => before.loads,
-  successRate: ({ now }) => now.successRate,
-  successRateBefore: ({ before }) => before.successRate,
-  p50Ms: ({ now }) => now.p50Ms,
-  p95Ms: ({ now }) => now.p95Ms,
-  people: ({ now }) => now.people,
-  evidence: (entry) => describeFindings(entry).join("\n"),
-  dependsOnIt: (entry) => describeDependents(entry.dependents),
-  routedWithoutIt: (entry) => describeRerouting(entry.without),
-} satisfies Record<string, (entry: EntryView) => unknown>;
+  skill: phrase("Skill"),
+  name: phrase("Name"),
+  version: phrase("Version"),
+  owner: phrase("Owner"),
+  verdict: phrase("Verdict"),
+  previousVerdict: phrase("Previous verdict"),
+  calls: phrase("Calls"),
+  callsBefore: phrase("Calls in previous period"),
+  loads: phrase("Loads"),
+  loadsBefore: phrase("Loads in previous period"),
+  successRate: phrase("Success rate"),
+  successRateBefore: phrase("Success rate in previous period"),
+  p50Ms: phrase("Median duration (ms)"),
+  p95Ms: phrase("95th percentile duration (ms)"),
+  people: msg("user_count_heading", "Users"),
+  evidence: phrase("Findings"),
+  dependsOnIt: phrase("Dependents"),
+  routedWithoutIt: phrase("Routing without this skill"),
+};
+
+function toRow(t: Translator, entry: EntryView): Record<keyof typeof COLUMNS, unknown> {
+  const { now, before } = entry;
+  return {
+    ...entry,
+    ...now,
+    previousVerdict: entry.previous?.verdict,
+    callsBefore: before.calls,
+    loadsBefore: before.loads,
+    successRateBefore: before.successRate,
+    evidence: describeFindings(entry)
+      .map((finding) => t(finding))
+      .join("\n"),
+    dependsOnIt: t(describeDependents(entry.dependents)),
+    routedWithoutIt: t(describeRerouting(entry.without)),
+  };
+}
 
 export const exportReport = defineQuery({
   name: "reports.export",
@@ -43,15 +62,25 @@ export const exportReport = defineQuery({
   output: exportView,
   async handle({ format, ...selection }, { person }) {
     const report = await execute(getReport, person, { ...selection, limit: LIMITS.pageSize });
-    if (!report.madeAt) throw new Refusal("conflict", "This report is still being made.");
+    if (!report.madeAt)
+      throw new Refusal(
+        "conflict",
+        msg("report_not_ready", "This report is still being generated. Try again in a moment."),
+      );
+    const t = translatorOf(person);
     const [name, pages] = [`skill-audit-${report.to}`, readAllPages(report, person, selection)];
     return format === "md"
       ? {
           fileName: `${name}.md`,
           mediaType: "text/markdown; charset=utf-8",
-          text: toMarkdown(report, selection, pages),
+          text: toMarkdown(t, report, selection, pages),
         }
-      : exportTable("csv", { name, columns: Object.keys(COLUMNS), pages: toRows(pages) });
+      : exportTable(person, "csv", {
+          name,
+          columns: COLUMNS,
+          labels: { verdict: VERDICTS, previousVerdict: VERDICTS },
+          pages: toRows(t, pages),
+        });
   },
 });
 
@@ -65,6 +94,6 @@ async function* readAllPages(first: ReportPage, reader: Person, selection: Repor
   }
 }
 
-async function* toRows(pages: AsyncIterable<EntryView[]>): AsyncGenerator<Record<string, unknown>[]> {
-  for await (const entries of pages) yield entries.map((entry) => mapValues(COLUMNS, (of) => of(entry)));
+async function* toRows(t: Translator, pages: AsyncIterable<EntryView[]>) {
+  for await (const entries of pages) yield entries.map((entry) => toRow(t, entry));
 }

@@ -7,6 +7,8 @@ import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { email, number } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { FINISHED } from "./internal/report-view";
 import { rule as ruleName } from "./shared/entry";
@@ -33,7 +35,13 @@ export const followUpFinding = defineMutation({
       select: { id: true, entries: { where: { skillId: skill }, select: { rules: true } } },
     });
     if (!latest?.entries[0]?.rules.includes(rule))
-      throw new Refusal("conflict", `The latest report has no finding ${rule} for ${skill}.`);
+      throw new Refusal(
+        "conflict",
+        msg("finding_not_in_report", "The latest skill audit has no finding {rule} for {skill}.", {
+          rule,
+          skill,
+        }),
+      );
     const assignedPerson = assignee ? await findPublisher(tx, "assignee", assignee, namespace) : null;
 
     const where = { skillId_rule: { skillId: skill, rule } };
@@ -49,7 +57,7 @@ export const followUpFinding = defineMutation({
       await notify(tx, [assignedPerson.id], {
         namespace,
         title: `${person.name} assigned you a finding on ${skill}`,
-        body: RULES[rule].title,
+        body: inEnglish(RULES[rule].title),
         link: `/skill-audit/${latest.id}/${skill}`,
       });
     return { result: { skill, rule }, audit: { after: { rule, ...asked } } };

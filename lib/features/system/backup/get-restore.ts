@@ -2,12 +2,13 @@ import { z } from "zod";
 
 import type { Db } from "@/lib/platform/database/database";
 import { defineQuery } from "@/lib/platform/kernel/operation";
-import { plural } from "@/lib/platform/text/wording";
+import { phrase } from "@/lib/platform/messages/message";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { findRestoredBackup, restoredBackup } from "./internal/restored-backup";
 
 const restoreView = restoredBackup.omit({ checksum: true }).extend({
-  checks: z.array(z.object({ subject: z.string(), advice: z.string(), link: z.string() })),
+  checks: z.array(z.object({ subject: messageView, advice: messageView, link: z.string() })),
 });
 
 export type RestoreView = z.output<typeof restoreView>;
@@ -27,72 +28,81 @@ export const getRestore = defineQuery({
 });
 
 /** Lists each kind of thing in the backup that may have been revoked or removed since it was taken. */
-async function listChecks(db: Db): Promise<RestoreView["checks"]> {
+async function listChecks(db: Db) {
   const unexpired = { expiresAt: { gt: new Date() } };
   const checks = [
     {
       count: await db.user.count({ where: { disabledAt: null } }),
-      noun: "active account",
-      advice:
-        "Disable anyone who has left, and remove roles again. Passwords and sign-ins are as they were too, so replace any password that had leaked.",
+      subject: phrase("{count, plural, one {# active account} other {# active accounts}}"),
+      advice: phrase(
+        "Disable users who have left, and remove any roles that were removed after the backup. Passwords and sessions were restored too, so reset any password that has leaked.",
+      ),
       link: "/settings/people",
     },
     {
       count: await db.apiToken.count({ where: { revokedAt: null, OR: [{ expiresAt: null }, unexpired] } }),
-      noun: "API token",
-      advice: "Revoke again any that was revoked.",
+      subject: phrase("{count, plural, one {# API token} other {# API tokens}}"),
+      advice: phrase("Revoke any that were revoked after the backup."),
       link: "/settings/tokens?all=true",
     },
     {
       count: await db.invitation.count({ where: { ...unexpired, inviterId: { not: null } } }),
-      noun: "invitation",
-      advice: "Withdraw any that was used or withdrawn.",
+      subject: phrase("{count, plural, one {# invitation} other {# invitations}}"),
+      advice: phrase("Revoke any that were accepted or revoked after the backup."),
       link: "/settings/people",
     },
     {
       count: await db.shareLink.count({ where: unexpired }),
-      noun: "share link",
-      advice: "Revoke again any that was revoked.",
+      subject: phrase("{count, plural, one {# share link} other {# share links}}"),
+      advice: phrase("Revoke any that were revoked after the backup."),
       link: "/connect?client=share",
     },
     {
       count: await db.skill.count(),
-      noun: "skill",
-      advice: "Yank, roll back, archive and restrict again whatever was unsafe.",
+      subject: phrase("{count, plural, one {# skill} other {# skills}}"),
+      advice: phrase("Yank, roll back, archive or restrict any that were found unsafe after the backup."),
       link: "/skills",
     },
     {
       count: await db.namespace.count(),
-      noun: "namespace",
-      advice: "Check which are private, and their rules for review and approval.",
+      subject: phrase("{count, plural, one {# namespace} other {# namespaces}}"),
+      advice: phrase("Check the visibility and the review and approval rules of each."),
       link: "/settings/namespaces",
     },
     {
       count: await db.connection.count(),
-      noun: "connection",
-      advice: "Replace or remove any that changed.",
+      subject: phrase("{count, plural, one {# connection} other {# connections}}"),
+      advice: phrase("Update or remove any that changed after the backup."),
       link: "/settings/connections",
     },
     {
       count: await db.secret.count(),
-      noun: "secret",
-      advice: "Replace or remove any that changed.",
+      subject: phrase("{count, plural, one {# secret} other {# secrets}}"),
+      advice: phrase("Update or remove any that changed after the backup."),
       link: "/settings/secrets",
     },
     {
       count: await db.source.count(),
-      noun: "source",
-      advice: "Remove any that was removed. The others sync once the instance reopens.",
+      subject: phrase("{count, plural, one {# source} other {# sources}}"),
+      advice: phrase(
+        "Remove any that were removed after the backup. The rest will sync when the instance reopens.",
+      ),
       link: "/settings/sources",
     },
     {
       count: await db.receiver.count(),
-      noun: "notification destination",
-      advice: "Check the mail server and the webhooks.",
+      subject: phrase(
+        "{count, plural, one {# notification destination} other {# notification destinations}}",
+      ),
+      advice: phrase("Check the mail server and webhooks."),
       link: "/settings/notifications",
     },
   ];
   return checks
     .filter(({ count }) => count > 0)
-    .map(({ count, noun, advice, link }) => ({ subject: plural(count, noun), advice, link }));
+    .map(({ count, subject, advice, link }) => ({
+      subject: { ...subject, params: { count } },
+      advice,
+      link,
+    }));
 }

@@ -13,7 +13,7 @@ export const reopenInstance = defineMutation({
   consoleOnly: true,
   input: z.object({}),
   output: z.object({ reopened: z.boolean() }),
-  target: () => "The instance",
+  target: () => "instance",
   async handle(_, { tx, authorize }) {
     await authorize({ namespace: null });
     const backup = await findRestoredBackup(tx);

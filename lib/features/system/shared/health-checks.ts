@@ -4,66 +4,70 @@ import { z } from "zod";
 
 import type { Language } from "@/lib/engine/bundle/manifest/executor";
 import type { Machine } from "@/lib/engine/sandbox/machine";
+import { listOf, type Message, phrase, sentences, verbatim } from "@/lib/platform/messages/message";
+import { messageView } from "@/lib/platform/messages/message-view";
 import type { Settings } from "@/lib/platform/settings/settings";
 
-export const healthCheck = z.object({ name: z.string(), works: z.boolean(), detail: z.string() });
+export const healthCheck = z.object({ name: messageView, works: z.boolean(), detail: messageView });
 export type HealthCheck = z.output<typeof healthCheck>;
+type Check = z.input<typeof healthCheck>;
 
-const LANGUAGES: [Language, name: string, interpreter: string][] = [
-  ["python", "Python skills", "Python"],
-  ["javascript", "JavaScript and TypeScript skills", "Node"],
-  ["shell", "Shell skills", "bash"],
+const LANGUAGES: [Language, name: Message, interpreter: string][] = [
+  ["python", phrase("Python skills"), "Python"],
+  ["javascript", phrase("JavaScript and TypeScript skills"), "Node"],
+  ["shell", phrase("Shell skills"), "bash"],
 ];
 
-export function checkMachine({ sandbox, versions, installers, tools }: Machine): HealthCheck[] {
-  const installing = (name: string, installer: keyof Machine["installers"]) => ({
+export function checkMachine({ sandbox, versions, installers, tools }: Machine): Check[] {
+  const installing = (name: Message, installer: keyof Machine["installers"]) => ({
     name,
     works: installers[installer],
     detail: installers[installer]
-      ? `Installed with ${installer}`
-      : `Install ${installer}, and restart Skillyard.`,
+      ? phrase("Installed with {installer}", { installer })
+      : phrase("Install {installer}, then restart Skillyard.", { installer }),
   });
   return [
     ...LANGUAGES.map(([language, name, interpreter]) => {
       const obstacle = sandbox[language];
       const detail = obstacle
-        ? `${obstacle.cause} ${obstacle.remedy}`
-        : `${interpreter} ${versions[language]}, in a sandbox that passed its self-test`;
+        ? sentences(verbatim(obstacle.cause), verbatim(obstacle.remedy))
+        : phrase("{interpreter} {version}, in a sandbox that passed its self-test", {
+            interpreter,
+            version: versions[language] ?? "",
+          });
       return { name, works: !obstacle, detail };
     }),
-    installing("Python packages", "pip"),
-    installing("npm packages", "npm"),
-    ...tools,
+    installing(phrase("Python packages"), "pip"),
+    installing(phrase("npm packages"), "npm"),
+    ...tools.map(({ name, works, detail }) => ({ name: verbatim(name), works, detail: verbatim(detail) })),
   ];
 }
 
-export function checkSettings({
-  model,
-  embeddingModel,
-  allowedPrivateHosts: hosts,
-}: Settings): HealthCheck[] {
+export function checkSettings({ model, embeddingModel, allowedPrivateHosts: hosts }: Settings): Check[] {
   return [
     {
-      name: "Prompt skills and llm.chat",
+      name: phrase("Prompt skills and llm.chat"),
       works: model !== null,
       detail: model
-        ? `Set to ${model.name} at ${new URL(model.baseUrl).host}`
-        : "Set SKILLYARD_CHAT_MODEL, with OPENAI_BASE_URL and OPENAI_API_KEY.",
+        ? phrase("Set to {model} at {host}", { model: model.name, host: new URL(model.baseUrl).host })
+        : phrase("Set SKILLYARD_CHAT_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY."),
     },
     {
-      name: "Routing by meaning",
+      name: phrase("Semantic routing"),
       works: embeddingModel !== null,
       detail: embeddingModel
-        ? `Set to ${embeddingModel.name}`
-        : "Requests are routed by their words. Set SKILLYARD_EMBEDDING_MODEL to add meaning.",
+        ? phrase("Set to {model}", { model: embeddingModel.name })
+        : phrase(
+            "Requests are routed by keywords only. Set SKILLYARD_EMBEDDING_MODEL to also route by meaning.",
+          ),
     },
     {
-      name: "Hosts on private addresses",
+      name: phrase("Private network hosts"),
       works: hosts.length > 0,
       detail:
         hosts.length > 0
-          ? `Only ${hosts.join(", ")}`
-          : "List those that skills may reach in SKILLYARD_ALLOW_PRIVATE_HOSTS.",
+          ? phrase("Only {hosts}", { hosts: listOf(hosts) })
+          : phrase("To let skills reach private hosts, list them in SKILLYARD_ALLOW_PRIVATE_HOSTS."),
     },
   ];
 }

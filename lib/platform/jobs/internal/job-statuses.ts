@@ -34,7 +34,7 @@ export class JobStatuses {
         job,
         {
           name: job.name,
-          summary: JSON.stringify(job.summary),
+          summary: writeMessage(job.summary),
           everySeconds: Math.ceil(job.everySeconds ?? 0),
         },
       ]),

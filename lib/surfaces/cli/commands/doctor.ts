@@ -1,6 +1,6 @@
 import { inspectMachine } from "@/lib/engine/sandbox/inspect-machine";
 import { checkProgram, checkTools } from "@/lib/engine/sandbox/tools/check-tools";
-import { checkMachine, checkSettings } from "@/lib/features/system/shared/health-checks";
+import { checkMachine, checkSettings, healthCheck } from "@/lib/features/system/shared/health-checks";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { print } from "../output";
@@ -13,7 +13,7 @@ export async function doctor(programs: string[]): Promise<void> {
   const isNarrowed = programs.length > 0 && !machine.sandbox.shell;
   const abilities = isNarrowed
     ? await Promise.all(programs.map((name) => checkProgram(machine, name, signal)))
-    : [...checkMachine(machine), ...checkSettings(settings)];
+    : [...checkMachine(machine), ...checkSettings(settings)].map((check) => healthCheck.parse(check));
   const width = Math.max(...abilities.map(({ name }) => name.length));
   const lines = abilities.map(
     ({ name, works, detail }) => `${works ? "yes" : "no "}  ${name.padEnd(width)}  ${detail}`,

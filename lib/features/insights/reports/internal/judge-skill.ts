@@ -1,11 +1,13 @@
 // Turns one skill's data into its findings and its verdict. Every threshold of the skill audit is here.
 
-import { formatDuration, formatRate } from "@/lib/platform/text/format";
-import { allOf, plural } from "@/lib/platform/text/wording";
+import { duration, formatRate } from "@/lib/platform/messages/format";
+import { allOf, listOf, type Message, msg, phrase, sentences } from "@/lib/platform/messages/message";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { MIN_SAMPLE, isMuchSlower, hasLowerSuccessRate } from "../../shared/significance";
 import type { UsageMetrics } from "../../usage/shared/metrics";
 import type { ReportingCoverage, AuditFinding } from "../shared/entry";
+import { describeCoverage } from "../shared/sentences";
 import {
   OTHER_SKILL,
   REPORT_DAYS,
@@ -54,7 +56,8 @@ export interface SkillAuditData {
   live: UsageMetrics;
 }
 
-const IN_PERIOD = `in ${REPORT_DAYS} days`;
+const days = REPORT_DAYS;
+const percent = (rate: number | null) => formatRate(inEnglish, rate);
 
 const isIdle = ({ now, isNew, isDependedOn }: SkillAuditData) =>
   now.calls + now.loads === 0 && !isNew && !isDependedOn;
@@ -65,15 +68,19 @@ function isMeasured({ isServerOnly, coverage, installs }: SkillAuditData): boole
   );
 }
 
-function describeReporting({ isServerOnly, coverage, installs }: SkillAuditData): string {
-  if (isServerOnly) return "It can't be installed, so every use is seen.";
-  const ofInstalls =
-    installs.of > 0 ? `, and ${installs.reporting} of the ${installs.of} who installed it` : "";
-  return `Usage from inside agents is reported by ${coverage.reporting} of ${plural(coverage.of, "person", "people")}${ofInstalls}.`;
+function describeReporting({ isServerOnly, coverage, installs }: SkillAuditData): Message {
+  if (isServerOnly)
+    return msg("evidence_server_only", "This skill can't be installed, so every use is counted.");
+  return sentences(
+    describeCoverage(coverage),
+    installs.of > 0 &&
+      msg(
+        "evidence_installs_reporting",
+        "Usage was reported by {reporting, number} of the {of, plural, one {# user} other {# users}} who installed this skill.",
+        { reporting: installs.reporting, of: installs.of },
+      ),
+  );
 }
-
-const describeSuccess = ({ successRate, calls }: UsageMetrics) =>
-  `${formatRate(successRate)} of ${plural(calls, "call")}`;
 
 function hasSuccessDropped({ now, before }: SkillAuditData): boolean {
   return (
@@ -82,88 +89,152 @@ function hasSuccessDropped({ now, before }: SkillAuditData): boolean {
 }
 
 /** Each check returns its evidence, or a falsy value if the rule doesn't apply. */
-const CHECKS: Record<AuditRule, (skill: SkillAuditData) => string | false | null | undefined> = {
+const CHECKS: Record<AuditRule, (skill: SkillAuditData) => Message | false | null | undefined> = {
   success_fell: (skill) =>
     hasSuccessDropped(skill) &&
-    `${describeSuccess(skill.now)} succeeded, against ${describeSuccess(skill.before)} before.`,
+    msg(
+      "evidence_success_fell",
+      "{rate} of {calls, number} calls succeeded, down from {rateBefore} of {callsBefore, number} in the previous period.",
+      {
+        rate: percent(skill.now.successRate),
+        calls: skill.now.calls,
+        rateBefore: percent(skill.before.successRate),
+        callsBefore: skill.before.calls,
+      },
+    ),
 
   success_low: (skill) =>
     skill.now.calls >= MIN_SAMPLE &&
     skill.now.successRate! < LOW_SUCCESS &&
     !hasSuccessDropped(skill) &&
-    `${describeSuccess(skill.now)} succeeded.`,
+    msg("evidence_success_low", "Only {rate} of {calls, number} calls succeeded.", {
+      rate: percent(skill.now.successRate),
+      calls: skill.now.calls,
+    }),
 
   latency_rose({ now, before }) {
     const sample = Math.min(now.timed, before.timed);
-    const rose = (which: string, ms: number, usual: number) =>
-      isMuchSlower(ms, usual) &&
-      `Its ${which} is ${formatDuration(ms)} over ${plural(now.timed, "call")}, against ${formatDuration(usual)} over ${before.timed} before.`;
+    const values = (ms: number, usual: number) => ({
+      time: duration(ms),
+      calls: now.timed,
+      timeBefore: duration(usual),
+      callsBefore: before.timed,
+    });
+    if (sample >= MIN_SAMPLE && isMuchSlower(now.p50Ms!, before.p50Ms!))
+      return msg(
+        "evidence_median_rose",
+        "The median duration is {time} over {calls, number} calls, up from {timeBefore} over {callsBefore, number} in the previous period.",
+        values(now.p50Ms!, before.p50Ms!),
+      );
     return (
-      (sample >= MIN_SAMPLE && rose("median", now.p50Ms!, before.p50Ms!)) ||
-      (sample >= MIN_SAMPLE_FOR_P95 && rose("95th percentile", now.p95Ms!, before.p95Ms!))
+      sample >= MIN_SAMPLE_FOR_P95 &&
+      isMuchSlower(now.p95Ms!, before.p95Ms!) &&
+      msg(
+        "evidence_p95_rose",
+        "The 95th percentile duration is {time} over {calls, number} calls, up from {timeBefore} over {callsBefore, number} in the previous period.",
+        values(now.p95Ms!, before.p95Ms!),
+      )
     );
   },
 
   parameters_wrong({ now: { validAtFirstTry: valid, wrongFields } }) {
-    const worst = wrongFields.slice(0, 3).map(({ name, count }) => `${name} (${count})`);
+    const worst = wrongFields
+      .slice(0, 3)
+      .map(({ name, count }) => phrase("{name} ({count, number})", { name, count }));
     return (
       valid.of >= MIN_SAMPLE &&
       valid.rate! < LOW_HIT_RATE &&
-      `${formatRate(valid.rate)} of ${plural(valid.of, "first try", "first tries")} had valid input. Most often wrong: ${allOf(worst)}.`
+      msg(
+        "evidence_parameters_wrong",
+        "Only {rate} of {tries, number} first attempts had valid input. Most often invalid: {fields}.",
+        { rate: percent(valid.rate), tries: valid.of, fields: allOf(worst) },
+      )
     );
   },
 
   unused: (skill) =>
     isIdle(skill) &&
     isMeasured(skill) &&
-    `No calls and no loads ${IN_PERIOD}, and ${plural(skill.before.calls + skill.before.loads, "use")} in the ${REPORT_DAYS} before. ${describeReporting(skill)}`,
+    sentences(
+      msg(
+        "evidence_unused",
+        "No calls or loads in {days} days, compared with {uses, plural, one {# use} other {# uses}} in the previous period.",
+        { days, uses: skill.before.calls + skill.before.loads },
+      ),
+      describeReporting(skill),
+    ),
 
   overlaps: ({ overlap }) =>
     overlap &&
     overlap.score >= MIN_OVERLAP_SCORE &&
-    `Its wording is ${formatRate(overlap.score)} like that of ${OTHER_SKILL}.`,
+    msg("evidence_overlaps", "The description is {rate} similar to that of {other}.", {
+      rate: percent(overlap.score),
+      other: OTHER_SKILL,
+    }),
 
   called_together: ({ companion }) =>
     companion &&
     companion.either >= MIN_SAMPLE &&
     companion.both >= MIN_SHARED_TASK_RATE * companion.either &&
-    `Of ${plural(companion.either, "task")} that called it or ${OTHER_SKILL}, ${companion.both} called both.`,
+    msg(
+      "evidence_called_together",
+      "Of {either, number} tasks that called this skill or {other}, {both, number} called both.",
+      { either: companion.either, both: companion.both, other: OTHER_SKILL },
+    ),
 
   rarely_chosen: ({ now: { chosen } }) =>
     chosen.of >= MIN_SAMPLE &&
     chosen.rate! < RARELY_CHOSEN &&
-    `It was shortlisted ${plural(chosen.of, "time")} and chosen ${plural(chosen.count, "time")}.`,
+    msg(
+      "evidence_rarely_chosen",
+      "Shortlisted {shortlisted, number} times and chosen {chosen, plural, one {# time} other {# times}}.",
+      { shortlisted: chosen.of, chosen: chosen.count },
+    ),
 
   many_parameters: ({ parameters }) =>
     parameters > MAX_PARAMETERS &&
-    `It has ${parameters} parameters. Past ${MAX_PARAMETERS}, it counts as too many.`,
+    msg(
+      "evidence_many_parameters",
+      "This skill has {parameters} parameters. The recommended maximum is {max}.",
+      { parameters, max: MAX_PARAMETERS },
+    ),
 
   several_jobs({ name, description }) {
     const purposes = findUnrelatedPurposes(name, description);
     return (
       purposes.length > MAX_PURPOSES &&
-      `Its description lists ${purposes.length} unrelated jobs: ${purposes.join("; ")}.`
+      msg("evidence_several_jobs", "The description lists {count} unrelated purposes: {purposes}.", {
+        count: purposes.length,
+        purposes: listOf(purposes),
+      })
     );
   },
 
-  no_owner: ({ missing }) => missing.owner && "Nobody who can still publish it is its owner.",
+  no_owner: ({ missing }) =>
+    missing.owner && msg("evidence_no_owner", "This skill has no owner who can still publish it."),
   no_version: ({ missing }) =>
-    missing.version && "Its files state no version, so copies can't be told apart.",
-  no_tests: ({ missing }) => missing.tests && "It has code, and no test cases.",
+    missing.version &&
+    msg("evidence_no_version", "The skill's files have no version number, so copies can't be told apart."),
+  no_tests: ({ missing }) =>
+    missing.tests && msg("evidence_no_tests", "This skill has code but no test cases."),
 
   unused_capabilities({ capabilities, live }) {
     const idle = capabilities.filter((name) => !live.usedCapabilities.some((used) => used.name === name));
     return (
       live.succeeded >= MIN_SAMPLE &&
       idle.length > 0 &&
-      `Its live version has not used ${allOf(idle)} in ${plural(live.calls, "call")}.`
+      msg(
+        "evidence_unused_capabilities",
+        "The live version has not used {capabilities} in {calls, number} calls.",
+        { capabilities: allOf(idle), calls: live.calls },
+      )
     );
   },
 };
 
 export function judgeSkill(skill: SkillAuditData): {
   verdict: AuditVerdict;
-  reason: string | null;
+  reason: Message | null;
   findings: AuditFinding[];
 } {
   const others: Partial<Record<AuditRule, string>> = {
@@ -182,19 +253,38 @@ export function judgeSkill(skill: SkillAuditData): {
 }
 
 /** The verdict and reason from usage alone, which apply unless a finding gives a more urgent verdict. */
-function judgeUse(skill: SkillAuditData): [AuditVerdict, string] {
+function judgeUse(skill: SkillAuditData): [AuditVerdict, Message] {
   const { calls, loads } = skill.now;
-  const uses = `${plural(calls, "call")} and ${plural(loads, "load")} ${IN_PERIOD}`;
+  const uses = msg(
+    "evidence_uses",
+    "{calls, plural, one {# call} other {# calls}} and {loads, plural, one {# load} other {# loads}} in {days} days.",
+    { calls, loads, days },
+  );
   if (isIdle(skill))
     return [
       "not_measured",
-      `No use was seen, but too few people report to tell. ${describeReporting(skill)}`,
+      sentences(
+        msg("evidence_not_measured", "No use was recorded, but too few users report usage to be sure."),
+        describeReporting(skill),
+      ),
     ];
-  if (calls + loads >= MIN_SAMPLE) return ["keep", `It had ${uses}.`];
+  if (calls + loads >= MIN_SAMPLE) return ["keep", uses];
   if (calls + loads === 0 && !skill.isNew)
-    return ["keep", `It had no use ${IN_PERIOD}, but something depends on it.`];
+    return [
+      "keep",
+      msg(
+        "evidence_depended_on",
+        "Not used in {days} days, but another skill, a schedule or a redirect depends on this skill.",
+        { days },
+      ),
+    ];
+  const needed = msg("evidence_too_few", "A verdict on usage needs at least {min} uses.", {
+    min: MIN_SAMPLE,
+  });
   return [
     "too_few",
-    `${skill.isNew ? "It is new, and" : "It"} had ${uses}. A verdict on its use needs ${MIN_SAMPLE}.`,
+    skill.isNew
+      ? sentences(msg("evidence_new_skill", "This skill is new."), uses, needed)
+      : sentences(uses, needed),
   ];
 }

@@ -6,6 +6,7 @@ import { namespacesWhere } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { addDays } from "@/lib/platform/kernel/days";
 import { id } from "@/lib/platform/kernel/inputs";
+import { msg } from "@/lib/platform/messages/message";
 
 import { coverage, verdict } from "../shared/entry";
 import { REPORT_DAYS } from "../shared/verdicts";
@@ -33,7 +34,11 @@ export const FINISHED = { madeAt: { not: null } };
 export async function findReport(db: Db, wanted: string): Promise<Report> {
   const where = wanted === "latest" ? FINISHED : { id: wanted };
   const report = await db.report.findFirst({ where, orderBy: { number: "desc" } });
-  if (!report) throw new Refusal("not_found", `The report ${wanted} was not found.`);
+  if (!report)
+    throw new Refusal(
+      "not_found",
+      msg("report_not_found", "The report {report} was not found.", { report: wanted }),
+    );
   return report;
 }
 

@@ -1,4 +1,6 @@
-import { formatRate } from "@/lib/platform/text/format";
+import { formatRate } from "@/lib/platform/messages/format";
+import { listOf, type Message, msg, phrase } from "@/lib/platform/messages/message";
+import type { Translator } from "@/lib/platform/messages/translator";
 
 import type { ReportSelection } from "../get-report";
 import type { EntryView } from "../shared/entry";
@@ -16,39 +18,77 @@ import type { ReportView } from "./report-view";
 const escapeMarkdown = (text: string) =>
   text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&~#!@$]|:(?=\/)|(?<=www)\./gi, "\\$&");
 
+const FINDING_FILTER_LABELS: Record<NonNullable<ReportSelection["findings"]>, Message> = {
+  open: phrase("Open findings"),
+  new: phrase("New findings"),
+  mine: phrase("Assigned to me"),
+  snoozed: phrase("Snoozed findings"),
+};
+
+/** Every column but the first holds numbers. */
+function table(headings: string[], rows: (string | number)[][]): string {
+  const alignment = headings.map((_, index) => (index === 0 ? "---" : "--:"));
+  return [headings, alignment, ...rows].map((cells) => `| ${cells.join(" | ")} |\n`).join("");
+}
+
 export async function* toMarkdown(
+  t: Translator,
   report: ReportView,
   { namespace, skill, verdict, findings }: ReportSelection,
   pages: AsyncIterable<EntryView[]>,
 ): AsyncGenerator<string> {
   const { from, to, coverage, verdicts } = report;
-  const counts = VERDICT_NAMES.map((name) => `| ${VERDICTS[name]} | ${verdicts[name] ?? 0} |\n`);
-  yield `# Skill audit, ${from} to ${to}\n\n${describeCoverage(coverage)}.\n\n| Verdict | Skills |\n| --- | --: |\n${counts.join("")}`;
-  const filters = Object.entries({ namespace, skill, verdict, findings }).flatMap(([name, value]) =>
-    value ? `${name}: ${value}` : [],
+  yield `# ${t(phrase("Skill audit, {from} to {to}", { from, to }))}\n\n${t(describeCoverage(coverage))}\n\n`;
+  yield table(
+    [t(phrase("Verdict")), t(msg("skill_count_heading", "Skills"))],
+    VERDICT_NAMES.map((name) => [t(VERDICTS[name]), verdicts[name] ?? 0]),
   );
+  const filters = [
+    namespace && phrase("Namespace: {namespace}", { namespace }),
+    skill && phrase("Skill: {skill}", { skill }),
+    verdict && phrase("Verdict: {verdict}", { verdict: VERDICTS[verdict] }),
+    findings && FINDING_FILTER_LABELS[findings],
+  ].flatMap((filter) => filter || []);
   if (filters.length > 0)
-    yield `\nOnly the skills that match these filters follow. ${escapeMarkdown(filters.join(", "))}\n`;
-  for await (const entries of pages) yield entries.map(entryToMarkdown).join("");
+    yield `\n${escapeMarkdown(t(phrase("Only skills that match these filters are listed ({filters}).", { filters: listOf(filters) })))}\n`;
+  for await (const entries of pages) yield entries.map((entry) => entryToMarkdown(t, entry)).join("");
 }
 
-function entryToMarkdown(entry: EntryView): string {
-  const { skill, name, version, owner, verdict, previous, now, before } = entry;
-  const row = (period: string, { calls, loads, successRate }: typeof now) =>
-    `| ${period} | ${calls} | ${loads} | ${formatRate(successRate)} |\n`;
+function entryToMarkdown(t: Translator, entry: EntryView): string {
+  const { skill, name, version, owner, previous, now, before } = entry;
+  const verdict = VERDICTS[entry.verdict];
+  const heading =
+    previous && previous.verdict !== entry.verdict
+      ? phrase("{name}: {verdict} (previously {previous})", {
+          name,
+          verdict,
+          previous: VERDICTS[previous.verdict],
+        })
+      : phrase("{name}: {verdict}", { name, verdict });
+  const identity = owner
+    ? phrase("{skill} {version}, owned by {owner}", { skill, version, owner })
+    : phrase("{skill} {version}, no owner", { skill, version });
+  const row = (period: Message, { calls, loads, successRate }: typeof now) => [
+    t(period),
+    calls,
+    loads,
+    formatRate(t, successRate),
+  ];
   const points = [
     ...describeFindings(entry),
-    ...resolvedRules(entry).map((rule) => `No longer found: ${RULES[rule].title}`),
-    `Depends on it: ${describeDependents(entry.dependents)}`,
-    `Routed without it: ${describeRerouting(entry.without)}`,
+    ...resolvedRules(entry).map((rule) => phrase("Resolved: {finding}", { finding: RULES[rule].title })),
+    describeDependents(entry.dependents),
+    describeRerouting(entry.without),
   ];
-  const was = previous && previous.verdict !== verdict ? ` (was ${VERDICTS[previous.verdict]})` : "";
   return [
-    `\n## ${escapeMarkdown(name)}: ${VERDICTS[verdict]}${was}\n\n`,
-    `${escapeMarkdown(`${skill} ${version}, ${owner ? `owned by ${owner}` : "with no owner"}`)}\n\n`,
-    "| Period | Calls | Loads | Success |\n| --- | --: | --: | --: |\n",
-    row(`These ${REPORT_DAYS} days`, now),
-    row(`The ${REPORT_DAYS} before`, before),
-    `\n${points.map((point) => `- ${escapeMarkdown(point)}\n`).join("")}`,
+    `\n## ${escapeMarkdown(t(heading))}\n\n${escapeMarkdown(t(identity))}\n\n`,
+    table(
+      [t(phrase("Period")), t(phrase("Calls")), t(phrase("Loads")), t(phrase("Success rate"))],
+      [
+        row(phrase("Last {days} days", { days: REPORT_DAYS }), now),
+        row(phrase("Previous {days} days", { days: REPORT_DAYS }), before),
+      ],
+    ),
+    `\n${points.map((point) => `- ${escapeMarkdown(t(point))}\n`).join("")}`,
   ].join("");
 }

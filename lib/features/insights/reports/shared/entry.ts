@@ -3,6 +3,8 @@
 import { z } from "zod";
 
 import { personView } from "@/lib/platform/kernel/inputs";
+import { messageView } from "@/lib/platform/messages/message-view";
+import { storedMessage } from "@/lib/platform/messages/stored";
 
 import { callMetrics } from "../../usage/shared/metrics";
 import { RULE_NAMES, VERDICT_NAMES } from "./verdicts";
@@ -10,7 +12,7 @@ import { RULE_NAMES, VERDICT_NAMES } from "./verdicts";
 export const rule = z.enum(RULE_NAMES);
 export const verdict = z.enum(VERDICT_NAMES);
 
-const finding = z.object({ rule, evidence: z.string(), other: z.string().nullable() });
+const finding = z.object({ rule, evidence: storedMessage, other: z.string().nullable() });
 export const periodMetrics = callMetrics.extend({ loads: z.number(), people: z.number() });
 
 /** How many of the users who can see a skill have agents that reported any load. */
@@ -41,7 +43,7 @@ export const storedEntry = z.object({
   owner: z.string().nullable(),
   verdict,
   /** The reason for the verdict, if no finding explains it. */
-  reason: z.string().nullable(),
+  reason: storedMessage.nullable(),
   findings: z.array(finding),
   now: periodMetrics,
   before: periodMetrics,
@@ -53,8 +55,10 @@ export const storedEntry = z.object({
 });
 
 export const entryView = storedEntry.extend({
+  reason: messageView.nullable(),
   findings: z.array(
     finding.extend({
+      evidence: messageView,
       isNew: z.boolean(),
       assignee: personView.nullable(),
       snoozedUntil: z.date().nullable(),

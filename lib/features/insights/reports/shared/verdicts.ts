@@ -1,14 +1,16 @@
+import { type Message, msg, phrase } from "@/lib/platform/messages/message";
+
 /** The most urgent first. A skill gets the first verdict that applies. */
 export const VERDICTS = {
-  fix: "Fix",
-  retire: "Retire",
-  merge: "Merge",
-  reword: "Reword",
-  split: "Split",
-  not_measured: "Not measured",
-  too_few: "Too few uses",
-  hygiene: "Hygiene",
-  keep: "Keep",
+  fix: msg("verdict_fix", "Fix"),
+  retire: msg("verdict_retire", "Retire"),
+  merge: msg("verdict_merge", "Merge"),
+  reword: msg("verdict_reword", "Reword"),
+  split: msg("verdict_split", "Split"),
+  not_measured: msg("verdict_not_measured", "Not measured"),
+  too_few: msg("verdict_too_few", "Too few uses"),
+  hygiene: msg("verdict_hygiene", "Clean up"),
+  keep: msg("verdict_keep", "Keep"),
 } as const;
 
 export type AuditVerdict = keyof typeof VERDICTS;
@@ -16,21 +18,21 @@ export const VERDICT_NAMES = Object.keys(VERDICTS) as AuditVerdict[];
 
 /** The rules that produce findings, and the verdict that each leads to. */
 export const RULES = {
-  success_fell: { verdict: "fix", title: "Success fell" },
-  success_low: { verdict: "fix", title: "Often fails" },
-  latency_rose: { verdict: "fix", title: "Latency rose" },
-  parameters_wrong: { verdict: "fix", title: "Parameters often wrong" },
-  unused: { verdict: "retire", title: "Not used" },
-  overlaps: { verdict: "merge", title: "Overlaps another" },
-  called_together: { verdict: "merge", title: "Called together" },
-  rarely_chosen: { verdict: "reword", title: "Rarely chosen" },
-  many_parameters: { verdict: "split", title: "Too many parameters" },
-  several_jobs: { verdict: "split", title: "Covers several jobs" },
-  no_owner: { verdict: "hygiene", title: "No owner" },
-  no_version: { verdict: "hygiene", title: "No version" },
-  no_tests: { verdict: "hygiene", title: "No tests" },
-  unused_capabilities: { verdict: "hygiene", title: "Granted and never used" },
-} as const satisfies Record<string, { verdict: AuditVerdict; title: string }>;
+  success_fell: { verdict: "fix", title: phrase("Success rate dropped") },
+  success_low: { verdict: "fix", title: phrase("Low success rate") },
+  latency_rose: { verdict: "fix", title: phrase("Latency increased") },
+  parameters_wrong: { verdict: "fix", title: phrase("Frequent invalid input") },
+  unused: { verdict: "retire", title: msg("rule_unused", "Not used") },
+  overlaps: { verdict: "merge", title: phrase("Overlaps another skill") },
+  called_together: { verdict: "merge", title: phrase("Usually called together") },
+  rarely_chosen: { verdict: "reword", title: phrase("Rarely chosen") },
+  many_parameters: { verdict: "split", title: phrase("Too many parameters") },
+  several_jobs: { verdict: "split", title: phrase("Too many purposes") },
+  no_owner: { verdict: "hygiene", title: phrase("No owner") },
+  no_version: { verdict: "hygiene", title: phrase("No version number") },
+  no_tests: { verdict: "hygiene", title: phrase("No tests") },
+  unused_capabilities: { verdict: "hygiene", title: phrase("Unused permissions") },
+} as const satisfies Record<string, { verdict: AuditVerdict; title: Message }>;
 
 export type AuditRule = keyof typeof RULES;
 export const RULE_NAMES = Object.keys(RULES) as AuditRule[];

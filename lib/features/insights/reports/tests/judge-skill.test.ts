@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 
+import { inEnglish } from "@/lib/platform/messages/translator";
+
 import { type UsageMetrics, EMPTY_METRICS, ratioOf } from "../../usage/shared/metrics";
 import { type SkillAuditData, judgeSkill } from "../internal/judge-skill";
 import { RULE_NAMES } from "../shared/verdicts";
@@ -43,39 +45,39 @@ const TRIGGERS: [rule: string, verdict: string, data: Partial<SkillAuditData>, e
     "success_fell",
     "fix",
     { now: used(82, 100) },
-    "82% of 100 calls succeeded, against 98% of 100 calls before.",
+    "82% of 100 calls succeeded, down from 98% of 100 in the previous period.",
   ],
   ["success_low", "fix", { now: used(10, 20), before: EMPTY_METRICS }, "50% of 20 calls"],
-  ["latency_rose", "fix", now({ p50Ms: 1200 }), "median is 1.2 s over 100 calls, against 600 ms"],
-  ["latency_rose", "fix", now({ p95Ms: 5000 }), "95th percentile is 5 s"],
+  ["latency_rose", "fix", now({ p50Ms: 1200 }), "median duration is 1.2 s over 100 calls, up from 600 ms"],
+  ["latency_rose", "fix", now({ p95Ms: 5000 }), "95th percentile duration is 5 s"],
   [
     "parameters_wrong",
     "fix",
     now({ validAtFirstTry: ratioOf(15, 20), wrongFields: [{ name: "day", count: 5 }] }),
     "day (5)",
   ],
-  ["unused", "retire", IDLE, "reported by 5 of 10 people"],
-  ["unused", "retire", { ...IDLE, ...FEW_REPORT, isServerOnly: true }, "every use is seen"],
-  ["overlaps", "merge", { overlap: { other: "default/bills", score: 0.7 } }, "70% like"],
+  ["unused", "retire", IDLE, "5 of 10 users reported"],
+  ["unused", "retire", { ...IDLE, ...FEW_REPORT, isServerOnly: true }, "every use is counted"],
+  ["overlaps", "merge", { overlap: { other: "default/bills", score: 0.7 } }, "70% similar"],
   [
     "called_together",
     "merge",
     { companion: { other: "default/bills", both: 16, either: 20 } },
     "16 called both",
   ],
-  ["rarely_chosen", "reword", now({ chosen: ratioOf(3, 20) }), "shortlisted 20 times and chosen 3 times"],
+  ["rarely_chosen", "reword", now({ chosen: ratioOf(3, 20) }), "Shortlisted 20 times and chosen 3 times"],
   ["many_parameters", "split", { parameters: 13 }, "13 parameters"],
   [
     "several_jobs",
     "split",
     { description: "Books rooms, translates contracts, resizes photos and also resets passwords." },
-    "4 unrelated jobs",
+    "4 unrelated purposes",
   ],
   [
     "several_jobs",
     "split",
     { description: "预订会议室、翻译合同、压缩图片，还可以重置密码。" },
-    "4 unrelated jobs",
+    "4 unrelated purposes",
   ],
   ["no_owner", "hygiene", lacking("owner"), "owner"],
   ["no_version", "hygiene", lacking("version"), "no version"],
@@ -89,10 +91,9 @@ const TRIGGERS: [rule: string, verdict: string, data: Partial<SkillAuditData>, e
 ];
 
 test.each(TRIGGERS)("%s gives %s", (rule, verdict, data, evidence) => {
-  expect(judgeSkill({ ...HEALTHY, ...data })).toMatchObject({
-    verdict,
-    findings: [{ rule, evidence: expect.stringContaining(evidence) }],
-  });
+  const judged = judgeSkill({ ...HEALTHY, ...data });
+  expect(judged).toMatchObject({ verdict, findings: [{ rule }] });
+  expect(inEnglish(judged.findings[0]!.evidence)).toContain(evidence);
 });
 
 test("every rule has a case that triggers it", () => {
@@ -146,7 +147,7 @@ test.each<[string, string, Partial<SkillAuditData>]>([
   ],
   ["used, where few report", "keep", FEW_REPORT],
 ])("%s has no finding, and gives %s", (_, verdict, data) => {
-  expect(judgeSkill({ ...HEALTHY, ...data })).toEqual({ verdict, findings: [], reason: expect.any(String) });
+  expect(judgeSkill({ ...HEALTHY, ...data })).toEqual({ verdict, findings: [], reason: expect.any(Object) });
 });
 
 test("the most urgent finding decides the verdict, and the other findings are kept", () => {

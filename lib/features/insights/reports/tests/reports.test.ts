@@ -158,7 +158,7 @@ test("an entry has the trend, what depends on the skill, and where its requests 
 
 test("a report tells nobody of a skill that they can't see, even one that was hidden since", async () => {
   expect(JSON.stringify(await read({}, publisher))).not.toContain("hush");
-  expect(JSON.stringify(await read({ namespace: "hush" }))).toContain("like that of default/tax");
+  expect(JSON.stringify(await read({ namespace: "hush" }))).toContain("similar to that of default/tax");
   expect((await entryOf("photos", publisher)).findings).toContainEqual(
     expect.objectContaining({ other: "team/pictures" }),
   );
@@ -210,7 +210,7 @@ test("an export has the skills that the page's filters select, in the page's ord
   expect(shown).not.toHaveLength(0);
   expect(data.map(({ skill }) => skill)).toEqual(shown);
   const markdown = await download("md");
-  expect(markdown).toContain("verdict: retire");
+  expect(markdown).toContain("Verdict: Retire");
   expect(markdown.match(/^## /gm)).toHaveLength(shown.length);
 });
 
@@ -233,6 +233,29 @@ test("in the exports, a skill's name stays text", async () => {
   const markdown = await download("md");
   expect(markdown).toContain("## tax: Fix");
   expect(markdown).toContain(String.raw`## =HYPERLINK(1) \| \<b\>\[x\](https\://example.com): Retire`);
+});
+
+test("the console's exports are in its reader's language", async () => {
+  const download = async (format: "csv" | "md") =>
+    text((await execute(exportReport, { ...publisher, language: "zh-CN" }, { id: "latest", format })).text);
+  const [headings, first] = Papa.parse<string[]>(await download("csv")).data;
+  expect(headings!.slice(0, 5)).toEqual(["技能", "名称", "版本", "负责人", "结论"]);
+  expect(first).toContain("需修复");
+  expect(await download("md")).toMatch(/## tax：需修复[^#]*成功率下降.*30 次调用的成功率为/);
+});
+
+test("an entry that 0.1.0 stored as English still shows", async () => {
+  const { id } = await read();
+  const where = { reportId: id, skillId: "default/tax" };
+  const { body } = await database().reportEntry.findFirstOrThrow({ where });
+  const findings = [
+    { rule: "overlaps", evidence: "Its wording is 90% like that of $other.", other: "default/vat" },
+  ];
+  const old = { ...(JSON.parse(body) as object), reason: "It had 30 calls.", findings };
+  await database().reportEntry.updateMany({ where, data: { body: JSON.stringify(old) } });
+  expect((await read({ skill: "default/tax" })).items).toMatchObject([
+    { reason: "It had 30 calls.", findings: [{ evidence: "Its wording is 90% like that of default/vat." }] },
+  ]);
 });
 
 test("the schedule is monthly, and makes one report when it falls due, however many workers look", async () => {

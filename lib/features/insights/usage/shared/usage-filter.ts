@@ -8,6 +8,7 @@ import { namespacesWhere } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { type Period, periodInput, periodOf } from "@/lib/platform/kernel/days";
 import { text } from "@/lib/platform/kernel/inputs";
+import { msg } from "@/lib/platform/messages/message";
 
 import { countUsage } from "./count-usage";
 
@@ -45,9 +46,18 @@ export async function selectUsageRows(
   const facet = FACETS.find((each) => asked[each] || each === by) ?? "all";
   if (!canGroup(asked, by))
     throw invalidInput([
-      { field: facet, message: "can't be combined with another of version, person and client" },
+      {
+        field: facet,
+        message: msg(
+          "usage_filters_exclusive",
+          "You can filter or group by only one of version, user and client at a time.",
+        ),
+      },
     ]);
-  if (version && !skill) throw invalidInput([{ field: "version", message: "needs a skill" }]);
+  if (version && !skill)
+    throw invalidInput([
+      { field: "version", message: msg("usage_version_needs_skill", "Choose a skill to filter by version.") },
+    ]);
   const period = await periodOf(db, asked);
   await countUsage();
 

@@ -173,7 +173,7 @@ test.each([
   [{ from: "2001-01-01" }, "which is the limit"],
   [{ from: "2030-02-30" }, "must be a day"],
   [{ person: "a@example.com", client: "cli" }, "can't be combined"],
-  [{ version: "1.0.0" }, "needs a skill"],
+  [{ version: "1.0.0" }, "Choose a skill"],
 ])("%j is refused", async (asked, cause) => {
   await expect(execute(getUsage, operator, asked)).rejects.toThrow(cause);
 });

@@ -158,7 +158,7 @@ test("nothing that was under way is sent again, and the audit log says so", asyn
   await runJob(queueScheduledReport);
   const [db, admin] = [database(), await theAdmin()];
   const { items } = await execute(listAuditEvents, admin, { action: "backups.restore" });
-  expect(items[0]!.sentence).toMatch(/^restored the backup \w+, taken at \d{4}-/);
+  expect(items[0]!.sentence).toMatch(/ restored the backup \w+, taken at \d{4}-/);
   expect(await queuedJobs()).toEqual([]);
   expect(await db.delivery.count({ where: { dueAt: { not: null } } })).toBe(0);
   expect(await db.report.count({ where: { madeAt: null } })).toBe(0);

@@ -6,6 +6,7 @@ import {
 import { type Db, databaseNow, Prisma } from "@/lib/platform/database/database";
 import { defineJob, type JobAudit, type JobItem } from "@/lib/platform/jobs/job";
 import { LIMITS } from "@/lib/platform/limits";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { cutoffOf, lockPeriod, readPeriod } from "../internal/period";
 import { deleteUnusedBlobs } from "../internal/prune-runs";
@@ -23,7 +24,9 @@ async function isIdle(db: Db, periodDays: number | null): Promise<Prisma.Sql> {
 /** Each item is a workspace. */
 export const pruneWorkspaces = defineJob({
   name: "workspaces.prune",
-  summary: "Empty workspaces that are no longer used, and delete files that were replaced or removed.",
+  summary: phrase(
+    "Empty workspaces that are no longer used, and delete files that were replaced or removed.",
+  ),
   everySeconds: 60,
   due: async (db) => db.$queryRaw<JobItem[]>`
     SELECT id FROM workspaces w WHERE ${IS_NO_OPEN_COPY} AND (needs_cleanup OR ${await isIdle(db, await readPeriod(db))})`,

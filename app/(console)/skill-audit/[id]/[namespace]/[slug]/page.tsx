@@ -1,3 +1,4 @@
+import { getT } from "@/components/language/get-t";
 import { FindingBadges } from "@/components/report/finding-badges";
 import { FollowUpDialogs } from "@/components/report/follow-up-dialogs";
 import { NEXT_STEPS } from "@/components/report/next-steps";
@@ -26,6 +27,7 @@ export default async function EntryPage({
 }: {
   params: Promise<Record<"id" | "namespace" | "slug", string>>;
 }) {
+  const t = await getT();
   const [person, { id, namespace, slug }] = await Promise.all([currentPerson(), params]);
   const skill = `${namespace}/${slug}`;
   const [report, newest] = await Promise.all([
@@ -69,7 +71,7 @@ export default async function EntryPage({
               return (
                 <li key={finding.rule} className="space-y-1.5 p-3 wrap-anywhere">
                   <h3 className="font-medium">
-                    {RULES[finding.rule].title} <FindingBadges finding={finding} />
+                    {t(RULES[finding.rule].title)} <FindingBadges finding={finding} />
                   </h3>
                   <p>
                     {revealHidden(finding.evidence)} <span className="text-muted">{advice}</span>
@@ -93,7 +95,7 @@ export default async function EntryPage({
           </List>
         </Section>
       )}
-      <Section title="Use" aside={describeCoverage(entry.coverage)}>
+      <Section title="Use" aside={t(describeCoverage(entry.coverage))}>
         <PeriodTable report={report} entry={entry} reader={person} />
       </Section>
       <RemovalImpact entry={entry} />
