@@ -100,7 +100,7 @@ async function sendArchive(
   { namespace, hold, replace }: UploadTarget,
   onStage: OnStage,
 ): Promise<UploadResult[]> {
-  if (archive.size > LIMITS.uploadBytes) throw tooLarge(filename, LIMITS.uploadBytes);
+  if (archive.size > LIMITS.uploadBytes) throw tooLarge("file", LIMITS.uploadBytes, filename);
   const query = new URLSearchParams({ namespace, filename, hold: String(hold), replace: String(replace) });
   return post(`/skills?${query.toString()}`, archive, onStage);
 }

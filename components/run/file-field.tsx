@@ -9,7 +9,7 @@ import { useT } from "#use-t";
 import { Button } from "@/components/ui/button";
 import type { ControlProps } from "@/components/ui/field";
 import { isIgnoredPath } from "@/lib/engine/bundle/upload/source-file";
-import { formatBytes, LIMITS } from "@/lib/platform/limits";
+import { formatBytes, LIMITS, tooLarge } from "@/lib/platform/limits";
 import { type Message, msg, phrase } from "@/lib/platform/messages/message";
 
 import { readFileProblem, writeFileProblem } from "./form-values";
@@ -47,10 +47,8 @@ function choiceProblem(files: FileWithPath[], multiple: boolean, maxBytes: numbe
   if (files.length > LIMITS.runFiles)
     return phrase("Choose at most {limit, number} files.", { limit: LIMITS.runFiles });
   if (sumBy(files, ({ size }) => size) <= maxBytes) return null;
-  const limit = formatBytes(maxBytes);
-  return files.length > 1
-    ? phrase("Together, these files are larger than the limit of {limit}.", { limit })
-    : phrase("{name} is larger than the limit of {limit}.", { name: files[0]!.name, limit });
+
+  return tooLarge(files.length > 1 ? "files" : "file", maxBytes, files[0]!.name).reason;
 }
 
 export function FileField({ control, multiple, maxBytes, value, onChange }: Props) {

@@ -1,3 +1,5 @@
+import { msg, type Params } from "@/lib/platform/messages/message";
+
 import { Refusal } from "./errors/errors";
 
 const MIB = 1024 * 1024;
@@ -74,6 +76,33 @@ export function formatBytes(bytes: number): string {
   return `${Number((bytes / 1000 ** power).toFixed(1))} ${units[power]}`;
 }
 
-export function tooLarge(what: string, limit: number): Refusal {
-  return new Refusal("too_large", `${what} is larger than ${formatBytes(limit)}, which is the limit.`);
+const TOO_LARGE = {
+  request: (params: Params) =>
+    msg("request_too_large", "The request is larger than the limit of {limit}.", params),
+  response: (params: Params) =>
+    msg("response_too_large", "The response is larger than the limit of {limit}.", params),
+  input: (params: Params) => msg("input_too_large", "The input is larger than the limit of {limit}.", params),
+  result: (params: Params) =>
+    msg("result_too_large", "The result is larger than the limit of {limit}.", params),
+  state: (params: Params) => msg("state_too_large", "The state is larger than the limit of {limit}.", params),
+  files: (params: Params) =>
+    msg("files_too_large", "The files together are larger than the limit of {limit}.", params),
+  folder: (params: Params) =>
+    msg("folder_too_large", "The folder is larger than the limit of {limit}.", params),
+  upload: (params: Params) =>
+    msg("upload_too_large", "The upload is larger than the limit of {limit}.", params),
+  skill: (params: Params) => msg("skill_too_large", "The skill is larger than the limit of {limit}.", params),
+  repository: (params: Params) =>
+    msg("repository_too_large", "The repository is larger than the limit of {limit}.", params),
+  file: (params: Params) => msg("file_too_large", "{name} is larger than the limit of {limit}.", params),
+  packed: (params: Params) =>
+    msg("packed_too_large", "Packed, {name} is larger than the limit of {limit}.", params),
+  unpacked: (params: Params) =>
+    msg("unpacked_too_large", "Unpacked, {name} is larger than the limit of {limit}.", params),
+};
+
+/** `name` is for the last three, which name a file. */
+export function tooLarge(what: keyof typeof TOO_LARGE, limit: number, name?: string): Refusal {
+  const params = { limit: formatBytes(limit), ...(name !== undefined && { name }) };
+  return new Refusal("too_large", TOO_LARGE[what](params));
 }

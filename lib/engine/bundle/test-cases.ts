@@ -36,7 +36,7 @@ export function readTestCases(files: { path: string; bytes: Uint8Array }[]): Tes
     .filter(({ path }) => TEST_CASES_FILE.test(path))
     .flatMap(({ path, bytes }) => {
       const refuse = (cause: string) => invalidSkill(`${path}: ${cause}`);
-      if (bytes.length > LIMITS.manifestBytes) throw tooLarge(path, LIMITS.manifestBytes);
+      if (bytes.length > LIMITS.manifestBytes) throw tooLarge("file", LIMITS.manifestBytes, path);
       const source = readText(bytes);
       if (source === null) throw refuse("is not UTF-8 text. Save it with the encoding UTF-8.");
       const [error, written] = attempt(() => readStandardYaml(source, { merge: true }));

@@ -26,5 +26,5 @@ export function callFailed(what: string, error: unknown, trustAdvice?: string): 
 }
 
 export function answerTooLarge(): CallError {
-  return new CallError("too_large", tooLarge("The answer", LIMITS.callBytes).message);
+  return new CallError("too_large", tooLarge("response", LIMITS.callBytes).message);
 }

@@ -33,7 +33,7 @@ export function applyStateChanges(state: JsonObject, changes: JsonObject): JsonO
   const changed = objectFrom(
     Object.entries(mergeObjects(state, changes)).filter(([, value]) => value !== null),
   );
-  if (jsonSize(changed) > LIMITS.stateBytes) throw tooLarge("The state", LIMITS.stateBytes);
+  if (jsonSize(changed) > LIMITS.stateBytes) throw tooLarge("state", LIMITS.stateBytes);
   return changed;
 }
 

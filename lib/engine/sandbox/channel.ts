@@ -41,4 +41,4 @@ export type CallHandler = (
 ) => Promise<Json>;
 
 export const resultTooLarge = () =>
-  failure("output_limit", tooLarge("The result", LIMITS.runResultBytes).message);
+  failure("output_limit", tooLarge("result", LIMITS.runResultBytes).message);

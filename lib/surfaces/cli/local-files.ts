@@ -36,7 +36,7 @@ export async function withLocalFiles(
   const all = [...listed.values()].flat();
   if (all.length > LIMITS.runFiles) throw tooManyFiles("The input", LIMITS.runFiles);
   if (sumBy(all, ({ size }) => size) > LIMITS.runInputFileBytes)
-    throw tooLarge("The sum of the input's files", LIMITS.runInputFileBytes);
+    throw tooLarge("files", LIMITS.runInputFileBytes);
   const encoded = new Map<LocalFile, Json>();
   for (const file of all)
     encoded.set(file, { name: file.path, base64: Buffer.from(await file.read()).toString("base64") });

@@ -16,6 +16,6 @@ export async function packSkills(
   const { files, refused } = await selectFiles(listed, name);
   const file = path.join(scratch.folder, "skills.tar.gz");
   await packTar(files, file);
-  if ((await fs.stat(file)).size > LIMITS.uploadBytes) throw tooLarge(`${name}, packed,`, LIMITS.uploadBytes);
+  if ((await fs.stat(file)).size > LIMITS.uploadBytes) throw tooLarge("packed", LIMITS.uploadBytes, name);
   return { file: files.length > 0 ? file : null, refused };
 }

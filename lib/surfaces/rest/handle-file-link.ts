@@ -49,6 +49,6 @@ async function upload(request: Request, secret: string) {
     );
   const { holder, id } = await openUploadLink(secret);
   await countCall(holder.token!.id);
-  const read = (maxBytes: number) => readBytes(request, maxBytes, () => tooLarge("The file", maxBytes));
+  const read = (maxBytes: number) => readBytes(request, maxBytes, () => tooLarge("upload", maxBytes));
   return execute(receiveUpload, holder, { id, read });
 }

@@ -26,7 +26,7 @@ export async function inputOfRequest(
   const { input } = operation;
   const declaredBytes = Number(request.headers.get("content-length"));
   if ("archive" in input.shape) {
-    if (declaredBytes > LIMITS.uploadBytes) throw tooLarge("The upload", LIMITS.uploadBytes);
+    if (declaredBytes > LIMITS.uploadBytes) throw tooLarge("upload", LIMITS.uploadBytes);
     // Still unread: the operation reads it once it has authorized the caller.
     return { ...query, archive: request.body };
   }

@@ -150,7 +150,7 @@ async function withGit<Result>(
         new Refusal("git_failed", `git took more than ${LIMITS.gitSeconds} seconds, which is the limit.`),
       );
     if ((await folderSize(folder).catch(() => 0)) > LIMITS.uploadBytes)
-      limit.abort(tooLarge("The repository", LIMITS.uploadBytes));
+      limit.abort(tooLarge("repository", LIMITS.uploadBytes));
   };
   const watch = setInterval(() => void check(), 200);
   try {

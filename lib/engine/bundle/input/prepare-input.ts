@@ -48,7 +48,7 @@ export function prepareInput(schema: JsonObject, sent: JsonObject): PreparedInpu
   };
   const noteRenamed = (field: string, from: string) => note([field, "name"], { change: "converted", from });
   const { input: given, files, contents } = receiveFiles(schema, sent, noteRenamed);
-  if (jsonSize(given) > LIMITS.runInputBytes) throw tooLarge("The input", LIMITS.runInputBytes);
+  if (jsonSize(given) > LIMITS.runInputBytes) throw tooLarge("input", LIMITS.runInputBytes);
 
   function adjust(written: Json | undefined, value: Json, path: string[]): Json {
     if (!isObject(written) || value === null) return cloneJson(value);

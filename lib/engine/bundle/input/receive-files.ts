@@ -41,7 +41,7 @@ export function receiveFiles(
       ? { name: ownName, size: bytes.length, sha256: sha256(bytes) }
       : { name: ownName, size: Number(size), sha256: hash as string };
     if ((total += reference.size) > LIMITS.runInputFileBytes)
-      throw tooLarge("The sum of the input's files", LIMITS.runInputFileBytes);
+      throw tooLarge("files", LIMITS.runInputFileBytes);
     if (++count > LIMITS.runFiles) throw tooManyFiles("The input", LIMITS.runFiles);
     if (bytes) contents.set(reference.sha256, bytes);
     files.set(field, reference);

@@ -17,7 +17,7 @@ export async function listArchive(
   name: string,
   scratch: TempFolder,
 ): Promise<SourceFile[]> {
-  if ((await archive.stat()).size > LIMITS.uploadBytes) throw tooLarge(name, LIMITS.uploadBytes);
+  if ((await archive.stat()).size > LIMITS.uploadBytes) throw tooLarge("file", LIMITS.uploadBytes, name);
   const start = (await archive.read(Buffer.alloc(512), { position: 0 })).buffer.toString("latin1");
   const isGzip = start.startsWith("\x1F\x8B");
   // Safari decompresses a downloaded tar.gz into a plain tar.
@@ -52,7 +52,7 @@ export async function receiveArchive(
       throw new Refusal("bad_request", `${name} did not arrive whole.`);
     });
     if (done) return file;
-    if ((bytes += value.length) > LIMITS.uploadBytes) throw tooLarge(name, LIMITS.uploadBytes);
+    if ((bytes += value.length) > LIMITS.uploadBytes) throw tooLarge("file", LIMITS.uploadBytes, name);
     await file.appendFile(value);
   }
 }

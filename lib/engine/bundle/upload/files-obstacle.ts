@@ -14,13 +14,13 @@ export function filesObstacle(files: SourceFile[]): Refusal | null {
   const taken = new Set(files.flatMap((file) => ancestorFolders(file.path)));
   for (const file of files) {
     const limit = isSkillFile(file.path) ? LIMITS.manifestBytes : LIMITS.fileBytes;
-    if (file.size > limit) return tooLarge(file.path, limit);
+    if (file.size > limit) return tooLarge("file", limit, file.path);
     const fault = taken.has(file.path) ? "is in the archive twice." : findFileProblem(file);
     if (fault) return invalidSkill(`${file.path.replace(/\p{Cc}/gu, "\uFFFD")} ${fault}`);
     taken.add(file.path);
   }
   const total = files.reduce((sum, file) => sum + file.size, 0);
-  return total > LIMITS.skillBytes ? tooLarge("The skill", LIMITS.skillBytes) : null;
+  return total > LIMITS.skillBytes ? tooLarge("skill", LIMITS.skillBytes) : null;
 }
 
 function findFileProblem({ path, link, unreadable }: SourceFile): string | undefined {

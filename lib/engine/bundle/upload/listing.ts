@@ -17,7 +17,7 @@ export class UploadCounter {
   add(size: number): void {
     this.#bytes += size;
     if (this.#bytes > LIMITS.uploadUnpackedBytes)
-      throw tooLarge(`${this.name}, unpacked,`, LIMITS.uploadUnpackedBytes);
+      throw tooLarge("unpacked", LIMITS.uploadUnpackedBytes, this.name);
     if (++this.#entries > LIMITS.uploadFiles) throw tooManyFiles(this.name, LIMITS.uploadFiles);
   }
 }

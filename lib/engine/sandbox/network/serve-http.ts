@@ -91,7 +91,7 @@ async function forward(
 
   // The stream must outlive a body that is too large, for the client to be told so.
   const body = await readBody(request.iterator({ destroyOnReturn: false }), reserve);
-  if (!body) return failed("too_large", tooLarge("The request", LIMITS.callBytes).message);
+  if (!body) return failed("too_large", tooLarge("request", LIMITS.callBytes).message);
   return calls.answer(
     "http",
     { method, url, headers: chunk(rawHeaders, 2), body: body.toString("base64") },

@@ -84,7 +84,7 @@ export function defineTool<Input extends z.ZodObject>(
 /** Some models send an object as a JSON string. */
 export function parseIfJsonText(value: unknown): unknown {
   if (typeof value === "string" && structureExceeds(LIMITS.runInputBytes, value))
-    throw tooLarge("The input", LIMITS.runInputBytes);
+    throw tooLarge("input", LIMITS.runInputBytes);
   try {
     return typeof value === "string" ? parseJson(value || "{}") : value;
   } catch {

@@ -40,7 +40,7 @@ export async function publish(source: string, options: PublishOptions): Promise<
     const { file, refused, metadata } = await prepare(source, options, scratch);
     if (!file) return refused;
     const body = await openAsBlob(file);
-    if (body.size > LIMITS.uploadBytes) throw tooLarge(metadata.filename!, LIMITS.uploadBytes);
+    if (body.size > LIMITS.uploadBytes) throw tooLarge("file", LIMITS.uploadBytes, metadata.filename!);
     const query = new URLSearchParams({ ...metadata, namespace, hold: `${hold}`, replace: `${replace}` });
     const { items } = await api<{ items: UploadResult[] }>(`POST /skills?${query.toString()}`, {
       body,

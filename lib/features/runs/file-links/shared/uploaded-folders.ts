@@ -49,7 +49,7 @@ export async function withUploadedFolders(
       throw invalidInput([{ field, message: "is not a folder that this token uploaded recently" }]);
     // The exact limit is checked later. This stops a folder that is listed many times from filling the memory.
     if ((encodedBytes += stored.length) > 2 * LIMITS.runInputFileBytes)
-      throw tooLarge("The sum of the input's files", LIMITS.runInputFileBytes);
+      throw tooLarge("files", LIMITS.runInputFileBytes);
     const files = readStored(folderListing, Buffer.from(stored).toString());
     if ((count += files.length) > LIMITS.runFiles) throw tooManyFiles("The input", LIMITS.runFiles);
     return files.map(({ name, base64 }) => ({ name: file.name + name, base64 }));
