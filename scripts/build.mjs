@@ -6,6 +6,7 @@ import path from "node:path";
 import { build } from "esbuild";
 
 import { buildLexicon } from "./lexicon.mjs";
+import { listBrowserKeys } from "./messages/browser-keys.mjs";
 import { run, whenChanged } from "./shell.mjs";
 
 const EVERYWHERE = ["package.json", "package-lock.json", "tsconfig.json", "scripts/build.mjs", "lib"];
@@ -93,6 +94,10 @@ await whenChanged(
   buildLexicon,
 );
 await whenChanged("dist/cli/.built", EVERYWHERE, buildPrograms);
+await whenChanged("dist/messages/.built", [...EVERYWHERE, "app", "components"], () => {
+  fs.mkdirSync("dist/messages", { recursive: true });
+  fs.writeFileSync("dist/messages/browser-keys.json", JSON.stringify(listBrowserKeys()));
+});
 if (!process.argv.includes("--no-web")) {
   const web = ["app", "components", "next.config.ts", "postcss.config.json", "proxy.ts"];
   await whenChanged("dist/web/.built", [...EVERYWHERE, ...web], buildConsole);

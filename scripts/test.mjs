@@ -10,6 +10,7 @@ const STAGES = [
   { "Build the programs": "node scripts/build.mjs --no-web" },
   {
     Lint: "oxlint --type-aware --deny-warnings --report-unused-disable-directives && node scripts/check-python.mjs",
+    Messages: "node scripts/messages/main.mjs",
     "Dead code": "knip --no-progress",
     Types: "tsc --project tsconfig.source.json && pyright",
   },

@@ -3,6 +3,7 @@
 import { useT } from "#use-t";
 import { CertificateField, FormatFields, SecretField } from "@/components/connection/fields";
 import { WEBHOOK_FORMAT_LABELS } from "@/components/connection/kinds";
+import { LanguageField } from "@/components/language/language-select";
 import { CopyBlock } from "@/components/ui/copy";
 import { Checkbox, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
@@ -74,6 +75,7 @@ const readSubscription = (values: FormValues) => ({
   name: values.text("name"),
   kinds: values.all<NotificationKind>("kinds"),
   namespaces: values.all("namespaces"),
+  language: values.text("language"),
 });
 
 export function NewWebhookDialog({ namespaces }: { namespaces: Namespaces }) {
@@ -118,6 +120,7 @@ export function NewWebhookDialog({ namespaces }: { namespaces: Namespaces }) {
           "For a Feishu or DingTalk bot that has signature verification (签名校验 or 加签) turned on. If the bot filters by keyword, add the keyword “Skillyard”.",
         )}
       />
+      <LanguageField label={t("Message language")} />
       <KindFields legend={t("Events to send")} chosen={KIND_NAMES} />
       <NamespaceFields namespaces={namespaces} chosen={[]} />
     </FormDialog>
@@ -144,6 +147,7 @@ export function EditWebhookDialog({
       submit={t("Save")}
     >
       <TextField label={t("Name")} name="name" defaultValue={webhook.name} />
+      <LanguageField label={t("Message language")} chosen={webhook.language} />
       <KindFields legend={t("Events to send")} chosen={webhook.kinds} />
       <NamespaceFields namespaces={namespaces} chosen={webhook.namespaces} />
     </FormDialog>

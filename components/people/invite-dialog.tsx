@@ -1,6 +1,7 @@
 "use client";
 
 import { useT } from "#use-t";
+import { LanguageField } from "@/components/language/language-select";
 import { CopyBlock } from "@/components/ui/copy";
 import { TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
@@ -22,6 +23,7 @@ export function InviteDialog({ scopes }: { scopes: Scopes }) {
         email: text("email"),
         roles: all<Role>("roles"),
         namespace: text("namespace") || null,
+        language: text("language"),
       })}
       fields={["email", "roles"]}
       submit={t("Send invitation")}
@@ -56,6 +58,7 @@ export function InviteDialog({ scopes }: { scopes: Scopes }) {
         hint={t("Only admins and auditors can see a private namespace without having a role in it.")}
       />
       <RoleCheckboxes held={[]} />
+      <LanguageField label={t("Invitation language")} />
     </FormDialog>
   );
 }

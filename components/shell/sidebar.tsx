@@ -7,6 +7,7 @@ import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 
 import { useT } from "#use-t";
+import { LanguageSwitch } from "@/components/language/language-select";
 import { Button } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 import { msg } from "@/lib/platform/messages/message";
@@ -59,11 +60,12 @@ export function Sidebar({ groups, person, search }: Props) {
             </div>
           ))}
         </nav>
-        <div className="flex items-center gap-2 border-t pt-2 pl-2">
+        <div className="flex items-center border-t pt-2 pl-2">
           <div className="min-w-0 flex-1">
             <p className="truncate font-medium">{person.name}</p>
             <p className="truncate text-xs text-muted">{person.email}</p>
           </div>
+          <LanguageSwitch iconOnly />
           <Button variant="quiet" aria-label={t("Sign out")} title={t("Sign out")} onClick={leave}>
             <LogOut />
           </Button>

@@ -129,13 +129,16 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
   const paths = await arrangePaths(script, { root, skillFolder, workFolder }, run.log);
 
   const lockstep = run.moment && new Lockstep(run.moment, path.join(root, "moments"));
+  const trust = await run.gateway?.prepareRun(root);
+  const nodeOptions = [paths.environment.NODE_OPTIONS, trust?.NODE_OPTIONS].filter(Boolean).join(" ");
   const environment: Record<string, string> = {
     ...run.secrets,
     ...Object.assign({}, ...interpreters.map((each) => each.environment)),
     ...tools.environment,
     ...(lockstep && { [MOMENTS_VARIABLE]: lockstep.file }),
     ...paths.environment,
-    ...(await run.gateway?.prepareRun(root)),
+    ...trust,
+    ...(nodeOptions && { NODE_OPTIONS: nodeOptions }),
     HOME: homeFolder,
     TMPDIR: homeFolder,
     USER: "skill",

@@ -16,6 +16,7 @@ export const getAccount = defineQuery({
   output: personView.extend({
     roles: z.array(grantView),
     emailVerified: z.boolean(),
+    language: z.string().nullable().describe("Null follows your browser"),
     memberOf: z.array(z.string()),
     issuerGroups: z.array(z.string()),
     groupRolesExpireAt: z.date().nullable(),

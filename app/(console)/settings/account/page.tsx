@@ -1,5 +1,6 @@
 import { SettingsPage } from "@/app/(console)/settings/settings-page";
 import { getT, pageTitle } from "@/components/language/get-t";
+import { AccountLanguage } from "@/components/language/language-select";
 import { ChangePasswordForm, SignOutEverywhere } from "@/components/people/account-forms";
 import { IssuerGroupList } from "@/components/people/issuer-group-list";
 import { RoleBadges } from "@/components/people/role-badges";
@@ -41,6 +42,7 @@ export default async function AccountPage() {
             [t("Single sign-on")]: issuers.join(", "),
           }}
         />
+        <AccountLanguage chosen={account.language} />
         {!emailVerified && (
           <Notice tone="warn" title={t("Your email address is not verified")}>
             {t(
