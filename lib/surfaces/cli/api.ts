@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
+import v8 from "node:v8";
 
 import { Refusal, SetupError } from "@/lib/platform/errors/errors";
 import type { Problem } from "@/lib/platform/errors/problem";
@@ -30,11 +31,11 @@ export function connect({ url, token } = findServer()): Api {
       "user-agent": `skillyard/${version}`,
       accept: onProgress ? "application/x-ndjson" : "application/json",
     };
-    const response = await fetchThroughProxy(`${url}/api/v1${path}`, { method, headers, body }).catch(
-      (error: unknown) => {
-        throw error instanceof SetupError ? error : unreachable(url);
-      },
-    );
+    const sent = fetchThroughProxy(`${url}/api/v1${path}`, { method, headers, body });
+    delayOptimizing();
+    const response = await sent.catch((error: unknown) => {
+      throw error instanceof SetupError ? error : unreachable(url);
+    });
     if (isDownload && response.ok) return response as never;
     if (!/json/.test(response.headers.get("content-type") ?? "")) {
       throw new SetupError(
@@ -47,6 +48,14 @@ export function connect({ url, token } = findServer()): Api {
     if ("code" in answer) throw new Refusal((answer as Problem).code, (answer as Problem).detail);
     return answer as never;
   };
+}
+
+/**
+ * Node's HTTP parser is WebAssembly. V8 would optimize it at once, which is a third of a short command's work. Call
+ * this after `fetch`, because Node's own modules load without their cached code once a flag has changed.
+ */
+function delayOptimizing(): void {
+  v8.setFlagsFromString("--wasm-tiering-budget=100000000");
 }
 
 function unreachable(url: string): SetupError {
