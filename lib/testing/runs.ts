@@ -17,6 +17,7 @@ import { database } from "@/lib/platform/database/database";
 import type { JsonObject } from "@/lib/platform/json/json";
 import { COMMAND_LINE, type Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
+import { verbatim } from "@/lib/platform/messages/message";
 
 import { echoSkill, type Files } from "./files";
 import { addPerson } from "./people";
@@ -97,7 +98,10 @@ export async function approveAndRun(run: RunView, { beyondPreview = false } = {}
 
 /** Ends a queued preview as incomplete, without running it, and approves all that the skill is granted. */
 export async function approveUnpreviewed(run: { id: string }): Promise<RunView> {
-  return approveAsNewApprover(await givePreview(run, { complete: false, reason: "Not made." }), true);
+  return approveAsNewApprover(
+    await givePreview(run, { complete: false, reason: verbatim("Not made.") }),
+    true,
+  );
 }
 
 /** Publishes a skill, and returns what runs it to its end: if need be, with all that it is granted approved. */

@@ -1,10 +1,16 @@
+import { asMessage } from "@/lib/platform/errors/errors";
 import type { Json } from "@/lib/platform/json/json";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
+import type { Message } from "@/lib/platform/messages/message";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { failure } from "./failure";
 
 /** Why a call failed. The error is passed to the skill, which may continue. */
 export class CallError extends Error {
+  /** For people. The skill gets `message`, which is this in English. */
+  readonly reason: Message;
+
   constructor(
     readonly code:
       | "permission_denied"
@@ -14,11 +20,12 @@ export class CallError extends Error {
       | "timeout"
       | "no_recipient"
       | "failed",
-    message: string,
+    reason: Message | string,
     /** Postgres's code for a statement's error. */
     readonly sqlstate?: string,
   ) {
-    super(message);
+    super(inEnglish(asMessage(reason)));
+    this.reason = asMessage(reason);
   }
 }
 

@@ -5,6 +5,7 @@ import { languageOf } from "@/lib/engine/bundle/manifest/executor";
 import { readInlineMetadata } from "@/lib/engine/bundle/manifest/packages";
 import { isSnippetFile } from "@/lib/engine/bundle/manifest/snippet";
 import type { CodeFile } from "@/lib/engine/packages/follow-imports";
+import { msg } from "@/lib/platform/messages/message";
 import { readText } from "@/lib/platform/text/text";
 
 import { type Failure, failure } from "./failure";
@@ -20,8 +21,17 @@ export async function checkRequiredPython({ path, bytes }: CodeFile): Promise<Fa
   const { version } = await locateInterpreter("python");
   if (validRange(range) && satisfies(version, range)) return null;
   return {
-    ...failure("unavailable", `${path} needs Python ${range}, and this machine has ${version}.`),
-    advice:
-      "Ask an admin for another Python, or ask the skill's owner to correct the script's requires-python.",
+    ...failure(
+      "unavailable",
+      msg("python_version_mismatch", "{path} requires Python {range}, but this machine has {version}.", {
+        path,
+        range,
+        version,
+      }),
+    ),
+    advice: msg(
+      "advice_python_version",
+      "Ask an admin to install a matching Python version, or ask the skill's owner to correct the script's requires-python.",
+    ),
   };
 }

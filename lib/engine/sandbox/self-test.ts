@@ -3,7 +3,8 @@ import os from "node:os";
 import path from "node:path";
 
 import { type Executor, type Language, languageOf } from "@/lib/engine/bundle/manifest/executor";
-import { messageOf } from "@/lib/platform/errors/errors";
+import { reasonOf } from "@/lib/platform/errors/errors";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 import { readSettings } from "@/lib/platform/settings/settings";
 
@@ -150,13 +151,13 @@ async function probe(language: Language, remedy: string, socket = ""): Promise<S
     call: () => Promise.reject(new Error("The probe has no capabilities")),
     log,
     signal: new AbortController().signal,
-  }).catch((error: unknown) => ({ failure: { message: messageOf(error) } }));
+  }).catch((error: unknown) => ({ failure: { message: reasonOf(error) } }));
 
   if (!("failure" in outcome)) {
     const held = "value" in outcome && outcome.value === true;
     return held ? null : { cause: "A test program could reach outside the sandbox.", remedy };
   }
-  const detail = /^.*(failed|error).*$/im.exec(log.toString())?.[0] ?? outcome.failure.message;
+  const detail = /^.*(failed|error).*$/im.exec(log.toString())?.[0] ?? inEnglish(outcome.failure.message);
   if (detail.startsWith("landlock_create_ruleset")) {
     return { cause: `This kernel or container offers no Landlock (${detail}).`, remedy };
   }

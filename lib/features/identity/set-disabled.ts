@@ -31,7 +31,7 @@ export const setDisabled = defineMutation({
       const reason = msg("account_was_disabled", "{name}'s account was disabled.", { name: user.name });
       // Schedules first, so that a run which a schedule is starting right now is cancelled too.
       await stopSchedules(tx, { ownerId: user.id }, inEnglish(reason));
-      await cancelRuns(tx, { requesterId: user.id }, { by: null, reason: inEnglish(reason) });
+      await cancelRuns(tx, { requesterId: user.id }, { by: null, reason });
     }
     return {
       result: { disabled },

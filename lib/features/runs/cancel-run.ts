@@ -6,6 +6,7 @@ import { permissionObstacle } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { id, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { verbatim } from "@/lib/platform/messages/message";
 
 import { notifyParentChain } from "./chains/advance-chain";
 import { cancelWithChildren } from "./lifecycle/cancel-runs";
@@ -35,7 +36,7 @@ export const cancelRun = defineMutation({
     const run = await authorize(lockAndFindRun(tx, id, person));
     const obstacle = cancelObstacle(person, run);
     if (obstacle) throw obstacle;
-    await cancelWithChildren(tx, run, { by: person.name, reason: reason || null });
+    await cancelWithChildren(tx, run, { by: person.name, reason: reason ? verbatim(reason) : null });
     if (!countsAsRequester(person.id, run))
       await notify(tx, [requesterAsRecipient(run)], {
         kind: "run_cancelled",

@@ -4,6 +4,7 @@ import { endStandingApproval } from "@/lib/features/approvals/standing/shared/st
 import { resolveNotifications } from "@/lib/features/notifications/shared/resolve-notifications";
 import { id } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { notifyOwnerOfStop } from "./internal/notify-owner";
 import { stopReason } from "./internal/schedule-fields";
@@ -22,7 +23,10 @@ export const removeSchedule = defineMutation({
     const schedule = await authorize(lockSchedule(tx, id, person));
     const obstacle = stopObstacle(person, schedule);
     if (obstacle) throw obstacle;
-    await cancelPendingRuns(tx, id, { by: person.name, reason: "Its schedule was removed." });
+    await cancelPendingRuns(tx, id, {
+      by: person.name,
+      reason: msg("run_schedule_removed", "The schedule was deleted."),
+    });
     const revoked = await endStandingApproval(tx, id);
     await tx.schedule.delete({ where: { id } });
     await resolveNotifications(tx, `/schedules/${id}`);

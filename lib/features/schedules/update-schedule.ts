@@ -8,6 +8,7 @@ import { stringifyJson } from "@/lib/platform/json/json";
 import { anyJsonObject, readStored } from "@/lib/platform/json/stored-json";
 import { id } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { notifyOwnerOfStop } from "./internal/notify-owner";
 import { scheduleFields, stopReason } from "./internal/schedule-fields";
@@ -65,7 +66,9 @@ export const updateSchedule = defineMutation({
     });
     if (isPausing) await notifyOwnerOfStop(tx, before, { by: person, verb: "paused", reason });
     if (isPausing || termsOf(terms).inputDigest !== termsOf(before).inputDigest) {
-      const why = isPausing ? "Its schedule was paused." : "Its schedule's input was changed.";
+      const why = isPausing
+        ? msg("run_schedule_paused", "The schedule was paused.")
+        : msg("run_schedule_input_changed", "The schedule's input was changed.");
       await cancelPendingRuns(tx, id, { by: person.name, reason: why });
     }
     const revoked = hasNewTerms && (await endStandingApproval(tx, id));

@@ -7,3 +7,4 @@ UPDATE "job_statuses" SET "summary" = to_json("summary")::text, "error" = to_jso
 UPDATE "notifications" SET "title" = to_json("title")::text, "body" = to_json("body")::text;
 UPDATE "deliveries" SET "title" = to_json("title")::text, "cause" = to_json("cause")::text;
 UPDATE "instance_facts" SET "value" = to_json("value")::text WHERE "name" = 'golden round held up';
+UPDATE "runs" SET "cancel_reason" = to_json("cancel_reason")::text WHERE "cancel_reason" IS NOT NULL;

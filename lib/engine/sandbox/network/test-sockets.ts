@@ -6,6 +6,7 @@ import net from "node:net";
 import { once as lazy } from "es-toolkit";
 
 import { messageOf } from "@/lib/platform/errors/errors";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import type { SandboxObstacle } from "../machine";
 import { runWithoutSelfTest } from "../run-jailed";
@@ -65,7 +66,9 @@ async function probe(): Promise<string | null> {
     }),
   ).finally(() => decoy.close());
   if ("failure" in outcome)
-    return /^.*failed.*$/m.exec(log.toString().split("Error: ").at(-1)!)?.[0] ?? outcome.failure.message;
+    return (
+      /^.*failed.*$/m.exec(log.toString().split("Error: ").at(-1)!)?.[0] ?? inEnglish(outcome.failure.message)
+    );
   return "value" in outcome && outcome.value === true && !wasReached
     ? null
     : "a test program got past the broker";

@@ -1,3 +1,5 @@
+import { inEnglish } from "@/lib/platform/messages/translator";
+
 import { runWithoutSelfTest } from "../run-jailed";
 import { RunLog } from "../run-log";
 
@@ -39,7 +41,7 @@ export async function tryInJail(
     signal,
   });
   const output = log.toString();
-  if ("failure" in outcome) return { code: null, output, detail: outcome.failure.message };
+  if ("failure" in outcome) return { code: null, output, detail: inEnglish(outcome.failure.message) };
   const lines = output.trim().split("\n");
   const line = lines.findLast((each) => /error|denied|not found|no such/i.test(each)) ?? lines.at(-1)!;
   const exitCode = "value" in outcome ? Number(outcome.value) : 1;

@@ -9,6 +9,8 @@ import { isForSnippet } from "@/lib/features/runs/snippets/shared/snippet-versio
 import type { Db } from "@/lib/platform/database/database";
 import { digestOf, sha256 } from "@/lib/platform/digest";
 import type { JsonObject } from "@/lib/platform/json/json";
+import { type Message, msg } from "@/lib/platform/messages/message";
+import { withoutWording } from "@/lib/platform/messages/stored";
 
 import type { AppliedRule } from "../policies/shared/policy-rule";
 
@@ -38,7 +40,7 @@ export function approvalDigest(
     content: version.digest,
     input,
     grants: manifestOf(version).grants,
-    preview,
+    preview: { ...preview, reason: preview.reason && withoutWording(preview.reason) },
     ...(isForSnippet(version) && { isSnippet: true }),
     ...(reason && { reason }),
     ...(rule && { rule }),
@@ -59,17 +61,21 @@ export async function checkApproval(
 ): Promise<Failure | null> {
   const { version, approval } = run;
   if (run.kind === "preview" || (!approval && (run.dryRun || !isHighRisk(version)))) return null;
-  const mismatch = (message: string) => failure("approval_mismatch", message);
+  const mismatch = (message: Message) => failure("approval_mismatch", message);
   if (approval?.decision !== "approve")
-    return mismatch("This skill now needs approval, and this run has none.");
+    return mismatch(
+      msg("run_approval_missing", "This skill now requires approval, and this run was not approved."),
+    );
 
   const id = approval.standingId;
   if (id && (await tx.standingApproval.count({ where: { id, revokedAt: { not: null } } })))
-    return mismatch("Its standing approval was revoked before it started.");
+    return mismatch(
+      msg("run_standing_approval_revoked", "The standing approval was revoked before the run started."),
+    );
 
   const digest = contentDigest(files.map((file) => ({ ...file, hash: sha256(file.bytes) })));
   return approvalDigest({ ...run, version: { ...version, digest } }, approval.preview, approval.rule) ===
     approval.digest
     ? null
-    : mismatch("This run is not the one that was approved.");
+    : mismatch(msg("run_differs_from_approved", "This run differs from the one that was approved."));
 }

@@ -4,16 +4,17 @@ import type { StoredVersion } from "@/lib/features/registry/shared/versions";
 import { countsAsRequester, type RunOrigin } from "@/lib/features/runs/shared/requester";
 import type { Preview } from "@/lib/features/runs/shared/stored-fields";
 import type { ApprovalDecision, Prisma, Db } from "@/lib/platform/database/database";
-import { Refusal } from "@/lib/platform/errors/errors";
+import { asMessage, Refusal } from "@/lib/platform/errors/errors";
 import { namespacesWhere, permissionObstacle } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { peopleWithPermission } from "@/lib/platform/kernel/people";
+import type { Message } from "@/lib/platform/messages/message";
 
 import { describeNames, isNamedBy } from "../policies/shared/named-approvers";
 import type { AppliedRule } from "../policies/shared/policy-rule";
 
-export function incompletePreview(reason: string, effects: Effect[] = []): Preview {
-  return { complete: false, reason, effects };
+export function incompletePreview(reason: Message | string, effects: Effect[] = []): Preview {
+  return { complete: false, reason: asMessage(reason), effects };
 }
 
 export function allowsSelfConfirmation({

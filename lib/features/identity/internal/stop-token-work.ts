@@ -18,11 +18,7 @@ export async function stopTokenWork(
   if (!reason) return;
   // Schedules first, so that a run which a schedule is starting right now is cancelled too.
   await stopSchedules(tx, { tokenId: token.id }, inEnglish(reason));
-  const cancelled = await cancelRuns(
-    tx,
-    { tokenId: token.id },
-    { by: revoker?.name ?? null, reason: inEnglish(reason) },
-  );
+  const cancelled = await cancelRuns(tx, { tokenId: token.id }, { by: revoker?.name ?? null, reason });
   if (cancelled === 0 || revoker?.id === (token.makerId ?? token.userId)) return;
 
   const isSuspended = !token.revokedAt && token.makerId && !(await loadTokenMaker(tx, token.makerId));

@@ -7,6 +7,7 @@ import type { Db } from "@/lib/platform/database/database";
 import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { authorizeVisibleTo, chooseVersion } from "../shared/choose-version";
 import { mayNeedApproval, startObstacle } from "../shared/start-rule";
@@ -57,7 +58,10 @@ export async function pinStepVersions(
     const steps = manifestOf(chain).chain?.steps ?? [];
     const ancestry = [...above, chain.skillId];
     if (steps.length > 0 && above.includes(chain.skillId))
-      throw new Refusal("unavailable", `There is a cycle: ${ancestry.join(" runs ")}.`);
+      throw new Refusal(
+        "unavailable",
+        msg("chain_cycle", "These chains run each other in a loop: {path}.", { path: ancestry.join(" → ") }),
+      );
     const size = { steps: steps.length, levels: 0 };
     const mayNotRun = new Set<string | null>();
     for (const step of steps) {
@@ -71,18 +75,31 @@ export async function pinStepVersions(
       if ("refusal" in pin && isRequired)
         throw new Refusal(
           pin.refusal.code,
-          `The step ${step.id} of ${chain.skillId} can't run. ${pin.refusal.message}`,
+          msg("chain_step_cannot_run", "Step {step} of {skill} can't run. {cause}", {
+            step: step.id,
+            skill: chain.skillId,
+            cause: pin.refusal.message,
+          }),
         );
       const inner = sizes.get(reference) ?? { steps: 0, levels: 0 };
       size.levels = Math.max(size.levels, inner.levels + 1);
       if ((size.steps += inner.steps) > LIMITS.chainRuns)
         throw new Refusal(
           "unavailable",
-          `With the chains in it, ${chain.skillId} has more than ${LIMITS.chainRuns} steps, which is the limit.`,
+          msg(
+            "chain_too_many_steps",
+            "{skill} has more than the limit of {limit} steps, including its nested chains.",
+            { skill: chain.skillId, limit: LIMITS.chainRuns },
+          ),
         );
     }
     if (depth + above.length + size.levels > LIMITS.redirects)
-      throw new Refusal("unavailable", `Chains and fallbacks go ${LIMITS.redirects} deep at most.`);
+      throw new Refusal(
+        "unavailable",
+        msg("chain_too_deep", "Chains and fallbacks can be nested at most {limit} levels deep.", {
+          limit: LIMITS.redirects,
+        }),
+      );
     return size;
   }
 
@@ -91,8 +108,8 @@ export async function pinStepVersions(
 }
 
 function toRefusedPin(error: unknown): Pin {
-  const { code, message } = asRefusal(error);
-  return { refusal: { code, message } };
+  const { code, reason } = asRefusal(error);
+  return { refusal: { code, message: reason } };
 }
 
 export function hasHighRiskSteps(pins: Pins | null): boolean {

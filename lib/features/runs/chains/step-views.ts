@@ -8,7 +8,7 @@ import { groupBy } from "@/lib/platform/group-by";
 import { readNullable } from "@/lib/platform/json/stored-json";
 
 import { isUnsuccessful } from "../lifecycle/status";
-import { runError, runResult } from "../shared/stored-fields";
+import { runError, runErrorView, runResult } from "../shared/stored-fields";
 import { hasStepResult, isStepMissing, statusOfStep, type StepRecord, STEP_STATUSES } from "./progress";
 
 export const stepView = z.object({
@@ -29,7 +29,7 @@ export const stepView = z.object({
   late: z.boolean(),
   lateResult: runResult.nullable(),
   /** Why the step gave no result. */
-  error: runError.nullable(),
+  error: runErrorView.nullable(),
   startedAt: z.date().nullable(),
   finishedAt: z.date().nullable(),
 });
@@ -37,7 +37,7 @@ export const stepView = z.object({
 export type StepView = z.output<typeof stepView>;
 
 export interface ChainDetails {
-  steps: StepView[];
+  steps: z.input<typeof stepView>[];
   /** The optional steps that gave no result. */
   missing: string[];
   effects: EffectRow[];

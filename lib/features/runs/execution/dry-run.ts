@@ -10,6 +10,7 @@ import { Broker, type BrokerOptions } from "@/lib/engine/capabilities/broker";
 import { createMask, type RunCredentials } from "@/lib/engine/capabilities/credentials";
 import { inMemoryState } from "@/lib/engine/capabilities/state";
 import type { RunFile } from "@/lib/engine/sandbox/artifacts";
+import { failureInEnglish } from "@/lib/engine/sandbox/failure";
 import { RunLog } from "@/lib/engine/sandbox/run-log";
 import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
@@ -66,7 +67,7 @@ export async function dryRun(
     onRefusal: async ({ capability, ...refused }) => trace(`Refused ${capability}`, refused),
   });
   let attempts = 1;
-  const { fallbackCause, artifacts, ...outcome } = await runAttempts({
+  const { fallbackCause, artifacts, error, ...outcome } = await runAttempts({
     ...setup,
     input,
     contents,
@@ -84,8 +85,8 @@ export async function dryRun(
   return {
     // Only a message fallback applies here, because the other kinds need stored runs.
     ...(fallbackCause && fallback.message
-      ? { status: "degraded", result: textResult(fallback.message), error: fallbackCause }
-      : outcome),
+      ? { status: "degraded", result: textResult(fallback.message), error: failureInEnglish(fallbackCause) }
+      : { ...outcome, error: error && failureInEnglish(error) }),
     artifacts: artifacts.map(({ path, bytes }) => ({ name: path, size: bytes.length })),
     effects: broker.effects.map((effect) => ({ ...withTarget(effect), performed: false })),
     refusedCalls: broker.refused.map(withTarget),

@@ -1,6 +1,7 @@
 import type { Failure } from "@/lib/engine/sandbox/failure";
 import { notify } from "@/lib/features/notifications/shared/notify";
 import type { Db } from "@/lib/platform/database/database";
+import { mapValues } from "@/lib/platform/messages/message";
 import { toStorableText } from "@/lib/platform/text/text";
 
 import type { RunStatus } from "../lifecycle/status";
@@ -21,7 +22,7 @@ export async function notifyOfFailure(
   const isLocal = Object.values(run.pins ?? {}).every(
     (pin) => "refusal" in pin || pin.namespace === namespace,
   );
-  const body = isLocal ? toStorableText(error.message) : null;
+  const body = isLocal ? mapValues(error.message, toStorableText) : null;
   const sharedTitle = `${run.requester.name}'s ${news}`;
 
   // A step's requester is notified once its chain has ended.

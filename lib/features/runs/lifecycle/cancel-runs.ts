@@ -3,6 +3,7 @@
 import type { Prisma, Db } from "@/lib/platform/database/database";
 import { SKILLYARD } from "@/lib/platform/kernel/actor";
 import { recordAudit } from "@/lib/platform/kernel/audit";
+import { msg, verbatimText } from "@/lib/platform/messages/message";
 
 import { auditScopeOf, type StoredRun, unsafeLockRun } from "../shared/stored-run";
 import { lockWorkspaces } from "../workspaces/shared/workspace-files";
@@ -31,6 +32,7 @@ export async function cancelRuns(
   const workspaceIds = runs.flatMap((run) => run.workspaceId ?? []);
   if (workspaceIds.length > 0) await lockWithChildren(tx, where);
   await lockWorkspaces(tx, workspaceIds);
+  const { reason } = cancellation;
   let count = 0;
   for (const { id } of runs) {
     const run = await unsafeLockRun(tx, id);
@@ -38,7 +40,11 @@ export async function cancelRuns(
     await recordAudit(tx, SKILLYARD, "runs.cancel", {
       ...auditScopeOf(run),
       before: { status: run.status },
-      after: { status: "cancelled", parent: run.parentId, reason: cancellation.reason },
+      after: {
+        status: "cancelled",
+        parent: run.parentId,
+        reason: reason && (verbatimText(reason) ?? reason.key),
+      },
     });
     await cancelWithChildren(tx, run, cancellation);
     count++;
@@ -75,6 +81,6 @@ export async function withdrawRequest(
   if (approval?.preview.effectsBefore) return status === "waiting_approval" ? status : "queued";
   // The caller may go on to withdraw other steps.
   if (kind === "chain" && workspaceId) await lockWithChildren(tx, { parentId });
-  const cancellation = { by: null, reason: "Its chain no longer needs this step." };
+  const cancellation = { by: null, reason: msg("step_not_needed", "The chain no longer needs this step.") };
   return (await cancelRuns(tx, { id }, cancellation)) > 0 ? "cancelled" : "queued";
 }

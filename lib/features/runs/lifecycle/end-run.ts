@@ -7,6 +7,8 @@ import { digestOf } from "@/lib/platform/digest";
 import { stringifyJson } from "@/lib/platform/json/json";
 import { SKILLYARD } from "@/lib/platform/kernel/actor";
 import { recordAudit } from "@/lib/platform/kernel/audit";
+import type { Message } from "@/lib/platform/messages/message";
+import { writeMessage } from "@/lib/platform/messages/stored";
 
 import { notifyOfFailure } from "../internal/notify-of-failure";
 import { storeArtifacts } from "../internal/run-files";
@@ -19,7 +21,8 @@ import { moveRun } from "./transitions";
 export interface Cancellation {
   /** A person's name, or null if Skillyard cancelled the run. */
   by: string | null;
-  reason: string | null;
+  /** A person's own words are `verbatim`. */
+  reason: Message | null;
 }
 
 export interface RunEnding {
@@ -59,7 +62,7 @@ export async function endRun(
     result: result && stringifyJson(result),
     fallback: fallback && JSON.stringify(fallback),
     cancelledBy: cancellation?.by,
-    cancelReason: cancellation?.reason,
+    cancelReason: cancellation && writeMessage(cancellation.reason),
     log,
     usedCapabilities,
     notices: unsaved ? [...(notices ?? []), unsaved] : notices,

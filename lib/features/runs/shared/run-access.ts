@@ -6,6 +6,7 @@ import { Prisma, type Db } from "@/lib/platform/database/database";
 import { can, namespacesWhere } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { recordRead } from "@/lib/platform/kernel/audit";
+import { msg } from "@/lib/platform/messages/message";
 
 import { lockRun } from "../lifecycle/transitions";
 import { auditScopeOf, type DetailedRun, type StoredRun, unsafeFindRun } from "./stored-run";
@@ -54,7 +55,10 @@ export function redactFor(reader: Person, run: DetailedRun): DetailedRun {
 /** A chain's output is built from its steps' outputs, so only someone who may see every step gets it. */
 function withoutStepOutputs(run: DetailedRun): DetailedRun {
   const redacted = (error: Failure | null) =>
-    error && { ...error, message: "The chain has steps whose runs you may not see." };
+    error && {
+      ...error,
+      message: msg("chain_steps_hidden", "You don't have permission to see some of this chain's steps."),
+    };
   return {
     ...run,
     result: null,

@@ -7,6 +7,7 @@ import { decidersOf, runDecisionView } from "@/lib/features/approvals/shared/dec
 import { risk } from "@/lib/features/registry/shared/skill-view";
 import { effectiveRisk } from "@/lib/features/registry/shared/versions";
 import { jsonObjectView, personView } from "@/lib/platform/kernel/inputs";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { stepView } from "../chains/step-views";
 import { noticeOf } from "../internal/run-notice";
@@ -17,7 +18,7 @@ import {
   inputAdjustments,
   preview,
   previewedEffect,
-  runError,
+  runErrorView,
   runResult,
 } from "./stored-fields";
 import type { DetailedRun } from "./stored-run";
@@ -92,16 +93,19 @@ export const runView = runSummary.extend({
   adjustments: inputAdjustments,
   result: runResult.nullable(),
   fallback: fallbackUsed.nullable(),
-  error: runError.nullable(),
+  error: runErrorView.nullable(),
   /** Who cancelled the run, and why. `by` is null if Skillyard did. */
-  cancellation: z.object({ by: z.string().nullable(), reason: z.string().nullable() }).nullable(),
+  cancellation: z.object({ by: z.string().nullable(), reason: messageView.nullable() }).nullable(),
   log: z.string(),
   attempts: z.number(),
   approval: z
     .object({
       digest: z.string(),
       summary: z.string().nullable(),
-      preview: preview.extend({ effects: z.array(previewedEffect.extend({ target })) }),
+      preview: preview.extend({
+        reason: messageView.nullable(),
+        effects: z.array(previewedEffect.extend({ target })),
+      }),
       beyondPreview: z.boolean(),
       expiresAt: z.date(),
       /** The policy's rule that applies, with who may approve. Null if the skill had no policy. */

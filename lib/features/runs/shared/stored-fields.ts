@@ -1,4 +1,5 @@
-// The JSON that a run stores. A preview and a chain's pins go into digests, so their parsed values must never change.
+// The JSON that a run stores. A preview and a chain's pins go into digests, so their parsed values must never change,
+// except for the wording of messages, which digests leave out.
 
 import { z } from "zod";
 
@@ -7,6 +8,8 @@ import { type Failure, FAILURE_CODES } from "@/lib/engine/sandbox/failure";
 import type { EffectRow } from "@/lib/platform/database/database";
 import type { ErrorCode } from "@/lib/platform/errors/errors";
 import { anyJson, anyJsonObject, readStored } from "@/lib/platform/json/stored-json";
+import { messageView } from "@/lib/platform/messages/message-view";
+import { storedMessage } from "@/lib/platform/messages/stored";
 
 export const runResult = z.object({
   status: z.enum(["success", "error"]),
@@ -16,7 +19,13 @@ export const runResult = z.object({
 });
 export type RunResult = z.output<typeof runResult>;
 
-export const runError = z.object({ code: z.enum(FAILURE_CODES), message: z.string(), advice: z.string() });
+export const runError = z.object({
+  code: z.enum(FAILURE_CODES),
+  message: storedMessage,
+  advice: storedMessage,
+});
+
+export const runErrorView = runError.extend({ message: messageView, advice: messageView });
 
 /** SQL reads the code from a column of its own. */
 export function toErrorColumns(error: Failure | null): { error: string | null; errorCode: string | null } {
@@ -63,7 +72,7 @@ export const boundPackages = z.array(
 export const preview = z.object({
   /** If false, `reason` says why, and the run pauses at the first effect that is not listed. */
   complete: z.boolean(),
-  reason: z.string().nullable(),
+  reason: storedMessage.nullable(),
   effects: z.array(previewedEffect),
   /** How many times the run has asked, if more than once. */
   round: z.number().optional(),
@@ -90,7 +99,7 @@ const pin = z.union([
     redirectedFrom: z.string().nullable(),
   }),
   // The skill can't run, and the chain may not need it.
-  z.object({ refusal: z.object({ code: z.custom<ErrorCode>(), message: z.string() }) }),
+  z.object({ refusal: z.object({ code: z.custom<ErrorCode>(), message: storedMessage }) }),
 ]);
 export type Pin = z.output<typeof pin>;
 

@@ -3,6 +3,7 @@ import { loadDecisions, type StoredDecision } from "@/lib/features/approvals/sha
 import { manifestOf, withSkill } from "@/lib/features/registry/shared/versions";
 import type { Prisma, Db } from "@/lib/platform/database/database";
 import { anyJsonObject, readNullable, readStored } from "@/lib/platform/json/stored-json";
+import { readMessage } from "@/lib/platform/messages/stored";
 
 import { type ChainDetails, loadChainDetails } from "../chains/step-views";
 import { lockRun } from "../lifecycle/transitions";
@@ -63,6 +64,7 @@ function parseRow({ approval, input, adjustments, fallback, result, error, pins,
       rule: readNullable(appliedRule, approval.rule),
     },
     input: parsedInput,
+    cancelReason: readMessage(run.cancelReason),
     adjustments: readStored(inputAdjustments, adjustments),
     fallback: readNullable(fallbackUsed, fallback),
     result: readNullable(runResult, result),

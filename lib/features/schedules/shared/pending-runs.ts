@@ -9,6 +9,7 @@ import { UNFINISHED } from "@/lib/features/runs/lifecycle/status";
 import { lockRun } from "@/lib/features/runs/lifecycle/transitions";
 import type { StoredRun } from "@/lib/features/runs/shared/stored-run";
 import { databaseNow, type Db } from "@/lib/platform/database/database";
+import { msg } from "@/lib/platform/messages/message";
 
 /** Cancels a run that has not started, and a chain that may still ask for approval. Other running runs finish. */
 export async function cancelPendingRuns(
@@ -39,7 +40,10 @@ export async function decideWaitingRuns(tx: Db, scheduleId: string, approver: st
   });
   for (const { id } of waiting) {
     if (!(await applyStandingApproval(tx, id))) {
-      const reason = "Its schedule was given a standing approval that does not cover this request.";
+      const reason = msg(
+        "run_outside_new_standing_approval",
+        "The schedule was given a standing approval that does not cover this request.",
+      );
       return cancelPendingRuns(tx, scheduleId, { by: approver, reason });
     }
   }

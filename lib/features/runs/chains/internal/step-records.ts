@@ -5,6 +5,7 @@ import { failure, type Failure } from "@/lib/engine/sandbox/failure";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
 import { describeFields } from "@/lib/platform/errors/errors";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { isFinal, type RunStatus } from "../../lifecycle/status";
 import { toErrorColumns } from "../../shared/stored-fields";
@@ -60,10 +61,12 @@ export async function findStepError(tx: Db, { id, runId }: StepRecord): Promise<
       : null;
   }
   if (error)
-    return say(`stopped${status === "failed" ? "" : ` (${status.replace("_", " ")})`}: ${error.message}`);
+    return say(
+      `stopped${status === "failed" ? "" : ` (${status.replace("_", " ")})`}: ${inEnglish(error.message)}`,
+    );
   if (status === "rejected" && !approval!.decider) return say(`was denied. ${approval!.reason}`);
   if (status === "rejected") return say(`was rejected by ${approval!.decider!.name}: “${approval!.reason}”`);
   if (status === "expired") return say("expired, as nobody decided it in time.");
   if (!cancelledBy) return say("was cancelled.");
-  return say(`was cancelled by ${cancelledBy}${cancelReason ? `: “${cancelReason}”` : "."}`);
+  return say(`was cancelled by ${cancelledBy}${cancelReason ? `: “${inEnglish(cancelReason)}”` : "."}`);
 }

@@ -17,6 +17,7 @@ import type { RunFile } from "@/lib/engine/sandbox/artifacts";
 import type { Failure } from "@/lib/engine/sandbox/failure";
 import { RunLog } from "@/lib/engine/sandbox/run-log";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
+import { msg } from "@/lib/platform/messages/message";
 
 import { createStateStore } from "../../internal/run-state";
 import { mayUsePackages } from "../../packages/shared/bind-recorded-packages";
@@ -26,7 +27,10 @@ import { runAttempts } from "../attempts";
 import type { Claim } from "./claim-run";
 import { createExecution, createJournal } from "./create-execution";
 
-const TOO_LARGE = "The run's effects are too large to show at once, so these are only the first.";
+const TOO_LARGE = msg(
+  "preview_too_large",
+  "The run's effects are too large to show at once. Only the first ones are listed.",
+);
 
 export interface MadePreview {
   preview: Preview;
@@ -57,7 +61,8 @@ export async function makePreview(
 
   // A dry run that fails may have stopped before some of its effects.
   const marked = samples.mark(second ? mark(second.effects, samples.withoutOrder) : shown);
-  const failure = error && `The dry run failed: ${error.message}`;
+  const failure =
+    error && msg("preview_dry_run_failed", "The dry run failed: {error}", { error: error.message });
   const reason = shown.length < effects.length ? TOO_LARGE : failure;
   const hasPackages = mayUsePackages(claim.run.version);
   return {

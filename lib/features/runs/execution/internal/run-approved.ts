@@ -8,6 +8,7 @@ import type { RunFile } from "@/lib/engine/sandbox/artifacts";
 import type { RunLog } from "@/lib/engine/sandbox/run-log";
 import { incompletePreview } from "@/lib/features/approvals/shared/approval-rule";
 import { logFault } from "@/lib/platform/log";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { createStateStore } from "../../internal/run-state";
 import { type AttemptsOutcome, type Execution, runAttempts } from "../attempts";
@@ -40,7 +41,7 @@ export async function prepareApprovedRun(claim: Claim, log: RunLog, signal: Abor
       entry.kind === "undone" && !past.includes(entry) ? (entry.effect ?? []) : [],
     );
     if (isGoingInCircles(effect, undone)) throw CannotContinue.withUncommittedValue();
-    const heldAlone = (reason: string): MadePreview => ({
+    const heldAlone = (reason: Message): MadePreview => ({
       preview: incompletePreview(reason, [effect]),
       attachments: execution.broker.attachments,
       modelAnswers: [],
@@ -49,12 +50,15 @@ export async function prepareApprovedRun(claim: Claim, log: RunLog, signal: Abor
     const made = await makePreview(claim, toPreview, signal).catch((error: unknown) => {
       if (error instanceof CannotContinue) throw error;
       if (!signal.aborted) logFault(error, { run: run.id });
-      return heldAlone("The worker stopped during the dry run.");
+      return heldAlone(msg("preview_worker_stopped", "The worker stopped during the dry run."));
     });
     const next =
       made.preview.effects.length > 0
         ? made
-        : heldAlone(made.preview.reason ?? "The dry run did not come to this effect.");
+        : heldAlone(
+            made.preview.reason ??
+              msg("preview_effect_not_reached", "The dry run did not reach this effect."),
+          );
     return {
       preview: {
         ...next.preview,

@@ -4,6 +4,7 @@
 import { workspaceLimitFailure } from "@/lib/engine/sandbox/workspace/collect-changes";
 import { databaseNow, type Db } from "@/lib/platform/database/database";
 import { newId } from "@/lib/platform/ids";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import type { StoredRun } from "../../shared/stored-run";
 import { listBoundFiles } from "./run-workspace";
@@ -81,5 +82,5 @@ export async function closeCopy(
   );
   const tooLarge = workspaceLimitFailure([...change.kept, ...added]);
   if (!tooLarge) await applyChange(tx, change);
-  return tooLarge?.message ?? null;
+  return tooLarge && inEnglish(tooLarge.message);
 }
