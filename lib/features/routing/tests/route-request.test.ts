@@ -76,6 +76,13 @@ test("a request finds its skill in English, in either Chinese, and from Chinese 
   ]);
 });
 
+test("advice and reasons are worded in the reader's language", async () => {
+  expect(await route("Please merge these two PDFs", { ...publisher, language: "zh-CN" })).toMatchObject({
+    advice: "建议使用 default/pdf-merger。",
+    candidates: [{ reasons: ["名称命中“PDFs”。", "描述命中“merge”。"] }],
+  });
+});
+
 test("nothing fits what is ruled out or unrelated, and near-identical skills are ambiguous", async () => {
   expect((await route("convert this PDF to Word")).outcome).toBe("none");
   await add(
