@@ -24,7 +24,7 @@ export const dismissConflict = defineMutation({
     const isNameable = theirs.namespace === ours.namespace || theirs.skill.scope.visibility === "open";
     return {
       result: { dismissed },
-      audit: { after: { other: isNameable ? other : "a private skill", dismissed } },
+      audit: { after: { other: isNameable ? other : null, dismissed } },
     };
   },
 });

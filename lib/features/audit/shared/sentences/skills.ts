@@ -68,10 +68,16 @@ export const SKILL_ACTIONS: Actions = {
   },
   "conflicts.dismiss": {
     label: phrase("Dismiss conflict"),
-    done: (after) =>
-      after.dismissed
+    done: (after) => {
+      // A private skill's id is left out. Older events hold English in its place.
+      if (!after.other?.includes("/"))
+        return after.dismissed
+          ? phrase("{actor} dismissed the conflict between {target} and a private skill")
+          : phrase("{actor} reopened the conflict between {target} and a private skill");
+      return after.dismissed
         ? phrase("{actor} dismissed the conflict between {target} and {other}")
-        : phrase("{actor} reopened the conflict between {target} and {other}"),
+        : phrase("{actor} reopened the conflict between {target} and {other}");
+    },
   },
   "skills.load": { label: phrase("Load skill"), done: phrase("{actor} loaded {target}") },
   "installs.record": { label: phrase("Record installation"), done: phrase("{actor} installed {target}") },
