@@ -141,7 +141,7 @@ test("four people publish, review, run, approve and audit a skill", async ({ ins
       "0% of 1",
       "–",
     ]);
-    await expect(auditor.locator(".recharts-bar-rectangle path")).toHaveCount(1);
+    await expect(auditor.locator("[data-testid=bars] span")).toHaveCount(1);
     await row.getByRole("link", { name: "1", exact: true }).click();
     await expect(auditor.getByRole("row", { name: "shift-notice" })).toContainText("Succeeded");
   });

@@ -20,7 +20,7 @@ try {
   };
   await page.goto("/sign-in", { waitUntil: "networkidle" });
   await page.getByRole("button", { name: "Sign in as Approver" }).click();
-  await take("overview", ".recharts-bar-rectangle path");
+  await take("overview", "[data-testid=bars] span");
 
   await page.goto("/approvals");
   await page.getByRole("link", { name: "Refund €640" }).click();

@@ -1,5 +1,6 @@
 import { ChevronRight } from "lucide-react";
 
+import { useT } from "#use-t";
 import { SkillLink } from "@/components/skill/skill-link";
 import { Badge } from "@/components/ui/badge";
 import { CopyId } from "@/components/ui/copy";
@@ -9,6 +10,7 @@ import { TextLink } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import type { AuditEventView } from "@/lib/features/audit/shared/event-view";
 import { groupBy } from "@/lib/platform/group-by";
+import { msg } from "@/lib/platform/messages/message";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
 import { EventSentence } from "./event-sentence";
@@ -21,7 +23,8 @@ interface Props {
 
 /** Groups events by day in the server's time zone, which the date filters also use. */
 export function EventList({ events, brokenId }: Props) {
-  const dayOf = ({ at }: AuditEventView) => at.toLocaleDateString("en-GB", { dateStyle: "full" });
+  const dayFormat = dateFormat(useT(), { dateStyle: "full" });
+  const dayOf = ({ at }: AuditEventView) => dayFormat.format(at);
   return [...groupBy(events, dayOf)].map(([day, ofDay]) => (
     <section key={day} className="space-y-2">
       <h2 className="text-xs font-medium text-muted">{day}</h2>
@@ -35,20 +38,21 @@ export function EventList({ events, brokenId }: Props) {
 }
 
 function AuditRow({ event, isBroken }: { event: AuditEventView; isBroken: boolean }) {
+  const t = useT();
   const { id, at, token, action, target, skill, refusal, before, after } = event;
   const details = {
-    When: <Time at={at} exact />,
-    Event: <CopyId id={id} />,
-    Action: <span className="font-mono text-xs">{action}</span>,
-    Token: token && revealHidden(token),
-    Target: target && (
+    [t("Time")]: <Time at={at} exact />,
+    [t("Event ID")]: <CopyId id={id} />,
+    [t(msg("audit_action", "Action"))]: <span className="font-mono text-xs">{action}</span>,
+    [t("Token")]: token && revealHidden(token),
+    [t("Target")]: target && (
       <span className="flex flex-wrap gap-x-3">
         <CopyId id={target} />
-        <TextLink href={withQuery("/audit", { target })}>Its whole history</TextLink>
-        {/^run_\w+$/.test(target) && <TextLink href={`/runs/${target}`}>Open the run</TextLink>}
+        <TextLink href={withQuery("/audit", { target })}>{t("View full history")}</TextLink>
+        {/^run_\w+$/.test(target) && <TextLink href={`/runs/${target}`}>{t("View run")}</TextLink>}
       </span>
     ),
-    Skill: skill && <SkillLink id={skill} />,
+    [t("Skill")]: skill && <SkillLink id={skill} />,
   };
   return (
     <li>
@@ -56,9 +60,10 @@ function AuditRow({ event, isBroken }: { event: AuditEventView; isBroken: boolea
         <summary className="flex list-none items-start gap-2 px-3 py-2.5 -outline-offset-2 hover:bg-panel">
           <ChevronRight className="mt-0.5 size-4 shrink-0 text-muted group-open:rotate-90" />
           <span className="min-w-0 flex-1 wrap-anywhere">
-            <EventSentence event={event} /> {token && <Badge tone="accent">Token</Badge>}{" "}
-            {refusal && <Badge tone="bad">Refused</Badge>}{" "}
-            {isBroken && <Badge tone="bad">Fails verification</Badge>}
+            <EventSentence event={event} />{" "}
+            {token && <Badge tone="accent">{t("Token")}</Badge>}{" "}
+            {refusal && <Badge tone="bad">{t(msg("audit_outcome_refused", "Refused"))}</Badge>}{" "}
+            {isBroken && <Badge tone="bad">{t("Failed verification")}</Badge>}
           </span>
           <span className="pt-0.5 text-xs text-muted">
             <Time at={at} />
@@ -75,14 +80,18 @@ function AuditRow({ event, isBroken }: { event: AuditEventView; isBroken: boolea
 
 /** What an event recorded, with a field's old value beside its new one. */
 function Changes({ before, after }: Pick<AuditEventView, "before" | "after">) {
-  const sides = Object.entries({ Before: before, After: after }).filter(([, state]) => state);
+  const t = useT();
+  const sides = Object.entries({
+    [t(msg("value_before", "Before"))]: before,
+    [t(msg("value_after", "After"))]: after,
+  }).filter(([, state]) => state);
   const fields = Object.keys({ ...before, ...after });
   if (fields.length === 0) return null;
   return (
     <table className="w-full text-left text-xs">
       <thead className="text-muted">
         <tr>
-          {["Field", ...sides.map(([side]) => side)].map((heading) => (
+          {[t("Field"), ...sides.map(([side]) => side)].map((heading) => (
             <th key={heading} scope="col" className="pb-1 font-medium first:w-px">
               {heading}
             </th>

@@ -1,9 +1,11 @@
+import { useT } from "#use-t";
 import { Notice } from "@/components/ui/notice";
 
 export function LogWarning({ warning }: { warning: string }) {
+  const t = useT();
   return (
     <Notice tone="bad" title={warning}>
-      Events and the evidence made from them may have been altered. Exports carry this warning.
+      {t("Events, and evidence based on them, may have been altered. Exports include this warning.")}
     </Notice>
   );
 }

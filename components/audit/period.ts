@@ -1,10 +1,5 @@
 import type { Query } from "@/lib/surfaces/web/search-params";
 
-export const PERIOD_FILTERS = [
-  { type: "date", name: "from" },
-  { type: "date", name: "to" },
-] as const;
-
 /** Midnight in the server's zone, on a date from the filter or so many days after it. */
 function midnight(date: string | undefined, daysAfter = 0): string | undefined {
   if (!date || !/^[12]\d{3}-\d\d-\d\d$/.test(date)) return undefined;

@@ -14,8 +14,8 @@ import {
 } from "@/lib/features/insights/reports/shared/sentences";
 import { RULES } from "@/lib/features/insights/reports/shared/verdicts";
 import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
-import { formatChange, formatCount, formatRate } from "@/lib/platform/text/format";
-import { plural } from "@/lib/platform/text/wording";
+import { formatChange, formatCount, formatRate } from "@/lib/platform/messages/format";
+import { listOf } from "@/lib/platform/messages/message";
 
 import { FindingBadges } from "./finding-badges";
 import { VerdictBadge } from "./verdict-badge";
@@ -33,6 +33,7 @@ const Before = ({ children }: { children: string }) => (
 );
 
 export function EntryTable({ reportId, entries, runs, sortBy }: Props) {
+  const t = useT();
   return (
     <Table
       rows={entries}
@@ -40,49 +41,51 @@ export function EntryTable({ reportId, entries, runs, sortBy }: Props) {
       alignTop
       columns={[
         {
-          heading: "Skill",
+          heading: t("Skill"),
           sort: sortBy("skill"),
           grows: true,
           cell: (entry) => <Summary reportId={reportId} entry={entry} />,
         },
         {
-          heading: "Verdict",
+          heading: t("Verdict"),
           sort: sortBy("verdict"),
           secondary: true,
           cell: ({ verdict, previous }) => <VerdictBadge verdict={verdict} was={previous?.verdict} />,
         },
         {
-          heading: "Calls",
+          heading: t("Calls"),
           sort: sortBy("calls"),
           numeric: true,
           secondary: true,
           cell: ({ skill, now }) => (
             <MetricLink href={now.calls > 0 && hrefOfRuns(runs, { skill, kind: "calls" })}>
-              {formatCount(now.calls)}
+              {formatCount(t, now.calls)}
             </MetricLink>
           ),
         },
         {
-          heading: "Loads",
+          heading: t("Loads"),
           sort: sortBy("loads"),
           numeric: true,
           secondary: true,
-          cell: ({ now }) => formatCount(now.loads),
+          cell: ({ now }) => formatCount(t, now.loads),
         },
         {
-          heading: "Trend",
+          heading: t("Trend"),
           sort: sortBy("trend"),
           numeric: true,
           secondary: true,
           cell: ({ now, before }) => (
             <>
-              {formatChange(uses(now) - uses(before))}
-              {uses(now) + uses(before) > 0 && <Before>{`from ${formatCount(uses(before))}`}</Before>}
+              {formatChange(t, uses(now) - uses(before))}
+              {uses(now) + uses(before) > 0 && (
+                <Before>{t("Previously {count, number}", { count: uses(before) })}</Before>
+              )}
             </>
           ),
         },
         {
-          heading: "Success",
+          heading: t("Success rate"),
           sort: sortBy("success"),
           numeric: true,
           secondary: true,
@@ -93,7 +96,12 @@ export function EntryTable({ reportId, entries, runs, sortBy }: Props) {
                 href={hrefOfRuns(runs, { skill, kind: now.succeeded < now.calls ? "unsuccessful" : "calls" })}
               />
               {before.calls > 0 && (
-                <Before>{`was ${formatRate(before.successRate)} of ${formatCount(before.calls)}`}</Before>
+                <Before>
+                  {t("Previously {rate} of {count, number}", {
+                    rate: formatRate(t, before.successRate),
+                    count: before.calls,
+                  })}
+                </Before>
               )}
             </>
           ),
@@ -106,7 +114,7 @@ export function EntryTable({ reportId, entries, runs, sortBy }: Props) {
 function Summary({ reportId, entry }: { reportId: string; entry: EntryView }) {
   const t = useT();
   const { skill, name, owner, reason, findings, now } = entry;
-  const resolved = resolvedRules(entry).map((rule) => t(RULES[rule].title));
+  const resolved = resolvedRules(entry).map((rule) => RULES[rule].title);
   return (
     <div className="space-y-1">
       <p className="flex flex-wrap items-baseline gap-x-2">
@@ -119,19 +127,28 @@ function Summary({ reportId, entry }: { reportId: string; entry: EntryView }) {
       <ul className="space-y-1 text-xs text-muted">
         {!reason && (
           <li className="lg:hidden print:hidden">
-            {plural(now.calls, "call")}, {plural(now.loads, "load")}
+            {t(
+              "{calls, plural, one {# call} other {# calls}}, {loads, plural, one {# load} other {# loads}}",
+              { calls: now.calls, loads: now.loads },
+            )}
           </li>
         )}
         {reason && <li>{reason}</li>}
         {findings.map((finding) => (
           <li key={finding.rule}>
-            <span className={clsx("font-medium", !finding.snoozedUntil && "text-ink")}>
-              {t(RULES[finding.rule].title)}.
-            </span>{" "}
-            {revealHidden(finding.evidence)} <FindingBadges finding={finding} />
+            {t.rich("<title>{finding}:</title> {evidence}", {
+              finding: RULES[finding.rule].title,
+              evidence: revealHidden(finding.evidence),
+              title: (text) => (
+                <span className={clsx("font-medium", !finding.snoozedUntil && "text-ink")}>{text}</span>
+              ),
+            })}{" "}
+            <FindingBadges finding={finding} />
           </li>
         ))}
-        {resolved.length > 0 && <li className="text-good">No longer found: {resolved.join(", ")}.</li>}
+        {resolved.length > 0 && (
+          <li className="text-good">{t("Resolved: {finding}", { finding: listOf(resolved) })}</li>
+        )}
         <li className="hidden print:block">
           {t(describeDependents(entry.dependents))} {t(describeRerouting(entry.without))}
         </li>

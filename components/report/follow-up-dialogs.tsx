@@ -6,13 +6,14 @@ import { SelectField, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import type { EntryView } from "@/lib/features/insights/reports/shared/entry";
 import { RULES } from "@/lib/features/insights/reports/shared/verdicts";
+import { phrase } from "@/lib/platform/messages/message";
 import { followUpAction } from "@/lib/surfaces/web/actions";
 
-const SNOOZES: [days: string, label: string][] = [
-  ["7", "A week"],
-  ["30", "A month"],
-  ["90", "Three months"],
-  ["365", "A year"],
+const SNOOZES: [days: string, label: Message][] = [
+  ["7", phrase("1 week")],
+  ["30", phrase("1 month")],
+  ["90", phrase("3 months")],
+  ["365", phrase("1 year")],
 ];
 
 interface Props {
@@ -28,36 +29,43 @@ export function FollowUpDialogs({ skill, finding: { rule, assignee, snoozedUntil
     <>
       <FormDialog
         {...shared}
-        trigger={assignee ? "Reassign" : "Assign"}
-        title={`Assign “${t(RULES[rule].title)}”`}
-        description="They are told, and it stays theirs for as long as reports find it."
+        trigger={assignee ? t("Reassign") : t("Assign")}
+        title={t("Assign “{finding}”", { finding: RULES[rule].title })}
+        description={t(
+          "The assignee is notified, and stays assigned for as long as the finding appears in reports.",
+        )}
         toInput={({ text }) => ({ skill, rule, assignee: text("assignee") || null })}
         fields={["assignee"]}
-        submit="Save"
+        submit={t("Save")}
       >
         <TextField
-          label="Assign to"
+          label={t("Assign to")}
           name="assignee"
           type="email"
           autoComplete="on"
           defaultValue={assignee?.email ?? readerEmail}
-          hint="A publisher's email address. Leave it empty for nobody."
+          hint={t("Enter a publisher's email address, or leave empty to unassign.")}
         />
       </FormDialog>
       {snoozedUntil ? (
         <ActionButton small action={followUpAction} input={{ skill, rule, snoozeDays: 0 }}>
-          End the snooze
+          {t("End snooze")}
         </ActionButton>
       ) : (
         <FormDialog
           {...shared}
-          trigger="Snooze"
-          title={`Snooze “${t(RULES[rule].title)}”`}
-          description="It stays in reports, and leaves the list of open findings."
+          trigger={t("Snooze")}
+          title={t("Snooze “{finding}”", { finding: RULES[rule].title })}
+          description={t("The finding stays in reports, but is hidden from open findings.")}
           toInput={({ text }) => ({ skill, rule, snoozeDays: text("days") })}
-          submit="Snooze"
+          submit={t("Snooze finding")}
         >
-          <SelectField label="For how long" name="days" defaultValue="30" choices={SNOOZES} />
+          <SelectField
+            label={t("Snooze for")}
+            name="days"
+            defaultValue="30"
+            choices={SNOOZES.map(([days, label]) => [days, t(label)])}
+          />
         </FormDialog>
       )}
     </>

@@ -1,35 +1,58 @@
 import type { AuditRule } from "@/lib/features/insights/reports/shared/verdicts";
+import { phrase } from "@/lib/platform/messages/message";
 
 const ROLL_BACK = {
-  advice: "If a release brought it on, roll that back.",
-  label: "Open its versions",
+  advice: phrase("If a release caused this, roll it back."),
+  label: phrase("View versions"),
   tab: "versions",
 };
-const editFiles = (advice: string) => ({ advice, label: "Edit its files", tab: "files" });
-const deprecate = (advice: string) => ({ advice, label: "Deprecate it", tab: "manage" });
+const editFiles = (advice: Message) => ({ advice, label: phrase("Edit files"), tab: "files" });
+const deprecate = (advice: Message) => ({ advice, label: phrase("Deprecate skill"), tab: "manage" });
 
 /** What to do about a finding, and the tab of the skill's page on which it is done. */
-export const NEXT_STEPS: Record<AuditRule, { advice: string; label: string; tab: string }> = {
+export const NEXT_STEPS: Record<AuditRule, { advice: Message; label: Message; tab: string }> = {
   success_fell: ROLL_BACK,
-  success_low: { advice: "Its errors by code show where to start.", label: "See its errors", tab: "usage" },
+  success_low: {
+    advice: phrase("Start with the most common error codes."),
+    label: phrase("View errors"),
+    tab: "usage",
+  },
   latency_rose: ROLL_BACK,
-  parameters_wrong: editFiles("Describe those fields better, or give them defaults or aliases."),
+  parameters_wrong: editFiles(
+    phrase("Improve the descriptions of these fields, or add defaults or aliases."),
+  ),
   unused: {
-    advice: "An archived skill keeps its history, and can be restored.",
-    label: "Archive it",
+    advice: phrase("An archived skill keeps its history and can be restored."),
+    label: phrase("Archive skill"),
     tab: "manage",
   },
-  overlaps: deprecate("Deprecate one in favour of the other, or say what each is not for."),
-  called_together: deprecate("Make the two one skill or a chain, and deprecate this in its favour."),
+  overlaps: deprecate(
+    phrase("Deprecate one and redirect it to the other, or describe what each is not for."),
+  ),
+  called_together: deprecate(
+    phrase("Combine the two into one skill or a chain, then deprecate this skill and redirect it."),
+  ),
   rarely_chosen: {
-    advice: "Say what it is for, and what it is not for.",
-    label: "Reword it",
+    advice: phrase("Describe what the skill is for and what it is not for."),
+    label: phrase("Edit description"),
     tab: "routing",
   },
-  many_parameters: editFiles("Publish a skill for each job, with only the parameters that it needs."),
-  several_jobs: editFiles("Publish a skill for each job, so that each can be found."),
-  no_owner: { advice: "Its owner is who hears when it fails.", label: "Hand it over", tab: "manage" },
-  no_version: editFiles("Add a line such as version: 1.0.0."),
-  no_tests: { advice: "Add cases under tests/.", label: "Open its tests", tab: "tests" },
-  unused_capabilities: editFiles("Take them out of permissions.allow, which may lower its risk."),
+  many_parameters: editFiles(
+    phrase("Publish a separate skill for each purpose, with only the parameters it needs."),
+  ),
+  several_jobs: editFiles(phrase("Publish a separate skill for each purpose, so that each is easy to find.")),
+  no_owner: {
+    advice: phrase("The owner is notified when the skill fails."),
+    label: phrase("Change owner"),
+    tab: "manage",
+  },
+  no_version: editFiles(phrase("Add a line such as “version: 1.0.0”.")),
+  no_tests: {
+    advice: phrase("Add test cases to the tests/ folder."),
+    label: phrase("View tests"),
+    tab: "tests",
+  },
+  unused_capabilities: editFiles(
+    phrase("Remove them from permissions.allow. This may lower the skill's risk level."),
+  ),
 };

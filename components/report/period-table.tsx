@@ -1,11 +1,14 @@
+import { useT } from "#use-t";
 import { Table } from "@/components/ui/table";
+import { LATENCY_LABELS } from "@/components/usage/latency-labels";
 import { Rate } from "@/components/usage/rate";
 import { MetricLink, hrefOfRuns, runScope } from "@/components/usage/runs-link";
 import type { EntryView } from "@/lib/features/insights/reports/shared/entry";
 import { REPORT_DAYS } from "@/lib/features/insights/reports/shared/verdicts";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { addDays } from "@/lib/platform/kernel/days";
-import { formatCount, formatDuration, formatPeriod } from "@/lib/platform/text/format";
+import { formatCount, formatDuration, formatPeriod } from "@/lib/platform/messages/format";
+import { msg } from "@/lib/platform/messages/message";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
 interface Props {
@@ -16,6 +19,7 @@ interface Props {
 
 /** A skill's metrics in a report's period and in the previous period. */
 export function PeriodTable({ report, entry: { skill, now, before }, reader }: Props) {
+  const t = useT();
   const periods = [
     { ...now, from: report.from, to: report.to },
     { ...before, from: addDays(report.from, -REPORT_DAYS), to: addDays(report.from, -1) },
@@ -26,32 +30,47 @@ export function PeriodTable({ report, entry: { skill, now, before }, reader }: P
       rowKey={({ from }) => from}
       columns={[
         {
-          heading: "Period",
+          heading: t("Period"),
           grows: true,
           cell: ({ from, to }) => (
             <MetricLink href={withQuery("/usage", { skill, from, to })}>
-              {formatPeriod({ from, to })}
+              {formatPeriod(t, { from, to })}
             </MetricLink>
           ),
         },
         {
-          heading: "Calls",
+          heading: t("Calls"),
           numeric: true,
           cell: (period) => (
             <MetricLink href={period.calls > 0 && hrefOfRuns(runScope(reader, period, { skill }))}>
-              {formatCount(period.calls)}
+              {formatCount(t, period.calls)}
             </MetricLink>
           ),
         },
-        { heading: "Loads", numeric: true, cell: ({ loads }) => formatCount(loads) },
-        { heading: "People", numeric: true, secondary: true, cell: ({ people }) => formatCount(people) },
+        { heading: t("Loads"), numeric: true, cell: ({ loads }) => formatCount(t, loads) },
         {
-          heading: "Success",
+          heading: t(msg("user_count_heading", "Users")),
+          numeric: true,
+          secondary: true,
+          cell: ({ people }) => formatCount(t, people),
+        },
+        {
+          heading: t("Success rate"),
           numeric: true,
           cell: ({ successRate, calls }) => <Rate share={{ rate: successRate, of: calls }} />,
         },
-        { heading: "Median", numeric: true, secondary: true, cell: ({ p50Ms }) => formatDuration(p50Ms) },
-        { heading: "95th", numeric: true, secondary: true, cell: ({ p95Ms }) => formatDuration(p95Ms) },
+        {
+          heading: t(LATENCY_LABELS.median),
+          numeric: true,
+          secondary: true,
+          cell: ({ p50Ms }) => formatDuration(t, p50Ms),
+        },
+        {
+          heading: t(LATENCY_LABELS.p95),
+          numeric: true,
+          secondary: true,
+          cell: ({ p95Ms }) => formatDuration(t, p95Ms),
+        },
       ]}
     />
   );

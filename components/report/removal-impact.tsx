@@ -8,14 +8,15 @@ import {
   describeCallers,
   describeRerouting,
 } from "@/lib/features/insights/reports/shared/sentences";
-import { formatCount } from "@/lib/platform/text/format";
+import { formatCount } from "@/lib/platform/messages/format";
+import { msg } from "@/lib/platform/messages/message";
 
 export function RemovalImpact({ entry: { dependents, without } }: { entry: EntryView }) {
   const t = useT();
   const callers = describeCallers(dependents).map((sentence) => t(sentence));
   return (
     <>
-      <Section title="What depends on it">
+      <Section title={t("Dependents")}>
         <ul className="list-disc space-y-1 pl-5 wrap-anywhere">
           {dependents.skills.map(({ skill, as }) => (
             <li key={skill + as}>{t.rich(DEPENDS_AS[as].english, { skill: <SkillLink id={skill} /> })}</li>
@@ -24,7 +25,11 @@ export function RemovalImpact({ entry: { dependents, without } }: { entry: Entry
             <li key={sentence}>{sentence}</li>
           ))}
           {dependents.skills.length + callers.length === 0 && (
-            <li>No schedule or person, and no chain, fallback or redirect that you can see.</li>
+            <li>
+              {t(
+                "No schedules or users depend on this skill, and no chains, fallbacks or redirects that you have access to.",
+              )}
+            </li>
           )}
         </ul>
         {dependents.users.length > 0 && (
@@ -33,20 +38,24 @@ export function RemovalImpact({ entry: { dependents, without } }: { entry: Entry
             rowKey={(user) => String(dependents.users.indexOf(user))}
             columns={[
               {
-                heading: "Used by",
+                heading: t("Used by"),
                 grows: true,
                 cell: ({ email, token }) => (
                   <>
-                    {email} {token && <span className="text-muted">through the token {token}</span>}
+                    {email} {token && <span className="text-muted">{t("via token {token}", { token })}</span>}
                   </>
                 ),
               },
-              { heading: "Uses", numeric: true, cell: ({ uses }) => formatCount(uses) },
+              {
+                heading: t(msg("use_count_heading", "Uses")),
+                numeric: true,
+                cell: ({ uses }) => formatCount(t, uses),
+              },
             ]}
           />
         )}
       </Section>
-      <Section title="Where its requests would go without it" aside="By their words alone">
+      <Section title={t("Routing without this skill")} aside={t("Based on keyword matching only")}>
         <p className="wrap-anywhere">{t(describeRerouting(without))}</p>
       </Section>
     </>

@@ -1,9 +1,8 @@
 "use client";
 
-import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from "recharts";
-
 import { useT } from "#use-t";
-import { AXIS, TOOLTIP } from "@/components/usage/charts";
+import { Chart } from "@/components/chart/chart";
+import { useTimeZone } from "@/components/ui/clock";
 import type { GoldenReport } from "@/lib/features/routing/golden-cases/get-golden-report";
 import { dateFormat, formatRate } from "@/lib/platform/messages/format";
 
@@ -16,41 +15,24 @@ const TIME: Intl.DateTimeFormatOptions = {
 
 export function HitRateChart({ history }: Pick<GoldenReport, "history">) {
   const t = useT();
-  const formatTime = (at: unknown) => dateFormat(t, TIME).format(Number(at));
-  const points = history
-    .filter(({ total }) => total > 0)
-    .map(({ at, passed, total }) => ({ at: at.getTime(), rate: passed / total }));
+  const timeFormat = dateFormat(t, { ...TIME, timeZone: useTimeZone() });
+  const points = history.filter(({ total }) => total > 0);
   if (points.length < 2)
     return <p className="text-muted">{t("A chart appears here after the hit rate changes.")}</p>;
   return (
-    <figure className="min-w-0 rounded-lg border p-3">
-      <figcaption className="mb-3 text-xs text-muted">{t("Hit rate after each change")}</figcaption>
-      <LineChart
-        responsive
-        data={points}
-        aria-label={t("Hit rate")}
-        className="h-44 w-full"
-        margin={{ top: 6, right: 16, bottom: 0, left: 0 }}
-      >
-        <CartesianGrid vertical={false} stroke="var(--color-line)" />
-        <XAxis
-          dataKey="at"
-          tickFormatter={formatTime}
-          minTickGap={32}
-          padding={{ left: 16, right: 16 }}
-          {...AXIS}
-        />
-        <YAxis width="auto" domain={[0, 1]} tickFormatter={(rate: number) => formatRate(t, rate)} {...AXIS} />
-        <Tooltip {...TOOLTIP} labelFormatter={formatTime} formatter={(rate) => formatRate(t, Number(rate))} />
-        <Line
-          dataKey="rate"
-          name={t("Hit rate")}
-          type="stepAfter"
-          stroke="var(--color-accent)"
-          strokeWidth={2}
-          isAnimationActive={false}
-        />
-      </LineChart>
-    </figure>
+    <Chart
+      title={t("Hit rate after each change")}
+      kind="steps"
+      labels={points.map(({ at }) => timeFormat.format(at))}
+      series={[
+        {
+          name: t("Hit rate"),
+          color: "var(--color-accent)",
+          values: points.map(({ passed, total }) => passed / total),
+        },
+      ]}
+      format={(rate) => formatRate(t, rate)}
+      ticks={[0, 0.25, 0.5, 0.75, 1]}
+    />
   );
 }

@@ -1,127 +1,74 @@
 "use client";
 
-import type { ReactNode } from "react";
-import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
-
+import { useT } from "#use-t";
+import { Chart } from "@/components/chart/chart";
 import type { Usage } from "@/lib/features/insights/usage/get-usage";
-import { formatCount, formatDuration } from "@/lib/platform/text/format";
+import { dateFormat, formatCount, formatDuration } from "@/lib/platform/messages/format";
+import { msg } from "@/lib/platform/messages/message";
+import type { Translator } from "@/lib/platform/messages/translator";
 
-export const TOOLTIP = {
-  isAnimationActive: false,
-  cursor: { stroke: "var(--color-edge)" },
-  contentStyle: {
-    background: "var(--color-page)",
-    border: "1px solid var(--color-edge)",
-    borderRadius: 8,
-    fontSize: 12,
-  },
-};
-export const AXIS = { axisLine: false, tickLine: false, tick: { fill: "var(--color-muted)", fontSize: 11 } };
+import { LATENCY_LABELS } from "./latency-labels";
 
-const formatDay = (day: unknown) =>
-  new Date(`${String(day)}T00:00Z`).toLocaleDateString("en-GB", {
-    day: "numeric",
-    month: "short",
-    timeZone: "UTC",
-  });
+type Props = Pick<Usage, "days">;
 
-interface Series {
-  key: string;
-  name: string;
-  color: string;
+function labelDays(t: Translator, days: Usage["days"]): string[] {
+  const format = dateFormat(t, { day: "numeric", month: "short", timeZone: "UTC" });
+  return days.map(({ day }) => format.format(new Date(day)));
 }
 
-interface ChartProps {
-  title: string;
-  days: object[];
-  series: Series[];
-  format: (value: number) => string;
-  draw: (series: Series) => ReactNode;
-}
-
-function DailyChart({ title, days, series, format, draw }: ChartProps) {
+export function CallsChart({ days }: Props) {
+  const t = useT();
   return (
-    <figure className="min-w-0 rounded-lg border p-3">
-      <figcaption className="mb-3 flex flex-wrap items-center gap-x-3 text-xs text-muted">
-        <span className="mr-auto text-sm font-medium text-ink">{title}</span>
-        {series.map(({ key, name, color }) => (
-          <span key={key} className="flex items-center gap-1.5">
-            <span className="size-2 rounded-xs" style={{ background: color }} />
-            {name}
-          </span>
-        ))}
-      </figcaption>
-      <ComposedChart
-        responsive
-        data={days}
-        aria-label={title}
-        className="h-44 w-full"
-        margin={{ top: 6, right: 16, bottom: 0, left: 0 }}
-      >
-        <CartesianGrid vertical={false} stroke="var(--color-line)" />
-        <XAxis dataKey="day" tickFormatter={formatDay} minTickGap={32} {...AXIS} />
-        <YAxis width="auto" allowDecimals={false} tickFormatter={format} {...AXIS} />
-        <Tooltip {...TOOLTIP} labelFormatter={formatDay} formatter={(value) => format(Number(value))} />
-        {series.map(draw)}
-      </ComposedChart>
-    </figure>
-  );
-}
-
-const drawBar = ({ key, name, color }: Series) => (
-  <Bar
-    key={key}
-    dataKey={key}
-    name={name}
-    fill={color}
-    stackId="all"
-    maxBarSize={24}
-    isAnimationActive={false}
-  />
-);
-
-export function CallsChart({ days }: Pick<Usage, "days">) {
-  return (
-    <DailyChart
-      title="Calls a day"
-      days={days.map((day) => ({ ...day, unsuccessful: day.calls - day.succeeded }))}
+    <Chart
+      title={t("Calls per day")}
+      kind="bars"
+      labels={labelDays(t, days)}
       series={[
-        { key: "succeeded", name: "Succeeded", color: "var(--color-accent)" },
-        { key: "unsuccessful", name: "Did not", color: "var(--color-bad)" },
+        {
+          name: t(msg("chart_succeeded", "Succeeded")),
+          color: "var(--color-accent)",
+          values: days.map(({ succeeded }) => succeeded),
+        },
+        {
+          name: t(msg("chart_failed", "Failed")),
+          color: "var(--color-bad)",
+          values: days.map(({ calls, succeeded }) => calls - succeeded),
+        },
       ]}
-      format={formatCount}
-      draw={drawBar}
+      format={(count) => formatCount(t, count)}
     />
   );
 }
 
-export function LoadsChart({ days }: Pick<Usage, "days">) {
-  const series = [{ key: "loads", name: "Loads", color: "var(--color-good)" }];
-  return <DailyChart title="Loads a day" days={days} series={series} format={formatCount} draw={drawBar} />;
+export function LoadsChart({ days }: Props) {
+  const t = useT();
+  return (
+    <Chart
+      title={t("Loads per day")}
+      kind="bars"
+      labels={labelDays(t, days)}
+      series={[{ name: t("Loads"), color: "var(--color-good)", values: days.map(({ loads }) => loads) }]}
+      format={(count) => formatCount(t, count)}
+    />
+  );
 }
 
-export function LatencyChart({ days }: Pick<Usage, "days">) {
+export function LatencyChart({ days }: Props) {
+  const t = useT();
   return (
-    <DailyChart
-      title="Latency"
-      days={days}
+    <Chart
+      title={t("Latency")}
+      kind="lines"
+      labels={labelDays(t, days)}
       series={[
-        { key: "p50Ms", name: "Median", color: "var(--color-accent)" },
-        { key: "p95Ms", name: "95th", color: "var(--color-warn)" },
+        {
+          name: t(LATENCY_LABELS.median),
+          color: "var(--color-accent)",
+          values: days.map(({ p50Ms }) => p50Ms),
+        },
+        { name: t(LATENCY_LABELS.p95), color: "var(--color-warn)", values: days.map(({ p95Ms }) => p95Ms) },
       ]}
-      // A space would let the axis break "200 ms" over two lines.
-      format={(ms) => formatDuration(ms).replace(" ", "\u00A0")}
-      draw={({ key, name, color }) => (
-        <Line
-          key={key}
-          dataKey={key}
-          name={name}
-          stroke={color}
-          strokeWidth={1.5}
-          dot={{ r: 2, fill: color }}
-          isAnimationActive={false}
-        />
-      )}
+      format={(ms) => formatDuration(t, ms)}
     />
   );
 }

@@ -1,7 +1,8 @@
+import { useT } from "#use-t";
 import { ButtonLink } from "@/components/ui/button";
-import { capitalize } from "@/components/ui/format";
 import { Empty } from "@/components/ui/layout";
 import type { Problem } from "@/lib/platform/errors/problem";
+import { msg, phrase } from "@/lib/platform/messages/message";
 import { readDateRange, type Query, withQuery } from "@/lib/surfaces/web/search-params";
 
 interface Props {
@@ -9,29 +10,41 @@ interface Props {
   query: Query;
 }
 
+const FIELD_LABELS: Record<string, Message> = {
+  from: msg("filter_from", "From"),
+  to: msg("filter_to", "To"),
+  days: phrase("Period"),
+  namespace: phrase("Namespace"),
+  skill: phrase("Skill"),
+  version: phrase("Version"),
+  person: phrase("User"),
+  client: phrase("Client"),
+};
+
 export function hasReversedDates(query: Query): boolean {
   const { from, to } = readDateRange(query);
   return Boolean(from && to && from > to);
 }
 
 export function ReversedDates({ path, query }: Props) {
+  const t = useT();
   const swapped = withQuery(path, { ...query, from: query.to, to: query.from });
   return (
     <Empty
-      title="The period ends before it begins"
-      action={<ButtonLink href={swapped}>Swap the dates</ButtonLink>}
+      title={t("The end date is before the start date")}
+      action={<ButtonLink href={swapped}>{t("Swap dates")}</ButtonLink>}
     />
   );
 }
 
 export function FilterProblem({ path, query, problem }: Props & { problem: Problem }) {
+  const t = useT();
   if (hasReversedDates(query)) return <ReversedDates path={path} query={query} />;
-  const sentences = problem.errors?.map(({ field, message }) => `“${capitalize(field)}” ${message}.`);
+  const sentences = problem.errors?.map(({ field, message }) =>
+    t("{field}: {problem}", { field: FIELD_LABELS[field] ?? field, problem: message }),
+  );
   return (
-    <Empty
-      title="These filters can't be used"
-      action={<ButtonLink href={path}>Clear the filters</ButtonLink>}
-    >
+    <Empty title={t("Invalid filters")} action={<ButtonLink href={path}>{t("Clear filters")}</ButtonLink>}>
       {sentences?.join(" ") ?? problem.detail}
     </Empty>
   );

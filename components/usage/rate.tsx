@@ -1,15 +1,17 @@
+import { useT } from "#use-t";
 import type { Ratio } from "@/lib/features/insights/usage/shared/metrics";
-import { formatCount, formatRate, NO_DATA } from "@/lib/platform/text/format";
+import { formatRate, NO_DATA } from "@/lib/platform/messages/format";
 
 import { MetricLink } from "./runs-link";
 
 /** A rate with the size of its sample. */
 export function Rate({ share: { rate, of }, href }: { share: Pick<Ratio, "rate" | "of">; href?: string }) {
+  const t = useT();
   if (rate === null) return NO_DATA;
   return (
     <>
-      <MetricLink href={href}>{formatRate(rate)}</MetricLink>{" "}
-      <span className="text-xs text-muted">of {formatCount(of)}</span>
+      <MetricLink href={href}>{formatRate(t, rate)}</MetricLink>{" "}
+      <span className="text-xs text-muted">{t("of {count, number}", { count: of })}</span>
     </>
   );
 }

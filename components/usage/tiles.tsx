@@ -1,5 +1,7 @@
 import { clsx } from "clsx";
 
+import { useT } from "#use-t";
+
 import { MetricLink } from "./runs-link";
 
 export interface Tile {
@@ -12,6 +14,7 @@ export interface Tile {
 }
 
 export function Tiles({ tiles, className }: { tiles: Tile[]; className: string }) {
+  const t = useT();
   return (
     <dl className={clsx("grid grid-cols-2 gap-3", className)}>
       {tiles.map(({ label, value, sample, definition, href }) => (
@@ -19,7 +22,7 @@ export function Tiles({ tiles, className }: { tiles: Tile[]; className: string }
           <dt className="text-xs font-medium">{label}</dt>
           <dd className="flex min-h-8 flex-wrap items-baseline gap-x-2">
             {value === null ? (
-              <span className="self-center text-muted">No data</span>
+              <span className="self-center text-muted">{t("No data")}</span>
             ) : (
               <>
                 <span className="text-2xl font-semibold tracking-tight tabular-nums">

@@ -1,69 +1,84 @@
+import { useT } from "#use-t";
+import type { T } from "@/components/language/console-translator";
 import { revealHidden } from "@/components/ui/format";
 import { Section } from "@/components/ui/layout";
 import type { Usage } from "@/lib/features/insights/usage/get-usage";
 import type { Ratio, UsageMetrics } from "@/lib/features/insights/usage/shared/metrics";
-import { formatCount, formatDuration, formatRate } from "@/lib/platform/text/format";
-import { plural } from "@/lib/platform/text/wording";
+import { formatCount, formatDuration, formatRate } from "@/lib/platform/messages/format";
 
 import { hrefOfRuns, MetricLink, type RunScope } from "./runs-link";
 import { type Tile, Tiles } from "./tiles";
 
 const hasData = (tiles: Tile[]) => tiles.some(({ value }) => value !== null);
 
-function ratioTile(label: string, { count, of, rate }: Ratio, definition: string, href?: string): Tile {
-  const sample = `${formatCount(count)} of ${formatCount(of)}`;
-  return { label, value: rate === null ? null : formatRate(rate), sample, definition, href };
+function ratioTile(t: T, label: string, { count, of, rate }: Ratio, definition: string, href?: string): Tile {
+  const sample = t("{count, number} of {of, number}", { count, of });
+  return { label, value: rate === null ? null : formatRate(t, rate), sample, definition, href };
 }
 
 export function UsageDetails({ usage: { total, goldenCases }, runs }: { usage: Usage; runs: RunScope }) {
+  const t = useT();
   const { rejected, waitP50Ms, waitP95Ms, expired } = total;
   const [decided, routed] = [hrefOfRuns(runs, { kind: "decided" }), hrefOfRuns(runs, { kind: "routed" })];
   const calls: Tile[] = [
     ratioTile(
-      "Parameter hit rate",
+      t,
+      t("Parameter hit rate"),
       total.validAtFirstTry,
-      "Calls whose input was valid at the first try",
+      t("Calls with valid input on the first attempt"),
       hrefOfRuns(runs, { kind: "first_tries" }),
     ),
     ratioTile(
-      "Task completion",
+      t,
+      t("Task completion"),
       total.tasksCompleted,
-      "Of the tasks marked completed or failed",
+      t("Out of all tasks marked completed or failed"),
       hrefOfRuns(runs, { kind: "in_tasks" }),
     ),
     {
-      label: "Approval wait",
-      value: waitP50Ms === null ? null : formatDuration(waitP50Ms),
-      sample: `of ${plural(rejected.of, "decision")}`,
-      definition: `Median from request to decision${waitP95Ms === null ? "" : `; ${formatDuration(waitP95Ms)} at the 95th percentile`}`,
+      label: t("Approval wait time"),
+      value: waitP50Ms === null ? null : formatDuration(t, waitP50Ms),
+      sample: t("of {count, plural, one {# decision} other {# decisions}}", { count: rejected.of }),
+      definition:
+        waitP95Ms === null
+          ? t("Median time from request to decision")
+          : t("Median time from request to decision (95th percentile: {time})", {
+              time: formatDuration(t, waitP95Ms),
+            }),
       href: decided,
     },
     ratioTile(
-      "Rejection rate",
+      t,
+      t("Rejection rate"),
       rejected,
-      `Of the requests that a person decided${expired > 0 ? `; ${formatCount(expired)} more expired` : ""}`,
+      expired > 0
+        ? t("Out of all approved or rejected requests ({expired, number} more expired)", { expired })
+        : t("Out of all approved or rejected requests"),
       decided,
     ),
   ];
   const routing: Tile[] = [
     ratioTile(
-      "Chosen when shortlisted",
+      t,
+      t("Chosen when shortlisted"),
       total.chosen,
-      "Times picked, by the router or the caller, of times offered as a fit",
+      t("How often the router or the caller chose a skill that was offered as a match"),
       routed,
     ),
     ratioTile(
-      "Router's accuracy on real requests",
+      t,
+      t("Routing accuracy on real requests"),
       total.routedRight,
-      "Routes whose caller then ran the router's pick, and no other skill first",
+      t("Requests where the caller ran the suggested skill before any other"),
       routed,
     ),
     ...(goldenCases
       ? [
           ratioTile(
-            "Router's accuracy on golden cases",
+            t,
+            t("Routing accuracy on golden cases"),
             goldenCases,
-            "Cases that pass today, whatever the period",
+            t("Cases that pass now, regardless of the selected period"),
             "/routing/golden",
           ),
         ]
@@ -72,18 +87,23 @@ export function UsageDetails({ usage: { total, goldenCases }, runs }: { usage: U
   return (
     <>
       {(total.calls > 0 || hasData(calls)) && (
-        <Section title="Input, approvals and tasks">
+        <Section title={t("Input, approvals and tasks")}>
           <Tiles tiles={calls} className="lg:grid-cols-4" />
           <div className="grid grid-cols-1 gap-3 empty:hidden lg:grid-cols-2">
             <Bars
-              title="Errors by code"
-              note={`Of ${plural(total.calls - total.succeeded, "call")} that did not succeed`}
+              title={t("Errors by code")}
+              note={t("{count, plural, one {# failed call} other {# failed calls}}", {
+                count: total.calls - total.succeeded,
+              })}
               tally={total.errors}
               hrefOf={(error) => hrefOfRuns(runs, { kind: "unsuccessful", error })}
             />
             <Bars
-              title="Fields most often wrong"
-              note={`In ${plural(total.validAtFirstTry.of - total.validAtFirstTry.count, "refused first try", "refused first tries")}, which leave no run`}
+              title={t("Most common invalid fields")}
+              note={t(
+                "{count, plural, one {# rejected first attempt} other {# rejected first attempts}}, with no run created",
+                { count: total.validAtFirstTry.of - total.validAtFirstTry.count },
+              )}
               tally={total.wrongFields}
             />
           </div>
@@ -91,8 +111,8 @@ export function UsageDetails({ usage: { total, goldenCases }, runs }: { usage: U
       )}
       {hasData(routing) && (
         <Section
-          title="Routing"
-          aside="This is Skillyard's router, not an agent choosing among its installed skills"
+          title={t("Routing")}
+          aside={t("Covers Skillyard's router only, not agents choosing among their installed skills")}
         >
           <Tiles tiles={routing} className="lg:grid-cols-3" />
         </Section>
@@ -111,6 +131,7 @@ interface Props {
 }
 
 function Bars({ title, note, tally, hrefOf }: Props) {
+  const t = useT();
   if (tally.length === 0) return null;
   const rest = tally.slice(MAX_BARS);
   return (
@@ -129,14 +150,16 @@ function Bars({ title, note, tally, hrefOf }: Props) {
             <span className="font-mono wrap-anywhere">
               <MetricLink href={hrefOf?.(name)}>{revealHidden(name)}</MetricLink>
             </span>
-            <span className="tabular-nums">{formatCount(count)}</span>
+            <span className="tabular-nums">{formatCount(t, count)}</span>
           </li>
         ))}
       </ul>
       {rest.length > 0 && (
         <p className="px-2 text-xs text-muted">
-          {plural(rest.length, "other")}, with {formatCount(rest.reduce((sum, { count }) => sum + count, 0))}{" "}
-          in all
+          {t("{others, number} more, with a combined count of {total, number}", {
+            others: rest.length,
+            total: rest.reduce((sum, { count }) => sum + count, 0),
+          })}
         </p>
       )}
     </figure>

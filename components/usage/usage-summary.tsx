@@ -1,51 +1,64 @@
+import { useT } from "#use-t";
 import { ButtonLink } from "@/components/ui/button";
 import { Empty } from "@/components/ui/layout";
 import type { Usage } from "@/lib/features/insights/usage/get-usage";
-import { formatCount, formatDuration, formatRate } from "@/lib/platform/text/format";
-import { plural } from "@/lib/platform/text/wording";
+import { formatCount, formatDuration, formatRate } from "@/lib/platform/messages/format";
+import { msg } from "@/lib/platform/messages/message";
 
 import { CallsChart, LatencyChart, LoadsChart } from "./charts";
 import { hrefOfRuns, type RunScope } from "./runs-link";
 import { type Tile, Tiles } from "./tiles";
 
 export function UsageSummary({ usage: { total, days }, runs }: { usage: Usage; runs: RunScope }) {
+  const t = useT();
   const { calls, loads, people, succeeded, timed } = total;
   if (calls + loads === 0) {
     return (
       <Empty
-        title={`No calls and no loads in ${plural(days.length, "day")}`}
-        action={<ButtonLink href="/connect">Connect an agent</ButtonLink>}
+        title={t("No calls or loads in {days, plural, one {# day} other {# days}}", { days: days.length })}
+        action={<ButtonLink href="/connect">{t("Connect an agent")}</ButtonLink>}
       >
-        Figures appear once a run has ended or an agent has reported a use. Dry runs are not counted.
+        {t(
+          "Metrics appear after a run finishes or an agent reports using a skill. Dry runs are not counted.",
+        )}
       </Empty>
     );
   }
   const href = calls > 0 ? hrefOfRuns(runs) : undefined;
   const latency = (label: string, ms: number | null, definition: string): Tile => ({
     label,
-    value: ms === null ? null : formatDuration(ms),
-    sample: `of ${plural(timed, "call")}`,
+    value: ms === null ? null : formatDuration(t, ms),
+    sample: t("of {count, plural, one {# call} other {# calls}}", { count: timed }),
     definition,
     href,
   });
   const tiles: Tile[] = [
-    { label: "Calls", value: formatCount(calls), definition: "Real runs that a worker took to an end", href },
-    { label: "Loads", value: formatCount(loads), definition: "Uses inside agents, which report no outcome" },
     {
-      label: "People",
-      value: formatCount(people),
-      definition: "Those with a call or a load, each counted once",
+      label: t("Calls"),
+      value: formatCount(t, calls),
+      definition: t("Completed runs, excluding dry runs"),
       href,
     },
     {
-      label: "Success rate",
-      value: calls > 0 ? formatRate(total.successRate) : null,
-      sample: `${formatCount(succeeded)} of ${formatCount(calls)}`,
-      definition: "Calls that succeeded, without a fallback",
+      label: t("Loads"),
+      value: formatCount(t, loads),
+      definition: t("Uses inside agents, which don't report a result"),
+    },
+    {
+      label: t(msg("user_count_heading", "Users")),
+      value: formatCount(t, people),
+      definition: t("Unique users with at least one call or load"),
+      href,
+    },
+    {
+      label: t("Success rate"),
+      value: calls > 0 ? formatRate(t, total.successRate) : null,
+      sample: t("{count, number} of {of, number}", { count: succeeded, of: calls }),
+      definition: t("Calls that succeeded without a fallback"),
       href: succeeded < calls ? hrefOfRuns(runs, { kind: "unsuccessful" }) : href,
     },
-    latency("Median latency", total.p50Ms, "From a worker taking a run to its end"),
-    latency("95th percentile", total.p95Ms, "One call in twenty takes longer"),
+    latency(t("Median latency"), total.p50Ms, t("From when a worker starts a run until it finishes")),
+    latency(t("95th percentile latency"), total.p95Ms, t("Only 5% of calls take longer")),
   ];
   return (
     <div className="space-y-3">

@@ -2,10 +2,11 @@ import { EventList } from "@/components/audit/event-list";
 import { ExportLinks } from "@/components/audit/export-links";
 import { LogStatusNotice } from "@/components/audit/log-status-notice";
 import { LogWarning } from "@/components/audit/log-warning";
-import { PERIOD_FILTERS, periodOf } from "@/components/audit/period";
-import { getT } from "@/components/language/get-t";
+import { periodOf } from "@/components/audit/period";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { appliedFilters } from "@/components/ui/applied-filters";
 import { ButtonLink } from "@/components/ui/button";
+import { FROM_FILTER, TO_FILTER } from "@/components/ui/date-filters";
 import { Filters } from "@/components/ui/filters";
 import { choicesOf } from "@/components/ui/format";
 import { Empty, Page } from "@/components/ui/layout";
@@ -17,12 +18,18 @@ import { listAuditEvents } from "@/lib/features/audit/list-audit-events";
 import { ACTIONS, labelOfAction } from "@/lib/features/audit/shared/sentences/to-sentence";
 import { can } from "@/lib/platform/kernel/access";
 import { processTimeZone } from "@/lib/platform/kernel/days";
+import { msg, phrase } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { oneOf, readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
-export const metadata = { title: "Audit log" };
+export const generateMetadata = pageTitle(phrase("Audit log"));
 
 const OUTCOMES = ["done", "refused"] as const;
+const OUTCOME_LABELS: Record<(typeof OUTCOMES)[number], Message> = {
+  done: msg("audit_outcome_done", "Done"),
+  refused: msg("audit_outcome_refused", "Refused"),
+};
+
 
 export default async function AuditPage({ searchParams }: { searchParams: SearchParams }) {
   const t = await getT();
@@ -39,13 +46,15 @@ export default async function AuditPage({ searchParams }: { searchParams: Search
   const { warning } = await load(getLogWarning, {});
   return (
     <Page
-      title="Audit log"
-      lead={`Every change and every refusal, newest first. Days are in ${processTimeZone()}.`}
+      title={t("Audit log")}
+      lead={t("Every change and refused request, newest first. Dates use the {zone} time zone.", {
+        zone: processTimeZone(),
+      })}
       actions={
         <>
-          <ExportLinks what="these events" path="/audit/export" query={filters} />
+          <ExportLinks name={t("Audit events")} path="/audit/export" query={filters} />
           <ButtonLink variant="primary" href="/audit/evidence">
-            Evidence
+            {t("Evidence")}
           </ButtonLink>
         </>
       }
@@ -53,10 +62,21 @@ export default async function AuditPage({ searchParams }: { searchParams: Search
       {status ? <LogStatusNotice status={status} /> : warning && <LogWarning warning={warning} />}
       <Filters
         filters={[
-          { type: "search", name: "q", label: "Person, skill or run" },
-          { name: "action", choices: actionChoices },
-          { name: "outcome", choices: choicesOf(OUTCOMES) },
-          ...PERIOD_FILTERS,
+          { type: "search", name: "q", label: t("Search by user, skill or run") },
+          {
+            name: "action",
+            label: t(msg("audit_action", "Action")),
+            all: t("All actions"),
+            choices: actionChoices,
+          },
+          {
+            name: "outcome",
+            label: t("Outcome"),
+            all: t("All outcomes"),
+            choices: Object.entries(OUTCOME_LABELS),
+          },
+          FROM_FILTER,
+          TO_FILTER,
           ...appliedFilters({ target }),
         ]}
       />
@@ -65,7 +85,10 @@ export default async function AuditPage({ searchParams }: { searchParams: Search
       ) : hasReversedDates(query) ? (
         <ReversedDates path="/audit" query={query} />
       ) : (
-        <Empty title="No events match" action={<ButtonLink href="/audit">Clear the filters</ButtonLink>} />
+        <Empty
+          title={t("No matching events")}
+          action={<ButtonLink href="/audit">{t("Clear filters")}</ButtonLink>}
+        />
       )}
       <Pager path="/audit" query={query} nextCursor={events.nextCursor} />
     </Page>

@@ -1,11 +1,13 @@
+import { pageTitle } from "@/components/language/get-t";
 import { listReports } from "@/lib/features/insights/reports/list-reports";
+import { phrase } from "@/lib/platform/messages/message";
 import { load } from "@/lib/surfaces/web/load";
 import type { SearchParams } from "@/lib/surfaces/web/search-params";
 
 import HistoryPage from "./history/page";
 import { ReportPage } from "./report-page";
 
-export const metadata = { title: "Skill audit" };
+export const generateMetadata = pageTitle(phrase("Skill audit"));
 
 export default async function LatestReportPage({ searchParams }: { searchParams: SearchParams }) {
   // Two reports, because the newest may not be finished yet.

@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
 
+import { useT } from "#use-t";
 import { ExportLinks } from "@/components/audit/export-links";
 import { getT } from "@/components/language/get-t";
 import { EntryTable } from "@/components/report/entry-table";
@@ -27,17 +28,18 @@ import {
   VERDICT_NAMES,
 } from "@/lib/features/insights/reports/shared/verdicts";
 import { LIMITS } from "@/lib/platform/limits";
-import { formatChange, formatPeriod } from "@/lib/platform/text/format";
+import { formatChange, formatPeriod } from "@/lib/platform/messages/format";
+import { phrase } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { oneOf, type Query, readQuery, type SearchParams, withQuery } from "@/lib/surfaces/web/search-params";
 
 import { Controls } from "./controls";
 
-const FINDINGS: Record<(typeof FINDING_FILTERS)[number], string> = {
-  open: "With open findings",
-  new: "With new findings",
-  mine: "Assigned to me",
-  snoozed: "Snoozed",
+const FINDINGS: Record<(typeof FINDING_FILTERS)[number], Message> = {
+  open: phrase("With open findings"),
+  new: phrase("With new findings"),
+  mine: phrase("Assigned to me"),
+  snoozed: phrase("Snoozed"),
 };
 
 export async function ReportPage({ id, searchParams }: { id: string; searchParams: SearchParams }) {
@@ -57,12 +59,12 @@ export async function ReportPage({ id, searchParams }: { id: string; searchParam
   if (!report.madeAt)
     return (
       <Page
-        title="Skill audit"
-        lead={formatPeriod(report)}
-        actions={<ButtonLink href="/skill-audit/history">All reports</ButtonLink>}
+        title={t("Skill audit")}
+        lead={formatPeriod(t, report)}
+        actions={<ButtonLink href="/skill-audit/history">{t("All reports")}</ButtonLink>}
       >
-        <Empty title="This report is being made">
-          A worker is going through every live skill. The report appears here by itself.
+        <Empty title={t("Generating report")}>
+          {t("Every live skill is being checked. The report will appear here when it's ready.")}
         </Empty>
         <LiveRefresh seconds={2} />
       </Page>
@@ -70,18 +72,24 @@ export async function ReportPage({ id, searchParams }: { id: string; searchParam
 
   return (
     <Page
-      title="Skill audit"
+      title={t("Skill audit")}
       lead={
         <>
-          {formatPeriod(report)}, against the {REPORT_DAYS} days before. Made{" "}
-          <Time at={report.madeAt} exact />
-          {report.previous && `, and compared with the report on ${formatPeriod(report.previous)}`}.{" "}
+          {t.rich("{period}, compared with the previous {days} days. Generated {time}.", {
+            period: formatPeriod(t, report),
+            days: REPORT_DAYS,
+            time: <Time at={report.madeAt} exact />,
+          })}{" "}
+          {report.previous &&
+            t("Verdicts are compared with the report for {period}.", {
+              period: formatPeriod(t, report.previous),
+            })}{" "}
           {t(describeCoverage(report.coverage))}
         </>
       }
       actions={
         <>
-          <ButtonLink href="/skill-audit/history">All reports</ButtonLink>
+          <ButtonLink href="/skill-audit/history">{t("All reports")}</ButtonLink>
           <Controls person={person} />
         </>
       }
@@ -91,16 +99,21 @@ export async function ReportPage({ id, searchParams }: { id: string; searchParam
         <div className="flex-[1_1_20rem]">
           <Filters
             filters={[
-              { name: "findings", all: "All skills", choices: Object.entries(FINDINGS) },
+              {
+                name: "findings",
+                label: t("Findings"),
+                all: t("All skills"),
+                choices: Object.entries(FINDINGS),
+              },
               namespaceFilter(t, person),
             ]}
           />
         </div>
         {report.nextCursor && !limit && (
-          <ButtonLink href={hrefWith({ all: "true" })}>One page, to print</ButtonLink>
+          <ButtonLink href={hrefWith({ all: "true" })}>{t("Show all for printing")}</ButtonLink>
         )}
         <ExportLinks
-          what="this report"
+          name={t("Skill audit report")}
           path={`/reports/${report.id}/export`}
           query={{ namespace, verdict, findings, sort, reverse: String(reverse) }}
           formats={["csv", "md"]}
@@ -122,7 +135,7 @@ export async function ReportPage({ id, searchParams }: { id: string; searchParam
           })}
         />
       ) : (
-        <NoMatch what="skill" path={path} />
+        <NoMatch title={t("No matching skills")} path={path} />
       )}
       <Pager path={path} query={query} nextCursor={report.nextCursor} />
     </Page>
@@ -136,8 +149,9 @@ interface Props {
 }
 
 function VerdictCounts({ report: { verdicts, previous }, current, hrefOf }: Props) {
+  const t = useT();
   return (
-    <nav aria-label="Verdicts" className="grid grid-cols-3 gap-2 lg:flex print:flex">
+    <nav aria-label={t("Verdicts")} className="grid grid-cols-3 gap-2 lg:flex print:flex">
       {VERDICT_NAMES.map((verdict) => {
         const count = verdicts[verdict] ?? 0;
         const change = previous ? count - (previous.verdicts[verdict] ?? 0) : 0;
@@ -156,8 +170,8 @@ function VerdictCounts({ report: { verdicts, previous }, current, hrefOf }: Prop
               {count}
             </span>{" "}
             {change !== 0 && (
-              <span className="text-xs text-muted" title="Since the report before">
-                {formatChange(change)}
+              <span className="text-xs text-muted" title={t("Change since the previous report")}>
+                {formatChange(t, change)}
               </span>
             )}
           </Link>

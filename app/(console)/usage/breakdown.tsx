@@ -1,20 +1,31 @@
-import { capitalize } from "@/components/ui/format";
+import { getT } from "@/components/language/get-t";
 import { Empty } from "@/components/ui/layout";
 import { TitleLink } from "@/components/ui/link";
 import { Pager } from "@/components/ui/pager";
 import { Table } from "@/components/ui/table";
 import { Tabs } from "@/components/ui/tabs";
+import { LATENCY_LABELS } from "@/components/usage/latency-labels";
 import { Rate } from "@/components/usage/rate";
 import { hrefOfRuns, MetricLink, type RunScope } from "@/components/usage/runs-link";
 import { Sparkline } from "@/components/usage/sparkline";
 import { listBreakdown } from "@/lib/features/insights/usage/list-breakdown";
 import { listSkillStats } from "@/lib/features/insights/usage/list-skill-stats";
 import { canGroup, type Grouping, GROUPINGS } from "@/lib/features/insights/usage/shared/usage-filter";
-import { formatCount, formatDuration, formatRate } from "@/lib/platform/text/format";
+import { formatCount, formatDuration, formatRate } from "@/lib/platform/messages/format";
+import { msg, phrase } from "@/lib/platform/messages/message";
 import { load } from "@/lib/surfaces/web/load";
 import { oneOf, type Query, withQuery } from "@/lib/surfaces/web/search-params";
 
+const LABELS: Record<Grouping, { tab: Message; column: Message }> = {
+  skill: { tab: phrase("By skill"), column: phrase("Skill") },
+  version: { tab: phrase("By version"), column: phrase("Version") },
+  namespace: { tab: phrase("By namespace"), column: phrase("Namespace") },
+  person: { tab: phrase("By user"), column: phrase("User") },
+  client: { tab: phrase("By client"), column: phrase("Client") },
+};
+
 export async function Breakdown({ query, asked, runs }: { query: Query; asked: Query; runs: RunScope }) {
+  const t = await getT();
   const offered = GROUPINGS.filter(
     (each) => canGroup(asked, each) && !asked[each] && !(each === "namespace" && asked.skill),
   );
@@ -24,16 +35,16 @@ export async function Breakdown({ query, asked, runs }: { query: Query; asked: Q
   return (
     <section className="space-y-3">
       <Tabs
-        label="Break down"
+        label={t("Usage breakdown")}
         tabs={offered.map((each) => ({
-          label: `By ${each}`,
+          label: t(LABELS[each].tab),
           href: withQuery("/usage", { ...asked, by: each }),
           isCurrent: each === by,
         }))}
       />
       {by === "person" && (
         <p className="text-xs text-muted">
-          Approvers, auditors and admins see everyone. Others see themselves.
+          {t("Approvers, auditors and admins see all users. Everyone else sees only their own usage.")}
         </p>
       )}
       <Table
@@ -42,35 +53,61 @@ export async function Breakdown({ query, asked, runs }: { query: Query; asked: Q
           href: withQuery("/usage", { ...asked, ...filter }),
           runs: runs && { ...runs, ...filter },
         }))}
-        empty={<Empty title="Nothing was used in these days" />}
+        empty={<Empty title={t("No usage in this period")} />}
         rowKey={(row) => row.href}
         columns={[
           {
-            heading: capitalize(by),
+            heading: t(LABELS[by].column),
             grows: true,
             cell: ({ href, label }) => <TitleLink href={href}>{label}</TitleLink>,
           },
           {
-            heading: "Calls",
+            heading: t("Calls"),
             numeric: true,
             cell: (row) => (
               <Sparkline daily={"daily" in row ? row.daily : undefined}>
-                <MetricLink href={row.calls > 0 && hrefOfRuns(row.runs)}>{formatCount(row.calls)}</MetricLink>
+                <MetricLink href={row.calls > 0 && hrefOfRuns(row.runs)}>
+                  {formatCount(t, row.calls)}
+                </MetricLink>
               </Sparkline>
             ),
           },
-          { heading: "Loads", numeric: true, cell: ({ loads }) => formatCount(loads) },
-          { heading: "People", numeric: true, secondary: true, cell: ({ people }) => formatCount(people) },
-          { heading: "Success", numeric: true, cell: ({ successRate }) => formatRate(successRate) },
-          { heading: "Median", numeric: true, secondary: true, cell: ({ p50Ms }) => formatDuration(p50Ms) },
-          { heading: "95th", numeric: true, secondary: true, cell: ({ p95Ms }) => formatDuration(p95Ms) },
+          { heading: t("Loads"), numeric: true, cell: ({ loads }) => formatCount(t, loads) },
           {
-            heading: "Hit rate",
+            heading: t(msg("user_count_heading", "Users")),
+            numeric: true,
+            secondary: true,
+            cell: ({ people }) => formatCount(t, people),
+          },
+          {
+            heading: t("Success rate"),
+            numeric: true,
+            cell: ({ successRate }) => formatRate(t, successRate),
+          },
+          {
+            heading: t(LATENCY_LABELS.median),
+            numeric: true,
+            secondary: true,
+            cell: ({ p50Ms }) => formatDuration(t, p50Ms),
+          },
+          {
+            heading: t(LATENCY_LABELS.p95),
+            numeric: true,
+            secondary: true,
+            cell: ({ p95Ms }) => formatDuration(t, p95Ms),
+          },
+          {
+            heading: t(msg("parameter_hit_rate_short", "Hit rate")),
             numeric: true,
             secondary: true,
             cell: (row) => <Rate share={row.validAtFirstTry} />,
           },
-          { heading: "Chosen", numeric: true, secondary: true, cell: (row) => <Rate share={row.chosen} /> },
+          {
+            heading: t(msg("chosen_rate_short", "Chosen")),
+            numeric: true,
+            secondary: true,
+            cell: (row) => <Rate share={row.chosen} />,
+          },
         ]}
       />
       <Pager path="/usage" query={query} nextCursor={nextCursor} />

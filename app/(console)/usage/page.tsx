@@ -1,4 +1,4 @@
-import { getT } from "@/components/language/get-t";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { namespaceFilter } from "@/components/skill/namespace-filter";
 import { SkillLink } from "@/components/skill/skill-link";
 import { appliedFilters } from "@/components/ui/applied-filters";
@@ -7,14 +7,15 @@ import { runScope } from "@/components/usage/runs-link";
 import { UsageDetails } from "@/components/usage/usage-details";
 import { UsageSummary } from "@/components/usage/usage-summary";
 import { getUsage } from "@/lib/features/insights/usage/get-usage";
-import { formatPeriod } from "@/lib/platform/text/format";
+import { formatPeriod } from "@/lib/platform/messages/format";
+import { phrase } from "@/lib/platform/messages/message";
 import { currentPerson, loadFiltered } from "@/lib/surfaces/web/load";
 import { readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
 import { Breakdown } from "./breakdown";
 import { periodIn, UsagePage } from "./usage-page";
 
-export const metadata = { title: "Usage" };
+export const generateMetadata = pageTitle(phrase("Usage"));
 
 export default async function MetricsPage({ searchParams }: { searchParams: SearchParams }) {
   const t = await getT();
@@ -26,25 +27,21 @@ export default async function MetricsPage({ searchParams }: { searchParams: Sear
   const frame = { query, filters: [namespaceFilter(t, reader), ...appliedFilters(narrowing)] };
   if ("code" in usage)
     return (
-      <UsagePage {...frame} path="/usage" lead="How much the skills are used, and how well they work.">
+      <UsagePage {...frame} path="/usage" lead={t("How often skills are used and how well they work.")}>
         <FilterProblem path="/usage" query={query} problem={usage} />
       </UsagePage>
     );
 
+  const days = { period: formatPeriod(t, usage), zone: usage.timeZone };
   const runs = runScope(reader, usage, { namespace, ...narrowing });
   return (
     <UsagePage
       {...frame}
       path="/usage"
       lead={
-        <>
-          {skill && (
-            <>
-              <SkillLink id={skill} />,{" "}
-            </>
-          )}
-          {formatPeriod(usage)}, by days in {usage.timeZone}.
-        </>
+        skill
+          ? t.rich("{skill}, {period} (time zone: {zone})", { ...days, skill: <SkillLink id={skill} /> })
+          : t("{period} (time zone: {zone})", days)
       }
     >
       <UsageSummary usage={usage} runs={runs} />

@@ -1,12 +1,15 @@
 import type { ReactNode } from "react";
 
+import { useT } from "#use-t";
+import { FROM_FILTER, TO_FILTER } from "@/components/ui/date-filters";
 import { type Filter, Filters } from "@/components/ui/filters";
 import { choicesOf } from "@/components/ui/format";
 import { Page } from "@/components/ui/layout";
 import { Tabs } from "@/components/ui/tabs";
+import { phrase } from "@/lib/platform/messages/message";
 import { readDateRange, oneOf, type Query, withQuery } from "@/lib/surfaces/web/search-params";
 
-const TABS = { "/usage": "Figures", "/usage/gaps": "What to build next" };
+const TABS = { "/usage": phrase("Metrics"), "/usage/gaps": phrase("Skill gaps") };
 
 export function periodIn(query: Query) {
   return { days: oneOf(["7", "90"], query.days), ...readDateRange(query) };
@@ -21,32 +24,28 @@ interface Props {
 }
 
 export function UsagePage({ path, query, lead, filters = [], children }: Props) {
+  const t = useT();
   const period = periodIn(query);
   const presets: Filter = {
     name: "days",
-    label: "Period",
-    all: period.from ? "A range" : "30 days",
-    choices: choicesOf(period.from ? ["7", "30", "90"] : ["7", "90"], (days) => `${days} days`),
+    label: t("Period"),
+    all: period.from ? t("Custom range") : t("Last {days} days", { days: 30 }),
+    choices: choicesOf(period.from ? ["7", "30", "90"] : ["7", "90"], (days) =>
+      t("Last {days} days", { days }),
+    ),
     clears: ["from", "to"],
   };
   return (
-    <Page title="Usage" lead={lead}>
+    <Page title={t("Usage")} lead={lead}>
       <Tabs
-        label="Usage"
+        label={t("Usage")}
         tabs={Object.entries(TABS).map(([href, label]) => ({
-          label,
+          label: t(label),
           href: withQuery(href, period),
           isCurrent: href === path,
         }))}
       />
-      <Filters
-        filters={[
-          presets,
-          { type: "date", name: "from", clears: ["days"] },
-          { type: "date", name: "to" },
-          ...filters,
-        ]}
-      />
+      <Filters filters={[presets, { ...FROM_FILTER, clears: ["days"] }, TO_FILTER, ...filters]} />
       {children}
     </Page>
   );

@@ -2,9 +2,11 @@ import type { ComponentProps } from "react";
 
 import { ExportLinks } from "@/components/audit/export-links";
 import { LogWarning } from "@/components/audit/log-warning";
-import { PERIOD_FILTERS, periodOf } from "@/components/audit/period";
+import { periodOf } from "@/components/audit/period";
 import { VerifyForm } from "@/components/audit/verify-form";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { buttonClass } from "@/components/ui/button";
+import { FROM_FILTER, TO_FILTER } from "@/components/ui/date-filters";
 import { Filters } from "@/components/ui/filters";
 import { DetailList, List, Page, Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
@@ -13,13 +15,15 @@ import { hasReversedDates, ReversedDates } from "@/components/usage/filter-probl
 import { getCheckpoint } from "@/lib/features/audit/get-checkpoint";
 import { getLogWarning } from "@/lib/features/audit/get-log-warning";
 import { processTimeZone } from "@/lib/platform/kernel/days";
-import { plural } from "@/lib/platform/text/wording";
+import { formatCount } from "@/lib/platform/messages/format";
+import { msg, phrase } from "@/lib/platform/messages/message";
 import { load, loadIfVisible } from "@/lib/surfaces/web/load";
 import { readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
-export const metadata = { title: "Evidence" };
+export const generateMetadata = pageTitle(phrase("Evidence"));
 
 export default async function EvidencePage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const query = await readQuery(searchParams);
   const { warning } = await load(getLogWarning, {});
   // An auditor of one namespace may export its runs. The other sections need access to the whole instance.
@@ -27,55 +31,57 @@ export default async function EvidencePage({ searchParams }: { searchParams: Sea
   return (
     <Page
       narrow
-      title="Evidence"
-      parent={{ label: "Audit log", href: "/audit" }}
-      lead="Show that the log is as it was written, and who allowed what."
+      title={t("Evidence")}
+      parent={{ label: t("Audit log"), href: "/audit" }}
+      lead={t("Prove that the audit log hasn't been altered, and export records of who approved what.")}
     >
       {warning && <LogWarning warning={warning} />}
       {checkpoint && (
-        <Section title="Verify the log">
+        <Section title={t("Log verification")}>
           <VerifyForm />
         </Section>
       )}
       {checkpoint && (
-        <Section title="The newest checkpoint">
+        <Section title={t("Latest checkpoint")}>
           {checkpoint.seal ? (
             <>
               <DetailList
                 details={{
-                  Sealed: <Time at={checkpoint.seal.at} />,
-                  Covers: plural(checkpoint.seal.total, "event"),
-                  Hash: <code>{checkpoint.seal.hash}</code>,
+                  [t(msg("checkpoint_sealed_at", "Sealed"))]: <Time at={checkpoint.seal.at} />,
+                  [t("Events covered")]: formatCount(t, checkpoint.seal.total),
+                  [t("Hash")]: <code>{checkpoint.seal.hash}</code>,
                 }}
               />
               <p className="text-muted">
-                Keep one away from this server. Only then can you tell that the end of the log was cut off.
+                {t(
+                  "Save a checkpoint outside this server. Without one, you can't detect events deleted from the end of the log.",
+                )}
               </p>
               <a
                 download={`audit-checkpoint-${checkpoint.seal.number}.json`}
                 href="/api/v1/audit/checkpoint"
                 className={buttonClass({})}
               >
-                Download it
+                {t("Download checkpoint")}
               </a>
             </>
           ) : (
-            <Notice tone="warn" title="Nothing is sealed yet. Sealing needs a worker." />
+            <Notice tone="warn" title={t("No events are sealed yet. Sealing requires a running worker.")} />
           )}
         </Section>
       )}
-      <Section title="Export a period" aside={`Dates are in ${processTimeZone()}`}>
-        <Filters filters={[...PERIOD_FILTERS]} />
+      <Section title={t("Evidence exports")} aside={t("Time zone: {zone}", { zone: processTimeZone() })}>
+        <Filters filters={[FROM_FILTER, TO_FILTER]} />
         {hasReversedDates(query) ? (
           <ReversedDates path="/audit/evidence" query={query} />
         ) : (
           <List>
-            <Export what="high-risk runs" path="/audit/evidence/runs" query={periodOf(query)}>
-              High-risk runs, with who asked, who decided, and what each did
+            <Export name={t("High-risk runs")} path="/audit/evidence/runs" query={periodOf(query)}>
+              {t("High-risk runs: who requested each, who approved or rejected it, and what it did")}
             </Export>
             {checkpoint && (
-              <Export what="roles" path="/audit/evidence/roles" query={periodOf(query)}>
-                Who held which role, from when until when
+              <Export name={t("Role history")} path="/audit/evidence/roles" query={periodOf(query)}>
+                {t("Role history: who had each role, and when")}
               </Export>
             )}
           </List>

@@ -1,7 +1,9 @@
 import { ReportPage } from "@/app/(console)/skill-audit/report-page";
+import { pageTitle } from "@/components/language/get-t";
+import { phrase } from "@/lib/platform/messages/message";
 import type { SearchParams } from "@/lib/surfaces/web/search-params";
 
-export const metadata = { title: "Skill audit" };
+export const generateMetadata = pageTitle(phrase("Skill audit"));
 
 export default async function OneReportPage({
   params,

@@ -1,4 +1,6 @@
+import { useT } from "#use-t";
 import { periodIn, UsagePage } from "@/app/(console)/usage/usage-page";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { SkillLink } from "@/components/skill/skill-link";
 import { revealHidden } from "@/components/ui/format";
 import { Empty, Section } from "@/components/ui/layout";
@@ -9,40 +11,57 @@ import { Time } from "@/components/ui/time";
 import { FilterProblem } from "@/components/usage/filter-problem";
 import { listUnregistered, type UnregisteredSkill } from "@/lib/features/agents/list-unregistered";
 import { type Gap, listGaps, MAX_REQUESTS } from "@/lib/features/insights/list-gaps";
-import { formatCount } from "@/lib/platform/text/format";
-import { anyOf, plural } from "@/lib/platform/text/wording";
+import { formatCount } from "@/lib/platform/messages/format";
+import { msg, phrase } from "@/lib/platform/messages/message";
 import { load, loadFiltered } from "@/lib/surfaces/web/load";
 import { readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
-export const metadata = { title: "What to build next" };
+export const generateMetadata = pageTitle(phrase("Skill gaps"));
 
 export default async function GapsPage({ searchParams }: { searchParams: SearchParams }) {
+  const t = await getT();
   const query = await readQuery(searchParams);
   const period = periodIn(query);
   const gaps = await loadFiltered(listGaps, { ...period, cursor: query.cursor, limit: 25 });
   return (
-    <UsagePage path="/usage/gaps" query={query} lead="What people looked for, or use, and the catalog lacks.">
+    <UsagePage
+      path="/usage/gaps"
+      query={query}
+      lead={t("Skills that users looked for or already use, but that aren't in the catalog.")}
+    >
       {"code" in gaps ? (
         <FilterProblem path="/usage/gaps" query={query} problem={gaps} />
       ) : (
         <>
           {gaps.prunedBefore && (
-            <Notice tone="warn" title="Some of these days are missing.">
+            <Notice tone="warn" title={t("Data for part of this period is missing.")}>
               <p>
-                Requests from before <Time at={gaps.prunedBefore} exact /> have been pruned.
+                {t.rich("Requests from before {time} were deleted under the retention settings.", {
+                  time: <Time at={gaps.prunedBefore} exact />,
+                })}
               </p>
             </Notice>
           )}
           <Section
-            title="Requests that found no skill"
-            aside={`${gaps.requests === MAX_REQUESTS ? "The newest " : ""}${plural(gaps.requests, "request")} that you may read, grouped by their words`}
+            title={t("Requests with no matching skill")}
+            aside={
+              gaps.requests === MAX_REQUESTS
+                ? t("The latest {count, number} requests you have access to, grouped by similar wording", {
+                    count: gaps.requests,
+                  })
+                : t(
+                    "{count, plural, one {# request} other {# requests}} you have access to, grouped by similar wording",
+                    { count: gaps.requests },
+                  )
+            }
           >
             {gaps.items.length > 0 ? (
               <GapList gaps={gaps.items} />
             ) : (
-              <Empty title="None in these days">
-                A request that fits no skill shows here. Publishers, auditors and admins see everyone's, and
-                others their own.
+              <Empty title={t("No unmatched requests in this period")}>
+                {t(
+                  "Requests that match no skill appear here. Publishers, auditors and admins see everyone's requests. Other users see only their own.",
+                )}
               </Empty>
             )}
             <Pager path="/usage/gaps" query={query} nextCursor={gaps.nextCursor} />
@@ -55,13 +74,14 @@ export default async function GapsPage({ searchParams }: { searchParams: SearchP
 }
 
 function GapList({ gaps }: { gaps: Gap[] }) {
+  const t = useT();
   return (
     <Table
       rows={gaps}
       rowKey={({ examples, lastAt }) => `${lastAt.getTime()} ${examples[0]}`}
       columns={[
         {
-          heading: "What people asked for",
+          heading: t("Request"),
           grows: true,
           cell: ({ examples: [first = "", ...others], nowReaches }) => (
             <div className="space-y-0.5">
@@ -73,46 +93,67 @@ function GapList({ gaps }: { gaps: Gap[] }) {
               ))}
               {nowReaches && (
                 <p className="text-xs">
-                  Its words now fit <SkillLink id={nowReaches} />
+                  {t.rich("Now matches {skill}", { skill: <SkillLink id={nowReaches} /> })}
                 </p>
               )}
             </div>
           ),
         },
-        { heading: "People", numeric: true, cell: ({ people }) => formatCount(people) },
-        { heading: "Requests", numeric: true, cell: ({ requests }) => formatCount(requests) },
-        { heading: "Last asked", numeric: true, secondary: true, cell: ({ lastAt }) => <Time at={lastAt} /> },
+        {
+          heading: t(msg("user_count_heading", "Users")),
+          numeric: true,
+          cell: ({ people }) => formatCount(t, people),
+        },
+        {
+          heading: t(msg("request_count_heading", "Requests")),
+          numeric: true,
+          cell: ({ requests }) => formatCount(t, requests),
+        },
+        {
+          heading: t("Last requested"),
+          numeric: true,
+          secondary: true,
+          cell: ({ lastAt }) => <Time at={lastAt} />,
+        },
       ]}
     />
   );
 }
 
 function UnregisteredList({ items }: { items: UnregisteredSkill[] }) {
+  const t = useT();
   if (items.length === 0) return null;
   return (
-    <Section title="In use, but not registered" aside="Names that agents report and the catalog lacks">
+    <Section title={t("Unregistered skills in use")} aside={t("Reported by agents, but not in the catalog")}>
       <Table
         rows={items}
         rowKey={({ name }) => name}
         columns={[
           {
-            heading: "Name",
+            heading: t("Name"),
             grows: true,
             cell: ({ name, namesakes }) => (
               <>
                 <span className="font-medium">{revealHidden(name)}</span>
                 {namesakes.length > 0 && (
                   <p className="text-xs text-muted">
-                    It could be {anyOf(namesakes)}. Installing it with skillyard install tells which.
+                    {t.rich(
+                      "This could be {skills}. Install the skill with <code>skillyard install</code> so that it can be identified.",
+                      { skills: anyOf(namesakes), code: (text) => <code>{text}</code> },
+                    )}
                   </p>
                 )}
               </>
             ),
           },
-          { heading: "Loads", numeric: true, cell: ({ loads }) => loads.toLocaleString("en") },
-          { heading: "People", numeric: true, cell: ({ people }) => people },
+          { heading: t("Loads"), numeric: true, cell: ({ loads }) => formatCount(t, loads) },
           {
-            heading: "Last used",
+            heading: t(msg("user_count_heading", "Users")),
+            numeric: true,
+            cell: ({ people }) => formatCount(t, people),
+          },
+          {
+            heading: t("Last used"),
             numeric: true,
             secondary: true,
             cell: ({ lastAt }) => <Time at={lastAt} />,

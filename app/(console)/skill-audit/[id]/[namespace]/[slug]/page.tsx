@@ -1,4 +1,4 @@
-import { getT } from "@/components/language/get-t";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { FindingBadges } from "@/components/report/finding-badges";
 import { FollowUpDialogs } from "@/components/report/follow-up-dialogs";
 import { NEXT_STEPS } from "@/components/report/next-steps";
@@ -17,10 +17,11 @@ import { describeCoverage } from "@/lib/features/insights/reports/shared/sentenc
 import { RULES } from "@/lib/features/insights/reports/shared/verdicts";
 import { getSkill } from "@/lib/features/registry/catalog/get-skill";
 import { can } from "@/lib/platform/kernel/access";
-import { formatPeriod } from "@/lib/platform/text/format";
+import { formatPeriod } from "@/lib/platform/messages/format";
+import { phrase } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 
-export const metadata = { title: "Skill audit" };
+export const generateMetadata = pageTitle(phrase("Skill audit"));
 
 export default async function EntryPage({
   params,
@@ -38,33 +39,41 @@ export default async function EntryPage({
   if (!entry) return <NotInReport skill={skill} report={report} />;
   const isLatest = newest.items.find(({ madeAt }) => madeAt)?.id === report.id;
   const isInLatest = isLatest || (await load(getReport, { id: "latest", skill })).items.length > 0;
+  const names = { skill: <SkillLink id={skill} />, version: entry.version };
   const mayAct = isLatest && can(person, "skills.publish", namespace);
   return (
     <Page
       narrow
       title={entry.name}
-      parent={{ label: `Skill audit, ${formatPeriod(report)}`, href: `/skill-audit/${report.id}` }}
+      parent={{
+        label: t("Skill audit, {period}", { period: formatPeriod(t, report) }),
+        href: `/skill-audit/${report.id}`,
+      }}
       badges={<VerdictBadge verdict={entry.verdict} was={entry.previous?.verdict} />}
       lead={
         <>
-          <SkillLink id={skill} /> {entry.version}
-          {entry.owner && `, owned by ${entry.owner}`}. {entry.reason}
+          {entry.owner
+            ? t.rich("{skill} {version}, owned by {owner}.", { ...names, owner: entry.owner })
+            : t.rich("{skill} {version}, no owner.", names)}{" "}
+          {entry.reason}
         </>
       }
     >
       {!isLatest && (
-        <Notice title="There is a newer report.">
+        <Notice title={t("A newer report is available.")}>
           {isInLatest ? (
             <TextLink href={`/skill-audit/latest/${skill}`}>
-              Findings are assigned and snoozed there.
+              {t("Assign and snooze findings in the latest report.")}
             </TextLink>
           ) : (
-            "That report leaves this skill out, because the skill was archived or had no live version."
+            t(
+              "The latest report doesn't include this skill, because the skill was archived or had no live version.",
+            )
           )}
         </Notice>
       )}
       {entry.findings.length > 0 && (
-        <Section title="Findings">
+        <Section title={t("Findings")}>
           <List>
             {entry.findings.map((finding) => {
               const { advice, label, tab } = NEXT_STEPS[finding.rule];
@@ -74,16 +83,16 @@ export default async function EntryPage({
                     {t(RULES[finding.rule].title)} <FindingBadges finding={finding} />
                   </h3>
                   <p>
-                    {revealHidden(finding.evidence)} <span className="text-muted">{advice}</span>
+                    {revealHidden(finding.evidence)} <span className="text-muted">{t(advice)}</span>
                   </p>
                   {mayAct && (
                     <div className="flex flex-wrap gap-2 print:hidden">
                       <ButtonLink small href={`/skills/${skill}?tab=${tab}`}>
-                        {label}
+                        {t(label)}
                       </ButtonLink>
                       {finding.rule === "overlaps" && (
                         <ButtonLink small href="/conflicts">
-                          Tell them apart
+                          {t("Resolve conflict")}
                         </ButtonLink>
                       )}
                       <FollowUpDialogs skill={skill} finding={finding} readerEmail={person.email} />
@@ -95,7 +104,7 @@ export default async function EntryPage({
           </List>
         </Section>
       )}
-      <Section title="Use" aside={t(describeCoverage(entry.coverage))}>
+      <Section title={t("Usage")} aside={t(describeCoverage(entry.coverage))}>
         <PeriodTable report={report} entry={entry} reader={person} />
       </Section>
       <RemovalImpact entry={entry} />
@@ -105,20 +114,26 @@ export default async function EntryPage({
 
 /** A skill that the reader can't see is not found, as anywhere else. */
 async function NotInReport({ skill, report }: { skill: string; report: ReportPage }) {
+  const t = await getT();
   const { name, archived } = await load(getSkill, { skill });
   return (
     <Page
       narrow
       title={name}
-      parent={{ label: `Skill audit, ${formatPeriod(report)}`, href: `/skill-audit/${report.id}` }}
+      parent={{
+        label: t("Skill audit, {period}", { period: formatPeriod(t, report) }),
+        href: `/skill-audit/${report.id}`,
+      }}
     >
       <Empty
-        title="This skill is not in this report"
-        action={<ButtonLink href={`/skills/${skill}`}>Open skill</ButtonLink>}
+        title={t("This skill is not in this report")}
+        action={<ButtonLink href={`/skills/${skill}`}>{t("View skill")}</ButtonLink>}
       >
         {archived
-          ? "The skill is archived. Earlier reports keep their findings."
-          : "A report covers the skills that were live when it was made, and published by the end of its period."}
+          ? t("The skill is archived. Its findings remain in earlier reports.")
+          : t(
+              "A report includes only skills that were published by the end of its period and were live when it was generated.",
+            )}
       </Empty>
     </Page>
   );
