@@ -10,6 +10,7 @@ import { TextLink } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import type { AuditEventView } from "@/lib/features/audit/shared/event-view";
 import { groupBy } from "@/lib/platform/group-by";
+import { dateFormat } from "@/lib/platform/messages/format";
 import { msg } from "@/lib/platform/messages/message";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
@@ -60,8 +61,7 @@ function AuditRow({ event, isBroken }: { event: AuditEventView; isBroken: boolea
         <summary className="flex list-none items-start gap-2 px-3 py-2.5 -outline-offset-2 hover:bg-panel">
           <ChevronRight className="mt-0.5 size-4 shrink-0 text-muted group-open:rotate-90" />
           <span className="min-w-0 flex-1 wrap-anywhere">
-            <EventSentence event={event} />{" "}
-            {token && <Badge tone="accent">{t("Token")}</Badge>}{" "}
+            <EventSentence event={event} /> {token && <Badge tone="accent">{t("Token")}</Badge>}{" "}
             {refusal && <Badge tone="bad">{t(msg("audit_outcome_refused", "Refused"))}</Badge>}{" "}
             {isBroken && <Badge tone="bad">{t("Failed verification")}</Badge>}
           </span>

@@ -6,7 +6,7 @@ import { SelectField, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import type { EntryView } from "@/lib/features/insights/reports/shared/entry";
 import { RULES } from "@/lib/features/insights/reports/shared/verdicts";
-import { phrase } from "@/lib/platform/messages/message";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 import { followUpAction } from "@/lib/surfaces/web/actions";
 
 const SNOOZES: [days: string, label: Message][] = [

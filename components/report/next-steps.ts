@@ -1,5 +1,5 @@
 import type { AuditRule } from "@/lib/features/insights/reports/shared/verdicts";
-import { phrase } from "@/lib/platform/messages/message";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 
 const ROLL_BACK = {
   advice: phrase("If a release caused this, roll it back."),

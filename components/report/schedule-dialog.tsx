@@ -4,7 +4,7 @@ import { useT } from "#use-t";
 import { SelectField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import type { ReportFrequency } from "@/lib/features/insights/reports/shared/report-schedule";
-import { phrase } from "@/lib/platform/messages/message";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 import { setReportScheduleAction } from "@/lib/surfaces/web/actions";
 
 const CHOICES: Record<ReportFrequency, Message> = {

@@ -79,10 +79,10 @@ function OwnerGroupSelect() {
   const [groups, setGroups] = useState<string[]>([]);
   const [error, setError] = useState<string>();
   useEffect(() => {
-    void callAction(listGroupNamesAction, {}).then((outcome) =>
+    void callAction(listGroupNamesAction, {}, t).then((outcome) =>
       outcome.ok ? setGroups(outcome.value.names) : setError(outcome.problem.detail),
     );
-  }, []);
+  }, [t]);
   return (
     <SelectField
       label={t("Or transfer to a group")}

@@ -8,14 +8,12 @@ import { FormDialog } from "./form-dialog";
 
 interface Props<Input, Value> {
   /** The label of the button that opens the dialog. */
-  trigger?: string;
+  trigger: string;
   /** A question that names the thing. */
-  title?: string;
+  title: string;
   /** The label of the button that confirms. */
-  submit?: string;
-  // TRANSITIONAL
-  verb?: string;
-  subject?: string;
+  submit: string;
+
   /** The consequences, including what can't be undone. */
   description: string;
   action: (input: Input) => Promise<ActionResult<Value>>;
@@ -24,15 +22,14 @@ interface Props<Input, Value> {
 }
 
 /** A small button that asks for confirmation before a destructive action. */
-export function ConfirmDialog<Input, Value>({ verb = "", subject, input, ...form }: Props<Input, Value>) {
+export function ConfirmDialog<Input, Value>({ input, ...form }: Props<Input, Value>) {
   return (
     <FormDialog
-      trigger={verb}
       look={{ small: true, variant: "danger" }}
-      title={`${verb} ${subject}?`}
+
       toInput={() => input}
       variant="danger"
-      submit={`Yes, ${verb.toLowerCase()}`}
+
       {...form}
     />
   );

@@ -14,12 +14,12 @@ type Label = string | Message;
 
 interface SelectFilter {
   choices: [value: string, label: Label][];
-  /** The label of the empty choice, such as "All statuses". TRANSITIONAL: will be required. */
-  all?: Label;
+  /** The label of the empty choice, such as "All statuses".  */
+  all: Label;
 }
 
-/** `clears` names the filters and cursors to reset when this one is set. TRANSITIONAL: `label` will be required. */
-export type Filter = { name: string; label?: Label; clears?: string[] } & (
+/** `clears` names the filters and cursors to reset when this one is set.  */
+export type Filter = { name: string; label: Label; clears?: string[] } & (
   | SelectFilter
   | { type: "search" | "date" }
 );
@@ -65,7 +65,7 @@ export function Filters({ filters }: { filters: Filter[] }) {
 
   function fieldOf(filter: Filter) {
     const { name, clears } = filter;
-    const label = word(filter.label ?? name);
+    const label = word(filter.label);
     const shared = { name, defaultValue: query.get(name) ?? "" };
     if ("choices" in filter) {
       return (
@@ -76,7 +76,7 @@ export function Filters({ filters }: { filters: Filter[] }) {
           onChange={() => apply(0, clears)}
           {...shared}
         >
-          <option value="">{word(filter.all ?? t("All"))}</option>
+          <option value="">{word(filter.all)}</option>
           {filter.choices.map(([value, text]) => (
             <option key={value} value={value}>
               {word(text)}

@@ -4,22 +4,10 @@ import { ButtonLink } from "./button";
 import { Empty } from "./layout";
 
 /** The empty state of a list when nothing matches its filters. */
-export function NoMatch({
-  title,
-  path,
-  children,
-}: {
-  /** TRANSITIONAL */ what?: string;
-  title?: string;
-  path: string;
-  children?: string;
-}) {
+export function NoMatch({ title, path, children }: { title: string; path: string; children?: string }) {
   const t = useT();
   return (
-    <Empty
-      title={title ?? t("No results")}
-      action={<ButtonLink href={path}>{t("Clear filters")}</ButtonLink>}
-    >
+    <Empty title={title} action={<ButtonLink href={path}>{t("Clear filters")}</ButtonLink>}>
       {children}
     </Empty>
   );

@@ -4,7 +4,7 @@ import { useT } from "#use-t";
 import type { ActionResult, Problem } from "@/lib/platform/errors/problem";
 import { packJson, unpackJson } from "@/lib/platform/json/packed-json";
 import { phrase } from "@/lib/platform/messages/message";
-import { inEnglish, type Translator } from "@/lib/platform/messages/translator";
+import type { Translator } from "@/lib/platform/messages/translator";
 
 import { isComposing } from "./is-composing";
 
@@ -16,7 +16,7 @@ const UNREACHABLE = phrase(
 export function callAction<Input, Value>(
   action: (input: Input) => Promise<ActionResult<Value>>,
   input: Input,
-  t: Translator = inEnglish, // TRANSITIONAL
+  t: Translator,
 ): Promise<ActionResult<Value>> {
   const problem: Problem = { code: "internal", detail: t(UNREACHABLE) };
   return action(packJson(input)).then(unpackJson, () => ({ ok: false, problem }));

@@ -2,7 +2,7 @@ import { useT } from "#use-t";
 import { ButtonLink } from "@/components/ui/button";
 import { Empty } from "@/components/ui/layout";
 import type { Problem } from "@/lib/platform/errors/problem";
-import { msg, phrase } from "@/lib/platform/messages/message";
+import { type Message, msg, phrase } from "@/lib/platform/messages/message";
 import { readDateRange, type Query, withQuery } from "@/lib/surfaces/web/search-params";
 
 interface Props {

@@ -18,7 +18,7 @@ import { listAuditEvents } from "@/lib/features/audit/list-audit-events";
 import { ACTIONS, labelOfAction } from "@/lib/features/audit/shared/sentences/to-sentence";
 import { can } from "@/lib/platform/kernel/access";
 import { processTimeZone } from "@/lib/platform/kernel/days";
-import { msg, phrase } from "@/lib/platform/messages/message";
+import { type Message, msg, phrase } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { oneOf, readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
@@ -29,7 +29,6 @@ const OUTCOME_LABELS: Record<(typeof OUTCOMES)[number], Message> = {
   done: msg("audit_outcome_done", "Done"),
   refused: msg("audit_outcome_refused", "Refused"),
 };
-
 
 export default async function AuditPage({ searchParams }: { searchParams: SearchParams }) {
   const t = await getT();

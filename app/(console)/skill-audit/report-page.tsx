@@ -29,7 +29,7 @@ import {
 } from "@/lib/features/insights/reports/shared/verdicts";
 import { LIMITS } from "@/lib/platform/limits";
 import { formatChange, formatPeriod } from "@/lib/platform/messages/format";
-import { phrase } from "@/lib/platform/messages/message";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { oneOf, type Query, readQuery, type SearchParams, withQuery } from "@/lib/surfaces/web/search-params";
 

@@ -12,7 +12,7 @@ import { listBreakdown } from "@/lib/features/insights/usage/list-breakdown";
 import { listSkillStats } from "@/lib/features/insights/usage/list-skill-stats";
 import { canGroup, type Grouping, GROUPINGS } from "@/lib/features/insights/usage/shared/usage-filter";
 import { formatCount, formatDuration, formatRate } from "@/lib/platform/messages/format";
-import { msg, phrase } from "@/lib/platform/messages/message";
+import { type Message, msg, phrase } from "@/lib/platform/messages/message";
 import { load } from "@/lib/surfaces/web/load";
 import { oneOf, type Query, withQuery } from "@/lib/surfaces/web/search-params";
 

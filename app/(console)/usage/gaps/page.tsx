@@ -12,7 +12,7 @@ import { FilterProblem } from "@/components/usage/filter-problem";
 import { listUnregistered, type UnregisteredSkill } from "@/lib/features/agents/list-unregistered";
 import { type Gap, listGaps, MAX_REQUESTS } from "@/lib/features/insights/list-gaps";
 import { formatCount } from "@/lib/platform/messages/format";
-import { msg, phrase } from "@/lib/platform/messages/message";
+import { anyOf, msg, phrase } from "@/lib/platform/messages/message";
 import { load, loadFiltered } from "@/lib/surfaces/web/load";
 import { readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
