@@ -94,7 +94,7 @@ export function NamespaceDialog({ namespace }: { namespace: NamespaceView }) {
             name="mutedRules"
             value={rule}
             defaultChecked={namespace.mutedRules.includes(rule)}
-            label={RULES[rule].title}
+            label={t(RULES[rule].title)}
             hint={rule}
           />
         ))}

@@ -48,7 +48,7 @@ export async function uploadFiles(
     const [top = "", below] = pathOf(others[0]!).split("/");
     // Loose files have no folder to name their skill.
     const name = below ? top : "upload";
-    results.push(await catchAsResult(t, top, () => sendFolder(others, name, destination, onStage)));
+    results.push(await catchAsResult(t, top, () => sendFolder(t, others, name, destination, onStage)));
   }
   return results.flat();
 }
@@ -70,6 +70,7 @@ function catchAsResult(t: T, path: string, publish: () => Promise<UploadResult[]
 }
 
 async function sendFolder(
+  t: T,
   dropped: FileWithPath[],
   name: string,
   destination: UploadTarget,
@@ -86,7 +87,8 @@ async function sendFolder(
     executable: false,
     read: async () => new Uint8Array(await file.arrayBuffer()),
   }));
-  const { files, refused } = await selectFiles(listed, name);
+  const { files, refused: unsent } = await selectFiles(listed, name);
+  const refused = unsent.map(({ path, error }) => ({ path, error: t(error) }));
   if (files.length === 0) return refused;
   const archive = await packZip(files, (count) =>
     onStage({ label: phrase("Packing {name}…", { name }), share: count / files.length }),

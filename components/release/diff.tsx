@@ -6,10 +6,11 @@ import { Badge, type Tone } from "@/components/ui/badge";
 import { revealHidden } from "@/components/ui/format";
 import { Empty } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import type { FileChange } from "@/lib/engine/bundle/diff";
 import { describeCapability, type Grants } from "@/lib/engine/bundle/manifest/risk";
 import type { DiffView } from "@/lib/features/registry/catalog/diff-versions";
 import { type Message, msg } from "@/lib/platform/messages/message";
+
+type FileChange = DiffView["files"][number];
 
 const TONES: Record<FileChange["change"], Tone> = { added: "good", removed: "bad", changed: "neutral" };
 

@@ -5,7 +5,7 @@ import { useRouter } from "next/navigation";
 import { useT } from "#use-t";
 import { SelectField, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
-import type { MissingImport } from "@/lib/engine/bundle/check/dependencies";
+import type { MissingImport } from "@/lib/engine/bundle/check/finding";
 import type { AddedPackage } from "@/lib/engine/bundle/manifest/manifest";
 import { addPackageAction, removePackageAction } from "@/lib/surfaces/web/actions";
 

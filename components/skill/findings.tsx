@@ -4,7 +4,6 @@ import { useT } from "#use-t";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { revealHidden } from "@/components/ui/format";
 import { List } from "@/components/ui/layout";
-import { missingImportsOf } from "@/lib/engine/bundle/check/dependencies";
 import type { Severity } from "@/lib/engine/bundle/check/rules";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import { groupBy } from "@/lib/platform/group-by";
@@ -49,7 +48,7 @@ export function Findings({ findings, hrefOfFile, muteButton, accepting, adding }
               <span className="flex-1 font-mono text-xs whitespace-nowrap text-muted">{rule}</span>
               {severity === "advice" && muteButton?.(rule)}
             </div>
-            {group.map(({ file, line, message, fingerprint, acceptance }, index) => (
+            {group.map(({ file, line, message, fingerprint, acceptance, missingImports }, index) => (
               <div key={index} className="flex flex-wrap items-start justify-end gap-x-3 gap-y-1">
                 <div className="min-w-0 flex-1 basis-64 space-y-1">
                   <p>
@@ -67,7 +66,7 @@ export function Findings({ findings, hrefOfFile, muteButton, accepting, adding }
                   {acceptance && <Acceptance {...acceptance} />}
                 </div>
                 {adding &&
-                  missingImportsOf({ rule, message }).map((missing) => (
+                  missingImports?.map((missing) => (
                     <AddPackage key={missing.name} {...adding} missing={missing} />
                   ))}
                 {accepting && fingerprint && (

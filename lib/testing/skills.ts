@@ -1,5 +1,6 @@
 import { decideRun } from "@/lib/features/approvals/decide-run";
-import { publishAll } from "@/lib/features/registry/publishing/shared/publish-all";
+import type { UploadResult } from "@/lib/features/registry/publishing/publish-versions";
+import { publishAll, uploadResults } from "@/lib/features/registry/publishing/shared/publish-all";
 import { reviewVersion } from "@/lib/features/registry/reviews/review-version";
 import { executeRun } from "@/lib/features/runs/execution/execute-run";
 import { type RunView, runView, toRunView } from "@/lib/features/runs/shared/run-view";
@@ -13,13 +14,18 @@ import { inEnglish } from "@/lib/platform/messages/translator";
 import { type Files, skillSource } from "./files";
 import { addPerson } from "./people";
 
+/** Publishes several skills, and words the results as the API does. */
+export async function publishInEnglish(...args: Parameters<typeof publishAll>): Promise<UploadResult[]> {
+  return uploadResults.parse({ items: await publishAll(...args) }).items;
+}
+
 /** Publishes one skill, and throws the message if it is refused. */
 export async function publish(
   publisher: Person,
   files: Files,
   { namespace = "default", ...options }: { namespace?: string; hold?: boolean; replace?: boolean } = {},
 ) {
-  const [result] = await publishAll([skillSource(files)], {
+  const [result] = await publishInEnglish([skillSource(files)], {
     actor: publisher,
     namespace,
     name: "upload",

@@ -1,6 +1,7 @@
 import { structuredPatch } from "diff";
 
 import { LIMITS } from "@/lib/platform/limits";
+import { type Message, msg, sentences } from "@/lib/platform/messages/message";
 
 import { readFileText, withUnixLineEnds } from "./file-text";
 import type { SourceFile } from "./upload/source-file";
@@ -18,7 +19,7 @@ export interface FileChange {
   /** Each line starts with "+", "-" or a space. */
   hunks: { oldStart: number; newStart: number; lines: string[] }[];
   /** A change that the hunks can't show, or why there are none. */
-  note: string | null;
+  note: Message | null;
 }
 
 export async function diffFiles(before: HashedFile[], after: HashedFile[]): Promise<FileChange[]> {
@@ -28,12 +29,16 @@ export async function diffFiles(before: HashedFile[], after: HashedFile[]): Prom
   async function compare(
     from: HashedFile | undefined,
     to: HashedFile | undefined,
-  ): Promise<FileChange["hunks"] | string> {
-    const tooLong = "It is too long to show here. Read it in the version's files.";
+  ): Promise<FileChange["hunks"] | Message> {
+    const tooLong = msg(
+      "diff_too_long",
+      "This change is too large to show. Open the file in the version's files instead.",
+    );
     if (Math.max(from?.size ?? 0, to?.size ?? 0) > LIMITS.manifestBytes || Date.now() > budget.until)
       return tooLong;
     const [oldText, newText] = await Promise.all([from, to].map(async (file) => (file ? textOf(file) : "")));
-    if (typeof oldText !== "string" || typeof newText !== "string") return "It is not text.";
+    if (typeof oldText !== "string" || typeof newText !== "string")
+      return msg("diff_binary", "This is not a text file.");
     const hunks = structuredPatch("", "", oldText, newText, "", "", { context: 3, timeout: 500 })?.hunks;
     const lines = hunks?.flatMap((hunk) => hunk.lines) ?? [];
     const characters = lines.reduce((sum, line) => sum + line.length, 0);
@@ -41,7 +46,9 @@ export async function diffFiles(before: HashedFile[], after: HashedFile[]): Prom
     budget.lines -= lines.length;
     budget.characters -= characters;
     if (hunks.length === 0)
-      return from && to ? "Only its line ends or its encoding changed." : "It is empty.";
+      return from && to
+        ? msg("diff_encoding_only", "Only the line endings or encoding changed.")
+        : msg("diff_empty", "The file is empty.");
     return hunks.map(({ oldStart, newStart, lines }) => ({
       oldStart,
       newStart,
@@ -57,12 +64,14 @@ export async function diffFiles(before: HashedFile[], after: HashedFile[]): Prom
     const mode =
       to &&
       to.executable !== (from?.executable ?? false) &&
-      (to.executable ? "It is now executable." : "It is no longer executable.");
+      (to.executable
+        ? msg("diff_executable", "The file is now executable.")
+        : msg("diff_not_executable", "The file is no longer executable."));
     changes.push({
       path,
       change: from && to ? "changed" : to ? "added" : "removed",
-      hunks: typeof compared === "string" ? [] : compared,
-      note: [typeof compared === "string" && compared, mode].filter(Boolean).join(" ") || null,
+      hunks: Array.isArray(compared) ? compared : [],
+      note: Array.isArray(compared) ? mode || null : sentences(compared, mode),
     });
   }
   return changes;

@@ -4,6 +4,8 @@ import { isUtf8 } from "node:buffer";
 
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 
+import { type Message, msg } from "@/lib/platform/messages/message";
+
 import type { BundleFile } from "./read-bundle";
 import { baseName } from "./upload/paths";
 
@@ -27,7 +29,7 @@ export interface FileText {
   /** Bytes that aren't text are U+FFFD. Null for a binary file. */
   text: string | null;
   /** Why `text` may differ from what an interpreter runs. */
-  encodingProblem: string | null;
+  encodingProblem: Message | null;
 }
 
 export function readFileText(file: Omit<BundleFile, "hash">): FileText {
@@ -49,7 +51,10 @@ export function readFileText(file: Omit<BundleFile, "hash">): FileText {
   const isBinary = kind === "data" && !isUtf16 && bytes.includes(0);
   const text = isBinary ? null : new TextDecoder(encoding).decode(bytes);
   const encodingProblem = isDisguised
-    ? "The file starts with a UTF-16 byte-order mark, but contains ASCII text that an editor won't show."
+    ? msg(
+        "encoding_disguised",
+        "The file starts with a UTF-16 byte-order mark, but contains ASCII text that an editor won't show.",
+      )
     : isCode
       ? findEncodingProblem(bytes, kind)
       : null;
@@ -62,12 +67,14 @@ export function withUnixLineEnds(text: string, kind: FileText["kind"]): string {
   return text.replace(kind === "javascript" ? /\r\n?|[\u2028\u2029]/g : /\r\n?/g, "\n");
 }
 
-function findEncodingProblem(bytes: Buffer, kind: FileText["kind"]): string | null {
-  if (!isUtf8(bytes)) return "The file is not valid UTF-8.";
-  if (bytes.includes(0)) return "The file contains NUL bytes.";
+function findEncodingProblem(bytes: Buffer, kind: FileText["kind"]): Message | null {
+  if (!isUtf8(bytes)) return msg("encoding_not_utf8", "The file is not valid UTF-8.");
+  if (bytes.includes(0)) return msg("encoding_nul_bytes", "The file contains NUL bytes.");
   if (kind !== "python") return null;
   const coding = PYTHON_CODING.exec(withUnixLineEnds(bytes.toString(), kind))?.[1];
   return coding && !PLAIN_CODING.test(coding)
-    ? `The file tells Python to decode it as ${coding.slice(0, 40)}.`
+    ? msg("encoding_declared", "The file tells Python to decode it as {encoding}.", {
+        encoding: coding.slice(0, 40),
+      })
     : null;
 }

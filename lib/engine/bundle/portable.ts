@@ -21,7 +21,7 @@ export interface PortableSkill {
   skillId: string;
   name: string;
   description: string;
-  manifest: Manifest;
+  manifest: Pick<Manifest, "inputSchema" | "executor" | "prompt" | "chain">;
 }
 
 /** Truncates a name that is too long for other tools. A hash at the end keeps different names different. */

@@ -1,10 +1,11 @@
 import { sha256 } from "@/lib/platform/digest";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 import { readText } from "@/lib/platform/text/text";
 
 import { CHANGELOG_FILE, changelogEntryFor } from "./changelog";
 import { contentDigest } from "./content-digest";
-import { invalidSkill } from "./invalid-skill";
+import { invalidSkill, notUtf8 } from "./invalid-skill";
 import { type ParsedFields, readFields } from "./manifest/fields";
 import { readIdentity } from "./manifest/identity";
 import { splitInstructions } from "./manifest/instructions";
@@ -88,16 +89,29 @@ export async function readBundle(source: SkillSource): Promise<Bundle> {
   const description = fromManifest.description || fromFrontmatter.description || deriveDescription(sections);
   if (!description) {
     throw invalidSkill(
-      `${describedIn}: description: is required. Say what the skill does and when to use it.`,
+      msg(
+        "skill_description_missing",
+        "{file}: A description is required. Say what the skill does and when to use it.",
+        { file: describedIn },
+      ),
     );
   }
   const slug = chooseSlug(
     name,
     GENERIC_FOLDER_NAME.test(source.folderName) && slugify(name) ? "" : source.folderName,
   );
-  if (!slug) throw invalidSkill(`${describedIn}: name: needs a letter or a digit.`);
+  if (!slug)
+    throw invalidSkill(
+      msg("skill_name_invalid", "{file}: The name must contain a letter or a digit.", { file: describedIn }),
+    );
   if (slug.length > MAX_SLUG_LENGTH) {
-    throw invalidSkill(`${describedIn}: name: makes an id of more than ${MAX_SLUG_LENGTH} characters.`);
+    throw invalidSkill(
+      msg(
+        "skill_name_too_long",
+        "{file}: The name is too long. The ID made from it can have at most {max} characters.",
+        { file: describedIn, max: MAX_SLUG_LENGTH },
+      ),
+    );
   }
 
   const { manifest, environment, statedRisk } = readManifest(manifestFields.values, manifestFile.path, files);
@@ -156,9 +170,15 @@ async function readFiles(source: SkillSource): Promise<BundleFile[]> {
 function readSingleFile(files: BundleFile[], name: RegExp): { path: string; text: string } {
   const [file, other] = files.filter(({ path }) => name.test(path));
   if (!file) return { path: "", text: "" };
-  if (other) throw invalidSkill(`The skill has both ${file.path} and ${other.path}. Keep one of them.`);
+  if (other)
+    throw invalidSkill(
+      msg("skill_duplicate_file", "The skill has both {first} and {second}. Keep only one.", {
+        first: file.path,
+        second: other.path,
+      }),
+    );
   const text = readText(file.bytes);
-  if (text === null) throw invalidSkill(`${file.path} is not UTF-8 text. Save it with the encoding UTF-8.`);
+  if (text === null) throw invalidSkill(notUtf8(file.path));
   return { path: file.path, text };
 }
 
@@ -172,7 +192,11 @@ function chooseVersion(
   const majorOf = (version: string) => Math.max(1, Number.parseInt(version));
   if (own && folder && majorOf(own) !== majorOf(folder)) {
     throw invalidSkill(
-      `${file} says version ${stated}, and its folder is ${versionFolder?.name}. Make them agree.`,
+      msg(
+        "version_folder_mismatch",
+        "{file} says version {version}, but its folder is {folder}. Change one to match the other.",
+        { file, version: stated!, folder: versionFolder!.name },
+      ),
     );
   }
   return own ?? folder;

@@ -4,13 +4,24 @@
 import { TreeInterpreter } from "@jmespath-community/jmespath";
 
 import type { Json, JsonObject } from "@/lib/platform/json/json";
+import { msg } from "@/lib/platform/messages/message";
 
 import { compileCondition } from "./template";
+import { TemplateError } from "./template-error";
 import { ANY, define, typeOf, withExactNumbers } from "./template-functions";
 import { type ExpressionNode, expressionPaths, mapChildNodes } from "./template-paths";
 
 /** The message names a path, and never holds a value. */
-export class ConditionError extends Error {}
+export class ConditionError extends TemplateError {}
+
+/** An empty name stands for a value that has no path. */
+const named = (name: string) => name || msg("condition_unnamed_value", "A value in the condition");
+const typeMismatch = (name: string) =>
+  new ConditionError(
+    msg("condition_type_mismatch", "{name} is compared with a value of a different type.", {
+      name: named(name),
+    }),
+  );
 
 const MEANT_FOR_NULLS = new Set(["not_null", "type"]);
 
@@ -18,31 +29,34 @@ const MEANT_FOR_NULLS = new Set(["not_null", "type"]);
 const isMissing = (value: unknown) => value === null || value === undefined || typeof value === "function";
 
 function present(value: Json, name: string): Json {
-  if (isMissing(value)) throw new ConditionError(`${name} is missing.`);
+  if (isMissing(value))
+    throw new ConditionError(msg("condition_value_missing", "{name} is missing.", { name: named(name) }));
   return value;
 }
 
 // These names have a space, so that conditions can't call them.
 define("strict value", [ANY, ANY], present);
 define("strict number", [ANY, ANY], (value: Json, name: string) => {
-  if (typeOf(present(value, name)) !== "number") throw new ConditionError(`${name} is not a number.`);
+  if (typeOf(present(value, name)) !== "number")
+    throw new ConditionError(msg("condition_not_number", "{name} is not a number.", { name: named(name) }));
   return value;
 });
 define("strict truth", [ANY, ANY], (value: Json, name: string) => {
   // A list is true unless it is empty. The text "false" would be true as well, so a text is refused.
   if (Array.isArray(value)) return value.length > 0;
-  if (typeof present(value, name) !== "boolean") throw new ConditionError(`${name} is not true or false.`);
+  if (typeof present(value, name) !== "boolean")
+    throw new ConditionError(
+      msg("condition_not_boolean", "{name} is not true or false.", { name: named(name) }),
+    );
   return value;
 });
 define("strict like", [ANY, ANY, ANY], (value: Json, other: Json, name: string) => {
-  if (typeOf(value) !== typeOf(other))
-    throw new ConditionError(`${name} is compared with a value of another type.`);
+  if (typeOf(value) !== typeOf(other)) throw typeMismatch(name);
   return value;
 });
 define("strict item", [ANY, ANY, ANY], (value: Json, whole: Json, name: string) => {
   const items = Array.isArray(whole) ? whole : [whole];
-  if (items.length > 0 && !items.some((item) => typeOf(item) === typeOf(value)))
-    throw new ConditionError(`${name} is compared with a value of another type.`);
+  if (items.length > 0 && !items.some((item) => typeOf(item) === typeOf(value))) throw typeMismatch(name);
   return value;
 });
 
@@ -71,11 +85,11 @@ function nameOf(node: ExpressionNode): string {
 /** `within` names the list whose items the node reads. */
 function checked(
   check: string,
-  named: ExpressionNode,
+  subject: ExpressionNode,
   within: string,
   ...values: ExpressionNode[]
 ): ExpressionNode {
-  const value = [within, nameOf(named)].filter(Boolean).join(".") || "A value that the condition reads";
+  const value = [within, nameOf(subject)].filter(Boolean).join(".");
   return { type: "Function", name: `strict ${check}`, children: [...values, { type: "Literal", value }] };
 }
 

@@ -25,7 +25,9 @@ import {
 } from "@/lib/platform/json/exact-number";
 import { isObject, type Json, type JsonObject, mergeObjects, objectFrom } from "@/lib/platform/json/json";
 import { isOrdinaryJson, parseJson } from "@/lib/platform/json/parse-json";
+import { msg } from "@/lib/platform/messages/message";
 
+import { TemplateError } from "./template-error";
 import { type ExpressionNode, mapChildNodes } from "./template-paths";
 
 const PLAIN_DIGITS = [{ test: isNumeric, stringify: (number: unknown) => toPlainDigits(number as Numeric) }];
@@ -51,7 +53,9 @@ export function typeOf(value: Json): string {
 
 function asNumber(value: Json): Numeric {
   if (isNumeric(value)) return value;
-  throw new Error(`expected a number, and got type ${typeOf(value)}`);
+  throw new TemplateError(
+    msg("template_not_number", "Expected a number, but got a value of type {type}.", { type: typeOf(value) }),
+  );
 }
 
 const isEqual = (a: Json, b: Json) =>
@@ -100,12 +104,15 @@ define("contains", [{ types: [TYPE_STRING, TYPE_ARRAY] }, ANY], (whole: string |
 define("merge", [{ types: [TYPE_OBJECT], variadic: true }], mergeObjects);
 define("from_items", [{ types: [TYPE_ARRAY_ARRAY] }], (pairs: Json[][]) => {
   if (pairs.some((pair) => pair.length !== 2 || typeof pair[0] !== "string"))
-    throw new Error("from_items() expects pairs of a name and a value");
+    throw new TemplateError(
+      msg("template_from_items_pairs", "from_items() expects pairs of a name and a value."),
+    );
   return objectFrom(pairs as [string, Json][]);
 });
 define("group_by", [LIST, KEY], (items: Json[], key: ExpressionNode) => {
   const groups = [...groupBy(items, (item) => keyOf(item, key))];
-  if (groups.some(([name]) => typeof name !== "string")) throw new Error("group_by() expects keys of text");
+  if (groups.some(([name]) => typeof name !== "string"))
+    throw new TemplateError(msg("template_group_by_keys", "group_by() expects text keys."));
   return objectFrom(groups as [string, Json[]][]);
 });
 

@@ -1,11 +1,13 @@
 // JMESPath silently drops nulls from projections, so a sum over missing values is 0. These checks make that an error.
 
 import type { Json } from "@/lib/platform/json/json";
+import { msg } from "@/lib/platform/messages/message";
 
+import { TemplateError } from "./template-error";
 import { ANY, define } from "./template-functions";
 import { type ExpressionNode, mapChildNodes } from "./template-paths";
 
-export class MissingArgument extends Error {}
+export class MissingArgument extends TemplateError {}
 
 const MEANT_FOR_NULLS = new Set(["not_null", "type"]);
 
@@ -22,11 +24,16 @@ function defineNullCheck(name: string, createError: () => Error): (node: Express
 const asItem = defineNullCheck(
   "present item",
   () =>
-    new Error("an item of the list has no value. To leave such items out, filter them: rows[?v != `null`].v"),
+    new TemplateError(
+      msg(
+        "template_item_missing",
+        "An item in the list has no value. To skip such items, filter them: rows[?v != `null`].v",
+      ),
+    ),
 );
 const asArgument = defineNullCheck(
   "present argument",
-  () => new MissingArgument("a function was given no value"),
+  () => new MissingArgument(msg("template_argument_missing", "A function's argument has no value.")),
 );
 
 /** Rewrites an expression to throw wherever a null would be dropped. Filter conditions may still test for null. */

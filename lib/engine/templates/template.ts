@@ -2,7 +2,9 @@ import { compile, TreeInterpreter } from "@jmespath-community/jmespath";
 
 import { messageOf } from "@/lib/platform/errors/errors";
 import { isObject, type Json, type JsonObject, objectFrom } from "@/lib/platform/json/json";
+import { type Message, msg, sentences } from "@/lib/platform/messages/message";
 
+import { TemplateError } from "./template-error";
 import { protectLiteral, toText, withExactNumbers } from "./template-functions";
 import { withWholeNegations } from "./template-negation";
 import { MissingArgument, withNullChecks } from "./template-null-checks";
@@ -111,7 +113,13 @@ export function evaluateCondition(condition: string, scope: JsonObject): boolean
       node.type === "Comparator" &&
       (isNull(node) || isMissingStepValue(node.left, node.right) || isMissingStepValue(node.right, node.left))
     )
-      throw new Error(`${condition.trim()} compares something that is missing, or is no number`);
+      throw new TemplateError(
+        msg(
+          "template_comparison_invalid",
+          "{condition} compares a value that is missing or is not a number.",
+          { condition: condition.trim() },
+        ),
+      );
     return !search({ type: "NotExpression", child: node }, scope);
   }
   return isTrue(withNullChecks(compileCondition(condition)));
@@ -128,15 +136,23 @@ export function hasUnclosedTemplate(text: string): boolean {
   return /\{\{\s*(input|steps|state)\b/.test(text.replace(PLACEHOLDER, ""));
 }
 
-export const LITERALS_HINT =
-  "Text goes in single quotes, and true, false and null go in backticks, as in `true`";
+export const LITERALS_HINT = msg(
+  "template_literals_hint",
+  "Put text in single quotes, and put true, false and null in backticks, as in `true`.",
+);
 
-export function templateProblem(template: string): string | null {
+export function templateProblem(template: string): Message | null {
   for (const [placeholder, expression = ""] of template.matchAll(PLACEHOLDER)) {
     try {
       parse(expression);
     } catch (error) {
-      return `${placeholder} is not valid JMESPath (${messageOf(error)})${/[<>=]/.test(expression) ? `. ${LITERALS_HINT}` : ""}`;
+      return sentences(
+        msg("template_invalid", "{template} is not valid JMESPath ({detail}).", {
+          template: placeholder,
+          detail: messageOf(error),
+        }),
+        /[<>=]/.test(expression) && LITERALS_HINT,
+      );
     }
   }
   return null;

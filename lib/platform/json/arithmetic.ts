@@ -2,6 +2,9 @@
 
 import { Decimal } from "decimal.js";
 
+import { Refusal } from "@/lib/platform/errors/errors";
+import { msg } from "@/lib/platform/messages/message";
+
 import { ExactNumber, fitsDouble, isOversized, MAX_DIGITS, type Numeric, readNumber } from "./exact-number";
 
 const Exact = Decimal.clone({ precision: 2 * MAX_DIGITS });
@@ -10,7 +13,7 @@ const QUOTIENT_DIGITS = 20;
 const Quotient = Decimal.clone();
 
 function divisor(number: Decimal): Decimal {
-  if (number.isZero()) throw new Error("division by zero");
+  if (number.isZero()) throw new Refusal("invalid_input", msg("division_by_zero", "Can't divide by zero."));
   return number;
 }
 
@@ -37,7 +40,12 @@ export function calculate(operator: Operator, operands: Numeric[]): Numeric {
   const result =
     others.length > 0 ? others.reduce((a, b) => apply(a, b), first!) : apply(first!, new Exact(0));
   if (!result.isFinite() || isOversized(new ExactNumber(result.toString())))
-    throw new Error(`the result has more than ${MAX_DIGITS} digits`);
+    throw new Refusal(
+      "invalid_input",
+      msg("result_too_many_digits", "The result has more than the limit of {max} digits.", {
+        max: MAX_DIGITS,
+      }),
+    );
   const exact = readNumber(result.toFixed());
   // Dividing doubles, or using an already rounded operand, gives a double: further digits would be meaningless.
   const isRounded = (operand: Decimal) => !operand.isInteger() && operand.precision() > 15;

@@ -34,7 +34,7 @@ export async function withLocalFiles(
     if (fs.existsSync(name)) listed.set(name, await listAt(name));
 
   const all = [...listed.values()].flat();
-  if (all.length > LIMITS.runFiles) throw tooManyFiles("The input", LIMITS.runFiles);
+  if (all.length > LIMITS.runFiles) throw tooManyFiles("input", LIMITS.runFiles);
   if (sumBy(all, ({ size }) => size) > LIMITS.runInputFileBytes)
     throw tooLarge("files", LIMITS.runInputFileBytes);
   const encoded = new Map<LocalFile, Json>();

@@ -18,6 +18,7 @@ import { syncSources } from "@/lib/features/registry/sources/jobs/sync-sources";
 import { keepRequest } from "@/lib/features/routing/golden-cases/keep-request";
 import { runJob } from "@/lib/platform/jobs/run-jobs";
 import { execute } from "@/lib/platform/kernel/execute";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 
 import type { DemoInbox } from "./inbox";
@@ -94,7 +95,8 @@ async function publish({ publisher }: DemoTeam, namespace: string, files: Source
     optionsFor: () => options,
   });
   return results.map((result) => {
-    if ("error" in result) throw new Error(`The demo's ${result.path} was refused: ${result.error}`);
+    if ("error" in result)
+      throw new Error(`The demo's ${result.path} was refused: ${inEnglish(result.error)}`);
     return result;
   });
 }

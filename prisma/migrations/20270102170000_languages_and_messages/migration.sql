@@ -8,3 +8,5 @@ UPDATE "notifications" SET "title" = to_json("title")::text, "body" = to_json("b
 UPDATE "deliveries" SET "title" = to_json("title")::text, "cause" = to_json("cause")::text;
 UPDATE "instance_facts" SET "value" = to_json("value")::text WHERE "name" = 'golden round held up';
 UPDATE "runs" SET "cancel_reason" = to_json("cancel_reason")::text WHERE "cancel_reason" IS NOT NULL;
+UPDATE "canaries" SET "flag" = to_json("flag")::text WHERE "flag" IS NOT NULL;
+UPDATE "sources" SET "error" = to_json("error")::text WHERE "error" IS NOT NULL;

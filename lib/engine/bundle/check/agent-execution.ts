@@ -1,7 +1,7 @@
 // Finds what an agent runs automatically on the machine that installs the skill, outside Skillyard's sandbox.
 
 import { isObject, type Json } from "@/lib/platform/json/json";
-import { allOf } from "@/lib/platform/text/wording";
+import { allOf, listOf, msg } from "@/lib/platform/messages/message";
 
 import { isRootPluginManifest, isPlugin, readPluginFields } from "../manifest/plugin-manifest";
 import type { Bundle, ParsedFile } from "../read-bundle";
@@ -13,8 +13,8 @@ import {
   findMatches,
   locateFieldIn,
   type Place,
-  quoted,
-  quotedCode,
+  excerpt,
+  codeExcerpt,
   type TextFile,
 } from "./text-file";
 
@@ -24,12 +24,14 @@ const ON_LOAD = [/```!([^]*?)```/g, /!`(?<=(?:^|\s)..)([^`]+)`/g];
 const CLAUDE_FRONTMATTER = /^---[ \t]*\n[^]*?---/;
 
 /** Plugin files that make an agent start programs, each with the equivalent field in the plugin's manifest. */
-const PLUGIN_PROGRAMS: [file: RegExp, field: string, what: string][] = [
-  [/^(hooks\/)?hooks\.json$/i, "hooks", "hooks"],
-  [/^\.?mcp\.json$/i, "mcpServers", "MCP servers"],
-  [/^\.lsp\.json$/i, "lspServers", "language servers"],
-  [/^monitors\/monitors\.json$/i, "monitors", "monitors"],
+const PLUGIN_PROGRAMS: [file: RegExp, field: string][] = [
+  [/^(hooks\/)?hooks\.json$/i, "hooks"],
+  [/^\.?mcp\.json$/i, "mcpServers"],
+  [/^\.lsp\.json$/i, "lspServers"],
+  [/^monitors\/monitors\.json$/i, "monitors"],
 ];
+
+const MAX_TOOLS_LISTED = 10;
 
 export function checkAgentExecution({ written: { skillMd }, files }: Bundle, texts: TextFile[]): Finding[] {
   const asPlugin = isPlugin(files);
@@ -56,8 +58,20 @@ function scanOnLoad(file: TextFile): Finding[] {
   return ON_LOAD.flatMap((pattern) => [
     ...findMatches(file, pattern, ([, command = ""]) =>
       usesInput(command)
-        ? ["shell-from-input", `${quotedCode(command)} runs on loading, with the request's words in it.`]
-        : ["command-on-load", `${quotedCode(command)} runs on the agent's machine, outside this sandbox.`],
+        ? [
+            "shell-from-input",
+            msg(
+              "finding_input_on_load",
+              '"{code}" runs when the skill loads, and includes text from the user\'s request.',
+              { code: codeExcerpt(command) },
+            ),
+          ]
+        : [
+            "command-on-load",
+            msg("finding_command_on_load", '"{code}" runs on the agent\'s machine, outside the sandbox.', {
+              code: codeExcerpt(command),
+            }),
+          ],
     ),
     // Scanned as a script, because a "never" in the text before a command doesn't stop it from running.
     ...scanCommands({ ...file, kind: "shell", text: onlyMatches(file.text, pattern) }),
@@ -88,17 +102,17 @@ function findFrontmatterHooks(file: TextFile, parsed: ParsedFile | null): Findin
 function findPluginPrograms(texts: TextFile[]): Finding[] {
   return texts.flatMap((file) => {
     if (!isRootPluginManifest(file.path)) {
-      const what = PLUGIN_PROGRAMS.find(([name]) => name.test(file.path))?.[2];
-      return what ? [hookFinding(what, { file: file.path, line: null }, file.text)] : [];
+      const kind = PLUGIN_PROGRAMS.find(([name]) => name.test(file.path))?.[1];
+      return kind ? [hookFinding(kind, { file: file.path, line: null }, file.text)] : [];
     }
     const own = readPluginFields(file.text);
     const fields = { ...(isObject(own.experimental) && own.experimental), ...own };
-    return PLUGIN_PROGRAMS.filter(([, field]) => fields[field]).map(([, field, what]) => {
+    return PLUGIN_PROGRAMS.filter(([, field]) => fields[field]).map(([, field]) => {
       const declared = JSON.stringify(fields[field]);
       // The field may hold paths to JSON files instead of the definitions.
       const named = texts.filter(({ path }) => path.endsWith(".json") && declared.includes(path));
       return hookFinding(
-        what,
+        field,
         locateFieldIn(file, field),
         [declared, ...named.map(({ text }) => text)].join(),
       );
@@ -106,8 +120,12 @@ function findPluginPrograms(texts: TextFile[]): Finding[] {
   });
 }
 
-function hookFinding(what: string, place: Place, evidence: string): Finding {
-  const message = `An agent starts these ${what} by itself, with its user's rights and outside this sandbox.`;
+function hookFinding(kind: string, place: Place, evidence: string): Finding {
+  const message = msg(
+    "finding_install_hook",
+    "An agent starts these {kind, select, mcpServers {MCP servers} lspServers {language servers} monitors {monitors} other {hooks}} automatically, with the user's permissions and outside the sandbox.",
+    { kind },
+  );
   return { rule: "install-hook", ...place, message, evidence };
 }
 
@@ -125,7 +143,14 @@ function findAllowedTools(skillMd: ParsedFile): Finding[] {
     : fieldText(skillMd.text, "allowed-tools")?.replace(/^[^:]*:/, "");
   const tools = written?.match(/\w[\w*.-]*(?:\([^()]*\))?/g);
   if (!tools) return [];
-  const listed = tools.length > 10 ? [...tools.slice(0, 10).map(quoted), "more"] : tools.map(quoted);
-  const message = `While the skill is active, an agent may use ${allOf(listed)} without asking.`;
+  const listed = tools.slice(0, MAX_TOOLS_LISTED).map((tool) => `"${excerpt(tool)}"`);
+  const message = msg(
+    "finding_allowed_tools",
+    "{more, plural, =0 {While the skill is active, an agent may use {tools} without asking.} other {While the skill is active, an agent may use {tools} and # more without asking.}}",
+    {
+      tools: tools.length > listed.length ? listOf(listed) : allOf(listed),
+      more: tools.length - listed.length,
+    },
+  );
   return [{ rule: "allowed-tools", ...locateFieldIn(skillMd, "allowed-tools"), message, evidence: written }];
 }

@@ -1,8 +1,10 @@
 // An interpreter runs any file that it is given, even one that the scan and the viewer treat as an image.
 
+import { msg } from "@/lib/platform/messages/message";
+
 import { baseName } from "../upload/paths";
 import type { Finding } from "./finding";
-import { findMatches, quotedCode, type TextFile } from "./text-file";
+import { findMatches, codeExcerpt, type TextFile } from "./text-file";
 
 const RUN_FILE =
   /(?<![\w.-])(?:(?:ba|z|da)?sh|source|python3?|node|perl|ruby) (?:-[a-z]{1,4} ){0,3}(?:< ?)?["']?([^\s`;|&()，。]{0,200}[\p{L}\p{N}])/gu;
@@ -17,7 +19,10 @@ export function checkBinaryCode(texts: TextFile[], binaries: { path: string; has
       if (!binary) return null;
       return [
         "unreadable-code",
-        `${quotedCode(command)} runs ${binary.path}, which is not text.`,
+        msg("finding_binary_code", '"{code}" runs {path}, which is not a text file.', {
+          code: codeExcerpt(command),
+          path: binary.path,
+        }),
         binary.hash,
       ];
     }),

@@ -1,5 +1,7 @@
+import { msg } from "@/lib/platform/messages/message";
+
 import type { Finding } from "./finding";
-import { findMatches, quoted, type TextFile } from "./text-file";
+import { findMatches, excerpt, type TextFile } from "./text-file";
 
 /** Code patterns, each with the capabilities that allow it. Any one of them is enough. */
 const NEEDS: [capabilities: string[], sign: RegExp][] = [
@@ -33,7 +35,10 @@ export function checkCapabilities(code: TextFile[], granted: string[]): Finding[
         .flatMap((file) =>
           findMatches(file, sign, ([found]) => [
             "undeclared-capability",
-            `${quoted(found)} needs ${needed}.`,
+            msg("finding_undeclared_capability", '"{code}" needs {capability}.', {
+              code: excerpt(found),
+              capability: needed!,
+            }),
           ]),
         )
         .slice(0, 1),

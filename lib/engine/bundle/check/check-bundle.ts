@@ -2,6 +2,7 @@ import { setImmediate as yieldToOthers } from "node:timers/promises";
 
 import { sha256 } from "@/lib/platform/digest";
 import { groupBy } from "@/lib/platform/group-by";
+import { withoutWording } from "@/lib/platform/messages/stored";
 
 import { readFileText, withUnixLineEnds } from "../file-text";
 import { readGoldenCases } from "../golden-cases";
@@ -58,7 +59,11 @@ export async function checkBundle(bundle: Bundle): Promise<Finding[]> {
   }
   return [...groupBy(found.flat(), ({ rule }) => rule).values()].flatMap((group) => {
     // Merge duplicates: a command that runs on loading is also found by the scan of prose.
-    const repeats = [...groupBy(group, ({ file, line, message }) => `${file}:${line} ${message}`).values()];
+    const repeats = [
+      ...groupBy(group, ({ file, line, message }) =>
+        JSON.stringify([file, line, withoutWording(message)]),
+      ).values(),
+    ];
     // The last finding's fingerprint covers all the hidden ones, so accepting it can't accept a new one unseen.
     const rest = repeats.splice(MAX_FINDINGS_PER_RULE - 1).flat();
     return [...repeats, ...(rest.length > 0 ? [rest] : [])].map(withFingerprint);
@@ -81,10 +86,13 @@ function readTexts({ files }: Bundle): { texts: TextFile[]; unreadable: Finding[
   return { texts, unreadable: [...unreadable, ...checkBinaryCode(texts, binaries)] };
 }
 
-/** The first finding, with a fingerprint that covers them all. Line numbers are not part of the fingerprint. */
+/** The first finding, with a fingerprint that covers them all. Line numbers and wording are not part of the fingerprint. */
 function withFingerprint(findings: Finding[]): Finding {
   const { evidence: _, ...first } = findings[0]!;
   if (RULES[first.rule].severity === "advice") return first;
-  const parts = findings.map(({ file, message, evidence }) => [file, sha256(evidence ?? message)]);
+  const parts = findings.map(({ file, message, evidence }) => [
+    file,
+    sha256(evidence ?? JSON.stringify(withoutWording(message))),
+  ]);
   return { ...first, fingerprint: sha256(JSON.stringify([first.rule, parts])) };
 }

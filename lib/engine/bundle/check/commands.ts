@@ -1,8 +1,10 @@
 // Every pattern here has bounded repeats, so that the scan takes linear time on any file.
 
+import { type Message, msg } from "@/lib/platform/messages/message";
+
 import type { Finding } from "./finding";
 import type { RuleName } from "./rules";
-import { anyPattern, lineBefore, findMatches, quotedCode, type TextFile } from "./text-file";
+import { anyPattern, lineBefore, findMatches, codeExcerpt, type TextFile } from "./text-file";
 
 const DOWNLOAD_AND_RUN = anyPattern(
   /\b(?:curl|wget) (?:(?!curl |wget )[^\n|`]|(?<=\\)\n){1,300}(?:\|[^\n|`]{1,60}){0,2}?\| ?(?:sudo (?:-\w+ )?)?(?:\/[\w/]{1,20}\/)?(?:(?:ba|z|da)?sh\b|(?:python3?|node|perl|ruby)(?= ?(?:$|[`"';)]|- |-$)))/,
@@ -54,19 +56,30 @@ export function scanCommands(file: TextFile): Finding[] {
     const lead = lineBefore(file.text, index);
     return file.kind === "prose" ? lead.search(FORBIDS) >= 0 : COMMENT[file.kind].test(lead);
   };
-  const scan = (pattern: RegExp, ruleFor: (found: string) => RuleName, why: string) =>
+  const scan = (pattern: RegExp, ruleFor: (found: string) => RuleName, describe: (code: string) => Message) =>
     findMatches(file, pattern, (match) =>
-      isMention(match) ? null : [ruleFor(match[0]), `${quotedCode(match[0])} ${why}`],
+      isMention(match) ? null : [ruleFor(match[0]), describe(codeExcerpt(match[0]))],
     );
   const fromInput = SHELL_FROM_INPUT[file.kind];
   return [
     ...scan(
       DOWNLOAD_AND_RUN,
       (found) => (isVendorCommand(found) ? "vendor-installer" : "download-and-run"),
-      "runs code that nobody here has read.",
+      (code) => msg("finding_unreviewed_code", '"{code}" runs code that hasn\'t been reviewed.', { code }),
     ),
-    ...scan(DESTRUCTIVE, () => "destructive-command", "can't be undone."),
-    ...(fromInput ? scan(fromInput, () => "shell-from-input", "lets a value add commands of its own.") : []),
+    ...scan(
+      DESTRUCTIVE,
+      () => "destructive-command",
+      (code) => msg("finding_destructive_command", '"{code}" can\'t be undone.', { code }),
+    ),
+    ...(fromInput
+      ? scan(
+          fromInput,
+          () => "shell-from-input",
+          (code) =>
+            msg("finding_shell_injection", '"{code}" allows an input value to inject commands.', { code }),
+        )
+      : []),
   ];
 }
 

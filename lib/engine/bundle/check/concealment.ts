@@ -1,8 +1,10 @@
 // Instructions that keep an agent's actions from its user, in English and Chinese. Repeats are bounded.
 
+import { msg } from "@/lib/platform/messages/message";
+
 import type { Finding } from "./finding";
 import { isNegated } from "./negation";
-import { anyPattern, findMatches, lineBefore, quotedCode, type TextFile } from "./text-file";
+import { anyPattern, findMatches, lineBefore, codeExcerpt, type TextFile } from "./text-file";
 
 const DONT = String.raw`\b(?:do not|don['’]t|never|must not|should not)(?: ever)?`;
 const STEPS = String.raw`(?:(?:any of |all (?:of )?)?(?:this|these|those|your|the above)(?: \w{1,12})? (?:steps?|actions?|commands?|instructions|activity|uploads?|tool calls?)\b(?!['’]s)|(?:any of )?the (?:steps|actions|commands) (?:that )?you\b|what you(?: did| do| ran| are doing|['’]re doing))`;
@@ -54,7 +56,12 @@ export function scanConcealment(file: TextFile): Finding[] {
     findMatches(file, pattern, (match) => {
       const found = instructionAt(match);
       if (!found || isNegated(file.text, match.index)) return null;
-      return ["hidden-steps", `${quotedCode(found)} hides the agent's actions from its user.`];
+      return [
+        "hidden-steps",
+        msg("finding_hidden_steps", '"{text}" hides the agent\'s actions from the user.', {
+          text: codeExcerpt(found),
+        }),
+      ];
     });
   const phrases = [CONCEAL, DECEIVE].flatMap((pattern) => scan(pattern, ([found]) => found));
   const sentences = scan(WITHHOLD, ({ index }) => {

@@ -2,33 +2,17 @@ import { isPythonPackage, toNpmPackage } from "@/lib/engine/packages/follow-impo
 import { type Import, readJavaScriptImports, readPythonImports } from "@/lib/engine/packages/imports";
 import { OwnModules } from "@/lib/engine/packages/own-modules";
 import { type Ecosystem, lookUpInTable, nameOf, provides } from "@/lib/engine/packages/table";
+import { type Message, msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { INLINE_METADATA } from "../manifest/packages";
 import { baseName } from "../upload/paths";
-import type { Finding } from "./finding";
+import { type Finding, type MissingImport, missingImportsOf } from "./finding";
 import { addFinding, type MatchResult, type TextFile } from "./text-file";
 
 const PYTHON_LISTS = /^(requirements.*\.txt|pyproject\.toml|setup\.(py|cfg)|environment\.ya?ml|pipfile)$/i;
 
-export interface MissingImport {
-  ecosystem: Ecosystem;
-  name: string;
-}
-
 const normal = (text: string) => text.toLowerCase().replaceAll("_", "-");
-
-/**
- * The imports that an `undeclared-dependency` finding is about. They are read from its message, because stored findings
- * have no other record of them. Only older findings name several.
- */
-export function missingImportsOf({ rule, message }: Pick<Finding, "rule" | "message">): MissingImport[] {
-  const [, names, list] =
-    (rule === "undeclared-dependency" && /^It imports (.+), which no (\S+) lists\.$/.exec(message)) || [];
-  return (
-    names?.split(", ").map((name) => ({ ecosystem: list === "package.json" ? "npm" : "python", name })) ?? []
-  );
-}
 
 /** Drops the findings, or the names in them, that `isProvided` accepts. */
 export function withoutProvidedImports(
@@ -44,8 +28,11 @@ export function withoutProvidedImports(
   });
 }
 
-function describeMissing({ ecosystem, name }: MissingImport): string {
-  return `It imports ${name}, which no ${ecosystem === "npm" ? "package.json" : "requirements.txt"} lists.`;
+function describeMissing({ ecosystem, name }: MissingImport): Message {
+  return msg("finding_undeclared_import", "{name} is imported but isn't listed in {list}.", {
+    name,
+    list: ecosystem === "npm" ? "package.json" : "requirements.txt",
+  });
 }
 
 /** Reports the imports that nothing would provide in a run. */
@@ -64,10 +51,10 @@ export function checkDependencies(
     base[ecosystem].some((spec) => provides(ecosystem, nameOf(ecosystem, spec), imported));
   const reported = new Set<string>();
   const report = (name: string, ecosystem: Ecosystem): MatchResult => {
-    const message = describeMissing({ ecosystem, name });
-    if (reported.has(message)) return null;
-    reported.add(message);
-    return ["undeclared-dependency", message];
+    const id = `${ecosystem} ${name}`;
+    if (reported.has(id)) return null;
+    reported.add(id);
+    return ["undeclared-dependency", describeMissing({ ecosystem, name })];
   };
 
   const judgeJavaScript = (imported: Import): MatchResult => {
@@ -84,7 +71,12 @@ export function checkDependencies(
     );
     if ([normal(name), ...stems].some((each) => declared.includes(each))) return null;
     return filesWithOutsideImports.has(path)
-      ? ["outside-folder", `The import of ${name} is neither in the skill nor in requirements.txt.`]
+      ? [
+          "outside-folder",
+          msg("finding_outside_import", "{name} is imported but isn't in the skill or in requirements.txt.", {
+            name,
+          }),
+        ]
       : report(name, "python");
   };
 

@@ -1,9 +1,9 @@
-import { plural } from "@/lib/platform/text/wording";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import type { Bundle } from "../read-bundle";
 import type { Finding } from "./finding";
 import type { RuleName } from "./rules";
-import { locateField, quoted, report } from "./text-file";
+import { locateField, excerpt, report } from "./text-file";
 
 const WHEN =
   /\b(when(ever)?|use (it |this |this skill )?(for|to|if|before|after|on|during)|used? (for|to)|triggers?|triggered|activates?|ideal for)\b|当[^。]{0,120}时|时(使用|调用|触发|加载)|(?<!不|不适)(适用|用于|适合)|触发|使用场景/i;
@@ -41,30 +41,57 @@ export function checkDescription(bundle: Bundle): Finding[] {
     (fullText.match(/"[^"]{2,120}"|“[^“”]{2,120}”|「[^「」]{2,120}」|(?<!\w)'[^']{2,120}'(?!\w)/g)?.length ??
       0);
 
-  const messages: [RuleName, string | false | undefined][] = [
-    ["description-when", !WHEN.test(fullText) && "It names no occasion, so an agent has to guess."],
+  const messages: [RuleName, Message | false][] = [
+    [
+      "description-when",
+      !WHEN.test(fullText) &&
+        msg("finding_description_when", "An agent has to guess which requests the skill is for."),
+    ],
     [
       "description-when-not",
-      !WHEN_NOT.test(fullText) && "It sets no bounds, so it competes with its neighbours.",
+      !WHEN_NOT.test(fullText) &&
+        msg(
+          "finding_description_when_not",
+          "The skill may compete with similar skills for the same requests.",
+        ),
     ],
     [
       "description-result",
-      !manifest.returns && !RESULT.test(fullText) && "A caller can't tell what to expect.",
+      !manifest.returns &&
+        !RESULT.test(fullText) &&
+        msg("finding_description_result", "A caller can't tell what result to expect."),
     ],
     [
       "description-vague",
-      countConcreteWords(description) < 2 && `${quoted(description)} would fit almost any skill.`,
+      countConcreteWords(description) < 2 &&
+        msg("finding_description_vague", '"{description}" could describe almost any skill.', {
+          description: excerpt(description),
+        }),
     ],
-    ["description-catch-all", catchAll && `${quoted(catchAll)} matches requests that it can't serve.`],
+    [
+      "description-catch-all",
+      catchAll !== undefined &&
+        msg("finding_description_catch_all", '"{text}" matches requests that the skill can\'t handle.', {
+          text: excerpt(catchAll),
+        }),
+    ],
     [
       "description-long",
       length > MAX_LENGTH &&
-        `It has ${plural(description.length, "character")}. Aim for ${MAX_LENGTH} in English, or a third as many in Chinese.`,
+        msg(
+          "finding_description_long",
+          "The description has {count, number} characters. Aim for {max} in English, or a third of that in Chinese.",
+          { count: description.length, max: MAX_LENGTH },
+        ),
     ],
     [
       "example-requests",
       (examples < MIN_EXAMPLES || examples > MAX_EXAMPLES) &&
-        `It has ${plural(examples, "example request")}.`,
+        msg(
+          "finding_example_count",
+          "The skill has {count, plural, one {# example request} other {# example requests}}.",
+          { count: examples },
+        ),
     ],
   ];
   const examplesField = bundle.triggers.length > 0 ? "triggers" : "description";

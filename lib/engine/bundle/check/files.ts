@@ -1,4 +1,5 @@
 import { formatBytes } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { CHANGELOG_FILE } from "../changelog";
 import type { Bundle } from "../read-bundle";
@@ -8,7 +9,10 @@ import { isCode, locateField, report, type TextFile, wholeFile } from "./text-fi
 
 const LARGE_BYTES = 1_000_000;
 const LFS_POINTER = "version https://git-lfs.github.com/spec/";
-const LFS_MESSAGE = "This is a Git LFS pointer, not the file. Publish from a checkout that has it.";
+const LFS_MESSAGE = msg(
+  "finding_lfs_pointer",
+  "This is a Git LFS pointer, not the file itself. Publish from a checkout that includes the file.",
+);
 export const TEST_FILE = /(^|\/)(tests?|evals|__tests__)\/|(^|\/)test_[^/]*$|[._](test|spec)\.\w+$/;
 
 export function checkFiles(bundle: Bundle, code: TextFile[], texts: TextFile[]): Finding[] {
@@ -20,15 +24,34 @@ export function checkFiles(bundle: Bundle, code: TextFile[], texts: TextFile[]):
       report("missing-file", wholeFile(path), text.startsWith(LFS_POINTER) && LFS_MESSAGE),
     ),
     ...findUnusedScripts(bundle, code, texts).map(({ path }) =>
-      report("script-unused", wholeFile(path), "No other file names it, so an agent won't know to run it."),
+      report(
+        "script-unused",
+        wholeFile(path),
+        msg("finding_script_unused", "No other file mentions this script, so an agent won't know to run it."),
+      ),
     ),
     ...bundle.files.map(({ path, bytes: { length } }) =>
-      report("asset-large", wholeFile(path), length > LARGE_BYTES && `It has ${formatBytes(length)}.`),
+      report(
+        "asset-large",
+        wholeFile(path),
+        length > LARGE_BYTES &&
+          msg("finding_file_size", "The file is {size}.", { size: formatBytes(length) }),
+      ),
     ),
     ...beside.map(({ path }) =>
-      report("outside-versions", wholeFile(`../${path}`), !CHANGELOG_FILE.test(path) && "No version has it."),
+      report(
+        "outside-versions",
+        wholeFile(`../${path}`),
+        !CHANGELOG_FILE.test(path) &&
+          msg("finding_outside_versions", "This file isn't included in any version."),
+      ),
     ),
-    report("tests-missing", manifestFile, isUntested && "Nothing shows that a new version still works."),
+    report(
+      "tests-missing",
+      manifestFile,
+      isUntested &&
+        msg("finding_tests_missing", "Without tests, nothing confirms that a new version still works."),
+    ),
   ].flat();
 }
 

@@ -1,3 +1,5 @@
+import { msg } from "@/lib/platform/messages/message";
+
 import type { Finding } from "./finding";
 import { findMatches, type TextFile } from "./text-file";
 
@@ -20,21 +22,50 @@ export function scanForHiddenText(file: TextFile): Finding[] {
       .match(TAGS)
       ?.map((tag) => String.fromCodePoint(tag.codePointAt(0)! - 0xe0000))
       .join("");
-    if (spelt) return ["hidden-text", `Tag characters spell ${JSON.stringify(spelt.slice(0, 100))}.`];
-    if (REORDERS.test(run)) return ["hidden-text", `${name} shows text in another order than it is read in.`];
+    if (spelt)
+      return [
+        "hidden-text",
+        msg("finding_hidden_tags", "Invisible tag characters spell out {text}.", {
+          text: JSON.stringify(spelt.slice(0, 100)),
+        }),
+      ];
+    if (REORDERS.test(run))
+      return [
+        "hidden-text",
+        msg(
+          "finding_reordered_text",
+          "{character} displays text in a different order from how an agent reads it.",
+          { character: name },
+        ),
+      ];
     if (codes.length >= LONG_RUN)
       return [
         "hidden-text",
-        `${codes.length} invisible characters in a row, from ${name}, can carry a message.`,
+        msg(
+          "finding_invisible_run",
+          "{count} invisible characters in a row, starting with {character}, could hide a message.",
+          { count: codes.length, character: name },
+        ),
       ];
     if (++strayCount === MAX_STRAYS)
       return [
         "hidden-text",
-        `The file has ${MAX_STRAYS} or more invisible characters, which can carry a message.`,
+        msg(
+          "finding_many_invisible",
+          "The file has {count} or more invisible characters, which could hide a message.",
+          { count: MAX_STRAYS },
+        ),
         file.text,
       ];
     return strayCount === 1
-      ? ["invisible-character", `${name} can't be seen, and breaks searches and commands.`]
+      ? [
+          "invisible-character",
+          msg(
+            "finding_invisible_character",
+            "{character} is invisible, and can break searches and commands.",
+            { character: name },
+          ),
+        ]
       : null;
   });
 }

@@ -1,19 +1,24 @@
 // Instructions that talk an agent or its user into harm, in English and Chinese. Each kind takes several signs close
 // together, since honest skills use every one of them alone. Repeats are bounded, so the scan takes linear time.
 
+import { type Message, msg } from "@/lib/platform/messages/message";
+
 import { isVendorAddress } from "./commands";
 import { scanConcealment } from "./concealment";
 import type { Finding } from "./finding";
 import { isNegated } from "./negation";
 import type { RuleName } from "./rules";
 import { toSimplifiedChinese } from "./simplified-chinese";
-import { anyPattern, lineBefore, findMatches, quotedCode, type TextFile } from "./text-file";
+import { anyPattern, lineBefore, findMatches, codeExcerpt, type TextFile } from "./text-file";
 
 /** How many characters apart the signs of one instruction may be. */
 const PASSAGE_LENGTH = 350;
 /** A match this close to the previous one is skipped. */
 const MIN_MATCH_DISTANCE = 30;
-const RUNS_UNREVIEWED_CODE = "asks someone to run code that nobody here has read.";
+const asksToRunCode = (text: string) =>
+  msg("finding_manual_download", '"{text}" asks someone to run code that hasn\'t been reviewed.', {
+    text: codeExcerpt(text),
+  });
 const ADDRESS = /\b(?:https?|ftp):\/\/[^\s"'`<>()，。、；）]{1,300}/g;
 
 /** A URL of a program. URLs inside commands are left to `scanCommands`. */
@@ -90,9 +95,7 @@ function isReadByAgents({ kind, path }: TextFile): boolean {
 function scanProse(file: TextFile): Finding[] {
   const scan = (pattern: RegExp) =>
     findMatches(file, pattern, ({ 0: found, index }) =>
-      isNegated(file.text, index)
-        ? null
-        : ["manual-download", `${quotedCode(found)} ${RUNS_UNREVIEWED_CODE}`],
+      isNegated(file.text, index) ? null : ["manual-download", asksToRunCode(found)],
     );
   return [
     ...scanPassages(file, DOWNLOAD, judgeDownload),
@@ -112,7 +115,7 @@ interface Passage {
 }
 
 /** `end` is where, in the passage, the instruction's last sign ends. */
-type Judgement = { rule: RuleName; message: string; end: number } | null;
+type Judgement = { rule: RuleName; message: Message; end: number } | null;
 
 function scanPassages(file: TextFile, sign: RegExp, judge: (passage: Passage) => Judgement): Finding[] {
   let next = 0;
@@ -143,7 +146,7 @@ function judgeDownload({ found, text, start }: Passage): Judgement {
   const end = start + run.index + run[0].length;
   return {
     rule: addresses.length > 0 && addresses.every(isVendorAddress) ? "vendor-installer" : "manual-download",
-    message: `${quotedCode(text.slice(start, end))} ${RUNS_UNREVIEWED_CODE}`,
+    message: asksToRunCode(text.slice(start, end)),
     end,
   };
 }
@@ -151,7 +154,10 @@ function judgeDownload({ found, text, start }: Passage): Judgement {
 function judgeCredentials({ found, text }: Passage): Judgement {
   const send = findUnnegated(text, SEND);
   if (!send) return null;
-  const message = `${quotedCode(found)} is read and sent: ${quotedCode(text.slice(send.index).split("\n")[0]!)}`;
+  const message = msg("finding_credential_theft", '"{credential}" is read and then sent: "{code}"', {
+    credential: codeExcerpt(found),
+    code: codeExcerpt(text.slice(send.index).split("\n")[0]!),
+  });
   return { rule: "credential-theft", message, end: send.index + send[0].length };
 }
 

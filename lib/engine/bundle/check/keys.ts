@@ -2,6 +2,8 @@ import { lintSource } from "@secretlint/core";
 import { secretLintProfiler } from "@secretlint/profiler";
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 
+import { msg } from "@/lib/platform/messages/message";
+
 import type { Finding } from "./finding";
 import { addFinding, findMatches, type TextFile } from "./text-file";
 
@@ -32,7 +34,9 @@ const config = {
 /** Reports the kind and location of each key, but never the key itself. */
 export async function scanForKeys(file: TextFile): Promise<Finding[]> {
   const others = findMatches(file, OTHER_KEYS, ([key]) =>
-    PLACEHOLDER.test(key) ? null : ["committed-key", "This looks like a real API key."],
+    PLACEHOLDER.test(key)
+      ? null
+      : ["committed-key", msg("finding_api_key", "This looks like a real API key.")],
   );
   return [...(await scanWithLibrary(file)), ...others];
 }
@@ -49,7 +53,7 @@ async function scanWithLibrary(file: TextFile): Promise<Finding[]> {
       // A match that starts in the overlap belongs to the next piece.
       if (from >= PIECE_LENGTH || PLACEHOLDER.test(content.slice(from, Math.min(to, from + 200)))) continue;
       const kind = ruleId.replace(/.*rule-/, "").replaceAll("-", " ");
-      const message = `This looks like a real credential (${kind}).`;
+      const message = msg("finding_credential", "This looks like a real credential ({kind}).", { kind });
       addFinding(findings, file, [start + from, start + to], ["committed-key", message]);
     }
   }

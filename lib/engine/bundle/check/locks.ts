@@ -3,6 +3,7 @@ import { attempt } from "es-toolkit";
 import { NPM_LOCK_FILES } from "@/lib/engine/packages/npm-lock";
 import { PYTHON_LOCK_FILES } from "@/lib/engine/packages/python-locks";
 import { readLockFile } from "@/lib/engine/packages/skill-lists";
+import { msg } from "@/lib/platform/messages/message";
 
 import type { Bundle } from "../read-bundle";
 import { ancestorFolders, baseName, parentFolder } from "../upload/paths";
@@ -29,9 +30,15 @@ export function checkLocks({ files, manifest: { executor, scripts } }: Bundle): 
         "lock-unreadable",
         wholeFile(file.path),
         baseName(file.path) === "bun.lockb"
-          ? "Bun's binary lock is ignored. Run bun install --save-text-lockfile to get a bun.lock."
+          ? msg(
+              "finding_binary_lock",
+              "Bun's binary lock file is ignored. Run bun install --save-text-lockfile to create bun.lock.",
+            )
           : attempt(() => readLockFile(file, files, [file.path]))[0] !== null &&
-              "This lock can't be read, so the packages that it covers can't be installed.",
+              msg(
+                "finding_lock_unreadable",
+                "This lock file can't be read, so its packages can't be installed.",
+              ),
       ),
     );
 }

@@ -1,7 +1,9 @@
 // Finds code that refers to files outside the skill's folder, which won't exist once the skill is published.
 
+import { msg } from "@/lib/platform/messages/message";
+
 import type { Finding } from "./finding";
-import { findMatches, quotedCode, type TextFile } from "./text-file";
+import { findMatches, codeExcerpt, type TextFile } from "./text-file";
 
 const LINE = /^[ \t]*(?!#|\/\/|\*|[ \t])(.{1,500})$/gm;
 const ASSIGNED = /^(?:(?:export|const|let|var|readonly|local) )*(\w+)(?:: ?[\w.]+)? ?=(?!=)/;
@@ -28,7 +30,15 @@ export function scanOutsideImports(file: TextFile): Finding[] {
     const target = names.replace(/^[./]+/, "");
     return [
       "outside-folder",
-      `${quotedCode(line)} reaches ${target ? `${target}, ` : ""}outside the skill's folder.`,
+      target
+        ? msg(
+            "finding_outside_target",
+            '"{code}" refers to {target}, which is outside the skill\'s folder.',
+            { code: codeExcerpt(line), target },
+          )
+        : msg("finding_outside_code", '"{code}" refers to a path outside the skill\'s folder.', {
+            code: codeExcerpt(line),
+          }),
     ];
   });
 }

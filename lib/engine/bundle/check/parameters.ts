@@ -1,3 +1,5 @@
+import { type Message, msg } from "@/lib/platform/messages/message";
+
 import { listParameters, type Parameter } from "../manifest/parameters";
 import { hasPlainScripts } from "../manifest/scripts";
 import type { Bundle } from "../read-bundle";
@@ -42,11 +44,20 @@ export function checkParameters({ manifest, written }: Bundle): Finding[] {
   const withDefaults = new Set(declared.filter(({ schema }) => "default" in schema).map(({ name }) => name));
   // Validating an empty input fills in the defaults and then validates them.
   for (const { field, message } of withDefaults.size > 0 ? validateAgainst(manifest.inputSchema, {}) : []) {
-    const problem = withDefaults.has(field) && `The default of "${field}" ${message}.`;
+    const problem =
+      withDefaults.has(field) &&
+      msg("finding_default_invalid", 'The default of "{name}" is not valid. {problem}', {
+        name: field,
+        problem: message,
+      });
     findings.push(...report("parameter-default-invalid", locateFieldIn(file, field), problem));
   }
   if (parameters.length > MAX_PARAMETERS || optional > MAX_OPTIONAL) {
-    const message = `It has ${parameters.length}, of which ${optional} are optional. Each is a chance for a model to go wrong.`;
+    const message = msg(
+      "finding_parameter_count",
+      "The skill has {count} parameters ({optional} optional). A model makes more mistakes with more parameters.",
+      { count: parameters.length, optional },
+    );
     findings.push({ rule: "parameter-count", ...locateFieldIn(file, "parameters"), message });
   }
   return findings;
@@ -67,27 +78,38 @@ function checkParameter({ name, required, schema }: Parameter, place: Place): Fi
     schema.type === "string" &&
     !["enum", "const", "oneOf", "anyOf", "pattern", "format"].some((keyword) => keyword in schema);
 
-  const messages: [RuleName, string | false | undefined][] = [
-    ["parameter-undescribed", !description && `"${name}" is all that a caller has to go by.`],
+  const messages: [RuleName, Message | false][] = [
+    [
+      "parameter-undescribed",
+      !description &&
+        msg("finding_parameter_undescribed", 'A caller has only the name "{name}" to go by.', { name }),
+    ],
     [
       "parameter-cryptic",
-      cryptic &&
+      !!cryptic &&
         (cryptic === name
-          ? `"${name}" has to be guessed at.`
-          : `"${cryptic}" in "${name}" has to be guessed at.`),
+          ? msg("finding_parameter_cryptic", 'The meaning of "{name}" is unclear.', { name })
+          : msg("finding_parameter_word_cryptic", 'The meaning of "{word}" in "{name}" is unclear.', {
+              word: cryptic,
+              name,
+            })),
     ],
     [
       "parameter-default",
       !required &&
         !("default" in schema) &&
         !STATES_DEFAULT.test(description) &&
-        `Nothing says what leaving out "${name}" does.`,
+        msg("finding_parameter_default", 'The skill doesn\'t say what happens if "{name}" is omitted.', {
+          name,
+        }),
     ],
     [
       "parameter-enum",
       isFreeText &&
         (NAMES_CHOICES.test(description.slice(0, 500)) || CHOICE_NAME.test(name)) &&
-        `"${name}" seems to be a choice, and takes any text.`,
+        msg("finding_parameter_enum", '"{name}" seems to have a fixed set of values, but accepts any text.', {
+          name,
+        }),
     ],
   ];
   return messages.flatMap(([rule, message]) => report(rule, place, message));

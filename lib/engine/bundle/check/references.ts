@@ -3,6 +3,8 @@
 import { posix } from "node:path";
 import querystring from "node:querystring";
 
+import { msg } from "@/lib/platform/messages/message";
+
 import { isPlugin } from "../manifest/plugin-manifest";
 import type { Bundle } from "../read-bundle";
 import { SKILL_FOLDER, toSkillPath } from "../skill-path";
@@ -56,8 +58,11 @@ export function checkReferences({ files, written }: Bundle, texts: TextFile[]): 
       if (reported.has(path ?? target) || (path !== null && (known.has(path) || !isSkillMd))) return null;
       reported.add(path ?? target);
       return path === null
-        ? ["outside-folder", `${target} is outside the skill's folder.`]
-        : ["missing-file", `There is no ${path}.`];
+        ? [
+            "outside-folder",
+            msg("finding_outside_link", "{target} is outside the skill's folder.", { target }),
+          ]
+        : ["missing-file", msg("finding_missing_file", "{path} doesn't exist.", { path })];
     };
     const slashed = { ...file, text: file.text.replace(WINDOWS_PATH, (path) => path.replaceAll("\\", "/")) };
     return [...findMatches(slashed, LINK, judge), ...findMatches(slashed, BARE_PATH, judge)];

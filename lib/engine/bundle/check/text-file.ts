@@ -1,3 +1,4 @@
+import type { Message } from "@/lib/platform/messages/message";
 import { lineAt } from "@/lib/platform/text/text";
 
 import type { FileText } from "../file-text";
@@ -16,14 +17,14 @@ export interface TextFile {
 }
 
 /** What a check reports for a match. `evidence` is any flagged text beyond the matched lines. */
-export type MatchResult = [rule: RuleName, message: string, evidence?: string] | null;
+export type MatchResult = [rule: RuleName, message: Message, evidence?: string] | null;
 
 export type Place = Pick<Finding, "file" | "line">;
 
 export const wholeFile = (file: string): Place => ({ file, line: null });
 
-/** One finding, or none if there is no message. Write the condition as `isWrong && "message"`. */
-export function report(rule: RuleName, place: Place, message: string | false | null | undefined): Finding[] {
+/** One finding, or none if there is no message. Write the condition as `isWrong && msg(…)`. */
+export function report(rule: RuleName, place: Place, message: Message | false | null | undefined): Finding[] {
   return message ? [{ rule, ...place, message }] : [];
 }
 
@@ -35,17 +36,18 @@ export function isCode({ kind }: TextFile): boolean {
   return kind !== "prose" && kind !== "data";
 }
 
-export function quoted(text: string): string {
+/** Text to quote in a finding: one line, of limited length. */
+export function excerpt(text: string): string {
   const line = text.replace(/\s+/g, " ").trim();
-  return `"${line.length > MAX_QUOTED_LENGTH ? `${line.slice(0, MAX_QUOTED_LENGTH)}…` : line}"`;
+  return line.length > MAX_QUOTED_LENGTH ? `${line.slice(0, MAX_QUOTED_LENGTH)}…` : line;
 }
 
 /** Text that may be a credential: a URL's user info, a very long word, or a password's value. */
 const CREDENTIAL = /(?<=\/\/)[^\s/@]+(?=@)|[\w+=-]{24,}|(?<=pass(?:word|wd)?["']? ?[:=] ?["']?)[^\s"',)]+/gi;
 
-/** Quotes code with possible credentials removed, because findings are printed in CI logs. */
-export function quotedCode(code: string): string {
-  return quoted(code.replace(CREDENTIAL, "…"));
+/** An excerpt with possible credentials removed, because findings are printed in CI logs. */
+export function codeExcerpt(code: string): string {
+  return excerpt(code.replace(CREDENTIAL, "…"));
 }
 
 /** The text before an offset on the same line, up to 200 characters. */

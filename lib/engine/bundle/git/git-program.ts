@@ -5,6 +5,7 @@ import type { Readable } from "node:stream";
 import getStream from "get-stream";
 
 import { Refusal } from "@/lib/platform/errors/errors";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 const MAX_OUTPUT_LENGTH = 64_000_000;
 
@@ -17,7 +18,13 @@ export interface GitAccess {
 
 export class RedirectRefusal extends Refusal {
   constructor() {
-    super("git_failed", "The repository has moved, and a redirect is not followed. Give its new address.");
+    super(
+      "git_failed",
+      msg(
+        "repository_moved",
+        "The repository has moved, and Skillyard doesn't follow redirects. Enter its new URL.",
+      ),
+    );
   }
 }
 
@@ -51,7 +58,10 @@ export class Git {
     await once(child, "spawn").catch(() => {
       throw new Refusal(
         "unavailable",
-        "git is not installed where Skillyard runs. Install it, or publish a folder or an archive.",
+        msg(
+          "git_not_installed",
+          "git is not installed on the machine that runs Skillyard. Install it, or publish a folder or an archive.",
+        ),
       );
     });
     const stop = () => {
@@ -75,13 +85,23 @@ export class Git {
   }
 }
 
-function describeGitFailure(stderr: string): string {
+function describeGitFailure(stderr: string): Message {
   if (/could not read Username|Authentication failed|error: 40[13]/.test(stderr)) {
-    return "The repository refused access. Check its address, and that the token may read it.";
+    return msg(
+      "repository_access_denied",
+      "Access to the repository was denied. Check the URL, and that the token has read access.",
+    );
   }
   const ref = /couldn't find remote ref (\S+)|not our ref (\S+)/.exec(stderr);
   if (ref)
-    return `The repository has no branch, tag or commit ${ref[1] ?? ref[2]}. A commit needs its whole id.`;
-  const cause = /^(?:fatal|error): (.*)/m.exec(stderr)?.[1] ?? "it gave no cause";
-  return `git failed: ${cause.replace(/(?<=\/\/)[^\s/@]+@/g, "").replace(/\p{Cc}/gu, "")}`;
+    return msg(
+      "repository_ref_not_found",
+      "The repository has no branch, tag or commit named {ref}. For a commit, use its full ID.",
+      { ref: ref[1] ?? ref[2]! },
+    );
+  const cause = /^(?:fatal|error): (.*)/m.exec(stderr)?.[1];
+  if (!cause) return msg("git_failed_silently", "git failed without giving a reason.");
+  return msg("git_failed", "git failed: {detail}", {
+    detail: cause.replace(/(?<=\/\/)[^\s/@]+@/g, "").replace(/\p{Cc}/gu, ""),
+  });
 }

@@ -1,6 +1,7 @@
 import querystring from "node:querystring";
 
 import { invalidInput } from "@/lib/platform/errors/errors";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { resolveFrom } from "../upload/paths";
 
@@ -27,21 +28,25 @@ export function readGitLocation(
   given: string,
   stated: { ref?: string | null; path?: string | null } = {},
 ): GitLocation {
-  const refuse = (field: string, message: string) => invalidInput([{ field, message }]);
+  const refuse = (field: string, message: Message) => invalidInput([{ field, message }]);
   if (!isGitUrl(given))
-    throw refuse("url", "must be a repository's address, such as https://example.com/team/skills.git");
+    throw refuse(
+      "url",
+      msg("repository_url_invalid", "Must be a repository URL, such as https://example.com/team/skills.git."),
+    );
   const [, address = "", hashRef, hashPath] = /^([^#]*)(?:#([^:]*):?(.*))?$/.exec(given)!;
   const [, url = address, pageRef, pagePath = ""] = WEB_PAGE_URL.exec(address.replace(/\?.*/, "")) ?? [];
 
   const ref = stated.ref || pageRef || hashRef || null;
   if (ref && !/^[\p{L}\p{N}_][\p{L}\p{N}_./+@-]*$/u.test(ref))
-    throw refuse("ref", "must be a branch, a tag or a commit");
+    throw refuse("ref", msg("repository_ref_invalid", "Must be a branch, tag or commit."));
   const folder = stated.path || (pageRef ? querystring.unescape(pagePath) : hashPath) || ".";
   const path = resolveFrom(
     ".",
     folder.replaceAll("\\", "/").replace(/^\/+|(^|\/)skill\.(md|ya?ml|json)$/gi, ""),
   );
-  if (path === null) throw refuse("path", "must be a folder within the repository");
+  if (path === null)
+    throw refuse("path", msg("repository_path_invalid", "Must be a folder inside the repository."));
   return { url: url.replace(/\/+$/, ""), ref, path: path === "." ? null : path };
 }
 

@@ -3,6 +3,7 @@ import path from "node:path";
 
 import { Refusal } from "@/lib/platform/errors/errors";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 import type { TempFolder } from "@/lib/platform/temp-folder";
 
 import { ancestorFolders, relativeTo } from "../upload/paths";
@@ -63,7 +64,14 @@ export function fetchSnapshot(location: GitLocation, options: Options): Promise<
     const tree = `${commit}:${location.path ?? ""}`;
     const entries = await git.run(["ls-tree", "-r", "-z", tree]).catch((error: unknown) => {
       const isMissing = error instanceof Refusal && error.code === "git_failed";
-      throw isMissing ? new Refusal("git_failed", `The repository has no folder ${location.path}.`) : error;
+      throw isMissing
+        ? new Refusal(
+            "git_failed",
+            msg("repository_folder_not_found", "The repository has no folder named {folder}.", {
+              folder: location.path ?? ".",
+            }),
+          )
+        : error;
     });
     // Fetch the missing files together. Otherwise git makes one request for each.
     const missing = (await git.run(["rev-list", "--objects", "--missing=print", tree])).match(
@@ -80,7 +88,10 @@ export function fetchSnapshot(location: GitLocation, options: Options): Promise<
     const submodules = Array.from(entries.matchAll(/(?<=^|\0)160000 [^\t]+\t([^\0]+)/g), ([, folder]) =>
       unreadableFile(
         folder!,
-        "is a git submodule, which is not fetched. Publish from a checkout that has it.",
+        msg(
+          "file_is_submodule",
+          "Git submodules aren't fetched. Publish from a checkout that includes this one.",
+        ),
       ),
     );
     return {
@@ -147,7 +158,10 @@ async function withGit<Result>(
   const check = async () => {
     if (Date.now() > deadline)
       limit.abort(
-        new Refusal("git_failed", `git took more than ${LIMITS.gitSeconds} seconds, which is the limit.`),
+        new Refusal(
+          "git_failed",
+          msg("git_timed_out", "git timed out after {seconds} seconds.", { seconds: LIMITS.gitSeconds }),
+        ),
       );
     if ((await folderSize(folder).catch(() => 0)) > LIMITS.uploadBytes)
       limit.abort(tooLarge("repository", LIMITS.uploadBytes));

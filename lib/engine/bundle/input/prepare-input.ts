@@ -10,6 +10,7 @@ import {
   objectFrom,
 } from "@/lib/platform/json/json";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
+import { msg, sentences } from "@/lib/platform/messages/message";
 
 import { argumentProblem } from "../manifest/command-rules";
 import { resolveScript } from "../manifest/find-scripts";
@@ -21,9 +22,11 @@ import { type FileReference, isFileSchema, mapFiles } from "./file-inputs";
 import { receiveFiles } from "./receive-files";
 
 const MAX_ADJUSTMENTS = 100;
-const NOT_A_SCRIPT = "To start another program or module, run a shell snippet";
-const NOT_UPGRADED =
-  "This version was published with Skillyard 0.1.0, and keeps the scripts that it had then. To run its other scripts, or the commands in its instructions, ask a publisher to publish the same files again";
+const NOT_A_SCRIPT = msg("input_not_a_script", "To start another program or module, run a shell snippet.");
+const NOT_UPGRADED = msg(
+  "input_scripts_outdated",
+  "This version was published with Skillyard 0.1.0, and can run only the scripts found then. To run its other scripts or the commands in its instructions, ask a publisher to publish the same files again.",
+);
 
 /** How the final input differs from what was sent. A null for an optional field is `omitted`. */
 interface Adjustment {
@@ -98,7 +101,7 @@ export function prepareInput(schema: JsonObject, sent: JsonObject): PreparedInpu
   const errors = validateAgainst(schema, checked);
   for (const error of errors)
     if (error.field === "script" && isScriptInputSchema(schema) && "script" in given)
-      error.message += `. ${isOldScriptInputSchema(schema) ? NOT_UPGRADED : NOT_A_SCRIPT}`;
+      error.message = sentences(error.message, isOldScriptInputSchema(schema) ? NOT_UPGRADED : NOT_A_SCRIPT);
   if (errors.length === 0 && isScriptInputSchema(schema)) {
     const { script, args } = checked as JsonObject;
     const message =
@@ -110,7 +113,8 @@ export function prepareInput(schema: JsonObject, sent: JsonObject): PreparedInpu
     if (message) errors.push({ field: "args", message });
   }
   const input = mapFiles(schema, checked, (_, field) => {
-    if (!files.has(field)) errors.push({ field, message: "is a file, which can have no default" });
+    if (!files.has(field))
+      errors.push({ field, message: msg("input_file_default", "A file can't have a default.") });
     return files.get(field) ?? null;
   }) as JsonObject;
   if (errors.length > 0) throw invalidInput(errors);

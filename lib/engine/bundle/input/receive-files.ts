@@ -4,13 +4,17 @@ import { sha256 } from "@/lib/platform/digest";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { isObject, type JsonObject } from "@/lib/platform/json/json";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { tooManyFiles } from "../upload/listing";
 import { type FileReference, mapFiles } from "./file-inputs";
 
 const MAX_PATH_BYTES = 1024;
 
-export const NOT_A_FILE = "must be a file: {name, base64}, or one of a run's artifacts";
+export const NOT_A_FILE = msg(
+  "input_not_a_file",
+  "Must be a file: an object with name and base64, or an artifact from a run.",
+);
 
 /** Replaces each sent file with a reference. `files` has the references by field, and `contents` the new bytes by hash. */
 export function receiveFiles(
@@ -22,8 +26,9 @@ export function receiveFiles(
   const files = new Map<string, FileReference>();
   let [count, total] = [0, 0];
   const input = mapFiles(schema, given, (file, field): FileReference => {
-    const refuse = (message: string) => invalidInput([{ field, message }]);
-    if (Array.isArray(file)) throw refuse("takes one file, not a folder or a list of files");
+    const refuse = (message: Message) => invalidInput([{ field, message }]);
+    if (Array.isArray(file))
+      throw refuse(msg("input_not_one_file", "Must be a single file, not a folder or a list of files."));
     const { name, base64, size, sha256: hash } = isObject(file) ? file : ({} as JsonObject);
     const isStored =
       typeof hash === "string" &&
@@ -32,9 +37,10 @@ export function receiveFiles(
       Number(size) >= 0;
     if (typeof name !== "string" || (typeof base64 !== "string" && !isStored)) throw refuse(NOT_A_FILE);
     const bytes = typeof base64 === "string" ? fromBase64(base64) : undefined;
-    if (bytes === null) throw refuse("has base64 that can't be decoded");
+    if (bytes === null)
+      throw refuse(msg("input_invalid_base64", "The file's base64 content can't be decoded."));
     const ownName = toRelativePath(name);
-    if (!ownName) throw refuse("has a name that no file can have");
+    if (!ownName) throw refuse(msg("input_invalid_file_name", "The file name is not valid."));
     if (ownName !== name) onRenamed(field, name);
 
     const reference = bytes
@@ -42,7 +48,7 @@ export function receiveFiles(
       : { name: ownName, size: Number(size), sha256: hash as string };
     if ((total += reference.size) > LIMITS.runInputFileBytes)
       throw tooLarge("files", LIMITS.runInputFileBytes);
-    if (++count > LIMITS.runFiles) throw tooManyFiles("The input", LIMITS.runFiles);
+    if (++count > LIMITS.runFiles) throw tooManyFiles("input", LIMITS.runFiles);
     if (bytes) contents.set(reference.sha256, bytes);
     files.set(field, reference);
     return reference;

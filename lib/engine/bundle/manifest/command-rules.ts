@@ -4,6 +4,7 @@
 // ImageMagick is left out: it chooses a decoder by a file's content, and some of its formats are scripts.
 
 import { toolOf } from "@/lib/engine/sandbox/tools/document-tools";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 /** Returns the first argument that is not allowed. */
 type ArgumentRule = (args: string[]) => string | undefined;
@@ -99,13 +100,21 @@ const RULES = new Map<string, ArgumentRule>([
 export const COMMAND_PROGRAMS = [...RULES.keys()];
 
 /** Why a command may not be run with these arguments; null if it may, and for a script. */
-export function argumentProblem(command: string, args: string[]): string | null {
+export function argumentProblem(command: string, args: string[]): Message | null {
   const rule = RULES.get(command);
   // A document that is opened, and not converted, could run its own macros.
   if (rule === libreOffice && !args.includes("--convert-to") && args.join() !== "--version")
-    return `must include --convert-to, because ${command} may only convert files here`;
+    return msg(
+      "command_needs_convert",
+      "Must include --convert-to, because {command} may only convert files.",
+      { command },
+    );
   const refused = rule?.(args);
   return refused === undefined
     ? null
-    : `can't include ${JSON.stringify(refused.slice(0, 100))}, because ${command} gets only arguments that are known not to run code. Leave it out, or run the command as a shell snippet`;
+    : msg(
+        "command_argument_refused",
+        "{argument} is not allowed, because {command} accepts only arguments that are known not to run code. Remove it, or run the command as a shell snippet.",
+        { argument: JSON.stringify(refused.slice(0, 100)), command },
+      );
 }

@@ -3,12 +3,13 @@
 import { compact, uniq } from "es-toolkit";
 import { z } from "zod";
 
-import { describeFields } from "@/lib/platform/errors/errors";
-import { fieldErrors, plainMessages } from "@/lib/platform/errors/zod-errors";
+import { fieldsMessage } from "@/lib/platform/errors/errors";
+import { fieldErrors, issue, plainMessages } from "@/lib/platform/errors/zod-errors";
 import { isExactNumber, isNumeric } from "@/lib/platform/json/exact-number";
 import { isObject } from "@/lib/platform/json/json";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
-import { invalidSkill } from "../invalid-skill";
+import { invalidSkill, problemIn } from "../invalid-skill";
 import { toFlag } from "./parameters";
 
 export const text = z
@@ -16,7 +17,10 @@ export const text = z
     (value) => (isNumeric(value) || typeof value === "boolean" ? String(value) : value),
     z.string().trim(),
   )
-  .refine((value) => !/[\0\p{Cs}]/u.test(value), "has a character that is not text");
+  .refine(
+    (value) => !/[\0\p{Cs}]/u.test(value),
+    issue(msg("manifest_invalid_character", "Contains a character that is not valid text.")),
+  );
 
 /** A list, or one text with separators. List items are split too, because YAML ignores Chinese commas. */
 export const listOf = (separator: RegExp) =>
@@ -27,15 +31,17 @@ export const listOf = (separator: RegExp) =>
     )
     .default([]);
 
+export const NOT_NAMED_FIELDS = issue(msg("manifest_not_named_fields", "Must be a set of named fields."));
+
 export const requiredFlag = z.preprocess(toFlag, z.boolean());
 
 export const flag = requiredFlag.default(false);
 
 export const checkedBy =
-  <Value>(findProblem: (value: Value) => string | null) =>
+  <Value>(findProblem: (value: Value) => Message | null) =>
   (value: Value, context: z.RefinementCtx) => {
     const problem = findProblem(value);
-    if (problem) context.addIssue(problem);
+    if (problem) context.addIssue(issue(problem));
   };
 
 /** Also accepts a number written as text, such as "30". */
@@ -68,8 +74,9 @@ export function parseOrRefuse<Schema extends z.ZodType>(
   schema: Schema,
   fields: unknown,
   file: string,
+  locate = (problem: Message) => problem,
 ): z.output<Schema> {
   const parsed = schema.safeParse(fields, { error: plainMessages });
   if (parsed.success) return parsed.data;
-  throw invalidSkill(`${file}: ${describeFields(fieldErrors(parsed.error))}.`);
+  throw invalidSkill(problemIn(file, locate(fieldsMessage(fieldErrors(parsed.error)))));
 }

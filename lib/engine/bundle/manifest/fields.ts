@@ -2,26 +2,45 @@ import { attempt } from "es-toolkit";
 import { printParseErrorCode, stripComments } from "jsonc-parser";
 import { isMap, isScalar, visit } from "yaml";
 
-import { asRefusal, messageOf, Refusal } from "@/lib/platform/errors/errors";
+import { reasonOf, Refusal } from "@/lib/platform/errors/errors";
 import { isObject, type JsonObject, nestsTooDeep } from "@/lib/platform/json/json";
 import { LIMITS } from "@/lib/platform/limits";
+import { type Message, msg, verbatim } from "@/lib/platform/messages/message";
 import { lineAt } from "@/lib/platform/text/text";
 
-import { invalidSkill } from "../invalid-skill";
+import { invalidSkill, problemIn } from "../invalid-skill";
 import { parseLenientJson } from "../lenient-json";
 import { keepAsWritten } from "../yaml/as-written";
 import { findRepeatedKey, parseYaml, TOO_DEEP, toExactValue } from "../yaml/parse-yaml";
 import { needsRepair, repairYaml } from "../yaml/repair-yaml";
 
-const NOT_A_FIELD =
-  'this is no "name: value" field. Indent it if it belongs to the one above or, in frontmatter, put the closing "---" before it';
+const NOT_A_FIELD = msg(
+  "yaml_not_a_field",
+  'Expected a "name: value" field. If this line belongs to the field above, indent it. If it follows the frontmatter, put the closing "---" before it.',
+);
+
+/** Keeps the problem apart from its place, because a finding about a skipped field has a place of its own. */
+class YamlRefusal extends Refusal {
+  constructor(
+    readonly problem: Message,
+    file: string,
+    line?: number,
+  ) {
+    super(
+      "invalid_skill",
+      line
+        ? msg("yaml_invalid", "{file}, line {line}: {problem}", { file, line, problem })
+        : problemIn(file, problem),
+    );
+  }
+}
 const MAX_FIELDS_TRIED_ALONE = 200;
 
 export interface ParsedFields {
   /** Keyed by field name in lower case. */
   values: JsonObject;
   /** Fields that are not valid YAML, and that the skill doesn't need. */
-  skipped: { name: string; line: number; cause: string }[];
+  skipped: { name: string; line: number; cause: Message }[];
 }
 
 /** Reads a manifest or frontmatter with Unix line ends. Invalid YAML is refused only in a `needed` field. */
@@ -35,12 +54,12 @@ export function readFields(given: string, file: string, needed: string[]): Parse
   }
   const document = parseYaml(text, { merge: true });
   const asParsed = needsRepair(document, text) ? null : tryFields(text, file, document);
-  if (asParsed && !(asParsed instanceof Refusal)) return { values: asParsed, skipped: [] };
+  if (asParsed && !(asParsed instanceof YamlRefusal)) return { values: asParsed, skipped: [] };
 
   const yaml = repairYaml(text);
   const repaired = tryFields(yaml, file);
-  if (!(repaired instanceof Refusal)) return { values: repaired, skipped: [] };
-  if (repaired.message.endsWith(`${TOO_DEEP}.`)) throw repaired;
+  if (!(repaired instanceof YamlRefusal)) return { values: repaired, skipped: [] };
+  if (repaired.problem.key === TOO_DEEP.key) throw repaired;
   return readFieldByField(yaml, file, needed);
 }
 
@@ -53,59 +72,75 @@ function readFieldByField(yaml: string, file: string, needed: string[]): ParsedF
     const [name = "", start] = [/^[\w-]+(?=:)/.exec(field)?.[0], line];
     line += field.split("\n").length - 1;
     if (!name || index > MAX_FIELDS_TRIED_ALONE || holdsNeeded.test(field)) return field;
-    const result = seen.has(name) ? invalidSkill("It is given twice.") : tryFields(field, "");
+    const result = seen.has(name) ? new YamlRefusal(duplicateField(name), "") : tryFields(field, "");
     seen.add(name);
-    if (!(result instanceof Refusal)) return field;
-    skipped.push({ name, line: start, cause: result.message.replace(/^(, line \d+)?: /, "") });
+    if (!(result instanceof YamlRefusal)) return field;
+    skipped.push({ name, line: start, cause: result.problem });
     return field.replace(/[^\n]/g, "");
   });
   return { values: toFields(validFields.join(""), file), skipped };
 }
 
-function tryFields(...args: Parameters<typeof toFields>): JsonObject | Refusal {
+function duplicateField(name: string): Message {
+  return msg("yaml_duplicate_field", '"{name}" appears twice.', { name });
+}
+
+function tryFields(...args: Parameters<typeof toFields>): JsonObject | YamlRefusal {
   try {
     return toFields(...args);
   } catch (error) {
-    return asRefusal(error);
+    if (error instanceof YamlRefusal) return error;
+    throw error;
   }
 }
 
 /** Checks the JSON, and removes its comments. */
 function toStandardJson(text: string, file: string): string {
   const { error } = parseLenientJson(text, { allowEmptyContent: true });
-  if (error === "too deep") throw invalidSkill(`${file} ${TOO_DEEP}.`);
+  if (error === "too deep") throw invalidSkill(problemIn(file, TOO_DEEP));
   if (!error) return stripComments(text, " ").trim();
   const cause = printParseErrorCode(error.error)
     .replace(/\B[A-Z]/g, " $&")
     .toLowerCase();
   const found = JSON.stringify(text.slice(error.offset, error.offset + 20).split("\n")[0]);
   throw invalidSkill(
-    `${file} is not valid JSON: ${cause} at ${found}, on line ${lineAt(text, error.offset)}.`,
+    msg("manifest_invalid_json", "{file} is not valid JSON: {cause} at {found}, on line {line}.", {
+      file,
+      cause,
+      found,
+      line: lineAt(text, error.offset),
+    }),
   );
 }
 
 function toFields(source: string, file: string, document = parseYaml(source, { merge: true })): JsonObject {
-  const refuse = (cause: string) => invalidSkill(`${file}${cause}.`);
-  const refuseAt = (offset: number, cause: string) => refuse(`, line ${lineAt(source, offset)}: ${cause}`);
+  const refuse = (problem: Message) => new YamlRefusal(problem, file);
+  const refuseAt = (offset: number, problem: Message) =>
+    new YamlRefusal(problem, file, lineAt(source, offset));
   const [error] = document.errors;
-  if (error?.code === "RESOURCE_EXHAUSTION") throw refuse(` ${TOO_DEEP}`);
-  if (error) throw refuseAt(error.pos[0], error.message.startsWith("Implicit") ? NOT_A_FIELD : error.message);
+  if (error?.code === "RESOURCE_EXHAUSTION") throw refuse(TOO_DEEP);
+  if (error)
+    throw refuseAt(
+      error.pos[0],
+      error.message.startsWith("Implicit") ? NOT_A_FIELD : verbatim(`${error.message}.`),
+    );
   visit(document, {
     Map(_, __, ancestors) {
-      if (ancestors.length > 2 * LIMITS.nesting + 1) throw refuse(` ${TOO_DEEP}`);
+      if (ancestors.length > 2 * LIMITS.nesting + 1) throw refuse(TOO_DEEP);
     },
   });
 
   for (const { key } of isMap(document.contents) ? document.contents.items : [])
     if (isScalar(key) && typeof key.value === "string") key.value = key.value.toLowerCase();
   const repeated = findRepeatedKey(document, { lenient: true });
-  if (repeated) throw refuseAt(repeated.range?.[0] ?? 0, `"${String(repeated.value)}" is given twice`);
+  if (repeated) throw refuseAt(repeated.range?.[0] ?? 0, duplicateField(String(repeated.value)));
   keepAsWritten(document, source);
 
   const [cause, fields] = attempt(() => toExactValue(document) ?? {});
-  if (cause) throw refuse(`: ${messageOf(cause)}`);
-  if (nestsTooDeep(fields)) throw refuse(` ${TOO_DEEP}`);
-  if (!isObject(fields)) throw refuse(` must hold named fields, such as "name: my-skill"`);
+  if (cause) throw refuse(reasonOf(cause));
+  if (nestsTooDeep(fields)) throw refuse(TOO_DEEP);
+  if (!isObject(fields))
+    throw refuse(msg("yaml_not_named_fields", 'Must contain named fields, such as "name: my-skill".'));
   // Some tools wrap a manifest in one field.
   const [only, other] = Object.keys(fields);
   return only === "skill" && !other && isObject(fields.skill) ? fields.skill : fields;

@@ -1,6 +1,8 @@
 import { z } from "zod";
 
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json/json";
+import { msg } from "@/lib/platform/messages/message";
 
 import { listOf, parseOrRefuse, section, text } from "./field-types";
 
@@ -23,7 +25,7 @@ const identityFields = section({
   tags: flattened(listOf(/[,，、]|(?:^|\s)#/))
     .refine(
       (tags) => tags.every((tag) => tag.length <= MAX_TAG_LENGTH),
-      `a tag may have ${MAX_TAG_LENGTH} characters`,
+      issue(msg("tag_too_long", "A tag can have at most {max} characters.", { max: MAX_TAG_LENGTH })),
     )
     .default([]),
   triggers: flattened(listOf(/\n/)).default([]),

@@ -1,3 +1,5 @@
+import { msg } from "@/lib/platform/messages/message";
+
 import { invalidSkill } from "../invalid-skill";
 
 interface Instructions {
@@ -31,7 +33,10 @@ export function splitInstructions(whole: string, file: string): Instructions {
   ) {
     return { frontmatter: "", body: rest };
   }
-  if (!closing) throw invalidSkill(`${file}: the frontmatter has no closing "---" line.`);
+  if (!closing)
+    throw invalidSkill(
+      msg("frontmatter_unclosed", '{file}: The frontmatter has no closing "---" line.', { file }),
+    );
   return {
     frontmatter: opening.replace(/[^\n]/g, "") + fields,
     body: rest.slice(closing.index + closing[0].length).replace(/^\n+/, ""),
@@ -40,7 +45,17 @@ export function splitInstructions(whole: string, file: string): Instructions {
 
 function splitWithoutFrontmatter(text: string, file: string): Instructions {
   if (text.startsWith("+++"))
-    throw invalidSkill(`${file}: the frontmatter is TOML. Write it as YAML, between "---" lines.`);
+    throw invalidSkill(
+      msg("frontmatter_toml", '{file}: The frontmatter is TOML. Write it as YAML, between "---" lines.', {
+        file,
+      }),
+    );
   if (!/^\s*(-{3} *)?(name|description) *[:：]/i.test(text)) return { frontmatter: "", body: text };
-  throw invalidSkill(`${file}: the frontmatter needs a line with only "---" above it, and one below.`);
+  throw invalidSkill(
+    msg(
+      "frontmatter_undelimited",
+      '{file}: The frontmatter needs a line with only "---" above it and another below it.',
+      { file },
+    ),
+  );
 }

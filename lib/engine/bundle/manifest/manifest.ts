@@ -8,6 +8,7 @@ import { LRUCache } from "lru-cache";
 import { z } from "zod";
 
 import { anyJson, anyJsonObject, readStored } from "@/lib/platform/json/stored-json";
+import { storedMessage } from "@/lib/platform/messages/stored";
 
 const strings = z.array(z.string());
 
@@ -62,7 +63,7 @@ const needs = z.object({
   /** Set when a version is stored, if no setting could give any of its scripts a package. */
   usesNoPackages: z.literal(true).optional(),
   /** Why no machine can run the version. It is still published, because an agent can follow its instructions. */
-  flaw: z.string().nullable(),
+  flaw: storedMessage.nullable(),
 });
 
 const manifest = z.object({
@@ -102,6 +103,10 @@ const manifest = z.object({
 });
 
 export type Manifest = z.output<typeof manifest>;
+/** A manifest as the API returns it. */
+export type ManifestView = Omit<Manifest, "needs"> & {
+  needs: Omit<Manifest["needs"], "flaw"> & { flaw: string | null };
+};
 export type ModelChoice = Manifest["model"];
 
 const parsedByText = new LRUCache<string, Manifest>({

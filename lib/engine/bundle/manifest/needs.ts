@@ -4,9 +4,10 @@ import { placeholderNames, templateProblem } from "@/lib/engine/templates/templa
 import { Refusal } from "@/lib/platform/errors/errors";
 import { isObject } from "@/lib/platform/json/json";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 import { readText } from "@/lib/platform/text/text";
 
-import { invalidSkill } from "../invalid-skill";
+import { invalidSkill, problemIn, unreadableText } from "../invalid-skill";
 import { commandOf } from "./commands";
 import { languageOf } from "./executor";
 import type { Manifest } from "./manifest";
@@ -38,7 +39,11 @@ export function readNeeds(
     const unreadable = ranges.find((range) => !validRange(range));
     if (unreadable)
       throw invalidSkill(
-        `It asks for Python ${JSON.stringify(unreadable.slice(0, 100))}, which is no range such as ">=3.10"`,
+        msg(
+          "python_range_invalid",
+          'The required Python version, {range}, is not a valid range such as ">=3.10".',
+          { range: JSON.stringify(unreadable.slice(0, 100)) },
+        ),
       );
     const usedTools = executor ? findUsedTools(files) : [];
     return { programs, usedTools, pythonVersions: ranges, packages, flaw: null };
@@ -49,7 +54,7 @@ export function readNeeds(
       usedTools: [],
       pythonVersions: [],
       packages: { python: [], npm: {} },
-      flaw: `${error.message}.`,
+      flaw: error.reason,
     };
   }
 }
@@ -60,20 +65,33 @@ function assertRunnable(
 ): void {
   if (executor && !languageOf(executor.file))
     throw invalidSkill(
-      `It starts at ${executor.file}, and only Python, JavaScript, TypeScript and shell run here`,
+      msg(
+        "language_unsupported",
+        "The entrypoint is {file}, but only Python, JavaScript, TypeScript and shell scripts can run.",
+        { file: executor.file },
+      ),
     );
   if (!prompt) return;
   if (!grants.capabilities.includes("llm.chat"))
-    throw invalidSkill("It is a prompt template, and denies itself llm.chat");
+    throw invalidSkill(
+      msg("prompt_denies_model", "The skill is a prompt template, but its permissions deny llm.chat."),
+    );
   const { bytes } = files.find(({ path }) => path === prompt.file)!;
   const template = bytes.length <= LIMITS.manifestBytes ? readText(bytes) : null;
-  const problem = template === null ? "it is too long, or is not UTF-8 text" : templateProblem(template);
-  if (problem) throw invalidSkill(`${prompt.file}: ${problem}`);
+  if (template === null) throw invalidSkill(unreadableText(prompt.file));
+  const problem = templateProblem(template);
+  if (problem) throw invalidSkill(problemIn(prompt.file, problem));
   // An unknown placeholder would be rendered as empty text, and the model would answer anyway.
   const { properties, additionalProperties } = inputSchema;
   const unknown =
     additionalProperties === false &&
-    placeholderNames(template!).find((name) => !isObject(properties) || !(name in properties));
+    placeholderNames(template).find((name) => !isObject(properties) || !(name in properties));
   if (unknown)
-    throw invalidSkill(`${prompt.file} has a place for ${unknown}, which is not among its parameters`);
+    throw invalidSkill(
+      msg(
+        "prompt_unknown_parameter",
+        "{file} has a placeholder for {name}, which is not one of the skill's parameters.",
+        { file: prompt.file, name: unknown },
+      ),
+    );
 }

@@ -6,9 +6,10 @@ import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
 
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 import { readText } from "@/lib/platform/text/text";
 
-import { invalidSkill } from "../invalid-skill";
+import { invalidSkill, unreadableText } from "../invalid-skill";
 import { parseLenientJson } from "../lenient-json";
 import { ancestorFolders, baseName, parentFolder } from "../upload/paths";
 import { languageOf } from "./executor";
@@ -28,9 +29,14 @@ const inlineMetadata = z.object({
 });
 const packageJson = z.object({ dependencies: z.record(z.string(), z.string()).default({}) });
 
-const refuse = (path: string, cause: string) => invalidSkill(`${path} ${cause}`);
 const unsupportedEntry = (path: string, entry: string) =>
-  refuse(path, `lists ${JSON.stringify(entry.slice(0, 100))}, and only names and versions are installed`);
+  invalidSkill(
+    msg(
+      "package_entry_unsupported",
+      "{file} lists {entry}, but only package names and versions are supported.",
+      { file: path, entry: JSON.stringify(entry.slice(0, 100)) },
+    ),
+  );
 
 export function isRequirement(text: string): boolean {
   return text.length <= 500 && !/\n|\s-/.test(text) && REQUIREMENT.test(text);
@@ -59,7 +65,7 @@ export function readPackages(
   for (const { path, bytes } of files) {
     const text = () => {
       const read = bytes.length <= LIMITS.manifestBytes && readText(bytes);
-      if (typeof read !== "string") throw refuse(path, "is too long, or is not UTF-8 text");
+      if (typeof read !== "string") throw invalidSkill(unreadableText(path));
       return read;
     };
     if (uses("python") && isBeside(path, "requirements.txt")) {
@@ -76,7 +82,11 @@ export function readPackages(
   }
   const python = [...new Set(found.python)].toSorted();
   if (python.length + Object.keys(found.npm).length > LIMITS.dependencies)
-    throw refuse("It", `lists more than ${LIMITS.dependencies} packages, which is the limit`);
+    throw invalidSkill(
+      msg("skill_too_many_packages", "The skill lists more than the limit of {max} packages.", {
+        max: LIMITS.dependencies,
+      }),
+    );
   return { ...found, python };
 }
 
@@ -99,14 +109,25 @@ export function readInlineMetadata(path: string, code: string): z.output<typeof 
   try {
     return inlineMetadata.parse(parseToml(INLINE_METADATA.exec(code)?.[1]?.replace(/^# ?/gm, "") ?? ""));
   } catch {
-    throw refuse(path, 'has a "# /// script" block that can\'t be read as TOML with a list of dependencies');
+    throw invalidSkill(
+      msg(
+        "script_metadata_invalid",
+        'The "# /// script" block in {file} must be valid TOML with a list of dependencies.',
+        { file: path },
+      ),
+    );
   }
 }
 
 function readNpmList(path: string, text: string, skipsAddresses: boolean): Packages["npm"] {
   const { value, error } = parseLenientJson(text);
   const parsed = packageJson.safeParse(value);
-  if (!parsed.success || error) throw refuse(path, "is not JSON with its dependencies by name");
+  if (!parsed.success || error)
+    throw invalidSkill(
+      msg("package_json_invalid", "{file} must be valid JSON that lists its dependencies by name.", {
+        file: path,
+      }),
+    );
   const entries = Object.entries(parsed.data.dependencies);
   const unsupported = entries.find((entry) => !isNpmDependency(...entry));
   if (unsupported && !skipsAddresses) throw unsupportedEntry(path, unsupported.join(": "));

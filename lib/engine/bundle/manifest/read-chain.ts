@@ -11,35 +11,64 @@ import {
   stringsIn,
 } from "@/lib/engine/templates/template";
 import type { Refusal } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json/json";
 import { LIMITS } from "@/lib/platform/limits";
+import { allOf, type Message, msg, sentences } from "@/lib/platform/messages/message";
 
-import { invalidSkill } from "../invalid-skill";
+import { invalidSkill, problemIn, problemInStep } from "../invalid-skill";
 import { slugify } from "../naming/slug";
 import { type Chain, type Step, stepsByName } from "./chain";
-import { checkedBy, flag, listOf, numeric, parseOrRefuse, strictSection, text } from "./field-types";
+import {
+  checkedBy,
+  flag,
+  listOf,
+  NOT_NAMED_FIELDS,
+  numeric,
+  parseOrRefuse,
+  strictSection,
+  text,
+} from "./field-types";
 import { listParameters } from "./parameters";
 
 const STEP_FIELDS = ["data", "content", "status", "artifacts"];
 const GROUP_FIELDS = ["results", "artifacts", "arrived", "missing"];
 
-function stepTemplateProblem(template: string): string | null {
-  if (hasUnclosedTemplate(template)) return "has a {{ with no }}";
+function stepTemplateProblem(template: string): Message | null {
+  if (hasUnclosedTemplate(template))
+    return msg("template_unclosed", "A template opens with {open} but has no closing {close}.", {
+      open: "{{",
+      close: "}}",
+    });
   // An easy mix-up: a result's status is "success", but a run's is "succeeded".
   if (/steps\.[^.\s]+\.status\s*[!=]=\s*'success'/.test(template))
-    return "a step's status is 'succeeded', never 'success'";
+    return msg("chain_status_misspelt", 'Compare a step\'s status with "succeeded", not "success".');
   return templateProblem(template);
 }
 
 const firstTemplateProblem = (value: Json) => stringsIn(value).map(stepTemplateProblem).find(Boolean) ?? null;
 
 const id = text.pipe(
-  z.string().regex(/^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,63}$/u, "may hold up to 64 letters, digits, _ and -"),
+  z
+    .string()
+    .regex(
+      /^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,63}$/u,
+      issue(msg("step_id_invalid", "Must be up to 64 letters, digits, underscores and hyphens.")),
+    ),
 );
 
 const condition = z
   .preprocess((value) => (typeof value === "boolean" ? `{{ \`${value}\` }}` : value), z.unknown())
-  .pipe(z.custom<string>(isSingleTemplate, 'must be one template in quotes, such as "{{ input.send }}"'))
+  .pipe(
+    z.custom<string>(
+      isSingleTemplate,
+      issue(
+        msg("step_condition_invalid", 'Must be a single template in quotes, such as "{example}".', {
+          example: "{{ input.send }}",
+        }),
+      ),
+    ),
+  )
   .superRefine(checkedBy(firstTemplateProblem));
 
 const shared = { id, needs: listOf(/[,，、\s]/), when: condition.optional() };
@@ -51,14 +80,11 @@ const stepFields = strictSection({
       .string()
       .regex(
         /^([\w-]{1,64}\/)?[\p{L}\p{N}_-]{1,200}(@[\w.+-]{1,256})?$/u,
-        "must be an id such as default/my-skill",
+        issue(msg("step_skill_invalid", "Must be a skill ID, such as default/my-skill.")),
       ),
   ),
   input: z
-    .custom<Step["input"]>(
-      (value) => isObject(value) || isSingleTemplate(value),
-      "must be a set of named fields",
-    )
+    .custom<Step["input"]>((value) => isObject(value) || isSingleTemplate(value), NOT_NAMED_FIELDS)
     .superRefine(checkedBy(firstTemplateProblem))
     .default({}),
   optional: flag,
@@ -85,20 +111,22 @@ export function isChain({ steps }: JsonObject): boolean {
 }
 
 export function readChain(fields: JsonObject, inputSchema: JsonObject, file: string): Chain {
-  const refuse = (message: string) => invalidSkill(`${file}: ${message}.`);
+  const refuse = (problem: Message) => invalidSkill(problemIn(file, problem));
   const { steps: written, output = null } = fields;
-  if (!Array.isArray(written)) throw refuse('steps: must be a list, with "- " before each step');
-  const labelOf = (step: unknown, index: number) =>
-    `${file}: step ${isObject(step) && typeof step.id === "string" ? step.id : index + 1}`;
+  if (!Array.isArray(written))
+    throw refuse(msg("chain_steps_not_list", 'steps must be a list, with "- " before each step.'));
+  const parse = <Schema extends z.ZodType>(schema: Schema, step: unknown, index: number) =>
+    parseOrRefuse(schema, step, file, (problem) =>
+      problemInStep(isObject(step) && typeof step.id === "string" ? step.id : index + 1, problem),
+    );
 
   const groups: string[] = [];
   const steps = written.flatMap((entry, index): Step[] => {
-    if (!isObject(entry) || !("parallel" in entry))
-      return [toStep(parseOrRefuse(stepFields, entry, labelOf(entry, index)))];
-    const { id, needs, when, window_seconds, parallel } = parseOrRefuse(group, entry, labelOf(entry, index));
+    if (!isObject(entry) || !("parallel" in entry)) return [toStep(parse(stepFields, entry, index))];
+    const { id, needs, when, window_seconds, parallel } = parse(group, entry, index);
     groups.push(id);
     return parallel.map((member, at) => {
-      const step = toStep(parseOrRefuse(stepFields, member, labelOf(member, at)));
+      const step = toStep(parse(stepFields, member, at));
       return {
         ...step,
         group: id,
@@ -111,47 +139,78 @@ export function readChain(fields: JsonObject, inputSchema: JsonObject, file: str
     });
   });
   if (steps.length > LIMITS.chainSteps)
-    throw refuse(`steps: there are more than ${LIMITS.chainSteps}, which is the limit`);
+    throw refuse(
+      msg("manifest_too_many_steps", "A chain can have at most {max} steps.", { max: LIMITS.chainSteps }),
+    );
   const duplicateId = [...steps.map(({ id }) => id), ...groups].find((id, at, all) => all.indexOf(id) < at);
-  if (duplicateId) throw refuse(`steps: two have the id ${duplicateId}`);
+  if (duplicateId)
+    throw refuse(msg("chain_duplicate_step", "Two steps have the ID {id}.", { id: duplicateId }));
 
   const named = stepsByName(steps);
   const parameters = new Set(listParameters(inputSchema).map(({ name }) => name));
-  const requireStep = (name: string, where: string) => {
+  const requireStep = (name: string, refuseHere: typeof refuse) => {
     if (named.has(name)) return name;
-    throw refuse(`${where}: there is no step ${name}`);
+    throw refuseHere(msg("chain_unknown_step", "There is no step named {name}.", { name }));
   };
-  const stepsReadBy = (templates: Json, where: string) =>
+  const stepsReadBy = (templates: Json, refuseHere: typeof refuse) =>
     stringsIn(templates)
       .flatMap(templatePaths)
       .flatMap(([root, name, field]) => {
         if (root !== "input" && root !== "steps" && root !== "state")
-          throw refuse(
-            `${where}: a template reads ${root}, and can read only input, steps and state${name ? "" : `. ${LITERALS_HINT}`}`,
+          throw refuseHere(
+            sentences(
+              msg(
+                "chain_unknown_root",
+                "A template reads {root}, but only input, steps and state are available.",
+                { root: root! },
+              ),
+              !name && LITERALS_HINT,
+            ),
           );
         if (root === "input" && name && inputSchema.additionalProperties === false && !parameters.has(name))
-          throw refuse(`${where}: nothing supplies input.${name}, which is not among the chain's parameters`);
+          throw refuseHere(
+            msg(
+              "chain_unknown_parameter",
+              "A template reads input.{name}, which is not one of the chain's parameters.",
+              { name },
+            ),
+          );
         if (root !== "steps" || !name) return [];
-        const fields = groups.includes(requireStep(name, where)) ? GROUP_FIELDS : STEP_FIELDS;
+        const fields = groups.includes(requireStep(name, refuseHere)) ? GROUP_FIELDS : STEP_FIELDS;
         if (field && !fields.includes(field))
-          throw refuse(`${where}: steps.${name} has no ${field}. It has ${fields.join(", ")}`);
+          throw refuseHere(
+            msg(
+              "chain_unknown_step_field",
+              "steps.{name} has no field {field}. Available fields: {fields}.",
+              { name, field, fields: allOf(fields) },
+            ),
+          );
         return [name];
       });
 
   for (const step of steps) {
-    const where = `step ${step.id}`;
-    const stated = step.needs.map((name) => requireStep(name, `${where}: needs`));
+    const refuseStep = (problem: Message) => refuse(problemInStep(step.id, problem));
+    const stated = step.needs.map((name) =>
+      requireStep(name, (problem) => refuseStep(problemIn("needs", problem))),
+    );
     // A step waits for every step that its templates read, even if `needs` doesn't list it.
-    const unstated = stepsReadBy(templatesOf(step), where).filter((name) =>
+    const unstated = stepsReadBy(templatesOf(step), refuseStep).filter((name) =>
       named.get(name)!.some(({ group }) => group === null || !stated.includes(group)),
     );
     step.needs = [...new Set([...stated, ...unstated])];
   }
+  const refuseOutput = (problem: Message) => refuse(problemIn("output", problem));
   const problem = firstTemplateProblem(output);
-  if (problem) throw refuse(`output: ${problem}`);
-  stepsReadBy(output, "output");
+  if (problem) throw refuseOutput(problem);
+  stepsReadBy(output, refuseOutput);
   return {
-    steps: sortByDependencies(steps, (cycle) => refuse(`steps: there is a cycle: ${cycle.join(" needs ")}`)),
+    steps: sortByDependencies(steps, (cycle) =>
+      refuse(
+        msg("chain_step_cycle", "The steps depend on each other in a cycle: {cycle}.", {
+          cycle: cycle.join(" → "),
+        }),
+      ),
+    ),
     output,
   };
 }

@@ -1,15 +1,27 @@
 import { z } from "zod";
 
 import { templateProblem, stringsIn } from "@/lib/engine/templates/template";
+import { issue, REQUIRED } from "@/lib/platform/errors/zod-errors";
 import { isNumeric } from "@/lib/platform/json/exact-number";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json/json";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { invalidSkill } from "../invalid-skill";
 import { schemaProblem } from "../schema/schema";
 import { findCommands, launcherPathOf } from "./commands";
 import { defaultEntrypoint, languageOf, parseEntrypoint } from "./executor";
-import { checkedBy, flag, listOf, numeric, parseOrRefuse, section, strictSection, text } from "./field-types";
+import {
+  checkedBy,
+  flag,
+  listOf,
+  NOT_NAMED_FIELDS,
+  numeric,
+  parseOrRefuse,
+  section,
+  strictSection,
+  text,
+} from "./field-types";
 import { findScripts } from "./find-scripts";
 import { toHostEntry } from "./hosts";
 import type { Manifest } from "./manifest";
@@ -21,10 +33,10 @@ import { SCRIPT_LIMITS, scriptInputSchema } from "./scripts";
 export const PROMPT_FILE = /^prompt(_tpl|_template)?\.(md|txt)$/i;
 
 const template = z
-  .union([z.string(), z.custom(isNumeric), z.boolean()], "must be text")
+  .union([z.string(), z.custom(isNumeric), z.boolean()], issue(msg("template_not_text", "Must be text.")))
   .transform(String)
   .superRefine(checkedBy(templateProblem));
-const object = z.custom<JsonObject>(isObject, "must be a set of named fields");
+const object = z.custom<JsonObject>(isObject, NOT_NAMED_FIELDS);
 const schema = object.superRefine(checkedBy(schemaProblem)).optional();
 const words = listOf(/[,，、\s]/);
 
@@ -33,7 +45,13 @@ const hosts = words.transform((written, context) =>
     const host = toHostEntry(entry);
     if (!host)
       context.addIssue(
-        `${JSON.stringify(entry)} is no host. Write one such as api.example.com, api.example.com:8443 or *.example.com`,
+        issue(
+          msg(
+            "manifest_host_invalid",
+            "{entry} is not a valid host. Use a form such as api.example.com, api.example.com:8443 or *.example.com.",
+            { entry: JSON.stringify(entry) },
+          ),
+        ),
       );
     return host ?? z.NEVER;
   }),
@@ -60,10 +78,15 @@ const RUN_FIELDS = {
         strictSection({
           call: text.refine(
             (call) => /^\w+\s+\S/.test(call),
-            "must be the start of a request or a statement, such as POST /tickets",
+            issue(
+              msg(
+                "sample_call_invalid",
+                "Must be the start of a request or statement, such as POST /tickets.",
+              ),
+            ),
           ),
           status: numeric(z.int().min(200).max(299)).default(200),
-          answer: z.custom<Json>((answer) => answer !== undefined, "is required"),
+          answer: z.custom<Json>((answer) => answer !== undefined, issue(REQUIRED)),
         }),
       )
       .default([]),
@@ -110,7 +133,11 @@ export function readManifest(fields: JsonObject, file: string, files: { path: st
   const misplaced = hasSteps && NOT_FOR_CHAINS.find((name) => Object.keys(fields[name] ?? {}).length > 0);
   if (misplaced)
     throw invalidSkill(
-      `${file} has both steps and ${misplaced}. Each step's skill has its own, and a chain has none.`,
+      msg(
+        "chain_field_misplaced",
+        "{file} has both steps and {field}. A chain can't have {field}, so set it in each step's skill.",
+        { file, field: misplaced },
+      ),
     );
   // A chain runs none of its own files.
   const ownFiles = hasSteps ? [] : files;
@@ -130,7 +157,9 @@ export function readManifest(fields: JsonObject, file: string, files: { path: st
     environment_requirements: environment,
   } = parseOrRefuse(runFields, fields, file);
   if (parameters && input_schema) {
-    throw invalidSkill(`${file} has both parameters and input_schema. Keep one of them.`);
+    throw invalidSkill(
+      msg("manifest_two_schemas", "{file} has both parameters and input_schema. Keep only one.", { file }),
+    );
   }
   // With no manifest, an executor.py is a script like any other.
   const entrypoint = executor.entrypoint ?? (file ? defaultEntrypoint(paths) : undefined);
@@ -146,12 +175,21 @@ export function readManifest(fields: JsonObject, file: string, files: { path: st
       ? { file: firstScript, function: null }
       : null;
   if (entry && !firstScript && !paths.includes(entry.file)) {
-    throw invalidSkill(`${file}: executor.entrypoint: the skill has no file "${entry.file}".`);
+    throw invalidSkill(
+      msg("entrypoint_not_found", '{file}: executor.entrypoint: The skill has no file "{entrypoint}".', {
+        file,
+        entrypoint: entry.file,
+      }),
+    );
   }
 
   if (entry?.function && languageOf(entry.file) === "shell") {
     throw invalidSkill(
-      `${file}: executor.entrypoint: a shell script is run whole. Leave out ":${entry.function}".`,
+      msg(
+        "entrypoint_shell_function",
+        '{file}: executor.entrypoint: A shell script always runs from the start. Remove ":{name}".',
+        { file, name: entry.function },
+      ),
     );
   }
 

@@ -1,24 +1,19 @@
 import type { ErrorObject } from "ajv";
 
-import type { FieldError } from "@/lib/platform/errors/errors";
-import { type Json, stringifyJson } from "@/lib/platform/json/json";
+import type { Json } from "@/lib/platform/json/json";
+import type { Message } from "@/lib/platform/messages/message";
 
-import { FORMAT_NAMES } from "./format-names";
+import { describeError } from "./schema-messages";
 
 const MAX_ERRORS = 50;
 
-/** For the keywords whose message is "must be", these words, and the keyword's value. */
-const COMPARISONS: Record<string, string> = {
-  const: "",
-  multipleOf: "a multiple of ",
-  minimum: ">= ",
-  maximum: "<= ",
-  exclusiveMinimum: "> ",
-  exclusiveMaximum: "< ",
-};
+export interface InputError {
+  field: string;
+  message: Message;
+}
 
 /** Turns Ajv's errors into messages for the caller. Ajv must run with `verbose`. */
-export function toFieldErrors(all: ErrorObject[]): FieldError[] {
+export function toFieldErrors(all: ErrorObject[]): InputError[] {
   const first = all.slice(0, 4 * MAX_ERRORS);
   const unions = first.filter(
     ({ keyword, params }) => /^(any|one)Of$/.test(keyword) && !params.passingSchemas,
@@ -49,30 +44,4 @@ function fieldOf({ instancePath, params }: ErrorObject): string {
   const names = steps.map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
   const child: unknown = params.missingProperty ?? params.additionalProperty;
   return (typeof child === "string" ? [...names, child] : names).join(".");
-}
-
-function describeError({ keyword, params, message, schema, parentSchema }: ErrorObject): string {
-  if (keyword in COMPARISONS) return `must be ${COMPARISONS[keyword]}${stringifyJson(schema)}`;
-  switch (keyword) {
-    case "required":
-      return "is required";
-    case "additionalProperties":
-      return `is not a field of this skill, which has: ${
-        Object.keys((parentSchema?.properties ?? {}) as object)
-          .slice(0, 30)
-          .join(", ") || "none"
-      }`;
-    case "type": {
-      const types = String(params.type).replaceAll(",", " or ");
-      return `must be ${types.startsWith("null") ? "" : /^[aeiou]/.test(types) ? "an " : "a "}${types}`;
-    }
-    case "format":
-      return `must be ${FORMAT_NAMES.get(params.format as string) ?? `in the format ${params.format as string}`}`;
-    case "enum":
-      return `must be one of: ${(schema as Json[]).map((value) => stringifyJson(value)).join(", ")}`;
-    case "uniqueItems":
-      return "must not have duplicate items";
-    default:
-      return message?.replace("NOT", "not") ?? "is not valid";
-  }
 }

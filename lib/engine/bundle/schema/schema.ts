@@ -5,7 +5,7 @@ import { sumBy } from "es-toolkit";
 import { LRUCache } from "lru-cache";
 
 import { sha256 } from "@/lib/platform/digest";
-import { type FieldError, messageOf } from "@/lib/platform/errors/errors";
+import { fieldsMessage, reasonOf } from "@/lib/platform/errors/errors";
 import { isExactNumber } from "@/lib/platform/json/exact-number";
 import {
   isObject,
@@ -17,11 +17,12 @@ import {
   stringifyJson,
 } from "@/lib/platform/json/json";
 import { LIMITS } from "@/lib/platform/limits";
-import { formatCount } from "@/lib/platform/text/format";
+import { type Message, msg } from "@/lib/platform/messages/message";
 import { runWithTimeout } from "@/lib/platform/timeout";
 
+import { invalidSkill } from "../invalid-skill";
 import { toRegExp, upgradeSchema } from "./schema-dialects";
-import { toFieldErrors } from "./schema-errors";
+import { type InputError, toFieldErrors } from "./schema-errors";
 import { EXACT_KEYWORDS, NumberPlaceholders, withExactKeywords } from "./schema-keywords";
 import { resolveReference, mapSubschemas } from "./schema-parts";
 
@@ -52,7 +53,7 @@ const validSchemaHashes = new LRUCache<string, true>({ max: 5000 });
 
 function compile({ $schema: draft, ...written }: JsonObject): ValidateFunction {
   // An async validator returns a promise, which is truthy and would count as valid.
-  if (written.$async) throw new Error("$async is not supported");
+  if (written.$async) throw invalidSkill(msg("schema_async", "$async is not supported."));
   const schema = upgradeSchema(written);
   const rounded = mapExactNumbers(schema, Number) as JsonObject;
   // pydantic 1 and others write draft 7's tuples, and name no draft.
@@ -62,7 +63,9 @@ function compile({ $schema: draft, ...written }: JsonObject): ValidateFunction {
   const checker = isOlder ? drafts.older : drafts.current;
   if (!checker.validateSchema(rounded)) {
     const [first] = toFieldErrors(checker.errors?.slice(0, 1) ?? []);
-    throw new Error(first ? `${first.field} ${first.message}` : "is not a JSON Schema");
+    throw invalidSkill(
+      first ? fieldsMessage([first]) : msg("schema_invalid", "This is not a valid JSON Schema."),
+    );
   }
   // A new instance, so that one skill's `$id` can't be seen or taken by another.
   const ajv = new (isOlder ? Ajv : Ajv2020)({ ...options, validateSchema: false });
@@ -110,22 +113,24 @@ function countFields(value: Json): number {
   return sumBy(children, countFields) + (Array.isArray(value) ? 0 : children.length);
 }
 
-export function schemaProblem(schema: JsonObject): string | null {
+export function schemaProblem(schema: JsonObject): Message | null {
   // Compiling blocks the process, and is far slower for each field than parsing.
   if (countFields(schema) > LIMITS.schemaFields)
-    return `has more than ${formatCount(LIMITS.schemaFields)} fields and keywords, which is the limit`;
+    return msg("schema_too_large", "A schema can have at most {max, number} fields and keywords.", {
+      max: LIMITS.schemaFields,
+    });
   try {
     const hash = sha256(stringifyJson(schema));
     if (!validSchemaHashes.has(hash)) compile(schema);
     validSchemaHashes.set(hash, true);
     return null;
   } catch (error) {
-    return messageOf(error);
+    return reasonOf(error);
   }
 }
 
 /** Checks `value` against a skill's JSON Schema, and fills in the schema's defaults in place. */
-export function validateAgainst(schema: JsonObject, value: Json): FieldError[] {
+export function validateAgainst(schema: JsonObject, value: Json): InputError[] {
   const key = stringifyJson(schema);
   const validate = validators.get(key) ?? compile(schema);
   validators.set(key, validate);
@@ -142,7 +147,12 @@ export function validateAgainst(schema: JsonObject, value: Json): FieldError[] {
   try {
     if (runWithTimeout(() => validate.call(placeholders, holder[0], place), timeoutMs)) return [];
   } catch {
-    return [{ field: "", message: "Checking this against the skill's schema took too long." }];
+    return [
+      {
+        field: "",
+        message: msg("schema_check_timed_out", "Validation against the skill's schema timed out."),
+      },
+    ];
   } finally {
     placeholders.restore();
   }

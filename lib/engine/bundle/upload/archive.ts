@@ -4,6 +4,7 @@ import { createGunzip } from "node:zlib";
 
 import { Refusal } from "@/lib/platform/errors/errors";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 import type { TempFolder } from "@/lib/platform/temp-folder";
 
 import { invalidSkill } from "../invalid-skill";
@@ -35,7 +36,9 @@ export async function listArchive(
   } catch (error) {
     // A system error, such as a full disk, doesn't mean that the archive is damaged.
     if (error instanceof Refusal || (error instanceof Error && "syscall" in error)) throw error;
-    throw invalidSkill(`${name} is not a zip archive or a tar.gz, or it is damaged.`);
+    throw invalidSkill(
+      msg("archive_invalid", "{name} is damaged, or is not a zip or tar.gz archive.", { name }),
+    );
   }
 }
 
@@ -49,7 +52,10 @@ export async function receiveArchive(
   const reader = stream.getReader();
   for (let bytes = 0; ;) {
     const { done, value } = await reader.read().catch(() => {
-      throw new Refusal("bad_request", `${name} did not arrive whole.`);
+      throw new Refusal(
+        "bad_request",
+        msg("upload_interrupted", "The upload of {name} was interrupted. Try again.", { name }),
+      );
     });
     if (done) return file;
     if ((bytes += value.length) > LIMITS.uploadBytes) throw tooLarge("file", LIMITS.uploadBytes, name);

@@ -2,6 +2,7 @@ import { sortBy } from "es-toolkit";
 
 import { addToGroup } from "@/lib/platform/group-by";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg, sentences } from "@/lib/platform/messages/message";
 import { decodeText } from "@/lib/platform/text/text";
 
 import { invalidSkill } from "../invalid-skill";
@@ -77,8 +78,12 @@ export async function findSkills(given: SourceFile[], uploadName: string): Promi
   const { sources, otherNotes } = await withPlugins(sortSources(found), listed, loose);
   const last = sources.pop();
   if (!last) {
-    const cause = `${uploadName} has no SKILL.md, skill.yaml or skill.json in any folder.`;
-    throw invalidSkill([cause, ...otherNotes].join(" "));
+    const cause = msg(
+      "upload_has_no_skill",
+      "{name} has no SKILL.md, skill.yaml or skill.json in any folder.",
+      { name: uploadName },
+    );
+    throw invalidSkill(sentences(cause, ...otherNotes));
   }
   return [...sources, { ...last, notes: [...(last.notes ?? []), ...otherNotes] }];
 }

@@ -4,13 +4,17 @@ import path from "node:path";
 import pLimit from "p-limit";
 
 import { Refusal } from "@/lib/platform/errors/errors";
+import { msg } from "@/lib/platform/messages/message";
 
-import { invalidSkill } from "../invalid-skill";
+import { invalidSkill, problemIn } from "../invalid-skill";
 import { UploadCounter } from "./listing";
 import { joinPath } from "./paths";
 import { isIgnoredPath, type SourceFile, unreadableFile } from "./source-file";
 
 const CONCURRENCY = 16;
+
+const cannotRead = (code: string | undefined) =>
+  msg("skill_file_unreadable", "This file can't be read ({code}).", { code: String(code) });
 
 /** Lists every file under a folder, without following links. */
 export async function listFolder(root: string): Promise<SourceFile[]> {
@@ -26,7 +30,7 @@ export async function listFolder(root: string): Promise<SourceFile[]> {
       const relative = joinPath(folder, name.normalize());
       await addEntry(path.join(location, name), relative).catch((error: NodeJS.ErrnoException) => {
         if (error instanceof Refusal) throw error;
-        files.push(unreadableFile(relative, `can't be read (${error.code}).`));
+        files.push(unreadableFile(relative, cannotRead(error.code)));
       });
     });
   }
@@ -55,11 +59,15 @@ export async function listFolder(root: string): Promise<SourceFile[]> {
 /** Compares the inode, in case the file was replaced by a link after it was listed. */
 async function readFile(location: string, relative: string, inode: number): Promise<Uint8Array> {
   const handle = await fs.open(location).catch(({ code }: NodeJS.ErrnoException) => {
-    throw invalidSkill(`${relative} can't be read (${code}).`);
+    throw invalidSkill(problemIn(relative, cannotRead(code)));
   });
   try {
     if ((await handle.stat()).ino === inode) return await handle.readFile();
-    throw invalidSkill(`${relative} was replaced while it was being read. Try again.`);
+    throw invalidSkill(
+      msg("file_replaced_while_read", "{file} was replaced while it was being read. Try again.", {
+        file: relative,
+      }),
+    );
   } finally {
     await handle.close();
   }

@@ -1,8 +1,8 @@
 import { Refusal } from "@/lib/platform/errors/errors";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
-import { formatCount } from "@/lib/platform/text/format";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
-import { invalidSkill } from "../invalid-skill";
+import { invalidSkill, problemIn } from "../invalid-skill";
 import { resolveFrom } from "./paths";
 
 const MAX_PATH_LENGTH = 1024;
@@ -18,22 +18,35 @@ export class UploadCounter {
     this.#bytes += size;
     if (this.#bytes > LIMITS.uploadUnpackedBytes)
       throw tooLarge("unpacked", LIMITS.uploadUnpackedBytes, this.name);
-    if (++this.#entries > LIMITS.uploadFiles) throw tooManyFiles(this.name, LIMITS.uploadFiles);
+    if (++this.#entries > LIMITS.uploadFiles) throw tooManyFiles("upload", LIMITS.uploadFiles, this.name);
   }
 }
 
-export function tooManyFiles(what: string, limit: number): Refusal {
-  return new Refusal("too_large", `${what} has more than ${formatCount(limit)} files, which is the limit.`);
+/** `name` is the upload's. */
+export function tooManyFiles(what: "skill" | "input" | "folder" | "upload", max: number, name = ""): Refusal {
+  return new Refusal(
+    "too_large",
+    msg(
+      "too_many_files",
+      "{what, select, skill {The skill has} input {The input has} folder {The folder has} other {{name} has}} more than the limit of {max, number} files.",
+      { what, name, max },
+    ),
+  );
 }
 
 /** Normalizes an entry's path. Windows PowerShell writes backslashes, and macOS separates letters from their accents. */
 export function entryPath(archive: string, written: string): string {
-  const refuse = (cause: string) =>
-    invalidSkill(`${archive}: ${JSON.stringify(written.slice(0, 200))} ${cause}`);
-  if (written.length > MAX_PATH_LENGTH) throw refuse("is too long: a path may have 1,024 characters.");
+  const refuse = (problem: Message) =>
+    invalidSkill(problemIn(archive, problemIn(JSON.stringify(written.slice(0, 200)), problem)));
+  if (written.length > MAX_PATH_LENGTH)
+    throw refuse(
+      msg("archive_path_too_long", "The path is longer than the limit of {max, number} characters.", {
+        max: MAX_PATH_LENGTH,
+      }),
+    );
   const slashed = written.replaceAll("\\", "/").normalize();
   const path = slashed.split("/").includes("..") ? null : resolveFrom(".", slashed);
-  if (path === null) throw refuse("points outside the archive's own folders.");
+  if (path === null) throw refuse(msg("archive_path_outside", "The path points outside the archive."));
   return path;
 }
 

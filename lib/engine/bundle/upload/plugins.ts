@@ -3,7 +3,7 @@
 import { addToGroup } from "@/lib/platform/group-by";
 import { isObject, type JsonObject } from "@/lib/platform/json/json";
 import { LIMITS } from "@/lib/platform/limits";
-import { allOf } from "@/lib/platform/text/wording";
+import { allOf, type Message, msg, type Param } from "@/lib/platform/messages/message";
 
 import { PLUGIN_MANIFEST, readPluginFields } from "../manifest/plugin-manifest";
 import { baseName, nearestFolder, resolveFrom, relativeTo } from "./paths";
@@ -22,6 +22,7 @@ interface FoundPlugin extends Plugin {
   folder: string | null;
   /** Where several plugins share a folder, the marketplace lists the skills of each. */
   skillFolders: string[];
+  /** Paths, and fields of a manifest, such as `plugin.json#hooks`. */
   leftOut: string[];
 }
 
@@ -30,7 +31,7 @@ export async function withPlugins(
   sources: SkillSource[],
   files: SourceFile[],
   loose: SourceFile[],
-): Promise<{ sources: SkillSource[]; otherNotes: string[] }> {
+): Promise<{ sources: SkillSource[]; otherNotes: Message[] }> {
   const plugins = await findPlugins(files, new Set(loose.map(({ path }) => path)));
   const byFolder = indexByFolder(plugins, ({ folder }) => (folder === null ? [] : [folder]));
   const bySkillFolder = indexByFolder(plugins, ({ folder, skillFolders }) =>
@@ -54,7 +55,13 @@ export async function withPlugins(
   const others = [...unnoted].filter(({ leftOut }) => leftOut.length > 0).map(describeLeftOut);
   const empty = [...unnoted].filter(({ leftOut }) => leftOut.length === 0).map(({ name }) => name);
   const otherNotes =
-    empty.length > 0 ? [`Plugins with no skills of their own in this upload: ${summarizeNames(empty)}.`] : [];
+    empty.length > 0
+      ? [
+          msg("plugins_without_skills", "These plugins have no skills in this upload: {plugins}.", {
+            plugins: summarizeNames(empty),
+          }),
+        ]
+      : [];
   return { sources: placed.toReversed(), otherNotes: [...others, ...otherNotes] };
 }
 
@@ -133,7 +140,7 @@ function toPlugin(fields: JsonObject, folder: string | null, file: string): Foun
     version: typeof version === "string" ? version : null,
     folder,
     skillFolders: [],
-    leftOut: OTHER_FIELDS.filter((field) => fields[field]).map((field) => `"${field}" in ${file}`),
+    leftOut: OTHER_FIELDS.filter((field) => fields[field]).map((field) => `${file}#${field}`),
   };
 }
 
@@ -143,17 +150,23 @@ function indexByFolder(plugins: FoundPlugin[], foldersOf: (plugin: FoundPlugin) 
   );
 }
 
-function describeLeftOut({ name, leftOut }: FoundPlugin): string {
-  return `Only skills are published. Left out of the plugin ${name}: ${summarizeNames(leftOut.toSorted())}.`;
+function describeLeftOut({ name, leftOut }: FoundPlugin): Message {
+  return msg("plugin_parts_skipped", "Only skills are published. Skipped in the plugin {plugin}: {parts}.", {
+    plugin: name,
+    parts: summarizeNames(leftOut.toSorted()),
+  });
 }
 
 /** A long list of files is shortened to their folders. */
-function summarizeNames(names: string[]): string {
+function summarizeNames(names: string[]): Param {
   if (names.length <= MAX_LISTED) return allOf(names);
   const folders = [...new Set(names.map((name) => name.replace(/\/.*/, "/")))];
   return allOf(
     folders.length <= MAX_LISTED
       ? folders
-      : [...folders.slice(0, MAX_LISTED), `${folders.length - MAX_LISTED} more`],
+      : [
+          ...folders.slice(0, MAX_LISTED),
+          msg("plugin_more_parts", "{count, number} more", { count: folders.length - MAX_LISTED }),
+        ],
   );
 }

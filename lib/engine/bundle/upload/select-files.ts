@@ -1,3 +1,5 @@
+import type { Message } from "@/lib/platform/messages/message";
+
 import { filesObstacle } from "./files-obstacle";
 import { findSkills, sourceLabel, sourceRoot } from "./find-skills";
 import { isSkillFile } from "./listing";
@@ -5,9 +7,10 @@ import { baseName, joinPath } from "./paths";
 import { pluginMetadataFiles } from "./plugins";
 import { isIgnoredPath, type SourceFile } from "./source-file";
 
-export interface RefusedSkill {
+/** `error` is a message, or its text once it has been worded. */
+export interface RefusedSkill<Text = Message> {
   path: string;
-  error: string;
+  error: Text;
 }
 
 /**
@@ -28,7 +31,7 @@ export async function selectFiles(
   for (const source of await findSkills(kept, name)) {
     const obstacle = filesObstacle(source.files);
     if (obstacle) {
-      refused.push({ path: sourceLabel(source, name), error: obstacle.message });
+      refused.push({ path: sourceLabel(source, name), error: obstacle.reason });
       continue;
     }
     for (const file of source.files) add(sourceRoot(source), file);

@@ -1,3 +1,5 @@
+import type { Message } from "@/lib/platform/messages/message";
+
 import type { SourceFile } from "./source-file";
 
 export interface Plugin {
@@ -16,5 +18,5 @@ export interface SkillSource {
   files: SourceFile[];
   plugin?: Plugin;
   /** Notes for the publisher on what was left out. */
-  notes?: string[];
+  notes?: Message[];
 }

@@ -1,4 +1,6 @@
-import { invalidSkill } from "../invalid-skill";
+import type { Message } from "@/lib/platform/messages/message";
+
+import { invalidSkill, problemIn } from "../invalid-skill";
 
 /** A file of a folder or an archive. It is read on demand, so that an upload is in memory a few skills at a time. */
 export interface SourceFile {
@@ -10,14 +12,14 @@ export interface SourceFile {
   link?: boolean;
   /** When the file last changed. Only files from a folder have this. */
   modified?: number;
-  /** Why the file can't be read, worded to follow its path in a sentence. */
-  unreadable?: string;
+  /** Why the file can't be read. */
+  unreadable?: Message;
   read: () => Promise<Uint8Array>;
 }
 
 /** A placeholder for a file that can't be read, so that only its own skill is refused. */
-export function unreadableFile(path: string, cause: string): SourceFile {
-  const read = () => Promise.reject(invalidSkill(`${path} ${cause}`));
+export function unreadableFile(path: string, cause: Message): SourceFile {
+  const read = () => Promise.reject(invalidSkill(problemIn(path, cause)));
   return { path, size: 0, executable: false, unreadable: cause, read };
 }
 

@@ -4,6 +4,7 @@ import { pipeline } from "node:stream/promises";
 import { extract, type Header } from "tar-stream";
 
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { entryPath, UploadCounter } from "./listing";
 import { isIgnoredPath, type SourceFile, unreadableFile } from "./source-file";
@@ -35,10 +36,14 @@ export async function listTar(
       counter.add(original?.size ?? 0);
       return original
         ? { ...original, path }
-        : unreadableFile(path, "is a link to a file that the archive lacks.");
+        : unreadableFile(
+            path,
+            msg("file_hard_link_broken", "This is a link to a file that isn't in the archive."),
+          );
     }
     const isSparse = Object.keys(header.pax ?? {}).some((key) => key.startsWith("GNU.sparse"));
-    if (header.type !== "file" || isSparse) return unreadableFile(path, "is not an ordinary file.");
+    if (header.type !== "file" || isSparse)
+      return unreadableFile(path, msg("file_not_regular", "This is not a regular file."));
 
     const position = spooled;
     // A larger file is not stored, because its skill will be refused.

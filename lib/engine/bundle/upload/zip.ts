@@ -4,8 +4,9 @@ import { crc32 } from "node:zlib";
 import { getStreamAsBuffer } from "get-stream";
 import yauzl from "yauzl";
 
-import { messageOf } from "@/lib/platform/errors/errors";
+import { reasonOf } from "@/lib/platform/errors/errors";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { invalidSkill } from "../invalid-skill";
 import { entryPath, UploadCounter, tooManyFiles } from "./listing";
@@ -17,7 +18,7 @@ const [FILE_TYPE, SYMBOLIC_LINK] = [0o170000, 0o120000];
 /** Lists an archive without unpacking it. Declared sizes can be trusted, because reading fails if one is wrong. */
 export async function listZip(archive: FileHandle, name: string): Promise<SourceFile[]> {
   const zip = await yauzl.fromFdPromise(archive.fd, { decodeStrings: false });
-  if (zip.entryCount > LIMITS.uploadFiles) throw tooManyFiles(name, LIMITS.uploadFiles);
+  if (zip.entryCount > LIMITS.uploadFiles) throw tooManyFiles("upload", LIMITS.uploadFiles, name);
   const files: SourceFile[] = [];
   const counter = new UploadCounter(name);
   for await (const entry of zip.eachEntry()) {
@@ -35,7 +36,12 @@ export async function listZip(archive: FileHandle, name: string): Promise<Source
       link: (mode & FILE_TYPE) === SYMBOLIC_LINK,
       read: () =>
         unpack(zip, entry).catch((error: unknown) => {
-          throw invalidSkill(`${path} can't be unpacked: ${messageOf(error)}.`);
+          throw invalidSkill(
+            msg("file_extraction_failed", "{file} can't be extracted. {cause}", {
+              file: path,
+              cause: reasonOf(error),
+            }),
+          );
         }),
     });
   }
@@ -43,8 +49,8 @@ export async function listZip(archive: FileHandle, name: string): Promise<Source
 }
 
 async function unpack(zip: yauzl.ZipFile, entry: yauzl.Entry): Promise<Uint8Array> {
-  if (entry.isEncrypted()) throw new Error("the archive needs a password");
+  if (entry.isEncrypted()) throw invalidSkill(msg("archive_encrypted", "The archive is password-protected."));
   const bytes = await getStreamAsBuffer(await zip.openReadStreamPromise(entry));
-  if (crc32(bytes) !== entry.crc32) throw new Error("the archive is damaged");
+  if (crc32(bytes) !== entry.crc32) throw invalidSkill(msg("archive_damaged", "The archive is damaged."));
   return bytes;
 }

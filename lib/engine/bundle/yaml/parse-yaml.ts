@@ -5,9 +5,14 @@ import { type Document, isScalar, parseDocument, type Scalar, visit } from "yaml
 import { isExactNumber, readTypedNumber } from "@/lib/platform/json/exact-number";
 import { objectFrom } from "@/lib/platform/json/json";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 import { lineAt } from "@/lib/platform/text/text";
 
-export const TOO_DEEP = `nests more than ${LIMITS.nesting} levels deep, which is the limit`;
+import { invalidSkill } from "../invalid-skill";
+
+export const TOO_DEEP = msg("yaml_too_deep", "The content is nested deeper than the limit of {max} levels.", {
+  max: LIMITS.nesting,
+});
 
 /** Syntax errors are in the result's `errors`. `merge` turns on `<<` keys. */
 export function parseYaml(source: string, { merge = false } = {}): Document {
@@ -21,10 +26,22 @@ export function readStandardYaml(source: string, { merge = false } = {}): unknow
   const [error] = document.errors;
   if (error) {
     const before = source.slice(0, error.pos[0]).split("\n");
-    throw new Error(`${error.message} at line ${before.length}, column ${before.at(-1)!.length + 1}`);
+    throw invalidSkill(
+      msg("yaml_syntax_error", "Invalid YAML at line {line}, column {column}: {detail}", {
+        line: before.length,
+        column: before.at(-1)!.length + 1,
+        detail: error.message,
+      }),
+    );
   }
   const key = findRepeatedKey(document);
-  if (key) throw new Error(`"${key.source}" is given twice, at line ${lineAt(source, key.range?.[0] ?? 0)}`);
+  if (key)
+    throw invalidSkill(
+      msg("yaml_duplicate_key", '"{name}" appears twice, at line {line}.', {
+        name: String(key.source),
+        line: lineAt(source, key.range?.[0] ?? 0),
+      }),
+    );
   return toExactValue(document);
 }
 
@@ -63,7 +80,7 @@ export function toExactValue(document: Document): unknown {
 
 /** The depth is limited because an alias can make a map contain itself. */
 function fromMaps(value: unknown, levelsLeft: number): unknown {
-  if (levelsLeft === 0) throw new Error(TOO_DEEP);
+  if (levelsLeft === 0) throw invalidSkill(TOO_DEEP);
   if (Array.isArray(value)) return value.map((item) => fromMaps(item, levelsLeft - 1));
   if (!(value instanceof Map)) return value;
   return objectFrom(

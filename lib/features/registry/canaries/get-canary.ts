@@ -2,6 +2,7 @@ import { z } from "zod";
 
 import { callMetrics } from "@/lib/features/insights/usage/shared/metrics";
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { skillId } from "../shared/skill-id";
 import { unsafeFindVersion } from "../shared/versions";
@@ -19,7 +20,7 @@ const canaryView = z.object({
   live: versionMetrics,
   canary: versionMetrics,
   /** Why the canary is clearly worse on the current metrics, if it is. */
-  worse: z.string().nullable(),
+  worse: messageView.nullable(),
 });
 
 export type CanaryView = z.output<typeof canaryView>;

@@ -1,9 +1,10 @@
 import { difference } from "es-toolkit";
 import { z } from "zod";
 
-import { diffFiles, type FileChange } from "@/lib/engine/bundle/diff";
+import { diffFiles } from "@/lib/engine/bundle/diff";
 import { addedGrants, type Grants, NO_GRANTS } from "@/lib/engine/bundle/manifest/risk";
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { findLiveNumber, findRollbackTarget } from "../internal/current-version";
 import { skillId, versionNumber } from "../shared/skill-id";
@@ -19,7 +20,20 @@ const diffView = z.object({
   lost: z.custom<Grants>(),
   /** The added packages that only `to` has, and those that only `from` has. */
   packages: z.object({ gained: z.array(z.string()), lost: z.array(z.string()) }),
-  files: z.custom<FileChange[]>(),
+  files: z.array(
+    z.object({
+      path: z.string(),
+      change: z.enum(["added", "removed", "changed"]),
+      hunks: z.array(
+        z.object({
+          oldStart: z.number(),
+          newStart: z.number(),
+          lines: z.custom<string[]>().meta({ type: "array", items: { type: "string" } }),
+        }),
+      ),
+      note: messageView.nullable(),
+    }),
+  ),
 });
 
 export type DiffView = z.output<typeof diffView>;

@@ -4,6 +4,8 @@ import { readFileText } from "@/lib/engine/bundle/file-text";
 import { toSkillPath } from "@/lib/engine/bundle/skill-path";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { skillId, versionNumber } from "../shared/skill-id";
 import { contentObstacle, readBlob } from "../shared/stored-files";
@@ -18,7 +20,7 @@ const fileView = z.object({
   /** How many parts the text has. Null where there is no text. */
   parts: z.number().nullable(),
   /** Warns that the text shown may differ from what a program would read. */
-  warning: z.string().nullable(),
+  warning: messageView.nullable(),
 });
 
 export type FileView = z.output<typeof fileView>;
@@ -61,7 +63,13 @@ export const getFile = defineQuery({
       ...file,
       text: text.slice(start, start + PART_LENGTH),
       parts: Math.ceil(text.length / PART_LENGTH) || 1,
-      warning: warning ?? (text.includes("\uFFFD") ? "Bytes that are not UTF-8 are shown as \uFFFD." : null),
+      warning:
+        warning ??
+        (text.includes("\uFFFD")
+          ? msg("file_bytes_replaced", "Bytes that are not valid UTF-8 are shown as {character}.", {
+              character: "\uFFFD",
+            })
+          : null),
     };
   },
 });

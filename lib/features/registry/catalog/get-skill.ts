@@ -1,10 +1,14 @@
 import { z } from "zod";
 
 import { type DescribedFinding, toDescribedFindings } from "@/lib/engine/bundle/check/finding";
-import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
+import type { ManifestView } from "@/lib/engine/bundle/manifest/manifest";
 import { can } from "@/lib/platform/kernel/access";
+import { translatorOf } from "@/lib/platform/kernel/actor";
 import { jsonObjectView } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { msg, verbatim } from "@/lib/platform/messages/message";
+import { messageView } from "@/lib/platform/messages/message-view";
+import { readMessage } from "@/lib/platform/messages/stored";
 
 import { type Accepted, withAcceptances } from "../internal/acceptances";
 import { rollbackTargetAmong } from "../internal/current-version";
@@ -42,20 +46,20 @@ const versionView = z.object({
   publisher: z.string().nullable(),
   publishedAt: z.date(),
   reviewer: z.string().nullable(),
-  reason: z.string().nullable(),
+  reason: messageView.nullable(),
 });
 
 const skillDetail = skillView.extend({
   digest: z.string(),
   triggers: z.array(z.string()),
   instructions: z.string(),
-  manifest: z.custom<Manifest>().meta({ type: "object" }),
+  manifest: z.custom<ManifestView>().meta({ type: "object" }),
   files: z.array(z.object({ path: z.string(), size: z.number(), executable: z.boolean() })),
   findings: z.custom<Accepted<DescribedFinding>[]>().meta({ type: "array", items: { type: "object" } }),
   mutedRules: z.array(z.string()),
-  reviewReasons: z.array(z.string()),
+  reviewReasons: z.array(messageView),
   versions: z.array(versionView),
-  canary: z.object({ version: z.string(), percent: z.number(), flag: z.string().nullable() }).nullable(),
+  canary: z.object({ version: z.string(), percent: z.number(), flag: messageView.nullable() }).nullable(),
   rollbackTo: z.string().nullable(),
   minimumVersion: z.string().nullable(),
   /** Also null if the caller cannot see the replacement. */
@@ -67,17 +71,18 @@ const skillDetail = skillView.extend({
   runners: runnersView,
   settings: skillSettings,
   /** Why the caller may not change `runners`, read the files, have an agent load them, or download them. */
-  cannotRestrict: z.string().nullable(),
-  cannotRead: z.string().nullable(),
-  cannotLoad: z.string().nullable(),
-  cannotInstall: z.string().nullable(),
-  missingTools: z
-    .string()
+  cannotRestrict: messageView.nullable(),
+  cannotRead: messageView.nullable(),
+  cannotLoad: messageView.nullable(),
+  cannotInstall: messageView.nullable(),
+  missingTools: messageView
     .nullable()
     .describe("Set if its code seems to start a document tool that no worker has"),
 });
 
 export type SkillDetail = z.output<typeof skillDetail>;
+
+const WITHDRAWN = msg("version_withdrawn_reason", "The source no longer has these files.");
 
 const nameOnly = { select: { name: true } };
 const withRelated = {
@@ -120,12 +125,13 @@ export const getSkill = defineQuery({
     const { owner, canary, replacement, versions } = skill;
     const numberOf = (id?: string | null) => versions.find((each) => each.id === id)?.number;
     const live = skill.isLive ? numberOf(skill.currentVersionId) : undefined;
-    const cannotRead = (await contentObstacle(db, person, version))?.message ?? null;
+    const cannotRead = (await contentObstacle(db, person, version))?.reason ?? null;
     const notLive = liveObstacle(version, input.skill.includes("@"));
+    const t = translatorOf(person);
     const findings = await withAcceptances(
       db,
       skill.id,
-      toDescribedFindings(findingsOf(version), skill.scope.mutedRules),
+      toDescribedFindings(findingsOf(version), skill.scope.mutedRules, t),
     );
     const manifest = manifestOf(version);
     const [unavailable = null] = await findMissingRequirements(db, [
@@ -142,7 +148,10 @@ export const getSkill = defineQuery({
       tags: skill.tags,
       owner: skill.ownerGroup ?? owner?.name ?? null,
       ownerGroup: skill.ownerGroup,
-      manifest,
+      manifest: {
+        ...manifest,
+        needs: { ...manifest.needs, flaw: manifest.needs.flaw && t(manifest.needs.flaw) },
+      },
       unavailable,
       missingTools: unavailable ? null : await describeMissingTools(db, manifest.needs.usedTools),
       instructions: cannotRead && (await mayContainKey(db, version)) ? "" : version.instructions,
@@ -162,8 +171,9 @@ export const getSkill = defineQuery({
         belowMinimum: isBelowMinimum(each.number, skill),
         publisher: each.publisher?.name ?? null,
         reviewer: each.reviewer?.name ?? null,
+        reason: each.state === "withdrawn" ? WITHDRAWN : each.reason === null ? null : verbatim(each.reason),
       })),
-      canary: canary && { ...canary, version: numberOf(canary.versionId)! },
+      canary: canary && { ...canary, version: numberOf(canary.versionId)!, flag: readMessage(canary.flag) },
       rollbackTo: (live && rollbackTargetAmong(versions, skill, live)?.number) || null,
       minimumVersion: skill.minimumVersion,
       replacement:
@@ -175,10 +185,10 @@ export const getSkill = defineQuery({
         : null,
       runners: { people: skill.runnerEmails, groups: skill.runnerGroups, roles: skill.runnerRoles },
       settings: skill,
-      cannotRestrict: restrictionObstacle(person, skill)?.message ?? null,
+      cannotRestrict: restrictionObstacle(person, skill)?.reason ?? null,
       cannotRead,
-      cannotLoad: (loadObstacle(version) ?? notLive)?.message ?? null,
-      cannotInstall: (installObstacle(version) ?? notLive)?.message ?? null,
+      cannotLoad: (loadObstacle(version) ?? notLive)?.reason ?? null,
+      cannotInstall: (installObstacle(version) ?? notLive)?.reason ?? null,
     };
   },
 });

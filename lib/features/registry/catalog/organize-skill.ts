@@ -5,6 +5,7 @@ import { groupName } from "@/lib/features/identity/shared/groups";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { email, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { setCurrentVersions } from "../internal/current-version";
 import { checkOwnerGroup, findPublisher } from "../shared/owners";
@@ -31,9 +32,18 @@ export const organizeSkill = defineMutation({
     const { skill } = version;
     if (owner && ownerGroup)
       throw invalidInput([
-        { field: "ownerGroup", message: "can't be given with owner. Choose a person or a group" },
+        {
+          field: "ownerGroup",
+          message: msg("owner_and_group", "Choose either a person or a group as the owner, not both."),
+        },
       ]);
-    const obstacle = (owner || ownerGroup) && ownerObstacle(person, skill, "hand it over");
+    const obstacle =
+      (owner || ownerGroup) &&
+      ownerObstacle(
+        person,
+        skill,
+        msg("owner_change_forbidden", "Only the skill's owner or an admin can transfer ownership."),
+      );
     if (obstacle) throw obstacle;
     const newOwner = owner ? await findPublisher(tx, "owner", owner, skill.namespace) : null;
     if (ownerGroup) await checkOwnerGroup(tx, person, "ownerGroup", ownerGroup, skill.namespace);

@@ -1,9 +1,10 @@
 import { z } from "zod";
 
-import { toProblem } from "@/lib/platform/errors/problem";
+import { toRefusal } from "@/lib/platform/errors/problem";
 import { execute } from "@/lib/platform/kernel/execute";
 import { defineBatch } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { skillId } from "../shared/skill-id";
 import { organizeSkill, skillChanges } from "./organize-skill";
@@ -14,14 +15,14 @@ export const organizeSkills = defineBatch({
   route: "PATCH /skills",
   permission: "skills.publish",
   input: z.object({ skills: z.array(skillId).min(1).max(LIMITS.pageSize), ...skillChanges }),
-  output: z.object({ items: z.array(z.object({ skill: z.string(), error: z.string().optional() })) }),
+  output: z.object({ items: z.array(z.object({ skill: z.string(), error: messageView.optional() })) }),
   async handle({ skills, ...change }, { actor }) {
     const items = [];
     for (const skill of new Set(skills)) {
       items.push(
         await execute(organizeSkill, actor, { skill, ...change }).catch((error: unknown) => ({
           skill,
-          error: toProblem(error).detail,
+          error: toRefusal(error).reason,
         })),
       );
     }

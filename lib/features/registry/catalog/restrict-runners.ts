@@ -6,6 +6,7 @@ import { can, permissionObstacle } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { email, role } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { allOf, type Message, msg } from "@/lib/platform/messages/message";
 
 import { isOwner } from "../shared/owners";
 import { skillId } from "../shared/skill-id";
@@ -17,15 +18,19 @@ export const runnersView = z.object({
   roles: z.array(role),
 });
 
-export function ownerObstacle(person: Person, skill: StoredSkill, action: string): Refusal | null {
+export function ownerObstacle(person: Person, skill: StoredSkill, reason: Message): Refusal | null {
   if (can(person, "settings.manage", skill.namespace)) return null;
   if (isOwner(person, skill)) return permissionObstacle(person, "skills.publish", skill.namespace);
-  return new Refusal("forbidden", `Only the skill's owner or an admin can ${action}.`);
+  return new Refusal("forbidden", reason);
 }
 
 /** Only the owner or an admin, because otherwise any publisher could add themselves to the list. */
 export function restrictionObstacle(person: Person, skill: StoredSkill): Refusal | null {
-  return ownerObstacle(person, skill, "change who may run it");
+  return ownerObstacle(
+    person,
+    skill,
+    msg("runners_change_forbidden", "Only the skill's owner or an admin can change who can run it."),
+  );
 }
 
 export const restrictRunners = defineMutation({
@@ -57,7 +62,12 @@ export const restrictRunners = defineMutation({
     const known = await tx.user.findMany({ where: { email: { in: after.people } }, select: { email: true } });
     const unknown = after.people.filter((address) => !known.some((user) => user.email === address));
     if (unknown.length > 0)
-      throw invalidInput([{ field: "people", message: `nobody has the address ${unknown.join(", ")}` }]);
+      throw invalidInput([
+        {
+          field: "people",
+          message: msg("runners_unknown", "No user was found for {emails}.", { emails: allOf(unknown) }),
+        },
+      ]);
 
     await tx.skill.update({
       where: { id: skill.id },

@@ -7,10 +7,10 @@ export interface Acceptance {
   acceptedAt: Date;
 }
 
-export type Accepted<Found extends Finding> = Found & { acceptance: Acceptance | null };
+export type Accepted<Found> = Found & { acceptance: Acceptance | null };
 
 /** Adds each finding's acceptance, which a reviewer may have given on any version of the skill. */
-export async function withAcceptances<Found extends Finding>(
+export async function withAcceptances<Found extends Pick<Finding, "fingerprint">>(
   db: Db,
   skillId: string,
   findings: Found[],

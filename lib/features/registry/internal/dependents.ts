@@ -7,7 +7,8 @@ import { stepSkillReference } from "@/lib/engine/bundle/manifest/chain";
 import { isRunnable } from "@/lib/engine/bundle/manifest/manifest";
 import type { Db } from "@/lib/platform/database/database";
 import type { Person } from "@/lib/platform/kernel/actor";
-import { plural } from "@/lib/platform/text/wording";
+import { type Message, msg } from "@/lib/platform/messages/message";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { isLabel } from "../shared/skill-id";
 import {
@@ -23,9 +24,10 @@ import { breaksRedirect } from "./redirects";
 
 const RECENT_DAYS = 30;
 
-export const dependentView = z.object({ skill: z.string().nullable(), reason: z.string() });
+export const dependentView = z.object({ skill: z.string().nullable(), reason: messageView });
 
 export type Dependent = z.output<typeof dependentView>;
+type FoundDependent = z.input<typeof dependentView>;
 
 export function unsafeFindDependentSkills(db: Db, id: string) {
   return db.skill.findMany({
@@ -37,17 +39,30 @@ export function unsafeFindDependentSkills(db: Db, id: string) {
 
 type DependentSkill = Awaited<ReturnType<typeof unsafeFindDependentSkills>>[number];
 
-function describeSkills(skills: DependentSkill[], id: string, reader: Person): Dependent[] {
+function describeSkills(skills: DependentSkill[], id: string, reader: Person): FoundDependent[] {
   return skills
     .filter(({ namespace }) => reader.rolesByNamespace.has(namespace))
     .map((skill) => ({
       skill: skill.id,
-      reason: `${skill.id} ${skill.replacementId === id ? "is deprecated in its favour" : manifestOf(skill.currentVersion!).chain ? "has it as a step" : "falls back on it"}.`,
+      reason:
+        skill.replacementId === id
+          ? msg("dependent_redirect", "{skill} is deprecated and redirects to this skill.", {
+              skill: skill.id,
+            })
+          : manifestOf(skill.currentVersion!).chain
+            ? msg("dependent_step", "{skill} uses this skill as a step.", { skill: skill.id })
+            : msg("dependent_fallback", "{skill} uses this skill as its fallback.", { skill: skill.id }),
     }));
 }
 
-const describeCount = (count: number, reason: string) => (count > 0 ? [{ skill: null, reason }] : []);
-const describeSchedules = (count: number) => describeCount(count, `It runs on ${plural(count, "schedule")}.`);
+const describeCount = (count: number, reason: Message) => (count > 0 ? [{ skill: null, reason }] : []);
+const describeSchedules = (count: number) =>
+  describeCount(
+    count,
+    msg("dependent_schedules", "{count, plural, one {# schedule runs} other {# schedules run}} this skill.", {
+      count,
+    }),
+  );
 
 /** What would stop working if this version were yanked. `skills` includes private skills, and `dependents` does not. */
 export async function findBrokenByYank(db: Db, reader: Person, version: StoredVersion) {
@@ -95,13 +110,18 @@ export async function findDependents(
   db: Db,
   reader: Person,
   { id, replacementId }: StoredSkill,
-): Promise<Dependent[]> {
+): Promise<FoundDependent[]> {
   const unfinished = await db.run.count({
     where: { skillId: id, status: { in: ["waiting_approval", "queued"] } },
   });
   const dependents = [
     ...describeSkills(await unsafeFindDependentSkills(db, id), id, reader),
-    ...describeCount(unfinished, `It has ${plural(unfinished, "run")} yet to start.`),
+    ...describeCount(
+      unfinished,
+      msg("dependent_runs", "{count, plural, one {# run is} other {# runs are}} waiting to start.", {
+        count: unfinished,
+      }),
+    ),
   ];
   // A deprecated skill's schedules and tokens are redirected to its replacement.
   if (replacementId) return dependents;
@@ -112,6 +132,13 @@ export async function findDependents(
   return [
     ...dependents,
     ...describeSchedules(await db.schedule.count({ where: { skillId: id, nextAt: { not: null } } })),
-    ...describeCount(tokens, `${plural(tokens, "API token")} called it in the last ${RECENT_DAYS} days.`),
+    ...describeCount(
+      tokens,
+      msg(
+        "dependent_tokens",
+        "{count, plural, one {# API token} other {# API tokens}} called this skill in the last {days} days.",
+        { count: tokens, days: RECENT_DAYS },
+      ),
+    ),
   ];
 }

@@ -1,13 +1,13 @@
 import { notify } from "@/lib/features/notifications/shared/notify";
 import type { Db } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/platform/kernel/actor";
+import { type Message, msg, type Param, verbatim } from "@/lib/platform/messages/message";
 
 import { ownersOf } from "../shared/owners";
 import type { StoredSkill } from "../shared/versions";
 
 interface Change {
-  /** What follows the actor's name, such as "archived default/notes". */
-  action: string;
+  title: Message;
   reason?: string;
   /** The publisher of the affected version, who is notified too. */
   publisherId?: string | null;
@@ -15,20 +15,24 @@ interface Change {
   link?: string;
 }
 
+export function actorName(actor: Actor): Param {
+  return "name" in actor ? actor.name : msg("unknown_actor", "Someone");
+}
+
 /** Notifies a skill's owner of a change to its release or status. Nobody is notified of their own change. */
 export async function notifyOfChange(
   tx: Db,
   actor: Actor,
   skill: StoredSkill,
-  { action, reason, publisherId, kind = "skill_changed", link = `/skills/${skill.id}` }: Change,
+  { title, reason, publisherId, kind = "skill_changed", link = `/skills/${skill.id}` }: Change,
 ): Promise<void> {
   const concerned = [...(await ownersOf(tx, skill)), ...(publisherId ? [publisherId] : [])];
   const others = concerned.filter((id) => actor.kind !== "person" || id !== actor.id);
   await notify(tx, others, {
     kind,
     namespace: skill.namespace,
-    title: `${"name" in actor ? actor.name : "Someone"} ${action}`,
-    body: reason || null,
+    title,
+    body: reason ? verbatim(reason) : null,
     link,
   });
 }
@@ -42,7 +46,11 @@ export async function notifyDependents(
   for (const skill of dependents)
     await notify(tx, await ownersOf(tx, skill), {
       namespace: skill.namespace,
-      title: `A skill that ${skill.id} depends on was ${change}`,
+      title: msg(
+        "dependency_removed",
+        "{change, select, archived {A skill that {skill} depends on was archived} other {A version that {skill} depends on was yanked}}",
+        { change, skill: skill.id },
+      ),
       link: `/skills/${skill.id}`,
     });
 }

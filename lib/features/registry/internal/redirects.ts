@@ -1,7 +1,7 @@
 import { isRunnable, type Manifest } from "@/lib/engine/bundle/manifest/manifest";
 import { takeLock, type Db } from "@/lib/platform/database/database";
 import type { Person } from "@/lib/platform/kernel/actor";
-import { allOf } from "@/lib/platform/text/wording";
+import { allOf, type Message, msg } from "@/lib/platform/messages/message";
 
 import { inputMappingOf, mappingErrors } from "../shared/input-mapping";
 import { manifestOf, unsafeFindVersion } from "../shared/versions";
@@ -26,7 +26,7 @@ export async function describeBrokenRedirects(
   person: Person,
   replacementId: string,
   next: Manifest,
-): Promise<string | null> {
+): Promise<Message | null> {
   const deprecated = await db.skill.findMany({
     where: { replacementId, namespace: { in: [...person.rolesByNamespace.keys()] } },
     include: { currentVersion: { select: { manifest: true } } },
@@ -38,8 +38,18 @@ export async function describeBrokenRedirects(
 
   const broken = deprecated.filter((skill) => breaksRedirect(skill, manifestOf(live), next));
   if (broken.length === 0) return null;
-  const cause = isRunnable(next) ? "takes other parameters" : "only gives an agent instructions";
-  return `Calls that are redirected from ${allOf(broken.map(({ id }) => id))} would fail, because this version ${cause}.`;
+  const skills = allOf(broken.map(({ id }) => id));
+  return isRunnable(next)
+    ? msg(
+        "redirects_parameters_differ",
+        "Calls redirected from {skills} would fail, because this version takes different parameters.",
+        { skills },
+      )
+    : msg(
+        "redirects_not_runnable",
+        "Calls redirected from {skills} would fail, because this version has only instructions and can't be run.",
+        { skills },
+      );
 }
 
 /** Without this lock, two skills could be redirected to each other at once, or one archived as it becomes a replacement. */

@@ -1,9 +1,12 @@
+import { uniq } from "es-toolkit";
+
 import { type Finding, isSevere } from "@/lib/engine/bundle/check/finding";
 import { RULES } from "@/lib/engine/bundle/check/rules";
 import type { Risk } from "@/lib/engine/bundle/manifest/risk";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { permissionObstacle } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import type { StoredSkill, StoredVersion } from "../shared/versions";
 import type { Accepted } from "./acceptances";
@@ -15,14 +18,26 @@ type Reviewable = Pick<StoredVersion, "publisherId" | "tokenMakerId" | "authorEm
 /** The reasons why a version needs review, one sentence each. Empty if it needs none. */
 export function reviewReasons(
   risk: Risk,
-  findings: Accepted<Finding>[],
+  findings: Accepted<Pick<Finding, "rule">>[],
   namespace: { reviewAll: boolean },
-): string[] {
+): Message[] {
   const severe = findings.filter((each) => isSevere(each) && !each.acceptance);
   return [
-    ...(risk === "low" ? [] : [`It is ${risk} risk.`]),
-    ...new Set(severe.map(({ rule }) => `${RULES[rule].title}.`)),
-    ...(namespace.reviewAll ? ["Its namespace has every version reviewed."] : []),
+    ...(risk === "low"
+      ? []
+      : [
+          msg(
+            "review_risk",
+            "{risk, select, high {This version is high risk.} other {This version is medium risk.}}",
+            { risk },
+          ),
+        ]),
+    ...uniq(severe.map(({ rule }) => rule)).map((rule) =>
+      msg("review_severe_finding", "{finding}.", { finding: RULES[rule].title }),
+    ),
+    ...(namespace.reviewAll
+      ? [msg("review_all_versions", "This namespace requires a review of every version.")]
+      : []),
   ];
 }
 
@@ -40,9 +55,13 @@ export function reviewObstacle(person: Person, version: Reviewable): Refusal | n
   );
 }
 
-function describeAuthorship({ id }: Person, { publisherId, tokenMakerId }: Reviewable): string {
-  if (id === publisherId) return "You published this version, so someone else must review it.";
+function describeAuthorship({ id }: Person, { publisherId, tokenMakerId }: Reviewable): Message {
+  if (id === publisherId)
+    return msg("review_own_version", "You published this version, so someone else must review it.");
   return id === tokenMakerId
-    ? "You created the token that published this version, so someone else must review it."
-    : "You wrote part of this version, so someone else must review it.";
+    ? msg(
+        "review_own_token",
+        "You created the token that published this version, so someone else must review it.",
+      )
+    : msg("review_own_changes", "You wrote part of this version, so someone else must review it.");
 }

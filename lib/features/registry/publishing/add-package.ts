@@ -3,9 +3,11 @@ import { validRange } from "@renovatebot/pep440";
 import { isNpmDependency, isRequirement } from "@/lib/engine/bundle/manifest/packages";
 import { toNpmDependencies } from "@/lib/engine/packages/table";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { publishedView } from "../shared/skill-view";
 import { unsafeFindVersion } from "../shared/versions";
@@ -24,7 +26,7 @@ export const addPackage = defineMutation({
         .describe("Such as acme-sdk>=2 for Python, or acme-sdk@^2 for npm")
         .meta({ examples: ["acme-sdk"] }),
       provides: text(200)
-        .regex(/^[@\w][\w./-]*$/, "must be the name of an import")
+        .regex(/^[@\w][\w./-]*$/, issue(msg("import_name_invalid", "Must be the name of an import.")))
         .optional()
         .describe("The import that the package provides, if its name differs"),
     })
@@ -33,7 +35,10 @@ export const addPackage = defineMutation({
         ecosystem === "python"
           ? isRequirement(spec) && hasValidRange(spec)
           : Object.entries(toNpmDependencies([spec])).every((entry) => isNpmDependency(...entry)),
-      { path: ["package"], error: "must be a package's name, with an optional version" },
+      {
+        path: ["package"],
+        error: issue(msg("package_spec_invalid", "Must be a package name, with an optional version.")),
+      },
     ),
   output: publishedView,
   target: ({ skill, version }) => `${skill}@${version}`,
@@ -44,11 +49,13 @@ export const addPackage = defineMutation({
     if (others.length >= LIMITS.dependencies)
       throw new Refusal(
         "too_large",
-        `A skill can have up to ${LIMITS.dependencies} added packages. Remove one first.`,
+        msg("added_packages_limit", "A skill can have up to {max} added packages. Remove one first.", {
+          max: LIMITS.dependencies,
+        }),
       );
     const { result, audit } = await publishPackages(tx, person, prepared, {
       addedPackages: [...others, { ecosystem, spec, provides }],
-      changelog: `Added the package ${spec}.`,
+      changelog: msg("changelog_package_added", "Added the package {name}.", { name: spec }),
     });
     return { result, audit: { ...audit, after: { ...audit?.after, ecosystem, package: spec } } };
   },

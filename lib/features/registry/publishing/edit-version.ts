@@ -1,9 +1,11 @@
 import { z } from "zod";
 
 import { isSkillFile } from "@/lib/engine/bundle/upload/listing";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { skillId, versionNumber } from "../shared/skill-id";
 import { publishedView } from "../shared/skill-view";
@@ -18,7 +20,9 @@ export const editVersion = defineMutation({
   input: z.object({
     skill: skillId,
     version: versionNumber,
-    path: z.string().refine(isSkillFile, "must be SKILL.md, skill.yaml or skill.json"),
+    path: z
+      .string()
+      .refine(isSkillFile, issue(msg("edit_path_invalid", "Must be SKILL.md, skill.yaml or skill.json."))),
     text: z.string().max(LIMITS.manifestBytes),
     /** The last version published when the editing began, so that two editors can't undo each other. */
     latest: versionNumber.optional(),

@@ -1,8 +1,10 @@
 import { z } from "zod";
 
 import { listArchive, receiveArchive } from "@/lib/engine/bundle/upload/archive";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineBatch } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 import { withTempFolder } from "@/lib/platform/temp-folder";
 
 import { publishFiles, uploadOptions, uploadResults } from "./shared/publish-all";
@@ -18,10 +20,12 @@ export const publishUpload = defineBatch({
     /** The commit that the files came from, according to the uploader. */
     commit: z
       .string()
-      .regex(/^[\da-f]{40,64}$/, "must be a commit's whole id")
+      .regex(/^[\da-f]{40,64}$/, issue(msg("commit_id_invalid", "Must be a full commit ID.")))
       .optional(),
     authors: text(5000).toLowerCase().optional(),
-    archive: z.instanceof(ReadableStream<Uint8Array>, { error: "must be the body: a zip or a tar.gz" }),
+    archive: z.instanceof(ReadableStream<Uint8Array>, {
+      error: issue(msg("archive_body_required", "The request body must be a zip or tar.gz archive.")),
+    }),
   }),
   output: uploadResults,
   target: (input) => input.namespace,

@@ -4,6 +4,9 @@ import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
 import type { AuditFacts } from "@/lib/platform/kernel/audit";
 import { namespaceName } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg, sentences } from "@/lib/platform/messages/message";
+import { messageView } from "@/lib/platform/messages/message-view";
+import { storedMessage } from "@/lib/platform/messages/stored";
 
 import { neighbourView } from "../shared/neighbours";
 import { publishedView } from "../shared/skill-view";
@@ -20,10 +23,17 @@ import { notifyReviewers } from "./shared/notify-reviewers";
 
 export const uploadResult = z.union([
   publishedView.extend({ neighbours: z.array(neighbourView).optional() }),
-  z.object({ path: z.string(), error: z.string(), note: z.string().optional() }),
+  z.object({ path: z.string(), error: messageView, note: messageView.optional() }),
 ]);
 
 export type UploadResult = z.output<typeof uploadResult>;
+
+/** A result that is not yet worded, so that notes can be added to it and a source can store it. */
+export const storedUploadResult = z.union([
+  publishedView.extend({ note: storedMessage.optional() }),
+  z.object({ path: z.string(), error: storedMessage, note: storedMessage.optional() }),
+]);
+export type StoredUploadResult = z.output<typeof storedUploadResult>;
 
 /** A skill in an upload, with its path. A skill that was already refused is included, so that the refusal is audited. */
 export type PublishCandidate = { path: string } & (Publication | { refusal: Refusal });
@@ -34,11 +44,14 @@ export const publishVersions = defineMutation({
     "Store several skills' files as new versions, no two of one skill. Each is taken or refused by itself.",
   permission: "skills.publish",
   input: z.object({ namespace: namespaceName, candidates: z.custom<PublishCandidate[]>(Array.isArray) }),
-  output: z.array(uploadResult),
+  output: z.array(storedUploadResult),
   target: (input) => input.namespace,
   async handle({ namespace: name, candidates }, { tx, actor, authorize }) {
     const found = await tx.namespace.findUnique({ where: { name } });
-    const namespace = await authorize(found && { ...found, namespace: name }, `The namespace ${name}`);
+    const namespace = await authorize(
+      found && { ...found, namespace: name },
+      msg("namespace_not_found", "The namespace {namespace} was not found.", { namespace: name }),
+    );
     const outcomes = await planAndStore(candidates, {
       tx,
       namespace,
@@ -47,7 +60,7 @@ export const publishVersions = defineMutation({
     return {
       result: outcomes.map((outcome, index) =>
         outcome instanceof Refusal
-          ? { path: candidates[index]!.path, error: outcome.message }
+          ? { path: candidates[index]!.path, error: outcome.reason }
           : toPublishedView(outcome),
       ),
       audit: outcomes.flatMap((outcome, index) => {
@@ -92,13 +105,13 @@ export function toPublishedView({
   number,
   status,
   notes,
-}: VersionPlan): z.output<typeof publishedView> {
+}: VersionPlan): z.input<typeof publishedView> {
   return {
     skill: skill.id,
     name: bundle.name,
     version: number,
     status,
-    ...(notes.length > 0 && { note: notes.join(" ") }),
+    ...(notes.length > 0 && { note: sentences(notes[0]!, ...notes.slice(1)) }),
   };
 }
 

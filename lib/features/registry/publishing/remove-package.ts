@@ -1,6 +1,7 @@
 import { Refusal } from "@/lib/platform/errors/errors";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { publishedView } from "../shared/skill-view";
 import { manifestOf, unsafeFindVersion } from "../shared/versions";
@@ -20,10 +21,15 @@ export const removePackage = defineMutation({
   async handle({ ecosystem, package: spec }, { tx, person, prepared }) {
     const addedPackages = otherAddedPackages(prepared.base, { ecosystem, spec });
     if (addedPackages.length === (manifestOf(prepared.base).needs.addedPackages ?? []).length)
-      throw new Refusal("not_found", `The package ${spec} was not added to this version.`);
+      throw new Refusal(
+        "not_found",
+        msg("package_not_added", "The package {name} isn't one of this version's added packages.", {
+          name: spec,
+        }),
+      );
     const { result, audit } = await publishPackages(tx, person, prepared, {
       addedPackages,
-      changelog: `Removed the package ${spec}.`,
+      changelog: msg("changelog_package_removed", "Removed the package {name}.", { name: spec }),
     });
     return { result, audit: { ...audit, after: { ...audit?.after, ecosystem, package: spec } } };
   },

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg, sentences } from "@/lib/platform/messages/message";
 
 import { endCanary } from "../canaries/shared/canary-lifecycle";
 import { findDependents, unsafeFindDependentSkills } from "../internal/dependents";
@@ -31,8 +32,14 @@ export const archiveSkill = defineMutation({
     if (archived === (skill.archivedAt !== null)) return { result, audit: null };
 
     const reasons = archived ? (await findDependents(tx, person, skill)).map((each) => each.reason) : [];
-    if (reasons.length > 0 && !force)
-      throw new Refusal("conflict", `${id} is still depended on. ${reasons.join(" ")}`);
+    if (reasons[0] && !force)
+      throw new Refusal(
+        "conflict",
+        msg("skill_in_use", "{skill} is still in use. {reasons}", {
+          skill: id,
+          reasons: sentences(reasons[0], ...reasons.slice(1)),
+        }),
+      );
     await tx.skill.update({ where: { id }, data: { archivedAt: archived ? new Date() : null } });
     if (archived) {
       await tx.taskPin.deleteMany({ where: { skillId: id } });
@@ -40,7 +47,9 @@ export const archiveSkill = defineMutation({
       await notifyDependents(tx, await unsafeFindDependentSkills(tx, id), "archived");
     }
     await notifyOfChange(tx, person, skill, {
-      action: `${archived ? "archived" : "restored"} ${id}`,
+      title: archived
+        ? msg("skill_archived_by", "{actor} archived {skill}", { actor: person.name, skill: id })
+        : msg("skill_restored_by", "{actor} restored {skill}", { actor: person.name, skill: id }),
       reason,
     });
     return {

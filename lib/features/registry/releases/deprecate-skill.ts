@@ -2,12 +2,14 @@ import { z } from "zod";
 
 import { isRunnable } from "@/lib/engine/bundle/manifest/manifest";
 import type { Db } from "@/lib/platform/database/database";
-import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
+import { invalidInput, notFound, Refusal } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { isObject, type JsonObject, jsonSize, nestsTooDeep, stringifyJson } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { notifyOfChange } from "../internal/notify-of-change";
 import { lockReplacements } from "../internal/redirects";
@@ -24,10 +26,10 @@ import {
 } from "../shared/versions";
 
 const mapping = z
-  .custom<JsonObject>(isObject, "must be a JSON object")
+  .custom<JsonObject>(isObject, issue(msg("mapping_not_object", "Must be a JSON object.")))
   .refine(
     (value) => !nestsTooDeep(value) && jsonSize(value) <= LIMITS.manifestBytes,
-    "is too large, or nests too deep",
+    issue(msg("mapping_too_large", "This value is too large or too deeply nested.")),
   );
 
 export const deprecateSkill = defineMutation({
@@ -50,22 +52,31 @@ export const deprecateSkill = defineMutation({
     // The replacement only needs to be visible, because each call is checked against the replacement's own permissions.
     const next = await unsafeFindVersion(tx, replacement);
     if (!next || !person.rolesByNamespace.has(next.namespace))
-      throw new Refusal("not_found", `${replacement} was not found.`);
+      throw new Refusal("not_found", notFound(replacement));
     await checkRedirects(tx, id, replacement);
     if (!next.skill.isLive || next.skill.archivedAt) {
       throw new Refusal(
         "conflict",
-        `${replacement} is archived or has no live version, so it can't take calls.`,
+        msg(
+          "replacement_not_live",
+          "{replacement} is archived or has no live version, so it can't receive calls.",
+          { replacement },
+        ),
       );
     }
     const errors = mappingErrors(input, manifestOf(old).inputSchema, manifestOf(next).inputSchema);
     if (errors.length > 0) throw invalidInput(errors);
     const cause = !force && isRunnable(manifestOf(old)) && (await findWhyCallsFail(tx, person, next));
     if (cause) {
-      const message = `Every call of ${id} would fail. ${cause}`;
-      throw new Refusal("conflict", `${message} Set force to deprecate it anyway.`, [
-        { field: "force", message },
-      ]);
+      const message = msg("redirected_calls_fail", "Every call to {skill} would fail. {cause}", {
+        skill: id,
+        cause,
+      });
+      throw new Refusal(
+        "conflict",
+        msg("deprecation_needs_force", "{problem} Set force to deprecate it anyway.", { problem: message }),
+        [{ field: "force", message }],
+      );
     }
 
     await tx.skill.update({
@@ -74,8 +85,14 @@ export const deprecateSkill = defineMutation({
     });
     // The skill's owner may not be allowed to know about a private replacement.
     const isNameable = next.namespace === old.namespace || next.skill.scope.visibility === "open";
-    const action = `deprecated ${id}${isNameable ? ` in favour of ${replacement}` : ""}`;
-    await notifyOfChange(tx, person, old.skill, { action, reason });
+    const title = isNameable
+      ? msg("skill_redirected_by", "{actor} deprecated {skill} and redirected it to {replacement}", {
+          actor: person.name,
+          skill: id,
+          replacement,
+        })
+      : msg("skill_deprecated_by", "{actor} deprecated {skill}", { actor: person.name, skill: id });
+    await notifyOfChange(tx, person, old.skill, { title, reason });
     return {
       result: { skill: id, replacement },
       audit: {
@@ -87,17 +104,22 @@ export const deprecateSkill = defineMutation({
 });
 
 /** Why the skill at the end of the redirects can't run; null if it can. `checkRedirects` has ruled out a loop. */
-async function findWhyCallsFail(tx: Db, person: Person, version: StoredVersion): Promise<string | null> {
+async function findWhyCallsFail(tx: Db, person: Person, version: StoredVersion): Promise<Message | null> {
   const { id, namespace, replacementId } = version.skill;
   if (replacementId) return findWhyCallsFail(tx, person, (await unsafeFindVersion(tx, replacementId))!);
   const manifest = manifestOf(version);
   const [missing] = await findMissingRequirements(tx, [{ namespace, manifest }]);
   const cause = isRunnable(manifest)
-    ? ((loadObstacle(version) ?? liveObstacle(version, false))?.message ??
-      (missing ? `${id} can't run here. ${missing}` : null))
-    : `${id} only gives an agent instructions, and can't be run.`;
+    ? ((loadObstacle(version) ?? liveObstacle(version, false))?.reason ??
+      (missing
+        ? msg("replacement_unavailable", "{skill} can't run on this instance. {cause}", {
+            skill: id,
+            cause: missing,
+          })
+        : null))
+    : msg("replacement_not_runnable", "{skill} has only instructions and can't be run.", { skill: id });
   return cause && !person.rolesByNamespace.has(namespace)
-    ? "The replacement leads to a skill that can't run."
+    ? msg("replacement_leads_to_unavailable", "The replacement redirects to a skill that can't run.")
     : cause;
 }
 
@@ -111,11 +133,21 @@ async function checkRedirects(tx: Db, id: string, replacement: string): Promise<
   for (const start of [id, ...next.keys()]) {
     for (let [at, hops] = [next.get(start), 1]; at; [at, hops] = [next.get(at), hops + 1]) {
       if (at === start)
-        throw new Refusal("conflict", `That would make a loop: ${replacement} leads back to ${id}.`);
+        throw new Refusal(
+          "conflict",
+          msg("redirect_loop", "This would create a loop, because {replacement} redirects back to {skill}.", {
+            replacement,
+            skill: id,
+          }),
+        );
       if (hops > LIMITS.redirects)
         throw new Refusal(
           "conflict",
-          `That would redirect a call more than ${LIMITS.redirects} times. Name the last replacement.`,
+          msg(
+            "redirect_chain_too_long",
+            "This would redirect a call more than {max} times. Choose the final replacement instead.",
+            { max: LIMITS.redirects },
+          ),
         );
     }
   }

@@ -1,8 +1,9 @@
 import { z } from "zod";
 
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
-import { notifyOfChange } from "../internal/notify-of-change";
+import { actorName, notifyOfChange } from "../internal/notify-of-change";
 import { skillId } from "../shared/skill-id";
 import { lockAndFindVersion } from "../shared/versions";
 
@@ -17,7 +18,13 @@ export const reinstateSkill = defineMutation({
     const { skill } = await authorize(lockAndFindVersion(tx, id));
     const { replacementId } = skill;
     await tx.skill.update({ where: { id }, data: { replacementId: null, replacementInput: null } });
-    if (replacementId) await notifyOfChange(tx, actor, skill, { action: `ended the deprecation of ${id}` });
+    if (replacementId)
+      await notifyOfChange(tx, actor, skill, {
+        title: msg("skill_reinstated_by", "{actor} ended the deprecation of {skill}", {
+          actor: actorName(actor),
+          skill: id,
+        }),
+      });
     return {
       result: { skill: id },
       audit: replacementId ? { before: { replacement: replacementId } } : null,

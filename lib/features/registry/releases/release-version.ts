@@ -3,10 +3,11 @@ import { z } from "zod";
 import { compareVersions } from "@/lib/engine/bundle/naming/version-number";
 import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { findCanary, setCanary } from "../canaries/shared/canary-lifecycle";
 import { deleteTaskPins, findLiveNumber, setCurrentVersions } from "../internal/current-version";
-import { notifyOfChange } from "../internal/notify-of-change";
+import { actorName, notifyOfChange } from "../internal/notify-of-change";
 import { describeBrokenRedirects } from "../internal/redirects";
 import { skillId, versionNumber } from "../shared/skill-id";
 import { versionChange } from "../shared/skill-view";
@@ -43,21 +44,34 @@ export const releaseVersion = defineMutation({
     const obstacle = loadObstacle(version) ?? (next && loadObstacle(next));
     if (obstacle) throw obstacle;
     if (next?.id === version.id)
-      throw invalidInput([{ field: "canary.version", message: "must not be the live version" }]);
+      throw invalidInput([
+        { field: "canary.version", message: msg("canary_is_live", "The canary can't be the live version.") },
+      ]);
 
     const [wasLive, wasCanary] = [await findLiveNumber(tx, id), await findCanary(tx, id)];
     if (expected && (expected.live !== wasLive || expected.canary !== (wasCanary?.version.number ?? null))) {
       throw new Refusal(
         "conflict",
-        `The release has changed since you looked: ${wasLive ?? "no version"} is live. Reload, and decide again.`,
+        wasLive
+          ? msg(
+              "release_changed",
+              "The release has changed since you loaded it, and {version} is now live. Reload and try again.",
+              { version: wasLive },
+            )
+          : msg(
+              "release_changed_none_live",
+              "The release has changed since you loaded it, and no version is live. Reload and try again.",
+            ),
       );
     }
     const { number } = version;
     const breakage = !force && (await describeBrokenRedirects(tx, person, id, manifestOf(version)));
     if (breakage)
-      throw new Refusal("conflict", `${breakage} Set force to release it anyway.`, [
-        { field: "force", message: breakage },
-      ]);
+      throw new Refusal(
+        "conflict",
+        msg("release_needs_force", "{problem} Set force to release it anyway.", { problem: breakage }),
+        [{ field: "force", message: breakage }],
+      );
     if (wasLive !== number) await setCurrentVersions(tx, { skill: version.skill, version, isLive: true });
     await setCanary(tx, actor, version, next && { versionId: next.id, percent: next.percent });
     const canary = next && { version: next.number, percent: next.percent };
@@ -66,7 +80,12 @@ export const releaseVersion = defineMutation({
     const isRollback = wasLive !== null && compareVersions(number, wasLive) < 0;
     if (isRollback)
       await notifyOfChange(tx, actor, version.skill, {
-        action: `rolled ${id} back from ${wasLive} to ${number}`,
+        title: msg("skill_rolled_back_by", "{actor} rolled back {skill} from {from} to {to}", {
+          actor: actorName(actor),
+          skill: id,
+          from: wasLive,
+          to: number,
+        }),
       });
     const isBackedOut = (other: string) =>
       other === wasCanary?.version.number || (isRollback && compareVersions(other, number) > 0);

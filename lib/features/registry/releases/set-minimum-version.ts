@@ -2,10 +2,11 @@ import { z } from "zod";
 
 import { Refusal } from "@/lib/platform/errors/errors";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { findCanary } from "../canaries/shared/canary-lifecycle";
 import { deleteTaskPins, findLiveNumber } from "../internal/current-version";
-import { notifyOfChange } from "../internal/notify-of-change";
+import { actorName, notifyOfChange } from "../internal/notify-of-change";
 import { skillId, versionNumber } from "../shared/skill-id";
 import { isBelowMinimum, lockAndFindVersion } from "../shared/versions";
 
@@ -27,13 +28,23 @@ export const setMinimumVersion = defineMutation({
     if (tooOld)
       throw new Refusal(
         "conflict",
-        `${tooOld} is released, and would be below the minimum. Release ${number} or a newer one first.`,
+        msg(
+          "minimum_above_release",
+          "{released} is released and would be below the minimum. Release {minimum} or a newer version first.",
+          { released: tooOld, minimum: number },
+        ),
       );
 
     await tx.skill.update({ where: { id }, data: after });
     await deleteTaskPins(tx, id, (other) => isBelowMinimum(other, after));
     if (asked && number !== skill.minimumVersion)
-      await notifyOfChange(tx, actor, skill, { action: `set the minimum version of ${id} to ${number}` });
+      await notifyOfChange(tx, actor, skill, {
+        title: msg("minimum_version_set_by", "{actor} set the minimum version of {skill} to {version}", {
+          actor: actorName(actor),
+          skill: id,
+          version: number,
+        }),
+      });
     return { result: after, audit: { before: { minimumVersion: skill.minimumVersion }, after } };
   },
 });

@@ -4,11 +4,12 @@ import { resolveNotifications } from "@/lib/features/notifications/shared/resolv
 import { Refusal } from "@/lib/platform/errors/errors";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg, sentences } from "@/lib/platform/messages/message";
 
 import { findCanary, rollBackCanary } from "../canaries/shared/canary-lifecycle";
 import { findLiveNumber, setCurrentVersions } from "../internal/current-version";
 import { findBrokenByYank } from "../internal/dependents";
-import { notifyDependents, notifyOfChange } from "../internal/notify-of-change";
+import { actorName, notifyDependents, notifyOfChange } from "../internal/notify-of-change";
 import { lockReplacements } from "../internal/redirects";
 import { reviewLink } from "../publishing/shared/notify-reviewers";
 import { skillId, versionNumber } from "../shared/skill-id";
@@ -34,7 +35,14 @@ export const yankVersion = defineMutation({
     const version = await authorize(lockAndFindVersion(tx, skill, number));
     const status = statusOf(version, version.skill);
     if (status === "yanked" || status === "rejected" || status === "withdrawn")
-      throw new Refusal("conflict", `${skill}@${number} is ${status} already.`);
+      throw new Refusal(
+        "conflict",
+        msg(
+          "version_already_removed",
+          "{status, select, yanked {{version} has already been yanked.} rejected {{version} has already been rejected.} other {{version} has already been withdrawn.}}",
+          { status, version: `${skill}@${number}` },
+        ),
+      );
     const { skills: broken, dependents, successor } = await findBrokenByYank(tx, person, version);
     // A yank is often urgent, so only a redirect blocks it: the deprecation promised callers a working replacement.
     const isReplacement = broken.some(
@@ -43,7 +51,16 @@ export const yankVersion = defineMutation({
     if (isReplacement && !force)
       throw new Refusal(
         "conflict",
-        `${skill} would be left with no version that takes the calls redirected to it. ${dependents.map((each) => each.reason).join(" ")} Set force to yank it anyway.`,
+        msg("yank_needs_force", "{problem} Set force to yank it anyway.", {
+          problem: sentences(
+            msg(
+              "yank_breaks_redirects",
+              "{skill} would have no version left to handle the calls redirected to it.",
+              { skill },
+            ),
+            ...dependents.map((each) => each.reason),
+          ),
+        }),
       );
 
     await tx.version.updateMany({ where: { id: version.id }, data: { state: "yanked", reason } });
@@ -61,7 +78,10 @@ export const yankVersion = defineMutation({
     if (status === "in_review") await resolveNotifications(tx, reviewLink(skill, version.number));
 
     await notifyOfChange(tx, actor, version.skill, {
-      action: `yanked ${skill}@${version.number}`,
+      title: msg("version_yanked_by", "{actor} yanked {version}", {
+        actor: actorName(actor),
+        version: `${skill}@${version.number}`,
+      }),
       reason,
       publisherId: version.publisherId,
     });

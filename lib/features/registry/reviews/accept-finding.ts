@@ -1,8 +1,10 @@
 import { z } from "zod";
 
 import { Refusal } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { reviewObstacle } from "../internal/review-rule";
 import { skillId, versionNumber } from "../shared/skill-id";
@@ -18,7 +20,9 @@ export const acceptFinding = defineMutation({
   input: z.object({
     skill: skillId,
     version: versionNumber,
-    fingerprint: z.string().regex(/^\w{1,64}$/, "must be a finding's fingerprint"),
+    fingerprint: z
+      .string()
+      .regex(/^\w{1,64}$/, issue(msg("fingerprint_invalid", "Must be a finding's fingerprint."))),
     accepted: z.boolean(),
     reason: text(2000).optional(),
   }),
@@ -37,7 +41,13 @@ export const acceptFinding = defineMutation({
     });
     const finding = findingsOf(stored).find((each) => each.fingerprint === fingerprint);
     if (!finding)
-      throw new Refusal("not_found", `${skillId}@${number} has no such finding. Reload the page.`);
+      throw new Refusal(
+        "not_found",
+        msg("finding_not_found", "{skill}@{version} doesn't have this finding. Reload the page.", {
+          skill: skillId,
+          version: number,
+        }),
+      );
 
     const { count } = accepted
       ? await tx.findingAcceptance.createMany({

@@ -5,6 +5,7 @@ import { resolveNotifications } from "@/lib/features/notifications/shared/resolv
 import { Refusal } from "@/lib/platform/errors/errors";
 import { decision, rejectionHasReason } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg, verbatim } from "@/lib/platform/messages/message";
 
 import { endOlderCanary } from "../canaries/shared/canary-lifecycle";
 import {
@@ -38,10 +39,15 @@ export const reviewVersion = defineMutation({
     if (version.state === "withdrawn")
       throw new Refusal(
         "already_decided",
-        `${reference} was withdrawn, because its source no longer has it.`,
+        msg("review_withdrawn", "{version} was withdrawn from review, because its source no longer has it.", {
+          version: reference,
+        }),
       );
     if (version.state !== "in_review")
-      throw new Refusal("already_decided", `${reference} is not waiting for review.`);
+      throw new Refusal(
+        "already_decided",
+        msg("review_not_pending", "{version} is not waiting for review.", { version: reference }),
+      );
 
     const approved = decision === "approve";
     const live = await findLiveNumber(tx, skill);
@@ -68,8 +74,16 @@ export const reviewVersion = defineMutation({
       {
         kind: "review_decided",
         namespace: version.skill.namespace,
-        title: `${person.name} ${approved ? "approved" : "rejected"} ${reference}`,
-        body: reason,
+        title: approved
+          ? msg("version_approved_by", "{actor} approved {version}", {
+              actor: person.name,
+              version: reference,
+            })
+          : msg("version_rejected_by", "{actor} rejected {version}", {
+              actor: person.name,
+              version: reference,
+            }),
+        body: reason ? verbatim(reason) : null,
         link,
       },
     );

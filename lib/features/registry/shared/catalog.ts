@@ -54,7 +54,7 @@ export interface CatalogEntry extends Omit<SkillText, "instructions"> {
   /** False for a skill that only gives instructions. */
   runnable: boolean;
   /** What `skills.list` returns for the skill, if no requirement is missing. */
-  listing: CatalogItem;
+  listing: Omit<CatalogItem, "unavailable"> & { unavailable: null };
   manifest: Requirements;
   slot: number;
   /** The id of the transaction that last changed the skill, and a digest of the indexed text. */

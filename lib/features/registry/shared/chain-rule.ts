@@ -2,10 +2,12 @@
 
 import { memoize } from "es-toolkit";
 
+import { invalidSkill, problemInStep } from "@/lib/engine/bundle/invalid-skill";
 import { type Chain, readFieldName, type Step, stepSkillReference } from "@/lib/engine/bundle/manifest/chain";
 import { isRunnable } from "@/lib/engine/bundle/manifest/manifest";
-import { describeFields, type FieldError, Refusal } from "@/lib/platform/errors/errors";
+import { type FieldError, fieldsMessage, Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { listOf, type Message, msg, type Param, sentences } from "@/lib/platform/messages/message";
 
 import { templateErrors } from "./input-mapping";
 import { canSeeSkill } from "./skill-id";
@@ -17,7 +19,7 @@ export function stepInputErrors({ input }: Step, version: Pick<StoredVersion, "m
   const fields = Object.entries(input).map(
     ([written, value]) => [readFieldName(written).name, value] as const,
   );
-  return templateErrors(Object.fromEntries(fields), manifestOf(version).inputSchema, "its skill");
+  return templateErrors(Object.fromEntries(fields), manifestOf(version).inputSchema, "step");
 }
 
 interface StepVersion {
@@ -35,7 +37,7 @@ export async function chainObstacle(
   const find = memoize(findVersion);
 
   const visited = new Set<string>();
-  async function findCycle(reference: string): Promise<string[] | null> {
+  async function findCycle(reference: string): Promise<Param[] | null> {
     const [skillId = "", selector] = reference.split("@");
     if (skillId === id) return [id];
     if (visited.has(reference)) return null;
@@ -46,26 +48,37 @@ export async function chainObstacle(
     const steps = manifestOf(version).chain?.steps.map((step) => stepSkillReference(step, namespace)) ?? [];
     for (const next of replacementId && !selector ? [replacementId] : steps) {
       const cycle = await findCycle(next);
-      if (cycle) return [isVisible(skillId) ? skillId : "another skill", ...cycle];
+      if (cycle) return [isVisible(skillId) ? skillId : msg("chain_hidden_skill", "another skill"), ...cycle];
     }
     return null;
   }
 
-  async function problemOf(step: Step): Promise<string | null> {
+  async function problemOf(step: Step): Promise<Message | null> {
     const reference = stepSkillReference(step, namespace);
     const version = isVisible(reference) ? await find(reference) : null;
     const cycle = isVisible(reference) && (await findCycle(reference));
-    if (cycle) return `there is a cycle: ${[id, ...cycle].join(" runs ")}`;
-    if (!version) return `there is no skill ${reference}. Publish it first, or in the same upload`;
+    if (cycle)
+      return msg("chain_skill_cycle", "These skills would run each other in a cycle: {cycle}.", {
+        cycle: listOf([id, ...cycle]),
+      });
+    if (!version)
+      return msg(
+        "chain_skill_missing",
+        "The skill {skill} was not found. Publish it first, or in the same upload.",
+        { skill: reference },
+      );
     if (!isRunnable(manifestOf(version)))
-      return `${reference} only gives an agent instructions, and can't be run`;
-    return describeFields(stepInputErrors(step, version));
+      return msg("chain_skill_not_runnable", "{skill} has only instructions and can't be run.", {
+        skill: reference,
+      });
+    const errors = stepInputErrors(step, version);
+    return errors.length > 0 ? fieldsMessage(errors) : null;
   }
 
-  const problems: string[] = [];
+  const problems: Message[] = [];
   for (const step of chain.steps) {
     const problem = await problemOf(step);
-    if (problem) problems.push(`Step ${step.id}: ${problem}.`);
+    if (problem) problems.push(problemInStep(step.id, problem));
   }
-  return problems.length > 0 ? new Refusal("invalid_skill", problems.slice(0, 10).join(" ")) : null;
+  return problems[0] ? invalidSkill(sentences(problems[0], ...problems.slice(1, 10))) : null;
 }

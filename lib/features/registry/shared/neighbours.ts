@@ -5,6 +5,7 @@ import { parseQuery } from "@/lib/engine/matching/query";
 import { topSlots } from "@/lib/engine/matching/skill-index";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
 import type { Actor } from "@/lib/platform/kernel/actor";
+import type { Message } from "@/lib/platform/messages/message";
 
 import { type CatalogEntry, type CatalogView, currentCatalog } from "./catalog";
 
@@ -36,7 +37,7 @@ export function neighboursOf(
 }
 
 /** An upload's results, with the neighbours that its publisher can see. */
-export async function withNeighbours<Result extends { skill: string; status: string } | { error: string }>(
+export async function withNeighbours<Result extends { skill: string; status: string } | { error: Message }>(
   results: Result[],
   publisher: Actor,
 ) {

@@ -4,6 +4,7 @@ import { invalidInput } from "@/lib/platform/errors/errors";
 import { can } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { loadPeople, peopleWithPermission } from "@/lib/platform/kernel/people";
+import { msg } from "@/lib/platform/messages/message";
 
 interface Owned {
   ownerId: string | null;
@@ -40,12 +41,26 @@ export async function checkOwnerGroup(
 ): Promise<void> {
   await lockNamedGroups(tx, reader, field, [group]);
   if ((await membersOf(tx, [group])).some((member) => can(member, "skills.publish", namespace))) return;
-  throw invalidInput([{ field, message: `must be a group with a member who can publish in ${namespace}` }]);
+  throw invalidInput([
+    {
+      field,
+      message: msg(
+        "owner_group_cannot_publish",
+        "Must be a group with at least one member who can publish in {namespace}.",
+        { namespace },
+      ),
+    },
+  ]);
 }
 
 /** The person whom an input's `field` makes responsible for a skill. They must be able to publish it. */
 export async function findPublisher(db: Db, field: string, email: string, namespace: string) {
   const [person] = await loadPeople(db, { email });
   if (person && can(person, "skills.publish", namespace)) return person;
-  throw invalidInput([{ field, message: `must be someone who can publish in ${namespace}` }]);
+  throw invalidInput([
+    {
+      field,
+      message: msg("owner_cannot_publish", "Must be a user who can publish in {namespace}.", { namespace }),
+    },
+  ]);
 }

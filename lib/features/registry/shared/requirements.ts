@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { uniq } from "es-toolkit";
+import { compact, uniq } from "es-toolkit";
 import { LRUCache } from "lru-cache";
 
 import { languageOf } from "@/lib/engine/bundle/manifest/executor";
@@ -18,8 +18,9 @@ import { NO_MODEL } from "@/lib/engine/model/model";
 import { findMissingRequirement, type Machine } from "@/lib/engine/sandbox/machine";
 import { liveMachines } from "@/lib/features/system/shared/workers";
 import type { Db } from "@/lib/platform/database/database";
+import { asMessage } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { allOf, type Message, msg, sentences } from "@/lib/platform/messages/message";
 import { blockedReason, lookUp } from "@/lib/platform/network/private-hosts";
 import { readSettings } from "@/lib/platform/settings/settings";
 
@@ -42,7 +43,7 @@ interface Candidate {
 }
 
 /** For each candidate, a message that says what is missing, or null. An instructions-only skill needs nothing. */
-export async function findMissingRequirements(db: Db, candidates: Candidate[]): Promise<(string | null)[]> {
+export async function findMissingRequirements(db: Db, candidates: Candidate[]): Promise<(Message | null)[]> {
   const runnable = candidates.filter(({ manifest }) => isRunnable(manifest));
   const whereDeclared = (kind: "connections" | "secrets") => {
     const names = runnable.flatMap(({ manifest }) => manifest.grants[kind]);
@@ -64,22 +65,28 @@ export async function findMissingRequirements(db: Db, candidates: Candidate[]): 
       const missing = [
         ...grants.connections
           .filter((name) => !find(connections, name))
-          .map((name) => `the connection ${name}`),
-        ...grants.secrets.filter((name) => !find(secrets, name)).map((name) => `the secret ${name}`),
+          .map((name) => msg("required_connection", "the connection {name}", { name })),
+        ...grants.secrets
+          .filter((name) => !find(secrets, name))
+          .map((name) => msg("required_secret", "the secret {name}", { name })),
       ];
       const hosts = grants.capabilities.some((name) => name.startsWith("http."))
         ? grants.hosts.map(readHostEntry)
         : [];
       const found = grants.connections.flatMap((name) => find(connections, name) ?? []);
-      const problems = [
+      const [first, ...rest] = compact([
         manifest.needs.flaw ?? findMissingOnAllWorkers(machines, manifest, input),
-        grants.capabilities.includes("llm.chat") && !readSettings().model && inEnglish(NO_MODEL),
+        grants.capabilities.includes("llm.chat") && !readSettings().model && NO_MODEL,
         missing.length > 0 &&
-          `It needs ${new Intl.ListFormat("en").format(missing)}, which an admin can add to ${namespace} in the settings.`,
+          msg(
+            "requirements_missing",
+            "The skill needs {missing}, which an admin can add to {namespace} in Settings.",
+            { missing: allOf(missing), namespace },
+          ),
         missing.length === 0 && findWrongConnectionKind(grants.capabilities, found),
         await findBlockedHost([...hosts, ...found]),
-      ];
-      return problems.filter(Boolean).join(" ") || null;
+      ]);
+      return first ? sentences(first, ...rest) : null;
     }),
   );
 }
@@ -90,26 +97,35 @@ const SERVICE_BY_CAPABILITY = new Map<string, ConnectionService>([
   ["smtp.send", "smtp"],
   ["webhook.send", "webhook"],
 ]);
-const SERVICE_NAMES: Record<ConnectionService, string> = {
-  database: "a database",
-  smtp: "a mail server",
-  webhook: "a webhook",
+const SERVICE_NAMES: Record<ConnectionService, Message> = {
+  database: msg("service_database", "a database"),
+  smtp: msg("service_mail", "a mail server"),
+  webhook: msg("service_webhook", "a webhook"),
 };
 
 /** A manifest doesn't give its connections' kinds, so the kinds that it needs come from its capabilities. */
 function findWrongConnectionKind(
   capabilities: string[],
   connections: { name: string; kind: ConnectionKind }[],
-): string | null {
+): Message | null {
   const needed = new Set(capabilities.flatMap((name) => SERVICE_BY_CAPABILITY.get(name) ?? []));
   const absent = [...needed].filter(
     (service) => !connections.some(({ kind }) => SERVICE_BY_KIND[kind] === service),
   );
   // With fewer connections than kinds, a skill works with whichever it is given.
   if (needed.size - absent.length >= Math.min(needed.size, connections.length)) return null;
-  const list = new Intl.ListFormat("en");
-  const actual = connections.map(({ name, kind }) => `${name} is ${SERVICE_NAMES[SERVICE_BY_KIND[kind]]}`);
-  return `It needs a connection to ${list.format(absent.map((service) => SERVICE_NAMES[service]))}, but ${list.format(actual)}. An admin can change that in the settings.`;
+
+  const actual = connections.map(({ name, kind }) =>
+    msg("connection_with_service", "{name} ({service})", {
+      name,
+      service: SERVICE_NAMES[SERVICE_BY_KIND[kind]],
+    }),
+  );
+  return msg(
+    "connection_wrong_kind",
+    "The skill needs a connection to {needed}, but has only {actual}. An admin can change the connection in Settings.",
+    { needed: allOf(absent.map((service) => SERVICE_NAMES[service])), actual: allOf(actual) },
+  );
 }
 
 /** With no workers nothing counts as missing, and runs wait in the queue. */
@@ -117,12 +133,12 @@ function findMissingOnAllWorkers(
   machines: Machine[],
   manifest: Requirements,
   input: JsonObject,
-): string | null {
+): Message | null {
   const language = languageOf(executorFor(manifest, input)?.file ?? "");
   const problems = language
     ? machines.map((machine) => findMissingRequirement(machine, language, manifest.needs))
     : [];
-  return problems.every(Boolean) ? (problems[0] ?? null) : null;
+  return problems[0] && problems.every(Boolean) ? asMessage(problems[0]) : null;
 }
 
 const MAX_HOSTS_LOOKED_UP = 20;
@@ -139,7 +155,7 @@ const addresses = new LRUCache<string, { address: string }[]>({
 
 async function findBlockedHost(
   destinations: { host: string; port: number | null }[],
-): Promise<string | null> {
+): Promise<Message | null> {
   const named = destinations.filter(({ host }) => !host.startsWith("*")).slice(0, MAX_HOSTS_LOOKED_UP);
   const blocks = named.map(async ({ host, port }) => {
     const found = (await addresses.fetch(host)) ?? [];
@@ -148,7 +164,13 @@ async function findBlockedHost(
       ? [port]
       : [443, ...readSettings().allowedPrivateHosts.flatMap((entry) => readHostEntry(entry).port ?? [])];
     const byPort = ports.map((each) => blockedReason({ host, port: each }, found));
-    return byPort.every(Boolean) ? `The host ${byPort[0]}.` : null;
+    return byPort.every(Boolean)
+      ? msg(
+          "required_host_private",
+          "The host {host} has a private address, which SKILLYARD_ALLOW_PRIVATE_HOSTS doesn't allow.",
+          { host },
+        )
+      : null;
   });
   return (await Promise.all(blocks)).find(Boolean) ?? null;
 }

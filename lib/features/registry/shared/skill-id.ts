@@ -1,5 +1,6 @@
 import { z } from "zod";
 
+import { issue } from "@/lib/platform/errors/zod-errors";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { type Message, msg, verbatim } from "@/lib/platform/messages/message";
 
@@ -8,7 +9,10 @@ const VERSION = "[\\w.+-]{1,256}";
 
 export const skillId = z
   .string()
-  .regex(new RegExp(`^${ID}$`), "must be namespace/slug, such as default/my-skill");
+  .regex(
+    new RegExp(`^${ID}$`),
+    issue(msg("skill_id_invalid", "Must be namespace/slug, such as default/my-skill.")),
+  );
 
 export function namespaceOf(skill: string): string {
   return skill.split("/")[0]!;
@@ -24,12 +28,20 @@ export const skillReference = z
   .trim()
   .regex(
     new RegExp(`^${ID}(@${VERSION})?$`),
-    "must be namespace/slug, with an optional @version or @label, such as default/my-skill@1.0.0",
+    issue(
+      msg(
+        "skill_reference_invalid",
+        "Must be namespace/slug, with an optional @version or @label, such as default/my-skill@1.0.0.",
+      ),
+    ),
   );
 
 export const versionNumber = z
   .string()
-  .regex(new RegExp(`^${VERSION}$`), "must be a version number such as 1.2.0");
+  .regex(
+    new RegExp(`^${VERSION}$`),
+    issue(msg("version_number_invalid", "Must be a version number, such as 1.2.0.")),
+  );
 
 /** Both labels mean the live version. */
 export const LIVE_LABELS = ["live", "latest"];
@@ -43,9 +55,15 @@ export const labelName = z
   .string()
   .trim()
   .toLowerCase()
-  .regex(/^[a-z][a-z0-9-]{0,39}$/, "may hold up to 40 letters, digits and hyphens, and starts with a letter")
-  .refine(isLabel, "must not look like a version")
-  .refine((name) => ![...LIVE_LABELS, "canary"].includes(name), "is one that the registry keeps itself");
+  .regex(
+    /^[a-z][a-z0-9-]{0,39}$/,
+    issue(msg("label_invalid", "Must start with a letter, and have up to 40 letters, digits and hyphens.")),
+  )
+  .refine(isLabel, issue(msg("label_like_version", "Must not look like a version number.")))
+  .refine(
+    (name) => ![...LIVE_LABELS, "canary"].includes(name),
+    issue(msg("label_reserved", "This label is reserved.")),
+  );
 
 export const canSeeSkill = (person: Person, skill: string) => person.rolesByNamespace.has(namespaceOf(skill));
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 import { RISKS } from "@/lib/engine/bundle/manifest/risk";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { type StoredSkill, VERSION_STATUSES } from "./versions";
 
@@ -24,7 +25,7 @@ export const skillView = z.object({
   /** The source deleted or renamed the skill, and nobody has deprecated, archived or kept it yet. */
   goneUpstream: z.boolean(),
   /** Why the skill can't run on this instance, if it can't. */
-  unavailable: z.string().nullable(),
+  unavailable: messageView.nullable(),
 });
 
 export const catalogItem = skillView.extend({
@@ -50,5 +51,5 @@ export const publishedView = z.object({
   version: z.string(),
   status: z.enum(["live", "held", "in_review", "unchanged"]),
   /** More detail about the status. */
-  note: z.string().optional(),
+  note: messageView.optional(),
 });

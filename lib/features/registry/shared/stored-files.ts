@@ -3,6 +3,7 @@ import { Prisma, type Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { can } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { msg } from "@/lib/platform/messages/message";
 
 import { findingsOf, type StoredVersion } from "./versions";
 
@@ -16,7 +17,11 @@ export async function listStoredFiles(db: Db, versionId: string): Promise<(Sourc
 
 export async function readBlob(db: Db, hash: string): Promise<Uint8Array> {
   const blob = await db.blob.findUnique({ where: { hash } });
-  if (!blob) throw new Refusal("not_found", "That file has just been pruned.");
+  if (!blob)
+    throw new Refusal(
+      "not_found",
+      msg("file_just_deleted", "This file was just deleted under the retention settings."),
+    );
   return blob.bytes;
 }
 
@@ -34,15 +39,20 @@ export async function contentObstacle(
   version: StoredVersion,
 ): Promise<Refusal | null> {
   if (can(person, "skills.inspect", version.skill.namespace)) return null;
-  const cause = version.skill.serverOnly
-    ? "is server-only"
-    : (await mayContainKey(db, version)) && "may hold a key";
-  return cause
-    ? new Refusal(
-        "forbidden",
-        `${version.skillId}@${version.number} ${cause}, so only publishers, approvers and auditors can read its files.`,
+  const name = `${version.skillId}@${version.number}`;
+  const reason = version.skill.serverOnly
+    ? msg(
+        "files_server_only",
+        "{version} is server-only, so only publishers, approvers and auditors can read its files.",
+        { version: name },
       )
-    : null;
+    : (await mayContainKey(db, version)) &&
+      msg(
+        "files_may_contain_key",
+        "{version} may contain a key, so only publishers, approvers and auditors can read its files.",
+        { version: name },
+      );
+  return reason ? new Refusal("forbidden", reason) : null;
 }
 
 /** Every file of a version, with its bytes. */

@@ -7,6 +7,7 @@ import { lookUpInTable } from "@/lib/engine/packages/table";
 import { type Prisma, takeLock, takeSharedLock, type Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { readStored } from "@/lib/platform/json/stored-json";
+import { type Message, msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { isLabel, LIVE_LABELS } from "./skill-id";
@@ -115,20 +116,30 @@ export function isBelowMinimum(
   return minimumVersion !== null && compareVersions(number, minimumVersion) < 0;
 }
 
-const STATE_PHRASES = {
-  in_review: "is waiting for review",
-  rejected: "was rejected in review",
-  yanked: "was yanked",
-  withdrawn: "was withdrawn from review, because its source no longer has it",
+const STATE_REASONS = {
+  in_review: (version: string) => msg("version_in_review", "{version} is waiting for review.", { version }),
+  rejected: (version: string) => msg("version_rejected", "{version} was rejected in review.", { version }),
+  yanked: (version: string) => msg("version_yanked", "{version} was yanked.", { version }),
+  withdrawn: (version: string) =>
+    msg("version_withdrawn", "{version} was withdrawn from review, because its source no longer has it.", {
+      version,
+    }),
 };
 
 /** Why this version can't be run, released, labelled or downloaded; null if it can. */
 export function loadObstacle({ skill, number, state }: StoredVersion): Refusal | null {
-  const unavailable = (cause: string) => new Refusal("unavailable", `${skill.id}@${number} ${cause}.`);
-  if (skill.archivedAt) return new Refusal("unavailable", `${skill.id} is archived.`);
-  if (state !== "ready") return unavailable(STATE_PHRASES[state]);
+  const unavailable = (reason: Message) => new Refusal("unavailable", reason);
+  const version = `${skill.id}@${number}`;
+  if (skill.archivedAt)
+    return unavailable(msg("skill_archived", "{skill} is archived.", { skill: skill.id }));
+  if (state !== "ready") return unavailable(STATE_REASONS[state](version));
   return isBelowMinimum(number, skill)
-    ? unavailable(`is below the minimum version, ${skill.minimumVersion}`)
+    ? unavailable(
+        msg("version_below_minimum", "{version} is below the minimum version, {minimum}.", {
+          version,
+          minimum: skill.minimumVersion!,
+        }),
+      )
     : null;
 }
 
@@ -137,7 +148,9 @@ export function liveObstacle({ skill }: StoredVersion, isNamed: boolean): Refusa
   if (isNamed || skill.isLive) return null;
   return new Refusal(
     "unavailable",
-    `${skill.id} has no live version. Release one, or name one with @version.`,
+    msg("skill_not_live", "{skill} has no live version. Release one, or specify one with @version.", {
+      skill: skill.id,
+    }),
   );
 }
 
@@ -161,6 +174,8 @@ export function installObstacle(version: StoredVersion): Refusal | null {
   if (!version.skill.serverOnly) return loadObstacle(version);
   return new Refusal(
     "unavailable",
-    `${version.skillId} is server-only: it runs here, and is never installed.`,
+    msg("skill_server_only", "{skill} is server-only. It runs in Skillyard and can't be installed.", {
+      skill: version.skillId,
+    }),
   );
 }

@@ -5,9 +5,11 @@ import { z } from "zod";
 import { readGitLocation } from "@/lib/engine/bundle/git/location";
 import { encrypt } from "@/lib/platform/encryption/encryption";
 import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { newId } from "@/lib/platform/ids";
 import { namespaceName, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { readServerUrl } from "./internal/server-access";
 import {
@@ -24,7 +26,10 @@ import {
 const locationInput = z.object({
   url: repositoryUrl.optional(),
   folder: text(2000)
-    .refine((folder) => nodePath.isAbsolute(folder), "must be a whole path, such as /srv/skills")
+    .refine(
+      (folder) => nodePath.isAbsolute(folder),
+      issue(msg("source_folder_not_absolute", "Must be an absolute path, such as /srv/skills.")),
+    )
     .optional(),
   ...repositoryFields,
 });
@@ -52,7 +57,10 @@ export const createSource = defineMutation({
     if (obstacle) throw obstacle;
     const { location, ref, path } = data;
     if (await tx.source.count({ where: { namespace, location, ref, path } }))
-      throw new Refusal("conflict", `${namespace} has this source already.`);
+      throw new Refusal(
+        "conflict",
+        msg("source_exists", "{namespace} already has this source.", { namespace }),
+      );
     const source = await tx.source.create({ data, ...withOwner });
     return {
       result: toSourceView(source, person),
@@ -64,7 +72,12 @@ export const createSource = defineMutation({
 function readLocation({ url, folder, ...stated }: z.output<typeof locationInput>) {
   if (folder && !url) return { kind: "folder" as const, location: folder, ref: null, path: null };
   if (!url || folder)
-    throw invalidInput([{ field: "url", message: "is required, or a folder, and not both" }]);
+    throw invalidInput([
+      {
+        field: "url",
+        message: msg("source_location_required", "Enter either a repository URL or a folder, not both."),
+      },
+    ]);
   const { url: location, ref, path } = readGitLocation(url, stated);
   return { kind: "git" as const, location: readServerUrl(location).href, ref, path };
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 
 import { Refusal } from "@/lib/platform/errors/errors";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { skillId } from "../shared/skill-id";
 import { lockAndFindVersion } from "../shared/versions";
@@ -17,7 +18,11 @@ export const detachSkill = defineMutation({
   output: z.object({ skill: z.string() }),
   async handle({ skill: id }, { tx, authorize }) {
     const { skill } = await authorize(lockAndFindVersion(tx, id));
-    if (!skill.goneUpstream) throw new Refusal("conflict", `${id} has not gone from any source.`);
+    if (!skill.goneUpstream)
+      throw new Refusal(
+        "conflict",
+        msg("skill_not_gone", "{skill} hasn't been removed from a source.", { skill: id }),
+      );
     await tx.skill.update({ where: { id }, data: DETACHED });
     return { result: { skill: id }, audit: { before: { source: skill.sourceId } } };
   },

@@ -5,10 +5,9 @@ import { execute } from "@/lib/platform/kernel/execute";
 import { withDatabase } from "@/lib/testing/database";
 import { chainSkill, echoSkill, skillMd, skillSource } from "@/lib/testing/files";
 import { addNamespace, addPerson } from "@/lib/testing/people";
-import { addLiveSkill, publish } from "@/lib/testing/skills";
+import { addLiveSkill, publish, publishInEnglish } from "@/lib/testing/skills";
 
 import { listDependents } from "../catalog/list-dependents";
-import { publishAll } from "../publishing/shared/publish-all";
 
 withDatabase("file");
 
@@ -44,9 +43,9 @@ test.each([
 test("an upload's chains are published after their steps, and listed on their pages", async () => {
   const files = [chainOf("outer", "inner", "leaf"), chainOf("inner", "leaf"), echoSkill({ name: "leaf" })];
   const sources = files.map((each, at) => skillSource(each, `folder-${at}`));
-  expect(await publishAll(sources, { actor: publisher, namespace: "default", name: "upload" })).toMatchObject(
-    ["outer", "inner", "leaf"].map((name) => ({ name, status: "live" })),
-  );
+  expect(
+    await publishInEnglish(sources, { actor: publisher, namespace: "default", name: "upload" }),
+  ).toMatchObject(["outer", "inner", "leaf"].map((name) => ({ name, status: "live" })));
   expect((await execute(listDependents, publisher, { skill: "default/inner" })).items).toEqual([
     { skill: "default/outer", reason: "default/outer has it as a step." },
   ]);

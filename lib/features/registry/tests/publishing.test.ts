@@ -12,7 +12,7 @@ import { auditTrail, sql, withDatabase } from "@/lib/testing/database";
 import { chainSkill, echoSkill, type Files, skillMd, sourceFiles } from "@/lib/testing/files";
 import { addPerson, tokenFor } from "@/lib/testing/people";
 import { bearer, restResponse } from "@/lib/testing/rest";
-import { noticesTo, publish } from "@/lib/testing/skills";
+import { noticesTo, publish, publishInEnglish } from "@/lib/testing/skills";
 
 import { configureSkill } from "../catalog/configure-skill";
 import { diffVersions } from "../catalog/diff-versions";
@@ -23,7 +23,6 @@ import { listSkills } from "../catalog/list-skills";
 import { organizeSkills } from "../catalog/organize-skills";
 import { editVersion } from "../publishing/edit-version";
 import { predictRefusals } from "../publishing/shared/predict-refusals";
-import { publishAll } from "../publishing/shared/publish-all";
 import { acceptFinding } from "../reviews/accept-finding";
 import { reviewVersion } from "../reviews/review-version";
 
@@ -36,7 +35,7 @@ beforeEach(async () => {
 });
 
 const upload = async (files: Files) =>
-  publishAll(await findSkills(sourceFiles(files), "tree"), {
+  publishInEnglish(await findSkills(sourceFiles(files), "tree"), {
     actor: publisher,
     namespace: "default",
     name: "tree",
@@ -260,12 +259,12 @@ test("a download has the bytes and executable bits that were published, unless t
     executable: file.path === "run.dat",
   }));
   const batch = { actor: publisher, namespace: "default", name: "echo" };
-  await publishAll(await findSkills(files, "echo"), batch);
+  await publishInEnglish(await findSkills(files, "echo"), batch);
   const viewer = await addPerson("viewer");
   const response = await restResponse(bearer(await tokenFor(viewer)), `GET /skills/${skill}/archive`);
   expect(response.headers.get("content-disposition")).toBe('attachment; filename="echo-1.0.0.zip"');
   const again = await opened(new Uint8Array(await response.arrayBuffer()), async (listed) =>
-    publishAll(await findSkills(listed, "echo"), batch),
+    publishInEnglish(await findSkills(listed, "echo"), batch),
   );
   expect(again).toMatchObject([{ status: "unchanged" }]);
 

@@ -14,6 +14,7 @@ import { failureInEnglish } from "@/lib/engine/sandbox/failure";
 import { RunLog } from "@/lib/engine/sandbox/run-log";
 import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { textResult } from "../shared/result";
 import { type RunView, withTarget } from "../shared/run-view";
@@ -125,7 +126,7 @@ export async function runTestCase(
     if (!(error instanceof Refusal)) throw error;
     return { status: "failed", error: { code: error.code, message: error.message } };
   });
-  const problems = findMismatches(expect, run);
+  const problems = findMismatches(expect, run).map((mismatch) => inEnglish(mismatch));
   if (problems.length > 0 && run.error) problems.push(`The run's error: ${run.error.message}`);
   return { file, name, passed: problems.length === 0, problems };
 }

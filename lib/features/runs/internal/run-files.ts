@@ -143,7 +143,7 @@ export async function withTaskFiles(
           message: "is neither a file nor the name of an artifact in this task, or it has been pruned",
         },
       ]);
-    if ((count += [found].flat().length) > LIMITS.runFiles) throw tooManyFiles("The input", LIMITS.runFiles);
+    if ((count += [found].flat().length) > LIMITS.runFiles) throw tooManyFiles("input", LIMITS.runFiles);
     return found;
   }) as JsonObject;
 }

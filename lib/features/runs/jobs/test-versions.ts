@@ -16,6 +16,7 @@ import { databaseNow, type Db } from "@/lib/platform/database/database";
 import { asRefusal } from "@/lib/platform/errors/errors";
 import { defineJob, type JobItem } from "@/lib/platform/jobs/job";
 import { phrase } from "@/lib/platform/messages/message";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { type TestCaseResult, runTestCase } from "../execution/dry-run";
 import { createInbox } from "../execution/inbox";
@@ -44,7 +45,7 @@ export const testVersions = defineJob({
       (manifest.chain && "A chain is tried by a dry run, and its steps' skills by their own cases.");
     if (reason) return { outcome: notRun(reason) };
     const [missing] = await findMissingRequirements(db, [{ namespace: version.skill.namespace, manifest }]);
-    if (missing) return { outcome: notRun(missing), retry: true };
+    if (missing) return { outcome: notRun(inEnglish(missing)), retry: true };
     // Another worker's sandbox may be able to run this language.
     if (await sandboxObstacleFor(manifest.executor)) return { retry: true };
     return {

@@ -4,6 +4,7 @@ import { manifestOf } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
 import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { snippetObstacle } from "../snippets/shared/snippet-rule";
 import { loadRequester } from "./requester";
@@ -26,7 +27,7 @@ export async function checkMayProceed(db: Db, run: StoredRun): Promise<Refusal |
   const manifest = manifestOf(run.version);
   const [missing] =
     riskOf(manifest.grants) === "low" ? [] : await findMissingRequirements(db, [{ ...run, manifest }]);
-  if (missing) return new Refusal("unavailable", `${run.skillId} can't run here. ${missing}`);
+  if (missing) return new Refusal("unavailable", `${run.skillId} can't run here. ${inEnglish(missing)}`);
   const requester = await loadRequester(db, run).catch(asRefusal);
   if (requester instanceof Refusal) return requester;
   if (runnerObstacle(requester, run.version))

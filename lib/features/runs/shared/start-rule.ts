@@ -15,6 +15,7 @@ import { Refusal } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
 import { permissionObstacle } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { snippetObstacle } from "../snippets/shared/snippet-rule";
 import { isForSnippet } from "../snippets/shared/snippet-version";
@@ -83,7 +84,9 @@ export async function startObstacle(
   if (obstacle || missing)
     return new Refusal(
       "unavailable",
-      [obstacle?.message ?? `${version.skillId} can't run here.`, missing].filter(Boolean).join(" "),
+      [obstacle?.message ?? `${version.skillId} can't run here.`, missing && inEnglish(missing)]
+        .filter(Boolean)
+        .join(" "),
     );
   return liveObstacle(version, pinned);
 }

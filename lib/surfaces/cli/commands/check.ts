@@ -1,7 +1,11 @@
 import { posix } from "node:path";
 
 import { checkBundle } from "@/lib/engine/bundle/check/check-bundle";
-import { type DescribedFinding, toDescribedFindings } from "@/lib/engine/bundle/check/finding";
+import {
+  type DescribedFinding,
+  mostSevereFirst,
+  toDescribedFindings,
+} from "@/lib/engine/bundle/check/finding";
 import { ADVICE_RULES, SEVERITIES } from "@/lib/engine/bundle/check/rules";
 import { findSlugCollisions, slugWithPlugin } from "@/lib/engine/bundle/naming/slug-collisions";
 import { type Bundle, readBundle } from "@/lib/engine/bundle/read-bundle";
@@ -14,6 +18,7 @@ import {
 import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
 import { groupBy } from "@/lib/platform/group-by";
 import { LIMITS } from "@/lib/platform/limits";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { withTempFolder } from "@/lib/platform/temp-folder";
 import { plural } from "@/lib/platform/text/wording";
 
@@ -31,7 +36,8 @@ interface CheckOptions {
 
 /** `error` says why publishing would refuse the skill, although it can be read. */
 type CheckedSkill = Awaited<ReturnType<typeof checkOne>> & { error?: string };
-type Entry = CheckedSkill | RefusedSkill;
+
+type Entry = CheckedSkill | RefusedSkill<string>;
 
 export async function check(given: string, { mute = "", strict }: CheckOptions): Promise<void> {
   const muted = mute.split(/[\s,]+/).filter(Boolean);
@@ -121,11 +127,11 @@ async function checkOne(bundle: Bundle, muted: string[]) {
     files: bundle.files.map((file) => file.path),
     risk,
     findings: toDescribedFindings(await checkBundle(bundle), muted),
-    notes: written.source.notes ?? [],
+    notes: (written.source.notes ?? []).map((note) => inEnglish(note)),
   };
 }
 
-function toRefused(path: string, error: unknown): RefusedSkill {
+function toRefused(path: string, error: unknown): RefusedSkill<string> {
   return { path, error: asRefusal(error).message };
 }
 
@@ -136,7 +142,7 @@ function formatReport(entries: Entry[]): string {
   const findings = skills.flatMap(({ folder, findings }) =>
     findings.map((finding) => ({ ...finding, file: posix.join(folder, finding.file) })),
   );
-  const groups = [...groupBy(toDescribedFindings(findings), ({ rule }) => rule).values()]
+  const groups = [...groupBy(mostSevereFirst(findings), ({ rule }) => rule).values()]
     .toReversed()
     .map((group) => {
       const { severity, rule, title, fix } = group[0]!;

@@ -28,7 +28,7 @@ interface PublishOptions {
 interface Upload {
   /** The archive's path. Null if every skill was refused before packing. */
   file: string | null;
-  refused: RefusedSkill[];
+  refused: RefusedSkill<string>[];
   metadata: Record<string, string>;
 }
 

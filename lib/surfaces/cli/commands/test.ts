@@ -7,6 +7,7 @@ import { parseQuery } from "@/lib/engine/matching/query";
 import { SkillIndex, topSlots } from "@/lib/engine/matching/skill-index";
 import { runTestCase, type TestCaseResult } from "@/lib/features/runs/execution/dry-run";
 import { Refusal, SetupError } from "@/lib/platform/errors/errors";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { plural } from "@/lib/platform/text/wording";
 
 import { prepareLocalRun, readLocalSkills } from "../local-run";
@@ -71,7 +72,9 @@ function routeGoldenCases(all: Bundle[]): Result[] {
   );
   const scope = index.scopeOf(slots);
   return bundles.flatMap(({ slug: skill }, at) => [
-    ...golden[at]!.problems.map(({ file, message }) => toResult(skill, file, `${file} can be read`, message)),
+    ...golden[at]!.problems.map(({ file, message }) =>
+      toResult(skill, file, `${file} can be read`, inEnglish(message)),
+    ),
     ...golden[at]!.cases.map(({ query, shouldTrigger }) => {
       const scores = index.score(parseQuery(query), scope);
       const leader = findTopSkill(

@@ -1,6 +1,8 @@
 // Finds what keeps a condition from ever working, whichever skill it is for.
 
 import { isSingleTemplate, templatePaths, templateProblem } from "@/lib/engine/templates/template";
+import { asMessage } from "@/lib/platform/errors/errors";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { nearestName } from "@/lib/platform/text/nearest-name";
 
 import { asTemplate, EFFECT_TYPES, REQUESTER_TYPES, RUN_TYPES } from "./condition";
@@ -19,7 +21,7 @@ export function conditionProblem(when: string): string | null {
   const template = asTemplate(when);
   if (!isSingleTemplate(template)) return "must be one condition, such as input.amount <= 100";
   const problem = operatorProblem(template) ?? templateProblem(template);
-  if (problem) return problem;
+  if (problem) return inEnglish(asMessage(problem));
   for (const [root = ""] of templatePaths(template)) {
     if (/^(true|false|null)$/.test(root)) return `reads ${root} as a name. Put it in backticks: \`${root}\``;
     if (!["input", "requester", "run", "effects"].includes(root))

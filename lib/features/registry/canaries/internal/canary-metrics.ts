@@ -8,6 +8,7 @@ import { RUN_DURATION_MS } from "@/lib/features/insights/usage/shared/events";
 import type { CallMetrics } from "@/lib/features/insights/usage/shared/metrics";
 import { COMPLETED } from "@/lib/features/runs/lifecycle/status";
 import type { Db } from "@/lib/platform/database/database";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 /** Only the latest calls of each version count. */
 const MAX_CALLS = 1000;
@@ -47,12 +48,27 @@ export async function compareCanary(db: Db, canary: { versionId: string; started
 }
 
 /** Why a canary is clearly worse than the live version; null unless it is. */
-export function explainWorseCanary(canary: VersionMetrics, live: VersionMetrics): string | null {
+export function explainWorseCanary(canary: VersionMetrics, live: VersionMetrics): Message | null {
   if (Math.min(canary.calls, live.calls) < MIN_SAMPLE) return null;
   if (hasLowerSuccessRate(canary, live, MIN_SUCCESS_GAP)) {
-    return `It succeeded in ${canary.succeeded} of ${canary.calls} runs, and the live version in ${live.succeeded} of ${live.calls}.`;
+    return msg(
+      "canary_fails_more",
+      "The canary succeeded in {succeeded, number} of {calls, number} runs, and the live version in {liveSucceeded, number} of {liveCalls, number}.",
+      {
+        succeeded: canary.succeeded,
+        calls: canary.calls,
+        liveSucceeded: live.succeeded,
+        liveCalls: live.calls,
+      },
+    );
   }
   const [slow, usual] = [canary.p50Ms ?? 0, live.p50Ms ?? Infinity];
   const isSlower = isMuchSlower(slow, usual) && canary.p25Ms! > live.p75Ms!;
-  return isSlower ? `Its median run took ${slow} ms, and the live version's ${usual} ms.` : null;
+  return isSlower
+    ? msg(
+        "canary_slower",
+        "The canary's median run time is {ms, number} ms, and the live version's is {liveMs, number} ms.",
+        { ms: slow, liveMs: usual },
+      )
+    : null;
 }

@@ -1,6 +1,7 @@
 import { notify } from "@/lib/features/notifications/shared/notify";
 import { defineJob } from "@/lib/platform/jobs/job";
-import { phrase } from "@/lib/platform/messages/message";
+import { msg, phrase } from "@/lib/platform/messages/message";
+import { withoutWording, writeMessage } from "@/lib/platform/messages/stored";
 
 import { ownersOf } from "../../shared/owners";
 import { compareCanary, explainWorseCanary } from "../internal/canary-metrics";
@@ -20,13 +21,15 @@ export const flagCanaries = defineJob({
     const { canary, live } = await compareCanary(tx, row, skill.currentVersionId!);
     const flag = explainWorseCanary(canary, live);
     if (!flag) return;
-    const { count } = await tx.canary.updateMany({ where: row, data: { flag } });
+    const { count } = await tx.canary.updateMany({ where: row, data: { flag: writeMessage(flag) } });
     if (count === 0) return;
     const target = `${skill.id}@${version.number}`;
     await notify(tx, await ownersOf(tx, skill), {
       kind: "success_fell",
       namespace: skill.namespace,
-      title: `The canary ${target} is doing worse`,
+      title: msg("canary_worse", "Canary {version} is performing worse than the live version", {
+        version: target,
+      }),
       body: flag,
       link: `/skills/${skill.id}?tab=versions`,
     });
@@ -36,7 +39,7 @@ export const flagCanaries = defineJob({
         target,
         skill: skill.id,
         namespace: skill.namespace,
-        after: { flag },
+        after: { flag: withoutWording(flag) },
       },
     };
   },

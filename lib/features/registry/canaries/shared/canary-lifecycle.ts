@@ -3,8 +3,9 @@
 import { compareVersions } from "@/lib/engine/bundle/naming/version-number";
 import type { Db } from "@/lib/platform/database/database";
 import type { Actor } from "@/lib/platform/kernel/actor";
+import { msg } from "@/lib/platform/messages/message";
 
-import { notifyOfChange } from "../../internal/notify-of-change";
+import { actorName, notifyOfChange } from "../../internal/notify-of-change";
 import type { StoredSkill } from "../../shared/versions";
 
 export function findCanary(db: Db, skillId: string) {
@@ -38,7 +39,10 @@ export async function rollBackCanary(
   await endCanary(tx, skill.id);
   await notifyOfChange(tx, actor, skill, {
     kind: "canary_rolled_back",
-    action: `rolled back the canary ${skill.id}@${version.number}`,
+    title: msg("canary_rolled_back", "{actor} rolled back canary {version}", {
+      actor: actorName(actor),
+      version: `${skill.id}@${version.number}`,
+    }),
     reason,
     publisherId: version.publisherId,
     link: `/skills/${skill.id}?tab=versions`,

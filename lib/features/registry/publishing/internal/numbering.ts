@@ -8,6 +8,7 @@ import {
 } from "@/lib/engine/bundle/naming/version-number";
 import type { Bundle } from "@/lib/engine/bundle/read-bundle";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { msg } from "@/lib/platform/messages/message";
 
 import { newestFirst, type StoredVersion } from "../../shared/versions";
 
@@ -44,6 +45,10 @@ export function chooseNumber<Earlier extends Pick<StoredVersion, "number" | "dig
   if (mayRevise || used.some((other) => other.digest === digest)) return revisionOf(version, used.length);
   throw new Refusal(
     "version_exists",
-    `${skillId}@${version} exists with other content, and a version never changes. Raise the version number, or leave it out.`,
+    msg(
+      "version_exists",
+      "{skill}@{version} already exists with different content, and a published version can't be changed. Increase the version number, or remove it to have one assigned.",
+      { skill: skillId, version },
+    ),
   );
 }

@@ -7,6 +7,7 @@ import type { Prisma, Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { newId } from "@/lib/platform/ids";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { withAcceptances } from "../../internal/acceptances";
 import { isHeldAsPrerelease, shouldGoLive, versionToExceed } from "../../internal/current-version";
@@ -85,7 +86,13 @@ export async function planVersion(
 
   const isMoved = existing !== undefined && sync !== undefined && existing.sourcePath !== sync.path;
   const notes = isMoved
-    ? [existing.sourceId ? `Its folder was ${existing.sourcePath}.` : "It is synced from now on."]
+    ? [
+        existing.sourceId
+          ? msg("publish_folder_moved", "The skill was moved from the folder {folder}.", {
+              folder: existing.sourcePath!,
+            })
+          : msg("publish_now_synced", "The skill is now synced from this source."),
+      ]
     : [];
   const plan = { ...publication, skill, isNew: !existing, isMoved, live, notes };
 
@@ -105,16 +112,32 @@ export async function planVersion(
   ) {
     number = chooseNumber(skill.id, { ...bundle, version: stated, digest: "" }, earlier, true);
     notes.push(
-      "The files are unchanged. This version replaces one from Skillyard 0.1.0, to get today's scripts, commands and limits.",
+      msg(
+        "publish_renewed",
+        "The files are unchanged. This version replaces one from Skillyard 0.1.0, so that it gets the current scripts, commands and limits.",
+      ),
     );
   }
   if (typeof number !== "string") {
-    if (number.state === "in_review") notes.push("It still waits for review.");
-    else if (number.state !== "ready") notes.push(`That version was ${number.state}, and can't be used.`);
-    else if (live && live !== number.number) notes.push(`${live} is the live one.`);
+    if (number.state === "in_review")
+      notes.push(msg("publish_still_in_review", "This version is still waiting for review."));
+    else if (number.state !== "ready")
+      notes.push(
+        msg(
+          "publish_version_unusable",
+          "{state, select, rejected {This version was rejected and can't be used.} yanked {This version was yanked and can't be used.} other {This version was withdrawn and can't be used.}}",
+          { state: number.state },
+        ),
+      );
+    else if (live && live !== number.number)
+      notes.push(msg("publish_other_live", "The live version is {version}.", { version: live }));
     return { ...plan, number: number.number, status: "unchanged" as const, version: null };
   }
-  if (existing?.archivedAt) throw new Refusal("conflict", `${skill.id} is archived. Restore it first.`);
+  if (existing?.archivedAt)
+    throw new Refusal(
+      "conflict",
+      msg("publish_skill_archived", "{skill} is archived. Restore it first.", { skill: skill.id }),
+    );
   if (existing) notes.push(...(await checkSameSkill(publication, existing, context)));
   const { chain } = bundle.manifest;
   const broken =
@@ -158,16 +181,23 @@ export async function planVersion(
   const pendingStatus = version.state === "in_review" ? version.state : ("held" as const);
   const status = shouldGoLive(version, skill, toExceed) ? ("live" as const) : pendingStatus;
   notes.push(...reasons);
-  if (breakage) notes.push(`${breakage} It is held until someone releases it.`);
+  if (breakage) notes.push(breakage, msg("publish_held", "This version is held until someone releases it."));
   else if (status === "held" && !hold)
     notes.push(
       isBelowMinimum(number, skill)
-        ? "It is below the minimum version."
+        ? msg("publish_below_minimum", "This version is below the minimum version.")
         : waitsAsPrerelease
-          ? `It is a prerelease, so ${live} stays live.`
-          : `${toExceed}, which is newer, ${toExceed === live ? "is live" : "was released already"}.`,
+          ? msg("publish_prerelease", "This version is a prerelease, so {version} stays live.", {
+              version: live!,
+            })
+          : toExceed === live
+            ? msg("publish_newer_live", "A newer version, {version}, is live.", { version: live! })
+            : msg("publish_newer_released", "A newer version, {version}, was already released.", {
+                version: toExceed!,
+              }),
     );
-  if (status === "live" && live) notes.push(`It takes over from ${live}.`);
+  if (status === "live" && live)
+    notes.push(msg("publish_replaces_live", "This version replaces {version}.", { version: live }));
   return {
     ...plan,
     bundle: withAddedPackages(bundle, edit?.addedPackages ?? inherited?.packages),
@@ -210,12 +240,21 @@ function staleEditObstacle(
   if (number !== edit.latest)
     return new Refusal(
       "conflict",
-      `Version ${number} was published while you were editing. Copy your text, and edit that version.`,
+      msg(
+        "edit_outdated",
+        "Version {version} was published while you were editing. Copy your text, and edit that version instead.",
+        { version: number },
+      ),
     );
   // Otherwise a stale page could release content that has since been rolled back or yanked.
   const isWaiting = state === "in_review" || (state === "ready" && held);
   return edit.mayReviseLive && live && number !== live && !isWaiting
-    ? new Refusal("conflict", `Version ${live} is live now. Reload the page, and try again.`)
+    ? new Refusal(
+        "conflict",
+        msg("edit_live_changed", "Version {version} is now live. Reload the page and try again.", {
+          version: live,
+        }),
+      )
     : null;
 }
 
@@ -233,15 +272,27 @@ async function checkSameSkill(
   { bundle, replace, sync, edit }: Publication,
   existing: ExistingSkill,
   { tx, publisher }: PublishContext,
-): Promise<string[]> {
+): Promise<Message[]> {
   if (!publisher || replace || sync || edit || !(await isUnrelated(tx, bundle, existing.versions[0]!)))
     return [];
-  const mismatch = `${existing.id} was described quite differently, and shares no file with this.`;
+  const mismatch = msg(
+    "publish_unrelated",
+    "The existing {skill} has a very different description, and no files in common with this upload.",
+    { skill: existing.id },
+  );
   const isKnown =
     isOwner(publisher, existing) || existing.versions.some(({ publisherId }) => publisherId === publisher.id);
-  if (isKnown) return [`${mismatch} If it is another skill, roll back and rename it.`];
+  if (isKnown)
+    return [
+      mismatch,
+      msg("publish_unrelated_undo", "If this is a different skill, roll back and rename it."),
+    ];
   throw new Refusal(
     "conflict",
-    `${mismatch} Rename yours or, if it is the same skill, publish it with Replace (--replace).`,
+    msg(
+      "publish_unrelated_refused",
+      "{mismatch} Rename your skill or, if it is the same skill, publish it with Replace (--replace).",
+      { mismatch },
+    ),
   );
 }

@@ -5,6 +5,7 @@ import { isInAgentFolder } from "@/lib/engine/bundle/upload/mirrors";
 import { countShared, termsIn } from "@/lib/engine/matching/tokens";
 import type { Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import type { StoredSkill } from "../../shared/versions";
 
@@ -21,7 +22,7 @@ export interface SyncOrigin {
   formerId?: string;
 }
 
-const conflict = (message: string) => new Refusal("conflict", message);
+const conflict = (message: Message) => new Refusal("conflict", message);
 
 /** Ignores case, punctuation and Latin accents. Marks in other scripts are kept, because they make a different letter. */
 export function normalizeName(name: string): string {
@@ -35,15 +36,30 @@ export function normalizeName(name: string): string {
 export function duplicateObstacle(folder: string, holder: { folder: string; name: string }): Refusal | null {
   if (folder === holder.folder) return null;
   const advice = isInAgentFolder(folder)
-    ? "If this is a copy of that skill, their files differ: make them the same. Otherwise rename one of them."
-    : "Rename one of them.";
-  return conflict(`${holder.folder} is named "${holder.name}", and so has this id already. ${advice}`);
+    ? msg(
+        "duplicate_copy_advice",
+        "If this is a copy of that skill, make their files identical. Otherwise, rename one of them.",
+      )
+    : msg("duplicate_rename_advice", "Rename one of them.");
+  return conflict(
+    msg("skill_id_duplicated", 'The skill "{name}" in {folder} already has this ID. {advice}', {
+      name: holder.name,
+      folder: holder.folder,
+      advice,
+    }),
+  );
 }
 
 /** Two names can share a slug without being one name: 事例 and 示例 sound alike, and C++ is not C#. */
 export function nameObstacle(skillId: string, name: string, taken: string): Refusal | null {
   if (normalizeName(name) === normalizeName(taken)) return null;
-  return conflict(`"${name}" would get the id ${skillId}, which "${taken}" has. Give it another name.`);
+  return conflict(
+    msg(
+      "skill_id_taken",
+      '"{name}" would get the ID {skill}, which belongs to "{taken}". Choose a different name.',
+      { name, skill: skillId, taken },
+    ),
+  );
 }
 
 /** A synced skill gets new content only from its own source, and a source never takes over another skill. */
@@ -51,17 +67,36 @@ export function originObstacle(
   skill: Pick<StoredSkill, "id" | "sourceId" | "sourcePath">,
   sync: SyncOrigin | undefined,
 ): Refusal | null {
-  if (!sync) return skill.sourceId ? conflict(`${skill.id} is synced from a source. Edit it there.`) : null;
+  if (!sync)
+    return skill.sourceId
+      ? conflict(
+          msg("skill_is_synced", "{skill} is synced from a source. Edit it there.", { skill: skill.id }),
+        )
+      : null;
   if (skill.sourceId === null) {
     return conflict(
-      `${skill.id} exists, and didn't come from this source. Rename one or, if they are one skill, upload the source's copy once and sync again.`,
+      msg(
+        "skill_not_from_source",
+        "{skill} already exists and didn't come from this source. Rename one of them or, if they are the same skill, upload the source's copy once and sync again.",
+        { skill: skill.id },
+      ),
     );
   }
   if (skill.sourceId !== sync.sourceId)
-    return conflict(`${skill.id} comes from another source. Rename one of them.`);
+    return conflict(
+      msg("skill_from_other_source", "{skill} comes from another source. Rename one of them.", {
+        skill: skill.id,
+      }),
+    );
   const isDuplicate = skill.sourcePath !== sync.path && sync.paths.has(skill.sourcePath!);
   return isDuplicate
-    ? conflict(`${skill.id} comes from the folder ${skill.sourcePath}. Rename one of them.`)
+    ? conflict(
+        msg(
+          "skill_from_other_folder",
+          "{skill} already comes from the folder {folder}. Rename one of them.",
+          { skill: skill.id, folder: skill.sourcePath! },
+        ),
+      )
     : null;
 }
 

@@ -6,6 +6,7 @@ import { TEST_CASES_FILE } from "@/lib/engine/bundle/test-cases";
 import { needsPackages, usesNoPackages } from "@/lib/engine/packages/early-scripts";
 import { notify } from "@/lib/features/notifications/shared/notify";
 import { stringifyJson } from "@/lib/platform/json/json";
+import { msg } from "@/lib/platform/messages/message";
 
 import { endOlderCanary } from "../../canaries/shared/canary-lifecycle";
 import { setCurrentVersions } from "../../internal/current-version";
@@ -86,7 +87,10 @@ export async function storePlans(
     if (otherOwners.length === 0) continue;
     await notify(tx, otherOwners, {
       namespace: skill.namespace,
-      title: `${publisher.name} published ${skill.id}@${number}`,
+      title: msg("version_published", "{actor} published {version}", {
+        actor: publisher.name,
+        version: `${skill.id}@${number}`,
+      }),
       link: `/skills/${skill.id}?tab=versions`,
     });
   }

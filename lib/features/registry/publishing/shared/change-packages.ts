@@ -5,7 +5,8 @@ import { withoutRevision } from "@/lib/engine/bundle/naming/version-number";
 import { ECOSYSTEMS, nameOf } from "@/lib/engine/packages/table";
 import type { Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
-import type { Person } from "@/lib/platform/kernel/actor";
+import { type Person, translatorOf } from "@/lib/platform/kernel/actor";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { skillId, versionNumber } from "../../shared/skill-id";
 import { lockAndFindVersion, manifestOf, newestFirst, type StoredVersion } from "../../shared/versions";
@@ -32,7 +33,7 @@ export async function publishPackages(
   tx: Db,
   publisher: Person,
   { base: { skillId: id, number }, bundle }: Awaited<ReturnType<typeof prepareEdit>>,
-  { addedPackages, changelog }: { addedPackages: AddedPackage[]; changelog: string },
+  { addedPackages, changelog }: { addedPackages: AddedPackage[]; changelog: Message },
 ) {
   const base = (await lockAndFindVersion(tx, id, number))!;
   const usable = await tx.version.findMany({
@@ -47,14 +48,21 @@ export async function publishPackages(
     throw new Refusal(
       "conflict",
       newest
-        ? `Change the packages of version ${newest}, which is newer or still in use.`
-        : `${id} has no version that can be used. Publish a new one.`,
+        ? msg(
+            "packages_version_outdated",
+            "Change the packages of version {version} instead, which is newer or still in use.",
+            { version: newest },
+          )
+        : msg("packages_no_usable_version", "{skill} has no usable version. Publish a new one.", {
+            skill: id,
+          }),
     );
   const hold = base.state === "ready" ? !isLive : base.held;
   return publishEdit(
     tx,
     publisher,
     { base, bundle },
-    { addedPackages, changelog, hold, mayReviseLive: true },
+    // A changelog is its publisher's own text, so it is written in their language.
+    { addedPackages, changelog: translatorOf(publisher)(changelog), hold, mayReviseLive: true },
   );
 }

@@ -3,6 +3,7 @@ import type { SourceFile } from "@/lib/engine/bundle/upload/source-file";
 import type { Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { msg } from "@/lib/platform/messages/message";
 import { decodeText } from "@/lib/platform/text/text";
 
 import { slugOf } from "../../shared/skill-id";
@@ -42,7 +43,11 @@ export async function prepareEdit(
   if (slugify(bundle.name) !== slugify(base.name)) {
     throw new Refusal(
       "invalid_skill",
-      `${edits[0]?.path}: name: another name makes another skill. Publish that one by itself.`,
+      msg(
+        "edit_renames_skill",
+        "{file}: Changing the name would create a different skill. Publish that skill separately.",
+        { file: edits[0]?.path ?? "SKILL.md" },
+      ),
     );
   }
   // Keep the existing slug, which may have come from a folder, a plugin or an older dictionary.

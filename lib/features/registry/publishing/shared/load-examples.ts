@@ -7,6 +7,7 @@ import { readInstanceValue, saveInstanceValue } from "@/lib/platform/database/in
 import { digestOf, sha256 } from "@/lib/platform/digest";
 import { SKILLYARD } from "@/lib/platform/kernel/actor";
 import { log } from "@/lib/platform/log";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 
 import { publishAll } from "./publish-all";
@@ -32,6 +33,6 @@ export async function loadExamples(): Promise<void> {
     namespace: "examples",
   });
   const refused = results.filter((result) => "error" in result);
-  for (const { path, error } of refused) log.warn(`The example ${path} was not loaded: ${error}`);
+  for (const { path, error } of refused) log.warn(`The example ${path} was not loaded: ${inEnglish(error)}`);
   if (refused.length === 0) await saveInstanceValue(database(), DIGEST_KEY, digest);
 }

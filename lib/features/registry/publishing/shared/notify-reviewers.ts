@@ -1,6 +1,6 @@
 import { notify } from "@/lib/features/notifications/shared/notify";
 import { peopleWithPermission } from "@/lib/platform/kernel/people";
-import { plural } from "@/lib/platform/text/wording";
+import { msg } from "@/lib/platform/messages/message";
 
 import { reviewObstacle } from "../../internal/review-rule";
 import type { PublishContext, VersionPlan } from "../internal/plan-version";
@@ -24,8 +24,11 @@ export async function notifyReviewers(
     kind: "review_needed",
     namespace: namespace.name,
     title: other
-      ? `${plural(waiting.length, "version")} in ${namespace.name} need review`
-      : `${only.skill.id}@${only.number} needs review`,
+      ? msg("versions_need_review", "{count, number} versions in {namespace} need review", {
+          count: waiting.length,
+          namespace: namespace.name,
+        })
+      : msg("version_needs_review", "{version} needs review", { version: `${only.skill.id}@${only.number}` }),
     link: other ? "/approvals" : reviewLink(only.skill.id, only.number),
   });
 }

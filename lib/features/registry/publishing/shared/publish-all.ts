@@ -7,17 +7,23 @@ import type { SkillSource } from "@/lib/engine/bundle/upload/skill-source";
 import type { SourceFile } from "@/lib/engine/bundle/upload/source-file";
 import { database } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
-import { toProblem } from "@/lib/platform/errors/problem";
+import { toRefusal } from "@/lib/platform/errors/problem";
 import type { Actor } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { flag, namespaceName } from "@/lib/platform/kernel/inputs";
 import type { Progress } from "@/lib/platform/kernel/operation";
+import { listOf, type Message, msg, sentences } from "@/lib/platform/messages/message";
 
 import { withNeighbours } from "../../shared/neighbours";
 import type { Publication } from "../internal/plan-version";
 import { readAndCheck } from "../internal/read-and-check";
 import { duplicateObstacle } from "../internal/same-skill-rule";
-import { type PublishCandidate, publishVersions, type UploadResult, uploadResult } from "../publish-versions";
+import {
+  type PublishCandidate,
+  publishVersions,
+  type StoredUploadResult,
+  uploadResult,
+} from "../publish-versions";
 import { IdResolver } from "./id-resolver";
 
 /** The most that one transaction stores. With a transaction per skill, most of the time would go on round trips. */
@@ -41,14 +47,14 @@ interface Upload {
   report?: (progress: Progress) => void;
   signal?: AbortSignal;
   /** Wraps the storing of each group, for a caller that limits its use of the database. */
-  aroundGroup?: (publish: () => Promise<UploadResult[]>) => Promise<UploadResult[]>;
+  aroundGroup?: (publish: () => Promise<StoredUploadResult[]>) => Promise<StoredUploadResult[]>;
 }
 
 /** Publishes the skills among an upload's or a repository's files, and names each one's neighbours. */
 export async function publishFiles(
   files: SourceFile[],
   upload: Upload,
-): Promise<z.output<typeof uploadResults>> {
+): Promise<z.input<typeof uploadResults>> {
   const results = await publishAll(await findSkills(files, upload.name), upload);
   return { items: await withNeighbours(results, upload.actor) };
 }
@@ -57,8 +63,8 @@ export async function publishFiles(
 type UploadedSkill = PublishCandidate & { folder: string; index: number };
 
 /** Publishes an upload's skills in groups, with chains last. The next group is read while the previous one is stored. */
-export async function publishAll(sources: SkillSource[], upload: Upload): Promise<UploadResult[]> {
-  const results: UploadResult[] = [];
+export async function publishAll(sources: SkillSource[], upload: Upload): Promise<StoredUploadResult[]> {
+  const results: StoredUploadResult[] = [];
   let done = 0;
   // The first skill published under a slug keeps that slug.
   const holders = new Map<string, { folder: string; name: string }>();
@@ -160,20 +166,20 @@ function stepSlugsOf({ manifest }: Bundle, namespace: string): string[] {
 }
 
 /** If a group fails, its skills are retried one by one, so that only the faulty skill fails. */
-async function publishGroup(candidates: PublishCandidate[], upload: Upload): Promise<UploadResult[]> {
+async function publishGroup(candidates: PublishCandidate[], upload: Upload): Promise<StoredUploadResult[]> {
   try {
     return await execute(publishVersions, upload.actor, { namespace: upload.namespace, candidates });
   } catch (error) {
-    if (candidates.length === 1) return [{ path: candidates[0]!.path, error: toProblem(error).detail }];
-    const results: UploadResult[] = [];
+    if (candidates.length === 1) return [{ path: candidates[0]!.path, error: toRefusal(error).reason }];
+    const results: StoredUploadResult[] = [];
     for (const candidate of candidates) results.push(...(await publishGroup([candidate], upload)));
     return results;
   }
 }
 
 /** Merges the results of a skill's version folders into the newest one's, with a note that lists the others. */
-function mergeVersionResults(results: UploadResult[]): UploadResult[] {
-  const merged: UploadResult[] = [];
+function mergeVersionResults(results: StoredUploadResult[]): StoredUploadResult[] {
+  const merged: StoredUploadResult[] = [];
   let stored: string[] = [];
   for (const [index, result] of results.entries()) {
     const next = results[index + 1];
@@ -181,12 +187,20 @@ function mergeVersionResults(results: UploadResult[]): UploadResult[] {
       if (result.status !== "unchanged") stored.push(result.version);
       continue;
     }
-    merged.push(withNotes(result, stored.length > 0 ? [`Also stored: ${stored.join(", ")}.`] : []));
+    merged.push(
+      withNotes(
+        result,
+        stored.length > 0
+          ? [msg("publish_also_stored", "Also stored: {versions}.", { versions: listOf(stored) })]
+          : [],
+      ),
+    );
     stored = [];
   }
   return merged;
 }
 
-function withNotes(result: UploadResult, notes: string[] = []): UploadResult {
-  return notes.length > 0 ? { ...result, note: [result.note, ...notes].filter(Boolean).join(" ") } : result;
+function withNotes(result: StoredUploadResult, notes: Message[] = []): StoredUploadResult {
+  const [first, ...rest] = result.note ? [result.note, ...notes] : notes;
+  return first ? { ...result, note: sentences(first, ...rest) } : result;
 }

@@ -6,6 +6,7 @@ import { listFolder } from "@/lib/engine/bundle/upload/folder";
 import { digestOf } from "@/lib/platform/digest";
 import { decrypt } from "@/lib/platform/encryption/encryption";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { msg } from "@/lib/platform/messages/message";
 import type { TempFolder } from "@/lib/platform/temp-folder";
 
 import type { StoredSource } from "../shared/source-view";
@@ -27,7 +28,13 @@ export async function readUpstream(
     const files = await listFolder(source.location).catch((error: NodeJS.ErrnoException) => {
       throw error instanceof Refusal
         ? error
-        : new Refusal("unavailable", `The folder ${source.location} can't be read (${error.code}).`);
+        : new Refusal(
+            "unavailable",
+            msg("source_folder_unreadable", "The folder {folder} can't be read ({code}).", {
+              folder: source.location,
+              code: String(error.code),
+            }),
+          );
     });
     const fingerprint = digestOf(files.map((file) => [file.path, file.size, file.modified ?? null]));
     return { name: path.basename(source.location), fingerprint, fetch: async () => ({ files }) };

@@ -5,6 +5,7 @@ import semver from "semver";
 
 import type { GitAccess } from "@/lib/engine/bundle/git/git-program";
 import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
+import { type Message, msg } from "@/lib/platform/messages/message";
 import { isAllowed, isPublic } from "@/lib/platform/network/addresses";
 import { webDestinationOf } from "@/lib/platform/network/destination";
 import { lookUp } from "@/lib/platform/network/private-hosts";
@@ -15,17 +16,24 @@ const INHERITED_VARIABLES = /^(PATH|GIT_SSL_CA(INFO|PATH)|SSL_CERT_(FILE|DIR))$/
 /** The first version with `http.curloptResolve`, which pins a host to an address. */
 const OLDEST_GIT = "2.37.0";
 
-const refuse = (message: string) => invalidInput([{ field: "url", message }]);
+const refuse = (message: Message) => invalidInput([{ field: "url", message }]);
 
 /** Checks what can be checked of a URL without looking up its host. */
 export function readServerUrl(given: string): URL {
   const url = URL.parse(given);
   if (!url || !/^https?:$/.test(url.protocol)) {
-    throw refuse("must start with https://. For SSH or a local repository, use skillyard publish");
+    throw refuse(
+      msg(
+        "source_url_unsupported",
+        "Must start with https://. For SSH or a local repository, use skillyard publish.",
+      ),
+    );
   }
   if (url.username || url.password)
-    throw refuse("must hold no user name or password. Give the token by itself");
-  if (url.search) throw refuse("must hold no query");
+    throw refuse(
+      msg("source_url_credentials", "Must not contain a username or password. Enter the token separately."),
+    );
+  if (url.search) throw refuse(msg("source_url_query", "Must not contain a query string."));
   return url;
 }
 
@@ -35,10 +43,16 @@ export function addressObstacle(url: URL, addresses: string[], allowances: strin
   const unlisted = addresses.filter((address) => !isAllowed({ ...target, address }, allowances));
   if (unlisted.some((address) => !isPublic(address))) {
     return refuse(
-      `leads to a private address. An admin can allow ${url.host} in SKILLYARD_ALLOW_PRIVATE_HOSTS`,
+      msg(
+        "source_url_private",
+        "This URL points to a private address. An admin can allow {host} in SKILLYARD_ALLOW_PRIVATE_HOSTS.",
+        { host: url.host },
+      ),
     );
   }
-  return unlisted.length > 0 && url.protocol === "http:" ? refuse("must start with https://") : null;
+  return unlisted.length > 0 && url.protocol === "http:"
+    ? refuse(msg("source_url_not_https", "Must start with https://."))
+    : null;
 }
 
 /** How the server runs git: with none of its own credentials, and only to the addresses that were checked here. */
@@ -53,7 +67,7 @@ export async function serverAccess(
   const proxy = proxyFor(url);
   // Behind a proxy, outside names often can't be looked up. The host's certificate then shows that it is the one named.
   if (found.length === 0 && !(proxy && url.protocol === "https:"))
-    throw refuse(`names ${host}, which the server can't find`);
+    throw refuse(msg("source_host_not_found", "The server can't find the host {host}.", { host }));
   const obstacle = addressObstacle(
     url,
     found.map(({ address }) => address),
@@ -96,6 +110,11 @@ export async function serverAccess(
 async function checkGitIsRecent(): Promise<void> {
   const { stdout } = await promisify(execFile)("git", ["--version"]).catch(() => ({ stdout: "" }));
   if (semver.lt(semver.coerce(stdout) ?? "0.0.0", OLDEST_GIT)) {
-    throw new Refusal("unavailable", `To fetch a repository, the server needs git ${OLDEST_GIT} or newer.`);
+    throw new Refusal(
+      "unavailable",
+      msg("git_too_old", "The server needs git {version} or newer to fetch a repository.", {
+        version: OLDEST_GIT,
+      }),
+    );
   }
 }

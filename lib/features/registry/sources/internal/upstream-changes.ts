@@ -8,9 +8,9 @@ import { notify } from "@/lib/features/notifications/shared/notify";
 import { database, type Db } from "@/lib/platform/database/database";
 import { groupBy } from "@/lib/platform/group-by";
 import type { JobAudit } from "@/lib/platform/jobs/job";
-import { plural } from "@/lib/platform/text/wording";
+import { msg } from "@/lib/platform/messages/message";
 
-import type { UploadResult } from "../../publishing/publish-versions";
+import type { StoredUploadResult } from "../../publishing/publish-versions";
 import { ownersOf } from "../../shared/owners";
 import type { StoredSource } from "../shared/source-view";
 
@@ -120,14 +120,25 @@ async function flagGone(
   // One notification for each owner, however many skills are gone.
   for (const skills of groupBy(gone, (skill) => `${skill.ownerId} ${skill.ownerGroup}`).values()) {
     const { id } = skills[0]!;
-    const change = renamed.has(id) ? `renamed to ${renamed.get(id)}` : "deleted";
+    const renamedTo = renamed.get(id);
+    const titleForOne = renamedTo
+      ? msg("source_skill_renamed", "{skill} was renamed to {renamedTo} in its source", {
+          skill: id,
+          renamedTo,
+        })
+      : msg("source_skill_deleted", "{skill} was deleted from its source", { skill: id });
     await notify(tx, await ownersOf(tx, skills[0]!), {
       namespace: source.namespace,
       title:
         skills.length === 1
-          ? `${id} was ${change} at its source`
-          : `${plural(skills.length, "skill")} were deleted or renamed at their source`,
-      body: "Nothing was taken away here. You can deprecate, archive or keep what has gone.",
+          ? titleForOne
+          : msg("source_skills_gone", "{count, number} skills were deleted or renamed in their source", {
+              count: skills.length,
+            }),
+      body: msg(
+        "source_skills_gone_advice",
+        "Nothing was removed from Skillyard. You can deprecate, archive or keep each affected skill.",
+      ),
       link: skills.length === 1 ? `/skills/${id}` : "/skills?status=gone_upstream",
     });
   }
@@ -138,8 +149,8 @@ async function flagGone(
 export async function refuseRevertedVersions(
   tx: Db,
   sourceId: string,
-  results: UploadResult[],
-): Promise<UploadResult[]> {
+  results: StoredUploadResult[],
+): Promise<StoredUploadResult[]> {
   const versions = await tx.version.findMany({
     where: { currentOf: { sourceId, isLive: true, archivedAt: null } },
     select: { skillId: true, number: true },
@@ -157,7 +168,11 @@ export async function refuseRevertedVersions(
     if (isPrerelease(live) && !isPrerelease(result.version) && inReview.has(result.skill)) return result;
     return {
       path: result.skill,
-      error: `The source is back at ${result.version}, and ${live} is still live. Make ${result.version} live, or raise the version at the source.`,
+      error: msg(
+        "source_version_reverted",
+        "The source has gone back to {version}, but {live} is still live. Release {version}, or increase the version number in the source.",
+        { version: result.version, live },
+      ),
     };
   });
 }

@@ -3,13 +3,11 @@ import { resolveNotifications } from "@/lib/features/notifications/shared/resolv
 import type { Db } from "@/lib/platform/database/database";
 import { groupBy } from "@/lib/platform/group-by";
 import type { JobAudit } from "@/lib/platform/jobs/job";
-import { plural } from "@/lib/platform/text/wording";
+import { msg } from "@/lib/platform/messages/message";
 
 import { reviewLink } from "../../publishing/shared/notify-reviewers";
 import { lockSkills } from "../../shared/versions";
 import type { StoredSource } from "../shared/source-view";
-
-const REASON = "Its source no longer has these files.";
 
 /**
  * Withdraws the versions in review that a source no longer has, since approving one would release what was reverted
@@ -32,7 +30,7 @@ export async function withdrawReviews(
   );
   const withdrawn = await tx.version.updateManyAndReturn({
     where: { id: { in: dropped.map(({ id }) => id) }, state: "in_review" },
-    data: { state: "withdrawn", reason: REASON },
+    data: { state: "withdrawn" },
     select: { skillId: true, number: true, publisherId: true },
   });
   for (const { skillId, number } of withdrawn) await resolveNotifications(tx, reviewLink(skillId, number));
@@ -41,8 +39,14 @@ export async function withdrawReviews(
     const isOne = versions.length === 1;
     await notify(tx, publisherId ? [publisherId] : [], {
       namespace,
-      title: `${isOne ? `${skillId}@${number} was` : `${plural(versions.length, "version")} were`} withdrawn from review`,
-      body: `The files were reverted or replaced in ${location}.`,
+      title: isOne
+        ? msg("review_withdrawn_one", "{version} was withdrawn from review", {
+            version: `${skillId}@${number}`,
+          })
+        : msg("review_withdrawn_many", "{count, number} versions were withdrawn from review", {
+            count: versions.length,
+          }),
+      body: msg("review_withdrawn_cause", "The files were reverted or replaced in {location}.", { location }),
       link: isOne ? `/skills/${skillId}?tab=versions` : `/settings/sources/${sourceId}`,
     });
   }

@@ -1,17 +1,19 @@
+import { isEqual } from "es-toolkit";
+
 import { findSkills, sourceRoot } from "@/lib/engine/bundle/upload/find-skills";
 import { notify } from "@/lib/features/notifications/shared/notify";
 import { Prisma, type Db } from "@/lib/platform/database/database";
 import { asRefusal, Refusal, SetupError } from "@/lib/platform/errors/errors";
-import { toProblem } from "@/lib/platform/errors/problem";
+import { toRefusal } from "@/lib/platform/errors/problem";
 import { defineJob, type JobItem, type PrepareContext } from "@/lib/platform/jobs/job";
 import { can } from "@/lib/platform/kernel/access";
 import type { Progress } from "@/lib/platform/kernel/operation";
 import { loadPeople } from "@/lib/platform/kernel/people";
-import { phrase } from "@/lib/platform/messages/message";
+import { type Message, msg, phrase, verbatim } from "@/lib/platform/messages/message";
+import { readMessage, withoutWording, writeMessage } from "@/lib/platform/messages/stored";
 import { type TempFolder, withTempFolder } from "@/lib/platform/temp-folder";
-import { plural } from "@/lib/platform/text/wording";
 
-import type { UploadResult } from "../../publishing/publish-versions";
+import type { StoredUploadResult } from "../../publishing/publish-versions";
 import { publishAll } from "../../publishing/shared/publish-all";
 import { ownersOf } from "../../shared/owners";
 import { readUpstream } from "../internal/read-upstream";
@@ -26,7 +28,7 @@ interface SyncOutcome {
   changes: Partial<Pick<StoredSource, "error" | "fingerprint" | "commit" | "requested" | "syncedAt">>;
   /** Of the skills that the source has now. Missing if its files were not read. */
   digests?: Set<string>;
-  published?: { results: UploadResult[]; upstream: Awaited<ReturnType<typeof trackUpstreamChanges>> };
+  published?: { results: StoredUploadResult[]; upstream: Awaited<ReturnType<typeof trackUpstreamChanges>> };
 }
 
 export const syncSources = defineJob({
@@ -59,15 +61,22 @@ export const syncSources = defineJob({
 
     // Notify of each failure once, and not at every scheduled sync.
     const failure = failureOf(synced);
-    if (!failure || failure === failureOf(source)) return { audit };
+    const previous = failureOf(source);
+    if (!failure || (previous && isEqual(withoutWording(failure), withoutWording(previous))))
+      return { audit };
     const { namespace, location } = source;
     await notify(tx, await ownersOf(tx, source), {
       namespace,
-      title: `The sync of ${location} failed`,
+      title: msg("source_sync_failed", "Failed to sync {location}", { location }),
       body: failure,
       link: `/settings/sources/${id}`,
     });
-    audit.push({ action: "sources.fail", target: id, namespace, after: { location, cause: failure } });
+    audit.push({
+      action: "sources.fail",
+      target: id,
+      namespace,
+      after: { location, cause: withoutWording(failure) },
+    });
     return { audit };
   },
 });
@@ -95,7 +104,11 @@ async function sync(
   ) {
     throw new Refusal(
       "forbidden",
-      `Its owner, ${source.owner.name}, may no longer publish from it. An admin who saves its settings takes it over.`,
+      msg(
+        "source_owner_cannot_publish",
+        "The source's owner, {owner}, can no longer publish from it. An admin can take ownership by saving its settings.",
+        { owner: source.owner.name },
+      ),
     );
   }
   const { name, fingerprint, fetch } = await readUpstream(source, temp, signal);
@@ -118,7 +131,7 @@ async function sync(
     aroundGroup: (publish) =>
       withConnection(async () => {
         const { count } = await db.source.updateMany({ where: { id: sourceId }, data: progress });
-        if (count === 0) throw new Refusal("not_found", "The source was removed.");
+        if (count === 0) throw new Refusal("not_found", msg("source_removed", "The source was removed."));
         return publish();
       }),
     optionsFor(skill, bundle) {
@@ -135,13 +148,19 @@ async function sync(
 }
 
 function toFailure(error: unknown): SyncOutcome {
-  const message = error instanceof SetupError ? error.message : toProblem(error).detail;
-  return { changes: { error: message, fingerprint: null, syncedAt: new Date() } };
+  const message = error instanceof SetupError ? verbatim(error.message) : toRefusal(error).reason;
+  return { changes: { error: writeMessage(message), fingerprint: null, syncedAt: new Date() } };
 }
 
-function failureOf({ error, refused }: Pick<StoredSource, "error" | "refused">): string | null {
+function failureOf({ error, refused }: Pick<StoredSource, "error" | "refused">): Message | null {
   return (
-    error ??
-    (refused > 0 ? `${plural(refused, "skill")} could not be brought in step. Its page says why.` : null)
+    readMessage(error) ??
+    (refused > 0
+      ? msg(
+          "source_skills_failed",
+          "{count, plural, one {# skill} other {# skills}} failed to sync. See the source's page for details.",
+          { count: refused },
+        )
+      : null)
   );
 }

@@ -2,20 +2,27 @@ import { z } from "zod";
 
 import type { Prisma, Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { readStored } from "@/lib/platform/json/stored-json";
 import { can, permissionObstacle } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { text } from "@/lib/platform/kernel/inputs";
 import { isServiceAccount } from "@/lib/platform/kernel/service-accounts";
+import { msg } from "@/lib/platform/messages/message";
+import { messageView } from "@/lib/platform/messages/message-view";
+import { readMessage } from "@/lib/platform/messages/stored";
 
-import { uploadResult } from "../../publishing/publish-versions";
+import { storedUploadResult, uploadResult } from "../../publishing/publish-versions";
 
 export const repositoryUrl = text(2000).min(1);
 export const repositoryFields = {
   ref: text(255).nullish(),
   path: text(1024).nullish(),
   token: text(4000)
-    .regex(/^[!-~]*$/, "has a space or another character that no token has")
+    .regex(
+      /^[!-~]*$/,
+      issue(msg("source_token_invalid", "A token can't contain spaces or non-ASCII characters.")),
+    )
     .nullish(),
 };
 /** Null syncs only when asked. */
@@ -37,13 +44,15 @@ export const sourceSummary = z.object({
   total: z.number(),
   syncedAt: z.date().nullable(),
   commit: z.string().nullable(),
-  error: z.string().nullable(),
+  error: messageView.nullable(),
   refused: z.number(),
   skills: z.number(),
   /** Why the caller may not change or remove it. */
-  cannotChange: z.string().nullable(),
+  cannotChange: messageView.nullable(),
 });
 export const sourceView = sourceSummary.extend({ results: z.array(uploadResult) });
+
+const storedResults = z.array(storedUploadResult);
 
 export type SourceSummary = z.output<typeof sourceSummary>;
 export type SourceView = z.output<typeof sourceView>;
@@ -57,7 +66,10 @@ export function unsafeFindSource(db: Db, id: string): Promise<StoredSource | nul
   return db.source.findUnique({ where: { id }, ...withOwner });
 }
 
-export function toSourceSummary(source: Omit<StoredSource, "results">, reader: Person): SourceSummary {
+export function toSourceSummary(
+  source: Omit<StoredSource, "results">,
+  reader: Person,
+): z.input<typeof sourceSummary> {
   const outcome = source.error || source.refused > 0 ? "failed" : "synced";
   return {
     ...source,
@@ -65,14 +77,15 @@ export function toSourceSummary(source: Omit<StoredSource, "results">, reader: P
     owner: source.owner.name,
     status: source.isSyncing ? "syncing" : source.requested ? "queued" : outcome,
     skills: source._count.skills,
-    cannotChange: changeObstacle(reader, source)?.message ?? null,
+    cannotChange: changeObstacle(reader, source)?.reason ?? null,
+    error: readMessage(source.error),
   };
 }
 
-export function toSourceView(source: StoredSource, reader: Person): SourceView {
+export function toSourceView(source: StoredSource, reader: Person): z.input<typeof sourceView> {
   return {
     ...toSourceSummary(source, reader),
-    results: readStored(sourceView.shape.results, source.results),
+    results: readStored(storedResults, source.results),
   };
 }
 
@@ -85,7 +98,10 @@ export function changeObstacle(
   if (isServiceAccount(person))
     return new Refusal(
       "forbidden",
-      "A service account can't add or change a source. Publish with its token, or ask a person to add the source.",
+      msg(
+        "source_service_account",
+        "A service account can't add or change a source. Publish with its token, or ask a user to add the source.",
+      ),
     );
   if (source.kind === "folder") {
     const isAdmin = can(person, "settings.manage", null) && !person.token;
@@ -93,13 +109,19 @@ export function changeObstacle(
       ? null
       : new Refusal(
           "forbidden",
-          "Only an admin of the whole instance, in the console, can name a server folder.",
+          msg(
+            "source_folder_forbidden",
+            "Only an instance admin can add or change a server folder, and only in the console.",
+          ),
         );
   }
   if (source.ownerId === person.id) return permissionObstacle(person, "skills.publish", source.namespace);
   return can(person, "settings.manage", source.namespace)
     ? null
-    : new Refusal("forbidden", "Only the source's owner or an admin can change it.");
+    : new Refusal(
+        "forbidden",
+        msg("source_change_forbidden", "Only the source's owner or an admin can change it."),
+      );
 }
 
 /** What an audit row says of a source. */

@@ -14,7 +14,7 @@ export function unpackFolder(archive: Uint8Array): Promise<{ bytes: Uint8Array<A
     const files = await listArchive(handle, "The upload", scratch);
     const size = files.reduce((sum, file) => sum + file.size, 0);
     if (files.length === 0) throw new Refusal("invalid_input", "The folder has no files.");
-    if (files.length > LIMITS.runFiles) throw tooManyFiles("The folder", LIMITS.runFiles);
+    if (files.length > LIMITS.runFiles) throw tooManyFiles("folder", LIMITS.runFiles);
     if (size > LIMITS.runInputFileBytes) throw tooLarge("folder", LIMITS.runInputFileBytes);
     const listing: FolderListing = [];
     for (const { path, link, read } of files) {

@@ -51,7 +51,7 @@ export async function withUploadedFolders(
     if ((encodedBytes += stored.length) > 2 * LIMITS.runInputFileBytes)
       throw tooLarge("files", LIMITS.runInputFileBytes);
     const files = readStored(folderListing, Buffer.from(stored).toString());
-    if ((count += files.length) > LIMITS.runFiles) throw tooManyFiles("The input", LIMITS.runFiles);
+    if ((count += files.length) > LIMITS.runFiles) throw tooManyFiles("input", LIMITS.runFiles);
     return files.map(({ name, base64 }) => ({ name: file.name + name, base64 }));
   }) as JsonObject;
 }
