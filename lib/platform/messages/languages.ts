@@ -8,6 +8,8 @@ import { memoize, once } from "es-toolkit";
 import Negotiator from "negotiator";
 import { z } from "zod";
 
+import { messageOf, SetupError } from "@/lib/platform/errors/errors";
+import { groupBy } from "@/lib/platform/group-by";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 
 import { msg } from "./message";
@@ -15,20 +17,29 @@ import { type Catalog, createTranslator, DEFAULT_LANGUAGE, inEnglish, type Trans
 
 const OWN_NAME = msg("language_name", "English");
 
+/** Each language's files. An admin's file comes after the built-in one, and wins. */
 const findFiles = once(() => {
   const builtIn = path.join(/* turbopackIgnore: true */ PACKAGE_ROOT, "lib/platform/messages/languages");
-  const folders = [builtIn, process.env.SKILLYARD_LANGUAGES].filter((folder) => !!folder) as string[];
-  const files = folders.flatMap((folder) =>
-    fs
-      .readdirSync(/* turbopackIgnore: true */ folder)
-      .filter((name) => name.endsWith(".json"))
-      .map(
-        (name) =>
-          [path.basename(name, ".json"), path.join(/* turbopackIgnore: true */ folder, name)] as const,
-      ),
+  const added = process.env.SKILLYARD_LANGUAGES;
+  const files = (added ? [builtIn, added] : [builtIn]).flatMap((folder) =>
+    orSetupError(folder, () => fs.readdirSync(/* turbopackIgnore: true */ folder))
+      .filter((name) => /^[^.].*\.json$/.test(name))
+      .map((name) => path.join(/* turbopackIgnore: true */ folder, name)),
   );
-  return new Map(files);
+  return groupBy(files, (file) =>
+    orSetupError(file, () => new Intl.Locale(path.basename(file, ".json")).baseName),
+  );
 });
+
+function orSetupError<Value>(location: string, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw new SetupError(
+      `${location} can't be read (${messageOf(error)}). SKILLYARD_LANGUAGES must be a folder of JSON files with names such as fr.json.`,
+    );
+  }
+}
 
 export function languageTags(): string[] {
   return [...new Set([DEFAULT_LANGUAGE, ...findFiles().keys()])];
@@ -45,11 +56,12 @@ export function listLanguages(): Language[] {
 }
 
 export const readCatalog = memoize((tag: string): Catalog => {
-  const file = findFiles().get(tag);
-  if (!file) return {};
-  return z
-    .record(z.string(), z.string())
-    .parse(JSON.parse(fs.readFileSync(/* turbopackIgnore: true */ file, "utf8")));
+  const read = (file: string) => {
+    const text = new TextDecoder().decode(fs.readFileSync(/* turbopackIgnore: true */ file));
+    return z.record(z.string(), z.string()).parse(JSON.parse(text));
+  };
+  const catalogs = (findFiles().get(tag) ?? []).map((file) => orSetupError(file, () => read(file)));
+  return Object.assign({}, ...catalogs) as Catalog;
 });
 
 const createFor = memoize((tag: string) => createTranslator(tag, readCatalog(tag)));
