@@ -47,8 +47,8 @@ describe("guarantee 11: a change, its audit row and any run that it queues commi
 
   test("a refused change and a forbidden read are audited", async () => {
     const [viewer, skill] = [await addPerson("viewer"), await addLiveSkill(echoSkill())];
-    await expect(execute(startRun, viewer, { skill })).rejects.toThrow("you need the role operator");
-    await expect(execute(getRun, viewer, { id: "run_1" })).rejects.toThrow("you need the role operator");
+    await expect(execute(startRun, viewer, { skill })).rejects.toThrow("requires the Operator");
+    await expect(execute(getRun, viewer, { id: "run_1" })).rejects.toThrow("requires the Operator");
     expect((await auditTrail()).slice(-2)).toMatchObject([
       { action: "runs.start", actor: viewer.email, target: skill, refusal: "forbidden" },
       { action: "runs.get", actor: viewer.email, target: "run_1", refusal: "forbidden" },
@@ -82,7 +82,7 @@ describe("guarantee 12: no secret or stack leaves", () => {
     const [reference] = /err_\w+/.exec(body.detail)!;
     expect([status, body.detail]).toEqual([
       500,
-      `Something went wrong. The server's log has it as ${reference}.`,
+      `Something went wrong. Search the server log for ${reference}.`,
     ]);
     expect(JSON.parse(logged)).toEqual({
       level: 50,

@@ -5,7 +5,8 @@ import path from "node:path";
 
 import { expect, test } from "vitest";
 
-import { tempFolder, writeFiles } from "@/lib/testing/files";
+import { withTempFolder } from "@/lib/platform/temp-folder";
+import { writeFiles } from "@/lib/testing/files";
 import { checkCatalog, checkSource } from "@/scripts/messages/check-messages.mjs";
 import { findMessages } from "@/scripts/messages/find-messages.mjs";
 
@@ -49,19 +50,21 @@ test("text that is written straight into a component is reported", async () => {
     "<code>npm start</code>",
     'a === "Enter"',
   ];
-  const folder = tempFolder();
+
   const config = {
     jsPlugins: [path.resolve("scripts/lint-plugin.mjs")],
     categories: { correctness: "off" },
     rules: { "skillyard/no-inline-text": "error" },
   };
-  writeFiles(folder, {
-    "a.tsx": [...inline, ...fine].map((code) => `use(${code});`).join("\n"),
-    ".oxlintrc.json": JSON.stringify(config),
-  });
-  const { stdout } = spawnSync(path.resolve("node_modules/.bin/oxlint"), ["--format=unix"], {
-    cwd: folder,
-    encoding: "utf8",
+  const { stdout } = await withTempFolder(async ({ folder }) => {
+    writeFiles(folder, {
+      "a.tsx": [...inline, ...fine].map((code) => `use(${code});`).join("\n"),
+      ".oxlintrc.json": JSON.stringify(config),
+    });
+    return spawnSync(path.resolve("node_modules/.bin/oxlint"), ["--format=unix"], {
+      cwd: folder,
+      encoding: "utf8",
+    });
   });
   expect(
     Array.from(stdout.matchAll(/^a\.tsx:(\d+)/gm), ([, line]) => Number(line)).toSorted((a, b) => a - b),

@@ -73,7 +73,7 @@ test("takes the idempotency key from its header", async () => {
 test("refuses an upload by its declared length", async () => {
   const headers = { ...token, "content-type": "application/zip", "content-length": "250000001" };
   expect((await rest(headers, "POST /skills", new Blob([]))).body.detail).toBe(
-    "The upload is larger than 250 MB, which is the limit.",
+    "The upload is larger than the limit of 250 MB.",
   );
 });
 
@@ -98,8 +98,8 @@ test("a token past its rate gets 429, and others don't", async () => {
 test("a misspelt field is refused by name, and a number out of range by its bound", async () => {
   const headers = bearer(await tokenFor(await addPerson("operator")));
   const misspelt = await rest(headers, "POST /runs", { skill: "default/any", dry_run: true });
-  expect(misspelt.body).toMatchObject({ status: 422, detail: "dry_run: is not a known field" });
-  expect((await rest(headers, "GET /skills?limit=1001")).body.detail).toBe("limit: must be at most 1000");
+  expect(misspelt.body).toMatchObject({ status: 422, detail: "dry_run: This is not a known field." });
+  expect((await rest(headers, "GET /skills?limit=1001")).body.detail).toBe("limit: Must be at most 1000.");
   expect((await rest(headers, "GET /skills?limit=many")).body.detail).toBe("limit: must be a number");
 });
 

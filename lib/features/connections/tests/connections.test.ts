@@ -154,8 +154,8 @@ test.each([
 });
 
 test.each([
-  ["NODE_OPTIONS", "--require=x", "keeps for itself"],
-  ["A=B", "long enough", "variable's name"],
+  ["NODE_OPTIONS", "--require=x", "reserved for the sandbox"],
+  ["A=B", "long enough", "variable name"],
   ["PIN", "1234", "at least 6"],
 ])("the secret %s is refused", async (name, value, cause) => {
   await expect(addSecret(name, value)).rejects.toThrow(cause);

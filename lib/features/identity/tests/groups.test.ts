@@ -62,10 +62,10 @@ test("only an instance admin's cookie edits a group, and only instance-wide read
 test("bad input changes nothing, and saving the same group again is not audited", async () => {
   await setMembers(admin);
   for (const [input, message] of [
-    [{ name: "a/b" }, "may hold only"],
+    [{ name: "a/b" }, "Use only"],
     [{ members: ["ghost@example.com"] }, "ghost@example.com"],
-    [{ roles: [{ role: "viewer", namespace: "missing" }] }, "no namespace is named missing"],
-    [{ members: [], issuerGroup: "staff" }, "single sign-on fills"],
+    [{ roles: [{ role: "viewer", namespace: "missing" }] }, "namespaces were not found: missing"],
+    [{ members: [], issuerGroup: "staff" }, "synced by single sign-on"],
     [{ name: "FINANCE", members: [], createOnly: true }, "already exists"],
   ] as const)
     await expect(execute(setGroup, admin, { name, ...input })).rejects.toThrow(message);
@@ -119,9 +119,9 @@ test("a group of a private namespace is hidden from outsiders, and no name holds
   expect((await execute(listGroupNames, outsider, {})).names).toEqual([name]);
   expect((await execute(listGroupNames, await reload(admin), {})).names).toEqual([name, "layoffs"]);
   await expect(lockNamedGroups(database(), outsider, "groups", ["layoffs"])).rejects.toThrow(
-    "no group is named",
+    "groups were not found",
   );
-  await expect(execute(setGroup, admin, { name: "finance\u3164" })).rejects.toThrow("may hold only letters");
+  await expect(execute(setGroup, admin, { name: "finance\u3164" })).rejects.toThrow("Use only letters");
 });
 
 test("a new group's name can't mix alphabets that look alike", async () => {
@@ -141,9 +141,9 @@ test("a disabled person is not counted as a member", async () => {
 test("an admin through a group counts as one, and the last one can't be removed", async () => {
   await execute(setGroup, admin, { name, members: [admin.email], roles: [{ role: "admin" }] });
   await execute(setRoles, admin, { email: admin.email, roles: [] });
-  await expect(setMembers()).rejects.toThrow("no admin");
-  await expect(execute(setGroup, admin, { name, roles: [] })).rejects.toThrow("no admin");
-  await expect(execute(deleteGroup, admin, { name })).rejects.toThrow("no admin");
+  await expect(setMembers()).rejects.toThrow("at least one admin");
+  await expect(execute(setGroup, admin, { name, roles: [] })).rejects.toThrow("at least one admin");
+  await expect(execute(deleteGroup, admin, { name })).rejects.toThrow("at least one admin");
 
   await execute(setGroup, admin, { name: "other", members: [admin.email], roles: [{ role: "admin" }] });
   const { lost } = await race("role_grants", [
@@ -165,7 +165,7 @@ describe("skills", () => {
   test("only a named group's members can run the skill, and the group can't be deleted meanwhile", async () => {
     const [member, other] = [await addPerson("operator"), await addPerson("operator")];
     const run = async (person: Person) => execute(startRun, await throughToken(person), { skill, input: {} });
-    await expect(restrict([name])).rejects.toThrow("no group is named finance");
+    await expect(restrict([name])).rejects.toThrow("groups were not found: finance");
     await setMembers(member);
     await restrict([name]);
     expect(await restrict()).toMatchObject({ groups: [name] });
@@ -247,8 +247,8 @@ describe("single sign-on", () => {
       memberOf: [name],
       instanceRoles: ["approver"],
     });
-    await expect(setMembers(admin)).rejects.toThrow("single sign-on fills");
-    await expect(execute(setGroup, admin, { name, issuerGroup: null })).rejects.toThrow("is required");
+    await expect(setMembers(admin)).rejects.toThrow("synced by single sign-on");
+    await expect(execute(setGroup, admin, { name, issuerGroup: null })).rejects.toThrow("List the members");
     await execute(setGroup, admin, { name: "staff", members: [email] });
     expect(await arrive(undefined, { _claim_names: { groups: "src1" } })).toMatchObject({
       memberOf: [name, "staff"],

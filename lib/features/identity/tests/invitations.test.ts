@@ -3,11 +3,12 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { setMailServer } from "@/lib/features/notifications/set-mail-server";
 import { ANONYMOUS, COMMAND_LINE, type Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
+import type { Role } from "@/lib/platform/kernel/roles";
 import { auditTrail, dumpTables, sql, withDatabase } from "@/lib/testing/database";
 import { deliver, deliveries } from "@/lib/testing/notifications";
 import { addPerson, reload, tokenFor } from "@/lib/testing/people";
 import { startMail } from "@/lib/testing/servers";
-import { noticesTo } from "@/lib/testing/skills";
+import { noticesTo, notificationsIn } from "@/lib/testing/skills";
 
 import { createUser } from "../create-user";
 import { acceptInvitation } from "../invitations/accept-invitation";
@@ -101,7 +102,7 @@ describe("verifying an invitee's address", () => {
     await deliver();
     expect(await listed()).toMatchObject([{ delivery: "sent" }]);
     expect(received).toMatchObject([
-      { recipients: [email], text: expect.stringContaining("operator in default") },
+      { recipients: [email], text: expect.stringContaining("Operator in default") },
     ]);
     expect(await dumpTables()).not.toContain(secretIn(received[0]!.text));
 
@@ -125,9 +126,7 @@ describe("verifying an invitee's address", () => {
     expect(await execute(setRoles, admin, { email, roles: ["approver"] })).toMatchObject({ warning });
     expect(await invite(admin, "publisher", "examples")).toMatchObject({ warning });
     await execute(claimInvitation, ada, { secret: secretIn(second.url) });
-    expect(await sql("SELECT body FROM notifications WHERE user_id = $1", admin.id)).toEqual([
-      { body: warning },
-    ]);
+    expect(await notificationsIn({ userId: admin.id })).toMatchObject([{ body: warning }]);
   });
 
   test("a password reset verifies it, and locks out whoever held the account", async () => {
@@ -153,7 +152,7 @@ test("a namespace admin adds someone who has an account, and adds them back afte
   await execute(setRoles, namespaceAdmin, { email: member.email, namespace: "default", roles: [] });
   await add("operator");
   expect(await roles()).toEqual(["operator", "viewer"]);
-  expect(await noticesTo(member)).toContain(`${namespaceAdmin.name} added you as approver in default`);
+  expect(await noticesTo(member)).toContain(`${namespaceAdmin.name} gave you access: Approver in default`);
   expect((await auditTrail(member.email)).at(-1)).toMatchObject({
     action: "people.setRoles",
     actor: namespaceAdmin.email,
@@ -171,7 +170,9 @@ test("a second invitation adds its roles, for whoever has both its link and the 
     [],
     { hasAccount: true },
   ]);
-  await expect(execute(claimInvitation, namespaceAdmin, { secret })).rejects.toThrow("another email address");
+  await expect(execute(claimInvitation, namespaceAdmin, { secret })).rejects.toThrow(
+    "different email address",
+  );
   await execute(claimInvitation, ada, { secret });
   expect((await reload(ada)).rolesByNamespace.get("default")).toEqual(["operator", "auditor"]);
   await expect(execute(claimInvitation, ada, { secret })).rejects.toMatchObject({ code: "not_found" });

@@ -34,11 +34,11 @@ const attempt = ({ email }: { email: string }, password: string) =>
 test("changing a password takes the current one, and ends every sign-in", async () => {
   const member = await addMember();
   await expect(execute(changePassword, member, { current: NEW, password: NEW })).rejects.toThrow(
-    "current: is not your password",
+    "current: The current password is incorrect.",
   );
   await execute(changePassword, member, { current: OLD, password: NEW });
   expect(await sql("SELECT FROM sessions")).toEqual([]);
-  await expect(attempt(member, OLD)).rejects.toThrow("is wrong");
+  await expect(attempt(member, OLD)).rejects.toThrow("Incorrect");
   expect(await actorOfSession((await attempt(member, NEW)).sessionId)).toMatchObject({ id: member.id });
 });
 
@@ -48,7 +48,7 @@ test("a new password replaces the old one and ends every sign-in", async () => {
   const { sessionId } = await execute(signIn, ANONYMOUS, { email, password: "the first one" });
   await execute(setPassword, COMMAND_LINE, { email, password: "the second one" });
   expect((await actorOfSession(sessionId)).kind).toBe("anonymous");
-  await expect(execute(signIn, ANONYMOUS, { email, password: "the first one" })).rejects.toThrow("is wrong");
+  await expect(execute(signIn, ANONYMOUS, { email, password: "the first one" })).rejects.toThrow("Incorrect");
   await expect(
     execute(setPassword, await addPerson("admin"), { email, password: "the third one" }),
   ).rejects.toThrow("Only skillyard admin");

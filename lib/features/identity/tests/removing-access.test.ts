@@ -23,7 +23,7 @@ test("the last admin stays, even when two remove each other at once", async () =
   expect((await race("audit_events", [demote(one, other), demote(other, one)])).lost).toEqual(["conflict"]);
   const [{ email: last }] = await sql("SELECT email FROM users JOIN role_grants ON user_id = users.id");
   await expect(execute(setDisabled, COMMAND_LINE, { email: last, disabled: true })).rejects.toThrow(
-    "no admin",
+    "at least one admin",
   );
 });
 

@@ -76,7 +76,7 @@ test("only an instance admin creates an account or its tokens, and it is listed 
   const create = (by: Person, name: string) =>
     execute(createServiceAccount, by, { name, roles: ["viewer"], namespace: "default" });
   await expect(create(local, "bot")).rejects.toMatchObject({ code: "forbidden" });
-  await expect(create(maker, "ci")).rejects.toThrow("is taken");
+  await expect(create(maker, "ci")).rejects.toThrow("already exists");
   await expect(create(maker, "Ada Lovelace")).rejects.toMatchObject({ code: "invalid_input" });
   for (const actor of [local, agent, COMMAND_LINE])
     await expect(execute(createToken, actor, { name: "x", owner: email })).rejects.toMatchObject({
@@ -97,7 +97,7 @@ test("it gets no password, link, invitation or reset, and no person takes its ki
     () => execute(createInvitation, maker, { email, roles: ["viewer"] }),
     () => execute(createUser, COMMAND_LINE, { email: "Ada@Service-Account.invalid", roles: ["viewer"] }),
   ])
-    await expect(attempt()).rejects.toThrow("reserved for a service account");
+    await expect(attempt()).rejects.toThrow("reserved for service accounts");
   await execute(requestPasswordReset, ANONYMOUS, { email });
   expect(await database().delivery.count()).toBe(0);
 });
@@ -105,7 +105,9 @@ test("it gets no password, link, invitation or reset, and no person takes its ki
 test("it is not the last admin, and disabling it stops its tokens", async () => {
   await giveRoles("admin");
   await execute(setDisabled, maker, { email: other.email, disabled: true });
-  await expect(execute(setRoles, maker, { email: maker.email, roles: [] })).rejects.toThrow("no admin");
+  await expect(execute(setRoles, maker, { email: maker.email, roles: [] })).rejects.toThrow(
+    "at least one admin",
+  );
   await execute(setDisabled, maker, { email, disabled: true });
   expect(await actorOfToken(secret)).toBe(ANONYMOUS);
 });

@@ -34,7 +34,7 @@ describe("signing in", () => {
 
   test("fails alike for a wrong password and an unknown address, and no password is stored", async () => {
     await addMember();
-    const refusal = { code: "unauthenticated", message: "The email address or the password is wrong." };
+    const refusal = { code: "unauthenticated", message: "Incorrect email address or password." };
     await expect(attempt({ password: "a wrong guess" })).rejects.toMatchObject(refusal);
     await expect(attempt({ email: "nobody@example.com" })).rejects.toMatchObject(refusal);
     expect((await auditTrail(email)).at(-1)).toMatchObject({
@@ -50,7 +50,7 @@ describe("signing in", () => {
     await Promise.all([addMember(), addPerson("admin")]);
     await execute(setDisabled, COMMAND_LINE, { email, disabled: true });
     await expect(attempt()).rejects.toThrow("Your account is disabled");
-    await expect(attempt({ password: "a wrong guess" })).rejects.toThrow("password is wrong");
+    await expect(attempt({ password: "a wrong guess" })).rejects.toThrow("Incorrect");
   });
 
   test("is throttled after ten failures, even if they come at once, until the time is up", async () => {

@@ -116,10 +116,10 @@ test("an address that is not verified neither links nor makes an account", async
   for (const address of [taken, email]) {
     const claims = { email: address, groups: [STAFF] };
     for (const email_verified of [false, "false", null, undefined])
-      await expect(arrive({ ...claims, email_verified })).rejects.toThrow("no verified email");
+      await expect(arrive({ ...claims, email_verified })).rejects.toThrow("verified email address");
     await expect(
       arrive({ ...claims, email_verified: undefined }, { email: "other@example.com", email_verified: true }),
-    ).rejects.toThrow("no verified email");
+    ).rejects.toThrow("verified email address");
   }
 });
 
@@ -157,7 +157,7 @@ describe("groups that Entra ID leaves out", () => {
     await arrive(overage);
     expect([(await arrive(overage)).instanceRoles, await expiry()]).toEqual([["operator"], before]);
     for (const person of [admin, ada])
-      expect(await noticesTo(person)).toEqual([expect.stringContaining("did not send the groups")]);
+      expect(await noticesTo(person)).toEqual([expect.stringContaining("didn't send the groups")]);
   });
 
   test("are read from Microsoft Graph, if they are mapped by id", async () => {
@@ -227,7 +227,7 @@ test("once linked, an account goes by issuer and subject, until the command line
   const [{ id, email }, other] = [await addPerson("viewer"), await addPerson("admin")];
   expect((await arrive({ email: email.toUpperCase() })).id).toBe(id);
   expect((await arrive({ email: other.email, groups: [STAFF] })).id).toBe(id);
-  await expect(arrive({ sub: "2", email })).rejects.toThrow("belongs to another user");
+  await expect(arrive({ sub: "2", email })).rejects.toThrow("linked to a different user");
   await expect(arrive({ iss: "https://other.example" })).rejects.toThrow("no account");
 
   await expect(execute(unlinkAccount, other, { email })).rejects.toThrow("Only skillyard admin");
@@ -258,7 +258,7 @@ test.each([
     session: (await actorOfSession(sessionId)).kind === "person",
     token: (await actorOfToken(token)).kind === "person",
     password: await execute(signIn, ANONYMOUS, { email, password }).then(Boolean, () => false),
-    told: (await sql("SELECT FROM notifications WHERE title LIKE '%tokens ended%'")).length === 1,
+    told: (await sql("SELECT FROM notifications WHERE title LIKE '%credentials_revoked%'")).length === 1,
   }).toEqual({ session: outlast, token: outlast, password: outlast, told: !outlast });
 });
 

@@ -60,7 +60,7 @@ test.each([
     });
     expect((await readRun(other.id)).status).toBe("queued");
     expect(await noticesTo(owner)).toContain(
-      "The API token “agent” ended, which cancelled 3 unfinished runs",
+      "The API token “agent” is no longer valid, and 3 unfinished runs were cancelled",
     );
   },
 );

@@ -56,7 +56,7 @@ test("not even an admin's token makes tokens, reviews, approves, or lets anyone 
 test("nobody makes a token for someone else", async () => {
   const { email } = await addPerson("operator");
   await expect(execute(createToken, await addPerson("admin"), { name: "x", owner: email })).rejects.toThrow(
-    "only make tokens for yourself",
+    "only create tokens for yourself",
   );
 });
 

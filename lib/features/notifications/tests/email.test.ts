@@ -63,7 +63,7 @@ describe("email", () => {
     setSendTimeout(50);
     await deliver();
     expect(await deliveries({ status: "pending" })).toMatchObject([
-      { cause: "127.0.0.1 did not answer in time." },
+      { cause: "127.0.0.1 didn't respond in time." },
     ]);
   });
 });

@@ -26,7 +26,9 @@ test("no address or secret is stored in the clear or shown again, even where a r
   );
   await tell();
   await deliver();
-  expect((await deliveries())[0]!.cause).toContain("It answered 404: No [secret]?access_token=[secret]");
+  expect((await deliveries())[0]!.cause).toContain(
+    "The webhook responded with 404: No [secret]?access_token=[secret]",
+  );
   const everything = (await dumpTables()) + JSON.stringify(await execute(listReceivers, COMMAND_LINE, {}));
   for (const secret of [signingSecret, "made-up", "p%40ss", "p@ss"]) expect(everything).not.toContain(secret);
 });
@@ -63,7 +65,7 @@ test("the last delivery that was tried tells how its receiver is doing", async (
   expect(await last()).toBeNull();
   await deliver();
   await tell();
-  expect(await last()).toEqual({ cause: "It answered 500." });
+  expect(await last()).toEqual({ cause: "The webhook responded with 500." });
   status = 204;
   await deliver();
   expect(await last()).toEqual({ cause: null });

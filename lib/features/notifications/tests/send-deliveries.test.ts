@@ -103,7 +103,7 @@ describe("a delivery", () => {
     for (let attempts = 1; attempts <= 9; attempts++) {
       await deliver();
       expect(await deliveries()).toMatchObject([
-        { attempts, status: attempts < 9 ? "pending" : "failed", cause: "It answered 500." },
+        { attempts, status: attempts < 9 ? "pending" : "failed", cause: "The webhook responded with 500." },
       ]);
       waited += await secondsToWait();
       // With an hour to go, it is left alone.
@@ -154,7 +154,7 @@ describe("a delivery", () => {
 
     setSendTimeout(20);
     await deliver();
-    const timedOut = { status: "pending", attempts: 1, cause: "127.0.0.1 did not answer in time." };
+    const timedOut = { status: "pending", attempts: 1, cause: "127.0.0.1 didn't respond in time." };
     expect(await deliveries({ receiver: hung.id })).toMatchObject([timedOut, timedOut]);
   });
 
@@ -175,9 +175,9 @@ describe("a delivery", () => {
     await deliver();
     expect([...kept.received, ...removed.received, ...mail.received]).toEqual([]);
     expect((await deliveries()).map(({ status, cause }) => `${status}: ${cause}`).toSorted()).toEqual([
-      "discarded: This person no longer has the role for it.",
+      "discarded: The recipient no longer has the required role.",
       "discarded: This webhook is no longer subscribed to team.",
-      "failed: Its receiver was removed.",
+      "failed: The webhook or mail server was removed.",
     ]);
   });
 
@@ -192,7 +192,7 @@ describe("a delivery", () => {
       [{ title: "recent" }, { title: "old" }],
     ]);
     await sql(
-      "UPDATE deliveries SET created_at = now() - interval '1 day' * CASE title WHEN 'recent' THEN 29 ELSE 31 END",
+      "UPDATE deliveries SET created_at = now() - interval '1 day' * CASE WHEN title LIKE '%recent%' THEN 29 ELSE 31 END",
     );
     await runJob(pruneDeliveries);
     expect(await deliveries()).toMatchObject([{ title: "recent" }, { title: "waiting" }]);

@@ -118,7 +118,7 @@ describe("a webhook", () => {
     expect(await deliveries({ status: "sent" })).toHaveLength(1);
     expect(refusing.bodies()[0]).not.toHaveProperty("sign");
     expect(await deliveries({ receiver: refusing.id })).toMatchObject([
-      { status: "pending", cause: 'It answered 200: {"code":19021}' },
+      { status: "pending", cause: 'The webhook responded with 200: {"code":19021}' },
     ]);
   });
 
@@ -129,7 +129,7 @@ describe("a webhook", () => {
       { answer: (_, response) => response.end(answers.shift()) },
     );
     await tell();
-    for (const cause of [expect.stringContaining("310000"), "It answered 200: <html>", null]) {
+    for (const cause of [expect.stringContaining("310000"), "The webhook responded with 200: <html>", null]) {
       await deliver();
       expect(await deliveries()).toMatchObject([{ cause, status: cause ? "pending" : "sent" }]);
       await skipTheWait();
@@ -156,7 +156,7 @@ describe("a webhook", () => {
     const barred = await addWebhook({}, { isAllowed: false });
     const causeAt = async ({ id }: { id: string }) =>
       (await execute(testReceiver, COMMAND_LINE, { id })).cause;
-    expect(await causeAt(moved)).toBe("It answered 307, and redirects are not followed.");
+    expect(await causeAt(moved)).toBe("The webhook responded with 307. Redirects are not followed.");
     expect(await causeAt(barred)).toContain("SKILLYARD_ALLOW_PRIVATE_HOSTS");
     expect([...elsewhere.received, ...barred.received]).toEqual([]);
     expect(await deliveries({ status: "failed" })).toHaveLength(2);

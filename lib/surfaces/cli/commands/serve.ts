@@ -5,6 +5,7 @@ import { SKILLYARD } from "@/lib/platform/kernel/actor";
 import { CLOSED_MESSAGE, isClosed } from "@/lib/platform/kernel/closed";
 import { saveInstanceTimeZone } from "@/lib/platform/kernel/days";
 import { execute } from "@/lib/platform/kernel/execute";
+import { listLanguages } from "@/lib/platform/messages/languages";
 import { inEnglish } from "@/lib/platform/messages/translator";
 import { readSettings, type Settings } from "@/lib/platform/settings/settings";
 import { startWorker } from "@/lib/surfaces/worker/start-worker";
@@ -16,6 +17,8 @@ import { checkPortIsFree, startWebServer } from "../web-server";
 
 export async function serve(options: { worker: boolean; dev?: boolean }): Promise<void> {
   const settings = readSettings();
+  // Reads every language file, so that a bad one stops the start and not a page.
+  listLanguages();
   await checkPortIsFree(settings);
   const stop = stopRequested();
 
