@@ -12,13 +12,18 @@ import { digestOf } from "@/lib/platform/digest";
 import { newId } from "@/lib/platform/ids";
 import type { JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { msg } from "@/lib/platform/messages/message";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import type { DemoTeam } from "./people";
 import type { Random } from "./random";
 import type { UsagePattern, DemoRequest } from "./usage-patterns";
 
 const MINUTE_MS = 60_000;
-const NOT_RUN = "This machine can't run the skill, so the demo has no real outcome to show.";
+const NOT_RUN = msg(
+  "demo_not_run",
+  "This machine can't run the skill, so the demo has no real result to show.",
+);
 const REJECTIONS = [
   "This was done yesterday already.",
   "Check with the customer first.",
@@ -114,14 +119,17 @@ function buildExecution(
   const after = (ms: number) => ({ attempts: 1, startedAt, finishedAt: new Date(startedAt.getTime() + ms) });
   if (random.chance(0.004)) {
     const seconds = manifestOf(version).executor!.timeoutSeconds;
-    const error = failure("timeout", `The run took more than ${seconds} seconds.`);
+    const error = failure(
+      "timeout",
+      msg("demo_run_timed_out", "The run took more than {seconds} seconds.", { seconds }),
+    );
     return { status: "timed_out", ...toErrorColumns(error), ...after(seconds * 1000) } as const;
   }
   // Most are near the usual time, and a few take twice as long.
   const ms = pattern.ms[version.number]! * (0.8 + 0.3 * random.fraction() + 1.2 * random.fraction() ** 8);
   return {
     status: fails ? "failed" : "succeeded",
-    result: JSON.stringify(real?.result ?? (fails ? null : textResult(NOT_RUN))),
+    result: JSON.stringify(real?.result ?? (fails ? null : textResult(inEnglish(NOT_RUN)))),
     ...toErrorColumns(fails ? (real?.error ?? failure("skill_error", NOT_RUN)) : null),
     ...after(ms),
   } as const;

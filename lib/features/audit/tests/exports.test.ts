@@ -1,3 +1,5 @@
+import { text as readText } from "node:stream/consumers";
+
 import { beforeEach, expect, test } from "vitest";
 
 import { decideRun } from "@/lib/features/approvals/decide-run";
@@ -8,7 +10,7 @@ import { setRoles } from "@/lib/features/identity/set-roles";
 import { getRun } from "@/lib/features/runs/get-run";
 import { startRun } from "@/lib/features/runs/start-run";
 import { database } from "@/lib/platform/database/database";
-import { COMMAND_LINE, type Person, SKILLYARD } from "@/lib/platform/kernel/actor";
+import { ANONYMOUS, COMMAND_LINE, type Person, SKILLYARD } from "@/lib/platform/kernel/actor";
 import { recordAudit } from "@/lib/platform/kernel/audit";
 import { execute } from "@/lib/platform/kernel/execute";
 import { auditTrail, sql, withDatabase } from "@/lib/testing/database";
@@ -18,6 +20,7 @@ import { bearer, restResponse } from "@/lib/testing/rest";
 import { addStepSkills } from "@/lib/testing/runs";
 import { addLiveSkill, approve, readStep, work, workAll } from "@/lib/testing/skills";
 
+import { exportEvents } from "../export-events";
 import { getLogWarning } from "../get-log-warning";
 import { listAuditEvents } from "../list-audit-events";
 import { sealEvents } from "../shared/seal-events";
@@ -181,4 +184,14 @@ test("a chain's history has its steps' approvals", async () => {
   await approve(admin, step);
   const { items } = await execute(listAuditEvents, admin, { target: chain.id, action: "runs.decide" });
   expect(items).toMatchObject([{ actor: admin.email, target: step.id }]);
+});
+
+test("in the console, a CSV file has its reader's headings and labels, and JSON Lines keeps its keys and codes", async () => {
+  await recordAudit(database(), ANONYMOUS, "runs.cancel", { target: "run_x", refusal: "forbidden" });
+  const read = async (format: "csv" | "jsonl") =>
+    readText(
+      (await execute(exportEvents, { ...admin, language: "zh-CN" }, { target: "run_x", format })).text,
+    );
+  expect(await read("csv")).toMatch(/^\uFEFF事件 ID,时间,操作者,.*,匿名用户,.*,没有权限,.*取消运行/s);
+  expect(JSON.parse(await read("jsonl"))).toMatchObject({ actor: "anonymous", refusal: "forbidden" });
 });

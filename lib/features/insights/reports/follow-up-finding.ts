@@ -8,7 +8,6 @@ import { Refusal } from "@/lib/platform/errors/errors";
 import { email, number } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
-import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { FINISHED } from "./internal/report-view";
 import { rule as ruleName } from "./shared/entry";
@@ -56,8 +55,11 @@ export const followUpFinding = defineMutation({
     if (assignedPerson && assignedPerson.id !== person.id && assignedPerson.id !== before?.assigneeId)
       await notify(tx, [assignedPerson.id], {
         namespace,
-        title: `${person.name} assigned you a finding on ${skill}`,
-        body: inEnglish(RULES[rule].title),
+        title: msg("finding_assigned", "{name} assigned you a finding on {skill}", {
+          name: person.name,
+          skill,
+        }),
+        body: RULES[rule].title,
         link: `/skill-audit/${latest.id}/${skill}`,
       });
     return { result: { skill, rule }, audit: { after: { rule, ...asked } } };

@@ -47,6 +47,7 @@ export const PEOPLE_ACTIONS: Actions = {
     label: phrase("Change password"),
     done: phrase("{actor} changed their password"),
   },
+  "people.setLanguage": { label: phrase("Change language"), done: phrase("{actor} changed their language") },
   "people.requestReset": {
     label: phrase("Request password reset"),
     done: phrase("{actor} requested a password reset for {target}"),

@@ -19,6 +19,7 @@ const QUERIES: [label: Message, names: string[]][] = [
   ],
   [phrase("View skill files"), ["files.get", "resources.read", "versions.diff"]],
   [phrase("Download version"), ["versions.download"]],
+  [phrase("View tests"), ["tests.get"]],
   [phrase("View reviews"), ["reviews.list", "reviews.getGate"]],
   [phrase("View sources"), ["sources.get", "sources.list"]],
   [phrase("View routing"), ["routes.list", "routing.get", "golden.get"]],

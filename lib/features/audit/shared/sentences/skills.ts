@@ -1,6 +1,6 @@
 // Managing skills, routing to them, using them in agents and auditing them.
 
-import { phrase } from "@/lib/platform/messages/message";
+import { msg, phrase } from "@/lib/platform/messages/message";
 
 import { type Actions, byScope } from "./action";
 
@@ -39,7 +39,10 @@ export const SKILL_ACTIONS: Actions = {
     label: phrase("Change skill settings"),
     done: phrase("{actor} changed the settings of {target}"),
   },
-  "routes.create": { label: phrase("Route request"), done: phrase("{actor} routed a request") },
+  "routes.create": {
+    label: msg("audit_route_request", "Route request"),
+    done: phrase("{actor} routed a request"),
+  },
   "routes.read": {
     label: phrase("View another user's routed requests"),
     done: byScope(

@@ -3,8 +3,7 @@ import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
 import type { Db } from "@/lib/platform/database/database";
 import { defineJob } from "@/lib/platform/jobs/job";
 import { loadPeople } from "@/lib/platform/kernel/people";
-import { phrase } from "@/lib/platform/messages/message";
-import { plural } from "@/lib/platform/text/wording";
+import { msg, phrase } from "@/lib/platform/messages/message";
 
 import { type AuditedSkill, auditSkills } from "../internal/audit-skills";
 import { FINISHED } from "../internal/report-view";
@@ -36,8 +35,11 @@ export const generateReport = defineJob({
     await notify(tx, readers, {
       kind: "report_ready",
       namespace: null,
-      title: "A skill audit is ready",
-      body: `It covers the ${plural(REPORT_DAYS, "day")} to ${lastDay}.`,
+      title: msg("report_ready", "A skill audit is ready"),
+      body: msg("report_period", "The report covers the {days} days ending {lastDay}.", {
+        days: REPORT_DAYS,
+        lastDay,
+      }),
       link: `/skill-audit/${id}`,
     });
     return { audit: { action: "reports.make", target: id, after: { skills: entries.length } } };

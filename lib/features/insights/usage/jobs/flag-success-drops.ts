@@ -3,7 +3,7 @@ import { ownersOf } from "@/lib/features/registry/shared/owners";
 import { COMPLETED } from "@/lib/features/runs/lifecycle/status";
 import { takeLock } from "@/lib/platform/database/database";
 import { defineJob } from "@/lib/platform/jobs/job";
-import { phrase } from "@/lib/platform/messages/message";
+import { msg, phrase } from "@/lib/platform/messages/message";
 
 import { MIN_SAMPLE, type CallCounts, hasLowerSuccessRate } from "../../shared/significance";
 
@@ -43,15 +43,24 @@ export const flagSuccessDrops = defineJob({
     const lately = { gt: new Date(Date.now() - COOLDOWN_MS) };
     if (await tx.auditEvent.count({ where: { action: ACTION, target: id, at: lately } })) return;
     const skill = await tx.skill.findUniqueOrThrow({ where: { id } });
-    const flag = `${latest.succeeded} of its last ${latest.calls} calls succeeded, against ${usual.succeeded} of the ${usual.calls} before.`;
+    const counts = {
+      succeeded: latest.succeeded,
+      calls: latest.calls,
+      succeededBefore: usual.succeeded,
+      callsBefore: usual.calls,
+    };
     await notify(tx, await ownersOf(tx, skill), {
       kind: "success_fell",
       namespace: skill.namespace,
-      title: `${id} has begun to fail`,
-      body: flag,
+      title: msg("success_rate_dropped", "The success rate of {skill} has dropped", { skill: id }),
+      body: msg(
+        "success_rate_counts",
+        "{succeeded} of the last {calls} calls succeeded, compared with {succeededBefore} of the {callsBefore} before them.",
+        counts,
+      ),
       link: `/skills/${id}?tab=usage`,
     });
-    return { audit: { action: ACTION, target: id, skill: id, namespace: skill.namespace, after: { flag } } };
+    return { audit: { action: ACTION, target: id, skill: id, namespace: skill.namespace, after: counts } };
   },
 });
 

@@ -169,10 +169,10 @@ test("what one person did is shown to them, and to those who may see their runs"
 });
 
 test.each([
-  [{ from: "2030-02-01", to: "2030-01-01" }, "is after the last day"],
-  [{ from: "2001-01-01" }, "which is the limit"],
-  [{ from: "2030-02-30" }, "must be a day"],
-  [{ person: "a@example.com", client: "cli" }, "can't be combined"],
+  [{ from: "2030-02-01", to: "2030-01-01" }, "must not be after the end date"],
+  [{ from: "2001-01-01" }, "at most 1830 days"],
+  [{ from: "2030-02-30" }, "Must be a date"],
+  [{ person: "a@example.com", client: "cli" }, "only one of"],
   [{ version: "1.0.0" }, "Choose a skill"],
 ])("%j is refused", async (asked, cause) => {
   await expect(execute(getUsage, operator, asked)).rejects.toThrow(cause);
@@ -226,7 +226,7 @@ test("an owner is notified once of a sudden drop in success, and not about a ski
 
   await addCalls(fallen, operator, 8, { failing: 8 });
   await Promise.all([runJob(flagSuccessDrops), runJob(flagSuccessDrops)]);
-  expect(await noticesTo(owner)).toEqual([`${fallen} has begun to fail`]);
+  expect(await noticesTo(owner)).toEqual([`The success rate of ${fallen} has dropped`]);
 });
 
 test("the list of runs behind a metric explains why it may be shorter than the count", async () => {

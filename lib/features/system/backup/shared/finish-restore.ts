@@ -68,7 +68,10 @@ export function finishRestore(): Promise<StoppedCounts | null> {
 async function markRunsLost(tx: Db): Promise<number> {
   const error = failure(
     "worker_lost",
-    "It was unfinished in a backup that has been restored. It may have gone on after that was taken, and had effects that are not listed here.",
+    msg(
+      "run_lost_in_restore",
+      "This run was unfinished in the restored backup. It may have continued after the backup was taken, and had effects that are not listed here.",
+    ),
   );
   const unfinished = await tx.run.findMany({
     where: { status: { in: [...UNFINISHED] } },
@@ -78,7 +81,7 @@ async function markRunsLost(tx: Db): Promise<number> {
     const run = await unsafeGetRun(tx, id);
     await endRun(tx, run, { status: "lost", error });
     if (run.parentId) continue;
-    const title = `Your run of ${run.skillId} was lost`;
+    const title = msg("restore_run_lost", "Your run of {skill} was lost", { skill: run.skillId });
     await notify(tx, [requesterAsRecipient(run)], {
       namespace: run.namespace,
       title,
@@ -98,8 +101,11 @@ async function pauseSchedules(tx: Db): Promise<number> {
   for (const { id, name, ownerId, skill } of active) {
     await notify(tx, [ownerId], {
       namespace: skill.namespace,
-      title: `Your schedule ${name} was paused`,
-      body: "Skillyard was restored from a backup. Resume the schedule if it should go on.",
+      title: msg("restore_schedule_paused", "Your schedule {name} was paused", { name }),
+      body: msg(
+        "restore_resume_schedule",
+        "Skillyard was restored from a backup. Resume the schedule if you still need it.",
+      ),
       link: `/schedules/${id}`,
     });
   }

@@ -198,7 +198,7 @@ test("a restored instance runs nothing and admits only instance admins, until on
     () => execute(startRun, admin, { skill: "default/notes", input: { text: "Again" } }),
     () => execute(getSharedIndex, ANONYMOUS, { secret: url.split("/").at(-1)! }),
   ];
-  for (const way of ways) await expect(way()).rejects.toThrow("closed until an instance admin reopens it");
+  for (const way of ways) await expect(way()).rejects.toThrow("until an instance admin reopens it");
   expect((await rest(bearer(token), "GET /skills")).status).toBe(403);
   expect((await handleMcp(new Request("http://127.0.0.1:3000/api/mcp", mcp))).status).toBe(403);
 

@@ -2,15 +2,19 @@
 
 import { incompletePreview } from "@/lib/features/approvals/shared/approval-rule";
 import { Prisma, type Db } from "@/lib/platform/database/database";
+import { msg } from "@/lib/platform/messages/message";
+import { writeMessage } from "@/lib/platform/messages/stored";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { blobsUsedOnlyBy, dueOrigins, NOT_USED_OUTSIDE_RUNS } from "./due";
 
 const ORIGINS_PER_PASS = 100;
-const PRUNED_TEXT = "Its text has been pruned.";
+const PRUNED = msg("text_pruned", "This text was deleted after the retention period.");
+const PRUNED_TEXT = inEnglish(PRUNED);
 
 /** The row's error without its text, or null if it has no error. */
 const PRUNED_ERROR = Prisma.sql`
-  '{"code":"' || error_code || ${`","message":"The error's text has been pruned.","advice":""}`}`;
+  '{"code":"' || error_code || ${`","message":${writeMessage(PRUNED)},"advice":""}`}`;
 
 export async function pruneRuns(tx: Db, cutoff: Date): Promise<{ runs: number; files: number }> {
   const ids = await lockDueRuns(tx, cutoff);
@@ -33,7 +37,7 @@ export async function pruneRuns(tx: Db, cutoff: Date): Promise<{ runs: number; f
   await tx.refusedCall.updateMany({ where, data: { action: null, reason: PRUNED_TEXT } });
   await tx.approval.updateMany({
     where,
-    data: { summary: null, outside: null, preview: JSON.stringify(incompletePreview(PRUNED_TEXT)) },
+    data: { summary: null, outside: null, preview: JSON.stringify(incompletePreview(PRUNED)) },
   });
   await tx.state.deleteMany({ where: { id: { in: ids } } });
   await tx.journal.deleteMany({ where });

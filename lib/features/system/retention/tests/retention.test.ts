@@ -149,7 +149,10 @@ test("nothing goes until a period is set, and then every copy of a payload does,
   await race("job_locks", [() => runJob(prunePayloads), () => runJob(prunePayloads)]);
   expect([await dumpTables(), ...(await blobTexts())].join()).not.toMatch(/私密|987654321/);
   expect((await execute(listAuditEvents, admin, { action: "retention.prune" })).items).toMatchObject([
-    { after: counts, sentence: expect.stringContaining("30 days, including 5 runs and 1 routed request") },
+    {
+      after: counts,
+      sentence: expect.stringContaining("30 days, including that of 5 runs and 1 routed request"),
+    },
   ]);
   expect([await evidence(), before]).toEqual([before, expect.stringContaining(told.approval!.digest)]);
 
