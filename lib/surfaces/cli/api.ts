@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import v8 from "node:v8";
 
-import { Refusal, SetupError } from "@/lib/platform/errors/errors";
+import { SetupError } from "@/lib/platform/errors/errors";
 import type { Problem } from "@/lib/platform/errors/problem";
 import { parseJson } from "@/lib/platform/json/parse-json";
 import type { Progress } from "@/lib/platform/kernel/operation";
@@ -10,6 +10,7 @@ import { fetchThroughProxy, proxyFor } from "@/lib/platform/network/proxy";
 import { version } from "@/package.json";
 
 import { findServer } from "./credentials";
+import { refuse } from "./wording";
 
 export type Api = <Answer>(
   route: string,
@@ -21,7 +22,7 @@ export type Api = <Answer>(
 export function connect({ url, token } = findServer()): Api {
   if (!token)
     throw new SetupError(
-      `Run skillyard login, or set SKILLYARD_TOKEN. You can make a token at ${url}/connect?client=cli.`,
+      `Run skillyard login, or set SKILLYARD_TOKEN. You can create a token at ${url}/connect?client=cli.`,
     );
 
   return async (route, { body, onProgress, isDownload } = {}) => {
@@ -39,13 +40,13 @@ export function connect({ url, token } = findServer()): Api {
     if (isDownload && response.ok) return response as never;
     if (!/json/.test(response.headers.get("content-type") ?? "")) {
       throw new SetupError(
-        `What answers at ${url} is not Skillyard (status ${response.status}). Check SKILLYARD_URL.`,
+        `The server at ${url} is not Skillyard (status ${response.status}). Check SKILLYARD_URL.`,
       );
     }
     const answer = await readResult(response, onProgress).catch(() => null);
     if (!answer)
       throw new SetupError("The connection broke before Skillyard had answered. It is safe to try again.");
-    if ("code" in answer) throw new Refusal((answer as Problem).code, (answer as Problem).detail);
+    if ("code" in answer) throw refuse((answer as Problem).code, (answer as Problem).detail);
     return answer as never;
   };
 }

@@ -13,12 +13,12 @@ export function describeRun(ended: DryRunResult | RunView): string {
   const page = "id" in ended && `${findServer().url}/runs/${ended.id}`;
   return compact([
     ended.notice,
-    page && status === "waiting_approval" && (describePause(ended, page) ?? `It waits for approval: ${page}`),
+    page && status === "waiting_approval" && (describePause(ended, page) ?? `Waiting for approval: ${page}`),
     page && describeApprovers(ended),
     ...effects.map(describeEffect),
     ...refusedCalls.map((call) => `Refused ${describeCall(call)}. ${call.reason}`),
     ...ended.artifacts.map(
-      (file) => `Left ${file.name}: ${"url" in file ? findServer().url + file.url : file.path}`,
+      (file) => `Artifact ${file.name}: ${"url" in file ? findServer().url + file.url : file.path}`,
     ),
     result?.content,
     result && !["null", "{}"].includes(stringifyJson(result.data)) && stringifyJson(result.data, 2),

@@ -1,15 +1,14 @@
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import type { SkillView } from "@/lib/features/registry/shared/skill-view";
-import { Refusal } from "@/lib/platform/errors/errors";
-import { anyOf } from "@/lib/platform/text/wording";
 
 import type { Api } from "./api";
+import { refuse } from "./wording";
 
 /** Accepts a slug or a name in place of an id, if only one skill has it. */
 export async function resolveSkillReference(api: Api, given: string): Promise<string> {
   const [, namespace, name, selector] = /^(?:([\w-]+)\/)?([^/@]+)(?:@([^/@]+))?$/.exec(given.trim()) ?? [];
   if (!name)
-    throw new Refusal(
+    throw refuse(
       "invalid_input",
       `${given} is not a skill's id or name. An id is like default/my-skill@1.0.0.`,
     );
@@ -20,8 +19,9 @@ export async function resolveSkillReference(api: Api, given: string): Promise<st
   const ids = items
     .filter((skill) => skill.id.endsWith(`/${wanted}`) || skill.name.toLowerCase() === wanted)
     .map(({ id }) => id);
-  if (ids.length === 0) throw new Refusal("not_found", `No skill is called ${name}. Try skillyard search.`);
-  if (ids.length > 1) throw new Refusal("conflict", `Say which is meant: ${anyOf(ids)}.`);
+  if (ids.length === 0) throw refuse("not_found", `No skill is called ${name}. Try skillyard search.`);
+  if (ids.length > 1)
+    throw refuse("conflict", `Several skills have that name. Choose one of: ${ids.join(", ")}.`);
   return selector ? `${ids[0]}@${selector}` : ids[0]!;
 }
 

@@ -42,7 +42,7 @@ export async function withUnmigratedInstance<Result>(
   const { home } = settings;
   await fs.mkdir(home, { recursive: true }).catch((error: unknown) => {
     throw new SetupError(
-      `The data folder can't be made (${messageOf(error)}). Set SKILLYARD_HOME to another.`,
+      `The data folder can't be created (${messageOf(error)}). Set SKILLYARD_HOME to another.`,
     );
   });
   const postgres = settings.databaseUrl ? undefined : await joinPrivatePostgres(home);

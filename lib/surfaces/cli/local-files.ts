@@ -11,9 +11,10 @@ import { listFolder } from "@/lib/engine/bundle/upload/folder";
 import { tooManyFiles } from "@/lib/engine/bundle/upload/listing";
 import { joinPath } from "@/lib/engine/bundle/upload/paths";
 import type { SourceFile } from "@/lib/engine/bundle/upload/source-file";
-import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
 import { type Json, type JsonObject, objectFrom } from "@/lib/platform/json/json";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
+
+import { refuse } from "./wording";
 
 type LocalFile = Pick<SourceFile, "path" | "size" | "read">;
 
@@ -44,7 +45,7 @@ export async function withLocalFiles(
   return mapFiles(schema, input, (file, field) => {
     if (typeof file !== "string" || !isLocal(file)) return file;
     const found = listed.get(file);
-    if (!found) throw invalidInput([{ field, message: `there is no file ${file}` }]);
+    if (!found) throw refuse("invalid_input", `${field}: There is no file ${file}.`);
     return Array.isArray(found) ? found.map((each) => encoded.get(each)!) : encoded.get(found)!;
   }) as JsonObject;
 }
@@ -55,9 +56,9 @@ function attach(schema: JsonObject, input: JsonObject, paths: string[]): JsonObj
   const [only, other] = listParameters(schema).filter(
     (each) => isFileSchema(each.schema) || isFileSchema(each.schema.items),
   );
-  if (!only) throw new Refusal("invalid_input", "This skill has no file parameter, so --file can't be used.");
+  if (!only) throw refuse("invalid_input", "This skill has no file parameter, so --file can't be used.");
   if (other)
-    throw new Refusal(
+    throw refuse(
       "invalid_input",
       `This skill has several file parameters. Give each its path in --input, as in {"${only.name}": "PATH"}.`,
     );
@@ -71,12 +72,12 @@ function attach(schema: JsonObject, input: JsonObject, paths: string[]): JsonObj
 async function listAt(given: string): Promise<LocalFile | LocalFile[]> {
   const stats = fs.statSync(given);
   if (stats.isFile()) return { path: given, size: stats.size, read: () => fs.promises.readFile(given) };
-  if (!stats.isDirectory()) throw new Refusal("invalid_input", `${given} is neither a file nor a folder.`);
+  if (!stats.isDirectory()) throw refuse("invalid_input", `${given} is neither a file nor a folder.`);
   const files = await listFolder(given);
-  if (files.length === 0) throw new Refusal("invalid_input", `The folder ${given} has no files.`);
+  if (files.length === 0) throw refuse("invalid_input", `The folder ${given} has no files.`);
   const link = files.find((file) => file.link);
   if (link)
-    throw new Refusal(
+    throw refuse(
       "invalid_input",
       `${path.join(given, link.path)} is a symbolic link, which is never followed. Put a copy in its place.`,
     );

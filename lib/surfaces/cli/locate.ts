@@ -5,13 +5,14 @@ import { listArchive } from "@/lib/engine/bundle/upload/archive";
 import { listFolder } from "@/lib/engine/bundle/upload/folder";
 import { isSkillFile } from "@/lib/engine/bundle/upload/listing";
 import type { SourceFile } from "@/lib/engine/bundle/upload/source-file";
-import { Refusal } from "@/lib/platform/errors/errors";
 import type { TempFolder } from "@/lib/platform/temp-folder";
+
+import { refuse } from "./wording";
 
 /** Resolves a path from the command line. The path of a skill's main file means the skill's folder. */
 export async function locate(given: string): Promise<{ location: string; name: string; isFolder: boolean }> {
   const stats = await fs.stat(given).catch(() => {
-    throw new Refusal("not_found", `There is no folder or file at ${given}.`);
+    throw refuse("not_found", `There is no folder or file at ${given}.`);
   });
   const location = path.resolve(given);
   const name = path.basename(location);

@@ -18,7 +18,7 @@ const wantsJson = process.argv.includes("--json");
 const program = new Command("skillyard")
   .description("A console and registry for a team's AI agent skills.")
   .version(version)
-  .showHelpAfterError("Add --help to see how it is used.")
+  .showHelpAfterError("Add --help for usage.")
   .configureOutput(wantsJson ? { writeErr: () => {} } : {})
   .hook("preAction", (_, called) => void (output.json = Boolean(called.opts().json)))
   .exitOverride();
@@ -43,20 +43,18 @@ function lazy<Args extends unknown[]>(load: () => Promise<(...args: Args) => voi
 
 program.commandsGroup("Using skills:");
 
-command(
-  program,
-  "login [url]",
-  "keep a token for a server; it is asked for, or read from standard input",
-).action(lazy(async () => (await import("./commands/login")).login));
+command(program, "login [url]", "save an API token for a server, from a prompt or standard input").action(
+  lazy(async () => (await import("./commands/login")).login),
+);
 
-command(program, "logout", "forget that token").action(
+command(program, "logout", "remove the saved token").action(
   lazy(async () => (await import("./commands/login")).logout),
 );
 
 command(program, "search [words...]", "search the catalog, by name or by request")
-  .option("--namespace <name>", "look only there")
+  .option("--namespace <name>", "only skills in this namespace")
   .option("--tag <tag>", "only skills with this tag")
-  .option("--limit <count>", "how many to list", "20")
+  .option("--limit <count>", "maximum number of results", "20")
   .action(lazy(async () => (await import("./commands/search")).search));
 
 command(program, "info <skill>", "show a skill's description, parameters, risk and versions").action(
@@ -64,14 +62,18 @@ command(program, "info <skill>", "show a skill's description, parameters, risk a
 );
 
 for (const [name, usage, description] of [
-  ["install", "[skills...]", "put skills in an agent's folder or, with none named, those in its lockfile"],
-  ["update", "[skills...]", "move installed skills on to the live version, or to the label that they follow"],
+  [
+    "install",
+    "[skills...]",
+    "install skills in an agent's folder; with no names, install those in the lockfile",
+  ],
+  ["update", "[skills...]", "update installed skills to the live version, or to the label that they follow"],
   ["uninstall", "<skills...>", "remove installed skills"],
 ] as const)
   command(program, `${name} ${usage}`, description)
-    .addOption(new Option("--agent <agent>", "whose skills folder").choices(AGENTS))
-    .option("-g, --global", "the one in your home, and not this project's")
-    .addOption(new Option("--dir <folder>", "any other folder").conflicts(["agent", "global"]))
+    .addOption(new Option("--agent <agent>", "use this agent's skills folder").choices(AGENTS))
+    .option("-g, --global", "use the folder in your home directory, not the project's")
+    .addOption(new Option("--dir <folder>", "use another folder").conflicts(["agent", "global"]))
     .option("--force", "overwrite local changes")
     .addHelpText("after", INSTALL_HELP)
     .action(lazy(async () => (await import("./install/commands"))[name]));
@@ -81,18 +83,17 @@ const fileOption = () =>
     (path, earlier?: string[]) => [...(earlier ?? []), path],
   );
 
-const workspaceOption = () =>
-  new Option("--workspace", "start in the working folder that the task's last such run left");
+const workspaceOption = () => new Option("--workspace", "run in the task's workspace");
 
 command(program, "run <skill-or-path>", "run a skill on the server, or a folder here with no server")
   .argument("[command...]", "after --, one of its scripts and the arguments, as in -- scripts/check.py a.pdf")
-  .option("--input <json>", "its input", "{}")
+  .option("--input <json>", "the skill's input", "{}")
   .addOption(fileOption())
   .option("--dry-run", "record its effects without performing them, as a folder's run always does")
   .option("--task <id>", "share state and artifacts with your other runs in this task")
   .addOption(workspaceOption())
-  .option("--reason <text>", "say why you ask for it, for its approver")
-  .option("--wait", "if it needs approval, wait for that and for its result")
+  .option("--reason <text>", "a reason to show the approver")
+  .option("--wait", "wait for approval, if needed, and for the result")
   .option("--fields", "with --json, include each effect's whole content")
   .option("--debug", "show each step, its input and its time")
   .action(lazy(async () => (await import("./commands/run")).run));
@@ -103,8 +104,8 @@ command(program, "snippet <skill-or-path> [script]", "run your own code with a s
   .addOption(fileOption())
   .option("--task <id>", "share artifacts with your other runs in this task")
   .addOption(workspaceOption())
-  .option("--reason <text>", "say why you ask for it, for its approver")
-  .option("--wait", "if it needs approval, wait for that and for its result")
+  .option("--reason <text>", "a reason to show the approver")
+  .option("--wait", "wait for approval, if needed, and for the result")
   .action(lazy(async () => (await import("./commands/snippet")).snippet));
 
 command(program, "workspace <task>", "list the files in a task's workspace")
@@ -113,35 +114,38 @@ command(program, "workspace <task>", "list the files in a task's workspace")
   .addOption(new Option("--empty", "delete all its files").conflicts("download"))
   .action(lazy(async () => (await import("./commands/workspace")).workspace));
 
-command(program, "route <request...>", "find the skill for a request, and say why; nothing is run")
-  .option("--namespace <name>", "look only there")
+command(
+  program,
+  "route <request...>",
+  "find the best skill for a request and explain why, without running it",
+)
+  .option("--namespace <name>", "only skills in this namespace")
   .option("--limit <count>", "how many candidates to list")
   .action(lazy(async () => (await import("./commands/route")).route));
 
 program.commandsGroup("Writing skills:");
 
-command(program, "init [folder]", "write a small skill that works, to start from")
-  .addOption(new Option("--kind <kind>", "what it runs").choices(SCAFFOLD_KINDS).default("python"))
+command(program, "init [folder]", "create a small working skill to start from")
+  .addOption(new Option("--kind <kind>", "the kind of skill").choices(SCAFFOLD_KINDS).default("python"))
   .action(lazy(async () => (await import("./commands/init")).init));
 
-command(program, "check <path>", "read and judge a skill, a folder of skills or an archive, offline")
-  .option("--mute <rules>", "advice to leave out, with commas")
+command(program, "check <path>", "check a skill, a folder of skills or an archive, offline")
+  .option("--mute <rules>", "advice rules to hide, separated by commas")
   .option("--strict", "fail on warnings too; advice never fails")
   .action(lazy(async () => (await import("./commands/check")).check));
 
 command(program, "publish <source>", "publish a folder, an archive or a git URL")
-  .option("--namespace <name>", "where it goes", "default")
-  .option("--hold", "store it without making it live")
-  .option("--replace", "it is the same skill as someone else's of that name, however different")
+  .option("--namespace <name>", "the namespace to publish to", "default")
+  .option("--hold", "publish without making the version live")
+  .option(
+    "--replace",
+    "publish as a new version of someone else's skill of that name, even if it is very different",
+  )
   .option("--ref <ref>", "a git URL's branch, tag or commit")
   .option("--path <folder>", "a folder within a git URL")
   .action(lazy(async () => (await import("./commands/publish")).publish));
 
-command(
-  program,
-  "test [folder]",
-  "route the golden cases of a folder's skills among them, and run their tests/ as dry runs",
-)
+command(program, "test [folder]", "test routing with a folder's golden cases, and run its tests/ as dry runs")
   .option("--golden-only", "leave out tests/, which needs the sandbox")
   .action(lazy(async () => (await import("./commands/test")).test));
 
@@ -156,28 +160,28 @@ command(program, "serve", "start the console, the API and a worker")
   .addOption(new Option("--dev", "reload on edits; for a checkout").hideHelp())
   .action(lazy(async () => (await import("./commands/serve")).serve));
 
-command(program, "demo", "start a throwaway instance that is full of made-up data, on loopback").action(
+command(program, "demo", "start a temporary local instance with demo data").action(
   lazy(async () => (await import("./commands/demo")).demo),
 );
 
-command(program, "worker", "take runs from the queue, with no console").action(
+command(program, "worker", "start a worker without the console").action(
   lazy(async () => (await import("./commands/worker")).worker),
 );
 
 command(
   program,
   "doctor [programs...]",
-  "say what this machine can run, or whether skills can start these programs",
+  "show what this machine can run, or whether skills can start these programs",
 ).action(lazy(async () => (await import("./commands/doctor")).doctor));
 
 const admin = program
   .command("admin")
   .description("work on the data folder or DATABASE_URL, with or without a server");
 
-command(admin, "create-user <email>", "make an account")
-  .requiredOption("--role <roles>", `one or more, with commas: ${ROLES.join(", ")}`)
+command(admin, "create-user <email>", "create an account")
+  .requiredOption("--role <roles>", `one or more, separated by commas: ${ROLES.join(", ")}`)
   .option("--namespace <name>", "give the roles in this namespace only")
-  .option("--name <name>", "how the console names them")
+  .option("--name <name>", "the display name")
   .option("--password-stdin", "read the password from standard input")
   .action(lazy(async () => (await import("./commands/admin")).addUser));
 
@@ -189,21 +193,21 @@ command(admin, "sign-in-link <email>", "print a link that signs a person in once
   lazy(async () => (await import("./commands/admin")).printSignInLink),
 );
 
-command(admin, "unlink <email>", "untie an account from single sign-on").action(
+command(admin, "unlink <email>", "unlink an account from single sign-on").action(
   lazy(async () => (await import("./commands/admin")).unlink),
 );
 
-command(admin, "create-token <email>", "make an API token for a person, and print it")
-  .option("--name <name>", "how the console names it", "command line")
+command(admin, "create-token <email>", "create an API token for a person, and print it")
+  .option("--name <name>", "the token's name", "command line")
   .option("--scope <scope>", "report, read, run or full", "full")
-  .option("--namespace <names...>", "limit it to these")
+  .option("--namespace <names...>", "limit the token to these namespaces")
   .action(lazy(async () => (await import("./commands/admin")).addToken));
 
-command(admin, "backup <file>", "copy everything but the secret key into a new file").action(
+command(admin, "backup <file>", "back up everything except the secret key to a new file").action(
   lazy(async () => (await import("./commands/backup")).backup),
 );
 
-command(admin, "restore <file>", "fill an empty data folder or database from a backup").action(
+command(admin, "restore <file>", "restore a backup into an empty data folder or database").action(
   lazy(async () => (await import("./commands/backup")).restore),
 );
 

@@ -158,7 +158,7 @@ test("publish takes a git URL with a ref and a subfolder, and sync fails CI when
     (await run("publish", `file://${repository.folder}`, "--ref", "stable", "--path", "team")).stdout,
   ).toMatch(/^live +default\/a@1\.0\.0$/);
   expect((await run("publish", `${server.url}#main:team/c`)).stdout).toMatch(
-    /^live +default\/c@1\.0\.0\n +Its nearest neighbours: default\/a$/,
+    /^live +default\/c@1\.0\.0\n +Similar skills: default\/a$/,
   );
 
   const { id } = await post("/sources", { url: server.url, path: "synced", everyMinutes: null });
@@ -268,7 +268,7 @@ test("a mistake in the arguments is printed as JSON with --json", async () => {
   expect(await run(["check"])).toEqual({
     code: 1,
     stdout: "",
-    stderr: "error: missing required argument 'path'\nAdd --help to see how it is used.",
+    stderr: "error: missing required argument 'path'\nAdd --help for usage.",
   });
   expect(await run(["check", "--json", "--help"])).toMatchObject({
     code: 0,

@@ -79,7 +79,7 @@ export function startWebServer(settings: Settings, { dev, demo }: { dev?: boolea
       if (await Promise.race([waitUntilReady(), stop])) onReady();
       // A Ctrl-C reaches both processes, and the web server may act on it first.
       const crashed = ended.then(() => sleep(200, true));
-      if (await Promise.race([stop, crashed])) throw new SetupError("The web server stopped by itself.");
+      if (await Promise.race([stop, crashed])) throw new SetupError("The web server stopped unexpectedly.");
     },
     /** Lets the requests in flight finish. */
     async stop() {

@@ -29,14 +29,14 @@ export async function addUser(
 ): Promise<void> {
   if (!passwordStdin && !readSettings().issuer)
     throw new SetupError(
-      "Give --password-stdin. Only with single sign-on can an account do without a password.",
+      "Use --password-stdin. An account needs a password unless single sign-on is set up.",
     );
   const password = passwordStdin ? await readPassword() : undefined;
   const roles = role.split(",").map((each) => each.trim() as Role);
   const user = await withInstance(() =>
     execute(createUser, COMMAND_LINE, { email, name, password, roles, namespace }),
   );
-  print(user, `Made an account for ${user.email}.`);
+  print(user, `Created an account for ${user.email}.`);
 }
 
 export async function resetPassword(email: string): Promise<void> {

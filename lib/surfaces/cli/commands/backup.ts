@@ -16,11 +16,11 @@ import { SetupError } from "@/lib/platform/errors/errors";
 import { COMMAND_LINE } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { readSettings } from "@/lib/platform/settings/settings";
-import { allOf, plural } from "@/lib/platform/text/wording";
 
 import { withInstance, withUnmigratedInstance } from "../instance";
 import { output, print } from "../output";
 import { stopRequested } from "../stop-signal";
+import { plural } from "../wording";
 
 export async function backup(file: string): Promise<void> {
   const settings = readSettings();
@@ -58,7 +58,7 @@ export async function restore(file: string): Promise<void> {
   const lines = compact([
     `Restored the backup taken at ${takenAt}.`,
     ...describeStopped(stopped),
-    leftOut.length > 0 && `These tables are not Skillyard's, and were left out: ${allOf(leftOut)}.`,
+    leftOut.length > 0 && `These tables are not Skillyard's, and were left out: ${leftOut.join(", ")}.`,
     closed && describeChecks(closed),
     "The instance is closed: nothing runs, and only instance admins can sign in.",
     "When you have checked, reopen it in the console or with skillyard admin reopen.",
@@ -77,8 +77,8 @@ function describeStopped({ runs, schedules, standingApprovals, deliveries }: Sto
       `${plural(deliveries, "pending delivery", "pending deliveries")} marked as failed. Retry any under Settings → Notifications.`,
   ]);
   return lines.length > 0
-    ? ["So that nothing is sent twice:", ...lines.map((line) => `  ${line}`)]
-    : ["Nothing in it was unfinished or scheduled."];
+    ? ["To prevent anything from being sent twice:", ...lines.map((line) => `  ${line}`)]
+    : ["The backup had no unfinished runs or active schedules."];
 }
 
 /** Shows what to check and, at a terminal, asks before it reopens. */

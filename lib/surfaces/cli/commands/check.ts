@@ -15,16 +15,16 @@ import {
   type OfflineSkill,
   predictRefusals,
 } from "@/lib/features/registry/publishing/shared/predict-refusals";
-import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
+import { asRefusal } from "@/lib/platform/errors/errors";
 import { groupBy } from "@/lib/platform/group-by";
 import { LIMITS } from "@/lib/platform/limits";
 import { inEnglish } from "@/lib/platform/messages/translator";
 import { withTempFolder } from "@/lib/platform/temp-folder";
-import { plural } from "@/lib/platform/text/wording";
 
 import { listFilesAt } from "../locate";
 import { print, showProgress } from "../output";
 import { packSkills } from "../pack-skills";
+import { plural, refuse } from "../wording";
 
 /** Keeps the report short for a tree of many skills. */
 const MAX_ADVICE_PER_RULE = 5;
@@ -43,7 +43,7 @@ export async function check(given: string, { mute = "", strict }: CheckOptions):
   const muted = mute.split(/[\s,]+/).filter(Boolean);
   const unknown = muted.find((name) => !ADVICE_RULES.some((rule) => rule === name));
   if (unknown)
-    throw new Refusal(
+    throw refuse(
       "invalid_input",
       `Only advice can be muted, and ${unknown} is none of: ${ADVICE_RULES.join(", ")}.`,
     );

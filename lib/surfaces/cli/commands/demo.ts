@@ -20,7 +20,7 @@ export async function demo(): Promise<void> {
   await claimFolder(settings.home);
   const stopping = new AbortController();
   const stop = stopRequested().then(() => stopping.abort());
-  if (!output.json) console.error("Making up the demo's data…");
+  if (!output.json) console.error("Creating demo data…");
 
   const serveDemo = async (databaseUrl: string, salesUrl: string, inbox: DemoInbox) => {
     const reachable = [salesUrl, inbox.mailUrl, inbox.url].map((url) => new URL(url).host);

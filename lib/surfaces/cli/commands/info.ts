@@ -38,7 +38,10 @@ export async function info(given: string): Promise<void> {
     [`${id}@${skill.version}`, skill.description],
     Object.entries(details).flatMap(([label, value]) => (value ? `${label.padEnd(9)}${value}` : [])),
     parameters.length > 0 ? ["Parameters", ...parameters] : [],
-    compact([...warningsOf(skill), skill.unavailable && `It can't run on the server. ${skill.unavailable}`]),
+    compact([
+      ...warningsOf(skill),
+      skill.unavailable && `This skill can't run on the server. ${skill.unavailable}`,
+    ]),
   ];
   print(skill, compact(parts.map((lines) => lines.join("\n"))).join("\n\n"));
 }

@@ -4,14 +4,14 @@ import path from "node:path";
 import { slugify } from "@/lib/engine/bundle/naming/slug";
 import { scaffold, type ScaffoldKind } from "@/lib/engine/bundle/scaffold";
 import { isSkillFile } from "@/lib/engine/bundle/upload/listing";
-import { Refusal } from "@/lib/platform/errors/errors";
 
 import { print } from "../output";
+import { refuse } from "../wording";
 
 export async function init(folder = ".", { kind }: { kind: ScaffoldKind }): Promise<void> {
   const title = path.basename(path.resolve(folder));
   const slug = slugify(title);
-  if (!slug) throw new Refusal("invalid_input", "The folder's name needs a letter or a digit.");
+  if (!slug) throw refuse("invalid_input", "The folder's name needs a letter or a digit.");
   const files = scaffold(slug, title, kind);
 
   const present = await fs.readdir(folder).catch(() => []);
@@ -19,7 +19,7 @@ export async function init(folder = ".", { kind }: { kind: ScaffoldKind }): Prom
     (name) => isSkillFile(name) || Object.keys(files).some((file) => file.split("/")[0] === name),
   );
   if (taken)
-    throw new Refusal(
+    throw refuse(
       "conflict",
       `${path.join(folder, taken)} exists, so nothing was written. Name another folder.`,
     );
@@ -30,6 +30,6 @@ export async function init(folder = ".", { kind }: { kind: ScaffoldKind }): Prom
   const made = Object.keys(files);
   print(
     { path: folder, slug, files: made },
-    `Made ${made.join(", ")} in ${folder}.\nWrite your own skill over this sample, then give the folder to skillyard check, test and publish.`,
+    `Created ${made.join(", ")} in ${folder}.\nEdit this sample, then run skillyard check, test and publish on the folder.`,
   );
 }

@@ -7,15 +7,15 @@ import { fetchSnapshot } from "@/lib/engine/bundle/git/repository";
 import { listFolder } from "@/lib/engine/bundle/upload/folder";
 import type { RefusedSkill } from "@/lib/engine/bundle/upload/select-files";
 import type { UploadResult } from "@/lib/features/registry/publishing/publish-versions";
-import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
+import { asRefusal } from "@/lib/platform/errors/errors";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
 import { type TempFolder, withTempFolder } from "@/lib/platform/temp-folder";
-import { plural } from "@/lib/platform/text/wording";
 
 import { connect } from "../api";
 import { locate } from "../locate";
 import { print, showProgress } from "../output";
 import { packSkills } from "../pack-skills";
+import { plural, refuse } from "../wording";
 
 interface PublishOptions {
   namespace: string;
@@ -60,7 +60,7 @@ async function fromDisk(
   scratch: TempFolder,
 ): Promise<Upload> {
   if (ref || folder)
-    throw new Refusal(
+    throw refuse(
       "invalid_input",
       "--ref and --path are for a git URL. A repository on this machine is file:///its/path.",
     );
@@ -96,14 +96,14 @@ export function describeResults(results: UploadResult[]): string {
     ...accepted.flatMap(({ status, skill, version, note = "", neighbours }) => [
       `${status.replace("_", " ").padEnd(10)} ${skill}@${version}  ${note}`.trim(),
       ...(neighbours
-        ? [`${"".padEnd(10)} Its nearest neighbours: ${neighbours.map((each) => each.skill).join(", ")}`]
+        ? [`${"".padEnd(10)} Similar skills: ${neighbours.map((each) => each.skill).join(", ")}`]
         : []),
     ]),
     ...refused.map(({ path, error, note = "" }) =>
       `${"refused".padEnd(10)} ${path}: ${error}  ${note}`.trim(),
     ),
     ...(results.length > 1
-      ? [`\n${plural(accepted.length, "skill")} taken, ${refused.length} refused.`]
+      ? [`\n${plural(accepted.length, "skill")} accepted, ${refused.length} refused.`]
       : []),
   ].join("\n");
 }

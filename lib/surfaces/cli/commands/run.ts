@@ -10,7 +10,7 @@ import type { DryRunResult, Trace } from "@/lib/features/runs/execution/dry-run"
 import { isFinal, isInProgress } from "@/lib/features/runs/lifecycle/status";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
 import type { TaskTrace } from "@/lib/features/runs/tasks/get-task";
-import { asRefusal, messageOf, Refusal } from "@/lib/platform/errors/errors";
+import { asRefusal, messageOf } from "@/lib/platform/errors/errors";
 import { isObject, type Json, type JsonObject, stringifyJson } from "@/lib/platform/json/json";
 import { parseJson } from "@/lib/platform/json/parse-json";
 import { jsonObject } from "@/lib/platform/kernel/inputs";
@@ -20,6 +20,7 @@ import { findServer } from "../credentials";
 import { describePause, describeRun } from "../describe-run";
 import { pathOfSkill, readSkill, resolveSkillReference } from "../find-skill";
 import { output, print, replaceControlCharacters } from "../output";
+import { refuse } from "../wording";
 
 export interface RunCommandOptions {
   /** The input is a snippet's language, code and files. */
@@ -53,12 +54,12 @@ export async function runAndPrint(
   const trace = debug ? traceToStandardError() : undefined;
   const isPath = fs.existsSync(target) || /^[./~]/.test(target);
   if (workspace && isPath)
-    throw new Refusal(
+    throw refuse(
       "invalid_input",
       "A workspace is kept on the server, so --workspace needs a published skill. For a folder here, pass files with --file.",
     );
   if (workspace && !task)
-    throw new Refusal("invalid_input", "--workspace needs --task, since a workspace belongs to a task.");
+    throw refuse("invalid_input", "--workspace needs --task, since a workspace belongs to a task.");
   const ended = await (isPath
     ? runLocally(target, input, attached, isSnippet, trace)
     : runOnServer(
@@ -88,18 +89,18 @@ function withoutFields(ended: DryRunResult | RunView) {
 
 function readInput(typed: string): JsonObject {
   const [error, input] = attempt(() => parseJson(typed));
-  if (error) throw new Refusal("invalid_input", `--input is not valid JSON: ${messageOf(error)}.`);
+  if (error) throw refuse("invalid_input", `--input is not valid JSON: ${messageOf(error)}.`);
   const parsed = jsonObject.safeParse(input);
   if (parsed.success) return parsed.data;
   const issue = parsed.error.issues[0]!;
-  throw new Refusal("invalid_input", `${["--input", ...issue.path].join(".")} ${issue.message}.`);
+  throw refuse("invalid_input", `${["--input", ...issue.path].join(".")} ${issue.message}.`);
 }
 
 /** The interpreter is dropped, so that a command can be pasted from a skill's instructions. */
 function withCommand(input: JsonObject, command: string[]): JsonObject {
   if (command.length === 0) return input;
   if ("script" in input || "args" in input)
-    throw new Refusal(
+    throw refuse(
       "invalid_input",
       "Give the script and its arguments either after -- or in --input, not in both.",
     );

@@ -1,8 +1,8 @@
 import type { CatalogItem } from "@/lib/features/registry/shared/skill-view";
-import { plural } from "@/lib/platform/text/wording";
 
 import { connect } from "../api";
 import { print } from "../output";
+import { plural } from "../wording";
 
 interface SearchOptions {
   namespace?: string;

@@ -41,9 +41,11 @@ export async function serve(options: { worker: boolean; dev?: boolean }): Promis
 
 function printStarted({ url, home }: Settings, setupUrl: string | null, closed: boolean): void {
   const reopen = closed ? `\n${inEnglish(CLOSED_MESSAGE)} Do that at ${url}/reopen\n` : "";
-  const setup = setupUrl ? `\nMake the first admin at this link, which works once:\n\n  ${setupUrl}\n` : "";
+  const setup = setupUrl
+    ? `\nCreate the first admin account at this link, which works once:\n\n  ${setupUrl}\n`
+    : "";
   print(
     { url, home, setupUrl, closed },
-    `Skillyard is running at ${url}\nIts data folder is ${home}. Ctrl-C stops it.\n${setup}${reopen}`,
+    `Skillyard is running at ${url}\nThe data folder is ${home}. Press Ctrl-C to stop.\n${setup}${reopen}`,
   );
 }

@@ -2,9 +2,9 @@ import fs from "node:fs";
 import { buffer } from "node:stream/consumers";
 
 import { languageOf } from "@/lib/engine/bundle/manifest/executor";
-import { Refusal } from "@/lib/platform/errors/errors";
 import { readText } from "@/lib/platform/text/text";
 
+import { refuse } from "../wording";
 import { runAndPrint, type RunCommandOptions } from "./run";
 
 interface SnippetOptions extends RunCommandOptions {
@@ -18,7 +18,7 @@ export async function snippet(
   { code, language, ...options }: SnippetOptions,
 ): Promise<void> {
   if (code !== undefined && script)
-    throw new Refusal("invalid_input", "Give the code either in a file or with --code, not both.");
+    throw refuse("invalid_input", "Give the code either in a file or with --code, not both.");
   const input = {
     language: language ?? languageOf(script ?? "") ?? "python",
     code: code ?? (await readCode(script)),
@@ -28,10 +28,10 @@ export async function snippet(
 
 async function readCode(script = "-"): Promise<string> {
   if (script === "-" && process.stdin.isTTY)
-    throw new Refusal("invalid_input", "Give the code in a file, with --code, or on standard input.");
+    throw refuse("invalid_input", "Give the code in a file, with --code, or on standard input.");
   if (script !== "-" && !fs.statSync(script, { throwIfNoEntry: false })?.isFile())
-    throw new Refusal("invalid_input", `There is no file ${script}. To give the code itself, use --code.`);
+    throw refuse("invalid_input", `There is no file ${script}. To give the code itself, use --code.`);
   const code = readText(script === "-" ? await buffer(process.stdin) : fs.readFileSync(script));
-  if (code === null) throw new Refusal("invalid_input", "The code is not UTF-8 text.");
+  if (code === null) throw refuse("invalid_input", "The code is not UTF-8 text.");
   return code;
 }

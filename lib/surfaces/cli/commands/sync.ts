@@ -17,7 +17,7 @@ export async function sync(id: string): Promise<void> {
   let source = await api<SourceView>(`POST ${path}/sync`);
   while (source.status === "queued" || source.status === "syncing") {
     if (source.status === "queued" && Date.now() - askedAt > QUEUE_TIMEOUT_MS) {
-      throw new SetupError("No worker has taken the sync in ten minutes. It stays queued.");
+      throw new SetupError("No worker started the sync within ten minutes. The sync stays queued.");
     }
     showProgress("Syncing", source.done, source.total);
     await sleep(500);

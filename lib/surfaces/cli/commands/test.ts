@@ -8,10 +8,10 @@ import { SkillIndex, topSlots } from "@/lib/engine/matching/skill-index";
 import { runTestCase, type TestCaseResult } from "@/lib/features/runs/execution/dry-run";
 import { Refusal, SetupError } from "@/lib/platform/errors/errors";
 import { inEnglish } from "@/lib/platform/messages/translator";
-import { plural } from "@/lib/platform/text/wording";
 
 import { prepareLocalRun, readLocalSkills } from "../local-run";
 import { print, showProgress } from "../output";
+import { plural, refuse } from "../wording";
 
 type Result = TestCaseResult & { skill: string };
 
@@ -20,7 +20,7 @@ export async function test(folder = ".", { goldenOnly }: { goldenOnly?: boolean 
   const results = routeGoldenCases(bundles);
   for (const bundle of goldenOnly ? [] : bundles) results.push(...(await runCases(bundle)));
   if (results.length === 0)
-    throw new Refusal(
+    throw refuse(
       "not_found",
       `${folder} has no cases. Add tests/cases.yaml, a list of {name, input, expect}, or evals/golden.json, a list of {query, should_trigger}.`,
     );

@@ -12,7 +12,7 @@ export async function worker(): Promise<void> {
   await withInstance(async () => {
     await loadSecretKey(settings);
     const stopWorker = await startWorker(settings.home);
-    print({ ready: true }, "The worker is running. Ctrl-C stops it.");
+    print({ ready: true }, "The worker is running. Press Ctrl-C to stop.");
     await stop;
     await stopWorker();
   });

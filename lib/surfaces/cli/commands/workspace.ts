@@ -2,12 +2,11 @@ import fs from "node:fs";
 import path from "node:path";
 
 import type { WorkspaceView } from "@/lib/features/runs/workspaces/list-workspaces";
-import { Refusal } from "@/lib/platform/errors/errors";
 import { formatBytes } from "@/lib/platform/limits";
-import { plural } from "@/lib/platform/text/wording";
 
 import { type Api, connect } from "../api";
 import { print, showProgress } from "../output";
+import { plural, refuse } from "../wording";
 
 interface WorkspaceOptions {
   namespace?: string;
@@ -30,9 +29,9 @@ export async function workspace(
     return print(items, items.map(describeWorkspace).join("\n\n") || "This task has no workspace.");
 
   const [only, other] = items;
-  if (!only) throw new Refusal("not_found", "This task has no workspace.");
+  if (!only) throw refuse("not_found", "This task has no workspace.");
   if (other)
-    throw new Refusal(
+    throw refuse(
       "invalid_input",
       "This task has workspaces in several namespaces. Choose one with --namespace.",
     );
@@ -54,12 +53,12 @@ function describeWorkspace({ namespace, size, files }: WorkspaceView): string {
 async function saveFiles(api: Api, { files }: WorkspaceView, folder: string): Promise<void> {
   const found = fs.statSync(folder, { throwIfNoEntry: false });
   if (found && (!found.isDirectory() || fs.readdirSync(folder).length > 0))
-    throw new Refusal("conflict", `${folder} is not an empty folder, so nothing was saved.`);
+    throw refuse("conflict", `${folder} is not an empty folder, so nothing was saved.`);
   fs.mkdirSync(folder, { recursive: true });
   for (const [index, { name, url }] of files.entries()) {
     const location = path.join(folder, name);
     if (path.relative(folder, location).split(path.sep)[0] === "..")
-      throw new Refusal("invalid_input", `${name} can't be saved inside ${folder}.`);
+      throw refuse("invalid_input", `${name} can't be saved inside ${folder}.`);
     const response = await api<Response>(`GET ${url.replace("/api/v1", "")}`, { isDownload: true });
     fs.mkdirSync(path.dirname(location), { recursive: true });
     fs.writeFileSync(location, Buffer.from(await response.arrayBuffer()));

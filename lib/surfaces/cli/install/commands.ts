@@ -1,11 +1,12 @@
 import path from "node:path";
 
 import { slugify } from "@/lib/engine/bundle/naming/slug";
-import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
+import { asRefusal } from "@/lib/platform/errors/errors";
 
 import { connect } from "../api";
 import { resolveSkillReference } from "../find-skill";
 import { print, replaceControlCharacters, showProgress } from "../output";
+import { refuse } from "../wording";
 import { chooseFolders, type FolderOptions, LOCKFILE } from "./folders";
 import { installOne, type InstallResult, removeOne } from "./install-one";
 import { type LockEntry, SkillsFolder } from "./records";
@@ -68,7 +69,7 @@ async function forEachLocked(
     given === name || given === locked.skill || locked.skill.endsWith(`/${slugify(given)}`);
   const withVersion = names.find((given) => given.includes("@"));
   if (withVersion)
-    throw new Refusal("invalid_input", `Only install takes a version. Try skillyard install ${withVersion}.`);
+    throw refuse("invalid_input", `Only install takes a version. Try skillyard install ${withVersion}.`);
   const isLocked = (given: string) => all.some((entry) => matchesName(entry, given));
   // A non-Latin name's slug may come from a folder or an older dictionary, so ask the server for its id.
   const toId = async (given: string) => resolveSkillReference(connect(), given);
@@ -80,7 +81,7 @@ async function forEachLocked(
   const unknown = wanted.find((given) => !isLocked(given));
   if (unknown || all.length === 0) {
     const files = folders.map(({ folder }) => path.join(folder, LOCKFILE)).join(" or ");
-    throw new Refusal(
+    throw refuse(
       "not_found",
       `${unknown ?? "No skill"} is ${unknown ? "not " : ""}in ${files}. Name its folder with --agent, --dir or --global, or install one by its id.`,
     );

@@ -7,11 +7,11 @@ import { receiveArchive } from "@/lib/engine/bundle/upload/archive";
 import { listZip } from "@/lib/engine/bundle/upload/zip";
 import { isLabel } from "@/lib/features/registry/shared/skill-id";
 import { sha256 } from "@/lib/platform/digest";
-import { Refusal } from "@/lib/platform/errors/errors";
 import { withTempFolder } from "@/lib/platform/temp-folder";
 
 import type { Api } from "../api";
 import { pathOfSkill, readSkill, warningsOf } from "../find-skill";
+import { refuse } from "../wording";
 import { type FileToInstall, findChanges, placeFiles, removeIfEmpty } from "./place-files";
 import { type LockEntry, readReceipt, removeReceipt, type SkillsFolder, writeReceipt } from "./records";
 
@@ -37,10 +37,10 @@ export async function installOne(
   const target = path.join(skills.folder, name);
   const locked = skills.locked.get(name);
   if (locked && locked.skill !== id && !force)
-    throw new Refusal("conflict", `${target} holds ${locked.skill}. Use --force to replace it.`);
+    throw refuse("conflict", `${target} holds ${locked.skill}. Use --force to replace it.`);
   // A version never changes, so the lockfile is from another server or was edited.
   if (locked?.skill === id && locked.version === version && locked.digest !== digest)
-    throw new Refusal(
+    throw refuse(
       "digest_mismatch",
       `This server's ${id}@${version} is not the one in the lockfile. Nothing was written.`,
     );
@@ -54,7 +54,7 @@ export async function installOne(
     warnings.push(`Your changes to ${edited.join(", ")} in ${target} were kept. --force undoes them.`);
   if (!isInstalled) {
     if (skill.cannotInstall)
-      throw new Refusal("unavailable", skill.status === "yanked" ? warnings.join(" ") : skill.cannotInstall);
+      throw refuse("unavailable", skill.status === "yanked" ? warnings.join(" ") : skill.cannotInstall);
     const { files, isRewritten } = toPortableFiles(
       { ...skill, skillId: id },
       await download(api, `${id}@${version}`, digest),
@@ -71,7 +71,7 @@ export async function installOne(
       warnings.push(`${id} is high risk. This copy runs outside the sandbox, with no approval.`);
   }
   if (isInstalled && wanted.follows && !isLabel(wanted.follows))
-    warnings.push(`${id} is held at ${version}. To follow the live version, install it without one.`);
+    warnings.push(`${id} is pinned to ${version}. To follow the live version, install it without one.`);
   skills.lock(name, { skill: id, follows: wanted.follows, version, digest });
   await api(`POST ${pathOfSkill(id)}/installs`);
   return {
@@ -111,7 +111,7 @@ function download(api: Api, reference: string, digest: string): Promise<FileToIn
       files.push({ path: path.slice(path.indexOf("/") + 1), executable, bytes, hash: sha256(bytes) });
     }
     if (contentDigest(files) !== digest)
-      throw new Refusal(
+      throw refuse(
         "digest_mismatch",
         `What the server sent for ${reference} doesn't have the digest ${digest}. Nothing was written.`,
       );

@@ -7,8 +7,8 @@ import { attempt } from "es-toolkit";
 
 import { ancestorFolders } from "@/lib/engine/bundle/upload/paths";
 import { sha256 } from "@/lib/platform/digest";
-import { Refusal } from "@/lib/platform/errors/errors";
 
+import { refuse } from "../wording";
 import { type InstallReceipt, replaceFile } from "./records";
 
 export interface FileToInstall {
@@ -77,7 +77,7 @@ export function placeFiles(
     const named =
       atRisk.slice(0, MAX_FILES_IN_MESSAGE).map(at).join(", ") +
       (atRisk.length > MAX_FILES_IN_MESSAGE ? " and more" : "");
-    throw new Refusal(
+    throw refuse(
       "conflict",
       `${named} ${inTheWay.length > 0 ? "is a link or a file, where a folder belongs" : "has local changes"}. Nothing was changed. Use --force to overwrite.`,
     );
