@@ -6,9 +6,10 @@ import { senderSkill, skillMd } from "@/lib/testing/files";
 
 import { preloadAxe, violationsOf } from "./axe";
 import { api, emailOf, expect, open, PHONE, test, writeFolder } from "./fixtures";
+import { pseudo, PSEUDO_TAG, pseudoCatalog, readData, untranslatedOn } from "./pseudo-language";
 
 /** The headings of the pages that stand in for another, and would pass in its place. */
-const DEAD_END = /^(Not found|No access|Something went wrong|This page could not be loaded)$/;
+const DEAD_ENDS = ["Page not found", "Not found", "No access", "This page couldn't be loaded"].map(pseudo);
 
 /** Every page.tsx under app/, those that need a sign-in first. */
 function listPages() {
@@ -28,12 +29,29 @@ async function check(page: Page, label: string): Promise<void> {
   expect.soft(fits, `${label} fits`).toBe(true);
 }
 
-test("every page passes axe and fits its window: wide and light, and on a phone in the dark", async ({
+/** Opens each dialog of the page that no earlier page had. */
+async function checkDialogs(page: Page, address: string, data: string, seen: Set<string>): Promise<void> {
+  const route = new URL(page.url()).pathname;
+  for (const trigger of await page.locator("main [aria-haspopup=dialog]:visible:enabled").all()) {
+    const name = `${route} ${await trigger.textContent()}`;
+    if (seen.has(name)) continue;
+    seen.add(name);
+    await trigger.click();
+    await expect(page.getByRole("dialog")).toBeVisible();
+    expect.soft(await untranslatedOn(page, data), `a dialog of ${address}`).toEqual([]);
+    await page.keyboard.press("Escape");
+    await expect(page.getByRole("dialog")).toBeHidden();
+  }
+}
+
+test("every page is translated, passes axe and fits its window: wide and light, and on a phone in the dark", async ({
+  databaseUrl,
   instance,
   signInAs,
 }) => {
   test.slow();
-  await instance.start(["serve"]);
+  const SKILLYARD_LANGUAGES = writeFolder("languages", { [`${PSEUDO_TAG}.json`]: pseudoCatalog() });
+  await instance.start(["serve"], { SKILLYARD_LANGUAGES });
   const page = await signInAs("Ada", "admin");
   await instance.addUser(emailOf("Pat"), "publisher");
   const SKILLYARD_TOKEN = await instance.tokenFor(emailOf("Pat"));
@@ -111,6 +129,8 @@ test("every page passes axe and fits its window: wide and light, and on a phone 
   const unvisited = pages.filter(({ route }) => route.includes("[") && !addressesOf[route]?.length);
   expect(unvisited, "Give each of these pages an address above").toEqual([]);
 
+  const [data, seenDialogs] = [await readData(databaseUrl), new Set<string>()];
+  await page.setExtraHTTPHeaders({ "accept-language": PSEUDO_TAG });
   await preloadAxe(page);
   const wide = page.viewportSize()!;
   for (const { route, isInConsole } of pages) {
@@ -121,11 +141,13 @@ test("every page passes axe and fits its window: wide and light, and on a phone 
       await page.emulateMedia({ colorScheme: "dark" });
       await open(page, address);
       if (!address.endsWith("such"))
-        expect.soft(await page.locator("h1").innerText(), address).not.toMatch(DEAD_END);
+        expect.soft(DEAD_ENDS, address).not.toContain(await page.locator("h1").innerText());
       await check(page, `${address}, on a phone`);
       await page.setViewportSize(wide);
       await page.emulateMedia({ colorScheme: "light" });
       await check(page, `${address}, wide`);
+      expect.soft(await untranslatedOn(page, data), address).toEqual([]);
+      await checkDialogs(page, address, data, seenDialogs);
     }
   }
 });

@@ -11,8 +11,10 @@ import {
 import { LIMITS } from "@/lib/platform/limits";
 import { languageTags } from "@/lib/platform/messages/languages";
 import { listOf, msg } from "@/lib/platform/messages/message";
+import { wordForCaller } from "@/lib/platform/messages/message-view";
 
 import { ROLES } from "./roles";
+import { isServiceAccount, serviceAccountName } from "./service-accounts";
 
 /** Trimmed text that Postgres can store. */
 export function text(maxLength: number) {
@@ -52,7 +54,11 @@ export const flag = z.union(
 /** A number in a body, or its digits in a query string. */
 export const number = z.coerce.number<number | string>();
 
-export const personView = z.object({ name: z.string(), email: z.string() });
+export const personView = z
+  .object({ name: z.string(), email: z.string() })
+  .overwrite((person) =>
+    isServiceAccount(person) ? { ...person, name: wordForCaller(serviceAccountName(person.email)) } : person,
+  );
 
 export const decision = { decision: z.enum(["approve", "reject"]), reason: text(2000).optional() };
 

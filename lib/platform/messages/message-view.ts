@@ -5,10 +5,15 @@ import { inEnglish, type Translator } from "./translator";
 
 let translator = inEnglish;
 
+/** For a transform in an operation's output. */
+export function wordForCaller(message: Message): string {
+  return translator(message);
+}
+
 /** For an operation's output: the handler returns a message, and the caller gets it worded in their language. */
 export const messageView = z
   .custom<Message>((value) => typeof value === "object" && value !== null)
-  .transform((message) => translator(message))
+  .transform(wordForCaller)
   .pipe(z.string());
 
 /** Parses an output. Zod passes nothing to a transform, so the language is set for the length of this synchronous call. */
