@@ -36,7 +36,7 @@ function stepsFor(t: T, checklist: Checklist, email: string): Step[] {
     },
     {
       title: t("Approve a high-risk run"),
-      detail: t("Send yourself an announcement. For example skills, you can confirm your own run."),
+      detail: t("Send yourself an announcement. You can confirm your own runs of the example skills."),
       href: withQuery("/skills/examples/announcement-sender/run", { input: announcement }),
       done: checklist.approvedRun,
     },

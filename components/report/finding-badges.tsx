@@ -11,7 +11,11 @@ export function FindingBadges({ finding }: { finding: EntryView["findings"][numb
     <span className="inline-flex flex-wrap gap-1">
       {isNew && <Badge tone="accent">{t(msg("finding_badge_new", "New"))}</Badge>}
       {assignee && <Badge>{t("Assigned to {name}", { name: assignee.name })}</Badge>}
-      {snoozedUntil && <Badge>{t.rich("Snooze ends {time}", { time: <Time at={snoozedUntil} /> })}</Badge>}
+      {snoozedUntil && (
+        <Badge>
+          <span>{t.rich("Snooze ends {time}", { time: <Time at={snoozedUntil} /> })}</span>
+        </Badge>
+      )}
     </span>
   );
 }

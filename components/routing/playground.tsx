@@ -3,6 +3,7 @@
 import { useT } from "#use-t";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { errorAt, FormProblem, TextAreaField } from "@/components/ui/field";
+import { isComposing } from "@/components/ui/is-composing";
 import { List, Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { submitWith, useAction } from "@/components/ui/use-action";
@@ -51,8 +52,7 @@ export function Playground({ initialRequest, namespaces }: Props) {
           defaultValue={initialRequest}
           placeholder={t("Find the errors in this log, then notify the team")}
           onKeyDown={(event) => {
-            // Enter also confirms a word in a Chinese input method.
-            if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+            if (event.key !== "Enter" || event.shiftKey || isComposing(event.nativeEvent)) return;
             event.preventDefault();
             event.currentTarget.form?.requestSubmit();
           }}

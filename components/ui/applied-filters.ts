@@ -1,5 +1,6 @@
 import { clientLabel } from "@/lib/platform/kernel/clients";
 import { phrase } from "@/lib/platform/messages/message";
+import type { Translator } from "@/lib/platform/messages/translator";
 
 import type { Filter } from "./filters";
 
@@ -14,10 +15,15 @@ const LABELS = {
 };
 
 /** Filters that can be set only by a link. Each is shown while it applies, so that it can be cleared. */
-export function appliedFilters(applied: { [Name in keyof typeof LABELS]?: string }): Filter[] {
+export function appliedFilters(t: Translator, applied: { [Name in keyof typeof LABELS]?: string }): Filter[] {
   return Object.entries(applied).flatMap(([name, value]) => {
     if (!value) return [];
-    const label = name === "client" ? clientLabel(value) : value;
-    return { name, ...LABELS[name as keyof typeof LABELS], choices: [[value, label]] };
+    const { label, all } = LABELS[name as keyof typeof LABELS];
+    return {
+      name,
+      label: t(label),
+      all: t(all),
+      choices: [[value, name === "client" ? t(clientLabel(value)) : value]],
+    };
   });
 }

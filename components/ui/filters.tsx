@@ -4,22 +4,16 @@ import { clsx } from "clsx";
 import { usePathname, useRouter, useSearchParams } from "next/navigation";
 import { useEffect, useRef, useTransition } from "react";
 
-import { useT } from "#use-t";
-import type { Message } from "@/lib/platform/messages/message";
-
 import { ProgressBar } from "./progress-bar";
 
-/** A message is worded here, so that a filter can be defined outside a component. */
-type Label = string | Message;
-
 interface SelectFilter {
-  choices: [value: string, label: Label][];
+  choices: [value: string, label: string][];
   /** The label of the empty choice, such as "All statuses".  */
-  all: Label;
+  all: string;
 }
 
 /** `clears` names the filters and cursors to reset when this one is set.  */
-export type Filter = { name: string; label: Label; clears?: string[] } & (
+export type Filter = { name: string; label: string; clears?: string[] } & (
   | SelectFilter
   | { type: "search" | "date" }
 );
@@ -30,8 +24,6 @@ const TYPING_PAUSE_MS = 180;
 
 /** Filters that live in the URL, and apply as they are typed. */
 export function Filters({ filters }: { filters: Filter[] }) {
-  const t = useT();
-  const word = (label: Label) => (typeof label === "string" ? label : t(label));
   const [router, path, query] = [useRouter(), usePathname(), useSearchParams()];
   const [isLoading, startLoading] = useTransition();
   const form = useRef<HTMLFormElement>(null);
@@ -64,8 +56,7 @@ export function Filters({ filters }: { filters: Filter[] }) {
   }
 
   function fieldOf(filter: Filter) {
-    const { name, clears } = filter;
-    const label = word(filter.label);
+    const { name, label, clears } = filter;
     const shared = { name, defaultValue: query.get(name) ?? "" };
     if ("choices" in filter) {
       return (
@@ -76,10 +67,10 @@ export function Filters({ filters }: { filters: Filter[] }) {
           onChange={() => apply(0, clears)}
           {...shared}
         >
-          <option value="">{word(filter.all)}</option>
+          <option value="">{filter.all}</option>
           {filter.choices.map(([value, text]) => (
             <option key={value} value={value}>
-              {word(text)}
+              {text}
             </option>
           ))}
         </select>

@@ -1,8 +1,9 @@
 import { useT } from "#use-t";
 import { ButtonLink } from "@/components/ui/button";
+import { DATE_LABELS } from "@/components/ui/date-filters";
 import { Empty } from "@/components/ui/layout";
 import type { Problem } from "@/lib/platform/errors/problem";
-import { type Message, msg, phrase } from "@/lib/platform/messages/message";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 import { readDateRange, type Query, withQuery } from "@/lib/surfaces/web/search-params";
 
 interface Props {
@@ -11,8 +12,7 @@ interface Props {
 }
 
 const FIELD_LABELS: Record<string, Message> = {
-  from: msg("filter_from", "From"),
-  to: msg("filter_to", "To"),
+  ...DATE_LABELS,
   days: phrase("Period"),
   namespace: phrase("Namespace"),
   skill: phrase("Skill"),

@@ -6,7 +6,7 @@ import { periodOf } from "@/components/audit/period";
 import { getT, pageTitle } from "@/components/language/get-t";
 import { appliedFilters } from "@/components/ui/applied-filters";
 import { ButtonLink } from "@/components/ui/button";
-import { FROM_FILTER, TO_FILTER } from "@/components/ui/date-filters";
+import { dateFilters } from "@/components/ui/date-filters";
 import { Filters } from "@/components/ui/filters";
 import { choicesOf } from "@/components/ui/format";
 import { Empty, Page } from "@/components/ui/layout";
@@ -72,11 +72,10 @@ export default async function AuditPage({ searchParams }: { searchParams: Search
             name: "outcome",
             label: t("Outcome"),
             all: t("All outcomes"),
-            choices: Object.entries(OUTCOME_LABELS),
+            choices: OUTCOMES.map((outcome) => [outcome, t(OUTCOME_LABELS[outcome])]),
           },
-          FROM_FILTER,
-          TO_FILTER,
-          ...appliedFilters({ target }),
+          ...dateFilters(t),
+          ...appliedFilters(t, { target }),
         ]}
       />
       {events.items.length > 0 ? (

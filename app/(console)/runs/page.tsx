@@ -67,7 +67,7 @@ export default async function RunsPage({ searchParams }: { searchParams: SearchP
     },
     { type: "date", name: "from", label: t("Ended from") },
     { type: "date", name: "to", label: t(msg("run_filter_to", "To")) },
-    ...appliedFilters(narrowing),
+    ...appliedFilters(t, narrowing),
   );
 
   return (

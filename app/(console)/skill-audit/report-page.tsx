@@ -103,7 +103,7 @@ export async function ReportPage({ id, searchParams }: { id: string; searchParam
                 name: "findings",
                 label: t("Findings"),
                 all: t("All skills"),
-                choices: Object.entries(FINDINGS),
+                choices: Object.entries(FINDINGS).map(([value, label]) => [value, t(label)]),
               },
               namespaceFilter(t, person),
             ]}

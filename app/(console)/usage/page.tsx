@@ -24,7 +24,7 @@ export default async function MetricsPage({ searchParams }: { searchParams: Sear
   const narrowing = { skill, version: skill && query.version, person, client };
   const asked = { ...periodIn(query), namespace, ...narrowing };
   const usage = await loadFiltered(getUsage, asked);
-  const frame = { query, filters: [namespaceFilter(t, reader), ...appliedFilters(narrowing)] };
+  const frame = { query, filters: [namespaceFilter(t, reader), ...appliedFilters(t, narrowing)] };
   if ("code" in usage)
     return (
       <UsagePage {...frame} path="/usage" lead={t("How often skills are used and how well they work.")}>

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 
 import { useT } from "#use-t";
-import { FROM_FILTER, TO_FILTER } from "@/components/ui/date-filters";
+import { dateFilters } from "@/components/ui/date-filters";
 import { type Filter, Filters } from "@/components/ui/filters";
 import { choicesOf } from "@/components/ui/format";
 import { Page } from "@/components/ui/layout";
@@ -45,7 +45,7 @@ export function UsagePage({ path, query, lead, filters = [], children }: Props) 
           isCurrent: href === path,
         }))}
       />
-      <Filters filters={[presets, { ...FROM_FILTER, clears: ["days"] }, TO_FILTER, ...filters]} />
+      <Filters filters={[presets, ...dateFilters(t, ["days"]), ...filters]} />
       {children}
     </Page>
   );

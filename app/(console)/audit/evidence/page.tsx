@@ -6,7 +6,7 @@ import { periodOf } from "@/components/audit/period";
 import { VerifyForm } from "@/components/audit/verify-form";
 import { getT, pageTitle } from "@/components/language/get-t";
 import { buttonClass } from "@/components/ui/button";
-import { FROM_FILTER, TO_FILTER } from "@/components/ui/date-filters";
+import { dateFilters } from "@/components/ui/date-filters";
 import { Filters } from "@/components/ui/filters";
 import { DetailList, List, Page, Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
@@ -71,7 +71,7 @@ export default async function EvidencePage({ searchParams }: { searchParams: Sea
         </Section>
       )}
       <Section title={t("Evidence exports")} aside={t("Time zone: {zone}", { zone: processTimeZone() })}>
-        <Filters filters={[FROM_FILTER, TO_FILTER]} />
+        <Filters filters={dateFilters(t)} />
         {hasReversedDates(query) ? (
           <ReversedDates path="/audit/evidence" query={query} />
         ) : (
