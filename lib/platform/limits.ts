@@ -1,6 +1,7 @@
 import { msg, type Params } from "@/lib/platform/messages/message";
 
 import { Refusal } from "./errors/errors";
+import { MAX_NESTING } from "./json/nesting";
 
 const MIB = 1024 * 1024;
 const MB = 1_000_000;
@@ -10,7 +11,7 @@ export const LIMITS = {
   formBytes: 100_000,
   bodyBytes: 4 * MB,
   bodyStructureBytes: 250_000,
-  nesting: 64,
+  nesting: MAX_NESTING,
   schemaFields: 10_000,
   skillFiles: 5000,
   skillBytes: 100 * MB,

@@ -185,7 +185,7 @@ async function addHistory(agent: Person): Promise<void> {
       runId: run.id,
       capability: "inbox.send",
       targets: [SAMPLE.email],
-      reason: "Made up.",
+      reason: writeMessage(verbatim("Made up.")),
       inPreview: false,
     },
   });

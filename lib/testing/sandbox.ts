@@ -1,7 +1,9 @@
 import type { Executor } from "@/lib/engine/bundle/manifest/executor";
+import { failureInEnglish } from "@/lib/engine/sandbox/failure";
 import { runInSandbox, type SandboxRun } from "@/lib/engine/sandbox/run-in-sandbox";
 import { RunLog } from "@/lib/engine/sandbox/run-log";
 import type { JsonObject } from "@/lib/platform/json/json";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 interface Options extends Partial<
   Pick<
@@ -50,7 +52,12 @@ export async function jailedWithFiles(
     ...rest,
     log,
   });
-  return { ...outcome, log: log.toString() };
+  const worded = "failure" in outcome && { failure: failureInEnglish(outcome.failure) };
+  return { ...outcome, ...worded, log: log.toString() };
+}
+
+export function noticesOf(log: RunLog): string[] {
+  return log.notices.map((notice) => inEnglish(notice));
 }
 
 /** Python whose `main(request)` has these lines. */

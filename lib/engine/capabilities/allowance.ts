@@ -1,3 +1,5 @@
+import { type Message, msg } from "@/lib/platform/messages/message";
+
 import type { Effect } from "./effect";
 
 const allowanceKeysOf = ({ capability, targets, action }: Effect) =>
@@ -14,14 +16,22 @@ export class Allowance {
   }
 
   /** Returns why the effect exceeds the approved preview. If it doesn't, counts the effect and returns null. */
-  spend(effect: Effect): string | null {
+  spend(effect: Effect): Message | null {
     const keys = allowanceKeysOf(effect);
     const beyond = keys.findIndex((key) => (this.#left.get(key) ?? 0) < effect.times);
     if (beyond >= 0) {
-      const target = effect.targets[beyond];
-      return this.#left.has(keys[beyond]!)
-        ? `The approved preview has fewer of these for ${target}.`
-        : `The approved preview has ${effect.action ? "no such action on" : "nothing for"} ${target}.`;
+      const target = effect.targets[beyond]!;
+      if (this.#left.has(keys[beyond]!))
+        return msg(
+          "standing_effect_count_exceeded",
+          "The approved preview has fewer of these effects for {target}.",
+          { target },
+        );
+      return effect.action
+        ? msg("standing_action_not_covered", "The approved preview has no such action on {target}.", {
+            target,
+          })
+        : msg("standing_target_not_covered", "The approved preview has no effect on {target}.", { target });
     }
     for (const key of keys) this.#left.set(key, this.#left.get(key)! - effect.times);
     return null;

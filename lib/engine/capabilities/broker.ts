@@ -12,6 +12,7 @@ import type { Mask } from "@/lib/engine/sandbox/mask";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { type Json, jsonSize } from "@/lib/platform/json/json";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import type { ApprovedEffects } from "./approval/approved-effects";
 import { EffectHeld } from "./approval/interruptions";
@@ -33,7 +34,7 @@ import { getState, setState, type StateStore } from "./state";
 import { callHttp } from "./web/http";
 import { callWebhook } from "./web/webhook";
 
-export type RefusedCall = Pick<Effect, "capability" | "targets" | "action"> & { reason: string };
+export type RefusedCall = Pick<Effect, "capability" | "targets" | "action"> & { reason: Message };
 
 export interface BrokerOptions {
   manifest: Manifest;
@@ -103,7 +104,7 @@ export class Broker {
         const reply = await this.#route(call, { manifest, stopped, caller, submit });
         return journal ? journal.renames.inReply(reply) : reply;
       } catch (error) {
-        throw error instanceof Refusal ? new CallError("invalid_input", error.message) : error;
+        throw error instanceof Refusal ? new CallError("invalid_input", error.reason) : error;
       }
     };
     try {
@@ -154,7 +155,10 @@ export class Broker {
       case "state.set":
         return callState("write", () => setState(args, state, mask));
       default:
-        throw new CallError("unavailable", `Skillyard has no call named ${name}.`);
+        throw new CallError(
+          "unavailable",
+          msg("call_unknown", "Skillyard has no call named {name}.", { name }),
+        );
     }
   }
 
@@ -164,20 +168,29 @@ export class Broker {
     if ((this.#summaryBytesLeft -= jsonSize(submission.summary as Json)) < 0)
       throw new CallError(
         "too_large",
-        `The record of this run's calls is past ${formatBytes(LIMITS.callBytes)}, which is the limit.`,
+        msg("call_record_too_large", "The record of this run's calls exceeds the limit of {limit}.", {
+          limit: formatBytes(LIMITS.callBytes),
+        }),
       );
     try {
       if (!manifest.grants.capabilities.includes(capability))
-        throw permissionDenied(`This skill was not granted ${capability}.`);
+        throw permissionDenied(
+          msg("capability_not_granted", "This skill was not granted {capability}.", { capability }),
+        );
       this.used.add(capability);
       if (mode === "withheld")
-        throw permissionDenied("This skill's reads need approval, so a dry run performs none of its calls.");
+        throw permissionDenied(
+          msg(
+            "dry_run_calls_withheld",
+            "This skill's reads need approval, so a dry run makes none of its calls.",
+          ),
+        );
       return await (describeCapability(capability).risk === "high"
         ? this.#act(submission)
         : this.#read(submission));
     } catch (error) {
       if (error instanceof CallError && error.code === "permission_denied") {
-        const refused = { capability, targets, action, reason: mask.text(error.message) };
+        const refused = { capability, targets, action, reason: mask.message(error.reason) };
         this.refused.push(refused);
         await this.#recording(() => this.options.onRefusal?.(refused));
       }
@@ -221,7 +234,8 @@ export class Broker {
       const { index } = await this.#record(effect);
       return this.#samples.answer(request, effect, index, journal?.takeUndone(effect));
     }
-    if (!approved || !journal) throw permissionDenied("This run has no approval.");
+    if (!approved || !journal)
+      throw permissionDenied(msg("effect_without_approval", "This run has not been approved."));
     const sendApproved = () => this.#sendApproved(submission, effect, send!, { approved, journal });
     return call.name === "http" ? this.#order.change(sendApproved) : sendApproved();
   }
@@ -253,12 +267,20 @@ export class Broker {
       throw new CallError(
         "unavailable",
         through.name
-          ? `There is no ${through.service} connection named ${through.name}.`
-          : `No ${through.service} connection is under permissions.connections.`,
+          ? msg(
+              "call_connection_missing",
+              "There is no {service, select, database {database} smtp {mail} other {webhook}} connection named {name}.",
+              { service: through.service, name: through.name },
+            )
+          : msg(
+              "call_connection_kind_undeclared",
+              "No {service, select, database {database} smtp {mail} other {webhook}} connection is listed under permissions.connections.",
+              { service: through.service },
+            ),
       );
     }
     const send = await request.prepare(connection!);
-    if (stopped.aborted) throw new CallError("failed", "The run is being stopped.");
+    if (stopped.aborted) throw new CallError("failed", msg("run_stopping", "The run is being stopped."));
     return send;
   }
 

@@ -2,9 +2,10 @@ import { X509Certificate } from "node:crypto";
 
 import { attempt } from "es-toolkit/util";
 
-import { invalidInput, messageOf } from "@/lib/platform/errors/errors";
+import { invalidInput } from "@/lib/platform/errors/errors";
+import { listOf, type Message, msg } from "@/lib/platform/messages/message";
 import { type Destination, destinationOf } from "@/lib/platform/network/destination";
-import { readTlsChoice } from "@/lib/platform/postgres/postgres-client";
+import { readTlsChoice, TlsOptionError } from "@/lib/platform/postgres/postgres-client";
 
 import { CHAT_FORMAT_NAMES, chatFormatOf, detectChatFormat } from "./web/chat-formats";
 
@@ -87,7 +88,7 @@ const MYSQL_SSL_MODES = new Map([
   ["verify_identity", "verify-full"],
 ]);
 
-const invalidField = (message: string, field = "url") => invalidInput([{ field, message }]);
+const invalidField = (message: Message, field = "url") => invalidInput([{ field, message }]);
 
 export function readConnection(written: string, extras: ConnectionExtras = {}): Connection {
   const url = URL.parse(written);
@@ -95,7 +96,10 @@ export function readConnection(written: string, extras: ConnectionExtras = {}): 
   const [user, password] = [url?.username, url?.password].map((part) => decodeOrNull(part ?? ""));
   if (!url || !kind || !defaultPort || url.hash || user == null || password == null) {
     throw invalidField(
-      "must start with postgresql://, mysql://, smtp://, smtps:// or https:// and a host. In a password, write # as %23, / as %2F, ? as %3F and % as %25",
+      msg(
+        "connection_url_invalid",
+        "Must start with postgresql://, mysql://, smtp://, smtps:// or https://, followed by a host. In a password, write # as %23, / as %2F, ? as %3F and % as %25.",
+      ),
     );
   }
   const format = kind === "webhook" ? (extras.format ?? detectChatFormat(url) ?? "plain") : null;
@@ -103,21 +107,30 @@ export function readConnection(written: string, extras: ConnectionExtras = {}): 
   const isDatabase = SERVICE_BY_KIND[kind] === "database";
   if (isDatabase && !user)
     throw invalidField(
-      `must name a user, as in ${kind === "mysql" ? "mysql" : "postgresql"}://USER:PASSWORD@HOST/DATABASE`,
+      msg("connection_user_missing", "Must include a user, as in {scheme}://USER:PASSWORD@HOST/DATABASE.", {
+        scheme: kind === "mysql" ? "mysql" : "postgresql",
+      }),
     );
   if (kind === "smtp" && !senderAddressOf(connection).includes("@"))
     throw invalidField(
-      "must end in ?from= and the address that mail comes from, unless the user name is that address",
+      msg(
+        "connection_sender_missing",
+        "Must end in ?from= and the sender's address, unless the user name is that address.",
+      ),
     );
   if (isDatabase && decodeOrNull(url.pathname) === null)
-    throw invalidField("must have %25 for a % in the database's name");
+    throw invalidField(msg("connection_database_name_invalid", "Write % as %25 in the database name."));
   // Unknown options are refused: ignoring one such as sslcert would connect differently than the admin meant.
   if (kind !== "webhook") {
     const known = [...OPTIONS[kind], ...CLIENT_OPTIONS[kind]];
     const unknown = [...url.searchParams.keys()].find((name) => !known.includes(name));
     if (unknown)
       throw invalidField(
-        `has the option ${unknown.slice(0, 30)}. The supported options are ${OPTIONS[kind].join(", ")}`,
+        msg(
+          "connection_option_unknown",
+          "The option {option} is not supported. Supported options: {supported}.",
+          { option: unknown.slice(0, 30), supported: listOf(OPTIONS[kind]) },
+        ),
       );
   }
   return connection;
@@ -127,24 +140,45 @@ export function readConnection(written: string, extras: ConnectionExtras = {}): 
 export function readNewConnection(written: string, extras: ConnectionExtras): Connection {
   const connection = readConnection(written, extras);
   const { kind, url, format, botSecret, certificate } = connection;
-  if (extras.format && kind !== "webhook") throw invalidField("is only for webhooks", "format");
+  if (extras.format && kind !== "webhook")
+    throw invalidField(msg("connection_format_not_allowed", "Only webhooks have a format."), "format");
   if (botSecret && !chatFormatOf(format)?.sign)
-    throw invalidField("is only for Feishu and DingTalk", "botSecret");
+    throw invalidField(
+      msg("connection_bot_secret_not_allowed", "Only Feishu and DingTalk webhooks have a signing secret."),
+      "botSecret",
+    );
   if (certificate && kind === "webhook")
-    throw invalidField("is only for databases and mail servers", "certificate");
+    throw invalidField(
+      msg("connection_certificate_not_allowed", "Only databases and mail servers can have a certificate."),
+      "certificate",
+    );
   if (certificate && !isCertificate(certificate))
     throw invalidField(
-      "must be in PEM format, from -----BEGIN CERTIFICATE-----, with no private key",
+      msg(
+        "connection_certificate_invalid",
+        "Must be in PEM format, start with -----BEGIN CERTIFICATE----- and contain no private key.",
+      ),
       "certificate",
     );
   if (kind === "smtp" && !["no-verify", null].includes(url.searchParams.get("tls")))
-    throw invalidField("may have tls=no-verify, and no other value for tls");
+    throw invalidField(msg("connection_tls_invalid", "The only supported value for tls is tls=no-verify."));
   if (kind === "mysql" && !/^utf-?8(mb[34])?$/i.test(url.searchParams.get("charset") ?? "utf8"))
-    throw invalidField("may have charset=utf8mb4, and no other. The server converts from each table's own");
+    throw invalidField(
+      msg(
+        "connection_charset_invalid",
+        "The only supported character set is charset=utf8mb4. The server converts from each table's own character set.",
+      ),
+    );
   try {
     if (SERVICE_BY_KIND[kind] === "database") readTlsChoice(tlsOptionsOf(url), "prefer");
   } catch (error) {
-    throw invalidField(messageOf(error));
+    if (!(error instanceof TlsOptionError)) throw error;
+    throw invalidField(
+      msg("connection_option_invalid", "{option} must be one of: {values}.", {
+        option: error.option,
+        values: listOf(error.values),
+      }),
+    );
   }
   return connection;
 }

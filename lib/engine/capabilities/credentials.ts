@@ -1,5 +1,6 @@
 import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
 import { Mask } from "@/lib/engine/sandbox/mask";
+import { msg } from "@/lib/platform/messages/message";
 
 import { type Connection, type ConnectionService, SERVICE_BY_KIND } from "./connection";
 import { permissionDenied } from "./request";
@@ -19,7 +20,9 @@ export function findConnection(
   { service, name }: { service: ConnectionService; name: string | null },
 ): Connection | undefined {
   if (name !== null && !grants.connections.includes(name))
-    throw permissionDenied(`${name} is not under permissions.connections.`);
+    throw permissionDenied(
+      msg("connection_not_declared", "{name} is not listed under permissions.connections.", { name }),
+    );
   return (name === null ? grants.connections : [name])
     .map((each) => connections.get(each))
     .find((each) => each && SERVICE_BY_KIND[each.kind] === service);

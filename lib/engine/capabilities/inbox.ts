@@ -1,6 +1,8 @@
 import { z } from "zod";
 
+import { issue } from "@/lib/platform/errors/zod-errors";
 import type { Json } from "@/lib/platform/json/json";
+import { msg } from "@/lib/platform/messages/message";
 
 import { textContent } from "./content/content";
 import { recipients } from "./recipients";
@@ -13,7 +15,10 @@ const message = z.object({
     .trim()
     .min(1)
     .max(10_000)
-    .refine((text) => !/[\0\p{Cs}]/u.test(text), "has a character that is not text"),
+    .refine(
+      (text) => !/[\0\p{Cs}]/u.test(text),
+      issue(msg("call_text_invalid", "Contains a character that is not valid text.")),
+    ),
 });
 
 /** Checks that every recipient is a member, and returns a function that delivers the message. */

@@ -2,13 +2,17 @@ import pLimit from "p-limit";
 
 import { CallError } from "@/lib/engine/sandbox/channel";
 import type { Json } from "@/lib/platform/json/json";
+import { mapValues, msg } from "@/lib/platform/messages/message";
 
 import type { Receipt } from "./receipt";
 
 const MAX_REFUSAL_LENGTH = 300;
 const STOPPED_MESSAGES = {
-  failed: "The run was stopped before this took effect.",
-  unknown: "The run was stopped before the other side confirmed this.",
+  failed: msg("effect_stopped_before_sending", "The run was stopped before this took effect."),
+  unknown: msg(
+    "effect_stopped_before_confirmation",
+    "The run was stopped before the receiving service confirmed this effect.",
+  ),
 };
 
 export type RecordOutcome = (outcome: Pick<Receipt, "outcome" | "error" | "refusals">) => Promise<void>;
@@ -31,7 +35,7 @@ export class Outcomes {
       return await send();
     } catch (error) {
       if (error instanceof CallError && (receipt.outcome === "failed" || receipt.outcome === "unknown"))
-        receipt.error = stopped.aborted ? STOPPED_MESSAGES[receipt.outcome] : error.message;
+        receipt.error = stopped.aborted ? STOPPED_MESSAGES[receipt.outcome] : error.reason;
       throw error;
     } finally {
       if (record) this.#unrecorded.set(receipt, record);
@@ -54,7 +58,7 @@ export class Outcomes {
       ]);
       await record({
         outcome: receipt.outcome,
-        error: receipt.error && sanitize(receipt.error),
+        error: receipt.error && mapValues(receipt.error, sanitize),
         refusals: Object.fromEntries(refusals),
       });
     }

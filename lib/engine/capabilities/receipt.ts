@@ -1,5 +1,8 @@
 import { z } from "zod";
 
+import type { Message } from "@/lib/platform/messages/message";
+import { storedMessage } from "@/lib/platform/messages/stored";
+
 export const EFFECT_OUTCOMES = ["delivered", "partial", "failed", "unknown"] as const;
 export type EffectOutcome = (typeof EFFECT_OUTCOMES)[number];
 
@@ -7,13 +10,13 @@ export type EffectOutcome = (typeof EFFECT_OUTCOMES)[number];
 export class Receipt {
   /** `failed` until the first byte is sent, then `unknown` until the other side answers. */
   outcome: EffectOutcome = "failed";
-  error: string | null = null;
+  error: Message | null = null;
   /** The mail server's answer for each recipient that it refused. */
   refusals: Record<string, string> = {};
   /** True for an SQL statement whose transaction is still open, so that its outcome is not known yet. */
   awaitsCommit = false;
 
-  settle(outcome: EffectOutcome, error: string | null = null): void {
+  settle(outcome: EffectOutcome, error: Message | null = null): void {
     Object.assign(this, { outcome, error, awaitsCommit: false });
   }
 }
@@ -21,10 +24,10 @@ export class Receipt {
 export interface RecipientOutcome {
   address: string;
   outcome: Exclude<EffectOutcome, "partial">;
-  error: string | null;
+  error: Message | null;
 }
 
-const storedRefusals = z.record(z.string(), z.string());
+const storedRefusals = z.record(z.string(), storedMessage);
 
 /** For a message that was sent to people. Any other effect, and one of a dry run, has no recipients. */
 export function recipientsOf(effect: {

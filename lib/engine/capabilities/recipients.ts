@@ -1,5 +1,8 @@
 import { z } from "zod";
 
+import { issue } from "@/lib/platform/errors/zod-errors";
+import { msg } from "@/lib/platform/messages/message";
+
 const MAX_RECIPIENTS = 10_000;
 
 /** Also takes "Name <address>", as smtplib does. */
@@ -7,7 +10,14 @@ const address = z
   .string()
   .max(1000)
   .transform((written) => (/<([^<>]*)>\s*$/.exec(written)?.[1] ?? written).trim().toLowerCase())
-  .pipe(z.email({ pattern: z.regexes.html5Email, error: "is not an email address" }).max(254));
+  .pipe(
+    z
+      .email({
+        pattern: z.regexes.html5Email,
+        error: issue(msg("field_not_email", "Must be an email address.")),
+      })
+      .max(254),
+  );
 
 /** Accepts one address or a list, and gives a list without duplicates. */
 export const recipients = z
@@ -15,7 +25,10 @@ export const recipients = z
     (to) => (typeof to === "string" ? [to] : to),
     z
       .array(address)
-      .min(1, "names nobody")
-      .max(MAX_RECIPIENTS, `names more than ${MAX_RECIPIENTS} people, which is the limit`),
+      .min(1, issue(msg("recipients_empty", "Must have at least one recipient.")))
+      .max(
+        MAX_RECIPIENTS,
+        issue(msg("recipients_too_many", "Must have at most {max} recipients.", { max: MAX_RECIPIENTS })),
+      ),
   )
   .transform((addresses) => [...new Set(addresses)]);

@@ -4,9 +4,10 @@ import type { z } from "zod";
 
 import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
 import { CallError, type Caller } from "@/lib/engine/sandbox/channel";
-import { describeFields } from "@/lib/platform/errors/errors";
+import { fieldsMessage } from "@/lib/platform/errors/errors";
 import { fieldErrors, plainMessages } from "@/lib/platform/errors/zod-errors";
 import type { Json } from "@/lib/platform/json/json";
+import { type Message, msg } from "@/lib/platform/messages/message";
 import type { Destination } from "@/lib/platform/network/destination";
 import { blockedReason, lookUp } from "@/lib/platform/network/private-hosts";
 
@@ -52,19 +53,23 @@ export interface CallContext {
 export function parseCallArgs<Schema extends z.ZodType>(schema: Schema, args: unknown): z.output<Schema> {
   const parsed = schema.safeParse(args, { error: plainMessages });
   if (!parsed.success)
-    throw new CallError("invalid_input", describeFields(fieldErrors(parsed.error).slice(0, 10)));
+    throw new CallError("invalid_input", fieldsMessage(fieldErrors(parsed.error).slice(0, 10)));
   return parsed.data;
 }
 
-export const permissionDenied = (reason: string) => new CallError("permission_denied", reason);
+export const permissionDenied = (reason: Message) => new CallError("permission_denied", reason);
 
 /** Connect only to the addresses returned: a second DNS lookup could give an address that was not checked. */
 export async function resolveAllowedAddresses(
   destination: Destination,
 ): Promise<[LookupAddress, ...LookupAddress[]]> {
   const [first, ...others] = await lookUp(destination.host);
-  if (!first) throw new CallError("failed", `${destination.host} could not be found.`);
+  if (!first)
+    throw new CallError(
+      "failed",
+      msg("call_host_not_found", "The host {host} could not be found.", { host: destination.host }),
+    );
   const block = blockedReason(destination, [first, ...others]);
-  if (block) throw permissionDenied(`${block}.`);
+  if (block) throw permissionDenied(block);
   return [first, ...others];
 }

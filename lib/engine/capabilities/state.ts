@@ -3,6 +3,7 @@
 import { z } from "zod";
 
 import type { Mask } from "@/lib/engine/sandbox/mask";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { canonicalJson } from "@/lib/platform/json/canonical-json";
 import {
   type Json,
@@ -13,6 +14,7 @@ import {
   objectFrom,
 } from "@/lib/platform/json/json";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { parseCallArgs } from "./request";
 
@@ -38,7 +40,10 @@ export function applyStateChanges(state: JsonObject, changes: JsonObject): JsonO
 }
 
 const key = z.string().min(1).max(255);
-const json = z.custom<Json>((value) => !nestsTooDeep(value), `nests more than ${LIMITS.nesting} levels deep`);
+const json = z.custom<Json>(
+  (value) => !nestsTooDeep(value),
+  issue(msg("state_too_deep", "Must be nested at most {max} levels deep.", { max: LIMITS.nesting })),
+);
 
 export const valueAt = (state: JsonObject, name: string) =>
   Object.hasOwn(state, name) ? state[name]! : null;

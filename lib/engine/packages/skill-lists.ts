@@ -5,6 +5,7 @@ import path from "node:path";
 import { type Packages, readPackages } from "@/lib/engine/bundle/manifest/packages";
 import { ancestorFolders } from "@/lib/engine/bundle/upload/paths";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { msg } from "@/lib/platform/messages/message";
 import { readText } from "@/lib/platform/text/text";
 
 import type { CodeFile } from "./follow-imports";
@@ -71,6 +72,9 @@ export function readLockFile(file: CodeFile, files: CodeFile[], scripts: string[
       .filter(({ folder }) => !folder.startsWith(".."));
     return readNpmLock(file.path, text, projects);
   } catch {
-    throw new Refusal("unavailable", `The lock file ${file.path} can't be read.`);
+    throw new Refusal(
+      "unavailable",
+      msg("lock_file_unreadable", "The lock file {path} can't be read.", { path: file.path }),
+    );
   }
 }

@@ -1,8 +1,10 @@
 import { listFolder } from "@/lib/engine/bundle/upload/folder";
-import { messageOf, Refusal } from "@/lib/platform/errors/errors";
+import { Refusal } from "@/lib/platform/errors/errors";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { type Failure, failure } from "./failure";
+import { noticeFile } from "./file-notices";
 import type { RunLog } from "./run-log";
 import { secretObstacle } from "./secret-obstacle";
 
@@ -23,7 +25,10 @@ export async function collectArtifacts(
 ): Promise<RunFile[] | Failure> {
   const tooMuch = failure(
     "output_limit",
-    `The run left more than ${LIMITS.runFiles} files or ${formatBytes(LIMITS.runFileBytes)}, which is the limit.`,
+    msg("artifacts_too_large", "The run's files exceed the limit of {files} files or {size}.", {
+      files: LIMITS.runFiles,
+      size: formatBytes(LIMITS.runFileBytes),
+    }),
   );
   const listed = await listFolder(folder).catch((error: unknown) => (error instanceof Refusal ? null : []));
   // The listing has composed accents, and a workspace keeps a name as it was written.
@@ -35,17 +40,21 @@ export async function collectArtifacts(
   for (const { path, size, link, read } of listed) {
     const original = given.get(path);
     if (original?.length !== size && total + size > LIMITS.runFileBytes) return tooMuch;
+    if (link || /\p{Cc}/u.test(path) || Buffer.byteLength(path) > 1024) {
+      noticeFile(log, path, "link");
+      continue;
+    }
     try {
-      if (link || /\p{Cc}/u.test(path) || Buffer.byteLength(path) > 1024)
-        throw new Error("it is a link, or its name can't be stored.");
       const bytes = unchanged?.get(path) ?? (await read());
       if (original && Buffer.compare(original, bytes) === 0) continue;
       const obstacle = await secretObstacle(path, bytes, log);
-      if (obstacle) throw new Error(obstacle);
-      total += size;
-      artifacts.push({ path, bytes });
-    } catch (error) {
-      log.notice(`${JSON.stringify(log.mask.text(path).slice(0, 200))} was not kept: ${messageOf(error)}`);
+      if (obstacle) noticeFile(log, path, obstacle);
+      else {
+        total += size;
+        artifacts.push({ path, bytes });
+      }
+    } catch {
+      noticeFile(log, path, "unreadable");
     }
   }
   return total > LIMITS.runFileBytes || artifacts.length > LIMITS.runFiles ? tooMuch : artifacts;

@@ -1,4 +1,3 @@
-import { asMessage } from "@/lib/platform/errors/errors";
 import type { Json } from "@/lib/platform/json/json";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
 import type { Message } from "@/lib/platform/messages/message";
@@ -8,9 +7,6 @@ import { failure } from "./failure";
 
 /** Why a call failed. The error is passed to the skill, which may continue. */
 export class CallError extends Error {
-  /** For people. The skill gets `message`, which is this in English. */
-  readonly reason: Message;
-
   constructor(
     readonly code:
       | "permission_denied"
@@ -20,12 +16,12 @@ export class CallError extends Error {
       | "timeout"
       | "no_recipient"
       | "failed",
-    reason: Message | string,
+    /** For people. The skill gets this in English, as `message`. */
+    readonly reason: Message,
     /** Postgres's code for a statement's error. */
     readonly sqlstate?: string,
   ) {
-    super(inEnglish(asMessage(reason)));
-    this.reason = asMessage(reason);
+    super(inEnglish(reason));
   }
 }
 
@@ -47,5 +43,4 @@ export type CallHandler = (
   caller?: Caller,
 ) => Promise<Json>;
 
-export const resultTooLarge = () =>
-  failure("output_limit", tooLarge("result", LIMITS.runResultBytes).message);
+export const resultTooLarge = () => failure("output_limit", tooLarge("result", LIMITS.runResultBytes).reason);

@@ -1,4 +1,3 @@
-import { asMessage } from "@/lib/platform/errors/errors";
 import { mapValues, type Message, msg } from "@/lib/platform/messages/message";
 import { inEnglish } from "@/lib/platform/messages/translator";
 
@@ -13,10 +12,10 @@ export type Failure = { code: FailureCode; message: Message; advice: Message };
 
 const MAX_TEXT_LENGTH = 2000;
 
-export function failure(code: FailureCode, message: Message | string, cause?: FailureCause): Failure {
+export function failure(code: FailureCode, message: Message, cause?: FailureCause): Failure {
   return {
     code,
-    message: truncate(asMessage(message)),
+    message: truncate(message),
     advice: cause ? ADVICE_BY_CAUSE[cause] : ADVICE[code],
   };
 }

@@ -6,6 +6,7 @@ import { mapValues } from "es-toolkit";
 import which from "which";
 
 import type { Language } from "@/lib/engine/bundle/manifest/executor";
+import { phrase, sentences } from "@/lib/platform/messages/message";
 
 import { INTERPRETER_NAMES, locateInterpreter } from "./interpreters";
 import type { Machine } from "./machine";
@@ -26,7 +27,7 @@ export async function inspectMachine(dataFolder: string): Promise<Machine> {
   const linked = Object.keys(INTERPRETER_NAMES).filter((name) => !sandbox[INTERPRETER_NAMES[name]!]);
   return {
     name: os.hostname(),
-    platform: `${os.type()} ${os.release()} on ${process.arch}`,
+    platform: `${os.type()} ${os.release()} (${process.arch})`,
     sandbox,
     versions: mapValues({ python, javascript: node, shell: bash }, (found) => found?.version ?? null),
     installers: {
@@ -36,6 +37,9 @@ export async function inspectMachine(dataFolder: string): Promise<Machine> {
       npm: (await which("npm", { nothrow: true })) !== null,
     },
     programs: [...listPrograms(linked)].flatMap(([name, obstacle]) => (obstacle ? [] : [name])),
-    tools: ignored.length > 0 ? [{ name: "Added paths", works: false, detail: ignored.join(" ") }] : [],
+    tools:
+      ignored.length > 0
+        ? [{ name: phrase("Added paths"), works: false, detail: sentences(ignored[0]!, ...ignored.slice(1)) }]
+        : [],
   };
 }

@@ -68,7 +68,7 @@ test("a file past the limits is not kept, and one that can't be opened is kept w
   ]);
   expect(log.notices).toEqual([]);
   expect(await isKept(await zip({ a: "a" }, { password: "made-up", zipCrypto: true }))).toBe(true);
-  expect(log.notices).toEqual([expect.stringContaining("not fully checked")]);
+  expect(log.notices).toMatchObject([{ key: "file_not_fully_checked" }]);
   // The second of these passes the run's limit.
   expect([await isKept(zeros(80_000)), await isKept(zeros(80_001))]).toEqual([true, false]);
   expect(await new Mask().searchFile(nest(6))).toBe("none");

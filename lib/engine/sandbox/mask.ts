@@ -1,4 +1,5 @@
 import { isObject, type Json, objectFrom } from "@/lib/platform/json/json";
+import { mapValues, type Message } from "@/lib/platform/messages/message";
 
 import type { FileSearch, SearchResult } from "./file-contents/file-search";
 
@@ -75,6 +76,10 @@ export class Mask {
 
   text(text: string): string {
     return this.#patterns.reduce((masked, pattern) => masked.replace(pattern, this.placeholder), text);
+  }
+
+  message(message: Message): Message {
+    return mapValues(message, (text) => this.text(text));
   }
 
   /** Returns the same object if the value holds no secret. */

@@ -23,6 +23,7 @@ import {
 import type { PackageFolders } from "@/lib/engine/packages/link-packages";
 import { digestOf } from "@/lib/platform/digest";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { msg } from "@/lib/platform/messages/message";
 
 import { type Failure, failure } from "./failure";
 import { checkRequiredPython } from "./required-python";
@@ -60,7 +61,7 @@ export async function installPackages(
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     report(error.message);
-    return failure("dependency_error", error.message);
+    return failure("dependency_error", error.reason);
   }
   const all: Installed[] = [];
   for (const each of wanted) {
@@ -69,7 +70,11 @@ export async function installPackages(
       "versions" in each ? install(each, report) : installRequest(each, resolutions, report),
       signal,
     );
-    if (!installed) return failure("dependency_error", "The skill's packages could not be installed.");
+    if (!installed)
+      return failure(
+        "dependency_error",
+        msg("packages_not_installed", "The skill's packages could not be installed."),
+      );
     const { leftOut } = installed.resolution;
     if (leftOut.length > 0)
       report(`Running without packages that could not be installed: ${leftOut.join(", ")}`);

@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { type JsonObject, stringifyJson } from "@/lib/platform/json/json";
 import { parseJson } from "@/lib/platform/json/parse-json";
 import { LIMITS } from "@/lib/platform/limits";
-import { jailed, jailedWithFiles, python } from "@/lib/testing/sandbox";
+import { jailed, jailedWithFiles, python, noticesOf } from "@/lib/testing/sandbox";
 
 import { RunLog } from "./run-log";
 import { testSandbox } from "./self-test";
@@ -89,7 +89,7 @@ test("a script's JSON with NaN in it is kept as text, and the run's notice names
   const code = 'import json; print(json.dumps({"note": "NaN", "rows": [{"mean": float("nan")}]}))';
   const { text } = await jailed("a.py", code, { executor: { function: null }, log });
   expect(text).toBe('{"note": "NaN", "rows": [{"mean": NaN}]}');
-  expect(log.notices).toEqual([expect.stringContaining("rows.0.mean is NaN")]);
+  expect(noticesOf(log)).toEqual([expect.stringContaining("rows.0.mean is NaN")]);
 });
 
 test("in Python a long fraction works where a float would, and keeps its digits", async () => {
@@ -348,7 +348,7 @@ describe("the self-test", () => {
     });
     const { javascript } = await testSandbox("/usr/share/zoneinfo/skillyard");
     expect(javascript?.cause).toBe(
-      "Skills may read /usr/share/zoneinfo, and /usr/share/zoneinfo/skillyard lies in it.",
+      "Skills can read /usr/share/zoneinfo, which contains /usr/share/zoneinfo/skillyard.",
     );
     expect(await jailed("a.py", python('print("ran")'))).toMatchObject({
       failure: { code: "unavailable" },

@@ -1,3 +1,5 @@
+import { msg } from "@/lib/platform/messages/message";
+
 import { failure } from "./failure";
 import { socketObstacle } from "./network/test-sockets";
 import { withGateway } from "./network/with-gateway";
@@ -19,6 +21,10 @@ export async function runInSandbox({
   if (!obstacle && hosts && !(await socketObstacle()))
     return withGateway(hosts, (gateway) => runWithoutSelfTest({ ...run, gateway }));
   if (!obstacle) return runWithoutSelfTest(run);
-  const message = `The sandbox failed its self-test on this machine, so nothing was run. ${obstacle.cause} ${obstacle.remedy}`;
+  const message = msg(
+    "sandbox_self_test_failed",
+    "The sandbox failed its self-test on this machine, so nothing was run. {cause} {remedy}",
+    obstacle,
+  );
   return { failure: failure("unavailable", message), artifacts: [] };
 }

@@ -9,6 +9,7 @@ import { renderText } from "@/lib/engine/templates/template";
 import { type JsonObject, jsonSize, stringifyJson } from "@/lib/platform/json/json";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
 import { logFault } from "@/lib/platform/log";
+import { msg } from "@/lib/platform/messages/message";
 import { runWithTimeout } from "@/lib/platform/timeout";
 
 import { collectArtifacts, type RunFile, type SandboxFile } from "./artifacts";
@@ -113,7 +114,14 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
   if (jsonSize(args) > MAX_ARGUMENT_BYTES || args.some((arg) => arg.includes("\0"))) {
     const limit = formatBytes(MAX_ARGUMENT_BYTES);
     return {
-      failure: failure("skill_error", `A script's arguments can't hold a NUL or more than ${limit} in all.`),
+      failure: failure(
+        "skill_error",
+        msg(
+          "script_arguments_invalid",
+          "A script's arguments can't contain a NUL character or exceed {limit} in total.",
+          { limit },
+        ),
+      ),
     };
   }
 

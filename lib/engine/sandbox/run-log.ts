@@ -1,16 +1,26 @@
 import type { Json } from "@/lib/platform/json/json";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
+import { mapValues, type Message, msg } from "@/lib/platform/messages/message";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { toStorableText } from "@/lib/platform/text/text";
 
 import { Mask } from "./mask";
 
 const MAX_NOTICES = 10;
-const MASKED_RESULT = "Part of the result matched a secret, and was replaced with [secret].";
-const MASKED_STATE = "Part of the state that was stored matched a secret, and was replaced with [secret].";
+const MORE_IN_LOG = msg("more_notices_in_log", "See the log for more.");
+const MASKED_RESULT = msg(
+  "result_masked",
+  "Part of the result matched a secret, and was replaced with [secret].",
+);
+const MASKED_STATE = msg(
+  "state_masked",
+  "Part of the stored state matched a secret, and was replaced with [secret].",
+);
 
 /** What a run prints, masked and up to the limit. It can be read while the run goes on. */
 export class RunLog {
-  readonly #notices = new Set<string>();
+  /** By their English, so that each is listed once. */
+  readonly #notices = new Map<string, Message>();
   #text = "";
   /** Held back until it is clear that no secret begins in it. */
   #undecided = "";
@@ -40,24 +50,27 @@ export class RunLog {
   }
 
   /** Warnings for the caller about the last attempt, which the run's status doesn't show. */
-  get notices(): string[] {
-    return [...this.#notices, ...(this.mask.hasChangedState ? [MASKED_STATE] : [])];
+  get notices(): Message[] {
+    return [...this.#notices.values(), ...(this.mask.hasChangedState ? [MASKED_STATE] : [])];
   }
 
   clearNotices(): void {
     this.#notices.clear();
   }
 
-  notice(sentence: string): void {
-    if (this.#notices.size < MAX_NOTICES) this.#notices.add(toStorableText(sentence));
-    else this.#notices.add("The log has more.");
-    this.append(`\n[${sentence}]\n`);
+  notice(notice: Message): void {
+    this.#addNotice(this.#notices.size < MAX_NOTICES ? mapValues(notice, toStorableText) : MORE_IN_LOG);
+    this.append(`\n[${inEnglish(notice)}]\n`);
+  }
+
+  #addNotice(notice: Message): void {
+    this.#notices.set(inEnglish(notice), notice);
   }
 
   /** A result with its secrets masked, and a notice if there were any. */
   maskResult<Value extends Json>(value: Value): Value {
     const masked = this.mask.json(value) as Value;
-    if (masked !== value) this.#notices.add(MASKED_RESULT);
+    if (masked !== value) this.#addNotice(MASKED_RESULT);
     return masked;
   }
 

@@ -4,7 +4,7 @@ import path from "node:path";
 
 import { type Executor, type Language, languageOf } from "@/lib/engine/bundle/manifest/executor";
 import { reasonOf } from "@/lib/platform/errors/errors";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { type Message, msg, verbatimText } from "@/lib/platform/messages/message";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 import { readSettings } from "@/lib/platform/settings/settings";
 
@@ -15,8 +15,10 @@ import { runWithoutSelfTest } from "./run-jailed";
 import { RunLog } from "./run-log";
 import { SPAWN_PROBE, withCanarySocket } from "./spawn-probe";
 
-const NEEDS_LINUX =
-  "Run Skillyard, or `skillyard worker` against the same DATABASE_URL, on Linux 5.13 or newer with Landlock enabled.";
+const NEEDS_LINUX = msg(
+  "sandbox_remedy_linux",
+  "Run Skillyard, or `skillyard worker` with the same DATABASE_URL, on Linux 5.13 or newer with Landlock enabled.",
+);
 
 // Each program reports whether the jail refused everything that it tried. Sockets are only opened, never connected.
 const PROBES = {
@@ -59,10 +61,16 @@ def main(request):
 
 const MISSING = {
   python: {
-    cause: "No usable Python was found.",
-    remedy: "Put Python 3.9 or newer on the PATH as python3, and restart Skillyard.",
+    cause: msg("sandbox_python_missing", "No usable Python was found."),
+    remedy: msg(
+      "sandbox_remedy_python",
+      "Put Python 3.9 or newer on the PATH as python3, and restart Skillyard.",
+    ),
   },
-  shell: { cause: "There is no /bin/bash.", remedy: "Install bash, and restart Skillyard." },
+  shell: {
+    cause: msg("sandbox_bash_missing", "/bin/bash was not found."),
+    remedy: msg("sandbox_remedy_bash", "Install bash, and restart Skillyard."),
+  },
 };
 
 let latest: Promise<Machine["sandbox"]> | undefined;
@@ -94,7 +102,13 @@ async function testLanguages(dataFolder: string): Promise<Machine["sandbox"]> {
 
 async function findJailObstacle(dataFolder: string): Promise<SandboxObstacle | null> {
   if (!["linux", "darwin"].includes(process.platform) || !["x64", "arm64"].includes(process.arch)) {
-    return { cause: `There is no sandbox for ${process.platform} on ${process.arch}.`, remedy: NEEDS_LINUX };
+    return {
+      cause: msg("sandbox_platform_unsupported", "There is no sandbox for {platform} on {arch}.", {
+        platform: process.platform,
+        arch: process.arch,
+      }),
+      remedy: NEEDS_LINUX,
+    };
   }
   const exposed = await findExposedFolder("javascript", dataFolder);
   if (exposed) return exposed;
@@ -125,15 +139,18 @@ async function findExposedFolder(language: Language, dataFolder: string): Promis
     const parent = granted.find((folder) => `${ours}/`.startsWith(`${folder}/`));
     if (parent)
       return {
-        cause: `Skills may read ${parent}, and ${ours} lies in it.`,
-        remedy: `Move ${ours} elsewhere.`,
+        cause: msg("sandbox_folder_exposed", "Skills can read {parent}, which contains {folder}.", {
+          parent,
+          folder: ours,
+        }),
+        remedy: msg("sandbox_remedy_move", "Move {folder} elsewhere.", { folder: ours }),
       };
   }
   return null;
 }
 
 /** With a socket to try, it tests the jail of a run that has `process.spawn`. */
-async function probe(language: Language, remedy: string, socket = ""): Promise<SandboxObstacle | null> {
+async function probe(language: Language, remedy: Message, socket = ""): Promise<SandboxObstacle | null> {
   const { file, code } = socket ? SPAWN_PROBE : PROBES[language];
   const log = new RunLog();
   const outcome = await runWithoutSelfTest({
@@ -155,11 +172,21 @@ async function probe(language: Language, remedy: string, socket = ""): Promise<S
 
   if (!("failure" in outcome)) {
     const held = "value" in outcome && outcome.value === true;
-    return held ? null : { cause: "A test program could reach outside the sandbox.", remedy };
+    return held
+      ? null
+      : { cause: msg("sandbox_test_escaped", "A test program could reach outside the sandbox."), remedy };
   }
-  const detail = /^.*(failed|error).*$/im.exec(log.toString())?.[0] ?? inEnglish(outcome.failure.message);
-  if (detail.startsWith("landlock_create_ruleset")) {
-    return { cause: `This kernel or container offers no Landlock (${detail}).`, remedy };
+  const { message } = outcome.failure;
+  const detail = /^.*(failed|error).*$/im.exec(log.toString())?.[0] ?? verbatimText(message) ?? message;
+  if (typeof detail === "string" && detail.startsWith("landlock_create_ruleset")) {
+    return {
+      cause: msg(
+        "sandbox_landlock_missing",
+        "This kernel or container does not support Landlock ({detail}).",
+        { detail },
+      ),
+      remedy,
+    };
   }
-  return { cause: `The sandbox did not start (${detail}).`, remedy };
+  return { cause: msg("sandbox_did_not_start", "The sandbox did not start ({detail}).", { detail }), remedy };
 }

@@ -5,6 +5,7 @@ import { z } from "zod";
 import { type Json, nestsTooDeep, stringifyJson } from "@/lib/platform/json/json";
 import { parseJson } from "@/lib/platform/json/parse-json";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import type { Calls } from "./calls";
 import { type Failure, failure, type FailureCode } from "./failure";
@@ -36,7 +37,7 @@ const MAX_LINE_BYTES = 1.5 * LIMITS.callBytes;
 export async function serveChannel(pipe: Duplex, calls: Calls, mask: Mask): Promise<SkillReport> {
   const waiting = new Map<string, AbortController>();
   let report: SkillReport = null;
-  const stopFor = (code: FailureCode, cause: string) => {
+  const stopFor = (code: FailureCode, cause: Message) => {
     calls.stop(failure(code, cause));
     return report;
   };
@@ -46,15 +47,31 @@ export async function serveChannel(pipe: Duplex, calls: Calls, mask: Mask): Prom
       const [result, sent] = [LIMITS.runResultBytes, LIMITS.callBytes].map(formatBytes);
       return stopFor(
         "output_limit",
-        `A result may have ${result} and a call ${sent}, and the skill sent more.`,
+        msg(
+          "skill_sent_too_much",
+          "The skill sent more than the limit of {result} for a result, or {call} for a call.",
+          { result: result!, call: sent! },
+        ),
       );
     }
     const request = parseMessage(line);
     if (!request)
-      return stopFor("invalid_output", "The skill sent something that is not valid JSON, or nests too deep.");
+      return stopFor(
+        "invalid_output",
+        msg(
+          "skill_sent_invalid_json",
+          "The skill sent data that is not valid JSON, or is nested too deeply.",
+        ),
+      );
     if (request.type === "result") report ??= { value: request.value ?? null };
     if (request.type === "error" && !(report && "failure" in report))
-      report = { failure: failure(request.code, mask.text(request.message), request.cause ?? undefined) };
+      report = {
+        failure: failure(
+          request.code,
+          calls.describeUncaught(request.message, mask),
+          request.cause ?? undefined,
+        ),
+      };
     if (request.type === "abandon") waiting.get(request.id)?.abort();
     if (request.type !== "call") continue;
     const abandoned = new AbortController();

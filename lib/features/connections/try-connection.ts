@@ -7,7 +7,7 @@ import { loadDialect } from "@/lib/engine/capabilities/sql/load-dialect";
 import { prepareRoute } from "@/lib/engine/capabilities/web/web-route";
 import { CallError } from "@/lib/engine/sandbox/channel";
 import { defineQuery } from "@/lib/platform/kernel/operation";
-import { type Message, phrase, verbatim } from "@/lib/platform/messages/message";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 import { messageView } from "@/lib/platform/messages/message-view";
 
 import { loadCredentials } from "./shared/load-credentials";
@@ -34,7 +34,7 @@ export const tryConnection = defineQuery({
       };
     } catch (error) {
       if (!(error instanceof CallError)) throw error;
-      return { works: false, message: verbatim(error.message) };
+      return { works: false, message: error.reason };
     }
   },
 });

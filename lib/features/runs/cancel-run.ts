@@ -6,7 +6,7 @@ import { permissionObstacle } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { id, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
-import { verbatim } from "@/lib/platform/messages/message";
+import { msg, verbatim } from "@/lib/platform/messages/message";
 
 import { notifyParentChain } from "./chains/advance-chain";
 import { cancelWithChildren } from "./lifecycle/cancel-runs";
@@ -21,7 +21,9 @@ export function cancelObstacle(person: Person, run: DetailedRun): Refusal | null
   const permission = run.requesterId === person.id ? "runs.start" : "runs.decide";
   return (
     permissionObstacle(person, permission, run.namespace) ??
-    (isFinal(run.status) ? new Refusal("conflict", "This run has finished already.") : null)
+    (isFinal(run.status)
+      ? new Refusal("conflict", msg("run_already_finished", "This run has already finished."))
+      : null)
   );
 }
 
@@ -41,9 +43,16 @@ export const cancelRun = defineMutation({
       await notify(tx, [requesterAsRecipient(run)], {
         kind: "run_cancelled",
         namespace: run.namespace,
-        title: `${person.name} cancelled your run of ${run.skillId}`,
-        sharedTitle: `${person.name} cancelled ${run.requester.name}'s run of ${run.skillId}`,
-        body: reason,
+        title: msg("run_cancelled_yours", "{name} cancelled your run of {skill}", {
+          name: person.name,
+          skill: run.skillId,
+        }),
+        sharedTitle: msg("run_cancelled_shared", "{name} cancelled {requester}'s run of {skill}", {
+          name: person.name,
+          requester: run.requester.name,
+          skill: run.skillId,
+        }),
+        body: reason ? verbatim(reason) : null,
         link: `/runs/${id}`,
       });
     return {

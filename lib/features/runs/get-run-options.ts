@@ -6,6 +6,8 @@ import { manifestOf, unsafeFindVersion } from "@/lib/features/registry/shared/ve
 import { describeGate, gateView } from "@/lib/platform/kernel/gate";
 import { id, personView } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { cancelObstacle } from "./cancel-run";
 import { hasOnlyPolicyNotice } from "./internal/run-notice";
@@ -26,14 +28,14 @@ const runOptions = z.object({
   /** Null unless the run waits for approval. */
   gate: gateView.nullable(),
   /** Why nobody can approve the run now. */
-  cannotApprove: z.string().nullable(),
-  cannotCancel: z.string().nullable(),
-  cannotRepeat: z.string().nullable(),
-  cannotResume: z.string().nullable(),
+  cannotApprove: messageView.nullable(),
+  cannotCancel: messageView.nullable(),
+  cannotRepeat: messageView.nullable(),
+  cannotResume: messageView.nullable(),
   /** The run's `notice` only repeats what its approval says: the reason for a denial, or a daily limit. */
   hasOnlyPolicyNotice: z.boolean(),
   /** The effects that repeating the run may repeat. */
-  repeatWarning: z.string().nullable(),
+  repeatWarning: messageView.nullable(),
 });
 
 export type RunOptions = z.output<typeof runOptions>;
@@ -56,7 +58,11 @@ export const getRunOptions = defineQuery({
     return {
       repeatWarning:
         visible.length > 0
-          ? `This run has already acted (${summarizeEffects(visible)}). Starting over may do so again.`
+          ? msg(
+              "run_repeat_warning",
+              "This run has already performed effects ({effects}). Starting over may repeat them.",
+              { effects: summarizeEffects(visible) },
+            )
           : null,
       hasOnlyPolicyNotice: hasOnlyPolicyNotice(run),
       isOwn: run.requesterId === person.id,
@@ -65,11 +71,11 @@ export const getRunOptions = defineQuery({
       gate: isWaiting
         ? await describeGate(db, person, scope, (decider) => requestObstacle(decider, run))
         : null,
-      cannotApprove: (isWaiting && (await proceedObstacle(db, run))?.message) || null,
-      cannotCancel: cancelObstacle(person, run)?.message ?? null,
-      cannotResume: resumeObstacle(person, run)?.message ?? null,
+      cannotApprove: (isWaiting && (await proceedObstacle(db, run))?.reason) || null,
+      cannotCancel: cancelObstacle(person, run)?.reason ?? null,
+      cannotResume: resumeObstacle(person, run)?.reason ?? null,
       cannotRepeat:
-        (repeatObstacle(run) ?? (await startObstacle(db, person, next, run.pinned)))?.message ?? null,
+        (repeatObstacle(run) ?? (await startObstacle(db, person, next, run.pinned)))?.reason ?? null,
     };
   },
 });

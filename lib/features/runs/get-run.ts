@@ -17,7 +17,7 @@ export const getRun = defineQuery({
   input: z.object({
     id,
     waitSeconds,
-    throughApproval: flag.default(false).describe("Go on waiting while it needs approval"),
+    throughApproval: flag.default(false).describe("Keep waiting while the run needs approval"),
   }),
   output: runView,
   async handle({ id, waitSeconds, throughApproval }, { db, authorize, person }) {

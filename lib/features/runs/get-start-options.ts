@@ -12,6 +12,7 @@ import { parseJson } from "@/lib/platform/json/parse-json";
 import { describeGate, gateView } from "@/lib/platform/kernel/gate";
 import { jsonObject } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { hasHighRiskSteps, pinStepVersions } from "./chains/pins";
 import {
@@ -41,7 +42,7 @@ export const getStartOptions = defineQuery({
     input: typedInput.optional().describe("The input that you would send, as JSON"),
   }),
   output: z.object({
-    cannotStart: z.string().nullable(),
+    cannotStart: messageView.nullable(),
     gate: gateView.nullable(),
     /** What the approval policies would decide. Null if you can't start a run. */
     verdict: verdictView.nullable().default(null),
@@ -55,11 +56,11 @@ export const getStartOptions = defineQuery({
       { skill, fits: async () => false },
       { tx: db, person, authorize: authorizeVisibleTo(person) },
     ).catch(asRefusal);
-    if (choice instanceof Refusal) return { cannotStart: choice.message, gate: null };
+    if (choice instanceof Refusal) return { cannotStart: choice.reason, gate: null };
     const { version, pinned } = choice;
     const obstacle = await startObstacle(db, person, version, pinned);
     const pins = obstacle ?? (await pinStepVersions(db, person, { version }).catch(asRefusal));
-    if (pins instanceof Refusal) return { cannotStart: pins.message, gate: null };
+    if (pins instanceof Refusal) return { cannotStart: pins.reason, gate: null };
     const verdict = await forecastVerdict(db, person, {
       ...choice,
       input: input && finalInputOf(choice, input),

@@ -4,6 +4,7 @@ import { databaseNow } from "@/lib/platform/database/database";
 import { flag, text } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byLastItem, pageOf, toPage } from "@/lib/platform/kernel/paging";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { explainDifference, metricFilters, toMetricFilter } from "./shared/metric-filters";
 import { visibleRuns } from "./shared/run-access";
@@ -24,7 +25,7 @@ export const listRuns = defineQuery({
     ...byLastItem(/^run_\w+$/),
   }),
   output: pageOf(runSummary).extend({
-    notice: z.string().nullable().describe("With `kind`, why the list may differ from its figure"),
+    notice: messageView.nullable().describe("With `kind`, why the list may differ from the usage metric"),
   }),
   async handle({ skill, schedule, status, mine, limit, cursor, ...filters }, { db, person }) {
     const now = await databaseNow(db);

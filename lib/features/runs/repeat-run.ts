@@ -3,6 +3,7 @@ import { z } from "zod";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { id, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { findReplay, idempotencyOf } from "./internal/idempotency";
 import { requestReason } from "./internal/request-reason";
@@ -20,10 +21,22 @@ export function requestedReferenceOf(run: DetailedRun): string {
 }
 
 export function repeatObstacle({ trigger, parentId, prunedAt }: DetailedRun): Refusal | null {
-  if (prunedAt) return new Refusal("conflict", "This run's input has been pruned. Start a new run instead.");
+  if (prunedAt)
+    return new Refusal(
+      "conflict",
+      msg(
+        "repeat_run_pruned",
+        "This run's input was deleted under the retention policy. Start a new run instead.",
+      ),
+    );
   // A step that is repeated alone would run once more when its chain is resumed.
   return trigger === "step"
-    ? new Refusal("conflict", `This is a step. Resume or repeat its chain, ${parentId}.`)
+    ? new Refusal(
+        "conflict",
+        msg("repeat_run_is_step", "This run is a step. Resume or repeat its chain, {chain}.", {
+          chain: parentId!,
+        }),
+      )
     : null;
 }
 
@@ -35,7 +48,10 @@ export const repeatRun = defineMutation({
   permission: "runs.start",
   input: z.object({
     id,
-    fromStart: z.boolean().default(false).describe("Start such a chain over, which may repeat its effects"),
+    fromStart: z
+      .boolean()
+      .default(false)
+      .describe("Restart a stopped chain from the beginning, which may repeat its effects"),
     reason: requestReason.describe(
       "For the approver. If left out, a repeat of your own run keeps its reason.",
     ),

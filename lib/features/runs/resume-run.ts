@@ -5,6 +5,7 @@ import { Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { id } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { buildResumeRequest } from "./chains/resume-request";
 import type { Idempotency } from "./internal/idempotency";
@@ -18,20 +19,41 @@ import type { DetailedRun } from "./shared/stored-run";
 import { openTask } from "./tasks/shared/open-task";
 
 export function resumeObstacle(person: Person, run: DetailedRun): Refusal | null {
-  const conflict = (message: string) => new Refusal("conflict", message);
+  const conflict = (message: Message) => new Refusal("conflict", message);
   if (run.prunedAt)
-    return conflict("This run has been pruned, with what any steps gave. Start a new run instead.");
-  if (run.kind !== "chain") return conflict("Only a chain can be resumed. Run this one again instead.");
+    return conflict(
+      msg(
+        "resume_run_pruned",
+        "This run's data and step results were deleted under the retention policy. Start a new run instead.",
+      ),
+    );
+  if (run.kind !== "chain")
+    return conflict(msg("resume_not_chain", "Only a chain can be resumed. Run this skill again instead."));
   if (run.requesterId !== person.id)
-    return new Refusal("forbidden", "Only whoever asked for a chain may resume it.");
+    return new Refusal("forbidden", msg("resume_not_requester", "Only the chain's requester can resume it."));
   // The new chain's result would reveal those steps' results.
   if (!mayReadSteps(person, run))
-    return new Refusal("forbidden", "This chain has steps whose runs you may no longer see.");
-  if (run.trigger === "step") return conflict(`This is a step. Resume its chain, ${run.parentId}.`);
+    return new Refusal(
+      "forbidden",
+      msg("resume_steps_hidden", "You no longer have permission to see some of this chain's steps."),
+    );
+  if (run.trigger === "step")
+    return conflict(
+      msg("resume_run_is_step", "This run is a step. Resume its chain, {chain}.", { chain: run.parentId! }),
+    );
   if (!isUnsuccessful(run.status))
-    return conflict("This chain has not stopped short, so there is nothing to resume.");
+    return conflict(
+      msg("resume_not_stopped", "This chain has not stopped early, so there is nothing to resume."),
+    );
   // Resuming this older chain would repeat the steps that have succeeded since.
-  return run.resumedAs && conflict(`This chain has been resumed already, as ${run.resumedAs.id}.`);
+  return (
+    run.resumedAs &&
+    conflict(
+      msg("resume_already_resumed", "This chain has already been resumed as {run}.", {
+        run: run.resumedAs.id,
+      }),
+    )
+  );
 }
 
 /** Resumes a locked chain. Check `resumeObstacle` first. */

@@ -5,6 +5,7 @@ import { Refusal } from "@/lib/platform/errors/errors";
 import { id } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { childRunFields, requestRun } from "./lifecycle/create-run";
 import { isFinal } from "./lifecycle/status";
@@ -25,12 +26,18 @@ export const startFallback = defineMutation({
     // With the parent locked, a concurrent cancel either comes first, or finds the fallback and cancels it too.
     const parent = await authorize(lockAndFindRun(tx, parentId, person));
     const { input, taskId, dryRun, depth, status } = parent;
-    if (isFinal(status)) throw new Refusal("conflict", "The run has ended.");
+    if (isFinal(status))
+      throw new Refusal("conflict", msg("run_already_finished", "This run has already finished."));
     // If a worker died, the parent is run again, and must not start a second fallback.
     const started = await tx.run.findFirst({ where: { parentId }, select: { id: true } });
     if (started) return { result: toRunView(await unsafeGetDetailedRun(tx, started.id)), audit: null };
     if (depth >= LIMITS.redirects)
-      throw new Refusal("unavailable", `Fallbacks go ${LIMITS.redirects} deep at most.`);
+      throw new Refusal(
+        "unavailable",
+        msg("fallback_too_deep", "Fallbacks can be nested at most {limit} levels deep.", {
+          limit: LIMITS.redirects,
+        }),
+      );
     const resolved = await resolveRunRequest({ skill, input, dryRun, taskId }, context);
     return requestRun(tx, person, { ...resolved, ...childRunFields(parent), trigger: "fallback" });
   },

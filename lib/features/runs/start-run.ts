@@ -5,6 +5,7 @@ import type { Db } from "@/lib/platform/database/database";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { id, jsonObject, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { findReplay, idempotencyOf } from "./internal/idempotency";
 import { closeInputMiss, recordInputMiss } from "./internal/input-misses";
@@ -29,12 +30,12 @@ export const startRun = defineMutation({
     dryRun: z.boolean().default(false).describe("Record its effects without performing them"),
     taskId: taskId
       .optional()
-      .describe("Runs that share one share a state and artifacts, and keep their versions"),
+      .describe("Runs with the same task share state and artifacts, and keep their skill versions"),
     workspace: workspaceFlag,
     routeId: id.optional().describe("The route that led to this skill"),
     repeatOf: id
       .optional()
-      .describe("The run that this one does over, so that effects it may repeat are named"),
+      .describe("The earlier run that this one repeats, so that any effects it may repeat are listed"),
     reason: requestReason,
     idempotencyKey: text(255).min(1).optional(),
     waitSeconds,
@@ -59,10 +60,20 @@ export const startRun = defineMutation({
     if (workspace && !taskId) throw needsTask();
     const resolved = await resolveRunRequest({ skill, input, dryRun, taskId, workspace }, context);
     if (routeId && !(await holdRoute(tx, person.id, routeId)))
-      throw invalidInput([{ field: "routeId", message: "is not a route of yours, or it has been pruned" }]);
+      throw invalidInput([
+        {
+          field: "routeId",
+          message: msg(
+            "run_route_unknown",
+            "This is not one of your routing requests, or it was deleted under the retention policy.",
+          ),
+        },
+      ]);
     const earlier = repeatOf ? await findRun(tx, repeatOf, person) : null;
     if (repeatOf && !earlier)
-      throw invalidInput([{ field: "repeatOf", message: "is not a run that you may see" }]);
+      throw invalidInput([
+        { field: "repeatOf", message: msg("repeated_run_unknown", "This is not a run that you can see.") },
+      ]);
     if (!dryRun) context.ifRefused((refusal, db) => recordInputMiss(db, person, resolved.version, refusal));
     const isFirstTry = !dryRun && !(await closeInputMiss(tx, person, resolved.version));
     return requestRun(tx, person, {

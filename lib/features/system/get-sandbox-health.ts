@@ -2,10 +2,11 @@ import { z } from "zod";
 
 import type { Language } from "@/lib/engine/bundle/manifest/executor";
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { liveMachines } from "./shared/workers";
 
-const obstacle = z.object({ cause: z.string(), remedy: z.string() }).nullable();
+const obstacle = z.object({ cause: messageView, remedy: messageView }).nullable();
 
 const sandboxHealth = z.object({ workers: z.number(), javascript: obstacle, python: obstacle });
 

@@ -2,10 +2,10 @@
 
 import { stringify } from "lossless-json";
 
-import { LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 
 import { type ExactNumber, isExactNumber, isOversized, MAX_DIGITS } from "./exact-number";
+import { MAX_NESTING } from "./nesting";
 
 export type Json = string | number | ExactNumber | boolean | null | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
@@ -93,7 +93,7 @@ export function jsonSize(value: Json): number {
   return new TextEncoder().encode(stringifyJson(value)).length;
 }
 
-export function nestsTooDeep(value: unknown, levelsLeft: number = LIMITS.nesting): boolean {
+export function nestsTooDeep(value: unknown, levelsLeft: number = MAX_NESTING): boolean {
   if (!isContainer(value)) return false;
   return levelsLeft === 0 || Object.values(value).some((child) => nestsTooDeep(child, levelsLeft - 1));
 }

@@ -2,10 +2,9 @@
 
 import { visit } from "jsonc-parser";
 
-import { LIMITS } from "@/lib/platform/limits";
-
 import { readNumber } from "./exact-number";
 import { type Json, objectFrom } from "./json";
+import { MAX_NESTING } from "./nesting";
 
 const UNUSUAL_NUMBER = /(?:^|[:,[\s])-?(?:[\d.]{16}|[\d.]{1,15}[eE]|0\.0{6})/;
 const KEY_OF_DIGITS = /"(?:\d|\\u003\d){1,10}"\s*:/;
@@ -22,7 +21,7 @@ export function parseJson(text: string): Json {
     return isOrdinaryJson(text) ? parsed : parseAsWritten(text);
   } catch {
     // The text is valid, so the stack has overflowed.
-    throw new SyntaxError(`It nests more than ${LIMITS.nesting} levels deep, which is the limit`);
+    throw new SyntaxError(`It nests more than ${MAX_NESTING} levels deep, which is the limit`);
   }
 }
 

@@ -10,11 +10,19 @@ import tls from "node:tls";
 import type { Dispatcher } from "undici";
 
 import { messageOf, SetupError } from "@/lib/platform/errors/errors";
+import { type Message, msg } from "@/lib/platform/messages/message";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { isAllowed, isLoopback } from "./addresses";
 import { type Destination, hostAndPort, webDestinationOf } from "./destination";
 
 const TUNNEL_TIMEOUT_MS = 15_000;
+
+export class ProxyError extends Error {
+  constructor(readonly reason: Message) {
+    super(inEnglish(reason));
+  }
+}
 
 function readVariable(name: string): string {
   return (process.env[name.toLowerCase()] || process.env[name] || "").trim();
@@ -72,11 +80,22 @@ export async function openTunnel(proxy: URL, target: Destination, signal?: Abort
   const request = requestToProxy(proxy, options);
   request.on("error", () => {}).on("timeout", () => request.destroy(new Error("timed out")));
   const [response, socket] = (await once(request.end(), "connect").catch((error: unknown) => {
-    throw new Error(`The proxy ${proxy.host} can't be reached (${messageOf(error)}).`);
+    throw new ProxyError(
+      msg("proxy_unreachable", "The proxy {proxy} can't be reached ({cause}).", {
+        proxy: proxy.host,
+        cause: messageOf(error),
+      }),
+    );
   })) as [http.IncomingMessage, net.Socket];
   if (response.statusCode === 200) return socket.setTimeout(0).on("error", () => {});
   socket.destroy();
-  throw new Error(`The proxy ${proxy.host} answered ${response.statusCode} when asked for ${path}.`);
+  throw new ProxyError(
+    msg("proxy_refused", "The proxy {proxy} responded with status {status} to a request for {target}.", {
+      proxy: proxy.host,
+      status: response.statusCode!,
+      target: path,
+    }),
+  );
 }
 
 /** Starts TLS with `host` inside a tunnel. */

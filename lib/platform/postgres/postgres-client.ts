@@ -18,12 +18,21 @@ export interface PostgresConfig extends pg.ClientConfig {
   requiresChannelBinding?: boolean;
 }
 
+export class TlsOptionError extends SetupError {
+  constructor(
+    readonly option: string,
+    readonly values: string[],
+  ) {
+    super(`${option} must be one of ${values.join(", ")}`);
+  }
+}
+
 /** What an address's options say about TLS, in libpq's words or Prisma's. */
 export function readTlsChoice(options: URLSearchParams, defaultMode: string): TlsChoice {
   const oneOf = (name: string, values: string[]) => {
     const value = options.get(name);
     if (value === null || values.includes(value)) return value;
-    throw new SetupError(`${name} must be one of ${values.join(", ")}`);
+    throw new TlsOptionError(name, values);
   };
   const stated = oneOf("sslmode", SSL_MODES);
   const channelBinding = oneOf("channel_binding", CHANNEL_BINDINGS);

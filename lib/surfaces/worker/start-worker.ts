@@ -12,6 +12,7 @@ import { newId } from "@/lib/platform/ids";
 import { queueLogger } from "@/lib/platform/jobs/queue-logger";
 import { repeatUntil, runJobsUntil } from "@/lib/platform/jobs/run-jobs";
 import { log, logFault } from "@/lib/platform/log";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { watchPrograms } from "./watch-programs";
@@ -25,7 +26,7 @@ export async function startWorker(dataFolder: string): Promise<() => Promise<voi
   );
   for (const { language, cause, remedy } of obstacles)
     log.warn(`This worker can't run ${language} skills. ${cause} ${remedy}`);
-  for (const { detail } of machine.tools) log.warn(detail);
+  for (const { detail } of machine.tools) log.warn(inEnglish(detail));
   await recordHeartbeat(database(), id, machine);
 
   const [stopping, drained] = [new AbortController(), new AbortController()];

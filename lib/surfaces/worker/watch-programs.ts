@@ -8,6 +8,7 @@ import { manifestOf } from "@/lib/features/registry/shared/versions";
 import { recordMachine } from "@/lib/features/system/shared/workers";
 import { database, databaseNow } from "@/lib/platform/database/database";
 import { repeatUntil } from "@/lib/platform/jobs/run-jobs";
+import { verbatim } from "@/lib/platform/messages/message";
 
 /** Lets a worker take up the queue first. */
 const DELAY_MS = 5000;
@@ -42,7 +43,7 @@ export function programChecker(id: string, machine: Machine, signal: AbortSignal
       tried.add(name);
       if (!obstacle) continue;
       machine.programs = machine.programs.filter((each) => each !== name);
-      machine.tools.push({ name, works: false, detail: obstacle });
+      machine.tools.push({ name: verbatim(name), works: false, detail: obstacle });
       isRecorded = false;
     }
     since = new Date(now.getTime() - OVERLAP_MS);

@@ -10,3 +10,7 @@ UPDATE "instance_facts" SET "value" = to_json("value")::text WHERE "name" = 'gol
 UPDATE "runs" SET "cancel_reason" = to_json("cancel_reason")::text WHERE "cancel_reason" IS NOT NULL;
 UPDATE "canaries" SET "flag" = to_json("flag")::text WHERE "flag" IS NOT NULL;
 UPDATE "sources" SET "error" = to_json("error")::text WHERE "error" IS NOT NULL;
+UPDATE "runs" SET "notices" = ARRAY(SELECT to_json(notice)::text FROM unnest("notices") WITH ORDINALITY AS n(notice, place) ORDER BY place)
+  WHERE cardinality("notices") > 0;
+UPDATE "effects" SET "error" = to_json("error")::text WHERE "error" IS NOT NULL;
+UPDATE "refused_calls" SET "reason" = to_json("reason")::text;

@@ -3,6 +3,7 @@
 
 import { describeMissingProgram } from "@/lib/engine/sandbox/tools/document-tools";
 import { LIMITS } from "@/lib/platform/limits";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { toSkillPath } from "../skill-path";
 import { COMMAND_MODULES, COMMAND_PROGRAMS } from "./command-rules";
@@ -59,7 +60,7 @@ runpy.run_module("${module}", run_name="__main__", alter_sys=True)
 `;
 
 const programLauncher = (program: string) => `command -v ${program} >/dev/null && exec ${program} "$@"
-echo ${JSON.stringify(describeMissingProgram(program))} >&2
+echo ${JSON.stringify(inEnglish(describeMissingProgram(program)))} >&2
 exit 127
 `;
 

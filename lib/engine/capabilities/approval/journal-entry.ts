@@ -4,6 +4,7 @@ import { CallError } from "@/lib/engine/sandbox/channel";
 import { sha256 } from "@/lib/platform/digest";
 import { type Json, stringifyJson } from "@/lib/platform/json/json";
 import { anyJson } from "@/lib/platform/json/stored-json";
+import { storedMessage } from "@/lib/platform/messages/stored";
 
 import { MINUTE_MS, readTime } from "../content/times";
 import { findTokens, replaceTokens, UUID } from "../content/tokens";
@@ -29,7 +30,8 @@ export const journalEntry = z.object({
   error: z
     .object({
       code: z.custom<CallError["code"]>(),
-      message: z.string(),
+      /** It keeps its own English, so a replay after an upgrade gives the skill the same text. */
+      message: storedMessage,
       sqlstate: z.string().optional(),
       rolledBack: z.boolean().optional(),
     })

@@ -7,6 +7,7 @@ import { CallError } from "@/lib/engine/sandbox/channel";
 import type { Moment } from "@/lib/engine/sandbox/moment";
 import { type Json, jsonSize } from "@/lib/platform/json/json";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { isConcurrentCall } from "../call-order";
 import { MINUTE_MS, type Period } from "../content/times";
@@ -211,7 +212,11 @@ export class Journal {
   split(length: number): { toResume: JournalEntry[]; toPreview: JournalEntry[] } {
     if (this.#bytesLeft < 0 && (this.hasPastEffects || this.#hasSentEffect))
       throw new CannotContinue(
-        `An effect was not the one that was approved, and was not sent. The run can't pause, because its calls and their answers are larger than ${formatBytes(LIMITS.journalBytes)}.`,
+        msg(
+          "journal_too_large",
+          "An effect differed from the approved one and was not sent. The run can't pause for a new approval, because its calls and their responses exceed {limit}.",
+          { limit: formatBytes(LIMITS.journalBytes) },
+        ),
       );
 
     const stands = [
@@ -255,7 +260,7 @@ export class Journal {
     } catch (error) {
       // A read that the pause cut short is made again.
       if (!(error instanceof CallError) || this.#isPaused) throw error;
-      entry.error = { code: error.code, message: error.message, sqlstate: error.sqlstate };
+      entry.error = { code: error.code, message: error.reason, sqlstate: error.sqlstate };
       if (error instanceof RolledBackError) entry.error.rolledBack = true;
     }
     entry.at = this.#moment.clock ?? Date.now();

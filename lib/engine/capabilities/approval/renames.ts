@@ -6,6 +6,7 @@ import { isUtf8 } from "node:buffer";
 import { escapeRegExp } from "es-toolkit";
 
 import type { Json } from "@/lib/platform/json/json";
+import { msg } from "@/lib/platform/messages/message";
 
 import { isSigned } from "../content/tokens";
 import type { Effect } from "../effect";
@@ -39,7 +40,10 @@ class Replacements {
 
 const cannotKeepId = () =>
   new CannotContinue(
-    "The run started again to continue after an approval, and made a new id in place of one that it had already sent. Its next call is signed or encoded, so the sent id can't be put back.",
+    msg(
+      "replay_id_changed",
+      "The run restarted to continue after approval, and generated a new ID in place of one that it had already sent. The next call is signed or encoded, so the original ID can't be restored.",
+    ),
   );
 
 export class Renames {

@@ -85,7 +85,7 @@ test("mail.send treats a subject and an address as plain text, and works over sm
     { recipients: ["ada@example.com"], subject: "Hi Bcc: spy@example.com" },
   ]);
   expect(await run({ to: "ada@example.com, spy@example.com", subject: "Hi" })).toMatchObject({
-    error: { message: expect.stringContaining("to.0: is not an email address") },
+    error: { message: expect.stringContaining("to.0: Must be an email address") },
     effects: [],
   });
 });
@@ -187,7 +187,7 @@ test("a relay's own certificate is trusted only when the admin says so, over STA
     expect(await tryWith(url, other.cert)).toContain("failed");
     expect(await tryWith(url, cert)).toContain("accepted it");
     expect(await tryWith(`${url}&tls=no-verify`)).toContain("accepted it");
-    await expect(tryWith(url, cert + key)).rejects.toThrow("with no private key");
+    await expect(tryWith(url, cert + key)).rejects.toThrow("no private key");
 
     await execute(setMailServer, admin, { url, certificate: cert });
     expect(await execute(testReceiver, admin, { id: "mail" })).toMatchObject({ status: "sent" });

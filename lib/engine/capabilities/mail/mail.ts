@@ -5,6 +5,7 @@ import { z } from "zod";
 import { CallError } from "@/lib/engine/sandbox/channel";
 import type { Json } from "@/lib/platform/json/json";
 import { formatBytes } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { senderAddressOf } from "../connection";
 import { recipients } from "../recipients";
@@ -39,7 +40,7 @@ export function callMail(args: unknown, context: CallContext): Promise<Json> {
 export async function callRawMail(args: unknown, context: CallContext): Promise<Json> {
   const { to, base64: message } = parseCallArgs(rawMail, args);
   const email = await PostalMime.parse(message).catch(() => {
-    throw new CallError("invalid_input", "The message can't be read as an email.");
+    throw new CallError("invalid_input", msg("mail_unreadable", "The message is not a valid email."));
   });
   const { from, subject, text, html, attachments } = email;
   const detail = describeMail({

@@ -12,6 +12,7 @@ import type { SendMailOptions } from "nodemailer";
 import type SMTPConnection from "nodemailer/lib/smtp-connection";
 
 import { CallError } from "@/lib/engine/sandbox/channel";
+import { msg } from "@/lib/platform/messages/message";
 import { isPublic } from "@/lib/platform/network/addresses";
 import { readSettings } from "@/lib/platform/settings/settings";
 
@@ -20,8 +21,10 @@ import { Receipt } from "../receipt";
 import { resolveAllowedAddresses } from "../request";
 import { callFailed, CONNECT_TIMEOUT_MS, pinnedLookup } from "../sockets";
 
-const HOW_TO_TRUST =
-  "To trust this server, add its certificate beside the address, or add tls=no-verify to the address.";
+const HOW_TO_TRUST = msg(
+  "mail_trust_advice",
+  "To trust this server, add its certificate beside the address, or add tls=no-verify to the address.",
+);
 
 interface SmtpError {
   code?: string;
@@ -64,8 +67,17 @@ export async function prepareSmtp(connection: Connection, stopped: AbortSignal) 
     } catch (error) {
       const { code, command, response } = error as SmtpError;
       if (code === "EENVELOPE" && command === "RCPT TO")
-        throw new CallError("no_recipient", `The mail server refused every recipient: ${response}`);
-      throw callFailed(`Mail through ${host}`, error, HOW_TO_TRUST);
+        throw new CallError(
+          "no_recipient",
+          msg("mail_all_recipients_refused", "The mail server refused every recipient: {response}", {
+            response: response ?? "",
+          }),
+        );
+      throw callFailed(
+        error,
+        (cause) => msg("mail_failed", "Mail through {host} failed: {cause}", { host, cause }),
+        HOW_TO_TRUST,
+      );
     } finally {
       smtp.close();
       socket.destroy();
@@ -97,7 +109,15 @@ async function transmit(smtp: SMTPConnection, mail: SendMailOptions, receipt: Re
   }
   const refused = envelope.rejectedErrors.length;
   if (refused === 0) receipt.settle("delivered");
-  else receipt.settle("partial", `The mail server refused ${refused} of ${envelope.to.length} recipients.`);
+  else
+    receipt.settle(
+      "partial",
+      msg(
+        "mail_some_recipients_refused",
+        "The mail server refused {refused, number} of {total, number} recipients.",
+        { refused, total: envelope.to.length },
+      ),
+    );
 }
 
 /** Undefined means that the system's certificate authorities are used. */

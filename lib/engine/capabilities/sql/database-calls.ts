@@ -2,7 +2,9 @@
 
 import { z } from "zod";
 
+import { issue } from "@/lib/platform/errors/zod-errors";
 import type { Json } from "@/lib/platform/json/json";
+import { msg } from "@/lib/platform/messages/message";
 
 const values = {
   params: z.array(z.custom<Json>()).default([]),
@@ -22,7 +24,7 @@ const sql = z
   .trim()
   .min(1)
   .max(100_000)
-  .refine((text) => !text.includes("\0"), "has a NUL");
+  .refine((text) => !text.includes("\0"), issue(msg("sql_has_nul", "Can't contain a NUL character.")));
 export const queryRequest = z.object({ connection, sql, ...values });
 export const executeRequest = z.object({
   connection,

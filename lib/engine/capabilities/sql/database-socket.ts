@@ -5,15 +5,18 @@ import type { Duplex } from "node:stream";
 
 import { CallError } from "@/lib/engine/sandbox/channel";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 import { isPublic } from "@/lib/platform/network/addresses";
 import { readTlsChoice, tlsConfigOf } from "@/lib/platform/postgres/postgres-client";
 
 import { type Connection, isCertificate, MAX_CERTIFICATE_LENGTH, tlsOptionsOf } from "../connection";
 import { resolveAllowedAddresses } from "../request";
-import { answerTooLarge, callFailed, CONNECT_TIMEOUT_MS } from "../sockets";
+import { answerTooLarge, CONNECT_TIMEOUT_MS, connectingFailed } from "../sockets";
 
-const HOW_TO_TRUST =
-  "To trust this server, add its CA certificate to the connection. Or set sslmode=require, which encrypts without verifying.";
+const HOW_TO_TRUST = msg(
+  "database_trust_advice",
+  "To trust this server, add its CA certificate to the connection. Or set sslmode=require, which encrypts without verifying.",
+);
 
 export interface DatabaseRoute {
   /** The address that was checked. */
@@ -41,7 +44,7 @@ export async function connectToDatabase<Client>(
       timeoutMs: Math.max(0, Number(url.searchParams.get("connect_timeout"))) * 1000 || CONNECT_TIMEOUT_MS,
     });
   } catch (error) {
-    throw callFailed(`Connecting to ${host}`, error, HOW_TO_TRUST);
+    throw connectingFailed(host, error, HOW_TO_TRUST);
   }
 }
 
@@ -63,6 +66,9 @@ async function readRootFile(file: string | null): Promise<string | undefined> {
   if (isCertificate(text)) return text;
   throw new CallError(
     "failed",
-    "sslrootcert names no certificate file on this server. Add the CA certificate to the connection instead.",
+    msg(
+      "database_root_certificate_missing",
+      "sslrootcert does not point to a certificate file on this server. Add the CA certificate to the connection instead.",
+    ),
   );
 }

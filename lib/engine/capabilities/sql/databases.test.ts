@@ -76,7 +76,7 @@ test("a superuser's connection is refused for reading, and so is an answer past 
   expect(
     (await run({ sql: "SELECT repeat('x', 1000) FROM generate_series(1, 100000)" })).error?.message,
   ).toContain("larger than 10 MB");
-  expect((await run({ sql: "SELECT 1 AS a, 2 AS a" })).error?.message).toContain("Two columns are called a");
+  expect((await run({ sql: "SELECT 1 AS a, 2 AS a" })).error?.message).toContain("Two columns are named a");
   await addConnection("crm", crm.superuserUrl);
   expect((await run({ sql: "SELECT 1" })).refusedCalls).toMatchObject([
     { reason: expect.stringContaining("superuser") },
@@ -295,9 +295,9 @@ test("a connection accepts the URLs that RDS, Neon and Prisma provide", async (c
   expect(await tryWith("sslmode=verify-ca", fs.readFileSync(certificateFile, "utf8"))).toContain("accepted");
   expect(await tryWith("sslmode=verify-full")).toMatch(/self-signed certificate.*To trust this server/);
   expect(await tryWith("channel_binding=require")).toContain("channel_binding is required");
-  expect(await tryWith("sslrootcert=missing.pem")).toContain("names no certificate file");
+  expect(await tryWith("sslrootcert=missing.pem")).toContain("not point to a certificate file");
   await expect(tryWith("sslmode=on")).rejects.toThrow("sslmode must be one of");
-  await expect(tryWith("sslkey=key.pem")).rejects.toThrow("has the option sslkey");
+  await expect(tryWith("sslkey=key.pem")).rejects.toThrow("option sslkey is not supported");
 
   await addConnection(
     "crm",

@@ -2,6 +2,7 @@ import type { z } from "zod";
 
 import { CallError } from "@/lib/engine/sandbox/channel";
 import { type Json, type JsonObject, stringifyJson } from "@/lib/platform/json/json";
+import { msg } from "@/lib/platform/messages/message";
 
 import type { UndoneStatement } from "../approval/journal-entry";
 import type { Connection } from "../connection";
@@ -72,7 +73,10 @@ export class Databases {
       if (hadWrites && command.toLowerCase() !== how)
         throw new CallError(
           "failed",
-          "Nothing was committed, since a statement in the transaction had failed.",
+          msg(
+            "sql_commit_after_failure",
+            "Nothing was committed, because a statement in the transaction had failed.",
+          ),
           "25P02",
         );
     }
@@ -208,7 +212,11 @@ export class Databases {
     if (!open && this.#sessions.size >= MAX_SESSIONS)
       throw new CallError(
         "too_large",
-        `A run may have ${MAX_SESSIONS} database connections open at once. Close one.`,
+        msg(
+          "sql_too_many_sessions",
+          "A run can have at most {max} database connections open at once. Close one first.",
+          { max: MAX_SESSIONS },
+        ),
       );
     const session = await connect();
     this.#sessions.set(key, session);

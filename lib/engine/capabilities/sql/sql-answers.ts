@@ -5,6 +5,7 @@ import pg from "pg";
 
 import { CallError } from "@/lib/engine/sandbox/channel";
 import { isObject, type Json, objectFrom } from "@/lib/platform/json/json";
+import { msg } from "@/lib/platform/messages/message";
 
 import { isIdKey } from "../content/tokens";
 import type { AnswerFormat } from "../request";
@@ -27,7 +28,13 @@ export const OBJECT_ROWS: RowsFormat = {
     const repeated = fields.find(
       ({ name }, index) => fields.findIndex((other) => other.name === name) < index,
     );
-    if (repeated) throw new CallError("failed", `Two columns are called ${repeated.name}. Name one with AS.`);
+    if (repeated)
+      throw new CallError(
+        "failed",
+        msg("sql_duplicate_column", "Two columns are named {name}. Rename one with AS.", {
+          name: repeated.name,
+        }),
+      );
     return rows.map((row) =>
       objectFrom(
         fields.map(({ name, dataTypeID }, index) => [name, parseColumnValue(row[index]!, dataTypeID, true)]),

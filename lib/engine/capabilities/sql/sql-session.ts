@@ -1,8 +1,9 @@
 import type { JsonObject } from "@/lib/platform/json/json";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import type { Receipt } from "../receipt";
 import { permissionDenied } from "../request";
-import { callFailed } from "../sockets";
+import { connectingFailed } from "../sockets";
 import type { Rows, Statement } from "./statement";
 import { UncommittedWrites } from "./uncommitted-writes";
 
@@ -32,7 +33,7 @@ export interface UnsentChanges {
 export abstract class SqlSession {
   protected readonly uncommitted = new UncommittedWrites();
   /** Why the account can't be held to reading, or null if it can. */
-  #readObstacle: string | null = null;
+  #readObstacle: Message | null = null;
   #closedUncommitted = false;
   readonly #onStopped = () => this.close();
 
@@ -48,7 +49,7 @@ export abstract class SqlSession {
   abstract withEarlierIds(statement: Statement, row: JsonObject): Promise<Statement>;
 
   /** Applies Skillyard's own settings. Returns why the account can't be held to reading, or null. */
-  protected abstract setUp(): Promise<string | null>;
+  protected abstract setUp(): Promise<Message | null>;
   protected abstract runReadOnly(statement: Statement): Promise<Rows>;
   protected abstract disconnect(): void;
 
@@ -68,7 +69,7 @@ export abstract class SqlSession {
       return this;
     } catch (error) {
       this.close();
-      throw callFailed(`Connecting to ${host}`, error);
+      throw connectingFailed(host, error);
     }
   }
 
@@ -99,7 +100,11 @@ export abstract class SqlSession {
         if (commitsEach && done > 0)
           receipt.settle(
             "partial",
-            `The first ${done} of ${statements.length} were committed. ${receipt.error}`,
+            msg(
+              "sql_partly_committed",
+              "The first {done, number} of {total, number} statements were committed. {cause}",
+              { done, total: statements.length, cause: receipt.error ?? "" },
+            ),
           );
         throw error;
       });

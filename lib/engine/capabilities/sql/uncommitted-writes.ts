@@ -1,6 +1,8 @@
+import { type Message, msg, sentences } from "@/lib/platform/messages/message";
+
 import type { EffectOutcome, Receipt } from "../receipt";
 
-const ROLLED_BACK = "The transaction was rolled back.";
+const ROLLED_BACK = msg("sql_rolled_back", "The transaction was rolled back.");
 
 /** Tracks the writes of an open transaction, and settles their receipts when it commits or rolls back. */
 export class UncommittedWrites {
@@ -37,27 +39,36 @@ export class UncommittedWrites {
     else if (tag === "ROLLBACK" && name !== undefined) {
       this.#savepoints.splice(savepoint + 1);
       for (const undone of this.#receipts.splice(this.#savepoints[savepoint]?.writes ?? 0))
-        undone.settle("failed", "The transaction was rolled back to an earlier savepoint.");
+        undone.settle(
+          "failed",
+          msg("sql_rolled_back_to_savepoint", "The transaction was rolled back to an earlier savepoint."),
+        );
     } else if (tag === "ROLLBACK") this.#settleAll("failed", ROLLED_BACK);
     else if (tag === "PREPARE" && !isInTransaction)
-      this.#settleAll("unknown", "The transaction was prepared, and not yet committed.");
+      this.#settleAll(
+        "unknown",
+        msg("sql_prepared_not_committed", "The transaction was prepared, but not yet committed."),
+      );
     else if (tag === "COMMIT" || !isInTransaction) this.#settleAll("delivered");
   }
 
   /** The server answered with an error. */
-  refused(reason: string, isInTransaction: boolean, receipt?: Receipt): void {
+  refused(reason: Message, isInTransaction: boolean, receipt?: Receipt): void {
     this.#mayHaveCommitted = false;
     if (receipt && this.#receipts.at(-1) === receipt) this.#receipts.pop()!.settle("failed", reason);
-    if (!isInTransaction) this.#settleAll("failed", `${ROLLED_BACK} ${reason}`);
+    if (!isInTransaction) this.#settleAll("failed", sentences(ROLLED_BACK, reason));
   }
 
   disconnected(): void {
     if (this.#mayHaveCommitted)
-      this.#settleAll("unknown", "The connection ended before the database confirmed the commit.");
-    else this.#settleAll("failed", "The transaction was never committed.");
+      this.#settleAll(
+        "unknown",
+        msg("sql_commit_unconfirmed", "The connection ended before the database confirmed the commit."),
+      );
+    else this.#settleAll("failed", msg("sql_never_committed", "The transaction was never committed."));
   }
 
-  #settleAll(outcome: EffectOutcome, error?: string): void {
+  #settleAll(outcome: EffectOutcome, error?: Message): void {
     for (const receipt of [...this.#receipts, ...this.#reads.splice(0)]) receipt.settle(outcome, error);
     [this.#receipts, this.#savepoints] = [[], []];
   }

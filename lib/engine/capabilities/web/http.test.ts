@@ -8,6 +8,7 @@ import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 
 import { allowsHost, toHostEntry } from "@/lib/engine/bundle/manifest/hosts";
 import * as socketTest from "@/lib/engine/sandbox/network/test-sockets";
+import { verbatim } from "@/lib/platform/messages/message";
 import { blockedReason } from "@/lib/platform/network/private-hosts";
 import { auditTrail, withDatabase } from "@/lib/testing/database";
 import { filesIn } from "@/lib/testing/packages";
@@ -73,7 +74,7 @@ describe.each(WAYS)("$name with $way", ({ way, client }) => {
     if (way === "sockets") return;
     const obstacle = vi
       .spyOn(socketTest, "socketObstacle")
-      .mockResolvedValue({ cause: "An old kernel.", remedy: "" });
+      .mockResolvedValue({ cause: verbatim("An old kernel."), remedy: verbatim("") });
     return () => obstacle.mockRestore();
   });
 
@@ -338,8 +339,8 @@ test("a request is delivered, failed or unknown, by how far it got", async () =>
   ];
   expect((await (await runnerOf(nodeSkill({ permissions }, POST_EACH)))({ urls })).effects).toMatchObject([
     { outcome: "delivered", error: null },
-    { outcome: "failed", error: "The server answered 403." },
-    { outcome: "unknown", error: "The server answered 504." },
+    { outcome: "failed", error: "The server responded with status 403." },
+    { outcome: "unknown", error: "The server responded with status 504." },
     { outcome: "unknown", error: expect.stringContaining("socket hang up") },
     { outcome: "failed" },
   ]);

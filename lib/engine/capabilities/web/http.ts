@@ -8,15 +8,17 @@ import { z } from "zod";
 import { allowsHost } from "@/lib/engine/bundle/manifest/hosts";
 import { CallError, type ResponseHead } from "@/lib/engine/sandbox/channel";
 import type { LargeBodies } from "@/lib/engine/sandbox/large-bodies";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { type Json, stringifyJson } from "@/lib/platform/json/json";
 import { parseJson } from "@/lib/platform/json/parse-json";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 import { webDestinationOf } from "@/lib/platform/network/destination";
 import { decodeText } from "@/lib/platform/text/text";
 
 import type { Receipt } from "../receipt";
 import { type AnswerFormat, type CallContext, permissionDenied, parseCallArgs } from "../request";
-import { callFailed } from "../sockets";
+import { requestFailed } from "../sockets";
 import { readAnswer, type Reader } from "./read-answer";
 import { requestContent } from "./request-content";
 import { prepareRoute } from "./web-route";
@@ -30,7 +32,12 @@ const BROKER_HEADERS = /^(content-length|accept-encoding)$/i;
 const METHODS = http.METHODS.filter((method) => method !== "CONNECT" && method !== "TRACE");
 
 const request = z.object({
-  method: z.string().refine((method) => METHODS.includes(method), "is not a method that can be sent"),
+  method: z
+    .string()
+    .refine(
+      (method) => METHODS.includes(method),
+      issue(msg("http_method_unsupported", "This HTTP method is not supported.")),
+    ),
   url: z
     .url({ protocol: /^https?$/ })
     .max(16_000)
@@ -93,14 +100,19 @@ export function callHttp(
     dryRunReply: headers.some(([name]) => S3_HEADER.test(name)) ? EMPTY_ANSWER : JSON_ANSWERS.write({}, {}),
     async prepare() {
       if (!allowsHost(manifest.grants.hosts, webDestinationOf(url)))
-        throw permissionDenied(`${url.host} is not under permissions.hosts.`);
+        throw permissionDenied(
+          msg("host_not_declared", "{host} is not listed under permissions.hosts.", { host: url.host }),
+        );
       const send = await prepareHttpRequest(parsed, AbortSignal.any(compact([stopped, caller?.abandoned])));
       return async (receipt) => {
         const reply = await largeAnswers
           .use((reserve) => send(receipt, { ...caller, reserve }))
           .catch((error: unknown) => {
             throw caller?.abandoned.aborted
-              ? new CallError("timeout", `${url.host} did not answer in time.`)
+              ? new CallError(
+                  "timeout",
+                  msg("http_timeout", "{host} did not respond in time.", { host: url.host }),
+                )
               : error;
           });
         return { ...reply, body: reply.body.toString("base64") };
@@ -128,7 +140,10 @@ export async function prepareHttpRequest(
       whenConnected(outgoing, () => receipt.settle("unknown"));
       // Node doesn't set Content-Length for the body of a DELETE or a GET.
       if (body.length > 0) outgoing.setHeader("Content-Length", body.length);
-      const timedOut = new CallError("timeout", `${url.host} did not answer in time.`);
+      const timedOut = new CallError(
+        "timeout",
+        msg("http_timeout", "{host} did not respond in time.", { host: url.host }),
+      );
       outgoing
         .on("error", () => {})
         .on("timeout", () => outgoing.destroy(timedOut))
@@ -145,7 +160,7 @@ export async function prepareHttpRequest(
       };
       return { ...head, body: await readAnswer(incoming, head, reader) };
     } catch (error) {
-      throw callFailed(`The request to ${url.host}`, error);
+      throw requestFailed(url, error);
     }
   };
 }
@@ -165,5 +180,8 @@ const GATEWAY_ERRORS = [502, 504];
 function settleByStatus(receipt: Receipt, status: number): void {
   if (status < 400) receipt.settle("delivered");
   else
-    receipt.settle(GATEWAY_ERRORS.includes(status) ? "unknown" : "failed", `The server answered ${status}.`);
+    receipt.settle(
+      GATEWAY_ERRORS.includes(status) ? "unknown" : "failed",
+      msg("http_error_status", "The server responded with status {status}.", { status }),
+    );
 }

@@ -13,7 +13,7 @@ import { openTunnel, proxyFor, requestToProxy, secureTunnel } from "@/lib/platfo
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { resolveAllowedAddresses, permissionDenied } from "../request";
-import { callFailed, pinnedLookup } from "../sockets";
+import { pinnedLookup, requestFailed } from "../sockets";
 
 type Options = Pick<http.RequestOptions, "method" | "signal" | "timeout"> & {
   headers: http.OutgoingHttpHeaders;
@@ -23,7 +23,7 @@ type Options = Pick<http.RequestOptions, "method" | "signal" | "timeout"> & {
 export async function prepareRoute(url: URL): Promise<(options: Options) => Promise<http.ClientRequest>> {
   const destination = webDestinationOf(url);
   const [error, proxy] = attempt(() => proxyFor(url));
-  if (error) throw callFailed(`The request to ${url.host}`, error);
+  if (error) throw requestFailed(url, error);
   const isSecure = url.protocol === "https:";
   if (!proxy) {
     const lookup = pinnedLookup(await resolveAllowedAddresses(destination));
@@ -43,7 +43,7 @@ export async function prepareRoute(url: URL): Promise<(options: Options) => Prom
   // Behind a proxy, public names often don't resolve, and proxies allow hosts by name, so the proxy is given the name. If
   // the name leads the proxy to a different server, the certificate won't match and nothing is sent.
   const block = blockedReason(destination, await lookUp(destination.host));
-  if (block) throw permissionDenied(`${block}.`);
+  if (block) throw permissionDenied(block);
   if (isSecure)
     return async (options) => {
       const socket = await openTunnel(proxy, destination, options.signal);

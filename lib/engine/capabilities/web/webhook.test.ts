@@ -72,18 +72,18 @@ test("the format is detected from the URL, also for older connections, and a nat
   ]);
 
   expect(await run({ body: { total: 5 } }, { dryRun: true })).toMatchObject({
-    error: { message: expect.stringContaining("chat is a DingTalk webhook, so send it a text") },
+    error: { message: expect.stringContaining("chat is a DingTalk webhook. Send it text") },
     effects: [],
   });
   await addConnection("chat", `${bot.url}/cgi-bin/webhook/send?key=made-up`);
   expect((await run({ body: "周".repeat(700) }, { dryRun: true })).error?.message).toContain(
-    "takes 2048 bytes of text, and this message has 2100",
+    "2048 bytes of text. This message has 2100",
   );
 });
 
 test.each([
   [{ url: "https://example.com/hook", botSecret: "made-up" }, "botSecret: is only for Feishu and DingTalk"],
-  [{ url: "postgresql://a@db.example.com/x", format: "slack" as const }, "format: is only for webhooks"],
+  [{ url: "postgresql://a@db.example.com/x", format: "slack" as const }, "format: Only webhooks"],
 ])("a connection refuses what doesn't fit its kind: %j", async (fields, message) => {
   await expect(execute(setConnection, COMMAND_LINE, { ...CHAT, ...fields })).rejects.toThrow(message);
 });

@@ -5,6 +5,7 @@ import { z } from "zod";
 
 import { CallError } from "@/lib/engine/sandbox/channel";
 import { isObject, type Json, stringifyJson } from "@/lib/platform/json/json";
+import { msg } from "@/lib/platform/messages/message";
 
 import type { Connection } from "../connection";
 import { jsonContent, textContent } from "../content/content";
@@ -37,8 +38,17 @@ export function callWebhook(args: unknown, { stopped, submit }: CallContext): Pr
           receipt,
         });
         if (isAccepted) return { status, text };
-        const answered = status < 300 ? "refused the message" : `answered ${status}`;
-        throw new CallError("failed", `The webhook ${name} ${answered}: ${text.slice(0, 300)}`);
+        const params = { name, response: text.slice(0, 300) };
+        throw new CallError(
+          "failed",
+          status < 300
+            ? msg("webhook_call_refused", "The webhook {name} refused the message: {response}", params)
+            : msg(
+                "webhook_call_error_status",
+                "The webhook {name} responded with status {status}: {response}",
+                { ...params, status },
+              ),
+        );
       };
     },
   });
@@ -49,15 +59,25 @@ function toMessage(body: Json, name: string, { format }: Connection): Json {
   const chat = chatFormatOf(format);
   if (!chat || (isObject(body) && (!chat.typeField || chat.typeField in body))) return body;
   const text = isObject(body) ? body.text : body;
-  const refuse = (why: string) =>
-    new CallError("invalid_input", `${name} is a ${chat.label} webhook, ${why}.`);
   if (typeof text !== "string" || !text.trim())
-    throw refuse(
-      `so send it a text, an object with a text field, or a message in ${chat.label}'s own format`,
+    throw new CallError(
+      "invalid_input",
+      msg(
+        "webhook_message_format",
+        "{name} is a {service} webhook. Send it text, an object with a text field, or a message in {service}'s own format.",
+        { name, service: chat.label },
+      ),
     );
   const bytes = Buffer.byteLength(text);
   if (chat.maxTextBytes && bytes > chat.maxTextBytes)
-    throw refuse(`which takes ${chat.maxTextBytes} bytes of text, and this message has ${bytes}`);
+    throw new CallError(
+      "invalid_input",
+      msg(
+        "webhook_message_too_long",
+        "{name} is a {service} webhook, which accepts up to {max} bytes of text. This message has {bytes}.",
+        { name, service: chat.label, max: chat.maxTextBytes, bytes },
+      ),
+    );
   return chat.textMessage(text);
 }
 
@@ -74,7 +94,10 @@ async function waitForRateLimit({ url, format }: Connection, stopped: AbortSigna
     await sleep(delay, null, { signal: stopped }).catch(() => {
       throw new CallError(
         "failed",
-        "The run was stopped while this post waited for the webhook's rate limit.",
+        msg(
+          "webhook_stopped_while_waiting",
+          "The run was stopped while this message waited for the webhook's rate limit.",
+        ),
       );
     });
   }

@@ -7,7 +7,6 @@ import { locateInterpreter } from "@/lib/engine/sandbox/interpreters";
 import { digestOf } from "@/lib/platform/digest";
 import { LIMITS } from "@/lib/platform/limits";
 import { readSettings } from "@/lib/platform/settings/settings";
-import { plural } from "@/lib/platform/text/wording";
 
 import type { PackageRequest } from "../choose-packages";
 import { type Ecosystem, nameOf } from "../table";
@@ -68,13 +67,15 @@ function attempt<Result>(
   return withDraft(async (draft) => {
     const signal = AbortSignal.timeout(LIMITS.installSeconds * 1000);
     const result = await work({ draft, report, signal });
-    if (signal.aborted) report(`It took more than ${LIMITS.installSeconds} seconds, which is the limit`);
+    if (signal.aborted)
+      report(`The installation took longer than the limit of ${LIMITS.installSeconds} seconds`);
     return result;
   });
 }
 
 function announce(ecosystem: Ecosystem, count: number): string {
-  return `Installing ${plural(count, ecosystem === "python" ? "Python package" : "npm package")}, which is done once.`;
+  const packages = `${ecosystem === "python" ? "Python" : "npm"} ${count === 1 ? "package" : "packages"}`;
+  return `Installing ${count} ${packages}, which is done once.`;
 }
 
 /** Returns the folder that holds a resolution's packages, or null if they can't be installed. */

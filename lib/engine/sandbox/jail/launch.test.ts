@@ -34,7 +34,7 @@ test("a forked run inherits nothing from another, and a fork server that dies ki
   expect(first).toEqual([[0, 1, 2, 3], false, expect.not.closeTo(second[2], 12), Number(forkServer)]);
 
   process.kill(Number(forkServer), "SIGKILL");
-  expect((await ended).failure.message).toBe("The skill was ended by SIGKILL.");
+  expect((await ended).failure.message).toBe("The skill was terminated by SIGKILL.");
   await expect.poll(() => isAlive(child)).toBe(false);
   // The one run in between has a jail of its own.
   expect((await jailed("a.py", code)).value).toMatchObject([

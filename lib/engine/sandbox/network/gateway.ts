@@ -13,6 +13,7 @@ import { once as lazy } from "es-toolkit";
 import { readHostEntry } from "@/lib/engine/bundle/manifest/hosts";
 import { newSecret } from "@/lib/platform/ids";
 import { LIMITS } from "@/lib/platform/limits";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import type { Calls } from "../calls";
 import type { GatewayAddress } from "../jail/policy";
@@ -88,7 +89,7 @@ export class Gateway {
       this.#sockets.add(socket);
       socket.on("error", () => {}).on("close", () => this.#sockets.delete(socket));
       const refuse = () => {
-        logOnce(ONLY_HTTP);
+        logOnce(inEnglish(ONLY_HTTP));
         socket.destroy();
       };
       socket.setTimeout(SILENCE_MS, refuse);

@@ -6,15 +6,17 @@ import net from "node:net";
 import { once as lazy } from "es-toolkit";
 
 import { messageOf } from "@/lib/platform/errors/errors";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import type { SandboxObstacle } from "../machine";
 import { runWithoutSelfTest } from "../run-jailed";
 import { RunLog } from "../run-log";
 import { withGateway } from "./with-gateway";
 
-const NEEDS =
-  "Until the worker runs on Linux 5.19 or newer, with Python 3.9 or newer, only urllib, requests and fetch can make web requests.";
+const NEEDS = msg(
+  "sockets_remedy",
+  "Until the worker runs on Linux 5.19 or newer, with Python 3.9 or newer, only urllib, requests and fetch can make web requests.",
+);
 
 /** Addresses the test's own listener in every way. Only the broker may answer. */
 const PROBE = `import contextlib, socket
@@ -34,11 +36,19 @@ def main(request):
     return b"Broker" in client.recv(100)`;
 
 export const socketObstacle = lazy(async (): Promise<SandboxObstacle | null> => {
-  const cause = process.platform === "linux" ? await probe().catch(messageOf) : "it is not Linux";
-  return cause ? { cause: `Skills can't have sockets on this machine (${cause}).`, remedy: NEEDS } : null;
+  const cause =
+    process.platform === "linux"
+      ? await probe().catch(messageOf)
+      : msg("sockets_not_linux", "it is not Linux");
+  return cause
+    ? {
+        cause: msg("sockets_unavailable", "Skills can't use sockets on this machine ({cause}).", { cause }),
+        remedy: NEEDS,
+      }
+    : null;
 });
 
-async function probe(): Promise<string | null> {
+async function probe(): Promise<Message | string | null> {
   let wasReached = false;
   const decoy = net.createServer((socket) => {
     wasReached = true;
@@ -66,10 +76,8 @@ async function probe(): Promise<string | null> {
     }),
   ).finally(() => decoy.close());
   if ("failure" in outcome)
-    return (
-      /^.*failed.*$/m.exec(log.toString().split("Error: ").at(-1)!)?.[0] ?? inEnglish(outcome.failure.message)
-    );
+    return /^.*failed.*$/m.exec(log.toString().split("Error: ").at(-1)!)?.[0] ?? outcome.failure.message;
   return "value" in outcome && outcome.value === true && !wasReached
     ? null
-    : "a test program got past the broker";
+    : msg("sockets_test_escaped", "a test program bypassed the broker");
 }

@@ -4,8 +4,8 @@ import { isInteger } from "lossless-json";
 
 import { ExactNumber, fitsDouble, isExactNumber } from "@/lib/platform/json/exact-number";
 import { type Json, mapExactNumbers, objectFrom } from "@/lib/platform/json/json";
+import { MAX_NESTING } from "@/lib/platform/json/nesting";
 import { isOrdinaryJson, parseJson } from "@/lib/platform/json/parse-json";
-import { LIMITS } from "@/lib/platform/limits";
 
 import { extendBuiltIns } from "./built-ins";
 
@@ -34,7 +34,7 @@ export function toJson(given: unknown, path: string[] = []): Json {
     throw refuse("has more digits than a JavaScript number keeps. Use a BigInt or a string");
   if (value instanceof Map || value instanceof Set) throw refuse(`is a ${value.constructor.name}`);
   if (typeof value !== "object" || value === null) return value as Json;
-  if (path.length > LIMITS.nesting) throw new TypeError(`${path[0]} nests too deep, or contains itself`);
+  if (path.length > MAX_NESTING) throw new TypeError(`${path[0]} nests too deep, or contains itself`);
   return Array.isArray(value)
     ? value.map((item, index) => toJson(item, [...path, String(index)]))
     : objectFrom(Object.entries(value).map(([key, field]) => [key, toJson(field, [...path, key])]));

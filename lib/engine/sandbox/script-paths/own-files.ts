@@ -20,6 +20,7 @@ import {
 } from "@/lib/engine/bundle/upload/paths";
 
 import type { SandboxFile } from "../artifacts";
+import { noticeFile } from "../file-notices";
 import type { RunLog } from "../run-log";
 import { runnableName } from "../typescript";
 import { findPathsInArguments, findPathsInCode, findReachedCode, type Source } from "./named-paths";
@@ -180,8 +181,7 @@ export async function moveWrittenFiles(
       // Unlike a rename, this never replaces a file.
       await fs.link(path.join(skillFolder, name), destination);
     } catch {
-      const shown = JSON.stringify(log.mask.text(name).slice(0, 200));
-      log.notice(`${shown} was written in the skill's folder, and could not be moved to the working folder.`);
+      noticeFile(log, name, "notMoved");
     }
   }
 }

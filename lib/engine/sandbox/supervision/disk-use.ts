@@ -6,7 +6,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
-import { formatCount } from "@/lib/platform/text/format";
+import { msg } from "@/lib/platform/messages/message";
 
 import { type Failure, failure } from "../failure";
 
@@ -17,7 +17,9 @@ const NEGLIGIBLE_BYTES = 20_000_000;
 export const fileTooLarge = () =>
   failure(
     "disk_limit",
-    `The run wrote a file of more than ${formatBytes(LIMITS.runFileBytes)}, which is the limit for one file.`,
+    msg("run_file_too_large", "The run wrote a file larger than the limit of {limit} per file.", {
+      limit: formatBytes(LIMITS.runFileBytes),
+    }),
     "large_file",
   );
 
@@ -32,7 +34,13 @@ export async function watchDisk(
     const startedAt = performance.now();
     const limitFailure = await checkDiskLimits(folders, listProcesses()).catch(() =>
       // Otherwise an unreadable folder would hide whatever is written to it.
-      failure("disk_limit", "The run made a folder that can't be read, so its disk use can't be measured."),
+      failure(
+        "disk_limit",
+        msg(
+          "run_folder_unreadable",
+          "The run created a folder that can't be read, so its disk use can't be measured.",
+        ),
+      ),
     );
     if (limitFailure) return limitFailure;
     pauseMs = Math.max(INTERVAL_MS, performance.now() - startedAt);
@@ -53,7 +61,9 @@ async function checkDiskLimits(folders: string[], processes: number[]): Promise<
     if (sizes.size + names.length > LIMITS.runDiskFiles)
       return failure(
         "disk_limit",
-        `The run had more than ${formatCount(LIMITS.runDiskFiles)} files on disk at once.`,
+        msg("run_too_many_files", "The run had more than {max, number} files on disk at once.", {
+          max: LIMITS.runDiskFiles,
+        }),
       );
     for (const name of names) {
       const location = path.join(folder, name);
@@ -67,14 +77,20 @@ async function checkDiskLimits(folders: string[], processes: number[]): Promise<
   if (used > LIMITS.runDiskBytes)
     return failure(
       "disk_limit",
-      `The run used more than ${formatBytes(LIMITS.runDiskBytes)} of disk space, which is the limit.`,
+      msg("run_disk_limit", "The run used more than the limit of {limit} of disk space.", {
+        limit: formatBytes(LIMITS.runDiskBytes),
+      }),
     );
   if (used < NEGLIGIBLE_BYTES) return null;
   const { bavail, bsize } = await fs.statfs(folders[0]!);
   return used > bavail * bsize
     ? failure(
         "disk_limit",
-        `The run used ${formatBytes(used)} of disk space, more than the worker has left for other runs.`,
+        msg(
+          "worker_disk_low",
+          "The run used {used} of disk space, more than the worker has left for other runs.",
+          { used: formatBytes(used) },
+        ),
       )
     : null;
 }

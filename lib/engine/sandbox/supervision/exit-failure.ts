@@ -2,6 +2,8 @@
 
 import os from "node:os";
 
+import { msg } from "@/lib/platform/messages/message";
+
 import { type Failure, failure, type FailureCause } from "../failure";
 import { fileTooLarge } from "./disk-use";
 
@@ -17,7 +19,11 @@ const SHELL_SYNTAX_ERROR = /: line \d+: (syntax error(:| near) unexpected|unexpe
 export function exitFailure(exitCode: number, outputTail: string): Failure {
   if (exitCode === FILE_TOO_LARGE) return fileTooLarge();
   const cause = CAUSE_BY_EXIT_CODE[exitCode] ?? causeIn(outputTail);
-  return failure("skill_error", `The skill exited with code ${exitCode}.`, cause);
+  return failure(
+    "skill_error",
+    msg("skill_exit_code", "The skill exited with code {code}.", { code: exitCode }),
+    cause,
+  );
 }
 
 function causeIn(outputTail: string): FailureCause | undefined {

@@ -2,7 +2,7 @@ import { finished } from "node:stream/promises";
 
 import type { Executor } from "@/lib/engine/bundle/manifest/executor";
 import { LIMITS } from "@/lib/platform/limits";
-import { plural } from "@/lib/platform/text/wording";
+import { msg } from "@/lib/platform/messages/message";
 
 import { Calls } from "../calls";
 import { type CallHandler, resultTooLarge } from "../channel";
@@ -67,7 +67,15 @@ export async function supervise(options: SuperviseOptions): Promise<ProcessResul
 
   const seconds = executor.timeoutSeconds;
   const deadline = setTimeout(
-    () => stop(failure("timeout", `The run took more than ${plural(seconds, "second")}.`)),
+    () =>
+      stop(
+        failure(
+          "timeout",
+          msg("run_timeout", "The run took more than {seconds, plural, one {# second} other {# seconds}}.", {
+            seconds,
+          }),
+        ),
+      ),
     seconds * 1000,
   );
   const watchdog = setInterval(() => {
@@ -84,7 +92,10 @@ export async function supervise(options: SuperviseOptions): Promise<ProcessResul
   const gone = child.exited.then(async (exit) => {
     if (policy.maySpawn && !(await waitForBackgroundPrograms(group, policy.workFolder, stopping.signal)))
       log.notice(
-        "The skill left a program running, which was stopped. Files that it had yet to write are missing.",
+        msg(
+          "background_program_stopped",
+          "The skill left a program running, which was stopped. Files that the program had not yet written are missing.",
+        ),
       );
     signalGroup(group, "SIGKILL");
     return exit;

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { attempt, once } from "es-toolkit";
 
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { type Failure, failure } from "../failure";
 
@@ -61,10 +62,18 @@ export async function checkProcessLimits(
   const total = (key: "threads" | "residentBytes") => members.reduce((sum, member) => sum + member[key], 0);
 
   if (members.length > LIMITS.runProcesses) {
-    return failure("process_limit", `The run had more than ${LIMITS.runProcesses} processes at once.`);
+    return failure(
+      "process_limit",
+      msg("run_too_many_processes", "The run had more than {max} processes at once.", {
+        max: LIMITS.runProcesses,
+      }),
+    );
   }
   if (total("threads") > LIMITS.runThreads) {
-    return failure("process_limit", `The run had more than ${LIMITS.runThreads} threads at once.`);
+    return failure(
+      "process_limit",
+      msg("run_too_many_threads", "The run had more than {max} threads at once.", { max: LIMITS.runThreads }),
+    );
   }
   const [resident, limit] = [total("residentBytes"), memoryMb * 2 ** 20];
   if (resident <= limit) return null;
@@ -89,7 +98,10 @@ async function proportionalBytes({ pid, residentBytes }: ProcessInfo): Promise<n
 }
 
 export function outOfMemory(memoryMb: number): Failure {
-  return failure("memory_limit", `The run needed more than its ${memoryMb} MB of memory.`);
+  return failure(
+    "memory_limit",
+    msg("run_out_of_memory", "The run needed more than its {limit} MB of memory.", { limit: memoryMb }),
+  );
 }
 
 /** Arm kernels come with pages of several sizes. */

@@ -1,8 +1,10 @@
 // Runs the machine's tools in the real jail. That takes seconds, so a worker does it after it has started.
 
+import { listOf, type Message, msg, phrase, sentences, verbatim } from "@/lib/platform/messages/message";
+
 import { INTERPRETER_NAMES } from "../interpreters";
 import { PROGRAM_FOLDERS } from "../jail/system-paths";
-import type { Machine, ToolCheck } from "../machine";
+import { findFailedCheck, type Machine, type ToolCheck } from "../machine";
 import { socketObstacle } from "../network/test-sockets";
 import {
   describeMissingProgram,
@@ -16,7 +18,10 @@ import { listFolder, machineTools } from "./locate-tools";
 import { FONT_FOLDERS } from "./tool-paths";
 import { tryInJail } from "./try-in-jail";
 
-const ADD_PATHS = "If it needs files that skills can't read, add their folder to SKILLYARD_READABLE_PATHS.";
+const ADD_PATHS = msg(
+  "program_remedy_paths",
+  "If the program needs files that skills can't read, add their folder to SKILLYARD_READABLE_PATHS.",
+);
 /** A shell's exit codes for a program that can't be executed, or lacks a library. */
 const DID_NOT_START = [126, 127];
 const LACKS_FILES = /Permission denied|EACCES|ModuleNotFoundError|Cannot find module|Can't locate /;
@@ -28,29 +33,38 @@ const findFonts = (language: string, names: string) =>
 
 const ABILITIES = [
   {
-    name: "Fonts",
+    name: phrase("Fonts"),
     test: findFonts("en", "\\.(ttf|otf|ttc)$"),
-    works: "Programs and packages can use this machine's fonts",
-    fails: `No font was found, so rendered pages will have no text. ${howToInstall("fontconfig fonts-liberation fonts-dejavu-core")}`,
+    works: msg("fonts_work", "Programs and packages can use this machine's fonts"),
+    fails: msg("fonts_missing", "No font was found, so rendered pages will have no text. {remedy}", {
+      remedy: howToInstall("fontconfig fonts-liberation fonts-dejavu-core"),
+    }),
   },
   {
-    name: "Chinese fonts",
+    name: phrase("Chinese fonts"),
     test: findFonts("zh-cn", "cjk|wqy|sourcehan|pingfang"),
-    works: "Programs and packages can draw Chinese text",
-    fails: `No Chinese font was found. ${howToInstall("fonts-noto-cjk")}`,
+    works: msg("chinese_fonts_work", "Programs and packages can draw Chinese text"),
+    fails: msg("chinese_fonts_missing", "No Chinese font was found. {remedy}", {
+      remedy: howToInstall("fonts-noto-cjk"),
+    }),
   },
   {
-    name: "multiprocessing",
+    name: verbatim("multiprocessing"),
     test: "python3 -c 'import multiprocessing as m\nwith m.Pool(1) as pool: pool.map(abs, [m.Value(\"i\").value])'",
-    works: "A pool of Python processes ran in the sandbox",
-    fails: "A pool of Python processes could not run. It needs Python 3.9 or newer with ctypes.",
+    works: msg("multiprocessing_works", "A pool of Python processes ran in the sandbox"),
+    fails: msg(
+      "multiprocessing_fails",
+      "A pool of Python processes could not run. This needs Python 3.9 or newer with ctypes.",
+    ),
   },
   {
-    name: "Stopping programs",
+    name: phrase("Stopping programs"),
     test: "sleep 0.2 & kill $!",
-    works: "A skill can send signals to the programs that it started",
-    fails:
+    works: msg("signals_work", "A skill can send signals to the programs that it started"),
+    fails: msg(
+      "signals_fail",
       "This kernel can't keep signals inside the sandbox, so kill, timeout and subprocess timeouts don't work there. Upgrade to Linux 6.12 or newer.",
+    ),
   },
 ];
 
@@ -72,11 +86,11 @@ export async function checkTools(machine: Machine, signal: AbortSignal): Promise
 
   const noSockets = await socketObstacle();
   tools.push({
-    name: "Any HTTP client",
+    name: phrase("Any HTTP client"),
     works: !noSockets,
     detail: noSockets
-      ? `${noSockets.cause} ${noSockets.remedy}`
-      : "A test program's sockets led only to the broker",
+      ? sentences(noSockets.cause, noSockets.remedy)
+      : msg("sockets_work", "A test program's sockets could reach only the broker"),
   });
 
   const working: string[] = [];
@@ -85,13 +99,19 @@ export async function checkTools(machine: Machine, signal: AbortSignal): Promise
     if (!obstacle) working.push(name);
     else {
       broken.add(name);
-      tools.push({ name, works: false, detail: obstacle });
+      tools.push({ name: verbatim(name), works: false, detail: obstacle });
     }
   }
   if (working.length > 0) {
-    const names = working.slice(0, MAX_NAMES_SHOWN).join(", ");
-    const detail = working.length > MAX_NAMES_SHOWN ? `${names}, … (${working.length} in all)` : names;
-    tools.push({ name: "Added programs", works: true, detail });
+    const names = listOf(working.slice(0, MAX_NAMES_SHOWN));
+    const detail =
+      working.length > MAX_NAMES_SHOWN
+        ? msg("programs_partly_listed", "{names}, … ({count, number} in all)", {
+            names,
+            count: working.length,
+          })
+        : msg("programs_listed", "{names}", { names });
+    tools.push({ name: phrase("Added programs"), works: true, detail });
   }
   return {
     ...machine,
@@ -101,30 +121,48 @@ export async function checkTools(machine: Machine, signal: AbortSignal): Promise
 }
 
 async function checkTool(
-  { name, programs, packages, test }: DocumentTool,
-  obstacles: Map<string, string | null>,
+  tool: DocumentTool,
+  obstacles: Map<string, Message | null>,
   signal: AbortSignal,
 ): Promise<ToolCheck> {
+  const { programs, packages, test } = tool;
+  const name = verbatim(tool.name);
   const installed = programs.filter((program) => obstacles.has(program));
   const usable = installed.filter((program) => !obstacles.get(program));
   if (usable.length === 0)
     return {
       name,
       works: false,
-      detail: obstacles.get(installed[0]!) ?? `It is not installed. ${howToInstall(packages)}`,
+      detail:
+        obstacles.get(installed[0]!) ??
+        msg("tool_not_installed", "Not installed. {remedy}", { remedy: howToInstall(packages) }),
     };
   // An admin may have added only some of a tool's programs, and not the one that the test starts.
   if (!usable.some((program) => test.includes(program))) {
     const obstacle = await findStartObstacle(usable[0]!, signal);
-    return { name, works: !obstacle, detail: obstacle ?? `Starts in the sandbox: ${usable.join(", ")}` };
+    return {
+      name,
+      works: !obstacle,
+      detail:
+        obstacle ?? msg("tool_starts", "Starts in the sandbox: {programs}", { programs: listOf(usable) }),
+    };
   }
   const { code, detail } = await tryInJail(test, { signal });
   return code === 0
-    ? { name, works: true, detail: `Passed a test in the sandbox: ${usable.join(", ")}` }
+    ? {
+        name,
+        works: true,
+        detail: msg("tool_passed_test", "Passed a test in the sandbox: {programs}", {
+          programs: listOf(usable),
+        }),
+      }
     : {
         name,
         works: false,
-        detail: `It is installed, but failed a test in the sandbox (${detail}). ${ADD_PATHS}`,
+        detail: msg("tool_failed_test", "Installed, but failed a test in the sandbox ({detail}). {remedy}", {
+          detail,
+          remedy: ADD_PATHS,
+        }),
       };
 }
 
@@ -135,19 +173,26 @@ function listAddedPrograms(): string[] {
 }
 
 /** Why a program doesn't start in the jail, or null. A program that merely doesn't know `--version` has started. */
-export async function findStartObstacle(program: string, signal: AbortSignal): Promise<string | null> {
+export async function findStartObstacle(program: string, signal: AbortSignal): Promise<Message | null> {
   const options = { args: { program }, timeoutSeconds: 5, signal };
   const { code, output, detail } = await tryInJail('exec -- "$1" --version', options);
   const hasFailed = code && (DID_NOT_START.includes(code) || LACKS_FILES.test(output));
-  return hasFailed ? `It does not start in the sandbox (${detail}). ${ADD_PATHS}` : null;
+  return hasFailed
+    ? msg("program_does_not_start", "The program does not start in the sandbox ({detail}). {remedy}", {
+        detail,
+        remedy: ADD_PATHS,
+      })
+    : null;
 }
 
 /** Whether skills can start one program, and if not, why. */
 export async function checkProgram(machine: Machine, name: string, signal: AbortSignal): Promise<ToolCheck> {
   const obstacle = machine.programs.includes(name)
     ? await findStartObstacle(name, signal)
-    : (listPrograms([]).get(name) ??
-      machine.tools.find((each) => !each.works && each.name === (toolOf(name)?.name ?? name))?.detail ??
-      describeMissingProgram(name));
-  return { name, works: !obstacle, detail: obstacle ?? "Starts in the sandbox" };
+    : (listPrograms([]).get(name) ?? findFailedCheck(machine, name)?.detail ?? describeMissingProgram(name));
+  return {
+    name: verbatim(name),
+    works: !obstacle,
+    detail: obstacle ?? msg("program_starts", "Starts in the sandbox"),
+  };
 }

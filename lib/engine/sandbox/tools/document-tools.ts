@@ -1,3 +1,5 @@
+import { type Message, msg } from "@/lib/platform/messages/message";
+
 export interface DocumentTool {
   name: string;
   programs: string[];
@@ -53,16 +55,26 @@ export function toolOf(program: string): DocumentTool | undefined {
   return DOCUMENT_TOOLS.find(({ programs }) => programs.includes(program));
 }
 
-export function howToInstall(packages: string): string {
-  return `On Debian or Ubuntu, an admin can run "apt-get install ${packages}" and restart Skillyard.`;
+export function howToInstall(packages: string): Message {
+  return msg(
+    "program_remedy_apt",
+    'On Debian or Ubuntu, an admin can run "apt-get install {packages}" and restart Skillyard.',
+    { packages },
+  );
 }
 
-const HOW_TO_ADD =
-  "An admin can install it, or add it with SKILLYARD_PROGRAMS and SKILLYARD_READABLE_PATHS, and restart Skillyard.";
+const HOW_TO_ADD = msg(
+  "program_remedy_add",
+  "An admin can install it, or add it with SKILLYARD_PROGRAMS and SKILLYARD_READABLE_PATHS, and restart Skillyard.",
+);
 
 /** Says that a program is unavailable, and how to get it. */
-export function describeMissingProgram(program: string): string {
+export function describeMissingProgram(program: string): Message {
   const tool = toolOf(program);
   const remedy = tool ? howToInstall(tool.packages) : HOW_TO_ADD;
-  return `The program ${program} is not installed, or can't run in the sandbox. ${remedy}`;
+  return msg(
+    "program_missing",
+    "The program {program} is not installed, or can't run in the sandbox. {remedy}",
+    { program, remedy },
+  );
 }

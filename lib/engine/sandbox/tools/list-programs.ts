@@ -5,6 +5,8 @@ import path from "node:path";
 
 import { memoize } from "es-toolkit/function";
 
+import { type Message, msg } from "@/lib/platform/messages/message";
+
 import { SYSTEM_READABLE } from "../jail/system-paths";
 import { listFolder, machineTools, realPathOf } from "./locate-tools";
 
@@ -15,7 +17,7 @@ const NEEDS_THE_MACHINE =
   /^(ps|top|htop|free|uptime|vmstat|pgrep|pkill|pidof|killall|lsof|whoami|setsid|strace|gdb)$/;
 
 /** Each program by name, with why it can't run in the jail, or null. `interpreters` are those that a run is given. */
-export function listPrograms(interpreters: string[]): Map<string, string | null> {
+export function listPrograms(interpreters: string[]): Map<string, Message | null> {
   const { links, programFolders, programPaths, addedPaths } = machineTools();
   const granted = [
     ...programPaths,
@@ -23,7 +25,10 @@ export function listPrograms(interpreters: string[]): Map<string, string | null>
     ...SYSTEM_READABLE.flatMap((each) => realPathOf(each) ?? []),
   ];
   const isGranted = (real: string) => granted.some((each) => real === each || real.startsWith(`${each}/`));
-  const closed = (real: string) => `Skills can't read ${real}. Add its folder to SKILLYARD_READABLE_PATHS.`;
+  const closed = (real: string) =>
+    msg("program_file_unreadable", "Skills can't read {path}. Add its folder to SKILLYARD_READABLE_PATHS.", {
+      path: real,
+    });
 
   const files = new Map(links);
   for (const folder of programFolders)
@@ -34,19 +39,25 @@ export function listPrograms(interpreters: string[]): Map<string, string | null>
     ),
   );
 
-  const judge = (file: string, depth: number): string | null => {
+  const judge = (file: string, depth: number): Message | null => {
     const real = realPathOf(file);
     const header = real && headerOf(real);
     if (!real || !header || depth > MAX_INTERPRETER_DEPTH)
-      return `${file} is not a program that Skillyard can run.`;
+      return msg("program_not_executable", "{path} is not a program that Skillyard can run.", { path: file });
     if (!isGranted(real)) return closed(real);
     const name = path.basename(file);
     if (header.changesUser || NEEDS_THE_MACHINE.test(name))
-      return `${name} needs access to the machine that the sandbox never gives.`;
+      return msg("program_needs_machine", "{name} needs system access that the sandbox never allows.", {
+        name,
+      });
     // A program such as gcc or chromium keeps most of itself in a folder with its name.
     const own = file.startsWith("/usr/bin/") && ownFolders.has(name) && realPathOf(ownFolders.get(name)!);
     if (own && !isGranted(own) && !headerOf(own))
-      return `Skills can't read ${own}. Add it to SKILLYARD_READABLE_PATHS.`;
+      return msg(
+        "program_folder_unreadable",
+        "Skills can't read {path}. Add it to SKILLYARD_READABLE_PATHS.",
+        { path: own },
+      );
 
     const [interpreter, ...args] = header.shebang;
     if (!interpreter) return null;

@@ -5,6 +5,7 @@ import path from "node:path";
 
 import { uniq } from "es-toolkit";
 
+import { type Message, msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { PROGRAM_FOLDERS } from "../jail/system-paths";
@@ -25,7 +26,7 @@ export interface MachineTools {
   /** Single programs by name, which come before those folders. */
   links: Map<string, string>;
   /** For each of the admin's paths that is left out, a sentence that says why. */
-  ignored: string[];
+  ignored: Message[];
 }
 
 let latest: MachineTools | undefined;
@@ -37,7 +38,7 @@ export function machineTools(): MachineTools {
 export function locateTools(dataFolder: string): MachineTools {
   const settings = readSettings();
   const findPrivatePath = privatePathFinder(dataFolder);
-  const ignored: string[] = [];
+  const ignored: Message[] = [];
   const grantable = (location: string): string[] => {
     const real = realPathOf(location);
     return real && !findPrivatePath(real) ? [real] : [];
@@ -45,8 +46,21 @@ export function locateTools(dataFolder: string): MachineTools {
   const isAccepted = (location: string) => {
     const real = realPathOf(location);
     const exposed = real && findPrivatePath(real);
-    if (!real) ignored.push(`${location} is ignored, because it doesn't exist or Skillyard can't reach it.`);
-    if (exposed) ignored.push(`${location} is ignored, because it would let skills read ${exposed}.`);
+    if (!real)
+      ignored.push(
+        msg(
+          "added_path_missing",
+          "{path} is ignored, because it doesn't exist or Skillyard can't access it.",
+          { path: location },
+        ),
+      );
+    if (exposed)
+      ignored.push(
+        msg("added_path_exposes", "{path} is ignored, because it would let skills read {exposed}.", {
+          path: location,
+          exposed,
+        }),
+      );
     return real && !exposed;
   };
 

@@ -1,4 +1,4 @@
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { runWithoutSelfTest } from "../run-jailed";
 import { RunLog } from "../run-log";
@@ -10,7 +10,7 @@ export interface Attempt {
   code: number | null;
   output: string;
   /** The line of output that best says what went wrong. */
-  detail: string;
+  detail: Message | string;
 }
 
 /** Runs a shell script as a plain skill's would run: with `process.spawn`, the default memory and no capability. */
@@ -41,10 +41,15 @@ export async function tryInJail(
     signal,
   });
   const output = log.toString();
-  if ("failure" in outcome) return { code: null, output, detail: inEnglish(outcome.failure.message) };
+  if ("failure" in outcome) return { code: null, output, detail: outcome.failure.message };
   const lines = output.trim().split("\n");
   const line = lines.findLast((each) => /error|denied|not found|no such/i.test(each)) ?? lines.at(-1)!;
   const exitCode = "value" in outcome ? Number(outcome.value) : 1;
   const detail = line.replace(/^.*test\.sh: line \d+: /, "").replaceAll(/\S*\/skillyard-run-\w+\/\w+\//g, "");
-  return { code: exitCode, output, detail: detail.slice(0, MAX_DETAIL_LENGTH) || `exit code ${exitCode}` };
+  return {
+    code: exitCode,
+    output,
+    detail:
+      detail.slice(0, MAX_DETAIL_LENGTH) || msg("program_exit_code", "exit code {code}", { code: exitCode }),
+  };
 }

@@ -6,10 +6,11 @@ import pLimit from "p-limit";
 
 import { isIgnoredPath } from "@/lib/engine/bundle/upload/source-file";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
-import { formatCount } from "@/lib/platform/text/format";
+import { msg } from "@/lib/platform/messages/message";
 
 import type { RunFile } from "../artifacts";
 import { type Failure, failure } from "../failure";
+import { type FileNotice, noticeFile } from "../file-notices";
 import type { RunLog } from "../run-log";
 import { secretObstacle } from "../secret-obstacle";
 import { isFolderEntry } from "./lay-over";
@@ -33,7 +34,11 @@ export function workspaceLimitFailure(entries: Listed[]): Failure | null {
     return null;
   return failure(
     "output_limit",
-    `The workspace would hold more than ${formatCount(LIMITS.workspaceFiles)} files or ${formatBytes(LIMITS.workspaceBytes)}, which is the limit. The run's changes to it were not kept.`,
+    msg(
+      "workspace_too_large",
+      "The workspace would exceed the limit of {files, number} files or {size}. The run's changes to the workspace were not saved.",
+      { files: LIMITS.workspaceFiles, size: formatBytes(LIMITS.workspaceBytes) },
+    ),
     "full_workspace",
   );
 }
@@ -46,8 +51,7 @@ export async function collectChanges(
   /** Files that need no second reading. */
   unchanged = new Map<string, Uint8Array>(),
 ): Promise<WorkspaceChanges | Failure> {
-  const skip = (name: string, reason: string) =>
-    log.notice(`${JSON.stringify(log.mask.text(name).slice(0, 200))} was not kept: ${reason}`);
+  const skip = (name: string, kind: FileNotice) => noticeFile(log, name, kind);
   const listed = await listEntries(folder, "", unchanged, skip);
   const tooLarge = workspaceLimitFailure(listed);
   if (tooLarge) return tooLarge;
@@ -60,7 +64,7 @@ export async function collectChanges(
       ? new Uint8Array()
       : (unchanged.get(name) ?? (await readFile(path.join(folder, name))));
     const original = unmatched.get(name);
-    if (!bytes) skip(name, "it can't be read.");
+    if (!bytes) skip(name, "unreadable");
     else if (original && Buffer.compare(original, bytes) === 0) unmatched.delete(name);
     else {
       const obstacle = await secretObstacle(name, bytes, log);
@@ -80,7 +84,7 @@ async function listEntries(
   root: string,
   prefix: string,
   unchanged: Map<string, Uint8Array>,
-  skip: (name: string, reason: string) => void,
+  skip: (name: string, kind: FileNotice) => void,
 ): Promise<Listed[]> {
   const entries: Listed[] = [];
   for (const name of await fs.readdir(path.join(root, prefix)).catch(() => [])) {
@@ -89,14 +93,13 @@ async function listEntries(
     // A name that is not UTF-8 is listed with replacement characters, and so is not found.
     const stats = known ? null : await fs.lstat(path.join(root, relative)).catch(() => null);
     const canBeStored = !/\p{Cc}/u.test(name) && Buffer.byteLength(relative) <= MAX_PATH_BYTES;
-    if (isIgnoredPath(name))
-      skip(relative, "a workspace keeps no repositories, packages, caches or .env files.");
+    if (isIgnoredPath(name)) skip(relative, "ignored");
     else if (known) entries.push({ path: relative, size: known.length });
     else if (canBeStored && stats?.isFile()) entries.push({ path: relative, size: stats.size });
     else if (canBeStored && stats?.isDirectory()) {
       const inside = await listEntries(root, `${relative}/`, unchanged, skip);
       entries.push(...(inside.length > 0 ? inside : [{ path: `${relative}/`, size: 0 }]));
-    } else skip(relative, "it is a link, or its name can't be stored.");
+    } else skip(relative, "link");
   }
   return entries;
 }

@@ -2,6 +2,8 @@
 
 import { partition } from "es-toolkit";
 
+import { msg } from "@/lib/platform/messages/message";
+
 import type { RunFile } from "../artifacts";
 import { locateInterpreter } from "../interpreters";
 import type { RunLog } from "../run-log";
@@ -47,7 +49,11 @@ export async function openWorkspace(
       ", ",
     );
     log.notice(
-      `Another skill left files in the workspace that could be loaded as code or settings, so this run did not get them: ${list}. To use one, send it as an input file.`,
+      msg(
+        "workspace_files_withheld",
+        "Another skill left files in the workspace that could be loaded as code or settings, so they were withheld from this run: {files}. To use one, send it as an input file.",
+        { files: list },
+      ),
     );
   }
   return { visible, placed: [...leftUncovered(visible, inputFiles), ...inputFiles] };

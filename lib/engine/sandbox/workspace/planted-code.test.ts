@@ -70,7 +70,7 @@ test("what another skill left in a workspace is on no import path, though as inp
   const all = (outcome: string) => Object.fromEntries(Object.keys(imports).map((way) => [way, outcome]));
   expect([imports, ...others]).toEqual([all("clean"), "own\n/scripts", "own", ""]);
   expect(guarded.log).toContain(
-    'did not get them: "colorsys.py", "multiprocessing/__init__.py", "package.json".',
+    'withheld from this run: "colorsys.py", "multiprocessing/__init__.py", "package.json".',
   );
   expect(unguarded.value[0]).toEqual(all("planted"));
 });

@@ -41,7 +41,7 @@ return {token: [f"Bearer {token}"]}`;
   );
   expect(await run({ url: web.url })).toMatchObject({
     result: { data: { "[secret]": ["Bearer [secret]"] } },
-    log: '[secret] "[secret]" False\n\n["settings.txt" was not kept: it holds a secret.]\n',
+    log: '[secret] "[secret]" False\n\n["settings.txt" was not saved: it contains a secret.]\n',
     effects: [{ action: "POST /?key=[secret]", detail: "[secret]" }],
     artifacts: [],
   });
@@ -74,7 +74,7 @@ test("a short secret is masked only where it stands alone, and the notice says w
   expect(await run({ total: 100200 })).toMatchObject({
     result: { data: { total: "[secret]" } },
     artifacts: [],
-    notice: expect.stringMatching(/result matched a secret.*"totals.csv" was not kept.*state/),
+    notice: expect.stringMatching(/result matched a secret.*"totals.csv" was not saved.*state/),
   });
   const skill = await addLiveSkill(chainSkill([{ id: "sum", skill: "probe", input: { total: 100200 } }]));
   const chain = await workAll(await execute(startRun, await addPerson("operator"), { skill }));
@@ -145,8 +145,8 @@ test("trying a connection signs in, and says what is wrong", async () => {
 test.each([
   ["db.example.com:5432", "must start with"],
   ["postgresql://app:pa#ss@db.example.com/crm", "write # as %23"],
-  ["postgresql://db.example.com/crm", "must name a user"],
-  ["postgresql://app@db.example.com/crm?host=/var/run/postgresql", "has the option host"],
+  ["postgresql://db.example.com/crm", "Must include a user"],
+  ["postgresql://app@db.example.com/crm?host=/var/run/postgresql", "option host is not supported"],
   ["postgresql://app@db.example.com/100%", "%25 for a %"],
   ["smtp://mail.example.com", "?from="],
 ])("%s is refused with its cause", (url, cause) => {

@@ -7,7 +7,7 @@ import { CallError } from "@/lib/engine/sandbox/channel";
 import { Mask } from "@/lib/engine/sandbox/mask";
 import type { Delivery, Receiver } from "@/lib/platform/database/database";
 import { translatorFor } from "@/lib/platform/messages/languages";
-import { mapValues, type Message, msg, verbatim } from "@/lib/platform/messages/message";
+import { mapValues, type Message, msg } from "@/lib/platform/messages/message";
 import { readMessage } from "@/lib/platform/messages/stored";
 import { readSettings } from "@/lib/platform/settings/settings";
 import { truncate, toStorableText } from "@/lib/platform/text/text";
@@ -60,7 +60,7 @@ export async function sendMessage(
     return {
       cause: timeout.aborted
         ? msg("delivery_timeout", "{host} didn't respond in time.", { host: connection.host })
-        : verbatim(error.message),
+        : error.reason,
     };
   });
   if (!failure) return null;

@@ -18,7 +18,6 @@ import { NO_MODEL } from "@/lib/engine/model/model";
 import { findMissingRequirement, type Machine } from "@/lib/engine/sandbox/machine";
 import { liveMachines } from "@/lib/features/system/shared/workers";
 import type { Db } from "@/lib/platform/database/database";
-import { asMessage } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
 import { allOf, type Message, msg, sentences } from "@/lib/platform/messages/message";
 import { blockedReason, lookUp } from "@/lib/platform/network/private-hosts";
@@ -138,7 +137,7 @@ function findMissingOnAllWorkers(
   const problems = language
     ? machines.map((machine) => findMissingRequirement(machine, language, manifest.needs))
     : [];
-  return problems[0] && problems.every(Boolean) ? asMessage(problems[0]) : null;
+  return problems[0] && problems.every(Boolean) ? problems[0] : null;
 }
 
 const MAX_HOSTS_LOOKED_UP = 20;

@@ -25,10 +25,13 @@ test.each([
     withYaml("environment_requirements: { programs: [cat, no-such-program] }"),
     "The program no-such-program is not installed, or can't run in the sandbox. An admin can",
   ],
-  [withYaml('environment_requirements: { python: ">=3.10" }'), "It needs Python >=3.10, and there is 3.9.2."],
-  [withYaml("environment_requirements: { python: 3.10 }"), "It needs Python >=3.10"],
+  [
+    withYaml('environment_requirements: { python: ">=3.10" }'),
+    "needs Python >=3.10, but 3.9.2 is installed.",
+  ],
+  [withYaml("environment_requirements: { python: 3.10 }"), "needs Python >=3.10"],
   [withYaml("environment_requirements: { python: newest }"), "which is no range"],
-  [withYaml("", { "requirements.txt": "greet" }), "there is no pip"],
+  [withYaml("", { "requirements.txt": "greet" }), "pip is not installed"],
   [withYaml("permissions: { allow: [llm.chat] }"), "needs a chat model"],
   [
     withYaml("permissions: { connections: [crm], secrets: [TOKEN] }"),

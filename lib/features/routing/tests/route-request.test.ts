@@ -175,7 +175,9 @@ test("a route is recorded with the run that followed, and a request that is kept
   const { id: routeId, outcome } = await route(request, operator);
   const [skill, other] = ["default/invoice-chaser", await addPerson("operator")];
   const run = await execute(startRun, operator, { skill, routeId });
-  await expect(execute(startRun, other, { skill, routeId })).rejects.toThrow("is not a route of yours");
+  await expect(execute(startRun, other, { skill, routeId })).rejects.toThrow(
+    "not one of your routing requests",
+  );
   expect([outcome, (await execute(listRoutes, other, {})).items]).toEqual(["none", []]);
   expect((await execute(listRoutes, operator, {})).items).toMatchObject([
     { request, outcome, runs: [{ id: run.id }] },

@@ -6,6 +6,7 @@ import { notify } from "@/lib/features/notifications/shared/notify";
 import type { Db } from "@/lib/platform/database/database";
 import { SKILLYARD } from "@/lib/platform/kernel/actor";
 import { recordAudit } from "@/lib/platform/kernel/audit";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { endRun } from "../lifecycle/end-run";
 import { queueRun } from "../lifecycle/queue-run";
@@ -22,7 +23,10 @@ export async function abandonRun(tx: Db, id: string): Promise<void> {
   if (isPreview && !previewWithoutDryRun(run.version)) {
     // The request opens only if there are package versions for it to bind.
     const { bound, needsWorker } = await bindRecordedPackages(tx, run);
-    const preview = { ...incompletePreview("The worker stopped during the dry run."), ...bound };
+    const preview = {
+      ...incompletePreview(msg("preview_worker_stopped", "The worker stopped during the dry run.")),
+      ...bound,
+    };
     if (bound.packages || !needsWorker) return endPreview(tx, run, preview);
   }
   // The effects from before a pause are in the run's journal, so they would not be repeated.
@@ -34,8 +38,11 @@ export async function abandonRun(tx: Db, id: string): Promise<void> {
     await notify(tx, [requesterAsRecipient(run)], {
       kind: "run_failed",
       namespace: run.namespace,
-      sharedTitle: `${run.requester.name}'s run of ${run.skillId} was lost`,
-      title: `Your run of ${run.skillId} was lost`,
+      sharedTitle: msg("run_lost_shared", "{requester}'s run of {skill} was lost", {
+        requester: run.requester.name,
+        skill: run.skillId,
+      }),
+      title: msg("run_lost_yours", "Your run of {skill} was lost", { skill: run.skillId }),
       body: error.message,
       link: `/runs/${id}`,
     });
@@ -50,9 +57,18 @@ export async function abandonRun(tx: Db, id: string): Promise<void> {
   });
 }
 
-function describeLoss({ kind, attempts }: StoredRun, hadEffect: boolean): string {
-  if (kind === "preview") return "The worker stopped while it installed the run's packages. Nothing was run.";
+function describeLoss({ kind, attempts }: StoredRun, hadEffect: boolean): Message {
+  if (kind === "preview")
+    return msg(
+      "worker_lost_installing",
+      "The worker stopped while installing the run's packages. Nothing was run.",
+    );
   return hadEffect
-    ? "The worker stopped after the run had had an effect, so it was not repeated."
-    : `The worker stopped during the last of ${attempts} attempts.`;
+    ? msg(
+        "worker_lost_after_effect",
+        "The worker stopped after the run had performed an effect, so the run was not retried.",
+      )
+    : msg("worker_lost_last_attempt", "The worker stopped during the last of {attempts} attempts.", {
+        attempts,
+      });
 }

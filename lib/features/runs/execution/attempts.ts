@@ -20,6 +20,8 @@ import {
 import { renderValue } from "@/lib/engine/templates/template";
 import { messageOf } from "@/lib/platform/errors/errors";
 import { isObject, type JsonObject, mergeObjects, stringifyJson } from "@/lib/platform/json/json";
+import { msg } from "@/lib/platform/messages/message";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { runWithTimeout } from "@/lib/platform/timeout";
 
 import { type RunOutcome, toOutcome } from "../shared/result";
@@ -70,7 +72,7 @@ export async function runAttempts(execution: Execution): Promise<AttemptsOutcome
     const fallbackCause =
       ended.error ??
       (retry?.onEmpty && artifacts.length === 0 && isEmpty(ended.result)
-        ? failure("empty_result", "The skill found nothing.")
+        ? failure("empty_result", msg("skill_empty_result", "The skill returned an empty result."))
         : null);
     if (!fallbackCause || execution.broker.hasActed) return { ...ended, fallbackCause: null };
     if (!retry || attempt >= MAX_ATTEMPTS || !RETRYABLE_CODES.includes(fallbackCause.code))
@@ -78,7 +80,7 @@ export async function runAttempts(execution: Execution): Promise<AttemptsOutcome
 
     const delayMs = FIRST_RETRY_DELAY_MS * 2 ** (attempt - 1);
     log.append(
-      `\n[Attempt ${attempt} ended with ${fallbackCause.code}: ${fallbackCause.message} The next starts in ${delayMs / 1000} s.]\n`,
+      `\n[Attempt ${attempt} ended with ${fallbackCause.code}: ${inEnglish(fallbackCause.message)} The next attempt starts in ${delayMs / 1000} s.]\n`,
     );
     await sleep(delayMs, undefined, { signal });
     if (retry.input) input = adjustInput(retry.input, input, execution);
@@ -115,7 +117,7 @@ async function attemptOnce(
     });
   } finally {
     for (const name of await broker.endAttempt())
-      log.append(`\n[Its changes on ${name} were not committed, and are undone.]\n`);
+      log.append(`\n[The changes on ${name} were not committed, and were rolled back.]\n`);
   }
 }
 
@@ -143,10 +145,10 @@ function adjustInput(changes: JsonObject, input: JsonObject, { manifest, log }: 
   try {
     const changed = runWithTimeout(() => renderValue(changes, { input })) as JsonObject;
     const adjusted = prepareInput(manifest.inputSchema, mergeObjects(input, changed)).input;
-    log.append(`[Its input is changed by ${stringifyJson(changed)}.]\n`);
+    log.append(`[The retry's input is changed by ${stringifyJson(changed)}.]\n`);
     return adjusted;
   } catch (error) {
-    log.append(`[Its input stays as it was, since retry_input doesn't fit: ${messageOf(error)}]\n`);
+    log.append(`[The retry uses the same input, because retry_input is not valid: ${messageOf(error)}]\n`);
     return input;
   }
 }

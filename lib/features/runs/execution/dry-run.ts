@@ -10,10 +10,11 @@ import { Broker, type BrokerOptions } from "@/lib/engine/capabilities/broker";
 import { createMask, type RunCredentials } from "@/lib/engine/capabilities/credentials";
 import { inMemoryState } from "@/lib/engine/capabilities/state";
 import type { RunFile } from "@/lib/engine/sandbox/artifacts";
-import { failureInEnglish } from "@/lib/engine/sandbox/failure";
+import { type Failure, failureInEnglish } from "@/lib/engine/sandbox/failure";
 import { RunLog } from "@/lib/engine/sandbox/run-log";
 import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
+import { type Message, msg } from "@/lib/platform/messages/message";
 import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { textResult } from "../shared/result";
@@ -44,13 +45,15 @@ export interface DryRunSetup
 
 interface DryRunOptions {
   onArtifact?: (artifact: RunFile) => void;
+  /** The result has the error only in English. */
+  onError?: (error: Failure) => void;
   trace?: Trace;
 }
 
 export async function dryRun(
   setup: DryRunSetup,
   given: JsonObject,
-  { onArtifact, trace = () => {} }: DryRunOptions = {},
+  { onArtifact, onError, trace = () => {} }: DryRunOptions = {},
 ): Promise<DryRunResult> {
   const { manifest, credentials } = setup;
   const { input, adjustments, contents } = prepareInput(manifest.inputSchema, given);
@@ -65,7 +68,8 @@ export async function dryRun(
     onRead: ({ capability, ...read }) => trace(`Performed ${capability}`, read),
     onEffect: async ({ capability, ...effect }) =>
       trace(`Recorded ${capability}, and sent nothing`, omit(effect, ["fields"])),
-    onRefusal: async ({ capability, ...refused }) => trace(`Refused ${capability}`, refused),
+    onRefusal: async ({ capability, ...refused }) =>
+      trace(`Refused ${capability}`, refusalInEnglish(refused)),
   });
   let attempts = 1;
   const { fallbackCause, artifacts, error, ...outcome } = await runAttempts({
@@ -83,24 +87,34 @@ export async function dryRun(
     `Ran ${hasPlainScripts(manifest) ? (input.script as string) : [executor?.file ?? prompt?.file, executor?.function].filter(Boolean).join(":")}`,
   );
   for (const artifact of artifacts) onArtifact?.(artifact);
+  // Only a message fallback applies here, because the other kinds need stored runs.
+  const fallbackResult = fallbackCause && fallback.message ? textResult(fallback.message) : null;
+  const cause = fallbackResult ? fallbackCause : error;
+  if (cause) onError?.(cause);
   return {
-    // Only a message fallback applies here, because the other kinds need stored runs.
-    ...(fallbackCause && fallback.message
-      ? { status: "degraded", result: textResult(fallback.message), error: failureInEnglish(fallbackCause) }
-      : { ...outcome, error: error && failureInEnglish(error) }),
+    ...(fallbackResult ? { status: "degraded", result: fallbackResult } : outcome),
+    error: cause && failureInEnglish(cause),
     artifacts: artifacts.map(({ path, bytes }) => ({ name: path, size: bytes.length })),
     effects: broker.effects.map((effect) => ({ ...withTarget(effect), performed: false })),
-    refusedCalls: broker.refused.map(withTarget),
+    refusedCalls: broker.refused.map((refused) => withTarget(refusalInEnglish(refused))),
     input,
     adjustments,
     attempts,
     log: log.toString(),
-    notice: log.notices.join(" ") || null,
+    notice: log.notices.map((notice) => inEnglish(notice)).join(" ") || null,
   };
 }
 
+function refusalInEnglish<Call extends { reason: Message }>({ reason, ...call }: Call) {
+  return { ...call, reason: inEnglish(reason) };
+}
+
 /** A test case names files and folders by their path in the skill. */
-async function dryRunWithSkillFiles(setup: DryRunSetup, input: JsonObject): Promise<DryRunResult> {
+async function dryRunWithSkillFiles(
+  setup: DryRunSetup,
+  input: JsonObject,
+  options: DryRunOptions,
+): Promise<DryRunResult> {
   const files = setup.files.map(({ path, bytes }) => ({ name: path, bytes }));
   const encode = ({ name, bytes }: (typeof files)[number]) => ({
     name,
@@ -109,24 +123,31 @@ async function dryRunWithSkillFiles(setup: DryRunSetup, input: JsonObject): Prom
   const sent = mapFiles(setup.manifest.inputSchema, input, (file, field) => {
     if (typeof file !== "string") return file;
     const found = findFileOrFolder(files, file);
-    if (!found) throw invalidInput([{ field, message: `there is no file ${file}` }]);
+    if (!found)
+      throw invalidInput([
+        { field, message: msg("test_file_missing", "The file {file} was not found.", { file }) },
+      ]);
     return Array.isArray(found) ? found.map(encode) : encode(found);
   });
-  return dryRun(setup, sent as JsonObject);
+  return dryRun(setup, sent as JsonObject, options);
 }
 
-export type TestCaseResult = { file: string; name: string; passed: boolean; problems: string[] };
+export type TestCaseResult = { file: string; name: string; passed: boolean; problems: Message[] };
 
 export async function runTestCase(
   setup: DryRunSetup,
   { file, name, input, expect }: TestCase,
 ): Promise<TestCaseResult> {
+  let cause: Message | undefined;
+  const onError = (error: Failure) => void (cause = error.message);
   // A test case may expect its input to be refused.
-  const run = await dryRunWithSkillFiles(setup, input).catch((error: unknown) => {
+  const run = await dryRunWithSkillFiles(setup, input, { onError }).catch((error: unknown) => {
     if (!(error instanceof Refusal)) throw error;
+    cause = error.reason;
     return { status: "failed", error: { code: error.code, message: error.message } };
   });
-  const problems = findMismatches(expect, run).map((mismatch) => inEnglish(mismatch));
-  if (problems.length > 0 && run.error) problems.push(`The run's error: ${run.error.message}`);
+  const problems = findMismatches(expect, run);
+  if (problems.length > 0 && cause)
+    problems.push(msg("test_run_error", "The run's error: {cause}", { cause }));
   return { file, name, passed: problems.length === 0, problems };
 }

@@ -10,6 +10,7 @@ import { previewWithoutDryRun } from "@/lib/features/approvals/shared/first-step
 import { endPreview } from "@/lib/features/approvals/shared/open-approval";
 import { database, isDatabaseUp, type Db } from "@/lib/platform/database/database";
 import { logFault } from "@/lib/platform/log";
+import { msg } from "@/lib/platform/messages/message";
 
 import { advanceChains, notifyParentChain } from "../chains/advance-chain";
 import { storeAttachments } from "../internal/run-files";
@@ -111,11 +112,14 @@ async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise
     );
   } catch (error) {
     if (error instanceof CannotContinue)
-      return end({ status: "failed", error: failure("cannot_continue", error.message) });
+      return end({ status: "failed", error: failure("cannot_continue", error.reason) });
     const wasInterrupted = signal.aborted || error instanceof LeaseLostError || !(await isDatabaseUp());
     if (wasInterrupted) return (tx) => abandonRun(tx, run.id);
     logFault(error, { run: run.id });
-    return end({ status: "failed", error: failure("internal", "The worker could not run the skill.") });
+    return end({
+      status: "failed",
+      error: failure("internal", msg("worker_fault", "The worker could not run the skill.")),
+    });
   }
 }
 

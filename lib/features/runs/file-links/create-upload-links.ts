@@ -3,9 +3,11 @@ import { z } from "zod";
 import { toRelativePath } from "@/lib/engine/bundle/input/receive-files";
 import { sha256 } from "@/lib/platform/digest";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { newId, newSecret } from "@/lib/platform/ids";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 import { authorizeUpload, checkRoomForUploads, inMinutes } from "./internal/upload-rules";
@@ -23,7 +25,7 @@ function toUploadName(name: string): string | null {
 const fileName = z
   .string()
   .max(4096)
-  .refine(toUploadName, "is a name that no file can have")
+  .refine(toUploadName, issue(msg("upload_name_invalid", "This is not a valid file name.")))
   .describe("A name that ends in a slash is a folder's, and its link takes a zip or a tar.gz of its contents")
   .meta({ examples: ["report.pdf"] });
 
@@ -38,7 +40,13 @@ export const createUploadLinks = defineMutation({
       .min(1)
       .max(
         MAX_LINKS,
-        `takes ${MAX_LINKS} at most. To send a whole folder, give its name with a slash at the end`,
+        issue(
+          msg(
+            "upload_too_many_links",
+            "Must have at most {max} names. To send a whole folder, give its name with a slash at the end.",
+            { max: MAX_LINKS },
+          ),
+        ),
       ),
   }),
   output: z.object({
@@ -50,7 +58,10 @@ export const createUploadLinks = defineMutation({
     await authorizeUpload(context);
     const tokenId = person.token?.id;
     if (!tokenId)
-      throw new Refusal("bad_request", "An upload link belongs to an API token. Send this request with one.");
+      throw new Refusal(
+        "bad_request",
+        msg("upload_link_needs_token", "Upload links require an API token. Send this request with one."),
+      );
     await checkRoomForUploads(tx, person, { links: names.length });
     const expiresAt = inMinutes(LIMITS.fileLinkMinutes);
     const links = names.map((name) => ({

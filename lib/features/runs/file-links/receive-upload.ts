@@ -8,6 +8,7 @@ import type { Person } from "@/lib/platform/kernel/actor";
 import { id } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { linkEnded, loadLinkHolder } from "./internal/link-holder";
 import { unpackFolder } from "./internal/unpack-folder";
@@ -28,7 +29,7 @@ export const receiveUpload = defineMutation({
     const { name } = await findUnused(context.db, id, context.person);
     const sent = await read(LIMITS.runInputFileBytes);
     const { bytes, size } = isFolderName(name)
-      ? await unpackFolder(sent)
+      ? await unpackFolder(sent, name)
       : { bytes: sent, size: sent.length };
     return { bytes, size, hash: sha256(bytes) };
   },
@@ -55,6 +56,9 @@ async function findUnused(db: Db, id: string, { token }: Person) {
   });
   if (!upload || upload.tokenId !== token?.id) throw linkEnded();
   if (upload.hash)
-    throw new Refusal("conflict", "This link has been used. Request a new link for each upload.");
+    throw new Refusal(
+      "conflict",
+      msg("upload_link_used", "This link has already been used. Request a new link for each upload."),
+    );
   return upload;
 }

@@ -1,6 +1,7 @@
 import type { Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
 /**
@@ -14,6 +15,10 @@ export async function backlogObstacle(tx: Db, { id }: Person): Promise<Refusal |
   if (waiting < limit) return null;
   return new Refusal(
     "rate_limited",
-    `You have ${waiting} runs that are queued or wait for approval, and the limit is ${limit}. Let some start, or cancel them.`,
+    msg(
+      "run_backlog_full",
+      "You have {count} runs that are queued or waiting for approval, and the limit is {limit}. Wait for some to start, or cancel them.",
+      { count: waiting, limit },
+    ),
   );
 }

@@ -2,6 +2,7 @@ import { takeLock, type Db } from "@/lib/platform/database/database";
 import { digestOf } from "@/lib/platform/digest";
 import { Refusal } from "@/lib/platform/errors/errors";
 import type { Context } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { findRun } from "../shared/run-access";
 import { toRunView } from "../shared/run-view";
@@ -30,6 +31,9 @@ export async function findReplay(
   if (!earlier) return null;
   const run = await authorize(findRun(tx, earlier.id, person));
   if (run.requestDigest !== requestDigest)
-    throw new Refusal("idempotency_mismatch", "This Idempotency-Key was used for a different request.");
+    throw new Refusal(
+      "idempotency_mismatch",
+      msg("idempotency_key_reused", "This Idempotency-Key was used for a different request."),
+    );
   return { result: toRunView(run), audit: null };
 }

@@ -1,7 +1,7 @@
 import type { Failure } from "@/lib/engine/sandbox/failure";
 import { notify } from "@/lib/features/notifications/shared/notify";
 import type { Db } from "@/lib/platform/database/database";
-import { mapValues } from "@/lib/platform/messages/message";
+import { mapValues, msg } from "@/lib/platform/messages/message";
 import { toStorableText } from "@/lib/platform/text/text";
 
 import type { RunStatus } from "../lifecycle/status";
@@ -16,14 +16,18 @@ export async function notifyOfFailure(
   error: Failure,
 ): Promise<void> {
   const { id, skillId, namespace, approval, scheduleId } = run;
-  const news = `${scheduleId ? "scheduled" : "approved"} run of ${skillId} ended as ${status.replace("_", " ")}`;
+  const news = { kind: scheduleId ? "scheduled" : "approved", skill: skillId, status };
   const about = { namespace, link: `/runs/${id}` };
   // A chain's error can quote a step in another namespace, which the reader may not see.
   const isLocal = Object.values(run.pins ?? {}).every(
     (pin) => "refusal" in pin || pin.namespace === namespace,
   );
   const body = isLocal ? mapValues(error.message, toStorableText) : null;
-  const sharedTitle = `${run.requester.name}'s ${news}`;
+  const sharedTitle = msg(
+    "run_failed_shared",
+    "{requester}'s {kind, select, scheduled {scheduled} other {approved}} run of {skill} {status, select, failed {failed} timed_out {timed out} lost {was lost} degraded {was degraded} rejected {was rejected} expired {expired} cancelled {was cancelled} other {stopped}}",
+    { ...news, requester: run.requester.name },
+  );
 
   // A step's requester is notified once its chain has ended.
   const isUnwatched =
@@ -32,7 +36,11 @@ export async function notifyOfFailure(
     await notify(tx, [requesterAsRecipient(run)], {
       ...about,
       kind: "run_failed",
-      title: `Your ${news}`,
+      title: msg(
+        "run_failed_yours",
+        "Your {kind, select, scheduled {scheduled} other {approved}} run of {skill} {status, select, failed {failed} timed_out {timed out} lost {was lost} degraded {was degraded} rejected {was rejected} expired {expired} cancelled {was cancelled} other {stopped}}",
+        news,
+      ),
       sharedTitle,
       body,
     });

@@ -16,6 +16,7 @@ import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { loadUploads } from "../file-links/shared/uploads";
 import { visibleRuns } from "../shared/run-access";
@@ -57,7 +58,11 @@ export async function checkInputFiles(
   throw invalidInput([
     {
       field: "",
-      message: `${missing.name} is not a file of any run that you may see or a recent upload, or it has been pruned.`,
+      message: msg(
+        "input_file_unknown",
+        "{name} is not a recent upload or a file of a run that you can see. It may have been deleted under the retention policy.",
+        { name: missing.name },
+      ),
     },
   ]);
 }
@@ -130,7 +135,10 @@ export async function withTaskFiles(
   if (mayChange && names.some((name) => findFileOrFolder(inWorkspace, name)))
     throw new Refusal(
       "conflict",
-      "The input names a file that another run in this workspace may still change. Wait for that run to end, and try again.",
+      msg(
+        "workspace_file_in_use",
+        "The input names a file that another run in this workspace may still change. Wait for that run to end, and try again.",
+      ),
     );
   let count = 0;
   return mapFiles(schema, input, (file, field) => {
@@ -140,7 +148,10 @@ export async function withTaskFiles(
       throw invalidInput([
         {
           field,
-          message: "is neither a file nor the name of an artifact in this task, or it has been pruned",
+          message: msg(
+            "task_file_unknown",
+            "This is neither a file nor the name of an artifact in this task. The artifact may have been deleted under the retention policy.",
+          ),
         },
       ]);
     if ((count += [found].flat().length) > LIMITS.runFiles) throw tooManyFiles("input", LIMITS.runFiles);

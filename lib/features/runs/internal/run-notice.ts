@@ -3,26 +3,34 @@
 import { compact } from "es-toolkit";
 
 import { describeLimitReached } from "@/lib/features/approvals/policies/shared/describe-rule";
+import { asMessage } from "@/lib/platform/errors/errors";
+import { type Message, msg, sentences } from "@/lib/platform/messages/message";
 
 import { isUnsuccessful } from "../lifecycle/status";
 import { describeRepetition, summarizeEffects } from "../shared/earlier-effects";
 import type { DetailedRun } from "../shared/stored-run";
 
-const HELD_BY_TASK =
-  "Its task keeps each skill on the version that it began with. To use a mended one, yank the faulty version.";
+const HELD_BY_TASK = msg(
+  "task_keeps_version",
+  "This task keeps using the version of each skill that it started with. To use a fixed version, yank the faulty one.",
+);
 
-const WAITS_FOR_WORKSPACE = "Waiting for another run in this task to finish with the workspace.";
+const WAITS_FOR_WORKSPACE = msg(
+  "run_waits_for_workspace",
+  "Waiting for another run in this task to finish with the workspace.",
+);
 
-export function noticeOf(run: DetailedRun): string | null {
-  if (run.prunedAt) return [prunedSentence(run.prunedAt), ...missingOf(run)].join(" ");
-  return [policyNoticeOf(run), ...otherNoticesOf(run)].filter(Boolean).join(" ") || null;
+export function noticeOf(run: DetailedRun): Message | null {
+  if (run.prunedAt) return sentences(prunedSentence(run.prunedAt), ...missingOf(run));
+  const [first, ...rest] = compact([policyNoticeOf(run), ...otherNoticesOf(run)]);
+  return first ? sentences(first, ...rest) : null;
 }
 
 export function hasOnlyPolicyNotice(run: DetailedRun): boolean {
   return !run.prunedAt && policyNoticeOf(run) !== null && otherNoticesOf(run).length === 0;
 }
 
-function otherNoticesOf(run: DetailedRun): string[] {
+function otherNoticesOf(run: DetailedRun): Message[] {
   return compact([
     run.waitsForWorkspace && WAITS_FOR_WORKSPACE,
     deprecationOf(run),
@@ -34,36 +42,58 @@ function otherNoticesOf(run: DetailedRun): string[] {
   ]);
 }
 
-export function prunedSentence(prunedAt: Date): string {
-  const day = prunedAt.toLocaleDateString("en-GB", { dateStyle: "long" });
-  return `This run's input, result, log and files were pruned on ${day}, under the retention period.`;
+export function prunedSentence(prunedAt: Date): Message {
+  return msg(
+    "run_pruned",
+    "This run's input, result, log and files were deleted on {at, date, ::d} {at, date, ::MMMMy} under the retention policy.",
+    { at: prunedAt.getTime() },
+  );
 }
 
 /** Why a policy denied the run, or why it waits for people though an earlier rule matches. */
-function policyNoticeOf({ status, approval }: DetailedRun): string | null {
-  if (status === "rejected" && approval && !approval.decider) return approval.reason;
+function policyNoticeOf({ status, approval }: DetailedRun): Message | null {
+  if (status === "rejected" && approval && !approval.decider)
+    return approval.reason ? asMessage(approval.reason) : null;
   const limit = status === "waiting_approval" && approval?.rule?.limitReached;
-  return limit ? describeLimitReached(limit) : null;
+  return limit ? asMessage(describeLimitReached(limit)) : null;
 }
 
-function resumeWarningOf({ unfinishedEffects, status, resumedAs }: DetailedRun): string | null {
+function resumeWarningOf({ unfinishedEffects, status, resumedAs }: DetailedRun): Message | null {
   if (unfinishedEffects.length === 0 || !isUnsuccessful(status) || resumedAs) return null;
-  return `A step had already acted when it stopped (${summarizeEffects(unfinishedEffects)}). Resuming starts that step from the beginning, and it may do so again.`;
+  return msg(
+    "chain_resume_warning",
+    "A step had already performed effects when it stopped ({effects}). Resuming restarts that step from the beginning, which may repeat them.",
+    { effects: summarizeEffects(unfinishedEffects) },
+  );
 }
 
-function missingOf({ steps, missing }: DetailedRun): string[] {
+function missingOf({ steps, missing }: DetailedRun): Message[] {
   return missing.map((id) => {
     const step = steps.find((each) => each.id === id);
-    const why = step?.late
-      ? "missed its window"
-      : step?.status === "rejected"
-        ? "was rejected"
-        : "gave no result";
-    return `It went on without ${id}, which ${why}.`;
+    if (step?.late)
+      return msg(
+        "chain_step_late",
+        "The chain continued without step {step}, which missed its time window.",
+        { step: id },
+      );
+    return step?.status === "rejected"
+      ? msg("chain_step_rejected", "The chain continued without step {step}, which was rejected.", {
+          step: id,
+        })
+      : msg("chain_step_no_result", "The chain continued without step {step}, which returned no result.", {
+          step: id,
+        });
   });
 }
 
-function deprecationOf({ redirectedFrom, skillId, version }: DetailedRun): string | null {
-  if (redirectedFrom) return `${redirectedFrom} is deprecated, so this call was redirected to ${skillId}.`;
-  return version.skill.replacementId && `${skillId} is deprecated. Its page names the replacement.`;
+function deprecationOf({ redirectedFrom, skillId, version }: DetailedRun): Message | null {
+  if (redirectedFrom)
+    return msg("run_redirected", "{from} is deprecated, so this call was redirected to {to}.", {
+      from: redirectedFrom,
+      to: skillId,
+    });
+  if (!version.skill.replacementId) return null;
+  return msg("run_skill_deprecated", "{skill} is deprecated. See its page for the replacement.", {
+    skill: skillId,
+  });
 }

@@ -2,9 +2,10 @@ import type { z } from "zod";
 
 import { liveMachines } from "@/lib/features/system/shared/workers";
 import type { Db } from "@/lib/platform/database/database";
-import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
+import { asRefusal, notFound, Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { number } from "@/lib/platform/kernel/inputs";
+import { msg, sentences } from "@/lib/platform/messages/message";
 
 import { isFinal, isInProgress, type RunStatus } from "../lifecycle/status";
 import { loadRequester } from "../shared/requester";
@@ -16,8 +17,10 @@ import { type DetailedRun, unsafeGetDetailedRun } from "../shared/stored-run";
 const MAX_WAIT_SECONDS = 300;
 /** Most previews are quick, so even a caller who doesn't wait learns at once that approval is needed. */
 const PREVIEW_WAIT_SECONDS = 5;
-const NO_WORKER =
-  "No worker is running, so this run is queued for its preview. Approval will be requested once a worker has made the preview.";
+const NO_WORKER = msg(
+  "preview_needs_worker",
+  "No worker is running, so this run is queued for its preview. Approval will be requested once a worker has generated the preview.",
+);
 
 type View = z.input<typeof runView>;
 
@@ -53,8 +56,8 @@ export async function rereadRun(db: Db, id: string, caller: Person): Promise<Det
       : await db.apiToken.findUniqueOrThrow({ where: { id: caller.token.id } }));
   const work = { requesterId: caller.id, requester: caller, token, client: caller.client };
   const reader = await loadRequester(db, work).catch(asRefusal);
-  if (reader instanceof Refusal) throw new Refusal("unauthenticated", reader.message);
-  if (!mayRead(reader, run)) throw new Refusal("not_found", `${id} was not found.`);
+  if (reader instanceof Refusal) throw new Refusal("unauthenticated", reader.reason);
+  if (!mayRead(reader, run)) throw new Refusal("not_found", notFound(id));
   return redactFor(reader, run);
 }
 
@@ -73,7 +76,7 @@ export async function waitAsRequested(
 /** Tells a requester who expects an approval request why there is none yet. */
 export async function withWorkerNotice(db: Db, run: View): Promise<View> {
   if (!(await lacksWorkerForPreview(db, run))) return run;
-  return { ...run, notice: run.notice ? `${run.notice} ${NO_WORKER}` : NO_WORKER };
+  return { ...run, notice: run.notice ? sentences(run.notice, NO_WORKER) : NO_WORKER };
 }
 
 async function lacksWorkerForPreview(db: Db, { previewing, status }: View): Promise<boolean> {

@@ -15,8 +15,7 @@ import {
 import { databaseNow, type Db } from "@/lib/platform/database/database";
 import { asRefusal } from "@/lib/platform/errors/errors";
 import { defineJob, type JobItem } from "@/lib/platform/jobs/job";
-import { phrase } from "@/lib/platform/messages/message";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { mapValues, type Message, msg, phrase } from "@/lib/platform/messages/message";
 
 import { type TestCaseResult, runTestCase } from "../execution/dry-run";
 import { createInbox } from "../execution/inbox";
@@ -41,17 +40,19 @@ export const testVersions = defineJob({
     const version = await db.version.findUniqueOrThrow({ where: { id }, ...withSkill });
     const manifest = manifestOf(version);
     const reason =
-      versionObstacle(version)?.message ??
-      (manifest.chain && "A chain is tried by a dry run, and its steps' skills by their own cases.");
+      versionObstacle(version)?.reason ??
+      (manifest.chain &&
+        msg(
+          "tests_not_for_chains",
+          "Chains have no test cases. Test a chain with a dry run, and each step's skill with its own cases.",
+        ));
     if (reason) return { outcome: notRun(reason) };
     const [missing] = await findMissingRequirements(db, [{ namespace: version.skill.namespace, manifest }]);
-    if (missing) return { outcome: notRun(inEnglish(missing)), retry: true };
+    if (missing) return { outcome: notRun(missing), retry: true };
     // Another worker's sandbox may be able to run this language.
     if (await sandboxObstacleFor(manifest.executor)) return { retry: true };
     return {
-      outcome: await runCases(db, version, signal).catch((error: unknown) =>
-        notRun(asRefusal(error).message),
-      ),
+      outcome: await runCases(db, version, signal).catch((error: unknown) => notRun(asRefusal(error).reason)),
     };
   },
   async handle({ id }, { tx, prepared: { outcome, retry } }) {
@@ -72,7 +73,7 @@ function findDueVersions(db: Db, id: string | null = null): Promise<JobItem[]> {
     WHERE t.due_at <= now() AND v.state = 'ready' AND (${id}::text IS NULL OR v.id = ${id}) ORDER BY t.due_at`;
 }
 
-function notRun(reason: string): TestOutcome {
+function notRun(reason: Message): TestOutcome {
   return { cases: [], reason };
 }
 
@@ -88,18 +89,24 @@ async function runCases(db: Db, version: StoredVersion, signal: AbortSignal): Pr
     signal,
     risk: effectiveRisk(version, version.skill),
     credentials: mode === "withheld" ? NO_CREDENTIALS : await loadCredentials(db, namespace, manifest.grants),
-    inbox: createInbox(version, "A test"),
+    inbox: createInbox(version, msg("inbox_test_sender", "A test")),
     resolutions: resolutionsOf(version.id),
   };
   const listed = readTestCases(files);
   if (listed.length > MAX_CASES)
-    return notRun(`It has more than ${MAX_CASES} cases, which is the server's limit.`);
+    return notRun(
+      msg("tests_too_many", "This version has more than the server's limit of {max} test cases.", {
+        max: MAX_CASES,
+      }),
+    );
   const cases: TestCaseResult[] = [];
   for (const each of listed) {
     const { problems, ...result } = await runTestCase(setup, each);
     cases.push({
       ...result,
-      problems: problems.slice(0, MAX_PROBLEMS).map((problem) => problem.slice(0, MAX_PROBLEM_LENGTH)),
+      problems: problems
+        .slice(0, MAX_PROBLEMS)
+        .map((problem) => mapValues(problem, (text) => text.slice(0, MAX_PROBLEM_LENGTH))),
     });
   }
   return { cases, reason: null };

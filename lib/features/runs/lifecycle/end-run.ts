@@ -34,7 +34,7 @@ export interface RunEnding {
   artifacts?: RunFile[];
   log?: string;
   usedCapabilities?: string[];
-  notices?: string[];
+  notices?: Message[];
 }
 
 /** Gives a locked run its final status. Pass `audit: false` where the caller audits the decision that ends it. */
@@ -65,7 +65,7 @@ export async function endRun(
     cancelReason: cancellation && writeMessage(cancellation.reason),
     log,
     usedCapabilities,
-    notices: unsaved ? [...(notices ?? []), unsaved] : notices,
+    notices: (unsaved ? [...(notices ?? []), unsaved] : notices)?.map((notice) => writeMessage(notice)),
   });
   if (run.approval?.preview.journalDigest) await tx.journal.deleteMany({ where: { runId: run.id } });
   if (run.approval && !run.approval.decision) await resolveNotifications(tx, approvalLink(run.id));

@@ -12,11 +12,12 @@ import {
   withSkill,
 } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
-import { Refusal } from "@/lib/platform/errors/errors";
+import { notFound, Refusal } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import type { Context } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { versionObstacle } from "./start-rule";
 import type { Redirect } from "./stored-fields";
@@ -50,7 +51,11 @@ export async function chooseVersion(
     if (taskId) await lockSkillShared(tx, skillId);
     const named = await authorize(
       unsafeFindVersion(tx, reference),
-      hops > 0 ? `${askedId} is deprecated, and its replacement` : skill,
+      hops > 0
+        ? msg("replacement_not_found", "{skill} is deprecated, and its replacement was not found.", {
+            skill: askedId,
+          })
+        : skill,
     );
     const isExact = selector !== undefined && !isLabel(selector);
     const label = !selector || isExact || LIVE_LABELS.includes(selector) ? "live" : selector;
@@ -86,7 +91,13 @@ export async function chooseVersion(
     if (pin) await tx.taskPin.createMany({ data: { ...pin, versionId: chosen.id }, skipDuplicates: true });
     return toChoice(chosen);
   }
-  throw new Refusal("unavailable", `${askedId} is redirected more than ${LIMITS.redirects} times.`);
+  throw new Refusal(
+    "unavailable",
+    msg("too_many_redirects", "{skill} is redirected more than {max} times.", {
+      skill: askedId,
+      max: LIMITS.redirects,
+    }),
+  );
 }
 
 /** An `authorize` for code outside an operation. It checks visibility only: `createRun` checks the right to run. */
@@ -94,7 +105,7 @@ export function authorizeVisibleTo(person: Person): Context["authorize"] {
   return async (pending, name) => {
     const found = await pending;
     if (found && person.rolesByNamespace.has(found.namespace!)) return found;
-    throw new Refusal("not_found", `${name} was not found.`);
+    throw new Refusal("not_found", typeof name === "object" ? name : notFound(String(name)));
   };
 }
 

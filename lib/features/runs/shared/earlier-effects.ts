@@ -1,6 +1,7 @@
 // The effects of earlier attempts at the same work, which a resume or a repeat may repeat.
 
 import { type EffectRow, Prisma, type Db } from "@/lib/platform/database/database";
+import { type Message, msg, verbatim } from "@/lib/platform/messages/message";
 
 type RunLineage = Pick<
   Prisma.RunGetPayload<object>,
@@ -52,14 +53,27 @@ export async function unsafeEarlierEffects(db: Db, run: RunLineage): Promise<Ear
   return [...repeated, ...(await findEffects(db, beforeResume))];
 }
 
-export function summarizeEffects(effects: Pick<EffectRow, "capability" | "targets">[]): string {
+export function summarizeEffects(effects: Pick<EffectRow, "capability" | "targets">[]): Message {
   const all = [...new Set(effects.map(({ capability, targets }) => `${capability}: ${targets.join(", ")}`))];
-  return [...all.slice(0, 3), ...(all.length > 3 ? [`and ${all.length - 3} more`] : [])].join("; ");
+  const [listed, more] = [all.slice(0, 3).join("; "), all.length - 3];
+  return more > 0
+    ? msg("effects_partly_listed", "{listed}; and {more, number} more", { listed, more })
+    : verbatim(listed);
 }
 
 /** A warning for a run's requester and approvers. Null if no effect can be repeated. */
-export function describeRepetition({ stepId }: RunLineage, earlier: EarlierEffect[]): string | null {
+export function describeRepetition({ stepId }: RunLineage, earlier: EarlierEffect[]): Message | null {
   if (earlier.length === 0) return null;
-  const attempt = `An earlier attempt at this ${stepId ? "step" : "run"}, ${earlier.at(-1)!.runId}`;
-  return `${attempt}, had already acted (${summarizeEffects(earlier)}). This one starts from the beginning, and may do so again.`;
+  const params = { run: earlier.at(-1)!.runId, effects: summarizeEffects(earlier) };
+  return stepId
+    ? msg(
+        "step_may_repeat_effects",
+        "An earlier attempt at this step, {run}, already performed effects ({effects}). This attempt starts from the beginning, and may repeat them.",
+        params,
+      )
+    : msg(
+        "run_may_repeat_effects",
+        "An earlier attempt at this run, {run}, already performed effects ({effects}). This attempt starts from the beginning, and may repeat them.",
+        params,
+      );
 }

@@ -8,6 +8,7 @@ import { namespacesWhere } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { day, spanOf, today } from "@/lib/platform/kernel/days";
 import { text } from "@/lib/platform/kernel/inputs";
+import { allOf, type Message, msg, sentences } from "@/lib/platform/messages/message";
 
 import { COMPLETED } from "../lifecycle/status";
 
@@ -24,11 +25,19 @@ export type RunMetric = keyof typeof METRICS;
 export const RUN_METRICS = Object.keys(METRICS) as RunMetric[];
 
 /** For the metrics that count something other than runs. */
-const DIFFERENCES: Partial<Record<RunMetric, string>> = {
-  first_tries: "The usage figure also counts first tries that were refused, which leave no run.",
-  routed: "The usage figure counts routed requests, and not every request is followed by a run.",
-  in_tasks:
-    "The usage figure counts the tasks that ended in the period, and this list has the runs that did.",
+const DIFFERENCES: Partial<Record<RunMetric, Message>> = {
+  first_tries: msg(
+    "metric_counts_refused_tries",
+    "The usage metric also counts first tries that were refused, which create no run.",
+  ),
+  routed: msg(
+    "metric_counts_requests",
+    "The usage metric counts routed requests, and not every request leads to a run.",
+  ),
+  in_tasks: msg(
+    "metric_counts_tasks",
+    "The usage metric counts the tasks that ended in the period, while this list shows the runs that ended in it.",
+  ),
 };
 
 export const metricFilters = z.object({
@@ -36,9 +45,9 @@ export const metricFilters = z.object({
   version: text(300).optional(),
   person: text(254).toLowerCase().optional().describe("The requester's email address"),
   client: text(64).optional(),
-  kind: z.enum(RUN_METRICS).optional().describe("The real runs behind a figure"),
+  kind: z.enum(RUN_METRICS).optional().describe("Only the runs that a usage metric counts"),
   error: text(64).optional().describe("An error's code"),
-  from: day.optional().describe("Those that ended on this day or later"),
+  from: day.optional().describe("Only runs that ended on this day or later"),
   to: day.optional(),
 });
 
@@ -68,16 +77,22 @@ function withErrorCode(code: string): Prisma.RunWhereInput[] {
 export function explainDifference(
   reader: Person,
   { kind, namespace, person, skill }: z.output<typeof metricFilters> & { skill?: string },
-): string | null {
+): Message | null {
   if (!kind) return null;
   const only = skill ? namespaceOf(skill) : namespace;
   const seesAll = namespacesWhere(reader, "runs.readAll", only);
   const limited = namespacesWhere(reader, "skills.read", only).filter((name) => !seesAll.includes(name));
-  const where = seesAll.length > 0 ? ` in ${new Intl.ListFormat("en").format(limited)}` : "";
-  const isLimited = limited.length > 0 && person !== reader.email;
-  const causes = [
-    isLimited && `The usage figure counts everyone's runs, and you can't see other people's${where}.`,
-    DIFFERENCES[kind],
-  ];
-  return causes.filter(Boolean).join(" ") || null;
+  if (limited.length === 0 || person === reader.email) return DIFFERENCES[kind] ?? null;
+  const hidden =
+    seesAll.length > 0
+      ? msg(
+          "metric_runs_hidden_in",
+          "The usage metric counts everyone's runs, but you can't see other people's runs in {namespaces}.",
+          { namespaces: allOf(limited) },
+        )
+      : msg(
+          "metric_runs_hidden",
+          "The usage metric counts everyone's runs, but you can't see other people's runs.",
+        );
+  return sentences(hidden, DIFFERENCES[kind]);
 }

@@ -4,11 +4,11 @@ import { manifestOf } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
 import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { msg } from "@/lib/platform/messages/message";
 
 import { snippetObstacle } from "../snippets/shared/snippet-rule";
 import { loadRequester } from "./requester";
-import { runnerObstacle, versionObstacle } from "./start-rule";
+import { cannotRunHere, runnerObstacle, versionObstacle } from "./start-rule";
 import type { StoredRun } from "./stored-run";
 
 /**
@@ -27,12 +27,24 @@ export async function checkMayProceed(db: Db, run: StoredRun): Promise<Refusal |
   const manifest = manifestOf(run.version);
   const [missing] =
     riskOf(manifest.grants) === "low" ? [] : await findMissingRequirements(db, [{ ...run, manifest }]);
-  if (missing) return new Refusal("unavailable", `${run.skillId} can't run here. ${inEnglish(missing)}`);
+  if (missing) return cannotRunHere(run.skillId, missing);
   const requester = await loadRequester(db, run).catch(asRefusal);
   if (requester instanceof Refusal) return requester;
   if (runnerObstacle(requester, run.version))
-    return new Refusal("forbidden", `${run.requester.name} may no longer run this skill.`);
+    return new Refusal(
+      "forbidden",
+      msg("requester_lost_permission", "{name} no longer has permission to run this skill.", {
+        name: run.requester.name,
+      }),
+    );
   return run.isSnippet && (await snippetObstacle(db, requester, run.version))
-    ? new Refusal("forbidden", `${run.requester.name} may no longer run snippets with this skill.`)
+    ? new Refusal(
+        "forbidden",
+        msg(
+          "requester_lost_snippet_permission",
+          "{name} no longer has permission to run snippets with this skill.",
+          { name: run.requester.name },
+        ),
+      )
     : requester;
 }

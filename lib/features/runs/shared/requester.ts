@@ -6,6 +6,7 @@ import { Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { loadPerson, loadTokenMaker, actingWithToken } from "@/lib/platform/kernel/people";
 import type { ApiToken } from "@/lib/platform/kernel/token-scope";
+import { msg } from "@/lib/platform/messages/message";
 
 export type StoredToken = ApiToken & { revokedAt: Date | null; expiresAt: Date | null };
 
@@ -19,14 +20,22 @@ interface RequestedWork {
 /** Why work that a token started must stop; null while the token is valid. */
 export async function tokenObstacle(db: Db, token: StoredToken): Promise<Refusal | null> {
   const { name, revokedAt, expiresAt, makerId } = token;
-  if (revokedAt) return new Refusal("forbidden", `The API token “${name}” was revoked.`);
+  if (revokedAt)
+    return new Refusal(
+      "forbidden",
+      msg("work_token_revoked", "The API token “{name}” was revoked.", { name }),
+    );
   if (makerId && !(await loadTokenMaker(db, makerId)))
     return new Refusal(
       "forbidden",
-      `The API token “${name}” was created by someone who is disabled or no longer an instance admin.`,
+      msg(
+        "work_token_suspended",
+        "The API token “{name}” was created by someone who is disabled or no longer an instance admin.",
+        { name },
+      ),
     );
   return expiresAt && expiresAt <= (await databaseNow(db))
-    ? new Refusal("forbidden", `The API token “${name}” has expired.`)
+    ? new Refusal("forbidden", msg("work_token_expired", "The API token “{name}” has expired.", { name }))
     : null;
 }
 
@@ -36,7 +45,11 @@ export async function loadRequester(
   { requesterId, requester, token, client }: RequestedWork,
 ): Promise<Person> {
   const person = await loadPerson(db, requesterId);
-  if (!person) throw new Refusal("forbidden", `${requester.name}'s account is disabled.`);
+  if (!person)
+    throw new Refusal(
+      "forbidden",
+      msg("requester_disabled", "{name}'s account is disabled.", { name: requester.name }),
+    );
   const obstacle = token && (await tokenObstacle(db, token));
   if (obstacle) throw obstacle;
   const tokenMaker = token?.makerId ? await loadPerson(db, token.makerId) : null;

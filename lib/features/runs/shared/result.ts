@@ -1,7 +1,7 @@
 import { validateAgainst } from "@/lib/engine/bundle/schema/schema";
 import { type Failure, failure } from "@/lib/engine/sandbox/failure";
 import type { SandboxOutcome } from "@/lib/engine/sandbox/run-in-sandbox";
-import { describeFields } from "@/lib/platform/errors/errors";
+import { type FieldError, fieldsMessage } from "@/lib/platform/errors/errors";
 import {
   cloneJson,
   findOversizedNumber,
@@ -12,7 +12,7 @@ import {
   OVERSIZED_NUMBER,
   stringifyJson,
 } from "@/lib/platform/json/json";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { type Message, msg, verbatim } from "@/lib/platform/messages/message";
 
 import type { RunResult } from "./stored-fields";
 
@@ -60,20 +60,35 @@ function toResult(value: Json): RunResult {
   };
 }
 
-function reasonGiven({ content, data }: RunResult): string {
+function reasonGiven({ content, data }: RunResult): Message {
   const stated = [content, ...(isObject(data) ? [data.message, data.error] : [])].find(
     (text) => typeof text === "string",
   );
-  return stated || "The skill reported an error.";
+  return stated ? verbatim(stated) : msg("skill_reported_error", "The skill reported an error.");
+}
+
+const MAX_LISTED_ERRORS = 20;
+
+/** How data fails its schema. A long list can fail in every item, so only the first errors are named. */
+export function describeMismatch(errors: FieldError[]): Message {
+  return fieldsMessage(errors.slice(0, MAX_LISTED_ERRORS));
 }
 
 function checkData(data: Json, returns: JsonObject | null): Failure | null {
   const oversized = findOversizedNumber(data);
   if (oversized)
-    return failure("invalid_output", `${["data", ...oversized].join(".")}: ${inEnglish(OVERSIZED_NUMBER)}`);
+    return failure(
+      "invalid_output",
+      fieldsMessage([{ field: ["data", ...oversized].join("."), message: OVERSIZED_NUMBER }]),
+    );
   // Validation fills in defaults, so it gets a copy: the result must stay as the skill returned it.
   const errors = returns ? validateAgainst(returns, cloneJson(data)) : [];
   return errors.length > 0
-    ? failure("invalid_output", `The result doesn't match the skill's "returns": ${describeFields(errors)}.`)
+    ? failure(
+        "invalid_output",
+        msg("result_mismatch", "The result doesn't match the skill's \"returns\": {problems}", {
+          problems: describeMismatch(errors),
+        }),
+      )
     : null;
 }

@@ -8,6 +8,7 @@ import { risk } from "@/lib/features/registry/shared/skill-view";
 import { effectiveRisk } from "@/lib/features/registry/shared/versions";
 import { jsonObjectView, personView } from "@/lib/platform/kernel/inputs";
 import { messageView } from "@/lib/platform/messages/message-view";
+import { readMessage } from "@/lib/platform/messages/stored";
 
 import { stepView } from "../chains/step-views";
 import { noticeOf } from "../internal/run-notice";
@@ -69,9 +70,9 @@ const recordedEffectView = effectView.extend({
   /** False if a dry run only recorded the effect. Otherwise `outcome` says how the attempt ended. */
   performed: z.boolean(),
   outcome: outcome.nullable(),
-  error: z.string().nullable(),
+  error: messageView.nullable(),
   recipients: z.array(
-    z.object({ address: z.string(), outcome: outcome.exclude(["partial"]), error: z.string().nullable() }),
+    z.object({ address: z.string(), outcome: outcome.exclude(["partial"]), error: messageView.nullable() }),
   ),
   at: z.date(),
 });
@@ -86,7 +87,7 @@ export const runView = runSummary.extend({
   /** When retention deleted the run's payloads. From then on `input` is empty, `result` is null, and there is no log or file. */
   prunedAt: z.date().nullable(),
   /** A sentence for the caller about a denial, a daily limit, a deprecation, steps that are missing, an effect that may be repeated, or pruning. */
-  notice: z.string().nullable(),
+  notice: messageView.nullable(),
   /** The requester's own, unverified text for the approver. `approval.reason` is the approver's. */
   reason: z.string().nullable(),
   input: jsonObjectView,
@@ -127,7 +128,7 @@ export const runView = runSummary.extend({
     })
     .nullable(),
   effects: z.array(recordedEffectView),
-  refusedCalls: z.array(callView.extend({ reason: z.string(), inPreview: z.boolean(), at: z.date() })),
+  refusedCalls: z.array(callView.extend({ reason: messageView, inPreview: z.boolean(), at: z.date() })),
   inputFiles: z.array(fileView),
   artifacts: z.array(fileView),
   /** The files that its effects carry. A field's `file.sha256` names one. */
@@ -172,9 +173,10 @@ export function toRunView(run: DetailedRun): z.input<typeof runView> {
       ...row,
       fields: undefined,
       ...withTarget(effectOf(row)),
+      error: readMessage(row.error),
       recipients: recipientsOf(row),
     })),
-    refusedCalls: run.refusedCalls.map(withTarget),
+    refusedCalls: run.refusedCalls.map((row) => withTarget({ ...row, reason: readMessage(row.reason) })),
     inputFiles: filesOf(run, "input"),
     artifacts: filesOf(run, "artifact"),
     attachments: filesOf(run, "attachment"),

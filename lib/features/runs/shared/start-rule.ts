@@ -15,7 +15,7 @@ import { Refusal } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
 import { permissionObstacle } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { type Message, msg, sentences } from "@/lib/platform/messages/message";
 
 import { snippetObstacle } from "../snippets/shared/snippet-rule";
 import { isForSnippet } from "../snippets/shared/snippet-version";
@@ -29,7 +29,11 @@ export function runnerObstacle(person: Person, version: StoredVersion): Refusal 
     (tokenMaker && ownRunnerObstacle(tokenMaker, version)
       ? new Refusal(
           "forbidden",
-          `Only certain people may run ${version.skillId}, and ${tokenMaker.name}, who created this token, is not one of them. Ask the skill's owner to add them.`,
+          msg(
+            "token_creator_not_runner",
+            "Only certain people may run {skill}, and {name}, who created this token, is not one of them. Ask the skill's owner to add them.",
+            { skill: version.skillId, name: tokenMaker.name },
+          ),
         )
       : null)
   );
@@ -46,7 +50,12 @@ function ownRunnerObstacle(person: Person, { skill }: StoredVersion): Refusal | 
     permissionObstacle(person, "runs.start", namespace) ??
     (isListed
       ? null
-      : new Refusal("forbidden", `Only certain people may run ${id}. Ask its owner to add you.`))
+      : new Refusal(
+          "forbidden",
+          msg("not_a_runner", "Only certain people may run {skill}. Ask the skill's owner to add you.", {
+            skill: id,
+          }),
+        ))
   );
 }
 
@@ -56,11 +65,17 @@ export function versionObstacle(version: StoredVersion): Refusal | null {
   if (!manifestOf(version).commands)
     return new Refusal(
       "unavailable",
-      `${version.skillId}@${version.number} has no entrypoint to run: it gives an agent instructions. It was published with Skillyard 0.1.0, which found fewer scripts and no commands. If it has any, ask a publisher to publish the same files again.`,
+      msg(
+        "version_not_runnable_legacy",
+        "{version} has no entrypoint to run: it only gives an agent instructions. This version was published with Skillyard 0.1.0, which detected fewer scripts and no commands. If the skill has any, ask a publisher to publish the same files again.",
+        { version: `${version.skillId}@${version.number}` },
+      ),
     );
   return new Refusal(
     "unavailable",
-    `${version.skillId}@${version.number} has no entrypoint to run: it gives an agent instructions.`,
+    msg("version_not_runnable", "{version} has no entrypoint to run: it only gives an agent instructions.", {
+      version: `${version.skillId}@${version.number}`,
+    }),
   );
 }
 
@@ -81,14 +96,16 @@ export async function startObstacle(
     { namespace: version.skill.namespace, manifest: manifestOf(version), input },
   ]);
   const obstacle = versionObstacle(version);
-  if (obstacle || missing)
-    return new Refusal(
-      "unavailable",
-      [obstacle?.message ?? `${version.skillId} can't run here.`, missing && inEnglish(missing)]
-        .filter(Boolean)
-        .join(" "),
-    );
+  if (obstacle) return new Refusal("unavailable", sentences(obstacle.reason, missing));
+  if (missing) return cannotRunHere(version.skillId, missing);
   return liveObstacle(version, pinned);
+}
+
+export function cannotRunHere(skill: string, cause: Message): Refusal {
+  return new Refusal(
+    "unavailable",
+    msg("skill_cannot_run_here", "{skill} can't run here. {cause}", { skill, cause }),
+  );
 }
 
 export function isHighRisk(version: StoredVersion): boolean {

@@ -2,9 +2,11 @@ import { z } from "zod";
 
 import { SNIPPET_LANGUAGES } from "@/lib/engine/bundle/manifest/snippet";
 import { skillReference } from "@/lib/features/registry/shared/skill-id";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { jsonObject, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { findReplay, idempotencyOf } from "../internal/idempotency";
 import { requestReason } from "../internal/request-reason";
@@ -19,8 +21,11 @@ import { needsTask, workspaceFlag } from "../workspaces/shared/workspace-flag";
 const code = z
   .string()
   .max(LIMITS.snippetLength)
-  .regex(/\S/, "can't be empty")
-  .refine((value) => !/[\0\p{Cs}]/u.test(value), "has a character that is not text");
+  .regex(/\S/, issue(msg("snippet_empty", "The code can't be empty.")))
+  .refine(
+    (value) => !/[\0\p{Cs}]/u.test(value),
+    issue(msg("call_text_invalid", "Contains a character that is not valid text.")),
+  );
 
 // There is no dry run: it would do all that the real run does, and skip its approval.
 export const startSnippet = defineMutation({
@@ -39,7 +44,7 @@ export const startSnippet = defineMutation({
       .max(LIMITS.runFiles)
       .default([])
       .describe("Put in its working folder. Each is given as for a skill's file parameter."),
-    taskId: taskId.optional().describe("As for a run"),
+    taskId: taskId.optional().describe("The task to run in, as for a run"),
     workspace: workspaceFlag,
     reason: requestReason,
     idempotencyKey: text(255).min(1).optional(),

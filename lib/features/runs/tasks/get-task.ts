@@ -5,6 +5,7 @@ import { databaseNow } from "@/lib/platform/database/database";
 import { jsonObjectView } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { findTaskArtifacts } from "../internal/run-files";
 import { visibleRuns } from "../shared/run-access";
@@ -38,7 +39,10 @@ export const getTask = defineQuery({
   async handle({ id }, { db, authorize, person }) {
     const now = await databaseNow(db);
     const found = await db.task.findUnique({ where: { requesterId_id: { requesterId: person.id, id } } });
-    const task = await authorize(found && { ...found, namespace: null }, `The task ${id}`);
+    const task = await authorize(
+      found && { ...found, namespace: null },
+      msg("task_not_found", "The task {id} was not found.", { id }),
+    );
     const own = { requesterId: person.id, taskId: id };
     const newest = { orderBy: { number: "desc" }, take: LIMITS.pageSize } as const;
     const runs = await db.run.findMany({

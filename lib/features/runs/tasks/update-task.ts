@@ -5,6 +5,7 @@ import { databaseNow } from "@/lib/platform/database/database";
 import { digestOf } from "@/lib/platform/digest";
 import { jsonObject, jsonObjectView, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { changeState, readState, taskStateId } from "./shared/stored-state";
 import { taskId } from "./shared/task-id";
@@ -26,7 +27,10 @@ export const updateTask = defineMutation({
   async handle({ id, status, note, state }, { tx, authorize, person }) {
     const where = { requesterId_id: { requesterId: person.id, id } };
     const found = await tx.task.findUnique({ where });
-    const before = await authorize(found && { ...found, namespace: null }, `The task ${id}`);
+    const before = await authorize(
+      found && { ...found, namespace: null },
+      msg("task_not_found", "The task {id} was not found.", { id }),
+    );
     const task = await tx.task.update({
       where,
       data: { status, note: note || (status && null), updatedAt: await databaseNow(tx) },

@@ -5,6 +5,7 @@ import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
 import { databaseNow } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { runnerObstacle, versionObstacle } from "../shared/start-rule";
 import { testsView, viewTests } from "../shared/tests-view";
@@ -24,7 +25,8 @@ export const requestTests = defineMutation({
       where: { versionId: version.id },
       data: { dueAt: await databaseNow(tx), outcome: null },
     });
-    if (count === 0) throw new Refusal("conflict", `${skill} has no cases in tests/.`);
+    if (count === 0)
+      throw new Refusal("conflict", msg("tests_missing", "{skill} has no test cases in tests/.", { skill }));
     return {
       result: await viewTests(tx, version, person),
       audit: { target: `${version.skillId}@${version.number}` },

@@ -17,7 +17,7 @@ test.each([
     pythonSkill({ name: "c", ...spawning }, "import subprocess\nsubprocess.run(['no-such-program'])"),
     "install the program",
   ],
-  ["a typing mistake", pythonSkill({ name: "d" }, "return reqest"), "skill's own code"],
+  ["a typing mistake", pythonSkill({ name: "d" }, "return reqest"), "bug in the skill's code"],
   ["a file that the input names", pythonSkill({ name: "e" }, "open('absent.csv')"), "Check the input"],
 ])("the advice fits %s", async (_, files, advice) => {
   expect((await (await runnerOf(files))()).error).toMatchObject({
@@ -64,8 +64,6 @@ test("the advice tells a bad statement from a bad value", async () => {
   await addConnection("sales", (await startTeamDatabase("SELECT 1")).url);
   const fields = { name: "h", permissions: { allow: ["database.read"], connections: ["sales"] } };
   const run = await runnerOf(nodeSkill(fields, "await db.query('sales', input.sql);"));
-  expect((await run({ sql: "SELECT * FROM absent" })).error?.advice).toContain(
-    "refused the skill's statement",
-  );
+  expect((await run({ sql: "SELECT * FROM absent" })).error?.advice).toContain("rejected the skill's SQL");
   expect((await run({ sql: "SELECT 'x'::int" })).error?.advice).toContain("Check the input");
 });

@@ -184,7 +184,7 @@ test("requester and approver are told what a stopped step had done, and a resume
   }
   expect([chain.status, chain.notice]).toEqual([
     "failed",
-    expect.stringContaining(`had already acted when it stopped (inbox.send: ${operator.email})`),
+    expect.stringContaining(`had already performed effects when it stopped (inbox.send: ${operator.email})`),
   ]);
   const failed = await readStep(chain, "second");
   await expect(execute(repeatRun, operator, { id: failed.id })).rejects.toThrow("Resume or repeat its chain");

@@ -93,12 +93,12 @@ describe("a hand-over", () => {
     [count({ n: "1{{ steps.a.data.absent }}" }), "input.n: {{ steps.a.data.absent }} has no value"],
     [count("{{ {n: steps.a.data.none} }}"), "input.n: is null"],
     [count({ n: "{{ steps.a.data.none + `1` }}" }), "input.n: expected a number, and got type null"],
-    [count({ n: "{{ steps.a.data.word }}" }), "Its input doesn't fit: n: must be an integer"],
-    [count({ n: "{{ sum(steps.a.data.rows[].n) }}" }), "input.n: an item of the list has no value"],
-    [count({ "n?": "{{ length(steps.a.data.rows[?id].n) }}" }), "input.n: an item of the list has no value"],
+    [count({ n: "{{ steps.a.data.word }}" }), "input is not valid: n: Must be"],
+    [count({ n: "{{ sum(steps.a.data.rows[].n) }}" }), "input.n: An item in the list has no value"],
+    [count({ "n?": "{{ length(steps.a.data.rows[?id].n) }}" }), "input.n: An item in the list has no value"],
     [count({ n: "{{ length(to_string(steps.a.data.none)) }}" }), "(steps.a.data.none)) }} has no value"],
-    [count({}, { preconditions: "{{ steps.a.data.none != `0` }}" }), "compares something that is missing"],
-    [count({}, { when: "{{ !(steps.a.data.none > `0`) }}" }), "compares something that is missing"],
+    [count({}, { preconditions: "{{ steps.a.data.none != `0` }}" }), "compares a value that is missing"],
+    [count({}, { when: "{{ !(steps.a.data.none > `0`) }}" }), "compares a value that is missing"],
     [
       count({}, { preconditions: [{ that: "{{ steps.a.data.none }}", message: "没有数据。" }] }),
       "没有数据。",
@@ -138,7 +138,7 @@ describe("a hand-over", () => {
     await add("sorry", "raise ValueError('down')", { fallback: "Try later." });
     const after = echo("b", {}, { needs: ["a"] });
     const stopped = async (a: object) => (await run([{ id: "a", ...a }, after])).error?.message;
-    expect(await stopped({ skill: "vague" })).toMatch(/^Step a .*"returns": rows: is required/);
+    expect(await stopped({ skill: "vague" })).toMatch(/^Step a .*"returns": rows: This field is required/);
     expect(await stopped({ skill: "shaky" })).toContain("its fallback's result doesn't match");
     expect(await stopped({ skill: "sorry" })).toContain("Step a stopped (degraded)");
     const ended = await run([{ id: "a", skill: "shaky", input: { rows: 1 } }, after]);
@@ -166,7 +166,7 @@ describe("a hand-over", () => {
     expect(ended.result?.data).toEqual({ r0: "一", r1: "二" });
     expect(ended.artifacts.map(({ name }) => name).toSorted()).toEqual(["w0/out.txt", "w1/out.txt"]);
     expect((await run([...writers, reader("r", "out.txt")])).error?.message).toContain(
-      "several steps left a file out.txt",
+      "Several steps produced a file named out.txt",
     );
 
     const inTask = async (steps: object[]) =>
@@ -177,7 +177,7 @@ describe("a hand-over", () => {
       echo("w1"),
       reader("r", "out.txt"),
     ]);
-    expect(stale.error?.message).toContain("w0 or w1 left no file out.txt");
+    expect(stale.error?.message).toContain("No file named out.txt was produced by w0 or w1");
   });
 });
 
@@ -193,7 +193,7 @@ test("it goes on without an optional step, and says so", async () => {
   });
   expect(await run([{ id: "inner", skill: ended.skill }])).toMatchObject({
     missing: ["inner/extra"],
-    notice: "It went on without inner/extra, which gave no result.",
+    notice: "The chain continued without step inner/extra, which returned no result.",
   });
 });
 
@@ -209,7 +209,7 @@ test("after a group's window it goes on with what has arrived, and attaches what
   expect(await workAll(started, "slow")).toMatchObject({
     status: "succeeded",
     missing: ["slow", "down"],
-    notice: expect.stringContaining("without slow, which missed its window"),
+    notice: expect.stringContaining("without step slow, which missed its time window"),
     result: { data: { got: { arrived: ["quick"], missing: ["slow", "down"], results: [{ n: 1 }] } } },
   });
   expect((await workAll(started)).steps[1]).toMatchObject({
@@ -301,15 +301,15 @@ test("a cycle that a release makes, and too deep a nest, are refused before any 
   await publish(admin, chainSkill([{ id: "a", skill: "loop" }], { name: "knot" }), { hold: true });
   await publish(admin, chainSkill([{ id: "a", skill: "knot" }], { name: "loop" }));
   await execute(releaseVersion, admin, { skill: "default/knot", version: "1.0.1" });
-  await expect(execute(startRun, operator, { skill: "default/knot" })).rejects.toThrow("There is a cycle");
+  await expect(execute(startRun, operator, { skill: "default/knot" })).rejects.toThrow("in a loop");
 
   let [deep, wide] = ["echo", "echo"];
   for (let level = 0; level < 8; level++) deep = await addChain([{ id: "a", skill: deep }]);
   expect((await workAll(await execute(startRun, operator, { skill: deep }))).status).toBe("succeeded");
-  await expect(start([{ id: "a", skill: deep }])).rejects.toThrow("8 deep at most");
+  await expect(start([{ id: "a", skill: deep }])).rejects.toThrow("at most 8 levels deep");
   for (let level = 0; level < 3; level++)
     wide = await addChain(Array.from({ length: 10 }, (_, n) => ({ id: `s${n}`, skill: wide })));
-  await expect(execute(startRun, operator, { skill: wide })).rejects.toThrow("more than 1000 steps");
+  await expect(execute(startRun, operator, { skill: wide })).rejects.toThrow("limit of 1000 steps");
 });
 
 test("two steps that end at once start the next once", async () => {

@@ -113,7 +113,7 @@ test("a folder goes in as one archive, and only its token can use it", async () 
     "is not a folder that this token uploaded",
   );
   await expect(execute(startRun, agent, { skill, input: { source: folder } })).rejects.toThrow(
-    "takes one file",
+    "Must be a single file",
   );
 });
 
@@ -166,7 +166,7 @@ test("a refused upload leaves its link usable, and limits are named", async () =
   const agent = await newAgent();
   const link = await uploadLink(agent);
   const tooLarge = await put(link, PAGE, { "content-length": String(LIMITS.runInputFileBytes + 1) });
-  expect((await tooLarge.json()).detail).toBe("The file is larger than 50 MB, which is the limit.");
+  expect((await tooLarge.json()).detail).toBe("The upload is larger than the limit of 50 MB.");
   expect((await (await put(link, new FormData())).json()).detail).toContain("curl -T FILE URL");
   expect((await put(link)).status).toBe(200);
 
@@ -175,9 +175,9 @@ test("a refused upload leaves its link usable, and limits are named", async () =
     data: { size: LIMITS.keptUploadBytes },
   });
   expect((await upload(agent)).detail).toContain("500 MB at a time");
-  await expect(uploadLink(agent, "a\n")).rejects.toThrow("names.0: is a name that no file can have");
+  await expect(uploadLink(agent, "a\n")).rejects.toThrow("names.0: This is not a valid file name");
   const person = await addPerson("operator");
-  await expect(uploadLink(person)).rejects.toThrow("belongs to an API token");
+  await expect(uploadLink(person)).rejects.toThrow("require an API token");
   const reader = await actorOfToken((await execute(createToken, person, { name: "r", scope: "read" })).token);
   await expect(uploadLink(reader as Person)).rejects.toMatchObject({ code: "forbidden" });
 });
@@ -185,7 +185,7 @@ test("a refused upload leaves its link usable, and limits are named", async () =
 test("an upload serves only its own token's runs, and is deleted when it expires", async () => {
   const [agent, stranger] = [await newAgent(), await newAgent()];
   const input = { source: await upload(agent) };
-  const unknown = "page.html is not a file of any run";
+  const unknown = "page.html is not a recent upload";
   await expect(execute(startRun, stranger, { skill, input })).rejects.toThrow(unknown);
   const schedule = { name: "Daily", skill, input, cron: "0 9 * * *", timeZone: "UTC" };
   await expect(execute(createSchedule, agent, schedule)).rejects.toThrow(unknown);

@@ -75,7 +75,7 @@ test("an artifact is the next run's input, and a repeat has the same files, but 
     artifacts[0]!.sha256,
   );
   await expect(ask(skill, { first: artifacts[0]! }, await addPerson("operator"))).rejects.toThrow(
-    "not a file of any run that you may see",
+    "a file of a run that you can see",
   );
 });
 
@@ -102,14 +102,10 @@ test("guarantee 5: an approved run gets no other bytes than those that were appr
 });
 
 test.each<[string, () => Json, string]>([
-  ["a path", () => "/etc/hostname", "first: must be a file"],
+  ["a path", () => "/etc/hostname", "first: Must be a file"],
   ["broken base64", () => ({ name: "a", base64: "a,b" }), "can't be decoded"],
-  ["the name ..", () => sent("a/..", 1), "a name that no file can have"],
-  [
-    "too much",
-    () => ({ name: "a", base64: Buffer.alloc(50_000_001).toString("base64") }),
-    "larger than 50 MB",
-  ],
+  ["the name ..", () => sent("a/..", 1), "file name is not valid"],
+  ["too much", () => ({ name: "a", base64: Buffer.alloc(50_000_001).toString("base64") }), "limit of 50 MB"],
 ])("%s is refused", async (_, first, message) => {
   await expect(ask(await addReader(), { first: first() })).rejects.toThrow(message);
 });
@@ -137,7 +133,7 @@ test("a folder of many files goes in and comes out, and its name gives it to the
   const start = (input: JsonObject) => execute(startRun, operator, { skill, input, taskId: "t" });
   expect((await work(await start({ args: ["in", "out"], files }))).artifacts).toHaveLength(1100);
   expect((await start({ args: ["out", "again"], files: ["out"] })).inputFiles).toHaveLength(1100);
-  await expect(start({ files: Array(5).fill("out/") })).rejects.toThrow("more than 5,000 files");
+  await expect(start({ files: Array(5).fill("out/") })).rejects.toThrow("limit of 5,000 files");
   await expect(
     execute(startRun, operator, { skill: await addReader(), input: { first: "out" }, taskId: "t" }),
   ).rejects.toThrow("takes one file");
@@ -148,6 +144,6 @@ test("a link in a run's folder, which the jail doesn't let it make, would not be
   fs.symlinkSync(path.join(newFolder({ "canary.txt": "canary" }), "canary.txt"), path.join(folder, "link"));
   expect([await collectArtifacts(folder, [], log), log.toString()]).toEqual([
     [],
-    expect.stringContaining('"link" was not kept'),
+    expect.stringContaining('"link" was not saved'),
   ]);
 });

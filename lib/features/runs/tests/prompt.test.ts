@@ -64,7 +64,7 @@ test("its JSON is checked against returns and repaired once, on the skill's own 
       { content: expect.stringContaining(JSON.stringify(RETURNS)) },
       {},
       { content: '{"reply": 5}' },
-      { content: expect.stringContaining("reply: must be") },
+      { content: expect.stringContaining("reply: Must be") },
     ],
   });
   expect((await run()).error).toMatchObject({
@@ -91,10 +91,10 @@ test("a cut-off answer, a refused key and a silent model each fail with their ca
 });
 
 test.each([
-  [promptSkill({ permissions: { deny: ["llm.*"] } }), "denies itself llm.chat"],
+  [promptSkill({ permissions: { deny: ["llm.*"] } }), "deny llm.chat"],
   [
     promptSkill({ parameters: { message: "string" } }, "{{ mesage }}"),
-    "mesage, which is not among its parameters",
+    "mesage, which is not one of the skill's parameters",
   ],
   [promptSkill({}, "{{ message | }}"), "is not valid JMESPath"],
 ])("one that can't work says so beforehand: case %#", async (files, cause) => {

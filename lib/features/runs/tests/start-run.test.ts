@@ -31,7 +31,7 @@ describe("input", () => {
       execute(startRun, operator, { skill, input: { seats: "many", flor: 2 } }),
     ).rejects.toMatchObject({
       code: "invalid_input",
-      fields: [{ field: "flor" }, { field: "seats", message: "must be an integer" }],
+      fields: [{ field: "flor" }, { field: "seats", message: { key: "input_wrong_type" } }],
     });
     expect([await database().run.count(), await queuedJobs()]).toEqual([0, []]);
     expect((await execute(startRun, operator, { skill, input: { seats: 4 } })).input).toEqual({
@@ -49,9 +49,9 @@ describe("input", () => {
   });
 
   test.each([
-    [{ text: "a".repeat(10_000_000) }, "The input is larger than 10 MB"],
-    [{ deep: JSON.parse("[".repeat(64) + "]".repeat(64)) }, "nests more than 64 levels"],
-    [parseJson(`{"id": ${"9".repeat(4001)}}`), "input.id: has more than 4000 digits"],
+    [{ text: "a".repeat(10_000_000) }, "The input is larger than the limit of 10 MB"],
+    [{ deep: JSON.parse("[".repeat(64) + "]".repeat(64)) }, "at most 64 levels"],
+    [parseJson(`{"id": ${"9".repeat(4001)}}`), "input.id: This number has more than 4000 digits"],
   ])("past a limit is refused by name: case %#", async (input, message) => {
     await expect(
       execute(startRun, operator, { skill: await addLiveSkill(echoSkill()), input }),

@@ -38,7 +38,7 @@ test("a version's cases run as dry runs once it is past review and lacks nothing
   const outcome = async (reader = publisher) => (await runDueTests(), execute(getTests, reader, { skill }));
   expect(await outcome()).toMatchObject({
     status: "not_run",
-    reason: "They run once it is past review.",
+    reason: "Tests run once this version has passed review.",
     mayRun: false,
   });
 
@@ -55,7 +55,7 @@ test("a version's cases run as dry runs once it is past review and lacks nothing
     status: "failed",
     cases: [
       { passed: true },
-      { passed: false, problems: ['result.data: expected "other", and got "private figure"'] },
+      { passed: false, problems: ['result.data: expected "other", but got "private figure".'] },
     ],
   });
   expect(JSON.stringify(await outcome(viewer))).not.toContain("private figure");

@@ -2,6 +2,7 @@ import { z } from "zod";
 
 import { Refusal } from "@/lib/platform/errors/errors";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { taskId } from "../tasks/shared/task-id";
 import { findOwnWorkspaces } from "./internal/workspace-access";
@@ -33,7 +34,7 @@ export const emptyWorkspace = defineMutation({
       if (await isBusy(tx, { id: workspace.id }))
         throw new Refusal(
           "conflict",
-          "A run is using this workspace. Wait for the run to end, or cancel it.",
+          msg("workspace_in_use", "A run is using this workspace. Wait for the run to end, or cancel it."),
         );
       const change = await planChange(tx, workspace, [], "all");
       await applyChange(tx, change);

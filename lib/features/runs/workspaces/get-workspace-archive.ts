@@ -7,6 +7,7 @@ import { readBlob } from "@/lib/features/registry/shared/stored-files";
 import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
 import { download } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { taskId } from "../tasks/shared/task-id";
 import { findOwnWorkspaces } from "./internal/workspace-access";
@@ -26,10 +27,17 @@ export const getWorkspaceArchive = defineQuery({
   async handle({ id, namespace }, context) {
     const { db } = context;
     const [workspace, other] = await findOwnWorkspaces(db, context, id, namespace);
-    if (!workspace) throw new Refusal("not_found", "This task has no such workspace.");
+    if (!workspace)
+      throw new Refusal("not_found", msg("task_workspace_not_found", "This task has no such workspace."));
     if (other)
       throw invalidInput([
-        { field: "namespace", message: "is needed, since this task has workspaces in several" },
+        {
+          field: "namespace",
+          message: msg(
+            "workspace_namespace_required",
+            "Required, because this task has workspaces in several namespaces.",
+          ),
+        },
       ]);
     const files = (await listWorkspaceFiles(db, workspace.id, workspace.revision))
       .filter((file) => !isFolderEntry(file))

@@ -143,7 +143,7 @@ test("its owner hears of a failed run and of a missed one, and it carries on", a
 test("its owner hears of an optional step that a run went without", async () => {
   await addLiveSkill(chainSkill([{ id: "extra", skill: "broken", optional: true }]));
   expect((await fire(await create("chain"))).status).toBe("succeeded");
-  expect(await noticesTo(owner)).toEqual(["Your scheduled run of default/chain went on without extra"]);
+  expect(await noticesTo(owner)).toEqual(["Your scheduled run of default/chain continued without extra"]);
 });
 
 test("it stops when its owner loses the right to run it, or the token that made it is revoked", async () => {

@@ -4,7 +4,7 @@ import { z } from "zod";
 
 import type { Language } from "@/lib/engine/bundle/manifest/executor";
 import type { Machine } from "@/lib/engine/sandbox/machine";
-import { listOf, type Message, phrase, sentences, verbatim } from "@/lib/platform/messages/message";
+import { listOf, type Message, phrase, sentences } from "@/lib/platform/messages/message";
 import { messageView } from "@/lib/platform/messages/message-view";
 import type { Settings } from "@/lib/platform/settings/settings";
 
@@ -30,7 +30,7 @@ export function checkMachine({ sandbox, versions, installers, tools }: Machine):
     ...LANGUAGES.map(([language, name, interpreter]) => {
       const obstacle = sandbox[language];
       const detail = obstacle
-        ? sentences(verbatim(obstacle.cause), verbatim(obstacle.remedy))
+        ? sentences(obstacle.cause, obstacle.remedy)
         : phrase("{interpreter} {version}, in a sandbox that passed its self-test", {
             interpreter,
             version: versions[language] ?? "",
@@ -39,7 +39,7 @@ export function checkMachine({ sandbox, versions, installers, tools }: Machine):
     }),
     installing(phrase("Python packages"), "pip"),
     installing(phrase("npm packages"), "npm"),
-    ...tools.map(({ name, works, detail }) => ({ name: verbatim(name), works, detail: verbatim(detail) })),
+    ...tools,
   ];
 }
 

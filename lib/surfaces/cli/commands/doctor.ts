@@ -11,9 +11,10 @@ export async function doctor(programs: string[]): Promise<void> {
   const { signal } = new AbortController();
   const machine = await checkTools(await inspectMachine(settings.home), signal);
   const isNarrowed = programs.length > 0 && !machine.sandbox.shell;
-  const abilities = isNarrowed
+  const checks = isNarrowed
     ? await Promise.all(programs.map((name) => checkProgram(machine, name, signal)))
-    : [...checkMachine(machine), ...checkSettings(settings)].map((check) => healthCheck.parse(check));
+    : [...checkMachine(machine), ...checkSettings(settings)];
+  const abilities = checks.map((check) => healthCheck.parse(check));
   const width = Math.max(...abilities.map(({ name }) => name.length));
   const lines = abilities.map(
     ({ name, works, detail }) => `${works ? "yes" : "no "}  ${name.padEnd(width)}  ${detail}`,

@@ -221,7 +221,7 @@ test("guarantee 10: with no sandbox nothing runs, and everything else works", as
   for (const dryRun of [false, true]) {
     expect(await call(instance, token, "/runs", { ...countWords, dryRun })).toMatchObject({
       code: "unavailable",
-      detail: expect.stringMatching(/offers no Landlock.*Linux 5\.13 or newer/),
+      detail: expect.stringMatching(/does not support Landlock.*Linux 5\.13 or newer/),
     });
   }
   expect((await call(instance, token, "/skills")).total).toBe(fs.readdirSync("skills").length);

@@ -13,7 +13,7 @@ import { prepareLocalRun, readLocalSkills } from "../local-run";
 import { print, showProgress } from "../output";
 import { plural, refuse } from "../wording";
 
-type Result = TestCaseResult & { skill: string };
+type Result = Omit<TestCaseResult, "problems"> & { skill: string; problems: string[] };
 
 export async function test(folder = ".", { goldenOnly }: { goldenOnly?: boolean }): Promise<void> {
   const bundles = await readLocalSkills(folder);
@@ -45,7 +45,12 @@ async function runCases(bundle: Bundle): Promise<Result[]> {
     if (cases.length === 0) return [];
     const setup = await prepareLocalRun(bundle);
     for (const each of cases) {
-      results.push({ skill: bundle.slug, ...(await runTestCase(setup, each)) });
+      const { problems, ...result } = await runTestCase(setup, each);
+      results.push({
+        skill: bundle.slug,
+        ...result,
+        problems: problems.map((problem) => inEnglish(problem)),
+      });
       showProgress(`Testing ${bundle.slug}:`, results.length, cases.length);
     }
   } catch (error) {

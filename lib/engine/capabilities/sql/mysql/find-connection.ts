@@ -1,5 +1,6 @@
 import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
 import { CallError } from "@/lib/engine/sandbox/channel";
+import { listOf, msg } from "@/lib/platform/messages/message";
 
 import { type Connection, databaseNameOf } from "../../connection";
 import { parseCallArgs } from "../../request";
@@ -31,7 +32,11 @@ export function findMysqlConnection(
   throw new CallError(
     "unavailable",
     names.length === 0
-      ? "No MySQL connection is under permissions.connections."
-      : `This skill has several MySQL connections: ${names.join(", ")}. Give the name of one as the host.`,
+      ? msg("mysql_connection_undeclared", "No MySQL connection is listed under permissions.connections.")
+      : msg(
+          "mysql_connection_ambiguous",
+          "This skill has several MySQL connections: {names}. Pass the name of one as the host.",
+          { names: listOf(names) },
+        ),
   );
 }

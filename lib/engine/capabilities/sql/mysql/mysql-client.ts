@@ -7,9 +7,10 @@ import type { Duplex } from "node:stream";
 import mysql, { type FieldPacket, type ResultSetHeader } from "mysql2";
 
 import { CallError } from "@/lib/engine/sandbox/channel";
+import { msg } from "@/lib/platform/messages/message";
 
 import { type Connection, databaseNameOf } from "../../connection";
-import { callFailed } from "../../sockets";
+import { statementFailed } from "../../sockets";
 import { connectToDatabase, type DatabaseRoute, limitAnswers } from "../database-socket";
 
 export interface MysqlAnswer {
@@ -28,7 +29,7 @@ export class MysqlError extends CallError {
     sqlstate?: string,
   ) {
     // The shim for Python's MySQL drivers reads the number from the end of the message.
-    super("failed", `${message} (MySQL error ${errno})`, sqlstate);
+    super("failed", msg("mysql_error", "{message} (MySQL error {errno})", { message, errno }), sqlstate);
   }
 }
 
@@ -74,7 +75,7 @@ export class MysqlClient {
       const { errno, sqlMessage, sqlState } = error as mysql.QueryError & { sqlMessage?: string };
       if (sqlMessage === undefined) {
         this.close();
-        throw callFailed("The statement", error);
+        throw statementFailed(error);
       }
       // An error carries no status, and may have ended the transaction.
       await this.#send("DO 0").catch(() => this.close());
@@ -91,14 +92,23 @@ export class MysqlClient {
     if (this.#isClosed) return;
     const isIdle = !this.#abandon && !this.#socket.destroyed;
     this.#isClosed = true;
-    this.#abandon?.(new Error("The connection was closed."));
+    this.#abandon?.(
+      new CallError(
+        "failed",
+        msg("mysql_connection_closed", "The statement failed, because the connection was closed."),
+      ),
+    );
     // The server logs a connection that ends without a goodbye as aborted.
     if (isIdle) this.driver.end(() => this.#socket.end());
     else this.#socket.destroy();
   }
 
   async #send(sql: string): Promise<MysqlAnswer> {
-    if (this.isClosed) throw new Error("The connection was lost.");
+    if (this.isClosed)
+      throw new CallError(
+        "failed",
+        msg("mysql_connection_lost", "The statement failed, because the connection was lost."),
+      );
     this.#expectAnswer();
     const answer = await new Promise<MysqlAnswer>((resolve, reject) => {
       this.#abandon = reject;

@@ -2,6 +2,7 @@
 // so does this, so that a placeholder works wherever it does with them.
 
 import { CallError } from "@/lib/engine/sandbox/channel";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import type { SqlToken } from "../sql-tokens";
 import type { Statement } from "../statement";
@@ -10,7 +11,7 @@ import { toLiteral } from "./mysql-values";
 /** Beside one of these, a value would become part of a name or of another value. */
 const JOINS_A_VALUE = /[\w$'"`@.?\u0080-\uFFFF]/;
 
-const invalid = (message: string) => new CallError("invalid_input", message, "42000");
+const invalid = (message: Message) => new CallError("invalid_input", message, "42000");
 
 function replacePlaceholders(
   sql: string,
@@ -29,21 +30,33 @@ function replacePlaceholders(
 export function numberPlaceholders(statements: Statement[], placeholders: SqlToken[]): string {
   const { sql } = statements[0]!;
   if (new Set(placeholders.map(({ text }) => text === "?")).size > 1)
-    throw invalid("A statement can't have both ? and another kind of placeholder.");
+    throw invalid(
+      msg("sql_placeholders_mixed", "A statement can't have both ? and another kind of placeholder."),
+    );
   if (placeholders.some(({ start, end }) => JOINS_A_VALUE.test(sql.charAt(start - 1) + sql.charAt(end))))
     throw invalid(
-      "A placeholder stands for one whole value, and can't stand for a name. Put spaces around it.",
+      msg(
+        "sql_placeholder_not_whole",
+        "A placeholder stands for one whole value, and can't stand for a name. Put spaces around it.",
+      ),
     );
   const numbers = placeholders.map(({ text }, index) => (text === "?" ? index + 1 : Number(text.slice(1))));
   const count = new Set(numbers).size;
   if (numbers.some((number) => number < 1 || number > count))
     throw invalid(
-      "A placeholder is missing, or is inside quotes or a comment. Write each one without quotes.",
+      msg(
+        "sql_placeholder_missing",
+        "A placeholder is missing, or is inside quotes or a comment. Write each one without quotes.",
+      ),
     );
   const misfit = statements.find(({ params }) => params.length !== count);
   if (misfit)
     throw invalid(
-      `The number of values (${misfit.params.length}) is not the number of placeholders outside quotes and comments (${count}).`,
+      msg(
+        "sql_placeholder_count",
+        "The number of values ({values}) does not match the number of placeholders outside quotes and comments ({placeholders}).",
+        { values: misfit.params.length, placeholders: count },
+      ),
     );
   return replacePlaceholders(sql, placeholders, (_, index) => `$${numbers[index]}`);
 }

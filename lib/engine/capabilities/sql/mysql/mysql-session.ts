@@ -1,5 +1,6 @@
 import { CallError } from "@/lib/engine/sandbox/channel";
 import type { JsonObject } from "@/lib/platform/json/json";
+import { type Message, msg, sentences } from "@/lib/platform/messages/message";
 
 import type { Connection } from "../../connection";
 import type { Receipt } from "../../receipt";
@@ -23,7 +24,10 @@ import { ReadProbe } from "./read-probe";
 
 const [NO_SUCH_TABLE, READ_ONLY_TRANSACTION] = [1146, 1792];
 
-const NOT_ROLLED_BACK = "Changes to a table that can't roll back, such as a MyISAM table, remain.";
+const NOT_ROLLED_BACK = msg(
+  "mysql_changes_remain",
+  "Changes to a table that can't roll back, such as a MyISAM table, remain.",
+);
 
 /** The statement failed, and some of what it did remains. */
 class PartlyApplied extends CallError {}
@@ -49,7 +53,7 @@ export class MysqlSession extends SqlSession {
     this.#probe = new ReadProbe(connection, options.timeoutSeconds);
   }
 
-  protected async setUp(): Promise<string | null> {
+  protected async setUp(): Promise<Message | null> {
     await setUpConnection(this.client, this.connection, this.options.timeoutSeconds);
     return accountObstacle(this.client);
   }
@@ -110,7 +114,10 @@ export class MysqlSession extends SqlSession {
     if (!undoesWrite) await client.query(`SAVEPOINT ${OWN_SAVEPOINT}`);
     const { header } = await client.query(`ROLLBACK TO ${OWN_SAVEPOINT}`);
     if (header!.warningStatus === 0) return;
-    const reason = `This statement changed a table that can't roll back, such as a MyISAM table, and that change remains. The rest of the transaction was rolled back. Send the statement outside a transaction, or convert the table to InnoDB.`;
+    const reason = msg(
+      "mysql_partly_rolled_back",
+      "This statement changed a table that can't roll back, such as a MyISAM table, and that change remains. The rest of the transaction was rolled back. Send the statement outside a transaction, or convert the table to InnoDB.",
+    );
     // A rollback that fails has lost its connection, which rolls back too.
     await client.query("ROLLBACK").catch(() => client.close());
     throw this.#noteFailure(new PartlyApplied("failed", reason, "0A000"), true, receipt);
@@ -163,7 +170,7 @@ export class MysqlSession extends SqlSession {
     const answer = await client.query(sql).catch(async (error: CallError) => {
       const { header } = await this.#unwrap("ROLLBACK").catch(() => Promise.reject(error));
       if (header!.warningStatus === 0) throw error;
-      throw new PartlyApplied("failed", `${NOT_ROLLED_BACK} ${error.message}`, error.sqlstate);
+      throw new PartlyApplied("failed", sentences(NOT_ROLLED_BACK, error.reason), error.sqlstate);
     });
     await this.#unwrap("COMMIT");
     return answer;
@@ -186,7 +193,10 @@ export class MysqlSession extends SqlSession {
       if (!client.isInTransaction) return answer;
       throw new CallError(
         "failed",
-        "The procedure left a transaction open, which was rolled back. End it with COMMIT.",
+        msg(
+          "mysql_procedure_left_transaction",
+          "The procedure left a transaction open, which was rolled back. End the transaction with COMMIT.",
+        ),
       );
     } finally {
       if (!this.isClosed) {
@@ -199,11 +209,11 @@ export class MysqlSession extends SqlSession {
   /** MySQL undoes only the statement that failed, except after a deadlock and its like. Returns the error to throw. */
   #noteFailure(failure: CallError, wasInTransaction: boolean, receipt?: Receipt): CallError {
     if (this.isClosed) this.uncommitted.disconnected();
-    else this.uncommitted.refused(failure.message, this.client.isInTransaction, receipt);
+    else this.uncommitted.refused(failure.reason, this.client.isInTransaction, receipt);
     this.#wasRolledBack = wasInTransaction && !this.client.isInTransaction;
-    if (failure instanceof PartlyApplied) receipt?.settle("partial", failure.message);
+    if (failure instanceof PartlyApplied) receipt?.settle("partial", failure.reason);
     const isLost = this.#wasRolledBack || (wasInTransaction && this.isClosed);
-    return isLost ? new RolledBackError(failure.code, failure.message, failure.sqlstate) : failure;
+    return isLost ? new RolledBackError(failure.code, failure.reason, failure.sqlstate) : failure;
   }
 
   #checkNotRolledBack({ kind, savepoint }: MysqlStatement): void {
@@ -214,7 +224,10 @@ export class MysqlSession extends SqlSession {
     if (kind === "commit") throw nothingCommitted();
     throw new CallError(
       "failed",
-      "An error rolled the whole transaction back. Roll back, and then start it again from its first statement.",
+      msg(
+        "mysql_transaction_rolled_back",
+        "An error rolled the whole transaction back. Roll back, and then restart the transaction from its first statement.",
+      ),
       "25000",
     );
   }

@@ -2,6 +2,8 @@
 
 import mysql from "mysql2";
 
+import { type Message, msg } from "@/lib/platform/messages/message";
+
 import type { Connection } from "../../connection";
 import type { MysqlClient } from "./mysql-client";
 import { isSafeMode } from "./mysql-settings";
@@ -34,11 +36,15 @@ export async function setUpConnection(
 }
 
 /** Why the account can't be held to reading, or null. SHOW GRANTS includes the active roles. */
-export async function accountObstacle(client: MysqlClient): Promise<string | null> {
+export async function accountObstacle(client: MysqlClient): Promise<Message | null> {
   const grants = await client.queryTexts("SHOW GRANTS");
   const onServer = grants.map(([grant]) => /^GRANT ([^`]*?) ON \*\.\* TO /.exec(grant!)?.[1] ?? "");
   const [privilege] = SERVER_PRIVILEGE.exec(onServer.join(",")) ?? [];
   return privilege
-    ? `This connection's account has ${privilege} on the whole server, so it can't be held to reading. An admin can give it an account with privileges on its own databases only.`
+    ? msg(
+        "mysql_account_too_privileged",
+        "This connection's account has {privilege} on the whole server, so it can't be limited to reading. Ask an admin to use an account with privileges on its own databases only.",
+        { privilege },
+      )
     : null;
 }

@@ -6,6 +6,7 @@ import pg from "pg";
 import { CallError } from "@/lib/engine/sandbox/channel";
 import { isNumeric } from "@/lib/platform/json/exact-number";
 import { type Json, stringifyJson } from "@/lib/platform/json/json";
+import { msg } from "@/lib/platform/messages/message";
 
 import type { Rows } from "../statement";
 import type { MysqlAnswer } from "./mysql-client";
@@ -32,7 +33,13 @@ export function toLiteral(value: Json, type: Json | undefined): string {
   const read = (pattern: RegExp) => {
     const match = pattern.exec(value);
     if (match) return match;
-    throw new CallError("invalid_input", `MySQL has no value for ${value.slice(0, 50)}.`, "22000");
+    throw new CallError(
+      "invalid_input",
+      msg("mysql_value_unsupported", "MySQL does not support the value {value}.", {
+        value: value.slice(0, 50),
+      }),
+      "22000",
+    );
   };
   switch (type) {
     case INT4:
@@ -66,7 +73,11 @@ function withoutExponent(number: string): string {
 function toSessionTime([text, date, time, fraction = "", zone]: RegExpExecArray): string {
   const instant = new Date(`${date}T${time}${zone}`);
   if (Number.isNaN(instant.getTime()))
-    throw new CallError("invalid_input", `${text} is not a time.`, "22007");
+    throw new CallError(
+      "invalid_input",
+      msg("mysql_time_invalid", "{value} is not a valid time.", { value: text }),
+      "22007",
+    );
   const utc = `TIMESTAMP '${instant.toISOString().slice(0, 19).replace("T", " ")}${fraction}'`;
   // Outside these years CONVERT_TZ leaves a time as it is, so the zone's present offset is used.
   return instant.getUTCFullYear() > 1970 && instant.getUTCFullYear() < 2038

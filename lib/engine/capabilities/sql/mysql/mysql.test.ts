@@ -87,8 +87,8 @@ test("a read changes nothing, inside a writer's transaction too, though the acco
     ["SET character_set_client = gbk", /always uses UTF-8/],
     ["SET CHARACTER SET gbk", /always uses UTF-8/],
     ["SET CHARACTER SET utf8mb4, character_set_connection = utf8mb4", []],
-    [["SET sql_mode = ?", "NO_BACKSLASH_ESCAPES"], /could change how a statement is read/],
-    ["SET sql_mode = DEFAULT", /could change how a statement is read/],
+    [["SET sql_mode = ?", "NO_BACKSLASH_ESCAPES"], /could change how a statement is parsed/],
+    ["SET sql_mode = DEFAULT", /could change how a statement is parsed/],
     [["SELECT x? AS a", "41"], /one whole value/],
     [["SELECT '?' AS a", "41"], /number of values \(1\)/],
     [['SELECT ? AS a, "it\'s ?" AS b -- ?', "中\\', wipe() -- "], [{ a: "中\\', wipe() -- ", b: "it's ?" }]],
@@ -109,7 +109,7 @@ test("a read changes nothing, inside a writer's transaction too, though the acco
     { ...WRITER, name: "locker" },
     'await db.query("shop", "LOCK TABLES people WRITE")',
   );
-  expect((await (await runnerOf(locker))()).error?.advice).toContain("refused the skill's statement");
+  expect((await (await runnerOf(locker))()).error?.advice).toContain("rejected the skill's SQL");
 
   const write = await runnerOf(nodeSkill(WRITER, SEND_EACH));
   const dry = await write({ statements: ["BEGIN", NAMES, ...writes, "COMMIT"] }, { dryRun: true });
@@ -260,7 +260,7 @@ test("after a deadlock nothing of the transaction commits, and a lost connection
     effects: [
       { outcome: "failed", error: expect.stringMatching(/rolled back. Deadlock/) },
       { outcome: "failed", error: expect.stringMatching(/^Deadlock/) },
-      { outcome: "failed", error: expect.stringContaining("start it again") },
+      { outcome: "failed", error: expect.stringContaining("restart the transaction") },
       { outcome: "unknown" },
     ],
   });
@@ -348,7 +348,7 @@ return errors`,
   const run = await approveAndRun(await running);
   expect([askedAbout(run), run.result?.data]).toEqual([
     "succeeded",
-    [/start it again/, /Nothing was committed/, /temporary table weight/].map((text) =>
+    [/restart the transaction/, /Nothing was committed/, /temporary table weight/].map((text) =>
       expect.stringMatching(text),
     ),
   ]);
@@ -375,8 +375,8 @@ test("a connection checks the address, the certificate and the account", async (
   expect(await tryWith(`${byName}?sslmode=verify-full`)).toMatch(/does not match/);
   expect(await tryWith(byName, fs.readFileSync(process.env.NODE_EXTRA_CA_CERTS!, "utf8"))).toBe(accepted);
   expect(await tryWith(shop.url.replace("p%40ss", "wrong"))).toContain("Access denied");
-  await expect(tryWith(`${shop.url}?multipleStatements=true`)).rejects.toThrow("has the option");
-  await expect(tryWith(`${shop.url}?charset=gbk`)).rejects.toThrow("may have charset=utf8mb4");
+  await expect(tryWith(`${shop.url}?multipleStatements=true`)).rejects.toThrow("is not supported");
+  await expect(tryWith(`${shop.url}?charset=gbk`)).rejects.toThrow("charset=utf8mb4");
 
   await shop.rows(`ALTER USER ${shop.name} REQUIRE SSL`);
   expect(await tryWith(`${shop.url}?sslmode=disable`)).toContain("Access denied");

@@ -4,10 +4,11 @@ import pg from "pg";
 
 import { CallError } from "@/lib/engine/sandbox/channel";
 import type { JsonObject } from "@/lib/platform/json/json";
+import { type Message, msg, verbatim } from "@/lib/platform/messages/message";
 
 import type { Connection } from "../../connection";
 import type { Receipt } from "../../receipt";
-import { callFailed } from "../../sockets";
+import { statementFailed } from "../../sockets";
 import { limitAnswers } from "../database-socket";
 import { earlierIdsOf, readInsert, withColumns } from "../repeat-insert";
 import { RolledBackError } from "../rolled-back-error";
@@ -43,14 +44,17 @@ export class PostgresSession extends SqlSession {
     });
   }
 
-  protected async setUp(): Promise<string | null> {
+  protected async setUp(): Promise<Message | null> {
     const row = await this.#queryInternal<{ is: boolean | null }>(
       `${sessionSettingsOf(this.connection)};
        SELECT bool_or(pg_has_role(session_user, oid, 'MEMBER')) AS is FROM pg_roles WHERE rolsuper`,
     );
     return row.is === false
       ? null
-      : "This connection signs in as a superuser, who can't be held to reading. An admin can give it an ordinary role.";
+      : msg(
+          "postgres_account_superuser",
+          "This connection signs in as a superuser, which can't be limited to reading. Ask an admin to use an ordinary role.",
+        );
   }
 
   get #socket(): Duplex {
@@ -123,9 +127,9 @@ export class PostgresSession extends SqlSession {
     } catch (error) {
       const failure = await this.#toCallError(error);
       if (this.isClosed) this.uncommitted.disconnected();
-      else this.uncommitted.refused(failure.message, this.isInTransaction, receipt);
+      else this.uncommitted.refused(failure.reason, this.isInTransaction, receipt);
       if (!wasInTransaction || !this.isInTransaction) throw failure;
-      throw new RolledBackError(failure.code, failure.message, failure.sqlstate);
+      throw new RolledBackError(failure.code, failure.reason, failure.sqlstate);
     }
   }
 
@@ -176,8 +180,8 @@ export class PostgresSession extends SqlSession {
     // pg reports an error before it learns the transaction's new status, which an empty query waits for.
     await this.#queryInternal("").catch(() => this.#socket.destroy());
     return error instanceof pg.DatabaseError
-      ? new CallError("failed", error.message, error.code)
-      : callFailed("The statement", error);
+      ? new CallError("failed", verbatim(error.message), error.code)
+      : statementFailed(error);
   }
 }
 

@@ -22,6 +22,7 @@ import { readStored } from "@/lib/platform/json/stored-json";
 import { type Person, SKILLYARD } from "@/lib/platform/kernel/actor";
 import { recordAudit } from "@/lib/platform/kernel/audit";
 import { loadPeople } from "@/lib/platform/kernel/people";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { approvalsNeeded, recordDecision } from "../../internal/decisions";
 import { escalationOf } from "../../policies/shared/judge-run";
@@ -188,10 +189,10 @@ export function findUncovered(
   if (digests && packages.some(({ digest }) => !digests.includes(digest)))
     return "This run's packages differ from those that were approved.";
   const allowance = new Allowance(covered.effects);
-  return (
-    effects.map((effect) => allowance.spend(withCoveredAddress(effect, covered.effects))).find(Boolean) ??
-    null
-  );
+  const excess = effects
+    .map((effect) => allowance.spend(withCoveredAddress(effect, covered.effects)))
+    .find(Boolean);
+  return excess ? inEnglish(excess) : null;
 }
 
 /** An address with a variable part, such as the id of a ticket that the run creates, differs in every dry run. */

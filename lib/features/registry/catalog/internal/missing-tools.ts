@@ -2,7 +2,6 @@ import { describeMissingPrograms } from "@/lib/engine/sandbox/machine";
 import { toolOf } from "@/lib/engine/sandbox/tools/document-tools";
 import { liveMachines } from "@/lib/features/system/shared/workers";
 import type { Db } from "@/lib/platform/database/database";
-import { asMessage } from "@/lib/platform/errors/errors";
 import type { Message } from "@/lib/platform/messages/message";
 
 /** Scripts often try several of a tool's names, such as `magick` and then `convert`, so any one of them will do. */
@@ -12,5 +11,5 @@ export async function describeMissingTools(db: Db, programs: string[]): Promise<
   const machines = await liveMachines(db, programs.flatMap(namesOf));
   const present = new Set(machines.flatMap((machine) => machine.programs));
   const missing = programs.filter((program) => !namesOf(program).some((name) => present.has(name)));
-  return machines[0] && missing.length > 0 ? asMessage(describeMissingPrograms(machines[0], missing)) : null;
+  return machines[0] && missing.length > 0 ? describeMissingPrograms(machines[0], missing) : null;
 }

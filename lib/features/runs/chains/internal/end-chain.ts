@@ -7,6 +7,8 @@ import { groupBy } from "@/lib/platform/group-by";
 import { type Json, jsonSize, objectFrom } from "@/lib/platform/json/json";
 import { readStored } from "@/lib/platform/json/stored-json";
 import { LIMITS } from "@/lib/platform/limits";
+import { listOf, type Message, msg } from "@/lib/platform/messages/message";
+import { readMessage } from "@/lib/platform/messages/stored";
 
 import { endRun, type RunEnding } from "../../lifecycle/end-run";
 import { requesterAsRecipient } from "../../shared/requester";
@@ -25,14 +27,18 @@ export async function endChain(chain: LockedChain, failedStep: StepRecord | unde
 }
 
 /** A step's notices, such as a withheld file, apply to the chain's result too. */
-async function noticesOfSteps({ tx, records }: LockedChain): Promise<string[]> {
+async function noticesOfSteps({ tx, records }: LockedChain): Promise<Message[]> {
   const stepOf = new Map([...records.values()].filter(hasStepResult).map(({ runId, id }) => [runId!, id]));
   const runs = await tx.run.findMany({
     where: { id: { in: [...stepOf.keys()] }, notices: { isEmpty: false } },
     select: { id: true, notices: true },
     orderBy: { number: "asc" },
   });
-  return runs.flatMap(({ id, notices }) => notices.map((notice) => `Step ${stepOf.get(id)}: ${notice}`));
+  return runs.flatMap(({ id, notices }) =>
+    notices.map((notice) =>
+      msg("step_notice", "Step {step}: {notice}", { step: stepOf.get(id)!, notice: readMessage(notice) }),
+    ),
+  );
 }
 
 /** Nobody watches a scheduled run, and its `succeeded` status would hide the missing steps. */
@@ -41,7 +47,10 @@ async function notifyOfMissingSteps({ tx, run, records }: LockedChain): Promise<
   if (!run.scheduleId || missing.length === 0) return;
   await notify(tx, [requesterAsRecipient(run)], {
     namespace: run.namespace,
-    title: `Your scheduled run of ${run.skillId} went on without ${missing.join(", ")}`,
+    title: msg("scheduled_run_missing_steps", "Your scheduled run of {skill} continued without {steps}", {
+      skill: run.skillId,
+      steps: listOf(missing),
+    }),
     link: `/runs/${run.id}`,
   });
 }
@@ -64,7 +73,7 @@ async function outcomeOfFinishedChain(chain: LockedChain): Promise<RunEnding> {
           });
   } catch (error) {
     if (!(error instanceof StepInputError)) throw error;
-    return { status: "failed", error: failure("invalid_output", `${error.message}.`) };
+    return { status: "failed", error: failure("invalid_output", error.reason) };
   }
   if (jsonSize(value) > LIMITS.runResultBytes) return { status: "failed", error: resultTooLarge() };
   const outcome = toOutcome({ value }, returns);
@@ -77,7 +86,11 @@ async function outcomeOfFinishedChain(chain: LockedChain): Promise<RunEnding> {
         status: "degraded",
         error: failure(
           "step_degraded",
-          `Step ${degradedStep.id} failed, and the chain went on with its fallback's result.`,
+          msg(
+            "step_used_fallback",
+            "Step {step} failed, and the chain continued with its fallback's result.",
+            { step: degradedStep.id },
+          ),
         ),
       }
     : outcome;

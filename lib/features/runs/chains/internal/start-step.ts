@@ -7,6 +7,7 @@ import { Refusal } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { recordAudit } from "@/lib/platform/kernel/audit";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { withTaskFiles } from "../../internal/run-files";
 import { createRun, childRunFields, type RunRequest } from "../../lifecycle/create-run";
@@ -36,14 +37,19 @@ export async function startStep(
   requester: Person | Refusal,
 ): Promise<StepRecord> {
   const { tx, run } = chain;
-  const notStarted = (code: FailureCode, cause: string): StepRecord => ({
+  const notStarted = (code: FailureCode, cause: Message): StepRecord => ({
     ...skippedStep(step),
-    ...toErrorColumns(failure(code, `Step ${step.id} was not started. ${cause.replace(/(?<![.。])$/, ".")}`)),
+    ...toErrorColumns(
+      failure(
+        code,
+        msg("step_not_started", "Step {step} was not started. {cause}", { step: step.id, cause }),
+      ),
+    ),
   });
   try {
     const scope = await loadTemplateScope(chain, templatesOf(step), step.needs);
     if (!shouldRunStep(step, scope)) return skippedStep(step);
-    if (requester instanceof Refusal) return notStarted("forbidden", requester.message);
+    if (requester instanceof Refusal) return notStarted("forbidden", requester.reason);
     const request = await buildStepRequest(chain, step, scope, requester);
     const { id, status, audit } = await createRun(tx, requester, request);
     await recordAudit(tx, requester, "runs.startStep", {
@@ -54,7 +60,7 @@ export async function startStep(
     // A policy can deny the step at once.
     return status === "rejected" ? { ...record, ...toErrorColumns(await findStepError(tx, record)) } : record;
   } catch (error) {
-    if (error instanceof StepInputError) return notStarted(error.code, error.message);
+    if (error instanceof StepInputError) return notStarted(error.code, error.reason);
     if (!(error instanceof Refusal) || requester instanceof Refusal) throw error;
     await recordAudit(tx, requester, "runs.startStep", {
       ...auditScopeOf(run),
@@ -62,8 +68,11 @@ export async function startStep(
       after: { step: step.id },
     });
     if (error.code === "invalid_input" || error.code === "too_large")
-      return notStarted("invalid_handover", `Its input doesn't fit: ${error.message}`);
-    return notStarted(error.code === "forbidden" ? "forbidden" : "unavailable", error.message);
+      return notStarted(
+        "invalid_handover",
+        msg("step_input_invalid", "The step's input is not valid: {cause}", { cause: error.reason }),
+      );
+    return notStarted(error.code === "forbidden" ? "forbidden" : "unavailable", error.reason);
   }
 }
 
@@ -107,5 +116,8 @@ async function buildStepRequest(
  */
 function refuseNulls(schema: JsonObject, input: JsonObject): void {
   const omitted = prepareInput(schema, input).adjustments.find(({ change }) => change === "omitted");
-  if (omitted) throw new StepInputError(`input.${omitted.field}: is null`);
+  if (omitted)
+    throw new StepInputError(
+      msg("step_input_null", "input.{field}: The value is null.", { field: omitted.field }),
+    );
 }

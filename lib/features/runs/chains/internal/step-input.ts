@@ -4,8 +4,10 @@ import { mapFiles } from "@/lib/engine/bundle/input/file-inputs";
 import { readFieldName, type Step } from "@/lib/engine/bundle/manifest/chain";
 import type { FailureCode } from "@/lib/engine/sandbox/failure";
 import { evaluateCondition, templatePaths, renderString, stringsIn } from "@/lib/engine/templates/template";
-import { messageOf } from "@/lib/platform/errors/errors";
+import { fieldsMessage, reasonOf } from "@/lib/platform/errors/errors";
 import { isObject, type Json, type JsonObject, objectFrom } from "@/lib/platform/json/json";
+import { anyOf, listOf, type Message, msg, verbatim } from "@/lib/platform/messages/message";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { runWithTimeout } from "@/lib/platform/timeout";
 
 import type { TemplateScope } from "./template-scope";
@@ -13,10 +15,10 @@ import type { TemplateScope } from "./template-scope";
 /** Why a step can't be started. The message follows the step's name. */
 export class StepInputError extends Error {
   constructor(
-    message: string,
+    readonly reason: Message,
     readonly code: FailureCode = "invalid_handover",
   ) {
-    super(message);
+    super(inEnglish(reason));
   }
 }
 
@@ -26,7 +28,9 @@ function withFieldName<Value>(field: string, work: () => Value): Value {
   try {
     return work();
   } catch (error) {
-    throw error instanceof StepInputError ? error : new StepInputError(`${field}: ${messageOf(error)}`);
+    throw error instanceof StepInputError
+      ? error
+      : new StepInputError(fieldsMessage([{ field, message: reasonOf(error) }]));
   }
 }
 
@@ -39,7 +43,13 @@ export function shouldRunStep({ when }: Step, scope: TemplateScope): boolean {
 
 export function checkPreconditions({ preconditions }: Step, scope: TemplateScope): void {
   const unmet = preconditions.find(({ that }) => !isMet(that, "preconditions", scope));
-  if (unmet) throw new StepInputError(unmet.message ?? `${unmet.that} does not hold`, "precondition_failed");
+  if (!unmet) return;
+  throw new StepInputError(
+    unmet.message
+      ? verbatim(unmet.message.replace(/(?<![.。])$/, "."))
+      : msg("step_precondition_unmet", "The condition {condition} is not met.", { condition: unmet.that }),
+    "precondition_failed",
+  );
 }
 
 /** Renders the templates in a value. With `mustHaveValue`, a template that gives null is an error that names its field. */
@@ -56,7 +66,10 @@ export function renderTemplates(
     return withFieldName(path, () =>
       renderString(part, values, (expression, isWhole) => {
         // A missing value inside a longer text would go unnoticed, so it is always an error.
-        if (mustHaveValue || !isWhole) throw new MissingValueError(`${path}: ${expression} has no value`);
+        if (mustHaveValue || !isWhole)
+          throw new MissingValueError(
+            msg("step_value_missing", "{field}: {expression} has no value.", { field: path, expression }),
+          );
       }),
     );
   }
@@ -79,7 +92,10 @@ export function renderTemplates(
  */
 export function renderStepInput(step: Step, schema: JsonObject, scope: TemplateScope): JsonObject {
   const input = renderTemplates(step.input, "input", scope);
-  if (!isObject(input)) throw new StepInputError("input: its template must give a set of named fields");
+  if (!isObject(input))
+    throw new StepInputError(
+      msg("step_input_not_object", "input: The template must produce a set of named fields."),
+    );
   return mapFiles(schema, input, (file, field) => {
     if (typeof file !== "string") return file;
     const [parameter] = field.split(".");
@@ -93,13 +109,24 @@ export function renderStepInput(step: Step, schema: JsonObject, scope: TemplateS
     const [found, ...others] = left.filter(({ name }) => name === file);
     if (others.some(({ sha256 }) => sha256 !== found?.sha256))
       throw new StepInputError(
-        `input.${field}: several steps left a file ${file}. Take it from steps.ID.artifacts`,
+        msg(
+          "step_file_ambiguous",
+          "input.{field}: Several steps produced a file named {file}. Choose one with steps.ID.artifacts.",
+          { field, file },
+        ),
       );
     // A name from the chain's input or state may refer to an artifact of the task, which is looked up later.
     if (found || sources.length === 0 || (read.length === 0 && paths.length > 0)) return found ?? file;
     const instead = left.slice(0, 5).map(({ name }) => name);
+    const params = { field, steps: anyOf(sources), file: file.slice(0, 200) };
     throw new StepInputError(
-      `input.${field}: ${sources.join(" or ")} left no file ${file.slice(0, 200)}${instead.length > 0 ? `, but ${instead.join(", ")}` : ""}`,
+      instead.length > 0
+        ? msg(
+            "step_file_missing_others",
+            "input.{field}: No file named {file} was produced by {steps}. Available files: {others}.",
+            { ...params, others: listOf(instead) },
+          )
+        : msg("step_file_missing", "input.{field}: No file named {file} was produced by {steps}.", params),
     );
   }) as JsonObject;
 }

@@ -4,12 +4,12 @@ import { validateAgainst } from "@/lib/engine/bundle/schema/schema";
 import { failure, type Failure } from "@/lib/engine/sandbox/failure";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
-import { describeFields } from "@/lib/platform/errors/errors";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { isFinal, type RunStatus } from "../../lifecycle/status";
+import { describeMismatch } from "../../shared/result";
 import { toErrorColumns } from "../../shared/stored-fields";
-import { unsafeGetRun } from "../../shared/stored-run";
+import { type StoredRun, unsafeGetRun } from "../../shared/stored-run";
 import { isStepPending, type StepRecord } from "../progress";
 
 type Row = StepRecord & { current: RunStatus | null; isOverdue: boolean | null };
@@ -48,25 +48,50 @@ export async function updateStepRecord(
 
 /** Why a finished step has no usable result. A fallback's data is usable if it matches the skill's `returns`. */
 export async function findStepError(tx: Db, { id, runId }: StepRecord): Promise<Failure | null> {
-  const { status, result, error, approval, version, cancelledBy, cancelReason } = await unsafeGetRun(
-    tx,
-    runId!,
+  const run = await unsafeGetRun(tx, runId!);
+  if (run.status !== "degraded" || run.result!.data === null)
+    return failure("step_failed", describeStop(id, run));
+  const { returns } = manifestOf(run.version);
+  const errors = returns ? validateAgainst(returns, run.result!.data) : [];
+  if (errors.length === 0) return null;
+  return failure(
+    "step_failed",
+    msg(
+      "step_fallback_mismatch",
+      "Step {step} failed, and its fallback's result doesn't match \"returns\": {problems}",
+      { step: id, problems: describeMismatch(errors) },
+    ),
   );
-  const say = (what: string) => failure("step_failed", `Step ${id} ${what}`);
-  if (status === "degraded" && result!.data !== null) {
-    const { returns } = manifestOf(version);
-    const errors = returns ? validateAgainst(returns, result!.data) : [];
-    return errors.length > 0
-      ? say(`failed, and its fallback's result doesn't match "returns": ${describeFields(errors)}.`)
-      : null;
-  }
+}
+
+function describeStop(
+  step: string,
+  { status, error, approval, cancelledBy, cancelReason }: StoredRun,
+): Message {
   if (error)
-    return say(
-      `stopped${status === "failed" ? "" : ` (${status.replace("_", " ")})`}: ${inEnglish(error.message)}`,
+    return msg(
+      "step_stopped",
+      "Step {step} {status, select, failed {failed} timed_out {timed out} lost {was lost} degraded {failed, and its fallback returned no data} rejected {was rejected} expired {expired} cancelled {was cancelled} other {stopped}}: {cause}",
+      { step, status, cause: error.message },
     );
-  if (status === "rejected" && !approval!.decider) return say(`was denied. ${approval!.reason}`);
-  if (status === "rejected") return say(`was rejected by ${approval!.decider!.name}: “${approval!.reason}”`);
-  if (status === "expired") return say("expired, as nobody decided it in time.");
-  if (!cancelledBy) return say("was cancelled.");
-  return say(`was cancelled by ${cancelledBy}${cancelReason ? `: “${inEnglish(cancelReason)}”` : "."}`);
+  if (status === "rejected") {
+    const [decider, reason] = [approval!.decider, approval!.reason ?? ""];
+    return decider
+      ? msg("step_rejected", "Step {step} was rejected by {name}: “{reason}”", {
+          step,
+          name: decider.name,
+          reason,
+        })
+      : msg("step_denied", "Step {step} was denied. {reason}", { step, reason });
+  }
+  if (status === "expired")
+    return msg("step_expired", "The approval request for step {step} expired.", { step });
+  if (!cancelledBy) return msg("step_cancelled", "Step {step} was cancelled.", { step });
+  const params = { step, name: cancelledBy };
+  return cancelReason
+    ? msg("step_cancelled_with_reason", "Step {step} was cancelled by {name}: “{reason}”", {
+        ...params,
+        reason: cancelReason,
+      })
+    : msg("step_cancelled_by", "Step {step} was cancelled by {name}.", params);
 }

@@ -9,6 +9,7 @@ import { manifestOf } from "@/lib/features/registry/shared/versions";
 import { database, databaseNow } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { newId } from "@/lib/platform/ids";
+import { msg } from "@/lib/platform/messages/message";
 
 import { loadInputFiles } from "../../internal/run-files";
 import { endRun } from "../../lifecycle/end-run";
@@ -86,11 +87,14 @@ export function claimRun(runId: string): Promise<Claim | null> {
 }
 
 function checkStillAllowed(run: DetailedRun, obstacle: Refusal | null): Failure | null {
-  if (obstacle) return failure(obstacle.code === "forbidden" ? "forbidden" : "unavailable", obstacle.message);
+  if (obstacle) return failure(obstacle.code === "forbidden" ? "forbidden" : "unavailable", obstacle.reason);
   if (run.kind === "chain" && run.dryRun && dryRunModeOf(run.version) === "withheld")
     return failure(
       "permission_denied",
-      "This chain needs approval itself, so a dry run starts none of its steps.",
+      msg(
+        "chain_dry_run_withheld",
+        "This chain itself needs approval, so a dry run starts none of its steps.",
+      ),
     );
 
   return null;

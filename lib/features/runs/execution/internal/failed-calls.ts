@@ -4,6 +4,7 @@ import { type CallHandler, CallError } from "@/lib/engine/sandbox/channel";
 import { type Failure, failure, type FailureCause, withCause } from "@/lib/engine/sandbox/failure";
 import type { Mask } from "@/lib/engine/sandbox/mask";
 import { isObject, type Json } from "@/lib/platform/json/json";
+import type { Message } from "@/lib/platform/messages/message";
 
 /** Keyed by the first word of a call's name. */
 const SERVICES = new Map<string, FailureCause>([
@@ -16,7 +17,7 @@ const SERVICES = new Map<string, FailureCause>([
 
 /** Watches one attempt's calls. */
 export class FailedCalls {
-  #failed: { name: string; cause: FailureCause | null; refusal?: string; isDenied?: boolean } | null = null;
+  #failed: { name: string; cause: FailureCause | null; refusal?: Message; isDenied?: boolean } | null = null;
   readonly #pending = new Set<{ cause: FailureCause; since: number }>();
 
   constructor(
@@ -41,7 +42,7 @@ export class FailedCalls {
           name,
           cause: causeOfError(error, service),
           isDenied: error.code === "permission_denied",
-          refusal: name === "http" && error.code === "permission_denied" ? error.message : undefined,
+          refusal: name === "http" && error.code === "permission_denied" ? error.reason : undefined,
         };
       throw error;
     } finally {
@@ -52,7 +53,8 @@ export class FailedCalls {
   advise(error: Failure, timeoutSeconds: number): Failure {
     // A client with its own sockets reports only that the connection broke.
     const refusal = this.#failed?.refusal;
-    if (error.code === "skill_error" && refusal) return failure("permission_denied", this.mask.text(refusal));
+    if (error.code === "skill_error" && refusal)
+      return failure("permission_denied", this.mask.message(refusal));
     const isDenied = error.code === "permission_denied" && this.#failed?.isDenied;
     if (error.code === "skill_error" || isDenied) return withCause(error, this.#failed?.cause ?? null);
     const [pending] = this.#pending;

@@ -7,6 +7,9 @@ import { database } from "@/lib/platform/database/database";
 import { asRefusal } from "@/lib/platform/errors/errors";
 import { readStored } from "@/lib/platform/json/stored-json";
 import { execute } from "@/lib/platform/kernel/execute";
+import { msg } from "@/lib/platform/messages/message";
+import { readMessage } from "@/lib/platform/messages/stored";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { unsafeListChildRunIds } from "../../chains/step-views";
 import { isInProgress } from "../../lifecycle/status";
@@ -77,11 +80,16 @@ async function runFallbackSkill(
     await sleep(200, undefined, { signal });
     other = await unsafeGetRun(database(), started.id);
   }
-  if (other.status === "waiting_approval")
-    return {
-      result: textResult(`The fallback ${started.skill} waits for approval, as ${started.id}.`),
-      fallback,
-    };
+  if (other.status === "waiting_approval") {
+    const notice = msg(
+      "fallback_waits_for_approval",
+      "The fallback {skill} is waiting for approval, as run {run}.",
+      { skill: started.skill, run: started.id },
+    );
+    // A result is data, which is never translated.
+    log.notice(notice);
+    return { result: textResult(inEnglish(notice)), fallback };
+  }
   if (other.result && (other.status === "succeeded" || other.status === "degraded")) {
     for (const notice of other.notices) log.notice(notice);
     return { result: other.result, fallback };
@@ -108,7 +116,7 @@ async function findCachedResult(
     select: { id: true, result: true, notices: true },
     orderBy: { number: "desc" },
   });
-  for (const notice of earlier?.notices ?? []) log.notice(notice);
+  for (const notice of earlier?.notices ?? []) log.notice(readMessage(notice));
   return (
     earlier && {
       result: { ...readStored(runResult, earlier.result), stale: true },

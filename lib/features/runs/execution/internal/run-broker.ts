@@ -6,6 +6,7 @@ import type { JsonObject } from "@/lib/platform/json/json";
 import { SKILLYARD } from "@/lib/platform/kernel/actor";
 import { recordAudit } from "@/lib/platform/kernel/audit";
 import { logFault } from "@/lib/platform/log";
+import { writeMessage } from "@/lib/platform/messages/stored";
 
 import { dryRunModeOf } from "../../shared/start-rule";
 import { auditScopeOf } from "../../shared/stored-run";
@@ -62,7 +63,10 @@ export function createRunBroker(
       return (data) =>
         retryAfterOutage(() =>
           database().$transaction(async (tx) => {
-            await tx.effect.updateMany({ where: { id: id! }, data });
+            await tx.effect.updateMany({
+              where: { id: id! },
+              data: { ...data, error: writeMessage(data.error) },
+            });
             const [outcome, refused] = [data.outcome, Object.keys(data.refusals)];
             await audit(tx, "runs.effectOutcome", { ...after, effect: String(id), outcome, refused });
           }),
@@ -73,12 +77,14 @@ export function createRunBroker(
     async onRefusal({ capability, targets, action, reason }) {
       if (preview === "again") return;
       await withLease(lease, async (tx) => {
-        const refused = { capability, reason, inPreview: previewing };
-        await tx.refusedCall.createMany({ data: { ...refused, runId: run.id, targets, action } });
+        const refused = { capability, inPreview: previewing };
+        await tx.refusedCall.createMany({
+          data: { ...refused, reason: writeMessage(reason), runId: run.id, targets, action },
+        });
         await recordAudit(tx, SKILLYARD, "runs.effect", {
           ...auditScopeOf(run),
           refusal: "forbidden",
-          after: { ...refused, target: targets.join(", ") },
+          after: { ...refused, reason: reason.key, target: targets.join(", ") },
         });
       });
     },

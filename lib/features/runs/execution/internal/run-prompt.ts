@@ -10,7 +10,7 @@ import { failure } from "@/lib/engine/sandbox/failure";
 import type { SandboxOutcome } from "@/lib/engine/sandbox/run-in-sandbox";
 import type { SandboxRun } from "@/lib/engine/sandbox/run-jailed";
 import { renderText } from "@/lib/engine/templates/template";
-import { describeFields, messageOf } from "@/lib/platform/errors/errors";
+import { reasonOf, Refusal } from "@/lib/platform/errors/errors";
 import {
   cloneJson,
   type Json,
@@ -20,9 +20,12 @@ import {
   stringifyJson,
 } from "@/lib/platform/json/json";
 import { LIMITS } from "@/lib/platform/limits";
+import { type Message, msg } from "@/lib/platform/messages/message";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { readText } from "@/lib/platform/text/text";
-import { plural } from "@/lib/platform/text/wording";
 import { runWithTimeout } from "@/lib/platform/timeout";
+
+import { describeMismatch } from "../../shared/result";
 
 interface PromptRun extends Pick<SandboxRun, "files" | "log" | "signal"> {
   manifest: Manifest;
@@ -39,7 +42,7 @@ export async function runPrompt(run: PromptRun, input: JsonObject): Promise<Sand
   try {
     question = fillTemplate(run, input);
   } catch (error) {
-    return { failure: failure("skill_error", messageOf(error)) };
+    return { failure: failure("skill_error", reasonOf(error)) };
   }
 
   const deadline = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
@@ -56,8 +59,9 @@ export async function runPrompt(run: PromptRun, input: JsonObject): Promise<Sand
     const answer = await ask(format, asked);
     let read = readAnswer(answer, returns);
     if ("problem" in read) {
-      log.append(`[The model's answer ${read.problem}. It is asked once to repair it.]\n`);
-      const complaint = `Your answer ${read.problem}. Give the corrected JSON, and nothing else.`;
+      const problem = inEnglish(read.problem);
+      log.append(`[${problem} The model is asked once to repair it.]\n`);
+      const complaint = `${problem} Give the corrected JSON, and nothing else.`;
       read = readAnswer(
         await ask(
           format,
@@ -72,7 +76,9 @@ export async function runPrompt(run: PromptRun, input: JsonObject): Promise<Sand
       return {
         failure: failure(
           "invalid_output",
-          `Even after a repair, the model's answer ${log.mask.text(read.problem)}.`,
+          msg("model_repair_failed", "{problem} The model was asked once to repair it, without success.", {
+            problem: log.mask.message(read.problem),
+          }),
         ),
       };
     // The envelope keeps a field of the answer that is named `status` from being read as the run's status.
@@ -80,10 +86,19 @@ export async function runPrompt(run: PromptRun, input: JsonObject): Promise<Sand
   } catch (error) {
     signal.throwIfAborted();
     if (deadline.aborted)
-      return { failure: failure("timeout", `The model took more than ${plural(timeoutSeconds, "second")}.`) };
+      return {
+        failure: failure(
+          "timeout",
+          msg(
+            "prompt_timeout",
+            "The model took more than {seconds, plural, one {# second} other {# seconds}}.",
+            { seconds: timeoutSeconds },
+          ),
+        ),
+      };
     if (!(error instanceof CallError)) throw error;
     return {
-      failure: failure(error.code === "permission_denied" ? error.code : "model_error", error.message),
+      failure: failure(error.code === "permission_denied" ? error.code : "model_error", error.reason),
     };
   }
 }
@@ -94,7 +109,12 @@ function fillTemplate({ manifest, files, contents }: PromptRun, given: JsonObjec
     const { name, sha256 } = file as FileReference;
     const text = readText(contents.get(sha256)!);
     if (text === null)
-      throw new Error(`${name} is not UTF-8 text. Save it as plain text with the encoding UTF-8.`);
+      throw new Refusal(
+        "invalid_input",
+        msg("prompt_file_not_text", "{name} is not UTF-8 text. Save it as plain text with UTF-8 encoding.", {
+          name,
+        }),
+      );
     return text;
   }) as JsonObject;
   const template = readText(files.find(({ path }) => path === manifest.prompt?.file)!.bytes)!;
@@ -102,12 +122,20 @@ function fillTemplate({ manifest, files, contents }: PromptRun, given: JsonObjec
   return runWithTimeout(() => renderText(template, { ...input, input }));
 }
 
-function readAnswer(answer: string, returns: JsonObject): { data: Json } | { problem: string } {
+function readAnswer(answer: string, returns: JsonObject): { data: Json } | { problem: Message } {
   const data = parseJsonAnswer(answer);
-  if (data === undefined) return { problem: "is not valid JSON" };
-  if (nestsTooDeep(data)) return { problem: "nests too deep" };
+  if (data === undefined)
+    return { problem: msg("model_answer_not_json", "The model's response is not valid JSON.") };
+  if (nestsTooDeep(data))
+    return { problem: msg("model_answer_too_deep", "The model's response is nested too deeply.") };
   const errors = validateAgainst(returns, cloneJson(data));
-  return errors.length > 0 ? { problem: `doesn't match the schema: ${describeFields(errors)}` } : { data };
+  return errors.length > 0
+    ? {
+        problem: msg("model_answer_mismatch", "The model's response doesn't match the schema: {problems}", {
+          problems: describeMismatch(errors),
+        }),
+      }
+    : { data };
 }
 
 function withinLimit(outcome: { text: string } | { value: Json }): SandboxOutcome {

@@ -4,6 +4,7 @@ import { namespacesWhere } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import type { Context } from "@/lib/platform/kernel/operation";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 export const inMinutes = (minutes: number) => new Date(Date.now() + minutes * 60_000);
 
@@ -28,6 +29,14 @@ export async function checkRoomForUploads(
   if (_count + links > LIMITS.keptUploads || (_sum.size ?? 0) + bytes > LIMITS.keptUploadBytes)
     throw new Refusal(
       "too_large",
-      `You can have ${LIMITS.keptUploads} uploads and ${formatBytes(LIMITS.keptUploadBytes)} at a time, which is the limit. Each upload is deleted after ${LIMITS.keptUploadMinutes} minutes, so try again later.`,
+      msg(
+        "upload_quota_exceeded",
+        "You can have at most {count} uploads and {size} at a time. Each upload is deleted after {minutes} minutes, so try again later.",
+        {
+          count: LIMITS.keptUploads,
+          size: formatBytes(LIMITS.keptUploadBytes),
+          minutes: LIMITS.keptUploadMinutes,
+        },
+      ),
     );
 }

@@ -10,6 +10,7 @@ import { isObject, type Json, type JsonObject } from "@/lib/platform/json/json";
 import { readStored } from "@/lib/platform/json/stored-json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { loadUploads } from "./uploads";
 
@@ -46,7 +47,12 @@ export async function withUploadedFolders(
     if (!isFolderReference(file)) return file;
     const stored = uploads.get(file.sha256);
     if (!stored)
-      throw invalidInput([{ field, message: "is not a folder that this token uploaded recently" }]);
+      throw invalidInput([
+        {
+          field,
+          message: msg("upload_folder_unknown", "This is not a folder that this token uploaded recently."),
+        },
+      ]);
     // The exact limit is checked later. This stops a folder that is listed many times from filling the memory.
     if ((encodedBytes += stored.length) > 2 * LIMITS.runInputFileBytes)
       throw tooLarge("files", LIMITS.runInputFileBytes);

@@ -13,6 +13,7 @@ import { digestOf } from "@/lib/platform/digest";
 import { Refusal } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
 import { readStored } from "@/lib/platform/json/stored-json";
+import { msg } from "@/lib/platform/messages/message";
 
 import type { Pins } from "../../shared/stored-fields";
 import { type StoredRun, unsafeGetRun } from "../../shared/stored-run";
@@ -78,7 +79,10 @@ export async function loadChainPackages(
       if (row) return readStored(resolutionSchema, row.resolution);
       throw new Refusal(
         "conflict",
-        "This step needs packages that its chain's approval doesn't list. Resume the chain to request a new approval.",
+        msg(
+          "step_packages_not_approved",
+          "This step needs packages that the chain's approval doesn't list. Resume the chain to request a new approval.",
+        ),
       );
     });
   }

@@ -6,6 +6,7 @@ import { database } from "@/lib/platform/database/database";
 import { digestOf } from "@/lib/platform/digest";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { readStored } from "@/lib/platform/json/stored-json";
+import { msg } from "@/lib/platform/messages/message";
 
 import type { Preview } from "../../shared/stored-fields";
 
@@ -56,7 +57,14 @@ export async function loadApprovedPackages(
   const resolutions = rows.map((row) => readStored(resolutionSchema, row.resolution));
   return approved.map(({ digest }) => {
     const found = resolutions.find((each) => digestOf(each) === digest);
-    if (!found) throw new Refusal("conflict", "The recorded packages are not the ones that were approved.");
+    if (!found)
+      throw new Refusal(
+        "conflict",
+        msg(
+          "packages_differ_from_approved",
+          "The recorded packages differ from the ones that were approved.",
+        ),
+      );
     return found;
   });
 }

@@ -3,6 +3,7 @@ import type { StoredVersion } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { msg } from "@/lib/platform/messages/message";
 
 /** Why this person may not run a snippet with a skill that they may run; null if they may. */
 export async function snippetObstacle(
@@ -14,12 +15,20 @@ export async function snippetObstacle(
   if (!skill.scope.allowSnippets)
     return new Refusal(
       "forbidden",
-      `Snippets are turned off in the namespace ${skill.namespace}. An admin can allow them in the console, under Settings → Namespaces.`,
+      msg(
+        "snippets_disabled",
+        "Snippets are turned off in the namespace {namespace}. An admin can allow them in the console, under Settings → Namespaces.",
+        { namespace: skill.namespace },
+      ),
     );
   return (await contentObstacle(db, person, version))
     ? new Refusal(
         "forbidden",
-        `You can't read the files of ${skill.id}, so you can't run a snippet with them. Only publishers, approvers and auditors can read them.`,
+        msg(
+          "snippet_files_hidden",
+          "You can't read the files of {skill}, so you can't run a snippet with them. Only publishers, approvers and auditors can read them.",
+          { skill: skill.id },
+        ),
       )
     : null;
 }

@@ -4,6 +4,7 @@ import type { Db, Prisma } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
 import type { Context } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { isFinal } from "../../lifecycle/status";
 import { auditRunRead, findRun } from "../../shared/run-access";
@@ -21,7 +22,10 @@ export async function findOwnWorkspaces(
   const task = await db.task.findUnique({
     where: { requesterId_id: { requesterId: person.id, id: taskId } },
   });
-  await authorize(task && { namespace: null }, `The task ${taskId}`);
+  await authorize(
+    task && { namespace: null },
+    msg("task_not_found", "The task {id} was not found.", { id: taskId }),
+  );
   return db.workspace.findMany({
     where: {
       requesterId: person.id,
@@ -36,9 +40,13 @@ export async function findOwnWorkspaces(
 /** The content that a run starts with. It outlasts the run only as the record of what was approved. */
 export async function findStartingContent(db: Db, { authorize, person }: Reader, id: string) {
   const run = await authorize(findRun(db, id, person));
-  if (!run.workspaceId) throw new Refusal("not_found", "This run has no workspace.");
+  if (!run.workspaceId)
+    throw new Refusal("not_found", msg("run_has_no_workspace", "This run has no workspace."));
   if (run.prunedAt || (isFinal(run.status) && !run.approval))
-    throw new Refusal("not_found", "The workspace that this run started with is no longer kept.");
+    throw new Refusal(
+      "not_found",
+      msg("run_workspace_deleted", "The workspace content that this run started with is no longer stored."),
+    );
   await auditRunRead(db, person, run);
   return { workspaceId: run.workspaceId, revision: run.workspaceRevision!, digest: run.workspaceDigest! };
 }
@@ -54,7 +62,10 @@ export async function downloadFile(
   if (!file)
     throw new Refusal(
       "not_found",
-      "That file is not in the workspace. It may have changed since it was listed.",
+      msg(
+        "workspace_file_not_found",
+        "That file is not in the workspace. It may have changed since it was listed.",
+      ),
     );
   // Always a download, so that a browser never shows an HTML file that a skill wrote.
   return new File([(await readBlob(db, file.hash)) as Uint8Array<ArrayBuffer>], baseName(file.path), {

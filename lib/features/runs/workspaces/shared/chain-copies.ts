@@ -4,7 +4,7 @@
 import { workspaceLimitFailure } from "@/lib/engine/sandbox/workspace/collect-changes";
 import { databaseNow, type Db } from "@/lib/platform/database/database";
 import { newId } from "@/lib/platform/ids";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import type { Message } from "@/lib/platform/messages/message";
 
 import type { StoredRun } from "../../shared/stored-run";
 import { listBoundFiles } from "./run-workspace";
@@ -53,7 +53,7 @@ export async function openCopy(tx: Db, chain: StoredRun): Promise<boolean> {
 export async function closeCopy(
   tx: Db,
   chain: Pick<StoredRun, "id" | "workspaceId" | "dryRun">,
-): Promise<string | null> {
+): Promise<Message | null> {
   const found = await tx.workspace.findFirst({
     where: { sourceId: chain.workspaceId, chainId: chain.id, isClosed: false },
   });
@@ -82,5 +82,5 @@ export async function closeCopy(
   );
   const tooLarge = workspaceLimitFailure([...change.kept, ...added]);
   if (!tooLarge) await applyChange(tx, change);
-  return tooLarge && inEnglish(tooLarge.message);
+  return tooLarge?.message ?? null;
 }

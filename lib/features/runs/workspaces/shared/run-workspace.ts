@@ -8,6 +8,7 @@ import type { WorkspaceEntry } from "@/lib/engine/sandbox/workspace/open-workspa
 import { storeBlobs } from "@/lib/features/registry/shared/stored-files";
 import type { Db } from "@/lib/platform/database/database";
 import { sha256 } from "@/lib/platform/digest";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import type { StoredRun } from "../../shared/stored-run";
 import { mayChange } from "./turns";
@@ -23,11 +24,19 @@ import {
 /** Blobs are read in batches of about this size, since the driver holds several copies of each answer. */
 const BATCH_BYTES = 8_000_000;
 
-const CHANGED_MEANWHILE =
-  "The workspace changed while this run waited for approval. The run started from the content that was approved, and its changes were laid over the newer content.";
+const CHANGED_MEANWHILE = msg(
+  "workspace_changed_meanwhile",
+  "The workspace changed while this run waited for approval. The run started from the approved content, and its changes were applied on top of the newer content.",
+);
 
 export const workspaceMismatch = () =>
-  failure("approval_mismatch", "The workspace's content is not what this run was bound to.");
+  failure(
+    "approval_mismatch",
+    msg(
+      "workspace_content_mismatch",
+      "The workspace's content differs from the content that this run was requested with.",
+    ),
+  );
 
 /** A snippet is its caller's code, so its skill must not trust what it leaves. */
 const writerOf = ({ skillId, isSnippet }: StoredRun) => (isSnippet ? `${skillId} snippet` : skillId);
@@ -73,7 +82,7 @@ export async function saveChanges(
   tx: Db,
   run: StoredRun,
   { written, removed }: WorkspaceChanges,
-): Promise<{ error?: Failure; notice?: string }> {
+): Promise<{ error?: Failure; notice?: Message }> {
   const workspace = await lockWorkspace(tx, run.workspaceId!);
   if (!mayChange(run, workspace) || workspace.isClosed) return {};
   const writer = writerOf(run);

@@ -1,8 +1,10 @@
 import { z } from "zod";
 
 import { invalidInput } from "@/lib/platform/errors/errors";
+import { msg } from "@/lib/platform/messages/message";
 
-export const needsTask = () => invalidInput([{ field: "taskId", message: "is needed to use a workspace" }]);
+export const needsTask = () =>
+  invalidInput([{ field: "taskId", message: msg("workspace_needs_task", "Required to use a workspace.") }]);
 
 export const workspaceFlag = z
   .boolean()

@@ -119,9 +119,7 @@ test("a run starts as the last one left the folder, under its input files, and o
     workspace: true,
     status: "failed",
   });
-  await expect(task.start("", { taskId: undefined! })).rejects.toThrow(
-    "taskId: is needed to use a workspace",
-  );
+  await expect(task.start("", { taskId: undefined! })).rejects.toThrow("taskId: Required to use a workspace");
   const { value } = await TOOLS.run_skill.call(operator, { skill: shell, workspace: true });
   expect(value).toMatchObject({ error: { errors: [{ field: "taskId" }] } });
 });
@@ -377,7 +375,7 @@ test("it keeps no secret, link, package folder or more than its limit", async ()
     ),
   );
   const ended = started.status === "waiting_approval" ? await approveAndRun(started) : started;
-  expect(ended.notice).toContain('"config" was not kept: it holds a secret.');
+  expect(ended.notice).toContain('"config" was not saved: it contains a secret.');
   expect(await task.names()).toEqual(["fine"]);
 
   const [folder, outside] = [newFolder({ kept: "" }), newFolder({ canary: "canary" })];

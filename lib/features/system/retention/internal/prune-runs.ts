@@ -4,17 +4,16 @@ import { incompletePreview } from "@/lib/features/approvals/shared/approval-rule
 import { Prisma, type Db } from "@/lib/platform/database/database";
 import { msg } from "@/lib/platform/messages/message";
 import { writeMessage } from "@/lib/platform/messages/stored";
-import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { blobsUsedOnlyBy, dueOrigins, NOT_USED_OUTSIDE_RUNS } from "./due";
 
 const ORIGINS_PER_PASS = 100;
 const PRUNED = msg("text_pruned", "This text was deleted after the retention period.");
-const PRUNED_TEXT = inEnglish(PRUNED);
+const PRUNED_JSON = writeMessage(PRUNED);
 
 /** The row's error without its text, or null if it has no error. */
 const PRUNED_ERROR = Prisma.sql`
-  '{"code":"' || error_code || ${`","message":${writeMessage(PRUNED)},"advice":""}`}`;
+  '{"code":"' || error_code || ${`","message":${PRUNED_JSON},"advice":""}`}`;
 
 export async function pruneRuns(tx: Db, cutoff: Date): Promise<{ runs: number; files: number }> {
   const ids = await lockDueRuns(tx, cutoff);
@@ -30,11 +29,11 @@ export async function pruneRuns(tx: Db, cutoff: Date): Promise<{ runs: number; f
   // An effect's capability and target stay, as they do in the audit log.
   await tx.$executeRaw`
     UPDATE effects SET action = NULL, detail = NULL, fields = NULL,
-      error = CASE WHEN error IS NOT NULL THEN ${PRUNED_TEXT} END,
-      refusals = (SELECT coalesce(jsonb_object_agg(address, ${PRUNED_TEXT}::text), '{}') FROM jsonb_object_keys(refusals) AS address)
+      error = CASE WHEN error IS NOT NULL THEN ${PRUNED_JSON} END,
+      refusals = (SELECT coalesce(jsonb_object_agg(address, ${PRUNED_JSON}::text::jsonb), '{}') FROM jsonb_object_keys(refusals) AS address)
     WHERE run_id = ANY(${ids})`;
   const where = { runId: { in: ids } };
-  await tx.refusedCall.updateMany({ where, data: { action: null, reason: PRUNED_TEXT } });
+  await tx.refusedCall.updateMany({ where, data: { action: null, reason: PRUNED_JSON } });
   await tx.approval.updateMany({
     where,
     data: { summary: null, outside: null, preview: JSON.stringify(incompletePreview(PRUNED)) },

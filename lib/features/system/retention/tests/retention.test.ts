@@ -158,7 +158,7 @@ test("nothing goes until a period is set, and then every copy of a payload does,
 
   const pruned = {
     prunedAt: expect.any(Date),
-    notice: expect.stringContaining("were pruned on"),
+    notice: expect.stringContaining("were deleted on"),
     result: null,
   };
   expect(await readRun(told.id)).toMatchObject({
@@ -175,7 +175,7 @@ test("nothing goes until a period is set, and then every copy of a payload does,
     prunedAt: expect.any(Date),
   });
   const number = copied.artifacts[0]!.url.split("/").at(-1)!;
-  await expect(execute(getRunFile, admin, { id: copied.id, number })).rejects.toThrow("were pruned on");
+  await expect(execute(getRunFile, admin, { id: copied.id, number })).rejects.toThrow("were deleted on");
   await expect(execute(resumeRun, admin, { id: chain.id })).rejects.toThrow("has been pruned");
   await expect(start("echo", {}, { routeId })).rejects.toThrow("has been pruned");
 });
@@ -197,7 +197,7 @@ test("a pruned run is not run again, nor a cached fallback, and still answers fo
   expect((await TOOLS.get_run.call(admin, { id })).value).toMatchObject({
     status: "succeeded",
     result: null,
-    notice: expect.stringContaining("were pruned on"),
+    notice: expect.stringContaining("were deleted on"),
   });
 });
 
