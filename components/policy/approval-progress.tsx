@@ -1,3 +1,4 @@
+import { useT } from "#use-t";
 import { Badge } from "@/components/ui/badge";
 import { revealHidden } from "@/components/ui/format";
 import { List, Section } from "@/components/ui/layout";
@@ -5,13 +6,13 @@ import { TextLink } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import type { RunDecisionView } from "@/lib/features/approvals/shared/decision-view";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
-import { plural } from "@/lib/platform/text/wording";
+import { phrase } from "@/lib/platform/messages/message";
 
 import { RuleSentence } from "./rule-sentence";
 
 const CLEARED = {
-  superseded: "No longer counts, because the request has changed.",
-  lapsed: "No longer counts, because they lost the right to approve.",
+  superseded: phrase("No longer counts because the request changed."),
+  lapsed: phrase("No longer counts because this user can no longer approve the run."),
 };
 
 /** The approvals that count toward the present request. */
@@ -21,12 +22,13 @@ export function countedApprovals({ decisions }: NonNullable<RunView["approval"]>
 
 /** The policy's rule that applies to a run, and each person's decision so far. */
 export function ApprovalProgress({ run: { approval, skill } }: { run: RunView }) {
+  const t = useT();
   if (!approval?.rule) return null;
   const { rule, decisions, approvalsNeeded } = approval;
   return (
     <Section
-      title="Approval policy"
-      aside={<TextLink href={`/skills/${skill}?tab=access`}>View all rules</TextLink>}
+      title={t("Approval policy")}
+      aside={<TextLink href={`/skills/${skill}?tab=access`}>{t("View all rules")}</TextLink>}
     >
       <RuleSentence rule={rule} />
       {decisions.length > 0 && (
@@ -36,7 +38,9 @@ export function ApprovalProgress({ run: { approval, skill } }: { run: RunView })
           ))}
           {!approval.decision && (
             <li className="px-3 py-2 text-muted">
-              Waiting for {plural(approvalsNeeded - countedApprovals(approval).length, "more approval")}
+              {t("Waiting for {count, plural, one {# more approval} other {# more approvals}}", {
+                count: approvalsNeeded - countedApprovals(approval).length,
+              })}
             </li>
           )}
         </List>
@@ -54,13 +58,14 @@ function DecisionRow({
   decidedAt,
   cleared,
 }: RunDecisionView) {
+  const t = useT();
   const isApproval = decision === "approve";
-  const label = standingId ? "Standing approval" : isApproval ? "Approved" : "Rejected";
+  const label = standingId ? t("Standing approval") : isApproval ? t("Approved") : t("Rejected");
   return (
     <li className="space-y-0.5 px-3 py-2 wrap-anywhere">
       <p className="flex flex-wrap items-center gap-x-2">
         <Badge tone={cleared ? "neutral" : isApproval ? "good" : "bad"}>
-          {cleared === "lapsed" ? "Lapsed" : label}
+          {cleared === "lapsed" ? t("Lapsed") : label}
         </Badge>
         <span className="font-medium">{decider.name}</span>
         <span className="text-xs text-muted">
@@ -69,7 +74,7 @@ function DecisionRow({
         </span>
       </p>
       {reason && <p className="text-muted">“{revealHidden(reason)}”</p>}
-      {cleared && <p className="text-xs text-muted">{CLEARED[cleared]}</p>}
+      {cleared && <p className="text-xs text-muted">{t(CLEARED[cleared])}</p>}
     </li>
   );
 }

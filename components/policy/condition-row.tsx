@@ -15,29 +15,39 @@ import {
   type ConditionSubject,
 } from "@/lib/features/approvals/policies/shared/comparisons";
 import type { RuleCondition } from "@/lib/features/approvals/policies/shared/form-conditions";
+import { type Message, msg, phrase, verbatim } from "@/lib/platform/messages/message";
 import { inEnglish, type Translator } from "@/lib/platform/messages/translator";
 
 /** What a condition can be about. */
 interface Topic {
   subject: ConditionSubject;
   field: string;
-  label: string;
+  label: Message;
 }
 
 const OTHER_TOPICS: Topic[] = [
-  { subject: "requester", field: "", label: "The requester" },
-  { subject: "effectCount", field: "", label: "The number of effects" },
-  { subject: "effects", field: "", label: "Every effect" },
-  { subject: "run", field: "", label: "The run" },
+  { subject: "requester", field: "", label: msg("condition_topic_requester", "The requester") },
+  { subject: "effectCount", field: "", label: msg("condition_topic_effect_count", "The number of effects") },
+  { subject: "effects", field: "", label: msg("condition_topic_effects", "Every effect") },
+  { subject: "run", field: "", label: msg("condition_topic_run", "The run") },
 ];
 
-const TYPE_LABELS = { number: "number", text: "text", boolean: "yes or no", parameter: "other" };
+const TYPE_LABELS = {
+  number: phrase("{name} (number)"),
+  text: phrase("{name} (text)"),
+  boolean: phrase("{name} (yes or no)"),
+  parameter: phrase("{name} (other)"),
+};
 const EFFECT_CAPABILITIES = ["smtp.send", "http.send", "database.write", "webhook.send", "inbox.send"];
 
 function topicsOf({ parameters }: PolicyChoices): Topic[] {
   const topics = parameters.map(({ name, type }) => {
     const isAmbiguous = parameters.some((other) => other.name === name && other.type !== type);
-    return { subject: type, field: name, label: isAmbiguous ? `${name} (${TYPE_LABELS[type]})` : name };
+    return {
+      subject: type,
+      field: name,
+      label: isAmbiguous ? { ...TYPE_LABELS[type], params: { name } } : verbatim(name),
+    };
   });
   return [...topics, ...OTHER_TOPICS];
 }
@@ -57,10 +67,12 @@ function valuesFor(
   { parameters, groups }: PolicyChoices,
 ): [string, string][] | null {
   if (comparison === "flagIs")
-    return choicesOf(["true", "false"], (value) => (value === "true" ? "Yes" : "No"));
+    return choicesOf(["true", "false"], (value) => (value === "true" ? t("Yes") : t("No")));
   if (comparison === "inGroup" || comparison === "notInGroup") return groups.map(({ name }) => [name, name]);
   if (comparison === "allUse")
-    return choicesOf(EFFECT_CAPABILITIES, (name) => `${name} (${t(describeCapability(name).allows)})`);
+    return choicesOf(EFFECT_CAPABILITIES, (name) =>
+      t("{name} ({description})", { name, description: describeCapability(name).allows }),
+    );
   if (!["is", "isNot", "equals", "differs"].includes(comparison)) return null;
   const listed = parameters.find(
     ({ name, type }) => name === field && type === COMPARISONS[comparison].subject,
@@ -78,13 +90,13 @@ export function newCondition(choices: PolicyChoices, topic = topicsOf(choices)[0
   return withFittingValue({ comparison: comparisonsFor(topic)[0]!, field: topic.field, value: "" }, choices);
 }
 
-const PLACEHOLDERS: Partial<Record<ComparisonName, string>> = {
-  requesterIs: "Email address",
-  requesterIsNot: "Email address",
-  allGoTo: "Address or connection",
-  allGoToSuffix: "@example.com",
-  allUseMethod: "POST",
-  allGoToPath: "/search",
+const PLACEHOLDERS: Partial<Record<ComparisonName, Message>> = {
+  requesterIs: phrase("Email address"),
+  requesterIsNot: phrase("Email address"),
+  allGoTo: phrase("Address or connection"),
+  allGoToSuffix: verbatim("@example.com"),
+  allUseMethod: verbatim("POST"),
+  allGoToPath: verbatim("/search"),
 };
 
 interface Props {
@@ -106,11 +118,12 @@ export function ConditionRow({ condition, number, choices, error, onChange, onRe
   // A stored rule may name a parameter that the skill no longer has.
   const topics = known.some(isCurrent)
     ? known
-    : [{ subject, field, label: `${field} (unknown parameter)` }, ...known];
+    : [{ subject, field, label: phrase("{field} (unknown parameter)", { field }) }, ...known];
   const topic = topics.find(isCurrent)!;
   const values = valuesFor(t, condition, choices);
+  const placeholder = PLACEHOLDERS[comparison];
   const valueProps = {
-    "aria-label": "Value",
+    "aria-label": t("Value"),
     "aria-invalid": Boolean(error),
     "aria-describedby": errorId,
     className: "control w-full min-w-0",
@@ -123,22 +136,25 @@ export function ConditionRow({ condition, number, choices, error, onChange, onRe
       }),
   };
   return (
-    <fieldset aria-label={`Condition ${number}`} className="flex min-w-0 items-start gap-1 max-sm:pb-2">
+    <fieldset
+      aria-label={t("Condition {number}", { number })}
+      className="flex min-w-0 items-start gap-1 max-sm:pb-2"
+    >
       <div className="grid min-w-0 flex-1 grid-cols-2 items-start gap-2 sm:grid-cols-3">
         <select
-          aria-label="Field"
+          aria-label={t("Field")}
           className="w-full min-w-0 control"
           value={topics.indexOf(topic)}
           onChange={(event) => onChange(newCondition(choices, topics[Number(event.target.value)]))}
         >
           {topics.map(({ label }, index) => (
             <option key={index} value={index}>
-              {revealHidden(label)}
+              {revealHidden(t(label))}
             </option>
           ))}
         </select>
         <select
-          aria-label="Comparison"
+          aria-label={t("Comparison")}
           className="w-full min-w-0 control"
           value={comparison}
           onChange={(event) =>
@@ -149,7 +165,7 @@ export function ConditionRow({ condition, number, choices, error, onChange, onRe
         >
           {comparisonsFor(topic).map((name) => (
             <option key={name} value={name}>
-              {COMPARISONS[name].label}
+              {t(COMPARISONS[name].label)}
             </option>
           ))}
         </select>
@@ -158,7 +174,7 @@ export function ConditionRow({ condition, number, choices, error, onChange, onRe
             {values ? (
               <select {...valueProps}>
                 {!values.some(([each]) => each === value) && (
-                  <option value={value}>{value || "None available"}</option>
+                  <option value={value}>{value || t("None available")}</option>
                 )}
                 {values.map(([each, label]) => (
                   <option key={each} value={each}>
@@ -167,7 +183,7 @@ export function ConditionRow({ condition, number, choices, error, onChange, onRe
                 ))}
               </select>
             ) : (
-              <input {...valueProps} autoComplete="off" placeholder={PLACEHOLDERS[comparison]} />
+              <input {...valueProps} autoComplete="off" placeholder={placeholder && t(placeholder)} />
             )}
             {error && (
               <p id={errorId} role="alert" className="text-xs font-medium text-bad">
@@ -177,7 +193,7 @@ export function ConditionRow({ condition, number, choices, error, onChange, onRe
           </div>
         )}
       </div>
-      <Button variant="quiet" aria-label="Remove condition" onClick={onRemove}>
+      <Button variant="quiet" aria-label={t("Remove condition")} onClick={onRemove}>
         <X />
       </Button>
     </fieldset>

@@ -4,6 +4,7 @@ import { isEqual, sumBy, xor } from "es-toolkit";
 import { Plus } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 
+import { useT } from "#use-t";
 import { Button } from "@/components/ui/button";
 import { errorAt } from "@/components/ui/field";
 import { Empty, Section } from "@/components/ui/layout";
@@ -12,10 +13,7 @@ import { useAction } from "@/components/ui/use-action";
 import { useUnsavedWarning } from "@/components/ui/use-unsaved-warning";
 import type { PolicyChoices } from "@/lib/features/approvals/policies/get-policy-choices";
 import type { PolicyRule } from "@/lib/features/approvals/policies/shared/policy-rule";
-import { asMessage } from "@/lib/platform/errors/errors";
 import type { Problem } from "@/lib/platform/errors/problem";
-import { inEnglish } from "@/lib/platform/messages/translator";
-import { plural } from "@/lib/platform/text/wording";
 import {
   setNamespacePolicyAction,
   setSkillPolicyAction,
@@ -42,6 +40,7 @@ interface Props {
 }
 
 export function PolicyEditor({ namespace, skill, saved, choices, noMatch, children }: Props) {
+  const t = useT();
   const [drafts, setDrafts] = useState(() => saved.map(toDraft));
   const [openKeys, setOpenKeys] = useState<number[]>([]);
   // An error names a rule by its place, so any edit clears it.
@@ -63,13 +62,13 @@ export function PolicyEditor({ namespace, skill, saved, choices, noMatch, childr
   function showProblem(found: NonNullable<typeof problem>) {
     const faulty = drafts.filter((_, index) => errorAt(found, `rules.${index}`)).map(({ key }) => key);
     setOpenKeys((keys) => [...new Set([...keys, ...faulty])]);
-    setProblem(faulty.length > 0 ? { ...found, detail: "Fix the marked fields first." } : found);
+    setProblem(faulty.length > 0 ? { ...found, detail: t("Fix the highlighted fields first.") } : found);
   }
   const withRules = (proceed: (rules: PolicyRule[]) => void) =>
     rules
       ? proceed(rules)
       : showProblem({
-          errors: errors.map(({ field, message }) => ({ field, message: inEnglish(asMessage(message)) })),
+          errors: errors.map(({ field, message }) => ({ field, message: t(message) })),
           detail: "",
         });
   const saving = useAction(async (toSave: PolicyRule[]) => {
@@ -108,17 +107,17 @@ export function PolicyEditor({ namespace, skill, saved, choices, noMatch, childr
   }
 
   const testProps = { namespace, skill, rules, withRules, onRuleProblem: showProblem };
-  const status = isChanged ? "Unsaved changes" : saving.result && "Policy saved";
+  const status = isChanged ? t("Unsaved changes") : saving.result && t("Policy saved");
   const failure = problem ?? [checking.problem, saving.problem].find((each) => each && !each.errors);
   return (
     // The scroll margin keeps a focused control clear of the pinned button.
     <div ref={root} className="space-y-8 **:scroll-mb-32">
       <div className="grid grid-cols-1 items-start gap-8 xl:grid-cols-[minmax(0,1fr)_23rem]">
         <div className="space-y-6">
-          <Section title="Rules" aside="The first rule that matches decides">
+          <Section title={t("Rules")} aside={t("The first matching rule applies")}>
             {drafts.length === 0 && (
-              <Empty title="No rules">
-                Add a rule to allow small requests, name approvers, or deny some runs.
+              <Empty title={t("No rules")}>
+                {t("Add a rule to allow small requests, choose approvers or deny certain runs.")}
               </Empty>
             )}
             {drafts.map((draft, index) => (
@@ -140,7 +139,7 @@ export function PolicyEditor({ namespace, skill, saved, choices, noMatch, childr
               />
             ))}
             <Button onClick={addRule}>
-              <Plus /> Add rule
+              <Plus /> {t("Add rule")}
             </Button>
           </Section>
           {children}
@@ -155,9 +154,15 @@ export function PolicyEditor({ namespace, skill, saved, choices, noMatch, childr
         {failure && <Notice tone="bad" title={failure.detail} />}
         {toDeny > 0 && (
           <div role="alert">
-            <Notice tone="warn" title={`Not saved yet. Saving would deny ${plural(toDeny, "waiting run")}.`}>
+            <Notice
+              tone="warn"
+              title={t(
+                "Not saved yet. Saving will deny {count, plural, one {# pending run} other {# pending runs}}.",
+                { count: toDeny },
+              )}
+            >
               <Button variant="danger" onClick={() => withRules(saving.call)}>
-                Save and deny
+                {t("Save and deny runs")}
               </Button>
             </Notice>
           </div>
@@ -168,7 +173,7 @@ export function PolicyEditor({ namespace, skill, saved, choices, noMatch, childr
             pending={checking.pending || saving.pending}
             onClick={() => withRules(checking.call)}
           >
-            Save policy
+            {t("Save policy")}
           </Button>
           <output className={isChanged ? "text-muted" : "text-good"}>{status}</output>
         </div>

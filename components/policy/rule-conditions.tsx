@@ -2,15 +2,19 @@
 
 import { Plus } from "lucide-react";
 
+import { useT } from "#use-t";
 import { Button, DisabledButton } from "@/components/ui/button";
 import { TextAreaField } from "@/components/ui/field";
 import { revealHidden } from "@/components/ui/format";
 import type { PolicyChoices } from "@/lib/features/approvals/policies/get-policy-choices";
 import { COMPARISONS } from "@/lib/features/approvals/policies/shared/comparisons";
 import { type RuleCondition, toConditions } from "@/lib/features/approvals/policies/shared/form-conditions";
+import { msg } from "@/lib/platform/messages/message";
 
 import { ConditionRow, newCondition } from "./condition-row";
 import { expressionOf, type RuleDraft } from "./rule-draft";
+
+const EXAMPLE = "input.amount < 100 || input.currency == 'JPY'";
 
 export interface RulePartProps {
   draft: RuleDraft;
@@ -32,6 +36,7 @@ function findUnguardedField(conditions: RuleCondition[], { parameters }: PolicyC
 }
 
 export function RuleConditions(props: RulePartProps) {
+  const t = useT();
   const { draft, choices, errorOf, onChange } = props;
   const { conditions } = draft;
   if (!conditions) return <RuleExpression {...props} />;
@@ -43,9 +48,13 @@ export function RuleConditions(props: RulePartProps) {
   };
   return (
     <div className="space-y-2">
-      <p className="font-medium">{conditions.length > 1 ? "When all of these are true" : "When"}</p>
+      <p className="font-medium">
+        {conditions.length > 1 ? t("When all of these are true") : t(msg("rule_when_heading", "When"))}
+      </p>
       {conditions.length === 0 && (
-        <p className="text-muted">No conditions. This rule decides every run that reaches it.</p>
+        <p className="text-muted">
+          {t("No conditions. This rule applies to every run that no earlier rule matches.")}
+        </p>
       )}
       {conditions.map((condition, index) => (
         <ConditionRow
@@ -60,9 +69,11 @@ export function RuleConditions(props: RulePartProps) {
       ))}
       {unguarded !== undefined && (
         <div className="flex flex-wrap items-center gap-2 text-xs wrap-anywhere text-warn">
-          Some runs have no “{revealHidden(unguarded)}”, and this rule would deny them.
+          {t("Some runs have no value for “{field}”, and this rule would deny them.", {
+            field: revealHidden(unguarded),
+          })}
           <Button small onClick={() => guard(unguarded)}>
-            Skip those runs
+            {t("Skip those runs")}
           </Button>
         </div>
       )}
@@ -73,14 +84,14 @@ export function RuleConditions(props: RulePartProps) {
       )}
       <div className="flex flex-wrap gap-2">
         <Button small onClick={() => onChange({ conditions: [...conditions, newCondition(choices)] })}>
-          <Plus /> Add condition
+          <Plus /> {t("Add condition")}
         </Button>
         <Button
           small
           variant="quiet"
           onClick={() => onChange({ conditions: null, expression: expressionOf(draft) })}
         >
-          Use an advanced expression
+          {t("Use advanced expression")}
         </Button>
       </div>
     </div>
@@ -88,12 +99,16 @@ export function RuleConditions(props: RulePartProps) {
 }
 
 function RuleExpression({ draft: { expression }, errorOf, onChange }: RulePartProps) {
+  const t = useT();
   const conditions = toConditions(expression);
   return (
     <div className="space-y-2">
       <TextAreaField
-        label="When this expression is true"
-        hint="JMESPath over input, requester, run and effects. Text goes in single quotes: input.amount < 100 || input.currency == 'JPY'"
+        label={t("When this expression is true")}
+        hint={t(
+          "A JMESPath expression that can use input, requester, run and effects. Put text in single quotes. Example: {example}",
+          { example: EXAMPLE },
+        )}
         className="font-mono"
         rows={2}
         spellCheck={false}
@@ -103,11 +118,11 @@ function RuleExpression({ draft: { expression }, errorOf, onChange }: RulePartPr
       />
       {conditions ? (
         <Button small variant="quiet" onClick={() => onChange({ conditions })}>
-          Use simple conditions
+          {t("Use simple conditions")}
         </Button>
       ) : (
-        <DisabledButton reason="Simple conditions can't show this expression.">
-          Use simple conditions
+        <DisabledButton reason={t("This expression can't be converted to simple conditions.")}>
+          {t("Use simple conditions")}
         </DisabledButton>
       )}
     </div>

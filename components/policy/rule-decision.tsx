@@ -2,24 +2,26 @@
 
 import { xor } from "es-toolkit";
 
+import { useT } from "#use-t";
 import { Checkbox, SelectField, TextField } from "@/components/ui/field";
-import { plural } from "@/lib/platform/text/wording";
+import { msg } from "@/lib/platform/messages/message";
 
 import type { RulePartProps } from "./rule-conditions";
 import type { RuleDraft } from "./rule-draft";
 
 export function RuleDecision({ draft, choices, errorOf, onChange }: RulePartProps) {
+  const t = useT();
   const { decision, groups, people } = draft;
   return (
     <div className="space-y-3">
       <div className="grid grid-cols-2 gap-x-2 gap-y-1 sm:grid-cols-3">
         <div className="max-sm:col-span-2">
           <SelectField
-            label="Decision"
+            label={t(msg("rule_decision_label", "Decision"))}
             choices={[
-              ["ask", "Ask for approval"],
-              ["allow", "Allow"],
-              ["deny", "Deny"],
+              ["ask", t("Require approval")],
+              ["allow", t(msg("rule_allow", "Allow"))],
+              ["deny", t(msg("rule_deny", "Deny"))],
             ]}
             value={decision}
             onChange={(event) => onChange({ decision: event.target.value as RuleDraft["decision"] })}
@@ -27,8 +29,8 @@ export function RuleDecision({ draft, choices, errorOf, onChange }: RulePartProp
         </div>
         {decision === "ask" && (
           <TextField
-            label="Approvals needed"
-            hint="From different people"
+            label={t("Approvals needed")}
+            hint={t("Each from a different person")}
             inputMode="numeric"
             error={errorOf("approvals")}
             value={draft.approvals}
@@ -37,9 +39,9 @@ export function RuleDecision({ draft, choices, errorOf, onChange }: RulePartProp
         )}
         {decision !== "deny" && (
           <TextField
-            label="Daily limit"
-            hint="Runs for each requester in 24 hours. Then the next rule decides."
-            placeholder="No limit"
+            label={t("Daily limit")}
+            hint={t("Runs per requester in 24 hours. After that, the next rule applies.")}
+            placeholder={t("No limit")}
             inputMode="numeric"
             error={errorOf("dailyLimit")}
             value={draft.dailyLimit}
@@ -51,12 +53,14 @@ export function RuleDecision({ draft, choices, errorOf, onChange }: RulePartProp
         <>
           <div className="grid grid-cols-1 gap-3 sm:grid-cols-2">
             <NameChoices
-              legend="From these groups"
+              legend={t("From these groups")}
               hints={
                 new Map(
                   choices.groups.map(({ name, approverEmails }) => [
                     name,
-                    plural(approverEmails.length, "approver"),
+                    t("{count, plural, one {# approver} other {# approvers}}", {
+                      count: approverEmails.length,
+                    }),
                   ]),
                 )
               }
@@ -65,7 +69,7 @@ export function RuleDecision({ draft, choices, errorOf, onChange }: RulePartProp
               onToggle={(name) => onChange({ groups: xor(groups, [name]) })}
             />
             <NameChoices
-              legend="From these people"
+              legend={t("From these people")}
               hints={new Map(choices.approvers.map(({ name, email }) => [email, name]))}
               chosen={people}
               error={errorOf("people")}
@@ -73,22 +77,26 @@ export function RuleDecision({ draft, choices, errorOf, onChange }: RulePartProp
             />
           </div>
           <p className="text-xs text-muted">
-            Only people with the approver role count. If you choose nobody, any approver can decide.
+            {t(
+              "Only users with the approver role can approve. If you select no one, any approver can decide.",
+            )}
           </p>
           <details
             open={draft.allowSelfConfirmation || draft.allowBeyondPreview || undefined}
             className="space-y-2"
           >
-            <summary className="w-fit text-xs text-muted">Exceptions</summary>
+            <summary className="w-fit text-xs text-muted">{t("Exceptions")}</summary>
             <Checkbox
-              label="Permit self-confirmation"
-              hint="A requester who is one of these approvers can approve their own run."
+              label={t("Allow self-confirmation")}
+              hint={t("A requester who is one of these approvers can approve their own run.")}
               checked={draft.allowSelfConfirmation}
               onChange={(event) => onChange({ allowSelfConfirmation: event.target.checked })}
             />
             <Checkbox
-              label="Permit “allow everything”"
-              hint="Approvers can let a run do all that its skill is granted, including effects that they were not shown."
+              label={t("Let approvers choose “Approve everything”")}
+              hint={t(
+                "Approvers can let a run use all of the skill's capabilities, including effects that the preview doesn't show.",
+              )}
               checked={draft.allowBeyondPreview}
               onChange={(event) => onChange({ allowBeyondPreview: event.target.checked })}
             />
@@ -109,17 +117,18 @@ interface NameChoicesProps {
 }
 
 function NameChoices({ legend, hints, chosen, error, onToggle }: NameChoicesProps) {
+  const t = useT();
   const names = [...new Set([...hints.keys(), ...chosen])];
   return (
     <fieldset className="min-w-0 space-y-1.5">
       <legend className="font-medium">{legend}</legend>
       <div className="max-h-44 space-y-1.5 overflow-y-auto p-0.5 wrap-anywhere">
-        {names.length === 0 && <p className="text-muted">None yet. Add them in Settings → People.</p>}
+        {names.length === 0 && <p className="text-muted">{t("None yet. Add them in Settings → People.")}</p>}
         {names.map((name) => (
           <Checkbox
             key={name}
             label={name}
-            hint={hints.get(name) ?? "Can no longer approve here"}
+            hint={hints.get(name) ?? t("Can no longer approve in this namespace")}
             checked={chosen.includes(name)}
             onChange={() => onToggle(name)}
           />

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 
+import { inEnglish } from "@/lib/platform/messages/translator";
+
 import { findDraftErrors, toDraft, toRule } from "./rule-draft";
 
 const stored = {
@@ -41,6 +43,6 @@ test("an unfinished rule is refused, since it could match every run or lose its 
 test("a number may have thousands separators, but not a dot that could be one", () => {
   const typed = (value: string) => ({ ...draft, conditions: [{ ...draft.conditions![0]!, value }] });
   expect(toRule(typed("10,000")).when).toBe("{{ input.amount < `10000` }}");
-  expect(findDraftErrors(typed("10.000"))[0]?.message).toContain("Enter 10000 or 10.");
+  expect(inEnglish(findDraftErrors(typed("10.000"))[0]!.message)).toContain("Enter 10000 or 10.");
   expect(findDraftErrors(toDraft({ ...stored, when: "input.rate < `1.125`" }, 0))).toEqual([]);
 });

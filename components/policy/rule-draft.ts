@@ -10,8 +10,8 @@ import {
   toExpression,
 } from "@/lib/features/approvals/policies/shared/form-conditions";
 import type { PolicyRule } from "@/lib/features/approvals/policies/shared/policy-rule";
-import type { FieldError } from "@/lib/platform/errors/errors";
 import { readTypedNumber } from "@/lib/platform/json/exact-number";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 
 export interface RuleDraft {
   /** Follows the rule when it moves. */
@@ -43,21 +43,24 @@ export function toDraft(rule: PolicyRule, key: number): RuleDraft {
   };
 }
 
-function conditionProblem(condition: RuleCondition, expression: string): string | null {
+function conditionProblem(condition: RuleCondition, expression: string): Message | null {
   const { comparison, value } = condition;
   const { subject, valueType } = COMPARISONS[comparison];
   if (valueType === "number") {
     if (readTypedNumber(withoutSeparators(value)) === null)
-      return "Enter a number, such as 2500 or 2,500.50.";
+      return phrase("Enter a number, such as 2500 or 2,500.50.");
     const ambiguity = findAmbiguity(value);
     // A number from the stored expression was not typed here, and has one meaning.
     if (ambiguity && !toConditions(expression)?.some((stored) => isEqual(stored, condition)))
-      return `The dot could separate thousands or decimals. Enter ${ambiguity.thousands} or ${ambiguity.decimal}.`;
+      return phrase(
+        "The dot could be a thousands separator or a decimal point. Enter {thousands} or {decimal}.",
+        { thousands: ambiguity.thousands, decimal: ambiguity.decimal },
+      );
   }
   // Every text contains the empty text, so an unfinished condition would match every run.
   const mayBeEmpty =
     valueType === "none" || (subject === "text" && (comparison === "is" || comparison === "isNot"));
-  return value === "" && !mayBeEmpty ? "Enter a value." : null;
+  return value === "" && !mayBeEmpty ? phrase("Enter a value.") : null;
 }
 
 function readCount(typed: string): number | null {
@@ -77,13 +80,13 @@ export function findDraftErrors({
   decision,
   approvals,
   dailyLimit,
-}: RuleDraft): FieldError[] {
-  const whole = "Enter a whole number above 0.";
+}: RuleDraft): { field: string; message: Message }[] {
+  const whole = phrase("Enter a whole number greater than 0.");
   const messages = {
     ...Object.fromEntries(
       (conditions ?? []).map((each, index) => [`conditions.${index}`, conditionProblem(each, expression)]),
     ),
-    when: !conditions && !expression.trim() && "Enter an expression.",
+    when: !conditions && !expression.trim() && phrase("Enter an expression."),
     approvals: decision === "ask" && readCount(approvals) === null && whole,
     dailyLimit: decision !== "deny" && dailyLimit.trim() !== "" && readCount(dailyLimit) === null && whole,
   };

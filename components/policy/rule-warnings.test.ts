@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 
+import { inEnglish } from "@/lib/platform/messages/translator";
+
 import { findRuleWarnings } from "./rule-warnings";
 
 const fay = { name: "Fay", email: "fay@example.com" };
@@ -28,7 +30,11 @@ test.each([
 
 test("someone who is named twice counts as one approver", () => {
   const warnings = (email: string) =>
-    findRuleWarnings({ decision: "ask", approvals: 2, groups: ["finance"], people: [email] }, [], choices);
+    findRuleWarnings(
+      { decision: "ask", approvals: 2, groups: ["finance"], people: [email] },
+      [],
+      choices,
+    ).map((warning) => inEnglish(warning));
   expect(warnings(fay.email)).toEqual([expect.stringContaining("but 1 person can approve")]);
   expect(warnings("gus@example.com")).toEqual([]);
 });

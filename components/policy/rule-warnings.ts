@@ -7,7 +7,7 @@ import type { ComparisonName } from "@/lib/features/approvals/policies/shared/co
 import { type RuleCondition, toConditions } from "@/lib/features/approvals/policies/shared/form-conditions";
 import type { PolicyRule } from "@/lib/features/approvals/policies/shared/policy-rule";
 import { compareNumbers, readTypedNumber } from "@/lib/platform/json/exact-number";
-import { plural } from "@/lib/platform/text/wording";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 
 export const decidesEveryRun = ({ when, dailyLimit }: PolicyRule) => !when && !dailyLimit;
 
@@ -50,15 +50,21 @@ export function findRuleWarnings(
   rule: PolicyRule,
   earlier: (PolicyRule | null)[],
   choices: PolicyChoices,
-): string[] {
+): Message[] {
   const hiddenBy = earlier.findIndex((each) => each && hides(each, rule)) + 1;
   const needed = rule.approvals ?? 1;
   const able = rule.decision === "ask" ? countApprovers(rule, choices) : null;
   return [
     hiddenBy > 0 &&
-      `No run reaches this rule, because rule ${hiddenBy} matches all of its runs first. Move this rule above rule ${hiddenBy}.`,
+      phrase(
+        "This rule never applies, because rule {number} matches all of its runs first. Move this rule above rule {number}.",
+        { number: hiddenBy },
+      ),
     able !== null &&
       able < needed &&
-      `This rule needs ${plural(needed, "approval")}, but ${plural(able, "person", "people")} can approve under it. Its runs can't be approved until you add approvers.`,
+      phrase(
+        "This rule needs {needed, plural, one {# approval} other {# approvals}}, but {able, plural, one {# person} other {# people}} can approve. Matching runs can't be approved until you add approvers.",
+        { needed, able },
+      ),
   ].filter((warning) => warning !== false);
 }

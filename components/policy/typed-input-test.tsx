@@ -2,6 +2,7 @@
 
 import { useState } from "react";
 
+import { useT } from "#use-t";
 import { useInputEditor } from "@/components/run/use-input-editor";
 import { Button } from "@/components/ui/button";
 import { errorAt, FormProblem, SelectField, TextField } from "@/components/ui/field";
@@ -18,13 +19,14 @@ import { type PolicyTestProps, usePolicyTest } from "./use-policy-test";
 import { VerdictNotice } from "./verdict-notice";
 
 export function TypedInputTest({ skills, ...props }: PolicyTestProps & { skills: string[] }) {
+  const t = useT();
   const [chosen, setChosen] = useState(skills[0]);
   return (
-    <Section title="Test on an input">
-      {!chosen && <p className="text-muted">This namespace has no skills yet.</p>}
+    <Section title={t("Test on an input")}>
+      {!chosen && <p className="text-muted">{t("This namespace has no skills yet.")}</p>}
       {chosen && !props.skill && (
         <SelectField
-          label="Skill"
+          label={t("Skill")}
           choices={choicesOf(skills, String)}
           value={chosen}
           onChange={(event) => setChosen(event.target.value)}
@@ -36,8 +38,9 @@ export function TypedInputTest({ skills, ...props }: PolicyTestProps & { skills:
 }
 
 function SkillLoader(props: PolicyTestProps & { chosen: string }) {
+  const t = useT();
   const { outcome } = useDebouncedQuery(getSkillAction, { skill: props.chosen }, 0);
-  if (!outcome) return <p className="text-muted">Loading the skill's parameters</p>;
+  if (!outcome) return <p className="text-muted">{t("Loading parameters…")}</p>;
   if (!outcome.ok) return <FormProblem problem={outcome.problem} />;
   return <InputForm {...props} inputSchema={outcome.value.manifest.inputSchema} />;
 }
@@ -47,6 +50,7 @@ function InputForm({
   inputSchema,
   ...props
 }: PolicyTestProps & { chosen: string; inputSchema: JsonObject }) {
+  const t = useT();
   const [isEdited, setIsEdited] = useState(false);
   const test = usePolicyTest(props, (typed: { rules: PolicyRule[]; input: JsonObject; requester?: string }) =>
     tryPolicyAction({ ...typed, skill: chosen, source: props.skill ? "skill" : "namespace" }),
@@ -67,15 +71,15 @@ function InputForm({
     <form noValidate className="space-y-3" onChange={() => setIsEdited(true)} onSubmit={submit}>
       {editor}
       <TextField
-        label="Requester"
+        label={t("Requester")}
         name="requester"
-        placeholder="You"
-        hint="An email address"
+        placeholder={t("You")}
+        hint={t("Email address")}
         error={errorAt(problem, "requester")}
       />
       <FormProblem problem={problem} fields={[...shownFields, "requester"]} />
       <Button type="submit" pending={test.pending}>
-        Test this input
+        {t("Test input")}
       </Button>
       <div aria-live="polite">{test.result && !isEdited && <VerdictNotice verdict={test.result} />}</div>
     </form>

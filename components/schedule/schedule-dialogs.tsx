@@ -2,6 +2,7 @@
 
 import { useRouter } from "next/navigation";
 
+import { useT } from "#use-t";
 import { TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { ReasonDialog } from "@/components/ui/reason-dialog";
@@ -16,14 +17,17 @@ interface RemoveProps {
 }
 
 export function RemoveScheduleDialog({ id, owner }: RemoveProps) {
+  const t = useT();
   const router = useRouter();
   return (
     <ReasonDialog
-      trigger="Remove"
+      trigger={t("Delete")}
       look={{ variant: "danger" }}
-      title="Remove this schedule?"
-      description="Its pending request is cancelled, and its standing approval ends. Its past runs stay."
-      submit="Remove schedule"
+      title={t("Delete this schedule?")}
+      description={t(
+        "Any pending approval request will be cancelled, and the standing approval will end. Past runs are kept.",
+      )}
+      submit={t("Delete schedule")}
       owner={owner}
       action={removeScheduleAction}
       input={{ id }}
@@ -51,29 +55,32 @@ interface GrantProps {
 }
 
 export function GrantDialog({ id, digest, partial }: GrantProps) {
+  const t = useT();
   return (
     <FormDialog
       // A new dry run closes the dialog, so that the approver approves only what they have read.
       key={digest}
-      trigger="Give a standing approval"
+      trigger={t("Grant standing approval")}
       look={{ variant: "primary" }}
-      description="Its runs go ahead with nobody asked, while the versions, the input and the targets stay as in the dry run. Anything else waits in the inbox. A request that is waiting now is approved too or, if it differs, cancelled."
+      description={t(
+        "Scheduled runs will start without further approval as long as their versions, input and targets match the dry run. Any other run still needs approval. A request that is pending now will be approved if it matches, and cancelled if it doesn't.",
+      )}
       action={grantStandingApprovalAction}
       toInput={({ text }) => ({ id, digest, cap: text("cap"), endsAt: endOf(text("endsAt")) })}
       fields={["cap", "endsAt"]}
-      submit="Approve these runs"
+      submit={t("Approve runs")}
     >
       <TextField
-        label="At most this many runs"
+        label={t("Maximum number of runs")}
         name="cap"
         type="number"
         autoComplete="on"
         min={1}
         defaultValue={partial?.cap ?? 12}
-        hint={partial && "The lowest number and the earliest end that any approver gives will apply."}
+        hint={partial && t("The lowest limit and the earliest end date set by any approver will apply.")}
       />
       <TextField
-        label="Until the end of"
+        label={t("Valid through")}
         name="endsAt"
         type="date"
         autoComplete="on"

@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState, useSyncExternalStore } from "react";
 
+import { useT } from "#use-t";
 import { useInputEditor } from "@/components/run/use-input-editor";
 import { Button } from "@/components/ui/button";
 import { FormProblem, TextField } from "@/components/ui/field";
@@ -35,6 +36,7 @@ export function ScheduleForm<Subject extends object>({
   submit,
   notice,
 }: Props<Subject>) {
+  const t = useT();
   const router = useRouter();
   // Only the browser knows the user's time zone.
   const ownZone = useSyncExternalStore(
@@ -60,7 +62,7 @@ export function ScheduleForm<Subject extends object>({
         withInput((input) => saving.call({ ...subject, ...timing, name: text("name"), input })),
       )}
     >
-      <TextField label="Name of the schedule" name="name" maxLength={200} defaultValue={initial.name} />
+      <TextField label={t("Schedule name")} name="name" maxLength={200} defaultValue={initial.name} />
       <TimingFields timing={timing} onChange={setTiming} />
       {editor}
       <FormProblem problem={problem} fields={shownFields} />

@@ -1,4 +1,6 @@
+import { useT } from "#use-t";
 import { EffectList } from "@/components/effect/effect-list";
+import { getT } from "@/components/language/get-t";
 import { ApprovedPackages } from "@/components/run/approved-packages";
 import { ActionButton } from "@/components/ui/action-button";
 import { Badge } from "@/components/ui/badge";
@@ -10,7 +12,7 @@ import { Time } from "@/components/ui/time";
 import { getRun } from "@/lib/features/runs/get-run";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
 import type { ScheduleDetail } from "@/lib/features/schedules/get-schedule";
-import { allOf, plural } from "@/lib/platform/text/wording";
+import { allOf } from "@/lib/platform/messages/message";
 import { revokeStandingApprovalAction, tryScheduleAction } from "@/lib/surfaces/web/actions";
 import { loadIfVisible } from "@/lib/surfaces/web/load";
 import { withQuery } from "@/lib/surfaces/web/search-params";
@@ -23,30 +25,35 @@ interface Props {
   schedule: ScheduleDetail;
 }
 
+const approversOf = ({ coApprovers, approver }: NonNullable<ScheduleDetail["standingApproval"]>) =>
+  allOf([...coApprovers, approver].map(({ name }) => name));
+
 export async function StandingApproval({ schedule }: Props) {
+  const t = await getT();
   const { id, offer, standingApproval: standing, cannotStop } = schedule;
   if (!offer) return null;
   const attachments = await loadAttachments(offer);
   const tryButton = !cannotStop && (
     <ActionButton action={tryScheduleAction} input={{ id }}>
-      Make a new dry run
+      {t("Start new dry run")}
     </ActionButton>
   );
   const revokeButton = standing && !cannotStop && (
     <ActionButton variant="danger" action={revokeStandingApprovalAction} input={{ id }}>
-      Revoke
+      {t("Revoke approval")}
     </ActionButton>
   );
   if (standing && !standing.lapse) {
     return (
-      <Section title="Standing approval">
+      <Section title={t("Standing approval")}>
         <Notice
           tone="accent"
-          title={`${allOf([...standing.coApprovers, standing.approver].map(({ name }) => name))} approved ${plural(standing.cap, "run")}, of which ${standing.used} ${standing.used === 1 ? "is" : "are"} used.`}
+          title={t(
+            "{approvers} approved {cap, plural, one {# run} other {# runs}}. {used, number} used so far.",
+            { approvers: approversOf(standing), cap: standing.cap, used: standing.used },
+          )}
         >
-          <p>
-            It ends on <Time exact at={standing.endsAt} />.
-          </p>
+          <p>{t.rich("Expires on {time}.", { time: <Time exact at={standing.endsAt} /> })}</p>
         </Notice>
         <StandingTerms covered={schedule.covered} />
         <div className="flex flex-wrap gap-2">
@@ -61,20 +68,27 @@ export async function StandingApproval({ schedule }: Props) {
   const obstacle = offer.notReady ?? offer.cannotApprove;
   return (
     <Section
-      title="Standing approval"
+      title={t("Standing approval")}
       aside={
         <TextLink href={`/runs/${offer.run}`}>
-          From a dry run <Time at={offer.madeAt} />
+          {t.rich("Based on a dry run {time}", { time: <Time at={offer.madeAt} /> })}
         </TextLink>
       }
     >
-      <Notice tone="warn" title="Each run waits for approval.">
+      <Notice tone="warn" title={t("Each run needs approval.")}>
         {standing ? (
           <p>
-            {`The standing approval from ${allOf([...standing.coApprovers, standing.approver].map(({ name }) => name))} no longer applies. ${standing.lapse}`}
+            {t("The standing approval from {approvers} no longer applies. {reason}", {
+              approvers: approversOf(standing),
+              reason: standing.lapse!,
+            })}
           </p>
         ) : (
-          <p>An approver can allow what its dry run did, for a number of runs and until a date.</p>
+          <p>
+            {t(
+              "An approver can approve the dry run's effects in advance, for a set number of runs and until a set date.",
+            )}
+          </p>
         )}
       </Notice>
       <StandingProgress offer={offer} />
@@ -84,7 +98,7 @@ export async function StandingApproval({ schedule }: Props) {
         {tryButton}
         {revokeButton}
       </div>
-      {obstacle && <DisabledButton reason={obstacle}>Give a standing approval</DisabledButton>}
+      {obstacle && <DisabledButton reason={obstacle}>{t("Grant standing approval")}</DisabledButton>}
       <CoveredRuns covered={offer.covered} attachments={attachments} />
     </Section>
   );
@@ -110,21 +124,30 @@ function CoveredRuns({
   covered: ScheduleDetail["covered"];
   attachments: RunView["attachments"];
 }) {
+  const t = useT();
   return covered.map(({ path, skill, version, effects, packages }) => (
     <div key={path} className="space-y-1.5">
       <p className="text-xs wrap-anywhere text-muted">
-        {path && `Step ${path}: `}
-        <TextLink href={withQuery(`/skills/${skill}`, { version })}>
-          {skill}@{version}
-        </TextLink>
-        {effects.length === 0 && ", which may send and change nothing"}
+        {t.rich(
+          "{isStep, select, true {Step {path}: {skill}} other {{skill}}}{hasEffects, select, true {} other { (no effects allowed)}}",
+          {
+            isStep: path !== "",
+            path,
+            hasEffects: effects.length > 0,
+            skill: (
+              <TextLink href={withQuery(`/skills/${skill}`, { version })}>
+                {skill}@{version}
+              </TextLink>
+            ),
+          },
+        )}
       </p>
       <EffectList
         attachments={attachments}
         items={effects.map((effect, index) => ({
           effect,
           number: effects.length > 1 ? index + 1 : undefined,
-          badge: <Badge>Example content</Badge>,
+          badge: <Badge>{t("Example content")}</Badge>,
         }))}
       />
       <ApprovedPackages packages={packages} />

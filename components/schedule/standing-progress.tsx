@@ -1,8 +1,9 @@
+import { useT } from "#use-t";
 import { RuleSentence } from "@/components/policy/rule-sentence";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import type { ScheduleDetail } from "@/lib/features/schedules/get-schedule";
-import { allOf, plural } from "@/lib/platform/text/wording";
+import { allOf } from "@/lib/platform/messages/message";
 
 /** The rules that say who must give a standing approval, and who has agreed so far. */
 export function StandingProgress({
@@ -10,17 +11,29 @@ export function StandingProgress({
 }: {
   offer: NonNullable<ScheduleDetail["offer"]>;
 }) {
+  const t = useT();
   if (rules.length === 0) return null;
   const names = partial?.approvers.map(({ name }) => name) ?? [];
   return (
     <Notice
       tone="accent"
-      title={`A standing approval needs ${plural(approvalsMissing, partial ? "more approver" : "approver")}.`}
+      title={t(
+        "{isStarted, select, true {A standing approval needs {count, plural, one {# more approver} other {# more approvers}}.} other {A standing approval needs {count, plural, one {# approver} other {# approvers}}.}}",
+        { isStarted: partial !== null, count: approvalsMissing },
+      )}
     >
       {partial && (
         <p>
-          Approved by {allOf(names)} ({names.length} of {names.length + approvalsMissing}), for at most{" "}
-          {plural(partial.cap, "run")} until <Time exact at={partial.endsAt} />.
+          {t.rich(
+            "Approved by {approvers} ({given} of {needed}) for up to {cap, plural, one {# run} other {# runs}}, until {time}.",
+            {
+              approvers: allOf(names),
+              given: names.length,
+              needed: names.length + approvalsMissing,
+              cap: partial.cap,
+              time: <Time exact at={partial.endsAt} />,
+            },
+          )}
         </p>
       )}
       {rules.map((rule, index) => (

@@ -1,53 +1,64 @@
 import { clsx } from "clsx";
 
+import { useT } from "#use-t";
 import type { ScheduleDetail } from "@/lib/features/schedules/get-schedule";
+import { type Message, msg, phrase } from "@/lib/platform/messages/message";
 
 /** By capability. An `Allowance` compares an effect's targets, action and count, and nothing else. */
-const TERMS: Record<string, { fixed: string; free: string }> = {
+const TERMS: Record<string, { fixed: Message; free: Message }> = {
   "smtp.send": {
-    fixed: "Who may receive email, and the most emails that each person gets in a run.",
-    free: "Each email's subject, text, attachments and headers, including the sender that it shows.",
+    fixed: phrase("Email recipients, and the maximum number of emails each one gets per run."),
+    free: phrase("Each email's subject, body, attachments and headers, including the displayed sender."),
   },
   "inbox.send": {
-    fixed: "Who may be notified, and the most notifications that each person gets in a run.",
-    free: "Each notification's text.",
+    fixed: phrase("Notification recipients, and the maximum number of notifications each one gets per run."),
+    free: phrase("Each notification's text."),
   },
   "webhook.send": {
-    fixed: "The webhooks, and the most posts that each gets in a run.",
-    free: "Everything in each post.",
+    fixed: phrase("The webhooks, and the maximum number of messages each one gets per run."),
+    free: phrase("The full content of each webhook message."),
   },
   "http.send": {
-    fixed: "Each request's method and whole address, and the most times that it is sent in a run.",
-    free: "Each request's content and headers, including any amounts and accounts in them.",
+    fixed: phrase("Each request's method and full URL, and the maximum number of times it is sent per run."),
+    free: phrase("Each request's body and headers, including any amounts and accounts in them."),
   },
   "database.write": {
-    fixed: "The database, each statement's SQL, and the most times that it runs in a run.",
-    free: "The values passed to each statement, including amounts, accounts and those that choose the rows, and the session settings.",
+    fixed: phrase(
+      "The database, each SQL statement, and the maximum number of times it is executed per run.",
+    ),
+    free: phrase(
+      "The session settings and the values passed to each statement, including amounts, accounts and the values that select rows.",
+    ),
   },
 };
 
 /** What a standing approval fixes, and what it leaves free to change from run to run. */
 export function StandingTerms({ covered }: { covered: ScheduleDetail["covered"] }) {
+  const t = useT();
   if (covered.length === 0) return null;
   const used = new Set(covered.flatMap(({ effects }) => effects.map(({ capability }) => capability)));
   const terms = Object.entries(TERMS).flatMap(([capability, each]) => (used.has(capability) ? [each] : []));
   return (
     <div className="grid grid-cols-1 gap-2 sm:grid-cols-2">
       <TermList
-        title="Fixed"
+        title={t(msg("standing_terms_fixed", "Fixed"))}
         items={[
-          "The schedule's input.",
-          "The version of the skill, and of every step.",
-          ...terms.map(({ fixed }) => fixed),
+          t("The schedule's input."),
+          t("The versions of the skill and all of its steps."),
+          ...terms.map(({ fixed }) => t(fixed)),
         ]}
-        note="A run that differs in any of these waits for approval. A run may do less than is listed."
+        note={t(
+          "A run that differs in any of these needs approval. A run may perform fewer effects than are listed.",
+        )}
       />
       {terms.length > 0 && (
         <TermList
           isWarning
-          title="Free to change"
-          items={terms.map(({ free }) => free)}
-          note="Nobody checks these before they are sent. The content below is only an example, from one dry run."
+          title={t("Can change")}
+          items={terms.map(({ free }) => t(free))}
+          note={t(
+            "No one reviews these before they are sent. The content below is only an example from one dry run.",
+          )}
         />
       )}
     </div>

@@ -2,21 +2,23 @@
 
 import { useId, useState } from "react";
 
+import { useT } from "#use-t";
 import { Button } from "@/components/ui/button";
 import { errorAt, TextField } from "@/components/ui/field";
 import { useDebouncedQuery } from "@/components/ui/use-debounced-query";
 import type { Timing } from "@/lib/features/schedules/shared/timing";
+import { phrase } from "@/lib/platform/messages/message";
 import { previewTimingAction } from "@/lib/surfaces/web/actions";
 
 import { NextTimes } from "./next-times";
 
-const PRESETS = {
-  Hourly: "0 * * * *",
-  Daily: "0 9 * * *",
-  Weekdays: "0 9 * * MON-FRI",
-  Mondays: "0 9 * * MON",
-  Monthly: "0 9 1 * *",
-};
+const PRESETS = [
+  { label: phrase("Hourly"), cron: "0 * * * *" },
+  { label: phrase("Daily"), cron: "0 9 * * *" },
+  { label: phrase("Weekdays"), cron: "0 9 * * MON-FRI" },
+  { label: phrase("Mondays"), cron: "0 9 * * MON" },
+  { label: phrase("Monthly"), cron: "0 9 1 * *" },
+];
 const TYPING_PAUSE_MS = 250;
 
 interface Props {
@@ -25,6 +27,7 @@ interface Props {
 }
 
 export function TimingFields({ timing, onChange }: Props) {
+  const t = useT();
   const zoneList = useId();
   const [zones, setZones] = useState<string[]>([]);
   const { cron, timeZone } = timing;
@@ -34,25 +37,25 @@ export function TimingFields({ timing, onChange }: Props) {
   return (
     <div className="space-y-3">
       <div className="flex flex-wrap items-center border-b pb-2 sm:gap-1">
-        <h2 className="flex-1 font-semibold max-sm:basis-full">When</h2>
-        {Object.entries(PRESETS).map(([label, preset]) => (
-          <Button key={label} small variant="quiet" onClick={() => onChange({ timeZone, cron: preset })}>
-            {label}
+        <h2 className="flex-1 font-semibold max-sm:basis-full">{t("Timing")}</h2>
+        {PRESETS.map(({ label, cron: preset }) => (
+          <Button key={preset} small variant="quiet" onClick={() => onChange({ timeZone, cron: preset })}>
+            {t(label)}
           </Button>
         ))}
       </div>
       <div className="grid grid-cols-1 gap-x-6 gap-y-3 sm:grid-cols-2">
         <div className="space-y-3">
           <TextField
-            label="Cron expression"
-            hint="Minute, hour, day of the month, month, day of the week."
+            label={t("Cron expression")}
+            hint={t("Minute, hour, day of month, month, day of week.")}
             className="font-mono"
             value={cron}
             error={errorAt(problem, "cron")}
             onChange={(event) => onChange({ timeZone, cron: event.target.value })}
           />
           <TextField
-            label="Time zone"
+            label={t("Time zone")}
             list={zoneList}
             value={timeZone}
             error={errorAt(problem, "timeZone")}

@@ -12,7 +12,8 @@ import { databaseNow } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { decision, id, rejectionHasReason, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
-import { allOf } from "@/lib/platform/text/wording";
+import { allOf, msg, verbatim } from "@/lib/platform/messages/message";
+import { writeMessage } from "@/lib/platform/messages/stored";
 
 import { approvalsNeeded, clearLapsedDecisions, recordDecision } from "./internal/decisions";
 import { approvalLink, requestObstacle } from "./shared/approval-rule";
@@ -42,7 +43,10 @@ export const decideRun = defineMutation({
     if (digest !== run.approval?.digest) {
       throw new Refusal(
         "digest_mismatch",
-        "That digest is not this run's. Read the run again before you decide it.",
+        msg(
+          "run_digest_mismatch",
+          "This request has changed, or the digest is wrong. Reload the run and review it before you decide.",
+        ),
       );
     }
 
@@ -50,7 +54,10 @@ export const decideRun = defineMutation({
     if (approved && asked.beyondPreview && rule && !rule.allowBeyondPreview)
       throw new Refusal(
         "forbidden",
-        "The approval policy doesn't let you allow more than the preview shows. Approve only what is shown.",
+        msg(
+          "beyond_preview_forbidden",
+          "The approval policy doesn't let you approve more than the preview shows. Approve only the previewed effects.",
+        ),
       );
 
     const beyondPreview = approved && asked.beyondPreview;
@@ -59,7 +66,8 @@ export const decideRun = defineMutation({
     const facts = await recordDecision(tx, run, person, { ...made, beyondPreview });
     const isSettled = !approved || earlier.length + 1 >= approvalsNeeded(rule);
     const status = !isSettled ? "waiting_approval" : approved ? "queued" : "rejected";
-    const outcome = { ...made, deciderId: person.id };
+    const given = reason ? verbatim(reason) : null;
+    const outcome = { ...made, reason: writeMessage(given), deciderId: person.id };
     if (status === "queued") {
       const allAgree = beyondPreview && earlier.every((each) => each.beyondPreview);
       await approveRun(tx, run, { ...outcome, beyondPreview: allAgree });
@@ -73,13 +81,28 @@ export const decideRun = defineMutation({
     const selfConfirmed = countsAsRequester(person.id, run);
     if (isSettled) {
       const names = allOf([...(approved ? earlier : []).map(({ decider }) => decider.name), person.name]);
-      const verdict = `${names} ${approved ? "approved" : "rejected"}`;
+      const [requester, skill] = [run.requester.name, run.skillId];
       await notify(tx, selfConfirmed ? [] : [requesterAsRecipient(run)], {
         kind: "approval_decided",
         namespace: run.namespace,
-        title: `${verdict} your run of ${run.skillId}`,
-        sharedTitle: `${verdict} ${run.requesterId === person.id ? "their own" : `${run.requester.name}'s`} run of ${run.skillId}`,
-        body: reason,
+        title: msg(
+          "your_run_decided",
+          "{decision, select, approve {{names} approved your run of {skill}} other {{names} rejected your run of {skill}}}",
+          { decision, names, skill },
+        ),
+        sharedTitle:
+          run.requesterId === person.id
+            ? msg(
+                "own_run_decided",
+                "{decision, select, approve {{names} approved their own run of {skill}} other {{names} rejected their own run of {skill}}}",
+                { decision, names, skill },
+              )
+            : msg(
+                "users_run_decided",
+                "{decision, select, approve {{names} approved {requester}'s run of {skill}} other {{names} rejected {requester}'s run of {skill}}}",
+                { decision, names, requester, skill },
+              ),
+        body: given,
         link: `/runs/${id}`,
       });
     }
@@ -96,30 +119,60 @@ export const decideRun = defineMutation({
 
 function notOpenObstacle({ status, approval, kind, decisions }: DetailedRun, now: Date): Refusal | null {
   if (kind === "preview")
-    return new Refusal("conflict", "This run's preview is not made yet, so there is nothing to decide.");
+    return new Refusal(
+      "conflict",
+      msg(
+        "approval_preview_not_ready",
+        "This run's preview isn't ready, so it can't be approved or rejected yet.",
+      ),
+    );
   if (!approval)
     return new Refusal(
       "conflict",
       kind === "chain"
-        ? "A chain's steps are decided one by one, each by its own run."
-        : "This run needs no approval.",
+        ? msg(
+            "approval_is_per_step",
+            "A chain is approved step by step. Approve or reject each step's run instead.",
+          )
+        : msg("approval_not_needed", "This run doesn't need approval."),
     );
   if (approval.decider) {
-    const verdict = approval.decision === "approve" ? "approved" : "rejected";
     const names = decidersOf(approval, decisions).map(({ name }) => name);
     return new Refusal(
       "already_decided",
       names.length > 1
-        ? `${allOf(names)} have approved this run already.`
-        : `${approval.decider.name} has ${verdict} this run already.`,
+        ? msg("run_already_approved_by_several", "{names} have already approved this run.", {
+            names: allOf(names),
+          })
+        : msg(
+            "run_already_decided",
+            "{decision, select, approve {{name} has already approved this run.} other {{name} has already rejected this run.}}",
+            { name: approval.decider.name, decision: approval.decision! },
+          ),
     );
   }
   if (approval.decision)
-    return new Refusal("already_decided", "The approval policy has already decided this run.");
+    return new Refusal(
+      "already_decided",
+      msg("run_already_decided_by_policy", "The approval policy has already decided this run."),
+    );
   if (status === "cancelled" || status === "lost")
-    return new Refusal("already_decided", `This run was ${status}.`);
+    return new Refusal(
+      "already_decided",
+      msg(
+        "approval_run_ended",
+        "{status, select, cancelled {This run was cancelled.} other {This run was lost.}}",
+        { status },
+      ),
+    );
   const isOpen = status === "waiting_approval" && approval.expiresAt > now;
   return isOpen
     ? null
-    : new Refusal("approval_expired", "This request has expired. Its requester can ask again.");
+    : new Refusal(
+        "approval_expired",
+        msg(
+          "approval_request_expired",
+          "This approval request has expired. The requester can submit it again.",
+        ),
+      );
 }

@@ -8,6 +8,8 @@ import { readNullable } from "@/lib/platform/json/stored-json";
 import { flag } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byOffset, pageOf, toPage } from "@/lib/platform/kernel/paging";
+import { messageView } from "@/lib/platform/messages/message-view";
+import { readMessage } from "@/lib/platform/messages/stored";
 
 import { approvalsNeeded } from "./internal/decisions";
 import { appliedRule } from "./policies/shared/policy-rule";
@@ -16,7 +18,7 @@ import { countChoices, filterChoices, inboxFilters, matchingRuns } from "./share
 import { findLapsedDecisions } from "./shared/lapsed-decisions";
 
 const approvalView = runSummary.extend({
-  summary: z.string().nullable(),
+  summary: messageView.nullable(),
   expiresAt: z.date(),
   mayDecide: z.boolean(),
   approvalsNeeded: z.number(),
@@ -78,6 +80,7 @@ export const listApprovals = defineQuery({
       return {
         ...toRunSummary(run, now),
         ...approval,
+        summary: readMessage(approval.summary),
         mayDecide: requestObstacle(person, run) === null,
         approvalsNeeded: approvalsNeeded(approval.rule),
         youApproved: run.decisions.some(({ id, deciderId }) => deciderId === person.id && !lapsed.has(id)),

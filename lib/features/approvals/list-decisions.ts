@@ -7,6 +7,8 @@ import { databaseNow, type Approval, type Prisma } from "@/lib/platform/database
 import { personView } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byLastItem, pageOf, toPage } from "@/lib/platform/kernel/paging";
+import { messageView } from "@/lib/platform/messages/message-view";
+import { readMessage } from "@/lib/platform/messages/stored";
 
 import { DECIDED_REQUESTS, expiredRequests } from "./internal/closed-requests";
 import { decidersOf, runDecisionView } from "./shared/decision-view";
@@ -25,7 +27,7 @@ const decisionView = z.object({
   run: z.string(),
   skill: z.string(),
   version: z.string(),
-  summary: z.string().nullable(),
+  summary: messageView.nullable(),
   askedAgain: z.boolean().describe("The run asked again, so the summary describes an earlier request"),
   requester: personView,
   outcome: z.enum(DECISION_OUTCOMES),
@@ -37,7 +39,7 @@ const decisionView = z.object({
   deciders: z.array(personView).describe("Everyone who gave the approval, or the one who rejected the run"),
   decisions: z.array(runDecisionView).describe("Every person's decision, in every round"),
   selfConfirmed: z.boolean(),
-  reason: z.string().nullable().describe("The decider's reason"),
+  reason: messageView.nullable().describe("The decider's reason"),
   at: z.date().describe("When the request was decided, or expired"),
 });
 
@@ -117,12 +119,15 @@ function afterCursor(time: TimeColumn, cursor: string | undefined): Prisma.Appro
   return { [time]: { lte: at }, OR: [{ [time]: { lt: at } }, { runId: { lt: runId } }] };
 }
 
-function toDecisionView({ run, ...approval }: Prisma.ApprovalGetPayload<typeof columns>): DecisionView {
+function toDecisionView({
+  run,
+  ...approval
+}: Prisma.ApprovalGetPayload<typeof columns>): z.input<typeof decisionView> {
   return {
     run: approval.runId,
     skill: run.skillId,
     version: run.version.number,
-    summary: approval.summary,
+    summary: readMessage(approval.summary),
     // A run that started, and whose request is not approved, was approved in an earlier round.
     askedAgain:
       run.decisions.some(({ round }) => round > 1) ||
@@ -135,7 +140,7 @@ function toDecisionView({ run, ...approval }: Prisma.ApprovalGetPayload<typeof c
     selfConfirmed: [approval, ...run.decisions.filter(({ cleared }) => !cleared)].some(({ deciderId }) =>
       countsAsRequester(deciderId, run),
     ),
-    reason: approval.reason,
+    reason: readMessage(approval.reason),
     at: approval.decidedAt ?? approval.expiresAt,
   };
 }

@@ -2,12 +2,16 @@
 
 import { z } from "zod";
 
+import { describeDenial, describeLimitReached } from "@/lib/features/approvals/policies/shared/describe-rule";
+import { appliedRule } from "@/lib/features/approvals/policies/shared/policy-rule";
 import { STATUS_LABELS } from "@/lib/features/runs/shared/status-labels";
 import type { AuditEvent, Db } from "@/lib/platform/database/database";
 import { groupBy } from "@/lib/platform/group-by";
+import { translatorOf } from "@/lib/platform/kernel/actor";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { exportFormat, exportView } from "@/lib/platform/kernel/table-export";
-import { type Message, phrase } from "@/lib/platform/messages/message";
+import { type Message, phrase, sentences } from "@/lib/platform/messages/message";
+import type { Translator } from "@/lib/platform/messages/translator";
 
 import { buildEventFilter, period, readEventPages } from "./internal/event-filters";
 import { exportFromLog, mapPages } from "./internal/export-from-log";
@@ -20,8 +24,21 @@ const approverList = z.array(z.record(z.string(), z.unknown())).optional();
 const DECIDING = ["runs.decide", "standingApprovals.use", "runs.applyPolicy"];
 const WAITING = "waiting_approval";
 
+/** A person's reason, or why a policy denied the run. Events from before denials had keys hold an English `reason`. */
+function reasonIn({ reason, denial, rule, hasFailed }: Record<string, unknown>, t: Translator): unknown {
+  if (!denial) return reason ?? null;
+  const applied = appliedRule.parse(rule);
+  const { limitReached } = applied;
+  return t(
+    sentences(
+      describeDenial(applied, hasFailed === true),
+      limitReached && describeLimitReached(limitReached),
+    ),
+  );
+}
+
 /** `events` are the run's own, oldest first. */
-function toEvidence(requested: AuditEvent, events: AuditEvent[], grants: AuditEvent[]) {
+function toEvidence(requested: AuditEvent, events: AuditEvent[], grants: AuditEvent[], t: Translator) {
   // Take the first decision that ended the last wait, so that a person's decision appended later can't replace it.
   const lastWait = events.findLastIndex(
     (event) => factsOf(event).status === WAITING || event.action === "runs.applyPolicy",
@@ -33,7 +50,7 @@ function toEvidence(requested: AuditEvent, events: AuditEvent[], grants: AuditEv
   const isStanding = decided?.action === "standingApprovals.use";
   const isByRule = decided?.action === "runs.applyPolicy";
   const byRule = decision.outcome === "allow" ? "approve" : "reject";
-  const decisions = decisionsAmong(events, grants);
+  const decisions = decisionsAmong(events, grants, t);
   const approvers = decisions.filter(
     (each) => each.decision === "approve" && each.digest === decision.digest && !each.lapsed,
   );
@@ -49,7 +66,7 @@ function toEvidence(requested: AuditEvent, events: AuditEvent[], grants: AuditEv
     decision: isStanding ? "approve" : isByRule ? byRule : (decision.decision ?? null),
     approver: isStanding ? decision.approver : isByRule ? null : (decided?.actor ?? null),
     decidedAt: decided?.at ?? null,
-    reason: decision.reason ?? null,
+    reason: reasonIn(decision, t),
     digest: decision.digest ?? events.map(factsOf).findLast(({ digest }) => digest)?.digest ?? null,
     selfConfirmed: decision.selfConfirmed ?? false,
     beyondPreview: decision.beyondPreview ?? false,
@@ -66,7 +83,7 @@ function toEvidence(requested: AuditEvent, events: AuditEvent[], grants: AuditEv
 }
 
 /** Every decision in every round, each with the digest that was shown and the rule that applied then. */
-function decisionsAmong(events: AuditEvent[], grants: AuditEvent[]) {
+function decisionsAmong(events: AuditEvent[], grants: AuditEvent[], t: Translator) {
   const decisions: Record<string, unknown>[] = [];
   let rule: unknown = null;
   for (const event of events) {
@@ -84,7 +101,7 @@ function decisionsAmong(events: AuditEvent[], grants: AuditEvent[]) {
         approver,
         viaGroup,
         at: event.at.toISOString(),
-        reason: facts.reason ?? null,
+        reason: reasonIn(facts, t),
         lapsed: false,
         // Those who gave a standing approval were shown the schedule's dry run, and not this run.
         ...(grant && { standingApproval: grant.standingApproval, standingDigest: grant.digest }),
@@ -157,12 +174,14 @@ export const exportRunEvidence = defineQuery({
       name: "high-risk-runs",
       columns: COLUMNS,
       labels: { decision: DECISION_LABELS, status: STATUS_LABELS },
-      pages: mapPages(readEventPages(db, { ...inPeriod, ...highRisk }), (page) => loadEvidence(db, page)),
+      pages: mapPages(readEventPages(db, { ...inPeriod, ...highRisk }), (page) =>
+        loadEvidence(db, page, translatorOf(person)),
+      ),
     });
   },
 });
 
-async function loadEvidence(db: Db, requests: AuditEvent[]) {
+async function loadEvidence(db: Db, requests: AuditEvent[], t: Translator) {
   const runIds = requests.map(({ target }) => target);
   const events = await db.auditEvent.findMany({
     where: { target: { in: runIds }, refusal: null, action: { not: "runs.read" } },
@@ -181,6 +200,6 @@ async function loadEvidence(db: Db, requests: AuditEvent[]) {
     // A run that a policy held back only after it was queued is found by that later event.
     const requested =
       found.action === "runs.applyPolicy" ? own.find((each) => "inputDigest" in factsOf(each)) : found;
-    return toEvidence(requested ?? found, own, grants);
+    return toEvidence(requested ?? found, own, grants, t);
   });
 }

@@ -5,7 +5,6 @@ import { stopSchedules } from "@/lib/features/schedules/shared/stop-schedules";
 import { email } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
-import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { checkAnAdminRemains, findUser, lockPeople } from "./internal/accounts";
 import { endSessions } from "./shared/sessions";
@@ -30,7 +29,7 @@ export const setDisabled = defineMutation({
       await endSessions(tx, user.id);
       const reason = msg("account_was_disabled", "{name}'s account was disabled.", { name: user.name });
       // Schedules first, so that a run which a schedule is starting right now is cancelled too.
-      await stopSchedules(tx, { ownerId: user.id }, inEnglish(reason));
+      await stopSchedules(tx, { ownerId: user.id }, reason);
       await cancelRuns(tx, { requesterId: user.id }, { by: null, reason });
     }
     return {

@@ -11,6 +11,7 @@ import { stringifyJson } from "@/lib/platform/json/json";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { scheduleFields } from "./internal/schedule-fields";
 import { checkSchedule } from "./internal/start-scheduled";
@@ -38,11 +39,21 @@ export const createSchedule = defineMutation({
       await takeLock(tx, `schedule ${person.id} ${idempotencyKey}`);
       const earlier = await tx.schedule.findFirst({ where: { ownerId: person.id, idempotencyKey } });
       if (earlier && (await tx.schedule.count({ where: { id: earlier.id, ...terms } })) === 0)
-        throw new Refusal("idempotency_mismatch", "This Idempotency-Key was used for a different request.");
+        throw new Refusal(
+          "idempotency_mismatch",
+          msg("schedule_idempotency_key_reused", "This Idempotency-Key was used for a different request."),
+        );
       if (earlier) return { result: await viewSchedule(tx, earlier.id), audit: null };
     }
     if ((await tx.schedule.count({ where: { ownerId: person.id } })) >= LIMITS.schedules)
-      throw new Refusal("too_large", `You have ${LIMITS.schedules} schedules, which is the limit.`);
+      throw new Refusal(
+        "too_large",
+        msg(
+          "too_many_schedules",
+          "You have reached the limit of {limit, number} schedules. Delete one to create another.",
+          { limit: LIMITS.schedules },
+        ),
+      );
     const id = newId("sch");
     await tx.schedule.createMany({
       data: {

@@ -20,6 +20,7 @@ import { can } from "@/lib/platform/kernel/access";
 import { recordRead } from "@/lib/platform/kernel/audit";
 import { id, jsonObjectView, personView } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { scheduleView, viewSchedules } from "./shared/schedule-view";
 import { editObstacle, findSchedule, stopObstacle } from "./shared/stored-schedule";
@@ -54,12 +55,12 @@ const scheduleDetail = scheduleView.extend({
       /** Those who have approved so far, with the lowest cap and the earliest end that they gave. */
       partial: z.object({ approvers: z.array(personView), cap: z.number(), endsAt: z.date() }).nullable(),
       /** Why nobody can approve the proposal, and why the caller may not. */
-      notReady: z.string().nullable(),
-      cannotApprove: z.string().nullable(),
+      notReady: messageView.nullable(),
+      cannotApprove: messageView.nullable(),
     })
     .nullable(),
-  cannotEdit: z.string().nullable(),
-  cannotStop: z.string().nullable(),
+  cannotEdit: messageView.nullable(),
+  cannotStop: messageView.nullable(),
 });
 
 export type ScheduleDetail = z.output<typeof scheduleDetail>;
@@ -108,12 +109,12 @@ export const getSchedule = defineQuery({
         ),
         approvalsMissing: approvalsMissing(proposal, partial?.approvers ?? []),
         partial,
-        notReady: proposalObstacle(proposal)?.message ?? null,
+        notReady: proposalObstacle(proposal)?.reason ?? null,
         cannotApprove:
-          (approverObstacle(person, proposal) ?? repeatedApproverObstacle(person, partial))?.message ?? null,
+          (approverObstacle(person, proposal) ?? repeatedApproverObstacle(person, partial))?.reason ?? null,
       },
-      cannotEdit: editObstacle(person, schedule)?.message ?? null,
-      cannotStop: stopObstacle(person, schedule)?.message ?? null,
+      cannotEdit: editObstacle(person, schedule)?.reason ?? null,
+      cannotStop: stopObstacle(person, schedule)?.reason ?? null,
     };
   },
 });

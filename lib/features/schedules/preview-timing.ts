@@ -2,8 +2,9 @@ import { z } from "zod";
 
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
+import { cronInWords } from "./shared/describe-cron";
 import { SHOWN_TIMES } from "./shared/schedule-view";
-import { cron, describeCron, nextTimes, timeZone } from "./shared/timing";
+import { cron, nextTimes, timeZone } from "./shared/timing";
 
 export const previewTiming = defineQuery({
   name: "schedules.previewTiming",
@@ -12,9 +13,9 @@ export const previewTiming = defineQuery({
   permission: "signedIn",
   tokenScope: "run",
   input: z.object({ cron, timeZone }),
-  output: z.object({ inWords: z.string(), timeZone: z.string(), nextTimes: z.array(z.date()) }),
+  output: z.object({ inWords: cronInWords, timeZone: z.string(), nextTimes: z.array(z.date()) }),
   handle: async (timing) => ({
-    inWords: describeCron(timing.cron),
+    inWords: timing.cron,
     timeZone: timing.timeZone,
     nextTimes: nextTimes(timing, new Date(), SHOWN_TIMES),
   }),

@@ -16,6 +16,14 @@ export const messageView = z
   .transform(wordForCaller)
   .pipe(z.string());
 
+/** Like `messageView`, for text that takes more than a message to word. */
+export function wordedView(word: (text: string, t: Translator) => string) {
+  return z
+    .string()
+    .transform((text) => word(text, translator))
+    .pipe(z.string());
+}
+
 /** Parses an output. Zod passes nothing to a transform, so the language is set for the length of this synchronous call. */
 export function parseWorded<Schema extends z.ZodType>(
   schema: Schema,

@@ -12,7 +12,8 @@ import { digestOf } from "@/lib/platform/digest";
 import { newId } from "@/lib/platform/ids";
 import type { JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
-import { msg } from "@/lib/platform/messages/message";
+import { msg, verbatim } from "@/lib/platform/messages/message";
+import { writeMessage } from "@/lib/platform/messages/stored";
 import { inEnglish } from "@/lib/platform/messages/translator";
 
 import type { DemoTeam } from "./people";
@@ -147,12 +148,12 @@ function buildApproval(
   return {
     runId: id,
     digest: approvalDigest({ id, version, input, reason: null }, preview, null),
-    summary: real?.approval?.summary,
+    summary: writeMessage(real?.approval?.summary),
     preview: JSON.stringify(preview),
     expiresAt: new Date(at.getTime() + approval.expiresInSeconds * 1000),
     decision,
     deciderId: decision && random.pick(deciders).id,
     decidedAt: decision && new Date(at.getTime() + (1 + 45 * random.fraction() ** 3) * MINUTE_MS),
-    reason: decision === "reject" ? random.pick(REJECTIONS) : null,
+    reason: decision === "reject" ? writeMessage(verbatim(random.pick(REJECTIONS))) : null,
   } as const satisfies Prisma.ApprovalCreateManyInput;
 }

@@ -14,3 +14,6 @@ UPDATE "runs" SET "notices" = ARRAY(SELECT to_json(notice)::text FROM unnest("no
   WHERE cardinality("notices") > 0;
 UPDATE "effects" SET "error" = to_json("error")::text WHERE "error" IS NOT NULL;
 UPDATE "refused_calls" SET "reason" = to_json("reason")::text;
+UPDATE "approvals" SET "summary" = to_json("summary")::text, "reason" = to_json("reason")::text, "outside" = to_json("outside")::text
+  WHERE num_nonnulls("summary", "reason", "outside") > 0;
+UPDATE "schedules" SET "stopped" = to_json("stopped")::text, "missed" = to_json("missed")::text;

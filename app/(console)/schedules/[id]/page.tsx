@@ -1,3 +1,5 @@
+import { useT } from "#use-t";
+import { getT, pageTitle } from "@/components/language/get-t";
 import { InputFields } from "@/components/run/payload";
 import { RunTable } from "@/components/run/run-table";
 import { NextTimes } from "@/components/schedule/next-times";
@@ -19,11 +21,12 @@ import { isFinal } from "@/lib/features/runs/lifecycle/status";
 import { listRuns } from "@/lib/features/runs/list-runs";
 import { getSchedule, type ScheduleDetail } from "@/lib/features/schedules/get-schedule";
 import { withoutAttachments } from "@/lib/features/schedules/shared/attachments";
+import { msg, phrase } from "@/lib/platform/messages/message";
 import { updateScheduleAction } from "@/lib/surfaces/web/actions";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
-export const metadata = { title: "Schedule" };
+export const generateMetadata = pageTitle(phrase("Schedule"));
 
 interface Props {
   params: Promise<{ id: string }>;
@@ -31,26 +34,28 @@ interface Props {
 }
 
 export default async function SchedulePage({ params, searchParams }: Props) {
+  const t = await getT();
   const [person, { id }, query] = await Promise.all([currentPerson(), params, readQuery(searchParams)]);
   const schedule = await load(getSchedule, { id });
   const runs = await load(listRuns, { schedule: id, limit: 20, cursor: query.cursor });
   const { skill, status, problem, pause, timeZone, offer, token, lastRun } = schedule;
 
   const details = {
-    Skill: <TextLink href={`/skills/${skill.split("@")[0]}`}>{skill}</TextLink>,
-    Cron: <span className="font-mono text-xs">{schedule.cron}</span>,
-    "Runs as": schedule.owner.name,
-    Token: token,
-    Id: <CopyId id={id} />,
+    [t("Skill")]: <TextLink href={`/skills/${skill.split("@")[0]}`}>{skill}</TextLink>,
+    [t("Cron expression")]: <span className="font-mono text-xs">{schedule.cron}</span>,
+    [t("Runs as")]: schedule.owner.name,
+    [t("Token")]: token,
+    [t("ID")]: <CopyId id={id} />,
   };
   const aside = (
     <>
       {status === "active" && (
-        <Section title="Next times" aside={timeZone}>
+        <Section title={t("Upcoming runs")} aside={timeZone}>
           <NextTimes times={schedule.nextTimes} timeZone={timeZone} />
           <p className="text-xs text-muted">
-            A time is skipped if the last run has not finished. After an outage, one run makes up for all that
-            were missed.
+            {t(
+              "A run is skipped if the previous one hasn't finished. After an outage, a single run replaces all the missed ones.",
+            )}
           </p>
         </Section>
       )}
@@ -60,8 +65,8 @@ export default async function SchedulePage({ params, searchParams }: Props) {
   return (
     <Page
       title={revealHidden(schedule.name)}
-      lead={`${schedule.inWords} (${timeZone})`}
-      parent={{ label: "Schedules", href: "/schedules" }}
+      lead={t("{timing} ({timeZone})", { timing: schedule.inWords, timeZone })}
+      parent={{ label: t("Schedules"), href: "/schedules" }}
       badges={<ScheduleBadges schedule={schedule} />}
       actions={<ScheduleActions schedule={schedule} isOwn={schedule.owner.email === person.email} />}
     >
@@ -69,30 +74,35 @@ export default async function SchedulePage({ params, searchParams }: Props) {
         {problem && (
           <Notice
             tone="warn"
-            title={status === "stopped" ? "It was stopped." : "It started no run when it was last due."}
+            title={
+              status === "stopped" ? t("This schedule was stopped.") : t("The last scheduled run was missed.")
+            }
           >
             <p>{problem}</p>
           </Notice>
         )}
         {pause && (
-          <Notice title={`${pause.by} paused this schedule.`}>
+          <Notice title={t("{name} paused this schedule.", { name: pause.by })}>
             {pause.reason && revealHidden(pause.reason)}
           </Notice>
         )}
         {lastRun?.status === "waiting_approval" && (
           <Notice
             tone="accent"
-            title="A run is waiting for approval. The schedule skips its times until that is decided."
+            title={t("A run is waiting for approval. Scheduled runs are skipped until it is decided.")}
           >
-            <TextLink href={`/runs/${lastRun.id}`}>Open the run</TextLink>
+            <TextLink href={`/runs/${lastRun.id}`}>{t("View run")}</TextLink>
           </Notice>
         )}
         <StandingApproval schedule={schedule} />
-        <Section title="Input" aside={token && <Badge tone="accent">Written by an agent or a program</Badge>}>
+        <Section
+          title={t("Input")}
+          aside={token && <Badge tone="accent">{t("Written by an agent or a program")}</Badge>}
+        >
           <InputFields input={withoutAttachments(schedule.input).input} />
         </Section>
-        <Section title="Runs">
-          {runs.items.length > 0 ? <RunTable runs={runs.items} /> : <Empty title="It has not run yet" />}
+        <Section title={t("Runs")}>
+          {runs.items.length > 0 ? <RunTable runs={runs.items} /> : <Empty title={t("No runs yet")} />}
           <Pager path={`/schedules/${id}`} query={query} nextCursor={runs.nextCursor} />
         </Section>
       </WithAside>
@@ -102,27 +112,30 @@ export default async function SchedulePage({ params, searchParams }: Props) {
 }
 
 function ScheduleActions({ schedule, isOwn }: { schedule: ScheduleDetail; isOwn: boolean }) {
+  const t = useT();
   const { id, status, owner, cannotEdit, cannotStop } = schedule;
   if (cannotStop) return null;
   const isActive = status === "active";
   return (
     <>
-      {!cannotEdit && <ButtonLink href={`/schedules/${id}/edit`}>Edit</ButtonLink>}
+      {!cannotEdit && <ButtonLink href={`/schedules/${id}/edit`}>{t("Edit")}</ButtonLink>}
       {!isActive && cannotEdit ? (
-        <DisabledButton reason={cannotEdit}>Resume</DisabledButton>
+        <DisabledButton reason={cannotEdit}>{t(msg("resume_schedule", "Resume"))}</DisabledButton>
       ) : !isOwn ? (
         <ReasonDialog
-          trigger="Pause"
-          title={`Pause ${owner.name}'s schedule?`}
-          description="Its pending request is cancelled. Only its owner can resume it."
-          submit="Pause schedule"
+          trigger={t("Pause")}
+          title={t("Pause {owner}'s schedule?", { owner: owner.name })}
+          description={t(
+            "Any pending approval request will be cancelled. Only the owner can resume the schedule.",
+          )}
+          submit={t("Pause schedule")}
           owner={owner.name}
           action={updateScheduleAction}
           input={{ id, paused: true }}
         />
       ) : (
         <ActionButton action={updateScheduleAction} input={{ id, paused: isActive }}>
-          {isActive ? "Pause" : "Resume"}
+          {isActive ? t("Pause") : t(msg("resume_schedule", "Resume"))}
         </ActionButton>
       )}
       <RemoveScheduleDialog id={id} owner={isOwn ? null : owner.name} />

@@ -6,6 +6,8 @@ import { auditScopeOf, type DetailedRun } from "@/lib/features/runs/shared/store
 import { databaseNow, type Db } from "@/lib/platform/database/database";
 import { SKILLYARD } from "@/lib/platform/kernel/actor";
 import { recordAudit } from "@/lib/platform/kernel/audit";
+import { type Message, msg } from "@/lib/platform/messages/message";
+import { withoutWording, writeMessage } from "@/lib/platform/messages/stored";
 
 import { recordRuleUses } from "../policies/shared/daily-limits";
 import type { PolicyVerdict } from "../policies/shared/evaluate-policy";
@@ -29,7 +31,7 @@ export async function applyVerdict(
   preview: Preview,
   verdict: PolicyVerdict,
 ): Promise<OpenedRequest> {
-  const { outcome, rule, reason } = verdict;
+  const { outcome, rule, reason, hasFailed } = verdict;
   const digest = await saveRequest(tx, run, preview, rule);
   await recordRuleUses(tx, run, verdict);
   const status = STATUSES[outcome] ?? "waiting_approval";
@@ -41,7 +43,7 @@ export async function applyVerdict(
         status,
         outcome,
         rule,
-        reason,
+        ...(reason && { denial: withoutWording(reason), hasFailed }),
         digest,
         round: preview.round ?? 1,
         // The run needed no approval when it was requested, so the evidence export finds it by this event.
@@ -54,16 +56,23 @@ export async function applyVerdict(
   return { status, digest };
 }
 
-async function denyRun(tx: Db, run: DetailedRun, reason: string | null): Promise<void> {
-  const data = { decision: "reject", decidedAt: await databaseNow(tx), reason } as const;
+async function denyRun(tx: Db, run: DetailedRun, reason: Message | null): Promise<void> {
+  const data = {
+    decision: "reject",
+    decidedAt: await databaseNow(tx),
+    reason: writeMessage(reason),
+  } as const;
   await tx.approval.update({ where: { runId: run.id }, data });
   await tx.journal.deleteMany({ where: { runId: run.id } });
   await endRun(tx, run, { status: "rejected" }, { audit: false });
   await notify(tx, [requesterAsRecipient(run)], {
     kind: "approval_decided",
     namespace: run.namespace,
-    title: `An approval policy denied your run of ${run.skillId}`,
-    sharedTitle: `An approval policy denied ${run.requester.name}'s run of ${run.skillId}`,
+    title: msg("your_run_denied", "An approval policy denied your run of {skill}", { skill: run.skillId }),
+    sharedTitle: msg("users_run_denied", "An approval policy denied {requester}'s run of {skill}", {
+      requester: run.requester.name,
+      skill: run.skillId,
+    }),
     body: reason,
     link: `/runs/${run.id}`,
   });

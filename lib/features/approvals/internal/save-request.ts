@@ -6,8 +6,10 @@ import { describeRepetition } from "@/lib/features/runs/shared/earlier-effects";
 import type { Preview } from "@/lib/features/runs/shared/stored-fields";
 import { type StoredRun, unsafeGetDetailedRun } from "@/lib/features/runs/shared/stored-run";
 import { databaseNow, type Db } from "@/lib/platform/database/database";
-import { messageOf } from "@/lib/platform/errors/errors";
+import { reasonOf } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
+import { type Message, msg, verbatim } from "@/lib/platform/messages/message";
+import { writeMessage } from "@/lib/platform/messages/stored";
 import { toStorableText } from "@/lib/platform/text/text";
 import { runWithTimeout } from "@/lib/platform/timeout";
 
@@ -39,7 +41,7 @@ export async function saveRequest(
     data: {
       runId,
       digest,
-      summary: summary && summarize(summary, input),
+      summary: summary ? writeMessage(summarize(summary, input)) : null,
       preview: JSON.stringify(preview),
       ...(await deadlinesOf(tx, run)),
       rule: rule && JSON.stringify(rule),
@@ -62,14 +64,25 @@ export async function reopenRequest(tx: Db, run: StoredRun): Promise<void> {
 
 export async function notifyApprovers(tx: Db, id: string): Promise<void> {
   const run = await unsafeGetDetailedRun(tx, id);
+  const [requester, skill] = [run.requester.name, run.skillId];
   await notify(tx, await approversOf(tx, run), {
     kind: "approval_needed",
     namespace: run.namespace,
     title: run.approval?.preview.round
-      ? `${run.requester.name}'s run of ${run.skillId} needs approval again`
+      ? msg("approval_needed_again", "{requester}'s run of {skill} needs approval again", {
+          requester,
+          skill,
+        })
       : run.isSnippet
-        ? `${run.requester.name}'s request to run a snippet with ${run.skillId} needs approval`
-        : `${run.requester.name}'s request to run ${run.skillId} needs approval`,
+        ? msg(
+            "snippet_approval_needed",
+            "{requester}'s request to run a snippet with {skill} needs approval",
+            { requester, skill },
+          )
+        : msg("run_approval_needed", "{requester}'s request to run {skill} needs approval", {
+            requester,
+            skill,
+          }),
     body: describeRepetition(
       run,
       run.earlierEffects.filter(({ namespace }) => namespace === run.namespace),
@@ -86,13 +99,16 @@ async function deadlinesOf(db: Db, { version }: StoredRun) {
   return { expiresAt: new Date(now + allowed * 1000), remindAt: new Date(now + toReminder * 1000) };
 }
 
-function summarize(template: string, input: JsonObject): string {
+function summarize(template: string, input: JsonObject): Message {
   try {
     const sentence = runWithTimeout(() => renderText(template, { input }));
-    const shown =
-      sentence.length > MAX_SUMMARY_LENGTH ? `${sentence.slice(0, MAX_SUMMARY_LENGTH)}… (cut)` : sentence;
-    return toStorableText(shown);
+    const summary = toStorableText(sentence.slice(0, MAX_SUMMARY_LENGTH));
+    return sentence.length > MAX_SUMMARY_LENGTH
+      ? msg("approval_summary_truncated", "{summary}… (truncated)", { summary })
+      : verbatim(summary);
   } catch (error) {
-    return `The skill's summary could not be filled in: ${messageOf(error)}`;
+    return msg("approval_summary_failed", "The skill's summary couldn't be generated: {cause}", {
+      cause: reasonOf(error),
+    });
   }
 }

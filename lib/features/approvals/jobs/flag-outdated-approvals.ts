@@ -4,7 +4,7 @@ import { notify } from "@/lib/features/notifications/shared/notify";
 import { ownerAsRecipient } from "@/lib/features/schedules/shared/stored-schedule";
 import { Prisma } from "@/lib/platform/database/database";
 import { defineJob, type JobItem } from "@/lib/platform/jobs/job";
-import { phrase } from "@/lib/platform/messages/message";
+import { msg, phrase } from "@/lib/platform/messages/message";
 
 /** Standing approvals whose `is_outdated` is wrong. A rollback can make an outdated one valid again. */
 const NEEDS_UPDATE = Prisma.sql`a.revoked_at IS NULL AND a.ends_at > now() AND a.is_outdated <> (
@@ -34,8 +34,13 @@ export const flagOutdatedApprovals = defineJob({
     await notify(tx, [...approvers, ownerAsRecipient(schedule)], {
       kind: "approval_needed",
       namespace: schedule.skill.namespace,
-      title: `The schedule “${schedule.name}” needs a new standing approval`,
-      body: "A skill that it runs has another live version, so its runs will wait in the inbox. Make a new dry run, and approve that.",
+      title: msg("standing_approval_needed_again", "The schedule “{name}” needs a new standing approval", {
+        name: schedule.name,
+      }),
+      body: msg(
+        "standing_approval_outdated_help",
+        "A skill in this schedule has a new live version, so each run will need approval. Start a new dry run, then grant a standing approval for it.",
+      ),
       link: `/schedules/${schedule.id}`,
     });
   },

@@ -3,7 +3,7 @@ import { lockRun } from "@/lib/features/runs/lifecycle/transitions";
 import { requesterAsRecipient } from "@/lib/features/runs/shared/requester";
 import { unsafeGetDetailedRun } from "@/lib/features/runs/shared/stored-run";
 import { defineJob, type JobItem } from "@/lib/platform/jobs/job";
-import { phrase } from "@/lib/platform/messages/message";
+import { msg, phrase } from "@/lib/platform/messages/message";
 
 import { approvalLink, approversOf } from "../shared/approval-rule";
 
@@ -21,7 +21,10 @@ export const remindApprovers = defineJob({
     await notify(tx, [...(await approversOf(tx, run)), requesterAsRecipient(run)], {
       kind: "approval_expiring",
       namespace: run.namespace,
-      title: `${run.requester.name}'s request to run ${run.skillId} is about to expire`,
+      title: msg("approval_expiring_soon", "{requester}'s request to run {skill} is about to expire", {
+        requester: run.requester.name,
+        skill: run.skillId,
+      }),
       link: approvalLink(id),
     });
   },

@@ -6,6 +6,7 @@ import { takeLock } from "@/lib/platform/database/database";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { namespaceName } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { recheckRuns } from "./internal/recheck-runs";
 import { preparePolicy } from "./internal/save-policy";
@@ -27,8 +28,10 @@ export const setSkillPolicy = defineMutation({
     const version = await authorize(lockAndFindVersion(tx, id));
     const onEffects = rules.findIndex(({ when }) => when && readsOf(when).has("effects"));
     if (manifestOf(version).chain && onEffects >= 0) {
-      const message =
-        "can't read effects, because a chain has none of its own. Put this rule on a step's skill";
+      const message = msg(
+        "rule_effects_on_chain",
+        "A chain has no effects of its own, so this condition can't use effects. Add the rule to a step's skill instead.",
+      );
       throw invalidInput([{ field: `rules.${onEffects}.when`, message }]);
     }
     const { approvalPolicy, audit } = await preparePolicy(tx, person, version.skill, rules);

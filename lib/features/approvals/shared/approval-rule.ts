@@ -4,17 +4,17 @@ import type { StoredVersion } from "@/lib/features/registry/shared/versions";
 import { countsAsRequester, type RunOrigin } from "@/lib/features/runs/shared/requester";
 import type { Preview } from "@/lib/features/runs/shared/stored-fields";
 import type { ApprovalDecision, Prisma, Db } from "@/lib/platform/database/database";
-import { asMessage, Refusal } from "@/lib/platform/errors/errors";
+import { Refusal } from "@/lib/platform/errors/errors";
 import { namespacesWhere, permissionObstacle } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { peopleWithPermission } from "@/lib/platform/kernel/people";
-import type { Message } from "@/lib/platform/messages/message";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { describeNames, isNamedBy } from "../policies/shared/named-approvers";
 import type { AppliedRule } from "../policies/shared/policy-rule";
 
-export function incompletePreview(reason: Message | string, effects: Effect[] = []): Preview {
-  return { complete: false, reason: asMessage(reason), effects };
+export function incompletePreview(reason: Message, effects: Effect[] = []): Preview {
+  return { complete: false, reason, effects };
 }
 
 export function allowsSelfConfirmation({
@@ -34,7 +34,11 @@ export function decisionObstacle(person: Person, run: Decidable, rule: AppliedRu
     (rule && !isNamedBy(rule, person)
       ? new Refusal(
           "forbidden",
-          `The approval policy lets only these decide this run: ${describeNames(rule)}.`,
+          msg(
+            "not_a_named_approver",
+            "Under the approval policy, only these approvers can decide this run: {approvers}.",
+            { approvers: describeNames(rule) },
+          ),
         )
       : null)
   );
@@ -46,8 +50,11 @@ function requesterObstacle(person: Person, run: Decidable, rule: AppliedRule | n
   return new Refusal(
     "forbidden",
     run.requesterId === person.id
-      ? "You asked for this run, so someone else must decide it."
-      : "You created the token that requested this run, so someone else must decide it.",
+      ? msg("cannot_decide_own_run", "You requested this run, so someone else must approve or reject it.")
+      : msg(
+          "cannot_decide_own_tokens_run",
+          "You created the token that requested this run, so someone else must approve or reject it.",
+        ),
   );
 }
 
@@ -66,7 +73,10 @@ export function requestObstacle(person: Person, run: OpenRequest): Refusal | nul
     (hasApproved
       ? new Refusal(
           "already_decided",
-          "You have already approved this run. It needs a different person's approval too.",
+          msg(
+            "you_already_approved_run",
+            "You have already approved this run. It still needs approval from someone else.",
+          ),
         )
       : null)
   );

@@ -1,6 +1,8 @@
 // What the command line and agents are told about a run's policy.
 
 import type { RunView } from "@/lib/features/runs/shared/run-view";
+import { msg } from "@/lib/platform/messages/message";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { describeNames, namesAnyone } from "../policies/shared/named-approvers";
 
@@ -18,7 +20,7 @@ export function describeApprovers({ status, approval }: Run): string | null {
   const needed = approval.approvalsNeeded;
   const count = needed === 1 ? "One person must approve." : `${needed} different people must approve.`;
   const who = namesAnyone(approval.rule)
-    ? `Who can approve: ${describeNames(approval.rule)}.`
+    ? inEnglish(msg("who_can_approve", "Who can approve: {names}.", { names: describeNames(approval.rule) }))
     : "Any approver can.";
   return [count, who, ...(given.length > 0 ? [`Approved so far: ${given.join(", ")}.`] : [])].join(" ");
 }

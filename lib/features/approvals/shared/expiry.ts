@@ -7,6 +7,7 @@ import { database, type Db } from "@/lib/platform/database/database";
 import { SKILLYARD } from "@/lib/platform/kernel/actor";
 import { recordAudit } from "@/lib/platform/kernel/audit";
 import { logFault } from "@/lib/platform/log";
+import { msg, sentences } from "@/lib/platform/messages/message";
 
 /** Reading a run calls this for that run and its steps, so that expiry needs no worker. Returns whether any was overdue. */
 export async function expireIfOverdue(runIds: string[]): Promise<boolean> {
@@ -33,16 +34,22 @@ export async function expireRun(tx: Db, id: string): Promise<void> {
   await notify(tx, [requesterAsRecipient(run)], {
     kind: "approval_decided",
     namespace: run.namespace,
-    title: `Your request to run ${run.skillId} expired`,
-    sharedTitle: `${run.requester.name}'s request to run ${run.skillId} expired`,
-    body: [
+    title: msg("your_request_expired", "Your request to run {skill} expired", { skill: run.skillId }),
+    sharedTitle: msg("users_request_expired", "{requester}'s request to run {skill} expired", {
+      requester: run.requester.name,
+      skill: run.skillId,
+    }),
+    body: sentences(
       run.approval?.preview.round
-        ? "The run had paused to ask again, and nobody decided in time. What it had already done was not undone."
-        : "Nobody decided in time. Nothing was run.",
+        ? msg(
+            "expired_after_pause",
+            "The run paused for another approval, and that request expired. Effects that had already happened were not undone.",
+          )
+        : msg("expired_before_start", "The approval request expired. Nothing was run."),
       run.trigger === "step"
-        ? "Its chain's page says what is left to do."
-        : "You can ask again from its page.",
-    ].join(" "),
+        ? msg("expired_see_chain", "Open the chain's run to see what is left to do.")
+        : msg("expired_request_again", "You can request approval again from the run's page."),
+    ),
     link: `/runs/${run.trigger === "step" ? run.parentId : id}`,
   });
   await recordAudit(tx, SKILLYARD, "runs.expire", {

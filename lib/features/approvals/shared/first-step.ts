@@ -4,6 +4,7 @@ import type { Pins, Preview } from "@/lib/features/runs/shared/stored-fields";
 import type { Db } from "@/lib/platform/database/database";
 import type { JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { msg } from "@/lib/platform/messages/message";
 
 import { limitKeysOf } from "../policies/shared/daily-limits";
 import {
@@ -17,14 +18,22 @@ import { runsUnasked } from "../policies/shared/judge-run";
 import { incompletePreview } from "./approval-rule";
 
 export const GATED_PREVIEW = incompletePreview(
-  "An approval policy applies to this skill, so none of it is tried before approval.",
+  msg(
+    "preview_withheld_by_policy",
+    "An approval policy applies to this skill, so there is no dry run before approval.",
+  ),
 );
 const WITHHELD_PREVIEW = incompletePreview(
-  "Its risk was raised by hand, so none of it is tried before approval.",
+  msg(
+    "preview_withheld_marked_high_risk",
+    "This skill was manually marked as high risk, so there is no dry run before approval.",
+  ),
 );
 /** A snippet can have no effects, so no dry run is needed to find them. */
 const SNIPPET_PREVIEW: Preview = { complete: true, reason: null, effects: [] };
-const DENIED_PREVIEW = incompletePreview("The run was denied before any dry run.");
+const DENIED_PREVIEW = incompletePreview(
+  msg("preview_skipped_run_denied", "The run was denied before any dry run."),
+);
 
 /**
  * What a new, real run does first: it runs, it is queued for its preview, or it goes to `openApproval` at once with

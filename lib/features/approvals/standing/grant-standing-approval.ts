@@ -8,10 +8,11 @@ import { scheduleView, viewSchedule } from "@/lib/features/schedules/shared/sche
 import { lockSchedule, originOf, ownerAsRecipient } from "@/lib/features/schedules/shared/stored-schedule";
 import { databaseNow } from "@/lib/platform/database/database";
 import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { newId } from "@/lib/platform/ids";
 import { id, number, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
-import { allOf } from "@/lib/platform/text/wording";
+import { allOf, msg } from "@/lib/platform/messages/message";
 
 import {
   findPartialApproval,
@@ -40,13 +41,20 @@ export const grantStandingApproval = defineMutation({
     id,
     digest: text(100).min(1),
     cap: number.int().min(1).max(MAX_CAP),
-    endsAt: z.iso.datetime({ offset: true, error: "must be a date and time such as 2027-03-31T23:59:00Z" }),
+    endsAt: z.iso.datetime({
+      offset: true,
+      error: issue(msg("field_not_end_time", "Must be a date and time, such as 2027-03-31T23:59:00Z.")),
+    }),
   }),
   output: scheduleView,
   async handle({ id, digest, ...asked }, { tx, authorize, person }) {
     const schedule = await authorize(lockSchedule(tx, id, person));
     const proposal = await unsafeFindProposal(tx, schedule);
-    if (!proposal) throw new Refusal("conflict", "This schedule's runs need no approval.");
+    if (!proposal)
+      throw new Refusal(
+        "conflict",
+        msg("schedule_needs_no_approval", "This schedule's runs don't need approval."),
+      );
     const partial = await findPartialApproval(tx, schedule, proposal);
     const obstacle =
       approverObstacle(person, proposal) ??
@@ -56,11 +64,19 @@ export const grantStandingApproval = defineMutation({
     if (digest !== proposal.digest)
       throw new Refusal(
         "digest_mismatch",
-        "The schedule or its dry run has changed. Read it again before you approve it.",
+        msg(
+          "schedule_digest_mismatch",
+          "The schedule or its dry run has changed. Reload and review the schedule before you approve it.",
+        ),
       );
     const days = (Date.parse(asked.endsAt) - (await databaseNow(tx)).getTime()) / 86_400_000;
     if (days <= 0 || days > MAX_DAYS)
-      throw invalidInput([{ field: "endsAt", message: "must be in the future, and within a year" }]);
+      throw invalidInput([
+        {
+          field: "endsAt",
+          message: msg("standing_end_out_of_range", "Must be in the future, and within a year."),
+        },
+      ]);
 
     const approvers = [...(partial?.approvers ?? []), person];
     const cap = Math.min(asked.cap, partial?.cap ?? Infinity);
@@ -101,8 +117,16 @@ export const grantStandingApproval = defineMutation({
     await notify(tx, selfConfirmed ? [] : [ownerAsRecipient(schedule)], {
       kind: "approval_decided",
       namespace: schedule.namespace,
-      sharedTitle: `${names} gave the schedule “${schedule.name}” a standing approval`,
-      title: `${names} gave your schedule “${schedule.name}” a standing approval`,
+      sharedTitle: msg(
+        "standing_approval_granted",
+        "{names} granted a standing approval for the schedule “{name}”",
+        { names, name: schedule.name },
+      ),
+      title: msg(
+        "your_standing_approval_granted",
+        "{names} granted a standing approval for your schedule “{name}”",
+        { names, name: schedule.name },
+      ),
       link: `/schedules/${id}`,
     });
     const targets = [

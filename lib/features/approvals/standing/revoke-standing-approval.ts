@@ -12,6 +12,7 @@ import {
 import { Refusal } from "@/lib/platform/errors/errors";
 import { id } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
+import { msg } from "@/lib/platform/messages/message";
 
 import { endStandingApproval } from "./shared/standing-approval";
 
@@ -28,12 +29,20 @@ export const revokeStandingApproval = defineMutation({
     if (obstacle) throw obstacle;
     const standingApproval = await endStandingApproval(tx, id);
     if (!standingApproval && !schedule.partialApproval)
-      throw new Refusal("conflict", "This schedule has no standing approval.");
+      throw new Refusal("conflict", msg("no_standing_approval", "This schedule has no standing approval."));
     await notify(tx, countsAsRequester(person.id, originOf(schedule)) ? [] : [ownerAsRecipient(schedule)], {
       kind: "approval_decided",
       namespace: schedule.namespace,
-      sharedTitle: `${person.name} revoked the standing approval of the schedule “${schedule.name}”`,
-      title: `${person.name} revoked the standing approval of your schedule “${schedule.name}”`,
+      sharedTitle: msg(
+        "standing_approval_revoked",
+        "{by} revoked the standing approval for the schedule “{name}”",
+        { by: person.name, name: schedule.name },
+      ),
+      title: msg(
+        "your_standing_approval_revoked",
+        "{by} revoked the standing approval for your schedule “{name}”",
+        { by: person.name, name: schedule.name },
+      ),
       link: `/schedules/${id}`,
     });
     return { result: await viewSchedule(tx, id), audit: { after: { standingApproval } } };

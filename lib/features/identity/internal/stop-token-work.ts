@@ -6,7 +6,6 @@ import type { Db } from "@/lib/platform/database/database";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { loadTokenMaker } from "@/lib/platform/kernel/people";
 import { msg } from "@/lib/platform/messages/message";
-import { inEnglish } from "@/lib/platform/messages/translator";
 
 /** Stops a token's schedules and cancels its runs, unless it is still valid. */
 export async function stopTokenWork(
@@ -17,7 +16,7 @@ export async function stopTokenWork(
   const reason = (await tokenObstacle(tx, token))?.reason;
   if (!reason) return;
   // Schedules first, so that a run which a schedule is starting right now is cancelled too.
-  await stopSchedules(tx, { tokenId: token.id }, inEnglish(reason));
+  await stopSchedules(tx, { tokenId: token.id }, reason);
   const cancelled = await cancelRuns(tx, { tokenId: token.id }, { by: revoker?.name ?? null, reason });
   if (cancelled === 0 || revoker?.id === (token.makerId ?? token.userId)) return;
 

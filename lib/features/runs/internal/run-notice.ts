@@ -3,7 +3,6 @@
 import { compact } from "es-toolkit";
 
 import { describeLimitReached } from "@/lib/features/approvals/policies/shared/describe-rule";
-import { asMessage } from "@/lib/platform/errors/errors";
 import { type Message, msg, sentences } from "@/lib/platform/messages/message";
 
 import { isUnsuccessful } from "../lifecycle/status";
@@ -53,9 +52,9 @@ export function prunedSentence(prunedAt: Date): Message {
 /** Why a policy denied the run, or why it waits for people though an earlier rule matches. */
 function policyNoticeOf({ status, approval }: DetailedRun): Message | null {
   if (status === "rejected" && approval && !approval.decider)
-    return approval.reason ? asMessage(approval.reason) : null;
+    return approval.reason;
   const limit = status === "waiting_approval" && approval?.rule?.limitReached;
-  return limit ? asMessage(describeLimitReached(limit)) : null;
+  return limit ? describeLimitReached(limit) : null;
 }
 
 function resumeWarningOf({ unfinishedEffects, status, resumedAs }: DetailedRun): Message | null {

@@ -102,7 +102,7 @@ export const runView = runSummary.extend({
   approval: z
     .object({
       digest: z.string(),
-      summary: z.string().nullable(),
+      summary: messageView.nullable(),
       preview: preview.extend({
         reason: messageView.nullable(),
         effects: z.array(previewedEffect.extend({ target })),
@@ -121,10 +121,10 @@ export const runView = runSummary.extend({
       /** Everyone who gave the approval, or the one who rejected the run. */
       deciders: z.array(personView),
       decidedAt: z.date().nullable(),
-      reason: z.string().nullable(),
+      reason: messageView.nullable(),
       /** The standing approval that approved the run. If its schedule has one that did not, `outside` says why. */
       standingId: z.string().nullable(),
-      outside: z.string().nullable(),
+      outside: messageView.nullable(),
     })
     .nullable(),
   effects: z.array(recordedEffectView),

@@ -1,6 +1,7 @@
 import { notify } from "@/lib/features/notifications/shared/notify";
 import type { Db } from "@/lib/platform/database/database";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { msg, verbatim } from "@/lib/platform/messages/message";
 
 import { ownerAsRecipient, type StoredSchedule } from "../shared/stored-schedule";
 
@@ -15,9 +16,17 @@ export async function notifyOwnerOfStop(
   await notify(tx, [ownerAsRecipient(schedule)], {
     kind: "schedule_stopped",
     namespace,
-    title: `${by.name} ${verb} your schedule “${name}”`,
-    sharedTitle: `${by.name} ${verb} ${owner.name}'s schedule “${name}”`,
-    body: reason,
+    title: msg(
+      "your_schedule_stopped_by_user",
+      "{verb, select, paused {{by} paused your schedule “{name}”} other {{by} deleted your schedule “{name}”}}",
+      { verb, by: by.name, name },
+    ),
+    sharedTitle: msg(
+      "schedule_stopped_by_user",
+      "{verb, select, paused {{by} paused {owner}'s schedule “{name}”} other {{by} deleted {owner}'s schedule “{name}”}}",
+      { verb, by: by.name, owner: owner.name, name },
+    ),
+    body: reason ? verbatim(reason) : null,
     link: verb === "removed" ? "/schedules" : `/schedules/${id}`,
   });
 }

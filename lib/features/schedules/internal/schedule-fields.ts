@@ -1,6 +1,8 @@
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { jsonSize } from "@/lib/platform/json/json";
 import { jsonObject, text } from "@/lib/platform/kernel/inputs";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { withoutAttachments } from "../shared/attachments";
 import { cron, timeZone } from "../shared/timing";
@@ -14,11 +16,19 @@ export const scheduleFields = {
     const { input, fileBytes } = withoutAttachments(given);
     if (fileBytes > LIMITS.scheduleFileBytes)
       context.addIssue(
-        `has more than ${formatBytes(LIMITS.scheduleFileBytes)} of files, which is the limit for a schedule`,
+        issue(
+          msg("schedule_files_too_large", "A schedule's files must total at most {limit}.", {
+            limit: formatBytes(LIMITS.scheduleFileBytes),
+          }),
+        ),
       );
     if (jsonSize(input) > LIMITS.scheduleInputBytes)
       context.addIssue(
-        `is larger than ${formatBytes(LIMITS.scheduleInputBytes)}, which is the limit for a schedule`,
+        issue(
+          msg("schedule_input_too_large", "A schedule's input must be at most {limit}.", {
+            limit: formatBytes(LIMITS.scheduleInputBytes),
+          }),
+        ),
       );
   }),
   cron,

@@ -2,7 +2,8 @@ import { UNFINISHED } from "@/lib/features/runs/lifecycle/status";
 import { databaseNow } from "@/lib/platform/database/database";
 import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
 import { defineJob, type JobItem } from "@/lib/platform/jobs/job";
-import { phrase } from "@/lib/platform/messages/message";
+import { mapValues, msg, phrase } from "@/lib/platform/messages/message";
+import { writeMessage } from "@/lib/platform/messages/stored";
 import { toStorableText } from "@/lib/platform/text/text";
 
 import { startScheduled } from "../internal/start-scheduled";
@@ -28,20 +29,20 @@ export const fireSchedules = defineJob({
       ? new Refusal(
           "conflict",
           last.status === "waiting_approval"
-            ? "Its last run was still waiting for approval."
-            : "Its last run had not finished.",
+            ? msg("previous_run_waiting", "The previous run was still waiting for approval.")
+            : msg("previous_run_unfinished", "The previous run had not finished."),
         )
       : await startScheduled(tx, schedule).then(() => null, asRefusal);
-    const why = refusal && toStorableText(refusal.message);
+    const why = refusal && mapValues(refusal.reason, toStorableText);
     const hasLostAccess = refusal?.code === "forbidden" || refusal?.code === "not_found";
     await tx.schedule.update({
       where: { id },
       // Counted from now, so that all the times missed while no worker was up result in this one run.
       data: hasLostAccess
-        ? { nextAt: null, stopped: why }
+        ? { nextAt: null, stopped: writeMessage(why) }
         : {
             nextAt: nextTimes(schedule, now, 1)[0] ?? null,
-            missed: why,
+            missed: writeMessage(why),
             ...(!schedule.dryRunId && { checkedAtStamp: null }),
           },
     });

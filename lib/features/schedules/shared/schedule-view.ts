@@ -4,9 +4,12 @@ import { findLapses } from "@/lib/features/approvals/standing/shared/lapses";
 import { runStatus } from "@/lib/features/runs/shared/run-view";
 import { databaseNow, type Db } from "@/lib/platform/database/database";
 import { personView } from "@/lib/platform/kernel/inputs";
+import { messageView } from "@/lib/platform/messages/message-view";
+import { readMessage } from "@/lib/platform/messages/stored";
 
+import { cronInWords } from "./describe-cron";
 import { findSchedule, type StoredSchedule } from "./stored-schedule";
-import { describeCron, nextTimes } from "./timing";
+import { nextTimes } from "./timing";
 
 export const SHOWN_TIMES = 5;
 
@@ -17,10 +20,10 @@ export const scheduleView = z.object({
   skill: z.string(),
   cron: z.string(),
   timeZone: z.string(),
-  inWords: z.string(),
+  inWords: cronInWords,
   status: z.enum(["active", "paused", "stopped"]),
   /** Why the schedule was stopped, or why its last run was missed. */
-  problem: z.string().nullable(),
+  problem: messageView.nullable(),
   /** Who paused the schedule, and why. */
   pause: z.object({ by: z.string(), reason: z.string().nullable() }).nullable(),
   nextTimes: z.array(z.date()),
@@ -37,7 +40,7 @@ export const scheduleView = z.object({
       used: z.number(),
       endsAt: z.date(),
       /** Why the standing approval no longer applies. */
-      lapse: z.string().nullable(),
+      lapse: messageView.nullable(),
     })
     .nullable(),
   lastRun: z.object({ id: z.string(), status: runStatus, createdAt: z.date() }).nullable(),
@@ -50,7 +53,7 @@ type LastRun = NonNullable<ScheduleView["lastRun"]> & { scheduleId: string };
 export async function viewSchedules(
   db: Db,
   schedules: Omit<StoredSchedule, "namespace" | "input">[],
-): Promise<ScheduleView[]> {
+): Promise<z.input<typeof scheduleView>[]> {
   const ids = schedules.map(({ id }) => id);
   const now = await databaseNow(db);
   const approvals = await db.standingApproval.findMany({
@@ -77,9 +80,9 @@ export async function viewSchedules(
     return {
       ...schedule,
       skill: schedule.reference,
-      inWords: describeCron(schedule.cron),
+      inWords: schedule.cron,
       status: nextAt ? "active" : stopped ? "stopped" : "paused",
-      problem: stopped ?? schedule.missed,
+      problem: readMessage(stopped ?? schedule.missed),
       pause: schedule.pausedBy ? { by: schedule.pausedBy, reason: schedule.pauseReason } : null,
       nextTimes: nextAt ? [nextAt, ...nextTimes(schedule, nextAt > now ? nextAt : now, SHOWN_TIMES - 1)] : [],
       token: schedule.token?.name ?? null,
@@ -97,6 +100,6 @@ export async function viewSchedules(
   });
 }
 
-export async function viewSchedule(db: Db, id: string): Promise<ScheduleView> {
+export async function viewSchedule(db: Db, id: string): Promise<z.input<typeof scheduleView>> {
   return (await viewSchedules(db, [(await findSchedule(db, id, null))!]))[0]!;
 }

@@ -4,6 +4,7 @@ import type { Prisma, Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { namespacesWhere, permissionObstacle } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { msg } from "@/lib/platform/messages/message";
 
 export const withOwner = {
   include: {
@@ -67,12 +68,20 @@ export function stopObstacle(person: Person, { ownerId, namespace }: StoredSched
 
 export function editObstacle(person: Person, schedule: StoredSchedule): Refusal | null {
   if (schedule.ownerId !== person.id)
-    return new Refusal("forbidden", `It runs as ${schedule.owner.name}, who alone may change or resume it.`);
+    return new Refusal(
+      "forbidden",
+      msg("schedule_owner_only", "This schedule runs as {owner}. Only they can edit or resume it.", {
+        owner: schedule.owner.name,
+      }),
+    );
   // An edit moves the schedule to the caller's token, after which the first token's maker could approve their own input.
   if ((person.token?.makerId ?? null) !== (schedule.token?.makerId ?? null))
     return new Refusal(
       "forbidden",
-      "This schedule was created with another admin's token. Remove it and create a new one.",
+      msg(
+        "schedule_made_with_other_token",
+        "This schedule was created with another admin's token. Delete it and create a new one.",
+      ),
     );
   return stopObstacle(person, schedule);
 }

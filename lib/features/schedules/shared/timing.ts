@@ -1,9 +1,10 @@
 import { Cron } from "croner";
-import { toString as inWords } from "cronstrue";
 import { z } from "zod";
 
 import { messageOf } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { text } from "@/lib/platform/kernel/inputs";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 export interface Timing {
   cron: string;
@@ -18,20 +19,21 @@ export function nextTimes({ cron, timeZone }: Timing, after: Date, count: number
   );
 }
 
-export function describeCron(cron: string): string {
-  return inWords(cron, { use24HourTimeFormat: true, throwExceptionOnParseError: false });
-}
-
-function cronProblem(cron: string): string | null {
+function cronProblem(cron: string): Message | null {
   // Croner would also accept a date, which is not a schedule.
   if (!/^(@[a-z]+|[^\s:]+( [^\s:]+){4})$/i.test(cron))
-    return "must have five fields: minute, hour, day of the month, month and day of the week, as in 0 9 * * MON";
+    return msg(
+      "cron_needs_five_fields",
+      "Must have five fields: minute, hour, day of month, month and day of week. Example: 0 9 * * MON",
+    );
   try {
     return nextTimes({ cron, timeZone: "UTC" }, new Date(), 1).length > 0
       ? null
-      : "names a day that never comes";
+      : msg("cron_never_due", "This expression matches a date that never occurs.");
   } catch (error) {
-    return `is not a cron expression: ${messageOf(error).replace(/^CronPattern: /, "")}`;
+    return msg("cron_invalid", "This is not a valid cron expression: {cause}", {
+      cause: messageOf(error).replace(/^CronPattern: /, ""),
+    });
   }
 }
 
@@ -45,7 +47,7 @@ export const cron = text(200)
   )
   .superRefine((written, context) => {
     const problem = cronProblem(written);
-    if (problem) context.addIssue(problem);
+    if (problem) context.addIssue(issue(problem));
   });
 
 /** Takes a place name and refuses abbreviations: CST is both Chicago and Beijing. */
@@ -56,6 +58,8 @@ export const timeZone = text(100).transform((typed, context) => {
   } catch {
     // An unknown zone gets the same message.
   }
-  context.addIssue("must be a time zone such as Asia/Shanghai, Europe/London or UTC");
+  context.addIssue(
+    issue(msg("time_zone_invalid", "Must be a time zone, such as Asia/Shanghai, Europe/London or UTC.")),
+  );
   return z.NEVER;
 });

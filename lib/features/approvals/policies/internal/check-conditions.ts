@@ -7,6 +7,7 @@ import type { Db, Prisma } from "@/lib/platform/database/database";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { type Message, msg } from "@/lib/platform/messages/message";
 import { isNearMiss, nearestName } from "@/lib/platform/text/nearest-name";
 
 import { typeProblem } from "../shared/condition-problem";
@@ -60,7 +61,7 @@ function parameterProblem(
   path: string[],
   comparisons: LiteralComparison[],
   inputs: SkillInput[],
-): string | null {
+): Message | null {
   const [root, name] = path;
   if (root !== "input" || !name || path.length > 2) return null;
   if (inputs.length === 0 || inputs.some(({ isClosed }) => !isClosed)) return null;
@@ -73,11 +74,16 @@ function parameterProblem(
   if (!intended && !failsOpen) return null;
   const nearest = intended ?? nearestName(name, names);
   return nearest
-    ? `reads input.${name}, but there is no such parameter. The nearest is input.${nearest}`
-    : `reads input.${name}, but there are no parameters`;
+    ? msg("rule_unknown_parameter", "There is no parameter input.{name}. Did you mean input.{nearest}?", {
+        name,
+        nearest,
+      })
+    : msg("rule_no_parameters", "The condition uses input.{name}, but there are no input parameters.", {
+        name,
+      });
 }
 
-function parameterTypeProblem(comparison: LiteralComparison, inputs: SkillInput[]): string | null {
+function parameterTypeProblem(comparison: LiteralComparison, inputs: SkillInput[]): Message | null {
   const [root, name, deeper] = comparison.path ?? [];
   if (root !== "input" || deeper !== undefined) return null;
   const types = inputs.flatMap(({ parameters, isClosed }) => {
@@ -89,12 +95,17 @@ function parameterTypeProblem(comparison: LiteralComparison, inputs: SkillInput[
   return types.length > 0 ? typeProblem(comparison, types) : null;
 }
 
-function groupProblem({ path, kind, value }: LiteralComparison, groups: string[]): string | null {
+function groupProblem({ path, kind, value }: LiteralComparison, groups: string[]): Message | null {
   const isGroup =
     kind === "contains" ? path?.join(".") === "requester.groups" : path?.join(".") === "requester.groups.[]";
   if (!isGroup || typeof value !== "string" || groups.includes(value)) return null;
   const nearest = nearestName(value, groups);
   return nearest
-    ? `names the group ${value}, which doesn't exist. The nearest is ${nearest}`
-    : `names the group ${value}, but there are no groups`;
+    ? msg("rule_unknown_group", "The group {group} doesn't exist. Did you mean {nearest}?", {
+        group: value,
+        nearest,
+      })
+    : msg("rule_no_groups", "The condition uses the group {group}, but there are no groups.", {
+        group: value,
+      });
 }

@@ -3,7 +3,7 @@ import { databaseNow, type Db } from "@/lib/platform/database/database";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { peopleWithPermission } from "@/lib/platform/kernel/people";
-import { plural } from "@/lib/platform/text/wording";
+import { listOf, type Message, msg } from "@/lib/platform/messages/message";
 
 import { isNamedBy } from "../shared/named-approvers";
 import { policyOf, type PolicyRule } from "../shared/policy-rule";
@@ -38,20 +38,28 @@ async function checkApprovers(tx: Db, admin: Person, namespace: string, rules: P
   const approvers = await peopleWithPermission(tx, "runs.decide", namespace);
   for (const [index, { decision, approvals = 1, groups = [], people = [] }] of rules.entries()) {
     if (decision !== "ask") continue;
-    const refuse = (field: string, message: string) =>
+    const refuse = (field: string, message: Message) =>
       invalidInput([{ field: `rules.${index}.${field}`, message }]);
     await lockNamedGroups(tx, admin, `rules.${index}.groups`, groups);
     const unable = people.filter((email) => !approvers.some((each) => each.email === email));
     if (unable.length > 0)
       throw refuse(
         "people",
-        `must all have the approver role in ${namespace}. These don't: ${unable.join(", ")}`,
+        msg(
+          "rule_people_not_approvers",
+          "Everyone must have the approver role in {namespace}. These users don't: {emails}.",
+          { namespace, emails: listOf(unable) },
+        ),
       );
     const named = approvers.filter((person) => isNamedBy({ groups, people }, person)).length;
     if (named < approvals)
       throw refuse(
         "approvals",
-        `needs ${plural(approvals, "approver")}, but the rule covers ${plural(named, "person", "people")} with the approver role in ${namespace}. Name more people, or give them that role`,
+        msg(
+          "rule_too_few_approvers",
+          "This rule needs {approvals, plural, one {# approver} other {# approvers}}, but it covers {named, plural, one {# person} other {# people}} with the approver role in {namespace}. Add more people, or give them that role.",
+          { approvals, named, namespace },
+        ),
       );
   }
 }

@@ -1,5 +1,7 @@
 // The comparisons that the policy form offers.
 
+import { type Message, msg, phrase } from "@/lib/platform/messages/message";
+
 export type ConditionSubject =
   | "number"
   | "text"
@@ -15,21 +17,22 @@ export interface Comparison {
   /** What is compared. "parameter" is for a parameter of any type. */
   subject: ConditionSubject;
   valueType: ConditionValueType;
-  label: string;
+  /** The choice between the field and the value in the form. */
+  label: Message;
   /** JMESPath, where FIELD stands for the parameter and VALUE for the value. */
   pattern: string;
-  /** The comparison in words. */
-  describe: (value: string, field: string) => string;
+  /** The comparison as a clause of a sentence, with the values `field` and `value`. */
+  clause: Message;
 }
 
 const define =
   (subject: ConditionSubject, valueType: ConditionValueType) =>
-  (label: string, pattern: string, describe: Comparison["describe"]): Comparison => ({
+  (label: Message, pattern: string, clause: Message): Comparison => ({
     subject,
     valueType,
     label,
     pattern,
-    describe,
+    clause,
   });
 
 const number = define("number", "number");
@@ -41,94 +44,127 @@ const run = define("run", "none");
 const effectCount = define("effectCount", "number");
 const effects = define("effects", "text");
 
-/** Adds thousands separators without reading the number, which could round it. */
-const grouped = (value: string) => value.replace(/(?<=^-?\d+)(?=(\d{3})+(\.|$))/g, ",");
-
 const noTarget = (test: string) => `length(effects[].targets[] | [?${test}]) == \`0\``;
 const noEffect = (test: string) => `length(effects[?${test}]) == \`0\``;
 
-export const COMPARISONS = {
-  atMost: number("is at most", "FIELD <= VALUE", (value, field) => `${field} is at most ${grouped(value)}`),
-  under: number("is under", "FIELD < VALUE", (value, field) => `${field} is under ${grouped(value)}`),
-  atLeast: number(
-    "is at least",
-    "FIELD >= VALUE",
-    (value, field) => `${field} is at least ${grouped(value)}`,
-  ),
-  above: number("is above", "FIELD > VALUE", (value, field) => `${field} is above ${grouped(value)}`),
-  equals: number("is", "FIELD == VALUE", (value, field) => `${field} is ${value}`),
-  differs: number("is not", "FIELD != VALUE", (value, field) => `${field} is not ${value}`),
+const AT_MOST = msg("comparison_at_most", "is at most");
+const MORE_THAN = msg("comparison_more_than", "is more than");
+const EQUALS = msg("comparison_equals", "is");
+const IS = msg("comparison_is", "is");
+const IS_NOT = msg("comparison_is_not", "is not");
 
-  is: text("is", "FIELD == VALUE", (value, field) => `${field} is “${value}”`),
-  isNot: text("is not", "FIELD != VALUE", (value, field) => `${field} is not “${value}”`),
-  contains: text("contains", "contains(FIELD, VALUE)", (value, field) => `${field} contains “${value}”`),
+export const COMPARISONS = {
+  atMost: number(AT_MOST, "FIELD <= VALUE", phrase("{field} is at most {value}")),
+  under: number(
+    msg("comparison_less_than", "is less than"),
+    "FIELD < VALUE",
+    phrase("{field} is less than {value}"),
+  ),
+  atLeast: number(
+    msg("comparison_at_least", "is at least"),
+    "FIELD >= VALUE",
+    phrase("{field} is at least {value}"),
+  ),
+  above: number(MORE_THAN, "FIELD > VALUE", phrase("{field} is more than {value}")),
+  equals: number(EQUALS, "FIELD == VALUE", phrase("{field} is {value}")),
+  differs: number(msg("comparison_differs", "is not"), "FIELD != VALUE", phrase("{field} is not {value}")),
+
+  is: text(IS, "FIELD == VALUE", phrase("{field} is “{value}”")),
+  isNot: text(IS_NOT, "FIELD != VALUE", phrase("{field} is not “{value}”")),
+  contains: text(
+    msg("comparison_contains", "contains"),
+    "contains(FIELD, VALUE)",
+    phrase("{field} contains “{value}”"),
+  ),
   lacks: text(
-    "doesn't contain",
+    msg("comparison_lacks", "doesn't contain"),
     "!contains(FIELD, VALUE)",
-    (value, field) => `${field} doesn't contain “${value}”`,
+    phrase("{field} doesn't contain “{value}”"),
   ),
   startsWith: text(
-    "starts with",
+    msg("comparison_starts_with", "starts with"),
     "starts_with(FIELD, VALUE)",
-    (value, field) => `${field} starts with “${value}”`,
+    phrase("{field} starts with “{value}”"),
   ),
-  endsWith: text("ends with", "ends_with(FIELD, VALUE)", (value, field) => `${field} ends with “${value}”`),
-
-  flagIs: boolean("is", "FIELD == VALUE", (value, field) =>
-    value === "true" ? `${field} is yes` : `${field} is no`,
+  endsWith: text(
+    msg("comparison_ends_with", "ends with"),
+    "ends_with(FIELD, VALUE)",
+    phrase("{field} ends with “{value}”"),
   ),
 
-  given: parameter("is given", "FIELD != `null`", (_, field) => `${field} is given`),
-  notGiven: parameter("is not given", "FIELD == `null`", (_, field) => `${field} is not given`),
+  flagIs: boolean(
+    msg("comparison_flag_is", "is"),
+    "FIELD == VALUE",
+    phrase("{value, select, true {{field} is yes} other {{field} is no}}"),
+  ),
+
+  given: parameter(msg("comparison_given", "is provided"), "FIELD != `null`", phrase("{field} is provided")),
+  notGiven: parameter(
+    msg("comparison_not_given", "is not provided"),
+    "FIELD == `null`",
+    phrase("{field} is not provided"),
+  ),
 
   inGroup: requester(
-    "is in the group",
+    msg("comparison_in_group", "is in the group"),
     "contains(requester.groups, VALUE)",
-    (value) => `the requester is in the group ${value}`,
+    phrase("the requester is in the group {value}"),
   ),
   notInGroup: requester(
-    "is not in the group",
+    msg("comparison_not_in_group", "is not in the group"),
     "!contains(requester.groups, VALUE)",
-    (value) => `the requester is not in the group ${value}`,
+    phrase("the requester is not in the group {value}"),
   ),
-  requesterIs: requester("is", "requester.email == VALUE", (value) => `the requester is ${value}`),
-  requesterIsNot: requester("is not", "requester.email != VALUE", (value) => `the requester is not ${value}`),
+  requesterIs: requester(IS, "requester.email == VALUE", phrase("the requester is {value}")),
+  requesterIsNot: requester(IS_NOT, "requester.email != VALUE", phrase("the requester is not {value}")),
 
-  isSnippet: run("is a snippet", "run.isSnippet == `true`", () => "the run is a snippet"),
-  isNotSnippet: run("is not a snippet", "run.isSnippet == `false`", () => "the run is not a snippet"),
+  isSnippet: run(
+    msg("comparison_is_snippet", "is a snippet"),
+    "run.isSnippet == `true`",
+    phrase("the run is a snippet"),
+  ),
+  isNotSnippet: run(
+    msg("comparison_is_not_snippet", "is not a snippet"),
+    "run.isSnippet == `false`",
+    phrase("the run is not a snippet"),
+  ),
 
   countAtMost: effectCount(
-    "is at most",
+    AT_MOST,
     "sum(effects[].times) <= VALUE",
-    (value) => `the number of effects is at most ${value}`,
+    phrase("the number of effects is at most {value}"),
   ),
   countAbove: effectCount(
-    "is above",
+    MORE_THAN,
     "sum(effects[].times) > VALUE",
-    (value) => `the number of effects is above ${value}`,
+    phrase("the number of effects is more than {value}"),
   ),
-  countIs: effectCount("is", "sum(effects[].times) == VALUE", (value) => `the number of effects is ${value}`),
+  countIs: effectCount(EQUALS, "sum(effects[].times) == VALUE", phrase("the number of effects is {value}")),
 
-  allGoTo: effects("goes to", noTarget("@ != VALUE"), (value) => `every effect goes to “${value}”`),
+  allGoTo: effects(
+    msg("comparison_goes_to", "goes to"),
+    noTarget("@ != VALUE"),
+    phrase("every effect goes to “{value}”"),
+  ),
   allGoToSuffix: effects(
-    "goes to an address ending in",
+    msg("comparison_goes_to_suffix", "goes to an address ending in"),
     noTarget("!ends_with(@, VALUE)"),
-    (value) => `every effect goes to an address ending in “${value}”`,
+    phrase("every effect goes to an address ending in “{value}”"),
   ),
   allUse: effects(
-    "uses the capability",
+    msg("comparison_uses_capability", "uses the capability"),
     noEffect("capability != VALUE"),
-    (value) => `every effect uses the capability ${value}`,
+    phrase("every effect uses the capability {value}"),
   ),
   allUseMethod: effects(
-    "is a request with the method",
+    msg("comparison_uses_method", "is a request with the method"),
     noEffect("method != VALUE"),
-    (value) => `every effect is a request with the method ${value}`,
+    phrase("every effect is a request with the method {value}"),
   ),
   allGoToPath: effects(
-    "is a request to the path",
+    msg("comparison_goes_to_path", "is a request to the path"),
     noEffect("path != VALUE"),
-    (value) => `every effect is a request to the path “${value}”`,
+    phrase("every effect is a request to the path “{value}”"),
   ),
 } satisfies Record<string, Comparison>;
 

@@ -3,10 +3,10 @@
 import { ConditionError } from "@/lib/engine/templates/strict-condition";
 import { templatePaths } from "@/lib/engine/templates/template";
 import type { JsonObject } from "@/lib/platform/json/json";
-import { anyOf } from "@/lib/platform/text/wording";
+import { anyOf, type Message, msg, sentences } from "@/lib/platform/messages/message";
 
 import { asTemplate, type ConditionFacts, isConditionMet, readsOf, toScope } from "./condition";
-import { describeLimitReached } from "./describe-rule";
+import { describeDenial, describeLimitReached } from "./describe-rule";
 import type { AppliedRule, Escalation } from "./policy-rule";
 import type { PlacedRule } from "./skill-rules";
 import type { VerdictView } from "./verdict-view";
@@ -20,7 +20,9 @@ export interface PolicyFacts extends ConditionFacts {
   usedUp?: Set<string>;
 }
 
-export interface PolicyVerdict extends VerdictView {
+export interface PolicyVerdict extends Omit<VerdictView, "reason"> {
+  /** Why the run is denied. */
+  reason: Message | null;
   /** The daily limit that the run counts against. */
   limitKey: string | null;
   /** For a redirected run: the deprecated skill's daily limit, which it counts against too. */
@@ -42,7 +44,7 @@ export function evaluatePolicy(rules: PlacedRule[], facts: PolicyFacts): PolicyV
     ...verdict,
     rule: { ...verdict.rule, limitReached },
     // The same run may be accepted tomorrow, so a denial says so.
-    reason: verdict.reason && `${verdict.reason} ${describeLimitReached(limitReached)}`,
+    reason: verdict.reason && sentences(verdict.reason, describeLimitReached(limitReached)),
   };
 }
 
@@ -65,10 +67,10 @@ function findVerdict(
     if (matches === false) continue;
     if (matches !== true)
       return {
-        ...deny(rule, `${nameOf(rule)} could not be checked, so the run was denied. ${matches}`),
+        ...deny(rule, sentences(describeDenial(rule, true), matches)),
         hasFailed: true,
       };
-    if (rule.decision === "deny") return deny(rule, `${nameOf(rule)} denies this run.`);
+    if (rule.decision === "deny") return deny(rule, describeDenial(rule, false));
     if (rule.decision === "allow" && facts.escalation)
       return escalate(rules, placed, scope, facts.escalation);
     return { ...NOTHING, outcome: rule.decision, rule, limitKey };
@@ -83,22 +85,29 @@ function unknownFactOf({ when }: AppliedRule, facts: PolicyFacts): PolicyVerdict
 }
 
 /** Whether the rule matches, or a sentence that says why that can't be worked out. */
-function tryCondition({ when }: AppliedRule, scope: JsonObject): boolean | string {
+function tryCondition({ when }: AppliedRule, scope: JsonObject): boolean | Message {
   try {
     return when === null || isConditionMet(when, scope);
   } catch (error) {
     // Other messages may quote the run's values, which must not reach the audit log.
-    if (error instanceof ConditionError) return error.message;
+    if (error instanceof ConditionError) return error.reason;
     const names = new Set(templatePaths(asTemplate(when!)).map((path) => path.join(".")));
-    return `A function or an operator in the condition can't be applied to ${anyOf([...names]) || "its values"}.`;
+    return names.size > 0
+      ? msg(
+          "rule_function_failed_on",
+          "A function or an operator in the condition can't be applied to {names}.",
+          { names: anyOf([...names]) },
+        )
+      : msg(
+          "rule_function_failed",
+          "A function or an operator in the condition can't be applied to its values.",
+        );
   }
 }
 
-function deny(rule: AppliedRule, reason: string): PolicyVerdict {
+function deny(rule: AppliedRule, reason: Message): PolicyVerdict {
   return { ...NOTHING, outcome: "deny", rule, reason };
 }
-
-const nameOf = ({ number, of }: AppliedRule) => `Rule ${number} of the approval policy of ${of}`;
 
 /**
  * Finds the people for a run that a rule allows, but that can't be approved automatically: those of the next rule that

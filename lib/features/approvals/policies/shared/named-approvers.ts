@@ -1,4 +1,5 @@
 import type { Person } from "@/lib/platform/kernel/actor";
+import { listOf, msg, type Param } from "@/lib/platform/messages/message";
 
 import type { AppliedRule } from "./policy-rule";
 
@@ -19,6 +20,6 @@ export function namingGroupOf({ groups }: Names, person: Person): string | null 
 }
 
 /** A list such as "group finance, ana@example.com". */
-export function describeNames({ groups, people }: Names): string {
-  return [...groups.map((group) => `group ${group}`), ...people].join(", ");
+export function describeNames({ groups, people }: Names): Param {
+  return listOf([...groups.map((group) => msg("named_group", "group {group}", { group })), ...people]);
 }

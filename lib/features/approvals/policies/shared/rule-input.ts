@@ -1,7 +1,9 @@
 import { z } from "zod";
 
 import { groupName } from "@/lib/features/identity/shared/groups";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { email, text } from "@/lib/platform/kernel/inputs";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { conditionProblem } from "./condition-problem";
 import { RULE_DECISIONS } from "./policy-rule";
@@ -14,7 +16,7 @@ const condition = z
   .preprocess((value) => (typeof value === "boolean" ? `{{ \`${value}\` }}` : value), text(2000).min(1))
   .superRefine((when, context) => {
     const problem = conditionProblem(when);
-    if (problem) context.addIssue(problem);
+    if (problem) context.addIssue(issue(problem));
   })
   .describe(
     "A condition like a chain step's, over input, requester, run and effects. Without one, the rule always matches.",
@@ -56,12 +58,16 @@ const ruleInput = z
     allowBeyondPreview: z.boolean().optional(),
   })
   .superRefine((rule, context) => {
-    const refuse = (field: string, message: string) =>
-      context.addIssue({ code: "custom", path: [field], message });
+    const refuse = (field: string, message: Message) =>
+      context.addIssue({ code: "custom", path: [field], message: issue(message) });
     for (const field of ONLY_FOR_ASKING)
       if (rule.decision !== "ask" && [rule[field]].flat().some(Boolean))
-        refuse(field, "is only for a rule whose decision is ask");
-    if (rule.decision === "deny" && rule.dailyLimit) refuse("dailyLimit", "is not for a rule that denies");
+        refuse(
+          field,
+          msg("rule_field_only_for_ask", "Only applies to a rule that requires approval (decision “ask”)."),
+        );
+    if (rule.decision === "deny" && rule.dailyLimit)
+      refuse("dailyLimit", msg("rule_limit_on_deny", "A rule that denies runs can't have a daily limit."));
   });
 
 /** A policy's rules as an admin sends them. An empty list removes the policy. */

@@ -1,5 +1,7 @@
 import { z } from "zod";
 
+import { messageView } from "@/lib/platform/messages/message-view";
+
 import { RULE_DECISIONS } from "../shared/policy-rule";
 
 const runSample = z.object({
@@ -9,7 +11,7 @@ const runSample = z.object({
     z.object({
       id: z.string(),
       skill: z.string(),
-      summary: z.string().nullable(),
+      summary: messageView.nullable(),
       requester: z.string(),
       createdAt: z.date(),
     }),
@@ -37,3 +39,5 @@ export const simulationView = z.object({
     ),
 });
 export type PolicySimulation = z.output<typeof simulationView>;
+/** A simulation before its messages are worded. */
+export type SimulationResult = z.input<typeof simulationView>;

@@ -8,6 +8,7 @@ import { can } from "@/lib/platform/kernel/access";
 import { email, jsonObject } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { loadPeople } from "@/lib/platform/kernel/people";
+import { msg } from "@/lib/platform/messages/message";
 
 import { evaluatePolicy } from "../shared/evaluate-policy";
 import { factsBeforePreview } from "../shared/forecast";
@@ -35,7 +36,10 @@ export const tryPolicy = defineQuery({
     const [requester] = address ? await loadPeople(db, { email: address }) : [person];
     if (!requester || !can(requester, "runs.start", version.skill.namespace))
       throw invalidInput([
-        { field: "requester", message: "must be someone who can run skills in this namespace" },
+        {
+          field: "requester",
+          message: msg("requester_cannot_run", "Must be a user who can run skills in this namespace."),
+        },
       ]);
     return evaluatePolicy(rulesWithDraft(version.skill, { source, rules }), {
       ...factsBeforePreview(version),

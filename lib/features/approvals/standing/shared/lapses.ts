@@ -4,20 +4,33 @@ import { originOf } from "@/lib/features/schedules/shared/stored-schedule";
 import { databaseNow, type StandingApproval, type Db } from "@/lib/platform/database/database";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { loadPeople } from "@/lib/platform/kernel/people";
+import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { hasPolicy } from "../../policies/shared/skill-rules";
 import { decisionObstacle } from "../../shared/approval-rule";
 import { approvalsMissing, coversProposal, unsafeFindProposal } from "./proposal";
 import { approverIdsOf, coveredRunsOf, findLimitReached } from "./standing-approval";
 
-const OUTDATED = "A skill that it was given for has another live version now.";
-const NO_APPROVER = "Its approver may no longer approve these runs.";
-const TOO_FEW = "It has fewer approvers than the approval policy requires.";
-const OTHER_TARGETS = "The latest dry run had other versions or targets.";
+const OUTDATED = msg(
+  "standing_version_replaced",
+  "A skill that the standing approval covers now has a different live version.",
+);
+const NO_APPROVER = msg(
+  "standing_approver_lost_access",
+  "The user who granted the standing approval can no longer approve these runs.",
+);
+const TOO_FEW = msg(
+  "standing_too_few_approvers",
+  "The standing approval has fewer approvers than the approval policy requires.",
+);
+const OTHER_TARGETS = msg(
+  "standing_dry_run_differs",
+  "The latest dry run used different versions or targets.",
+);
 
 /** The reason that each standing approval no longer applies, by schedule id. Those that still apply are left out. */
-export async function findLapses(db: Db, approvals: StandingApproval[]): Promise<Map<string, string>> {
-  const lapses = new Map<string, string>();
+export async function findLapses(db: Db, approvals: StandingApproval[]): Promise<Map<string, Message>> {
+  const lapses = new Map<string, Message>();
   if (approvals.length === 0) return lapses;
   const now = await databaseNow(db);
   const schedules = await db.schedule.findMany({
@@ -32,7 +45,7 @@ export async function findLapses(db: Db, approvals: StandingApproval[]): Promise
   const people = await loadPeople(db, { id: { in: approvals.flatMap(approverIdsOf) } });
   const coveredVersionsOf = await loadCoveredVersions(db, approvals);
 
-  async function findLapse(approval: StandingApproval): Promise<string | null> {
+  async function findLapse(approval: StandingApproval): Promise<Message | null> {
     const schedule = schedules.find(({ id }) => id === approval.scheduleId);
     const lapse = findLimitReached(approval, now);
     if (lapse || !schedule) return lapse;
@@ -49,7 +62,7 @@ export async function findLapses(db: Db, approvals: StandingApproval[]): Promise
     );
     const proposal = isUnderPolicy || isNewer ? await unsafeFindProposal(db, schedule) : null;
     const denial = proposal?.highRiskRuns.some(({ verdict }) => verdict.outcome === "deny");
-    if (denial) return "The approval policy denies this schedule's runs.";
+    if (denial) return msg("standing_denied_by_policy", "The approval policy denies this schedule's runs.");
     if (proposal && approvalsMissing(proposal, approvers) > 0) return TOO_FEW;
     return proposal && !coversProposal(approval, proposal) ? OTHER_TARGETS : null;
   }

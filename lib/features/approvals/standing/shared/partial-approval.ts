@@ -8,6 +8,7 @@ import { Refusal } from "@/lib/platform/errors/errors";
 import { readNullable } from "@/lib/platform/json/stored-json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { loadPeople } from "@/lib/platform/kernel/people";
+import { msg } from "@/lib/platform/messages/message";
 
 import { approverObstacle, type StandingProposal } from "./proposal";
 
@@ -52,7 +53,10 @@ export function repeatedApproverObstacle(person: Person, partial: PartialApprova
   return partial?.approvers.some(({ id }) => id === person.id)
     ? new Refusal(
         "already_decided",
-        "You have already approved this schedule. It needs a different person's approval too.",
+        msg(
+          "you_already_approved_schedule",
+          "You have already approved this schedule. It still needs approval from someone else.",
+        ),
       )
     : null;
 }

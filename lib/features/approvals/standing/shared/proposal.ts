@@ -13,6 +13,7 @@ import type { StandingApproval, Db } from "@/lib/platform/database/database";
 import { digestOf } from "@/lib/platform/digest";
 import { Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
+import { msg } from "@/lib/platform/messages/message";
 
 import { approvalsNeeded } from "../../internal/decisions";
 import type { PolicyVerdict } from "../../policies/shared/evaluate-policy";
@@ -113,28 +114,51 @@ export function coversProposal(
 
 /** Why nobody can approve the proposal yet; null if they can. */
 export function proposalObstacle({ dryRun, highRiskRuns, isOutdated }: StandingProposal): Refusal | null {
-  if (!isFinal(dryRun.status)) return new Refusal("conflict", "Its dry run has not finished yet.");
-  if (dryRun.prunedAt) return new Refusal("conflict", "Its dry run has been pruned. Make a new one.");
+  if (!isFinal(dryRun.status))
+    return new Refusal("conflict", msg("schedule_dry_run_unfinished", "The dry run has not finished yet."));
+  if (dryRun.prunedAt)
+    return new Refusal(
+      "conflict",
+      msg("schedule_dry_run_pruned", "The dry run's data has been deleted. Start a new dry run."),
+    );
   if (isOutdated)
-    return new Refusal("conflict", "Its dry run was of a version that is no longer live. Make a new one.");
+    return new Refusal(
+      "conflict",
+      msg(
+        "schedule_dry_run_outdated",
+        "The dry run used a version that is no longer live. Start a new dry run.",
+      ),
+    );
   const denial = highRiskRuns.find(({ verdict }) => verdict.reason)?.verdict.reason;
   if (denial) return new Refusal("conflict", denial);
   // A skill that is guarded for its reads makes no calls in a dry run, so that dry run may fail.
   if (dryRun.status !== "succeeded" && dryRunModeOf(dryRun.version) !== "withheld")
     return new Refusal(
       "conflict",
-      "Its dry run did not succeed, so what it would do is not known. Put that right, and try it again.",
+      msg(
+        "schedule_dry_run_failed",
+        "The dry run did not succeed, so the schedule's effects are unknown. Fix the problem, then start a new dry run.",
+      ),
     );
   return highRiskRuns.length > 0
     ? null
-    : new Refusal("conflict", "Its dry run came to no step that needs approval.");
+    : new Refusal(
+        "conflict",
+        msg("schedule_dry_run_needs_no_approval", "The dry run reached no step that needs approval."),
+      );
 }
 
 /** The approver must have the right to approve each of the proposal's runs. Rules that name people must name them once. */
 export function approverObstacle(person: Person, { dryRun, highRiskRuns }: StandingProposal): Refusal | null {
   if (highRiskRuns.length === 0) return decisionObstacle(person, dryRun, null);
   if (highRiskRuns.some(({ run }) => !person.rolesByNamespace.has(run.namespace)))
-    return new Refusal("forbidden", "It has steps whose runs you may not decide.");
+    return new Refusal(
+      "forbidden",
+      msg(
+        "schedule_steps_not_decidable",
+        "This schedule has steps that you don't have permission to approve.",
+      ),
+    );
   const withoutNames = highRiskRuns.map(({ run, verdict: { rule } }) =>
     decisionObstacle(person, run, rule && { ...rule, groups: [], people: [] }),
   );

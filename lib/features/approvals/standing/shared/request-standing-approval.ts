@@ -7,6 +7,7 @@ import { originOf, type StoredSchedule } from "@/lib/features/schedules/shared/s
 import type { Db } from "@/lib/platform/database/database";
 import { can } from "@/lib/platform/kernel/access";
 import { peopleWithPermission } from "@/lib/platform/kernel/people";
+import { msg } from "@/lib/platform/messages/message";
 
 import { forecastVerdict } from "../../policies/shared/forecast";
 import { requesterOf } from "../../policies/shared/judge-run";
@@ -40,8 +41,14 @@ export async function requestStandingApproval(tx: Db, schedule: StoredSchedule):
     {
       kind: "approval_needed",
       namespace,
-      title: `${owner.name}'s schedule “${name}” needs approval`,
-      body: "Each of its runs will wait in the inbox, unless you give it a standing approval.",
+      title: msg("schedule_approval_needed", "{owner}'s schedule “{name}” needs approval", {
+        owner: owner.name,
+        name,
+      }),
+      body: msg(
+        "schedule_approval_needed_help",
+        "Each run will need approval unless you grant a standing approval.",
+      ),
       link: `/schedules/${id}`,
     },
   );

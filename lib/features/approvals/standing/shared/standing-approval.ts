@@ -22,7 +22,8 @@ import { readStored } from "@/lib/platform/json/stored-json";
 import { type Person, SKILLYARD } from "@/lib/platform/kernel/actor";
 import { recordAudit } from "@/lib/platform/kernel/audit";
 import { loadPeople } from "@/lib/platform/kernel/people";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { type Message, msg } from "@/lib/platform/messages/message";
+import { writeMessage } from "@/lib/platform/messages/stored";
 
 import { approvalsNeeded, recordDecision } from "../../internal/decisions";
 import { escalationOf } from "../../policies/shared/judge-run";
@@ -101,9 +102,11 @@ export function findLimitReached(
   { endsAt, cap, usedBy }: Pick<StandingApproval, "endsAt" | "cap" | "usedBy">,
   now: Date,
   originId?: string,
-): string | null {
-  if (endsAt <= now) return "It has ended.";
-  return usedBy.length >= cap && !usedBy.some((id) => id === originId) ? "All its runs are used up." : null;
+): Message | null {
+  if (endsAt <= now) return msg("standing_expired", "The standing approval has expired.");
+  return usedBy.length >= cap && !usedBy.some((id) => id === originId)
+    ? msg("standing_used_up", "All the runs that the standing approval allows have been used.")
+    : null;
 }
 
 /** Approves a locked, waiting run if its schedule's standing approval covers it. Otherwise it records why not. */
@@ -119,7 +122,7 @@ export async function applyStandingApproval(tx: Db, id: string): Promise<boolean
     findLimitReached(standing, now, run.originId) ??
     (await findNotCoveredReason(tx, standing, run, approvers));
   if (outside) {
-    await tx.approval.update({ where: { runId: id }, data: { outside } });
+    await tx.approval.update({ where: { runId: id }, data: { outside: writeMessage(outside) } });
     return false;
   }
 
@@ -159,21 +162,38 @@ async function findNotCoveredReason(
   standing: StandingApproval,
   run: DetailedRun,
   approvers: Person[],
-): Promise<string | null> {
+): Promise<Message | null> {
   const { rule, preview } = run.approval!;
-  if (approvers.length === 0) return "Whoever gave it may no longer approve this run.";
+  if (approvers.length === 0)
+    return msg(
+      "outside_approver_lost_access",
+      "The user who granted the standing approval can no longer approve this run.",
+    );
   if (approvers.length < approvalsNeeded(rule))
-    return "It has fewer approvers than the approval policy requires for this run.";
+    return msg(
+      "outside_too_few_approvers",
+      "The standing approval has fewer approvers than the approval policy requires for this run.",
+    );
   const escalation = escalationOf(run, preview);
   if (escalation === "changed_effect")
-    return "An effect changed after this run was approved, so a person must decide.";
-  if (escalation === "repeated_effect") return "This run may repeat an effect, so a person must decide.";
+    return msg(
+      "outside_changed_effect",
+      "An effect changed after this run was approved, so it needs manual approval.",
+    );
+  if (escalation === "repeated_effect")
+    return msg("outside_repeated_effect", "This run may repeat an effect, so it needs manual approval.");
   if (fingerprintOf(await unsafeGetRun(tx, run.originId)) !== standing.fingerprint)
-    return "It was given for another version or another input.";
+    return msg(
+      "outside_version_or_input",
+      "The standing approval was granted for a different version or input.",
+    );
   const { complete } = preview;
   // A skill that is guarded for its reads has no preview, and no effects to compare.
   if (!complete && dryRunModeOf(run.version) !== "withheld")
-    return "This run has no complete preview to compare with it.";
+    return msg(
+      "outside_incomplete_preview",
+      "This run has no complete preview to compare with the standing approval.",
+    );
   return findUncovered(standing, await stepPathOf(tx, run), preview);
 }
 
@@ -182,17 +202,20 @@ export function findUncovered(
   standing: StandingApproval,
   path: string,
   { effects, packages = [] }: Pick<CoveredRun, "effects" | "packages">,
-): string | null {
+): Message | null {
   const covered = coveredRunsOf(standing).find((each) => each.path === path);
-  if (!covered) return "The dry run that it was given for did not come to this step.";
+  if (!covered)
+    return msg(
+      "outside_step_not_covered",
+      "The standing approval is based on a dry run that did not reach this step.",
+    );
   const digests = covered.packages?.map(({ digest }) => digest);
   if (digests && packages.some(({ digest }) => !digests.includes(digest)))
-    return "This run's packages differ from those that were approved.";
+    return msg("outside_packages_differ", "This run's packages differ from those that were approved.");
   const allowance = new Allowance(covered.effects);
-  const excess = effects
+  return effects
     .map((effect) => allowance.spend(withCoveredAddress(effect, covered.effects)))
-    .find(Boolean);
-  return excess ? inEnglish(excess) : null;
+    .find(Boolean) ?? null;
 }
 
 /** An address with a variable part, such as the id of a ticket that the run creates, differs in every dry run. */

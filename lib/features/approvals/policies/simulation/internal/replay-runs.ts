@@ -11,6 +11,7 @@ import type { Person } from "@/lib/platform/kernel/actor";
 import { DAY_MS } from "@/lib/platform/kernel/days";
 import { actingWithToken, toPerson } from "@/lib/platform/kernel/people";
 import type { ApiToken } from "@/lib/platform/kernel/token-scope";
+import { readMessage } from "@/lib/platform/messages/stored";
 import { isTimeout, runWithTimeout } from "@/lib/platform/timeout";
 
 import { limitKeysOf } from "../../shared/daily-limits";
@@ -18,7 +19,7 @@ import type { PolicyFacts } from "../../shared/evaluate-policy";
 import { evaluateRuleSets, factsBeforePreview, formerRulesOf } from "../../shared/forecast";
 import { appliedRule } from "../../shared/policy-rule";
 import type { PlacedRule, PolicyHolder } from "../../shared/skill-rules";
-import type { PolicySimulation } from "../simulation-view";
+import type { SimulationResult } from "../simulation-view";
 import { type DraftPolicy, rulesWithDraft } from "./draft-rules";
 import { countPastRuns, type PastRunRow, readPastRuns } from "./past-runs";
 import { SimulatedLimits } from "./simulated-limits";
@@ -32,7 +33,7 @@ export async function replayRuns(
   skills: Prisma.SkillWhereInput,
   { onlyWaiting, ...draft }: DraftPolicy & { onlyWaiting?: boolean },
   timeLimitMs = TIME_LIMIT_MS,
-): Promise<PolicySimulation> {
+): Promise<SimulationResult> {
   const deadline = performance.now() + timeLimitMs;
   const now = await databaseNow(db);
   const scope = {
@@ -128,7 +129,7 @@ class Replay {
     const actual =
       readNullable(appliedRule, row.rule) ?? defaultTerms(row.preview !== null || facts.isHighRisk);
     this.tally.add(
-      { id, skill, summary, requester: requester.name, createdAt },
+      { id, skill, summary: readMessage(summary), requester: requester.name, createdAt },
       verdict,
       row.wasDenied ? { ...actual, decision: "deny" } : actual,
     );

@@ -4,12 +4,13 @@ import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
 
 import type { PolicyVerdict } from "../../shared/evaluate-policy";
 import type { AppliedRule } from "../../shared/policy-rule";
-import type { PolicySimulation, RunSample, RunTreatment } from "../simulation-view";
+import type { RunTreatment, SimulationResult } from "../simulation-view";
 import type { DraftPolicy } from "./draft-rules";
 
 const MAX_EXAMPLES = 3;
 
-type Example = RunSample["examples"][number];
+type Sample = SimulationResult["unmatched"];
+type Example = Sample["examples"][number];
 export type RuleTerms = Pick<AppliedRule, "decision" | "approvals" | "groups" | "people">;
 
 /** What happens to a run that no policy covers. */
@@ -22,9 +23,9 @@ export function defaultTerms(needsApproval: boolean): RuleTerms {
   };
 }
 
-const newSample = (): RunSample => ({ count: 0, examples: [] });
+const newSample = (): Sample => ({ count: 0, examples: [] });
 
-function addTo(sample: RunSample, run: Example): void {
+function addTo(sample: Sample, run: Example): void {
   sample.count++;
   sample.examples = [run, ...sample.examples].slice(0, MAX_EXAMPLES);
 }
@@ -36,7 +37,7 @@ const treatmentOf = ({ decision, approvals }: RuleTerms): RunTreatment => ({
 
 /** Adds up a simulation's verdicts. */
 export class Tally {
-  readonly result: Omit<PolicySimulation, "total" | "pruned" | "unchecked">;
+  readonly result: Omit<SimulationResult, "total" | "pruned" | "unchecked">;
 
   constructor(private readonly draft: DraftPolicy) {
     this.result = {
@@ -65,7 +66,7 @@ export class Tally {
     addTo(change, run);
   }
 
-  #sampleFor({ outcome, rule, hasFailed }: PolicyVerdict, skill: string): RunSample {
+  #sampleFor({ outcome, rule, hasFailed }: PolicyVerdict, skill: string): Sample {
     const { byRule, byOtherPolicy, unmatched, failed, withoutPreview } = this.result;
     if (outcome === "depends") return withoutPreview;
     if (hasFailed) return failed;
