@@ -51,8 +51,7 @@ export function prunedSentence(prunedAt: Date): Message {
 
 /** Why a policy denied the run, or why it waits for people though an earlier rule matches. */
 function policyNoticeOf({ status, approval }: DetailedRun): Message | null {
-  if (status === "rejected" && approval && !approval.decider)
-    return approval.reason;
+  if (status === "rejected" && approval && !approval.decider) return approval.reason;
   const limit = status === "waiting_approval" && approval?.rule?.limitReached;
   return limit ? describeLimitReached(limit) : null;
 }

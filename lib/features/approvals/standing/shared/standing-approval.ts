@@ -213,9 +213,10 @@ export function findUncovered(
   if (digests && packages.some(({ digest }) => !digests.includes(digest)))
     return msg("outside_packages_differ", "This run's packages differ from those that were approved.");
   const allowance = new Allowance(covered.effects);
-  return effects
-    .map((effect) => allowance.spend(withCoveredAddress(effect, covered.effects)))
-    .find(Boolean) ?? null;
+  return (
+    effects.map((effect) => allowance.spend(withCoveredAddress(effect, covered.effects))).find(Boolean) ??
+    null
+  );
 }
 
 /** An address with a variable part, such as the id of a ticket that the run creates, differs in every dry run. */
