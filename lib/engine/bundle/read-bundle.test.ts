@@ -135,24 +135,24 @@ describe("how it runs", () => {
 describe("bad input names the file and the cause", () => {
   test.each<[Files, string]>([
     [{ "skill.yaml": "name: a\ntags: [a, b\nversion: 1" }, "skill.yaml, line 3:"],
-    [{ "SKILL.md": "---\nname: a\nname: b\n---\nText" }, 'SKILL.md, line 3: "name" is given twice'],
-    [{ "SKILL.md": "---\nname: a\nText" }, 'SKILL.md: the frontmatter has no closing "---"'],
+    [{ "SKILL.md": "---\nname: a\nname: b\n---\nText" }, 'SKILL.md, line 3: "name" appears twice'],
+    [{ "SKILL.md": "---\nname: a\nText" }, 'SKILL.md: The frontmatter has no closing "---"'],
     [
       { "skill.json": '{\n"name": "a"\n"tags": []}' },
       'skill.json is not valid JSON: comma expected at "\\"tags\\": []}", on line 3',
     ],
     [
       { "SKILL.md": "name: a\ndescription: b\n---\nText" },
-      'the frontmatter needs a line with only "---" above it',
+      'The frontmatter needs a line with only "---" above it',
     ],
     [{ "skill.yaml": "description: d\n  version: 2" }, "skill.yaml, line"],
     [{ "SKILL.md": Buffer.from([0xd6, 0xb5, 0xb0, 0xe0]) }, "SKILL.md is not UTF-8"],
-    [{ "skill.yaml": "name: a" }, "skill.yaml: description: is required"],
-    [{ "skill.yaml": "- a list" }, "skill.yaml must hold named fields"],
+    [{ "skill.yaml": "name: a" }, "skill.yaml: A description is required"],
+    [{ "skill.yaml": "- a list" }, "skill.yaml: Must contain named fields"],
     [{ "skill.yaml": "description: d", "skill.json": "{}" }, "both skill.json and skill.yaml"],
-    [{ "skill.yaml": `description: d\nx: ${"[".repeat(70)}${"]".repeat(70)}` }, "nests more than 64 levels"],
+    [{ "skill.yaml": `description: d\nx: ${"[".repeat(70)}${"]".repeat(70)}` }, "limit of 64 levels"],
     [{ "skill.yaml": `description: d\nx: ${"[".repeat(100_000)}` }, "skill.yaml"],
-    [{ "skill.yaml": "description: d\nx: &x [*x]" }, "nests more than 64 levels"],
+    [{ "skill.yaml": "description: d\nx: &x [*x]" }, "limit of 64 levels"],
   ])("case %#", async (files, message) => {
     await expect(read(files)).rejects.toMatchObject({
       code: "invalid_skill",
@@ -161,10 +161,10 @@ describe("bad input names the file and the cause", () => {
   });
 
   test.each([
-    ["risk: extreme", "risk: must be one of: low, medium, high"],
-    ["executor: { entrypoint: gone.py:main }", 'executor.entrypoint: the skill has no file "gone.py"'],
-    ["executor: { timeout_seconds: long }", "executor.timeout_seconds: must be a number"],
-    ["parameters: { day: { type: weekday } }", "parameters: properties.day.type must be one of"],
+    ["risk: extreme", "risk: Must be one of: low, medium, high"],
+    ["executor: { entrypoint: gone.py:main }", 'executor.entrypoint: The skill has no file "gone.py"'],
+    ["executor: { timeout_seconds: long }", "executor.timeout_seconds: Must be a number"],
+    ["parameters: { day: { type: weekday } }", "parameters: properties.day.type: Must be one of"],
     ["parameters: { day: { type: string, pattern: '(' } }", "parameters: Invalid regular expression"],
     ["input_schema: { $async: true }", "input_schema: $async is not supported"],
     ['approval: { summary: "{{ input. }}" }', "approval.summary: {{ input. }} is not valid JMESPath"],
@@ -176,16 +176,19 @@ describe("bad input names the file and the cause", () => {
     const names = Array.from({ length: 10_001 }, (_, index) => `p${index}`);
     await expect(
       withManifest(`parameters:\n${names.map((name) => `  ${name}: int`).join("\n")}`),
-    ).rejects.toThrow("skill.yaml: parameters: has more than 10,000 fields and keywords");
+    ).rejects.toThrow("skill.yaml: parameters: A schema can have at most 10,000 fields and keywords");
     const { manifest } = await withManifest(`parameters:\n  code:\n    enum: [${names.join()}]`);
     expect(manifest.inputSchema.properties).toEqual({ code: { enum: names } });
   });
 
   test.each([
-    [[{ path: "SKILL.md", size: 2 ** 20 + 1 }], "SKILL.md is larger than 1 MiB"],
-    [[{ path: "big.bin", size: 50_000_001 }], "big.bin is larger than 50 MB"],
-    [["a", "b", "c"].map((path) => ({ path, size: 40_000_000 })), "The skill is larger than 100 MB"],
-    [Array.from({ length: 5001 }, (_, index) => ({ path: `${index}`, size: 1 })), "more than 5,000 files"],
+    [[{ path: "SKILL.md", size: 2 ** 20 + 1 }], "SKILL.md is larger than the limit of 1 MiB"],
+    [[{ path: "big.bin", size: 50_000_001 }], "big.bin is larger than the limit of 50 MB"],
+    [
+      ["a", "b", "c"].map((path) => ({ path, size: 40_000_000 })),
+      "The skill is larger than the limit of 100 MB",
+    ],
+    [Array.from({ length: 5001 }, (_, index) => ({ path: `${index}`, size: 1 })), "limit of 5,000 files"],
   ])("past a limit, nothing is even read: case %#", async (sizes, message) => {
     const files = sizes.map((file) => ({
       ...file,
@@ -209,7 +212,7 @@ test("the digest follows bytes, paths and executable bits, and not the order of 
 
 test.each([
   ["input: { pattern: *.txt }", "Unresolved alias"],
-  ["name: b", '"name" is given twice, at line 2'],
+  ["name: b", '"name" appears twice, at line 2'],
 ])("a test case with %s is refused with its cause", (line, cause) => {
   const readCases = () =>
     readTestCases([{ path: "tests/a.yaml", bytes: Buffer.from(`- name: a\n  ${line}`) }]);
@@ -232,5 +235,5 @@ test("a package.json that nests too deep to parse makes the skill unrunnable, an
     "a.js": "",
     "package.json": "[".repeat(100_000),
   });
-  expect(manifest.needs.flaw).toBe("package.json is not JSON with its dependencies by name.");
+  expect(manifest.needs.flaw).toMatchObject({ key: "package_json_invalid" });
 });

@@ -123,7 +123,7 @@ test("run and snippet send a folder with its structure, to a server and to a ski
   await run("publish", skill);
   const command = ["--", "python3", "list.py", "--json"];
   expect(JSON.parse((await run("run", skill, "--file", folder, ...command)).stdout)).toEqual(names);
-  expect((await run("run", skill, "--", "other.py")).stderr).toContain('must be one of: "list.py"');
+  expect((await run("run", skill, "--", "other.py")).stderr).toContain('Must be one of: "list.py"');
   const input = JSON.stringify({ files: [folder] });
   expect(
     JSON.parse((await run("run", "default/lister", "--task", "t", "--workspace", "--input", input)).stdout),
@@ -202,7 +202,7 @@ test("skillyard test passes cases with no server or connection, and says where a
   ]);
   expect([code, JSON.parse(stdout)]).toMatchObject([
     1,
-    [{ passed: false, problems: ["result.data.n: expected 2, and got 1"] }, { passed: true }],
+    [{ passed: false, problems: ["result.data.n: expected 2, but got 1."] }, { passed: true }],
   ]);
 });
 

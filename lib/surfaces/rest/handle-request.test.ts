@@ -34,8 +34,8 @@ test("an error is a problem with a code, and names each field", async () => {
     title: "invalid input",
     status: 422,
     code: "invalid_input",
-    detail: "seats: must be an integer",
-    errors: [{ field: "seats", message: "must be an integer" }],
+    detail: "seats: Must be a whole number.",
+    errors: [{ field: "seats", message: "Must be a whole number." }],
   });
 });
 

@@ -326,8 +326,7 @@ test("a driver that needs a socket is shown with its line, and what to write the
   expect(findings.find(({ rule }) => rule === "needs-socket")).toMatchObject({
     file: "load.py",
     line: 3,
-    message:
-      'In place of "psycopg2.connect(os.environ["DSN"])", use skillyard.db.connect("NAME"), after import skillyard.',
+    message: `"psycopg2.connect(os.environ["DSN"])" won't work in the sandbox. Add import skillyard, and use skillyard.db.connect("NAME") instead.`,
   });
 });
 
@@ -401,7 +400,7 @@ The plugin has \${CLAUDE_PLUGIN_ROOT}/scripts/label.py.`,
     "scripts/seeds.py": "",
   };
   expect(await messagesOf(files, "missing-file")).toEqual(
-    ["lost.md", "references/gone.md", "data/a.csv"].map((path) => `There is no ${path}.`),
+    ["lost.md", "references/gone.md", "data/a.csv"].map((path) => `${path} doesn't exist.`),
   );
   expect(await messagesOf(files, "outside-folder")).toEqual([expect.stringContaining("scripts/label.py")]);
 });

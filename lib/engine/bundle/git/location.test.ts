@@ -32,5 +32,5 @@ test.each([
   ["https://example.com/a", { ref: "main:refs/heads/x" }, "ref"],
   ["https://example.com/a", { path: "../up" }, "path"],
 ])("%s with %j is refused", (given, stated, field) => {
-  expect(() => readGitLocation(given, stated)).toThrow(`${field}: must be`);
+  expect(() => readGitLocation(given, stated)).toThrow(`${field}: Must be`);
 });

@@ -42,13 +42,13 @@ test.each<[JsonObject, Json]>([
 });
 
 test.each<[JsonObject, Json, string]>([
-  [{ type: "number" }, "1,234", "must be a number"],
-  [{ type: "number" }, "", "must be a number"],
-  [{ type: "integer" }, "2.5", "must be an integer"],
-  [{ type: "string" }, 1.1, "must be a string"],
-  [{ type: "boolean" }, 1, "must be a boolean"],
-  [{ enum: ["mb", "MB"] }, "Mb", 'must be one of: "mb", "MB"'],
-  [SPEED, "constructor", 'must be one of: "standard", "Express"'],
+  [{ type: "number" }, "1,234", "Must be a number"],
+  [{ type: "number" }, "", "Must be a number"],
+  [{ type: "integer" }, "2.5", "Must be a whole number"],
+  [{ type: "string" }, 1.1, "Must be text"],
+  [{ type: "boolean" }, 1, "Must be true or false"],
+  [{ enum: ["mb", "MB"] }, "Mb", 'Must be one of: "mb", "MB"'],
+  [SPEED, "constructor", 'Must be one of: "standard", "Express"'],
 ])("for %j, %j is not guessed at", (spec, value, message) => {
   expect(() => prepare(spec, value)).toThrow(`field: ${message}`);
 });
@@ -69,7 +69,7 @@ test("a null leaves an optional field to its default, at any depth, and is refus
     ],
   });
   expect(sent).toEqual([{ count: "2", unit: null }]);
-  expect(() => prepare(row, { count: null })).toThrow("field.count: must be an integer");
+  expect(() => prepare(row, { count: null })).toThrow("field.count: Must be a whole number");
 });
 
 test("a long number is converted with every digit, either way", () => {
@@ -99,7 +99,9 @@ test("an MCP tool's inputSchema, as pydantic writes it, is followed through its 
     counts: { a: 1 },
     size: "large",
   });
-  expect(() => prepareInput(manifest.inputSchema, { box: {} })).toThrow(/^box.count: is required$/);
+  expect(() => prepareInput(manifest.inputSchema, { box: {} })).toThrow(
+    /^box.count: This field is required\.$/,
+  );
 });
 
 test.each([

@@ -49,8 +49,8 @@ test.each([
   ["ffmpeg -i a.wav -filter_script graph b.wav", "-filter_script"],
   ["ffprobe -f lavfi graph", "lavfi"],
   ["soffice --headless a.odt --convert-to pdf b.odt", "a.odt"],
-])("refuses %s", (line, refused) => expect(problemOf(line)).toContain(`can't include "${refused}"`));
+])("refuses %s", (line, refused) => expect(problemOf(line)?.params?.argument).toBe(`"${refused}"`));
 
 test("LibreOffice may only convert", () => {
-  expect(problemOf("soffice --headless a.odt")).toContain("must include --convert-to");
+  expect(problemOf("soffice --headless a.odt")?.key).toBe("command_needs_convert");
 });

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 
 import { digestOf } from "@/lib/platform/digest";
 import { stringifyJson } from "@/lib/platform/json/json";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { skillSource } from "@/lib/testing/files";
 
 import { prepareInput } from "../input/prepare-input";
@@ -17,7 +18,8 @@ async function storedText(fields: string): Promise<string> {
 
 test.each(Object.entries(storedByFirstRelease))("reads what 0.1.0 stored for the kind %s", (_, stored) => {
   const manifest = readStoredManifest(JSON.stringify(stored));
-  expect(manifest).toMatchObject(stored);
+  const { flaw } = manifest.needs;
+  expect({ ...manifest, needs: { ...manifest.needs, flaw: flaw && inEnglish(flaw) } }).toMatchObject(stored);
   // Pending approvals are bound to this digest.
   expect(digestOf(manifest.grants)).toBe(digestOf(stored.grants));
 });

@@ -68,29 +68,29 @@ test("steps that name no skill are instructions, and a chain starts none of its 
 
 const A = "steps:\n  - { id: a, skill: x";
 test.each([
-  [`${A}, needs: [b] }`, "step a: needs: there is no step b"],
-  [`${A}, input: { n: "{{ steps.b.data }}" } }`, "step a: there is no step b"],
-  [`${A} }\noutput: "{{ steps.b }}"`, "output: there is no step b"],
-  [`${A}, needs: [b] }\n  - { id: b, skill: x, when: "{{ steps.a.data }}" }`, "a cycle: a needs b needs a"],
-  [`${A} }\n  - { id: a, skill: x }`, "two have the id a"],
-  [`${A}, need: [b] }`, "step a: need: is not a known field"],
-  [`${A}, when: input.go }`, "when: must be one template"],
-  [`${A}, input: { n: "{{ a.data }}" } }`, "reads a, and can read only input, steps and state"],
+  [`${A}, needs: [b] }`, "Step a: needs: There is no step named b"],
+  [`${A}, input: { n: "{{ steps.b.data }}" } }`, "Step a: There is no step named b"],
+  [`${A} }\noutput: "{{ steps.b }}"`, "output: There is no step named b"],
+  [`${A}, needs: [b] }\n  - { id: b, skill: x, when: "{{ steps.a.data }}" }`, "a cycle: a → b → a"],
+  [`${A} }\n  - { id: a, skill: x }`, "Two steps have the ID a"],
+  [`${A}, need: [b] }`, "Step a: need: This is not a known field"],
+  [`${A}, when: input.go }`, "when: Must be a single template"],
+  [`${A}, input: { n: "{{ a.data }}" } }`, "reads a, but only input, steps and state"],
   [`${A}, input: { n: "{{ input. }}" } }`, "is not valid JMESPath"],
-  [`parameters: { n: integer }\n${A}, input: { n: "{{ input.m }}" } }`, "nothing supplies input.m"],
-  [`${A} }\noutput: "{{ steps.a.output.ok }}"`, "steps.a has no output. It has data"],
-  [`${A} }\noutput: "{{ steps.a.status == 'success' }}"`, "is 'succeeded'"],
-  [`${A}, when: "{{ input.n = 0 }}" }`, "go in backticks"],
-  [`${A}, when: "{{ input.go == true }}" }`, "go in backticks"],
-  [`${A}, input: { n: "{{ input.n }" } }`, "has a {{ with no }}"],
+  [
+    `parameters: { n: integer }\n${A}, input: { n: "{{ input.m }}" } }`,
+    "input.m, which is not one of the chain's parameters",
+  ],
+  [`${A} }\noutput: "{{ steps.a.output.ok }}"`, "steps.a has no field output. Available fields: data"],
+  [`${A} }\noutput: "{{ steps.a.status == 'success' }}"`, '"succeeded", not "success"'],
+  [`${A}, when: "{{ input.n = 0 }}" }`, "null in backticks"],
+  [`${A}, when: "{{ input.go == true }}" }`, "null in backticks"],
+  [`${A}, input: { n: "{{ input.n }" } }`, "no closing }}"],
   [`${A} }\npermissions: [smtp.send]`, "both steps and permissions"],
-  [`${A} }\n  - { id: b }`, "step b: skill: is required"],
+  [`${A} }\n  - { id: b }`, "Step b: skill: This field is required"],
   ["steps:\n  a: { skill: x }", "must be a list"],
   [`${A}\n  - { id: b, skill: x }`, "skill.yaml, line"],
-  [
-    `steps:${Array.from({ length: 201 }, (_, n) => `\n  - { id: s${n}, skill: x }`).join("")}`,
-    "more than 200",
-  ],
+  [`steps:${Array.from({ length: 201 }, (_, n) => `\n  - { id: s${n}, skill: x }`).join("")}`, "at most 200"],
 ])("a faulty chain is refused, with its cause (%#)", async (yaml, cause) => {
   await expect(chainOf(yaml)).rejects.toThrow(cause);
 });

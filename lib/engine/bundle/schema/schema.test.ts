@@ -2,8 +2,12 @@ import { expect, test } from "vitest";
 
 import type { JsonObject } from "@/lib/platform/json/json";
 import { parseJson } from "@/lib/platform/json/parse-json";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { validateAgainst } from "./schema";
+
+const validate = (...args: Parameters<typeof validateAgainst>) =>
+  validateAgainst(...args).map(({ field, message }) => ({ field, message: inEnglish(message) }));
 
 test("names each field at fault, and fills in defaults", () => {
   const schema = {
@@ -17,38 +21,38 @@ test("names each field at fault, and fills in defaults", () => {
     additionalProperties: false,
   };
   const input = { tone: "rude", to: ["a@example.com", "b"], extra: 1 };
-  expect(validateAgainst(schema, input)).toEqual([
-    { field: "invoice", message: "is required" },
-    { field: "extra", message: expect.stringMatching(/^is not a field of this skill, which has: \w/) },
-    { field: "tone", message: 'must be one of: "gentle", "firm"' },
-    { field: "to.1", message: "must be an email address" },
+  expect(validate(schema, input)).toEqual([
+    { field: "invoice", message: "This field is required." },
+    { field: "extra", message: expect.stringMatching(/^Unknown field. Valid fields: \w/) },
+    { field: "tone", message: 'Must be one of: "gentle", "firm".' },
+    { field: "to.1", message: "Must be an email address." },
   ]);
   expect(input).toHaveProperty("copies", 1);
 });
 
 test("reads a draft 7 schema by that draft's rules", () => {
   const schema = { $schema: "http://json-schema.org/draft-07/schema#", items: [{ type: "string" }] };
-  expect(validateAgainst(schema, [1])).toEqual([{ field: "0", message: "must be a string" }]);
+  expect(validate(schema, [1])).toEqual([{ field: "0", message: "Must be text." }]);
 });
 
 test("two skills may use the same $id", () => {
-  expect(validateAgainst({ $id: "input", type: "string" }, "a")).toEqual([]);
-  expect(validateAgainst({ $id: "input", type: "number" }, 1)).toEqual([]);
+  expect(validate({ $id: "input", type: "string" }, "a")).toEqual([]);
+  expect(validate({ $id: "input", type: "number" }, 1)).toEqual([]);
 });
 
 test("a pattern that would backtrack for years is stopped", () => {
   const [error] = validateAgainst({ pattern: "^(a+)+$" }, `${"a".repeat(80)}!`);
-  expect(error?.message).toContain("took too long");
+  expect(error?.message.key).toBe("schema_check_timed_out");
 });
 
 const messages = (schema: string, value: string) =>
-  validateAgainst(parseJson(schema) as JsonObject, parseJson(value)).map(({ message }) => message);
+  validate(parseJson(schema) as JsonObject, parseJson(value)).map(({ message }) => message);
 
 test("uniqueItems passes many distinct objects, and finds a duplicate whatever its keys' order", () => {
   const rows = Array.from({ length: 60_000 }, (_, id) => ({ id, name: "row" }));
-  expect(validateAgainst({ uniqueItems: true }, rows)).toEqual([]);
-  expect(validateAgainst({ uniqueItems: true }, [...rows, { name: "row", id: 7 }])).toEqual([
-    { field: "", message: "must not have duplicate items" },
+  expect(validate({ uniqueItems: true }, rows)).toEqual([]);
+  expect(validate({ uniqueItems: true }, [...rows, { name: "row", id: 7 }])).toEqual([
+    { field: "", message: "Must not have duplicate items." },
   ]);
 });
 
@@ -82,6 +86,6 @@ test.each([
 
 test("a union's error speaks of the branch that was meant", () => {
   const optional = '{"anyOf": [{"type": "integer", "minimum": 1}, {"type": "null"}]}';
-  expect(messages(optional, '"many"')).toEqual(["must be an integer or null"]);
-  expect(messages(optional, "0")).toEqual(["must be >= 1"]);
+  expect(messages(optional, '"many"')).toEqual(["Must be a whole number or null."]);
+  expect(messages(optional, "0")).toEqual(["Must be at least 1."]);
 });

@@ -145,12 +145,12 @@ test("a zip's UTF-8 names are read without their flag, and a name in another enc
     name === "门牌.txt" ? Uint8Array.of(0xc3, 0xc5, 0xc5, 0xc6) : undefined;
   await expect(
     opened(await zip(files, { useUnicodeFileNames: false, encodeText }), firstSkill),
-  ).rejects.toThrow("is not a UTF-8 file name");
+  ).rejects.toThrow("The file name is not UTF-8");
 });
 
 test("says so when it is no archive, has a password, or has no skill", async () => {
   for (const bytes of [Buffer.from("plain text"), Buffer.alloc(0), gzipSync("plain text")]) {
-    await expect(pathsIn(bytes)).rejects.toThrow("upload.zip is not a zip archive or a tar.gz");
+    await expect(pathsIn(bytes)).rejects.toThrow("upload.zip is damaged, or is not a zip or tar.gz");
   }
   await expect(
     opened(await zip({ "SKILL.md": "Text." }, { password: "made up" }), firstSkill),
@@ -167,7 +167,7 @@ test("a truncated tar.gz is refused even if its error comes before the disk is r
     const slowly: typeof scratch.open = (...args) => sleep(200).then(() => scratch.open(...args));
     return listArchive(await scratch.open(file, "r"), "cut.tgz", { ...scratch, open: slowly });
   });
-  await expect(listing).rejects.toThrow("it is damaged");
+  await expect(listing).rejects.toThrow("is damaged");
 });
 
 describe("limits", () => {
@@ -178,7 +178,7 @@ describe("limits", () => {
       bytes.writeUInt32LE(size, bytes.indexOf("PK\x01\x02", 0, "latin1") + 24);
       return bytes;
     };
-    await expect(pathsIn(claiming(1_000_000_001))).rejects.toThrow("larger than 1 GB");
+    await expect(pathsIn(claiming(1_000_000_001))).rejects.toThrow("limit of 1 GB");
     await expect(opened(claiming(10), contentsOf)).rejects.toThrow("SKILL.md can't be unpacked");
   });
 
@@ -187,7 +187,7 @@ describe("limits", () => {
     header.write((1_000_000_001).toString(8).padStart(11, "0"), 124);
     const checksum = header.fill(" ", 148, 156).reduce((sum, byte) => sum + byte, 0);
     header.write(checksum.toString(8).padStart(6, "0"), 148);
-    await expect(pathsIn(gzipSync(header))).rejects.toThrow("larger than 1 GB");
+    await expect(pathsIn(gzipSync(header))).rejects.toThrow("limit of 1 GB");
   });
 
   test("a file that is too large in a tar refuses its own skill alone", async () => {
@@ -226,7 +226,7 @@ describe("links", () => {
     "to %s refuse the skill",
     async (target) => {
       const archive = await tarGz({ "a/SKILL.md": "Text.", "a/.env": "KEY=1", "a/link": link(target) });
-      await expect(opened(archive, firstSkill)).rejects.toThrow("link is a symbolic link");
+      await expect(opened(archive, firstSkill)).rejects.toThrow("link: This symbolic link");
     },
   );
 
@@ -237,9 +237,9 @@ describe("links", () => {
     const outcomes = await Promise.allSettled(
       (await findSkills(await listFolder(tree), "tree")).map(readBundle),
     );
-    expect(outcomes.map((outcome: any) => outcome.reason?.message.split(" that")[0])).toEqual([
-      "notes.md is a symbolic link",
-      "linked is a symbolic link",
+    expect(outcomes.map((outcome: any) => outcome.reason?.message.split(" points")[0])).toEqual([
+      "notes.md: This symbolic link",
+      "linked: This symbolic link",
     ]);
   });
 
@@ -251,6 +251,6 @@ describe("links", () => {
     };
     for (let depth = 0; depth < 6; depth++)
       for (let n = 0; n < 30; n++) entries[`d${depth}/${n}`] = link(`../d${depth + 1}`);
-    await expect(opened(await tarGz(entries), firstSkill)).rejects.toThrow("more than 200,000 files");
+    await expect(opened(await tarGz(entries), firstSkill)).rejects.toThrow("limit of 200,000 files");
   });
 });

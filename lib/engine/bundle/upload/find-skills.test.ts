@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { type Files, skillMd, sourceFiles } from "@/lib/testing/files";
 
 import { readBundle } from "../read-bundle";
@@ -52,7 +53,7 @@ test("version folders are one skill's versions, oldest first, each with its chan
     ["card", "11.0.0-beta.1", null],
   ]);
   await expect(readAll({ "card/v2/skill.yaml": `${manifest}\nversion: 1.0.0` })).rejects.toThrow(
-    "says version 1.0.0, and its folder is v2",
+    "says version 1.0.0, but its folder is v2",
   );
 });
 
@@ -74,7 +75,9 @@ test("a client sends the skills' files alone, and leaves behind a skill that is 
   });
   const { files, refused } = await selectFiles([{ ...big!, size: 2e9 }, ...rest], "tree");
   expect(files.map((file) => file.path)).toEqual(["b/SKILL.md"]);
-  expect(refused).toEqual([{ path: "a", error: "big.bin is larger than 50 MB, which is the limit." }]);
+  expect(refused).toMatchObject([
+    { path: "a", error: { key: "file_too_large", params: { name: "big.bin" } } },
+  ]);
 });
 
 describe("mirrors", () => {
@@ -163,10 +166,15 @@ test("a marketplace's plugins and what they leave out are known, also from the f
   const sent = (await selectFiles(listed, "repo")).files;
   expect(sent.find(({ path }) => path.endsWith(".mcp.json"))?.size).toBe(0);
   for (const files of [listed, sent])
-    expect((await findSkills(files, "repo")).map(({ plugin, notes }) => [plugin, notes?.join(" ")])).toEqual([
+    expect(
+      (await findSkills(files, "repo")).map(({ plugin, notes }) => [
+        plugin,
+        notes?.map((note) => inEnglish(note)).join(" "),
+      ]),
+    ).toEqual([
       [
         { name: "cider", version: "2.3.0" },
-        expect.stringContaining('"hooks" in plugin.json, .mcp.json and commands/bottle.md'),
+        expect.stringContaining(".mcp.json, commands/bottle.md, and plugin.json#hooks"),
       ],
       [{ name: "docs", version: "3.0.0" }, ""],
       [undefined, expect.stringMatching(/chores: agents\/sweeper.md.*: remote/)],

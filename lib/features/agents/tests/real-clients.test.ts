@@ -164,7 +164,7 @@ describe.each(PROTOCOLS)("the MCP client on %s", (version, negotiation) => {
         .toMatchObject({ isError: true, error: { message: expect.stringMatching(fix) } });
 
     expect((await call("run_skill", { skill: "team/parrot", input: { phrase: [] } })).error).toMatchObject({
-      errors: [{ field: expect.stringContaining("phrase"), message: "must be a string" }],
+      errors: [{ field: expect.stringContaining("phrase"), message: "Must be text." }],
       inputSchema: { required: ["phrase"] },
     });
     await expect(client.callTool({ name: "parrot" })).rejects.toThrow("The tools are search_skills");

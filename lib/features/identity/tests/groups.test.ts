@@ -197,7 +197,7 @@ describe("skills", () => {
     const owners = async () =>
       ownersOf(database(), await database().skill.findUniqueOrThrow({ where: { id: skill } }));
     await setMembers(viewer);
-    await expect(handOver()).rejects.toThrow("a member who can publish");
+    await expect(handOver()).rejects.toThrow("one member who can publish");
     await setMembers(member, viewer);
     await handOver();
     expect(await execute(getSkill, other, { skill })).toMatchObject({ owner: name, ownerGroup: name });

@@ -50,7 +50,7 @@ test("an added package is reviewed as a revision, and outlasts a sync unless it 
   await sync("");
   await review("1.0.0", "approve");
   for (const spec of ["acme @ https://a.test/b.whl", "acme lxml", "acme 2", "acme=2"])
-    await expect(add("1.0.0", spec)).rejects.toThrow("must be a package's name");
+    await expect(add("1.0.0", spec)).rejects.toThrow("Must be a package name");
   expect(await add("1.0.0", "billing-sdk>=2")).toMatchObject({ version: "1.0.0+rev.1", status: "in_review" });
   expect(await read()).toEqual(["1.0.0", [], true]);
   expect((await execute(diffVersions, approver, { skill, to: "1.0.0+rev.1" })).packages.gained).toEqual([
@@ -79,6 +79,6 @@ test("a stored finding loses the names that are now well known", () => {
     { ...finding, message: "It imports yaml, acme, which no requirements.txt lists." },
   ]);
   expect(findingsOf({ findings })).toEqual([
-    { ...finding, message: "It imports acme, which no requirements.txt lists." },
+    { ...finding, message: expect.objectContaining({ params: { name: "acme", list: "requirements.txt" } }) },
   ]);
 });

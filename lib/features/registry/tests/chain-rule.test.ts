@@ -28,14 +28,17 @@ const chainOf = (name: string, ...skills: string[]) =>
   );
 
 test.each([
-  [{ skill: "nothing" }, "Step a: there is no skill default/nothing"],
-  [{ skill: "hush/echo" }, "Step a: there is no skill hush/echo"],
-  [{ skill: "chart@9.0.0" }, "there is no skill default/chart@9.0.0"],
-  [{ skill: "advice" }, "only gives an agent instructions"],
-  [{ skill: "chart" }, "input.rows: is required by its skill, and nothing supplies it"],
-  [{ skill: "chart", input: { rows: 1, colour: "red" } }, "input.colour: is not a parameter"],
-  [{ skill: "chart", input: { rows: "many" } }, "input.rows: must be an integer"],
-  [{ skill: "chain" }, "there is a cycle: default/chain runs default/chain"],
+  [{ skill: "nothing" }, "Step a: The skill default/nothing was not found"],
+  [{ skill: "hush/echo" }, "Step a: The skill hush/echo was not found"],
+  [{ skill: "chart@9.0.0" }, "default/chart@9.0.0 was not found"],
+  [{ skill: "advice" }, "has only instructions"],
+  [{ skill: "chart" }, "input.rows: The step's skill requires this parameter"],
+  [
+    { skill: "chart", input: { rows: 1, colour: "red" } },
+    "input.colour: The step's skill has no such parameter",
+  ],
+  [{ skill: "chart", input: { rows: "many" } }, "input.rows: Must be a whole number"],
+  [{ skill: "chain" }, "in a cycle: default/chain, default/chain"],
 ])("publishing refuses the step %j", async (step, cause) => {
   await expect(publish(publisher, chainSkill([{ id: "a", ...step }]))).rejects.toThrow(cause);
 });
@@ -47,7 +50,7 @@ test("an upload's chains are published after their steps, and listed on their pa
     await publishInEnglish(sources, { actor: publisher, namespace: "default", name: "upload" }),
   ).toMatchObject(["outer", "inner", "leaf"].map((name) => ({ name, status: "live" })));
   expect((await execute(listDependents, publisher, { skill: "default/inner" })).items).toEqual([
-    { skill: "default/outer", reason: "default/outer has it as a step." },
+    { skill: "default/outer", reason: "default/outer uses this skill as a step." },
   ]);
   await expect(publish(publisher, chainOf("leaf", "outer"))).rejects.toThrow(
     "a cycle: default/leaf runs default/outer runs default/inner runs default/leaf",

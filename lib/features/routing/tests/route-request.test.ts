@@ -236,7 +236,7 @@ describe("with a chat model", () => {
     });
     expect((await route(request)).choices).toMatchObject([
       { skill: "default/pdf-merger" },
-      { argumentProblem: "to: is required" },
+      { argumentProblem: "to: This field is required." },
     ]);
     expect((await route(request)).choices).toMatchObject([
       { arguments: null, argumentProblem: expect.stringContaining("not a JSON object") },

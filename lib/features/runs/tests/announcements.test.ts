@@ -263,9 +263,7 @@ test("a canary is rolled back when it is ended, replaced or yanked, and not when
   await release("2.0.0", "3.0.0");
   await yank("2.0.0");
 
-  const titles = [3, 4, 5, 3].map(
-    (major) => `${colleague.name} rolled back the canary ${skill}@${major}.0.0`,
-  );
+  const titles = [3, 4, 5, 3].map((major) => `${colleague.name} rolled back canary ${skill}@${major}.0.0`);
   expect([await rollbacks(), await noticesTo(colleague)]).toEqual([titles, []]);
   expect(await posted("canary")).toEqual(titles.map((title) => `canary_rolled_back: ${title}`));
 });

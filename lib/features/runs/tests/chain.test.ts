@@ -92,7 +92,10 @@ describe("a hand-over", () => {
     [count({ n: "{{ steps.a.data.constructor }}" }), "input.n: {{ steps.a.data.constructor }} has no value"],
     [count({ n: "1{{ steps.a.data.absent }}" }), "input.n: {{ steps.a.data.absent }} has no value"],
     [count("{{ {n: steps.a.data.none} }}"), "input.n: is null"],
-    [count({ n: "{{ steps.a.data.none + `1` }}" }), "input.n: expected a number, and got type null"],
+    [
+      count({ n: "{{ steps.a.data.none + `1` }}" }),
+      "input.n: Expected a number, but got a value of type null",
+    ],
     [count({ n: "{{ steps.a.data.word }}" }), "input is not valid: n: Must be"],
     [count({ n: "{{ sum(steps.a.data.rows[].n) }}" }), "input.n: An item in the list has no value"],
     [count({ "n?": "{{ length(steps.a.data.rows[?id].n) }}" }), "input.n: An item in the list has no value"],

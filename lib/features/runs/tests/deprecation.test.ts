@@ -71,7 +71,7 @@ test("a call is redirected with its input mapped, says so, and comes back when t
     notice: "default/old is deprecated, so this call was redirected to default/new.",
     result: { data: { place: "杭州, China", span: { days: 3 }, unit: "C" } },
   });
-  await expect(callOld({ input: {} })).rejects.toThrow("town: is required");
+  await expect(callOld({ input: {} })).rejects.toThrow("town: This field is required");
   await execute(reinstateSkill, admin, { skill: "default/old" });
   expect(await callOld()).toMatchObject({ skill: "default/old", notice: null });
 });
@@ -127,10 +127,10 @@ describe("a redirected call is under the replacement's own", () => {
 });
 
 test.each<[JsonObject | undefined, string]>([
-  [undefined, "input.town: is not a parameter of the replacement, so the input needs mapping"],
-  [{ place: true }, "input.place: must be a string"],
-  [{ unit: "C" }, "input.place: is required by the replacement"],
-  [{ place: "{{ input.twon }}" }, "uses twon, which is not a parameter of this skill"],
+  [undefined, "input.town: The replacement has no such parameter, so the input must be mapped"],
+  [{ place: true }, "input.place: Must be text"],
+  [{ unit: "C" }, "input.place: The replacement requires this parameter"],
+  [{ place: "{{ input.twon }}" }, "Uses twon, which is not a parameter of this skill"],
   [{ place: "{{ input. }}" }, "is not valid JMESPath"],
 ])("the mapping %j is refused", async (mapping, message) => {
   await expect(deprecate("default/old", "default/new", mapping)).rejects.toThrow(message);
@@ -156,7 +156,7 @@ test("redirects are followed to their end, and a loop or a ninth is refused, als
 test("deprecating a runnable skill into one that can't run must be confirmed", async () => {
   const guide = await addLiveSkill({ "SKILL.md": skillMd("guide") });
   const lacking = await addLiveSkill(echoSkill({ name: "lacking", permissions: { secrets: ["TOKEN"] } }));
-  await expect(deprecate("default/old", guide)).rejects.toThrow("only gives an agent instructions");
+  await expect(deprecate("default/old", guide)).rejects.toThrow("has only instructions");
   await expect(deprecate("default/old", lacking)).rejects.toThrow("It needs the secret TOKEN");
 
   const between = await addLiveSkill(echoSkill());
@@ -165,8 +165,8 @@ test("deprecating a runnable skill into one that can't run must be confirmed", a
 });
 
 test.each([
-  ["only gives an agent instructions", { "SKILL.md": skillMd("new") }],
-  ["takes other parameters", echoSkill({ name: "new", parameters: { city: { type: "string" } } })],
+  ["has only instructions", { "SKILL.md": skillMd("new") }],
+  ["takes different parameters", echoSkill({ name: "new", parameters: { city: { type: "string" } } })],
 ])("a replacement's version that %s is held, and its release must be confirmed", async (cause, files) => {
   await deprecate("default/old", "default/new", MAPPING);
   const { skill, version, status, note } = await publish(admin, files);
@@ -182,7 +182,7 @@ test("a yank must be confirmed when the version that takes over doesn't fit a re
   const { skill, version } = await publish(admin, echoSkill({ name: "new", parameters }));
   await deprecate("default/old", skill, { city: "{{ input.town }}" });
   await expect(execute(yankVersion, admin, { skill, version, reason: "Wrong" })).rejects.toThrow(
-    "default/old is deprecated in its favour.",
+    "default/old is deprecated and redirects to this skill.",
   );
 });
 
@@ -200,7 +200,7 @@ test("a yank shows what it leaves with nothing to run, and must be confirmed for
   await yank("1.0.1");
 
   expect(await stranded("1.0.0")).toEqual(["default/old"]);
-  await expect(yank("1.0.0")).rejects.toThrow("default/old is deprecated in its favour.");
+  await expect(yank("1.0.0")).rejects.toThrow("default/old is deprecated and redirects to this skill.");
   expect((await yank("1.0.0", true)).live).toBeNull();
   expect(await noticesTo(admin)).toEqual(
     ["chain", "old"].map((slug) => `A skill that default/${slug} depends on was yanked`),
@@ -220,7 +220,7 @@ test("an owner learns who deprecated, yanked or archived their skill, and why", 
   await execute(archiveSkill, admin, { skill, archived: false });
   expect(await sql("SELECT user_id, title, body FROM notifications ORDER BY created_at")).toEqual(
     [
-      ["deprecated default/old in favour of default/new", "Merged"],
+      ["deprecated default/old and redirected it to default/new", "Merged"],
       ["yanked default/old@1.0.0", "Leaks"],
       ["archived default/old", "Unused"],
     ].map(([action, body]) => ({ user_id: admin.id, title: `${other.name} ${action}`, body })),
@@ -236,7 +236,7 @@ describe("archiving", () => {
     await publish(admin, echoSkill({ name: "careful", fallback: { skill: "new@1.0.0" } }));
     await execute(startRun, await throughToken(operator), { skill: "default/new", input: { place: "a" } });
     await expect(archive("default/new")).rejects.toThrow(
-      "default/careful falls back on it. default/old is deprecated in its favour. It has 1 run yet to start. 1 API token called it",
+      "default/careful uses this skill as its fallback. default/old is deprecated and redirects to this skill. 1 run is waiting to start. 1 API token called this skill",
     );
 
     await archive("default/new", { force: true });

@@ -35,7 +35,7 @@ test("a skill with no manifest runs the script that is named, and its arguments 
       "",
     ]);
   await expect(run({ script: "../scripts/_private.py" })).rejects.toThrow(
-    'must be one of: "scripts/echo.py", "scripts/shout.sh". To start a program',
+    'Must be one of: "scripts/echo.py", "scripts/shout.sh". To start another program',
   );
 });
 

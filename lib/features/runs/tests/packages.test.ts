@@ -113,7 +113,7 @@ test.each([
     skillSource({ "SKILL.md": skillMd("a"), "run.sh": "", [file]: text }),
   );
   expect(manifest.needs).toMatchObject({
-    flaw: expect.stringContaining("only names and versions"),
+    flaw: { key: "package_entry_unsupported" },
     packages: { python: [] },
   });
 });

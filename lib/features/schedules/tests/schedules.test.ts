@@ -178,7 +178,7 @@ test("one that could not run is refused; others may pause one, and only its owne
   await addLiveSkill(
     pythonSkill({ name: "picky", parameters: { n: { type: "integer", required: true } } }, "return 1"),
   );
-  await expect(create("picky")).rejects.toThrow("n: is required");
+  await expect(create("picky")).rejects.toThrow("n: This field is required");
   const { id } = await create("picky", { n: 1 });
   await expect(execute(getSchedule, await addPerson("publisher"), { id })).rejects.toMatchObject({
     code: "not_found",

@@ -248,7 +248,7 @@ test("publish sends a folder, prints a result for each skill, and fails if any i
   const second = await publish(tree);
   expect(second.code).toBe(1);
   expect(second.stdout).toMatch(
-    /^unchanged +default\/zhi-ban-biao@1\.0\.0\nrefused +bad: skill\.yaml: description: is required.*\n\n1 skill accepted, 1 refused\.$/,
+    /^unchanged +default\/zhi-ban-biao@1\.0\.0\nrefused +bad: skill\.yaml: A description is required.*\n\n1 skill accepted, 1 refused\.$/,
   );
   expect((await publish(tree, "--namespace", "nowhere")).stdout).toContain(
     "The namespace nowhere was not found.",

@@ -87,11 +87,15 @@ describe("a condition", () => {
     ["`true` && !(input.amount > `100` && `true`)", "{}", "input.amount is missing."],
     ["(input.amount > `100`) != `true`", "{}", "input.amount is missing."],
     ["input.country != 'XX'", "{}", "input.country is missing."],
-    ["'123' != input.account", '{"account": 123}', "input.account is compared with a value of another type."],
+    [
+      "'123' != input.account",
+      '{"account": 123}',
+      "input.account is compared with a value of a different type.",
+    ],
     [
       "!contains(['123'], input.account)",
       '{"account": 123}',
-      "input.account is compared with a value of another type.",
+      "input.account is compared with a value of a different type.",
     ],
     ["!input.urgent", "{}", "input.urgent is missing."],
     ["input.checked", '{"checked": "false"}', "input.checked is not true or false."],

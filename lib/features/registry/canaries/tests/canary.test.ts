@@ -66,7 +66,9 @@ test("a failing canary's metrics are shown beside the live version's, and its ow
 
   await call(1);
   await runJob(flagCanaries);
-  expect(await noticesTo(owner)).toEqual(["The canary default/echo@2.0.0 is doing worse"]);
+  expect(await noticesTo(owner)).toEqual([
+    "Canary default/echo@2.0.0 is performing worse than the live version",
+  ]);
   expect(await execute(getCanary, owner, { skill })).toMatchObject({
     live: { version: "1.0.0", calls: 20, successRate: 1, p50Ms: expect.any(Number) },
     canary: { version: "2.0.0", calls: 20, successRate: 0 },

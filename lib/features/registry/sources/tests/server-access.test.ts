@@ -40,5 +40,5 @@ test.each([
   "git://example.com/a",
   "https://me:secret@example.com/a",
 ])("the server takes no %s", (url) => {
-  expect(() => readServerUrl(url)).toThrow("url: must");
+  expect(() => readServerUrl(url)).toThrow("url: Must");
 });

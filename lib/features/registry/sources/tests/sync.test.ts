@@ -126,7 +126,7 @@ describe("fetching", () => {
     });
     expect(items).toMatchObject([
       { skill: "default/a" },
-      { path: "b", error: expect.stringContaining("is a git submodule") },
+      { path: "b", error: expect.stringContaining("Git submodules aren't fetched") },
     ]);
   });
 
@@ -140,10 +140,10 @@ describe("fetching", () => {
     ]);
   });
 
-  test("a private address that isn't allowed is not contacted, and a redirect is not followed", async () => {
+  test("a private address that isn't allowed is not contacted, and a doesn't follow redirects", async () => {
     repository.commit({ "SKILL.md": skillMd("a") });
     const attempt = (url: string) => execute(importRepository, owner, { url, token: TOKEN });
-    await expect(attempt(`http://${server.host}/moved`)).rejects.toThrow("redirect is not followed");
+    await expect(attempt(`http://${server.host}/moved`)).rejects.toThrow("doesn't follow redirects");
     await expect(attempt(`file://${repository.folder}`)).rejects.toThrow("must start with https://");
     vi.stubEnv("SKILLYARD_ALLOW_PRIVATE_HOSTS", "");
     await expect(attempt(server.url)).rejects.toThrow("leads to a private address");
@@ -178,14 +178,14 @@ describe("fetching", () => {
   });
 
   test.each([
-    [{ token: "wrong" }, "refused access"],
-    [{ ref: "nowhere" }, "no branch, tag or commit nowhere"],
-    [{ path: "nowhere" }, "no folder nowhere"],
+    [{ token: "wrong" }, "was denied"],
+    [{ ref: "nowhere" }, "no branch, tag or commit named nowhere"],
+    [{ path: "nowhere" }, "no folder named nowhere"],
   ])("with %j the sync fails, and its owner is told once", async (fields, cause) => {
     repository.commit({ "SKILL.md": skillMd("a") });
     await addSource(fields);
     expect(await sync()).toMatchObject({ status: "failed", error: expect.stringContaining(cause) });
-    expect(await noticesTo(owner)).toEqual([`The sync of ${server.url} failed`]);
+    expect(await noticesTo(owner)).toEqual([`Failed to sync ${server.url}`]);
     await execute(updateSource, owner, { id, token: TOKEN, ref: null, path: null });
     expect(await sync()).toMatchObject({ status: "synced", error: null });
   });
@@ -246,7 +246,7 @@ test("a revert to an older number fails the sync until that version is live agai
   expect(await noticesTo(owner)).toHaveLength(1);
   await execute(releaseVersion, owner, { skill: "default/a", version: "1.0.0" });
   expect((await sync()).status).toBe("synced");
-  await expect(addSource()).rejects.toThrow("has this source already");
+  await expect(addSource()).rejects.toThrow("already has this source");
 });
 
 test("a version that is reverted while in review is withdrawn, and is reviewed afresh if it comes back", async () => {
@@ -358,8 +358,8 @@ test("deletions and renames are flagged and never applied, and a renamed skill k
   ]);
   expect(await execute(getSkillPolicy, admin, { skill: "default/fresh" })).toMatchObject({ rules });
   expect(await noticesTo(owner)).toEqual([
-    "3 skills were deleted or renamed at their source",
-    `The sync of ${server.url} failed`,
+    "3 skills were deleted or renamed in their source",
+    `Failed to sync ${server.url}`,
   ]);
 
   await execute(detachSkill, owner, { skill: "default/both" });
@@ -377,7 +377,7 @@ test("a synced skill is edited at its source alone, and a source takes over no o
   repository.commit({ "mine/SKILL.md": skillMd("mine"), "same/SKILL.md": skillMd("same") });
   expect((await addSource()).results).toMatchObject([
     { error: expect.stringContaining("didn't come from this source") },
-    { status: "unchanged", note: "It is synced from now on." },
+    { status: "unchanged", note: "The skill is now synced from this source." },
   ]);
   repository.commit({ "a-twin/SKILL.md": skillMd("same", "Another.") });
   expect((await sync()).results[0]).toMatchObject({
@@ -406,7 +406,7 @@ test("only an admin in the console names a server folder, which syncs while they
   writeFiles(folder, { "a/notes.txt": "More" });
   expect((await sync()).results).toMatchObject([{ version: "1.0.1" }]);
   await database().roleGrant.updateMany({ where: { userId: admin.id }, data: { role: "publisher" } });
-  expect((await sync()).error).toContain("may no longer publish from it");
+  expect((await sync()).error).toContain("can no longer publish from it");
 });
 
 test("a sync keeps a skill's id when its slug would now be another, or its mirror gives way to the real folder", async () => {
