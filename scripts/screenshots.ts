@@ -27,7 +27,7 @@ try {
   await take("approvals", "button:enabled >> text=Approve and run");
 
   await page.goto("/skill-audit", { waitUntil: "networkidle" });
-  await take("skill-audit", "text=Success fell");
+  await take("skill-audit", "text=Success rate dropped");
 } finally {
   await browser.close();
   await instance.remove();

@@ -33,8 +33,7 @@ export function PointAxis({ labels }: { labels: string[] }) {
   const points = labelledPoints(labels.length);
   const isLong = points.some((index) => labels[index]!.length > LONG_LABEL_LENGTH);
   const width = isLong ? "5.5rem" : "3rem";
-  const isOptional = (place: number) =>
-    isLong ? points.length > 2 && place % 3 > 0 : points.length > 3 && place % 2 > 0;
+  const stepIfNarrow = isLong ? Math.min(3, points.length - 1) : points.length > 3 ? 2 : 1;
   return (
     <div aria-hidden className="@container relative col-start-2 h-4">
       {points.map((index, place) => (
@@ -42,7 +41,7 @@ export function PointAxis({ labels }: { labels: string[] }) {
           key={index}
           className={clsx(
             "absolute flex justify-center",
-            isOptional(place) && (isLong ? "@max-3xl:hidden" : "@max-md:hidden"),
+            place % stepIfNarrow > 0 && (isLong ? "@max-3xl:hidden" : "@max-md:hidden"),
           )}
           // The last label may reach into the chart's padding, but no further.
           style={{

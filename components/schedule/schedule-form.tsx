@@ -1,11 +1,12 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { type ReactNode, useState, useSyncExternalStore } from "react";
+import { type ReactNode, useState } from "react";
 
 import { useT } from "#use-t";
 import { useInputEditor } from "@/components/run/use-input-editor";
 import { Button } from "@/components/ui/button";
+import { useTimeZone } from "@/components/ui/clock";
 import { FormProblem, TextField } from "@/components/ui/field";
 import { submitWith, useAction } from "@/components/ui/use-action";
 import { useIdempotent } from "@/components/ui/use-idempotent";
@@ -38,12 +39,7 @@ export function ScheduleForm<Subject extends object>({
 }: Props<Subject>) {
   const t = useT();
   const router = useRouter();
-  // Only the browser knows the user's time zone.
-  const ownZone = useSyncExternalStore(
-    () => () => {},
-    () => Intl.DateTimeFormat().resolvedOptions().timeZone,
-    () => "UTC",
-  );
+  const ownZone = useTimeZone();
   const [typed, setTiming] = useState<Timing | null>(null);
   const timing = typed ?? { cron: initial.cron ?? "0 9 * * MON", timeZone: initial.timeZone ?? ownZone };
   const saveOnce = useIdempotent<Subject & Fields, { id: string }>(save);

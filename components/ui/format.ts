@@ -8,10 +8,6 @@ export function durationOf({
   return startedAt && finishedAt && finishedAt.getTime() - startedAt.getTime();
 }
 
-export function capitalize(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1).replaceAll("_", " ");
-}
-
 /** Spells out the characters that hide or reorder text, so that a reader sees all that a program will. */
 export function revealHidden(text: string): string {
   // Keeps tabs, ordinary line ends, and the joiner and variation selector where emoji and some scripts need them.
@@ -23,9 +19,6 @@ export function revealHidden(text: string): string {
   );
 }
 
-export function choicesOf(
-  values: readonly string[],
-  label: (value: string) => string = capitalize,
-): [string, string][] {
+export function choicesOf(values: readonly string[], label: (value: string) => string): [string, string][] {
   return values.map((value) => [value, label(value)]);
 }
