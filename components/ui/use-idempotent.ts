@@ -6,7 +6,7 @@ import type { ActionResult } from "@/lib/platform/errors/problem";
 /** After this time, the same request from a reloaded page counts as a new request. */
 const KEY_LIFETIME_MS = 15 * 60_000;
 
-const storageName = () => `idempotency key ${location.pathname}`;
+const storageName = () => `idempotency-key:${location.pathname}`;
 
 /** The key of this page's last request, if that was recent and is not known to have succeeded. */
 function findUnansweredKey(): string | null {
