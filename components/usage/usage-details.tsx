@@ -4,6 +4,7 @@ import { revealHidden } from "@/components/ui/format";
 import { Section } from "@/components/ui/layout";
 import type { Usage } from "@/lib/features/insights/usage/get-usage";
 import type { Ratio, UsageMetrics } from "@/lib/features/insights/usage/shared/metrics";
+import { UNDECLARED_FIELD } from "@/lib/features/runs/shared/undeclared-field";
 import { formatCount, formatDuration, formatRate } from "@/lib/platform/messages/format";
 
 import { hrefOfRuns, MetricLink, type RunScope } from "./runs-link";
@@ -104,7 +105,7 @@ export function UsageDetails({ usage: { total, goldenCases }, runs }: { usage: U
                 "{count, plural, one {# rejected first attempt} other {# rejected first attempts}}, with no run created",
                 { count: total.validAtFirstTry.of - total.validAtFirstTry.count },
               )}
-              tally={total.wrongFields}
+              tally={total.wrongFields.map((field) => field.name === UNDECLARED_FIELD ? { ...field, name: t("(not a parameter)") } : field)}
             />
           </div>
         </Section>

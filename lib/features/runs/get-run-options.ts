@@ -42,7 +42,7 @@ export type RunOptions = z.output<typeof runOptions>;
 
 export const getRunOptions = defineQuery({
   name: "runs.getOptions",
-  summary: "Say what a run may touch, who can decide it, and what you can do with it.",
+  summary: "Get a run's permissions, who can approve it, and which actions you can take.",
   route: "GET /runs/{id}/options",
   permission: "runs.readOwn",
   input: z.object({ id }),

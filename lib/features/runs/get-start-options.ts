@@ -34,7 +34,7 @@ const typedInput = z.preprocess((value) => {
 
 export const getStartOptions = defineQuery({
   name: "runs.getStartOptions",
-  summary: "Say whether you can run a skill now, and who would have to approve.",
+  summary: "Check whether you can run a skill now, and who would have to approve.",
   route: "GET /skills/{skill}/start-options",
   permission: "skills.read",
   input: z.object({

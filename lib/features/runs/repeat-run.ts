@@ -43,7 +43,7 @@ export function repeatObstacle({ trigger, parentId, prunedAt }: DetailedRun): Re
 export const repeatRun = defineMutation({
   name: "runs.repeat",
   summary:
-    "Ask for a new run with an earlier one's input. It needs its own approval. A chain that stopped after an effect is resumed.",
+    "Request a new run with an earlier one's input. It needs its own approval. A chain that stopped after an effect is resumed.",
   route: "POST /runs/{id}/repeat",
   permission: "runs.start",
   input: z.object({

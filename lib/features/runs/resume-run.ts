@@ -74,7 +74,7 @@ export async function requestResume(
 
 export const resumeRun = defineMutation({
   name: "runs.resume",
-  summary: "Take up a chain that stopped short, as a new run that reuses its finished steps.",
+  summary: "Resume a chain that stopped early, as a new run that reuses its finished steps.",
   route: "POST /runs/{id}/resume",
   permission: "runs.start",
   input: z.object({

@@ -21,7 +21,7 @@ import { needsTask, workspaceFlag } from "./workspaces/shared/workspace-flag";
 
 export const startRun = defineMutation({
   name: "runs.start",
-  summary: "Run a skill, or ask for approval to.",
+  summary: "Run a skill, or request approval to run it.",
   route: "POST /runs",
   permission: "runs.start",
   input: z.object({

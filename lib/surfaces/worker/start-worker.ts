@@ -12,6 +12,7 @@ import { newId } from "@/lib/platform/ids";
 import { queueLogger } from "@/lib/platform/jobs/queue-logger";
 import { repeatUntil, runJobsUntil } from "@/lib/platform/jobs/run-jobs";
 import { log, logFault } from "@/lib/platform/log";
+import { sentences } from "@/lib/platform/messages/message";
 import { inEnglish } from "@/lib/platform/messages/translator";
 import { readSettings } from "@/lib/platform/settings/settings";
 
@@ -25,7 +26,7 @@ export async function startWorker(dataFolder: string): Promise<() => Promise<voi
     obstacle ? [{ language, ...obstacle }] : [],
   );
   for (const { language, cause, remedy } of obstacles)
-    log.warn(`This worker can't run ${language} skills. ${cause} ${remedy}`);
+    log.warn(`This worker can't run ${language} skills. ${inEnglish(sentences(cause, remedy))}`);
   for (const { detail } of machine.tools) log.warn(inEnglish(detail));
   await recordHeartbeat(database(), id, machine);
 

@@ -3,6 +3,7 @@
 import { createHmac } from "node:crypto";
 
 import type { JsonObject } from "@/lib/platform/json/json";
+import { type Message, phrase } from "@/lib/platform/messages/message";
 
 export const CHAT_FORMAT_NAMES = ["slack", "feishu", "dingtalk", "wecom"] as const;
 export type ChatFormatName = (typeof CHAT_FORMAT_NAMES)[number];
@@ -13,7 +14,7 @@ export interface RateLimit {
 }
 
 interface ChatFormat {
-  label: string;
+  label: Message;
   /** Matches a webhook's host and path. For a service that can be self-hosted, only the path is matched. */
   address: RegExp;
   /** A message that shows this text as it is, and mentions nobody. */
@@ -31,14 +32,14 @@ interface ChatFormat {
 
 export const CHAT_FORMATS: Record<ChatFormatName, ChatFormat> = {
   slack: {
-    label: "Slack",
+    label: phrase("Slack"),
     address: /^hooks\.slack(-gov)?\.com\/services\//,
     textMessage: (text) => ({ text: escapeForSlack(text) }),
     // Slack allows bursts, and answers 429 with the time to wait.
     rateLimits: [],
   },
   feishu: {
-    label: "Feishu",
+    label: phrase("Feishu"),
     address: /\/open-apis\/bot\/v2\/hook\//,
     textMessage: (text) => ({ msg_type: "text", content: { text: withoutMentions(text) } }),
     typeField: "msg_type",
@@ -56,7 +57,7 @@ export const CHAT_FORMATS: Record<ChatFormatName, ChatFormat> = {
     block: { codes: [11232], seconds: 60 },
   },
   dingtalk: {
-    label: "DingTalk",
+    label: phrase("DingTalk"),
     address: /\/robot\/send$/,
     textMessage: (content) => ({ msgtype: "text", text: { content }, at: { isAtAll: false } }),
     typeField: "msgtype",
@@ -69,7 +70,7 @@ export const CHAT_FORMATS: Record<ChatFormatName, ChatFormat> = {
     block: { codes: [130101, 410100], seconds: 600 },
   },
   wecom: {
-    label: "WeCom",
+    label: phrase("WeCom"),
     address: /\/cgi-bin\/webhook\/send$/,
     textMessage: (text) => ({ msgtype: "text", text: { content: withoutMentions(text) } }),
     maxTextBytes: 2048,

@@ -6,9 +6,10 @@ import type { Db } from "@/lib/platform/database/database";
 import type { Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
 
+import { UNDECLARED_FIELD } from "../shared/undeclared-field";
+
 export const SECOND_TRY_MINUTES = 10;
-/** An undeclared field name is the caller's own text, so it is not stored. */
-const UNDECLARED = "(not a parameter)";
+
 
 export async function recordInputMiss(
   db: Db,
@@ -21,7 +22,7 @@ export async function recordInputMiss(
   if (await updateOpenMiss(db, caller, version, openUntil)) return;
   const declared = new Set(listParameters(manifestOf(version).inputSchema).map(({ name }) => name));
   const fields = refusal.fields.map(
-    ({ field }) => [field, field.split(".")[0]!].find((name) => declared.has(name)) ?? UNDECLARED,
+    ({ field }) => [field, field.split(".")[0]!].find((name) => declared.has(name)) ?? UNDECLARED_FIELD,
   );
   await db.inputMiss.createMany({
     data: {

@@ -7,7 +7,7 @@ import { TASK_STATUSES, taskView } from "./shared/task-view";
 
 export const listTasks = defineQuery({
   name: "tasks.list",
-  summary: "List your own tasks, the last to be worked on first.",
+  summary: "List your own tasks, most recently active first.",
   route: "GET /tasks",
   permission: "signedIn",
   tokenScope: "run",

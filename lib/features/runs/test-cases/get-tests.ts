@@ -8,7 +8,7 @@ import { testsView, viewTests } from "../shared/tests-view";
 
 export const getTests = defineQuery({
   name: "tests.get",
-  summary: "Read how a version's own test cases did on this server.",
+  summary: "Get the results of a version's test cases on this server.",
   route: "GET /skills/{skill}/tests",
   permission: "skills.read",
   input: z.object({ skill: skillReference }),

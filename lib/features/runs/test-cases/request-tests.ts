@@ -12,7 +12,7 @@ import { testsView, viewTests } from "../shared/tests-view";
 
 export const requestTests = defineMutation({
   name: "tests.request",
-  summary: "Have a version's test cases run again, as dry runs.",
+  summary: "Run a version's test cases again, as dry runs.",
   route: "POST /skills/{skill}/tests",
   permission: "skills.publish",
   input: z.object({ skill: skillReference }),

@@ -1,3 +1,5 @@
+import fs from "node:fs";
+
 import { expect, test } from "vitest";
 
 import { journalEntry, replyOf } from "@/lib/engine/capabilities/approval/journal-entry";
@@ -50,4 +52,21 @@ test("a worker of an earlier release still reports its checks", () => {
   expect(machineSchema.shape.tools.parse([check])).toEqual([
     { name: verbatim(check.name), works: false, detail: verbatim(check.detail) },
   ]);
+});
+
+test("the migration keeps the text of notices, refused calls and effects' errors", async () => {
+  const { id } = await (await runnerOf(pythonSkill({ name: "d" }, "return 1")))();
+  const [text, call] = ['It said "no" \\ {twice}.', { runId: id, capability: "http.send", targets: [] }];
+  await database().run.update({ where: { id }, data: { notices: [text, "Second."] } });
+  await database().refusedCall.create({ data: { ...call, reason: text, inPreview: false } });
+  await database().effect.create({ data: { ...call, times: 1, performed: true, error: text } });
+
+  const migration = fs.readFileSync("prisma/migrations/20270102170000_languages_and_messages/migration.sql", "utf8");
+  for (const [update] of migration.matchAll(/^UPDATE "(runs|effects|refused_calls)"[^;]*/gm))
+    await database().$executeRawUnsafe(update);
+  expect(await inChinese({ id })).toMatchObject({
+    notice: `${text}Second.`,
+    refusedCalls: [{ reason: text }],
+    effects: [{ error: text }],
+  });
 });

@@ -11,7 +11,7 @@ import { applyChange, lockWorkspace, lockWorkspaces, planChange } from "./shared
 
 export const emptyWorkspace = defineMutation({
   name: "workspaces.empty",
-  summary: "Delete every file in the workspace of a task of yours. Its runs keep their artifacts.",
+  summary: "Delete every file in the workspace of one of your tasks. Its runs keep their artifacts.",
   route: "DELETE /tasks/{id}/workspace",
   permission: "signedIn",
   tokenScope: "run",

@@ -15,7 +15,7 @@ import { listWorkspaceFiles } from "./shared/workspace-files";
 
 export const getWorkspaceArchive = defineQuery({
   name: "workspaces.getArchive",
-  summary: "Download the workspace of a task of yours as a zip archive.",
+  summary: "Download the workspace of one of your tasks as a zip archive.",
   route: "GET /tasks/{id}/workspace/archive",
   permission: "signedIn",
   tokenScope: "run",

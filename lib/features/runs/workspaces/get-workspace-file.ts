@@ -8,7 +8,7 @@ import { downloadFile, findOwnWorkspaces } from "./internal/workspace-access";
 
 export const getWorkspaceFile = defineQuery({
   name: "workspaces.getFile",
-  summary: "Download a file from the workspace of a task of yours.",
+  summary: "Download a file from the workspace of one of your tasks.",
   route: "GET /tasks/{id}/workspace/files/{number}",
   permission: "signedIn",
   tokenScope: "run",
