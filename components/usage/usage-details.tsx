@@ -105,7 +105,9 @@ export function UsageDetails({ usage: { total, goldenCases }, runs }: { usage: U
                 "{count, plural, one {# rejected first attempt} other {# rejected first attempts}}, with no run created",
                 { count: total.validAtFirstTry.of - total.validAtFirstTry.count },
               )}
-              tally={total.wrongFields.map((field) => field.name === UNDECLARED_FIELD ? { ...field, name: t("(not a parameter)") } : field)}
+              tally={total.wrongFields.map((field) =>
+                field.name === UNDECLARED_FIELD ? { ...field, name: t("(not a parameter)") } : field,
+              )}
             />
           </div>
         </Section>

@@ -103,7 +103,7 @@ test("another namespace's secret, a removed one and an unreviewed version get no
   await addSecret("TOKEN", TOKEN, "other");
   const files = nodeSkill({ permissions: { secrets: ["TOKEN"] } }, "return process.env.TOKEN.length");
   const [skill, admin] = [await addLiveSkill(files), await addPerson("admin")];
-  await expect(execute(startRun, admin, { skill })).rejects.toThrow("It needs the secret TOKEN");
+  await expect(execute(startRun, admin, { skill })).rejects.toThrow("needs the secret TOKEN");
 
   await addSecret("TOKEN", TOKEN);
   const { version } = await publish(admin, { ...files, "new.txt": "" });
@@ -143,11 +143,11 @@ test("trying a connection signs in, and says what is wrong", async () => {
 });
 
 test.each([
-  ["db.example.com:5432", "must start with"],
+  ["db.example.com:5432", "Must start with"],
   ["postgresql://app:pa#ss@db.example.com/crm", "write # as %23"],
   ["postgresql://db.example.com/crm", "Must include a user"],
   ["postgresql://app@db.example.com/crm?host=/var/run/postgresql", "option host is not supported"],
-  ["postgresql://app@db.example.com/100%", "%25 for a %"],
+  ["postgresql://app@db.example.com/100%", "Write % as %25"],
   ["smtp://mail.example.com", "?from="],
 ])("%s is refused with its cause", (url, cause) => {
   expect(() => readConnection(url)).toThrow(cause);

@@ -10,7 +10,6 @@ import { UNDECLARED_FIELD } from "../shared/undeclared-field";
 
 export const SECOND_TRY_MINUTES = 10;
 
-
 export async function recordInputMiss(
   db: Db,
   caller: Person,

@@ -30,7 +30,8 @@ export type TaskTrace = z.output<typeof taskTrace>;
 
 export const getTask = defineQuery({
   name: "tasks.get",
-  summary: "Read one of your tasks: its state and artifacts, its requests with their candidates, and its runs.",
+  summary:
+    "Read one of your tasks: its state and artifacts, its requests with their candidates, and its runs.",
   route: "GET /tasks/{id}",
   permission: "signedIn",
   tokenScope: "run",

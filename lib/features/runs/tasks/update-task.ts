@@ -13,7 +13,8 @@ import { TASK_STATUSES, taskView } from "./shared/task-view";
 
 export const updateTask = defineMutation({
   name: "tasks.update",
-  summary: "Mark one of your tasks completed, failed or open, or set keys of its state. A null removes a key.",
+  summary:
+    "Mark one of your tasks completed, failed or open, or set keys of its state. A null removes a key.",
   route: "PATCH /tasks/{id}",
   permission: "signedIn",
   tokenScope: "run",

@@ -16,6 +16,8 @@ import { database } from "@/lib/platform/database/database";
 import { runJob } from "@/lib/platform/jobs/run-jobs";
 import { COMMAND_LINE } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
+import { readMessage } from "@/lib/platform/messages/stored";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { dumpTables, race, sql, withDatabase } from "@/lib/testing/database";
 import { chainSkill, echoSkill, skillSource } from "@/lib/testing/files";
 import { deliver, deliveries } from "@/lib/testing/notifications";
@@ -39,7 +41,7 @@ async function posted(prefix: string) {
     where: { kind: { startsWith: prefix } },
     orderBy: { createdAt: "asc" },
   });
-  return rows.map(({ kind, title }) => `${kind}: ${title}`);
+  return rows.map(({ kind, title }) => `${kind}: ${inEnglish(readMessage(title))}`);
 }
 
 test("an approval is told as needed, once as about to expire, and as decided, and its input never leaves", async () => {
@@ -125,10 +127,10 @@ test("an approved run's failure reaches its requester and its approver, once for
     (await execute(listNotifications, person, {})).items.filter(({ title }) => title.endsWith("failed"));
   const body = expect.stringContaining("No funds");
   expect(await failures(requester)).toMatchObject([
-    { title: `Your approved run of ${chain} ended as failed`, body },
-    { title: `Your approved run of ${skill} ended as failed`, body },
+    { title: `Your approved run of ${chain} failed`, body },
+    { title: `Your approved run of ${skill} failed`, body },
   ]);
-  const toApprover = { title: `${requester.name}'s approved run of ${skill} ended as failed`, body };
+  const toApprover = { title: `${requester.name}'s approved run of ${skill} failed`, body };
   expect(await failures(approver)).toMatchObject([toApprover, toApprover]);
 });
 

@@ -317,7 +317,7 @@ test("running a chain again resumes it, once however often that is sent, and rep
 
 test("starting a chain over names the effect that it may repeat, to its requester and its approver", async () => {
   const stopped = await stoppedAfterAnEffect();
-  const named = expect.stringContaining(`already acted (inbox.send: ${operator.email})`);
+  const named = expect.stringContaining(`already performed effects (inbox.send: ${operator.email})`);
   expect((await execute(getRunOptions, operator, { id: stopped.id })).repeatWarning).toEqual(named);
   for (const ask of [
     () => execute(repeatRun, operator, { id: stopped.id, fromStart: true }),

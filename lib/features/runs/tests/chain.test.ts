@@ -91,7 +91,7 @@ describe("a hand-over", () => {
     [count({ n: "{{ steps.a.data.none }}" }), "input.n: {{ steps.a.data.none }} has no value"],
     [count({ n: "{{ steps.a.data.constructor }}" }), "input.n: {{ steps.a.data.constructor }} has no value"],
     [count({ n: "1{{ steps.a.data.absent }}" }), "input.n: {{ steps.a.data.absent }} has no value"],
-    [count("{{ {n: steps.a.data.none} }}"), "input.n: is null"],
+    [count("{{ {n: steps.a.data.none} }}"), "input.n: The value is null"],
     [
       count({ n: "{{ steps.a.data.none + `1` }}" }),
       "input.n: Expected a number, but got a value of type null",
@@ -143,7 +143,7 @@ describe("a hand-over", () => {
     const stopped = async (a: object) => (await run([{ id: "a", ...a }, after])).error?.message;
     expect(await stopped({ skill: "vague" })).toMatch(/^Step a .*"returns": rows: This field is required/);
     expect(await stopped({ skill: "shaky" })).toContain("its fallback's result doesn't match");
-    expect(await stopped({ skill: "sorry" })).toContain("Step a stopped (degraded)");
+    expect(await stopped({ skill: "sorry" })).toContain("its fallback returned no data");
     const ended = await run([{ id: "a", skill: "shaky", input: { rows: 1 } }, after]);
     expect([ended.status, statusesOf(ended)]).toEqual(["degraded", { a: "degraded", b: "succeeded" }]);
     expect((await run([echo("a")], { returns })).error?.code).toBe("invalid_output");

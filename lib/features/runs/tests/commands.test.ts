@@ -49,7 +49,7 @@ test("a document tool runs with safe arguments, and gets only the skill's files 
   expect((await run({ script: "pandoc", args: ["${SKILL_DIR}/private.md"] })).log).toContain(
     "does not exist",
   );
-  await expect(run({ script: "pandoc", args: ["-L", "a"] })).rejects.toThrow(`can't include "-L"`);
+  await expect(run({ script: "pandoc", args: ["-L", "a"] })).rejects.toThrow(`"-L" is not allowed`);
 });
 
 /** Publishes a skill, and then leaves its version as 0.1.0 would have stored it. */

@@ -13,6 +13,8 @@ import { yankVersion } from "@/lib/features/registry/releases/yank-version";
 import type { JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
+import { readMessage } from "@/lib/platform/messages/stored";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { race, sql, withDatabase } from "@/lib/testing/database";
 import { chainSkill, echoSkill, senderSkill, skillMd } from "@/lib/testing/files";
 import { addNamespace, addPerson, throughToken } from "@/lib/testing/people";
@@ -218,7 +220,9 @@ test("an owner learns who deprecated, yanked or archived their skill, and why", 
   await execute(yankVersion, other, { skill, version: "1.0.0", reason: "Leaks" });
   await execute(archiveSkill, other, { skill, archived: true, reason: "Unused" });
   await execute(archiveSkill, admin, { skill, archived: false });
-  expect(await sql("SELECT user_id, title, body FROM notifications ORDER BY created_at")).toEqual(
+  const rows = await sql("SELECT user_id, title, body FROM notifications ORDER BY created_at");
+  const worded = (text: string) => inEnglish(readMessage(text));
+  expect(rows.map((row) => ({ ...row, title: worded(row.title), body: worded(row.body) }))).toEqual(
     [
       ["deprecated default/old and redirected it to default/new", "Merged"],
       ["yanked default/old@1.0.0", "Leaks"],

@@ -136,7 +136,7 @@ test("a folder of many files goes in and comes out, and its name gives it to the
   await expect(start({ files: Array(5).fill("out/") })).rejects.toThrow("limit of 5,000 files");
   await expect(
     execute(startRun, operator, { skill: await addReader(), input: { first: "out" }, taskId: "t" }),
-  ).rejects.toThrow("takes one file");
+  ).rejects.toThrow("Must be a single file");
 });
 
 test("a link in a run's folder, which the jail doesn't let it make, would not be followed either", async () => {

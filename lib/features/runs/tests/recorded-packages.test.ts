@@ -84,7 +84,7 @@ test("a lock file is honoured, and a package that can't be installed stops only 
   });
   expect((await run({ script: "scripts/needy.py" })).error?.code).toBe("dependency_error");
 
-  expect((await run({ script: "scripts/future.py" })).error?.message).toContain("needs Python >=3.99");
+  expect((await run({ script: "scripts/future.py" })).error?.message).toContain("requires Python >=3.99");
 
   // A request with no dry run binds what is recorded.
   await execute(setSkillPolicy, await addPerson("admin"), {

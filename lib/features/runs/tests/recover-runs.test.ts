@@ -119,7 +119,7 @@ test("cancelling kills the sandbox, and the final status never changes", async (
   const sandbox = await sandboxOf(run);
   await execute(cancelRun, operator, { id: run.id });
   expect([(await working).status, isAlive(sandbox)]).toEqual(["cancelled", false]);
-  await expect(execute(cancelRun, operator, { id: run.id })).rejects.toThrow("finished already");
+  await expect(execute(cancelRun, operator, { id: run.id })).rejects.toThrow("already finished");
   await expect(sql("UPDATE runs SET status = 'queued'")).rejects.toThrow("A final status never changes");
 });
 

@@ -62,7 +62,7 @@ describe("a canary", () => {
   });
 
   test("must be another version, and reviewed", async () => {
-    await expect(release("2.0.0", 10)).rejects.toThrow("must not be the live version");
+    await expect(release("2.0.0", 10)).rejects.toThrow("can't be the live version");
     await publish(publisher, echoSkill({ version: "3.0.0", permissions: { allow: ["http.get"] } }));
     await expect(
       execute(releaseVersion, publisher, {
@@ -82,7 +82,7 @@ describe("a canary", () => {
       canary: { version: "2.0.0", percent: 20 },
       expected: { live: "1.0.0", canary: "2.0.0" },
     };
-    await expect(execute(releaseVersion, publisher, stale)).rejects.toThrow("1.0.1 is live");
+    await expect(execute(releaseVersion, publisher, stale)).rejects.toThrow("1.0.1 is now live");
   });
 
   test("ends when a newer version goes live, or when it is yanked", async () => {

@@ -210,7 +210,7 @@ test("a snippet is audited without its code, is no part of its skill's metrics, 
   );
   const run = await work(await start(skill, "print('canary')"));
   const { items } = await execute(listAuditEvents, admin, { target: run.id });
-  expect(items.map(({ sentence }) => sentence)).toContain(`started a snippet with ${skill}`);
+  expect(items.map(({ sentence }) => sentence)).toContain(`ran a snippet with ${skill}`);
   expect(JSON.stringify(items)).not.toContain("canary");
 
   const db = database();
@@ -228,7 +228,7 @@ test("a snippet is audited without its code, is no part of its skill's metrics, 
 
 test("bad input is refused with its field named, and an idempotency key gives one run", async () => {
   const skill = await addGuide("strict");
-  await expect(start(skill, " \n")).rejects.toThrow("code: can't be empty");
+  await expect(start(skill, " \n")).rejects.toThrow("code: The code can't be empty");
   await expect(start(skill, "#".repeat(LIMITS.snippetLength + 1))).rejects.toThrow(/^code: .*100,?000/);
   await expect(start(skill, "1", { language: "ruby" })).rejects.toThrow(/^language: /);
   await expect(start(skill, "1", { files: ["a.txt"] })).rejects.toThrow(/^files.0: /);

@@ -61,7 +61,10 @@ test("the migration keeps the text of notices, refused calls and effects' errors
   await database().refusedCall.create({ data: { ...call, reason: text, inPreview: false } });
   await database().effect.create({ data: { ...call, times: 1, performed: true, error: text } });
 
-  const migration = fs.readFileSync("prisma/migrations/20270102170000_languages_and_messages/migration.sql", "utf8");
+  const migration = fs.readFileSync(
+    "prisma/migrations/20270102170000_languages_and_messages/migration.sql",
+    "utf8",
+  );
   for (const [update] of migration.matchAll(/^UPDATE "(runs|effects|refused_calls)"[^;]*/gm))
     await database().$executeRawUnsafe(update);
   expect(await inChinese({ id })).toMatchObject({

@@ -21,7 +21,8 @@ export type WorkspaceView = z.output<typeof workspaceView>;
 
 export const listWorkspaces = defineQuery({
   name: "workspaces.list",
-  summary: "List the files in the workspace of one of your tasks. It has one for each namespace that it used.",
+  summary:
+    "List the files in the workspace of one of your tasks. It has one for each namespace that it used.",
   route: "GET /tasks/{id}/workspace",
   permission: "signedIn",
   tokenScope: "run",

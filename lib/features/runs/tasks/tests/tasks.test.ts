@@ -102,7 +102,7 @@ test("a chain's steps and templates share it, a preview leaves it alone, and no 
 test("a state past its limit is refused, and stays as it was", async () => {
   await dataOf("report", "full", { add: "a" });
   expect((await work(await start("report", "full", { add: "x".repeat(100_000) }))).error?.message).toContain(
-    "larger than 100 kB",
+    "limit of 100 kB",
   );
   expect(await stateOf("full")).toEqual({ columns: ["a"] });
 });

@@ -389,7 +389,7 @@ test("it keeps no secret, link, package folder or more than its limit", async ()
   // The limit also counts the files that a run was not given.
   await task.run('add(".hidden", "")', { skill: await addShell("filler") });
   await sql("UPDATE workspace_files SET size = $1 WHERE path = '.hidden'", LIMITS.workspaceBytes);
-  expect(await task.run('add("more", "1")')).toContain("more than 10,000 files or 200 MB");
+  expect(await task.run('add("more", "1")')).toContain("limit of 10,000 files or 200 MB");
   expect(await task.names()).not.toContain("more");
 });
 

@@ -176,8 +176,10 @@ test("nothing goes until a period is set, and then every copy of a payload does,
   });
   const number = copied.artifacts[0]!.url.split("/").at(-1)!;
   await expect(execute(getRunFile, admin, { id: copied.id, number })).rejects.toThrow("were deleted on");
-  await expect(execute(resumeRun, admin, { id: chain.id })).rejects.toThrow("has been pruned");
-  await expect(start("echo", {}, { routeId })).rejects.toThrow("has been pruned");
+  await expect(execute(resumeRun, admin, { id: chain.id })).rejects.toThrow(
+    "deleted under the retention policy",
+  );
+  await expect(start("echo", {}, { routeId })).rejects.toThrow("deleted under the retention policy");
 });
 
 test("a pruned run is not run again, nor a cached fallback, and still answers for its key", async () => {
@@ -193,7 +195,7 @@ test("a pruned run is not run again, nor a cached fallback, and still answers fo
 
   expect(await work(await ask())).toMatchObject({ status: "failed", fallback: null });
   expect(await ask({ idempotencyKey: "k" })).toMatchObject({ id, prunedAt: expect.any(Date) });
-  await expect(execute(repeatRun, admin, { id })).rejects.toThrow("input has been pruned");
+  await expect(execute(repeatRun, admin, { id })).rejects.toThrow("input was deleted");
   expect((await TOOLS.get_run.call(admin, { id })).value).toMatchObject({
     status: "succeeded",
     result: null,
@@ -217,7 +219,9 @@ test("a chain keeps its finished steps while it goes on, and when it is resumed 
     expect.any(Date),
   ]);
   // The step's out.txt is still there, but was not the task's newest.
-  await expect(start("copier", { file: "out.txt" }, { taskId: "t" })).rejects.toThrow("has been pruned");
+  await expect(start("copier", { file: "out.txt" }, { taskId: "t" })).rejects.toThrow(
+    "deleted under the retention policy",
+  );
 
   await workAll(going);
   await age();
