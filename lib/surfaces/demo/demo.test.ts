@@ -103,10 +103,10 @@ test("the demo keeps to itself, signs in each role, is full and marked, and stop
   const { receiverUrl } = demo.greeting;
   await fetch(receiverUrl, { method: "POST", body: "<script>" });
   const readReceived = async () => (await fetch(receiverUrl)).text();
-  for (const notification of ["Mail to approver@example.com", "Webhook to /notifications"])
+  for (const notification of ["Email to approver@example.com", "Webhook to /notifications"])
     await expect.poll(readReceived).toContain(notification);
   const received = await readReceived();
-  for (const expected of ["Mail to managers@example.com", "Webhook to /sales", "Kettle", "&lt;script&gt;"])
+  for (const expected of ["Email to managers@example.com", "Webhook to /sales", "Kettle", "&lt;script&gt;"])
     expect(received).toContain(expected);
   const [elsewhere] = await once(http.get(receiverUrl, { headers: { host: "other.example" } }), "response");
   expect([elsewhere.statusCode, await text(elsewhere)]).toEqual([421, ""]);
@@ -124,5 +124,5 @@ test("it leaves alone a folder that it did not make", async () => {
   fs.writeFileSync(path.join(folder, "notes.txt"), "mine");
   const { code, stderr } = await instance.run(["demo"]);
   expect([code, fs.readdirSync(folder)]).toEqual([1, ["notes.txt"]]);
-  expect(stderr).toContain("holds something else");
+  expect(stderr).toContain("already has other files");
 });

@@ -21,7 +21,8 @@ import { countUsage } from "../../usage/shared/count-usage";
 import { withinPeriod } from "../../usage/shared/usage-filter";
 import { type ReportingCoverage, type Dependents, periodMetrics, type StoredEntry } from "../shared/entry";
 import { REPORT_DAYS } from "../shared/verdicts";
-import { type SkillAuditData, judgeSkill } from "./judge-skill";
+import type { SkillAuditData } from "./checks";
+import { judgeSkill } from "./judge-skill";
 import { findCompanions, findOverlaps, findRoutedRequests, rerouteWithout } from "./relations";
 import { loadCoverageCounter, findUsers } from "./skill-users";
 

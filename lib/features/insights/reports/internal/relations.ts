@@ -8,7 +8,7 @@ import { groupBy } from "@/lib/platform/group-by";
 import type { Span } from "@/lib/platform/kernel/days";
 
 import type { Rerouting } from "../shared/entry";
-import type { SkillAuditData } from "./judge-skill";
+import type { SkillAuditData } from "./checks";
 
 /** A task with more skills is probably a whole day's work, and says nothing about any pair. */
 const MAX_SKILLS_PER_TASK = 20;

@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { type UsageMetrics, EMPTY_METRICS, ratioOf } from "../../usage/shared/metrics";
-import { type SkillAuditData, judgeSkill } from "../internal/judge-skill";
+import type { SkillAuditData } from "../internal/checks";
+import { judgeSkill } from "../internal/judge-skill";
 import { RULE_NAMES } from "../shared/verdicts";
 
 const used = (succeeded: number, calls: number, more: Partial<UsageMetrics> = {}): UsageMetrics => ({
