@@ -135,8 +135,8 @@ test("only an import that nothing provides is a finding", async () => {
     "import yaml, acme\ntry:\n  import speedy\nexcept (ImportError, OSError):\n  pass\ntry:\n  import vital\nfinally:\n  pass";
   const findings = await checkBundle(await bundleOf(python(code)));
   expect(findings.filter(({ rule }) => rule === "undeclared-dependency")).toMatchObject([
-    { line: 1, message: expect.stringContaining("acme") },
-    { line: 7, message: expect.stringContaining("vital") },
+    { line: 1, message: { params: { name: "acme" } } },
+    { line: 7, message: { params: { name: "vital" } } },
   ]);
 });
 

@@ -117,7 +117,7 @@ test.each([
   ["python3 -c 'import no_such_package'", "requirements.txt"],
   ["node -e 'require(\"no-such-package\")'", "package.json"],
   ["echo 'Run: pip install openpyxl'; exit 1", "requirements.txt"],
-  ["if true; then", "skill's own code"],
+  ["if true; then", "bug in the skill's code"],
   ["truncate -s 200M a; exit $?", "smaller files"],
   ["echo 'Faster with: pip install orjson'; echo 'No such account'; exit 1", "Check the input"],
 ])("the advice fits a shell script that fails: %s", async (code, advice) => {
@@ -347,9 +347,10 @@ describe("the self-test", () => {
       await testSandbox("/var/lib/skillyard");
     });
     const { javascript } = await testSandbox("/usr/share/zoneinfo/skillyard");
-    expect(javascript?.cause).toBe(
-      "Skills can read /usr/share/zoneinfo, which contains /usr/share/zoneinfo/skillyard.",
-    );
+    expect(javascript?.cause).toMatchObject({
+      key: "sandbox_folder_exposed",
+      params: { parent: "/usr/share/zoneinfo", folder: "/usr/share/zoneinfo/skillyard" },
+    });
     expect(await jailed("a.py", python('print("ran")'))).toMatchObject({
       failure: { code: "unavailable" },
       log: "",

@@ -185,8 +185,8 @@ test("a relay's own certificate is trusted only when the admin says so, over STA
     const { url, received } = await startMail({ secure, tls: { key, cert } });
     expect(await tryWith(url)).toMatch(/self-signed certificate.*To trust this server/);
     expect(await tryWith(url, other.cert)).toContain("failed");
-    expect(await tryWith(url, cert)).toContain("accepted it");
-    expect(await tryWith(`${url}&tls=no-verify`)).toContain("accepted it");
+    expect(await tryWith(url, cert)).toContain("Connected");
+    expect(await tryWith(`${url}&tls=no-verify`)).toContain("Connected");
     await expect(tryWith(url, cert + key)).rejects.toThrow("no private key");
 
     await execute(setMailServer, admin, { url, certificate: cert });

@@ -75,7 +75,7 @@ test("a superuser's connection is refused for reading, and so is an answer past 
   const run = await runnerOf(nodeSkill(READER, 'return db.query("crm", input.sql)'));
   expect(
     (await run({ sql: "SELECT repeat('x', 1000) FROM generate_series(1, 100000)" })).error?.message,
-  ).toContain("larger than 10 MB");
+  ).toContain("limit of 10 MB");
   expect((await run({ sql: "SELECT 1 AS a, 2 AS a" })).error?.message).toContain("Two columns are named a");
   await addConnection("crm", crm.superuserUrl);
   expect((await run({ sql: "SELECT 1" })).refusedCalls).toMatchObject([
@@ -291,8 +291,8 @@ test("a connection accepts the URLs that RDS, Neon and Prisma provide", async (c
     "sslmode=require&channel_binding=prefer",
     `sslmode=verify-ca&sslrootcert=${certificateFile}`,
   ])
-    expect(await tryWith(options)).toBe("The database accepted it.");
-  expect(await tryWith("sslmode=verify-ca", fs.readFileSync(certificateFile, "utf8"))).toContain("accepted");
+    expect(await tryWith(options)).toBe("Connected to the database.");
+  expect(await tryWith("sslmode=verify-ca", fs.readFileSync(certificateFile, "utf8"))).toContain("Connected");
   expect(await tryWith("sslmode=verify-full")).toMatch(/self-signed certificate.*To trust this server/);
   expect(await tryWith("channel_binding=require")).toContain("channel_binding is required");
   expect(await tryWith("sslrootcert=missing.pem")).toContain("not point to a certificate file");

@@ -42,7 +42,7 @@ test("curl is previewed, approved and refused like any client", async ({ skip })
 
   const refused = await approveAndRun(await preview(operator, skill, { args: [undeclared.url] }));
   expect([refused.error, undeclared.received]).toMatchObject([
-    { code: "permission_denied", message: `${undeclared.host} is not under permissions.hosts.` },
+    { code: "permission_denied", message: `${undeclared.host} is not listed under permissions.hosts.` },
     [],
   ]);
 });

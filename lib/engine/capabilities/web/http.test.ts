@@ -100,7 +100,7 @@ describe.each(WAYS)("$name with $way", ({ way, client }) => {
     expect((await run({ url: `${web.url}/missing` })).result?.data).toEqual([404, "汇率 at /missing"]);
 
     const redirected = await run({ url: `${web.url}/?to=${undeclared.url}/x` });
-    const reason = `${undeclared.host} is not under permissions.hosts.`;
+    const reason = `${undeclared.host} is not listed under permissions.hosts.`;
     expect(redirected).toMatchObject({
       error: { code: "permission_denied", message: expect.stringContaining(reason) },
       refusedCalls: [{ capability: "http.get", target: undeclared.url, action: "GET /x", reason }],
@@ -218,7 +218,7 @@ test("a GET with a method override needs http.send, and a response is checked fo
   expect(
     (await run({ url: web.url, headers: { "X-HTTP-Method-Override": "DELETE" } })).refusedCalls,
   ).toMatchObject([{ capability: "http.send" }]);
-  expect((await run({ url: `${web.url}/large` })).error?.message).toContain("larger than 10 MB");
+  expect((await run({ url: `${web.url}/large` })).error?.message).toContain("limit of 10 MB");
   expect((await run({ url: `${web.url}/silent`, timeout: 0.2 })).error?.message).toContain("timed out");
   expect((await run({ url: named })).error?.message).toContain("does not match certificate");
 });
@@ -268,7 +268,7 @@ test("a webhook gets JSON, only through a declared connection, and its address i
     { performed: false },
   ]);
   expect((await run({ to: "other", body: {} })).refusedCalls).toMatchObject([
-    { reason: "other is not under permissions.connections." },
+    { reason: "other is not listed under permissions.connections." },
   ]);
   expect(web.received).toEqual([]);
 
@@ -280,7 +280,7 @@ test("a webhook gets JSON, only through a declared connection, and its address i
     { path: "/hooks/T0KEN-chat", body: '{"text":"周报"}', headers: { "content-type": "application/json" } },
   ]);
   expect((await run({ to: "chat", body: "bad" })).error?.message).toContain(
-    "The webhook chat answered 404: No [secret]",
+    "The webhook chat responded with status 404: No [secret]",
   );
 });
 
@@ -392,7 +392,7 @@ test("requests go through the proxy, and private addresses are still refused", a
   setEnv("HTTPS_PROXY", proxyUrl.replace("p%40ss", "wr0ng"));
   const refused = await run({ urls: [secure.url] });
   expect(refused.effects).toMatchObject([
-    { outcome: "failed", error: expect.stringContaining("answered 407") },
+    { outcome: "failed", error: expect.stringContaining("status 407") },
   ]);
   expect(JSON.stringify(refused)).not.toContain("wr0ng");
 });

@@ -82,7 +82,7 @@ test("the format is detected from the URL, also for older connections, and a nat
 });
 
 test.each([
-  [{ url: "https://example.com/hook", botSecret: "made-up" }, "botSecret: is only for Feishu and DingTalk"],
+  [{ url: "https://example.com/hook", botSecret: "made-up" }, "botSecret: Only Feishu and DingTalk"],
   [{ url: "postgresql://a@db.example.com/x", format: "slack" as const }, "format: Only webhooks"],
 ])("a connection refuses what doesn't fit its kind: %j", async (fields, message) => {
   await expect(execute(setConnection, COMMAND_LINE, { ...CHAT, ...fields })).rejects.toThrow(message);

@@ -175,9 +175,10 @@ test("a path that would expose the server's data, secrets, other runs or /proc i
   expect(tools.addedPaths).toEqual([at("fine")]);
   expect(tools.programPaths).toEqual(configure([]).programPaths);
   expect(tools.ignored).toHaveLength(2 * unsafe.length + 1);
-  expect(tools.ignored).toContain(
-    `${at("disguise")} is ignored, because it would let skills read ${at("server/data")}.`,
-  );
+  expect(tools.ignored.map(({ params }) => params)).toContainEqual({
+    path: at("disguise"),
+    exposed: at("server/data"),
+  });
 
   // The grant is of the folder that the link led to when it was checked.
   fs.symlinkSync(at("fine"), at("moving"));
@@ -214,7 +215,10 @@ test("a program is listed only if the jail can reach it and its interpreter", ()
 
   expect(configure([at("bin")]).programPaths).toContain(at("office"));
   expect(usable()).toEqual(["inside", "script", "soffice"]);
-  expect(listPrograms([]).get("outside")).toContain(`Skills can't read ${at("opt/tool")}.`);
+  expect(listPrograms([]).get("outside")).toMatchObject({
+    key: "program_file_unreadable",
+    params: { path: at("opt/tool") },
+  });
   configure([at("bin")], [at("opt")]);
   expect(usable()).toEqual(["inside", "outside", "private", "script", "soffice"]);
 });

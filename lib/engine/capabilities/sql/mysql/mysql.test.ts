@@ -61,7 +61,7 @@ test("a read changes nothing, inside a writer's transaction too, though the acco
     /not granted database.write/,
   ]);
   const cases: Case[] = [
-    ["SELECT REPEAT('x', 6000000) FROM people", /larger than 10 MB/],
+    ["SELECT REPEAT('x', 6000000) FROM people", /limit of 10 MB/],
     ...needsWrite,
     ["SET SESSION TRANSACTION READ WRITE", []],
     ["START TRANSACTION READ WRITE", []],
@@ -98,7 +98,7 @@ test("a read changes nothing, inside a writer's transaction too, though the acco
       [{ limited: 1 }],
     ],
     // A session that has lost its settings is not replaced, as the first one was.
-    ["SELECT REPEAT('y', 6000000) FROM people", /larger than 10 MB/],
+    ["SELECT REPEAT('y', 6000000) FROM people", /limit of 10 MB/],
     ["SELECT 1 AS again", /connection was lost/],
   ];
   const read = await (await runnerOf(nodeSkill(READER, SEND_EACH)))(toInput(cases));
@@ -365,7 +365,7 @@ test("a connection checks the address, the certificate and the account", async (
     await execute(setConnection, COMMAND_LINE, { ...named, url, certificate });
     return (await execute(tryConnection, COMMAND_LINE, named)).message;
   };
-  const accepted = "The database accepted it.";
+  const accepted = "Connected to the database.";
   expect(await tryWith(`${shop.url.replace("mysql", "mysql+pymysql")}?charset=utf8mb4`)).toBe(accepted);
   expect(await tryWith(`${shop.url}?ssl-mode=VERIFY_IDENTITY`)).toBe(accepted);
   const other = await generate([{ name: "commonName", value: "db.internal" }], { algorithm: "sha256" });
