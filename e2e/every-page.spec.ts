@@ -9,7 +9,12 @@ import { api, emailOf, expect, open, PHONE, test, writeFolder } from "./fixtures
 import { pseudo, PSEUDO_TAG, pseudoCatalog, readData, untranslatedOn } from "./pseudo-language";
 
 /** The headings of the pages that stand in for another, and would pass in its place. */
-const DEAD_ENDS = ["Page not found", "Not found", "No access", "This page couldn't be loaded"].map(pseudo);
+const DEAD_ENDS = [
+  "Page not found",
+  "Access denied",
+  "Something went wrong",
+  "This page couldn't be loaded",
+].map(pseudo);
 
 /** Every page.tsx under app/, those that need a sign-in first. */
 function listPages() {
