@@ -9,8 +9,8 @@ import { Pager } from "@/components/ui/pager";
 import { Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { listSchedules } from "@/lib/features/schedules/list-schedules";
+import { NO_DATA } from "@/lib/platform/messages/format";
 import { phrase } from "@/lib/platform/messages/message";
-import { NO_DATA } from "@/lib/platform/text/format";
 import { load } from "@/lib/surfaces/web/load";
 import { readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 

@@ -3,6 +3,7 @@ import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { removeConnection } from "@/lib/features/connections/remove-connection";
 import { configureNamespace } from "@/lib/features/identity/namespaces/configure-namespace";
 import { setRoles } from "@/lib/features/identity/set-roles";
+import { listNotifications } from "@/lib/features/notifications/list-notifications";
 import { configureSkill } from "@/lib/features/registry/catalog/configure-skill";
 import { cancelRun } from "@/lib/features/runs/cancel-run";
 import { getRun } from "@/lib/features/runs/get-run";
@@ -75,9 +76,9 @@ test("a high-risk run waits an hour for approval, does nothing meanwhile, and th
 
 test("rejecting needs a reason, which the requester is told", async () => {
   const run = await ask();
-  await expect(reject(admin, run, "  ")).rejects.toThrow("reason: is required");
+  await expect(reject(admin, run, "  ")).rejects.toThrow("reason is required");
   expect((await work(await reject(admin, run, "Not today"))).status).toBe("rejected");
-  expect(await database().notification.findMany({ where: { userId: operator.id } })).toMatchObject([
+  expect((await execute(listNotifications, operator, {})).items).toMatchObject([
     { body: "Not today", link: `/runs/${run.id}` },
   ]);
 });
@@ -196,10 +197,10 @@ describe("guarantee 6: one decision, one execution", () => {
     await addConnection("mail", url);
     const run = await givePreview(await execute(startRun, operator, { skill }));
     await execute(removeConnection, COMMAND_LINE, { namespace: "default", name: "mail" });
-    await expect(approve(admin, run)).rejects.toThrow("It needs the connection mail");
+    await expect(approve(admin, run)).rejects.toThrow("needs the connection mail");
 
     await addConnection("mail", (await startWeb()).url);
-    const wrongKind = "It needs a connection to a mail server, but mail is a webhook.";
+    const wrongKind = "needs a connection to a mail server, but has only mail (a webhook)";
     await expect(approve(admin, run)).rejects.toThrow(wrongKind);
     await expect(execute(startRun, operator, { skill })).rejects.toThrow(wrongKind);
     await addConnection("mail", url);

@@ -204,7 +204,7 @@ test("with a worker that dies, a run still reaches the inbox, and says that it h
   await claimRun(id);
   await expect(
     approve(await addPerson("approver"), { id, approval: { digest: "none" } } as any),
-  ).rejects.toThrow("preview is not made yet");
+  ).rejects.toThrow("preview isn't ready");
   await sql("UPDATE runs SET lease_until = now() - interval '1 second'");
   await runRecoveryJobs();
   expect(await starting).toEqual(await readRun(id));
@@ -232,7 +232,7 @@ test("where the risk was raised by hand, neither a preview nor a dry run reads a
   ]);
   const waiting = await execute(startRun, operator, request);
   expect([waiting.approval?.preview.reason, web.received]).toEqual([
-    expect.stringContaining("raised by hand"),
+    expect.stringContaining("manually marked as high risk"),
     [],
   ]);
   expect((await approveAndRun(waiting)).result?.data).toEqual([15, 200]);

@@ -8,9 +8,11 @@ import { getSchedule } from "@/lib/features/schedules/get-schedule";
 import { fireSchedules } from "@/lib/features/schedules/jobs/fire-schedules";
 import { RESTORE_KEY } from "@/lib/features/system/backup/shared/finish-restore";
 import { database } from "@/lib/platform/database/database";
+import { migrate } from "@/lib/platform/database/migrate";
 import { runJob } from "@/lib/platform/jobs/run-jobs";
 import { execute } from "@/lib/platform/kernel/execute";
 import { loadPeople } from "@/lib/platform/kernel/people";
+import { query } from "@/lib/testing/postgres";
 import { close, emptyDatabase, later, restore, theAdmin } from "@/lib/testing/restoring";
 import { announceThisMachine } from "@/lib/testing/runs";
 import { approve, readRun, work } from "@/lib/testing/skills";
@@ -28,11 +30,15 @@ afterEach(close);
 async function upgrade(backup: string) {
   const keepPending = `
     DELETE FROM instance_facts WHERE name = '${RESTORE_KEY}';
+    DELETE FROM workers;
     UPDATE approvals SET expires_at = '2999-01-01';
     UPDATE standing_approvals SET ends_at = '2999-01-01';
     UPDATE schedules SET partial_approval = jsonb_set(partial_approval::jsonb, '{endsAt}', '"2999-01-01"')::text;
     UPDATE schedules SET next_at = '2999-01-01' WHERE next_at IS NOT NULL`;
-  await restore(backup, await emptyDatabase(), later(keepPending));
+  const url = await emptyDatabase();
+  await restore(backup, url, later(keepPending));
+  await query(url, "DELETE FROM _prisma_migrations WHERE checksum = 'made-up'");
+  await migrate(url);
   await announceThisMachine();
 }
 

@@ -55,7 +55,7 @@ test("guarantee 4: the bundled versions, and no others, come reviewed and can be
   ]);
   await expect(
     approve(member, await givePreview(await execute(startRun, member, { skill }))),
-  ).rejects.toThrow("someone else must decide it");
+  ).rejects.toThrow("someone else must approve");
 });
 
 // An instance refuses other content under a number that it has, so an edit to an example needs a new version number.

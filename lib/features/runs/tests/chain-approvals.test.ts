@@ -89,7 +89,7 @@ test("a high-risk step in a branch or a nested chain waits for its own approval,
   expect([tell.input.text, deep.approval?.preview.effects[0]?.detail]).toEqual(["你好", "你好 again"]);
   await expect(
     execute(decideRun, approver, { id: chain.id, digest: tell.approval!.digest, decision: "approve" }),
-  ).rejects.toThrow("one by one");
+  ).rejects.toThrow("step by step");
 
   await approve(approver, deep);
   expect((await readRun(chain.id)).status).toBe("running");

@@ -101,7 +101,7 @@ test("its files count by their own size, up to the limit that the form states", 
   const schedule = await read(await create("attach", withFile(LIMITS.scheduleFileBytes)));
   expect(withoutAttachments(schedule.input).input).toEqual({ scan: "scan.pdf (file, 1 MB)" });
   await expect(create("attach", withFile(LIMITS.scheduleFileBytes + 1))).rejects.toThrow(
-    "more than 1 MB of files",
+    "files must total at most 1 MB",
   );
 });
 
@@ -113,7 +113,7 @@ test("its owner learns who paused or removed it, and why", async () => {
   await execute(updateSchedule, owner, { id, paused: true });
   await execute(removeSchedule, admin, { id, reason: "Replaced" });
   expect((await execute(listNotifications, owner, {})).items).toMatchObject([
-    { title: `${admin.name} removed your schedule “echo”`, body: "Replaced" },
+    { title: `${admin.name} deleted your schedule “echo”`, body: "Replaced" },
     { title: `${admin.name} paused your schedule “echo”`, body: "Too noisy" },
   ]);
 });
@@ -124,7 +124,7 @@ test("its owner hears of a failed run and of a missed one, and it carries on", a
   for (let count = 0; count < 3; count++) await makeDue().then(() => runJob(fireSchedules));
   expect([(await runsOf(schedule)).length, (await read(schedule)).problem]).toEqual([
     2,
-    "Its last run had not finished.",
+    "The previous run had not finished.",
   ]);
   await execute(cancelRun, owner, { id: (await runsOf(schedule))[0]!.id });
   await expect(execute(archiveSkill, admin, { skill: "default/broken", archived: true })).rejects.toThrow(
@@ -134,7 +134,7 @@ test("its owner hears of a failed run and of a missed one, and it carries on", a
   await makeDue().then(() => runJob(fireSchedules));
   expect(await read(schedule)).toMatchObject({ status: "active", problem: "default/broken is archived." });
   expect(await noticesTo(owner)).toEqual([
-    "Your scheduled run of default/broken ended as failed",
+    "Your scheduled run of default/broken failed",
     "The schedule “broken” missed a run",
     "The schedule “broken” missed a run",
   ]);
@@ -224,7 +224,7 @@ describe("a standing approval", () => {
       ).toMatchObject({ use, approver: admin.email });
     }
     expect([await outsideOf(schedule), await messagesTo(owner)]).toEqual([
-      "All its runs are used up.",
+      "All the runs that the standing approval allows have been used.",
       ["Hello", "Hello"],
     ]);
   });
@@ -318,7 +318,7 @@ describe("a standing approval", () => {
   test("is given only by someone else, in the console, for what they saw", async () => {
     const approver = await addPerson("approver");
     const schedule = await create("sender", greeting(), approver);
-    await expect(grant(schedule, approver)).rejects.toThrow("someone else must decide");
+    await expect(grant(schedule, approver)).rejects.toThrow("someone else must approve");
     await expect(grant(schedule, await throughToken(admin))).rejects.toThrow("An API token can't");
     await expect(grant(schedule, admin, { endsAt: "2020-01-01T00:00:00Z" })).rejects.toThrow("in the future");
     const { digest } = (await read(schedule)).offer!;
@@ -328,7 +328,7 @@ describe("a standing approval", () => {
       id: schedule.id,
       input: { to: "stranger@example.com", text: "Hi" },
     });
-    await expect(grant(schedule)).rejects.toThrow("Its dry run did not succeed");
+    await expect(grant(schedule)).rejects.toThrow("The dry run did not succeed");
   });
 
   test("ends with its date, its approver's role, a revocation, or another input", async () => {
@@ -336,14 +336,14 @@ describe("a standing approval", () => {
     const { id } = schedule;
     await grant(schedule);
     await sql("UPDATE standing_approvals SET ends_at = now() - interval '1 second'");
-    expect(await outsideOf(schedule)).toBe("It has ended.");
+    expect(await outsideOf(schedule)).toBe("The standing approval has expired.");
 
     const approver = await addPerson("approver");
     await grant(schedule, approver);
     await sql("DELETE FROM role_grants WHERE user_id = $1", approver.id);
-    expect((await read(schedule)).standingApproval?.lapse).toContain("may no longer approve");
+    expect((await read(schedule)).standingApproval?.lapse).toContain("can no longer approve");
     expect(await needingOne()).toEqual([id]);
-    expect(await outsideOf(schedule)).toContain("may no longer approve");
+    expect(await outsideOf(schedule)).toContain("can no longer approve");
 
     await grant(schedule);
     await makeDue().then(() => runJob(fireSchedules));
@@ -364,7 +364,7 @@ describe("a standing approval", () => {
     await workAll({ id: (await read(schedule)).offer!.run });
     expect(await needingOne()).toEqual([]);
     await sql("UPDATE effects SET targets = $1", [admin.email]);
-    expect((await read(schedule)).standingApproval?.lapse).toContain("other versions or targets");
+    expect((await read(schedule)).standingApproval?.lapse).toContain("different versions or targets");
     expect(await needingOne()).toEqual([schedule.id]);
   });
 
@@ -398,7 +398,7 @@ describe("a standing approval", () => {
       other.email,
     );
     expect((await readStep(await workAll(run), "send")).approval?.outside).toContain(
-      `nothing for ${other.email}`,
+      `no effect on ${other.email}`,
     );
     await execute(cancelRun, owner, { id: run.id });
 
@@ -406,13 +406,13 @@ describe("a standing approval", () => {
     expect((await read(schedule)).standingApproval?.lapse).toBeNull();
     await addLiveSkill(source("2.0.0"));
     await Promise.all([runJob(flagOutdatedApprovals), runJob(flagOutdatedApprovals)]);
-    expect((await read(schedule)).standingApproval?.lapse).toContain("another live version");
+    expect((await read(schedule)).standingApproval?.lapse).toContain("different live version");
     await expect(grant(schedule)).rejects.toThrow("no longer live");
     for (const person of [owner, admin])
       expect(
         (await noticesTo(person)).filter((title) => title.includes("a new standing approval")),
       ).toHaveLength(1);
-    expect(await outsideOf(schedule)).toContain("another version");
+    expect(await outsideOf(schedule)).toContain("different version");
     expect([(await messagesTo(owner)).length, await messagesTo(other)]).toEqual([1, []]);
   });
 

@@ -30,8 +30,8 @@ test("an expression is taken as people type it, or refused with its cause", () =
   const causeOf = (typed: string) => cron.safeParse(typed).error?.issues[0]?.message;
   for (const typed of ["0 0 9 * * ?", "2027-01-01T00:00:00", "every Monday"])
     expect(causeOf(typed)).toContain("five fields");
-  expect(causeOf("0 25 * * *")).toMatch(/not a cron expression.*hour/);
-  expect(causeOf("0 0 30 2 *")).toContain("never comes");
+  expect(causeOf("0 25 * * *")).toMatch(/not a valid cron expression.*hour/);
+  expect(causeOf("0 0 30 2 *")).toContain("never occurs");
   expect(timeZone.parse("asia/shanghai")).toBe("Asia/Shanghai");
   expect(
     ["CST", "Beijing", "Asia/Beijing", "UTC+8", ""].filter((zone) => timeZone.safeParse(zone).success),

@@ -21,7 +21,7 @@ import { database } from "@/lib/platform/database/database";
 import { runJob } from "@/lib/platform/jobs/run-jobs";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
-import { race, sql, withDatabase } from "@/lib/testing/database";
+import { auditTrail, race, sql, withDatabase } from "@/lib/testing/database";
 import {
   addCast,
   addHarmlessSkill,
@@ -161,7 +161,7 @@ test("the views drop a lapsed decision at once, and name every approver", async 
   expect((await execute(listDecisions, requester, {})).items).toMatchObject([{ deciders }]);
   expect((await evidenceOf(run)).approvers).toBe(`${bob.email} ${cat.email}`);
   await setFinance(ann, bob, cat);
-  await expect(approve(cast.ann, run)).rejects.toThrow(`${bob.name} and ${cat.name} have approved`);
+  await expect(approve(cast.ann, run)).rejects.toThrow(`${bob.name} and ${cat.name} have already approved`);
 });
 
 test("a run's view says that a daily limit passed it on, or why it was denied", async () => {
@@ -171,7 +171,7 @@ test("a run's view says that a daily limit passed it on, or why it was denied", 
   );
   await ask(skill, { small: true });
   expect(await ask(skill, { small: true })).toMatchObject({
-    notice: `The requester has reached the daily limit of 1 in rule 1 of ${skill}.`,
+    notice: `The requester has reached the daily limit of 1 set by rule 1 of ${skill}.`,
     approval: { rule: { number: 2, limitReached: { of: skill, number: 1, dailyLimit: 1 } } },
   });
   expect((await ask(skill, { small: false })).notice).toBeNull();
@@ -190,7 +190,7 @@ test("self-confirmation and allowing everything need the rule's own permission",
   await execute(configureSkill, cast.admin, { skill, selfConfirm: true });
   for (const named of [true, false]) {
     const run = await ask(skill, { named }, { by: ann, complete: false });
-    await expect(approve(ann, run)).rejects.toThrow("You asked for this run");
+    await expect(approve(ann, run)).rejects.toThrow("You requested this run");
     expect(await mayDecide(ann, run)).toBe(false);
     await expect(decide(bob, run, { beyondPreview: true })).rejects.toThrow("more than the preview");
     expect((await approve(bob, run)).approval).toMatchObject({ beyondPreview: false });
@@ -400,4 +400,21 @@ test("a schedule that a rule allows asks for no standing approval, until the pol
   await setRules(skill, TWO_FROM_FINANCE);
   await runJob(followRiskChanges);
   expect((await execute(getSchedule, cast.admin, { id })).needsApproval).toBe(true);
+});
+
+test("a denial is worded for each reader, and its audit event holds no sentence", async () => {
+  const skill = await addRiskySkill({ when: "input.amount > `100`", decision: "deny" });
+  const { id } = await ask(skill, { amount: 500 });
+  const english = `Rule 1 of the approval policy of ${skill} denies this run.`;
+  const reasonIn = async (language: string) =>
+    (await execute(getRun, { ...cast.requester, language }, { id })).approval!.reason;
+  expect([await reasonIn("en"), await reasonIn("zh-CN")]).toEqual([
+    english,
+    `根据 ${skill} 的审批策略（规则 1），不允许此运行。`,
+  ]);
+
+  const { after } = (await auditTrail(id)).find(({ action }) => action === "runs.applyPolicy")!;
+  expect(after).toMatchObject({ denial: { key: "denied_by_rule" } });
+  expect(JSON.stringify(after)).not.toContain("denies");
+  expect(await evidenceOf({ id })).toMatchObject({ reason: english, decisions: [{ reason: english }] });
 });

@@ -4,6 +4,7 @@ import type { Effect } from "@/lib/engine/capabilities/effect";
 import type { JsonObject } from "@/lib/platform/json/json";
 import { parseJson } from "@/lib/platform/json/parse-json";
 import { toPerson } from "@/lib/platform/kernel/people";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { evaluatePolicy, type PolicyFacts } from "../shared/evaluate-policy";
 import { mayGate } from "../shared/gating";
@@ -107,8 +108,8 @@ describe("a condition", () => {
     ["length(input.amount) < `5`", '{"amount": 31337}', "can't be applied to input.amount"],
   ])("%s on %s denies, and says why", (when, input, why) => {
     const { outcome, reason } = verdictOf(when, input);
-    expect([outcome, reason]).toEqual(["deny", expect.stringContaining(why)]);
-    expect(reason).not.toContain("31337");
+    expect([outcome, inEnglish(reason!)]).toEqual(["deny", expect.stringContaining(why)]);
+    expect(JSON.stringify(reason)).not.toContain("31337");
   });
 
   test("reads effects of every kind", () => {

@@ -2,11 +2,14 @@ import { expect, test } from "vitest";
 
 import type { JsonObject } from "@/lib/platform/json/json";
 import { parseJson } from "@/lib/platform/json/parse-json";
+import { translatorFor } from "@/lib/platform/messages/languages";
+import { inEnglish } from "@/lib/platform/messages/translator";
 
 import { COMPARISON_NAMES, type ComparisonName, COMPARISONS } from "../shared/comparisons";
 import { isConditionMet } from "../shared/condition";
 import { describeRule } from "../shared/describe-rule";
 import { type RuleCondition, toConditions, toExpression } from "../shared/form-conditions";
+import type { PolicyRule } from "../shared/policy-rule";
 import { rulesInput } from "../shared/rule-input";
 
 /** Also checks that the server accepts the expression, and that the form reads it back. */
@@ -154,17 +157,23 @@ test.each([
   expect(toConditions(`{{ ${expression} }}`)).toBeNull();
 });
 
-test("a rule reads as a sentence", () => {
-  const when = "{{ input.amount > `0.12345` && input.amount <= `100000` }}";
-  expect(describeRule({ when, decision: "allow", dailyLimit: 50 }, true)).toBe(
-    "If amount is above 0.12345 and amount is at most 100,000, allow the run. This holds for up to 50 runs a day for each requester.",
-  );
-  expect(
-    describeRule({ decision: "ask", approvals: 2, groups: ["finance"], allowSelfConfirmation: true }, false),
-  ).toBe(
-    "If no earlier rule matches, ask 2 different people from finance. Requesters may approve their own runs.",
-  );
-  expect(describeRule({ when: "{{ input.a || input.b }}", decision: "deny" }, true)).toBe(
+test.each<[PolicyRule, string, string]>([
+  [
+    { when: "{{ input.amount > `0.12345` && input.amount <= `100000` }}", decision: "allow", dailyLimit: 50 },
+    "If amount is more than 0.12345 and amount is at most 100,000, allow the run. This rule applies to up to 50 runs per requester per day.",
+    "如果“amount”大于 0.12345，且“amount”不超过 100,000，则允许运行。每位发起人每天最多有 50 次运行适用此规则。",
+  ],
+  [
+    { decision: "ask", approvals: 2, groups: ["finance"], allowSelfConfirmation: true },
+    "If no earlier rule matches, require approval from 2 different people from finance. Requesters can approve their own runs.",
+    "如果前面的规则都不匹配，则需以下人员批准：finance 中的任意 2 人。发起人可以批准自己发起的运行。",
+  ],
+  [
+    { when: "{{ input.a || input.b }}", decision: "deny" },
     "If the expression input.a || input.b is true, deny the run.",
-  );
+    "如果表达式 input.a || input.b 成立，则拒绝运行。",
+  ],
+])("a rule reads as a sentence: %j", (rule, english, chinese) => {
+  const message = describeRule(rule, false);
+  expect([inEnglish(message), translatorFor("zh-CN")(message)]).toEqual([english, chinese]);
 });

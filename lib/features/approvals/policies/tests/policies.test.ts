@@ -55,20 +55,20 @@ describe("setting a policy", () => {
     const skill = await addRiskySkill();
     for (const [rule, message] of [
       [{ when: "{{ input.urgent == true }}", decision: "allow" }, /rules.0.when: .*backticks/],
-      [{ when: "amount < `100`", decision: "allow" }, /reads amount/],
-      [{ when: "requester.group == 'a'", decision: "deny" }, /reads requester.group/],
-      [{ decision: "allow", groups: ["finance"] }, /groups: is only for/],
+      [{ when: "amount < `100`", decision: "allow" }, /amount is not available/],
+      [{ when: "requester.group == 'a'", decision: "deny" }, /requester.group doesn't exist/],
+      [{ decision: "allow", groups: ["finance"] }, /groups: Only applies to/],
       [{ decision: "deny", dailyLimit: 1 }, /dailyLimit/],
       [{ decision: "ask", approvals: 0 }, /approvals/],
       [{ decision: "ask", group: ["finance"] }, /group/],
-      [{ decision: "ask", groups: ["nobody"] }, /no group is named nobody/],
+      [{ decision: "ask", groups: ["nobody"] }, /groups were not found: nobody/],
       [{ decision: "ask", people: [cast.requester.email] }, /approver role/],
       [{ decision: "ask", groups: ["finance"], people: [cast.ann.email], approvals: 4 }, /covers 3 people/],
     ] as const)
       await expect(setRules(skill, rule as never)).rejects.toThrow(message);
     const chain = await addLiveSkill(chainSkill([{ id: "a", skill }], { name: newName() }));
     await expect(setRules(chain, { when: "!effects", decision: "allow" })).rejects.toThrow(
-      "a chain has none",
+      "A chain has no effects",
     );
   });
 
@@ -83,18 +83,18 @@ describe("setting a policy", () => {
       "typed",
     );
     for (const [when, message] of [
-      ["input.amout > 5", "nearest is input.amount"],
-      ["input.Note == 'a'", "nearest is input.note"],
-      ["input.total != `null` && input.total > 5", "reads input.total"],
-      ["effects[?target == 'x']", "nearest field is targets"],
-      ["sum(effects[?method == 'POST'].bdy.amount) > 5", "nearest field is body"],
+      ["input.amout > 5", "Did you mean input.amount"],
+      ["input.Note == 'a'", "Did you mean input.note"],
+      ["input.total != `null` && input.total > 5", "no parameter input.total"],
+      ["effects[?target == 'x']", "Did you mean targets"],
+      ["sum(effects[?method == 'POST'].bdy.amount) > 5", "Did you mean body"],
       ["effects[?targets == 'x']", "Use contains()"],
-      ["input.amount = 5", "Write =="],
+      ["input.amount = 5", "Use =="],
       ["input.amount < '100'", "only compare numbers"],
-      ["input.amount == '100'", "which is a number, with text"],
+      ["input.amount == '100'", "is a number, but is compared with text"],
       ["effects[?method == 'post']", "Write 'POST'"],
       ["contains(effects[].method, 'Delete')", "Write 'DELETE'"],
-      ["contains(requester.groups, 'finanse')", "nearest is finance"],
+      ["contains(requester.groups, 'finanse')", "Did you mean finance"],
       ["input.amount > 1 and input.amount < 5", "Write &&"],
     ] as const) {
       await expect(setRules(skill, { when, decision: "deny" })).rejects.toThrow(message);

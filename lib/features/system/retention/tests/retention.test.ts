@@ -266,7 +266,7 @@ test("a schedule keeps its standing approval when its dry run is pruned, and no 
     covered: [{ effects: [{ detail: SECRET }] }],
     offer: { covered: [], isCovered: true },
   });
-  await expect(grant()).rejects.toThrow("dry run has been pruned");
+  await expect(grant()).rejects.toThrow("dry run's data has been deleted");
 
   await execute(removeSchedule, admin, { id });
   await ageAndPrune();
