@@ -9,6 +9,7 @@ import { database } from "@/lib/platform/database/database";
 import { runJob } from "@/lib/platform/jobs/run-jobs";
 import { COMMAND_LINE, type Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
+import { type Message, verbatim } from "@/lib/platform/messages/message";
 
 import { sql } from "./database";
 import { startWeb } from "./servers";
@@ -16,20 +17,28 @@ import { startWeb } from "./servers";
 export const NOTICE = {
   kind: "approval_needed",
   namespace: "default",
-  title: "A run needs approval",
+  title: verbatim("A run needs approval"),
   link: "/approvals?run=run_1",
 } as const;
 export const LINK = "http://127.0.0.1:3000/approvals?run=run_1";
 const realTimeout = AbortSignal.timeout.bind(AbortSignal);
 const PATH = "/hooks/made-up-path?access_token=made-up-token";
 
-type Changes = Partial<Extract<Parameters<typeof notify>[2], { namespace: unknown }>>;
+type Changes = Partial<Omit<Parameters<typeof notify>[2], "title" | "body">> & {
+  title?: Message | string;
+  body?: string;
+};
 
-export function tell(changes: Changes = {}, ...people: Person[]) {
+export function tell({ title = NOTICE.title, body, ...changes }: Changes = {}, ...people: Person[]) {
   return notify(
     database(),
     people.map(({ id }) => id),
-    { ...NOTICE, ...changes },
+    {
+      ...NOTICE,
+      ...changes,
+      title: typeof title === "string" ? verbatim(title) : title,
+      body: body ? verbatim(body) : null,
+    },
   );
 }
 

@@ -27,26 +27,19 @@ export type ErrorCode = keyof typeof ERROR_STATUS;
 
 export interface FieldError {
   field: string;
-  message: Message | string;
+  message: Message;
 }
 
 /** An expected error, with a message for the caller. Any other error is a fault, and its text is never shown. */
 export class Refusal extends Error {
-  readonly reason: Message;
   constructor(
     readonly code: ErrorCode,
-    reason: Message | string,
+    readonly reason: Message,
     readonly fields: FieldError[] = [],
   ) {
-    super(inEnglish(asMessage(reason)));
-    this.reason = asMessage(reason);
+    super(inEnglish(reason));
   }
 }
-
-// TRANSITIONAL
-export const asMessage = (text: Message | string): Message =>
-  typeof text === "string" ? verbatim(text) : text;
-export const describeFields = (fields: FieldError[]): string => inEnglish(fieldsMessage(fields));
 
 /** The machine or the settings keep Skillyard from working. The message tells its operator what to change. */
 export class SetupError extends Error {}
@@ -54,9 +47,7 @@ export class SetupError extends Error {}
 /** The errors as one message, each after its field's name. There must be at least one. */
 export function fieldsMessage(fields: FieldError[]): Message {
   const [first, ...rest] = fields.map(({ field, message }) =>
-    field
-      ? msg("invalid_field", "{field}: {problem}", { field, problem: asMessage(message) })
-      : asMessage(message),
+    field ? msg("invalid_field", "{field}: {problem}", { field, problem: message }) : message,
   );
   return sentences(first ?? verbatim(""), ...rest);
 }

@@ -5,7 +5,7 @@ import { logFault } from "@/lib/platform/log";
 import { type Message, msg, type Param } from "@/lib/platform/messages/message";
 import { inEnglish, type Translator } from "@/lib/platform/messages/translator";
 
-import { asMessage, ERROR_STATUS, type ErrorCode, Refusal } from "./errors";
+import { ERROR_STATUS, type ErrorCode, Refusal } from "./errors";
 
 const value = z.union([z.string(), z.number(), z.boolean()]);
 /** Which message it is, and its values. */
@@ -46,8 +46,8 @@ export function toProblem(error: unknown, t: Translator = inEnglish): z.output<t
   const { code, reason, fields } = toRefusal(error);
   const errors = fields.map(({ field, message }) => ({
     field,
-    message: t(asMessage(message)),
-    ...toNamed(asMessage(message), t),
+    message: t(message),
+    ...toNamed(message, t),
   }));
   return {
     title: code.replaceAll("_", " "),

@@ -3,8 +3,9 @@ import path from "node:path";
 import envPaths from "env-paths";
 import { z } from "zod";
 
-import { describeFields, SetupError } from "@/lib/platform/errors/errors";
+import { fieldsMessage, SetupError } from "@/lib/platform/errors/errors";
 import { fieldErrors } from "@/lib/platform/errors/zod-errors";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { isAllowListEntry } from "@/lib/platform/network/addresses";
 import { localUrl } from "@/lib/platform/network/destination";
 import { toOrigin } from "@/lib/platform/network/origin";
@@ -85,7 +86,7 @@ export function readSettings() {
   const parsed = environment.safeParse(
     Object.fromEntries(Object.keys(environment.shape).map((name) => [name, process.env[name] || undefined])),
   );
-  if (!parsed.success) throw new SetupError(describeFields(fieldErrors(parsed.error)));
+  if (!parsed.success) throw new SetupError(inEnglish(fieldsMessage(fieldErrors(parsed.error))));
   const env = parsed.data;
   return {
     port: env.PORT,

@@ -18,11 +18,12 @@ import type { DryRunSetup } from "@/lib/features/runs/execution/dry-run";
 import { withSnippetFile } from "@/lib/features/runs/snippets/shared/snippet-execution";
 import { messageOf, Refusal, SetupError } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
-import { inEnglish } from "@/lib/platform/messages/translator";
+import { verbatim } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 import { withTempFolder } from "@/lib/platform/temp-folder";
 
 import { listFilesAt } from "./locate";
+import { refuse } from "./wording";
 
 /** The skills at a path. For a skill with version folders, only the newest. */
 export function readLocalSkills(given: string, { onlyOwn = false } = {}): Promise<Bundle[]> {
@@ -31,13 +32,13 @@ export function readLocalSkills(given: string, { onlyOwn = false } = {}): Promis
     const newest = new Map((await findSkills(files, name)).map((source) => [source.path, source]));
     const own = onlyOwn && newest.get(".");
     if (onlyOwn && !own && newest.size > 1)
-      throw new Refusal("invalid_input", `${given} holds several skills. Name one's folder.`);
+      throw refuse("invalid_input", `${given} holds several skills. Name the folder of one skill.`);
     const bundles = [];
     for (const source of own ? [own] : newest.values()) {
       bundles.push(
         await readBundle(source).catch((error: unknown) => {
           throw error instanceof Refusal && newest.size > 1
-            ? new Refusal(error.code, `${source.path}: ${error.message}`)
+            ? refuse(error.code, `${source.path}: ${error.message}`)
             : error;
         }),
       );
@@ -63,11 +64,15 @@ export async function prepareLocalRun(
   const language = languageOf(executorFor(manifest, input)?.file ?? "");
   const missingRequirement =
     (!isRunnable(manifest) &&
-      "It has no Python, JavaScript, TypeScript or shell code to run, and no prompt template.") ||
+      verbatim(
+        "This skill has no Python, JavaScript, TypeScript or shell code to run, and no prompt template.",
+      )) ||
     (manifest.chain &&
-      "A chain's steps are skills on a server. Publish it with --hold, and run that version with --dry-run.") ||
+      verbatim(
+        "A chain's steps are skills on a server. Publish the chain with --hold, and run that version with --dry-run.",
+      )) ||
     manifest.needs.flaw ||
-    (manifest.grants.capabilities.includes("llm.chat") && !model && inEnglish(NO_MODEL)) ||
+    (manifest.grants.capabilities.includes("llm.chat") && !model && NO_MODEL) ||
     (language && findMissingRequirement(await inspectOnce(home), language, manifest.needs));
   if (missingRequirement) throw new Refusal("unavailable", missingRequirement);
   return {

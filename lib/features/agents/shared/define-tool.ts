@@ -49,10 +49,10 @@ export async function asToolResult(work: () => Promise<Record<string, unknown>>)
 /** An input error that carries the schema which the input should have matched. */
 export class InputRefusal extends Refusal {
   constructor(
-    { code, message, fields }: Refusal,
+    { code, reason, fields }: Refusal,
     readonly inputSchema: unknown,
   ) {
-    super(code, message, fields);
+    super(code, reason, fields);
   }
 }
 

@@ -10,7 +10,7 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 import { loadPerson } from "@/lib/platform/kernel/people";
 import { isServiceAccount } from "@/lib/platform/kernel/service-accounts";
 import { TOKEN_SCOPES } from "@/lib/platform/kernel/token-scope";
-import { msg } from "@/lib/platform/messages/message";
+import { listOf, msg } from "@/lib/platform/messages/message";
 
 import { findUser } from "../internal/accounts";
 import { tokenView } from "../internal/token-view";
@@ -39,14 +39,19 @@ export const createToken = defineMutation({
     if (obstacle) throw obstacle;
     const user = await findUser(tx, owner ?? context.person.email);
     if (user.disabledAt)
-      throw new Refusal("conflict", msg("user_disabled", "The account {email} is disabled."));
+      throw new Refusal(
+        "conflict",
+        msg("user_disabled", "The account {email} is disabled.", { email: user.email }),
+      );
     const holder = await loadPerson(tx, user.id);
     const unknown = namespaces.filter((each) => !holder!.rolesByNamespace.has(each));
     if (unknown.length > 0)
       throw invalidInput([
         {
           field: "namespaces",
-          message: msg("namespaces_not_found", "These namespaces were not found: {names}."),
+          message: msg("namespaces_not_found", "These namespaces were not found: {names}.", {
+            names: listOf(unknown),
+          }),
         },
       ]);
 

@@ -1,5 +1,4 @@
 import type { Db } from "@/lib/platform/database/database";
-import { asMessage } from "@/lib/platform/errors/errors";
 import { newId } from "@/lib/platform/ids";
 import { can } from "@/lib/platform/kernel/access";
 import { loadPeople } from "@/lib/platform/kernel/people";
@@ -25,9 +24,9 @@ export interface Recipient {
 interface NewNotification {
   /** Null if it is about the whole instance and names no skill. */
   namespace: string | null;
-  title: Message | string;
+  title: Message;
   /** Never leaves the console, so it may hold a reason, an error or what an agent wrote. */
-  body?: Message | string | null;
+  body?: Message | null;
   /** A page of the console. */
   link?: string | null;
 }
@@ -37,7 +36,7 @@ interface OutgoingNotification extends NewNotification {
   kind: NotificationKind;
   link: string;
   /** The title for webhooks, if `title` addresses the reader as "you". */
-  sharedTitle?: Message | string;
+  sharedTitle?: Message;
 }
 
 /**
@@ -61,8 +60,8 @@ export async function notify(
         userId,
         link,
         namespace,
-        title: writeMessage(asMessage(title)),
-        body: writeMessage(body ? asMessage(body) : null),
+        title: writeMessage(title),
+        body: writeMessage(body),
       };
     }),
   });
@@ -89,13 +88,13 @@ async function replaceServiceAccounts(tx: Db, recipients: (string | Recipient)[]
 }
 
 function asForwarded(
-  { title, sharedTitle, body }: NewNotification & { sharedTitle?: Message | string },
+  { title, sharedTitle, body }: NewNotification & { sharedTitle?: Message },
   account: string,
 ) {
   const note = msg("notified_on_behalf", "You receive this notification on behalf of {account}.", {
     account,
   });
-  return { title: sharedTitle ?? title, body: body ? paragraphs(asMessage(body), note) : note };
+  return { title: sharedTitle ?? title, body: body ? paragraphs(body, note) : note };
 }
 
 /** The ids of the recipients who may be notified now, each with the permission that they need. */
@@ -126,7 +125,7 @@ async function queueDeliveries(
   const addressed: {
     receiverId: string;
     to: string;
-    title: Message | string;
+    title: Message;
     language: string;
     permission?: Permission;
   }[] = [];
@@ -158,7 +157,7 @@ async function queueDeliveries(
     data: addressed.map((each) => ({
       ...each,
       id: newId("msg"),
-      title: writeMessage(asMessage(each.title)),
+      title: writeMessage(each.title),
       kind,
       namespace,
       link,

@@ -4,7 +4,7 @@ import { database } from "@/lib/platform/database/database";
 import { COMMAND_LINE } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { withDatabase } from "@/lib/testing/database";
-import { deliver, deliveries, setSendTimeout, LINK, tell } from "@/lib/testing/notifications";
+import { deliver, deliveries, LINK, NOTICE, setSendTimeout, tell } from "@/lib/testing/notifications";
 import { addPerson, throughToken } from "@/lib/testing/people";
 import { startMail, startWeb } from "@/lib/testing/servers";
 import { noticesTo } from "@/lib/testing/skills";
@@ -27,7 +27,7 @@ describe("email", () => {
       hasMailServer: true,
     });
     await tell({ title: "周报\r\nBcc: spy@example.com", body: "Stays in the console" }, keen, quiet);
-    await notify(database(), [keen.id], { namespace: null, title: "Has no kind" });
+    await notify(database(), [keen.id], { namespace: null, title: NOTICE.title });
     await deliver();
 
     expect(mail.received).toMatchObject([

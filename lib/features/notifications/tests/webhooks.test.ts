@@ -6,6 +6,7 @@ import { describe, expect, test } from "vitest";
 import { database } from "@/lib/platform/database/database";
 import { COMMAND_LINE } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { withDatabase } from "@/lib/testing/database";
 import {
   addWebhook,
@@ -112,7 +113,9 @@ describe("a webhook", () => {
     expect(bodies()[0]).toMatchObject({
       msg_type: "post",
       content: {
-        post: { zh_cn: { content: [[{ tag: "text", text: NOTICE.title }], [{ tag: "a", href: LINK }]] } },
+        post: {
+          zh_cn: { content: [[{ tag: "text", text: inEnglish(NOTICE.title) }], [{ tag: "a", href: LINK }]] },
+        },
       },
     });
     expect(await deliveries({ status: "sent" })).toHaveLength(1);
@@ -142,7 +145,7 @@ describe("a webhook", () => {
     });
     expect(bodies()[0]).toEqual({
       msgtype: "text",
-      text: { content: `${NOTICE.title}\nOpen in Skillyard: ${LINK}` },
+      text: { content: `${inEnglish(NOTICE.title)}\nOpen in Skillyard: ${LINK}` },
       at: { isAtAll: false },
     });
   });

@@ -3,7 +3,7 @@ import type { Finding } from "@/lib/engine/bundle/check/finding";
 import { type Bundle, readBundle } from "@/lib/engine/bundle/read-bundle";
 import type { SkillSource } from "@/lib/engine/bundle/upload/skill-source";
 import { Refusal } from "@/lib/platform/errors/errors";
-import { toProblem } from "@/lib/platform/errors/problem";
+import { toRefusal } from "@/lib/platform/errors/problem";
 
 export type CheckedBundle = Bundle & { findings: Finding[] };
 
@@ -13,6 +13,6 @@ export async function readAndCheck(source: SkillSource): Promise<CheckedBundle |
     const bundle = await readBundle(source);
     return { ...bundle, findings: await checkBundle(bundle) };
   } catch (error) {
-    return error instanceof Refusal ? error : new Refusal("internal", toProblem(error).detail);
+    return toRefusal(error);
   }
 }
