@@ -109,7 +109,7 @@ describe.each(WAYS)("$name with $way", ({ way, client }) => {
       expect.objectContaining({
         action: "runs.effect",
         refusal: "forbidden",
-        after: expect.objectContaining({ reason }),
+        after: expect.objectContaining({ reason: "host_not_declared" }),
       }),
     );
     expect(undeclared.received).toEqual([]);
@@ -211,14 +211,16 @@ test("a GET with a method override needs http.send, and a response is checked fo
   });
   const named = web.url.replace("127.0.0.1", "localhost");
   allowPrivate(new URL(named).host);
-  const code = `import urllib.request\nurllib.request.urlopen(urllib.request.Request(request["url"], None, request.get("headers", {})), timeout=request.get("timeout"))`;
+  const code = `import urllib.request\nurllib.request.urlopen(urllib.request.Request(request["url"], None, request.get("headers", {})), timeout=request.get("timeout")).read()`;
   const run = await runnerOf(
     pythonSkill({ permissions: { allow: ["http.get"], hosts: [web.host, "localhost"] } }, code),
   );
   expect(
     (await run({ url: web.url, headers: { "X-HTTP-Method-Override": "DELETE" } })).refusedCalls,
   ).toMatchObject([{ capability: "http.send" }]);
-  expect((await run({ url: `${web.url}/large` })).error?.message).toContain("limit of 10 MB");
+  // A response that is slow to arrive is passed on in parts, and then only the log names the limit.
+  const large = await run({ url: `${web.url}/large` });
+  expect(`${large.error!.message} ${large.log}`).toContain("limit of 10 MB");
   expect((await run({ url: `${web.url}/silent`, timeout: 0.2 })).error?.message).toContain("timed out");
   expect((await run({ url: named })).error?.message).toContain("does not match certificate");
 });

@@ -150,8 +150,8 @@ test("redirects are followed to their end, and a loop or a ninth is refused, als
     skill: "default/s8",
     redirectedFrom: "default/s0",
   });
-  await expect(deprecate("default/s8", "default/s3")).rejects.toThrow("would make a loop");
-  await expect(deprecate("default/s9", "default/s9")).rejects.toThrow("would make a loop");
+  await expect(deprecate("default/s8", "default/s3")).rejects.toThrow("would create a loop");
+  await expect(deprecate("default/s9", "default/s9")).rejects.toThrow("would create a loop");
   await expect(deprecate("default/s8", "default/s9")).rejects.toThrow("more than 8 times");
 });
 
@@ -159,7 +159,7 @@ test("deprecating a runnable skill into one that can't run must be confirmed", a
   const guide = await addLiveSkill({ "SKILL.md": skillMd("guide") });
   const lacking = await addLiveSkill(echoSkill({ name: "lacking", permissions: { secrets: ["TOKEN"] } }));
   await expect(deprecate("default/old", guide)).rejects.toThrow("has only instructions");
-  await expect(deprecate("default/old", lacking)).rejects.toThrow("It needs the secret TOKEN");
+  await expect(deprecate("default/old", lacking)).rejects.toThrow("needs the secret TOKEN");
 
   const between = await addLiveSkill(echoSkill());
   await execute(deprecateSkill, admin, { skill: between, replacement: guide, force: true });
@@ -167,7 +167,7 @@ test("deprecating a runnable skill into one that can't run must be confirmed", a
 });
 
 test.each([
-  ["has only instructions", { "SKILL.md": skillMd("new") }],
+  ["has only instructions and can't be run", { "SKILL.md": skillMd("new") }],
   ["takes different parameters", echoSkill({ name: "new", parameters: { city: { type: "string" } } })],
 ])("a replacement's version that %s is held, and its release must be confirmed", async (cause, files) => {
   await deprecate("default/old", "default/new", MAPPING);
@@ -205,7 +205,7 @@ test("a yank shows what it leaves with nothing to run, and must be confirmed for
   await expect(yank("1.0.0")).rejects.toThrow("default/old is deprecated and redirects to this skill.");
   expect((await yank("1.0.0", true)).live).toBeNull();
   expect(await noticesTo(admin)).toEqual(
-    ["chain", "old"].map((slug) => `A skill that default/${slug} depends on was yanked`),
+    ["chain", "old"].map((slug) => `A version that default/${slug} depends on was yanked`),
   );
 });
 

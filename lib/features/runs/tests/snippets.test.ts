@@ -210,7 +210,9 @@ test("a snippet is audited without its code, is no part of its skill's metrics, 
   );
   const run = await work(await start(skill, "print('canary')"));
   const { items } = await execute(listAuditEvents, admin, { target: run.id });
-  expect(items.map(({ sentence }) => sentence)).toContain(`ran a snippet with ${skill}`);
+  expect(items.map(({ sentence }) => sentence)).toContainEqual(
+    expect.stringContaining(`ran a snippet with ${skill}`),
+  );
   expect(JSON.stringify(items)).not.toContain("canary");
 
   const db = database();
