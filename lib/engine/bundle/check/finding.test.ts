@@ -37,5 +37,5 @@ test("a finding that 0.1.0 stored shows its English, and still names its imports
 // Acceptances are stored by fingerprint, so a change here would send accepted findings back to review.
 test("a fingerprint stays the same from one release to the next", async () => {
   const [finding] = await storedFindingsOf("destructive-command");
-  expect(finding?.fingerprint).toBe("");
+  expect(finding?.fingerprint).toBe("0f2fdec8efb16ee0ad79b0194a5627a7460a2d0573fae5b55c9756c6a27d6726");
 });

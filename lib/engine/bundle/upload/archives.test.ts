@@ -154,7 +154,7 @@ test("says so when it is no archive, has a password, or has no skill", async () 
   }
   await expect(
     opened(await zip({ "SKILL.md": "Text." }, { password: "made up" }), firstSkill),
-  ).rejects.toThrow("needs a password");
+  ).rejects.toThrow("is password-protected");
   await expect(firstSkill(sourceFiles({ "README.md": "" }))).rejects.toThrow("upload has no SKILL.md");
 });
 
@@ -179,7 +179,7 @@ describe("limits", () => {
       return bytes;
     };
     await expect(pathsIn(claiming(1_000_000_001))).rejects.toThrow("limit of 1 GB");
-    await expect(opened(claiming(10), contentsOf)).rejects.toThrow("SKILL.md can't be unpacked");
+    await expect(opened(claiming(10), contentsOf)).rejects.toThrow("SKILL.md can't be extracted");
   });
 
   test("a tar is refused at the header that goes past the limit, before its content", async () => {
