@@ -12,6 +12,7 @@ import { type JsonObject, mergeObjects, stringifyJson } from "@/lib/platform/jso
 import { unpackJson } from "@/lib/platform/json/packed-json";
 import { phrase } from "@/lib/platform/messages/message";
 
+import { describedParameters } from "./described-parameters";
 import { fillForm, readForm, readJson, type FieldTexts, type FormError } from "./form-values";
 import { ParameterField } from "./parameter-field";
 
@@ -37,7 +38,7 @@ export function useInputEditor(
 ) {
   const t = useT();
   const inputSchema = useMemo(() => unpackJson(packedSchema), [packedSchema]);
-  const parameters = listParameters(inputSchema);
+  const parameters = describedParameters(t, inputSchema);
   const example = exampleInput(inputSchema);
   const toDraft = (input: JsonObject): Draft => {
     const texts = fillForm(parameters, input);

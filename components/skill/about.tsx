@@ -2,11 +2,12 @@ import type { ReactNode } from "react";
 
 import { useT } from "#use-t";
 import { CHAIN_PERMISSIONS, SkillSteps } from "@/components/chain/skill-steps";
+import { describedParameters } from "@/components/run/described-parameters";
 import { CopyId } from "@/components/ui/copy";
 import { DetailList, List, Section, WithAside } from "@/components/ui/layout";
 import { LongText } from "@/components/ui/long-text";
 import { Markdown } from "@/components/ui/markdown";
-import { listParameters, type Parameter } from "@/lib/engine/bundle/manifest/parameters";
+import type { Parameter } from "@/lib/engine/bundle/manifest/parameters";
 import { hasPlainScripts } from "@/lib/engine/bundle/manifest/scripts";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import { stringifyJson } from "@/lib/platform/json/json";
@@ -31,7 +32,7 @@ export function About({ skill, serverUrl, hrefOfFile, usedBy }: Props) {
     ...Object.entries(needs.packages.npm).map((entry) => entry.join("@")),
     ...(needs.addedPackages ?? []).map(({ spec }) => spec),
   ];
-  const parameters = listParameters(inputSchema);
+  const parameters = describedParameters(t, inputSchema);
   const inputs = skill.manifest.describedInputs;
   const details = {
     [t("ID")]: <CopyId id={skill.id} />,

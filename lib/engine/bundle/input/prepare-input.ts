@@ -14,7 +14,7 @@ import { msg, sentences } from "@/lib/platform/messages/message";
 
 import { argumentProblem } from "../manifest/command-rules";
 import { resolveScript } from "../manifest/find-scripts";
-import { isOldScriptInputSchema, isScriptInputSchema } from "../manifest/scripts";
+import { isOldScriptInputSchema, isScriptInputSchema } from "../manifest/script-input";
 import { validateAgainst } from "../schema/schema";
 import { alternativesOf, fieldSchemaOf, itemSchemaOf } from "../schema/schema-parts";
 import { convertValue, isOfType } from "./convert-value";

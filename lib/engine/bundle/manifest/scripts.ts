@@ -1,29 +1,15 @@
 // Most real skills have scripts and no manifest. Such a skill is run as {script, args, stdin, files}.
 
-import { isObject, type JsonObject } from "@/lib/platform/json/json";
+import type { JsonObject } from "@/lib/platform/json/json";
 
 import { launcherPathOf } from "./commands";
 import type { Executor } from "./executor";
 import { isInUsualPlace } from "./find-scripts";
 import type { Manifest } from "./manifest";
+import { SCRIPT_DESCRIPTION } from "./script-input";
 
 /** Such scripts were written with no limit in mind, and often start LibreOffice or load pandas. */
 export const SCRIPT_LIMITS = { timeoutSeconds: 120, memoryMb: 1024 };
-
-const SCRIPT_DESCRIPTION = "The script to run";
-
-export function isScriptInputSchema({ properties }: JsonObject): boolean {
-  return (
-    isObject(properties) &&
-    isObject(properties.script) &&
-    properties.script.description === SCRIPT_DESCRIPTION
-  );
-}
-
-/** Whether 0.1.0 wrote this schema of a skill with no entrypoint. */
-export function isOldScriptInputSchema({ properties }: JsonObject): boolean {
-  return isObject(properties) && isObject(properties.args) && properties.args.description === "Its arguments";
-}
 
 /** Whether a run chooses among the skill's scripts and commands. */
 export function hasPlainScripts({ scripts, commands = [] }: Pick<Manifest, "scripts" | "commands">): boolean {

@@ -11,13 +11,8 @@ import { storedMessage } from "@/lib/platform/messages/stored";
 import { neighbourView } from "../shared/neighbours";
 import { publishedView } from "../shared/skill-view";
 import { lockSkills } from "../shared/versions";
-import {
-  planVersion,
-  type Publication,
-  type PublishContext,
-  type VersionPlan,
-  withVersions,
-} from "./internal/plan-version";
+import { planVersion, type VersionPlan } from "./internal/plan-version";
+import { type Publication, type PublishContext, withVersions } from "./internal/publication";
 import { storePlans } from "./internal/store-plans";
 import { notifyReviewers } from "./shared/notify-reviewers";
 

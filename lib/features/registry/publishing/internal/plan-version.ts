@@ -1,65 +1,22 @@
 // Decides what publishing one skill would do, without writing anything.
 
 import { isSevere } from "@/lib/engine/bundle/check/finding";
-import type { AddedPackage } from "@/lib/engine/bundle/manifest/manifest";
 import { withoutRevision } from "@/lib/engine/bundle/naming/version-number";
-import type { Prisma, Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { newId } from "@/lib/platform/ids";
-import type { Person } from "@/lib/platform/kernel/actor";
-import { type Message, msg } from "@/lib/platform/messages/message";
+import { msg } from "@/lib/platform/messages/message";
 
 import { withAcceptances } from "../../internal/acceptances";
 import { isHeldAsPrerelease, shouldGoLive, versionToExceed } from "../../internal/current-version";
 import { describeBrokenRedirects } from "../../internal/redirects";
 import { reviewReasons } from "../../internal/review-rule";
 import { chainObstacle } from "../../shared/chain-rule";
-import { isOwner } from "../../shared/owners";
-import { effectiveRisk, isBelowMinimum, type StoredSkill, unsafeFindVersion } from "../../shared/versions";
+import { effectiveRisk, isBelowMinimum, unsafeFindVersion } from "../../shared/versions";
 import { findInheritedPackages, withAddedPackages } from "./added-packages";
 import { chooseNumber } from "./numbering";
 import { hasOutdatedScripts } from "./outdated-scripts";
-import type { CheckedBundle } from "./read-and-check";
-import { isUnrelated, nameObstacle, originObstacle, type SyncOrigin } from "./same-skill-rule";
-
-export interface Publication {
-  bundle: CheckedBundle;
-  hold?: boolean;
-  /** The publisher confirms that this is the same skill, even if it looks unrelated to the last version. */
-  replace?: boolean;
-  commit?: string;
-  authorEmails?: string[];
-  sync?: SyncOrigin;
-  edit?: VersionEdit;
-}
-
-/** An edit of the version `base`, started when `latest` was the last version published. */
-export interface VersionEdit {
-  base: string;
-  latest: string;
-  changelog?: string;
-  /** Allows a revision of a live `base`, even if other versions have been published since. */
-  mayReviseLive?: boolean;
-  /** Makes a revision of `base` that has the same files, and these added packages. */
-  addedPackages?: AddedPackage[];
-}
-
-export const withVersions = {
-  include: {
-    versions: {
-      omit: { instructions: true, manifest: true, findings: true },
-      orderBy: { publishedAt: "desc" },
-    },
-  },
-} as const;
-export type ExistingSkill = Prisma.SkillGetPayload<typeof withVersions>;
-
-export interface PublishContext {
-  tx: Db;
-  namespace: StoredSkill["scope"];
-  /** Null when Skillyard publishes its bundled examples, which need no review. */
-  publisher: Person | null;
-}
+import { checkSameSkill, identityObstacle, staleEditObstacle } from "./plan-obstacles";
+import type { ExistingSkill, Publication, PublishContext } from "./publication";
 
 export type VersionPlan = Awaited<ReturnType<typeof planVersion>>;
 
@@ -229,70 +186,4 @@ async function newSkill({ bundle, sync }: Publication, { tx, namespace, publishe
     sourceId: sync?.sourceId ?? null,
     sourcePath: sync?.path ?? null,
   };
-}
-
-function staleEditObstacle(
-  edit: VersionEdit,
-  { versions }: ExistingSkill,
-  live: string | null,
-): Refusal | null {
-  const { number, state, held } = versions[0]!;
-  if (number !== edit.latest)
-    return new Refusal(
-      "conflict",
-      msg(
-        "edit_outdated",
-        "Version {version} was published while you were editing. Copy your text, and edit that version instead.",
-        { version: number },
-      ),
-    );
-  // Otherwise a stale page could release content that has since been rolled back or yanked.
-  const isWaiting = state === "in_review" || (state === "ready" && held);
-  return edit.mayReviseLive && live && number !== live && !isWaiting
-    ? new Refusal(
-        "conflict",
-        msg("edit_live_changed", "Version {version} is now live. Reload the page and try again.", {
-          version: live,
-        }),
-      )
-    : null;
-}
-
-function identityObstacle({ bundle, sync }: Publication, existing: ExistingSkill): Refusal | null {
-  const latest = existing.versions[0]!;
-  // Identical files are the same skill wherever they come from. This is how a source adopts an uploaded skill.
-  const isSame = latest.digest === bundle.digest && !(sync && existing.sourceId);
-  return (
-    nameObstacle(existing.id, bundle.name, latest.name) ?? (isSame ? null : originObstacle(existing, sync))
-  );
-}
-
-/** If an upload looks like a different skill with the same name, the skill's owner and publishers get a note. Others are refused. */
-async function checkSameSkill(
-  { bundle, replace, sync, edit }: Publication,
-  existing: ExistingSkill,
-  { tx, publisher }: PublishContext,
-): Promise<Message[]> {
-  if (!publisher || replace || sync || edit || !(await isUnrelated(tx, bundle, existing.versions[0]!)))
-    return [];
-  const mismatch = msg(
-    "publish_unrelated",
-    "The existing {skill} has a very different description, and no files in common with this upload.",
-    { skill: existing.id },
-  );
-  const isKnown =
-    isOwner(publisher, existing) || existing.versions.some(({ publisherId }) => publisherId === publisher.id);
-  if (isKnown)
-    return [
-      mismatch,
-      msg("publish_unrelated_undo", "If this is a different skill, roll back and rename it."),
-    ];
-  throw new Refusal(
-    "conflict",
-    msg(
-      "publish_unrelated_refused",
-      "{mismatch} Rename your skill or, if it is the same skill, publish it with Replace (--replace).",
-      { mismatch },
-    ),
-  );
 }

@@ -12,7 +12,8 @@ import { endOlderCanary } from "../../canaries/shared/canary-lifecycle";
 import { setCurrentVersions } from "../../internal/current-version";
 import { loadOwners } from "../../shared/owners";
 import { storeBlobs } from "../../shared/stored-files";
-import type { PublishContext, VersionPlan } from "./plan-version";
+import type { VersionPlan } from "./plan-version";
+import type { PublishContext } from "./publication";
 
 /** Writes many skills' plans in a few statements. Only rare cases need a statement per skill. */
 export async function storePlans(

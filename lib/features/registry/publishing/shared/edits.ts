@@ -9,7 +9,7 @@ import { decodeText } from "@/lib/platform/text/text";
 import { slugOf } from "../../shared/skill-id";
 import { listStoredFiles } from "../../shared/stored-files";
 import type { StoredVersion } from "../../shared/versions";
-import type { VersionEdit } from "../internal/plan-version";
+import type { VersionEdit } from "../internal/publication";
 import { readAndCheck } from "../internal/read-and-check";
 import { auditFactsOf, planAndStore, toPublishedView } from "../publish-versions";
 import { IdResolver } from "./id-resolver";

@@ -3,7 +3,8 @@ import { peopleWithPermission } from "@/lib/platform/kernel/people";
 import { msg } from "@/lib/platform/messages/message";
 
 import { reviewObstacle } from "../../internal/review-rule";
-import type { PublishContext, VersionPlan } from "../internal/plan-version";
+import type { VersionPlan } from "../internal/plan-version";
+import type { PublishContext } from "../internal/publication";
 
 /** Sends one notification for versions that were stored together, to everyone who may review any of them. */
 export async function notifyReviewers(

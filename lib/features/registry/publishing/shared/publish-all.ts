@@ -15,7 +15,7 @@ import type { Progress } from "@/lib/platform/kernel/operation";
 import { listOf, type Message, msg, sentences } from "@/lib/platform/messages/message";
 
 import { withNeighbours } from "../../shared/neighbours";
-import type { Publication } from "../internal/plan-version";
+import type { Publication } from "../internal/publication";
 import { readAndCheck } from "../internal/read-and-check";
 import { duplicateObstacle } from "../internal/same-skill-rule";
 import {
