@@ -53,6 +53,6 @@ test("an upload's chains are published after their steps, and listed on their pa
     { skill: "default/outer", reason: "default/outer uses this skill as a step." },
   ]);
   await expect(publish(publisher, chainOf("leaf", "outer"))).rejects.toThrow(
-    "a cycle: default/leaf runs default/outer runs default/inner runs default/leaf",
+    "a cycle: default/leaf, default/outer, default/inner, default/leaf",
   );
 });

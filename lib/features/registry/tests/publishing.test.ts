@@ -124,7 +124,7 @@ test("another person's unrelated skill of the same name is refused, and the owne
   expect(await noticesTo(publisher)).toEqual([`${stranger.name} published default/deploy@1.0.1`]);
   await publish(publisher, { "SKILL.md": skillMd("C++ helper") });
   await expect(publish(publisher, { "SKILL.md": skillMd("C# helper") })).rejects.toThrow(
-    'which "C++ helper" has',
+    'which belongs to "C++ helper"',
   );
 });
 
@@ -144,7 +144,7 @@ describe("findings", () => {
     });
     expect(await publish(publisher, files)).toMatchObject({
       status: "unchanged",
-      note: "That version was rejected, and can't be used.",
+      note: "This version was rejected and can't be used.",
     });
   });
 

@@ -72,6 +72,6 @@ test("a failing canary's metrics are shown beside the live version's, and its ow
   expect(await execute(getCanary, owner, { skill })).toMatchObject({
     live: { version: "1.0.0", calls: 20, successRate: 1, p50Ms: expect.any(Number) },
     canary: { version: "2.0.0", calls: 20, successRate: 0 },
-    worse: "It succeeded in 0 of 20 runs, and the live version in 20 of 20.",
+    worse: "The canary succeeded in 0 of 20 runs, and the live version in 20 of 20.",
   });
 });

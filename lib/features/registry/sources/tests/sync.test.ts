@@ -144,9 +144,9 @@ describe("fetching", () => {
     repository.commit({ "SKILL.md": skillMd("a") });
     const attempt = (url: string) => execute(importRepository, owner, { url, token: TOKEN });
     await expect(attempt(`http://${server.host}/moved`)).rejects.toThrow("doesn't follow redirects");
-    await expect(attempt(`file://${repository.folder}`)).rejects.toThrow("must start with https://");
+    await expect(attempt(`file://${repository.folder}`)).rejects.toThrow("Must start with https://");
     vi.stubEnv("SKILLYARD_ALLOW_PRIVATE_HOSTS", "");
-    await expect(attempt(server.url)).rejects.toThrow("leads to a private address");
+    await expect(attempt(server.url)).rejects.toThrow("points to a private address");
     expect(server.requests).toEqual(["/moved/info/refs", "/moved.git/info/refs"]);
   });
 
