@@ -35,7 +35,16 @@ test("an error is a problem with a code, and names each field", async () => {
     status: 422,
     code: "invalid_input",
     detail: "seats: Must be a whole number.",
-    errors: [{ field: "seats", message: "Must be a whole number." }],
+    reason: "invalid_input",
+    params: { problems: "seats: Must be a whole number." },
+    errors: [
+      {
+        field: "seats",
+        message: "Must be a whole number.",
+        reason: "input_wrong_type",
+        params: { types: ["a whole number"] },
+      },
+    ],
   });
 });
 
@@ -100,7 +109,7 @@ test("a misspelt field is refused by name, and a number out of range by its boun
   const misspelt = await rest(headers, "POST /runs", { skill: "default/any", dry_run: true });
   expect(misspelt.body).toMatchObject({ status: 422, detail: "dry_run: This is not a known field." });
   expect((await rest(headers, "GET /skills?limit=1001")).body.detail).toBe("limit: Must be at most 1000.");
-  expect((await rest(headers, "GET /skills?limit=many")).body.detail).toBe("limit: must be a number");
+  expect((await rest(headers, "GET /skills?limit=many")).body.detail).toBe("limit: Must be a number.");
 });
 
 describe("permission and size are checked before a body is parsed", () => {

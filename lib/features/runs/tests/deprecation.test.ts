@@ -163,7 +163,7 @@ test("deprecating a runnable skill into one that can't run must be confirmed", a
 
   const between = await addLiveSkill(echoSkill());
   await execute(deprecateSkill, admin, { skill: between, replacement: guide, force: true });
-  await expect(deprecate("default/old", between)).rejects.toThrow("default/guide only gives");
+  await expect(deprecate("default/old", between)).rejects.toThrow("default/guide has only instructions");
 });
 
 test.each([
