@@ -6,7 +6,7 @@ export default function NoSuchPage() {
   const t = useT();
   return (
     <PublicPage title={t("Page not found")} lead={t("Check the address and try again.")}>
-      <ButtonLink href="/">{t("Go to overview")}</ButtonLink>
+      <ButtonLink href="/">{t("Go to Overview")}</ButtonLink>
     </PublicPage>
   );
 }

@@ -8,6 +8,7 @@ import { Time } from "@/components/ui/time";
 import { MIN_SAMPLE } from "@/lib/features/insights/shared/significance";
 import type { CanaryView } from "@/lib/features/registry/canaries/get-canary";
 import { formatDuration, formatRate } from "@/lib/platform/messages/format";
+import { msg } from "@/lib/platform/messages/message";
 
 import { ReleaseButton } from "./release-button";
 import { CanaryDialog } from "./release-dialogs";
@@ -40,7 +41,7 @@ export function CanaryPanel({
 }: Props) {
   const t = useT();
   const rows = [
-    { ...live, role: t("Live"), share: Number((100 - percent).toFixed(2)) },
+    { ...live, role: t(msg("canary_role_live", "Live")), share: Number((100 - percent).toFixed(2)) },
     { ...canary, role: t("Canary"), share: percent },
   ];
   const expected = { live: live.version, canary: canary.version };

@@ -11,7 +11,7 @@ const CHOICES: Record<ReportFrequency, Message> = {
   week: phrase("Every Monday"),
   month: phrase("First day of each month"),
   quarter: phrase("First day of each quarter"),
-  never: phrase("Manually only"),
+  never: phrase("Manual only"),
 };
 
 export function ScheduleDialog({ every }: { every: ReportFrequency }) {

@@ -80,7 +80,7 @@ export default async function CatalogPage({ searchParams }: { searchParams: Sear
           {
             name: "status",
             label: t("Status"),
-            all: t("Any status"),
+            all: t("All statuses"),
             choices: CATALOG_STATUSES.map((status) => [status, t(STATUS_LABELS[status])]),
           },
         ]}

@@ -62,7 +62,7 @@ export default async function ApiPage({ searchParams }: { searchParams: SearchPa
           {
             name: "topic",
             label: t("Topic"),
-            all: words ? t("Any topic") : t(TOPICS[DEFAULT_TOPIC]),
+            all: words ? t("All topics") : t(TOPICS[DEFAULT_TOPIC]),
             choices: ENDPOINT_TAGS.filter((tag) => words || tag !== DEFAULT_TOPIC).map((tag) => [
               tag,
               t(TOPICS[tag]),

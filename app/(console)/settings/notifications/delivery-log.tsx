@@ -49,13 +49,13 @@ export async function DeliveryLog({
             {
               name: "receiver",
               label: t("Destination"),
-              all: t("Any destination"),
+              all: t("All destinations"),
               choices: receivers.map(({ id, name }) => [id, name]),
             },
             {
               name: "status",
               label: t("Status"),
-              all: t("Any status"),
+              all: t("All statuses"),
               choices: Object.entries(DELIVERY_LABELS).map(([value, label]) => [value, t(label)]),
             },
           ]}
