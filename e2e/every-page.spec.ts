@@ -145,6 +145,7 @@ test("every page is translated, passes axe and fits its window: wide and light, 
       await page.setViewportSize(PHONE.viewport);
       await page.emulateMedia({ colorScheme: "dark" });
       await open(page, address);
+      await expect(page.locator("html")).toHaveAttribute("lang", PSEUDO_TAG);
       if (!address.endsWith("such"))
         expect.soft(DEAD_ENDS, address).not.toContain(await page.locator("h1").innerText());
       await check(page, `${address}, on a phone`);

@@ -50,13 +50,15 @@ const DATA = {
   routes: "request",
   schedules: "name, time_zone",
   sources: "location",
+  approvals: "summary::json -> 'params' ->> 'text'",
+  workers: "programs, machine ->> 'platform', machine ->> 'name'",
   invitations: "email",
   api_tokens: "name",
 };
 
 /** Names and units that no language translates, and ids. */
 const SAME_EVERYWHERE =
-  /\b(Skillyard|Claude Code|Codex|Cursor|OpenAI|Slack|Python|Node(\.js)?|JavaScript|Postgres|MySQL|Markdown|Git|English|Ctrl|[kMG]i?B|[A-Z][A-Z_\d]*|\w*\d\w*|[a-z]+_\w+)\b/g;
+  /\b(Skillyard|Claude Code|Codex|Cursor|OpenAI|Slack|Python|Node(\.js)?|JavaScript|Postgres|MySQL|Markdown|LibreOffice|ImageMagick|poppler|multiprocessing|npx skills|Git|English|Ctrl|[kMG]i?B|[A-Z][A-Z_\d]*|\w*\d\w*|[a-z]+_\w+)\b/g;
 
 export async function readData(databaseUrl: string): Promise<string> {
   const selects = Object.entries(DATA).map(
@@ -73,7 +75,9 @@ export async function readData(databaseUrl: string): Promise<string> {
 export async function untranslatedOn(page: Page, data: string): Promise<string[]> {
   const texts = await page.evaluate(() =>
     [...document.querySelectorAll("title, body, body *")]
-      .filter((element) => !element.closest("script, style, code, pre, kbd, textarea, .font-mono, [lang=en]"))
+      .filter(
+        (element) => !element.closest("script, style, code, pre, kbd, textarea, .font-mono, body [lang=en]"),
+      )
       .flatMap((element) => [
         ...[...element.childNodes].filter((node) => node instanceof Text).map((node) => node.data),
         ...["aria-label", "title", "placeholder", "alt"].map((name) => element.getAttribute(name) ?? ""),

@@ -15,6 +15,7 @@ import type { ActionResult } from "@/lib/platform/errors/problem";
 import type { JsonObject } from "@/lib/platform/json/json";
 import { LIMITS } from "@/lib/platform/limits";
 
+import type { TimingPreview } from "./initial-timing";
 import { TimingFields } from "./timing-fields";
 
 type Fields = Timing & { name: string; input: JsonObject };
@@ -23,7 +24,7 @@ interface Props<Subject> {
   /** The skill for a new schedule, or the id of one that is being changed. */
   subject: Subject;
   save: (input: NoInfer<Subject> & Fields) => Promise<ActionResult<{ id: string }>>;
-  initial: Pick<Fields, "name" | "input"> & Partial<Timing>;
+  initial: Pick<Fields, "name" | "input" | "cron"> & { timeZone?: string; preview: TimingPreview };
   inputSchema: JsonObject;
   submit: string;
   notice?: ReactNode;
@@ -41,7 +42,7 @@ export function ScheduleForm<Subject extends object>({
   const router = useRouter();
   const ownZone = useTimeZone();
   const [typed, setTiming] = useState<Timing | null>(null);
-  const timing = typed ?? { cron: initial.cron ?? "0 9 * * MON", timeZone: initial.timeZone ?? ownZone };
+  const timing = typed ?? { cron: initial.cron, timeZone: initial.timeZone ?? ownZone };
   const saveOnce = useIdempotent<Subject & Fields, { id: string }>(save);
   const saving = useAction("id" in subject ? save : saveOnce, ({ id }) => router.push(`/schedules/${id}`));
   const { editor, withInput, problem, shownFields } = useInputEditor(
@@ -59,7 +60,7 @@ export function ScheduleForm<Subject extends object>({
       )}
     >
       <TextField label={t("Schedule name")} name="name" maxLength={200} defaultValue={initial.name} />
-      <TimingFields timing={timing} onChange={setTiming} />
+      <TimingFields timing={timing} firstPreview={initial.preview} onChange={setTiming} />
       {editor}
       <FormProblem problem={problem} fields={shownFields} />
       {notice}

@@ -10,6 +10,7 @@ import type { Timing } from "@/lib/features/schedules/shared/timing";
 import { phrase } from "@/lib/platform/messages/message";
 import { previewTimingAction } from "@/lib/surfaces/web/actions";
 
+import type { TimingPreview } from "./initial-timing";
 import { NextTimes } from "./next-times";
 
 const PRESETS = [
@@ -23,15 +24,18 @@ const TYPING_PAUSE_MS = 250;
 
 interface Props {
   timing: Timing;
+  /** Shown until the server has answered for `timing`. */
+  firstPreview: TimingPreview;
   onChange: (timing: Timing) => void;
 }
 
-export function TimingFields({ timing, onChange }: Props) {
+export function TimingFields({ timing, firstPreview, onChange }: Props) {
   const t = useT();
   const zoneList = useId();
   const [zones, setZones] = useState<string[]>([]);
   const { cron, timeZone } = timing;
   const { outcome } = useDebouncedQuery(previewTimingAction, { cron, timeZone }, TYPING_PAUSE_MS);
+  const preview = outcome ? outcome.ok && outcome.value : firstPreview;
   const problem = outcome?.ok === false ? outcome.problem : null;
 
   return (
@@ -69,10 +73,10 @@ export function TimingFields({ timing, onChange }: Props) {
           </datalist>
         </div>
         <div aria-live="polite" className="min-h-40 space-y-2 rounded-lg bg-panel p-3">
-          {outcome?.ok && (
+          {preview && (
             <>
-              <p className="font-medium">{outcome.value.inWords}</p>
-              <NextTimes times={outcome.value.nextTimes} timeZone={outcome.value.timeZone} />
+              <p className="font-medium">{preview.inWords}</p>
+              <NextTimes times={preview.nextTimes} timeZone={preview.timeZone} />
             </>
           )}
         </div>

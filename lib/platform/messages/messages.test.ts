@@ -20,6 +20,7 @@ describe("a message", () => {
     const stored = readMessage(writeMessage(failed(1200, ["周报", "月报", "年报"])));
     expect(inEnglish(stored)).toBe("1,200 skills failed: 周报, 月报, and 年报.");
     expect(chinese(stored)).toBe("周报、月报和年报等 1,200 个技能失败。");
+    expect(chinese(failed(2, ["a", "b"]))).toContain("a 和 b");
   });
 
   test("keeps users' text as text", () => {

@@ -40,7 +40,7 @@ export function createTranslator(language: string, catalog: Catalog): Translator
     if (typeof param !== "object") return param;
     if (!("list" in param)) return word(param);
     const items = param.items.map((item) => String(wordParam(item)));
-    return new Intl.ListFormat(language, LIST_STYLES[param.list]).format(items);
+    return new Intl.ListFormat(language, LIST_STYLES[param.list]).formatToParts(items).reduce(joinSpaced, "");
   }
 
   function format({ key, english }: Message, params: object, hasTags: boolean): unknown {
@@ -66,6 +66,12 @@ export function createTranslator(language: string, catalog: Catalog): Translator
     parts: <Part>(english: string, params: object) =>
       [format(phrase(english), params, true)].flat() as Part[],
   });
+}
+
+/** Chinese puts a space between its own characters and Latin ones, but its list patterns have none: "A或B". */
+function joinSpaced(text: string, { value }: { value: string }): string {
+  const meeting = text.slice(-1) + value.slice(0, 1);
+  return text + (/\p{Script=Han}\w|\w\p{Script=Han}/u.test(meeting) ? " " : "") + value;
 }
 
 function isData(value: unknown): value is Param {

@@ -1,4 +1,5 @@
 import { getT, pageTitle } from "@/components/language/get-t";
+import { loadInitialTiming } from "@/components/schedule/initial-timing";
 import { ScheduleForm } from "@/components/schedule/schedule-form";
 import { Page } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
@@ -26,7 +27,7 @@ export default async function EditSchedulePage({ params }: { params: Promise<{ i
         <ScheduleForm
           subject={{ id }}
           save={updateScheduleAction}
-          initial={{ name, cron, timeZone, input: packJson(input) }}
+          initial={{ name, input: packJson(input), ...(await loadInitialTiming(cron, timeZone)) }}
           inputSchema={packJson(manifest.inputSchema)}
           submit={t("Save changes")}
           notice={

@@ -1,5 +1,6 @@
 import { readReference, type SkillPageProps } from "@/app/(console)/skills/[namespace]/[slug]/reference";
 import { getT } from "@/components/language/get-t";
+import { loadInitialTiming } from "@/components/schedule/initial-timing";
 import { ScheduleForm } from "@/components/schedule/schedule-form";
 import { Page } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
@@ -41,7 +42,7 @@ export default async function NewSchedulePage(props: SkillPageProps) {
         <ScheduleForm
           subject={{ skill: reference }}
           save={createScheduleAction}
-          initial={{ name, input: {} }}
+          initial={{ name, input: {}, ...(await loadInitialTiming()) }}
           inputSchema={packJson(manifest.inputSchema)}
           submit={t("Create schedule")}
           notice={notice}
