@@ -117,8 +117,20 @@ export function PublishForm({
             {t("Drop a skill folder, a folder of skills, or a .zip or .tar.gz file here")}
           </p>
           <div className="flex flex-wrap justify-center gap-2">
-            <label className={chooser}>{t("Choose folder")}</label>
-            <label className={chooser}>{t("Choose archive")}</label>
+            <label className={chooser}>
+              {t("Choose folder")}
+              <input type="file" className="sr-only" onChange={uploadChosen} {...{ webkitdirectory: "" }} />
+            </label>
+            <label className={chooser}>
+              {t("Choose archive")}
+              <input
+                type="file"
+                multiple
+                accept=".zip,.skill,.gz,.tgz,.tar"
+                className="sr-only"
+                onChange={uploadChosen}
+              />
+            </label>
             <ImportDialog
               onImport={(repository) =>
                 void publish(() => importRepository(t, repository, destination, setStage))
