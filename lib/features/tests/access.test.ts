@@ -17,7 +17,10 @@ import { bearer, cookieFor, restResponse } from "@/lib/testing/rest";
 
 // Stands in for the request that Next.js would be serving. The browser tests replay a real server action.
 const request = vi.hoisted(() => ({ headers: {} as Record<string, string> }));
-vi.mock("next/headers", () => ({ headers: async () => new Headers(request.headers) }));
+vi.mock("next/headers", () => ({
+  headers: async () => new Headers(request.headers),
+  cookies: async () => new Headers(request.headers).get("cookie") ?? "",
+}));
 vi.mock("next/cache", () => ({ refresh: () => {} }));
 vi.stubEnv("__NEXT_EXPERIMENTAL_AUTH_INTERRUPTS", "1");
 

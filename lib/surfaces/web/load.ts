@@ -1,4 +1,4 @@
-import { headers } from "next/headers";
+import { cookies, headers } from "next/headers";
 import { forbidden, notFound, redirect } from "next/navigation";
 import { cache } from "react";
 import type { z } from "zod";
@@ -17,7 +17,10 @@ import { withQuery } from "./search-params";
 
 /** A user whom a closed instance doesn't admit counts as signed out. The sign-in page says why. */
 export const currentActor = cache(async (): Promise<Actor> => {
-  const actor = await actorOfCookie(await headers());
+  const current = new Headers(await headers());
+  // A server action may have just changed the language's cookie, which the request's header doesn't show.
+  current.set("cookie", (await cookies()).toString());
+  const actor = await actorOfCookie(current);
   if (actor.kind === "person") await rememberBrowserLanguage(actor);
   return (await closedObstacle(actor))
     ? { kind: "anonymous", language: translatorOf(actor).language }
