@@ -4,7 +4,7 @@ import { execute } from "@/lib/platform/kernel/execute";
 import { echoSkill } from "@/lib/testing/files";
 
 import { violationsOf } from "./axe";
-import { api, button, emailOf, expect, open, PHONE, runStatus, test, writeFolder } from "./fixtures";
+import { api, button, emailOf, expect, PHONE, runStatus, test, visit, writeFolder } from "./fixtures";
 
 test("an admin builds the refund policy in the form, and each of its rules decides a run", async ({
   instance,
@@ -34,7 +34,7 @@ test("an admin builds the refund policy in the form, and each of its rules decid
   await api(fay, `/skills/${skill}/versions/${version}/review`, { decision: "approve" });
   await execute(setGroup, COMMAND_LINE, { name: "finance", members: [emailOf("Ada"), emailOf("Fay")] });
 
-  await open(ada, `/skills/${skill}/approval-policy`);
+  await visit(ada, `/skills/${skill}/approval-policy`);
   async function addRule(decision: string, ...conditions: [comparison: string, value: string][]) {
     await button(ada, "Add rule").click();
     for (const [label, value] of conditions) {
@@ -45,7 +45,7 @@ test("an admin builds the refund policy in the form, and each of its rules decid
     await ada.getByLabel("Decision").selectOption(decision);
     if (decision === "ask") await ada.getByLabel("finance").check();
   }
-  await addRule("allow", ["is above", "0"], ["is under", "100"]);
+  await addRule("allow", ["is more than", "0"], ["is less than", "100"]);
   await ada.getByLabel("Daily limit").fill("50");
   await addRule("ask", ["is at most", "10000"]);
   await addRule("ask", ["is at most", "100000"]);
@@ -61,25 +61,25 @@ test("an admin builds the refund policy in the form, and each of its rules decid
   const start = (amount: number) => api(olly, "/runs", { skill, input: { amount }, waitSeconds: 60 });
   const [small, medium, huge] = await Promise.all([start(5), start(100), start(100_001)]);
   expect([small.status, medium.status]).toEqual(["succeeded", "waiting_approval"]);
-  await open(olly, `/runs/${huge.id}`);
+  await visit(olly, `/runs/${huge.id}`);
   await expect(olly.getByText(`Rule 4 of the approval policy of ${skill} denies this run.`)).toBeVisible();
-  await open(fay, `/approvals?run=${medium.id}`);
+  await visit(fay, `/approvals?run=${medium.id}`);
   await button(fay, "Approve and run").click();
   await expect(runStatus(fay)).toHaveText("Succeeded");
 
-  await open(olly, `/skills/${skill}/run`);
+  await visit(olly, `/skills/${skill}/run`);
   await olly.getByLabel("amount").fill("50000");
   await expect(olly.getByText("will need approval from 2 different people from finance")).toBeVisible();
-  await button(olly, "Ask for approval").click();
+  await button(olly, "Request approval").click();
   await expect(runStatus(olly)).toHaveText("Needs approval");
-  await open(fay, olly.url());
+  await visit(fay, olly.url());
   await button(fay, "Approve").click();
   await expect(fay.getByText("Approved by Fay (1 of 2).")).toBeVisible();
-  await expect(olly.getByText("Ada can approve it.")).toBeVisible();
+  await expect(olly.getByText("Ada can approve this run.")).toBeVisible();
 
   await button(ada, "Test on past runs").click();
   await expect(ada.getByText("0 of 4 runs would have been decided differently.")).toBeVisible();
-  await open(ada, olly.url());
+  await visit(ada, olly.url());
   await button(ada, "Approve and run").click();
   await expect(runStatus(olly)).toHaveText("Succeeded");
 });

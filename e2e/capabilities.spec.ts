@@ -6,7 +6,19 @@ import { text } from "node:stream/consumers";
 import { echoSkill } from "@/lib/testing/files";
 
 import { violationsOf } from "./axe";
-import { api, button, emailOf, expect, link, open, PHONE, runStatus, test, writeFolder } from "./fixtures";
+import {
+  api,
+  button,
+  emailOf,
+  expect,
+  link,
+  open,
+  PHONE,
+  runStatus,
+  test,
+  visit,
+  writeFolder,
+} from "./fixtures";
 
 test("an admin makes a skill available, and an approver sees what changed or allows everything", async ({
   instance,
@@ -46,15 +58,17 @@ test("an admin makes a skill available, and an approver sees what changed or all
     "tests/a.yaml": "[{name: posts twice, expect: {effects: [{target: chat}, {target: chat}]}}]",
   };
   await instance.run(["publish", writeFolder("poster", files)], { SKILLYARD_TOKEN });
-  await open(admin, "/skills/default/echo");
-  await expect(admin.getByText("It needs the connection chat and the secret TOKEN").first()).toBeVisible();
+  await visit(admin, "/skills/default/echo");
+  await expect(
+    admin.getByText("The skill needs the connection chat and the secret TOKEN").first(),
+  ).toBeVisible();
 
-  await open(admin, "/settings/connections");
+  await visit(admin, "/settings/connections");
   await button(admin, "New connection").click();
   await admin.getByLabel("Name", { exact: true }).fill("chat");
   await admin.getByLabel("Address").fill(host);
   await button(admin, "Save").click();
-  await expect(admin.getByText("This must start with")).toBeVisible();
+  await expect(admin.getByText("Must start with")).toBeVisible();
   await admin.getByLabel("Address").fill(`http://${host}/hooks/made-up`);
   await button(admin, "Save").click();
   await expect(admin.getByText("Webhook at 127.0.0.1")).toBeVisible();
@@ -78,8 +92,8 @@ test("an admin makes a skill available, and an approver sees what changed or all
   await expect(admin.getByRole("dialog")).toContainText("whsec_");
 
   await api(admin, "/skills/default/echo/versions/1.0.0/review", { decision: "approve" });
-  await open(admin, "/skills/default/echo?tab=tests");
-  await expect(admin.getByText("1 of 1 case passed")).toBeVisible();
+  await visit(admin, "/skills/default/echo?tab=tests");
+  await expect(admin.getByText("1 of 1 test passed")).toBeVisible();
   await passesAxe();
 
   const ask = async (...flags: string[]) =>
@@ -99,7 +113,7 @@ test("an admin makes a skill available, and an approver sees what changed or all
   await expect.poll(linkToHeld).toBeTruthy();
   await open(admin, linkToHeld()!);
   await expect(runStatus(admin)).toHaveText("Needs approval");
-  await expect(admin.getByText("Post to the webhook chat")).toHaveCount(2);
+  await expect(admin.getByText("Message to the webhook chat")).toHaveCount(2);
   await expect(admin.getByText("周报: pay Alice 40")).toBeVisible();
   await expect(admin.getByText("[secret TOKEN]")).toBeVisible();
   const approveBox = (await button(admin, "Approve and run").boundingBox())!;
@@ -112,7 +126,7 @@ test("an admin makes a skill available, and an approver sees what changed or all
   await admin.mouse.dblclick(approveBox.x + 20, approveBox.y + 20);
   await passesAxe();
   await expect(button(admin, "Review first")).toBeDisabled();
-  await button(admin, "Review the changes").dblclick();
+  await button(admin, "Review changes").dblclick();
   await expect(button(admin, "Approve and run")).toBeEnabled();
   const changes = admin.getByRole("table", { name: "What changed" });
   await expect(changes.getByRole("deletion")).toHaveText(["Alice", "40"]);

@@ -1,7 +1,7 @@
 import { chainSkill, echoSkill } from "@/lib/testing/files";
 import { query } from "@/lib/testing/postgres";
 
-import { api, button, emailOf, expect, goTo, link, open, runStatus, test, writeFolder } from "./fixtures";
+import { api, button, emailOf, expect, goTo, link, runStatus, test, visit, writeFolder } from "./fixtures";
 
 test("a chain is run, watched, approved, resumed and traced, and then runs on a schedule by itself", async ({
   instance,
@@ -31,19 +31,19 @@ test("a chain is run, watched, approved, resumed and traced, and then runs on a 
   );
   await publish("chain", chainSkill(steps, { parameters: { text: { type: "string", required: true } } }));
 
-  await open(page, "/skills/default/echo");
-  await link(page, "default/chain").click();
+  await visit(page, "/skills/default/echo");
+  await link(page, /default\/chain/).click();
   await expect(page.getByRole("list", { name: "Steps" })).toBeVisible();
   await link(page, "Run").click();
   await page.getByLabel("text").fill("three short words");
-  await page.getByText("Make it part of a task").click();
+  await page.getByText("Add to a task").click();
   await page.getByLabel("Task", { exact: true }).fill("周报/1");
   await button(page, "Run").click();
   const step = (id: string) =>
     page.getByRole("list", { name: "Steps" }).getByRole("link", { name: new RegExp(`^${id} `) });
   await expect(step("announce")).toContainText("Needs approval");
 
-  await open(approver, "/approvals");
+  await visit(approver, "/approvals");
   await link(approver, /Send “Count”/).click();
   await expect(approver.getByText("3 words").first()).toBeVisible();
   await button(approver, "Approve and run").click();
@@ -53,7 +53,7 @@ test("a chain is run, watched, approved, resumed and traced, and then runs on a 
 
   await publish("mended", echoSkill());
   await api(page, "/skills/default/echo/versions/1.0.0/yank", { reason: "Stuck" });
-  await button(page, "Resume").click();
+  await button(page, "Resume run").click();
   await expect(runStatus(page)).toHaveText("Succeeded");
   await expect(step("announce")).toContainText("reused");
   await step("count").click();
@@ -63,7 +63,7 @@ test("a chain is run, watched, approved, resumed and traced, and then runs on a 
   await step("shorten").click();
   await expect(page.getByText("{{ steps.count.data.words > `99` }}")).toBeInViewport();
   await step("recount").click();
-  await expect(page.getByText("It needs shorten, which was skipped.")).toBeVisible();
+  await expect(page.getByText("This step needs shorten, which was skipped.")).toBeVisible();
   await link(page, "周报/1").click();
   await expect(
     page
@@ -72,30 +72,30 @@ test("a chain is run, watched, approved, resumed and traced, and then runs on a 
       .last(),
   ).toContainText(/\+[\d.]+ m?s/);
   await expect(link(page, "announce")).toHaveCount(1);
-  await button(page, "Mark completed").click();
+  await button(page, "Mark as completed").click();
   await expect(runStatus(page)).toHaveText("Completed");
 
-  await open(page, "/skills/default/chain/schedule");
+  await visit(page, "/skills/default/chain/schedule");
   await page.getByLabel("Time zone").fill("Asia/Shanghai");
   await page.getByLabel("Cron expression").fill("30 8 1 1");
-  await expect(page.getByText("This must have five fields")).toBeVisible();
+  await expect(page.getByText("Must have five fields")).toBeVisible();
   await page.getByLabel("Cron expression").fill("30 8 1 1 *");
-  await expect(page.getByRole("list", { name: "Next times" })).toContainText(/1 Jan \d+, 08:30/);
+  await expect(page.getByRole("list", { name: "Upcoming runs" })).toContainText(/1 Jan \d+, 08:30/);
   await page.getByLabel("text").fill("two words");
-  await button(page, "Make schedule").click();
-  await expect(page.getByText("To decide runs in examples, you need the role approver")).toBeVisible();
+  await button(page, "Create schedule").click();
+  await expect(page.getByText("requires the approver or admin role in examples")).toBeVisible();
 
   await goTo(approver, "Schedules");
   await link(approver, "chain").click();
   await expect(approver.getByText(`Notification to ${emailOf("Avery")}`)).toBeVisible();
-  await button(approver, "Give a standing approval").click();
-  await button(approver, "Approve these runs").click();
+  await button(approver, "Grant standing approval").click();
+  await button(approver, "Approve runs").click();
   await expect(approver.getByText("Avery approved 12 runs")).toBeVisible();
 
   await query(databaseUrl, "UPDATE schedules SET next_at = now() - interval '1 second'");
   const statuses = () =>
     query(databaseUrl, "SELECT status FROM runs WHERE schedule_id IS NOT NULL AND step_id IS NULL");
   await expect.poll(statuses).toEqual([{ status: "succeeded" }]);
-  await button(approver, "Revoke").click();
-  await expect(approver.getByText("Each run waits for approval.")).toBeVisible();
+  await button(approver, "Revoke approval").click();
+  await expect(approver.getByText("Each run needs approval.")).toBeVisible();
 });

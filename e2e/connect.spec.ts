@@ -1,18 +1,18 @@
-import { button, expect, goTo, link, settled, test } from "./fixtures";
+import { button, expect, link, settled, test, visit } from "./fixtures";
 
 test("a token made on the Connect page fills its lines, reaches MCP, and is shown as heard from", async ({
   instance,
   signInAs,
   request,
 }) => {
-  await instance.start(["serve"]);
+  await instance.start(["serve", "--no-worker"]);
   const page = await signInAs("Olly", "operator");
-  await goTo(page, "Connect");
+  await visit(page, "/connect");
   await link(page, "Other MCP").click();
   const lines = page.getByRole("main").locator("ol code");
   await expect(lines).toHaveText([`${instance.url}/api/mcp`, "Authorization: Bearer YOUR_TOKEN"]);
-  const client = page.getByRole("listitem").filter({ hasText: "Another MCP client" });
-  await expect(client).toContainText("never");
+  const client = page.getByRole("listitem").filter({ hasText: "Other MCP client" });
+  await expect(client).toContainText("Never connected");
 
   await settled(page);
   await button(page, "Create token").click();
@@ -26,7 +26,7 @@ test("a token made on the Connect page fills its lines, reaches MCP, and is show
   expect([answer.status(), await answer.text()]).toEqual([200, expect.stringContaining('"tools":[{')]);
 
   // The page follows by itself, and doing so must not lose the token that it shows only once.
-  await expect(client).toContainText("With your token “MCP client”");
+  await expect(client).toContainText("Using your token “MCP client”");
   await expect(lines.last()).toHaveText(header!);
   await page.reload();
   await expect(page.getByLabel("Token name")).toHaveValue("MCP client 2");

@@ -17,21 +17,22 @@ import {
   PHONE,
   signIn,
   test,
+  visit,
   writeFolder,
 } from "./fixtures";
 
 test("a link survives signing in, and signing out ends the session", async ({ instance, newBrowser }) => {
-  await instance.start(["serve"]);
+  await instance.start(["serve", "--no-worker"]);
   await instance.addUser(emailOf("Vic"), "viewer");
   const page = await newBrowser();
   await open(page, "/skills?tag=text");
   await signIn(page, "Vic", "a wrong guess");
-  await expect(page.getByText("The email address or the password is wrong.")).toBeVisible();
+  await expect(page.getByText("Incorrect email address or password.")).toBeVisible();
   await signIn(page, "Vic");
   await expect(page.getByText("2 skills")).toBeVisible();
 
   await open(page, "/audit");
-  await expect(page.getByText("Your roles don't include this page")).toBeVisible();
+  await expect(page.getByText("You don't have permission to view this page")).toBeVisible();
   await open(page, "/sign-in?next=//127.0.0.1:9/");
   await expect(page).toHaveURL("/");
 
@@ -47,19 +48,19 @@ test("search, rows and the jump menu lead anywhere, and a slow or failed page sa
   databaseUrl,
   signInAs,
 }) => {
-  await instance.start(["serve"]);
+  await instance.start(["serve", "--no-worker"]);
   const page = await signInAs("Vic", "viewer");
-  await goTo(page, "Catalog");
+  await visit(page, "/skills");
   await page.keyboard.press("/");
   await page.keyboard.type("count words");
   await expect(page).toHaveURL("/skills?q=count+words");
   await expect(page.getByRole("searchbox")).toBeFocused();
-  await page.getByLabel("Risk").selectOption("High");
-  await link(page, "Clear the filters").click();
+  await page.getByLabel("Risk").selectOption("High risk");
+  await link(page, "Clear filters").click();
   await expect(page.getByRole("searchbox")).toHaveValue("");
 
   await page.keyboard.press("Control+k");
-  await page.getByPlaceholder("Type a skill or a page").fill("announce");
+  await page.getByPlaceholder("Search skills and pages").fill("announce");
   await expect(page.getByRole("dialog").getByRole("option")).toHaveText([/announcement-sender/]);
   await page.keyboard.press("Enter");
   await expect(page).toHaveURL("/skills/examples/announcement-sender");
@@ -79,35 +80,35 @@ test("search, rows and the jump menu lead anywhere, and a slow or failed page sa
   await page.setViewportSize(PHONE.viewport);
   await button(page, "Menu").click();
   await page.getByRole("button", { name: "Jump to…" }).click();
-  await page.getByPlaceholder("Type a skill or a page").fill("golden");
+  await page.getByPlaceholder("Search skills and pages").fill("golden");
   await page.keyboard.press("Enter");
   await expect(page).toHaveURL("/routing/golden");
   await expect(page.getByRole("navigation", { name: "Main" })).toBeHidden();
 
   await query(databaseUrl, "ALTER TABLE routes RENAME TO lost_routes");
   await link(page, "Requests").click();
-  await expect(page.getByText("This page could not be loaded")).toBeVisible();
+  await expect(page.getByText("This page couldn't be loaded")).toBeVisible();
   await expect(button(page, "Menu")).toBeVisible();
   await query(databaseUrl, "ALTER TABLE lost_routes RENAME TO routes");
   await button(page, "Try again").click();
-  await expect(page.getByText("No requests that you can see")).toBeVisible();
+  await expect(page.getByText("No requests to show")).toBeVisible();
 });
 
 test("an admin makes a private namespace, a role in it and a token, and rolls back and yanks a version", async ({
   instance,
   signInAs,
 }) => {
-  await instance.start(["serve"]);
+  await instance.start(["serve", "--no-worker"]);
   const [admin, viewer] = [await signInAs("Ada", "admin"), await signInAs("Vic", "viewer")];
-  await open(admin, "/settings/namespaces");
+  await visit(admin, "/settings/namespaces");
   await button(admin, "New namespace").click();
   await admin.getByLabel("Name", { exact: true }).fill("payroll");
   await admin.getByLabel("Private").check();
-  await button(admin, "Make namespace").click();
+  await button(admin, "Create namespace").click();
   await link(admin, "API tokens").click();
   await button(admin, "New token").click();
   await admin.getByLabel("Name").fill("laptop");
-  await button(admin, "Make token").click();
+  await button(admin, "Create token").click();
   const SKILLYARD_TOKEN = await admin.getByRole("dialog").locator("code").innerText();
   const publish = (version: string) =>
     instance.run(["publish", writeFolder(version, echoSkill({ version })), "--namespace", "payroll"], {
@@ -116,30 +117,30 @@ test("an admin makes a private namespace, a role in it and a token, and rolls ba
   for (const version of ["1.0.0", "2.0.0"]) expect((await publish(version)).code).toBe(0);
   await button(admin, "Close").click();
   await button(admin, "Revoke").click();
-  await button(admin, "Yes, revoke").click();
+  await button(admin, "Revoke token").click();
   await expect(admin.getByText("You have no tokens")).toBeVisible();
   expect((await publish("3.0.0")).code).toBe(1);
 
-  await open(viewer, "/skills/payroll/echo");
-  await expect(viewer.getByText("There is nothing at this address")).toBeVisible();
+  await visit(viewer, "/skills/payroll/echo");
+  await expect(viewer.getByText("We couldn't find this page")).toBeVisible();
   await link(admin, "People").click();
   await admin.getByRole("row", { name: "Vic" }).getByRole("button", { name: "Roles" }).click();
-  await admin.getByLabel("Where").selectOption("In payroll");
+  await admin.getByLabel("Scope").selectOption("Namespace payroll");
   await admin.getByLabel("Operator").check();
   await button(admin, "Save").click();
   await expect(admin.getByText("operator in payroll")).toBeVisible();
-  await open(viewer, "/skills/payroll/echo");
+  await visit(viewer, "/skills/payroll/echo");
   await expect(link(viewer, "Run")).toBeVisible();
 
-  await open(admin, "/skills/payroll/echo?tab=access");
+  await visit(admin, "/skills/payroll/echo?tab=access");
   await admin.getByLabel("Approver", { exact: true }).check();
-  await button(admin, "Save who may run it").click();
-  await expect(admin.getByText("Only any approver.")).toBeVisible();
-  await open(viewer, "/skills/payroll/echo");
+  await button(admin, "Save run access").click();
+  await expect(admin.getByText("Only anyone with the approver role can run this skill.")).toBeVisible();
+  await visit(viewer, "/skills/payroll/echo");
   await expect(viewer.getByText("Only certain people may run payroll/echo")).toBeVisible();
 
   await link(admin, "Manage").click();
-  await link(admin, "Upload").click();
+  await link(admin, "Upload folder").click();
   await expect(admin.getByLabel("Namespace")).toHaveValue("payroll");
   await admin.goBack();
   await link(admin, /^Versions/).click();
@@ -147,7 +148,7 @@ test("an admin makes a private namespace, a role in it and a token, and rolls ba
   await expect(admin.getByRole("row", { name: "1.0.0" })).toContainText("Live");
   await admin.getByRole("row", { name: "2.0.0" }).getByRole("button", { name: "Yank" }).click();
   await admin.getByLabel("Reason").fill("Miscounts");
-  await button(admin, "Yank this version").click();
+  await button(admin, "Yank version").click();
   await expect(admin.getByRole("row", { name: "2.0.0" })).toContainText("Yanked");
 });
 
@@ -174,14 +175,14 @@ test("guarantee 12: a skill's text stays text, and a bad upload names its cause"
     Buffer.from(await (await packZip(sourceFiles(files))).arrayBuffer()),
   );
 
-  await open(page, "/publish");
+  await visit(page, "/publish");
   await drop(page, `${folder}/notes.zip`);
-  await expect(page.getByText("notes.zip is not a zip archive")).toBeVisible();
-  await page.getByLabel("Choose an archive").setInputFiles(`${folder}/trap.zip`);
+  await expect(page.getByText("notes.zip is damaged, or is not a zip")).toBeVisible();
+  await page.getByLabel("Choose archive").setInputFiles(`${folder}/trap.zip`);
   await expect(link(page, "default/trap@1.0.0")).toBeVisible();
   const run = await api(page, "/runs", { skill: "default/trap", input: { note: trap }, waitSeconds: 60 });
 
-  await open(page, "/settings/namespaces");
+  await visit(page, "/settings/namespaces");
   await page.getByRole("row", { name: "default" }).getByRole("button", { name: "Edit" }).click();
   await page.getByLabel("Allow snippets").check();
   await button(page, "Save").click();
@@ -197,6 +198,7 @@ test("guarantee 12: a skill's text stays text, and a bad upload names its cause"
     `/runs/${run.id}`,
     `/runs/${snippet.id}`,
   ]) {
+    // A full load, since the server's HTML must escape it too.
     await open(page, address);
     await expect(page.getByRole("main")).toContainText(trap);
     await expect(page.locator("main :is(img, a[href^='javascript'])")).toHaveCount(0);

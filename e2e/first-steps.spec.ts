@@ -11,6 +11,7 @@ import {
   runStatus,
   settled,
   test as base,
+  visit,
   writeFolder,
 } from "./fixtures";
 
@@ -38,7 +39,7 @@ test("a new admin follows the printed link and the checklist, alone", async ({ i
   await page.getByLabel("Email").fill("ada@example.com");
   await page.getByLabel("Password").fill("short");
   await button(page, "Create account").click();
-  await expect(page.getByText("must be at least 8 characters long")).toBeVisible();
+  await expect(page.getByText("must be at least 8 characters")).toBeVisible();
   await page.getByLabel("Password").fill(PASSWORD);
   await button(page, "Create account").click();
   await expect(page.getByText("0 of 7 done")).toBeVisible();
@@ -48,23 +49,23 @@ test("a new admin follows the printed link and the checklist, alone", async ({ i
   await button(page, "Run").click();
   await expect(page.getByText("Errors: 2. Warnings: 1. Unrecognised lines: 1.")).toBeVisible();
 
-  await takeStep("Approve a risky run");
-  await button(page, "Ask for approval").click();
+  await takeStep("Approve a high-risk run");
+  await button(page, "Request approval").click();
   await button(page, "Confirm my own run").click();
   await expect(runStatus(page)).toHaveText("Succeeded");
   await goTo(page, "Notifications");
-  await expect(page.getByText("This was approved before it was sent.")).toBeVisible();
+  await expect(page.getByText("This message was approved before it was sent.")).toBeVisible();
 
-  await takeStep("Read the audit log");
+  await takeStep("View the audit log");
   await expect(page.getByText("approved their own run of examples/announcement-sender")).toBeVisible();
-  await takeStep("See your runs counted");
+  await takeStep("View usage");
   await expect(page.locator("dl > div").filter({ hasText: "Success rate" })).toContainText("100%2 of 2");
-  await takeStep("Look at a conflict");
+  await takeStep("Review a conflict");
   await expect(page.locator("mark", { hasText: "统计一段文字" })).toHaveCount(2);
 
-  await takeStep("Publish a skill of your own");
+  await takeStep("Publish your own skill");
   const risky = { "skill.yaml": "description: Reads a page.\npermissions: { allow: [http.get] }" };
-  await page.getByLabel("Choose a folder").setInputFiles(writeFolder("page-reader", risky));
+  await page.getByLabel("Choose folder").setInputFiles(writeFolder("page-reader", risky));
   await link(page, "default/page-reader@1.0.0").click();
   await expect(page.getByText("You are the only approver")).toBeVisible();
   await link(page, "this skill's settings").click();
@@ -78,18 +79,18 @@ test("a new admin follows the printed link and the checklist, alone", async ({ i
   await takeStep("Invite a colleague");
   await button(page, "Invite someone").click();
   await page.getByLabel("Email").fill("bo@example.com");
-  await page.getByLabel("Where").selectOption("In examples");
+  await page.getByLabel("Scope").selectOption("Namespace examples");
   await page.getByLabel("Approver").check();
-  await button(page, "Invite").click();
+  await button(page, "Send invitation").click();
   const invitation = await page.getByRole("dialog").locator("code").innerText();
   await button(page, "Close").click();
   await goTo(page, "Overview");
-  await expect(page.getByText("Waiting for you")).toBeVisible();
-  await expect(page.getByText("Your first five minutes")).toHaveCount(0);
+  await expect(page.getByRole("heading", { name: "Pending approvals", exact: true })).toBeVisible();
+  await expect(page.getByText("Getting started")).toHaveCount(0);
 
   const colleague = await newBrowser();
   await open(colleague, setupUrl!);
-  await expect(colleague.getByText("This link no longer works")).toBeVisible();
+  await expect(colleague.getByText("This link is no longer valid")).toBeVisible();
   await open(colleague, invitation);
   await colleague.getByLabel("Name").fill("Bo");
   await colleague.getByLabel("Password").fill(PASSWORD);
@@ -97,22 +98,22 @@ test("a new admin follows the printed link and the checklist, alone", async ({ i
   await expect(colleague.getByText("bo@example.com")).toBeVisible();
 
   await test.step("roles open where they are held, and disabling asks first", async () => {
-    await open(page, "/settings/people");
+    await visit(page, "/settings/people");
     await page.getByRole("row", { name: "bo@example.com" }).getByRole("button", { name: "Roles" }).click();
     await expect(page.getByLabel("Approver")).toBeChecked();
     await button(page, "Close").click();
     await button(page, "Disable").click();
     await expect(page.getByRole("dialog")).toContainText("cancels their unfinished runs");
     expect(await api(colleague, "/me")).toMatchObject({ name: "Bo" });
-    await button(page, "Yes, disable").click();
+    await button(page, "Disable account").click();
     await expect(button(page, "Enable")).toBeVisible();
     expect(await api(colleague, "/me")).toMatchObject({ code: "unauthenticated" });
   });
 
   await test.step("dates that are the wrong way round can be swapped", async () => {
     for (const path of ["/audit", "/usage"]) {
-      await open(page, `${path}?from=2020-02-01&to=2020-01-01`);
-      await link(page, "Swap the dates").click();
+      await visit(page, `${path}?from=2020-02-01&to=2020-01-01`);
+      await link(page, "Swap dates").click();
       await expect(page).toHaveURL(`${path}?from=2020-01-01&to=2020-02-01`);
     }
   });
@@ -124,13 +125,13 @@ test("a new admin follows the printed link and the checklist, alone", async ({ i
       `ALTER TABLE audit_events DISABLE TRIGGER append_only;
        UPDATE audit_events SET actor = 'someone else' WHERE action = 'runs.decide'`,
     );
-    await open(page, "/audit/evidence");
-    await button(page, "Verify").click();
-    await link(page, "Go to that place in the log").click();
+    await visit(page, "/audit/evidence");
+    await button(page, "Verify log").click();
+    await link(page, "Go to this event").click();
     await expect(page.locator("details[open] summary")).toHaveText(
-      /^someone else approved.*Fails verification/,
+      /^someone else approved.*Failed verification/,
     );
-    await open(page, "/audit/evidence");
+    await visit(page, "/audit/evidence");
     await expect(page.getByRole("main").getByRole("alert")).toContainText("failed verification");
   });
   expect(log()).toBe("");

@@ -20,6 +20,9 @@ reduceMemoryUse();
 /** A hash states its own cost, and this one's is tiny. A password that a test sets in the console gets the real cost. */
 const PASSWORD_HASH = `scrypt$256$8$1$$${scryptSync(PASSWORD, "", 32, { N: 256 }).toString("base64")}`;
 
+/** The address that each browser is pointed at. A page that has loaded nothing can't tell. */
+const origins = new WeakMap<Page, string>();
+
 interface Fixtures {
   /** A database of the test's own, with the examples in it. */
   databaseUrl: string;
@@ -27,7 +30,7 @@ interface Fixtures {
   instance: Instance;
   /** A browser of one person's own. An error in any of its pages, or a breach of their content policy, fails the test. */
   newBrowser: (options?: BrowserContextOptions, alsoReaching?: string[]) => Promise<Page>;
-  /** Makes an account, and signs in to it. All people here are made up. */
+  /** Makes an account, and signs in to it without loading a page. All people here are made up. */
   signInAs: (name: string, role: string, options?: BrowserContextOptions) => Promise<Page>;
 }
 
@@ -68,7 +71,9 @@ export const test = base.extend<Fixtures>({
           (window as any).reportViolation(`${violatedDirective} refused ${blockedURI} in ${sourceFile}`),
         ),
       );
-      const ownAddresses = [options?.baseURL ?? instance.url, ...alsoReaching];
+      const origin = options?.baseURL ?? instance.url;
+      origins.set(page, origin);
+      const ownAddresses = [origin, ...alsoReaching];
       page.on("request", (request) => {
         if (!ownAddresses.some((own) => request.url().startsWith(own)) && request.url().startsWith("http"))
           errors.push(`It asked for ${request.url()}`);
@@ -88,9 +93,6 @@ export const test = base.extend<Fixtures>({
       const csrf = await (await page.request.get("/api/auth/csrf")).json();
       const form = { ...csrf, email: emailOf(name), password: PASSWORD, json: true };
       await page.request.post("/api/auth/callback/credentials", { form });
-      await page.goto("/");
-      await expect(page.getByRole("heading", { name: "Overview" })).toBeVisible();
-      await settled(page);
       return page;
     });
   },
@@ -105,12 +107,21 @@ export async function settled(page: Page): Promise<void> {
   await page.waitForFunction(() => {
     const controls = [...document.querySelectorAll("main, main :is(button, input, select, textarea, a)")];
     const isLive = (control: Element) => Object.keys(control).some((key) => key.startsWith("__reactProps"));
-    return controls.length > 0 && controls.every(isLive) && !document.querySelector('[aria-label="Loading"]');
+    return controls.length > 0 && controls.every(isLive) && !document.querySelector("output.animate-pulse");
   });
 }
 
 export async function open(page: Page, address: string): Promise<void> {
   await page.goto(address);
+  await settled(page);
+}
+
+/** Goes there as a link in the console does, which costs much less than a page load. It loads if it must. */
+export async function visit(page: Page, address: string): Promise<void> {
+  const [from, to] = [page.url(), new URL(address, origins.get(page)).href];
+  if (from === "about:blank" || from === to) return open(page, to);
+  await page.evaluate((url) => (window as any).next.router.push(url), to);
+  await page.waitForURL(({ href }) => href !== from);
   await settled(page);
 }
 
@@ -121,14 +132,20 @@ export async function signIn(page: Page, name: string, password = PASSWORD): Pro
 }
 
 export async function goTo(page: Page, destination: string): Promise<void> {
-  await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: destination }).click();
+  await page
+    .getByRole("navigation", { name: /^(Main|主导航)$/ })
+    .getByRole("link", { name: destination })
+    .click();
   await expect(page.getByRole("heading", { level: 1, name: destination })).toBeVisible();
 }
 
 export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+/** A dialog's button, which may have the name of the one that opened it. */
+export const submit = (page: Page, name: string) =>
+  page.getByRole("dialog").getByRole("button", { name, exact: true });
 export const link = (page: Page, name: string | RegExp) =>
   page.getByRole("main").getByRole("link", { name, exact: true });
-export const runStatus = (page: Page) => page.getByRole("status", { name: "Status" });
+export const runStatus = (page: Page) => page.getByRole("status", { name: /^(Status|状态)$/ });
 
 export function writeFolder(name: string, files: Files): string {
   const folder = test.info().outputPath(name);
@@ -151,7 +168,7 @@ export async function drop(page: Page, location: string): Promise<void> {
 
 /** Calls the API with a page's cookie. */
 export async function api(page: Page, route: string, data?: object): Promise<any> {
-  const headers = { origin: new URL(page.url()).origin };
+  const headers = { origin: origins.get(page)! };
   return (
     await page.request.fetch(`/api/v1${route}`, { method: data ? "POST" : "GET", data, headers })
   ).json();

@@ -1,5 +1,5 @@
 import { violationsOf } from "./axe";
-import { button, emailOf, expect, link, open, PHONE, runStatus, test } from "./fixtures";
+import { button, emailOf, expect, link, PHONE, runStatus, test, visit } from "./fixtures";
 
 test("on a phone, an approver reads the reason, decides without scrolling, and finds the decision again", async ({
   instance,
@@ -12,12 +12,12 @@ test("on a phone, an approver reads the reason, decides without scrolling, and f
   ];
   const input = { to: [emailOf("Avery")], subject: "Lunch", message: "At noon" };
   const skill = "examples/announcement-sender";
-  await open(operator, `/skills/${skill}/run?input=${encodeURIComponent(JSON.stringify(input))}`);
+  await visit(operator, `/skills/${skill}/run?input=${encodeURIComponent(JSON.stringify(input))}`);
   await operator.getByLabel("Reason for the approver").fill("<b>Hungry</b>\u202E");
-  await button(operator, "Ask for approval").click();
+  await button(operator, "Request approval").click();
   await expect(runStatus(operator)).toHaveText("Needs approval");
 
-  await open(approver, "/approvals");
+  await visit(approver, "/approvals");
   await link(approver, /Send “Lunch”/).click();
   await expect(approver.getByText("<b>Hungry</b>‹U+202E›")).toBeVisible();
   for (const name of ["Approve and run", "Reject"])
@@ -35,15 +35,15 @@ test("on a phone, an approver reads the reason, decides without scrolling, and f
   const SKILLYARD_TOKEN = await instance.tokenFor(emailOf("Olly"));
   const args = ["run", skill, "--input", JSON.stringify(input), "--reason", "Still hungry", "--json"];
   const again = JSON.parse((await instance.run(args, { SKILLYARD_TOKEN })).stdout);
-  await open(approver, `/approvals?run=${again.id}`);
+  await visit(approver, `/approvals?run=${again.id}`);
   await expect(approver.getByText("Still hungry")).toBeVisible();
   await expect(approver.getByText("Requested by Olly. Rejected by Avery.")).toBeVisible();
-  await open(approver, "/approvals/history");
+  await visit(approver, "/approvals/history");
   await expect(approver.getByRole("blockquote")).toHaveText("No");
   expect(await violationsOf(approver)).toEqual([]);
   await approver.getByLabel("Outcome").selectOption("expired");
-  await expect(approver.getByText("No decision matches")).toBeVisible();
+  await expect(approver.getByText("No matching decisions")).toBeVisible();
   await expect(approver).toHaveURL(/outcome=expired/);
-  await open(approver, "/approvals/history?requester=olly");
-  await expect(link(approver, "Clear the filters")).toBeVisible();
+  await visit(approver, "/approvals/history?requester=olly");
+  await expect(link(approver, "Clear filters")).toBeVisible();
 });

@@ -12,10 +12,11 @@ import {
   expect,
   goTo,
   link,
-  open,
   runStatus,
   settled,
+  submit,
   test,
+  visit,
   writeFolder,
 } from "./fixtures";
 
@@ -41,7 +42,7 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
   const row = (name: string | RegExp) => publisher.getByRole("row", { name });
 
   await test.step("the first version goes live, and the second is held and waits for review", async () => {
-    await open(publisher, "/publish");
+    await visit(publisher, "/publish");
     await drop(publisher, writeFolder("one", postage("version: 1.0.0", 'request["weight"] * 4')));
     await expect(link(publisher, "default/postage@1.0.0")).toBeVisible();
     await publisher.getByLabel("Hold").check();
@@ -57,16 +58,16 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
         CHANGELOG: "New rates.",
       }),
     );
-    await expect(publisher.getByText("It is medium risk. It runs code that it downloads")).toBeVisible();
+    await expect(publisher.getByText("This version is medium risk. The skill runs downloaded")).toBeVisible();
   });
 
   await test.step("the review shows what is newly granted, the findings and the diff", async () => {
-    await open(approver, "/approvals");
+    await visit(approver, "/approvals");
     await link(approver, /default\/postage@2.0.0/).click();
     const main = approver.getByRole("main");
     for (const text of [
-      "2.0.0 may touch what 1.0.0 could not",
-      "The host *.example.com",
+      "Permissions added in 2.0.0, compared with 1.0.0",
+      "Host: *.example.com",
       "setup.sh:1",
       '+    return {"fee": request["wieght"] * 5}',
       "New rates.",
@@ -80,17 +81,17 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
 
   await test.step("as a canary it fails, is flagged to its owner, and is rolled back in one click", async () => {
     for (let n = 0; n < 20; n++) await call();
-    await open(publisher, `${page}?tab=versions`);
-    await button(publisher, "Try as canary").click();
-    await publisher.getByLabel("Percent of runs").fill("100");
+    await visit(publisher, `${page}?tab=versions`);
     await button(publisher, "Start canary").click();
-    await expect(publisher.getByText("Too early to tell")).toBeVisible();
+    await publisher.getByLabel("Percentage of runs", { exact: true }).fill("100");
+    await submit(publisher, "Start canary").click();
+    await expect(publisher.getByText("Not enough data yet")).toBeVisible();
     for (let n = 0; n < 20; n++) await call();
     await expect
       .poll(async () => (await api(publisher, "/notifications")).items[0].title)
-      .toContain("is doing worse");
+      .toContain("is performing worse");
     await goTo(publisher, "Notifications");
-    await link(publisher, /is doing worse/).click();
+    await link(publisher, /is performing worse/).click();
     await expect(row(/^Live 1.0.0/).getByRole("cell")).toContainText(["20", "100%"]);
     await expect(row(/^Canary 2.0.0/).getByRole("cell")).toContainText(["20", "0%"]);
     await expectAccessible(publisher);
@@ -100,20 +101,20 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
   });
 
   await test.step("an edit in the browser is tried, promoted, and rolled back", async () => {
-    await open(publisher, `${page}?tab=files`);
+    await visit(publisher, `${page}?tab=files`);
     await link(publisher, "Edit").click();
-    await expect(publisher.getByText("won't have what 2.0.0 changed")).toBeVisible();
+    await expect(publisher.getByText("won't include the changes in 2.0.0")).toBeVisible();
     await settled(publisher);
     await publisher.getByLabel("skill.yaml").fill("name: [postage");
-    await button(publisher, "Publish as a new version").click();
+    await button(publisher, "Publish new version").click();
     await expect(publisher.getByRole("main").getByRole("alert")).toContainText("skill.yaml");
     await publisher.getByLabel("skill.yaml").fill(postage("version: 2.1.0", "")["skill.yaml"]);
     await publisher.getByLabel("Hold").check();
-    await button(publisher, "Publish as a new version").click();
+    await button(publisher, "Publish new version").click();
     await row(/^2.1.0/)
-      .getByRole("button", { name: "Try as canary" })
+      .getByRole("button", { name: "Start canary" })
       .click();
-    await button(publisher, "Start canary").click();
+    await submit(publisher, "Start canary").click();
     await button(publisher, "Promote 2.1.0").click();
     await expect(row(/^2.1.0/)).toContainText("Live");
     expect((await call()).version).toBe("2.1.0");
@@ -122,7 +123,7 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
   });
 
   await test.step("deprecated, its calls go to the replacement, which then can't be archived unawares", async () => {
-    await open(publisher, "/publish");
+    await visit(publisher, "/publish");
     await drop(
       publisher,
       writeFolder(
@@ -131,46 +132,50 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
       ),
     );
     await expect(link(publisher, "default/shipping@1.0.0")).toBeVisible();
-    await open(publisher, `${page}?tab=manage`);
-    await button(publisher, "Deprecate").click();
+    await visit(publisher, `${page}?tab=manage`);
+    await button(publisher, "Deprecate skill").click();
     await publisher.getByLabel("Replacement", { exact: true }).fill("shipp");
     await expect(publisher.locator("datalist option")).toHaveText(["shipping"]);
     await publisher.getByLabel("Replacement", { exact: true }).fill("default/shipping");
-    await button(publisher, "Redirect its calls").click();
-    await expect(publisher.getByText("so the input needs mapping")).toBeVisible();
-    await publisher.getByLabel("The replacement's input").fill('{"kilograms": "{{ input.weight }}"}');
-    await button(publisher, "Redirect its calls").click();
+    await button(publisher, "Deprecate and redirect").click();
+    await expect(publisher.getByText("so the input must be mapped")).toBeVisible();
+    await publisher.getByLabel("Input for the replacement").fill('{"kilograms": "{{ input.weight }}"}');
+    await button(publisher, "Deprecate and redirect").click();
     await expect(publisher.getByText("This skill is deprecated.")).toBeVisible();
 
-    await open(publisher, `${page}/run`);
+    await visit(publisher, `${page}/run`);
     await publisher.getByLabel("weight").fill("2.5");
     await button(publisher, "Run").click();
     await expect(runStatus(publisher)).toHaveText("Succeeded");
     await expect(publisher.getByText("this call was redirected to default/shipping")).toBeVisible();
     await expect(publisher.getByRole("main")).toContainText('{"kilograms":2.5}');
-    await open(publisher, "/skills/default/shipping?tab=manage");
-    await expect(publisher.getByText("default/postage is deprecated in its favour.")).toBeVisible();
-    await expect(button(publisher, "Archive all the same")).toBeVisible();
+    await visit(publisher, "/skills/default/shipping?tab=manage");
+    await expect(
+      publisher.getByText("default/postage is deprecated and redirects to this skill."),
+    ).toBeVisible();
+    await expect(button(publisher, "Archive anyway")).toBeVisible();
   });
 
   await test.step("yanking the replacement's only version shows what will break", async () => {
-    await open(publisher, "/skills/default/shipping?tab=versions");
+    await visit(publisher, "/skills/default/shipping?tab=versions");
     await button(publisher, "Yank").click();
-    await expect(publisher.getByRole("dialog")).toContainText("default/postage is deprecated in its favour.");
+    await expect(publisher.getByRole("dialog")).toContainText(
+      "default/postage is deprecated and redirects to this skill.",
+    );
     await publisher.getByLabel("Reason").fill("Wrong rates");
-    await button(publisher, "Yank this version").click();
+    await button(publisher, "Yank version").click();
     await expect(row(/^1.0.0/)).toContainText("Yanked");
   });
 
   await test.step("once archived, its entry in a skill audit says so, and is no dead end", async () => {
-    await open(publisher, `${page}?tab=manage`);
-    await button(publisher, "Archive").click();
-    await publisher.getByLabel("Reason").fill("Replaced");
+    await visit(publisher, `${page}?tab=manage`);
     await button(publisher, "Archive skill").click();
-    await expect(button(publisher, "Restore")).toBeVisible();
+    await publisher.getByLabel("Reason").fill("Replaced");
+    await submit(publisher, "Archive skill").click();
+    await expect(button(publisher, "Restore skill")).toBeVisible();
     const { id } = await api(publisher, "/reports", {});
     await expect.poll(async () => (await api(publisher, `/reports/${id}`)).madeAt).toBeTruthy();
-    await open(publisher, "/skill-audit/latest/default/postage");
+    await visit(publisher, "/skill-audit/latest/default/postage");
     await expect(publisher.getByText("The skill is archived.")).toBeVisible();
   });
 });
@@ -197,39 +202,39 @@ test("a repository is imported, then synced as a source, and its skills are tagg
       await page.getByLabel("Access token").fill("made-up");
       await button(page, submit).click();
     };
-    await open(page, "/publish");
-    await fillIn("Import from git", "Import");
-    await expect(page.getByText("1 refused, 2 live")).toBeVisible();
+    await visit(page, "/publish");
+    await fillIn("Import from Git", "Import skills");
+    await expect(page.getByText("1 failed · 2 live")).toBeVisible();
 
-    await open(page, "/settings/sources");
+    await visit(page, "/settings/sources");
     await fillIn("New source", "Add and sync");
-    await expect(runStatus(page)).toHaveText("1 refused");
+    await expect(runStatus(page)).toHaveText("1 skill failed");
     await expectAccessible(page);
     repository.commit({ bad: null, rota: null });
     await button(page, "Sync now").click();
     await expect(runStatus(page)).toHaveText("Synced");
 
-    await open(page, "/skills/default/zhi-ban-biao?tab=findings");
+    await visit(page, "/skills/default/zhi-ban-biao?tab=findings");
     await button(page, "Add package").first().click();
     await page.getByLabel("Package", { exact: true }).fill("acme-sdk>=2");
     await expectAccessible(page);
     await page.getByRole("dialog").getByRole("button", { name: "Add package" }).click();
     await expect(button(page, "Remove package")).toBeVisible();
-    await expect(page.getByText("It imports acme")).toBeHidden();
+    await expect(page.getByText("acme is imported")).toBeHidden();
 
     const tags = Array.from({ length: 1100 }, (_, at) => `tag${at}`);
     const tagged = { "SKILL.md": skillMd("tagged", "Has many tags.", `tags: ${tags.join()}`) };
     await instance.run(["publish", writeFolder("tagged", tagged), "--namespace", "examples"], {
       SKILLYARD_TOKEN: await instance.tokenFor(emailOf("Pat")),
     });
-    await open(page, "/skills?namespace=default");
-    await expect(page.getByRole("row", { name: "rota" })).toContainText("Gone upstream");
+    await visit(page, "/skills?namespace=default");
+    await expect(page.getByRole("row", { name: "rota" })).toContainText("Missing from source");
     await expect(page.getByRole("option", { name: /^tag\d+$/ })).toHaveCount(tags.length);
     await page.getByLabel("Select default/rota").check();
-    await button(page, "Select this page").click();
-    await button(page, "Change tags or owner").click();
+    await button(page, "Select all on page").click();
+    await button(page, "Edit tags or owner").click();
     await page.getByLabel("Add tags").fill("排班，office");
-    await button(page, "Apply").click();
+    await button(page, "Apply changes").click();
     await button(page, "Done").click();
     await expect(link(page, "排班")).toHaveCount(2);
   } finally {

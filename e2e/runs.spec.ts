@@ -10,11 +10,12 @@ import {
   drop,
   emailOf,
   expect,
-  goTo,
   link,
   open,
   runStatus,
+  submit,
   test,
+  visit,
   writeFolder,
 } from "./fixtures";
 
@@ -30,18 +31,18 @@ test("a request expires with a notice, is asked again in one click, and is rejec
 
   await query(databaseUrl, "UPDATE approvals SET expires_at = now() - interval '1 second'");
   await expect.poll(async () => (await api(operator, "/notifications")).unread).toBe(1);
-  await goTo(operator, "Notifications");
+  await visit(operator, "/notifications");
   await link(operator, "Your request to run examples/announcement-sender expired").click();
-  await button(operator, "Ask again").click();
+  await button(operator, "Request again").click();
   await expect(runStatus(operator)).toHaveText("Needs approval");
 
-  await open(approver, "/approvals");
+  await visit(approver, "/approvals");
   await expect(approver.getByRole("link", { name: "Approvals 1" })).toBeVisible();
   await link(approver, /Send “Lunch”/).click();
   // In the input, and in the preview of the message.
   await expect(approver.getByText("At noon‹U+202E›")).toHaveCount(2);
   await button(approver, "Reject").click();
-  await expect(approver.getByText("This is required to reject")).toBeVisible();
+  await expect(approver.getByText("A reason is required to reject")).toBeVisible();
   await approver.getByLabel("Reason").fill("It hides a character");
   await button(approver, "Reject").click();
   await expect(operator.getByText("“It hides a character”")).toBeVisible();
@@ -56,7 +57,7 @@ test("long numbers and the order of keys survive the form, the run's page and th
   const page = await signInAs("Pat", "publisher");
   const parameters = { id: { anyOf: [{ type: "integer" }, { type: "null" }] }, totals: { type: "object" } };
   const folder = writeFolder("echo", echoSkill({ parameters }));
-  await open(page, "/publish");
+  await visit(page, "/publish");
   await drop(page, folder);
   await link(page, "default/echo@1.0.0").click();
   await link(page, "Run").click();
@@ -68,7 +69,7 @@ test("long numbers and the order of keys survive the form, the run's page and th
   await expect(page.getByRole("main")).toContainText(
     /"id": 1234567890123456789012,\s+"totals": \{\s+"1042": 1.000000000000000001,\s+"7"/,
   );
-  await link(page, "Edit the input").click();
+  await link(page, "Edit input").click();
   await expect(page.getByLabel(/^id/)).toHaveValue(id);
   await expect(page.getByLabel(/^totals/)).toHaveValue(/"1042": 1.000000000000000001,\s+"7"/);
 
@@ -85,7 +86,7 @@ test("a long run shows its log as it goes, and can be cancelled", async ({ insta
   const page = await signInAs("Pat", "publisher");
   const code =
     "export const main = ({ word }) => new Promise(() => { let n = 0; setInterval(() => console.log(word, ++n), 300); });";
-  await open(page, "/publish");
+  await visit(page, "/publish");
   await drop(
     page,
     writeFolder(
@@ -98,7 +99,7 @@ test("a long run shows its log as it goes, and can be cancelled", async ({ insta
   await button(page, "Edit as JSON").click();
   await page.getByLabel("Input as JSON").fill('{"word": "tick"');
   await button(page, "Run").click();
-  await expect(page.getByText("This is not valid JSON")).toBeVisible();
+  await expect(page.getByText("The input is not valid JSON")).toBeVisible();
   await page.getByLabel("Input as JSON").fill('{"word": "tick"}');
   await button(page, "Run").click();
 
@@ -111,10 +112,10 @@ test("a long run shows its log as it goes, and can be cancelled", async ({ insta
 test("with no sandbox, a banner gives the cause and the remedy", async ({ instance, signInAs }) => {
   await instance.start(["serve"], {}, WITHOUT_LANDLOCK);
   const page = await signInAs("Olly", "operator");
+  await visit(page, "/skills");
   await expect(page.getByRole("region", { name: "Sandbox" })).toHaveText(
-    /Skills can't run here.*no Landlock.*Linux 5\.13 or newer/,
+    /Skills can't run on this instance.*not support Landlock.*Linux 5\.13 or newer/,
   );
-  await goTo(page, "Catalog");
   await link(page, "word-counter").click();
   await expect(button(page, "Run")).toBeDisabled();
 });
@@ -126,43 +127,43 @@ test("the form stops on a refused file, sends a large one once despite a lost re
   await instance.start(["serve"]);
   const page = await signInAs("Pat", "publisher");
   const script = 'import os, sys\nopen("大小.txt", "w").write(str(os.path.getsize(sys.argv[1])))';
-  await open(page, "/publish");
+  await visit(page, "/publish");
   await drop(page, writeFolder("measure", { "SKILL.md": "Measures a file.", "scripts/measure.py": script }));
   await expect(link(page, "default/measure@1.0.0")).toBeVisible();
 
-  await open(page, "/skills/default/measure/run");
+  await visit(page, "/skills/default/measure/run");
   await page.getByLabel("args").fill("数据.bin");
   await expect(page.getByText("Up to 50 MB")).toBeVisible();
   const tooLarge = writeFolder("too-large", { "huge.bin": Buffer.alloc(50_000_001) });
   await page.getByLabel("files").setInputFiles(`${tooLarge}/huge.bin`);
   await button(page, "Run").click();
   await expect(page.getByRole("main").getByRole("alert")).toHaveText(
-    "huge.bin is larger than 50 MB, which is the limit.",
+    "huge.bin is larger than the limit of 50 MB.",
   );
   // From the disk, since Playwright takes many seconds to hand a page so many bytes.
   const folder = writeFolder("large", { "数据.bin": Buffer.alloc(20_000_000) });
   await page.getByLabel("files").setInputFiles(`${folder}/数据.bin`);
-  await expect(page.getByText("To send: 数据.bin")).toBeVisible();
+  await expect(page.getByText("Selected: 数据.bin")).toBeVisible();
   await page.route("**/api/v1/runs", (route) => route.fetch().then(() => route.abort()), { times: 1 });
   await button(page, "Run").click();
-  await expect(page.getByText("The server didn't answer")).toBeVisible();
+  await expect(page.getByText("The server didn't respond")).toBeVisible();
   await open(page, "/skills/default/measure/run");
   await page.getByLabel("args").fill("数据.bin");
   await page.getByLabel("files").setInputFiles(`${folder}/数据.bin`);
-  await expect(page.getByText("To send: 数据.bin")).toBeVisible();
+  await expect(page.getByText("Selected: 数据.bin")).toBeVisible();
   await button(page, "Run").click();
   await expect(runStatus(page)).toHaveText("Succeeded");
   expect((await api(page, "/runs")).items).toHaveLength(1);
   const [download] = await Promise.all([page.waitForEvent("download"), link(page, "大小.txt").click()]);
   expect(await text(await download.createReadStream())).toBe("20000000");
-  await link(page, "Edit the input").click();
-  await expect(page.getByText("To send: 数据.bin")).toBeVisible();
+  await link(page, "Edit input").click();
+  await expect(page.getByText("Selected: 数据.bin")).toBeVisible();
 
   await page
     .locator("input[webkitdirectory]")
     .setInputFiles(writeFolder("unpacked", { "_rels/.rels": "", "[a].xml": "" }));
-  await expect(page.getByText("To send: 数据.bin, unpacked/ (2 files)")).toBeVisible();
-  await page.getByText("Make it part of a task").click();
+  await expect(page.getByText("Selected: 数据.bin, unpacked/ (2 files)")).toBeVisible();
+  await page.getByText("Add to a task").click();
   await page.getByLabel("Task", { exact: true }).fill("report");
   await page.getByLabel("Use the workspace").check();
   await button(page, "Run").click();
@@ -170,7 +171,7 @@ test("the form stops on a refused file, sends a large one once despite a lost re
   await link(page, "report").click();
   await expect(link(page, "Download all")).toBeVisible();
   await expect(link(page, "unpacked/_rels/.rels")).toBeVisible();
-  await button(page, "Empty").click();
-  await button(page, "Yes, empty").click();
-  await expect(page.getByText("Empty. Files appear here")).toBeVisible();
+  await button(page, "Empty workspace").click();
+  await submit(page, "Empty workspace").click();
+  await expect(page.getByText("No files yet. Files appear here")).toBeVisible();
 });

@@ -33,9 +33,9 @@ test("behind a TLS proxy and without passwords, people come in through a real is
     await expect(alert).toContainText("none of your groups");
     await expect(page.getByLabel("Password")).toHaveCount(0);
     await arriveAs("1", "Ada", { email_verified: false });
-    await expect(alert).toContainText("no verified email");
+    await expect(alert).toContainText("didn't send a verified email");
     await page.goto("/api/auth/callback/oidc?code=made-up&state=made-up");
-    await expect(alert).toContainText("didn't finish");
+    await expect(alert).toContainText("Single sign-on failed");
     expect(server.log()).toContain("OAUTH_CALLBACK_ERROR");
 
     const form = {
@@ -111,7 +111,7 @@ test("a password is changed, forgotten and reset; what a skill holds or writes n
   await page.getByLabel("Current password").fill(PASSWORD);
   await page.getByLabel("New password").fill("a second made-up one");
   await button(page, "Change password").click();
-  await expect(page.getByText("Your password is changed")).toBeVisible();
+  await expect(page.getByText("Password changed")).toBeVisible();
   expect(await api(page, "/me")).toMatchObject({ email: emailOf("Ada") });
 
   await page.request.put("/api/v1/mail-server", {
@@ -121,9 +121,9 @@ test("a password is changed, forgotten and reset; what a skill holds or writes n
   const other = await newBrowser();
   await open(other, "/sign-in");
   await button(other, "Sign in").click();
-  await expect(other.getByText("Enter a whole email address.")).toBeVisible();
+  await expect(other.getByText("Enter a valid email address.")).toBeVisible();
   await signIn(other, "Ada");
-  await expect(other.getByText("the password is wrong")).toBeVisible();
+  await expect(other.getByText("Incorrect email address or password")).toBeVisible();
   await link(other, "Forgot your password?").click();
   await expect(button(other, "Send link")).toBeVisible();
   await other.getByLabel("Email").fill(emailOf("Ada"));
