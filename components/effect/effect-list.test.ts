@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 
 import { withRichText } from "@/components/language/console-translator";
 import { LanguageContext } from "@/components/language/use-t.client";
-import type { Effect, EffectField } from "@/lib/engine/capabilities/effect";
+import { type Effect, type EffectField, UNNAMED_MODEL } from "@/lib/engine/capabilities/effect";
 import chinese from "@/lib/platform/messages/languages/zh-CN.json";
 import { createTranslator } from "@/lib/platform/messages/translator";
 
@@ -183,4 +183,10 @@ test("a statement is explained in the reader's language, and its own names and v
   );
   for (const text of ["修改数据表 refunds 中符合条件的行。", "amount500", "id 不等于7"])
     expect(textOf(html)).toContain(text);
+});
+
+test("names the AI model only if one is set", () => {
+  const titleOf = (target: string) => textOf(render(effectOf("llm.chat", undefined, { targets: [target] })));
+  expect(titleOf("qwen3")).toBe("Question to the AI model qwen3");
+  expect(titleOf(UNNAMED_MODEL)).toBe("Question to the AI model");
 });

@@ -4,7 +4,7 @@ import { type ReactNode, useMemo } from "react";
 
 import { useT } from "#use-t";
 import { Badge } from "@/components/ui/badge";
-import type { Effect } from "@/lib/engine/capabilities/effect";
+import { type Effect, UNNAMED_MODEL } from "@/lib/engine/capabilities/effect";
 
 import { findFieldChanges, withoutEffectNumbers } from "./differences";
 import { EffectChanges } from "./effect-changes";
@@ -58,7 +58,9 @@ export function EffectTitle({ capability, targets }: Pick<Effect, "capability" |
     case "database.write":
       return t.rich("Change in the database {target}", { target });
     case "llm.chat":
-      return t.rich("Question to the AI model {target}", { target });
+      return targets[0] === UNNAMED_MODEL
+        ? t("Question to the AI model")
+        : t.rich("Question to the AI model {target}", { target });
     default:
       return (
         <>

@@ -53,7 +53,7 @@ export function TestDialog({ receiver }: { receiver: ReceiverView }) {
     <FormDialog
       trigger={t("Test")}
       look={{ small: true }}
-      title={t("Test {name}", { name: receiver.name })}
+      title={receiver.format === "email" ? t("Test mail server") : t("Test {name}", { name: receiver.name })}
       description={
         receiver.format === "email"
           ? t("A test email will be sent to you.")

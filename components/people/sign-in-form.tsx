@@ -39,7 +39,7 @@ export function SignInByLink() {
   );
 }
 
-export function SsoButton({ name, next }: { name: string; next: string }) {
+export function SsoButton({ name, next }: { name?: string; next: string }) {
   const t = useT();
   const [pending, startTransition] = useTransition();
   const startSignIn = () =>
@@ -48,7 +48,7 @@ export function SsoButton({ name, next }: { name: string; next: string }) {
     });
   return (
     <Button variant="primary" pending={pending} onClick={startSignIn}>
-      {t("Continue with {name}", { name })}
+      {name ? t("Continue with {name}", { name }) : t("Continue with single sign-on")}
     </Button>
   );
 }

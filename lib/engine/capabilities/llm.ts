@@ -7,6 +7,7 @@ import type { Json } from "@/lib/platform/json/json";
 import { msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
+import { UNNAMED_MODEL } from "./effect";
 import { type CallContext, parseCallArgs } from "./request";
 
 const conversation = z.object({
@@ -22,7 +23,7 @@ export function callModel(args: unknown, { manifest, stopped, submit }: CallCont
   const { messages } = parseCallArgs(conversation, args);
   return submit({
     capability: "llm.chat",
-    targets: [manifest.model.name ?? readSettings().model?.name ?? "the chat model"],
+    targets: [manifest.model.name ?? readSettings().model?.name ?? UNNAMED_MODEL],
     prepare: async () => () =>
       chat(messages, manifest.model, stopped).catch((error: unknown) => {
         throw error instanceof ModelError ? new CallError("failed", error.reason) : error;

@@ -24,8 +24,7 @@ const call = z.object({
 
 export const callFunction = defineBatch({
   name: "tools.call",
-  summary:
-    "Carry out a model's function call. The answer, also to a mistake, is what to hand back to the model.",
+  summary: "Execute a model's function call. Return the response to the model, even if it reports an error.",
   route: "POST /tools/call",
   permission: "skills.read",
   input: call,

@@ -17,7 +17,7 @@ import { listSharedVersions, sharedSkillsFilter, shareLinkView } from "./interna
 export const createShareLink = defineMutation({
   name: "shareLinks.create",
   summary:
-    "Make an address from which `npx skills add` installs a namespace's live skills, or some of them. It is shown this once.",
+    "Create a share link from which `npx skills add` installs some or all of a namespace's live skills. The link is shown only once.",
   route: "POST /share-links",
   permission: "skills.publish",
   consoleOnly: true,

@@ -14,7 +14,7 @@ const SCHEMA = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
 
 export const getSharedIndex = defineQuery({
   name: "shareLinks.getIndex",
-  summary: "List what a share link serves.",
+  summary: "List the skills in a share link.",
   permission: "anyone",
   input: z.object({ secret: text(100) }),
   output: z.object({

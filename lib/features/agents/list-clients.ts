@@ -16,7 +16,7 @@ export type ClientActivity = z.output<typeof clientActivity>;
 
 export const listClients = defineQuery({
   name: "clients.list",
-  summary: "Say when each kind of client was last heard from, to the minute.",
+  summary: "Get when each kind of client was last seen, to the minute.",
   route: "GET /clients",
   permission: "signedIn",
   input: z.object({}),

@@ -11,8 +11,7 @@ const PAGE_SIZE = 50;
 
 export const listResourceSkills = defineQuery({
   name: "resources.list",
-  summary:
-    "List skills as MCP's skills extension has them: all that can be installed, or the one that is named.",
+  summary: "List skills in the format of MCP's skills extension: every installable skill, or the named one.",
   route: "GET /resources",
   permission: "skills.read",
   input: skillLocation.partial().extend({ cursor: text(300).optional() }),

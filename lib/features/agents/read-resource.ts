@@ -6,7 +6,7 @@ import { findEntry, skillLocation } from "./internal/resources";
 
 export const readResource = defineQuery({
   name: "resources.read",
-  summary: "Download a file of such a skill.",
+  summary: "Download a file of a skill that is listed for MCP's skills extension.",
   route: "GET /resources/file",
   permission: "skills.read",
   input: skillLocation.extend({ path: text(1024) }),
@@ -14,7 +14,7 @@ export const readResource = defineQuery({
   async handle({ namespace, name, path }, { db, authorize, person }) {
     const skill = await findEntry(db, person, namespace, name);
     const file = skill?.files.find((each) => each.path === path);
-    await authorize(file ? { namespace } : null, "That file");
+    await authorize(file ? { namespace } : null, path);
     const bytes = path === "SKILL.md" ? skill!.skillMd : await readBlob(db, file!.hash);
     return new File([bytes as Uint8Array<ArrayBuffer>], path, { type: "application/octet-stream" });
   },

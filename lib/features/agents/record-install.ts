@@ -7,7 +7,7 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 export const recordInstall = defineMutation({
   name: "installs.record",
   summary:
-    "Say that you installed a skill, so that your loads of its name count for it and not for a namesake.",
+    "Record that you installed a skill, so that your loads count for it and not for another skill with the same name.",
   route: "POST /skills/{skill}/installs",
   permission: "skills.read",
   input: z.object({ skill: skillId }),

@@ -1,8 +1,10 @@
 import { z } from "zod";
 
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
+import { msg } from "@/lib/platform/messages/message";
 
 import { matchLoads, recordLoads, reportedSkillName } from "./internal/loads";
 
@@ -14,11 +16,14 @@ const event = z.object({
   id: text(300).min(1).optional().describe("Yours for this use. A repeat is counted once."),
   client: text(50).min(1).toLowerCase().default("api"),
   at: z.iso
-    .datetime({ offset: true, error: "must be a date and time such as 2027-03-31T09:00:00Z" })
+    .datetime({
+      offset: true,
+      error: issue(msg("field_not_time", "Must be a date and time, such as 2027-01-31T09:00:00Z.")),
+    })
     .transform((written) => new Date(written))
     .refine(
       (at) => at.getTime() < Date.now() + MAX_CLOCK_SKEW_MS && at.getTime() > Date.now() - YEAR_MS,
-      "must be within the last year",
+      issue(msg("load_time_out_of_range", "Must be within the last year.")),
     )
     .optional(),
 });
@@ -30,7 +35,7 @@ export const reportLoads = defineMutation({
   permission: "signedIn",
   tokenScope: "report",
   input: z.object({
-    events: z.array(event).max(LIMITS.pageSize, `may have up to ${LIMITS.pageSize} events`),
+    events: z.array(event).max(LIMITS.pageSize),
   }),
   output: z.object({ counted: z.number(), repeated: z.number() }),
   prepare: ({ events }, { db, person }) =>

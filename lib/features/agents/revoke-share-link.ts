@@ -5,7 +5,7 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 
 export const revokeShareLink = defineMutation({
   name: "shareLinks.revoke",
-  summary: "End a share link. What was installed from it stays installed.",
+  summary: "Revoke a share link. Skills that were installed from it stay installed.",
   route: "DELETE /share-links/{id}",
   permission: "skills.publish",
   input: z.object({ id }),

@@ -23,7 +23,7 @@ import { decidersOf } from "./shared/decision-view";
 export const decideRun = defineMutation({
   name: "runs.decide",
   summary:
-    "Approve or reject a run that waits, giving the digest of what you saw. It waits until enough people have approved.",
+    "Approve or reject a pending run, with the digest of the request that you reviewed. The run starts once enough people have approved.",
   route: "POST /runs/{id}/decision",
   permission: "runs.decide",
   consoleOnly: true,

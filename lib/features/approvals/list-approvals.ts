@@ -30,7 +30,7 @@ export type ApprovalView = z.output<typeof approvalView>;
 
 export const listApprovals = defineQuery({
   name: "approvals.list",
-  summary: "List the runs that wait for approval and that you may see, soonest to expire first.",
+  summary: "List the pending approvals that you can see, soonest to expire first.",
   route: "GET /approvals",
   permission: "skills.read",
   input: z.object({

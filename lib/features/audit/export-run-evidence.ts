@@ -161,7 +161,7 @@ const DECISION_LABELS = { approve: phrase("Approved"), reject: phrase("Rejected"
 export const exportRunEvidence = defineQuery({
   name: "audit.exportRuns",
   summary:
-    "Download every high-risk run that was asked for in a period, with who allowed it and what it did.",
+    "Download every high-risk run that was requested in a period, with who approved it and what it did.",
   route: "GET /audit/evidence/runs",
   permission: "audit.read",
   input: z.object({ ...period, format: exportFormat }),

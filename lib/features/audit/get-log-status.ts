@@ -17,7 +17,7 @@ export type LogStatus = z.output<typeof logStatus>;
 export const getLogStatus = defineQuery({
   name: "audit.getStatus",
   summary:
-    "Say how far the log is sealed, and what was found when it was last verified. It verifies nothing.",
+    "Get how much of the audit log is sealed, and the result of the last verification. This doesn't start a verification.",
   route: "GET /audit/status",
   permission: "audit.read",
   input: z.object({}),

@@ -8,7 +8,7 @@ import { readVerificationWarning } from "./shared/verification";
 /** Unlike `getLogStatus`, this is open to a namespace's auditors, since tampering affects their evidence too. */
 export const getLogWarning = defineQuery({
   name: "audit.getWarning",
-  summary: "Say whether the audit log has failed verification.",
+  summary: "Check whether the audit log has failed verification.",
   route: "GET /audit/warning",
   permission: "audit.read",
   input: z.object({}),

@@ -17,7 +17,7 @@ const TIMEOUT_SECONDS = 20;
 
 export const tryConnection = defineQuery({
   name: "connections.try",
-  summary: "Sign in through a connection, and send nothing. Of a webhook only the address is checked.",
+  summary: "Test a connection without sending anything. For a webhook, only the address is checked.",
   route: "POST /connections/{namespace}/{name}/try",
   permission: "settings.manage",
   consoleOnly: true,

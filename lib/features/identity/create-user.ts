@@ -11,7 +11,7 @@ import { deleteFulfilledInvitations } from "./shared/invitations";
 
 export const createUser = defineMutation({
   name: "people.create",
-  summary: "Make an account, with a given password or none.",
+  summary: "Create an account, with or without a password.",
   permission: "people.manage",
   consoleOnly: true,
   input: z.object({

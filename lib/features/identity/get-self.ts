@@ -7,7 +7,7 @@ import { tokenView } from "./internal/token-view";
 
 export const getSelf = defineQuery({
   name: "people.getSelf",
-  summary: "Say who you are, and how your token is limited.",
+  summary: "Get the current user and the limits of the current token.",
   route: "GET /me",
   permission: "signedIn",
   tokenScope: "read",

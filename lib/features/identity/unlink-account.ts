@@ -12,7 +12,7 @@ import { endSessions } from "./shared/sessions";
 export const unlinkAccount = defineMutation({
   name: "people.unlink",
   summary:
-    "Untie an account from single sign-on, which ends its sign-ins and the memberships and roles from it. Only `skillyard admin` can.",
+    "Unlink an account from single sign-on. This ends its sessions, and removes the memberships and roles that came from single sign-on. Only `skillyard admin` can.",
   permission: "people.manage",
   consoleOnly: true,
   input: z.object({ email }),

@@ -14,7 +14,7 @@ export type Checklist = z.output<typeof checklist>;
 
 export const getChecklist = defineQuery({
   name: "checklist.get",
-  summary: "Say which of a new admin's first steps you have taken.",
+  summary: "Get your progress through the setup checklist.",
   route: "GET /checklist",
   permission: "people.manage",
   input: z.object({}),

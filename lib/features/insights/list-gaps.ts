@@ -27,7 +27,7 @@ export type Gap = z.output<typeof gap>;
 
 export const listGaps = defineQuery({
   name: "stats.listGaps",
-  summary: "Group the requests that you may read and that found no skill, those of the most people first.",
+  summary: "Group the requests that you may read and that matched no skill, ordered by number of users.",
   route: "GET /stats/gaps",
   permission: "skills.read",
   input: z.object({ ...periodInput, ...byOffset }),

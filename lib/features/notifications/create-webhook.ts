@@ -16,7 +16,7 @@ import { receiverView, encryptCredentials, WEBHOOK_FORMATS } from "./shared/rece
 
 export const createWebhook = defineMutation({
   name: "receivers.createWebhook",
-  summary: "Add a webhook for notifications. Its signing secret is shown this once.",
+  summary: "Add a webhook for notifications. Its signing secret is shown only once.",
   route: "POST /webhooks",
   permission: "settings.manage",
   consoleOnly: true,

@@ -8,7 +8,7 @@ import { deliveryStatus, deliveryView, toDeliveryView } from "./shared/delivery-
 
 export const listDeliveries = defineQuery({
   name: "deliveries.list",
-  summary: "List what was sent by email and webhook, or is still to be, newest first.",
+  summary: "List email and webhook deliveries, including pending ones, newest first.",
   route: "GET /deliveries",
   permission: "health.read",
   input: z.object({ receiver: id.optional(), status: deliveryStatus.optional(), ...byLastItem(/^msg_\w+$/) }),

@@ -7,7 +7,7 @@ import { findReceiver, receiverView } from "./shared/receivers";
 
 export const removeReceiver = defineMutation({
   name: "receivers.remove",
-  summary: "Remove a webhook or the mail server. What waits for it is not sent.",
+  summary: "Remove a webhook or the mail server. Pending deliveries are discarded.",
   route: "DELETE /receivers/{id}",
   permission: "settings.manage",
   consoleOnly: true,

@@ -11,7 +11,7 @@ import { deliveryView, toDeliveryView } from "./shared/delivery-view";
 
 export const retryDelivery = defineMutation({
   name: "deliveries.retry",
-  summary: "Have a delivery that failed, or waits for its next attempt, tried now.",
+  summary: "Retry a failed or pending delivery now.",
   route: "POST /deliveries/{id}/retry",
   permission: "settings.manage",
   consoleOnly: true,

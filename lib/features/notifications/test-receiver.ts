@@ -15,7 +15,7 @@ import { findReceiver, MAIL_SERVER } from "./shared/receivers";
 
 export const testReceiver = defineMutation({
   name: "receivers.try",
-  summary: "Send a test to a webhook, or to yourself through the mail server, and say how it went.",
+  summary: "Send a test to a webhook, or to yourself through the mail server, and return the result.",
   route: "POST /receivers/{id}/test",
   permission: "settings.manage",
   consoleOnly: true,

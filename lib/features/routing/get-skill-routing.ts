@@ -33,7 +33,8 @@ const skillRouting = z.object({
 
 export const getSkillRouting = defineQuery({
   name: "routing.get",
-  summary: "Read a skill's example requests, its golden cases and how they do, and its nearest neighbours.",
+  summary:
+    "Get a skill's example requests, its golden cases with their results, and the most similar skills.",
   route: "GET /skills/{skill}/routing",
   permission: "skills.read",
   input: z.object({ skill: skillId }),

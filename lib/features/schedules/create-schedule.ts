@@ -21,7 +21,7 @@ import { nextTimes } from "./shared/timing";
 
 export const createSchedule = defineMutation({
   name: "schedules.create",
-  summary: "Have a skill run as you on a cron expression, in a time zone.",
+  summary: "Create a schedule that runs a skill as you, on a cron expression in a time zone.",
   route: "POST /schedules",
   permission: "runs.start",
   input: z.object({

@@ -8,7 +8,7 @@ import { cron, nextTimes, timeZone } from "./shared/timing";
 
 export const previewTiming = defineQuery({
   name: "schedules.previewTiming",
-  summary: "Put a cron expression in words, and give its next times in a time zone.",
+  summary: "Describe a cron expression, and list its next run times in a time zone.",
   route: "GET /schedule-times",
   permission: "signedIn",
   tokenScope: "run",

@@ -32,7 +32,7 @@ const termsOf = ({ cron, timeZone, input }: Pick<StoredSchedule, "cron" | "timeZ
 
 export const updateSchedule = defineMutation({
   name: "schedules.update",
-  summary: "Pause, resume or change a schedule. Other times or another input end its standing approval.",
+  summary: "Pause, resume or change a schedule. Changing its times or input ends its standing approval.",
   route: "PATCH /schedules/{id}",
   permission: "runs.start",
   input: z

@@ -9,7 +9,7 @@ import { liveMachines } from "./shared/workers";
 
 export const getMetrics = defineQuery({
   name: "health.getMetrics",
-  summary: "Count runs, workers and what waits for them. `GET /api/metrics` serves this to Prometheus.",
+  summary: "Count runs, workers and pending work. `GET /api/metrics` serves this to Prometheus.",
   permission: "health.read",
   input: z.object({}),
   output: z.object({

@@ -14,7 +14,7 @@ export type SandboxHealth = z.output<typeof sandboxHealth>;
 
 export const getSandboxHealth = defineQuery({
   name: "sandbox.get",
-  summary: "Say how many workers there are, and what keeps them all from running a language.",
+  summary: "Get the number of workers, and the cause if none of them can run a language.",
   route: "GET /sandbox",
   permission: "signedIn",
   tokenScope: "read",

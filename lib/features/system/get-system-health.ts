@@ -10,7 +10,7 @@ import { liveMachines } from "./shared/workers";
 export const getSystemHealth = defineQuery({
   name: "health.get",
   summary:
-    "Say what each worker's machine can run, what the settings allow, how many runs wait, and how each background job is doing.",
+    "Get system health: what each worker can run, what the settings allow, how many runs are waiting, and the status of each background job.",
   route: "GET /health",
   permission: "health.read",
   input: z.object({}),

@@ -60,7 +60,7 @@ const environment = z.object({
     .optional(),
   SKILLYARD_OIDC_CLIENT_ID: z.string().trim().optional(),
   SKILLYARD_OIDC_CLIENT_SECRET: z.string().trim().optional(),
-  SKILLYARD_OIDC_NAME: z.string().trim().default("single sign-on"),
+  SKILLYARD_OIDC_NAME: z.string().trim().optional(),
   SKILLYARD_OIDC_SCOPES: z
     .string()
     .regex(/(^| )openid( |$)/, "must include openid")
@@ -133,7 +133,7 @@ function issuerOf(env: z.output<typeof environment>) {
     url,
     clientId,
     clientSecret,
-    /** The name on the sign-in button. */
+    /** The name on the sign-in button. Without one, the button says "single sign-on" in the reader's language. */
     name: env.SKILLYARD_OIDC_NAME,
     scopes: env.SKILLYARD_OIDC_SCOPES,
     groupsClaim: env.SKILLYARD_OIDC_GROUPS_CLAIM,

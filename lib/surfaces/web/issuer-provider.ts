@@ -12,11 +12,11 @@ export type IssuerProfile = z.input<typeof signInThroughIssuer.input>;
 
 /** next-auth validates the authorization code and the ID token. `signInThroughIssuer` decides who is let in. */
 export function issuerProvider(issuer: Issuer): OAuthConfig<IssuerProfile> {
-  const { url, name, clientId, clientSecret, scopes, groupsClaim } = issuer;
+  const { url, clientId, clientSecret, scopes, groupsClaim } = issuer;
   return {
     id: "oidc",
     type: "oauth",
-    name,
+    name: issuer.name ?? "single sign-on",
     clientId,
     clientSecret,
     wellKnown: `${url.replace(/\/$/, "")}/.well-known/openid-configuration`,

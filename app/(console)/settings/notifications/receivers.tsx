@@ -63,7 +63,11 @@ export async function Receivers({
               )}
               <ConfirmDialog
                 trigger={t("Remove")}
-                title={t("Remove {name}?", { name: receiver.name })}
+                title={
+                  receiver.format === "email"
+                    ? t("Remove the mail server?")
+                    : t("Remove {name}?", { name: receiver.name })
+                }
                 submit={receiver.format === "email" ? t("Remove mail server") : t("Remove webhook")}
                 description={t(
                   "Pending deliveries will be discarded. The stored address can't be viewed, so you need your own copy to add it again.",
@@ -87,11 +91,11 @@ export async function Receivers({
 
 function Summary({ receiver }: { receiver: ListedReceiver }) {
   const t = useT();
-  const { id, name, lastDelivery: last } = receiver;
+  const { id, name, format, lastDelivery: last } = receiver;
   return (
     <div className="space-y-0.5">
       <p>
-        <span className="mr-1 font-medium">{name}</span>{" "}
+        <span className="mr-1 font-medium">{format === "email" ? t("Mail server") : name}</span>{" "}
         {!last ? (
           <Badge>{t("No deliveries")}</Badge>
         ) : last.cause ? (

@@ -9,6 +9,7 @@ import { toCallerSchema } from "@/lib/features/routing/shared/function-definitio
 import { getRun } from "@/lib/features/runs/get-run";
 import { startRun } from "@/lib/features/runs/start-run";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { issue } from "@/lib/platform/errors/zod-errors";
 import { isObject, type JsonObject, jsonSize } from "@/lib/platform/json/json";
 import { execute } from "@/lib/platform/kernel/execute";
 import { msg } from "@/lib/platform/messages/message";
@@ -118,7 +119,7 @@ const runSkill = defineTool(
           parseIfJsonText,
           z
             .unknown()
-            .refine(isObject, "must be a set of named fields")
+            .refine(isObject, issue(msg("field_not_object", "Must be a set of named fields.")))
             .meta({ type: "object", additionalProperties: {} }),
         )
         .optional()

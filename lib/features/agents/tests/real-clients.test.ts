@@ -154,7 +154,7 @@ describe.each(PROTOCOLS)("the MCP client on %s", (version, negotiation) => {
       ["load_skill", { skill: "team/parrot@9.0.0" }, /Leave out @9\.0\.0/],
       ["run_skill", { skill: "team/parrot@9.0.0" }, /Leave out @9\.0\.0/],
       ["run_skill", { skill: "team/parrot", phrase: "Hello" }, /phrase.*skill, input, dryRun/],
-      ["run_skill", { skill: "team/parrot", input: "Hello" }, /input: must be a set of named fields/],
+      ["run_skill", { skill: "team/parrot", input: "Hello" }, /input: Must be a set of named fields/],
       ["run_skill", { skill: "team/brew-tea" }, /instructions/],
       ["get_run", { id: "run_none" }, /run_none was not found/],
     ] as const;

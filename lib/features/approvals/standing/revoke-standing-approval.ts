@@ -18,7 +18,7 @@ import { endStandingApproval } from "./shared/standing-approval";
 
 export const revokeStandingApproval = defineMutation({
   name: "standingApprovals.revoke",
-  summary: "End a schedule's standing approval, so that its runs go to the inbox again.",
+  summary: "Revoke a schedule's standing approval, so that each run needs approval again.",
   route: "DELETE /schedules/{id}/approval",
   permission: "runs.start",
   input: z.object({ id }),

@@ -7,7 +7,7 @@ import { findOpenInvitation, invitationView } from "../shared/invitations";
 
 export const getInvitation = defineQuery({
   name: "invitations.get",
-  summary: "Say what an invitation link offers to whoever holds it.",
+  summary: "Get the details of an invitation from its link.",
   permission: "anyone",
   input: z.object({ secret: id }),
   output: invitationView.extend({ hasAccount: z.boolean() }),

@@ -7,7 +7,7 @@ import { invitationView } from "../shared/invitations";
 
 export const withdrawInvitation = defineMutation({
   name: "invitations.withdraw",
-  summary: "Make an invitation link stop working.",
+  summary: "Revoke an invitation.",
   route: "DELETE /invitations/{id}",
   permission: "people.manage",
   consoleOnly: true,

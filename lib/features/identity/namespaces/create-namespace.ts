@@ -9,7 +9,7 @@ import { namespaceView, visibility } from "../shared/namespace-view";
 
 export const createNamespace = defineMutation({
   name: "namespaces.create",
-  summary: "Make a namespace.",
+  summary: "Create a namespace.",
   route: "POST /namespaces",
   permission: "settings.manage",
   input: z.object({ name: namespaceName, visibility }),

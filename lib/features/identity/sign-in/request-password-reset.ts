@@ -13,8 +13,7 @@ import { countAttempt } from "./internal/attempts";
 
 export const requestPasswordReset = defineMutation({
   name: "people.requestReset",
-  summary:
-    "Have a link for a new password mailed to an address. The answer is the same whether or not it has an account.",
+  summary: "Email a password reset link. The response is the same whether or not the address has an account.",
   permission: "anyone",
   input: z.object({ email }),
   output: z.null(),

@@ -6,7 +6,7 @@ import { endSessions } from "../shared/sessions";
 
 export const signOutEverywhere = defineMutation({
   name: "sessions.endAll",
-  summary: "Sign out of every browser, this one included. API tokens go on working.",
+  summary: "Sign out of every browser, this one included. API tokens remain valid.",
   permission: "signedIn",
   consoleOnly: true,
   input: z.object({ everywhere: z.literal(true) }),

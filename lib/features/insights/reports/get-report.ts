@@ -44,7 +44,8 @@ export type ReportPage = z.output<typeof report>;
 
 export const getReport = defineQuery({
   name: "reports.get",
-  summary: "Read a skill audit: each skill's figures, verdict and findings, beside the report before.",
+  summary:
+    "Read a skill audit: each skill's metrics, verdict and findings, compared with the previous report.",
   route: "GET /reports/{id}",
   permission: "skills.read",
   input: reportSelection.extend(byOffset),

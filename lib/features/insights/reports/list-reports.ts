@@ -8,7 +8,7 @@ import { readReportSchedule, reportSchedule } from "./shared/report-schedule";
 
 export const listReports = defineQuery({
   name: "reports.list",
-  summary: "List the skill audit's reports, newest first, and say when the next is due.",
+  summary: "List the skill audit's reports, newest first, with the time that the next is due.",
   route: "GET /reports",
   permission: "skills.read",
   input: z.object(byLastItem(/^\d{1,9}$/)),

@@ -7,7 +7,7 @@ import { queueReport } from "./shared/queue-report";
 
 export const requestReport = defineMutation({
   name: "reports.request",
-  summary: "Have a worker audit every live skill over the last 30 days.",
+  summary: "Request an audit of every live skill over the last 30 days.",
   route: "POST /reports",
   permission: "skills.publish",
   input: z.object({}),

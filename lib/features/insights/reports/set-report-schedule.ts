@@ -4,7 +4,7 @@ import { lockReportSchedule, reportSchedule, saveReportSchedule } from "./shared
 
 export const setReportSchedule = defineMutation({
   name: "reports.setSchedule",
-  summary: "Say how often the skill audit runs by itself.",
+  summary: "Set how often the skill audit runs automatically.",
   route: "PUT /report-schedule",
   permission: "settings.manage",
   input: reportSchedule.pick({ every: true }),

@@ -21,7 +21,7 @@ export type Usage = z.output<typeof usage>;
 
 export const getUsage = defineQuery({
   name: "stats.getUsage",
-  summary: "Give a period's figures in all, and its calls, loads and latency for each day.",
+  summary: "Get a period's total metrics, and its calls, loads and latency for each day.",
   route: "GET /stats/days",
   permission: "skills.read",
   input: usageFilter,

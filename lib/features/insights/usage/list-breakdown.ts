@@ -19,7 +19,7 @@ const breakdownItem = usageMetrics.extend({
 export const listBreakdown = defineQuery({
   name: "stats.listBreakdown",
   summary:
-    "Give a period's figures for each version, namespace, person or client that has any, most called first.",
+    "List a period's metrics for each version, namespace, person or client that has any, most called first.",
   route: "GET /stats/breakdown",
   permission: "skills.read",
   input: usageFilter.extend({

@@ -30,7 +30,7 @@ export function isFailing({ calls, succeeded }: CallMetrics): boolean {
 
 export const listSkillStats = defineQuery({
   name: "stats.listSkills",
-  summary: "Give each skill's figures for a period, most called first.",
+  summary: "List each skill's metrics for a period, most called first.",
   route: "GET /stats/skills",
   permission: "skills.read",
   input: usageFilter.extend({ skills: z.array(text(300)).max(LIMITS.pageSize).optional(), ...byOffset }),

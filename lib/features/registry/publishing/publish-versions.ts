@@ -36,7 +36,7 @@ export type PublishCandidate = { path: string } & (Publication | { refusal: Refu
 export const publishVersions = defineMutation({
   name: "versions.publish",
   summary:
-    "Store several skills' files as new versions, no two of one skill. Each is taken or refused by itself.",
+    "Store several skills' files as new versions, no two of one skill. Each is accepted or refused separately.",
   permission: "skills.publish",
   input: z.object({ namespace: namespaceName, candidates: z.custom<PublishCandidate[]>(Array.isArray) }),
   output: z.array(storedUploadResult),

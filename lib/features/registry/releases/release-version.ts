@@ -17,7 +17,7 @@ const canaryView = z.strictObject({ version: versionNumber, percent: z.number().
 
 export const releaseVersion = defineMutation({
   name: "versions.release",
-  summary: "Say which version is live, and which if any is its canary. This also promotes, and rolls back.",
+  summary: "Set the live version and, optionally, a canary. Use this to promote a canary or to roll back.",
   route: "PUT /skills/{skill}/release",
   permission: "skills.publish",
   input: z.object({

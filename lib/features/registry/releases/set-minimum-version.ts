@@ -12,7 +12,7 @@ import { isBelowMinimum, lockAndFindVersion } from "../shared/versions";
 
 export const setMinimumVersion = defineMutation({
   name: "skills.setMinimum",
-  summary: "Keep every version below this one from running or being installed. Null lifts that.",
+  summary: "Set the minimum version that can be run or installed. Null removes the minimum.",
   route: "PUT /skills/{skill}/minimum-version",
   permission: "skills.publish",
   input: z.object({ skill: skillId, version: versionNumber.nullable() }),

@@ -19,7 +19,7 @@ import { lockAndFindVersion, statusOf } from "../shared/versions";
 export const yankVersion = defineMutation({
   name: "versions.yank",
   summary:
-    "Withdraw a version for good. If it was live, the one before it takes over. If that leaves a deprecated skill with no replacement, this says what will break, unless `force` is set.",
+    "Yank a version permanently. If it was live, the one before it takes over. If that leaves a deprecated skill with no replacement, this says what will break, unless `force` is set.",
   route: "POST /skills/{skill}/versions/{version}/yank",
   permission: "skills.publish",
   input: z.object({

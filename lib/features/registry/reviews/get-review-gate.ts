@@ -9,7 +9,7 @@ import { unsafeFindVersion } from "../shared/versions";
 
 export const getReviewGate = defineQuery({
   name: "reviews.getGate",
-  summary: "Say who can review a version.",
+  summary: "List who can review a version.",
   route: "GET /skills/{skill}/review-gate",
   permission: "skills.read",
   input: z.object({ skill: skillReference }),

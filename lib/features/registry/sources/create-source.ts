@@ -36,7 +36,8 @@ const locationInput = z.object({
 
 export const createSource = defineMutation({
   name: "sources.create",
-  summary: "Keep a namespace in step with a git repository or, as an admin, a folder on the server.",
+  summary:
+    "Add a source that syncs a namespace from a git repository or, for an admin, a folder on the server.",
   route: "POST /sources",
   permission: "skills.publish",
   input: z.object({

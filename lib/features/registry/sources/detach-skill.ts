@@ -11,7 +11,7 @@ export const DETACHED = { sourceId: null, sourcePath: null, goneUpstream: false,
 
 export const detachSkill = defineMutation({
   name: "skills.detach",
-  summary: "Keep a skill that its source no longer has. It is then published by hand.",
+  summary: "Keep a skill that its source no longer has. The skill is then published manually.",
   route: "DELETE /skills/{skill}/source",
   permission: "skills.publish",
   input: z.object({ skill: skillId }),

@@ -8,7 +8,8 @@ import { auditedFields, changeObstacle, unsafeFindSource } from "./shared/source
 
 export const removeSource = defineMutation({
   name: "sources.remove",
-  summary: "Stop syncing a source, and forget its token. Its skills stay, and can then be published by hand.",
+  summary:
+    "Stop syncing a source, and delete its token. Its skills stay, and can then be published manually.",
   route: "DELETE /sources/{id}",
   permission: "skills.publish",
   input: z.object({ id }),

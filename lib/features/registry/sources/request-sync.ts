@@ -7,7 +7,7 @@ import { sourceView, toSourceView, unsafeFindSource, withOwner } from "./shared/
 
 export const requestSync = defineMutation({
   name: "sources.sync",
-  summary: "Ask for a source to be synced now. A worker does it.",
+  summary: "Queue a source to be synced now.",
   route: "POST /sources/{id}/sync",
   permission: "skills.publish",
   input: z.object({ id }),

@@ -7,7 +7,7 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 
 export const dismissConflict = defineMutation({
   name: "conflicts.dismiss",
-  summary: "Take a pair off the conflict report until either has another live version, or put it back.",
+  summary: "Dismiss a conflict until either skill has a new live version, or reopen it.",
   route: "PUT /skills/{skill}/dismissal",
   permission: "skills.publish",
   input: z.object({ skill: skillId, other: skillId, dismissed: z.boolean().default(true) }),

@@ -24,7 +24,7 @@ export type ConflictView = z.output<typeof conflictView>;
 export const listConflicts = defineQuery({
   name: "conflicts.list",
   summary:
-    "List the pairs of live skills that may be taken for each other, worst first, with the evidence and their clusters.",
+    "List the pairs of live skills that may be confused with each other, worst first, with the evidence and their clusters.",
   route: "GET /conflicts",
   permission: "skills.read",
   input: z.object({

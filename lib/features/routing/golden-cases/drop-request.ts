@@ -11,7 +11,7 @@ import { keptView, markSkillChanged } from "./keep-request";
 
 export const dropRequest = defineMutation({
   name: "requests.drop",
-  summary: "Remove an example or a golden case that was kept in the console.",
+  summary: "Remove an example or a golden case that was saved in the console.",
   route: "DELETE /skills/{skill}/requests/{number}",
   permission: "skills.publish",
   input: z.object({

@@ -43,7 +43,7 @@ export type GoldenReport = z.output<typeof goldenReport>;
 export const getGoldenReport = defineQuery({
   name: "golden.get",
   summary:
-    "Read how the golden cases do: their hit rate over time, which skills are confused, and the versions flagged.",
+    "Get the results of the golden cases: the hit rate over time, the skills that are confused, and the flagged versions.",
   route: "GET /golden",
   permission: "skills.read",
   input: z.object({ namespace: text(64).optional() }),

@@ -19,7 +19,7 @@ export const keptView = z.object({ id: z.number(), text: z.string(), kind, model
 
 export const keepRequest = defineMutation({
   name: "requests.keep",
-  summary: "Keep a request as one of a skill's examples, or as a golden case.",
+  summary: "Save a request as a skill's example or golden case.",
   route: "POST /skills/{skill}/requests",
   permission: "skills.publish",
   input: z.object({ skill: skillId, text: routedRequest, kind, modelWritten: z.boolean().default(false) }),

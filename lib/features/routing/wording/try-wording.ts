@@ -31,8 +31,7 @@ type Change = { description?: string; examples?: string[] };
 
 export const tryWording = defineQuery({
   name: "wording.try",
-  summary:
-    "Say what another description, or more examples, would do to the golden cases. Nothing is changed.",
+  summary: "Test how a new description or more examples would affect the golden cases. Nothing is changed.",
   route: "POST /skills/{skill}/wording/trial",
   permission: "skills.publish",
   input: z.object({

@@ -15,7 +15,8 @@ export type RestoreView = z.output<typeof restoreView>;
 
 export const getRestore = defineQuery({
   name: "instance.getRestore",
-  summary: "Say what to check before reopening a restored instance. The restore is null while it is open.",
+  summary:
+    "Get the checklist for reopening a restored instance. The restore is null while the instance is open.",
   route: "GET /restore",
   permission: "settings.manage",
   input: z.object({}),

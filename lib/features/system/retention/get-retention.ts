@@ -6,7 +6,7 @@ import { readPeriod } from "./internal/period";
 
 export const getRetention = defineQuery({
   name: "retention.get",
-  summary: "Say for how many days payloads are kept, and when any were last pruned.",
+  summary: "Get the retention period, and when data was last deleted.",
   route: "GET /retention",
   permission: "health.read",
   input: z.object({}),

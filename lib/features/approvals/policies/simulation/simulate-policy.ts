@@ -13,7 +13,7 @@ const waitingFlag = z.boolean().optional().describe("Only the runs that saving t
 
 export const simulateSkillPolicy = defineQuery({
   name: "skills.simulateApprovalPolicy",
-  summary: "Say what unsaved rules would have decided for a skill's runs in the last 30 days.",
+  summary: "Test unsaved rules on a skill's runs from the last 30 days.",
   route: "POST /skills/{skill}/approval-policy/simulate",
   permission: "settings.manage",
   consoleOnly: true,
@@ -27,7 +27,7 @@ export const simulateSkillPolicy = defineQuery({
 
 export const simulateNamespacePolicy = defineQuery({
   name: "namespaces.simulateApprovalPolicy",
-  summary: "Say what unsaved rules would have decided for a namespace's runs in the last 30 days.",
+  summary: "Test unsaved rules on a namespace's runs from the last 30 days.",
   route: "POST /namespaces/{name}/approval-policy/simulate",
   permission: "settings.manage",
   consoleOnly: true,

@@ -19,7 +19,7 @@ import { rulesWithDraft } from "./internal/draft-rules";
 
 export const tryPolicy = defineQuery({
   name: "approvalPolicies.try",
-  summary: "Say what unsaved rules would decide for one input, with no daily limit used up.",
+  summary: "Test unsaved rules on one input, assuming that no daily limit has been reached.",
   route: "POST /skills/{skill}/approval-policy/try",
   permission: "settings.manage",
   consoleOnly: true,

@@ -1,5 +1,6 @@
 // The rules of the skill audit, with their thresholds and the evidence that each gives.
 
+import { UNDECLARED_FIELD } from "@/lib/features/runs/shared/undeclared-field";
 import { duration, formatRate } from "@/lib/platform/messages/format";
 import { allOf, listOf, type Message, msg, phrase, sentences } from "@/lib/platform/messages/message";
 import { inEnglish } from "@/lib/platform/messages/translator";
@@ -130,9 +131,12 @@ export const CHECKS: Record<AuditRule, (skill: SkillAuditData) => Message | fals
   },
 
   parameters_wrong({ now: { validAtFirstTry: valid, wrongFields } }) {
-    const worst = wrongFields
-      .slice(0, 3)
-      .map(({ name, count }) => phrase("{name} ({count, number})", { name, count }));
+    const worst = wrongFields.slice(0, 3).map(({ name, count }) =>
+      phrase("{name} ({count, number})", {
+        name: name === UNDECLARED_FIELD ? phrase("(not a parameter)") : name,
+        count,
+      }),
+    );
     return (
       valid.of >= MIN_SAMPLE &&
       valid.rate! < LOW_HIT_RATE &&
