@@ -62,7 +62,9 @@ test("behind a TLS proxy and without passwords, people come in through a real is
     expect((await page.reload())!.headers()["strict-transport-security"]).toBe("max-age=31536000");
     const cookies = await page.context().cookies(proxy.url);
     expect(cookies.map(({ name }) => name)).toContain("__Secure-next-auth.session-token");
-    expect(cookies.filter(({ secure, httpOnly }) => !secure || !httpOnly)).toEqual([]);
+    // The time zone is no secret, and the page's script writes it.
+    const fromServer = cookies.filter(({ name }) => name !== "skillyard-time-zone");
+    expect(fromServer.filter(({ secure, httpOnly }) => !secure || !httpOnly)).toEqual([]);
   });
 
   await test.step("changes are taken from the public address, and from no other", async () => {
