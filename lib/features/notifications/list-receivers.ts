@@ -1,13 +1,11 @@
 import { z } from "zod";
 
-import { translatorOf } from "@/lib/platform/kernel/actor";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byOffset, pageOf, sliceToPage } from "@/lib/platform/kernel/paging";
-import { phrase } from "@/lib/platform/messages/message";
 import { messageView } from "@/lib/platform/messages/message-view";
 import { readMessage } from "@/lib/platform/messages/stored";
 
-import { MAIL_SERVER, receiverView } from "./shared/receivers";
+import { receiverView } from "./shared/receivers";
 
 const listedReceiver = receiverView.extend({
   /** The latest delivery that was attempted, or null if there is none. Its cause is null unless it failed. */
@@ -23,7 +21,7 @@ export const listReceivers = defineQuery({
   permission: "health.read",
   input: z.object(byOffset),
   output: pageOf(listedReceiver),
-  async handle(paging, { db, actor, authorize }) {
+  async handle(paging, { db, authorize }) {
     await authorize({ namespace: null });
     const receivers = await db.receiver.findMany({ orderBy: [{ name: "asc" }, { id: "asc" }] });
     const newest = await db.$queryRaw<{ id: string; cause: string | null }[]>`
@@ -32,7 +30,7 @@ export const listReceivers = defineQuery({
     const lastOf = new Map(newest.map(({ id, cause }) => [id, { cause: readMessage(cause) }]));
     const listed = receivers.map((receiver) => ({
       ...receiver,
-      name: receiver.id === MAIL_SERVER ? translatorOf(actor)(phrase("Mail server")) : receiver.name,
+
       lastDelivery: lastOf.get(receiver.id) ?? null,
     }));
     return sliceToPage(listed, paging);

@@ -102,9 +102,9 @@ test("a group's roles count from the next request, end with membership, and are 
   const evidence = await (
     await restResponse(await cookieFor(admin), "GET /audit/evidence/roles?format=csv")
   ).text();
-  const periods = evidence.split("\n").filter((line) => line.includes("approver"));
+  const periods = evidence.split("\n").filter((line) => line.includes("Approver"));
   expect(periods).toEqual([
-    expect.stringMatching(`${ada.email},approver,books,.+,${admin.email},.+,${admin.email}`),
+    expect.stringMatching(`${ada.email},Approver,books,.+,${admin.email},.+,${admin.email}`),
   ]);
 });
 

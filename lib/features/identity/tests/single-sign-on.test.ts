@@ -228,7 +228,7 @@ test("once linked, an account goes by issuer and subject, until the command line
   expect((await arrive({ email: email.toUpperCase() })).id).toBe(id);
   expect((await arrive({ email: other.email, groups: [STAFF] })).id).toBe(id);
   await expect(arrive({ sub: "2", email })).rejects.toThrow("linked to a different user");
-  await expect(arrive({ iss: "https://other.example" })).rejects.toThrow("no account");
+  await expect(arrive({ iss: "https://other.example" })).rejects.toThrow("don't have an account");
 
   await expect(execute(unlinkAccount, other, { email })).rejects.toThrow("Only skillyard admin");
   await execute(unlinkAccount, COMMAND_LINE, { email });

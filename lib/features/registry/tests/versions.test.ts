@@ -13,7 +13,7 @@ import { auditTrail, dumpTables, race, sql, withDatabase } from "@/lib/testing/d
 import { echoSkill, senderSkill } from "@/lib/testing/files";
 import { addPerson } from "@/lib/testing/people";
 import { givePreview } from "@/lib/testing/runs";
-import { addLiveSkill, approve, messagesTo, publish, work } from "@/lib/testing/skills";
+import { addLiveSkill, approve, messagesTo, notificationsIn, publish, work } from "@/lib/testing/skills";
 
 import { configureSkill } from "../catalog/configure-skill";
 import { getSkill } from "../catalog/get-skill";
@@ -148,7 +148,7 @@ describe("review", () => {
     const reject = (reviewer: Person) => () =>
       execute(reviewVersion, reviewer, { ...subject, decision: "reject", reason: "Too broad" });
     expect((await race("versions", reviewers.map(reject))).lost).toEqual(["already_decided"]);
-    expect(await database().notification.findMany()).toMatchObject([
+    expect(await notificationsIn()).toMatchObject([
       { userId: publisher.id, body: writeMessage(verbatim("Too broad")) },
     ]);
   });

@@ -120,7 +120,7 @@ test("after a rollback, a new description builds on the live version and not on 
       version,
       description: "Merges contracts. Not for receipts.",
     });
-  await expect(describe("1.0.1")).rejects.toThrow("Version 1.0.0 is live now");
+  await expect(describe("1.0.1")).rejects.toThrow("Version 1.0.0 is now live");
   const { version, status } = await describe("1.0.0");
   expect([version, status]).toEqual(["1.0.0+rev.1", "live"]);
   await expect(execute(getFile, publisher, { skill, version, path: "broken.txt" })).rejects.toThrow(

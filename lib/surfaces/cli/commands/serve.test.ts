@@ -171,7 +171,7 @@ test("admin commands work with no server, also at once, and say what is wrong", 
   await expect(instance.addUser("a@example.com", "viewer")).rejects.toThrow(
     "a@example.com already has an account",
   );
-  await expect(instance.addUser("c@example.com", "boss")).rejects.toThrow("must be one of: viewer, operator");
+  await expect(instance.addUser("c@example.com", "boss")).rejects.toThrow("Must be one of: viewer, operator");
   expect(instance.postgresIsRunning()).toBe(false);
 
   const client = new pg.Client((await instance.run(["admin", "database-url"])).stdout);

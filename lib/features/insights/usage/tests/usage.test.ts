@@ -233,7 +233,7 @@ test("the list of runs behind a metric explains why it may be shorter than the c
   const [limited, auditor] = [await addPerson("operator"), await addPerson("auditor")];
   const noticeFor = async (reader: Person, filters: object) =>
     (await execute(listRuns, reader, filters)).notice;
-  expect(await noticeFor(limited, { kind: "calls" })).toContain("you can't see other people's.");
+  expect(await noticeFor(limited, { kind: "calls" })).toContain("you can't see other people's runs.");
   expect(await noticeFor(await addPerson("operator", "admin:default"), { kind: "calls" })).toContain(
     " in examples",
   );

@@ -140,7 +140,7 @@ describe("fetching", () => {
     ]);
   });
 
-  test("a private address that isn't allowed is not contacted, and a doesn't follow redirects", async () => {
+  test("a private address that isn't allowed is not contacted, and a redirect is not followed", async () => {
     repository.commit({ "SKILL.md": skillMd("a") });
     const attempt = (url: string) => execute(importRepository, owner, { url, token: TOKEN });
     await expect(attempt(`http://${server.host}/moved`)).rejects.toThrow("doesn't follow redirects");

@@ -14,6 +14,7 @@ import { database } from "@/lib/platform/database/database";
 import { applyPendingMigrations, migrate, withClient } from "@/lib/platform/database/migrate";
 import { readStored } from "@/lib/platform/json/stored-json";
 import { execute } from "@/lib/platform/kernel/execute";
+import { inEnglish } from "@/lib/platform/messages/translator";
 import { createDatabase, sql } from "@/lib/testing/database";
 import { addPerson } from "@/lib/testing/people";
 import { query } from "@/lib/testing/postgres";
@@ -67,7 +68,8 @@ test("the manifests, findings, golden cases and approvals that 0.1.0 stored are 
   for (const version of versions) {
     const cases = readStored(storedGoldenCases, version.goldenCases);
     expect(manifestOf(version)).toMatchObject(JSON.parse(version.manifest));
-    expect(findingsOf(version)).toMatchObject(JSON.parse(version.findings));
+    const findings = findingsOf(version).map((each) => ({ ...each, message: inEnglish(each.message) }));
+    expect(findings).toMatchObject(JSON.parse(version.findings));
     expect(cases).toMatchObject(JSON.parse(version.goldenCases));
     expect(version.hasGoldenCases).toBe(cases.length > 0);
   }
