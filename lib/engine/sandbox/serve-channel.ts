@@ -24,8 +24,20 @@ const message = z.discriminatedUnion("type", [
     code: z.enum(["skill_error", "invalid_output", "permission_denied", "memory_limit", "disk_limit"]),
     message: z.string(),
     cause: z.enum(["missing_package", "missing_program", "bug"]).nullish(),
+    place: z.object({ file: z.string(), line: z.number().int() }).nullish(),
   }),
 ]);
+type ErrorReport = Extract<z.output<typeof message>, { type: "error" }>;
+
+/** The jail sends only the facts, so that the words around them can be translated. */
+function describeError({ code, message: text, place }: ErrorReport, calls: Calls, mask: Mask): Message {
+  const error = calls.describeUncaught(text, mask);
+  if (code === "invalid_output") return msg("result_not_json", "The result is not JSON: {error}.", { error });
+  if (!place) return error;
+  // The skill could put a secret in either. They come first, so that truncating a long error keeps them.
+  const params = { file: mask.text(place.file), line: mask.text(String(place.line)), error };
+  return msg("error_at_line", "{error} ({file}, line {line})", params);
+}
 
 // A body goes in base64, which is a third longer.
 const MAX_LINE_BYTES = 1.5 * LIMITS.callBytes;
@@ -66,11 +78,7 @@ export async function serveChannel(pipe: Duplex, calls: Calls, mask: Mask): Prom
     if (request.type === "result") report ??= { value: request.value ?? null };
     if (request.type === "error" && !(report && "failure" in report))
       report = {
-        failure: failure(
-          request.code,
-          calls.describeUncaught(request.message, mask),
-          request.cause ?? undefined,
-        ),
+        failure: failure(request.code, describeError(request, calls, mask), request.cause ?? undefined),
       };
     if (request.type === "abandon") waiting.get(request.id)?.abort();
     if (request.type !== "call") continue;

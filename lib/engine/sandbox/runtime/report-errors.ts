@@ -15,14 +15,15 @@ for (const stream of [process.stdout, process.stderr]) {
 process.on("uncaughtException", (thrown: unknown) => {
   const error: NodeJS.ErrnoException = thrown instanceof Error ? thrown : new Error(inspect(thrown));
   const [, file, line] = /\/skill\/([^\n:]+):(\d+)/.exec(error.stack ?? "") ?? [];
-  const place = file ? ` (${file.replace(/(?<=ts)\.mjs$/, "")}, line ${line})` : "";
+  const place = file ? { file: file.replace(/(?<=ts)\.mjs$/, ""), line: Number(line) } : null;
   const wantedSocket = ["connect", "getaddrinfo"].includes(error.syscall ?? "");
-  const message = `${error.name}: ${error.message}${place}${wantedSocket ? NO_SOCKETS : ""}`;
+  const message = `${error.name}: ${error.message}${wantedSocket ? NO_SOCKETS : ""}`;
   send({
     type: "error",
     code: wantedSocket ? "permission_denied" : codeOf(error),
     message,
     cause: causeOf(error),
+    place,
   });
   process.exit(1);
 });

@@ -26,7 +26,6 @@ function toReport(result: unknown): object {
   try {
     return { type: "result", value: toJson(result, ["result"]) ?? null };
   } catch (error) {
-    const message = `The result is not JSON: ${(error as Error).message}.`;
-    return { type: "error", code: "invalid_output", message };
+    return { type: "error", code: "invalid_output", message: (error as Error).message };
   }
 }

@@ -37,11 +37,12 @@ def call_function(path: str, name: str) -> None:
     try:
         send_to_broker(f'{{"type": "result", "value": {dumps(value, "result")}}}')
     except (TypeError, ValueError) as error:
-        report("invalid_output", f"The result is not JSON: {error}.")
+        report("invalid_output", str(error))
 
 
-def report(code: str, message: str, cause: str | None = None) -> None:
-    send_to_broker(dumps({"type": "error", "code": code, "message": message, "cause": cause}))
+def report(code: str, message: str, cause: str | None = None, place: object = None) -> None:
+    fields = {"code": code, "message": message, "cause": cause, "place": place}
+    send_to_broker(dumps({"type": "error", **fields}))
 
 
 def causes_of(error: BaseException) -> list[BaseException]:
@@ -81,14 +82,14 @@ def classify(error: BaseException) -> str | None:
     return "bug" if isinstance(error, (SyntaxError, NameError)) else None
 
 
-def location_of(error: BaseException, folder: str) -> str:
+def location_of(error: BaseException, folder: str) -> dict[str, object] | None:
     """The innermost line of the skill's own code, instead of a traceback."""
-    location = ""
+    location: dict[str, object] | None = None
     entry = error.__traceback__
     while entry:
         path = entry.tb_frame.f_code.co_filename
         if path.startswith(folder):
-            location = f" ({os.path.relpath(path, folder)}, line {entry.tb_lineno})"
+            location = {"file": os.path.relpath(path, folder), "line": entry.tb_lineno}
         entry = entry.tb_next
     return location
 
@@ -129,9 +130,7 @@ def main() -> None:
         if not isinstance(error, Exception):
             raise
         code, sentence = describe(error)
-        report(
-            code, sentence + location_of(error, folder), classify(error) if code == "skill_error" else None
-        )
+        report(code, sentence, classify(error) if code == "skill_error" else None, location_of(error, folder))
         sys.exit(1)
 
 
