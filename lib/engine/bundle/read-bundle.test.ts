@@ -139,8 +139,9 @@ describe("bad input names the file and the cause", () => {
     [{ "SKILL.md": "---\nname: a\nText" }, 'SKILL.md: The frontmatter has no closing "---"'],
     [
       { "skill.json": '{\n"name": "a"\n"tags": []}' },
-      'skill.json is not valid JSON: comma expected at "\\"tags\\": []}", on line 3',
+      'skill.json is not valid JSON at “"tags": []}”, on line 3. Expected “,”.',
     ],
+    [{ "skill.json": '{"name": "a"' }, "It ends too early, on line 1. Expected “}”."],
     [
       { "SKILL.md": "name: a\ndescription: b\n---\nText" },
       'The frontmatter needs a line with only "---" above it',
@@ -165,7 +166,10 @@ describe("bad input names the file and the cause", () => {
     ["executor: { entrypoint: gone.py:main }", 'executor.entrypoint: The skill has no file "gone.py"'],
     ["executor: { timeout_seconds: long }", "executor.timeout_seconds: Must be a number"],
     ["parameters: { day: { type: weekday } }", "parameters: properties.day.type: Must be one of"],
-    ["parameters: { day: { type: string, pattern: '(' } }", "parameters: Invalid regular expression"],
+    [
+      "parameters: { day: { type: string, pattern: '(' } }",
+      "parameters: A pattern in the schema is not valid",
+    ],
     ["input_schema: { $async: true }", "input_schema: $async is not supported"],
     ['approval: { summary: "{{ input. }}" }', "approval.summary: {{ input. }} is not valid JMESPath"],
   ])("%s", async (fields, message) => {

@@ -5,7 +5,7 @@ import { isMap, isScalar, visit } from "yaml";
 import { reasonOf, Refusal } from "@/lib/platform/errors/errors";
 import { isObject, type JsonObject, nestsTooDeep } from "@/lib/platform/json/json";
 import { LIMITS } from "@/lib/platform/limits";
-import { type Message, msg, verbatim } from "@/lib/platform/messages/message";
+import { type Message, msg, sentences, verbatim } from "@/lib/platform/messages/message";
 import { lineAt } from "@/lib/platform/text/text";
 
 import { invalidSkill, problemIn } from "../invalid-skill";
@@ -94,22 +94,36 @@ function tryFields(...args: Parameters<typeof toFields>): JsonObject | YamlRefus
   }
 }
 
+const EXPECTED_SYMBOLS: Record<string, string> = {
+  CommaExpected: ",",
+  ColonExpected: ":",
+  CloseBraceExpected: "}",
+  CloseBracketExpected: "]",
+  UnexpectedEndOfString: '"',
+};
+
 /** Checks the JSON, and removes its comments. */
 function toStandardJson(text: string, file: string): string {
   const { error } = parseLenientJson(text, { allowEmptyContent: true });
   if (error === "too deep") throw invalidSkill(problemIn(file, TOO_DEEP));
   if (!error) return stripComments(text, " ").trim();
-  const cause = printParseErrorCode(error.error)
-    .replace(/\B[A-Z]/g, " $&")
-    .toLowerCase();
-  const found = JSON.stringify(text.slice(error.offset, error.offset + 20).split("\n")[0]);
+  const expected = EXPECTED_SYMBOLS[printParseErrorCode(error.error)];
+  const found = text.slice(error.offset, error.offset + 20).split(/\r?\n/)[0]!;
+  const place = { file, line: lineAt(text, error.offset) };
   throw invalidSkill(
-    msg("manifest_invalid_json", "{file} is not valid JSON: {cause} at {found}, on line {line}.", {
-      file,
-      cause,
-      found,
-      line: lineAt(text, error.offset),
-    }),
+    sentences(
+      found
+        ? msg("manifest_invalid_json", "{file} is not valid JSON at “{found}”, on line {line}.", {
+            ...place,
+            found,
+          })
+        : msg(
+            "manifest_json_incomplete",
+            "{file} is not valid JSON. It ends too early, on line {line}.",
+            place,
+          ),
+      expected ? msg("json_symbol_expected", "Expected “{expected}”.", { expected }) : null,
+    ),
   );
 }
 

@@ -125,7 +125,10 @@ export function schemaProblem(schema: JsonObject): Message | null {
     validSchemaHashes.set(hash, true);
     return null;
   } catch (error) {
-    return reasonOf(error);
+    if (!(error instanceof SyntaxError)) return reasonOf(error);
+    return msg("schema_pattern_invalid", "A pattern in the schema is not valid ({error}).", {
+      error: error.message,
+    });
   }
 }
 
