@@ -62,7 +62,7 @@ export function ScheduleForm<Subject extends object>({
       <TextField label={t("Schedule name")} name="name" maxLength={200} defaultValue={initial.name} />
       <TimingFields timing={timing} firstPreview={initial.preview} onChange={setTiming} />
       {editor}
-      <FormProblem problem={problem} fields={shownFields} />
+      <FormProblem problem={problem} fields={[...shownFields, "cron", "timeZone"]} />
       {notice}
       <Button type="submit" variant="primary" pending={saving.pending}>
         {submit}
