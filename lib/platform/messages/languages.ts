@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 
 import { match } from "@formatjs/intl-localematcher";
-import { memoize, once } from "es-toolkit";
+import { memoize, omitBy, once } from "es-toolkit";
 import Negotiator from "negotiator";
 import { z } from "zod";
 
@@ -16,6 +16,8 @@ import { msg } from "./message";
 import { type Catalog, createTranslator, DEFAULT_LANGUAGE, inEnglish, type Translator } from "./translator";
 
 const OWN_NAME = msg("language_name", "English");
+/** How `npm run messages` marks a message that nobody has translated yet. */
+const UNTRANSLATED = "TODO: ";
 
 /** Each language's files. An admin's file comes after the built-in one, and wins. */
 const findFiles = once(() => {
@@ -52,15 +54,23 @@ export interface Language {
 }
 
 export function listLanguages(): Language[] {
-  return languageTags().map((tag) => ({ tag, name: translatorFor(tag)(OWN_NAME) }));
+  return languageTags().map((tag) => ({
+    tag,
+    // A partial file may not name its language.
+    name: readCatalog(tag)[OWN_NAME.key] || new Intl.DisplayNames(tag, { type: "language" }).of(tag)!,
+  }));
+}
+
+function readFile(file: string): Catalog {
+  const text = new TextDecoder().decode(fs.readFileSync(/* turbopackIgnore: true */ file));
+  const { data, error } = z.record(z.string(), z.string()).safeParse(JSON.parse(text));
+  if (data) return omitBy(data, (value) => value.startsWith(UNTRANSLATED)) as Catalog;
+  const [key] = error.issues[0]!.path;
+  throw new Error(key === undefined ? "it must be an object" : `the value of "${String(key)}" must be text`);
 }
 
 export const readCatalog = memoize((tag: string): Catalog => {
-  const read = (file: string) => {
-    const text = new TextDecoder().decode(fs.readFileSync(/* turbopackIgnore: true */ file));
-    return z.record(z.string(), z.string()).parse(JSON.parse(text));
-  };
-  const catalogs = (findFiles().get(tag) ?? []).map((file) => orSetupError(file, () => read(file)));
+  const catalogs = (findFiles().get(tag) ?? []).map((file) => orSetupError(file, () => readFile(file)));
   return Object.assign({}, ...catalogs) as Catalog;
 });
 

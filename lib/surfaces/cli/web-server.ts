@@ -35,6 +35,7 @@ export function startWebServer(settings: Settings, { dev, demo }: { dev?: boolea
   const [program, args] = dev
     ? ["node_modules/next/dist/bin/next", ["dev", "--hostname", host]]
     : ["dist/web/server.js", []];
+  const languages = process.env.SKILLYARD_LANGUAGES;
   const child = fork(path.join(PACKAGE_ROOT, program), args, {
     cwd: PACKAGE_ROOT,
     execArgv: ["--no-deprecation", "--import", PRELUDE],
@@ -51,6 +52,8 @@ export function startWebServer(settings: Settings, { dev, demo }: { dev?: boolea
       SKILLYARD_SECRET: secret,
       // Unset for an ordinary server, whatever its own environment holds.
       SKILLYARD_DEMO: demo && JSON.stringify(demo),
+      // The child works in another folder, where a relative path means something else.
+      SKILLYARD_LANGUAGES: languages && path.resolve(languages),
       NEXTAUTH_URL: url,
       NEXT_TELEMETRY_DISABLED: "1",
     },
