@@ -35,6 +35,13 @@ test.each<[string, Files, string]>([
   ["a dotted name", python("from google import genai, acme"), "google-genai"],
   ["text and comments", python('"""\nimport yaml\n"""\n# import lxml\nx = "; import numpy"'), ""],
   ["an import after a regular expression", node('a.replace(/[/`]/g, "");\nimport "yaml";'), "yaml"],
+  [
+    "a program that npx starts",
+    node('import { execSync } from "child_process";\nexecSync(`npx autocorrect-node --fix a.md`);'),
+    "autocorrect-node?",
+  ],
+  ["npx in a list", python('import subprocess\nsubprocess.run(["npx", "-y", "svgo", "a.svg"])'), "svgo?"],
+  ["npx in a shell", { "scripts/a.sh": "npx --yes prettier a.md\nnpx acme-tool\n# npx svgo" }, "prettier?"],
   ["a companion", python("import pandas"), "pandas openpyxl?"],
   ["a companion that the code calls for", python("import bs4\nparse(x, 'lxml')"), "beautifulsoup4 lxml?"],
   [

@@ -16,6 +16,7 @@ import {
   withoutJavaScriptComments,
   withoutPythonComments,
 } from "./imports";
+import { NPM_TABLE } from "./npm-table";
 import { OwnModules } from "./own-modules";
 import { STANDARD_MODULES } from "./standard-modules";
 import { type Ecosystem, lookUpInTable } from "./table";
@@ -48,6 +49,8 @@ const MODULE_OPTION = /(?:python[\d.]*|executable|PYTHON\w*\}?)["', ]{1,9}-m["',
 const INLINE_PYTHON =
   /(?:^[ \t]{0,99}|-c["', ]{1,9}|; ?)((?:from [\w.]{1,200} )?import [\w., ]{1,200})(?=$|[;"'#])/gm;
 const INLINE_REQUIRE = /\b(?:require\(|import\(|from )\\?["']([@\w][\w./-]{0,200})\\?["']/g;
+const NPX_PROGRAM =
+  /\bnpx(?:["', []{1,9}(?:-y|--yes|-q|--quiet))*["', []{1,9}(\w[\w.-]{0,200})(?=["'`\s]|$)/g;
 const STARTS_PROGRAMS =
   /\b(subprocess|child_process|os\.(system|popen|exec\w+|spawn\w+)|create_subprocess_\w+)\b/;
 const LOADS_BY_NAME = {
@@ -151,15 +154,18 @@ function readCode(
   return { code, ...found, [ecosystem]: [...imports, ...found[ecosystem]], unpredictable };
 }
 
-/** What `python -m`, `python -c`, `node -e` and here-documents import. */
+/** What `python -m`, `python -c`, `node -e`, `npx` and here-documents load. */
 function readInlineImports(code: string): Record<Ecosystem, Import[]> {
   const matches = (pattern: RegExp) => Array.from(code.matchAll(pattern), (match) => match[1]!);
   const statements = /python|executable/i.test(code) ? matches(INLINE_PYTHON).flatMap(readPythonImports) : [];
+  const modules = /\bnode\b(?!:)/.test(code) ? matches(INLINE_REQUIRE) : [];
+  // A program isn't always named like its package, so a name outside the table says nothing.
+  const programs = matches(NPX_PROGRAM).filter((name) => NPM_TABLE.has(name));
   return {
     python: [
       ...statements.map((each) => ({ ...each, isOptional: true })),
       ...matches(MODULE_OPTION).map((name) => ({ ...mayImport(name, 0), members: ["__main__"] })),
     ],
-    npm: /\bnode\b(?!:)/.test(code) ? matches(INLINE_REQUIRE).map((name) => mayImport(name, 0)) : [],
+    npm: [...modules, ...programs].map((name) => mayImport(name, 0)),
   };
 }
