@@ -47,6 +47,8 @@ test.each([
   ["~/.claude/skills/pdf/top.py", "top.py"],
   ["<pdf-path>/scripts/check.py", "scripts/check.py"],
   ["ooxml/scripts/pack.py", "ooxml/scripts/pack.py"],
+  ["python .\\scripts\\check.py", "scripts/check.py"],
+  ["..\\other\\scripts\\check.py", undefined],
   ["pack.py", undefined],
   ["/etc/top.py", undefined],
   ["../other/scripts/check.py", undefined],

@@ -51,7 +51,9 @@ function hasShebang({ bytes }: SkillFile): boolean {
 
 /** Agents copy a script's name from the instructions, which write it in many ways. Undefined if none or several fit. */
 export function resolveScript(written: string, scripts: string[]): string | undefined {
-  const name = toSkillPath(dropLauncher(written.trim().split(/ +/)).join(" ").replace(/^-m /, ""));
+  // Instructions for Windows write `scripts\check.py`.
+  const words = written.trim().replaceAll("\\", "/").split(/ +/);
+  const name = toSkillPath(dropLauncher(words).join(" ").replace(/^-m /, ""));
   if (name.split("/").includes("..")) return undefined;
   const modulePath = name.replaceAll(".", "/");
   const moduleFiles = [`${modulePath}.py`, `${modulePath}/__main__.py`];
