@@ -168,6 +168,13 @@ test("a shell script starts its TypeScript, a module for a newer Node, and a scr
   });
 });
 
+test("a script that looks for Chrome finds none, because Chrome can't start in the sandbox", async () => {
+  const code = `import json, shutil
+print(json.dumps([bool(shutil.which(name, path=".")) for name in ("chromium", "tool")]))`;
+  const programs = { chromium: "#!/bin/sh", tool: "#!/bin/sh" };
+  expect((await run({ "find.py": code }, {}, programs)).printed).toEqual([false, true]);
+});
+
 test("guarantee 10: a program may ask for a session of its own, but stays in the run's process group", async () => {
   const code = `import os, subprocess
 child = subprocess.Popen(["cat"], stdin=subprocess.PIPE, start_new_session=True)
