@@ -57,7 +57,7 @@ test("every page is translated, passes axe and fits its window: wide and light, 
   test.slow();
   const SKILLYARD_LANGUAGES = writeFolder("languages", { [`${PSEUDO_TAG}.json`]: pseudoCatalog() });
   await instance.start(["serve"], { SKILLYARD_LANGUAGES });
-  const page = await signInAs("Ada", "admin");
+  const page = await signInAs("Ada", "admin", { locale: PSEUDO_TAG });
   await instance.addUser(emailOf("Pat"), "publisher");
   const SKILLYARD_TOKEN = await instance.tokenFor(emailOf("Pat"));
   const long = senderSkill({
@@ -99,6 +99,7 @@ test("every page is translated, passes axe and fits its window: wide and light, 
   const source = await api(page, "/sources", {
     folder: writeFolder("source", { "rota/SKILL.md": skillMd("rota") }),
   });
+  await expect.poll(async () => (await api(page, `/sources/${source.id}`)).syncedAt).not.toBeNull();
   const invitation = await api(page, "/invitations", { email: emailOf("Nel"), roles: ["viewer"] });
   await api(page, "/route", { request: "数一数 the words" });
 
@@ -135,7 +136,7 @@ test("every page is translated, passes axe and fits its window: wide and light, 
   expect(unvisited, "Give each of these pages an address above").toEqual([]);
 
   const [data, seenDialogs] = [await readData(databaseUrl), new Set<string>()];
-  await page.setExtraHTTPHeaders({ "accept-language": PSEUDO_TAG });
+
   await preloadAxe(page);
   const wide = page.viewportSize()!;
   for (const { route, isInConsole } of pages) {

@@ -54,6 +54,7 @@ const DATA = {
   workers: "programs, machine ->> 'platform', machine ->> 'name'",
   invitations: "email",
   api_tokens: "name",
+  audit_events: "target",
 };
 
 /** Names and units that no language translates, and ids. */

@@ -4,7 +4,8 @@ import { type ReactNode, useMemo } from "react";
 
 import { useT } from "#use-t";
 import { Badge } from "@/components/ui/badge";
-import { type Effect, UNNAMED_MODEL } from "@/lib/engine/capabilities/effect";
+import type { Effect } from "@/lib/engine/capabilities/effect";
+import { UNNAMED_MODEL } from "@/lib/engine/capabilities/unnamed-model";
 
 import { findFieldChanges, withoutEffectNumbers } from "./differences";
 import { EffectChanges } from "./effect-changes";

@@ -41,7 +41,6 @@ export function CommandMenu(props: Omit<ListProps, "close">) {
       <Dialog.Trigger className="flex h-10 shrink-0 items-center gap-2.5 rounded-md border bg-page px-2 text-muted hover:border-edge md:h-8">
         <Search className="size-4" />
         <span className="flex-1 text-left">{t("Jump to…")}</span>
-        {/* oxlint-disable-next-line skillyard/no-inline-text -- The names of keys. */}
         <kbd className="font-sans text-xs max-md:hidden">Ctrl K</kbd>
       </Dialog.Trigger>
       <Dialog.Portal>

@@ -4,7 +4,6 @@ import type { AddedPackage } from "@/lib/engine/bundle/manifest/manifest";
 
 import { AddPackage, type PackageTarget, RemovePackage } from "./add-package";
 
-// oxlint-disable-next-line skillyard/no-inline-text -- Product names.
 const ECOSYSTEMS = { python: "Python", npm: "npm" };
 
 /** `target` is set if the user may change the packages. */

@@ -13,6 +13,6 @@ export function readCookie(name: string): string | undefined {
 
 /** `value` must be safe in a cookie, or encoded with `encodeURIComponent`. */
 export function writeCookie(name: string, value: string): void {
-  // oxlint-disable-next-line unicorn/no-document-cookie -- The Cookie Store API needs HTTPS.
-  document.cookie = `${name}=${value}; path=/; max-age=${MAX_AGE_SECONDS}; samesite=lax`;
+  const secure = location.protocol === "https:" ? "; secure" : "";
+  document.cookie = `${name}=${value}; path=/; max-age=${MAX_AGE_SECONDS}; samesite=lax${secure}`;
 }

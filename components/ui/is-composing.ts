@@ -1,6 +1,5 @@
 /** Whether an input method is using the key, as when Enter confirms a Chinese word. */
 export function isComposing(event: KeyboardEvent): boolean {
   // Safari ends the composition before it reports the key, and then only `keyCode` tells.
-  // oxlint-disable-next-line typescript/no-deprecated
   return event.isComposing || event.keyCode === 229;
 }

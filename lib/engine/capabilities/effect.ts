@@ -39,9 +39,6 @@ export type EffectField = z.output<typeof effectField>;
 
 export const effectFields = z.array(effectField);
 
-/** The target of `llm.chat` if no model is set. It is stored, so the console words it and it must not change. */
-export const UNNAMED_MODEL = "the chat model";
-
 /** A call, described for people. */
 export const effectSchema = z.object({
   capability: z.string(),

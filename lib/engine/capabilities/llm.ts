@@ -7,8 +7,8 @@ import type { Json } from "@/lib/platform/json/json";
 import { msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
-import { UNNAMED_MODEL } from "./effect";
 import { type CallContext, parseCallArgs } from "./request";
+import { UNNAMED_MODEL } from "./unnamed-model";
 
 const conversation = z.object({
   messages: z.preprocess(

@@ -27,7 +27,7 @@ const TAB_LABELS: Record<SkillTab, Message> = {
   tests: phrase("Tests"),
   routing: phrase("Routing"),
   versions: phrase("Versions"),
-  runs: phrase("Runs"),
+  runs: msg("runs_tab", "Runs"),
   usage: phrase("Usage"),
   access: phrase("Access"),
   manage: phrase("Manage"),
