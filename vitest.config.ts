@@ -23,7 +23,7 @@ const common = {
   // Generous, since they only catch a hang: no test measures speed.
   testTimeout: 120_000,
   hookTimeout: 120_000,
-  expect: { poll: { timeout: 60_000, interval: 25 } },
+  expect: { poll: { timeout: 60_000, interval: 50 } },
   env: {
     SKILLYARD_SECRET: "a made-up key for tests",
     SKILLYARD_URL: "http://127.0.0.1:3000",
@@ -43,7 +43,12 @@ const common = {
     ),
   },
   // As when serving: optimizing Prisma's WebAssembly costs more than it saves.
-  execArgv: ["--no-deprecation", "--liftoff-only"],
+  execArgv: [
+    "--no-deprecation",
+    "--liftoff-only",
+    // Fewer, larger collections of short-lived objects.
+    "--max-semi-space-size=64",
+  ],
 };
 
 export default defineConfig({
@@ -54,7 +59,7 @@ export default defineConfig({
       { resolve, test: { ...common, name: "shared", include: TESTS, exclude: ISOLATED, isolate: false } },
     ],
     globalSetup: "lib/testing/global-setup.ts",
-    // One more than the cores, since many tests wait for a process or a clock.
-    maxWorkers: 3,
+    // More than the cores, since many tests wait for a process or a clock.
+    maxWorkers: 4,
   },
 });

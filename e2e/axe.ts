@@ -11,12 +11,12 @@ export async function preloadAxe(page: Page): Promise<void> {
 }
 
 /** No page has a frame. Axe is put in once for each page load, which takes about as long as a check. */
-export async function violationsOf(page: Page): Promise<string[]> {
+export async function violationsOf(page: Page, runOnly?: string[]): Promise<string[]> {
   if (await page.evaluate(() => !("axe" in window))) await page.evaluate(SOURCE);
-  return page.evaluate(async () => {
+  return page.evaluate(async (runOnly) => {
     const { axe } = window as unknown as { axe: typeof Axe };
     // Every rule still runs on every element, but those that pass are not described.
-    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    const { violations } = await axe.run({ resultTypes: ["violations"], runOnly });
     return violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`);
-  });
+  }, runOnly);
 }

@@ -28,8 +28,24 @@ function listPages() {
     .toSorted((a, b) => Number(b.isInConsole) - Number(a.isInConsole));
 }
 
-async function check(page: Page, label: string): Promise<void> {
-  expect.soft(await violationsOf(page), label).toEqual([]);
+/** The rules of axe that colours, or what a narrow window hides, can break. The others are checked once, on the wide page. */
+const PHONE_RULES = [
+  "color-contrast",
+  "link-in-text-block",
+  "scrollable-region-focusable",
+  "button-name",
+  "link-name",
+  "select-name",
+  "label",
+  "heading-order",
+  "page-has-heading-one",
+  "empty-table-header",
+  "landmark-unique",
+  "region",
+];
+
+async function check(page: Page, label: string, rules?: string[]): Promise<void> {
+  expect.soft(await violationsOf(page, rules), label).toEqual([]);
   const fits = await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
   expect.soft(fits, `${label} fits`).toBe(true);
 }
@@ -149,7 +165,7 @@ test("every page is translated, passes axe and fits its window: wide and light, 
       await expect(page.locator("html")).toHaveAttribute("lang", PSEUDO_TAG);
       if (!address.endsWith("such"))
         expect.soft(DEAD_ENDS, address).not.toContain(await page.locator("h1").innerText());
-      await check(page, `${address}, on a phone`);
+      await check(page, `${address}, on a phone`, PHONE_RULES);
       await page.setViewportSize(wide);
       await page.emulateMedia({ colorScheme: "light" });
       await check(page, `${address}, wide`);

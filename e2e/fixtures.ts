@@ -63,7 +63,10 @@ export const test = base.extend<Fixtures>({
     const errors: string[] = [];
     const pages: Page[] = [];
     await provide(async (options, alsoReaching = []) => {
-      const page = await (await browser.newContext({ baseURL: instance.url, ...options })).newPage();
+      // Without a GPU, drawing each frame of a spinner keeps a core busy.
+      const page = await (
+        await browser.newContext({ baseURL: instance.url, reducedMotion: "reduce", ...options })
+      ).newPage();
       page.on("pageerror", (error) => errors.push(`${page.url()}: ${error.message}`));
       await page.exposeFunction("reportViolation", (what: string) => errors.push(`${page.url()}: ${what}`));
       await page.addInitScript(() =>
@@ -104,11 +107,15 @@ export const emailOf = (name: string) => `${name.toLowerCase()}@example.com`;
 
 /** Waits until React has taken over every control, since a click before that does nothing. */
 export async function settled(page: Page): Promise<void> {
-  await page.waitForFunction(() => {
-    const controls = [...document.querySelectorAll("main, main :is(button, input, select, textarea, a)")];
-    const isLive = (control: Element) => Object.keys(control).some((key) => key.startsWith("__reactProps"));
-    return controls.length > 0 && controls.every(isLive) && !document.querySelector("output.animate-pulse");
-  });
+  await page.waitForFunction(
+    () => {
+      const controls = [...document.querySelectorAll("main, main :is(button, input, select, textarea, a)")];
+      const isLive = (control: Element) => Object.keys(control).some((key) => key.startsWith("__reactProps"));
+      return controls.length > 0 && controls.every(isLive) && !document.querySelector("output.animate-pulse");
+    },
+    null,
+    { polling: 50 },
+  );
 }
 
 export async function open(page: Page, address: string): Promise<void> {

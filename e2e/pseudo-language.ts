@@ -59,7 +59,7 @@ const DATA = {
 
 /** Names and units that no language translates, and ids. */
 const SAME_EVERYWHERE =
-  /\b(Skillyard|Claude Code|Codex|Cursor|OpenAI|Slack|Python|Node(\.js)?|JavaScript|Postgres|MySQL|Markdown|LibreOffice|ImageMagick|poppler|multiprocessing|npx skills|Git|English|Ctrl|[kMG]i?B|[A-Z][A-Z_\d]*|\w*\d\w*|[a-z]+_\w+)\b/g;
+  /\b(Skillyard|Claude Code|Codex|Cursor|OpenAI|Slack|Python|Node(\.js)?|JavaScript|Postgres|MySQL|Markdown|LibreOffice|ImageMagick|poppler|multiprocessing|npx skills|npm|pip|Git|English|Ctrl|[kMG]i?B|[A-Z][A-Z_\d]*|\w*\d\w*|[a-z]+_\w+)\b/g;
 
 export async function readData(databaseUrl: string): Promise<string> {
   const selects = Object.entries(DATA).map(

@@ -146,9 +146,9 @@ function NameFields({ namespaces, field }: { namespaces: string[]; field: string
       <TextField
         label={t("Name")}
         name="name"
-        hint={t(
+        hint={t.rich(
           "The name that skills list under {field}. If the name already exists, its value is replaced.",
-          { field },
+          { field: <code>{field}</code> },
         )}
       />
     </>

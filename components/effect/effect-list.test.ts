@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 
 import { withRichText } from "@/components/language/console-translator";
 import { LanguageContext } from "@/components/language/use-t.client";
-import { type Effect, type EffectField, UNNAMED_MODEL } from "@/lib/engine/capabilities/effect";
+import type { Effect, EffectField } from "@/lib/engine/capabilities/effect";
+import { UNNAMED_MODEL } from "@/lib/engine/capabilities/unnamed-model";
 import chinese from "@/lib/platform/messages/languages/zh-CN.json";
 import { createTranslator } from "@/lib/platform/messages/translator";
 

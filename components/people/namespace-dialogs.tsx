@@ -95,7 +95,7 @@ export function NamespaceDialog({ namespace }: { namespace: NamespaceView }) {
             value={rule}
             defaultChecked={namespace.mutedRules.includes(rule)}
             label={t(RULES[rule].title)}
-            hint={rule}
+            hint={<code>{rule}</code>}
           />
         ))}
       </details>

@@ -6,8 +6,6 @@ import { startRun } from "@/lib/features/runs/start-run";
 import { database } from "@/lib/platform/database/database";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
-import { verbatim } from "@/lib/platform/messages/message";
-import { writeMessage } from "@/lib/platform/messages/stored";
 import { zip } from "@/lib/testing/archives";
 import { auditTrail, dumpTables, race, sql, withDatabase } from "@/lib/testing/database";
 import { echoSkill, senderSkill } from "@/lib/testing/files";
@@ -148,9 +146,7 @@ describe("review", () => {
     const reject = (reviewer: Person) => () =>
       execute(reviewVersion, reviewer, { ...subject, decision: "reject", reason: "Too broad" });
     expect((await race("versions", reviewers.map(reject))).lost).toEqual(["already_decided"]);
-    expect(await notificationsIn()).toMatchObject([
-      { userId: publisher.id, body: writeMessage(verbatim("Too broad")) },
-    ]);
+    expect(await notificationsIn()).toMatchObject([{ userId: publisher.id, body: "Too broad" }]);
   });
 
   test.each(["skill", "namespace"])(

@@ -237,7 +237,7 @@ test("the list of runs behind a metric explains why it may be shorter than the c
   expect(await noticeFor(await addPerson("operator", "admin:default"), { kind: "calls" })).toContain(
     " in examples",
   );
-  expect(await noticeFor(auditor, { kind: "first_tries" })).toContain("leave no run");
+  expect(await noticeFor(auditor, { kind: "first_tries" })).toContain("create no run");
   expect([
     await noticeFor(auditor, { kind: "calls" }),
     await noticeFor(limited, { kind: "calls", person: limited.email }),
