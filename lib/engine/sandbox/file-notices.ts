@@ -23,6 +23,12 @@ const NOTICES = {
       "{name} was not saved: it unpacks to more than can be checked for secrets.",
       params,
     ),
+  unsupported: (params: Params) =>
+    msg(
+      "file_not_saved_unsupported",
+      "{name} was not saved: its compression format can't be checked for secrets. Use zip or gzip.",
+      params,
+    ),
   unchecked: (params: Params) =>
     msg(
       "file_not_fully_checked",

@@ -52,6 +52,14 @@ test("a PDF's stream in ASCII85 is read, as reportlab writes it", async () => {
   expect(await new Mask(["made-up-secret-value"]).searchFile(file)).toBe("found");
 });
 
+test("an archive whose format can't be searched is not kept, also inside another", async () => {
+  const xz = Buffer.from("fd377a585a000004", "hex");
+  const log = new RunLog(new Mask(["made-up-secret-value"]));
+  for (const file of [xz, await zip({ "a.xz": xz })])
+    expect(await secretObstacle("a", file, log)).toBe("unsupported");
+  expect(await secretObstacle("a", xz, new RunLog(new Mask()))).toBeNull();
+});
+
 test("a file past the limits is not kept, and one that can't be opened is kept with a notice", async () => {
   const { unpackedFileBytes, unpackedRunBytes } = LIMITS;
   Object.assign(LIMITS, { unpackedFileBytes: 100_000, unpackedRunBytes: 250_000 });

@@ -10,6 +10,7 @@ export async function secretObstacle(
   const result = log.mask.text(path) === path ? await log.mask.searchFile(bytes) : "found";
   if (result === "found") return "secret";
   if (result === "too_large") return "tooLarge";
+  if (result === "unsupported") return "unsupported";
   if (result === "unreadable") noticeFile(log, path, "unchecked");
   return null;
 }

@@ -4,11 +4,11 @@ import pLimit from "p-limit";
 
 import { sha256 } from "@/lib/platform/digest";
 
-import { listContents } from "./list-contents";
+import { listContents, UnsupportedArchiveError } from "./list-contents";
 import { UnpackBudget, UnpackLimitError } from "./unpack-budget";
 
 /** `too_large`: the search stopped at a limit. `unreadable`: nothing was found, but a part could not be opened. */
-export type SearchResult = "found" | "none" | "too_large" | "unreadable";
+export type SearchResult = "found" | "none" | "too_large" | "unsupported" | "unreadable";
 
 /** Searches one run's files, with all that is packed inside them. */
 export class FileSearch {
@@ -42,6 +42,7 @@ export class FileSearch {
         await setImmediate();
       }
     } catch (error) {
+      if (error instanceof UnsupportedArchiveError) return "unsupported";
       if (error instanceof UnpackLimitError) return "too_large";
       throw error;
     }

@@ -11,11 +11,14 @@ import { LIMITS } from "@/lib/platform/limits";
 import { listPdfParts } from "./pdf-parts";
 import { PART_BYTES, type UnpackBudget, UnpackLimitError } from "./unpack-budget";
 
-/** Null stands for a part that is encrypted, damaged or compressed in another way. */
+/** Null stands for a part that is encrypted or damaged, or a PDF stream with an unknown filter. */
 type Parts = AsyncGenerator<Buffer | null>;
 
 /** The first bytes of bzip2, xz, Zstandard, 7z and RAR files, in hex. */
 const OTHER_ARCHIVE = /^(425a683\d314159|fd377a585a00|28b52ffd|377abcaf271c|526172211a07)/;
+
+/** Anyone could open such an archive and read a secret in it, but the search can't. */
+export class UnsupportedArchiveError extends UnpackLimitError {}
 
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 const XML_PIECE_BYTES = 1_000_000;
@@ -24,7 +27,7 @@ const XML_PIECE_BYTES = 1_000_000;
 export async function* listContents(file: Buffer, budget: UnpackBudget, depth = 0): Parts {
   yield file;
   if (file.toString("latin1", 0, 5) === "<?xml") yield await textOfXml(file);
-  if (OTHER_ARCHIVE.test(file.toString("hex", 0, 8))) yield null;
+  if (OTHER_ARCHIVE.test(file.toString("hex", 0, 8))) throw new UnsupportedArchiveError();
   const listParts = chooseReader(file);
   if (!listParts) return;
   if (depth >= LIMITS.unpackedDepth) throw new UnpackLimitError();
