@@ -13,6 +13,7 @@ export { loadSkill } from "./agents/load-skill";
 export { readResource } from "./agents/read-resource";
 export { recordInstall } from "./agents/record-install";
 export { reportHook } from "./agents/report-hook";
+export { reportInstalls } from "./agents/report-installs";
 export { reportLoads } from "./agents/report-loads";
 export { revokeShareLink } from "./agents/revoke-share-link";
 

@@ -67,6 +67,7 @@ export const LIMITS = {
   schedules: 200,
   gitSeconds: 300,
   periodDays: 1830,
+  installedSkills: 5000,
   pageSize: 1000,
 } as const;
 

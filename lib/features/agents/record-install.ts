@@ -16,7 +16,7 @@ export const recordInstall = defineMutation({
     await authorize(unsafeFindVersion(tx, skill));
     await tx.$executeRaw`
       INSERT INTO installs (user_id, skill_id) VALUES (${person.id}, ${skill})
-      ON CONFLICT (user_id, skill_id) DO UPDATE SET at = now()`;
+      ON CONFLICT (user_id, place, skill_id) DO UPDATE SET at = now(), seen_at = now()`;
     return { result: {}, audit: null };
   },
 });

@@ -126,8 +126,13 @@ const STATE_REASONS = {
     }),
 };
 
+/** What decides whether a version may be used. */
+export type VersionStanding = Pick<StoredVersion, "number" | "state"> & {
+  skill: Pick<StoredSkill, "id" | "archivedAt" | "minimumVersion">;
+};
+
 /** Why this version can't be run, released, labelled or downloaded; null if it can. */
-export function loadObstacle({ skill, number, state }: StoredVersion): Refusal | null {
+export function loadObstacle({ skill, number, state }: VersionStanding): Refusal | null {
   const unavailable = (reason: Message) => new Refusal("unavailable", reason);
   const version = `${skill.id}@${number}`;
   if (skill.archivedAt)

@@ -53,7 +53,7 @@ export async function auditSkills(
   );
   const [usersOf, coverageOf] = [await findUsers(db, span), await loadCoverageCounter(db, span)];
   const [companions, requests] = [await findCompanions(db, span), await findRoutedRequests(db, span)];
-  const installs = groupBy(await db.install.findMany(), ({ skillId }) => skillId);
+  const installs = groupBy(await db.install.groupBy({ by: ["skillId", "userId"] }), ({ skillId }) => skillId);
   const callers = findDependentSkills(skills);
 
   const openNamespaces = uniq(skills.filter(({ isOpen }) => isOpen).map(({ namespace }) => namespace));
