@@ -6,10 +6,10 @@ import { SetupError } from "@/lib/platform/errors/errors";
 import type { Problem } from "@/lib/platform/errors/problem";
 import { parseJson } from "@/lib/platform/json/parse-json";
 import type { Progress } from "@/lib/platform/kernel/operation";
-import { fetchThroughProxy, proxyFor } from "@/lib/platform/network/proxy";
-import { version } from "@/package.json";
 
 import { findServer } from "./credentials";
+import { currentToken, loginEnded, notLoggedIn } from "./login/current-token";
+import { send } from "./send";
 import { refuse } from "./wording";
 
 export type Api = <Answer>(
@@ -19,24 +19,20 @@ export type Api = <Answer>(
 ) => Promise<Answer>;
 
 /** Returns a function that calls routes such as "GET /skills", and throws the server's refusals. */
-export function connect({ url, token } = findServer()): Api {
-  if (!token)
-    throw new SetupError(
-      `Run skillyard login, or set SKILLYARD_TOKEN. You can create a token at ${url}/connect?client=cli.`,
-    );
+export function connect(server = findServer()): Api {
+  const { url } = server;
+  if (!server.token && !server.grant) throw notLoggedIn(url);
 
   return async (route, { body, onProgress, isDownload } = {}) => {
     const [method, path] = route.split(" ");
     const headers = {
-      authorization: `Bearer ${token}`,
-      "user-agent": `skillyard/${version}`,
+      authorization: `Bearer ${await currentToken(server)}`,
       accept: onProgress ? "application/x-ndjson" : "application/json",
     };
-    const sent = fetchThroughProxy(`${url}/api/v1${path}`, { method, headers, body });
+    const sent = send(url, `/api/v1${path}`, { method, headers, body });
     delayOptimizing();
-    const response = await sent.catch((error: unknown) => {
-      throw error instanceof SetupError ? error : unreachable(url);
-    });
+    const response = await sent;
+    if (response.status === 401 && server.grant) throw loginEnded(url);
     if (isDownload && response.ok) return response as never;
     if (!/json/.test(response.headers.get("content-type") ?? "")) {
       throw new SetupError(
@@ -57,15 +53,6 @@ export function connect({ url, token } = findServer()): Api {
  */
 function delayOptimizing(): void {
   v8.setFlagsFromString("--wasm-tiering-budget=100000000");
-}
-
-function unreachable(url: string): SetupError {
-  const proxy = proxyFor(new URL(url));
-  return new SetupError(
-    proxy
-      ? `Skillyard can't be reached at ${url} through the proxy ${proxy.host}. Check the proxy's address and password, or add the server to NO_PROXY.`
-      : `Skillyard doesn't answer at ${url}. Start it, or set SKILLYARD_URL.`,
-  );
 }
 
 async function readResult(

@@ -22,6 +22,7 @@ test("a credentials file without tokens has none", () => {
   expect(readFrom('{"url": "https://example.com"}')).toEqual({
     url: "https://example.com",
     tokens: {},
+    grants: {},
   });
 });
 

@@ -43,11 +43,15 @@ function lazy<Args extends unknown[]>(load: () => Promise<(...args: Args) => voi
 
 program.commandsGroup("Using skills:");
 
-command(program, "login [url]", "save an API token for a server, from a prompt or standard input").action(
+command(program, "login [url]", "log in through the browser, or with an API token on standard input").action(
   lazy(async () => (await import("./commands/login")).login),
 );
 
-command(program, "logout", "remove the saved token").action(
+command(program, "token", "print a valid token, for scripts and hooks").action(
+  lazy(async () => (await import("./commands/token")).printToken),
+);
+
+command(program, "logout", "remove the saved token, and revoke a browser login").action(
   lazy(async () => (await import("./commands/login")).logout),
 );
 
