@@ -128,7 +128,7 @@ const STATE_REASONS = {
 
 /** What decides whether a version may be used. */
 export type VersionStanding = Pick<StoredVersion, "number" | "state"> & {
-  skill: Pick<StoredSkill, "id" | "archivedAt" | "minimumVersion">;
+  skill: Pick<StoredSkill, "id" | "minimumVersion"> & { archivedAt: Date | string | null };
 };
 
 /** Why this version can't be run, released, labelled or downloaded; null if it can. */
@@ -149,7 +149,10 @@ export function loadObstacle({ skill, number, state }: VersionStanding): Refusal
 }
 
 /** Refuses a caller who named no version when none is live. The catalog's fallback, the newest version, is only for display. */
-export function liveObstacle({ skill }: StoredVersion, isNamed: boolean): Refusal | null {
+export function liveObstacle(
+  { skill }: { skill: Pick<StoredSkill, "id" | "isLive"> },
+  isNamed: boolean,
+): Refusal | null {
   if (isNamed || skill.isLive) return null;
   return new Refusal(
     "unavailable",
@@ -175,12 +178,14 @@ export function whereDependsOn(id: string): Prisma.SkillWhereInput {
 }
 
 /** Why this version can't be downloaded or installed; null if it can. */
-export function installObstacle(version: StoredVersion): Refusal | null {
+export function installObstacle(
+  version: VersionStanding & { skill: Pick<StoredSkill, "serverOnly"> },
+): Refusal | null {
   if (!version.skill.serverOnly) return loadObstacle(version);
   return new Refusal(
     "unavailable",
     msg("skill_server_only", "{skill} is server-only. It runs in Skillyard and can't be installed.", {
-      skill: version.skillId,
+      skill: version.skill.id,
     }),
   );
 }

@@ -17,6 +17,7 @@ const QUERIES: [label: Message, names: string[]][] = [
     phrase("View skills"),
     ["skills.get", "skills.list", "tags.list", "skills.listDependents", "resources.list"],
   ],
+  [phrase("View collections"), ["collections.get", "collections.list"]],
   [phrase("View skill files"), ["files.get", "resources.read", "versions.diff"]],
   [phrase("Download version"), ["versions.download"]],
   [phrase("View tests"), ["tests.get"]],

@@ -10,6 +10,7 @@ import { listOf, type Message, type Params, phrase, verbatim } from "@/lib/platf
 import { labelIn, REFUSAL_LABELS, SYSTEM_ACTORS } from "../labels";
 import type { EventFacts, Fields } from "./action";
 import { APPROVAL_ACTIONS } from "./approvals";
+import { COLLECTION_ACTIONS } from "./collections";
 import { PEOPLE_ACTIONS } from "./people";
 import { QUERY_LABELS } from "./queries";
 import { RUN_ACTIONS } from "./runs";
@@ -18,9 +19,15 @@ import { SKILL_ACTIONS } from "./skills";
 import { VERSION_ACTIONS } from "./versions";
 
 export const ACTIONS = new Map(
-  [RUN_ACTIONS, APPROVAL_ACTIONS, VERSION_ACTIONS, SKILL_ACTIONS, PEOPLE_ACTIONS, SETTINGS_ACTIONS].flatMap(
-    (actions) => Object.entries(actions),
-  ),
+  [
+    RUN_ACTIONS,
+    APPROVAL_ACTIONS,
+    VERSION_ACTIONS,
+    SKILL_ACTIONS,
+    COLLECTION_ACTIONS,
+    PEOPLE_ACTIONS,
+    SETTINGS_ACTIONS,
+  ].flatMap((actions) => Object.entries(actions)),
 );
 
 const FINDING_TITLES = mapValues(RULES, ({ title }) => title);

@@ -1,0 +1,59 @@
+import { z } from "zod";
+
+import type { Prisma } from "@/lib/platform/database/database";
+import { namespacesWhere } from "@/lib/platform/kernel/access";
+import { flag, text } from "@/lib/platform/kernel/inputs";
+import { defineQuery } from "@/lib/platform/kernel/operation";
+import { byOffset, pageOf, toPage } from "@/lib/platform/kernel/paging";
+
+import { skillId, slugOf } from "../shared/skill-id";
+import { collectionSummary } from "./internal/collection-view";
+
+export const listCollections = defineQuery({
+  name: "collections.list",
+  summary: "List collections, by id.",
+  route: "GET /collections",
+  permission: "skills.read",
+  input: z.object({
+    q: text(200).optional().describe("Text in its id, title or description"),
+    namespace: text(64).optional(),
+    skill: skillId.optional().describe("Only those that list this skill"),
+    required: flag.optional().describe("If true, only those that are required of you"),
+    ...byOffset,
+  }),
+  output: pageOf(collectionSummary.extend({ skillCount: z.number() })).extend({ total: z.number() }),
+  async handle({ q, namespace, skill, required, limit, cursor }, { db, person }) {
+    const visible = { skill: { namespace: { in: namespacesWhere(person, "skills.read") } } };
+    // Prisma passes LIKE's wildcards on.
+    const matches = { contains: q?.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } as const;
+    const where: Prisma.CollectionWhereInput = {
+      namespace: { in: namespacesWhere(person, "skills.read", namespace) },
+      ...(q && { OR: [{ id: matches }, { title: matches }, { description: matches }] }),
+      ...(skill && { members: { some: { skillId: skill, ...visible } } }),
+      ...(required && { requiredFor: { hasSome: person.memberOf } }),
+    };
+    const rows = await db.collection.findMany({
+      where,
+      orderBy: { id: "asc" },
+      skip: cursor,
+      take: limit + 1,
+    });
+    const { items, nextCursor } = toPage(rows, limit, () => cursor + limit);
+    const counts = await db.collectionMember.groupBy({
+      by: ["collectionId"],
+      where: { collectionId: { in: items.map(({ id }) => id) }, ...visible },
+      _count: true,
+    });
+    const countOf = new Map(counts.map(({ collectionId, _count }) => [collectionId, _count]));
+    return {
+      items: items.map((collection) => ({
+        ...collection,
+        name: slugOf(collection.id),
+        isRequired: collection.requiredFor.some((group) => person.memberOf.includes(group)),
+        skillCount: countOf.get(collection.id) ?? 0,
+      })),
+      nextCursor,
+      total: await db.collection.count({ where }),
+    };
+  },
+});
