@@ -6,10 +6,7 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 
-import { matchLoads, recordLoads, reportedSkillName } from "./internal/loads";
-
-const MAX_CLOCK_SKEW_MS = 600_000;
-const YEAR_MS = 366 * 86_400_000;
+import { isReportableTime, matchLoads, recordLoads, reportedSkillName } from "./internal/loads";
 
 const event = z.object({
   skill: reportedSkillName.describe("Its id, or the name that the agent knows it by"),
@@ -21,10 +18,7 @@ const event = z.object({
       error: issue(msg("field_not_time", "Must be a date and time, such as 2027-01-31T09:00:00Z.")),
     })
     .transform((written) => new Date(written))
-    .refine(
-      (at) => at.getTime() < Date.now() + MAX_CLOCK_SKEW_MS && at.getTime() > Date.now() - YEAR_MS,
-      issue(msg("load_time_out_of_range", "Must be within the last year.")),
-    )
+    .refine(isReportableTime, issue(msg("load_time_out_of_range", "Must be within the last year.")))
     .optional(),
 });
 

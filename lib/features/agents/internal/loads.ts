@@ -13,6 +13,11 @@ import type { Person } from "@/lib/platform/kernel/actor";
 import { text } from "@/lib/platform/kernel/inputs";
 import { msg } from "@/lib/platform/messages/message";
 
+import { alertOwners } from "./alert-owners";
+
+const MAX_CLOCK_SKEW_MS = 600_000;
+const YEAR_MS = 366 * 86_400_000;
+
 export interface NewLoad {
   /** The agent's name for the skill. */
   name: string;
@@ -39,8 +44,13 @@ export const reportedSkillName = text(300)
     issue(msg("field_not_skill_name", "Must be a skill's ID or name, not a path or sentence.")),
   );
 
+export function isReportableTime(at: Date): boolean {
+  return at.getTime() < Date.now() + MAX_CLOCK_SKEW_MS && at.getTime() > Date.now() - YEAR_MS;
+}
+
 /** Returns how many loads were new. */
-export async function recordLoads(tx: Db, { id: userId }: Person, loads: NewLoad[]): Promise<number> {
+export async function recordLoads(tx: Db, person: Person, loads: NewLoad[]): Promise<number> {
+  const userId = person.id;
   const rows = loads.map(({ eventId = newSecret(), ...load }) => ({
     ...load,
     userId,
@@ -48,7 +58,11 @@ export async function recordLoads(tx: Db, { id: userId }: Person, loads: NewLoad
   }));
   // Sorted, so that the same batch sent twice at once can't deadlock.
   const data = rows.toSorted((a, b) => (a.key < b.key ? -1 : 1));
-  return (await tx.load.createMany({ data, skipDuplicates: true })).count;
+  const { count } = await tx.load.createMany({ data, skipDuplicates: true });
+  // The server itself never serves a recalled version.
+  const reported = loads.filter(({ isReported }) => isReported !== false);
+  if (count > 0) await alertOwners(tx, person, reported);
+  return count;
 }
 
 /** Returns a function that finds the skills a name may mean: an id, a folder name, or a plugin's `prefix:name`. */

@@ -48,6 +48,10 @@ export const KINDS = {
       "A skill was yanked, rolled back, deprecated, archived or restored, or got a minimum version.",
     ),
   },
+  recalled_skill_used: {
+    label: phrase("Recalled skill used"),
+    when: phrase("An agent used a version that was recalled, or rejected in review."),
+  },
   report_ready: { label: phrase("Report ready"), when: phrase("A skill audit report is ready.") },
 };
 
