@@ -34,7 +34,13 @@ export const config = {
   matcher: [
     "/((?!api/|share/|_next/).*)",
     // Next.js takes a server action at any address that has no route of its own.
-    { source: "/((?!api/v1/.|api/auth/.|api/mcp$).*)", has: [{ type: "header", key: "next-action" }] },
-    { source: "/((?!api/v1/.|api/auth/.|api/mcp$).*)", has: [{ type: "header", key: "content-type" }] },
+    {
+      source: "/((?!api/v1/.|api/auth/.|api/mcp$|api/otlp/v1/logs$|api/otlp/v1/metrics$).*)",
+      has: [{ type: "header", key: "next-action" }],
+    },
+    {
+      source: "/((?!api/v1/.|api/auth/.|api/mcp$|api/otlp/v1/logs$|api/otlp/v1/metrics$).*)",
+      has: [{ type: "header", key: "content-type" }],
+    },
   ],
 };

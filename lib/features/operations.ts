@@ -15,6 +15,7 @@ export { recordInstall } from "./agents/record-install";
 export { reportHook } from "./agents/report-hook";
 export { reportInstalls } from "./agents/report-installs";
 export { reportLoads } from "./agents/report-loads";
+export { reportTelemetry } from "./agents/report-telemetry";
 export { revokeShareLink } from "./agents/revoke-share-link";
 
 export { decideRun } from "./approvals/decide-run";

@@ -50,7 +50,12 @@ test("a reporting token can use no operation but the reports", () => {
   const allowed = OPERATIONS.filter(
     (operation) => operation.permission !== "anyone" && !entryObstacle(reporter, operation),
   );
-  expect(allowed.map(({ name }) => name).toSorted()).toEqual(["usage.report", "usage.reportHook"]);
+  expect(allowed.map(({ name }) => name).toSorted()).toEqual([
+    "installs.report",
+    "usage.report",
+    "usage.reportHook",
+    "usage.reportTelemetry",
+  ]);
 });
 
 test("a token that is limited to a namespace finds nothing outside it, and has no instance-wide right", async () => {

@@ -84,9 +84,16 @@ export const SKILL_ACTIONS: Actions = {
   },
   "skills.load": { label: phrase("Load skill"), done: phrase("{actor} loaded {target}") },
   "installs.record": { label: phrase("Record installation"), done: phrase("{actor} installed {target}") },
-  "installs.report": { label: phrase("Report installed skills"), done: phrase("{actor} reported installed skills") },
+  "installs.report": {
+    label: phrase("Report installed skills"),
+    done: phrase("{actor} reported installed skills"),
+  },
   "usage.report": { label: phrase("Report usage"), done: phrase("{actor} reported usage") },
   "usage.reportHook": { label: phrase("Report usage from hook"), done: phrase("{actor} reported usage") },
+  "usage.reportTelemetry": {
+    label: phrase("Report usage from telemetry"),
+    done: phrase("{actor} reported usage"),
+  },
   "tools.list": { label: phrase("List functions"), done: phrase("{actor} listed functions") },
   "tools.call": { label: phrase("Call function"), done: phrase("{actor} called a function") },
   "shareLinks.create": {

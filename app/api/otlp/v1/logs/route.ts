@@ -1,0 +1,1 @@
+export { handleLogs as POST } from "@/lib/surfaces/rest/handle-otlp";

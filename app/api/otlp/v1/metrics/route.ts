@@ -1,0 +1,1 @@
+export { handleMetrics as POST } from "@/lib/surfaces/rest/handle-otlp";
