@@ -32,14 +32,16 @@ function preparePage({ headers, nextUrl }: NextRequest): NextResponse {
 
 export const config = {
   matcher: [
-    "/((?!api/|share/|_next/).*)",
+    "/((?!api/|share/|marketplace\\.git|_next/).*)",
     // Next.js takes a server action at any address that has no route of its own.
     {
-      source: "/((?!api/v1/.|api/auth/.|api/mcp$|api/otlp/v1/logs$|api/otlp/v1/metrics$).*)",
+      source:
+        "/((?!api/v1/.|api/auth/.|marketplace\\.git/.|api/mcp$|api/otlp/v1/logs$|api/otlp/v1/metrics$).*)",
       has: [{ type: "header", key: "next-action" }],
     },
     {
-      source: "/((?!api/v1/.|api/auth/.|api/mcp$|api/otlp/v1/logs$|api/otlp/v1/metrics$).*)",
+      source:
+        "/((?!api/v1/.|api/auth/.|marketplace\\.git/.|api/mcp$|api/otlp/v1/logs$|api/otlp/v1/metrics$).*)",
       has: [{ type: "header", key: "content-type" }],
     },
   ],

@@ -10,6 +10,7 @@ export { listResourceSkills } from "./agents/list-resource-skills";
 export { listShareLinks } from "./agents/list-share-links";
 export { listUnregistered } from "./agents/list-unregistered";
 export { loadSkill } from "./agents/load-skill";
+export { fetchMarketplace } from "./agents/marketplace/fetch-marketplace";
 export { readResource } from "./agents/read-resource";
 export { recordInstall } from "./agents/record-install";
 export { reportHook } from "./agents/report-hook";

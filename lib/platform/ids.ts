@@ -9,6 +9,7 @@ type Prefix =
   | "inv"
   | "lease"
   | "lock"
+  | "mir"
   | "msg"
   | "note"
   | "pol"

@@ -69,6 +69,7 @@ export const LIMITS = {
   scheduleFileBytes: MB,
   schedules: 200,
   gitSeconds: 300,
+  gitRequestBytes: MB,
   periodDays: 1830,
   installedSkills: 5000,
   pageSize: 1000,

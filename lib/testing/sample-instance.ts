@@ -1,7 +1,10 @@
 // Made-up data of every kind that people put in, caught with work still to do. The backups' tests use it.
 
+import { buffer } from "node:stream/consumers";
+
 import { createShareLink } from "@/lib/features/agents/create-share-link";
 import { getSharedIndex } from "@/lib/features/agents/get-shared-index";
+import { fetchMarketplace } from "@/lib/features/agents/marketplace/fetch-marketplace";
 import { recordInstall } from "@/lib/features/agents/record-install";
 import { reportLoads } from "@/lib/features/agents/report-loads";
 import { setSkillPolicy } from "@/lib/features/approvals/policies/set-approval-policy";
@@ -88,6 +91,7 @@ export async function fillSampleInstance(): Promise<void> {
   });
   await addSkills(admin);
   await addHistory(await throughToken(operator));
+  await addMarketplace(admin);
   await addReport(admin);
   await sealEvents();
   await addWorkInProgress(admin, operator, approver);
@@ -215,6 +219,19 @@ async function addHistory(agent: Person): Promise<void> {
   });
   await execute(reportLoads, agent, { events: [{ skill: NOTES }] });
   await countUsage();
+}
+
+async function addMarketplace(admin: Person): Promise<void> {
+  await buffer(await execute(fetchMarketplace, admin, { version: 0 }));
+  await database().mirror.create({
+    data: {
+      id: "made-up",
+      url: "https://git.example.com/plugins.git",
+      branch: "main",
+      collections: [],
+      privateNamespaces: [],
+    },
+  });
 }
 
 async function addReport(admin: Person): Promise<void> {

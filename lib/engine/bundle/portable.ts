@@ -22,6 +22,8 @@ export interface PortableSkill {
   name: string;
   description: string;
   manifest: Pick<Manifest, "inputSchema" | "executor" | "prompt" | "chain">;
+  /** The name to install it under, if another skill has its own. */
+  folder?: string;
 }
 
 /** Truncates a name that is too long for other tools. A hash at the end keeps different names different. */
@@ -51,7 +53,7 @@ export function portableSkillMd(skill: PortableSkill, own: Uint8Array | undefine
   const [, fields] = attempt(() => readStandardYaml(yaml ?? ""));
   const { name, description } = isObject(fields) ? fields : {};
   const isPortable =
-    name === portableName(skill.skillId) &&
+    name === (skill.folder ?? portableName(skill.skillId)) &&
     typeof description === "string" &&
     description.trim() !== "" &&
     description.length <= MAX_DESCRIPTION_LENGTH;
@@ -65,7 +67,7 @@ export function rewriteSkillMd(skill: PortableSkill, own: Uint8Array | undefined
   const { name: _, description: __, metadata, compatibility, ...others } = values;
   const asText = (value: unknown) => (typeof value === "string" ? value : stringifyJson(value));
   const fields: JsonObject = {
-    name: portableName(skill.skillId),
+    name: skill.folder ?? portableName(skill.skillId),
     description: truncate(skill.description, MAX_DESCRIPTION_LENGTH),
     ...others,
   };

@@ -8,6 +8,7 @@ export const CLIENTS = {
   "claude-code-hooks": phrase("Claude Code hooks"),
   codex: verbatim("Codex"),
   cursor: verbatim("Cursor"),
+  marketplace: phrase("Plugin marketplace"),
   mcp: phrase("Other MCP client"),
   openai: phrase("Function calling"),
   cli: phrase("Command line"),

@@ -2,7 +2,7 @@ import { RateLimiterMemory } from "rate-limiter-flexible";
 
 import { actorOfToken } from "@/lib/features/identity/shared/authenticate";
 import { Refusal } from "@/lib/platform/errors/errors";
-import type { Actor } from "@/lib/platform/kernel/actor";
+import { type Actor, ANONYMOUS } from "@/lib/platform/kernel/actor";
 import type { Client } from "@/lib/platform/kernel/clients";
 import { msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
@@ -15,7 +15,19 @@ const shared = globalThis as { skillyardTokenLimiter?: RateLimiterMemory };
 export async function actorOfBearer(request: Request): Promise<Actor | null> {
   const authorization = request.headers.get("authorization");
   if (authorization === null || !/^bearer\b/i.test(authorization)) return null;
-  const actor = await actorOfToken(authorization.slice("bearer".length).trim(), clientOfRequest(request));
+  return actorOfSecret(authorization.slice("bearer".length).trim(), request);
+}
+
+/** git sends the token as the password of HTTP Basic, with any user name. */
+export async function actorOfGitRequest(request: Request): Promise<Actor> {
+  const [, encoded] = /^basic +(.*)/i.exec(request.headers.get("authorization") ?? "") ?? [];
+  if (encoded === undefined) return (await actorOfBearer(request)) ?? ANONYMOUS;
+  const credentials = Buffer.from(encoded, "base64").toString();
+  return actorOfSecret(credentials.slice(credentials.indexOf(":") + 1).trim(), request);
+}
+
+async function actorOfSecret(secret: string, request: Request): Promise<Actor> {
+  const actor = await actorOfToken(secret, clientOfRequest(request));
   if (actor.kind === "person" && actor.token) await countCall(actor.token.id);
   return actor;
 }
@@ -73,6 +85,7 @@ const BY_USER_AGENT: [RegExp, Client][] = [
 function clientOfRequest({ url, headers }: Request): Client {
   const { pathname } = new URL(url);
   if (pathname === "/api/v1/usage/claude-code") return "claude-code-hooks";
+  if (pathname.startsWith("/marketplace.git")) return "marketplace";
   if (pathname.startsWith("/api/v1/tools")) return "openai";
   const named = BY_USER_AGENT.find(([pattern]) => pattern.test(headers.get("user-agent") ?? ""));
   return named?.[1] ?? (pathname === "/api/mcp" ? "mcp" : "api");

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import type { Readable } from "node:stream";
+import type { Readable, Writable } from "node:stream";
 
 import getStream from "get-stream";
 
@@ -15,6 +15,30 @@ export interface GitAccess {
   /** Runs git in its own process group, so its child processes stop with it. git then can't prompt for a password. */
   detached: boolean;
 }
+
+const INHERITED_VARIABLES = /^(PATH|GIT_SSL_CA(INFO|PATH)|SSL_CERT_(FILE|DIR))$/i;
+
+/** For git on the server: `config` is all of its settings, and it has none of the machine's hooks, filters or credentials. */
+export function isolatedEnv(home: string, config: Record<string, string>): GitAccess["env"] {
+  const settings = Object.entries(config);
+  return {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED_VARIABLES.test(name))),
+    HOME: home,
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_TERMINAL_PROMPT: "0",
+    GIT_ALLOW_PROTOCOL: "http:https",
+    GIT_ALLOC_LIMIT: "256m",
+    GIT_CONFIG_COUNT: String(settings.length),
+    ...Object.fromEntries(
+      settings.flatMap(([key, value], index) => [
+        [`GIT_CONFIG_KEY_${index}`, key],
+        [`GIT_CONFIG_VALUE_${index}`, value],
+      ]),
+    ),
+  };
+}
+
+type GitInput = string | Uint8Array | AsyncIterable<Uint8Array>;
 
 export class RedirectRefusal extends Refusal {
   constructor() {
@@ -35,14 +59,14 @@ export class Git {
     private readonly signal: AbortSignal,
   ) {}
 
-  run(args: string[], input = ""): Promise<string> {
+  run(args: string[], input: GitInput = ""): Promise<string> {
     return this.read(args, (output) => getStream(output, { maxBuffer: MAX_OUTPUT_LENGTH }), input);
   }
 
   async read<Result>(
     args: string[],
     consume: (output: Readable) => Promise<Result>,
-    input = "",
+    input: GitInput = "",
   ): Promise<Result> {
     const { signal, access } = this;
     signal.throwIfAborted();
@@ -72,8 +96,11 @@ export class Git {
     try {
       let stderr = "";
       child.stderr.on("data", (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-2000)));
-      child.stdin.on("error", () => {}).end(input);
-      const [result, [code]] = await Promise.all([consume(child.stdout), once(child, "close")]);
+      const [result, [code]] = await Promise.all([
+        consume(child.stdout),
+        once(child, "close"),
+        feed(child.stdin, input),
+      ]);
       signal.throwIfAborted();
       if (code !== 0 && /error: 30\d/.test(stderr)) throw new RedirectRefusal();
       if (code !== 0) throw new Refusal("git_failed", describeGitFailure(stderr));
@@ -83,6 +110,17 @@ export class Git {
       stop();
     }
   }
+}
+
+/** Rejects only if the input fails. If git stops reading, its exit code says why. */
+async function feed(stdin: Writable, input: GitInput): Promise<void> {
+  stdin.on("error", () => {});
+  if (typeof input === "string" || input instanceof Uint8Array) return void stdin.end(input);
+  for await (const bytes of input) {
+    if (stdin.destroyed) return;
+    if (!stdin.write(bytes)) await new Promise((written) => stdin.write("", written));
+  }
+  stdin.end();
 }
 
 function describeGitFailure(stderr: string): Message {

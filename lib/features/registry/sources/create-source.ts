@@ -11,7 +11,7 @@ import { namespaceName, text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
 
-import { readServerUrl } from "./internal/server-access";
+import { readServerUrl } from "./shared/server-access";
 import {
   auditedFields,
   changeObstacle,

@@ -8,7 +8,7 @@ import { defineBatch } from "@/lib/platform/kernel/operation";
 import { withTempFolder } from "@/lib/platform/temp-folder";
 
 import { publishFiles, uploadOptions, uploadResults } from "../publishing/shared/publish-all";
-import { serverAccess } from "./internal/server-access";
+import { serverAccess } from "./shared/server-access";
 import { repositoryFields, repositoryUrl } from "./shared/source-view";
 
 export const importRepository = defineBatch({

@@ -9,8 +9,8 @@ import { Refusal } from "@/lib/platform/errors/errors";
 import { msg } from "@/lib/platform/messages/message";
 import type { TempFolder } from "@/lib/platform/temp-folder";
 
+import { serverAccess } from "../shared/server-access";
 import type { StoredSource } from "../shared/source-view";
-import { serverAccess } from "./server-access";
 
 interface Upstream {
   name: string;

@@ -2,7 +2,7 @@
 
 import { expect, test } from "vitest";
 
-import { addressObstacle, readServerUrl } from "../internal/server-access";
+import { addressObstacle, readServerUrl } from "../shared/server-access";
 
 const isRefused = (url: string, addresses: string[], allowances: string[] = []) =>
   addressObstacle(new URL(url), addresses, allowances) !== null;

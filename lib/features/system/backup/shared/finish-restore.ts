@@ -1,6 +1,7 @@
 // The instance kept running after its backup was taken, so work that is pending in the backup may have been done since.
 
 import { failure } from "@/lib/engine/sandbox/failure";
+import { markHistoriesRestored } from "@/lib/features/agents/marketplace/shared/mark-restored";
 import { endStandingApproval } from "@/lib/features/approvals/standing/shared/standing-approval";
 import { skipMissedReports } from "@/lib/features/insights/reports/shared/report-schedule";
 import { notify } from "@/lib/features/notifications/shared/notify";
@@ -53,6 +54,7 @@ export function finishRestore(): Promise<StoppedCounts | null> {
       await skipMissedReports(tx);
       // An upload link works once, and may have been used since the backup.
       await tx.upload.deleteMany();
+      await markHistoriesRestored(tx);
       await forgetOldCluster(tx);
       await saveInstanceValue(tx, CLOSED_KEY, stored.value);
 

@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 
 import semver from "semver";
 
-import type { GitAccess } from "@/lib/engine/bundle/git/git-program";
+import { type GitAccess, isolatedEnv } from "@/lib/engine/bundle/git/git-program";
 import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
 import { type Message, msg } from "@/lib/platform/messages/message";
 import { isAllowed, isPublic } from "@/lib/platform/network/addresses";
@@ -12,7 +12,6 @@ import { lookUp } from "@/lib/platform/network/private-hosts";
 import { proxyFor } from "@/lib/platform/network/proxy";
 import { readSettings } from "@/lib/platform/settings/settings";
 
-const INHERITED_VARIABLES = /^(PATH|GIT_SSL_CA(INFO|PATH)|SSL_CERT_(FILE|DIR))$/i;
 /** The first version with `http.curloptResolve`, which pins a host to an address. */
 const OLDEST_GIT = "2.37.0";
 
@@ -79,7 +78,7 @@ export async function serverAccess(
   const pinned = found.map(({ address, family }) => (family === 6 ? `[${address}]` : address));
   const credentials =
     token && Buffer.from(token.includes(":") ? token : `x-access-token:${token}`).toString("base64");
-  const config = Object.entries({
+  const config = {
     "http.followRedirects": "false",
     ...(proxy && { "http.proxy": proxy.href }),
     // Otherwise git would look the host up again, and might be given another address.
@@ -87,22 +86,8 @@ export async function serverAccess(
       found[0]?.address !== host && { "http.curloptResolve": `${host}:${port}:${pinned.join()}` }),
     // Through the environment, since anyone on the machine can read a program's arguments.
     ...(credentials && { "http.extraHeader": `Authorization: Basic ${credentials}` }),
-  });
-  const env = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED_VARIABLES.test(name))),
-    HOME: home,
-    GIT_CONFIG_NOSYSTEM: "1",
-    GIT_TERMINAL_PROMPT: "0",
-    GIT_ALLOW_PROTOCOL: "http:https",
-    GIT_ALLOC_LIMIT: "256m",
-    GIT_CONFIG_COUNT: String(config.length),
-    ...Object.fromEntries(
-      config.flatMap(([key, value], index) => [
-        [`GIT_CONFIG_KEY_${index}`, key],
-        [`GIT_CONFIG_VALUE_${index}`, value],
-      ]),
-    ),
   };
+  const env = isolatedEnv(home, config);
   // The URL as parsed here, so that git can't read a different host from it.
   return { url: url.href, env, detached: true };
 }

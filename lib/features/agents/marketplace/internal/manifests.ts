@@ -1,0 +1,56 @@
+// What Claude Code, Codex and Cursor read to find the marketplace's plugins.
+
+import type { WrittenFile } from "./object-store";
+
+export const MARKETPLACE_NAME = "skillyard";
+
+export interface PluginListing {
+  /** Also its folder under `plugins/`. */
+  name: string;
+  title: string;
+  description: string;
+  isRequired: boolean;
+}
+
+export function jsonFile(path: string, value: unknown): WrittenFile {
+  return { path, content: `${JSON.stringify(value, null, 2)}\n` };
+}
+
+/** These name no versions, so that a release doesn't change them. */
+export function marketplaceManifests(plugins: PluginListing[]): WrittenFile[] {
+  const heading = { name: MARKETPLACE_NAME, owner: { name: "Skillyard" } };
+  const metadata = { description: "Your team's approved skills." };
+  const entries = plugins.map(({ name, description }) => ({
+    name,
+    description,
+    source: `./plugins/${name}`,
+  }));
+  return [
+    jsonFile(".claude-plugin/marketplace.json", { ...heading, metadata, plugins: entries }),
+    jsonFile(".cursor-plugin/marketplace.json", { ...heading, metadata, plugins: entries }),
+    jsonFile(".agents/plugins/marketplace.json", {
+      name: MARKETPLACE_NAME,
+      interface: { displayName: "Skillyard" },
+      plugins: plugins.map(({ name, isRequired }) => ({
+        name,
+        source: { source: "local", path: `./plugins/${name}` },
+        policy: { installation: isRequired ? "INSTALLED_BY_DEFAULT" : "AVAILABLE", authentication: "ON_USE" },
+        category: "Productivity",
+      })),
+    }),
+  ];
+}
+
+/** `fingerprint` is hexadecimal, and changes exactly when the plugin's other files do. */
+export function pluginManifests(
+  { name, title, description }: PluginListing,
+  fingerprint: string,
+): WrittenFile[] {
+  // The letter keeps it a valid version even if the digits start with a zero.
+  const common = { name, version: `1.0.0-g${fingerprint.slice(0, 12)}`, description };
+  return [
+    jsonFile(".claude-plugin/plugin.json", { ...common, author: { name: "Skillyard" } }),
+    jsonFile(".codex-plugin/plugin.json", { ...common, interface: { displayName: title } }),
+    jsonFile(".cursor-plugin/plugin.json", { ...common, displayName: title }),
+  ];
+}
