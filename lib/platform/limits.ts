@@ -70,6 +70,7 @@ export const LIMITS = {
   schedules: 200,
   gitSeconds: 300,
   gitRequestBytes: MB,
+  logRecords: 20_000,
   periodDays: 1830,
   installedSkills: 5000,
   pageSize: 1000,

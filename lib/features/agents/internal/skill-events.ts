@@ -3,6 +3,7 @@
 import { z } from "zod";
 
 import type { Client } from "@/lib/platform/kernel/clients";
+import { LIMITS } from "@/lib/platform/limits";
 
 import { isReportableTime, type NewLoad, reportedSkillName } from "./loads";
 
@@ -52,7 +53,10 @@ const FORMATS: EventFormat[] = [
 const integer = z.union([z.string(), z.number()]).nullish();
 const listOf = <Item extends z.ZodType>(item: Item) =>
   z
-    .array(item)
+    // The length is checked first, since parsing a million empty items takes seconds.
+    .array(z.unknown())
+    .max(LIMITS.logRecords)
+    .pipe(z.array(item))
     .nullish()
     .transform((items) => items ?? []);
 
@@ -109,7 +113,7 @@ function toSkillEvent(record: z.output<typeof logRecord>, common: Attributes): S
 
   // Zero means that the time is not known.
   const nanoseconds = Number(record.timeUnixNano) || Number(record.observedTimeUnixNano);
-  const at = new Date(nanoseconds / 1e6);
+  const at = new Date(Math.round(nanoseconds / 1e6));
   return {
     load: {
       name,

@@ -150,6 +150,7 @@ test("a stranger, a body that isn't OTLP and one that unpacks past the limit are
     await post(gzip, "{}"),
     await post({ ...own, "content-type": "application/x-protobuf" }, Buffer.from([10, 200])),
     await post(gzip, zlib.gzipSync(" ".repeat(5_000_000))),
+    await send(own, resource(Array.from({ length: 20_001 }, () => ({})))),
   ];
-  expect(responses.map(({ status }) => status)).toEqual([401, 401, 200, 400, 400, 400, 413]);
+  expect(responses.map(({ status }) => status)).toEqual([401, 401, 200, 400, 400, 400, 413, 422]);
 });
