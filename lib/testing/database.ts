@@ -11,6 +11,8 @@ import {
 } from "@/lib/platform/database/database";
 import { newSecret } from "@/lib/platform/ids";
 
+import { snapshotDatabase } from "./reset-database";
+
 const admin = new pg.Pool({ connectionString: inject("postgresUrl"), allowExitOnIdle: true });
 
 export async function createDatabase(template = "migrated"): Promise<string> {
@@ -20,22 +22,39 @@ export async function createDatabase(template = "migrated"): Promise<string> {
   return inject("postgresUrl").replace(/postgres$/, name);
 }
 
-/** The database that this process used last. A test's servers may outlive its hooks, so the next test drops it. */
-let finished: string | undefined;
+/** The database that this process used last. A test's servers may outlive its hooks, so the next test clears it. */
+let last: { url: string; reset: (pool: pg.Pool) => Promise<boolean> } | undefined;
+let open: { connection: ReturnType<typeof connectDatabase>; pool: pg.Pool } | undefined;
 
-/** Gives a file, or each of its tests, a database of its own. */
+async function reconnect(url: string) {
+  await disconnectDatabase();
+  const connection = connectDatabase(url);
+  return (open = { connection, pool: connection.pool });
+}
+
+/** A new database and its first connections cost more than most tests, so the last is used again if it can be. */
+async function openEmptyDatabase(): Promise<void> {
+  if (last) {
+    const { connection, pool } = open && !open.pool.ending ? open : await reconnect(last.url);
+    if (await last.reset(pool)) {
+      // The product keys what it remembers of a database by its pool, so this one must look like another.
+      connection.pool = new Proxy(pool, {});
+      return;
+    }
+    await disconnectDatabase();
+    await admin.query(`DROP DATABASE ${new URL(last.url).pathname.slice(1)} WITH (FORCE)`);
+    last = undefined;
+  }
+  const url = await createDatabase();
+  last = { url, reset: await snapshotDatabase((await reconnect(url)).pool) };
+}
+
+/** Gives a file, or each of its tests, a database that holds only what the migrations put there. */
 export function withDatabase(scope: "file" | "test" = "test"): void {
   const [before, after] = scope === "file" ? [beforeAll, afterAll] : [beforeEach, afterEach];
-  before(async () => {
-    // Each is 11 MB, which is never written to the disk if it is dropped soon.
-    if (finished) await admin.query(`DROP DATABASE IF EXISTS ${finished} WITH (FORCE)`);
-    const { url } = connectDatabase(await createDatabase());
-    finished = new URL(url).pathname.slice(1);
-  });
-  after(async () => {
-    await stopRunSignals();
-    await disconnectDatabase();
-  });
+  afterAll(disconnectDatabase);
+  before(openEmptyDatabase);
+  after(stopRunSignals);
 }
 
 export { databaseUrl };
