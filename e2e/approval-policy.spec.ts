@@ -21,7 +21,7 @@ test("an admin builds the refund policy in the form, and each of its rules decid
       `export const main = ({ amount }, { inbox }) => inbox.send("${emailOf("Olly")}", "Refunded " + amount);`,
     ),
   );
-  await instance.start(["serve"]);
+  await instance.serve();
   const [ada, fay, olly] = await Promise.all([
     signInAs("Ada", "admin"),
     signInAs("Fay", "approver", PHONE),

@@ -8,7 +8,7 @@ test("a chain is run, watched, approved, resumed and traced, and then runs on a 
   databaseUrl,
   signInAs,
 }) => {
-  await instance.start(["serve"]);
+  await instance.serve();
   const [page, approver] = [await signInAs("Pat", "publisher"), await signInAs("Avery", "approver")];
   const SKILLYARD_TOKEN = await instance.tokenFor(emailOf("Pat"));
   const publish = async (name: string, files: Parameters<typeof writeFolder>[1]) =>

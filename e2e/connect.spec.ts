@@ -5,7 +5,7 @@ test("a token made on the Connect page fills its lines, reaches MCP, and is show
   signInAs,
   request,
 }) => {
-  await instance.start(["serve", "--no-worker"]);
+  await instance.serve({ worker: false });
   const page = await signInAs("Olly", "operator");
   await visit(page, "/connect");
   await link(page, "Other MCP").click();

@@ -22,7 +22,7 @@ import {
 } from "./fixtures";
 
 test("a link survives signing in, and signing out ends the session", async ({ instance, newBrowser }) => {
-  await instance.start(["serve", "--no-worker"]);
+  await instance.serve({ worker: false });
   await instance.addUser(emailOf("Vic"), "viewer");
   const page = await newBrowser();
   await open(page, "/skills?tag=text");
@@ -48,7 +48,7 @@ test("search, rows and the jump menu lead anywhere, and a slow or failed page sa
   databaseUrl,
   signInAs,
 }) => {
-  await instance.start(["serve", "--no-worker"]);
+  await instance.serve({ worker: false });
   const page = await signInAs("Vic", "viewer");
   await visit(page, "/skills");
   await page.keyboard.press("/");
@@ -98,7 +98,7 @@ test("an admin makes a private namespace, a role in it and a token, and rolls ba
   instance,
   signInAs,
 }) => {
-  await instance.start(["serve", "--no-worker"]);
+  await instance.serve({ worker: false });
   const [admin, viewer] = [await signInAs("Ada", "admin"), await signInAs("Vic", "viewer")];
   await visit(admin, "/settings/namespaces");
   await button(admin, "New namespace").click();
@@ -156,7 +156,7 @@ test("guarantee 12: a skill's text stays text, and a bad upload names its cause"
   instance,
   signInAs,
 }) => {
-  await instance.start(["serve"]);
+  await instance.serve();
   const page = await signInAs("Ada", "admin");
   const trap = `<img src=x onerror="throw new Error('It ran')"><script>throw new Error('It ran')</script>`;
   const files = {

@@ -5,7 +5,6 @@ import { type BrowserContextOptions, test as base, expect, type Page } from "@pl
 import { createUser } from "@/lib/features/identity/create-user";
 import { createToken } from "@/lib/features/identity/tokens/create-token";
 import { connectDatabase, database, disconnectDatabase } from "@/lib/platform/database/database";
-import { newSecret } from "@/lib/platform/ids";
 import { COMMAND_LINE } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import type { Role } from "@/lib/platform/kernel/roles";
@@ -13,6 +12,8 @@ import { reduceMemoryUse } from "@/lib/surfaces/cli/memory";
 import { type Instance, newInstance, PASSWORD } from "@/lib/testing/command-line";
 import { type Files, writeFiles } from "@/lib/testing/files";
 import { query } from "@/lib/testing/postgres";
+
+import { newSharedServer, type SharedServer, SKILLYARD_SECRET } from "./shared-server";
 
 // As when serving: optimizing Prisma's WebAssembly costs more than it saves.
 reduceMemoryUse();
@@ -26,37 +27,56 @@ const origins = new WeakMap<Page, string>();
 interface Fixtures {
   /** A database of the test's own, with the examples in it. */
   databaseUrl: string;
-  /** A data folder and a port. The test starts the server. */
-  instance: Instance;
+  /** A data folder and a port. The test calls `serve` or, for a server with settings of its own, `start`. */
+  instance: Instance & { serve: (options?: { worker?: boolean }) => Promise<void> };
   /** A browser of one person's own. An error in any of its pages, or a breach of their content policy, fails the test. */
   newBrowser: (options?: BrowserContextOptions, alsoReaching?: string[]) => Promise<Page>;
   /** Makes an account, and signs in to it without loading a page. All people here are made up. */
   signInAs: (name: string, role: string, options?: BrowserContextOptions) => Promise<Page>;
 }
 
-export const test = base.extend<Fixtures>({
-  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
-  databaseUrl: async ({}, provide) => {
-    const [postgres, name] = [process.env.TEST_POSTGRES_URL!, `test_${newSecret()}`];
-    await query(postgres, `CREATE DATABASE ${name} TEMPLATE examples`);
-    await provide(postgres.replace(/postgres$/, name));
+export const test = base.extend<Fixtures, { sharedServer: SharedServer }>({
+  sharedServer: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, provide, { workerIndex }) => {
+      const server = await newSharedServer(
+        process.env.TEST_POSTGRES_URL!.replace(/postgres$/, `test_${workerIndex}`),
+      );
+      await provide(server);
+      await server.remove();
+    },
+    { scope: "worker" },
+  ],
+
+  databaseUrl: async ({ sharedServer: { databaseUrl } }, provide) => {
+    const [postgres, name] = [process.env.TEST_POSTGRES_URL!, new URL(databaseUrl).pathname.slice(1)];
+    await query(postgres, `DROP DATABASE IF EXISTS ${name} WITH (FORCE)`);
+    await query(postgres, `CREATE DATABASE ${name} TEMPLATE examples STRATEGY FILE_COPY`);
+    await provide(databaseUrl);
   },
 
-  instance: async ({ databaseUrl }, provide) => {
-    const instance = await newInstance({ DATABASE_URL: databaseUrl });
+  instance: async ({ databaseUrl, sharedServer }, provide) => {
+    const own = await newInstance({ DATABASE_URL: databaseUrl, SKILLYARD_SECRET });
     connectDatabase(databaseUrl);
-    // The operations that the admin commands call, without a process for each.
-    await provide({
-      ...instance,
+    const instance: Fixtures["instance"] = {
+      ...own,
+      async serve({ worker = true } = {}) {
+        Object.assign(instance, { url: sharedServer.url, port: sharedServer.port });
+        await sharedServer.takeOver();
+        if (worker) await own.start(["worker"], { PORT: String(instance.port) });
+      },
+      run: (args, extra) => own.run(args, { PORT: String(instance.port), ...extra }),
+      // The operations that the admin commands call, without a process for each.
       async addUser(email, role, name = email) {
         await execute(createUser, COMMAND_LINE, { email, name, roles: [role as Role] });
         await database().user.update({ where: { email }, data: { passwordHash: PASSWORD_HASH } });
       },
       tokenFor: async (owner) =>
         (await execute(createToken, COMMAND_LINE, { owner, name: "command line" })).token,
-    });
+    };
+    await provide(instance);
     await disconnectDatabase();
-    await instance.remove();
+    await own.remove();
   },
 
   newBrowser: async ({ browser, instance }, provide) => {

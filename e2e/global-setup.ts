@@ -1,18 +1,19 @@
 import { newInstance } from "@/lib/testing/command-line";
 import { query, startTestPostgres } from "@/lib/testing/postgres";
 
+import { SKILLYARD_SECRET } from "./shared-server";
+
 /** One Postgres for the whole suite, with a template that has the examples, which each test clones. */
 export default async function setUp() {
   const postgres = await startTestPostgres();
   await query(postgres.url, "CREATE DATABASE examples");
   const DATABASE_URL = postgres.url.replace(/postgres$/, "examples");
-  const instance = await newInstance({ DATABASE_URL });
+  const instance = await newInstance({ DATABASE_URL, SKILLYARD_SECRET });
   await instance.start(["serve", "--no-worker"]);
   await instance.remove();
   // Left due, the examples' own test cases would keep a core busy throughout every test.
   await query(DATABASE_URL, "UPDATE version_tests SET due_at = NULL");
-  // Each clone makes a secret key of its own.
-  await query(DATABASE_URL, "DELETE FROM instance_facts WHERE name = 'secret key fingerprint'");
+
   process.env.TEST_POSTGRES_URL = postgres.url;
   return postgres.stop;
 }

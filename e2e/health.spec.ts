@@ -9,7 +9,7 @@ test("System health shows a failing job first, with its error", async ({
   signInAs,
 }) => {
   await query(databaseUrl, "INSERT INTO instance_facts VALUES ('report schedule', 'damaged')");
-  await instance.start(["serve"]);
+  await instance.serve();
   const page = await signInAs("Ada", "admin");
   await open(page, "/settings/health");
 

@@ -5,7 +5,7 @@ test("on a phone, an approver reads the reason, decides without scrolling, and f
   instance,
   signInAs,
 }) => {
-  await instance.start(["serve"]);
+  await instance.serve();
   const [operator, approver] = [
     await signInAs("Olly", "operator"),
     await signInAs("Avery", "approver", PHONE),

@@ -6,7 +6,7 @@ test("the language that is chosen before signing in stays, and the account's bea
   instance,
   newBrowser,
 }) => {
-  await instance.start(["serve", "--no-worker"]);
+  await instance.serve({ worker: false });
   await instance.addUser(emailOf("Lin"), "viewer");
   const page = await newBrowser({ locale: "en-US" });
   const languageFiles: string[] = [];

@@ -34,7 +34,7 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
   instance,
   signInAs,
 }) => {
-  await instance.start(["serve"]);
+  await instance.serve();
   const [publisher, approver] = [await signInAs("Pat", "publisher"), await signInAs("Avery", "approver")];
   const page = "/skills/default/postage";
   const call = () =>

@@ -7,7 +7,7 @@ test("a publisher finds a conflict, fixes it, and sees the golden cases pass", a
   instance,
   signInAs,
 }) => {
-  await instance.start(["serve"]);
+  await instance.serve();
   const page = await signInAs("Pat", "publisher");
   const SKILLYARD_TOKEN = await instance.tokenFor(emailOf("Pat"));
   const passesAxe = async () => expect(await violationsOf(page)).toEqual([]);

@@ -24,7 +24,7 @@ test("a request expires with a notice, is asked again in one click, and is rejec
   databaseUrl,
   signInAs,
 }) => {
-  await instance.start(["serve"]);
+  await instance.serve();
   const [operator, approver] = [await signInAs("Olly", "operator"), await signInAs("Avery", "approver")];
   const input = { to: [emailOf("Avery")], subject: "Lunch", message: "At noon\u202E" };
   await api(operator, "/runs", { skill: "examples/announcement-sender", input });
@@ -53,7 +53,7 @@ test("long numbers and the order of keys survive the form, the run's page and th
   instance,
   signInAs,
 }) => {
-  await instance.start(["serve"]);
+  await instance.serve();
   const page = await signInAs("Pat", "publisher");
   const parameters = { id: { anyOf: [{ type: "integer" }, { type: "null" }] }, totals: { type: "object" } };
   const folder = writeFolder("echo", echoSkill({ parameters }));
@@ -82,7 +82,7 @@ test("long numbers and the order of keys survive the form, the run's page and th
 });
 
 test("a long run shows its log as it goes, and can be cancelled", async ({ instance, signInAs }) => {
-  await instance.start(["serve"]);
+  await instance.serve();
   const page = await signInAs("Pat", "publisher");
   const code =
     "export const main = ({ word }) => new Promise(() => { let n = 0; setInterval(() => console.log(word, ++n), 300); });";
@@ -124,7 +124,7 @@ test("the form stops on a refused file, sends a large one once despite a lost re
   instance,
   signInAs,
 }) => {
-  await instance.start(["serve"]);
+  await instance.serve();
   const page = await signInAs("Pat", "publisher");
   const script = 'import os, sys\nopen("大小.txt", "w").write(str(os.path.getsize(sys.argv[1])))';
   await visit(page, "/publish");

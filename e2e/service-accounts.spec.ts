@@ -1,7 +1,7 @@
 import { button, expect, link, settled, test, visit } from "./fixtures";
 
 test("an admin creates a service account and its token, and disables it", async ({ instance, signInAs }) => {
-  await instance.start(["serve", "--no-worker"]);
+  await instance.serve({ worker: false });
   const page = await signInAs("Ada", "admin");
   await visit(page, "/settings/people?serviceAccounts=true");
   await button(page, "New service account").click();
