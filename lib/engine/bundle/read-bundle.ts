@@ -10,6 +10,7 @@ import { type ParsedFields, readFields } from "./manifest/fields";
 import { readIdentity } from "./manifest/identity";
 import { splitInstructions } from "./manifest/instructions";
 import { type Manifest, skillsNamedBy } from "./manifest/manifest";
+import { type NeededSkill, readNeededSkills } from "./manifest/needed-skills";
 import { readNeeds } from "./manifest/needs";
 import { PROMPT_FILE, readManifest, RUN_FIELD_NAMES } from "./manifest/read-manifest";
 import { highestRisk, type Risk, riskOf, RISKS } from "./manifest/risk";
@@ -54,6 +55,8 @@ export interface Bundle {
   manifest: Manifest;
   risk: Risk;
   dependsOn: string[];
+  /** The skills that are installed along with it. `IdResolver` fills in their namespaces and real slugs. */
+  requires: NeededSkill[];
   files: BundleFile[];
   digest: string;
   /** The files as the author wrote them, for the checks. */
@@ -144,6 +147,10 @@ export async function readBundle(source: SkillSource): Promise<Bundle> {
     },
     risk: highestRisk(riskOf(manifest.grants), statedRisk, frontmatterRisk),
     dependsOn: skillsNamedBy(manifest),
+    requires: [
+      ...readNeededSkills(manifestFields.values, manifestFile.path),
+      ...readNeededSkills(frontmatterFields.values, skillMd.path),
+    ],
     files,
     digest: contentDigest(files),
     written: {

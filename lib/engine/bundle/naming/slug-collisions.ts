@@ -2,7 +2,7 @@
 
 import { addToGroup } from "@/lib/platform/group-by";
 
-import { type Bundle, MAX_SLUG_LENGTH, readBundle } from "../read-bundle";
+import { MAX_SLUG_LENGTH, readBundle } from "../read-bundle";
 import type { SkillSource } from "../upload/skill-source";
 
 export interface SlugCollision {
@@ -24,6 +24,6 @@ export async function findSlugCollisions(sources: SkillSource[]): Promise<Map<st
 }
 
 /** A slug prefixed with the plugin's, to resolve a collision. */
-export function slugWithPlugin({ slug, plugin }: Pick<Bundle, "slug" | "plugin">): string {
+export function slugWithPlugin({ slug, plugin }: { slug: string; plugin: { slug: string } | null }): string {
   return plugin ? `${plugin.slug}-${slug}`.slice(0, MAX_SLUG_LENGTH) : slug;
 }

@@ -75,6 +75,7 @@ export async function findSkills(given: SourceFile[], uploadName: string): Promi
   const realFirst = sortBy(sortSources(skills), [({ path }) => linkedTo.has(path)]);
   const externalLinks = loose.filter((file) => targets.get(file) === null);
   const found = [...(await withoutMirrors(realFirst, linkedTo)), ...toLinkedSources(externalLinks, roots)];
+  addLinkedCopies(found, targets);
   const { sources, otherNotes } = await withPlugins(sortSources(found), listed, loose);
   const last = sources.pop();
   if (!last) {
@@ -110,6 +111,15 @@ function findMirrorLinks(targets: Map<SourceFile, string | null>, roots: Set<str
     if (isInAgentFolder(link.path) || ancestorFolders(link.path).includes(target)) mirrors.add(link);
   }
   return mirrors;
+}
+
+/** Plugins often share a skill by linking to its folder. */
+function addLinkedCopies(sources: SkillSource[], targets: Map<SourceFile, string | null>): void {
+  const byPath = new Map(sources.map((source) => [source.path, source]));
+  for (const [link, target] of targets) {
+    const source = byPath.get(target ?? "");
+    if (source) (source.copies ??= []).push(link.path);
+  }
 }
 
 /** The skills whose SKILL.md or manifest is a link, with the folder that it leads to. */

@@ -45,6 +45,7 @@ export async function withoutMirrors(
       if (!real && original && kept.has(original) && (await isSubsetOf(files, original).catch(() => false)))
         real = original;
     if (real) {
+      (real.copies ??= []).push(source.path);
       if (!real.files.some(isCodexMetadata)) real.files.push(...files.filter(isCodexMetadata));
       continue;
     }

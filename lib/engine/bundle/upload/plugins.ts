@@ -6,7 +6,7 @@ import { LIMITS } from "@/lib/platform/limits";
 import { allOf, type Message, msg, type Param } from "@/lib/platform/messages/message";
 
 import { PLUGIN_MANIFEST, readPluginFields } from "../manifest/plugin-manifest";
-import { baseName, nearestFolder, resolveFrom, relativeTo } from "./paths";
+import { ancestorFolders, baseName, nearestFolder, resolveFrom, relativeTo } from "./paths";
 import type { Plugin, SkillSource } from "./skill-source";
 import type { SourceFile } from "./source-file";
 
@@ -18,6 +18,7 @@ const OTHER_FIELDS = ["commands", "agents", "hooks", "mcpServers", "lspServers",
 const MAX_LISTED = 10;
 
 interface FoundPlugin extends Plugin {
+  description: string;
   /** Null if a marketplace says that the plugin is in another repository. */
   folder: string | null;
   /** Where several plugins share a folder, the marketplace lists the skills of each. */
@@ -33,10 +34,18 @@ export async function withPlugins(
   loose: SourceFile[],
 ): Promise<{ sources: SkillSource[]; otherNotes: Message[] }> {
   const plugins = await findPlugins(files, new Set(loose.map(({ path }) => path)));
-  const byFolder = indexByFolder(plugins, ({ folder }) => (folder === null ? [] : [folder]));
-  const bySkillFolder = indexByFolder(plugins, ({ folder, skillFolders }) =>
-    skillFolders.length > 0 || folder === null ? skillFolders : [folder],
+  const byFolder = new Map(
+    plugins
+      .toReversed()
+      .flatMap((plugin) => (plugin.folder === null ? [] : [[plugin.folder, plugin] as const])),
   );
+  const bySkillFolder = new Map<string, FoundPlugin[]>();
+  for (const plugin of plugins) {
+    const { folder, skillFolders } = plugin;
+    for (const each of skillFolders.length > 0 || folder === null ? skillFolders : [folder])
+      addToGroup(bySkillFolder, each, plugin);
+  }
+  const pluginsAt = (path: string) => findPluginsAt(path, bySkillFolder);
   for (const { path } of loose) {
     const folder = nearestFolder(path, byFolder);
     if (folder && OTHER_PART.test(relativeTo(folder, path)))
@@ -46,11 +55,15 @@ export async function withPlugins(
   const unnoted = new Set(plugins);
   // The note goes on the last skill, because only the newest of a skill's version folders gets a result.
   const placed = sources.toReversed().map((source) => {
-    const plugin =
-      bySkillFolder.get(source.path) ?? bySkillFolder.get(nearestFolder(source.path, bySkillFolder) ?? "");
-    if (!plugin) return source;
-    const notes = unnoted.delete(plugin) && plugin.leftOut.length > 0 ? [describeLeftOut(plugin)] : [];
-    return { ...source, plugin: { name: plugin.name, version: plugin.version }, notes };
+    const own = pluginsAt(source.path);
+    const copies = source.copies?.filter((path) => pluginsAt(path).some((other) => !own.includes(other)));
+    const memberOf = [...new Set([...own, ...(copies?.flatMap(pluginsAt) ?? [])])];
+    if (memberOf.length === 0) return { ...source, copies };
+    const notes = memberOf
+      .filter((each) => unnoted.delete(each) && each.leftOut.length > 0)
+      .map(describeLeftOut);
+    const plugin = own[0] && { name: own[0].name, version: own[0].version };
+    return { ...source, plugin, memberOf, copies, notes };
   });
   const others = [...unnoted].filter(({ leftOut }) => leftOut.length > 0).map(describeLeftOut);
   const empty = [...unnoted].filter(({ leftOut }) => leftOut.length === 0).map(({ name }) => name);
@@ -63,6 +76,17 @@ export async function withPlugins(
         ]
       : [];
   return { sources: placed.toReversed(), otherNotes: [...others, ...otherNotes] };
+}
+
+/** The nearest plugin comes first. One further out counts only if an agent would load the skill for it too. */
+function findPluginsAt(path: string, bySkillFolder: Map<string, FoundPlugin[]>): FoundPlugin[] {
+  const folders = new Set([path, ...ancestorFolders(path).toReversed()]);
+  const [nearest = [], ...outer] = [...folders]
+    .map((folder) => bySkillFolder.get(folder))
+    .filter((found) => found !== undefined);
+  const loads = ({ folder, skillFolders }: FoundPlugin) =>
+    skillFolders.length > 0 || relativeTo(folder!, path).startsWith("skills/");
+  return [...nearest, ...outer.flat().filter(loads)];
 }
 
 /** The files that a client must send for the server to find the same plugins. Left-out parts are sent empty. */
@@ -108,8 +132,10 @@ async function findPlugins(files: SourceFile[], loosePaths: Set<string>): Promis
   // Each agent's marketplace lists the same plugins again.
   for (const [entry] of entries.values()) {
     const own = manifests.get(entry!.folder ?? "");
-    if (own) own.version ??= entry!.version;
-    else found.push(entry!);
+    if (own) {
+      own.version ??= entry!.version;
+      own.description ||= entry!.description;
+    } else found.push(entry!);
   }
   return found;
 }
@@ -132,22 +158,17 @@ function readMarketplace({ plugins, metadata }: JsonObject, top: string): FoundP
 }
 
 function toPlugin(fields: JsonObject, folder: string | null, file: string): FoundPlugin {
-  const { name, version } = fields;
+  const { name, version, description } = fields;
   return {
     name:
       (typeof name === "string" && name.slice(0, 64)) ||
       (folder && folder !== "." ? baseName(folder) : "plugin"),
     version: typeof version === "string" ? version : null,
+    description: typeof description === "string" ? description : "",
     folder,
     skillFolders: [],
     leftOut: OTHER_FIELDS.filter((field) => fields[field]).map((field) => `${file}#${field}`),
   };
-}
-
-function indexByFolder(plugins: FoundPlugin[], foldersOf: (plugin: FoundPlugin) => string[]) {
-  return new Map(
-    plugins.toReversed().flatMap((plugin) => foldersOf(plugin).map((folder) => [folder, plugin] as const)),
-  );
 }
 
 function describeLeftOut({ name, leftOut }: FoundPlugin): Message {

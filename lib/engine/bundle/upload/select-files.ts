@@ -35,6 +35,9 @@ export async function selectFiles(
       continue;
     }
     for (const file of source.files) add(sourceRoot(source), file);
+    // The server drops these copies too, but learns from them which other plugins have the skill.
+    for (const path of source.copies?.filter((copy) => baseName(copy) === source.folderName) ?? [])
+      for (const file of source.files) add(sourceRoot({ ...source, path }), file);
     const beside = source.versionFolder?.beside ?? [];
     if (!filesObstacle(beside)) for (const file of beside) add(source.path, file);
   }

@@ -17,6 +17,10 @@ export interface SkillSource {
   versionFolder?: { name: string; beside: SourceFile[] };
   files: SourceFile[];
   plugin?: Plugin;
+  /** Every plugin that has the skill, a copy of it or a link to it. */
+  memberOf?: { name: string; description: string }[];
+  /** The folders of the copies and links that were dropped. `findSkills` keeps only those in a further plugin. */
+  copies?: string[];
   /** Notes for the publisher on what was left out. */
   notes?: Message[];
 }

@@ -16,7 +16,7 @@ const MAX_NAMED_SKILLS = 10;
 export const deleteGroup = defineMutation({
   name: "groups.delete",
   summary:
-    "Delete a group that no skill or approval policy names. Its members lose the roles that it gave them.",
+    "Delete a group that no skill, collection or approval policy names. Its members lose the roles that it gave them.",
   route: "DELETE /groups/{name}",
   permission: "people.manage",
   consoleOnly: true,
@@ -31,7 +31,7 @@ export const deleteGroup = defineMutation({
     const group = await tx.group.findUnique({ where: { name }, include: withRoles });
     if (!group)
       throw new Refusal("not_found", msg("group_not_found", "The group {name} was not found.", { name }));
-    const obstacle = await inUseObstacle(tx, name);
+    const obstacle = (await inUseObstacle(tx, name)) ?? (await collectionObstacle(tx, name));
     if (obstacle) throw obstacle;
 
     const members = await replaceMembers(tx, actor, name, { userIds: [], roles: [] });
@@ -70,6 +70,24 @@ async function policyObstacle(db: Db, name: string): Promise<Refusal | null> {
       "group_used_by_policies",
       "The group {name} is in the approval policies of these skills or namespaces: {holders}. Remove the group from each policy first.",
       { name, holders: shortList(holders) },
+    ),
+  );
+}
+
+async function collectionObstacle(db: Db, name: string): Promise<Refusal | null> {
+  const collections = await db.collection.findMany({
+    where: { requiredFor: { has: name } },
+    select: { id: true },
+    orderBy: { id: "asc" },
+    take: MAX_NAMED_SKILLS + 1,
+  });
+  if (collections.length === 0) return null;
+  return new Refusal(
+    "conflict",
+    msg(
+      "group_used_by_collections",
+      "These collections are required for the group {name}: {collections}. Remove the group from each collection first.",
+      { name, collections: shortList(collections.map(({ id }) => id)) },
     ),
   );
 }

@@ -13,9 +13,9 @@ import { listOf, type Message, msg } from "@/lib/platform/messages/message";
 
 import { skillReference } from "../shared/skill-id";
 import { type Member, parseMember, readCandidates, referenceOf } from "./internal/candidates";
-import { storeCollection } from "./internal/store-collection";
+import { storeCollection, TOO_MANY_SKILLS } from "./internal/store-collection";
 import { lockCollections, type StoredCollection, unsafeFindCollection } from "./internal/stored-collection";
-import { collectionAddress, collectionIdOf } from "./shared/collection-id";
+import { collectionAddress, collectionIdOf, MAX_COLLECTION_DESCRIPTION } from "./shared/collection-id";
 
 const MAX_NAMED = 10;
 
@@ -27,17 +27,10 @@ export const setCollection = defineMutation({
   input: z.object({
     ...collectionAddress,
     title: text(100).min(1).optional().describe("The name that people see. By default, `name`"),
-    description: text(1000).optional().describe("If left out, the description stays"),
+    description: text(MAX_COLLECTION_DESCRIPTION).optional().describe("If left out, the description stays"),
     skills: z
       .array(skillReference)
-      .max(
-        LIMITS.collectionSkills,
-        issue(
-          msg("collection_too_large", "A collection can have at most {max, number} skills.", {
-            max: LIMITS.collectionSkills,
-          }),
-        ),
-      )
+      .max(LIMITS.collectionSkills, issue(TOO_MANY_SKILLS))
       .describe("An id follows the live version. `id@version` or `id@label` pins it"),
     ifRevision: z.int().min(0).optional().describe("Refuses unless this is its revision. 0 only creates"),
   }),

@@ -15,7 +15,7 @@ const QUERIES: [label: Message, names: string[]][] = [
   [phrase("Open share link"), ["shareLinks.getArchive", "shareLinks.getIndex"]],
   [
     phrase("View skills"),
-    ["skills.get", "skills.list", "tags.list", "skills.listDependents", "resources.list"],
+    ["skills.get", "skills.list", "tags.list", "skills.listDependents", "skills.listNeeds", "resources.list"],
   ],
   [phrase("View collections"), ["collections.get", "collections.list"]],
   [phrase("View skill files"), ["files.get", "resources.read", "versions.diff"]],

@@ -1,5 +1,7 @@
 import { difference, pick } from "es-toolkit";
 
+import { membersOf } from "@/lib/features/identity/shared/groups";
+import { notify } from "@/lib/features/notifications/shared/notify";
 import type { Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
@@ -10,7 +12,15 @@ import { canSeeSkill, namespaceOf } from "../../shared/skill-id";
 import { type Member, parseMember, referenceOf } from "./candidates";
 import { markCollectionsChanged, membershipObstacle, type StoredCollection } from "./stored-collection";
 
-export interface CollectionContent extends Pick<StoredCollection, "id" | "title" | "description" | "plugin"> {
+export const TOO_MANY_SKILLS = msg(
+  "collection_too_large",
+  "A collection can have at most {max, number} skills.",
+  {
+    max: LIMITS.collectionSkills,
+  },
+);
+
+interface CollectionContent extends Pick<StoredCollection, "id" | "title" | "description" | "plugin"> {
   members: Member[];
 }
 
@@ -31,6 +41,7 @@ export async function storeCollection(
   const changesMembers = added.length + removed.length > 0;
   if (!changesMembers && before?.title === fields.title && before.description === fields.description)
     return null;
+  if (members.length > LIMITS.collectionSkills) throw new Refusal("too_large", TOO_MANY_SKILLS);
   const obstacle = before
     ? changesMembers && membershipObstacle(person, before)
     : await countObstacle(tx, namespace);
@@ -48,11 +59,33 @@ export async function storeCollection(
     data: added.map((each) => ({ collectionId: id, ...parseMember(each) })),
   });
   await markCollectionsChanged(tx, namespace);
+  if (before && changesMembers) await notifyRequiredGroups(tx, person, before);
   return {
     target: id,
     before: before ? pick(before, ["title", "description", "plugin"]) : undefined,
     after: { ...fields, isNew: !before, ...(await auditedMembers(tx, namespace, { added, removed })) },
   };
+}
+
+async function notifyRequiredGroups(
+  tx: Db,
+  actor: Person,
+  { id, namespace, title, requiredFor }: StoredCollection,
+) {
+  if (requiredFor.length === 0) return;
+  const others = (await membersOf(tx, requiredFor)).filter((member) => member.id !== actor.id);
+  await notify(tx, others, {
+    namespace,
+    title: msg(
+      "collection_skills_changed",
+      "{actor} changed the skills in your required collection “{collection}”",
+      {
+        actor: actor.name,
+        collection: title,
+      },
+    ),
+    link: `/collections/${id}`,
+  });
 }
 
 /** Whoever audits this namespace reads the event, so it names no skill of another namespace that is private. */

@@ -4,6 +4,7 @@ import { namespaceName, text } from "@/lib/platform/kernel/inputs";
 import { msg } from "@/lib/platform/messages/message";
 
 export const MAX_COLLECTION_SLUG = 64;
+export const MAX_COLLECTION_DESCRIPTION = 1000;
 
 /** The fields that name a collection. The name may be in any script, and its slug is what counts. */
 export const collectionAddress = {

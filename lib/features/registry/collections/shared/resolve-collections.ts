@@ -97,9 +97,15 @@ export async function resolveCollections(
  * Skills that a person asks for by `id`, `id@version` or `id@label`, with the skills that they need. Unlike a collection's
  * pin, a named version is exact, as in a download: it may be held, and if it can't be installed, the skill is left out.
  */
-export async function resolveSkills(db: Db, person: Person, references: string[]): Promise<Resolution> {
+export async function resolveSkills(
+  db: Db,
+  person: Person,
+  references: string[],
+  /** `besides` is the skill whose needs these are. A cycle that leads back to it ends there. */
+  { besides }: { besides?: string } = {},
+): Promise<Resolution> {
   const members = references.map(parseMember);
-  return resolve(members, await readCandidates(db, person, members), chooseExactly);
+  return resolve(members, await readCandidates(db, person, members), chooseExactly, besides);
 }
 
 /**
@@ -122,6 +128,7 @@ function resolve(
   members: Member[],
   candidates: Candidates,
   choose: (member: Member, candidates: Candidates) => Choice,
+  besides?: string,
 ): Resolution {
   const wanted = new Map<string, Wanted>(
     sortedBy(members, bySkill).map(({ skillId, pin }) => [skillId, { skillId, pin, neededBy: null }]),
@@ -147,7 +154,8 @@ function resolve(
       pinProblem: choice.pinProblem ?? null,
     });
     for (const skillId of requires)
-      if (!wanted.has(skillId)) wanted.set(skillId, { skillId, pin: null, neededBy: each.skillId });
+      if (!wanted.has(skillId) && skillId !== besides)
+        wanted.set(skillId, { skillId, pin: null, neededBy: each.skillId });
   }
   return { skills: sortedBy(skills, bySkill), leftOut: sortedBy(leftOut, bySkill) };
 }

@@ -1,4 +1,4 @@
-import { pick } from "es-toolkit";
+import { pick, uniq, without } from "es-toolkit";
 
 import { type GoldenCase, readGoldenCases } from "@/lib/engine/bundle/golden-cases";
 import { readInvocation } from "@/lib/engine/bundle/manifest/invocation";
@@ -37,6 +37,10 @@ export async function storePlans(
       ...goldenCaseColumns(readGoldenCases(bundle.files).cases),
       findings: JSON.stringify(bundle.findings),
       dependsOn: bundle.dependsOn.map((id) => (id.includes("/") ? id : `${namespace.name}/${id}`)),
+      requires: without(
+        uniq(bundle.requires.map((needed) => `${needed.namespace ?? namespace.name}/${needed.slug}`)),
+        skill.id,
+      ),
       bundled: !publisher,
       publisherId: publisher?.id,
     })),

@@ -52,7 +52,8 @@ export async function prepareEdit(
   }
   // Keep the existing slug, which may have come from a folder, a plugin or an older dictionary.
   const ids = new IdResolver(db, editor, base.skill.namespace);
-  return { base, bundle: await ids.resolveSteps({ ...bundle, slug: slugOf(base.skillId) }) };
+  const plugins = base.skill.plugin ? [base.skill.plugin] : [];
+  return { base, bundle: await ids.resolveNames({ ...bundle, slug: slugOf(base.skillId) }, plugins) };
 }
 
 export async function publishEdit(

@@ -4,16 +4,18 @@ import { maxBy, memoize, once } from "es-toolkit";
 
 import { stepSkillReference } from "@/lib/engine/bundle/manifest/chain";
 import { skillsNamedBy } from "@/lib/engine/bundle/manifest/manifest";
+import type { NeededSkill } from "@/lib/engine/bundle/manifest/needed-skills";
 import { slugify } from "@/lib/engine/bundle/naming/slug";
 import {
   findSlugCollisions,
   type SlugCollision,
   slugWithPlugin,
 } from "@/lib/engine/bundle/naming/slug-collisions";
-import type { Bundle } from "@/lib/engine/bundle/read-bundle";
+import { type Bundle, readBundle } from "@/lib/engine/bundle/read-bundle";
 import type { SkillSource } from "@/lib/engine/bundle/upload/skill-source";
 import { countShared, termsIn } from "@/lib/engine/matching/tokens";
 import type { Db } from "@/lib/platform/database/database";
+import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
 import { groupBy } from "@/lib/platform/group-by";
 import type { Actor } from "@/lib/platform/kernel/actor";
 
@@ -38,6 +40,20 @@ export class IdResolver {
   /** The ids of this upload's skills, keyed by the id that a chain step would derive from their names. */
   readonly #uploadedIds = new Map<string, string>();
   readonly #collisions = once(() => findSlugCollisions(this.sources));
+  readonly #pluginSources = once(
+    () =>
+      new Map(
+        this.sources.map((source) => [
+          `${slugify(source.plugin?.name ?? "")}:${slugify(source.folderName)}`,
+          source,
+        ]),
+      ),
+  );
+  /** For a needed skill, whose own turn may come later in the upload. Null if it can't be read. */
+  readonly #slugOfSource = memoize(async (source: SkillSource) => {
+    const bundle = await readBundle(source).catch(asRefusal);
+    return bundle instanceof Refusal ? null : this.#chooseSlug(bundle);
+  });
 
   constructor(
     private readonly db: Db,
@@ -47,30 +63,60 @@ export class IdResolver {
   ) {}
 
   async resolve<Read extends Bundle>(bundle: Read): Promise<Read> {
-    const collisions = (await this.#collisions()).get(bundle.slug) ?? [];
-    const own = await this.#findSlugOfName(bundle);
-    const slug = bundle.plugin ? await this.#choosePluginSlug({ ...bundle, slug: own }, collisions) : own;
+    const slug = await this.#chooseSlug(bundle);
+
     if (NOT_ASCII.test(bundle.name))
       this.#uploadedIds.set(`${this.namespace}/${slugify(bundle.name)}`, `${this.namespace}/${slug}`);
     this.#uploadedIds.set(`${this.namespace}/${slug}`, `${this.namespace}/${slug}`);
-    return this.resolveSteps({ ...bundle, slug });
+    const plugins = bundle.written.source.memberOf?.map(({ name }) => slugify(name)) ?? [];
+    return this.resolveNames({ ...bundle, slug }, plugins);
+  }
+
+  /** Resolves the other skills that a bundle names: its steps, and those that it needs, which its own plugins supply first. */
+  async resolveNames<Read extends Bundle>(bundle: Read, plugins: string[]): Promise<Read> {
+    const requires: NeededSkill[] = [];
+    for (const needed of bundle.requires) {
+      const namespace = needed.namespace ?? this.namespace;
+      let slug: string | null = null;
+      if (namespace === this.namespace)
+        for (const plugin of needed.plugin ? [needed.plugin] : plugins)
+          slug ??= await this.#findInPlugin(plugin, needed.slug);
+      slug ??= slugOf(await this.#findNamedId(`${namespace}/${needed.slug}`));
+      requires.push({ ...needed, namespace, slug });
+    }
+    return this.#resolveSteps({ ...bundle, requires });
+  }
+
+  /** A plugin's skill has the plugin's name in its slug if another plugin has a skill of the same name. */
+  async #findInPlugin(plugin: string, slug: string): Promise<string | null> {
+    const qualified = slugWithPlugin({ slug, plugin: { slug: plugin } });
+    if (await this.db.skill.count({ where: { id: `${this.namespace}/${qualified}`, plugin } }))
+      return qualified;
+    const source = this.#pluginSources().get(`${plugin}:${slug}`);
+    return source ? this.#slugOfSource(source) : null;
+  }
+
+  async #chooseSlug(bundle: Bundle): Promise<string> {
+    const collisions = (await this.#collisions()).get(bundle.slug) ?? [];
+    const own = await this.#findSlugOfName(bundle);
+    return bundle.plugin ? this.#choosePluginSlug({ ...bundle, slug: own }, collisions) : own;
   }
 
   /** A step may refer to a skill by name. The manifest reader made a slug from that name, which may not be the real one. */
-  async resolveSteps<Read extends Bundle>(bundle: Read): Promise<Read> {
+  async #resolveSteps<Read extends Bundle>(bundle: Read): Promise<Read> {
     const { chain } = bundle.manifest;
     if (!chain) return bundle;
     const steps = [];
     for (const step of chain.steps) {
       const [written = ""] = stepSkillReference(step, this.namespace).split("@");
-      const id = await this.#findStepId(written);
+      const id = await this.#findNamedId(written);
       steps.push(id === written ? step : { ...step, skill: step.skill.replace(/[^/@]+(?=@|$)/, slugOf(id)) });
     }
     const manifest = { ...bundle.manifest, chain: { ...chain, steps } };
     return { ...bundle, manifest, dependsOn: skillsNamedBy(manifest) };
   }
 
-  async #findStepId(id: string): Promise<string> {
+  async #findNamedId(id: string): Promise<string> {
     const namespace = namespaceOf(id);
     const isHidden = this.actor.kind === "person" && !this.actor.rolesByNamespace.has(namespace);
     if (isHidden || (await this.db.skill.count({ where: { id } })) > 0) return id;

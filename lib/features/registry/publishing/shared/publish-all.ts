@@ -8,12 +8,14 @@ import type { SourceFile } from "@/lib/engine/bundle/upload/source-file";
 import { database } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { toRefusal } from "@/lib/platform/errors/problem";
+import { groupBy } from "@/lib/platform/group-by";
 import type { Actor } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { flag, namespaceName } from "@/lib/platform/kernel/inputs";
 import type { Progress } from "@/lib/platform/kernel/operation";
 import { listOf, type Message, msg, sentences } from "@/lib/platform/messages/message";
 
+import { importPlugins, type PublishedSource } from "../../collections/shared/import-plugins";
 import { withNeighbours } from "../../shared/neighbours";
 import type { Publication } from "../internal/publication";
 import { readAndCheck } from "../internal/read-and-check";
@@ -42,12 +44,14 @@ interface Upload {
   namespace: string;
   /** The name of the uploaded file, folder or repository. */
   name: string;
+  /** Set if the upload is a source's sync. */
+  sourceId?: string;
   /** Called in the order of `sources`, with null for one that can't be read. */
   optionsFor?: (source: SkillSource, bundle: Bundle | null) => Omit<Publication, "bundle">;
   report?: (progress: Progress) => void;
   signal?: AbortSignal;
   /** Wraps the storing of each group, for a caller that limits its use of the database. */
-  aroundGroup?: (publish: () => Promise<StoredUploadResult[]>) => Promise<StoredUploadResult[]>;
+  aroundGroup?: <Result>(publish: () => Promise<Result>) => Promise<Result>;
 }
 
 /** Publishes the skills among an upload's or a repository's files, and names each one's neighbours. */
@@ -62,9 +66,10 @@ export async function publishFiles(
 /** `folder` is the skill's folder, which contains its version folders. */
 type UploadedSkill = PublishCandidate & { folder: string; index: number };
 
-/** Publishes an upload's skills in groups, with chains last. The next group is read while the previous one is stored. */
+/** Publishes an upload's skills in groups, with chains last, and then its plugins as collections. The next group is read while the previous one is stored. */
 export async function publishAll(sources: SkillSource[], upload: Upload): Promise<StoredUploadResult[]> {
   const results: StoredUploadResult[] = [];
+  const published: PublishedSource[] = [];
   let done = 0;
   // The first skill published under a slug keeps that slug.
   const holders = new Map<string, { folder: string; name: string }>();
@@ -81,6 +86,11 @@ export async function publishAll(sources: SkillSource[], upload: Upload): Promis
       if ("skill" in result && "bundle" in item)
         holders.set(item.bundle.slug, { folder: item.folder, name: result.name });
       results[item.index] = withNotes(result, sources[item.index]!.notes);
+      published[item.index] = {
+        source: sources[item.index]!,
+        slug: "bundle" in item ? item.bundle.slug : null,
+        isRefused: "error" in result,
+      };
     }
     upload.report?.({ done: (done += group.length), total: sources.length });
   }
@@ -95,7 +105,17 @@ export async function publishAll(sources: SkillSource[], upload: Upload): Promis
   }
   await storing;
   upload.signal?.throwIfAborted();
-  return mergeVersionResults(results);
+
+  const collect = () => importPlugins(published, upload);
+  const notes = groupBy(await (upload.aroundGroup?.(collect) ?? collect()), ({ source }) => source);
+  return mergeVersionResults(
+    results.map((result, index) =>
+      withNotes(
+        result,
+        notes.get(sources[index]!)?.map(({ note }) => note),
+      ),
+    ),
+  );
 }
 
 async function* readInGroups(sources: SkillSource[], upload: Upload): AsyncIterable<UploadedSkill[]> {

@@ -126,6 +126,7 @@ async function sync(
     actor: owner,
     namespace,
     name,
+    sourceId,
     signal,
     report: (latest) => (progress = latest),
     aroundGroup: (publish) =>

@@ -1,0 +1,1 @@
+CREATE INDEX versions_with_needs ON versions (id) WHERE requires <> '{}';
