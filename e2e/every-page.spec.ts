@@ -118,12 +118,18 @@ test("every page is translated, passes axe and fits its window: wide and light, 
   await expect.poll(async () => (await api(page, `/sources/${source.id}`)).syncedAt).not.toBeNull();
   const invitation = await api(page, "/invitations", { email: emailOf("Nel"), roles: ["viewer"] });
   await api(page, "/route", { request: "数一数 the words" });
+  await page.request.put("/api/v1/collections/default/basics", {
+    headers: { authorization: `Bearer ${SKILLYARD_TOKEN}` },
+    data: { description: "新人必备", skills: [skill, "examples/csv-to-page", "default/rota@1.0.0"] },
+  });
 
   const example = "/skills/examples/log-anomaly-extractor";
   const tabs = ["files", "findings", "tests", "routing", "versions", "runs", "usage", "access", "manage"];
   // A page with no parameter is visited unasked, unless it is here.
   const addressesOf: Record<string, string[]> = {
     "/approvals": ["/approvals", `/approvals?run=${waiting.id}`],
+    "/collections/[namespace]/[name]": ["/collections/default/basics"],
+    "/collections/[namespace]/[name]/edit": ["/collections/default/basics/edit"],
     "/connect": ["/connect", "/connect?client=share"],
     "/join/[secret]": [invitation.url, "/join/no-such"],
     "/runs/[id]": [`/runs/${done.id}`, `/runs/${chain.id}?step=merge`],

@@ -78,7 +78,8 @@ export function Sidebar({ groups, person, search }: Props) {
 function NavLink({ href, count, path, onClick }: NavItem & { path: string; onClick: () => void }) {
   const t = useT();
   const { label, Icon } = DESTINATIONS[href];
-  const isCurrent = href === "/" ? path === "/" : (path === "/publish" ? "/skills" : path).startsWith(href);
+  const isCurrent =
+    href === "/" ? path === "/" : path.replace(/^\/(publish|collections)/, "/skills").startsWith(href);
   return (
     <Link
       href={href}

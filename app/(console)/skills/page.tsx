@@ -1,5 +1,6 @@
 import { getT, pageTitle } from "@/components/language/get-t";
 import { CatalogTable } from "@/components/skill/catalog-table";
+import { CatalogTabs } from "@/components/skill/catalog-tabs";
 import { RISK_LABELS, VERSION_STATUS_LABELS } from "@/components/skill/labels";
 import { namespaceFilter } from "@/components/skill/namespace-filter";
 import { Selection } from "@/components/skill/selection";
@@ -66,6 +67,7 @@ export default async function CatalogPage({ searchParams }: { searchParams: Sear
         )
       }
     >
+      <CatalogTabs current="/skills" />
       <Filters
         filters={[
           { type: "search", name: "q", label: t("Search by name or purpose") },

@@ -4,6 +4,7 @@ import { readSettings } from "@/lib/platform/settings/settings";
 
 import { runBackdated } from "./backdate";
 import { addConnections, fillCatalog, replacePostcodeCheck, startCanary } from "./catalog";
+import { addCollections } from "./collections";
 import { reserveHistoryNumbers, writeHistory } from "./history";
 import type { DemoInbox } from "./inbox";
 import { writePastEvents } from "./past-events";
@@ -35,6 +36,7 @@ export async function seed({ password, salesUrl, inbox, signal, startWorker }: S
   await inThePast(88, () => fillCatalog(team, signal));
   await inThePast(87, () => addFinanceGroup(team));
   await inThePast(30, () => replacePostcodeCheck(team));
+  await inThePast(20, () => addCollections(team));
   await inThePast(10, () => startCanary(team));
 
   await reserveHistoryNumbers();

@@ -46,6 +46,10 @@ export const cancelRunAction = toAction(operations.cancelRun);
 export const decideRunAction = toAction(operations.decideRun);
 export const repeatRunAction = toAction(operations.repeatRun);
 export const startRunAction = toAction(operations.startRun);
+export const setCollectionAction = toAction(operations.setCollection);
+export const requireCollectionAction = toAction(operations.requireCollection);
+// Its page is gone afterwards.
+export const deleteCollectionAction = toAction(operations.deleteCollection, { redraw: false });
 export const archiveSkillAction = toAction(operations.archiveSkill);
 export const deprecateSkillAction = toAction(operations.deprecateSkill);
 export const editVersionAction = toAction(operations.editVersion);

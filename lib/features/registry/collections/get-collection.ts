@@ -8,9 +8,21 @@ import { messageView } from "@/lib/platform/messages/message-view";
 import { canSeeSkill } from "../shared/skill-id";
 import { referenceOf } from "./internal/candidates";
 import { collectionSummary, resolutionView } from "./internal/collection-view";
-import { deletionObstacle, membershipObstacle, unsafeFindCollection } from "./internal/stored-collection";
+import { deletionObstacle, changeObstacle, unsafeFindCollection } from "./internal/stored-collection";
 import { collectionAddress, collectionIdOf } from "./shared/collection-id";
 import { resolveCollections } from "./shared/resolve-collections";
+
+const collectionDetail = collectionSummary.extend({
+  skills: z.array(z.string()).describe("As they were listed, with their pins"),
+  ...resolutionView.shape,
+  requiredFor: z.array(z.string()),
+  revision: z.number(),
+  updatedAt: z.date(),
+  obstacles: z
+    .object({ edit: messageView.nullable(), delete: messageView.nullable() })
+    .describe("Why you can't change or delete it"),
+});
+export type CollectionDetail = z.output<typeof collectionDetail>;
 
 export const getCollection = defineQuery({
   name: "collections.get",
@@ -18,16 +30,7 @@ export const getCollection = defineQuery({
   route: "GET /collections/{namespace}/{name}",
   permission: "skills.read",
   input: z.object(collectionAddress),
-  output: collectionSummary.extend({
-    skills: z.array(z.string()).describe("As they were listed, with their pins"),
-    ...resolutionView.shape,
-    requiredFor: z.array(z.string()),
-    revision: z.number(),
-    updatedAt: z.date(),
-    obstacles: z
-      .object({ edit: messageView.nullable(), delete: messageView.nullable() })
-      .describe("Why you can't change its skills, or delete it"),
-  }),
+  output: collectionDetail,
   target: collectionIdOf,
   async handle(input, { db, authorize, person }) {
     const collection = await authorize(unsafeFindCollection(db, collectionIdOf(input)));
@@ -43,7 +46,7 @@ export const getCollection = defineQuery({
       installs: resolved.skills,
       requiredFor: collection.requiredFor.filter((group) => groups.includes(group)),
       obstacles: {
-        edit: (forbidden ?? membershipObstacle(person, collection))?.reason ?? null,
+        edit: (forbidden ?? changeObstacle(person, collection))?.reason ?? null,
         delete: (forbidden ?? deletionObstacle(collection))?.reason ?? null,
       },
     };

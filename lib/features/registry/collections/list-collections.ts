@@ -8,6 +8,7 @@ import { byOffset, pageOf, toPage } from "@/lib/platform/kernel/paging";
 
 import { skillId, slugOf } from "../shared/skill-id";
 import { collectionSummary } from "./internal/collection-view";
+import { whereEditable } from "./internal/stored-collection";
 
 export const listCollections = defineQuery({
   name: "collections.list",
@@ -19,16 +20,18 @@ export const listCollections = defineQuery({
     namespace: text(64).optional(),
     skill: skillId.optional().describe("Only those that list this skill"),
     required: flag.optional().describe("If true, only those that are required of you"),
+    editable: flag.optional().describe("If true, only those that you may change"),
     ...byOffset,
   }),
   output: pageOf(collectionSummary.extend({ skillCount: z.number() })).extend({ total: z.number() }),
-  async handle({ q, namespace, skill, required, limit, cursor }, { db, person }) {
+  async handle({ q, namespace, skill, required, editable, limit, cursor }, { db, person }) {
     const visible = { skill: { namespace: { in: namespacesWhere(person, "skills.read") } } };
     // Prisma passes LIKE's wildcards on.
     const matches = { contains: q?.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } as const;
     const where: Prisma.CollectionWhereInput = {
       namespace: { in: namespacesWhere(person, "skills.read", namespace) },
       ...(q && { OR: [{ id: matches }, { title: matches }, { description: matches }] }),
+      ...(editable && { AND: whereEditable(person) }),
       ...(skill && { members: { some: { skillId: skill, ...visible } } }),
       ...(required && { requiredFor: { hasSome: person.memberOf } }),
     };

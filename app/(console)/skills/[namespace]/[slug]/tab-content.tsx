@@ -29,6 +29,7 @@ import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { type Query, withQuery } from "@/lib/surfaces/web/search-params";
 
 import { FindingsTab } from "./findings-tab";
+import { RelatedSkills } from "./related-skills";
 import { RoutingTab } from "./routing-tab";
 import { VersionsTab } from "./versions-tab";
 
@@ -77,7 +78,12 @@ export async function TabContent({
       const schedules = canSomewhere(person, "runs.readOwn")
         ? (await load(listSchedules, { skill: skill.id })).items
         : [];
-      const usedBy = <UsedBy dependents={dependents} schedules={schedules} />;
+      const usedBy = (
+        <>
+          <UsedBy dependents={dependents} schedules={schedules} />
+          <RelatedSkills skill={skill} query={query} />
+        </>
+      );
       return <About skill={skill} serverUrl={readSettings().url} hrefOfFile={hrefOfFile} usedBy={usedBy} />;
     }
     case "files": {

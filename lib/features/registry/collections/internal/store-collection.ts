@@ -10,7 +10,7 @@ import { msg } from "@/lib/platform/messages/message";
 
 import { canSeeSkill, namespaceOf } from "../../shared/skill-id";
 import { type Member, parseMember, referenceOf } from "./candidates";
-import { markCollectionsChanged, membershipObstacle, type StoredCollection } from "./stored-collection";
+import { markCollectionsChanged, changeObstacle, type StoredCollection } from "./stored-collection";
 
 export const TOO_MANY_SKILLS = msg(
   "collection_too_large",
@@ -42,9 +42,7 @@ export async function storeCollection(
   if (!changesMembers && before?.title === fields.title && before.description === fields.description)
     return null;
   if (members.length > LIMITS.collectionSkills) throw new Refusal("too_large", TOO_MANY_SKILLS);
-  const obstacle = before
-    ? changesMembers && membershipObstacle(person, before)
-    : await countObstacle(tx, namespace);
+  const obstacle = before ? changeObstacle(person, before) : await countObstacle(tx, namespace);
   if (obstacle) throw obstacle;
 
   await tx.collection.upsert({

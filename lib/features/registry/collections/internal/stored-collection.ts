@@ -1,6 +1,6 @@
 import type { Db, Prisma } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
-import { can } from "@/lib/platform/kernel/access";
+import { can, namespacesWhere } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { msg } from "@/lib/platform/messages/message";
 
@@ -26,7 +26,7 @@ export async function markCollectionsChanged(tx: Db, namespace: string): Promise
 }
 
 /** A required collection puts its skills on other people's machines, so a publisher's role is not enough. */
-export function membershipObstacle(
+export function changeObstacle(
   person: Person,
   { id, namespace, requiredFor }: Pick<StoredCollection, "id" | "namespace" | "requiredFor">,
 ): Refusal | null {
@@ -34,11 +34,21 @@ export function membershipObstacle(
   return new Refusal(
     "forbidden",
     msg(
-      "collection_required_admin_only",
-      "{collection} is required for a group, so only an admin of {namespace} can change its skills.",
+      "collection_change_forbidden",
+      "{collection} is required for a group, so only an admin of {namespace} can change it.",
       { collection: id, namespace },
     ),
   );
+}
+
+/** The collections that a person may change: see `changeObstacle`. */
+export function whereEditable(person: Person): Prisma.CollectionWhereInput {
+  return {
+    OR: [
+      { namespace: { in: namespacesWhere(person, "settings.manage") } },
+      { namespace: { in: namespacesWhere(person, "skills.publish") }, requiredFor: { isEmpty: true } },
+    ],
+  };
 }
 
 export function deletionObstacle({ id, requiredFor }: StoredCollection): Refusal | null {

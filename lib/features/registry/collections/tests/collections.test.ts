@@ -136,7 +136,7 @@ test("a name may be Chinese, nothing is overwritten by accident, and only a chan
   expect(new Set([...seen, await revision()]).size).toBe(3);
 });
 
-test("only an instance admin requires a collection, and then only an admin changes its skills", async () => {
+test("only an instance admin requires a collection, and then only an admin changes it", async () => {
   const [member, localAdmin] = [await addPerson("viewer"), await addPerson("admin:default")];
   await execute(setGroup, admin, { name: "team", members: [member.email] });
   await put(publisher, "basics", []);
@@ -151,7 +151,8 @@ test("only an instance admin requires a collection, and then only an admin chang
 
   await expect(put(publisher, "basics", ["default/open"])).rejects.toMatchObject({ code: "forbidden" });
   await put(localAdmin, "basics", ["default/open"]);
-  await put(publisher, "basics", ["default/open"], { description: "For everyone" });
+  // A script that sends the same list again changes nothing.
+  await put(publisher, "basics", ["default/open"]);
   const required = async (person: Person) =>
     resolveCollections(database(), await reload(person), { ids: [], orRequired: true });
   expect(await required(member)).toMatchObject([{ id: "default/basics", isRequired: true }]);

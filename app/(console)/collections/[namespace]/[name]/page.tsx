@@ -1,0 +1,114 @@
+import { CollectionBadges } from "@/components/collection/collection-badges";
+import { DeleteCollectionDialog, RequireDialog } from "@/components/collection/collection-dialogs";
+import { MemberTable } from "@/components/collection/member-table";
+import { getT } from "@/components/language/get-t";
+import { ButtonLink } from "@/components/ui/button";
+import { CopyBlock, CopyId } from "@/components/ui/copy";
+import { revealHidden } from "@/components/ui/format";
+import { DetailList, Page, Section, WithAside } from "@/components/ui/layout";
+import { TextLink } from "@/components/ui/link";
+import { Pager } from "@/components/ui/pager";
+import { Time } from "@/components/ui/time";
+import { listGroupNames } from "@/lib/features/identity/groups/list-group-names";
+import { can } from "@/lib/platform/kernel/access";
+import { sliceToPage } from "@/lib/platform/kernel/paging";
+import { allOf } from "@/lib/platform/messages/message";
+import { currentPerson, load } from "@/lib/surfaces/web/load";
+import { readQuery } from "@/lib/surfaces/web/search-params";
+
+import { type CollectionPageProps, loadCollection } from "./load-collection";
+
+const PAGE_SIZE = 50;
+
+export async function generateMetadata(props: CollectionPageProps) {
+  return { title: (await loadCollection(props)).title };
+}
+
+export default async function CollectionPage(props: CollectionPageProps) {
+  const t = await getT();
+  const [person, query] = await Promise.all([currentPerson(), readQuery(props.searchParams)]);
+  const collection = await loadCollection(props);
+  const { id, namespace, name, title, installs, leftOut, requiredFor, obstacles } = collection;
+  const path = `/collections/${id}`;
+  // oxlint-disable-next-line skillyard/no-inline-text -- A command.
+  const command = `skillyard install --collection ${id}`;
+  const groups = can(person, "settings.manage", null) ? (await load(listGroupNames, {})).names : null;
+  // What is left out comes first, so that it is seen in a long collection.
+  const { items, nextCursor } = sliceToPage([...leftOut, ...installs], {
+    limit: PAGE_SIZE,
+    cursor: /^\d{1,9}$/.test(query.cursor ?? "") ? Number(query.cursor) : 0,
+  });
+  const blocked = can(person, "skills.publish", namespace) && (obstacles.edit ?? obstacles.delete);
+
+  const aside = (
+    <>
+      <Section title={t("Installation")}>
+        {collection.isRequired && (
+          <p>{t("This collection is required for you, so updates install it automatically.")}</p>
+        )}
+        <CopyBlock text={command} />
+        <p className="text-muted">
+          {t.rich(
+            "Claude Code and Codex can also install it as a plugin. <link>Connect your agent</link> first.",
+            {
+              link: (text) => <TextLink href="/connect">{text}</TextLink>,
+            },
+          )}
+        </p>
+      </Section>
+      <Section title={t("Required for")}>
+        <p className="wrap-anywhere text-muted">
+          {requiredFor.length > 0
+            ? t("Members of {groups}.", { groups: allOf(requiredFor) })
+            : t("No groups. People choose whether to install it.")}
+        </p>
+        {groups && <RequireDialog address={{ namespace, name }} groups={groups} requiredFor={requiredFor} />}
+        {blocked && <p className="text-xs wrap-anywhere text-muted">{blocked}</p>}
+      </Section>
+      <DetailList
+        details={{
+          [t("ID")]: <CopyId id={id} />,
+          [t("Updated")]: <Time at={collection.updatedAt} />,
+        }}
+      />
+    </>
+  );
+
+  return (
+    <Page
+      title={revealHidden(title)}
+      parent={{ label: t("Collections"), href: "/collections" }}
+      badges={<CollectionBadges {...collection} />}
+      lead={collection.description}
+      actions={
+        <>
+          {!obstacles.delete && (
+            <DeleteCollectionDialog
+              address={{ namespace, name }}
+              title={title}
+              isImported={!!collection.plugin}
+            />
+          )}
+          {!obstacles.edit && (
+            <ButtonLink href={`${path}/edit`} variant="primary">
+              {t("Edit collection")}
+            </ButtonLink>
+          )}
+        </>
+      }
+    >
+      <WithAside aside={aside}>
+        <Section
+          title={t("Skills")}
+          aside={t("{installed, number} to install{leftOut, plural, =0 {} other {, # left out}}", {
+            installed: installs.length,
+            leftOut: leftOut.length,
+          })}
+        >
+          <MemberTable members={items} />
+          <Pager path={path} query={query} nextCursor={nextCursor} />
+        </Section>
+      </WithAside>
+    </Page>
+  );
+}
