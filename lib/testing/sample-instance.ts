@@ -4,8 +4,8 @@ import { buffer } from "node:stream/consumers";
 
 import { createShareLink } from "@/lib/features/agents/create-share-link";
 import { getSharedIndex } from "@/lib/features/agents/get-shared-index";
+import { recordInstall } from "@/lib/features/agents/installs/record-install";
 import { fetchMarketplace } from "@/lib/features/agents/marketplace/fetch-marketplace";
-import { recordInstall } from "@/lib/features/agents/record-install";
 import { reportLoads } from "@/lib/features/agents/report-loads";
 import { setSkillPolicy } from "@/lib/features/approvals/policies/set-approval-policy";
 import type { PolicyRule } from "@/lib/features/approvals/policies/shared/policy-rule";

@@ -14,6 +14,10 @@ const PERMISSIONS = {
     name: phrase("Read a server-only skill's files"),
     roles: ["publisher", "approver", "auditor"],
   },
+  "installs.read": {
+    name: phrase("View who has a skill installed"),
+    roles: ["publisher", "approver", "auditor"],
+  },
   "sources.read": { name: phrase("View sources"), roles: ["publisher", "approver", "auditor"] },
   "connections.read": {
     name: phrase("View connections and secret names"),

@@ -15,7 +15,12 @@ import { refuse } from "./wording";
 export type Api = <Answer>(
   route: string,
   /** With `isDownload`, the call returns the raw `Response`. */
-  options?: { body?: Blob; isDownload?: boolean; onProgress?: (progress: Progress) => void },
+  options?: {
+    body?: Blob;
+    isDownload?: boolean;
+    signal?: AbortSignal;
+    onProgress?: (progress: Progress) => void;
+  },
 ) => Promise<Answer>;
 
 /** Returns a function that calls routes such as "GET /skills", and throws the server's refusals. */
@@ -23,13 +28,13 @@ export function connect(server = findServer()): Api {
   const { url } = server;
   if (!server.token && !server.grant) throw notLoggedIn(url);
 
-  return async (route, { body, onProgress, isDownload } = {}) => {
+  return async (route, { body, onProgress, isDownload, signal } = {}) => {
     const [method, path] = route.split(" ");
     const headers = {
       authorization: `Bearer ${await currentToken(server)}`,
       accept: onProgress ? "application/x-ndjson" : "application/json",
     };
-    const sent = send(url, `/api/v1${path}`, { method, headers, body });
+    const sent = send(url, `/api/v1${path}`, { method, headers, body, signal });
     delayOptimizing();
     const response = await sent;
     if (response.status === 401 && server.grant) throw loginEnded(url);

@@ -30,6 +30,7 @@ Claude Code's.
 
 Examples:
   skillyard install default/pdf-tools --agent codex
+  skillyard install --collection default/onboarding
   skillyard install                     what a colleague's lockfile says
   skillyard update --global`;
 
@@ -65,27 +66,44 @@ command(program, "info <skill>", "show a skill's description, parameters, risk a
   lazy(async () => (await import("./commands/info")).info),
 );
 
-for (const [name, usage, description] of [
-  [
-    "install",
-    "[skills...]",
-    "install skills in an agent's folder; with no names, install those in the lockfile",
-  ],
-  ["update", "[skills...]", "update installed skills to the live version, or to the label that they follow"],
-  ["uninstall", "<skills...>", "remove installed skills"],
-] as const)
-  command(program, `${name} ${usage}`, description)
+const repeatable = (flags: string, description: string) =>
+  new Option(flags, `${description}; can be repeated`).argParser((value, earlier?: string[]) => [
+    ...(earlier ?? []),
+    value,
+  ]);
+
+const installCommand = (usage: string, description: string) =>
+  command(program, usage, description)
     .addOption(new Option("--agent <agent>", "use this agent's skills folder").choices(AGENTS))
     .option("-g, --global", "use the folder in your home directory, not the project's")
     .addOption(new Option("--dir <folder>", "use another folder").conflicts(["agent", "global"]))
     .option("--force", "overwrite local changes")
-    .addHelpText("after", INSTALL_HELP)
-    .action(lazy(async () => (await import("./install/commands"))[name]));
+    .addHelpText("after", INSTALL_HELP);
 
-const fileOption = () =>
-  new Option("--file <path>", "send a file or a folder as input; can be repeated").argParser(
-    (path, earlier?: string[]) => [...(earlier ?? []), path],
-  );
+installCommand(
+  "install [skills...]",
+  "install skills in an agent's folder; with no names, install those in the lockfile",
+)
+  .addOption(repeatable("--collection <id>", "install a collection, which update then follows"))
+  .action(lazy(async () => (await import("./install/commands")).install));
+
+installCommand(
+  "update [skills...]",
+  "update installed skills and collections, and replace or remove recalled copies",
+)
+  .addOption(
+    new Option(
+      "--auto",
+      "for a start hook: update the project's folders and your own, and print only changes",
+    ).conflicts(["dir", "global", "force"]),
+  )
+  .action(lazy(async () => (await import("./install/commands")).update));
+
+installCommand("uninstall [skills...]", "remove installed skills or collections")
+  .addOption(repeatable("--collection <id>", "remove a collection and its skills"))
+  .action(lazy(async () => (await import("./install/uninstall")).uninstall));
+
+const fileOption = () => repeatable("--file <path>", "send a file or a folder as input");
 
 const workspaceOption = () => new Option("--workspace", "run in the task's workspace");
 

@@ -11,6 +11,11 @@ import { text } from "@/lib/platform/kernel/inputs";
 import { LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 
+/** A place that has not reported for this long is taken to be gone. */
+export const HOLDING_DAYS = 90;
+
+export const staleBefore = () => new Date(Date.now() - HOLDING_DAYS * 86_400_000);
+
 /** Only a hash or a random id fits, so that no path or host name is stored. */
 const place = z
   .string()
@@ -43,7 +48,10 @@ export async function findHeldVersions(
   const ids = await db.$queryRaw<{ id: string }[]>`
     SELECT id FROM versions WHERE (skill_id, number) IN (
       SELECT * FROM unnest(${visible.map(({ skill }) => skill)}::text[], ${visible.map(({ version }) => version)}::text[]))`;
-  const versions = await db.version.findMany({ where: { id: { in: ids.map(({ id }) => id) } }, ...withSkill });
+  const versions = await db.version.findMany({
+    where: { id: { in: ids.map(({ id }) => id) } },
+    ...withSkill,
+  });
   const byReference = new Map(versions.map((each) => [`${each.skillId}@${each.number}`, each]));
   return copies.map(({ skill, version, digest }) => {
     const found = byReference.get(`${skill}@${version}`);

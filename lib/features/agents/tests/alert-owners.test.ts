@@ -9,7 +9,7 @@ import { skillMd } from "@/lib/testing/files";
 import { addPerson } from "@/lib/testing/people";
 import { notificationsIn, publish } from "@/lib/testing/skills";
 
-import { reportInstalls } from "../report-installs";
+import { reportInstalls } from "../installs/report-installs";
 import { reportLoads } from "../report-loads";
 
 withDatabase();

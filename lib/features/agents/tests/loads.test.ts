@@ -18,11 +18,11 @@ import { bearer, rest } from "@/lib/testing/rest";
 import { startWeb } from "@/lib/testing/servers";
 import { addLiveSkill } from "@/lib/testing/skills";
 
+import { recordInstall } from "../installs/record-install";
 import { loadSkillFinder } from "../internal/loads";
 import { listClients } from "../list-clients";
 import { listUnregistered } from "../list-unregistered";
 import { loadSkill } from "../load-skill";
-import { recordInstall } from "../record-install";
 
 withDatabase();
 

@@ -20,7 +20,7 @@ import { restResponse } from "@/lib/testing/rest";
 import { startWeb } from "@/lib/testing/servers";
 import { addLiveSkill } from "@/lib/testing/skills";
 
-import { findChanges, placeFiles } from "./place-files";
+import { findChanges, hashFiles, placeFiles } from "./place-files";
 
 withDatabase();
 
@@ -110,8 +110,9 @@ test("line ends that git has converted are no edit, under a receipt from 0.1.0 t
     executable: false,
     bytes: Buffer.from(text),
   }));
-  const folder = newFolder();
-  const files = { ...placeFiles(folder, wanted, {}), "windows.bat": sha256(published["windows.bat"]) };
+  const folder = path.join(newFolder(), "skill");
+  placeFiles(folder, wanted, {});
+  const files = { ...hashFiles(wanted), "windows.bat": sha256(published["windows.bat"]) };
   writeFiles(folder, {
     "unix.md": "a\r\nb\r\n",
     "windows.bat": "a\nb\n",

@@ -1,4 +1,4 @@
-// Updates a skill's folder one file at a time, so that the user's other files in it stay.
+// Compares a skill's folder with its receipt, and updates it one file at a time, so that the user's other files stay.
 
 import fs from "node:fs";
 import path from "node:path";
@@ -9,7 +9,7 @@ import { ancestorFolders } from "@/lib/engine/bundle/upload/paths";
 import { sha256 } from "@/lib/platform/digest";
 
 import { refuse } from "../wording";
-import { type InstallReceipt, replaceFile } from "./records";
+import { type InstallReceipt, RECEIPT, replaceFile, workFolderOf } from "./records";
 
 export interface FileToInstall {
   path: string;
@@ -19,14 +19,14 @@ export interface FileToInstall {
 
 const MAX_FILES_IN_MESSAGE = 5;
 
-function statOf(file: string): fs.Stats | null {
-  const [, stats] = attempt(() => fs.lstatSync(file));
-  return stats;
+export function statOf(file: string): fs.Stats | null {
+  const [, stats] = attempt(() => fs.lstatSync(file, { throwIfNoEntry: false }));
+  return stats ?? null;
 }
 
 /** Git may convert line endings, which doesn't count as an edit. Receipts hash files with Unix line endings. */
 function withLineEndings(bytes: Uint8Array, end: "\n" | "\r\n"): Uint8Array {
-  if (bytes.includes(0)) return bytes;
+  if (bytes.includes(0) || (end === "\n" && !bytes.includes(13))) return bytes;
   return Buffer.from(Buffer.from(bytes).toString("latin1").replace(/\r?\n/g, end), "latin1");
 }
 
@@ -35,8 +35,9 @@ function hasHash(file: string, ...hashes: (string | undefined)[]): boolean {
   if (!statOf(file)?.isFile()) return false;
   const bytes = fs.readFileSync(file);
   // Receipts from 0.1.0 have the hash of the file as it was published.
-  return [withLineEndings(bytes, "\n"), withLineEndings(bytes, "\r\n"), bytes].some((each) =>
-    hashes.includes(sha256(each)),
+  return (
+    hashes.includes(sha256(bytes)) ||
+    (["\n", "\r\n"] as const).some((end) => hashes.includes(sha256(withLineEndings(bytes, end))))
   );
 }
 
@@ -52,14 +53,29 @@ export function findChanges(
   };
 }
 
-/** Returns each file's hash, for the receipt. Without `force`, changes nothing if local changes would be lost. */
+/** Whether a folder has nothing but unedited installed files, so that nothing is lost with it. */
+export function isPristine(folder: string, files: InstallReceipt["files"]): boolean {
+  const isOurs = (file: string): boolean => {
+    const at = path.join(folder, file);
+    if (!statOf(at)?.isDirectory()) return file === RECEIPT || hasHash(at, files[file]);
+    return fs.readdirSync(at).every((inner) => isOurs(path.posix.join(file, inner)));
+  };
+  return !statOf(folder) || isOurs(".");
+}
+
+/** Each file's hash, for the receipt. */
+export function hashFiles(files: FileToInstall[]): InstallReceipt["files"] {
+  return Object.fromEntries(files.map((file) => [file.path, sha256(withLineEndings(file.bytes, "\n"))]));
+}
+
+/** Without `force`, changes nothing if local changes would be lost. */
 export function placeFiles(
   folder: string,
   wanted: FileToInstall[],
   written: InstallReceipt["files"],
   force = false,
-): InstallReceipt["files"] {
-  const hashes = new Map(wanted.map((file) => [file.path, sha256(withLineEndings(file.bytes, "\n"))]));
+): void {
+  const hashes = new Map(Object.entries(hashFiles(wanted)));
   const before = new Map(Object.entries(written));
   const at = (file: string) => path.join(folder, file);
   const paths = [...new Set([...hashes.keys(), ...before.keys()])];
@@ -91,11 +107,12 @@ export function placeFiles(
     removeIfEmpty(at(each));
   for (const { path: file, bytes, executable } of wanted) {
     if (statOf(at(file))?.isDirectory()) fs.rmSync(at(file), { recursive: true });
-    replaceFile(at(file), bytes, executable ? 0o755 : 0o644);
+    replaceFile(at(file), bytes, workFolderOf(path.dirname(folder)), modeOf(executable));
   }
-  return Object.fromEntries(hashes);
 }
 
+export const modeOf = (executable: boolean) => (executable ? 0o755 : 0o644);
+
 export function removeIfEmpty(folder: string): void {
-  if (statOf(folder)?.isDirectory() && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
+  attempt(() => fs.rmdirSync(folder));
 }

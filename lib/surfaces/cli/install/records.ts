@@ -4,41 +4,67 @@
 import fs from "node:fs";
 import path from "node:path";
 
-import { z } from "zod";
+// The full Zod would slow the start of every agent session that updates its skills.
+import * as z from "zod/mini";
 
 import { resolveFrom } from "@/lib/engine/bundle/upload/paths";
-import { skillId, versionNumber } from "@/lib/features/registry/shared/skill-id";
 import { SetupError } from "@/lib/platform/errors/errors";
-import { readStored } from "@/lib/platform/json/stored-json";
 import { decodeText } from "@/lib/platform/text/text";
 
 import { LOCKFILE } from "./folders";
 
-const RECEIPT = ".skillyard-installed.json";
+export const RECEIPT = ".skillyard-installed.json";
 
 // Both files are untrusted, so no name or path in them may lead outside the folder.
-const name = z.string().regex(/^[a-z0-9-]{1,64}$/);
-const filePath = z.string().refine((file) => resolveFrom(".", file) === file && !file.includes("\\"));
+export const folderName = z.string().check(z.regex(/^[a-z0-9-]{1,64}$/));
+export const isInnerPath = (file: string) =>
+  file !== "." && resolveFrom(".", file) === file && !file.includes("\\");
 
-const locked = z.object({
-  skill: skillId,
+const id = z.string().check(z.regex(/^[a-z0-9_-]{1,64}\/[a-z0-9-]{1,200}$/));
+const version = z.string().check(z.regex(/^[\w.+-]{1,256}$/));
+const digest = z.string().check(z.maxLength(100));
+
+const lockEntry = z.object({
+  skill: id,
   /** The version or label that was asked for. Without one, `update` follows the live version. */
-  follows: z.string().optional(),
-  version: versionNumber,
-  digest: z.string(),
+  follows: z.optional(version),
+  version,
+  digest,
+  /** False if the skill is here only for a collection, or for a skill that needs it. */
+  byName: z.optional(z.literal(false)),
+  collections: z.optional(z.array(id)),
+  needs: z.optional(z.array(id)),
 });
 const format = z.literal(1);
-const lockfile = z.object({ format, skills: z.record(name, locked) });
-const receipt = locked.omit({ follows: true }).extend({ format, files: z.record(filePath, z.string()) });
+const lockfile = z.object({
+  format,
+  collections: z.optional(z.array(id)),
+  skills: z.record(folderName, lockEntry),
+});
+const receipt = z.object({
+  format,
+  skill: id,
+  version,
+  digest,
+  /** Tells the server that the copy came from. Receipts from 0.1.0 have none. */
+  versionId: z.optional(z.string()),
+  files: z.record(z.string().check(z.refine(isInnerPath)), z.string()),
+});
 
-export type LockEntry = z.output<typeof locked>;
+export type LockEntry = z.output<typeof lockEntry>;
 export type InstallReceipt = z.output<typeof receipt>;
+export type ExactVersion = Pick<LockEntry, "skill" | "version" | "digest">;
 
-function readRecord<Shape>(file: string, shape: z.ZodType<Shape>): Shape | undefined {
-  if (!fs.existsSync(file)) return undefined;
+export const referenceOf = ({ skill, version }: ExactVersion) => `${skill}@${version}`;
+
+export const isSameVersion = (a: ExactVersion | undefined, b: ExactVersion) =>
+  a?.skill === b.skill && a.version === b.version && a.digest === b.digest;
+
+function readLockfile(file: string): Omit<z.output<typeof lockfile>, "format"> {
+  if (!fs.existsSync(file)) return { skills: {} };
   const text = decodeText(fs.readFileSync(file)) ?? "";
   try {
-    return readStored(shape, text);
+    return lockfile.parse(JSON.parse(text));
   } catch {
     const cause = /^<{7} /m.test(text)
       ? "has a merge conflict in it"
@@ -47,53 +73,80 @@ function readRecord<Shape>(file: string, shape: z.ZodType<Shape>): Shape | undef
   }
 }
 
-function writeRecord(file: string, fields: object): void {
-  replaceFile(file, `${JSON.stringify({ format: 1, ...fields }, null, 2)}\n`);
+/** A damaged receipt counts as none, so the folder's files count as the user's own. */
+function readReceipt(skillFolder: string): InstallReceipt | null {
+  try {
+    return receipt.parse(JSON.parse(decodeText(fs.readFileSync(path.join(skillFolder, RECEIPT))) ?? ""));
+  } catch {
+    return null;
+  }
 }
 
-export const readReceipt = (skillFolder: string) => readRecord(path.join(skillFolder, RECEIPT), receipt);
+export const toRecord = (fields: object) => `${JSON.stringify({ format: 1, ...fields }, null, 2)}\n`;
 
-export function writeReceipt(skillFolder: string, fields: Omit<InstallReceipt, "format">): void {
-  writeRecord(path.join(skillFolder, RECEIPT), fields);
-}
-
-export function removeReceipt(skillFolder: string): void {
-  fs.rmSync(path.join(skillFolder, RECEIPT), { force: true });
-}
-
+/** A skills folder's records. Both maps are keyed by the name of each skill's folder. */
 export class SkillsFolder {
-  /** Keyed by the name of each skill's folder. */
   readonly locked: Map<string, LockEntry>;
+  readonly receipts = new Map<string, InstallReceipt>();
+  readonly collections: Set<string>;
+  #saved: string;
 
   constructor(readonly folder: string) {
-    if (fs.existsSync(folder) && !fs.statSync(folder).isDirectory())
-      throw new SetupError(`${folder} is not a folder.`);
-    this.locked = new Map(Object.entries(readRecord(path.join(folder, LOCKFILE), lockfile)?.skills ?? {}));
+    const { skills, collections } = readLockfile(this.pathOf(LOCKFILE));
+    this.locked = new Map(Object.entries(skills));
+    this.collections = new Set(collections);
+    this.#saved = this.#toLockfile();
+    for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {
+      const found = readReceipt(this.pathOf(name));
+      if (found) this.receipts.set(name, found);
+    }
   }
 
-  /** Null removes the entry. */
-  lock(key: string, entry: LockEntry | null): void {
-    if (JSON.stringify(this.locked.get(key) ?? null) === JSON.stringify(entry)) return;
-    if (entry) this.locked.set(key, entry);
-    else this.locked.delete(key);
-    const skills = Object.fromEntries([...this.locked].toSorted(([a], [b]) => (a < b ? -1 : 1)));
-    writeRecord(path.join(this.folder, LOCKFILE), { skills });
+  pathOf(name: string): string {
+    return path.join(this.folder, name);
   }
 
   /** Skills that are installed but no longer in the lockfile. */
-  findUnlocked(): [string, LockEntry][] {
-    const names = fs.existsSync(this.folder) ? fs.readdirSync(this.folder) : [];
-    return names.flatMap((each) => {
-      const found = !this.locked.has(each) && readReceipt(path.join(this.folder, each));
-      return found ? [[each, found] as [string, LockEntry]] : [];
-    });
+  findUnlocked(): [string, InstallReceipt][] {
+    return [...this.receipts].filter(([name]) => !this.locked.has(name));
+  }
+
+  /** The locked skills that were installed by name or are in a collection, and those that they need. */
+  findWanted(): Set<string> {
+    const entries = [...this.locked.values()];
+    const needsOf = new Map(entries.map(({ skill, needs }) => [skill, needs]));
+    const roots = entries.filter(({ byName, collections }) => byName !== false || collections?.length);
+    const wanted = new Set(roots.map(({ skill }) => skill));
+    for (const skill of wanted) for (const need of needsOf.get(skill) ?? []) wanted.add(need);
+    return wanted;
+  }
+
+  /** Writes the lockfile, if it has changed. */
+  save(): void {
+    const text = this.#toLockfile();
+    if (text !== this.#saved) replaceFile(this.pathOf(LOCKFILE), text, workFolderOf(this.folder));
+    this.#saved = text;
+  }
+
+  #toLockfile(): string {
+    const listed = (ids: Iterable<string> = []) => ([...ids].length > 0 ? [...ids].toSorted() : undefined);
+    const skills = [...this.locked]
+      .toSorted(([a], [b]) => (a < b ? -1 : 1))
+      .map(([name, { skill, follows, version, digest, byName, collections, needs }]) => [
+        name,
+        { skill, follows, version, digest, byName, collections: listed(collections), needs: listed(needs) },
+      ]);
+    return toRecord({ collections: listed(this.collections), skills: Object.fromEntries(skills) });
   }
 }
 
+/** Where files wait until they are complete. Agents skip hidden folders, and the next command clears it. */
+export const workFolderOf = (folder: string) => path.join(folder, ".skillyard-work");
+
 /** Writes atomically, and never through a symlink. */
-export function replaceFile(file: string, content: string | Uint8Array, mode = 0o644): void {
-  const temporary = path.join(path.dirname(file), `.skillyard-${process.pid}.tmp`);
-  fs.mkdirSync(path.dirname(file), { recursive: true });
+export function replaceFile(file: string, content: string | Uint8Array, work: string, mode = 0o644): void {
+  const temporary = path.join(work, "file");
+  for (const each of [work, path.dirname(file)]) fs.mkdirSync(each, { recursive: true });
   fs.writeFileSync(temporary, content, { mode, flag: "wx" });
   fs.renameSync(temporary, file);
 }

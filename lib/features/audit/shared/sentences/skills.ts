@@ -88,6 +88,7 @@ export const SKILL_ACTIONS: Actions = {
     label: phrase("Report installed skills"),
     done: phrase("{actor} reported installed skills"),
   },
+  "installs.plan": { label: phrase("Check for updates"), done: phrase("{actor} checked for updates") },
   "usage.report": { label: phrase("Report usage"), done: phrase("{actor} reported usage") },
   "usage.reportHook": { label: phrase("Report usage from hook"), done: phrase("{actor} reported usage") },
   "usage.reportTelemetry": {

@@ -2,7 +2,7 @@ import { z } from "zod";
 
 import { defineMutation } from "@/lib/platform/kernel/operation";
 
-import { holdingsReport, recordHoldings } from "./shared/holdings";
+import { holdingsReport, recordHoldings } from "../shared/holdings";
 
 export const reportInstalls = defineMutation({
   name: "installs.report",
