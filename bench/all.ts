@@ -5,6 +5,7 @@ await import("./approvals");
 await import("./web");
 await import("./tools");
 await (await import("./catalog")).measureCatalog();
+await import("./marketplace");
 await import("./audit");
 if (process.argv[2]) await import("./routing");
 await import("./usage");

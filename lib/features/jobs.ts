@@ -1,5 +1,6 @@
 // Everything that Skillyard does in the background. Workers run this list, and the web server must not import it.
 
+export { pushMirrors } from "./agents/marketplace/mirrors/jobs/push-mirrors";
 export { pruneInstalls } from "./agents/installs/jobs/prune-installs";
 export { expireApprovals } from "./approvals/jobs/expire-approvals";
 export { flagOutdatedApprovals } from "./approvals/jobs/flag-outdated-approvals";

@@ -56,6 +56,8 @@ export async function serveRepository(folder: string, token?: string) {
       ...ISOLATED,
       GIT_PROJECT_ROOT: folder,
       GIT_HTTP_EXPORT_ALL: "1",
+      // git accepts a push only from a known user.
+      REMOTE_USER: token && "tester",
       GIT_PROTOCOL: request.headers["git-protocol"],
       PATH_INFO: pathname.replace("/skills.git", "/.git"),
       QUERY_STRING: search.slice(1),

@@ -137,6 +137,13 @@ function describeGitFailure(stderr: string): Message {
       "The repository has no branch, tag or commit named {ref}. For a commit, use its full ID.",
       { ref: ref[1] ?? ref[2]! },
     );
+  const [, rejection] = /^ ! \[(?:remote )?rejected\].* \((.*)\)$/m.exec(stderr) ?? [];
+  if (rejection)
+    return msg(
+      "push_rejected",
+      "The Git host rejected the push ({detail}). Check that the token may push directly to this branch.",
+      { detail: rejection.replace(/\p{Cc}/gu, "") },
+    );
   const cause = /^(?:fatal|error): (.*)/m.exec(stderr)?.[1];
   if (!cause) return msg("git_failed_silently", "git failed without giving a reason.");
   return msg("git_failed", "git failed: {detail}", {

@@ -103,7 +103,10 @@ export function fetchSnapshot(location: GitLocation, options: Options): Promise<
 }
 
 /** GitLab redirects an address that lacks `.git`. A redirect could lead anywhere, so the suffix is added here instead. */
-function retryWithGitSuffix<Result>(url: string, attempt: (url: string) => Promise<Result>): Promise<Result> {
+export function retryWithGitSuffix<Result>(
+  url: string,
+  attempt: (url: string) => Promise<Result>,
+): Promise<Result> {
   return attempt(url).catch((error: unknown) => {
     if (!(error instanceof RedirectRefusal) || url.endsWith(".git")) throw error;
     return attempt(`${url}.git`);
@@ -147,7 +150,7 @@ async function readHistory(
 }
 
 /** Gives `work` an empty repository, and stops git if it takes too long or fetches too much. */
-async function withGit<Result>(
+export async function withGit<Result>(
   { access, scratch, signal }: Options,
   work: (git: Git) => Promise<Result>,
 ): Promise<Result> {

@@ -27,19 +27,23 @@ const ATTRIBUTES = {
 /** For each database, the tree that a state of the catalog gives to readers with the same access. */
 const knownTrees = new WeakMap<object, LRUCache<string, Promise<string>>>();
 
+/** Changes whenever what this person gets may have changed. Its cost doesn't grow with the catalog. */
+export async function catalogRevision(db: Db, person: Person): Promise<string> {
+  return digestOf([
+    await db.catalogChange.findMany({ orderBy: { id: "asc" } }),
+    await collectionsRevision(db, person),
+    namespacesWhere(person, "skills.read"),
+    person.memberOf,
+    readSettings().url,
+  ]);
+}
+
 /** The id of the tree that this person gets now. `ids` narrows it to some collections. */
 export async function currentTree(db: Db, person: Person, ids?: string[]): Promise<string> {
   const known = knownTrees.get(databasePool()) ?? new LRUCache<string, Promise<string>>({ max: 1000 });
   knownTrees.set(databasePool(), known);
   // Read before the collections, so that a tree is never older than its key says.
-  const key = digestOf([
-    await db.catalogChange.findMany({ orderBy: { id: "asc" } }),
-    await collectionsRevision(db, person),
-    namespacesWhere(person, "skills.read"),
-    person.memberOf,
-    ids ?? null,
-    readSettings().url,
-  ]);
+  const key = JSON.stringify([await catalogRevision(db, person), ids]);
   const tree =
     known.get(key) ?? resolveCollections(db, person, { ids }).then((found) => writeTree(db, found));
   known.set(key, tree);

@@ -149,7 +149,7 @@ export async function listObjects(db: Db, trees: string[], base?: string): Promi
   return [...listed];
 }
 
-async function* readTrees(db: Db, ids: Iterable<string | undefined>) {
+export async function* readTrees(db: Db, ids: Iterable<string | undefined>) {
   const wanted = [...new Set(ids)].filter((id) => id !== undefined);
   for await (const { id, bytes } of readObjects(db, wanted))
     yield { id, entries: decodeTree(Buffer.from(bytes)) };

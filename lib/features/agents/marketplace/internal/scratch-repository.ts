@@ -9,6 +9,14 @@ import type { Db } from "@/lib/platform/database/database";
 
 import { readObjects } from "./object-store";
 
+/** The repository lacks most of what the other side has. git accepts that, if it doesn't look there for deltas. */
+export const PARTIAL_PACKING = {
+  "pack.window": "0",
+  "pack.useSparse": "false",
+  "pack.threads": "1",
+  "core.fsync": "none",
+};
+
 /** An empty repository with no settings or hooks. Quicker than `git init`, which would be most of a pull's time. */
 export async function initRepository(folder: string): Promise<void> {
   await fs.mkdir(path.join(folder, "objects/pack"), { recursive: true });

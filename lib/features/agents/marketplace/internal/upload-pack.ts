@@ -12,21 +12,14 @@ import { withTempFolder } from "@/lib/platform/temp-folder";
 
 import { type FetchPlan, invalidGitRequest } from "./fetch-plan";
 import { type Commit, encodeCommit } from "./history";
-import { importObjects, initRepository, setMainBranch } from "./scratch-repository";
+import { importObjects, initRepository, PARTIAL_PACKING, setMainBranch } from "./scratch-repository";
 
 /** These bound the processes and the disk in use. A pull never waits behind clones. */
 const [clones, pulls] = [pLimit(4), pLimit(16)];
 /** A client that reads nothing for this long loses its place. */
 const IDLE_MS = 60_000;
 
-const CONFIG = {
-  // The repository lacks what the client has. git accepts that, if it doesn't look there for deltas.
-  "pack.window": "0",
-  "pack.useSparse": "false",
-  "pack.threads": "1",
-  "core.fsync": "none",
-  "uploadpack.allowReachableSHA1InWant": "true",
-};
+const CONFIG = { ...PARTIAL_PACKING, "uploadpack.allowReachableSHA1InWant": "true" };
 
 interface Exchange {
   head: Commit;

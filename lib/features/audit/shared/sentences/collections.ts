@@ -31,4 +31,16 @@ export const COLLECTION_ACTIONS: Actions = {
     label: phrase("Delete collection"),
     done: phrase("{actor} deleted the collection {target}"),
   },
+  "mirrors.create": { label: phrase("Add mirror"), done: phrase("{actor} added the mirror {location}") },
+  "mirrors.update": { label: phrase("Update mirror"), done: phrase("{actor} changed the mirror {location}") },
+  "mirrors.remove": { label: phrase("Remove mirror"), done: phrase("{actor} removed the mirror {target}") },
+  "mirrors.requestPush": {
+    label: phrase("Request push to mirror"),
+    done: phrase("{actor} requested a push to {location}"),
+  },
+  "mirrors.push": { label: phrase("Push to mirror"), done: phrase("{actor} pushed skills to {location}") },
+  "mirrors.fail": {
+    label: phrase("Record push failure"),
+    done: phrase("{actor} failed to push skills to {location}"),
+  },
 };

@@ -24,6 +24,7 @@ const QUERIES: [label: Message, names: string[]][] = [
   [phrase("View tests"), ["tests.get"]],
   [phrase("View reviews"), ["reviews.list", "reviews.getGate"]],
   [phrase("Pull marketplace"), ["marketplace.fetch"]],
+  [phrase("View mirrors"), ["mirrors.list"]],
   [phrase("View sources"), ["sources.get", "sources.list"]],
   [phrase("View routing"), ["routes.list", "routing.get", "golden.get"]],
   [phrase("Test description"), ["wording.check", "wording.try"]],

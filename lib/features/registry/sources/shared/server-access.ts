@@ -59,6 +59,7 @@ export async function serverAccess(
   given: string,
   token: string | null | undefined,
   home: string,
+  settings: Record<string, string> = {},
 ): Promise<GitAccess & { url: string }> {
   const url = readServerUrl(given);
   const { host, port } = webDestinationOf(url);
@@ -79,6 +80,7 @@ export async function serverAccess(
   const credentials =
     token && Buffer.from(token.includes(":") ? token : `x-access-token:${token}`).toString("base64");
   const config = {
+    ...settings,
     "http.followRedirects": "false",
     ...(proxy && { "http.proxy": proxy.href }),
     // Otherwise git would look the host up again, and might be given another address.
