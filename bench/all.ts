@@ -6,6 +6,7 @@ await import("./web");
 await import("./tools");
 await (await import("./catalog")).measureCatalog();
 await import("./marketplace");
+await (await import("./installs")).measureInstalls();
 await import("./audit");
 if (process.argv[2]) await import("./routing");
 await import("./usage");

@@ -1,11 +1,15 @@
 "use client";
 
+import { useState } from "react";
+
 import { useT } from "#use-t";
 import { SelectField, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { choicesOf } from "@/components/ui/format";
 import { msg } from "@/lib/platform/messages/message";
 import { releaseVersionAction, setLabelAction, setMinimumVersionAction } from "@/lib/surfaces/web/actions";
+
+import { RecallNotice } from "./recall-notice";
 
 interface CanaryProps {
   skill: string;
@@ -87,12 +91,24 @@ export function MinimumDialog({ skill, versions, minimum }: Choice & { minimum: 
       toInput={({ text }) => ({ skill, version: text("version") || null })}
       submit={t("Save minimum version")}
     >
+      <MinimumField skill={skill} versions={versions} minimum={minimum} />
+    </FormDialog>
+  );
+}
+
+function MinimumField({ skill, versions, minimum }: Choice & { minimum: string | null }) {
+  const t = useT();
+  const [chosen, setChosen] = useState(minimum ?? "");
+  return (
+    <>
       <SelectField
         label={t("Version")}
         name="version"
         defaultValue={minimum ?? ""}
+        onChange={(event) => setChosen(event.target.value)}
         choices={[["", t("No minimum")], ...choicesOf(versions, String)]}
       />
-    </FormDialog>
+      {chosen && <RecallNotice skill={skill} change={{ minimum: chosen }} />}
+    </>
   );
 }

@@ -13,6 +13,8 @@ import { parseJson } from "@/lib/platform/json/parse-json";
 import { listOf } from "@/lib/platform/messages/message";
 import { archiveSkillAction, deprecateSkillAction } from "@/lib/surfaces/web/actions";
 
+import { RecallNotice } from "./recall-notice";
+
 interface DeprecateProps {
   skill: string;
   trigger: string;
@@ -114,6 +116,7 @@ export function ArchiveDialog({ skill, force }: ArchiveProps) {
       variant="danger"
       submit={t("Archive skill")}
     >
+      <RecallNotice skill={skill} change="archive" />
       <ReasonField />
     </FormDialog>
   );

@@ -10,6 +10,8 @@ import type { Dependent } from "@/lib/features/registry/catalog/list-dependents"
 import { yankVersionAction } from "@/lib/surfaces/web/actions";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
+import { RecallNotice } from "./recall-notice";
+
 export function YankDialog({ skill, version }: { skill: string; version: string }) {
   const t = useT();
   return (
@@ -27,6 +29,7 @@ export function YankDialog({ skill, version }: { skill: string; version: string 
       submit={t("Yank version")}
     >
       <AffectedDependents skill={skill} version={version} />
+      <RecallNotice skill={skill} change={{ yank: version }} />
       <TextField label={t("Reason")} name="reason" />
     </FormDialog>
   );

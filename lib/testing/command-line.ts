@@ -11,15 +11,13 @@ import getPort from "get-port";
 
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 
-const SKILLYARD = [process.execPath, path.join(PACKAGE_ROOT, "dist/cli/main.js")];
-
 /** Put before a command, this makes its kernel look like one without Landlock. */
 export const WITHOUT_LANDLOCK = ["python3", path.join(PACKAGE_ROOT, "lib/testing/without_landlock.py")];
 
 type Environment = Record<string, string>;
 
-/** A data folder and a port of a test's own, and the built command line pointed at them. */
-export async function newInstance(settings: Environment = {}) {
+/** A data folder and a port of a test's own, and the command line that is built in `root` pointed at them. */
+export async function newInstance(settings: Environment = {}, root = PACKAGE_ROOT) {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), "skillyard-test-"));
   const port = await getPort({ host: "127.0.0.1" });
   // A developer's own settings must never lead a test to their database or server.
@@ -38,7 +36,7 @@ export async function newInstance(settings: Environment = {}) {
   const started: ChildProcess[] = [];
 
   function launch(args: string[], extra: Environment = {}, wrapper: string[] = []) {
-    const [program, ...rest] = [...wrapper, ...SKILLYARD, ...args];
+    const [program, ...rest] = [...wrapper, process.execPath, path.join(root, "dist/cli/main.js"), ...args];
     // In a process group of its own, as a terminal would start it.
     const child = spawn(program!, rest, { env: { ...env, ...extra } as any, detached: true, cwd: extra.PWD });
     started.push(child);

@@ -6,6 +6,7 @@ import { runBackdated } from "./backdate";
 import { addConnections, fillCatalog, replacePostcodeCheck, startCanary } from "./catalog";
 import { addCollections } from "./collections";
 import { reserveHistoryNumbers, writeHistory } from "./history";
+import { addHolders } from "./holders";
 import type { DemoInbox } from "./inbox";
 import { writePastEvents } from "./past-events";
 import { addFinanceGroup, addTeam } from "./people";
@@ -38,6 +39,8 @@ export async function seed({ password, salesUrl, inbox, signal, startWorker }: S
   await inThePast(30, () => replacePostcodeCheck(team));
   await inThePast(20, () => addCollections(team));
   await inThePast(10, () => startCanary(team));
+
+  await inThePast(2, () => addHolders(team));
 
   await reserveHistoryNumbers();
   await shareAndInvite(team);

@@ -4,6 +4,8 @@
 import fs from "node:fs";
 import path from "node:path";
 
+import { attempt } from "es-toolkit";
+
 import { setAsideFolderOf } from "./folders";
 import {
   type FileToInstall,
@@ -79,7 +81,7 @@ function deleteFolder(skills: SkillsFolder, name: string): void {
 function moveAside(skills: SkillsFolder, name: string): string {
   const aside = setAsideFolderOf(skills.folder);
   fs.mkdirSync(aside, { recursive: true });
-  fs.writeFileSync(path.join(aside, ".gitignore"), "*\n");
+  attempt(() => fs.writeFileSync(path.join(aside, ".gitignore"), "*\n", { flag: "wx" }));
   const movedTo = path.join(
     fs.mkdtempSync(path.join(aside, `${new Date().toISOString().slice(0, 10)}-`)),
     name,

@@ -34,7 +34,7 @@ export function describeFolder(folder: string): { agent: Agent | undefined; isGl
 /** Beside an agent's skills folder. Any other folder may itself lie where an agent looks for skills. */
 export function setAsideFolderOf(folder: string): string {
   return describeFolder(folder).agent
-    ? path.join(folder, "../skillyard-set-aside")
+    ? path.resolve(folder, "../skillyard-set-aside")
     : path.join(envPaths("skillyard", { suffix: "" }).data, "set-aside");
 }
 

@@ -1,5 +1,7 @@
 // Puts the chosen versions in a folder, with one download for all that are missing.
 
+import { setImmediate } from "node:timers/promises";
+
 import { asRefusal } from "@/lib/platform/errors/errors";
 
 import type { Api } from "../api";
@@ -46,6 +48,8 @@ export async function installTargets(work: FolderWork, targets: Target[], isExac
     if (changes && changes.missing.length === 0)
       finish(target, describeKept(folder, version, changes.edited));
     else missing.push(target);
+    // Hashing many skills takes a while, and a timer must keep the folder's lock fresh.
+    if (changes) await setImmediate();
   }
   if (missing.length === 0) return;
 

@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 
-import { beforeEach, expect, onTestFinished, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 
 import { publishAll } from "@/lib/features/registry/publishing/shared/publish-all";
 import { deprecateSkill } from "@/lib/features/registry/releases/deprecate-skill";
@@ -12,12 +12,10 @@ import { sha256 } from "@/lib/platform/digest";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { newFolder } from "@/lib/testing/archives";
-import { newInstance } from "@/lib/testing/command-line";
 import { sql, withDatabase } from "@/lib/testing/database";
 import { type Files, skillMd, skillSource, writeFiles } from "@/lib/testing/files";
-import { addNamespace, addPerson, tokenFor } from "@/lib/testing/people";
-import { restResponse } from "@/lib/testing/rest";
-import { startWeb } from "@/lib/testing/servers";
+import { logIn } from "@/lib/testing/installing";
+import { addNamespace, addPerson } from "@/lib/testing/people";
 import { addLiveSkill } from "@/lib/testing/skills";
 
 import { findChanges, hashFiles, placeFiles } from "./place-files";
@@ -29,22 +27,7 @@ beforeEach(async () => {
   admin = await addPerson("admin");
 });
 
-/** Logs a viewer in, and returns a function that runs a command in one of their projects. */
-async function loggedIn() {
-  const { url } = await startWeb({
-    secure: false,
-    async answer({ method, path, headers, body }, response) {
-      const route = `${method} ${path.replace("/api/v1", "")}`;
-      const answer = await restResponse({ authorization: headers.authorization! }, route, body || undefined);
-      response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.bytes());
-    },
-  });
-  const instance = await newInstance();
-  onTestFinished(() => instance.remove());
-  const token = await tokenFor(await addPerson("viewer"));
-  expect((await instance.run(["login", url], { input: `${token}\r\n` })).stdout).toContain("Logged in");
-  return (PWD: string, ...args: string[]) => instance.run(args, { PWD });
-}
+const loggedIn = async () => (await logIn(await addPerson("viewer"))).run;
 
 async function release(version: string, files: Files) {
   const source = skillSource({

@@ -145,7 +145,7 @@ export const workFolderOf = (folder: string) => path.join(folder, ".skillyard-wo
 
 /** Writes atomically, and never through a symlink. */
 export function replaceFile(file: string, content: string | Uint8Array, work: string, mode = 0o644): void {
-  const temporary = path.join(work, "file");
+  const temporary = path.join(work, ".file");
   for (const each of [work, path.dirname(file)]) fs.mkdirSync(each, { recursive: true });
   fs.writeFileSync(temporary, content, { mode, flag: "wx" });
   fs.renameSync(temporary, file);

@@ -88,7 +88,7 @@ export function removeCopy(
   { skill, version }: ExactVersion,
 ): InstallResult {
   const movedTo = discardCopy(folder, name);
-  folder.locked.delete(name);
+  if (folder.locked.get(name)?.skill === skill) folder.locked.delete(name);
   return { skill, version, folder: folder.pathOf(name), status: "removed", movedTo, warnings: [] };
 }
 

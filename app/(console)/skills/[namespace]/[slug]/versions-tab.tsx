@@ -1,11 +1,13 @@
 import { getT } from "@/components/language/get-t";
 import { CanaryPanel } from "@/components/release/canary-panel";
 import { FileChanges, PermissionChanges } from "@/components/release/diff";
+import { HolderTable } from "@/components/release/holder-table";
 import { VersionTable } from "@/components/release/version-table";
 import { Filters } from "@/components/ui/filters";
 import { choicesOf } from "@/components/ui/format";
 import { Section } from "@/components/ui/layout";
 import { isRunnable } from "@/lib/engine/bundle/manifest/manifest";
+import { listHolders } from "@/lib/features/agents/installs/list-holders";
 import { getCanary } from "@/lib/features/registry/canaries/get-canary";
 import { diffVersions } from "@/lib/features/registry/catalog/diff-versions";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
@@ -16,8 +18,10 @@ import { oneOf, type Query } from "@/lib/surfaces/web/search-params";
 export async function VersionsTab({ skill, query }: { skill: SkillDetail; query: Query }) {
   const mayRelease = can(await currentPerson(), "skills.publish", skill.namespace) && !skill.archived;
   const comparison = skill.canary && (await load(getCanary, { skill: skill.id }));
+  const holders = await load(listHolders, { skill: skill.id, limit: 20, cursor: query.holders });
   return (
     <>
+      {" "}
       {comparison && (
         <CanaryPanel
           skill={skill.id}
@@ -27,6 +31,7 @@ export async function VersionsTab({ skill, query }: { skill: SkillDetail; query:
         />
       )}
       <VersionTable skill={skill} mayRelease={mayRelease} />
+      <HolderTable skill={skill.id} holders={holders} query={query} />
       {skill.versions.length > 1 && !skill.cannotRead && <Comparison skill={skill} query={query} />}
     </>
   );
