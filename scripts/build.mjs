@@ -5,6 +5,7 @@ import path from "node:path";
 
 import { build } from "esbuild";
 
+import { packClient } from "./client-package.mjs";
 import { buildLexicon } from "./lexicon.mjs";
 import { listBrowserKeys } from "./messages/browser-keys.mjs";
 import { run, whenChanged } from "./shell.mjs";
@@ -26,12 +27,13 @@ async function buildPrograms() {
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   });
   for (const folder of ["dist/cli", "dist/sandbox"]) fs.rmSync(folder, { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
     ...shared,
     entryPoints: ["lib/surfaces/cli/main.ts", "lib/surfaces/cli/web-prelude.ts"],
     outdir: "dist/cli",
     format: "esm",
     splitting: true,
+    metafile: true,
     // Optional parts of pg and graphile-worker that are never loaded.
     external: ["pg-native", "typescript"],
     banner: {
@@ -39,6 +41,7 @@ async function buildPrograms() {
 const require = toRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;`,
     },
   });
+  await packClient(metafile.outputs, "dist/cli/client.tgz");
   await build({
     ...shared,
     entryPoints: ["lib/engine/sandbox/jail/jail.ts"],
@@ -93,7 +96,7 @@ await whenChanged(
   ["scripts/lexicon.mjs", "package-lock.json"],
   buildLexicon,
 );
-await whenChanged("dist/cli/.built", EVERYWHERE, buildPrograms);
+await whenChanged("dist/cli/.built", [...EVERYWHERE, "scripts/client-package.mjs"], buildPrograms);
 await whenChanged("dist/messages/.built", [...EVERYWHERE, "app", "components"], () => {
   fs.mkdirSync("dist/messages", { recursive: true });
   fs.writeFileSync("dist/messages/browser-keys.json", JSON.stringify(listBrowserKeys()));

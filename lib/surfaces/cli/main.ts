@@ -243,6 +243,9 @@ command(admin, "database-url", "print a URL for psql").action(
 
 function explain(error: unknown): string {
   if (error instanceof Refusal || error instanceof SetupError) return error.message;
+  // From scripts/client-package.mjs.
+  if (error instanceof Error && "code" in error && error.code === "SKILLYARD_CLIENT_ONLY")
+    return error.message;
   if (error instanceof CommanderError)
     return error.code === "commander.help"
       ? "Name a command. --help lists them."

@@ -1,0 +1,1 @@
+export { handleClientPackage as GET } from "@/lib/surfaces/rest/client-package";
