@@ -49,17 +49,30 @@ export function TokenLimitFields({ namespaces, scope, among = ["full", "run", "r
           ]}
         />
       </div>
-      <fieldset>
-        <legend className="font-medium">{t("Limit to namespaces")}</legend>
-        <p className="text-xs text-muted">
-          {t("If you select none, the token works in every namespace that its owner can see.")}
-        </p>
-        <div className="mt-1.5 flex max-h-32 flex-wrap gap-x-5 gap-y-1 overflow-y-auto p-0.5">
-          {namespaces.map((name) => (
-            <Checkbox key={name} label={name} name="namespaces" value={name} />
-          ))}
-        </div>
-      </fieldset>
+      <NamespaceLimitField namespaces={namespaces} />
     </>
+  );
+}
+
+export function NamespaceLimitField({
+  namespaces,
+  hidesLegend,
+}: {
+  namespaces: string[];
+  hidesLegend?: boolean;
+}) {
+  const t = useT();
+  return (
+    <fieldset>
+      <legend className={hidesLegend ? "sr-only" : "font-medium"}>{t("Limit to namespaces")}</legend>
+      <p className="text-xs text-muted">
+        {t("If you select none, the token works in every namespace that its owner can see.")}
+      </p>
+      <div className="mt-1.5 flex max-h-32 flex-wrap gap-x-5 gap-y-1 overflow-y-auto p-0.5">
+        {namespaces.map((name) => (
+          <Checkbox key={name} label={name} name="namespaces" value={name} />
+        ))}
+      </div>
+    </fieldset>
   );
 }

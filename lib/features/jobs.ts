@@ -8,6 +8,8 @@ export { remindApprovers } from "./approvals/jobs/remind-approvers";
 export { sealNewEvents } from "./audit/jobs/seal-new-events";
 export { expireGroupRoles } from "./identity/jobs/expire-group-roles";
 export { stopWorkOfEndedTokens } from "./identity/jobs/stop-work-of-ended-tokens";
+export { deleteUnusedClients } from "./identity/oauth/jobs/delete-unused-clients";
+export { endLapsedGrants } from "./identity/oauth/jobs/end-lapsed-grants";
 export { generateReport } from "./insights/reports/jobs/generate-report";
 export { queueScheduledReport } from "./insights/reports/jobs/queue-scheduled-report";
 export { countNewUsage } from "./insights/usage/jobs/count-new-usage";

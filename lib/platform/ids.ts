@@ -4,6 +4,7 @@ import { customAlphabet } from "nanoid";
 const random = customAlphabet("0123456789abcdefghijklmnopqrstuvwxyz");
 
 type Prefix =
+  | "app"
   | "err"
   | "hook"
   | "inv"

@@ -74,6 +74,12 @@ export const LIMITS = {
   periodDays: 1830,
   installedSkills: 5000,
   pageSize: 1000,
+  oauthRedirects: 10,
+  oauthRedirectLength: 1000,
+  oauthRegistrationsPerMinute: 60,
+  oauthUnusedClients: 10_000,
+  oauthUnusedClientDays: 7,
+  oauthRefreshesPerHour: 120,
 } as const;
 
 export function formatBytes(bytes: number): string {

@@ -49,6 +49,7 @@ import { verbatim } from "@/lib/platform/messages/message";
 import { writeMessage } from "@/lib/platform/messages/stored";
 
 import { chainSkill } from "./files";
+import { connectApp } from "./oauth";
 import { addNamespace, addPerson, throughToken } from "./people";
 import { addConnection, addSecret, addStepSkills, announceThisMachine, preview, pythonSkill } from "./runs";
 import { addLiveSkill, approve, publish, work, workAll } from "./skills";
@@ -89,6 +90,7 @@ export async function fillSampleInstance(): Promise<void> {
     members: [approver.email],
     roles: [{ role: "viewer", namespace: "finance" }],
   });
+  await connectApp(operator);
   await addSkills(admin);
   await addHistory(await throughToken(operator));
   await addMarketplace(admin);

@@ -13,6 +13,7 @@ import { ANONYMOUS, type Person } from "@/lib/platform/kernel/actor";
 import { closedObstacle } from "@/lib/platform/kernel/closed";
 import { msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
+import { challengeFor } from "@/lib/surfaces/oauth/metadata";
 import { actorOfBearer } from "@/lib/surfaces/rest/request-actor";
 import { readBody, RUN_BODY, runBodyLimitFor } from "@/lib/surfaces/rest/request-body";
 import { respond } from "@/lib/surfaces/rest/responses";
@@ -23,8 +24,14 @@ const handler = createMcpHandler(({ authInfo }) => serverFor(authInfo!.extra!.pe
   maxRequestBodySize: RUN_BODY.bytes,
 });
 
-/** Handles /api/mcp. Accepts only an API token, and never the console's cookie. */
-export function handleMcp(request: Request): Promise<Response> {
+/** Handles /api/mcp. Accepts only a bearer token, and never the console's cookie. */
+export async function handleMcp(request: Request): Promise<Response> {
+  const response = await answer(request);
+  if (response.status === 401) response.headers.set("www-authenticate", challengeFor(request));
+  return response;
+}
+
+function answer(request: Request): Promise<Response> {
   return respond("mcp", async () => {
     checkHostAndOrigin(request.headers);
     const person = (await actorOfBearer(request)) ?? ANONYMOUS;

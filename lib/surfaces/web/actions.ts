@@ -6,6 +6,8 @@ import { toAction } from "./to-action";
 
 // No redraw: the invitation is used up, so its page would not be found.
 export const acceptInvitationAction = toAction(operations.acceptInvitation, { redraw: false });
+// No redraw: the browser leaves for the app.
+export const allowAppAction = toAction(operations.allowApp, { redraw: false });
 // No redraw: these end the session, or come before one.
 export const changePasswordAction = toAction(operations.changePassword, { redraw: false });
 export const signOutEverywhereAction = toAction(operations.signOutEverywhere, { redraw: false });

@@ -22,6 +22,14 @@ export const generateMetadata = pageTitle(phrase("API tokens"));
 
 const hasPassed = (at: Date | null) => at !== null && at < new Date();
 
+/** An app names itself, so its redirect addresses tell it from another of that name. */
+function placesOf(redirectUris: string[]): string[] {
+  const urls = redirectUris.map((each) => new URL(each));
+  return [
+    ...new Set(urls.map(({ protocol, hostname }) => (/^https?:$/.test(protocol) ? hostname : protocol))),
+  ];
+}
+
 export default async function TokensPage({ searchParams }: { searchParams: SearchParams }) {
   const t = await getT();
   const [me, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
@@ -76,13 +84,18 @@ export default async function TokensPage({ searchParams }: { searchParams: Searc
           {
             heading: t("Name"),
             grows: true,
-            cell: ({ name, scope, namespaces, expiresAt, owner, maker, suspended }) => (
+            cell: ({ name, scope, namespaces, expiresAt, owner, maker, suspended, app }) => (
               <>
-                <span className="font-medium">{name}</span>{" "}
+                <span className="font-medium">{name}</span> {app && <Badge>{t("Connected app")}</Badge>}{" "}
                 {hasPassed(expiresAt) && <Badge tone="warn">{t("Expired")}</Badge>}{" "}
                 {suspended && <Badge tone="bad">{t("Suspended")}</Badge>}
                 {!showsOwn && (
                   <p className="text-xs">{maker ? owner.name : `${owner.name} (${owner.email})`}</p>
+                )}
+                {app && (
+                  <p className="text-xs wrap-anywhere text-muted">
+                    {t("Signs in through {places}", { places: listOf(placesOf(app.redirectUris)) })}
+                  </p>
                 )}
                 {maker && (
                   <p className="text-xs text-muted">

@@ -343,7 +343,10 @@ test("MCP wants a token, and this server's own Host and Origin", async () => {
     }).then((response) => response.resume());
   const statusWith = async (headers: object) => (await ping({ ...bearer(token), ...headers })).statusCode;
 
-  expect(await ping({})).toMatchObject({ statusCode: 401, headers: { "www-authenticate": "Bearer" } });
+  expect(await ping({})).toMatchObject({
+    statusCode: 401,
+    headers: { "www-authenticate": expect.stringMatching(/^Bearer resource_metadata=/) },
+  });
   expect(await statusWith(bearer("sy_unknown"))).toBe(401);
   expect(await statusWith({ origin: instance.url })).toBe(200);
   expect(await statusWith({ host: "elsewhere.example" })).toBe(403);

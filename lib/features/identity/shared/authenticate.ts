@@ -27,19 +27,30 @@ interface BearerRow {
   wasSeenRecently: boolean;
 }
 
+export const ACCESS_TOKEN_PREFIX = "sya_";
+
 /** One statement, since every API call runs it. */
-const BEARER_SQL = `
+const bearerSql = (match: string) => `
   SELECT json_build_object('id', t.id, 'name', t.name, 'scope', t.scope, 'namespaces', t.namespaces, 'makerId', t.maker_id) AS token,
     json_build_object('id', u.id, 'email', u.email, 'name', u.name, 'memberOf', u.member_of,
       'roles', ARRAY(SELECT json_build_object('role', role, 'namespace', namespace) FROM role_grants WHERE user_id = u.id)) AS owner,
     to_json(ARRAY(SELECT json_build_object('name', name, 'visibility', visibility) FROM namespaces ORDER BY name)) AS namespaces,
     EXISTS (SELECT FROM contacts WHERE token_id = t.id AND client = $2 AND at > now() - interval '1 minute') AS "wasSeenRecently"
   FROM api_tokens t JOIN users u ON u.id = t.user_id
-  WHERE t.hash = $1 AND t.revoked_at IS NULL AND u.disabled_at IS NULL AND (t.expires_at IS NULL OR t.expires_at > now())`;
+  WHERE ${match} AND t.revoked_at IS NULL AND u.disabled_at IS NULL AND (t.expires_at IS NULL OR t.expires_at > now())`;
+
+const API_TOKEN_SQL = bearerSql("t.hash = $1");
+/** An OAuth access token acts as its grant, which is an API token. */
+const ACCESS_TOKEN_SQL = bearerSql(
+  "t.id = (SELECT token_id FROM oauth_secrets WHERE hash = $1 AND kind = 'access' AND expires_at > now())",
+);
 
 /** A token has no rights of its own: it acts with whatever roles its owner holds now, within its own limits. */
 export async function actorOfToken(secret: string, client: Client = "api"): Promise<Actor> {
-  const [found] = await queryPrepared<BearerRow>("bearer", BEARER_SQL, [sha256(secret), client]);
+  const [name, sql] = secret.startsWith(ACCESS_TOKEN_PREFIX)
+    ? ["access token", ACCESS_TOKEN_SQL]
+    : ["bearer", API_TOKEN_SQL];
+  const [found] = await queryPrepared<BearerRow>(name, sql, [sha256(secret), client]);
   if (!found) return ANONYMOUS;
   const { token, owner, namespaces, wasSeenRecently } = found;
   const tokenMaker = token.makerId ? await loadTokenMaker(database(), token.makerId) : undefined;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 import { sha256 } from "@/lib/platform/digest";
-import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
+import { Refusal } from "@/lib/platform/errors/errors";
 import { newId, newSecret } from "@/lib/platform/ids";
 import { permissionObstacle } from "@/lib/platform/kernel/access";
 import type { Actor } from "@/lib/platform/kernel/actor";
@@ -10,9 +10,10 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 import { loadPerson } from "@/lib/platform/kernel/people";
 import { isServiceAccount } from "@/lib/platform/kernel/service-accounts";
 import { TOKEN_SCOPES } from "@/lib/platform/kernel/token-scope";
-import { listOf, msg } from "@/lib/platform/messages/message";
+import { msg } from "@/lib/platform/messages/message";
 
 import { findUser } from "../internal/accounts";
+import { checkTokenNamespaces } from "../internal/token-namespaces";
 import { tokenView } from "../internal/token-view";
 
 export const createToken = defineMutation({
@@ -43,17 +44,7 @@ export const createToken = defineMutation({
         "conflict",
         msg("user_disabled", "The account {email} is disabled.", { email: user.email }),
       );
-    const holder = await loadPerson(tx, user.id);
-    const unknown = namespaces.filter((each) => !holder!.rolesByNamespace.has(each));
-    if (unknown.length > 0)
-      throw invalidInput([
-        {
-          field: "namespaces",
-          message: msg("namespaces_not_found", "These namespaces were not found: {names}.", {
-            names: listOf(unknown),
-          }),
-        },
-      ]);
+    checkTokenNamespaces((await loadPerson(tx, user.id))!, namespaces);
 
     const token = `sy_${newSecret()}`;
     const expiresAt = expiresInDays === null ? null : new Date(Date.now() + expiresInDays * 24 * 3600 * 1000);

@@ -22,6 +22,10 @@ export const listTokens = defineQuery({
     tokenView.extend({
       owner: personView,
       maker: personView.nullable().describe("Who created a service account's token"),
+      app: z
+        .object({ redirectUris: z.array(z.string()) })
+        .nullable()
+        .describe("For an app that signed in with OAuth"),
       suspended: z
         .boolean()
         .describe("The token is refused, because its maker is no longer an instance admin"),
@@ -36,6 +40,7 @@ export const listTokens = defineQuery({
       include: {
         user: { select: { name: true, email: true } },
         maker: { select: { name: true, email: true } },
+        client: true,
       },
       orderBy: [{ createdAt: "desc" }, { id: "asc" }],
       skip: cursor,
@@ -46,6 +51,7 @@ export const listTokens = defineQuery({
       tokens.map((token) => ({
         ...token,
         owner: token.user,
+        app: token.client,
         suspended: token.makerId !== null && !admins.some(({ id }) => id === token.makerId),
       })),
       limit,

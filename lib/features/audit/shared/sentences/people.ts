@@ -135,5 +135,19 @@ export const PEOPLE_ACTIONS: Actions = {
     label: phrase("Create API token"),
     done: phrase("{actor} created an API token for {owner}"),
   },
+  "oauth.allow": { label: phrase("Connect app"), done: phrase("{actor} connected the app “{name}”") },
+  "oauth.revoke": { label: phrase("Disconnect app"), done: phrase("{actor} signed out of the app “{name}”") },
+  "oauth.revokeCopied": {
+    label: phrase("Disconnect app after token reuse"),
+    done: phrase(
+      "{actor} disconnected the app “{name}” of {owner}, because a code or refresh token was used twice",
+    ),
+  },
+  "oauth.endLapsed": {
+    label: phrase("Disconnect unused app"),
+    done: phrase("{actor} disconnected the app “{name}”, whose sign-in had expired"),
+  },
+  "oauth.register": { label: phrase("Register app"), done: phrase("{actor} registered an app") },
+  "oauth.issueTokens": { label: phrase("Issue app tokens"), done: phrase("{actor} got new tokens for an app") },
   "tokens.revoke": { label: phrase("Revoke API token"), done: phrase("{actor} revoked an API token") },
 };

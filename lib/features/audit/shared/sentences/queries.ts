@@ -7,6 +7,7 @@ const QUERIES: [label: Message, names: string[]][] = [
   [phrase("View users"), ["people.list"]],
   [phrase("View namespaces"), ["namespaces.list"]],
   [phrase("View API tokens"), ["tokens.list"]],
+  [phrase("Connect app"), ["oauth.getRequest"]],
   [phrase("View invitations"), ["invitations.get", "invitations.list"]],
   [phrase("View groups"), ["groups.listNames", "groups.list"]],
   [phrase("View schedules"), ["schedules.previewTiming", "schedules.get", "schedules.list"]],

@@ -54,6 +54,8 @@ export function finishRestore(): Promise<StoppedCounts | null> {
       await skipMissedReports(tx);
       // An upload link works once, and may have been used since the backup.
       await tx.upload.deleteMany();
+      // So do an app's code and refresh token. Apps sign in again.
+      await tx.oAuthSecret.deleteMany({ where: { kind: { not: "access" } } });
       await markHistoriesRestored(tx);
       await forgetOldCluster(tx);
       await saveInstanceValue(tx, CLOSED_KEY, stored.value);

@@ -1,0 +1,1 @@
+export { handleMetadata as GET } from "@/lib/surfaces/oauth/metadata";

@@ -1,0 +1,1 @@
+export { handleRegistration as POST } from "@/lib/surfaces/oauth/endpoints";

@@ -1,0 +1,1 @@
+export { handleRevocation as POST } from "@/lib/surfaces/oauth/endpoints";
