@@ -147,10 +147,7 @@ export async function readBundle(source: SkillSource): Promise<Bundle> {
     },
     risk: highestRisk(riskOf(manifest.grants), statedRisk, frontmatterRisk),
     dependsOn: skillsNamedBy(manifest),
-    requires: [
-      ...readNeededSkills(manifestFields.values, manifestFile.path),
-      ...readNeededSkills(frontmatterFields.values, skillMd.path),
-    ],
+    requires: readNeededSkills(manifestFields.values, frontmatterFields.values),
     files,
     digest: contentDigest(files),
     written: {

@@ -18,13 +18,15 @@ export interface NeededSkill {
 }
 
 /** Each is `name`, `plugin:name` or `namespace/name`. Anything else, such as an address, is for another tool. */
-export function readNeededSkills(fields: JsonObject, file: string): NeededSkill[] {
-  const metadata = isObject(fields.metadata) ? fields.metadata : {};
-  const names = [fields, metadata, ...Object.values(metadata)].flatMap(namesIn);
+export function readNeededSkills(...files: JsonObject[]): NeededSkill[] {
+  const sections = files.flatMap((fields) => {
+    const metadata = isObject(fields.metadata) ? fields.metadata : {};
+    return [fields, metadata, ...Object.values(metadata)];
+  });
+  const names = [...new Set(sections.flatMap(namesIn))];
   if (names.length > LIMITS.neededSkills)
     throw invalidSkill(
-      msg("skill_needs_too_many", "{file}: A skill can need at most {max} other skills.", {
-        file,
+      msg("skill_requires_too_many", "requires.skills can name at most {max} skills.", {
         max: LIMITS.neededSkills,
       }),
     );

@@ -191,7 +191,9 @@ test("needed skills come along, through a cycle and past those that can't", asyn
   // The pinned version needs nothing.
   await put(publisher, "tree", ["default/top", "default/base@1.0.0"]);
   expect((await execute(getCollection, publisher, at("tree"))).leftOut).toHaveLength(2);
-  await expect(add("greedy", "1.0.0", needs("x, ".repeat(51) + "x"))).rejects.toThrow("at most 50");
+  await expect(
+    add("greedy", "1.0.0", needs([...Array(51).keys()].map((n) => `s${n}`).join())),
+  ).rejects.toThrow("at most 50");
 });
 
 const marketplace = (...plugins: object[]) => ({
