@@ -5,6 +5,7 @@ import path from "node:path";
 import envPaths from "env-paths";
 
 export const LOCKFILE = "skillyard.lock";
+const SET_ASIDE = "skillyard-set-aside";
 
 /** Each agent's folder, in a project or a home directory. Skills go in its `skills` subfolder. */
 const AGENT_FOLDERS = { "claude-code": ".claude", codex: ".agents", cursor: ".cursor" };
@@ -34,8 +35,8 @@ export function describeFolder(folder: string): { agent: Agent | undefined; isGl
 /** Beside an agent's skills folder. Any other folder may itself lie where an agent looks for skills. */
 export function setAsideFolderOf(folder: string): string {
   return describeFolder(folder).agent
-    ? path.resolve(folder, "../skillyard-set-aside")
-    : path.join(envPaths("skillyard", { suffix: "" }).data, "set-aside");
+    ? path.resolve(folder, "..", SET_ASIDE)
+    : envPaths(SET_ASIDE, { suffix: "" }).data;
 }
 
 export const hasLockfile = (folder: string) => fs.existsSync(path.join(folder, LOCKFILE));
