@@ -26,16 +26,16 @@ export function ClientSetup({ setup, name, url, namespaces }: Props) {
 
   async function createAll(input: Parameters<typeof createTokenAction>[0]) {
     const main = await createTokenAction(input);
-    const hooks =
-      main.ok && setup === "claude-code"
+    const report =
+      main.ok && setup === "codex"
         ? await createTokenAction({
             ...input,
-            name: t("{name} hooks", { name: input.name.trim() }),
+            name: t("{name} usage", { name: input.name.trim() }),
             scope: "report",
           })
         : main;
-    if (main.ok && hooks.ok) setTokens({ token: main.value.token, reportToken: hooks.value.token });
-    return hooks;
+    if (main.ok && report.ok) setTokens({ token: main.value.token, reportToken: report.value.token });
+    return report;
   }
 
   return (

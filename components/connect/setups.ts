@@ -12,67 +12,72 @@ export interface Instruction {
 export interface SetupCredentials {
   url: string;
   token: string;
-  /** A token that can only report usage. Hooks use it because their settings file is often shared. */
+  /** A token that can only report usage. Telemetry uses it because its settings file is often shared. */
   reportToken: string;
 }
 
 const json = (value: object) => JSON.stringify(value, null, 2);
 const bearer = (token: string) => ({ Authorization: `Bearer ${token}` });
 
-// Claude Code refuses to send a hook of type http to a private network, where most servers are.
-function hooks(command: { command: string; args?: string[]; shell?: string }): string {
-  // Without `async`, Claude Code waits for the server.
-  const hook = { type: "command", ...command, async: true };
+/** The token is in the environment, where other users of the machine can't read it. */
+const installPlugin = (url: string, token: string, agent: string) =>
+  `curl -fsS ${url}/api/plugin/setup | SKILLYARD_TOKEN=${token} sh -s ${agent}`;
+
+/** The address must be the one that plugin/setup.sh adds, or Claude Code refuses that. */
+export function managedSettings(url: string): string {
+  const source = { source: "git", url: `${url.replace("://", "://claude-code@")}/marketplace.git` };
   return json({
-    hooks: { PostToolUse: [{ matcher: "Skill", hooks: [hook] }], UserPromptExpansion: [{ hooks: [hook] }] },
+    extraKnownMarketplaces: { skillyard: { source } },
+    enabledPlugins: { "skillyard@skillyard": true },
   });
 }
 
-const curlArgs = (url: string, token: string) => [
-  "-sf",
-  "-m",
-  "5",
-  `${url}/api/v1/usage/claude-code`,
-  "-H",
-  `Authorization: Bearer ${token}`,
-  "--data-binary",
-  "@-",
-];
-
-/** A shell command, for when the token is in an environment variable. */
-const curlLine = (url: string, variable: string) =>
-  curlArgs(url, variable)
-    .map((arg) => (/^[\w-]+$/.test(arg) ? arg : `"${arg}"`))
-    .join(" ");
-
-const HOOKS_NOTE = phrase(
-  "Claude Code sends the full hook event. Skillyard keeps the skill's name, and discards prompts, arguments and paths on receipt.",
-);
-const codex = (url: string, access: string) => `[mcp_servers.skillyard]\nurl = "${url}/api/mcp"\n${access}`;
 const mcpServers = (url: string, token: string, more = {}) =>
   json({ mcpServers: { skillyard: { ...more, url: `${url}/api/mcp`, headers: bearer(token) } } });
 
+const INSTALL_PLUGIN = phrase("Run this command to install the Skillyard plugin");
+
 export const SETUPS = {
-  "claude-code": ({ url, token, reportToken }) => [
+  "claude-code": ({ url, token }) => [
     {
-      title: phrase("Run this command to add the catalog to Claude Code"),
-      text: `claude mcp add --transport http --scope user skillyard ${url}/api/mcp --header "Authorization: Bearer ${token}"`,
-    },
-    {
-      title: phrase("Merge this into ~/.claude/settings.json to track skill usage"),
-      // With `args` no shell is involved, so this is the same on Windows.
-      text: hooks({ command: "curl", args: curlArgs(url, reportToken) }),
-      note: HOOKS_NOTE,
+      title: INSTALL_PLUGIN,
+      text: installPlugin(url, token, "claude-code"),
+      note: phrase(
+        "The plugin connects to the catalog, installs your required collections, updates skills at startup, blocks recalled skills and reports usage. To add other collections, type /plugin in Claude Code. On Windows, run the command in Git Bash.",
+      ),
     },
   ],
-  codex: ({ url, token }) => [
+  codex: ({ url, token, reportToken }) => [
     {
-      title: phrase("Add this to ~/.codex/config.toml"),
-      text: codex(url, `http_headers = { Authorization = "Bearer ${token}" }`),
+      title: INSTALL_PLUGIN,
+      text: installPlugin(url, token, "codex"),
+      note: phrase(
+        "The plugin connects to the catalog, installs your required collections and blocks recalled skills. Trust its hooks when Codex asks. To add other collections, type /plugins in Codex.",
+      ),
+    },
+    {
+      title: phrase("Add this to ~/.codex/config.toml to track skill usage"),
+      text: `[otel.exporter.otlp-http]\nendpoint = "${url}/api/otlp/v1/logs"\nprotocol = "binary"\nheaders = { Authorization = "Bearer ${reportToken}" }`,
+      note: phrase(
+        "Codex sends its whole log, which can include commands and their output. Skillyard keeps only the skill, user, client and time.",
+      ),
     },
   ],
   cursor: ({ url, token }) => [
-    { title: phrase("Merge this into ~/.cursor/mcp.json"), text: mcpServers(url, token) },
+    {
+      title: phrase("Merge this into ~/.cursor/mcp.json"),
+      text: mcpServers(url, token),
+      note: phrase(
+        "To get collections in Cursor, ask an admin to push a mirror to your git host from Settings → Sources, and import it in Cursor as a team marketplace.",
+      ),
+    },
+    {
+      title: phrase("Cursor Enterprise: export OpenTelemetry logs to this address to track skill usage"),
+      text: `${url}/api/otlp`,
+      note: phrase(
+        "An admin sets this once for the whole team, with a service account's token that can only report usage.",
+      ),
+    },
   ],
   mcp: ({ url, token }) => [
     { title: phrase("Server URL (Streamable HTTP)"), text: `${url}/api/mcp` },
@@ -115,20 +120,8 @@ export const SETUPS = {
       text: mcpServers(url, "${SKILLYARD_TOKEN}", { type: "http" }),
     },
     {
-      title: phrase("Claude Code: .claude/settings.json"),
-      text: hooks({ command: `curl ${curlLine(url, "$SKILLYARD_TOKEN")} || true` }),
-      note: HOOKS_NOTE,
-    },
-    {
-      title: phrase("Claude Code on Windows without Git Bash: .claude/settings.local.json"),
-      text: hooks({
-        shell: "powershell",
-        command: `curl.exe ${curlLine(url, "$env:SKILLYARD_TOKEN")}; exit 0`,
-      }),
-    },
-    {
       title: phrase("Codex: .codex/config.toml"),
-      text: codex(url, 'bearer_token_env_var = "SKILLYARD_TOKEN"'),
+      text: `[mcp_servers.skillyard]\nurl = "${url}/api/mcp"\nbearer_token_env_var = "SKILLYARD_TOKEN"`,
     },
     { title: phrase("Cursor: .cursor/mcp.json"), text: mcpServers(url, "${env:SKILLYARD_TOKEN}") },
   ],

@@ -12,8 +12,9 @@ import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
 
 import { handleGit } from "@/lib/surfaces/git/handle-git";
+import { handleRequest } from "@/lib/surfaces/rest/handle-request";
 
-/** Serves the marketplace on loopback for one test, which runs real git in a folder of its own. */
+/** Serves the marketplace and the API on loopback for one test, which runs real git in a folder of its own. */
 export async function serveMarketplace() {
   const server = http.createServer((request, response) => void answer(request, response));
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -50,8 +51,8 @@ export async function serveMarketplace() {
 
 async function answer(incoming: http.IncomingMessage, outgoing: http.ServerResponse) {
   const { method, headers, url } = incoming;
-  const body = method === "POST" ? Readable.toWeb(incoming) : null;
-  const response = await handleGit(
+  const body = method === "GET" ? null : Readable.toWeb(incoming);
+  const response = await (url!.startsWith("/api/v1/") ? handleRequest : handleGit)(
     new Request(`http://localhost${url}`, { method, headers, body, duplex: "half" } as any),
   );
   outgoing.writeHead(response.status, Object.fromEntries(response.headers));

@@ -16,6 +16,7 @@ import { oneOf, readQuery, type SearchParams } from "@/lib/surfaces/web/search-p
 
 import { ConnectPage, TABS } from "./connect-page";
 import { ShareLinks } from "./share-links";
+import { TeamSetup } from "./team-setup";
 
 export const generateMetadata = pageTitle(phrase("Connect"));
 
@@ -43,16 +44,19 @@ export default async function ClientsPage({ searchParams }: { searchParams: Sear
     load(listClients, {}),
     load(listTokens, { limit: LIMITS.pageSize }),
   ]);
+  const steps = (
+    <ClientSetup
+      key={setup}
+      setup={setup}
+      name={unusedName(t(TOKEN_NAMES[setup]), tokens.items)}
+      url={readSettings().url}
+      namespaces={[...person.rolesByNamespace.keys()]}
+    />
+  );
   return (
     <ConnectPage current={setup}>
       <WithAside aside={<LastSeen contacts={items} />}>
-        <ClientSetup
-          key={setup}
-          setup={setup}
-          name={unusedName(t(TOKEN_NAMES[setup]), tokens.items)}
-          url={readSettings().url}
-          namespaces={[...person.rolesByNamespace.keys()]}
-        />
+        {setup === "team" ? <TeamSetup>{steps}</TeamSetup> : steps}
       </WithAside>
       <LiveRefresh seconds={5} />
     </ConnectPage>

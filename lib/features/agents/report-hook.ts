@@ -49,7 +49,9 @@ export const reportHook = defineMutation({
         ? [hook.command_name, hook.prompt_id]
         : [];
     const skillName = name && reportedSkillName.safeParse(extractSkillName(name, wasChosen)).data;
-    return skillName ? matchLoads(db, person, [{ name: skillName, eventId, client: "claude-code" }]) : [];
+    return skillName
+      ? matchLoads(db, person, [{ name: skillName, eventId, client: "claude-code", isFromHook: true }])
+      : [];
   },
   async handle(_, { tx, person, prepared }) {
     await recordLoads(tx, person, prepared);

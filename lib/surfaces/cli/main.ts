@@ -97,6 +97,7 @@ installCommand(
       "for a start hook: update the project's folders and your own, and print only changes",
     ).conflicts(["dir", "global", "force"]),
   )
+  .option("--no-required", "don't add your required collections, for an agent that has them as plugins")
   .action(lazy(async () => (await import("./install/commands")).update));
 
 installCommand("uninstall [skills...]", "remove installed skills or collections")

@@ -84,7 +84,11 @@ const BY_USER_AGENT: [RegExp, Client][] = [
 /** Guessed from the path and the User-Agent. Used only for metrics, and never for access. */
 function clientOfRequest({ url, headers }: Request): Client {
   const { pathname } = new URL(url);
-  if (pathname === "/api/v1/usage/claude-code") return "claude-code-hooks";
+  if (
+    pathname === "/api/v1/usage/claude-code" ||
+    headers.get("user-agent") === "skillyard-plugin (claude-code)"
+  )
+    return "claude-code-hooks";
   if (pathname.startsWith("/marketplace.git")) return "marketplace";
   if (pathname.startsWith("/api/v1/tools")) return "openai";
   const named = BY_USER_AGENT.find(([pattern]) => pattern.test(headers.get("user-agent") ?? ""));

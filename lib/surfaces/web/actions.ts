@@ -101,6 +101,7 @@ export const revokeStandingApprovalAction = toAction(operations.revokeStandingAp
 export const verifyLogAction = toAction(operations.verifyLog, { redraw: true });
 export const previewRetentionAction = toAction(operations.previewRetention);
 export const setRetentionAction = toAction(operations.setRetention);
+export const setLoadPolicyAction = toAction(operations.setLoadPolicy);
 export const createShareLinkAction = toAction(operations.createShareLink);
 export const revokeShareLinkAction = toAction(operations.revokeShareLink);
 export const setSkillPolicyAction = toAction(operations.setSkillPolicy);

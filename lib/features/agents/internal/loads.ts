@@ -28,6 +28,8 @@ export interface NewLoad {
   eventId?: string;
   at?: Date;
   isReported?: false;
+  /** The plugin's hook and a pasted one may both report a load. They agree on its name, but not always on the skill. */
+  isFromHook?: true;
 }
 
 const WORD = "[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,99}";
@@ -51,10 +53,10 @@ export function isReportableTime(at: Date): boolean {
 /** Returns how many loads were new. */
 export async function recordLoads(tx: Db, person: Person, loads: NewLoad[]): Promise<number> {
   const userId = person.id;
-  const rows = loads.map(({ eventId = newSecret(), ...load }) => ({
+  const rows = loads.map(({ eventId = newSecret(), isFromHook, ...load }) => ({
     ...load,
     userId,
-    key: sha256(JSON.stringify([userId, eventId, load.skillId ?? load.name])),
+    key: sha256(JSON.stringify([userId, eventId, isFromHook ? load.name : (load.skillId ?? load.name)])),
   }));
   // Sorted, so that the same batch sent twice at once can't deadlock.
   const data = rows.toSorted((a, b) => (a.key < b.key ? -1 : 1));

@@ -23,7 +23,7 @@ const place = z
   .meta({ examples: ["0123456789abcdef"] })
   .describe("An opaque id that stays the same for one folder on one machine");
 
-const heldCopy = z.object({
+export const heldCopy = z.object({
   skill: skillId,
   version: versionNumber,
   digest: text(100).optional().describe("A copy whose digest is not this server's is left out"),

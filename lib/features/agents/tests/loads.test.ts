@@ -1,9 +1,5 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
-
 import { beforeEach, expect, test } from "vitest";
 
-import { SETUPS } from "@/components/connect/setups";
 import { findSkills } from "@/lib/engine/bundle/upload/find-skills";
 import { createToken } from "@/lib/features/identity/tokens/create-token";
 import { listSkillStats } from "@/lib/features/insights/usage/list-skill-stats";
@@ -15,7 +11,6 @@ import { dumpTables, sql, withDatabase } from "@/lib/testing/database";
 import { skillMd, sourceFiles } from "@/lib/testing/files";
 import { addNamespace, addPerson, reload } from "@/lib/testing/people";
 import { bearer, rest } from "@/lib/testing/rest";
-import { startWeb } from "@/lib/testing/servers";
 import { addLiveSkill } from "@/lib/testing/skills";
 
 import { recordInstall } from "../installs/record-install";
@@ -138,32 +133,6 @@ test("a nested skill's folder may have brackets and spaces, and none of it is ke
   expect(await sql("SELECT name FROM loads")).toEqual(
     Array.from({ length: 3 }, () => ({ name: "pdf-tools" })),
   );
-});
-
-test("Claude Code's hooks run in the background, and a person's own needs no shell", async () => {
-  const { url, received } = await startWeb({ secure: false });
-  const hookOf = (setup: "claude-code" | "team") => {
-    const { text } = SETUPS[setup]({ url, token: "", reportToken: "own" }).find((instruction) =>
-      instruction.text.includes("PostToolUse"),
-    )!;
-    return JSON.parse(text).hooks.PostToolUse[0].hooks[0];
-  };
-  const [own, team] = [hookOf("claude-code"), hookOf("team")];
-  expect([own.async, team.async]).toEqual([true, true]);
-  for (const [command, args] of [
-    [own.command, own.args],
-    ["sh", ["-c", team.command]],
-  ]) {
-    const running = promisify(execFile)(command, args, {
-      env: { PATH: process.env.PATH, SKILLYARD_TOKEN: "team" } as any,
-    });
-    running.child.stdin!.end("周报");
-    await running;
-  }
-  expect(received.map(({ headers, body }) => [headers.authorization, body])).toEqual([
-    ["Bearer own", "周报"],
-    ["Bearer team", "周报"],
-  ]);
 });
 
 test("an agent finds a skill by its plugin's prefix or its Russian name, and a file by the skill's placeholder", async () => {

@@ -18,6 +18,7 @@ export interface InstallOptions extends FolderOptions {
   force?: boolean;
   collection?: string[];
   auto?: boolean;
+  required?: boolean;
 }
 
 /** With no names, installs the skills in the lockfiles. */
@@ -40,12 +41,16 @@ export async function update(names: string[], options: InstallOptions): Promise<
   const folders = chooseFolders(options);
   if (!folders.some(isUpdatable)) throw notInstalled(names[0], folders);
   const only = names.length > 0 ? await findInstalled(folders, names) : null;
-  return syncAll(folders, (folder) => updateGoal(folder, only), options);
+  return syncAll(folders, (folder) => updateGoal(folder, options, only), options);
 }
 
 /** A required collection is one person's, so it never enters a project's lockfile. */
-function updateGoal(folder: string, only: Set<string> | null = null): Goal {
-  return { kind: "update", only, required: !only && describeFolder(folder).isGlobal };
+function updateGoal(
+  folder: string,
+  { required = true }: InstallOptions,
+  only: Set<string> | null = null,
+): Goal {
+  return { kind: "update", only, required: required && !only && describeFolder(folder).isGlobal };
 }
 
 const isUpdatable = (folder: string) => hasLockfile(folder) || describeFolder(folder).isGlobal;
@@ -64,13 +69,13 @@ async function syncAll(folders: string[], goalFor: (folder: string) => Goal, { f
 }
 
 /** For an agent's start hook. It prints only changes, and no problem in one folder stops another or fails the command. */
-async function updateAutomatically({ agent }: InstallOptions): Promise<void> {
+async function updateAutomatically({ agent, required }: InstallOptions): Promise<void> {
   const chosen = [...chooseFolders({ agent }), ...chooseFolders({ agent, global: true })];
   const outcomes = await Promise.all(
     uniqBy(chosen.filter(isUpdatable), (folder) => path.resolve(folder)).map(async (each) => {
       const results = new Results();
       await withFolder(each, async (folder) =>
-        syncFolder(connect(), folder, updateGoal(each), results),
+        syncFolder(connect(), folder, updateGoal(each, { required }), results),
       ).catch((error: unknown) => results.refuse(each, messageOf(error)));
       return results;
     }),

@@ -10,6 +10,8 @@ export interface PluginListing {
   title: string;
   description: string;
   isRequired: boolean;
+  /** Fields for each agent's manifest, which name the plugin's hooks and MCP servers. */
+  parts?: Record<"claude" | "codex" | "cursor", object>;
 }
 
 export function jsonFile(path: string, value: unknown): WrittenFile {
@@ -26,11 +28,17 @@ export function marketplaceManifests(plugins: PluginListing[]): WrittenFile[] {
     source: `./plugins/${name}`,
   }));
   return [
-    jsonFile(".claude-plugin/marketplace.json", { ...heading, metadata, plugins: entries }),
+    jsonFile(".claude-plugin/marketplace.json", {
+      ...heading,
+      metadata,
+      forceRemoveDeletedPlugins: true,
+      plugins: entries,
+    }),
     jsonFile(".cursor-plugin/marketplace.json", { ...heading, metadata, plugins: entries }),
     jsonFile(".agents/plugins/marketplace.json", {
       name: MARKETPLACE_NAME,
       interface: { displayName: "Skillyard" },
+      // The Skillyard plugin's hooks find the required collections by this policy, in Claude Code too.
       plugins: plugins.map(({ name, isRequired }) => ({
         name,
         source: { source: "local", path: `./plugins/${name}` },
@@ -43,14 +51,14 @@ export function marketplaceManifests(plugins: PluginListing[]): WrittenFile[] {
 
 /** `fingerprint` is hexadecimal, and changes exactly when the plugin's other files do. */
 export function pluginManifests(
-  { name, title, description }: PluginListing,
+  { name, title, description, parts }: PluginListing,
   fingerprint: string,
 ): WrittenFile[] {
   // The letter keeps it a valid version even if the digits start with a zero.
   const common = { name, version: `1.0.0-g${fingerprint.slice(0, 12)}`, description };
   return [
-    jsonFile(".claude-plugin/plugin.json", { ...common, author: { name: "Skillyard" } }),
-    jsonFile(".codex-plugin/plugin.json", { ...common, interface: { displayName: title } }),
-    jsonFile(".cursor-plugin/plugin.json", { ...common, displayName: title }),
+    jsonFile(".claude-plugin/plugin.json", { ...common, author: { name: "Skillyard" }, ...parts?.claude }),
+    jsonFile(".codex-plugin/plugin.json", { ...common, interface: { displayName: title }, ...parts?.codex }),
+    jsonFile(".cursor-plugin/plugin.json", { ...common, displayName: title, ...parts?.cursor }),
   ];
 }

@@ -11,7 +11,7 @@ const QUERIES: [label: Message, names: string[]][] = [
   [phrase("View invitations"), ["invitations.get", "invitations.list"]],
   [phrase("View groups"), ["groups.listNames", "groups.list"]],
   [phrase("View schedules"), ["schedules.previewTiming", "schedules.get", "schedules.list"]],
-  [phrase("View connected agents"), ["clients.list"]],
+  [phrase("View connected agents"), ["clients.list", "loadPolicy.get"]],
   [phrase("View share links"), ["shareLinks.list"]],
   [phrase("Open share link"), ["shareLinks.getArchive", "shareLinks.getIndex"]],
   [

@@ -55,6 +55,13 @@ export const SETTINGS_ACTIONS: Actions = {
     label: phrase("Mark notifications as read"),
     done: phrase("{actor} marked notifications as read"),
   },
+  "loadPolicy.set": {
+    label: phrase("Set which skills agents may load"),
+    done: (after) =>
+      after.approvedOnly
+        ? phrase("{actor} blocked unapproved skills in agents")
+        : phrase("{actor} allowed unapproved skills in agents"),
+  },
   "retention.set": {
     label: phrase("Set retention period"),
     done: (after) =>

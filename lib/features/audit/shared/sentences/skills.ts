@@ -89,6 +89,7 @@ export const SKILL_ACTIONS: Actions = {
     done: phrase("{actor} reported installed skills"),
   },
   "installs.plan": { label: phrase("Check for updates"), done: phrase("{actor} checked for updates") },
+  "usage.check": { label: phrase("Check skill before loading"), done: phrase("{actor} reported usage") },
   "usage.report": { label: phrase("Report usage"), done: phrase("{actor} reported usage") },
   "usage.reportHook": { label: phrase("Report usage from hook"), done: phrase("{actor} reported usage") },
   "usage.reportTelemetry": {

@@ -1,0 +1,1 @@
+export { handlePluginSetup as GET } from "@/lib/surfaces/rest/plugin-setup";
