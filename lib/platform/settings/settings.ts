@@ -82,12 +82,21 @@ const environment = z.object({
 export type Settings = ReturnType<typeof readSettings>;
 export type Issuer = NonNullable<Settings["issuer"]>;
 
-export function readSettings() {
-  const parsed = environment.safeParse(
-    Object.fromEntries(Object.keys(environment.shape).map((name) => [name, process.env[name] || undefined])),
-  );
+const NAMES = Object.keys(environment.shape);
+let lastRead: { values: (string | undefined)[]; env: z.output<typeof environment> } | undefined;
+
+/** Most requests read the settings, some many times, so they are parsed again only if a variable has changed. */
+function readEnvironment(): z.output<typeof environment> {
+  const values = NAMES.map((name) => process.env[name] || undefined);
+  if (lastRead?.values.every((value, at) => value === values[at])) return lastRead.env;
+  const parsed = environment.safeParse(Object.fromEntries(NAMES.map((name, at) => [name, values[at]])));
   if (!parsed.success) throw new SetupError(inEnglish(fieldsMessage(fieldErrors(parsed.error))));
-  const env = parsed.data;
+  lastRead = { values, env: parsed.data };
+  return parsed.data;
+}
+
+export function readSettings() {
+  const env = readEnvironment();
   return {
     port: env.PORT,
     host: env.HOST,
