@@ -28,9 +28,10 @@ export async function recordAudit(
   ...rows: AuditFacts[]
 ): Promise<void> {
   const token = actor.kind === "person" && actor.token ? `${actor.token.name} (${actor.token.id})` : null;
-  await tx.auditEvent.createMany({
-    data: rows.map(({ by, ...facts }) => ({ actor: by ?? nameOf(actor), token, action, ...facts })),
-  });
+  const data = rows.map(({ by, ...facts }) => ({ actor: by ?? nameOf(actor), token, action, ...facts }));
+  // Prisma compiles a `create` once, but a `createMany` at each call.
+  if (data.length === 1) await tx.auditEvent.create({ data: data[0]!, select: { id: true } });
+  else await tx.auditEvent.createMany({ data });
 }
 
 const READ_WINDOW_MS = 3_600_000;

@@ -37,7 +37,8 @@ export async function saveRequest(
   }
   const { summary } = manifestOf(version).approval;
   const digest = approvalDigest(run, preview, rule);
-  await tx.approval.createMany({
+  await tx.approval.create({
+    select: { runId: true },
     data: {
       runId,
       digest,

@@ -119,7 +119,8 @@ export async function createRun(tx: Db, requester: Person, asked: RunRequest) {
     ? "run"
     : await chooseFirstStep(tx, requester, { version, redirectedFrom, input, pins });
   const asksAtOnce = typeof first === "object";
-  await tx.run.createMany({
+  await tx.run.create({
+    select: { id: true },
     data: {
       ...request,
       ...binding,
