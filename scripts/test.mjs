@@ -6,15 +6,19 @@ import { runTogether } from "./shell.mjs";
 
 /** @type {(Record<string, string> | (() => void))[]} */
 const STAGES = [
-  { Format: "oxfmt --check" },
-  { "Build the programs": "node scripts/build.mjs --no-web" },
+  {
+    Format: "oxfmt --check",
+    "Build the programs": "node scripts/build.mjs --no-web",
+
+    "Python's types": "pyright",
+  },
   {
     Lint: "oxlint --type-aware --deny-warnings --report-unused-disable-directives && node scripts/check-python.mjs",
     Messages: "node scripts/messages/main.mjs",
     "Dead code": "knip --no-progress",
-    Types: "tsc --project tsconfig.source.json && pyright",
+    Types: "tsc --project tsconfig.source.json",
   },
-  // Not beside those two, which read files that this build writes.
+  // Not beside those, which read files that this build writes.
   { "Build the console": "node scripts/build.mjs", "Migration drift": "npm run --silent migration" },
   ensureBrowser,
   { Vitest: "vitest run", Playwright: "playwright test" },
