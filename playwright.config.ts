@@ -12,7 +12,10 @@ const DISABLED_FEATURES = [
   "HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch",
 ].join();
 
-// Each test starts a server of its own: see e2e/fixtures.ts.
+// The tests reach only loopback, and reading a machine's certificates doubles the start of each Node that they run.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
+// Each test has a database of its own, and asks for a server: see e2e/fixtures.ts.
 export default defineConfig({
   testDir: "e2e",
   globalSetup: "./e2e/global-setup.ts",

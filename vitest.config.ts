@@ -11,14 +11,15 @@ const TESTS = ["lib", "components"].flatMap((folder) =>
 );
 
 // Importing the product takes longer than many a file's tests, so files share a process. Those that replace a
-// module, or set a variable that is read as one loads, and the one that fills the cache of embeddings, get their own.
-const ISOLATED = TESTS.filter(
-  (file) =>
-    file.endsWith("route-request.test.ts") ||
-    /^vi\./m.test(fs.readFileSync(path.join(import.meta.dirname, file), "utf8")),
+// module, or set a variable that is read as one loads, get their own.
+const ISOLATED = TESTS.filter((file) =>
+  /^vi\./m.test(fs.readFileSync(path.join(import.meta.dirname, file), "utf8")),
 );
 
-const resolve = { alias: { "@": import.meta.dirname } };
+const NEXT_REQUEST = path.join(import.meta.dirname, "lib/testing/next-request.ts");
+const resolve = {
+  alias: { "@": import.meta.dirname, "next/headers": NEXT_REQUEST, "next/cache": NEXT_REQUEST },
+};
 const common = {
   // Generous, since they only catch a hang: no test measures speed.
   testTimeout: 120_000,
@@ -27,6 +28,8 @@ const common = {
   env: {
     SKILLYARD_SECRET: "a made-up key for tests",
     SKILLYARD_URL: "http://127.0.0.1:3000",
+    // What `authInterrupts` in next.config.ts sets.
+    __NEXT_EXPERIMENTAL_AUTH_INTERRUPTS: "1",
     // A developer's own must never lead a test to their model or their network.
     SKILLYARD_CHAT_MODEL: "",
     SKILLYARD_EMBEDDING_MODEL: "",

@@ -36,7 +36,7 @@ test("an admin makes a skill available, and an approver sees what changed or all
   });
   await once(web.listen(0, "127.0.0.1").unref(), "listening");
   const host = `127.0.0.1:${(web.address() as AddressInfo).port}`;
-  await instance.start(["serve"], { SKILLYARD_ALLOW_PRIVATE_HOSTS: host });
+  await instance.serve({ allowedHost: host });
   const admin = await signInAs("Ada", "admin");
   const passesAxe = async () => expect(await violationsOf(admin)).toEqual([]);
 

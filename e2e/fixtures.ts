@@ -28,7 +28,7 @@ interface Fixtures {
   /** A database of the test's own, with the examples in it. */
   databaseUrl: string;
   /** A data folder and a port. The test calls `serve` or, for a server with settings of its own, `start`. */
-  instance: Instance & { serve: (options?: { worker?: boolean }) => Promise<void> };
+  instance: Instance & { serve: (options?: { worker?: boolean; allowedHost?: string }) => Promise<void> };
   /** A browser of one person's own. An error in any of its pages, or a breach of their content policy, fails the test. */
   newBrowser: (options?: BrowserContextOptions, alsoReaching?: string[]) => Promise<Page>;
   /** Makes an account, and signs in to it without loading a page. All people here are made up. */
@@ -60,10 +60,14 @@ export const test = base.extend<Fixtures, { sharedServer: SharedServer }>({
     connectDatabase(databaseUrl);
     const instance: Fixtures["instance"] = {
       ...own,
-      async serve({ worker = true } = {}) {
+      async serve({ worker = true, allowedHost = "" } = {}) {
         Object.assign(instance, { url: sharedServer.url, port: sharedServer.port });
-        await sharedServer.takeOver();
-        if (worker) await own.start(["worker"], { PORT: String(instance.port) });
+        await sharedServer.takeOver(allowedHost);
+        if (worker)
+          await own.start(["worker"], {
+            PORT: String(instance.port),
+            SKILLYARD_ALLOW_PRIVATE_HOSTS: allowedHost,
+          });
       },
       run: (args, extra) => own.run(args, { PORT: String(instance.port), ...extra }),
       // The operations that the admin commands call, without a process for each.

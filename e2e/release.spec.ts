@@ -194,7 +194,7 @@ test("a repository is imported, then synced as a source, and its skills are tagg
   repository.commit({ "bad/skill.yaml": "name: bad" });
   const server = await serveRepository(repository.folder, "made-up");
   try {
-    await instance.start(["serve"], { SKILLYARD_ALLOW_PRIVATE_HOSTS: server.host });
+    await instance.serve({ allowedHost: server.host });
     const page = await signInAs("Pat", "publisher");
     const fillIn = async (opener: string, submit: string) => {
       await button(page, opener).click();

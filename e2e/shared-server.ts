@@ -14,16 +14,17 @@ export async function newSharedServer(databaseUrl: string) {
   const { url, port, ...instance } = await newInstance({
     DATABASE_URL: databaseUrl,
     SKILLYARD_SECRET,
-    NODE_OPTIONS: `--import ${pathToFileURL("e2e/forget-database.mjs").href}`,
+    NODE_OPTIONS: `--import ${pathToFileURL("e2e/next-test.mjs").href}`,
   });
   let started: Promise<unknown> | undefined;
   return {
     url,
     port,
     databaseUrl,
-    async takeOver() {
+    async takeOver(allowedHost: string) {
       await (started ??= instance.start(["serve", "--no-worker"]));
-      await expect(async () => expect((await fetch(`${url}/api/health?forget`)).ok).toBe(true)).toPass({
+      const address = `${url}/api/health?${new URLSearchParams({ nextTestAllows: allowedHost })}`;
+      await expect(async () => expect((await fetch(address)).ok).toBe(true)).toPass({
         timeout: 60_000,
       });
     },

@@ -106,7 +106,7 @@ test("a password is changed, forgotten and reset; what a skill holds or writes n
   newBrowser,
 }) => {
   const mailbox = await startMailbox();
-  await instance.start(["serve"], { SKILLYARD_ALLOW_PRIVATE_HOSTS: mailbox.host });
+  await instance.serve({ allowedHost: mailbox.host });
   const page = await signInAs("Ada", "admin");
 
   await open(page, "/settings/account");

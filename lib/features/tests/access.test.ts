@@ -1,6 +1,6 @@
 // Guarantee 1. The table in docs/permissions.md is written by this file: `npx vitest run access --update`.
 
-import { beforeAll, expect, test, vi } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 
 import { getCheckpoint } from "@/lib/features/audit/get-checkpoint";
 import { listAuditEvents } from "@/lib/features/audit/list-audit-events";
@@ -12,17 +12,9 @@ import { OPERATIONS } from "@/lib/surfaces/rest/routes";
 import { load, loadIfVisible } from "@/lib/surfaces/web/load";
 import { toAction } from "@/lib/surfaces/web/to-action";
 import { auditTrail, withDatabase } from "@/lib/testing/database";
+import { request } from "@/lib/testing/next-request";
 import { addPerson, tokenFor } from "@/lib/testing/people";
 import { bearer, cookieFor, restResponse } from "@/lib/testing/rest";
-
-// Stands in for the request that Next.js would be serving. The browser tests replay a real server action.
-const request = vi.hoisted(() => ({ headers: {} as Record<string, string> }));
-vi.mock("next/headers", () => ({
-  headers: async () => new Headers(request.headers),
-  cookies: async () => new Headers(request.headers).get("cookie") ?? "",
-}));
-vi.mock("next/cache", () => ({ refresh: () => {} }));
-vi.stubEnv("__NEXT_EXPERIMENTAL_AUTH_INTERRUPTS", "1");
 
 withDatabase("file");
 

@@ -1,5 +1,5 @@
 import { NextRequest } from "next/server";
-import { beforeAll, describe, expect, test, vi } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 
 import { createToken } from "@/lib/features/identity/tokens/create-token";
 import type { Person } from "@/lib/platform/kernel/actor";
@@ -10,12 +10,12 @@ import { withDatabase } from "@/lib/testing/database";
 import { echoSkill } from "@/lib/testing/files";
 import { addPerson, tokenFor } from "@/lib/testing/people";
 import { bearer, cookieFor, rest } from "@/lib/testing/rest";
+import { setEnv } from "@/lib/testing/servers";
 import { addLiveSkill } from "@/lib/testing/skills";
 
 import { handleAuth } from "./handle-auth";
 
 withDatabase("file");
-vi.stubEnv("SKILLYARD_RATE_LIMIT", "30");
 
 let publisher: Person;
 let token: Record<string, string>;
@@ -98,6 +98,11 @@ test("a cookie changes nothing without a matching Origin", async () => {
 });
 
 test("a token past its rate gets 429, and others don't", async () => {
+  // The limiter reads the setting as it is made.
+  const dropLimiter = () => void Reflect.deleteProperty(globalThis, "skillyardTokenLimiter");
+  setEnv("SKILLYARD_RATE_LIMIT", "30");
+  dropLimiter();
+  onTestFinished(dropLimiter);
   const busy = bearer(await tokenFor(publisher));
   const answers = await Promise.all(Array.from({ length: 32 }, () => rest(busy, "GET /sandbox")));
   expect(answers.filter(({ status }) => status === 429)).toHaveLength(2);
