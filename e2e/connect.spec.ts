@@ -1,4 +1,8 @@
-import { button, expect, link, settled, test, visit } from "./fixtures";
+import { PASSWORD } from "@/lib/testing/command-line";
+import { newAuthorization } from "@/lib/testing/oauth";
+
+import { violationsOf } from "./axe";
+import { button, emailOf, expect, link, settled, test, visit } from "./fixtures";
 
 test("a token made on the Connect page fills its lines, reaches MCP, and is shown as heard from", async ({
   instance,
@@ -31,4 +35,38 @@ test("a token made on the Connect page fills its lines, reaches MCP, and is show
   await page.reload();
   await expect(page.getByLabel("Token name")).toHaveValue("MCP client 2");
   await expect(lines.last()).toHaveText("Authorization: Bearer YOUR_TOKEN");
+
+  await test.step("an app signs in with OAuth, and is listed with the tokens", async () => {
+    // Another origin, so that the page's content policy could block the way there.
+    const redirect_uri = `http://localhost:${new URL(instance.url).port}/api/health`;
+    const data = {
+      client_name: "<b>Agent</b>",
+      redirect_uris: [redirect_uri],
+      token_endpoint_auth_method: "none",
+    };
+    const metadata = await (await page.request.get("/.well-known/oauth-authorization-server")).json();
+    const { client_id } = await (await request.post(metadata.registration_endpoint, { data })).json();
+    const { query, exchange } = newAuthorization(client_id, { redirect_uri });
+
+    await page.context().clearCookies();
+    await visit(page, `${metadata.authorization_endpoint}?${query}`);
+    await page.getByLabel("Email").fill(emailOf("Olly"));
+    await page.getByLabel("Password").fill(PASSWORD);
+    await button(page, "Sign in").click();
+    await expect(page.getByRole("main")).toContainText(redirect_uri);
+    await settled(page);
+    await expect(page.getByLabel("Read and run skills")).toBeChecked();
+    expect(await violationsOf(page)).toEqual([]);
+    await page.getByLabel("Search, read and install skills").check();
+    await button(page, "Allow access").click();
+    await page.waitForURL(`${redirect_uri}?*`);
+
+    const form = { ...exchange, code: new URL(page.url()).searchParams.get("code")! };
+    expect(await (await request.post(metadata.token_endpoint, { form })).json()).toMatchObject({
+      scope: "read",
+    });
+    await visit(page, "/settings/tokens");
+    await expect(page.getByRole("row", { name: "<b>Agent</b>" })).toContainText("Connected app");
+    expect((await page.request.get("/skillyard.tgz")).headers()["content-type"]).toBe("application/gzip");
+  });
 });

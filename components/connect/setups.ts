@@ -84,12 +84,11 @@ export const SETUPS = {
     { title: phrase("Request header"), text: `Authorization: Bearer ${token}` },
   ],
   cli: ({ url, token }) => [
-    { title: phrase("Run this command to sign in"), text: `skillyard login ${url}` },
-    { title: phrase("Paste this token when prompted"), text: token },
     {
-      title: phrase("Find and install a skill"),
-      text: "skillyard search count words\nskillyard install examples/word-counter",
+      title: phrase("Set these environment variables"),
+      text: `export SKILLYARD_URL=${url}\nexport SKILLYARD_TOKEN=${token}`,
     },
+    { title: phrase("Or paste this token when skillyard login asks"), text: token },
   ],
   openai: ({ url, token }) => [
     {

@@ -1,4 +1,5 @@
 import { useT } from "#use-t";
+import { BrowserSetup } from "@/components/connect/browser-setup";
 import { ClientSetup } from "@/components/connect/client-setup";
 import { type SetupName, SETUPS } from "@/components/connect/setups";
 import { getT, pageTitle } from "@/components/language/get-t";
@@ -56,6 +57,7 @@ export default async function ClientsPage({ searchParams }: { searchParams: Sear
   return (
     <ConnectPage current={setup}>
       <WithAside aside={<LastSeen contacts={items} />}>
+        {(setup === "mcp" || setup === "cli") && <BrowserSetup setup={setup} url={readSettings().url} />}
         {setup === "team" ? <TeamSetup>{steps}</TeamSetup> : steps}
       </WithAside>
       <LiveRefresh seconds={5} />
