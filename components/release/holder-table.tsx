@@ -6,14 +6,7 @@ import { Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { Holders } from "@/lib/features/agents/installs/list-holders";
 import { clientLabel } from "@/lib/platform/kernel/clients";
-import { phrase } from "@/lib/platform/messages/message";
 import type { Query } from "@/lib/surfaces/web/search-params";
-
-const RECALLED = {
-  yanked: phrase("Recalled: yanked"),
-  archived: phrase("Recalled: archived"),
-  below_minimum: phrase("Recalled: below minimum"),
-};
 
 export function HolderTable({ skill, holders, query }: { skill: string; holders: Holders; query: Query }) {
   const t = useT();
@@ -62,7 +55,7 @@ export function HolderTable({ skill, holders, query }: { skill: string; holders:
                 ) : (
                   <span className="text-muted">{t("Not reported")}</span>
                 )}
-                {recalled && <Badge tone="bad">{t(RECALLED[recalled])}</Badge>}
+                {recalled && <Badge tone="bad">{t("Recalled")}</Badge>}
               </div>
             ),
           },
