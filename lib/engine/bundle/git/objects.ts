@@ -62,6 +62,7 @@ export function decodeTree(bytes: Buffer): TreeEntry[] {
 const PACK_TYPES = { commit: 1, tree: 2, blob: 3 };
 /** Above this, an object is compressed on another thread. Below it, the handover would cost more than the work. */
 const LARGE_OBJECT_BYTES = 100_000;
+const FAST = { level: zlib.constants.Z_BEST_SPEED };
 const deflate = promisify(zlib.deflate);
 
 /** A pack without deltas, written as its objects arrive. */
@@ -73,10 +74,12 @@ export async function* encodePack(count: number, objects: AsyncIterable<GitObjec
   yield header;
   const yieldIfDue = createYielder();
   for await (const { type, bytes } of objects) {
-    const packed = bytes.length > LARGE_OBJECT_BYTES ? await deflate(bytes) : zlib.deflateSync(bytes);
-    const entry = Buffer.concat([packEntryHeader(PACK_TYPES[type], bytes.length), packed]);
-    checksum.update(entry);
-    yield entry;
+    const packed =
+      bytes.length > LARGE_OBJECT_BYTES ? await deflate(bytes, FAST) : zlib.deflateSync(bytes, FAST);
+    for (const part of [packEntryHeader(PACK_TYPES[type], bytes.length), packed]) {
+      checksum.update(part);
+      yield part;
+    }
     await yieldIfDue();
   }
   yield checksum.digest();

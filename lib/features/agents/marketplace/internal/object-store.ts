@@ -1,7 +1,7 @@
 // Every tree and file that the marketplace has served, by git's id and shared by all readers. An old commit can
 // therefore be sent again byte for byte, however a later release would write its files.
 
-import { chunk } from "es-toolkit";
+import { chunk, partition } from "es-toolkit";
 
 import {
   decodeTree,
@@ -90,7 +90,7 @@ export class ObjectWriter {
 }
 
 /** Splits items so that each batch is quick to send and small in memory. A large item is a batch of its own. */
-export function* inBatches<Item>(items: Item[], sizeOf: (item: Item) => number): Iterable<Item[]> {
+function* inBatches<Item>(items: Item[], sizeOf: (item: Item) => number): Iterable<Item[]> {
   let [batch, bytes] = [[] as Item[], 0];
   for (const item of items) {
     if (batch.length === BATCH.rows || (batch.length > 0 && bytes + sizeOf(item) > BATCH.bytes)) {
@@ -103,11 +103,34 @@ export function* inBatches<Item>(items: Item[], sizeOf: (item: Item) => number):
   if (batch.length > 0) yield batch;
 }
 
+export async function* readBlobs(db: Db, blobs: { hash: string; size: number }[]) {
+  const [large, small] = partition(blobs, ({ size }) => size > BATCH.bytes);
+  for (const { hash, size } of large) yield { hash, bytes: await readInParts(db, hash, size) };
+  for (const batch of inBatches(small, ({ size }) => size)) {
+    yield* await db.$queryRaw<{ hash: string; bytes: Uint8Array }[]>`
+      SELECT hash, bytes FROM blobs WHERE hash = ANY(${batch.map(({ hash }) => hash)})`;
+  }
+}
+
+/** Decoding a large file in one piece would take several times its size, and hold up other requests. */
+async function readInParts(db: Db, hash: string, size: number): Promise<Uint8Array> {
+  const bytes = new Uint8Array(size);
+  for (let start = 0; start < size; start += BATCH.bytes) {
+    const [{ part }] = await db.$queryRaw<[{ part: Uint8Array }]>`
+      SELECT substring(bytes FROM ${start + 1}::int FOR ${BATCH.bytes}::int) AS part FROM blobs WHERE hash = ${hash}`;
+    bytes.set(part, start);
+  }
+  return bytes;
+}
+
 export async function* readObjects(db: Db, ids: string[]): AsyncIterable<GitObject & { id: string }> {
   for (const some of chunk(ids, BATCH.rows)) {
-    const sizes = await db.$queryRaw<{ id: string; size: number }[]>`
-      SELECT id, size FROM marketplace_objects WHERE id = ANY(${some})`;
-    for (const batch of inBatches(sizes, ({ size }) => size)) {
+    const sizes = await db.$queryRaw<{ id: string; size: number; hash: string | null }[]>`
+      SELECT id, size, blob_hash AS hash FROM marketplace_objects WHERE id = ANY(${some})`;
+    const [large, small] = partition(sizes, ({ hash, size }) => hash !== null && size > BATCH.bytes);
+    for (const { id, hash, size } of large)
+      yield { id, type: "blob", bytes: await readInParts(db, hash!, size) };
+    for (const batch of inBatches(small, ({ size }) => size)) {
       yield* await db.$queryRaw<(GitObject & { id: string })[]>`
         SELECT id, CASE WHEN is_tree THEN 'tree' ELSE 'blob' END AS type,
           coalesce(bytes, (SELECT bytes FROM blobs WHERE hash = blob_hash)) AS bytes

@@ -13,7 +13,7 @@ import { groupBy } from "@/lib/platform/group-by";
 import { createYielder } from "@/lib/platform/yielder";
 
 import { isSafePath } from "./names";
-import { inBatches, ObjectWriter } from "./object-store";
+import { ObjectWriter, readBlobs } from "./object-store";
 
 /** Raise this after changing how a skill's folder is written, and readers get the new form at their next pull. */
 const FORMAT = 1;
@@ -116,13 +116,9 @@ async function addBlobs(db: Db, writer: ObjectWriter, files: VersionFile[]) {
   const ids = new Map<string, string>();
   const instructions = new Map<string, Uint8Array>();
   const distinct = uniqBy(files, ({ hash }) => hash);
-  for (const batch of inBatches(distinct, ({ size }) => size)) {
-    const blobs = await db.$queryRaw<{ hash: string; bytes: Uint8Array }[]>`
-      SELECT hash, bytes FROM blobs WHERE hash = ANY(${batch.map(({ hash }) => hash)})`;
-    for (const { hash, bytes } of blobs) {
-      ids.set(hash, writer.addStoredBlob(hash, bytes));
-      if (wanted.has(hash)) instructions.set(hash, bytes);
-    }
+  for await (const { hash, bytes } of readBlobs(db, distinct)) {
+    ids.set(hash, writer.addStoredBlob(hash, bytes));
+    if (wanted.has(hash)) instructions.set(hash, bytes);
   }
   return { ids, instructions };
 }
