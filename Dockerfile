@@ -6,7 +6,7 @@ RUN node scripts/install.mjs && node scripts/build.mjs \
   && mkdir /packed && npm pack --ignore-scripts --pack-destination /packed
 
 FROM node:22-bookworm-slim
-# git is for sources, and Python for skills. Add the programs that your own skills need.
+# git is for sources and the marketplace, and Python for skills. Add the programs that your own skills need.
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends ca-certificates git python3 python3-pip tini \
   && rm -rf /var/lib/apt/lists/*

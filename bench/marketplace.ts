@@ -48,7 +48,9 @@ async function fill(server: Server, size: number, home: string) {
   const clone = (name: string) => git("clone", "--depth=1", url, `${name}-${size}`);
   const pull = () => git("-C", `first-${size}`, "pull", "--ff-only", "--stat");
   console.log(`${size} skills: the first clone takes ${(await time(() => clone("first"))).toFixed(0)} ms`);
-  return { size, server, clone, pull };
+  // Unlike a pull, this doesn't look at every file in the client's own folder.
+  const fetchOnly = () => git("-C", `first-${size}`, "fetch");
+  return { size, server, clone, pull, fetchOnly };
 }
 
 type Case = Awaited<ReturnType<typeof fill>>;
@@ -87,6 +89,7 @@ await withTempFolder(({ folder }) =>
     withServer(async (large) => {
       const cases = [await fill(small, SIZES[0]!, folder), await fill(large, SIZES[1]!, folder)];
       for (const _ of range(ROUNDS.warm)) for (const { pull } of cases) await pull();
+      await compare("a fetch with nothing new", cases, ROUNDS.unchanged, ({ fetchOnly }) => fetchOnly());
       await compare("a pull with nothing new", cases, ROUNDS.unchanged, ({ pull }) => pull());
       await compare("a pull after one publish", cases, ROUNDS.published, pullChange, publishOne);
       await compare("a shallow clone", cases, ROUNDS.cloned, ({ clone }, round) => clone(`clone-${round}`));

@@ -63,7 +63,6 @@ export const createMirrorAction = toAction(operations.createMirror);
 export const updateMirrorAction = toAction(operations.updateMirror);
 export const removeMirrorAction = toAction(operations.removeMirror);
 export const requestPushAction = toAction(operations.requestPush);
-
 export const createSourceAction = toAction(operations.createSource);
 export const detachSkillAction = toAction(operations.detachSkill);
 // No redraw: the source's page would not be found.
