@@ -56,18 +56,20 @@ export function ChosenSkills({
                 <span className="font-medium">{revealHidden(skill.name)}</span>{" "}
                 <span className="text-xs text-muted">{skill.skillId}</span>
               </p>
-              <PinField
-                skill={skill}
-                onPin={(pin) => onChange(chosen.map((each) => (each === skill ? { ...each, pin } : each)))}
-              />
-              <Button
-                small
-                variant="quiet"
-                aria-label={t("Remove {name}", { name: skill.name })}
-                onClick={() => onChange(chosen.filter((each) => each !== skill))}
-              >
-                <X />
-              </Button>
+              <div className="flex items-center gap-2">
+                <PinField
+                  skill={skill}
+                  onPin={(pin) => onChange(chosen.map((each) => (each === skill ? { ...each, pin } : each)))}
+                />
+                <Button
+                  small
+                  variant="quiet"
+                  aria-label={t("Remove {name}", { name: skill.name })}
+                  onClick={() => onChange(chosen.filter((each) => each !== skill))}
+                >
+                  <X />
+                </Button>
+              </div>
             </li>
           ))}
         </List>

@@ -36,6 +36,7 @@ export function CollectionForm({ namespaces = [], members, ...props }: Props) {
 
   return (
     <ActionForm
+      sticky
       action={setCollectionAction}
       toInput={({ text }) => ({
         namespace: existing?.namespace ?? text("namespace"),

@@ -15,6 +15,8 @@ interface Props<Input, Value> extends ButtonStyle {
   submit: string;
   /** The names of the fields that show their own errors. Other errors are shown above the submit button. */
   fields?: string[];
+  /** For a long form on a page: keeps the button in view. */
+  sticky?: boolean;
   onDone?: (value: Value) => void;
   /** Shown in place of the form after it succeeds. */
   result?: (value: Value) => ReactNode;
@@ -26,6 +28,7 @@ export function ActionForm<Input, Value>({
   toInput,
   submit,
   fields = [],
+  sticky,
   onDone,
   result,
   children,
@@ -51,7 +54,10 @@ export function ActionForm<Input, Value>({
       <FieldErrors value={errors}>{children}</FieldErrors>
       <FormProblem problem={problem} fields={fields} />
       {/* In a dialog that scrolls, the button stays in view. */}
-      <div className="flex items-center gap-3 in-[.dialog-form]:sticky in-[.dialog-form]:-bottom-5 in-[.dialog-form]:-m-5 in-[.dialog-form]:mt-0 in-[.dialog-form]:bg-page in-[.dialog-form]:px-5 in-[.dialog-form]:pt-2 in-[.dialog-form]:pb-5">
+      <div
+        data-sticky={sticky}
+        className="flex items-center gap-3 in-[.dialog-form]:sticky in-[.dialog-form]:-bottom-5 in-[.dialog-form]:-m-5 in-[.dialog-form]:mt-0 in-[.dialog-form]:bg-page in-[.dialog-form]:px-5 in-[.dialog-form]:pt-2 in-[.dialog-form]:pb-5 data-sticky:sticky data-sticky:bottom-0 data-sticky:bg-page data-sticky:py-3"
+      >
         <Button type="submit" variant={variant} pending={pending}>
           {submit}
         </Button>

@@ -36,6 +36,7 @@ export async function runBackdated<Result>(days: number, work: () => Promise<Res
   await db.$executeRaw`UPDATE versions SET released_at = published_at WHERE released_at >= ${began.gte}`;
   await db.skill.updateMany({ where: { wordedAt: began }, data: { wordedAt: then } });
   await db.canary.updateMany({ where: { startedAt: began }, data: { startedAt: then } });
+  await db.collection.updateMany({ where: { updatedAt: began }, data: { updatedAt: then } });
   await db.apiToken.updateMany({ where: { createdAt: began }, data: { createdAt: then } });
   await db.user.updateMany({ where: { createdAt: began }, data: { createdAt: then } });
   return result;

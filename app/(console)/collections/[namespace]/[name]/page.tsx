@@ -1,3 +1,5 @@
+import { partition } from "es-toolkit";
+
 import { CollectionBadges } from "@/components/collection/collection-badges";
 import { DeleteCollectionDialog, RequireDialog } from "@/components/collection/collection-dialogs";
 import { MemberTable } from "@/components/collection/member-table";
@@ -33,8 +35,9 @@ export default async function CollectionPage(props: CollectionPageProps) {
   // oxlint-disable-next-line skillyard/no-inline-text -- A command.
   const command = `skillyard install --collection ${id}`;
   const groups = can(person, "settings.manage", null) ? (await load(listGroupNames, {})).names : null;
+  const [listed, needed] = partition(installs, ({ neededBy }) => !neededBy);
   // What is left out comes first, so that it is seen in a long collection.
-  const { items, nextCursor } = sliceToPage([...leftOut, ...installs], {
+  const { items, nextCursor } = sliceToPage([...leftOut, ...listed, ...needed], {
     limit: PAGE_SIZE,
     cursor: /^\d{1,9}$/.test(query.cursor ?? "") ? Number(query.cursor) : 0,
   });
@@ -42,20 +45,6 @@ export default async function CollectionPage(props: CollectionPageProps) {
 
   const aside = (
     <>
-      <Section title={t("Installation")}>
-        {collection.isRequired && (
-          <p>{t("This collection is required for you, so updates install it automatically.")}</p>
-        )}
-        <CopyBlock text={command} />
-        <p className="text-muted">
-          {t.rich(
-            "Claude Code and Codex can also install it as a plugin. <link>Connect your agent</link> first.",
-            {
-              link: (text) => <TextLink href="/connect">{text}</TextLink>,
-            },
-          )}
-        </p>
-      </Section>
       <Section title={t("Required for")}>
         <p className="wrap-anywhere text-muted">
           {requiredFor.length > 0
@@ -98,6 +87,20 @@ export default async function CollectionPage(props: CollectionPageProps) {
       }
     >
       <WithAside aside={aside}>
+        <Section title={t("Installation")}>
+          {collection.isRequired && (
+            <p>{t("This collection is required for you, so updates install it automatically.")}</p>
+          )}
+          <CopyBlock text={command} />
+          <p className="text-muted">
+            {t.rich(
+              "Claude Code and Codex can also install it as a plugin. <link>Connect your agent</link> first.",
+              {
+                link: (text) => <TextLink href="/connect">{text}</TextLink>,
+              },
+            )}
+          </p>
+        </Section>
         <Section
           title={t("Skills")}
           aside={t("{installed, number} to install{leftOut, plural, =0 {} other {, # left out}}", {

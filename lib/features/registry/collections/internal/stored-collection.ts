@@ -56,8 +56,8 @@ export function deletionObstacle({ id, requiredFor }: StoredCollection): Refusal
   return new Refusal(
     "conflict",
     msg(
-      "collection_still_required",
-      "{collection} is required for a group. An instance admin must remove that requirement first.",
+      "collection_delete_required",
+      "{collection} can't be deleted while it is required for a group. An instance admin can make it optional.",
       { collection: id },
     ),
   );
