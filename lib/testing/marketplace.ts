@@ -31,7 +31,7 @@ export async function serveMarketplace() {
   return {
     url: `http://${host}/marketplace.git`,
     urlFor,
-    async clone(token: string, ...options: string[]) {
+    clone: async (token: string, ...options: string[]) => {
       const folder = fs.mkdtempSync(path.join(home, "clone-"));
       const settings = [
         "-c",

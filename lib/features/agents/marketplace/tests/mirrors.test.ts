@@ -29,13 +29,14 @@ const TOKEN = "a-made-up-git-token";
 
 test("a mirror follows its collections on top of other people's commits, and says why a push fails", async () => {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "skillyard-mirror-"));
-  const { git, commit } = newRepository(folder);
+  const repository = newRepository(folder);
+  const { git } = repository;
   const host = await serveRepository(folder, TOKEN);
   onTestFinished(() => (host.close(), fs.rmSync(folder, { recursive: true })));
   allowPrivate(host.host);
   git("config", "receive.denyCurrentBranch", "updateInstead");
   git("config", "receive.fsckObjects", "true");
-  commit({ "README.md": "Ours.", "plugins/theirs/a.md": "Not Skillyard's." });
+  repository.commit({ "README.md": "Ours.", "plugins/theirs/a.md": "Not Skillyard's." });
 
   await addNamespace("hush", "private");
   await addNamespace("team", "open");
@@ -54,7 +55,7 @@ test("a mirror follows its collections on top of other people's commits, and say
   expect(await push()).toMatchObject({ status: "failed", error: expect.stringContaining("write access") });
   await execute(updateMirror, admin, { id, collections, token: TOKEN });
   expect((await push()).error).toContain("that Skillyard didn't write");
-  commit({ plugins: null });
+  repository.commit({ plugins: null });
   await execute(requestPush, admin, { id });
   expect(await push()).toMatchObject({ status: "current", commit: git("rev-parse", "HEAD") });
   expect(pushed()).toEqual(["team-drinks/skills/coffee", "team-drinks/skills/tea"]);
@@ -65,7 +66,7 @@ test("a mirror follows its collections on top of other people's commits, and say
   await push();
   expect(host.requests).toHaveLength(requests);
 
-  const theirs = commit({ ".agents/notes.md": "Also ours." });
+  const theirs = repository.commit({ ".agents/notes.md": "Also ours." });
   await execute(yankVersion, admin, { skill: "team/tea", version: "1.0.0", reason: "Wrong." });
   await push();
   expect(pushed()).toEqual(["team-drinks/skills/coffee"]);
