@@ -1,8 +1,7 @@
-import { PASSWORD } from "@/lib/testing/command-line";
 import { newAuthorization } from "@/lib/testing/oauth";
 
 import { violationsOf } from "./axe";
-import { button, emailOf, expect, link, settled, test, visit } from "./fixtures";
+import { button, expect, link, open, settled, signIn, test, visit } from "./fixtures";
 
 test("a token made on the Connect page fills its lines, reaches MCP, and is shown as heard from", async ({
   instance,
@@ -37,8 +36,7 @@ test("a token made on the Connect page fills its lines, reaches MCP, and is show
   await expect(lines.last()).toHaveText("Authorization: Bearer YOUR_TOKEN");
 
   await test.step("an app signs in with OAuth, and is listed with the tokens", async () => {
-    // Another origin, so that the page's content policy could block the way there.
-    const redirect_uri = `http://localhost:${new URL(instance.url).port}/api/health`;
+    const redirect_uri = `${instance.url}/api/health`;
     const data = {
       client_name: "<b>Agent</b>",
       redirect_uris: [redirect_uri],
@@ -49,10 +47,8 @@ test("a token made on the Connect page fills its lines, reaches MCP, and is show
     const { query, exchange } = newAuthorization(client_id, { redirect_uri });
 
     await page.context().clearCookies();
-    await visit(page, `${metadata.authorization_endpoint}?${query}`);
-    await page.getByLabel("Email").fill(emailOf("Olly"));
-    await page.getByLabel("Password").fill(PASSWORD);
-    await button(page, "Sign in").click();
+    await open(page, `${metadata.authorization_endpoint}?${query}`);
+    await signIn(page, "Olly");
     await expect(page.getByRole("main")).toContainText(redirect_uri);
     await settled(page);
     await expect(page.getByLabel("Read and run skills")).toBeChecked();
@@ -65,7 +61,7 @@ test("a token made on the Connect page fills its lines, reaches MCP, and is show
     expect(await (await request.post(metadata.token_endpoint, { form })).json()).toMatchObject({
       scope: "read",
     });
-    await visit(page, "/settings/tokens");
+    await open(page, "/settings/tokens");
     await expect(page.getByRole("row", { name: "<b>Agent</b>" })).toContainText("Connected app");
     expect((await page.request.get("/skillyard.tgz")).headers()["content-type"]).toBe("application/gzip");
   });

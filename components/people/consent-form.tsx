@@ -6,6 +6,7 @@ import { Checkbox, FormProblem } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { submitWith, useAction } from "@/components/ui/use-action";
 import type { TokenScope } from "@/lib/platform/kernel/token-scope";
+import { phrase } from "@/lib/platform/messages/message";
 import { allowAppAction } from "@/lib/surfaces/web/actions";
 
 import { NamespaceLimitField, SCOPE_LABELS } from "./token-limit-fields";
@@ -17,6 +18,8 @@ const CHOICES: Record<TokenScope, TokenScope[]> = {
   read: ["read"],
   report: ["report"],
 };
+
+const LABELS = { ...SCOPE_LABELS, full: phrase("All of your permissions, including publishing") };
 
 interface Props {
   query: string;
@@ -52,13 +55,11 @@ export function ConsentForm({ query, widestScope, namespaces, refusalUrl }: Prop
         {CHOICES[widestScope].map((scope, index) => (
           <Checkbox
             key={scope}
+            label={t(LABELS[scope])}
             type="radio"
             name="scope"
             value={scope}
             defaultChecked={index === 0}
-            label={
-              scope === "full" ? t("All of your permissions, including publishing") : t(SCOPE_LABELS[scope])
-            }
           />
         ))}
       </fieldset>

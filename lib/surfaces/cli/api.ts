@@ -30,13 +30,17 @@ export function connect(server = findServer()): Api {
 
   return async (route, { body, onProgress, isDownload, signal } = {}) => {
     const [method, path] = route.split(" ");
-    const headers = {
-      authorization: `Bearer ${await currentToken(server)}`,
-      accept: onProgress ? "application/x-ndjson" : "application/json",
+    const accept = onProgress ? "application/x-ndjson" : "application/json";
+    const sendWith = (token: string) => {
+      const headers = { authorization: `Bearer ${token}`, accept };
+      const sent = send(url, `/api/v1${path}`, { method, headers, body, signal });
+      delayOptimizing();
+      return sent;
     };
-    const sent = send(url, `/api/v1${path}`, { method, headers, body, signal });
-    delayOptimizing();
-    const response = await sent;
+    const token = await currentToken(server);
+    let response = await sendWith(token);
+    // This machine's clock may have been changed, so that an expired token looks valid.
+    if (response.status === 401 && server.grant) response = await sendWith(await currentToken(server, token));
     if (response.status === 401 && server.grant) throw loginEnded(url);
     if (isDownload && response.ok) return response as never;
     if (!/json/.test(response.headers.get("content-type") ?? "")) {

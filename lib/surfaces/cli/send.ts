@@ -6,7 +6,7 @@ import { version } from "@/package.json";
 export function send(
   url: string,
   path: string,
-  init: RequestInit & { headers?: Record<string, string> } = {},
+  init: Omit<RequestInit, "headers"> & { headers?: Record<string, string> } = {},
 ): Promise<Response> {
   const headers = { ...init.headers, "user-agent": `skillyard/${version}` };
   return fetchThroughProxy(url + path, { ...init, headers }).catch((error: unknown) => {

@@ -15,23 +15,25 @@ export function loginEnded(url: string): SetupError {
   return new SetupError(`Your login has expired or was revoked. Run skillyard login ${url}`);
 }
 
-const isFresh = (grant: SavedGrant) => grant.expiresAt - Date.now() > RENEW_BEFORE_MS;
+function isUsable(grant: SavedGrant, refused?: string): boolean {
+  return grant.accessToken !== refused && grant.expiresAt - Date.now() > RENEW_BEFORE_MS;
+}
 
-/** The token to send now. A browser login's token is renewed first if it is about to expire. */
-export async function currentToken(server: ServerAccess): Promise<string> {
+/** The token to send now. A browser login's token is renewed first if it is about to expire, or was `refused`. */
+export async function currentToken(server: ServerAccess, refused?: string): Promise<string> {
   if (server.token) return server.token;
   if (!server.grant) throw notLoggedIn(server.url);
-  if (!isFresh(server.grant)) server.grant = await renew(server.url);
+  if (!isUsable(server.grant, refused)) server.grant = await renew(server.url, refused);
   return server.grant.accessToken;
 }
 
-async function renew(url: string): Promise<SavedGrant> {
+async function renew(url: string, refused?: string): Promise<SavedGrant> {
   const { GrantEnded, requestTokens } = await import("./oauth-requests");
   return updateCredentials(async ({ grants }) => {
     // Another command may have renewed it, or logged out, while this one waited for the lock.
     const grant = grants[url];
     if (!grant) throw notLoggedIn(url);
-    if (isFresh(grant)) return grant;
+    if (isUsable(grant, refused)) return grant;
     const fields = { grant_type: "refresh_token", refresh_token: grant.refreshToken };
     return (grants[url] = await requestTokens(url, grant.clientId, fields).catch((error: unknown) => {
       throw error instanceof GrantEnded ? loginEnded(url) : error;

@@ -107,7 +107,7 @@ test("guarantees 2 and 3: the official client signs in, sees no private skill, r
     saveCodeVerifier: (verifier) => void (saved.verifier = verifier),
     discoveryState: () => saved.discovery,
     saveDiscoveryState: (discovery) => void (saved.discovery = discovery),
-    invalidateCredentials: () => void delete saved.tokens,
+    invalidateCredentials: () => void (saved.tokens = undefined),
     redirectToAuthorization: (address) => void (saved.query = address.search),
   };
   const newTransport = () => new StreamableHTTPClientTransport(typed, { authProvider });
@@ -247,6 +247,22 @@ test("a bad authorization request gives no code, and only a registered address h
   expect(await post(handleRevocation, { client_id, client_secret, token: "x" })).toEqual({ status: 200 });
 });
 
+test("behind a proxy, the metadata has the public address, whatever the Host header says", async () => {
+  setEnv("SKILLYARD_URL", "https://skills.example.com");
+  const read = async (path: string) =>
+    (
+      await handleMetadata(
+        new Request(`http://127.0.0.1:3000${path}`, { headers: { host: "127.0.0.1:3000" } }),
+      )
+    ).json();
+  expect(await read("/.well-known/oauth-protected-resource")).toMatchObject({
+    resource: "https://skills.example.com/api/mcp",
+  });
+  expect(await read("/api/mcp/.well-known/openid-configuration")).toMatchObject({
+    issuer: "https://skills.example.com",
+  });
+});
+
 test("redirect addresses are classified, and only loopback may change its port", () => {
   const allowed = [
     "http://[::1]:5/cb",
@@ -307,7 +323,8 @@ test("the command line logs in through the browser, refreshes once for several c
   const login = instance.run(["login", url, "--json"], { BROWSER: browser });
   await expect.poll(() => fs.existsSync(opened)).toBe(true);
   const query = new URL(fs.readFileSync(opened, "utf8")).search;
-  const { redirectUrl } = await execute(allowApp, await addPerson("publisher"), { query, scope: "full" });
+  const publisher = await addPerson("publisher");
+  const { redirectUrl } = await execute(allowApp, publisher, { query, scope: "full" });
   expect((await fetch(redirectUrl.replace("state=", "state=x"))).status).toBe(404);
   await fetch(redirectUrl, { redirect: "manual" });
   expect(JSON.parse((await login).stdout)).toMatchObject({ token: { scope: "full" } });
@@ -320,6 +337,11 @@ test("the command line logs in through the browser, refreshes once for several c
   const tokens = { access_token: one.stdout };
   expect([two.stdout, received.length, await works(tokens)]).toEqual([one.stdout, 1, true]);
 
+  await expireAccessTokens();
+  expect((await instance.run(["search", "parrot"])).stdout).toContain("default/parrot");
+
   expect((await instance.run(["logout"])).stdout).toContain("revoked");
-  expect([await works(tokens), fs.readFileSync(file, "utf8").includes(url)]).toEqual([false, false]);
+  expect(fs.readFileSync(file, "utf8")).not.toContain(url);
+  expect((await auditTrail()).at(-1)).toMatchObject({ action: "oauth.revoke" });
+  expect((await execute(listTokens, publisher, {})).items).toEqual([]);
 });

@@ -134,6 +134,7 @@ test("a restore brings back every row and rule, for an owner who is no superuser
     job_statuses: { gone: 1, more: -1 },
     reports: { gone: 1, more: -1 },
     uploads: { gone: 1, more: -1 },
+    oauth_secrets: { gone: 1, more: -1 },
     instance_facts: { gone: 1, more: 1 },
   });
   expect(await rulesIn(target)).toEqual(await rulesIn(source));
