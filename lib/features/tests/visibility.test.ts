@@ -7,6 +7,7 @@ import { listAuditEvents } from "@/lib/features/audit/list-audit-events";
 import { createInvitation } from "@/lib/features/identity/invitations/create-invitation";
 import { listSkillStats } from "@/lib/features/insights/usage/list-skill-stats";
 import { getSkill } from "@/lib/features/registry/catalog/get-skill";
+import { setCollection } from "@/lib/features/registry/collections/set-collection";
 import { createSource } from "@/lib/features/registry/sources/create-source";
 import { startRun } from "@/lib/features/runs/start-run";
 import { createSchedule } from "@/lib/features/schedules/create-schedule";
@@ -73,6 +74,7 @@ async function furnish(namespace: string, visibility: "open" | "private") {
   await work(await execute(startRun, admin, { skill: echo }));
   const run = await givePreview(await execute(startRun, admin, { skill: sender }));
   await addConnection("chat", "https://10.0.0.8", namespace);
+    await execute(setCollection, admin, { namespace, name: "kit", skills: [echo] });
   await addSecret("TOKEN", "made up", namespace);
   const invitation = await execute(createInvitation, admin, {
     email: `${namespace}@example.com`,
@@ -141,6 +143,9 @@ function overridesAt({ namespace }: Place): Record<string, object> {
     "versions.diff": { to: "1.0.1" },
     "files.get": { path: "index.mjs" },
     "conflicts.dismiss": { other: "shared/echo" },
+        "collections.get": { name: "kit" },
+    "collections.delete": { name: "kit" },
+    "collections.require": { name: "kit" },
     "connections.set": { name: "chat", url: "https://10.0.0.8" },
     "connections.try": { name: "chat" },
     "connections.remove": { name: "chat" },
