@@ -129,6 +129,11 @@ test("a restore brings back every row and rule, for an owner who is no superuser
     schedules: all("schedules"),
     standing_approvals: all("standing_approvals"),
     skills: all("skills"),
+    catalog_changes: {
+      gone: rowsBefore.catalog_changes!.length,
+      more: 1 - rowsBefore.catalog_changes!.length,
+    },
+    marketplace_commits: all("marketplace_commits"),
     workers: { gone: 1, more: -1 },
     job_locks: { gone: 1, more: -1 },
     job_statuses: { gone: 1, more: -1 },
