@@ -27,6 +27,10 @@ export async function startCatalog() {
       ask(`PUT /collections/default/${name}`, { skills: skills.map((skill) => `default/${skill}`) }),
     require: (name: string, group: string) =>
       ask(`PUT /collections/default/${name}/required-for`, { groups: [group] }),
+    async remove(collection: string) {
+      await ask(`PUT /collections/default/${collection}/required-for`, { groups: [] });
+      await ask(`DELETE /collections/default/${collection}`);
+    },
     /** Returns a token of a new user, who is alone in a group of the same name. */
     async addEngineer(name: string) {
       await instance.addUser(`${name}@example.com`, "operator", name);

@@ -131,7 +131,7 @@ async function drillClaudeCode() {
     ["listed-claudefirst"],
     ["-claudechosen-", "-claudeloose-"],
   );
-  await catalog.ask("DELETE /collections/default/claudelater");
+  await catalog.remove("claudelater");
   expectSeen("loses a deleted collection", await ask("Hello"), ["listed-claudefirst"], ["-claudelater-"]);
 
   addUnknownSkill(machine, ".claude/skills");
@@ -198,7 +198,7 @@ async function drillCodex() {
   expectSeen("refuses it when typed", typed, [], ["loaded-"]);
   fs.rmdirSync(lock);
   for (const version of ["2.0.0", "1.0.0"]) await catalog.yank("codexchosen", version);
-  await catalog.ask("DELETE /collections/default/codexlater");
+  await catalog.remove("codexlater");
   await ask("Hello");
   expectSeen(
     "loses recalled skills and a deleted collection",
