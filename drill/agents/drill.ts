@@ -159,12 +159,13 @@ async function drillCodex() {
   // A person trusts the hooks once, in a dialog that `codex exec` doesn't have.
   const ask = (prompt: string) =>
     machine.run("codex", "exec", "--skip-git-repo-check", "--dangerously-bypass-hook-trust", prompt);
+  // Codex shows its model only the names of skills, until one is used.
   const chosen = "$default-codexchosen:codexchosen";
 
   expectSeen(
     "has a required collection, and MCP",
     await untrusted("Hello"),
-    ["listed-codexfirst-1.0.0", "search_skills"],
+    ["codexfirst", "search_skills"],
     ["codexchosen"],
   );
   await machine.run("codex", "plugin", "add", "default-codexchosen@skillyard");
@@ -177,7 +178,7 @@ async function drillCodex() {
   expectSeen("takes an update, without hooks", await untrusted(chosen), ["loaded-codexchosen-2.0.0"]);
   await catalog.require("codexlater", "codex");
   await ask("Hello");
-  expectSeen("gets a collection that becomes required", await ask("Hello"), ["listed-codexlater-1.0.0"]);
+  expectSeen("gets a collection that becomes required", await ask("Hello"), ["codexlater"]);
   await expectOnServer(
     "reports what it holds",
     "GET /skills/default/codexchosen/holders",
@@ -203,8 +204,8 @@ async function drillCodex() {
   expectSeen(
     "loses recalled skills and a deleted collection",
     await ask("Hello"),
-    ["listed-codexfirst"],
-    ["-codexchosen-", "-codexloose-", "-codexlater-"],
+    ["codexfirst"],
+    ["codexchosen", "codexloose", "codexlater"],
   );
 
   addUnknownSkill(machine, ".agents/skills");
