@@ -39,5 +39,3 @@ export async function startCatalog() {
     },
   };
 }
-
-export type Catalog = Awaited<ReturnType<typeof startCatalog>>;
