@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 
 import { splitDescription } from "./exclusions";
+import { passagesOf } from "./meaning";
 import { findSimilarPairs } from "./overlap";
 import { markSharedTerms } from "./shared-terms";
 import { SkillIndex } from "./skill-index";
@@ -77,5 +78,37 @@ test("marks shared wording without changing the text", () => {
     "Counts words",
     "统计",
     "字数",
+  ]);
+});
+
+test.each([
+  ["Merges PDFs and splits PDFs. Not for splitting PDFs.", "Merges PDFs"],
+  ["Merges PDFs and splits PDFs. Not for splitting encrypted PDFs.", "Merges PDFs and splits PDFs."],
+  ["Merges PDFs. Not for merging PDFs.", "Merges PDFs."],
+  ["Reads scans (fast). Not for Word (use word-reader), video (any kind) or audio.", "Reads scans (fast)."],
+  ["合并报表，也可以翻译报表。不适用于报表翻译。", "合并报表，"],
+  ["迭代产品，适用于目标不明确的场景。不适用于目标明确。", "迭代产品，适用于目标不明确的场景。"],
+])("%s is for: %s", (description, wanted) => {
+  expect(splitDescription(description).wanted.trim()).toBe(wanted);
+});
+
+test("a skill's passages are its description, its examples, and what it lists under when to use it", () => {
+  const instructions =
+    "## When to use\n- A **scan** is unreadable\n## When not to use\n- Photos\n## Steps\n1. Open the file";
+  const description = 'Reads scans, as in "what does this say". Not for video.';
+  expect(
+    passagesOf({
+      name: "scanReader-pro",
+      slug: "",
+      description,
+      tags: [],
+      examples: ["read it"],
+      instructions,
+    }),
+  ).toEqual([
+    'scan Reader pro: Reads scans, as in "what does this say".',
+    "read it",
+    "what does this say",
+    "A scan is unreadable",
   ]);
 });

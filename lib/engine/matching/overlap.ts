@@ -3,9 +3,11 @@
 import { addToGroup } from "@/lib/platform/group-by";
 import { createYielder } from "@/lib/platform/yielder";
 
+import { isGloss } from "./glosses";
 import { countIn } from "./postings";
 import { isFiller } from "./query";
-import { SMOOTHING_SKILLS, type IndexScope, type SkillIndex } from "./skill-index";
+import { type IndexScope, SMOOTHING_SKILLS } from "./scope";
+import type { SkillIndex } from "./skill-index";
 import { DenseVector, heaviest, NeighbourIndex, toVector, type Vector, type Weighted } from "./vectors";
 
 /** How many of its nearest skills add their terms to a skill's expanded vector. */
@@ -74,7 +76,7 @@ async function vectorsOf(index: SkillIndex, { includes, size }: IndexScope): Pro
     const { data, end } = index.postings.get(term)!;
     let skillCount = 0;
     for (let at = 0; at < end; at += 2) skillCount += includes[data[at]!] ?? 0;
-    if (skillCount === 0 || isFiller(term)) continue;
+    if (skillCount === 0 || isFiller(term) || isGloss(term)) continue;
     const rarity = Math.log((size + SMOOTHING_SKILLS) / skillCount);
     for (let at = 0; at < end; at += 2) {
       const [slot, counts] = [data[at]!, data[at + 1]!];

@@ -1,6 +1,6 @@
 // Splits a request that asks for several things, such as "summarize this, then email it".
 
-import { MIN_STRENGTH, AMBIGUITY_RATIO } from "./outcome";
+import { isRival, MIN_STRENGTH } from "./outcome";
 import { isFiller } from "./query";
 import { tokenize } from "./tokens";
 
@@ -21,11 +21,15 @@ const split = (text: string, at: RegExp) =>
     .map((part) => part.trim())
     .filter(Boolean);
 
+/** A request's explicit steps. Empty if it has only one, or too many to be steps. */
+export function stepsOf(request: string): string[] {
+  const steps = split(request, STEP_SEPARATOR);
+  return steps.length < 2 || steps.length > MAX_PARTS ? [] : steps;
+}
+
 /** For a request with several explicit steps, the steps that match no skill. */
 export function findUnmatchedSteps<Skill>(request: string, rank: Rank<Skill>): string[] {
-  const steps = split(request, STEP_SEPARATOR);
-  if (steps.length < 2 || steps.length > MAX_PARTS) return [];
-  return steps.filter(
+  return stepsOf(request).filter(
     (step) =>
       tokenize(step).filter(({ term }) => !isFiller(term)).length > 1 &&
       (rank(step)[0]?.strength ?? 0) < MIN_STRENGTH,
@@ -52,9 +56,7 @@ export function splitRequest<Skill>(
     return ranked.map(({ text, ranking: [first, ...others] }) => ({
       request: text,
       skill: first!.skill,
-      rivals: others
-        .filter(({ strength }) => strength >= AMBIGUITY_RATIO * first!.strength)
-        .map(({ skill }) => skill),
+      rivals: others.filter(({ strength }) => isRival(strength, first!.strength)).map(({ skill }) => skill),
     }));
   };
   const steps = split(request, STEP_SEPARATOR);

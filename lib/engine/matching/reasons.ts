@@ -1,6 +1,7 @@
 import { listOf, type Message, msg, type Param } from "@/lib/platform/messages/message";
 
 import type { IndexField, TermHit } from "./skill-index";
+import { isChinese } from "./tokens";
 
 const FIELD_REASONS: Record<IndexField, (terms: Param) => Message> = {
   name: (terms) => msg("matched_name", "The name matches {terms}.", { terms }),
@@ -35,6 +36,9 @@ export function toReasons(request: string, hits: TermHit[]): Message[] {
 }
 
 function quoteTerm(term: string, origin: TermHit["origin"]): Param {
-  if (origin === "translated") return msg("term_translated", "“{term}” (in English)", { term });
+  if (origin === "translated")
+    return isChinese(term)
+      ? msg("term_translated", "“{term}” (in English)", { term })
+      : msg("term_in_chinese", "“{term}” (in Chinese)", { term });
   return origin === "related" ? msg("term_related", "“{term}” (as a related word)", { term }) : `“${term}”`;
 }

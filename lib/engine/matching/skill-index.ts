@@ -4,8 +4,10 @@ import { withWhenToUse } from "@/lib/engine/bundle/manifest/invocation";
 import { addToGroup } from "@/lib/platform/group-by";
 
 import { excludedItemsOf, splitDescription, withoutExclusions } from "./exclusions";
+import { glossesOf, isGloss, withGlosses } from "./glosses";
 import { countIn, termScore, HEAD_MASK, Postings, type TermWeighting } from "./postings";
 import type { QueryTerm } from "./query";
+import { type IndexScope, rarityOf, SMOOTHING_SKILLS } from "./scope";
 import { isChinese, tokenize, wordsIn } from "./tokens";
 
 export interface SkillText {
@@ -26,32 +28,27 @@ export type TermHit = QueryTerm & { field: IndexField; share: number };
 
 /** Beyond this length, instructions are mostly reference material, which says little about a skill's purpose. */
 export const INDEXED_LENGTH = 16_000;
-const FIELD_WEIGHTS = [2, 1, 1, 0.2];
+const FIELD_WEIGHTS = [2, 1, 0.8, 0.2];
 const LENGTH_NORMALIZATION = 0.75;
-/** The penalty for a term that appears only in a "not for" clause: about what a term in the description gains. */
-const RULED_OUT_SCORE = -0.3;
+/** The penalty for a term that is in a "not for" clause, and not in the skill's head. */
+const RULED_OUT_SCORE = -0.1;
 const MIN_RULED_OUT_FACTOR = 0.1;
-/** Added to the catalog's size, so that a term still has weight in a tiny catalog where every skill has it. */
-export const SMOOTHING_SKILLS = 20;
+/** Instructions with this many terms are substantial. */
+const SUBSTANTIAL_LENGTH = 60;
 
 const MAX_CACHED_WORDS = 200_000;
 const NO_POSTINGS = new Postings();
 
-/** The entries that a reader can see. Term rarity and lengths use only these, so hidden skills affect no score. */
-export interface IndexScope {
-  includes: Uint8Array;
-  size: number;
-  averageLengths: number[];
-  /** The weight of one occurrence in each weighted field of each entry. Longer fields have lower weights. */
-  fieldWeights: Float64Array;
-  /** A cache for the terms that have been searched for. */
-  rarities: Map<Postings, number>;
+interface IndexedWord {
+  terms: Postings[];
+  /** Glosses don't make a text longer. */
+  length: number;
 }
 
 export class SkillIndex {
   readonly postings = new Map<string, Postings>();
   /** A cache: skills share most words, and tokenizing and stemming them again would dominate indexing time. */
-  readonly #postingsByWord = new Map<string, Postings[]>();
+  readonly #postingsByWord = new Map<string, IndexedWord>();
   /** The number of terms in each weighted field of each entry. */
   readonly #lengths: number[] = [];
   /** The items in entries' "not for" clauses, keyed by each item's first term. */
@@ -79,9 +76,9 @@ export class SkillIndex {
     ].entries()) {
       let length = 0;
       for (const word of wordsIn(text)) {
-        const terms = this.#postingsByWord.get(word) ?? this.#indexWord(word);
-        for (const postings of terms) postings.count(slot, field);
-        length += terms.length;
+        const indexed = this.#postingsByWord.get(word) ?? this.#indexWord(word);
+        for (const postings of indexed.terms) postings.count(slot, field);
+        length += indexed.length;
       }
       if (field < FIELD_WEIGHTS.length) this.#lengths.push(length);
     }
@@ -94,14 +91,16 @@ export class SkillIndex {
     return slot;
   }
 
-  #indexWord(slice: string): Postings[] {
+  #indexWord(slice: string): IndexedWord {
     // A copy, since a slice of a text would keep all of that text in memory.
     const word = Buffer.from(slice).toString();
-    const terms = tokenize(word).map(
-      ({ term }) => this.postings.get(term) ?? this.postings.set(term, new Postings()).get(term)!,
+    const written = tokenize(word).map(({ term }) => term);
+    const terms = [...written, ...glossesOf(word)].map(
+      (term) => this.postings.get(term) ?? this.postings.set(term, new Postings()).get(term)!,
     );
-    this.#postingsByWord.set(word, terms);
-    return terms;
+    const indexed = { terms, length: written.length };
+    this.#postingsByWord.set(word, indexed);
+    return indexed;
   }
 
   lengthOf(slot: number, field: number): number {
@@ -119,6 +118,8 @@ export class SkillIndex {
       includes,
       size: slots.length,
       averageLengths,
+      depth:
+        slots.filter((slot) => this.lengthOf(slot, 3) >= SUBSTANTIAL_LENGTH).length / (slots.length || 1),
       fieldWeights: new Float64Array(),
       rarities: new Map(),
     };
@@ -147,22 +148,15 @@ export class SkillIndex {
     scores = new Float64Array(this.size),
   ): Float64Array {
     this.#weighFields(scope);
-    let queryWeight = 0;
-    const termWeights = new Map<string, number>();
-    const asked = query.map(({ term, weight, origin }) => {
-      const postings = this.postings.get(term) ?? NO_POSTINGS;
-      const termWeight = weight * rarityOf(postings, scope);
-      if (origin !== "related") termWeights.set(term, termWeight);
-      // Chinese pairs overlap, so two make one word.
-      if (origin === "written") queryWeight += isChinese(term) ? termWeight / 2 : termWeight;
-      return { postings, termWeight, origin };
-    });
+    const queryWeight = this.#weighQuery(query, scope).total;
     // Among few skills, a word is less likely to match by chance.
-    const scale =
-      Math.sqrt(Math.max(queryWeight, 1)) / (1 + (0.5 * SMOOTHING_SKILLS) / (SMOOTHING_SKILLS + scope.size));
-    for (const { postings, termWeight, origin } of asked) {
-      const [{ data, end }, own, scaled] = [postings, byOrigin[origin], termWeight / scale];
-      const weighting = this.#weightingFor(origin, scope);
+    const scale = Math.sqrt(queryWeight) / (1 + (0.5 * SMOOTHING_SKILLS) / (SMOOTHING_SKILLS + scope.size));
+    for (const asked of withGlosses(query)) {
+      const postings = this.postings.get(asked.term);
+      if (!postings) continue;
+      const [{ data, end }, own] = [postings, byOrigin[asked.origin]];
+      const scaled = (asked.weight * rarityOf(postings, scope)) / scale;
+      const weighting = this.#weightingFor(asked, scope);
       for (let at = 0; at < end; at += 2) {
         const slot = data[at]!;
         const gain = scaled * termScore(slot, data[at + 1]!, weighting);
@@ -170,27 +164,43 @@ export class SkillIndex {
         if (own) own[slot]! += gain;
       }
     }
-    const exclusions = [...termWeights.keys()].flatMap((term) => this.#exclusions.get(term) ?? []);
-    for (const { slot, terms } of exclusions) {
-      if (!terms.every((term) => termWeights.has(term))) continue;
-      // The larger the share of the request that the skill excludes, the more its score is reduced.
-      const share = terms.reduce((sum, term) => sum + termWeights.get(term)!, 0) / Math.max(queryWeight, 1);
-      scores[slot]! *= Math.max(MIN_RULED_OUT_FACTOR, 1 - (3 * share) ** 2);
-    }
+    for (const [slot, factor] of this.findExcluded(query, scope)) scores[slot]! *= factor;
     return scores;
+  }
+
+  /** The entries that say they are not for this request, each with a factor below 1 for its score. */
+  findExcluded(query: QueryTerm[], scope: IndexScope): Map<number, number> {
+    const { byTerm, total } = this.#weighQuery(query, scope);
+    const factors = new Map<number, number>();
+    for (const { slot, terms } of [...byTerm.keys()].flatMap((term) => this.#exclusions.get(term) ?? [])) {
+      if (!terms.every((term) => byTerm.has(term))) continue;
+      // The larger the share of the request that the skill excludes, the more its score is reduced.
+      const share = terms.reduce((sum, term) => sum + byTerm.get(term)!, 0) / total;
+      factors.set(slot, (factors.get(slot) ?? 1) * Math.max(MIN_RULED_OUT_FACTOR, 1 - (3 * share) ** 2));
+    }
+    return factors;
+  }
+
+  #weighQuery(query: QueryTerm[], scope: IndexScope): { byTerm: Map<string, number>; total: number } {
+    const byTerm = new Map<string, number>();
+    let total = 0;
+    for (const { term, weight, origin } of query.filter((each) => each.origin !== "related")) {
+      byTerm.set(term, weight * rarityOf(this.postings.get(term) ?? NO_POSTINGS, scope));
+      // Chinese pairs overlap, so two make one word.
+      if (origin === "written") total += byTerm.get(term)! / (isChinese(term) ? 2 : 1);
+    }
+    return { byTerm, total: Math.max(total, 1) };
   }
 
   /** The terms that affected one entry's score, largest effect first, each with the first field that contains it. */
   explain(query: QueryTerm[], scope: IndexScope, slot: number): TermHit[] {
     this.#weighFields(scope);
-    const hits = query.flatMap((term) => {
+    const hits = withGlosses(query).flatMap((term) => {
       const postings = this.postings.get(term.term) ?? NO_POSTINGS;
       const counts = postings.countsOf(slot);
       if (!counts) return [];
       const share =
-        term.weight *
-        rarityOf(postings, scope) *
-        termScore(slot, counts, this.#weightingFor(term.origin, scope));
+        term.weight * rarityOf(postings, scope) * termScore(slot, counts, this.#weightingFor(term, scope));
       return {
         ...term,
         share,
@@ -226,31 +236,13 @@ export class SkillIndex {
     return this.#headTerms.byCharacter.get(first)?.filter(fits) ?? [];
   }
 
-  #weightingFor(origin: QueryTerm["origin"], { fieldWeights }: IndexScope): TermWeighting {
+  #weightingFor({ term, origin }: QueryTerm, { fieldWeights }: IndexScope): TermWeighting {
     return {
       fieldWeights,
       ifRuledOut: origin === "related" ? 0 : RULED_OUT_SCORE,
-      isDiscounted: origin === "translated" ? this.#isInChinese : null,
+      isDiscounted: origin === "translated" && !isGloss(term) ? this.#isInChinese : null,
     };
   }
-}
-
-/** Normalized IDF: about 1 for a term in only one skill. Half comes from heads alone, as instructions mention everything. */
-function rarityOf(postings: Postings, { includes, size, rarities }: IndexScope): number {
-  const known = rarities.get(postings);
-  if (known !== undefined) return known;
-  const { data, end } = postings;
-  let anywhere = 0;
-  let inHead = 0;
-  for (let at = 0; at < end; at += 2) {
-    if (!includes[data[at]!]) continue;
-    anywhere++;
-    if (data[at + 1]! & HEAD_MASK) inHead++;
-  }
-  const inverse = (count: number) => Math.log(1 + (size + SMOOTHING_SKILLS - count + 0.5) / (count + 0.5));
-  const rarity = (inverse(anywhere) + inverse(inHead)) / (2 * inverse(1));
-  rarities.set(postings, rarity);
-  return rarity;
 }
 
 /** The slots in the scope with the highest scores above zero, best first. */

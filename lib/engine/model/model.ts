@@ -21,8 +21,15 @@ export interface ChatMessage {
 
 /** The model gave no complete answer. The reason is safe to show to the caller. */
 export class ModelError extends Error {
+  readonly isModelError = true;
+
   constructor(readonly reason: Message) {
     super(inEnglish(reason));
+  }
+
+  /** Next.js loads this class once for each of its bundles, and they share the objects that throw it. */
+  static is(error: unknown): error is ModelError {
+    return error instanceof Error && "isModelError" in error;
   }
 }
 
@@ -179,7 +186,7 @@ function withExtraBody(request: object, { extraBody }: ModelEndpoint): Record<st
 
 export type ModelKind = "chat" | "embedding";
 
-function unexpectedAnswer(kind: ModelKind): ModelError {
+export function unexpectedAnswer(kind: ModelKind): ModelError {
   return new ModelError(
     msg(
       "model_response_unexpected",

@@ -1,6 +1,7 @@
+import { union } from "es-toolkit";
 import { z } from "zod";
 
-import { MATCH_OUTCOMES, toScore } from "@/lib/engine/matching/outcome";
+import { MATCH_OUTCOMES, MIN_STRENGTH } from "@/lib/engine/matching/outcome";
 import { parseQuery } from "@/lib/engine/matching/query";
 import { toReasons } from "@/lib/engine/matching/reasons";
 import { type CatalogView, currentCatalog } from "@/lib/features/registry/shared/catalog";
@@ -29,7 +30,7 @@ const routeView = z.object({
       description: z.string(),
       risk,
       runnable: z.boolean(),
-      score: z.number(),
+      score: z.number().describe("The probability, from 0 to 1, that this is the right skill"),
       reasons: z.array(messageView),
     }),
   ),
@@ -66,10 +67,10 @@ export const routeRequest = defineMutation({
     const candidates = decision.ranked
       // The skill chosen for a part is always listed, even if it ranks low for the whole request.
       .filter(({ entry }, at) => at < limit || decision.choices.some(({ skill }) => skill === entry.id))
-      .map(({ entry, strength, isCloseInMeaning }) => ({
+      .map(({ entry, score, isCloseInMeaning }) => ({
         ...entry,
         skill: entry.id,
-        score: toScore(strength),
+        score,
         reasons: [
           ...toReasons(request, view.index.explain(query, view.scope, entry.slot)),
           ...(isCloseInMeaning ? [msg("matched_meaning", "The skill is similar in meaning.")] : []),
@@ -93,14 +94,24 @@ export const routeRequest = defineMutation({
         decidedBy,
         namespace: ranked[0]?.entry.namespace ?? namespace,
         candidates: ranked.slice(0, 10).map(({ entry }) => entry.id),
-        scores: ranked.slice(0, 10).map(({ strength }) => toScore(strength)),
+        scores: ranked.slice(0, 10).map(({ score }) => score),
         chosen: choices.map(({ skill }) => skill),
+        shortlist: shortlistOf(prepared),
       },
     });
     // No audit event: the stored route is the record, and nothing else changes.
     return { result: { ...prepared, id }, audit: null };
   },
 });
+
+function shortlistOf({ outcome, ranked, choices }: RouteDecision): string[] {
+  const enough = Math.max(MIN_STRENGTH, (ranked[0]?.strength ?? 0) / 2);
+  const close = outcome === "none" ? [] : ranked.slice(0, 5).filter(({ strength }) => strength >= enough);
+  return union(
+    close.map(({ entry }) => entry.id),
+    choices.map(({ skill }) => skill),
+  );
+}
 
 function chainFor({ entries }: CatalogView, { choices }: RouteDecision): string | null {
   if (choices.length < 2) return null;
@@ -110,6 +121,8 @@ function chainFor({ entries }: CatalogView, { choices }: RouteDecision): string 
 
 function adviceOf({ outcome, tooClose, choices, uncovered }: RouteDecision, chain: string | null): Message {
   if (outcome === "none") return msg("route_no_match", "No skill matches this request.");
+  if (outcome === "ambiguous" && tooClose.length === 1)
+    return msg("route_unsure", "Ask the user whether they mean {skill}.", { skill: tooClose[0]!.id });
   if (outcome === "ambiguous")
     return msg("route_ambiguous", "Ask the user which skill they mean: {skills}.", {
       skills: anyOf(tooClose.slice(0, 3).map(({ id }) => id)),

@@ -6,12 +6,8 @@ import { LRUCache } from "lru-cache";
 import { type GoldenCase, storedGoldenCases } from "@/lib/engine/bundle/golden-cases";
 import { isRunnable } from "@/lib/engine/bundle/manifest/manifest";
 import type { Risk } from "@/lib/engine/bundle/manifest/risk";
-import {
-  INDEXED_LENGTH,
-  type IndexScope,
-  SkillIndex,
-  type SkillText,
-} from "@/lib/engine/matching/skill-index";
+import type { IndexScope } from "@/lib/engine/matching/scope";
+import { INDEXED_LENGTH, SkillIndex, type SkillText } from "@/lib/engine/matching/skill-index";
 import { database, databasePool, queryPrepared } from "@/lib/platform/database/database";
 import { digestOf } from "@/lib/platform/digest";
 import { readStored } from "@/lib/platform/json/stored-json";
@@ -98,6 +94,11 @@ export class Catalog {
     return this.#view("offered", namespaces, (entry) => entry.isOffered);
   }
 
+  /** Every live skill, also those that routing doesn't offer. */
+  live(): CatalogView {
+    return this.#view("live", null, ({ listing }) => listing.status === "live" && !listing.archived);
+  }
+
   /** The archived skills in these namespaces, or all the others. */
   listed(namespaces: string[], archived: boolean): CatalogView {
     return this.#view(
@@ -172,6 +173,15 @@ function readRows(ids: string[]): Promise<CatalogRow[]> {
       v.golden_cases AS "goldenCases", left(v.instructions, ${INDEXED_LENGTH}) AS instructions,
       (SELECT coalesce(json_agg(k ORDER BY k.id), '[]') FROM kept_requests k WHERE k.skill_id = s.id) AS kept
     FROM skills s JOIN versions v ON v.id = s.current_version_id WHERE s.id = ANY(${ids})`;
+}
+
+/** Entries don't keep their instructions, which would be most of the catalog's memory. */
+export async function withInstructions(entries: CatalogEntry[]): Promise<(CatalogEntry & SkillText)[]> {
+  const rows = await database().$queryRaw<{ id: string; instructions: string }[]>`
+    SELECT id, left(instructions, ${INDEXED_LENGTH}) AS instructions FROM versions
+    WHERE id = ANY(${entries.map(({ versionId }) => versionId)})`;
+  const byVersion = new Map(rows.map(({ id, instructions }) => [id, instructions]));
+  return entries.map((entry) => ({ ...entry, instructions: byVersion.get(entry.versionId)! }));
 }
 
 function toEntry(

@@ -2,29 +2,31 @@
 
 import { LRUCache } from "lru-cache";
 
-import { AMBIGUITY_RATIO, type MatchOutcome, matchOutcomeOf } from "@/lib/engine/matching/outcome";
-import { findUnmatchedSteps, splitRequest } from "@/lib/engine/matching/parts";
-import { parseQuery } from "@/lib/engine/matching/query";
+import { COMPARED_SKILLS, type MatchOutcome, matchOutcomeOf, scorerFor } from "@/lib/engine/matching/outcome";
+import { findUnmatchedSteps, splitRequest, stepsOf } from "@/lib/engine/matching/parts";
+import { scoreRequest } from "@/lib/engine/matching/ranking";
 import { topSlots } from "@/lib/engine/matching/skill-index";
-import { ModelError, type ModelKind } from "@/lib/engine/model/model";
+import { ModelError } from "@/lib/engine/model/model";
 import type { CatalogEntry, CatalogView } from "@/lib/features/registry/shared/catalog";
 import { digestOf } from "@/lib/platform/digest";
 import { type Message, msg, sentences } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
-import { similarityTo } from "./embeddings";
+import { Ranker, tryModel } from "../shared/ranker";
 import { chooseAmong, type SkillChoice } from "./model-choice";
 import { Shortlist } from "./shortlist";
 
 const SHORTLIST_SIZE = 10;
-/** The higher of the word score and the embedding score gets this weight, so that either alone can find a skill. */
-const STRONGER_SHARE = 0.7;
+/** A skill with this probability is worth asking the user about. */
+const PLAUSIBLE_SCORE = 0.1;
 /** Unrelated skills rarely reach this similarity by chance. */
-const MIN_SIMILARITY = 0.25;
+const MIN_SIMILARITY = 0.35;
 
 export interface RankedSkill {
   entry: CatalogEntry;
   strength: number;
+  /** The probability that the skill is the right one. */
+  score: number;
   isCloseInMeaning: boolean;
 }
 
@@ -56,53 +58,44 @@ export async function decideRoute(
   request: string,
   { limit = SHORTLIST_SIZE, isGoldenCase = false }: Options = {},
 ): Promise<RouteDecision> {
-  const { model, embeddingModel, routingSeconds } = readSettings();
+  const { model } = readSettings();
   const notes: Message[] = [];
-  const tryModel = async <Answer>(kind: ModelKind, ask: (signal: AbortSignal) => Promise<Answer>) => {
-    const timeout = AbortSignal.timeout(Math.ceil(routingSeconds * 1000));
-    return ask(timeout).catch((error: unknown) => {
-      if (!(error instanceof ModelError)) throw error;
-      const cause = timeout.aborted
-        ? msg(
-            "routing_model_timed_out",
-            "The {kind, select, chat {chat} other {embedding}} model timed out after {seconds} s.",
-            { kind, seconds: routingSeconds },
-          )
-        : error.reason;
-      if (isGoldenCase) throw new ModelError(cause);
-      notes.push(sentences(cause, msg("routed_without_model", "The request was routed without that model.")));
-      return null;
-    });
+  const noteFailure = (cause: Message) => {
+    if (isGoldenCase) throw new ModelError(cause);
+    notes.push(sentences(cause, msg("routed_without_model", "The request was routed without that model.")));
   };
 
-  const { index, scope, entries } = view;
-  const scores = index.score(parseQuery(request), scope);
-  const similarities =
-    embeddingModel && (await tryModel("embedding", (signal) => similarityTo(request, view, signal)));
-  for (const [slot, close] of similarities ?? [])
-    scores[slot] =
-      STRONGER_SHARE * Math.max(scores[slot]!, close) + (1 - STRONGER_SHARE) * Math.min(scores[slot]!, close);
-  if (similarities && similarities.size < entries.size)
+  const ranker = await Ranker.of(view);
+  const { strengths, similarity } = await ranker.rank(request);
+  // Only explicit steps are worth a call of the model each. Most requests have an "and" or a comma.
+  const steps = new Map<string, Float64Array>();
+  for (const step of similarity ? stepsOf(request) : []) steps.set(step, (await ranker.rank(step)).strengths);
+  if (ranker.failure) noteFailure(ranker.failure);
+  const pending = ranker.vectors?.missingIn(view).length ?? 0;
+  if (pending > 0 && !ranker.failure)
     notes.push(
       msg(
         "embeddings_pending",
         "{count, plural, one {# skill has no embedding yet and was} other {# skills have no embedding yet and were}} ranked by keywords only.",
-        { count: entries.size - similarities.size },
+        { count: pending },
       ),
     );
 
   const shortlist = new Shortlist(view, isGoldenCase);
-  const topSkills = await shortlist.best(scores, Math.max(limit, SHORTLIST_SIZE));
-  const ranked = topSkills.map((entry) => ({
+  const topSkills = await shortlist.best(strengths, Math.max(limit, COMPARED_SKILLS));
+  const topStrengths = topSkills.map(({ slot }) => strengths[slot]!);
+  const scoreOf = scorerFor(topStrengths);
+  const toRanked = (entry: CatalogEntry): RankedSkill => ({
     entry,
-    strength: scores[entry.slot]!,
-    isCloseInMeaning: (similarities?.get(entry.slot) ?? 0) >= MIN_SIMILARITY,
-  }));
+    strength: strengths[entry.slot]!,
+    score: scoreOf(strengths[entry.slot]!),
+    isCloseInMeaning: (similarity?.(entry.slot) ?? 0) >= MIN_SIMILARITY,
+  });
   const rankPart = (part: string) => {
-    const partScores = index.score(parseQuery(part), scope);
-    return topSlots(partScores, shortlist.includes, SHORTLIST_SIZE).map((slot) => ({
-      skill: entries.get(slot)!,
-      strength: partScores[slot]!,
+    const partStrengths = steps.get(part) ?? scoreRequest(view, part);
+    return topSlots(partStrengths, shortlist.includes, SHORTLIST_SIZE).map((slot) => ({
+      skill: view.entries.get(slot)!,
+      strength: partStrengths[slot]!,
     }));
   };
   const found = splitRequest(request, rankPart);
@@ -110,9 +103,7 @@ export async function decideRoute(
     ? found
     : [];
   // The skill for one part may rank low for the whole request.
-  for (const { skill } of parts)
-    if (!ranked.some(({ entry }) => entry === skill))
-      ranked.push({ entry: skill, strength: Math.max(0, scores[skill.slot]!), isCloseInMeaning: false });
+  const ranked = [...new Set([...topSkills, ...parts.map(({ skill }) => skill)])].map(toRanked);
 
   const offered = [...new Set([...parts.map(({ skill }) => skill), ...topSkills])].slice(0, SHORTLIST_SIZE);
   const choose = async (signal: AbortSignal) => {
@@ -121,7 +112,7 @@ export async function decideRoute(
     if (!goldenAnswers.has(key)) goldenAnswers.set(key, await chooseAmong(request, offered, signal));
     return goldenAnswers.get(key)!;
   };
-  const chosen = model && offered.length > 0 && (await tryModel("chat", choose));
+  const chosen = model && offered.length > 0 && (await tryModel("chat", choose, noteFailure));
   if (chosen) {
     const place = ({ entry }: RankedSkill) =>
       chosen.findIndex(({ skill }) => skill === entry.id) + 1 || Infinity;
@@ -139,15 +130,15 @@ export async function decideRoute(
 
   const unclear = parts.find(({ rivals }) => rivals.length > 0);
   const partsOutcome = unclear ? "ambiguous" : "match";
-  const outcome = parts.length > 0 ? partsOutcome : matchOutcomeOf(ranked.map(({ strength }) => strength));
+  const outcome = parts.length > 0 ? partsOutcome : matchOutcomeOf(topStrengths);
   const tooClose = unclear
     ? [unclear.skill, ...unclear.rivals]
     : ranked
-        .filter(({ strength }) => strength >= AMBIGUITY_RATIO * ranked[0]!.strength)
+        .filter(({ score }, at) => at === 0 || score >= Math.min(PLAUSIBLE_SCORE, ranked[0]!.score / 2))
         .map(({ entry }) => entry);
-  const steps =
+  const matched =
     outcome !== "match" ? [] : parts.length > 0 ? parts : [{ skill: topSkills[0]!, request: null }];
-  const choices = steps.map(({ skill, request: part }) => ({
+  const choices = matched.map(({ skill, request: part }) => ({
     skill: skill.id,
     request: part,
     arguments: null,
@@ -159,7 +150,7 @@ export async function decideRoute(
     choices,
     tooClose,
     uncovered: findUnmatchedSteps(request, rankPart),
-    decidedBy: similarities?.size ? "embeddings" : "words",
+    decidedBy: similarity && pending < view.entries.size ? "embeddings" : "words",
     notes,
   };
 }

@@ -31,6 +31,7 @@ import {
 import { rethrowModelFailure } from "../internal/model-failure";
 import { notifyOfRegressions } from "../internal/notify-of-regressions";
 import { decideRoute } from "../internal/router";
+import { currentEmbedder } from "../shared/embedder";
 
 const LAST_ROUND = "golden round";
 const storedRound = z.object({ fingerprint: z.string(), at: z.string() }).nullable();
@@ -86,8 +87,8 @@ async function currentFingerprint(db: Db): Promise<string | null> {
     SELECT (SELECT sum(changed_in)::text FROM skills) AS skills,
       (SELECT md5(string_agg(id, '' ORDER BY id)) FROM versions WHERE state = 'in_review' OR (held AND state = 'ready')) AS pending,
       EXISTS (SELECT FROM versions WHERE has_golden_cases) OR EXISTS (SELECT FROM kept_requests) OR EXISTS (SELECT FROM golden_outcomes) AS "hasCases"`;
-  const { model, embeddingModel } = readSettings();
-  return state.hasCases ? digestOf([state, model?.name ?? null, embeddingModel?.name ?? null]) : null;
+  const [{ model }, embedder] = [readSettings(), await currentEmbedder()];
+  return state.hasCases ? digestOf([state, model?.name ?? null, embedder?.key ?? null]) : null;
 }
 
 async function readLastRound(db: Db) {

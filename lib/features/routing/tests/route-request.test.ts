@@ -1,6 +1,7 @@
 import pg from "pg";
 import { beforeEach, describe, expect, test } from "vitest";
 
+import { MATCH_SCORE } from "@/lib/engine/matching/outcome";
 import { listSkills } from "@/lib/features/registry/catalog/list-skills";
 import { archiveSkill } from "@/lib/features/registry/releases/archive-skill";
 import { Catalog, currentCatalog } from "@/lib/features/registry/shared/catalog";
@@ -9,6 +10,7 @@ import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { auditTrail, databaseUrl, sql, withDatabase } from "@/lib/testing/database";
 import { chainSkill, echoSkill } from "@/lib/testing/files";
+import { NOT_FOR_CASES } from "@/lib/testing/not-for-cases";
 import { addNamespace, addPerson, reload } from "@/lib/testing/people";
 import { setEnv, startModel, startWeb } from "@/lib/testing/servers";
 import { addLiveSkill, publish } from "@/lib/testing/skills";
@@ -47,7 +49,7 @@ beforeEach(async () => {
     );
 });
 
-test("a request finds its skill in English, in either Chinese, and from Chinese to English, and is told why", async () => {
+test("a request finds its skill in English, in either Chinese, and across the two languages, and is told why", async () => {
   expect(await route("Please merge these two PDFs")).toMatchObject({
     outcome: "match",
     decidedBy: "words",
@@ -70,6 +72,10 @@ test("a request finds its skill in English, in either Chinese, and from Chinese 
         reasons: expect.arrayContaining([expect.stringContaining("“发票” (in English)")]),
       },
     ],
+  });
+  expect((await route("write up the minutes from this meeting recording")).candidates[0]).toMatchObject({
+    name: "会议纪要",
+    reasons: expect.arrayContaining([expect.stringContaining("“meeting” (in Chinese)")]),
   });
   expect((await execute(listSkills, publisher, { q: "翻譯" })).items).toMatchObject([
     { id: "default/translator" },
@@ -103,6 +109,27 @@ test("nothing fits what is ruled out or unrelated, and near-identical skills are
     advice: expect.stringMatching(/^Ask the user which skill they mean: .*pdf-.* or .*pdf-/),
   });
   await expect(route("a".repeat(16_001))).rejects.toThrow("at most 16000");
+});
+
+test("a “not for” line gives a job away, even one that the description mentions", async () => {
+  await execute(archiveSkill, publisher, { skill: "default/pdf-merger", archived: true });
+  for (const { name, description, line } of NOT_FOR_CASES.flat()) await add(name, `${description} ${line}`);
+  for (const { name, requests } of NOT_FOR_CASES.flat())
+    for (const request of requests)
+      expect({ request, ...(await route(request)) }).toMatchObject({
+        request,
+        outcome: "match",
+        candidates: { 0: { name } },
+      });
+});
+
+test("a score is a probability, and a weak lead is not a match", async () => {
+  const { outcome, advice, candidates } = await route("is this customer happy?");
+  expect([outcome, advice]).toEqual(["ambiguous", "Ask the user whether they mean default/invoice-chaser."]);
+  expect(candidates[0].score).toBeLessThan(MATCH_SCORE);
+  for (const name of ["pdf-joiner", "pdf-binder"]) await add(name, "Merges PDF files into one.");
+  const scores = (await route("merge PDF files")).candidates.map(({ score }) => score);
+  expect(scores.reduce((sum, score) => sum + score)).toBeCloseTo(1, 1);
 });
 
 test("a request with several parts gets a skill for each, in order, or the chain that has them as its steps", async () => {
@@ -281,7 +308,7 @@ describe("with a chat model", () => {
 
 test("an embedding model's vectors are made in the background, once for each text and model, and blended in", async () => {
   let isDown = false;
-  const vectorOf = (text: string) => [/invoice|owe/.test(text) ? 9 : 0, /PDF/.test(text) ? 9 : 0, 1];
+  const vectorOf = (text: string) => [/invoice|\bowe/.test(text) ? 9 : 0, /PDF/.test(text) ? 9 : 0, 1];
   const model = await startWeb({
     answer({ body }, response) {
       const data = JSON.parse(body).input.map((text: string, index: number) => ({
@@ -302,13 +329,13 @@ test("an embedding model's vectors are made in the background, once for each tex
 
   const embedAll = async () => (
     await embedNewSkills(new AbortController().signal),
-    (await sql("SELECT FROM embeddings")).length
+    (await sql("SELECT FROM embeddings WHERE key <> hash")).length
   );
   expect(await embedAll()).toBe(4);
   expect(await route("they owe us")).toMatchObject({
     outcome: "match",
     decidedBy: "embeddings",
-    candidates: [{ skill: "default/invoice-chaser", reasons: ["The skill is similar in meaning."] }],
+    candidates: { 0: { skill: "default/invoice-chaser", reasons: ["The skill is similar in meaning."] } },
   });
   const asked = model.received.length;
   await add("translator", SKILLS.translator, { tags: ["new"] });

@@ -1,7 +1,6 @@
 // SQL for the measures that each kind of event adds to the daily metrics. Every query reads the rows of `taken`.
 // A null measure is left out. A measure with a colon belongs to a group, such as `error:timeout`.
 
-import { MIN_STRENGTH, toScore } from "@/lib/engine/matching/outcome";
 import { COMPLETED } from "@/lib/features/runs/lifecycle/status";
 import { Prisma } from "@/lib/platform/database/database";
 
@@ -11,8 +10,6 @@ const { sql } = Prisma;
 
 /** The columns of every query. `in_total` is false if the namespace already counts the event for another skill. */
 export const EVENT_COLUMNS = sql`at, skill_id, version_id, user_id, client, in_total, weight, measures`;
-
-const SHORTLIST_LENGTH = 5;
 
 const msBetween = (from: Prisma.Sql, to: Prisma.Sql) =>
   sql`extract(epoch FROM ${to} - ${from})::float * 1000`;
@@ -25,15 +22,6 @@ export const RUN_DURATION_MS = sql`CASE
   WHEN status = 'lost' THEN NULL
   WHEN kind = 'chain' AND EXISTS (SELECT FROM runs part JOIN approvals ON run_id = part.id WHERE part.origin_id = run.origin_id) THEN NULL
   ELSE ${msBetween(sql`started_at`, sql`finished_at`)} END`;
-
-/** Turns a score back into a value proportional to the match's strength. */
-const odds = (score: Prisma.Sql) => sql`${score} / nullif(1 - ${score}, 0)`;
-
-/** The candidates of `route` that fit, and at least half as well as the best one. The others only fill the list. */
-const SHORTLIST = sql`ARRAY(
-  SELECT id FROM unnest(route.candidates[:${SHORTLIST_LENGTH}], route.scores[:${SHORTLIST_LENGTH}]) listed (id, score)
-  WHERE route.outcome <> 'none' AND score >= ${toScore(MIN_STRENGTH)} AND ${odds(sql`score`)} >= ${odds(sql`route.scores[1]`)} / 2
-  UNION SELECT unnest(route.chosen))`;
 
 const CALL_MEASURES = sql`CASE WHEN status::text = ANY(${COMPLETED}) THEN ARRAY[
     'calls',
@@ -58,7 +46,7 @@ const ROUTE_MEASURES = sql`CASE WHEN route_id IS NOT NULL THEN (
     SELECT ARRAY[
       CASE WHEN outcome <> 'ambiguous' THEN 'followed' END,
       CASE WHEN outcome = 'match' AND (run.skill_id = ANY(chosen) OR chosen = (SELECT depends_on FROM versions WHERE id = run.version_id)) THEN 'confirmed' END,
-      CASE WHEN run.skill_id <> ALL(chosen) AND run.skill_id = ANY(${SHORTLIST}) THEN 'chosen' END
+      CASE WHEN run.skill_id <> ALL(chosen) AND run.skill_id = ANY(route.shortlist) THEN 'chosen' END
     ]
     FROM routes route
     WHERE route.id = run.route_id AND NOT EXISTS (SELECT FROM runs WHERE route_id = route.id AND number < run.number AND NOT dry_run)
@@ -80,7 +68,7 @@ const INVALID_INPUTS = sql`
 
 const ROUTES = sql`
   SELECT at, skill_id, NULL, requester_id, client, true, 1, ARRAY['shortlisted', CASE WHEN skill_id = ANY(chosen) THEN 'chosen' END]
-  FROM taken JOIN routes route ON source = 'routes' AND route.id = taken.key, unnest(${SHORTLIST}) skill_id`;
+  FROM taken JOIN routes route ON source = 'routes' AND route.id = taken.key, unnest(route.shortlist) skill_id`;
 
 /** A task counts once for each skill that it called, and once in the namespace of its first skill. */
 const TASKS = sql`
