@@ -23,7 +23,7 @@ const bearer = (token: string) => ({ Authorization: `Bearer ${token}` });
 const installPlugin = (url: string, token: string, agent: string) =>
   `curl -fsS ${url}/api/plugin/setup | SKILLYARD_TOKEN=${token} sh -s ${agent}`;
 
-/** The address must be the one that plugin/setup.sh adds, or Claude Code refuses that. */
+/** The address must be the one that the plugin's setup.sh adds, or Claude Code refuses that. */
 export function managedSettings(url: string): string {
   const source = { source: "git", url: `${url.replace("://", "://claude-code@")}/marketplace.git` };
   return json({

@@ -1,4 +1,4 @@
-// The Skillyard plugin's hooks and setup script, from the package's plugin/ folder.
+// The Skillyard plugin's hooks and setup script, which ship in the package as they are.
 
 import fs from "node:fs";
 import path from "node:path";
@@ -6,7 +6,9 @@ import path from "node:path";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 import { readSettings } from "@/lib/platform/settings/settings";
 
-const inPlugin = (name: string) => path.join(/* turbopackIgnore: true */ PACKAGE_ROOT, "plugin", name);
+const FOLDER = "lib/features/agents/plugin/files";
+
+const inPlugin = (name: string) => path.join(/* turbopackIgnore: true */ PACKAGE_ROOT, FOLDER, name);
 const read = (name: string) => fs.readFileSync(inPlugin(name), "utf8");
 
 export const quoteForShell = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
