@@ -4,7 +4,7 @@ import { isChinese, simplify, termsIn, tokenize } from "./tokens";
 export interface QueryTerm {
   term: string;
   weight: number;
-  origin: "written" | "translated" | "related" | "completed";
+  origin: "written" | "translated" | "related" | "completed" | "corrected";
   /** The position in the request of the words that the term comes from. */
   start: number;
   end: number;

@@ -1,9 +1,9 @@
 // Ranks skills for a request, by words and, where there are vectors, by meaning.
 
 import { blend } from "./outcome";
-import { parseQuery } from "./query";
 import type { IndexScope } from "./scope";
 import type { SkillIndex } from "./skill-index";
+import { readRequest } from "./spelling";
 
 /** A slot's similarity in meaning to the request. Undefined for a skill that has no vector yet. */
 export type Similarity = (slot: number) => number | undefined;
@@ -14,7 +14,7 @@ export function scoreRequest(
   request: string,
   similarity?: Similarity | null,
 ): Float64Array {
-  const query = parseQuery(request);
+  const query = readRequest({ index, scope }, request);
   const strengths = index.score(query, scope);
   if (!similarity) return strengths;
   const excluded = index.findExcluded(query, scope);

@@ -40,5 +40,6 @@ function quoteTerm(term: string, origin: TermHit["origin"]): Param {
     return isChinese(term)
       ? msg("term_translated", "“{term}” (in English)", { term })
       : msg("term_in_chinese", "“{term}” (in Chinese)", { term });
+  if (origin === "corrected") return msg("term_corrected", "“{term}” (spelled differently)", { term });
   return origin === "related" ? msg("term_related", "“{term}” (as a related word)", { term }) : `“${term}”`;
 }

@@ -8,7 +8,8 @@ import { glossesOf, isGloss, withGlosses } from "./glosses";
 import { countIn, termScore, HEAD_MASK, Postings, type TermWeighting } from "./postings";
 import type { QueryTerm } from "./query";
 import { type IndexScope, rarityOf, SMOOTHING_SKILLS } from "./scope";
-import { isChinese, tokenize, wordsIn } from "./tokens";
+import { isChinese, spelledWordsIn, termsIn, tokenize, wordsIn } from "./tokens";
+import { Vocabulary } from "./vocabulary";
 
 export interface SkillText {
   name: string;
@@ -29,6 +30,7 @@ export type TermHit = QueryTerm & { field: IndexField; share: number };
 /** Beyond this length, instructions are mostly reference material, which says little about a skill's purpose. */
 export const INDEXED_LENGTH = 16_000;
 const FIELD_WEIGHTS = [2, 1, 0.8, 0.2];
+const HEAD_FIELDS = 3;
 const LENGTH_NORMALIZATION = 0.75;
 /** The penalty for a term that is in a "not for" clause, and not in the skill's head. */
 const RULED_OUT_SCORE = -0.1;
@@ -43,10 +45,19 @@ interface IndexedWord {
   terms: Postings[];
   /** Glosses don't make a text longer. */
   length: number;
+  /** Worked out when the word is first in a head. */
+  spelled?: Spellings;
+}
+
+interface Spellings {
+  words: string[];
+  /** "github" for "GitHub", whose own terms are its parts. */
+  joined: Postings[];
 }
 
 export class SkillIndex {
   readonly postings = new Map<string, Postings>();
+  readonly vocabulary = new Vocabulary();
   /** A cache: skills share most words, and tokenizing and stemming them again would dominate indexing time. */
   readonly #postingsByWord = new Map<string, IndexedWord>();
   /** The number of terms in each weighted field of each entry. */
@@ -78,6 +89,11 @@ export class SkillIndex {
       for (const word of wordsIn(text)) {
         const indexed = this.#postingsByWord.get(word) ?? this.#indexWord(word);
         for (const postings of indexed.terms) postings.count(slot, field);
+        if (field < HEAD_FIELDS) {
+          indexed.spelled ??= this.#spell(word, indexed);
+          for (const each of indexed.spelled.words) this.vocabulary.add(each, slot);
+          for (const postings of indexed.spelled.joined) postings.count(slot, field);
+        }
         length += indexed.length;
       }
       if (field < FIELD_WEIGHTS.length) this.#lengths.push(length);
@@ -95,12 +111,20 @@ export class SkillIndex {
     // A copy, since a slice of a text would keep all of that text in memory.
     const word = Buffer.from(slice).toString();
     const written = tokenize(word).map(({ term }) => term);
-    const terms = [...written, ...glossesOf(word)].map(
-      (term) => this.postings.get(term) ?? this.postings.set(term, new Postings()).get(term)!,
-    );
+    const terms = [...written, ...glossesOf(word)].map((term) => this.#postingsOf(term));
     const indexed = { terms, length: written.length };
     this.#postingsByWord.set(word, indexed);
     return indexed;
+  }
+
+  #spell(slice: string, { terms }: IndexedWord): Spellings {
+    const words = spelledWordsIn(Buffer.from(slice).toString()).map(({ word }) => word);
+    const all = Array.from(termsIn(words.join(" ")), (term) => this.#postingsOf(term));
+    return { words, joined: all.filter((postings) => !terms.includes(postings)) };
+  }
+
+  #postingsOf(term: string): Postings {
+    return this.postings.get(term) ?? this.postings.set(term, new Postings()).get(term)!;
   }
 
   lengthOf(slot: number, field: number): number {
@@ -210,10 +234,15 @@ export class SkillIndex {
     return hits.toSorted((a, b) => Math.abs(b.share) - Math.abs(a.share));
   }
 
-  has(term: string, { includes }: IndexScope): boolean {
+  /** Whether an entry in the scope has the term in its head or, with `mentions`, anywhere. */
+  has(term: string, { includes }: IndexScope, fields = HEAD_MASK): boolean {
     const { data, end } = this.postings.get(term) ?? NO_POSTINGS;
-    for (let at = 0; at < end; at += 2) if (includes[data[at]!] && data[at + 1]! & HEAD_MASK) return true;
+    for (let at = 0; at < end; at += 2) if (includes[data[at]!] && data[at + 1]! & fields) return true;
     return false;
+  }
+
+  mentions(term: string, scope: IndexScope): boolean {
+    return this.has(term, scope, ~0);
   }
 
   /** The terms that a half-typed word, or one Chinese character, could become. */

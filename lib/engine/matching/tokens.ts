@@ -22,9 +22,18 @@ const STOP_WORDS = new Set([
 const MAX_TERM_LENGTH = 40;
 const CHINESE_PARTICLES = /[的了和与或及把请吗呢]/;
 
+/** C++, C# and F#, which would otherwise be plain letters. They are compared as "cpp", "csharp" and "fsharp". */
+const LANGUAGE = String.raw`(?<![A-Za-z\d])(?:[Cc][+＋]{2}|[CcFf][#＃](?![A-Za-z]))`;
+
 // A run of Chinese, or a word; "parseHTMLPage" is three words, and "PDFs" is one.
-const WORD =
-  /\p{Script=Han}+|\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+\p{N}*|\p{Lu}+(?!\p{Ll})\p{N}*|\p{N}+|(?:(?!\p{Script=Han})\p{L}\p{M}*)+/gu;
+const WORD = new RegExp(
+  String.raw`${LANGUAGE}|\p{Script=Han}+|\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+\p{N}*|\p{Lu}+(?!\p{Ll})\p{N}*|\p{N}+|(?:(?!\p{Script=Han})\p{L}\p{M}*)+`,
+  "gu",
+);
+const ROUGH_WORD = new RegExp(
+  String.raw`${LANGUAGE}|(?:(?!${LANGUAGE})[A-Za-z\d\u00C0-\u1FFF\u3040-\uFEFF\uFF10-\uFF19\uFF21-\uFF5A])+`,
+  "g",
+);
 
 export function isChinese(text: string): boolean {
   return /^\p{Script=Han}/u.test(text);
@@ -49,7 +58,7 @@ export function tokenize(text: string): TextToken[] {
       addCharacterPairs(tokens, simplify(word), start);
       continue;
     }
-    const lower = word.normalize("NFKC").toLowerCase();
+    const lower = word.normalize("NFKC").toLowerCase().replace("++", "pp").replace("#", "sharp");
     if (!STOP_WORDS.has(lower) && lower.length <= MAX_TERM_LENGTH)
       tokens.push({ term: stemOf(lower), start, end: start + word.length });
   }
@@ -77,7 +86,22 @@ function addCharacterPairs(tokens: TextToken[], run: string, offset: number): vo
 
 /** A fast, rough split. Tokenizing each piece gives the same tokens as tokenizing the whole text. */
 export function wordsIn(text: string): string[] {
-  return text.match(/[A-Za-z\d\u00C0-\u1FFF\u3040-\uFEFF\uFF10-\uFF19\uFF21-\uFF5A]+/g) ?? [];
+  return text.match(ROUGH_WORD) ?? [];
+}
+
+/** The words that can have a typo, in lower case. "getWeather" gives "getweather" as well as its two parts. */
+export function spelledWordsIn(text: string): { word: string; start: number; end: number }[] {
+  return [...text.matchAll(/[A-Za-z]{3,}\d*/g)].flatMap(({ 0: whole, index }) => {
+    if (whole.length > MAX_TERM_LENGTH) return [];
+    const parts = /[a-z][A-Z]|[A-Z]{2}[a-z]/.test(whole) ? [...whole.matchAll(WORD)] : [];
+    return [{ 0: whole, index: 0 }, ...parts]
+      .filter(({ 0: word }) => word.length >= 3)
+      .map(({ 0: word, index: at }) => ({
+        word: word.toLowerCase(),
+        start: index + at,
+        end: index + at + word.length,
+      }));
+  });
 }
 
 export function termsIn(text: string): Set<string> {

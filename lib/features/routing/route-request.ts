@@ -2,8 +2,8 @@ import { union } from "es-toolkit";
 import { z } from "zod";
 
 import { MATCH_OUTCOMES, MIN_STRENGTH } from "@/lib/engine/matching/outcome";
-import { parseQuery } from "@/lib/engine/matching/query";
 import { toReasons } from "@/lib/engine/matching/reasons";
+import { readRequest } from "@/lib/engine/matching/spelling";
 import { type CatalogView, currentCatalog } from "@/lib/features/registry/shared/catalog";
 import { risk } from "@/lib/features/registry/shared/skill-view";
 import { openTask } from "@/lib/features/runs/tasks/shared/open-task";
@@ -63,7 +63,7 @@ export const routeRequest = defineMutation({
   async prepare({ request, namespace, limit }, { person }) {
     const view = (await currentCatalog()).offered(namespacesWhere(person, "skills.read", namespace));
     const decision = await decideRoute(view, request, { limit });
-    const query = parseQuery(request);
+    const query = readRequest(view, request);
     const candidates = decision.ranked
       // The skill chosen for a part is always listed, even if it ranks low for the whole request.
       .filter(({ entry }, at) => at < limit || decision.choices.some(({ skill }) => skill === entry.id))

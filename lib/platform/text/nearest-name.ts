@@ -1,7 +1,7 @@
 import { minBy } from "es-toolkit";
 
 /** How many characters must be added, dropped, replaced or swapped with a neighbour. Case is ignored. */
-function editDistance(first: string, second: string): number {
+export function editDistance(first: string, second: string): number {
   const [a, b] = [Array.from(first.toLowerCase()), Array.from(second.toLowerCase())];
   const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
   for (let i = 1; i <= a.length; i++) {
@@ -22,8 +22,10 @@ export function nearestName(name: string, names: string[]): string | undefined {
   return minBy(names, (each) => editDistance(name, each));
 }
 
-/** Whether `name` looks like a typing mistake for `intended`. Short names that differ are simply other names. */
+/** Short names that differ are simply other names. */
+export const typosAllowedIn = (length: number) => (length >= 9 ? 2 : length >= 4 ? 1 : 0);
+
+/** Whether `name` looks like a typing mistake for `intended`. */
 export function isNearMiss(name: string, intended: string): boolean {
-  const allowed = intended.length >= 9 ? 2 : intended.length >= 4 ? 1 : 0;
-  return editDistance(name, intended) <= allowed;
+  return editDistance(name, intended) <= typosAllowedIn(intended.length);
 }

@@ -3,7 +3,7 @@ import { readInvocation } from "@/lib/engine/bundle/manifest/invocation";
 import type { Bundle } from "@/lib/engine/bundle/read-bundle";
 import { readTestCases } from "@/lib/engine/bundle/test-cases";
 import { findTopSkill, passesGoldenCase } from "@/lib/engine/matching/golden";
-import { parseQuery } from "@/lib/engine/matching/query";
+import { scoreRequest } from "@/lib/engine/matching/ranking";
 import { SkillIndex, topSlots } from "@/lib/engine/matching/skill-index";
 import { runTestCase, type TestCaseResult } from "@/lib/features/runs/execution/dry-run";
 import { Refusal, SetupError } from "@/lib/platform/errors/errors";
@@ -81,7 +81,7 @@ function routeGoldenCases(all: Bundle[]): Result[] {
       toResult(skill, file, `${file} can be read`, inEnglish(message)),
     ),
     ...golden[at]!.cases.map(({ query, shouldTrigger }) => {
-      const scores = index.score(parseQuery(query), scope);
+      const scores = scoreRequest({ index, scope }, query);
       const leader = findTopSkill(
         skill,
         topSlots(scores, scope.includes, 2).map((slot) => ({

@@ -1,13 +1,18 @@
-import { isFiller, parseQuery, type QueryTerm } from "@/lib/engine/matching/query";
+import { isFiller, type QueryTerm } from "@/lib/engine/matching/query";
 import { topSlots } from "@/lib/engine/matching/skill-index";
+import { readRequest } from "@/lib/engine/matching/spelling";
 import { isChinese, simplify } from "@/lib/engine/matching/tokens";
 
 import type { CatalogEntry, CatalogView } from "../../shared/catalog";
+import { directoryOf } from "./directory";
 
 /** The last word may be half typed. Its possible completions get this weight. */
 const COMPLETION_WEIGHT = 0.6;
 /** Words have many meanings, so a skill that matches only in translation needs this share of the best score. */
 const TRANSLATED_SHARE = 0.5;
+const NAME_BONUS = 1;
+/** More than any words can score. */
+const EXACT_NAME_BONUS = 1000;
 
 export interface SearchRequest {
   request?: string;
@@ -37,18 +42,20 @@ function match(
   among: Int32Array,
 ): { scores: Float64Array; total: number } {
   const { index, scope } = view;
-  const query = parseQuery(request);
+  const query = termsToSearch(view, request);
   // A related word affects the order of the results, but is too weak to make a skill match.
   const [written, scores] = zeroedScores(index.size);
   const translated = query.some(({ origin }) => origin === "translated")
     ? new Float64Array(index.size)
     : undefined;
-  const terms = [...withFillersDemoted(query), ...completionsOf(view, request, query)];
-  index.score(terms, scope, { written, completed: written, translated }, scores);
+  index.score(query, scope, { written, completed: written, corrected: written, translated }, scores);
   const [best] = translated ? topSlots(scores, scope.includes, 1) : [];
   const enough = TRANSLATED_SHARE * (best === undefined ? 0 : scores[best]!);
-  for (const slot of findByName(view, request.toLowerCase()))
-    [written[slot], scores[slot]] = [1, scores[slot]! + 1];
+  const directory = directoryOf(view);
+  for (const slot of directory.containing(request))
+    [written[slot], scores[slot]] = [1, scores[slot]! + NAME_BONUS];
+  for (const slot of directory.named(request))
+    [written[slot], scores[slot]] = [1, scores[slot]! + EXACT_NAME_BONUS];
 
   let total = 0;
   for (let at = 0; at < among.length; at++) {
@@ -70,6 +77,16 @@ function zeroedScores(size: number): [Float64Array<ArrayBuffer>, Float64Array<Ar
   return [scoreBuffer.subarray(0, size), scoreBuffer.subarray(size)];
 }
 
+function termsToSearch(view: CatalogView, request: string): QueryTerm[] {
+  const query = withFillersDemoted(readRequest(view, request));
+  const completions = completionsOf(view, request, query);
+  // The start of a known word is not a typo for another.
+  const isHalfTyped = completions.some(({ term }) => view.index.has(term, view.scope));
+  const isKept = ({ origin, end }: QueryTerm) =>
+    !(isHalfTyped && origin === "corrected" && end === request.length);
+  return [...query.filter(isKept), ...completions];
+}
+
 /** A filler word such as "please" or 怎么 doesn't make a skill match, unless the request has no other words. */
 function withFillersDemoted(query: QueryTerm[]): QueryTerm[] {
   const hasMore = query.some(({ term, origin }) => origin === "written" && !isFiller(term));
@@ -86,39 +103,4 @@ function completionsOf({ index, scope }: CatalogView, request: string, query: Qu
   return index
     .completions(last)
     .map((term) => ({ term, weight: COMPLETION_WEIGHT, origin: "completed", start: 0, end: 0 }));
-}
-
-/** The skills whose id or name contains the text. One scan of a joined string is much faster than a scan per skill. */
-function findByName(view: CatalogView, typed: string): number[] {
-  const { slots, names, ends } = directoryOf(view);
-  const named: number[] = [];
-  for (let at = names.indexOf(typed), place = 0; at >= 0; at = names.indexOf(typed, ends[place])) {
-    while (ends[place]! <= at) place++;
-    named.push(slots[place]!);
-  }
-  return named;
-}
-
-/** A view's skills sorted by id. `names` joins all their ids and names, and `ends` has where each skill's part ends. */
-interface Directory {
-  slots: Int32Array;
-  names: string;
-  ends: number[];
-}
-
-const directories = new WeakMap<CatalogView, Directory>();
-
-function directoryOf(view: CatalogView): Directory {
-  if (!directories.has(view)) {
-    const entries = [...view.entries.values()].toSorted((a, b) => (a.id < b.id ? -1 : 1));
-    // NUL is a safe separator, because no request contains one.
-    const names = entries.map(({ id, slug, name }) => `${id}\0${name === slug ? "" : name.toLowerCase()}\0`);
-    let end = 0;
-    directories.set(view, {
-      slots: Int32Array.from(entries, ({ slot }) => slot),
-      names: names.join(""),
-      ends: names.map(({ length }) => (end += length)),
-    });
-  }
-  return directories.get(view)!;
 }
