@@ -42,7 +42,7 @@ test("a new admin follows the printed link and the checklist, alone", async ({ i
   await expect(page.getByText("must be at least 8 characters")).toBeVisible();
   await page.getByLabel("Password").fill(PASSWORD);
   await button(page, "Create account").click();
-  await expect(page.getByText("0 of 7 done")).toBeVisible();
+  await expect(page.getByText("0 of 8 done")).toBeVisible();
   await settled(page);
 
   await takeStep("Run a skill");

@@ -12,6 +12,11 @@ import { run, whenChanged } from "./shell.mjs";
 
 const EVERYWHERE = ["package.json", "package-lock.json", "tsconfig.json", "scripts/build.mjs", "lib"];
 
+const COMMONJS_GLOBALS = {
+  js: `import { createRequire as toRequire } from "node:module";
+const require = toRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;`,
+};
+
 function generateClient() {
   // `generate` needs no schema engine, but downloads one unless it is pointed at a file.
   run("prisma generate", { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath });
@@ -26,7 +31,8 @@ async function buildPrograms() {
     // Its main file loads its parts in a way that no bundler can follow.
     alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   });
-  for (const folder of ["dist/cli", "dist/sandbox"]) fs.rmSync(folder, { recursive: true, force: true });
+  for (const folder of ["dist/cli", "dist/embedding", "dist/sandbox"])
+    fs.rmSync(folder, { recursive: true, force: true });
   const { metafile } = await build({
     ...shared,
     entryPoints: ["lib/surfaces/cli/main.ts", "lib/surfaces/cli/web-prelude.ts"],
@@ -36,12 +42,16 @@ async function buildPrograms() {
     metafile: true,
     // Optional parts of pg and graphile-worker that are never loaded.
     external: ["pg-native", "typescript"],
-    banner: {
-      js: `import { createRequire as toRequire } from "node:module";
-const require = toRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;`,
-    },
+    banner: COMMONJS_GLOBALS,
   });
   await packClient(metafile.outputs, "dist/cli/client.tgz");
+  await build({
+    ...shared,
+    entryPoints: ["lib/engine/embedding/thread.ts"],
+    outfile: "dist/embedding/thread.mjs",
+    format: "esm",
+    banner: COMMONJS_GLOBALS,
+  });
   await build({
     ...shared,
     entryPoints: ["lib/engine/sandbox/jail/jail.ts"],

@@ -13,6 +13,7 @@ import { getChecklist } from "@/lib/features/insights/get-checklist";
 import { getUsage } from "@/lib/features/insights/usage/get-usage";
 import { isFailing, listSkillStats } from "@/lib/features/insights/usage/list-skill-stats";
 import { listConflicts } from "@/lib/features/routing/conflicts/list-conflicts";
+import { getRoutingStatus } from "@/lib/features/routing/local-model/get-routing-status";
 import { can } from "@/lib/platform/kernel/access";
 import { formatRate } from "@/lib/platform/messages/format";
 import { msg, phrase } from "@/lib/platform/messages/message";
@@ -38,6 +39,7 @@ export default async function OverviewPage() {
   const firstSteps = checklist && (
     <FirstSteps
       checklist={checklist}
+      routing={await load(getRoutingStatus, {})}
       person={{ id: person.id, email: person.email }}
       savedFlags={(await cookies()).get(firstStepsCookie(person.id))?.value}
     />

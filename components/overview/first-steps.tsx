@@ -2,15 +2,17 @@
 
 import { clsx } from "clsx";
 import { ChevronRight, Circle, CircleCheck } from "lucide-react";
-import { useSyncExternalStore } from "react";
+import { type ReactNode, useSyncExternalStore } from "react";
 
 import { useT } from "#use-t";
 import type { T } from "@/components/language/console-translator";
+import { ModelProgress, ModelSwitch, useRoutingStatus } from "@/components/routing/semantic-routing";
 import { Button } from "@/components/ui/button";
 import { firstStepsCookie, readCookie, writeCookie } from "@/components/ui/cookies";
 import { List, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import type { Checklist } from "@/lib/features/insights/get-checklist";
+import type { RoutingStatus } from "@/lib/features/routing/local-model/get-routing-status";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
 interface Step {
@@ -93,10 +95,12 @@ function useFlags(cookie: string, saved = ""): [string[], (flag: string) => void
 
 export function FirstSteps({
   checklist,
+  routing,
   person,
   savedFlags,
 }: {
   checklist: Checklist;
+  routing: RoutingStatus;
   person: { id: string; email: string };
   /** The cookie's value when the server rendered the page. */
   savedFlags: string | undefined;
@@ -108,12 +112,14 @@ export function FirstSteps({
     isVisit: step.done === undefined,
     done: step.done ?? flags.includes(step.href),
   }));
-  const doneCount = steps.filter((step) => step.done).length;
-  if (flags.includes("hidden") || doneCount === steps.length) return null;
+  const status = useRoutingStatus(routing);
+  const total = steps.length + 1;
+  const doneCount = steps.filter((step) => step.done).length + Number(status.stage === "ready");
+  if (flags.includes("hidden") || doneCount === total) return null;
 
   const aside = (
     <>
-      {t("{done, number} of {total, number} done", { done: doneCount, total: steps.length })}{" "}
+      {t("{done, number} of {total, number} done", { done: doneCount, total })}{" "}
       <Button small variant="quiet" onClick={() => addFlag("hidden")}>
         {t("Hide")}
       </Button>
@@ -129,21 +135,38 @@ export function FirstSteps({
               onClick={() => isVisit && addFlag(href)}
               className="flex items-start gap-3 px-3 py-2.5 -outline-offset-2 hover:bg-panel"
             >
-              {done ? (
-                <CircleCheck className="mt-0.5 size-4 shrink-0 text-good" />
-              ) : (
-                <Circle className="mt-0.5 size-4 shrink-0 text-edge" />
-              )}
-              <span className="flex-1">
-                {done && <span className="sr-only">{t("Done:")} </span>}
-                <span className={clsx("mr-2 font-medium", done && "text-muted")}>{title}</span>{" "}
-                <span className="text-muted max-sm:block">{detail}</span>
-              </span>
+              <StepText title={title} done={done}>
+                <span className="text-muted">{detail}</span>
+              </StepText>
               <ChevronRight className="mt-0.5 size-4 shrink-0 text-muted" />
             </Link>
           </li>
         ))}
+        <li className="flex items-start gap-3 px-3 py-2.5">
+          <StepText title={t("Turn on semantic routing")} done={status.stage === "ready"}>
+            <ModelProgress status={status} />
+          </StepText>
+          {status.stage === "off" && <ModelSwitch status={status} />}
+        </li>
       </List>
     </Section>
+  );
+}
+
+function StepText({ title, done, children }: { title: string; done: boolean; children: ReactNode }) {
+  const t = useT();
+  return (
+    <>
+      {done ? (
+        <CircleCheck className="mt-0.5 size-4 shrink-0 text-good" />
+      ) : (
+        <Circle className="mt-0.5 size-4 shrink-0 text-edge" />
+      )}
+      <span className="min-w-0 flex-1">
+        {done && <span className="sr-only">{t("Done:")} </span>}
+        <span className={clsx("mr-2 font-medium max-sm:block", done && "text-muted")}>{title}</span>{" "}
+        {children}
+      </span>
+    </>
   );
 }

@@ -19,6 +19,7 @@ export { sendDeliveries } from "./notifications/jobs/send-deliveries";
 export { flagCanaries } from "./registry/canaries/jobs/flag-canaries";
 export { syncSources } from "./registry/sources/jobs/sync-sources";
 export { embedSkills } from "./routing/jobs/embed-skills";
+export { installModel } from "./routing/jobs/install-model";
 export { runGoldenRound } from "./routing/jobs/golden-round";
 export { advanceStalledChains } from "./runs/jobs/advance-stalled-chains";
 export { deleteExpiredUploads } from "./runs/jobs/delete-expired-uploads";

@@ -180,6 +180,8 @@ export { dropRequest } from "./routing/golden-cases/drop-request";
 export { getSkillRouting } from "./routing/get-skill-routing";
 export { getGoldenReport } from "./routing/golden-cases/get-golden-report";
 export { keepRequest } from "./routing/golden-cases/keep-request";
+export { getRoutingStatus } from "./routing/local-model/get-routing-status";
+export { setLocalModel } from "./routing/local-model/set-local-model";
 export { listRoutes } from "./routing/list-routes";
 export { routeRequest } from "./routing/route-request";
 export { setDescription } from "./routing/wording/set-description";

@@ -1,8 +1,10 @@
 import { getT, pageTitle } from "@/components/language/get-t";
 import { Playground } from "@/components/routing/playground";
-import { namespacesWhere } from "@/lib/platform/kernel/access";
+import { SemanticRouting } from "@/components/routing/semantic-routing";
+import { getRoutingStatus } from "@/lib/features/routing/local-model/get-routing-status";
+import { can, namespacesWhere } from "@/lib/platform/kernel/access";
 import { phrase } from "@/lib/platform/messages/message";
-import { currentPerson } from "@/lib/surfaces/web/load";
+import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
 import { RoutingPage } from "./routing-page";
@@ -12,6 +14,7 @@ export const generateMetadata = pageTitle(phrase("Playground"));
 export default async function PlaygroundPage({ searchParams }: { searchParams: SearchParams }) {
   const t = await getT();
   const [person, { request = "" }] = await Promise.all([currentPerson(), readQuery(searchParams)]);
+  const status = can(person, "settings.manage", null) && (await load(getRoutingStatus, {}));
   return (
     <RoutingPage
       current="/routing"
@@ -19,6 +22,7 @@ export default async function PlaygroundPage({ searchParams }: { searchParams: S
         "Enter a request as you would to an agent, and see which skill it matches and why. Nothing is run.",
       )}
     >
+      {status && <SemanticRouting status={status} />}
       <Playground
         initialRequest={request}
         namespaces={{

@@ -1,5 +1,6 @@
 import { z } from "zod";
 
+import { currentEmbedder } from "@/lib/features/routing/shared/embedder";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { readSettings } from "@/lib/platform/settings/settings";
 
@@ -28,7 +29,7 @@ export const getSystemHealth = defineQuery({
         ...machine,
         abilities: checkMachine(machine),
       })),
-      settings: checkSettings(readSettings()),
+      settings: checkSettings(readSettings(), (await currentEmbedder())?.name),
       queued: await db.run.count({ where: { status: "queued" } }),
       running: await db.run.count({ where: { status: "running" } }),
       jobs: await listJobStatuses(db),

@@ -1,3 +1,6 @@
+import os from "node:os";
+import path from "node:path";
+
 import { attempt } from "es-toolkit/util";
 import { z } from "zod";
 
@@ -28,6 +31,7 @@ export const modelEnvironment = z.object({
   SKILLYARD_EMBEDDING_BASE_URL: httpUrl.optional(),
   SKILLYARD_EMBEDDING_API_KEY: optionalText,
   SKILLYARD_EMBEDDING_EXTRA_BODY: extraBody,
+  HF_ENDPOINT: httpUrl.default("https://huggingface.co"),
 });
 
 type Environment = z.output<typeof modelEnvironment>;
@@ -36,6 +40,7 @@ export type ModelEndpoint = NonNullable<ReturnType<typeof endpointOf>>;
 
 export function modelSettingsOf(env: Environment) {
   const chat = endpointOf(env, "SKILLYARD_CHAT");
+  const localModel = localModelOf(env.SKILLYARD_EMBEDDING_MODEL);
   return {
     /** Null unless a chat model is named, even if the environment has an API key. */
     model: chat && {
@@ -43,8 +48,19 @@ export function modelSettingsOf(env: Environment) {
       temperature: env.SKILLYARD_CHAT_TEMPERATURE,
       maxTokens: env.SKILLYARD_CHAT_MAX_TOKENS,
     },
-    embeddingModel: endpointOf(env, "SKILLYARD_EMBEDDING"),
+    /** A model behind an API. */
+    embeddingModel: localModel === null ? endpointOf(env, "SKILLYARD_EMBEDDING") : null,
+    /** A model that runs in process: its name on the hub, an absolute path, or "" for the default one. */
+    localModel,
+    modelHub: env.HF_ENDPOINT,
   };
+}
+
+function localModelOf(setting = ""): string | null {
+  if (!/^local(:|$)/.test(setting)) return null;
+  const source = setting.slice("local:".length).trim();
+  if (!/^[./~]/.test(source)) return source;
+  return path.resolve(/* turbopackIgnore: true */ source.replace(/^~(?=\/)/, os.homedir()));
 }
 
 function endpointOf(env: Environment, prefix: "SKILLYARD_CHAT" | "SKILLYARD_EMBEDDING") {

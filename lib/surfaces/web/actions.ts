@@ -99,6 +99,7 @@ export const grantStandingApprovalAction = toAction(operations.grantStandingAppr
 export const revokeStandingApprovalAction = toAction(operations.revokeStandingApproval);
 export const verifyLogAction = toAction(operations.verifyLog, { redraw: true });
 export const previewRetentionAction = toAction(operations.previewRetention);
+export const setLocalModelAction = toAction(operations.setLocalModel);
 export const setRetentionAction = toAction(operations.setRetention);
 export const setLoadPolicyAction = toAction(operations.setLoadPolicy);
 export const createShareLinkAction = toAction(operations.createShareLink);

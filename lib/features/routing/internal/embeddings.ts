@@ -17,7 +17,7 @@ const BATCH_SIZE = 10;
 
 export async function findSkillsToEmbed(): Promise<CatalogEntry[]> {
   // With no model, this process needs no index.
-  if (!(await currentEmbedder())) return [];
+  if (!(await currentEmbedder())?.isInstalled) return [];
   const view = (await currentCatalog()).live();
   return (await loadVectors(view))?.missingIn(view) ?? [];
 }

@@ -29,7 +29,7 @@ export class SkillVectors {
   readonly #requests = new LRUCache<string, Float32Array>({ max: 2000 });
   readonly #oneAtATime = pLimit(1);
 
-  constructor(readonly embedder: Embedder) {}
+  constructor(public embedder: Embedder) {}
 
   of(slot: number): Float32Array | undefined {
     return this.#bySlot[slot];
@@ -115,6 +115,7 @@ export async function loadVectors(view: CatalogView): Promise<SkillVectors | nul
   if (byIndex.get(view.index)?.embedder.key !== embedder.key)
     byIndex.set(view.index, new SkillVectors(embedder));
   const vectors = byIndex.get(view.index)!;
+  vectors.embedder = embedder;
   await vectors.catchUp(view);
   return vectors;
 }

@@ -43,7 +43,11 @@ export function checkMachine({ sandbox, versions, installers, tools }: Machine):
   ];
 }
 
-export function checkSettings({ model, embeddingModel, allowedPrivateHosts: hosts }: Settings): Check[] {
+/** `embeddingModel` is the name of the one in use, if any. */
+export function checkSettings(
+  { model, allowedPrivateHosts: hosts }: Settings,
+  embeddingModel?: string,
+): Check[] {
   return [
     {
       name: phrase("Prompt skills and llm.chat"),
@@ -54,11 +58,11 @@ export function checkSettings({ model, embeddingModel, allowedPrivateHosts: host
     },
     {
       name: phrase("Semantic routing"),
-      works: embeddingModel !== null,
+      works: embeddingModel !== undefined,
       detail: embeddingModel
-        ? phrase("Set to {model}", { model: embeddingModel.name })
+        ? phrase("Set to {model}", { model: embeddingModel })
         : phrase(
-            "Requests are routed by keywords only. Set SKILLYARD_EMBEDDING_MODEL to also route by meaning.",
+            "Requests are routed by keywords only. To also route by meaning, turn on semantic routing on the Routing page, or set SKILLYARD_EMBEDDING_MODEL.",
           ),
     },
     {

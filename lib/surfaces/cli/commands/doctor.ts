@@ -13,7 +13,10 @@ export async function doctor(programs: string[]): Promise<void> {
   const isNarrowed = programs.length > 0 && !machine.sandbox.shell;
   const checks = isNarrowed
     ? await Promise.all(programs.map((name) => checkProgram(machine, name, signal)))
-    : [...checkMachine(machine), ...checkSettings(settings)];
+    : [
+        ...checkMachine(machine),
+        ...checkSettings(settings, process.env.SKILLYARD_EMBEDDING_MODEL || undefined),
+      ];
   const abilities = checks.map((check) => healthCheck.parse(check));
   const width = Math.max(...abilities.map(({ name }) => name.length));
   const lines = abilities.map(

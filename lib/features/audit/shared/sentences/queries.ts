@@ -27,7 +27,7 @@ const QUERIES: [label: Message, names: string[]][] = [
   [phrase("Pull marketplace"), ["marketplace.fetch"]],
   [phrase("View mirrors"), ["mirrors.list"]],
   [phrase("View sources"), ["sources.get", "sources.list"]],
-  [phrase("View routing"), ["routes.list", "routing.get", "golden.get"]],
+  [phrase("View routing"), ["routes.list", "routing.get", "routing.getStatus", "golden.get"]],
   [phrase("Test description"), ["wording.check", "wording.try"]],
   [phrase("Suggest description"), ["wording.suggest"]],
   [phrase("View conflicts"), ["conflicts.list"]],

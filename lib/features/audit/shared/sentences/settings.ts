@@ -62,6 +62,13 @@ export const SETTINGS_ACTIONS: Actions = {
         ? phrase("{actor} blocked unapproved skills in agents")
         : phrase("{actor} allowed unapproved skills in agents"),
   },
+  "routing.setLocalModel": {
+    label: phrase("Turn semantic routing on or off"),
+    done: (after) =>
+      after.enabled
+        ? phrase("{actor} turned on semantic routing")
+        : phrase("{actor} turned off semantic routing"),
+  },
   "retention.set": {
     label: phrase("Set retention period"),
     done: (after) =>
