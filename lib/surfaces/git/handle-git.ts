@@ -1,19 +1,17 @@
 // The marketplace, over git's smart HTTP protocol.
 
 import { ReadableStream } from "node:stream/web";
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
 
 import { fetchMarketplace } from "@/lib/features/agents/marketplace/fetch-marketplace";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { toProblem } from "@/lib/platform/errors/problem";
 import { entryObstacle } from "@/lib/platform/kernel/access";
 import { execute } from "@/lib/platform/kernel/execute";
-import { LIMITS, tooLarge } from "@/lib/platform/limits";
+import { LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 import { observe } from "@/lib/surfaces/rest/observe";
 import { actorOfGitRequest } from "@/lib/surfaces/rest/request-actor";
-import { readBytes } from "@/lib/surfaces/rest/request-body";
+import { readUnzipped } from "@/lib/surfaces/rest/request-body";
 import { NO_STORE } from "@/lib/surfaces/rest/responses";
 
 const V0_GREETING = "001e# service=git-upload-pack\n0000";
@@ -54,7 +52,7 @@ async function answer(request: Request): Promise<Response> {
   const version = /(^|:)version=2(:|$)/.test(request.headers.get("git-protocol") ?? "") ? 2 : 0;
   // The body of a request that will be refused is not read.
   const hasBody = request.method === "POST" && !entryObstacle(actor, fetchMarketplace);
-  const body = hasBody ? await readGitBody(request) : undefined;
+  const body = hasBody ? await readUnzipped(request, LIMITS.gitRequestBytes) : undefined;
   const output = await execute(fetchMarketplace, actor, { version, request: body });
   if (!body && version === 0) output.unshift(V0_GREETING);
   return new Response(ReadableStream.from(output) as BodyInit, {
@@ -62,17 +60,6 @@ async function answer(request: Request): Promise<Response> {
       ...NO_STORE,
       "content-type": `application/x-git-upload-pack-${body ? "result" : "advertisement"}`,
     },
-  });
-}
-
-async function readGitBody(request: Request): Promise<Uint8Array<ArrayBuffer>> {
-  const refuse = () => tooLarge("request", LIMITS.gitRequestBytes);
-  const bytes = await readBytes(request, LIMITS.gitRequestBytes, refuse);
-  if (!/^(x-)?gzip$/i.test(request.headers.get("content-encoding") ?? "")) return bytes;
-  return promisify(gunzip)(bytes, { maxOutputLength: LIMITS.gitRequestBytes }).catch((error: unknown) => {
-    throw error instanceof RangeError
-      ? refuse()
-      : new Refusal("bad_request", msg("body_not_gzip", "The body is not valid gzip."));
   });
 }
 

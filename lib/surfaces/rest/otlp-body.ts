@@ -1,15 +1,12 @@
 // Reads an OTLP logs request into the shape of its JSON encoding.
 
-import { promisify } from "node:util";
-import zlib from "node:zlib";
-
 import protobuf from "protobufjs";
 
 import { Refusal } from "@/lib/platform/errors/errors";
-import { LIMITS, tooLarge } from "@/lib/platform/limits";
+import { LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 
-import { readBytes } from "./request-body";
+import { readUnzipped } from "./request-body";
 
 export const PROTOBUF = "application/x-protobuf";
 
@@ -37,18 +34,12 @@ export function isProtobuf({ headers }: Request): boolean {
 }
 
 export async function readLogs(request: Request): Promise<object> {
-  const overLimit = () => tooLarge("request", LIMITS.bodyBytes);
-  const sent = await readBytes(request, LIMITS.bodyBytes, overLimit);
+  const bytes = await readUnzipped(request, LIMITS.bodyBytes);
   try {
-    const bytes =
-      request.headers.get("content-encoding") === "gzip"
-        ? await promisify(zlib.gunzip)(sent, { maxOutputLength: LIMITS.bodyBytes })
-        : sent;
     return isProtobuf(request)
       ? LOGS.toObject(LOGS.decode(bytes), { longs: String })
       : (JSON.parse(new TextDecoder().decode(bytes)) as object);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") throw overLimit();
+  } catch {
     throw new Refusal(
       "bad_request",
       msg(

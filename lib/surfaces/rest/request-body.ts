@@ -1,10 +1,13 @@
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+
 import { getStreamAsArrayBuffer, MaxBufferError } from "get-stream";
 
 import { Refusal } from "@/lib/platform/errors/errors";
 import { structureExceeds } from "@/lib/platform/json/json-structure";
 import { canSomewhere } from "@/lib/platform/kernel/access";
 import type { Actor } from "@/lib/platform/kernel/actor";
-import { formatBytes, LIMITS } from "@/lib/platform/limits";
+import { formatBytes, LIMITS, tooLarge } from "@/lib/platform/limits";
 import { type Message, msg } from "@/lib/platform/messages/message";
 import { decodeText } from "@/lib/platform/text/text";
 
@@ -55,26 +58,40 @@ export function runBodyLimitFor(actor: Actor): BodyLimit {
 export async function readBytes(
   { body, headers }: Request,
   maxBytes: number,
-  tooLarge: () => Refusal,
+  refuse: () => Refusal,
 ): Promise<Uint8Array<ArrayBuffer>> {
   if (!body) return new Uint8Array();
-  if (Number(headers.get("content-length")) > maxBytes) throw tooLarge();
-  const stream = body as Parameters<typeof getStreamAsArrayBuffer>[0];
-  const bytes = await getStreamAsArrayBuffer(stream, { maxBuffer: maxBytes }).catch((error: unknown) => {
-    throw error instanceof MaxBufferError
-      ? tooLarge()
-      : new Refusal("bad_request", msg("request_incomplete", "The request was cut off. Try again."));
+  if (Number(headers.get("content-length")) > maxBytes) throw refuse();
+  const chunks = body.values({ preventCancel: true });
+  const bytes = await getStreamAsArrayBuffer(chunks, { maxBuffer: maxBytes }).catch((error: unknown) => {
+    if (!(error instanceof MaxBufferError))
+      throw new Refusal("bad_request", msg("request_incomplete", "The request was cut off. Try again."));
+    // The rest is discarded, or the next request on this connection would wait behind it forever.
+    body.pipeTo(new WritableStream()).catch(() => {});
+    throw refuse();
   });
   return new Uint8Array(bytes);
+}
+
+/** Reads a body that may be compressed with gzip. The limit also holds once it is unpacked. */
+export async function readUnzipped(request: Request, maxBytes: number): Promise<Uint8Array<ArrayBuffer>> {
+  const refuse = () => tooLarge("request", maxBytes);
+  const bytes = await readBytes(request, maxBytes, refuse);
+  if (!/^(x-)?gzip$/i.test(request.headers.get("content-encoding") ?? "")) return bytes;
+  return promisify(gunzip)(bytes, { maxOutputLength: maxBytes }).catch((error: unknown) => {
+    throw error instanceof RangeError
+      ? refuse()
+      : new Refusal("bad_request", msg("body_not_gzip", "The body is not valid gzip."));
+  });
 }
 
 /** Reads a body as text that is safe to parse. */
 export async function readBody(request: Request, limit: BodyLimit): Promise<string> {
   if (!request.body) return "";
-  const tooLarge = () => new Refusal("too_large", limit.refusal);
-  const text = decodeText(await readBytes(request, limit.bytes, tooLarge));
+  const refuse = () => new Refusal("too_large", limit.refusal);
+  const text = decodeText(await readBytes(request, limit.bytes, refuse));
   if (text === null)
     throw new Refusal("bad_request", msg("body_not_utf8", "The body is not UTF-8. Send JSON."));
-  if (structureExceeds(limit.structureBytes, text)) throw tooLarge();
+  if (structureExceeds(limit.structureBytes, text)) throw refuse();
   return text;
 }

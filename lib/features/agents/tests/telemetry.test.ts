@@ -153,4 +153,11 @@ test("a stranger, a body that isn't OTLP and one that unpacks past the limit are
     await send(own, resource(Array.from({ length: 20_001 }, () => ({})))),
   ];
   expect(responses.map(({ status }) => status)).toEqual([401, 401, 200, 400, 400, 400, 413, 422]);
+
+  // A chunked body is read to its end even so, which leaves its connection fit for the next request.
+  const { readable: body, writable } = new TransformStream();
+  const sending = ReadableStream.from(Array.from({ length: 8 }, () => new Uint8Array(1e6))).pipeTo(writable);
+  const chunked = new Request("http://127.0.0.1", { method: "POST", headers: own, body, duplex: "half" });
+  expect((await handleLogs(chunked)).status).toBe(413);
+  await sending;
 });
