@@ -114,16 +114,20 @@ test("update replaces or removes a recalled copy, and only on the server's word"
 });
 
 test("update follows a collection's members, and keeps what is wanted for another reason", async () => {
-  const { run } = await logIn(await addPerson("viewer"));
+  const viewer = await addPerson("viewer", "viewer:hush");
+  const { run } = await logIn(viewer);
+  await release("guarded", "1.0.0", "", "hush");
   for (const name of ["base", "edited", "joins", "leaves", "named"]) await release(name);
-  await release("top", "1.0.0", "requires:\n  skills: [base]");
+  await release("top", "1.0.0", "requires:\n  skills: [base, ghost, hush/guarded]");
   const collection = { namespace: "default", name: "kit" };
   const setMembers = (...names: string[]) =>
     execute(setCollection, admin, { ...collection, skills: names.map((name) => `default/${name}`) });
   await setMembers("edited", "leaves", "named", "top");
   const project = newFolder({});
-  await run(project, "install", "named", "--collection", "default/kit");
-  expect(installedIn(project)).toEqual(["base", "edited", "leaves", "named", "top"]);
+  expect((await run(project, "install", "named", "--collection", "default/kit")).stderr).toContain(
+    "default/top needs a skill that was not installed. default/ghost was not found.",
+  );
+  expect(installedIn(project)).toEqual(["base", "edited", "guarded", "leaves", "named", "top"]);
   const lockfile = `${SKILLS}/skillyard.lock`;
   const colleague = newFolder({ [lockfile]: read(project, lockfile) });
 
@@ -137,9 +141,10 @@ test("update follows a collection's members, and keeps what is wanted for anothe
     [`${SKILLS}/edited/SKILL.md`]: "mine",
     [`${SKILLS}/.skillyard-work/joins/half`]: "",
   });
+  await sql(`DELETE FROM role_grants WHERE namespace = 'hush' AND user_id = '${viewer.id}'`);
   const both = await Promise.all([run(project, "update"), run(project, "update")]);
   expect(both.map(({ code }) => code)).toEqual([0, 0]);
-  expect(installedIn(project)).toEqual(["base", "joins", "named", "top"]);
+  expect(installedIn(project)).toEqual(["base", "guarded", "joins", "named", "top"]);
   const movedTo = /moved to (.*)/.exec(both.map(({ stdout }) => stdout).join("\n"))![1]!;
   expect(read(movedTo, "SKILL.md")).toBe("mine");
 

@@ -127,8 +127,10 @@ function reportLeftOut({ folder, plan, results }: FolderWork, goal: Goal, skill:
   const recalled = plan.recallOf(receipt ?? entry);
   const reason = plan.leftOut.get(skill);
   if (!name || !entry) {
-    if (askedAt >= 0) results.refuse(skill, reason!);
-    else results.warnings.push(`${skill} was not installed. ${reason ?? ""}`.trim());
+    if (askedAt >= 0) return results.refuse(skill, reason!);
+    const needer = [...plan.skills.values()].find(({ needs }) => needs.includes(skill));
+    const subject = needer ? `${needer.skill} needs a skill that` : skill;
+    results.warnings.push(`${subject} was not installed. ${reason ?? ""}`.trim());
     return;
   }
 
@@ -136,7 +138,9 @@ function reportLeftOut({ folder, plan, results }: FolderWork, goal: Goal, skill:
   const isInPlace =
     isSameVersion(receipt, entry) && findChanges(folder.pathOf(name), receipt!).missing.length === 0;
   const isAsked = !askedFor || askedFor === entry.version;
-  if (isInPlace && isAsked && (plan.has(entry) || !reason)) {
+  // The user can't put right a skill that only came with another, so losing sight of it fails no command.
+  const wasBrought = entry.byName === false && askedAt < 0;
+  if (isInPlace && isAsked && (plan.has(entry) || !reason || wasBrought)) {
     const warnings = recalled ? [`${recalled} (${advice})`] : reason ? [`${reason} Your copy was kept.`] : [];
     results.add({
       skill,
