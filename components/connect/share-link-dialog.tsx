@@ -11,6 +11,15 @@ import { createShareLinkAction } from "@/lib/surfaces/web/actions";
 
 const MAX_LISTED = 10;
 
+function SkillList({ ids }: { ids: string[] }) {
+  const t = useT();
+  if (ids.length <= MAX_LISTED) return ids.join(", ");
+  return t("{names} and {count, number} more", {
+    names: listOf(ids.slice(0, MAX_LISTED)),
+    count: ids.length - MAX_LISTED,
+  });
+}
+
 export function ShareLinkDialog({ namespaces }: { namespaces: string[] }) {
   const t = useT();
   return (
@@ -33,7 +42,7 @@ export function ShareLinkDialog({ namespaces }: { namespaces: string[] }) {
       }}
       fields={["skills"]}
       submit={t("Create link")}
-      result={({ url, leftOut }) => (
+      result={({ url, leftOut, unmetNeeds }) => (
         <div className="space-y-3">
           <p>{t("Copy the link now. It won't be shown again.")}</p>
           {/* oxlint-disable-next-line skillyard/no-inline-text -- A command. */}
@@ -45,12 +54,15 @@ export function ShareLinkDialog({ namespaces }: { namespaces: string[] }) {
                 "These skills aren't included, because they are deprecated, server-only, too large for npx skills or have no live version.",
               )}
             >
-              {leftOut.length > MAX_LISTED
-                ? t("{names} and {count, number} more", {
-                    names: listOf(leftOut.slice(0, MAX_LISTED)),
-                    count: leftOut.length - MAX_LISTED,
-                  })
-                : leftOut.join(", ")}
+              <SkillList ids={leftOut} />
+            </Notice>
+          )}
+          {unmetNeeds.length > 0 && (
+            <Notice
+              tone="warn"
+              title={t("The shared skills need these skills, which the link doesn't include.")}
+            >
+              <SkillList ids={unmetNeeds} />
             </Notice>
           )}
         </div>

@@ -40,6 +40,7 @@ export const createShareLink = defineMutation({
     leftOut: z
       .array(z.string())
       .describe("Skills that it doesn't serve now: not live, deprecated, server-only or too large"),
+    unmetNeeds: z.array(z.string()).describe("Skills that its skills need, and that it doesn't serve"),
   }),
   target: (input) => input.namespace,
   async handle({ namespace, skills: names = [], expiresInDays }, { tx, authorizeNamespace, person }) {
@@ -69,12 +70,23 @@ export const createShareLink = defineMutation({
     const link = await tx.shareLink.create({
       data: { id: newId("shr"), hash: sha256(secret), makerId: person.id, namespace, skills, expiresAt },
     });
-    const served = new Set((await listSharedVersions(tx, link)).map(({ skillId }) => skillId));
+    const versions = await listSharedVersions(tx, link);
+    const served = new Set(versions.map(({ skillId }) => skillId));
+    // They aren't added, because anyone with the link could read a skill that nobody chose to share.
+    const unmetNeeds = [...new Set(versions.flatMap(({ requires }) => requires))].filter(
+      (id) => !served.has(id),
+    );
     const leftOut = known
       .filter(({ id, archivedAt }) => !served.has(id) && (!archivedAt || skills.length > 0))
       .map(({ id }) => id);
     return {
-      result: { ...link, maker: person.name, url: `${readSettings().url}/share/${secret}`, leftOut },
+      result: {
+        ...link,
+        maker: person.name,
+        url: `${readSettings().url}/share/${secret}`,
+        leftOut,
+        unmetNeeds,
+      },
       audit: { target: link.id, after: { skills, expiresAt: expiresAt.toISOString() } },
     };
   },

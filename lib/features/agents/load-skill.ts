@@ -62,11 +62,13 @@ export const loadSkill = defineMutation({
     const canRunSnippets = !(runnerObstacle(person, version) ?? (await snippetObstacle(db, person, version)));
     return {
       versionId,
+      needs: version.requires,
       canRunSnippets,
       skill: await execute(getSkill, person, { skill: `${skillId}@${number}` }),
     };
   },
-  async handle({ continued, fileLinks }, { tx, person, prepared: { versionId, canRunSnippets, skill } }) {
+  async handle({ continued, fileLinks }, { tx, person, prepared }) {
+    const { versionId, needs, canRunSnippets, skill } = prepared;
     const { id, manifest, deprecated, replacement, unavailable } = skill;
     if (!continued)
       await recordLoads(tx, person, [
@@ -79,6 +81,8 @@ export const loadSkill = defineMutation({
     const notices = [
       deprecated && `This skill is deprecated${replacement ? `. Use ${replacement.skill}` : ""}.`,
       unavailable && `This skill can't be run here right now. ${unavailable}`,
+      needs.length > 0 &&
+        `This skill needs ${needs.join(", ")}. Load each when the instructions call for it.`,
       placeholder &&
         `${placeholder} means this skill's folder. Such a path works as the file to load or the script to run.`,
     ];

@@ -14,6 +14,7 @@ import { addLiveSkill } from "@/lib/testing/skills";
 import { createShareLink } from "../create-share-link";
 import { getSharedArchive } from "../get-shared-archive";
 import { getSharedIndex } from "../get-shared-index";
+import { loadSkill } from "../load-skill";
 import { revokeShareLink } from "../revoke-share-link";
 
 withDatabase("file");
@@ -40,4 +41,21 @@ test.each<[string, (id: string, maker: Person) => Promise<unknown>]>([
 
   await end(id, maker);
   for (const read of reads) await expect(read()).rejects.toMatchObject({ code: "not_found" });
+});
+
+test("a link and a load name the skills that a skill needs, and a link doesn't add them", async () => {
+  await addLiveSkill({
+    "SKILL.md":
+      "---\nname: serve-tea\ndescription: Serves tea.\nrequires:\n  skills: [brew-tea]\n---\nPour it.",
+  });
+  const share = (skills?: string[]) =>
+    execute(createShareLink, admin, { namespace: "default", skills, expiresInDays: 1 });
+  expect(await share(["serve-tea"])).toMatchObject({
+    skills: ["default/serve-tea"],
+    unmetNeeds: ["default/brew-tea"],
+  });
+  expect((await share()).unmetNeeds).toEqual([]);
+  expect((await execute(loadSkill, admin, { skill: "default/serve-tea" })).notice).toContain(
+    "needs default/brew-tea.",
+  );
 });
