@@ -2,13 +2,13 @@ import { partition } from "es-toolkit";
 
 import { CollectionBadges } from "@/components/collection/collection-badges";
 import { DeleteCollectionDialog, RequireDialog } from "@/components/collection/collection-dialogs";
+import { InstallCommands } from "@/components/collection/install-commands";
 import { MemberTable } from "@/components/collection/member-table";
 import { getT } from "@/components/language/get-t";
 import { ButtonLink } from "@/components/ui/button";
-import { CopyBlock, CopyId } from "@/components/ui/copy";
+import { CopyId } from "@/components/ui/copy";
 import { revealHidden } from "@/components/ui/format";
 import { DetailList, Page, Section, WithAside } from "@/components/ui/layout";
-import { TextLink } from "@/components/ui/link";
 import { Pager } from "@/components/ui/pager";
 import { Time } from "@/components/ui/time";
 import { listGroupNames } from "@/lib/features/identity/groups/list-group-names";
@@ -32,8 +32,6 @@ export default async function CollectionPage(props: CollectionPageProps) {
   const collection = await loadCollection(props);
   const { id, namespace, name, title, installs, leftOut, requiredFor, obstacles } = collection;
   const path = `/collections/${id}`;
-  // oxlint-disable-next-line skillyard/no-inline-text -- A command.
-  const command = `skillyard install --collection ${id}`;
   const groups = can(person, "settings.manage", null) ? (await load(listGroupNames, {})).names : null;
   const [listed, needed] = partition(installs, ({ neededBy }) => !neededBy);
   // What is left out comes first, so that it is seen in a long collection.
@@ -91,15 +89,7 @@ export default async function CollectionPage(props: CollectionPageProps) {
           {collection.isRequired && (
             <p>{t("This collection is required for you, so updates install it automatically.")}</p>
           )}
-          <CopyBlock text={command} />
-          <p className="text-muted">
-            {t.rich(
-              "Claude Code and Codex can also install it as a plugin. <link>Connect your agent</link> first.",
-              {
-                link: (text) => <TextLink href="/connect">{text}</TextLink>,
-              },
-            )}
-          </p>
+          <InstallCommands id={id} />
         </Section>
         <Section
           title={t("Skills")}

@@ -1,8 +1,7 @@
 // What Claude Code, Codex and Cursor read to find the marketplace's plugins.
 
+import { MARKETPLACE_NAME } from "../shared/plugin-name";
 import type { WrittenFile } from "./object-store";
-
-export const MARKETPLACE_NAME = "skillyard";
 
 export interface PluginListing {
   /** Also its folder under `plugins/`. */

@@ -12,8 +12,9 @@ import { namespacesWhere } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { readSettings } from "@/lib/platform/settings/settings";
 
+import { joinedName } from "../shared/plugin-name";
 import { marketplaceManifests, pluginManifests, type PluginListing } from "./manifests";
-import { joinedName, skillFolders } from "./names";
+import { skillFolders } from "./names";
 import { ObjectWriter, type Placed } from "./object-store";
 import { ensureSkillTrees } from "./skill-trees";
 import { SKILLYARD_PLUGIN, skillyardPluginFiles } from "./skillyard-plugin";

@@ -22,8 +22,9 @@ import { addNamespace, addPerson, tokenFor } from "@/lib/testing/people";
 import { publish } from "@/lib/testing/skills";
 
 import { advanceHistory, encodeCommit } from "../internal/history";
-import { isSafePath, joinedName } from "../internal/names";
+import { isSafePath } from "../internal/names";
 import { markHistoriesRestored } from "../shared/mark-restored";
+import { joinedName } from "../shared/plugin-name";
 
 withDatabase("file");
 
