@@ -4,7 +4,7 @@ import { useRouter } from "next/navigation";
 
 import { useT } from "#use-t";
 import { Button } from "@/components/ui/button";
-import { Checkbox } from "@/components/ui/field";
+import { CheckboxGroup } from "@/components/ui/checkbox-group";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
@@ -89,18 +89,13 @@ export function RequireDialog({
         </div>
       )}
     >
-      <fieldset className="grid grid-cols-1 gap-2 wrap-anywhere sm:grid-cols-2">
-        <legend className="sr-only">{t("Groups")}</legend>
-        {groups.map((name) => (
-          <Checkbox
-            key={name}
-            name="groups"
-            value={name}
-            label={name}
-            defaultChecked={requiredFor.includes(name)}
-          />
-        ))}
-      </fieldset>
+      <CheckboxGroup
+        legend={t("Groups")}
+        hidesLegend
+        name="groups"
+        choices={groups.map((value) => ({ value }))}
+        chosen={requiredFor}
+      />
     </FormDialog>
   );
 }

@@ -1,9 +1,8 @@
 "use client";
 
-import { use } from "react";
-
 import { useT } from "#use-t";
-import { Checkbox, FieldErrors, TextField } from "@/components/ui/field";
+import { CheckboxGroup } from "@/components/ui/checkbox-group";
+import { TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
 import type { MirrorView } from "@/lib/features/agents/marketplace/mirrors/shared/mirror-view";
@@ -17,32 +16,19 @@ export interface CollectionChoice {
 
 function CollectionsField({ choices, chosen = [] }: { choices: CollectionChoice[]; chosen?: string[] }) {
   const t = useT();
-  const error = use(FieldErrors).collections;
   return (
     <>
-      <fieldset className="min-w-0 space-y-1.5">
-        <legend className="font-medium">{t("Collections")}</legend>
-        <div className="max-h-44 space-y-2 overflow-y-auto rounded-md border p-3 wrap-anywhere">
-          {choices.length === 0 && (
-            <p className="text-muted">{t("Create a collection in the catalog first.")}</p>
-          )}
-          {choices.map(({ id, title, isPrivate }) => (
-            <Checkbox
-              key={id}
-              name="collections"
-              value={id}
-              defaultChecked={chosen.includes(id)}
-              label={title}
-              hint={isPrivate ? t("{id}, in a private namespace", { id }) : id}
-            />
-          ))}
-        </div>
-        {error && (
-          <p role="alert" className="text-xs font-medium text-bad">
-            {error}
-          </p>
-        )}
-      </fieldset>
+      <CheckboxGroup
+        legend={t("Collections")}
+        empty={t("Create a collection in the catalog first.")}
+        name="collections"
+        choices={choices.map(({ id, title, isPrivate }) => ({
+          value: id,
+          label: title,
+          hint: isPrivate ? t("{id}, in a private namespace", { id }) : id,
+        }))}
+        chosen={chosen}
+      />
       <Notice tone="warn" title={t("Anyone who can read the repository can read these skills")}>
         {t(
           "Skillyard's roles don't apply there, and recalled versions stay in its history. Skills from a private namespace are included only if you select one of its collections.",

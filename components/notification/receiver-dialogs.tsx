@@ -4,8 +4,9 @@ import { useT } from "#use-t";
 import { CertificateField, FormatFields, SecretField } from "@/components/connection/fields";
 import { WEBHOOK_FORMAT_LABELS } from "@/components/connection/kinds";
 import { LanguageField } from "@/components/language/language-select";
+import { CheckboxGroup } from "@/components/ui/checkbox-group";
 import { CopyBlock } from "@/components/ui/copy";
-import { Checkbox, TextField } from "@/components/ui/field";
+import { TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
 import type { FormValues } from "@/components/ui/use-action";
@@ -157,24 +158,17 @@ export function EditWebhookDialog({
 function NamespaceFields({ namespaces, chosen }: { namespaces: Namespaces; chosen: string[] }) {
   const t = useT();
   return (
-    <fieldset className="space-y-2">
-      <legend className="font-medium">{t("Limit to namespaces")}</legend>
-      <p className="text-xs text-muted">
-        {t(
-          "If you select none, the webhook gets events from all open namespaces, but not from private ones.",
-        )}
-      </p>
-      <div className="grid gap-x-6 gap-y-2 wrap-anywhere sm:grid-cols-2">
-        {namespaces.map(({ name, visibility }) => (
-          <Checkbox
-            key={name}
-            name="namespaces"
-            value={name}
-            label={visibility === "private" ? t("{name} (private)", { name }) : name}
-            defaultChecked={chosen.includes(name)}
-          />
-        ))}
-      </div>
-    </fieldset>
+    <CheckboxGroup
+      legend={t("Limit to namespaces")}
+      hint={t(
+        "If you select none, the webhook gets events from all open namespaces, but not from private ones.",
+      )}
+      name="namespaces"
+      choices={namespaces.map(({ name, visibility }) => ({
+        value: name,
+        label: visibility === "private" ? t("{name} (private)", { name }) : name,
+      }))}
+      chosen={chosen}
+    />
   );
 }

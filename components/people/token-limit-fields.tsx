@@ -1,5 +1,6 @@
 import { useT } from "#use-t";
-import { Checkbox, SelectField } from "@/components/ui/field";
+import { CheckboxGroup } from "@/components/ui/checkbox-group";
+import { SelectField } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/use-action";
 import type { TokenScope } from "@/lib/platform/kernel/token-scope";
 import { type Message, msg, phrase } from "@/lib/platform/messages/message";
@@ -63,16 +64,12 @@ export function NamespaceLimitField({
 }) {
   const t = useT();
   return (
-    <fieldset>
-      <legend className={hidesLegend ? "sr-only" : "font-medium"}>{t("Limit to namespaces")}</legend>
-      <p className="text-xs text-muted">
-        {t("If you select none, the token works in every namespace that its owner can see.")}
-      </p>
-      <div className="mt-1.5 flex max-h-32 flex-wrap gap-x-5 gap-y-1 overflow-y-auto p-0.5">
-        {namespaces.map((name) => (
-          <Checkbox key={name} label={name} name="namespaces" value={name} />
-        ))}
-      </div>
-    </fieldset>
+    <CheckboxGroup
+      legend={t("Limit to namespaces")}
+      hidesLegend={hidesLegend}
+      hint={t("If you select none, the token works in every namespace that its owner can see.")}
+      name="namespaces"
+      choices={namespaces.map((value) => ({ value }))}
+    />
   );
 }

@@ -3,6 +3,7 @@
 import { xor } from "es-toolkit";
 
 import { useT } from "#use-t";
+import { CheckboxGroup } from "@/components/ui/checkbox-group";
 import { Checkbox, SelectField, TextField } from "@/components/ui/field";
 import { msg } from "@/lib/platform/messages/message";
 
@@ -116,29 +117,17 @@ interface NameChoicesProps {
   onToggle: (name: string) => void;
 }
 
-function NameChoices({ legend, hints, chosen, error, onToggle }: NameChoicesProps) {
+function NameChoices({ hints, ...group }: NameChoicesProps) {
   const t = useT();
-  const names = [...new Set([...hints.keys(), ...chosen])];
+  const names = [...new Set([...hints.keys(), ...group.chosen])];
   return (
-    <fieldset className="min-w-0 space-y-1.5">
-      <legend className="font-medium">{legend}</legend>
-      <div className="max-h-44 space-y-1.5 overflow-y-auto p-0.5 wrap-anywhere">
-        {names.length === 0 && <p className="text-muted">{t("None yet. Add them in Settings → People.")}</p>}
-        {names.map((name) => (
-          <Checkbox
-            key={name}
-            label={name}
-            hint={hints.get(name) ?? t("Can no longer approve in this namespace")}
-            checked={chosen.includes(name)}
-            onChange={() => onToggle(name)}
-          />
-        ))}
-      </div>
-      {error && (
-        <p role="alert" className="text-xs font-medium text-bad">
-          {error}
-        </p>
-      )}
-    </fieldset>
+    <CheckboxGroup
+      {...group}
+      empty={t("None yet. Add them in Settings → People.")}
+      choices={names.map((value) => ({
+        value,
+        hint: hints.get(value) ?? t("Can no longer approve in this namespace"),
+      }))}
+    />
   );
 }

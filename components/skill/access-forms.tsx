@@ -5,8 +5,8 @@ import { readAddresses } from "@/components/people/read-addresses";
 import { RoleCheckboxes } from "@/components/people/role-fields";
 import { readSelfDecision, SelfDecisionFields } from "@/components/people/self-decision-fields";
 import { ActionForm } from "@/components/ui/action-form";
-import { Checkbox } from "@/components/ui/field";
-import { TextAreaField } from "@/components/ui/field";
+import { CheckboxGroup } from "@/components/ui/checkbox-group";
+import { Checkbox, TextAreaField } from "@/components/ui/field";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import { type Role, rolesWith } from "@/lib/platform/kernel/roles";
 import { configureSkillAction, restrictRunnersAction } from "@/lib/surfaces/web/actions";
@@ -35,21 +35,13 @@ export function RunnersForm({
     >
       <RoleCheckboxes legend={t("Allowed roles")} roles={rolesWith("runs.start")} held={runners.roles} />
       {groups.length > 0 && (
-        <fieldset className="space-y-2">
-          <legend className="font-medium">{t("Allowed groups")}</legend>
-          <div className="grid max-h-48 grid-cols-1 gap-2 overflow-y-auto p-0.5 wrap-anywhere sm:grid-cols-2">
-            {groups.map((name) => (
-              <Checkbox
-                key={name}
-                name="groups"
-                value={name}
-                label={name}
-                defaultChecked={runners.groups.includes(name)}
-              />
-            ))}
-          </div>
-          <p className="text-xs text-muted">{t("Members still need a role that can run skills.")}</p>
-        </fieldset>
+        <CheckboxGroup
+          legend={t("Allowed groups")}
+          hint={t("Members still need a role that can run skills.")}
+          name="groups"
+          choices={groups.map((value) => ({ value }))}
+          chosen={runners.groups}
+        />
       )}
       <TextAreaField
         label={t("Allowed users")}
