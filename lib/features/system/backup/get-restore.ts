@@ -91,6 +91,14 @@ async function listChecks(db: Db) {
       link: "/settings/sources",
     },
     {
+      count: await db.mirror.count(),
+      subject: phrase("{count, plural, one {# mirror} other {# mirrors}}"),
+      advice: phrase(
+        "Remove any that were removed after the backup, and check the collections of the rest. They will push when the instance reopens.",
+      ),
+      link: "/settings/sources",
+    },
+    {
       count: await db.receiver.count(),
       subject: phrase(
         "{count, plural, one {# notification destination} other {# notification destinations}}",

@@ -210,7 +210,7 @@ test("a restored instance runs nothing and admits only instance admins, until on
 
   await execute(signIn, ANONYMOUS, { email: SAMPLE.email, password: SAMPLE.password });
   const { checks } = (await execute(getRestore, admin, {})).restore!;
-  expect(JSON.stringify(checks)).toMatch(/active accounts.*API token.*Yank/);
+  expect(JSON.stringify(checks)).toMatch(/active accounts.*API token.*Yank.*mirror/);
   await expect(execute(reopenInstance, await actorOfToken(await tokenFor(admin)), {})).rejects.toThrow(
     "API token",
   );
