@@ -55,7 +55,7 @@ export function RemovalImpact({ entry: { dependents, without } }: { entry: Entry
           />
         )}
       </Section>
-      <Section title={t("Routing without this skill")} aside={t("Based on keyword matching only")}>
+      <Section title={t("Routing without this skill")}>
         <p className="wrap-anywhere">{t(describeRerouting(without))}</p>
       </Section>
     </>

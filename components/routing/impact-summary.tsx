@@ -11,7 +11,7 @@ const MAX_LISTED = 5;
 
 /** What a change of wording would do to the golden cases. */
 export function ImpactSummary({
-  impact: { total, before, after, mended, broken, examples },
+  impact: { total, before, after, mended, broken, examples, note },
 }: {
   impact: WordingImpact;
 }) {
@@ -42,6 +42,7 @@ export function ImpactSummary({
                 { after, total, before },
               )}
       </p>
+      {note && <p className="text-warn">{note}</p>}
       {list((values) => t.rich("<good>Fixes</good> “{request}” for {skill}", values), mended)}
       {list((values) => t.rich("<bad>Breaks</bad> “{request}” for {skill}", values), broken)}
       {list(

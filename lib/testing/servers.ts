@@ -1,5 +1,6 @@
 // Real servers on loopback, each for one test. Starting one also allows its address to skills.
 
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
@@ -143,6 +144,32 @@ export async function startModel(...answers: (string | Answer)[]) {
   };
   for (const [name, value] of Object.entries(settings)) setEnv(name, value);
   return { received: web.received, asked: (): any[] => web.received.map(({ body }) => JSON.parse(body)) };
+}
+
+/** Plays an embedding model that knows only these topics. While `isDown`, it answers 429. */
+export async function startEmbeddingModel(...topics: RegExp[]) {
+  const model = { isDown: false, texts: new Array<string>() };
+  const web = await startWeb({
+    answer({ body }, response) {
+      const texts: string[] = JSON.parse(body).input;
+      model.texts.push(...texts);
+      const data = texts.map((text, index) => ({
+        index,
+        // As with a real model, all texts have much in common, and each has something of its own.
+        embedding: [
+          30,
+          ...topics.map((topic) => (topic.test(text) ? 30 : 0)),
+          ...Array.from(createHash("sha512").update(text).digest(), (byte) => byte / 128 - 1),
+        ],
+      }));
+      response
+        .writeHead(model.isDown ? 429 : 200, { "content-type": "application/json" })
+        .end(JSON.stringify({ data: data.toReversed() }));
+    },
+  });
+  setEnv("OPENAI_BASE_URL", web.url);
+  setEnv("SKILLYARD_EMBEDDING_MODEL", "first");
+  return model;
 }
 
 /** A team's own database, with an ordinary role that may change all of it. */

@@ -1,6 +1,7 @@
 // Ranks skills for a request, by words and, where there are vectors, by meaning.
 
 import { blend } from "./outcome";
+import type { QueryTerm } from "./query";
 import type { IndexScope } from "./scope";
 import type { SkillIndex } from "./skill-index";
 import { readRequest } from "./spelling";
@@ -16,12 +17,21 @@ export function scoreRequest(
 ): Float64Array {
   const query = readRequest({ index, scope }, request);
   const strengths = index.score(query, scope);
-  if (!similarity) return strengths;
+  if (similarity) blendInto(strengths, { index, scope }, query, similarity);
+  return strengths;
+}
+
+/** Turns word scores into strengths. */
+export function blendInto(
+  strengths: Float64Array,
+  { index, scope }: { index: SkillIndex; scope: IndexScope },
+  query: QueryTerm[],
+  similarity: Similarity,
+): void {
   const excluded = index.findExcluded(query, scope);
   for (let slot = 0; slot < strengths.length; slot++) {
     const close = similarity(slot);
     if (close !== undefined)
       strengths[slot] = blend(strengths[slot]!, close * (excluded.get(slot) ?? 1), scope.depth);
   }
-  return strengths;
 }

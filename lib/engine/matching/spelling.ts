@@ -41,3 +41,19 @@ export function readRequest(
   }
   return query;
 }
+
+/** Whether the dictionary or the catalog knows at least half of a request's words. False for random letters. */
+export function isMostlyKnown(
+  { index, scope }: { index: SkillIndex; scope: IndexScope },
+  query: QueryTerm[],
+): boolean {
+  const written = query.filter(({ origin }) => origin === "written");
+  const understood = query.filter(({ origin }) => origin === "translated" || origin === "corrected");
+  const known = written.filter(
+    ({ term, start, end }) =>
+      commonnessOf(term) > 0 ||
+      index.mentions(term, scope) ||
+      understood.some((other) => other.start < end && start < other.end),
+  );
+  return known.length >= Math.max(1, written.length / 2);
+}

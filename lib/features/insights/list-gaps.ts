@@ -2,8 +2,9 @@ import { z } from "zod";
 
 import { groupByTheme } from "@/lib/engine/matching/themes";
 import { currentCatalog } from "@/lib/features/registry/shared/catalog";
+import { createLeaderFinder } from "@/lib/features/routing/shared/leader-finder";
+import { Ranker } from "@/lib/features/routing/shared/ranker";
 import { auditRouteReading, readableRoutes } from "@/lib/features/routing/shared/routes";
-import { createWordRouter } from "@/lib/features/routing/shared/word-router";
 import type { Db } from "@/lib/platform/database/database";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
 import { periodInput, periodOf, spanOf } from "@/lib/platform/kernel/days";
@@ -12,6 +13,8 @@ import { byOffset, pageOf, sliceToPage } from "@/lib/platform/kernel/paging";
 
 export const MAX_REQUESTS = 1000;
 const MAX_EXAMPLES = 5;
+/** Requests from before the model was in use are embedded this many a call, newest first, and grouped by words until then. */
+const MAX_EMBEDDED = 200;
 
 const gap = z.object({
   requests: z.number(),
@@ -45,7 +48,13 @@ export const listGaps = defineQuery({
       take: MAX_REQUESTS,
     });
     await auditRouteReading(db, person, routes);
-    const gaps = groupByTheme(routes, ({ request }) => request)
+    const ranker = await Ranker.of((await currentCatalog()).offered(namespacesWhere(person, "skills.read")));
+    await ranker.prepare(
+      routes.map(({ request }) => request),
+      { limit: MAX_EMBEDDED },
+    );
+    const requests = routes.map((route) => ({ ...route, vector: ranker.preparedVectorOf(route.request) }));
+    const gaps = (await groupByTheme(requests, ranker.vectors?.space))
       .map((group) => ({
         requests: group.length,
         people: new Set(group.map(({ requesterId }) => requesterId)).size,
@@ -54,11 +63,9 @@ export const listGaps = defineQuery({
       }))
       .toSorted((a, b) => b.people - a.people || b.requests - a.requests);
     const { items, nextCursor } = sliceToPage(gaps, { limit, cursor });
-    const route = createWordRouter((await currentCatalog()).offered(namespacesWhere(person, "skills.read")));
-    const listed: Gap[] = [];
-    for (const each of items) listed.push({ ...each, nowReaches: await route(each.examples[0]!) });
+    const leaders = await createLeaderFinder(ranker)(items.map(({ examples }) => examples[0]!));
     return {
-      items: listed,
+      items: items.map((each, at) => ({ ...each, nowReaches: leaders[at]! })),
       nextCursor,
       requests: routes.length,
       prunedBefore: await findPruneCutoff(db, span.gte),

@@ -16,6 +16,7 @@ import { anyOf, listOf, type Message, msg, sentences } from "@/lib/platform/mess
 import { messageView } from "@/lib/platform/messages/message-view";
 
 import { decideRoute, type RouteDecision } from "./internal/router";
+import { Ranker } from "./shared/ranker";
 import { routeInput } from "./shared/routes";
 
 const routeView = z.object({
@@ -62,7 +63,10 @@ export const routeRequest = defineMutation({
   output: routeView,
   async prepare({ request, namespace, limit }, { person }) {
     const view = (await currentCatalog()).offered(namespacesWhere(person, "skills.read", namespace));
-    const decision = await decideRoute(view, request, { limit });
+    const ranker = await Ranker.of(view);
+    const decision = await decideRoute(ranker, request, { limit });
+    // Stores the vector while it is at hand, for grouping the requests that found no skill.
+    if (decision.outcome === "none") await ranker.prepare([request]);
     const query = readRequest(view, request);
     const candidates = decision.ranked
       // The skill chosen for a part is always listed, even if it ranks low for the whole request.

@@ -1,15 +1,19 @@
 import { z } from "zod";
 
+import { Ranker } from "@/lib/features/routing/shared/ranker";
 import type { Db } from "@/lib/platform/database/database";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byOffset, pageOf, sliceToPage } from "@/lib/platform/kernel/paging";
 
-import { type CatalogEntry, currentCatalog } from "../shared/catalog";
+import { type Catalog, type CatalogEntry, currentCatalog } from "../shared/catalog";
 import { findMissingRequirements } from "../shared/requirements";
 import { catalogItem, type CatalogItem, risk } from "../shared/skill-view";
 import { search } from "./internal/search";
+
+/** People search as they type, so words serve sooner than they do in routing. */
+const MAX_MODEL_SECONDS = 3;
 
 export const CATALOG_STATUSES = [
   "live",
@@ -44,6 +48,13 @@ async function findPendingVersions(
   return new Map(versions.map(({ skillId, number }) => [skillId, { version: number, status }]));
 }
 
+/** Null if there is no model, or it fails, or the text is too short to mean anything. */
+async function findSimilarity(catalog: Catalog, text: string) {
+  if (/^[ -~]{0,2}$/.test(text) || !/\p{L}/u.test(text)) return null;
+  // Only live skills get vectors, so a view with others would look for theirs on every search.
+  return (await Ranker.of(catalog.live())).similarityTo(text, MAX_MODEL_SECONDS);
+}
+
 export const listSkills = defineQuery({
   name: "skills.list",
   summary: "Search the catalog, by name or by request.",
@@ -60,7 +71,9 @@ export const listSkills = defineQuery({
   output: pageOf(catalogItem).extend({ total: z.number() }),
   async handle({ q, namespace, tag, risk, status, limit, cursor }, { db, person }) {
     const namespaces = namespacesWhere(person, "skills.read", namespace);
-    const view = (await currentCatalog()).listed(namespaces, status === "archived");
+    const catalog = await currentCatalog();
+    const view = catalog.listed(namespaces, status === "archived");
+    const similarity = q ? await findSimilarity(catalog, q) : null;
     const pending =
       status === "in_review" || status === "held" ? await findPendingVersions(db, namespaces, status) : null;
     const passes = (entry: CatalogEntry) =>
@@ -69,6 +82,7 @@ export const listSkills = defineQuery({
       (!status || hasStatus(entry, status) || Boolean(pending?.has(entry.id)));
     const { first, total } = search(view, {
       request: q,
+      similarity,
       passes: tag || risk || status ? passes : undefined,
       count: cursor + limit + 1,
     });

@@ -7,12 +7,12 @@ import { findUnmatchedSteps, splitRequest, stepsOf } from "@/lib/engine/matching
 import { scoreRequest } from "@/lib/engine/matching/ranking";
 import { topSlots } from "@/lib/engine/matching/skill-index";
 import { ModelError } from "@/lib/engine/model/model";
-import type { CatalogEntry, CatalogView } from "@/lib/features/registry/shared/catalog";
+import type { CatalogEntry } from "@/lib/features/registry/shared/catalog";
 import { digestOf } from "@/lib/platform/digest";
 import { type Message, msg, sentences } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
-import { Ranker, tryModel } from "../shared/ranker";
+import { type Ranker, tryModel } from "../shared/ranker";
 import { chooseAmong, type SkillChoice } from "./model-choice";
 import { Shortlist } from "./shortlist";
 
@@ -54,18 +54,17 @@ interface Options {
 }
 
 export async function decideRoute(
-  view: CatalogView,
+  ranker: Ranker,
   request: string,
   { limit = SHORTLIST_SIZE, isGoldenCase = false }: Options = {},
 ): Promise<RouteDecision> {
-  const { model } = readSettings();
+  const [{ view }, { model }] = [ranker, readSettings()];
   const notes: Message[] = [];
   const noteFailure = (cause: Message) => {
     if (isGoldenCase) throw new ModelError(cause);
     notes.push(sentences(cause, msg("routed_without_model", "The request was routed without that model.")));
   };
 
-  const ranker = await Ranker.of(view);
   const { strengths, similarity } = await ranker.rank(request);
   // Only explicit steps are worth a call of the model each. Most requests have an "and" or a comma.
   const steps = new Map<string, Float64Array>();

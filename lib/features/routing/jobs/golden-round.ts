@@ -4,6 +4,7 @@ import { union, uniq } from "es-toolkit";
 import { z } from "zod";
 
 import { findTopSkill, passesGoldenCase } from "@/lib/engine/matching/golden";
+import { stepsOf } from "@/lib/engine/matching/parts";
 import type { SkillIndex } from "@/lib/engine/matching/skill-index";
 import { ModelError } from "@/lib/engine/model/model";
 import { type Catalog, currentCatalog } from "@/lib/features/registry/shared/catalog";
@@ -32,6 +33,7 @@ import { rethrowModelFailure } from "../internal/model-failure";
 import { notifyOfRegressions } from "../internal/notify-of-regressions";
 import { decideRoute } from "../internal/router";
 import { currentEmbedder } from "../shared/embedder";
+import { Ranker } from "../shared/ranker";
 
 const LAST_ROUND = "golden round";
 const storedRound = z.object({ fingerprint: z.string(), at: z.string() }).nullable();
@@ -102,7 +104,7 @@ async function evaluateCases(db: Db, since: Date, signal: AbortSignal) {
   const catalog = await currentCatalog();
   const earlier = await unsafeReadOutcomes(db);
   const results = await routeAll(catalog, signal);
-  const pending = groupBy(await blamePendingVersions(catalog), ({ victim }) => victim);
+  const pending = groupBy(await blamePendingVersions(catalog, signal), ({ victim }) => victim);
   signal.throwIfAborted();
 
   const outcomes = new Map<string, GoldenOutcome>();
@@ -117,9 +119,16 @@ async function routeAll(catalog: Catalog, signal: AbortSignal): Promise<Map<stri
   const view = catalog.offered(null);
   const yieldIfDue = createYielder();
   const results = new Map<string, GoldenCaseResult[]>();
-  for (const each of casesIn(view)) {
+  const [cases, ranker] = [casesIn(view), await Ranker.of(view)];
+  await ranker.prepare(
+    cases.flatMap(({ query }) => [query, ...stepsOf(query)]),
+    { signal },
+  );
+  for (const each of cases) {
     signal.throwIfAborted();
-    const { decidedBy, choices, ranked, notes } = await decideRoute(view, each.query, { isGoldenCase: true });
+    const { decidedBy, choices, ranked, notes } = await decideRoute(ranker, each.query, {
+      isGoldenCase: true,
+    });
     // A result reached without the embeddings would be blamed on a version, so the round fails.
     if (notes[0]) throw new ModelError(notes[0]);
     const byStrength = findTopSkill(
@@ -169,30 +178,45 @@ function blameLiveVersions(
 const draftSlots = new WeakMap<SkillIndex, Map<string, number>>();
 
 /** The cases that each skill's newest version would break, if that version is held or in review. */
-async function blamePendingVersions(catalog: Catalog): Promise<(Blame & { victim: string })[]> {
+async function blamePendingVersions(
+  catalog: Catalog,
+  signal: AbortSignal,
+): Promise<(Blame & { victim: string })[]> {
   const view = catalog.offered(null);
   const newest = await database().$queryRaw<{ id: string; skill: string; number: string }[]>`
     SELECT id, skill_id AS skill, number FROM versions v WHERE (state = 'in_review' OR (held AND state = 'ready'))
       AND NOT EXISTS (SELECT FROM versions WHERE skill_id = v.skill_id AND published_at > v.published_at)`;
+  const cases = casesIn(view);
+  if (newest.length === 0 || cases.length === 0) return [];
   const slots = draftSlots.get(view.index) ?? new Map<string, number>();
   draftSlots.set(view.index, slots);
   const drafts = [];
   for (const { id, skill, number } of newest) {
     const entry = catalog.entries.get(skill);
     if (!entry) continue;
-    if (entry.versionId !== id && !slots.has(id)) {
-      const { triggers, ...wording } = await database().version.findUniqueOrThrow({
-        where: { id },
-        omit: { manifest: true, findings: true },
-      });
-      const kept = await database().keptRequest.findMany({ where: { skillId: skill, kind: "example" } });
-      const examples = [...triggers, ...kept.map(({ text }) => text)];
-      slots.set(id, view.index.add({ ...wording, slug: entry.slug, examples }));
-    }
-    drafts.push({ skill, version: number, slot: entry.versionId === id ? entry.slot : slots.get(id)! });
+    const { triggers, ...wording } = await database().version.findUniqueOrThrow({
+      where: { id },
+      select: { name: true, description: true, whenToUse: true, instructions: true, triggers: true },
+    });
+    const kept = await database().keptRequest.findMany({ where: { skillId: skill, kind: "example" } });
+    const examples = [...triggers, ...kept.map(({ text }) => text)].filter(
+      (example) => !entry.cases.some(({ query }) => query === example),
+    );
+    const text = { ...wording, slug: entry.slug, tags: entry.tags, examples };
+    const key = digestOf([id, entry.tags, examples]);
+    if (!slots.has(key)) slots.set(key, entry.versionId === id ? entry.slot : view.index.add(text));
+    drafts.push({ entry, text, version: number, slot: slots.get(key)! });
   }
-  const { effects } = await evaluateDrafts(view, drafts.length > 0 ? casesIn(view) : [], drafts);
-  return effects.flatMap(({ draft: { skill: culprit, version }, broken }) =>
-    broken.map(({ skill: victim, query }) => ({ victim, query, culprit, version, isPending: true })),
+  const ranker = await Ranker.of(view);
+  const { effects } = await evaluateDrafts(ranker, cases, drafts, signal);
+  if (ranker.failure) throw new ModelError(ranker.failure);
+  return effects.flatMap(({ draft: { entry, version }, broken }) =>
+    broken.map(({ skill: victim, query }) => ({
+      victim,
+      query,
+      culprit: entry.id,
+      version,
+      isPending: true,
+    })),
   );
 }

@@ -4,10 +4,10 @@ import { chunk } from "es-toolkit";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 
-import { passagesOf, toPassage, VectorSpace } from "@/lib/engine/matching/meaning";
+import { toPassage, VectorSpace } from "@/lib/engine/matching/meaning";
 import type { Similarity } from "@/lib/engine/matching/ranking";
 import { REFERENCE_SKILLS } from "@/lib/engine/matching/reference-skills";
-import type { SkillIndex, SkillText } from "@/lib/engine/matching/skill-index";
+import type { SkillIndex } from "@/lib/engine/matching/skill-index";
 import { unexpectedAnswer } from "@/lib/engine/model/model";
 import type { CatalogEntry, CatalogView } from "@/lib/features/registry/shared/catalog";
 import { database } from "@/lib/platform/database/database";
@@ -26,7 +26,7 @@ export class SkillVectors {
   space: VectorSpace | null = null;
   readonly #bySlot: (Float32Array | undefined)[] = [];
   readonly #missing = new WeakMap<CatalogView, { entries: CatalogEntry[]; readAt: number }>();
-  readonly #requests = new LRUCache<string, Float32Array>({ max: 2000 });
+  readonly #recent = new LRUCache<string, Float32Array>({ max: 2000 });
   readonly #oneAtATime = pLimit(1);
 
   constructor(public embedder: Embedder) {}
@@ -40,21 +40,24 @@ export class SkillVectors {
     return this.#missing.get(view)?.entries ?? [...view.entries.values()];
   }
 
-  /** Needs `space`, and throws a `ModelError` if the model fails. So does `embedSkill`. */
-  async embedRequest(request: string, signal: AbortSignal): Promise<Float32Array> {
-    const text = toPassage(request);
-    const vector = this.#requests.get(text) ?? this.combine(await this.embedder.embed([text], signal));
-    this.#requests.set(text, vector);
-    return vector;
-  }
-
-  async embedSkill(skill: SkillText, signal: AbortSignal): Promise<Float32Array> {
-    return this.combine(await this.embedder.embed(passagesOf(skill), signal));
+  /** The model's own vectors, before `combine`. Throws a `ModelError` if the model fails. */
+  async embed(texts: string[], signal: AbortSignal): Promise<Float32Array[]> {
+    const passages = texts.map(toPassage);
+    const known = passages.map((passage) => this.#recent.get(passage));
+    const missing = passages.filter((_, at) => !known[at]);
+    const embedded = missing.length > 0 ? await this.embedder.embed(missing, signal) : [];
+    this.#checkSizes(embedded);
+    for (const [at, passage] of missing.entries()) this.#recent.set(passage, embedded[at]!);
+    return known.map((vector) => vector ?? embedded.shift()!);
   }
 
   combine(vectors: Float32Array[]): Float32Array {
-    if (vectors.some(({ length }) => length !== this.space!.dimensions)) throw unexpectedAnswer("embedding");
+    this.#checkSizes(vectors);
     return this.space!.combine(vectors);
+  }
+
+  #checkSizes(vectors: Float32Array[]): void {
+    if (vectors.some(({ length }) => length !== this.space!.dimensions)) throw unexpectedAnswer("embedding");
   }
 
   similarityTo(vector: Float32Array): Similarity {

@@ -12,7 +12,7 @@ import { auditTrail, databaseUrl, sql, withDatabase } from "@/lib/testing/databa
 import { chainSkill, echoSkill } from "@/lib/testing/files";
 import { NOT_FOR_CASES } from "@/lib/testing/not-for-cases";
 import { addNamespace, addPerson, reload } from "@/lib/testing/people";
-import { setEnv, startModel, startWeb } from "@/lib/testing/servers";
+import { setEnv, startEmbeddingModel, startModel } from "@/lib/testing/servers";
 import { addLiveSkill, publish } from "@/lib/testing/skills";
 
 import { keepRequest } from "../golden-cases/keep-request";
@@ -307,21 +307,7 @@ describe("with a chat model", () => {
 });
 
 test("an embedding model's vectors are made in the background, once for each text and model, and blended in", async () => {
-  let isDown = false;
-  const vectorOf = (text: string) => [/invoice|\bowe/.test(text) ? 9 : 0, /PDF/.test(text) ? 9 : 0, 1];
-  const model = await startWeb({
-    answer({ body }, response) {
-      const data = JSON.parse(body).input.map((text: string, index: number) => ({
-        index,
-        embedding: vectorOf(text),
-      }));
-      response
-        .writeHead(isDown ? 429 : 200, { "content-type": "application/json" })
-        .end(JSON.stringify({ data: data.toReversed() }));
-    },
-  });
-  setEnv("OPENAI_BASE_URL", model.url);
-  setEnv("SKILLYARD_EMBEDDING_MODEL", "first");
+  const model = await startEmbeddingModel(/invoice|\bowe/, /PDF/);
   expect(await route("they owe us")).toMatchObject({
     outcome: "none",
     notes: [expect.stringContaining("4 skills have no embedding yet")],
@@ -337,9 +323,9 @@ test("an embedding model's vectors are made in the background, once for each tex
     decidedBy: "embeddings",
     candidates: { 0: { skill: "default/invoice-chaser", reasons: ["The skill is similar in meaning."] } },
   });
-  const asked = model.received.length;
+  const asked = model.texts.length;
   await add("translator", SKILLS.translator, { tags: ["new"] });
-  expect([await embedAll(), model.received.length, (await currentCatalog()).entries.size]).toEqual([
+  expect([await embedAll(), model.texts.length, (await currentCatalog()).entries.size]).toEqual([
     4,
     asked,
     4,
@@ -351,7 +337,7 @@ test("an embedding model's vectors are made in the background, once for each tex
   await add("translator", "Translates a text into French.");
   expect(await embedAll()).toBe(7);
 
-  isDown = true;
+  model.isDown = true;
   expect(await route("merge PDF files")).toMatchObject({
     outcome: "match",
     decidedBy: "words",

@@ -5,9 +5,12 @@ import { skillId } from "@/lib/features/registry/shared/skill-id";
 import type { Db } from "@/lib/platform/database/database";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
+import { msg, sentences } from "@/lib/platform/messages/message";
+import { messageView } from "@/lib/platform/messages/message-view";
 
 import { casesIn, evaluateDrafts } from "../internal/drafts";
 import { authorizeIndexedSkill, type IndexedSkill } from "../internal/indexed-skill";
+import { Ranker } from "../shared/ranker";
 import { routedRequest } from "../shared/routes";
 
 export const newDescription = text(4 * MAX_DESCRIPTION_LENGTH).min(1);
@@ -23,6 +26,8 @@ export const wordingImpactView = z.object({
   broken: z.array(changedCase),
   /** The same for the example requests of the skill and its neighbours. */
   examples: z.object({ mended: z.array(changedCase), broken: z.array(changedCase) }),
+  /** Says why the embedding model could not be used. */
+  note: messageView.nullable(),
 });
 
 export type WordingImpact = z.output<typeof wordingImpactView>;
@@ -50,21 +55,25 @@ export async function measureWordingChanges(
   db: Db,
   { view, entry, nearest }: IndexedSkill,
   changes: Change[],
-): Promise<WordingImpact[]> {
+): Promise<z.input<typeof wordingImpactView>[]> {
   const { instructions } = await db.version.findUniqueOrThrow({
     where: { id: entry.versionId },
     select: { instructions: true },
   });
-  const drafts = changes.map(({ description = entry.description, examples = [] }) => ({
-    skill: entry.id,
-    slot: view.index.add({ ...entry, description, examples: [...entry.examples, ...examples], instructions }),
-  }));
+  const drafts = changes.map(({ description = entry.description, examples = [] }) => {
+    const wording = { ...entry, description, examples: [...entry.examples, ...examples], instructions };
+    return { entry, text: wording, slot: view.index.add(wording) };
+  });
+  const ranker = await Ranker.of(view);
   const cases = casesIn(view);
-  const { passing, effects } = await evaluateDrafts(view, cases, drafts);
+  const { passing, effects } = await evaluateDrafts(ranker, cases, drafts);
   const examples = [entry, ...nearest].flatMap(({ id, examples: texts }) =>
     texts.map((query) => ({ skill: id, query, shouldTrigger: true })),
   );
-  const onExamples = await evaluateDrafts(view, examples, drafts);
+  const onExamples = await evaluateDrafts(ranker, examples, drafts);
+  const note =
+    ranker.failure &&
+    sentences(ranker.failure, msg("tested_by_keywords", "The change was tested by keywords only."));
   return effects.map(({ mended, broken }, at) => ({
     examples: onExamples.effects[at]!,
     total: cases.length,
@@ -72,5 +81,6 @@ export async function measureWordingChanges(
     after: passing + mended.length - broken.length,
     mended,
     broken,
+    note,
   }));
 }

@@ -8,7 +8,8 @@ import { currentCatalog, type CatalogView } from "@/lib/features/registry/shared
 import { isOwner } from "@/lib/features/registry/shared/owners";
 import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
 import { manifestOf, findingsOf } from "@/lib/features/registry/shared/versions";
-import { createWordRouter } from "@/lib/features/routing/shared/word-router";
+import { createLeaderFinder } from "@/lib/features/routing/shared/leader-finder";
+import { Ranker } from "@/lib/features/routing/shared/ranker";
 import { Prisma, type Db } from "@/lib/platform/database/database";
 import { addToGroup, groupBy } from "@/lib/platform/group-by";
 import { can } from "@/lib/platform/kernel/access";
@@ -64,7 +65,7 @@ export async function auditSkills(
     const visibleNamespaces = union(openNamespaces, [namespace]);
     const view = catalog.offered(visibleNamespaces);
     const overlaps = await overlapsIn(view);
-    const route = createWordRouter(view);
+    const findLeaders = createLeaderFinder(await Ranker.of(view));
     const members = new Map(
       people.filter((each) => each.rolesByNamespace.has(namespace)).map((each) => [each.id, each]),
     );
@@ -102,7 +103,7 @@ export async function auditSkills(
         before: periodMetrics.parse(skillData.before),
         coverage,
         dependents,
-        without: await rerouteWithout(db, route, catalog.entries.get(id)!, requests.get(id)),
+        without: await rerouteWithout(db, findLeaders, catalog.entries.get(id)!, requests.get(id)),
       });
       await yieldIfDue();
     }

@@ -2,7 +2,7 @@
 
 import type { CatalogEntry, CatalogView } from "@/lib/features/registry/shared/catalog";
 import { loadDismissalCheck, rankConflicts } from "@/lib/features/routing/shared/conflict-report";
-import type { WordRouter } from "@/lib/features/routing/shared/word-router";
+import type { LeaderFinder } from "@/lib/features/routing/shared/leader-finder";
 import type { Db } from "@/lib/platform/database/database";
 import { groupBy } from "@/lib/platform/group-by";
 import type { Span } from "@/lib/platform/kernel/days";
@@ -56,7 +56,7 @@ export async function findRoutedRequests(db: Db, { gte, lt }: Span): Promise<Map
 
 export async function rerouteWithout(
   db: Db,
-  route: WordRouter,
+  findLeaders: LeaderFinder,
   skill: CatalogEntry,
   routeIds?: string[],
 ): Promise<Rerouting> {
@@ -68,9 +68,7 @@ export async function rerouteWithout(
     ...skill.cases.flatMap(({ query, shouldTrigger }) => (shouldTrigger ? [query] : [])),
   ];
   const requests = routes.length > 0 ? routes.map(({ request }) => request) : examples.slice(0, MAX_REQUESTS);
-  const topSkills: (string | null)[] = [];
-  for (const request of requests) topSkills.push(await route(request, skill.id));
-  const reached = groupBy(topSkills, (leader) => leader);
+  const reached = groupBy(await findLeaders(requests, skill.id), (leader) => leader);
   return {
     of: routes.length > 0 ? "requests" : "examples",
     reached: Array.from(reached, ([other, own]) => ({ skill: other, count: own.length })).toSorted(

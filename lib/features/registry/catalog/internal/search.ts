@@ -1,6 +1,7 @@
 import { isFiller, type QueryTerm } from "@/lib/engine/matching/query";
+import { blendInto, type Similarity } from "@/lib/engine/matching/ranking";
 import { topSlots } from "@/lib/engine/matching/skill-index";
-import { readRequest } from "@/lib/engine/matching/spelling";
+import { isMostlyKnown, readRequest } from "@/lib/engine/matching/spelling";
 import { isChinese, simplify } from "@/lib/engine/matching/tokens";
 
 import type { CatalogEntry, CatalogView } from "../../shared/catalog";
@@ -10,12 +11,18 @@ import { directoryOf } from "./directory";
 const COMPLETION_WEIGHT = 0.6;
 /** Words have many meanings, so a skill that matches only in translation needs this share of the best score. */
 const TRANSLATED_SHARE = 0.5;
+/** A skill that shares no word with the request needs this similarity in meaning, and this share of the highest. */
+const MIN_SIMILARITY = 0.33;
+const SIMILARITY_SHARE = 0.8;
+/** Random letters are as close to some skill as most real requests are, so unknown words need more. */
+const MIN_SIMILARITY_IF_UNKNOWN = 0.5;
 const NAME_BONUS = 1;
 /** More than any words can score. */
 const EXACT_NAME_BONUS = 1000;
 
 export interface SearchRequest {
   request?: string;
+  similarity?: Similarity | null;
   /** Whether a skill passes the filters, if there are any. */
   passes?: (entry: CatalogEntry) => boolean;
   count: number;
@@ -24,14 +31,14 @@ export interface SearchRequest {
 /** The first `count` matches, best first, or by id if there is no request. Adds completion and name matching to routing's ranking. */
 export function search(
   view: CatalogView,
-  { request, passes, count }: SearchRequest,
+  { request, similarity, passes, count }: SearchRequest,
 ): { first: CatalogEntry[]; total: number } {
   const { entries, scope } = view;
   const { slots } = directoryOf(view);
   const among = passes ? slots.filter((slot) => passes(entries.get(slot)!)) : slots;
   const toEntries = (found: number[]) => found.map((slot) => entries.get(slot)!);
   if (!request) return { first: toEntries([...among.subarray(0, count)]), total: among.length };
-  const { scores, total } = match(view, request, among);
+  const { scores, total } = match(view, request, among, similarity);
   return { first: toEntries(topSlots(scores, scope.includes, count, among)), total };
 }
 
@@ -40,33 +47,73 @@ function match(
   view: CatalogView,
   request: string,
   among: Int32Array,
+  similarity?: Similarity | null,
 ): { scores: Float64Array; total: number } {
   const { index, scope } = view;
   const query = termsToSearch(view, request);
-  // A related word affects the order of the results, but is too weak to make a skill match.
-  const [written, scores] = zeroedScores(index.size);
+  // A skill matches if it has evidence. A related word affects the order of the results, but is too weak to make a skill match.
+  const [evidence, scores] = zeroedScores(index.size);
   const translated = query.some(({ origin }) => origin === "translated")
     ? new Float64Array(index.size)
     : undefined;
-  index.score(query, scope, { written, completed: written, corrected: written, translated }, scores);
-  const [best] = translated ? topSlots(scores, scope.includes, 1) : [];
-  const enough = TRANSLATED_SHARE * (best === undefined ? 0 : scores[best]!);
+  index.score(
+    query,
+    scope,
+    { written: evidence, completed: evidence, corrected: evidence, translated },
+    scores,
+  );
+  if (translated) admitTranslated(view, evidence, translated, scores);
+  if (similarity) {
+    const closeness = admitSimilar(view, evidence, query, similarity);
+    blendInto(scores, view, query, (slot) => closeness[slot]);
+  }
   const directory = directoryOf(view);
   for (const slot of directory.containing(request))
-    [written[slot], scores[slot]] = [1, scores[slot]! + NAME_BONUS];
+    [evidence[slot], scores[slot]] = [1, scores[slot]! + NAME_BONUS];
   for (const slot of directory.named(request))
-    [written[slot], scores[slot]] = [1, scores[slot]! + EXACT_NAME_BONUS];
+    [evidence[slot], scores[slot]] = [1, scores[slot]! + EXACT_NAME_BONUS];
 
   let total = 0;
   for (let at = 0; at < among.length; at++) {
     const slot = among[at]!;
-    const score = scores[slot]!;
-    if (written[slot]! > 0 || (translated !== undefined && translated[slot]! > 0 && score >= enough)) {
-      if (score <= 0) scores[slot] = Number.EPSILON;
+    if (evidence[slot]! > 0) {
+      if (scores[slot]! <= 0) scores[slot] = Number.EPSILON;
       total++;
     } else scores[slot] = 0;
   }
   return { scores, total };
+}
+
+function admitTranslated(
+  { scope }: CatalogView,
+  evidence: Float64Array,
+  translated: Float64Array,
+  scores: Float64Array,
+): void {
+  const [best] = topSlots(scores, scope.includes, 1);
+  const enough = TRANSLATED_SHARE * (best === undefined ? 0 : scores[best]!);
+  for (let slot = 0; slot < scores.length; slot++)
+    if (translated[slot]! > 0 && scores[slot]! >= enough) evidence[slot] = 1;
+}
+
+/** Returns each slot's similarity, so that it is computed once. */
+function admitSimilar(
+  view: CatalogView,
+  evidence: Float64Array,
+  query: QueryTerm[],
+  similarity: Similarity,
+): (number | undefined)[] {
+  const { slots } = directoryOf(view);
+  const closeness = Array.from<number | undefined>({ length: evidence.length });
+  let enough = isMostlyKnown(view, query) ? MIN_SIMILARITY : MIN_SIMILARITY_IF_UNKNOWN;
+  for (const slot of slots) {
+    closeness[slot] = similarity(slot);
+    enough = Math.max(enough, SIMILARITY_SHARE * (closeness[slot] ?? 0));
+  }
+  const excluded = view.index.findExcluded(query, view.scope);
+  for (const slot of slots)
+    if ((closeness[slot] ?? 0) * (excluded.get(slot) ?? 1) >= enough) evidence[slot] = 1;
+  return closeness;
 }
 
 let scoreBuffer = new Float64Array();

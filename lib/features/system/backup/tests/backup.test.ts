@@ -101,8 +101,8 @@ const rulesIn = (url: string) =>
 
 test("the sample instance has a row in every table, so that restoring it tries them all", () => {
   const empty = Object.keys(rowsBefore).filter((table) => rowsBefore[table]!.length === 0);
-  // Only a model fills this one.
-  expect(empty).toEqual(["embeddings"]);
+  // Only a model fills these.
+  expect(empty).toEqual(["embeddings", "text_vectors"]);
 });
 
 test("a restore brings back every row and rule, for an owner who is no superuser, and fires no trigger", async () => {

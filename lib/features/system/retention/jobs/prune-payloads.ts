@@ -1,4 +1,5 @@
 import { countUsage } from "@/lib/features/insights/usage/shared/count-usage";
+import { deleteTextVectors } from "@/lib/features/routing/shared/text-vectors";
 import { taskStateId } from "@/lib/features/runs/tasks/shared/stored-state";
 import type { Db } from "@/lib/platform/database/database";
 import { defineJob, dueIf } from "@/lib/platform/jobs/job";
@@ -24,8 +25,7 @@ export const prunePayloads = defineJob({
     const cutoff = await cutoffOf(tx, days);
     const removed = {
       // First, because deleting a route may wait for a run's lock, and holding other runs' locks then could deadlock.
-      routes: await tx.$executeRaw`
-      DELETE FROM routes WHERE id IN (SELECT id FROM ${dueRoutes(cutoff)} LIMIT ${ROWS_PER_PASS} FOR UPDATE SKIP LOCKED)`,
+      routes: await pruneRoutes(tx, cutoff),
       ...(await pruneRuns(tx, cutoff)),
       tasks: await pruneTasks(tx, cutoff),
       notifications: await tx.$executeRaw`
@@ -40,6 +40,17 @@ export const prunePayloads = defineJob({
     return { audit: { action: "retention.prune", target: "retention", after }, hasMore: true };
   },
 });
+
+async function pruneRoutes(tx: Db, cutoff: Date): Promise<number> {
+  const routes = await tx.$queryRaw<{ request: string }[]>`
+    DELETE FROM routes WHERE id IN (SELECT id FROM ${dueRoutes(cutoff)} LIMIT ${ROWS_PER_PASS} FOR UPDATE SKIP LOCKED)
+    RETURNING request`;
+  await deleteTextVectors(
+    tx,
+    routes.map(({ request }) => request),
+  );
+  return routes.length;
+}
 
 /** A task is pruned only after its runs, so that no chain can be resumed with an emptied task state. */
 async function pruneTasks(tx: Db, cutoff: Date): Promise<number> {
