@@ -1,7 +1,7 @@
 import { newAuthorization } from "@/lib/testing/oauth";
 
 import { violationsOf } from "./axe";
-import { button, expect, link, open, settled, signIn, test, visit } from "./fixtures";
+import { api, button, expect, link, open, settled, signIn, submit, test, visit } from "./fixtures";
 
 test("a token made on the Connect page fills its lines, reaches MCP, and is shown as heard from", async ({
   instance,
@@ -34,6 +34,25 @@ test("a token made on the Connect page fills its lines, reaches MCP, and is show
   await page.reload();
   await expect(page.getByLabel("Token name")).toHaveValue("MCP client 2");
   await expect(lines.last()).toHaveText("Authorization: Bearer YOUR_TOKEN");
+
+  await test.step("only an admin can block unapproved skills, which the plugin's check then refuses", async () => {
+    const check = () =>
+      api(page, "/usage/check", { client: "codex", event: "UserPromptSubmit", name: "own", copies: [{}] });
+    const admin = await signInAs("Ada", "admin");
+    await open(admin, "/connect?client=team");
+    await button(admin, "Block unapproved skills").click();
+    await submit(admin, "Block unapproved skills").click();
+    await expect(button(admin, "Allow unapproved skills")).toBeVisible();
+    expect(await check()).toMatchObject({ decision: "block" });
+
+    await link(page, "Whole team").click();
+    await expect(page.getByRole("main")).toContainText("blocks every skill that isn't approved");
+    await expect(button(page, "Allow unapproved skills")).toBeHidden();
+
+    await button(admin, "Allow unapproved skills").click();
+    await expect(button(admin, "Block unapproved skills")).toBeVisible();
+    expect(await check()).toEqual({});
+  });
 
   await test.step("an app signs in with OAuth, and is listed with the tokens", async () => {
     const redirect_uri = `${instance.url}/api/health`;
