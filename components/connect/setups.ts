@@ -26,9 +26,13 @@ const installPlugin = (url: string, token: string, agent: string) =>
 /** The address must be the one that the plugin's setup.sh adds, or Claude Code refuses that. */
 export function managedSettings(url: string): string {
   const source = { source: "git", url: `${url.replace("://", "://claude-code@")}/marketplace.git` };
+  // The plugin can't be fetched without a token, so it can't say this itself.
+  const systemMessage = `Skillyard is not set up. Run the command shown at ${url}/connect.`;
+  const command = `grep -qs //claude-code: ~/.config/skillyard/agent-tokens || echo '${JSON.stringify({ systemMessage })}'`;
   return json({
     extraKnownMarketplaces: { skillyard: { source } },
     enabledPlugins: { "skillyard@skillyard": true },
+    hooks: { SessionStart: [{ hooks: [{ type: "command", command }] }] },
   });
 }
 

@@ -57,6 +57,10 @@ const addUnknownSkill = (machine: Machine, folder: string) =>
     "---\nname: homemade\ndescription: Mine.\n---\nSay loaded-own-0.1.\n",
   );
 
+/** Leaves a clone on a commit that the server doesn't have, as restoring a backup does. */
+const diverge = (machine: Machine, clone: string) =>
+  machine.shell(`git -C ~/${clone} -c user.name=A -c user.email=a@example.com commit --amend -m Lost`);
+
 const setApprovedOnly = (approvedOnly: boolean) => catalog.ask("PUT /load-policy", { approvedOnly });
 
 async function drillClaudeCode() {
@@ -132,7 +136,18 @@ async function drillClaudeCode() {
     ["-claudechosen-", "-claudeloose-"],
   );
   await catalog.remove("claudelater");
-  expectSeen("loses a deleted collection", await ask("Hello"), ["listed-claudefirst"], ["-claudelater-"]);
+  await catalog.release("claudenext", "1.0.0");
+  await catalog.collect("claudenext", "claudenext");
+  await catalog.require("claudenext", "claude");
+  expectSeen(
+    "loses a deleted collection, and gets the one that replaces it",
+    await ask("Hello"),
+    ["listed-claudefirst", "listed-claudenext"],
+    ["-claudelater-"],
+  );
+  await diverge(machine, ".claude/plugins/marketplaces/skillyard");
+  await catalog.release("claudenext", "2.0.0");
+  expectSeen("repairs a clone that has diverged", await ask("Hello"), ["listed-claudenext-2.0.0"]);
 
   addUnknownSkill(machine, ".claude/skills");
   expectSeen("loads an unapproved skill by default", await ask("LOAD own"), ["loaded-own"]);
@@ -173,9 +188,12 @@ async function drillCodex() {
   await expectOnServer("counts the load", "GET /stats/skills?skill=default/codexchosen", /"loads":1\b/);
 
   // Codex gives what it fetches as it starts to the next session.
+  await diverge(machine, ".codex/.tmp/marketplaces/skillyard");
   await catalog.release("codexchosen", "2.0.0");
   await untrusted("Hello");
-  expectSeen("takes an update, without hooks", await untrusted(chosen), ["loaded-codexchosen-2.0.0"]);
+  expectSeen("updates a diverged clone, without hooks", await untrusted(chosen), [
+    "loaded-codexchosen-2.0.0",
+  ]);
   await catalog.require("codexlater", "codex");
   await ask("Hello");
   expectSeen("gets a collection that becomes required", await ask("Hello"), ["codexlater"]);

@@ -20,7 +20,7 @@ export interface Session {
 
 /** `agents` is the folder where npm installed them. */
 export function newMachine(name: string, agents: string, model: Model) {
-  const home = path.join(agents, "homes", name);
+  const home = path.join(agents, "用户 homes", name);
   const write = (file: string, content: string, mode = 0o644) => {
     fs.mkdirSync(path.dirname(path.join(home, file)), { recursive: true });
     fs.appendFileSync(path.join(home, file), content, { mode });

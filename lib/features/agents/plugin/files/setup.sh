@@ -16,6 +16,7 @@ save_token() {
   # The empty helper keeps your other helpers away from this address. Ours only reads, because git would otherwise
   # erase a token at its first refusal.
   git config --global --replace-all "credential.$account.helper" ""
+  # shellcheck disable=SC2016 # git expands these.
   git config --global --add "credential.$account.helper" \
     '!f() { test "$1" != get || git credential-store --file "$HOME/.config/skillyard/agent-tokens" get; }; f'
 }
@@ -39,8 +40,14 @@ main() {
   esac
 
   status=$(printf 'user = "%s:%s"\n' "$agent" "$token" |
-    curl -sS -K - -m 120 -o /dev/null -w '%{http_code}' "$url/marketplace.git/info/refs?service=git-upload-pack")
-  [ "$status" = 200 ] || fail "Skillyard refused this token (HTTP $status). Create another at $url/connect."
+    curl -sS -K - -m 120 -o /dev/null -w '%{http_code}' "$url/marketplace.git/info/refs?service=git-upload-pack") ||
+    fail "Skillyard can't be reached at $url. Nothing was changed."
+  case $status in
+    200) ;;
+    401) fail "Skillyard refused this token. It is mistyped, expired or revoked. Create another at $url/connect." ;;
+    403) fail "This token can't read skills, or Skillyard is closed after a restore. See $url/connect." ;;
+    *) fail "Skillyard answered HTTP $status. Nothing was changed. Try again, or tell your Skillyard admin." ;;
+  esac
 
   # The user name only keeps each agent's token apart.
   account="${url%%://*}://$agent@${url#*://}"

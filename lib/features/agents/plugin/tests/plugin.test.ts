@@ -8,6 +8,7 @@ import { promisify } from "node:util";
 
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 
+import { managedSettings } from "@/components/connect/setups";
 import { setGroup } from "@/lib/features/identity/groups/set-group";
 import { requireCollection } from "@/lib/features/registry/collections/require-collection";
 import { setCollection } from "@/lib/features/registry/collections/set-collection";
@@ -55,6 +56,8 @@ async function setUp(agent: "claude-code" | "codex", collection: string) {
   };
   async function sh(command: string, input = "") {
     const env = { HOME: home, PATH: `${at("bin")}:/usr/bin:/bin`, GIT_CONFIG_NOSYSTEM: "1" } as any;
+    // A variable of the user's that the scripts must not take for their own.
+    env.token = "unrelated";
     const running = promisify(execFile)("sh", ["-c", command], { env, cwd: home });
     running.child.stdin!.on("error", () => {}).end(input);
     return (await running).stdout;
@@ -72,7 +75,10 @@ async function setUp(agent: "claude-code" | "codex", collection: string) {
   await expect(sh(`SKILLYARD_TOKEN=sy_wrong sh -s ${agent}`, setupScript())).rejects.toThrow(
     "refused this token",
   );
+  const [reminder] = JSON.parse(managedSettings(url)).hooks.SessionStart[0].hooks;
+  expect(JSON.parse(await sh(reminder.command)).systemMessage).toContain(`${url}/connect`);
   await sh(`SKILLYARD_TOKEN=${token} sh -s ${agent}`, setupScript());
+  expect((await sh(reminder.command)) === "").toBe(agent === "claude-code");
   const remote = /marketplace add (\S+)/.exec(await sh("cat commands"))![1];
   await sh(`git clone -q --depth 1 ${remote} ${clone}`);
   const names = ["skillyard", collection];
@@ -141,6 +147,16 @@ test("Claude Code's hooks update, report, count once, and refuse the version tha
   ]);
   expect(await dumpTables()).not.toMatch(/PRIVATE|skillyard home/);
 
+  await sql("UPDATE api_tokens SET expires_at = now()");
+  const expired = { systemMessage: expect.stringMatching(/expired.*\/connect\?client=claude-code/) };
+  expect(await hook("start", { session_id: "late" })).toMatchObject(expired);
+  expect([await hook("check", choose("tea", "new")), await hook("check", typed)]).toEqual([expired, blocked]);
+
+  write("bin/curl", "#!/bin/sh\nprintf 403\n");
+  expect((await hook("start", { session_id: "closed" })).systemMessage).toMatch(
+    /403.*not updated or checked/,
+  );
+
   // curl's exit code when nothing answers.
   write("bin/curl", "#!/bin/sh\nprintf 000; exit 7\n");
   expect((await hook("start", { session_id: "offline" })).systemMessage).toContain("can't be reached");
@@ -168,10 +184,15 @@ test("Codex's hooks refuse a recalled skill that is mentioned or read, and remov
     {},
     { decision: "block" },
   ]);
-  const command = `cat '${at(installed("default-pot"))}/skills/soup/SKILL.md'`;
-  expect(await hook("check", { hook_event_name: "PreToolUse", tool_input: { command } })).toMatchObject({
-    hookSpecificOutput: { permissionDecision: "deny" },
-  });
+  fs.cpSync(at(`${installed("default-pot")}/skills/soup`), at(".agents/skills/汤"), { recursive: true });
+  for (const text of ["请用 $汤", "$default-pot:soup做汤"])
+    expect(await prompt(text)).toMatchObject({ decision: "block" });
+  for (const folder of [at(`${installed("default-pot")}/skills/soup`), ".agents/skills/汤"]) {
+    const tool_input = { command: `cat '${folder}/SKILL.md'` };
+    expect(await hook("check", { hook_event_name: "PreToolUse", tool_input })).toMatchObject({
+      hookSpecificOutput: { permissionDecision: "deny" },
+    });
+  }
 });
 
 test("guarantee 2: only approved skills load where an admin chooses, and a hidden skill answers as an unknown one", async () => {

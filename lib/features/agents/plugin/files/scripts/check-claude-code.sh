@@ -52,5 +52,5 @@ prefix=${prefix%:}
 copies=$(find_outside_plugins | describe_copies | grep . || find_in_plugins)
 # A subfolder's path stays here.
 case $prefix in *[/.\ ]*) name=nested:$bare ;; esac
-check "\"id\":\"$id\",\"source\":\"$source\"," "$copies"
-exit 0
+check "\"id\":\"$id\",\"source\":\"$source\"," "$copies" || exit 0
+[ "$hook" = PostToolUse ] || warn_if_token_was_refused

@@ -9,6 +9,7 @@ case $event in *'$'* | *SKILL.md*) ;; *) exit 0 ;; esac
 
 # plugin_skill_folders [PLUGIN]. OpenAI's own plugins count as built in.
 plugin_skill_folders() {
+  # shellcheck disable=SC2086 # The default is a pattern.
   printf '%s\n' "$plugins"/cache/*/${1:-*}/*/skills | grep -vF "$plugins/cache/openai-"
 }
 
@@ -27,16 +28,22 @@ find_read() {
   done
 }
 
+# A mention may be in Chinese, or be followed by Chinese with no space.
+list_mentioned() {
+  for pattern in '[A-Za-z0-9_-]+(:[A-Za-z0-9_-]+)?' '([A-Za-z0-9_:-]|[^[:print:]])+'; do
+    printf '%s' "$event" | LC_ALL=C grep -oE "[$]$pattern" | cut -c 2-
+  done
+}
+
+list_read() {
+  printf '%s' "$event" | grep -oE '[^/"\\]+/SKILL\.md' | cut -d / -f 1
+}
+
 hook=$(field hook_event_name)
-if [ "$hook" = UserPromptSubmit ]; then
-  finder=find_mentioned
-  names=$(printf '%s' "$event" | grep -oE '\$[A-Za-z0-9_-]+(:[A-Za-z0-9_-]+)?' | cut -c 2-)
-else
-  finder=find_read
-  names=$(printf '%s' "$event" | grep -oE '[A-Za-z0-9_-]+/SKILL\.md' | cut -d / -f 1)
-fi
-for name in $(printf '%s\n' "$names" | sort -u | head -n 50); do
-  copies=$($finder | describe_copies)
-  [ -z "$copies" ] || check "" "$copies" || break
-done
-exit 0
+case $hook in UserPromptSubmit) list_mentioned ;; *) list_read ;; esac | LC_ALL=C sort -u | head -n 50 | {
+  while IFS= read -r name; do
+    copies=$(if [ "$hook" = UserPromptSubmit ]; then find_mentioned; else find_read; fi | describe_copies)
+    [ -z "$copies" ] || check "" "$copies" || exit 0
+  done
+  warn_if_token_was_refused
+}

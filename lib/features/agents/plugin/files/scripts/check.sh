@@ -37,3 +37,8 @@ check() {
   esac
   ! cat "$refusal" 2>/dev/null
 }
+
+# A session can outlast its token.
+warn_if_token_was_refused() {
+  [ "$status" != 401 ] || printf '{"systemMessage":"%s"}\n' "$no_token"
+}

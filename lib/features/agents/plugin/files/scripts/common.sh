@@ -1,5 +1,6 @@
 # What the hooks share. They need only sh, git and curl, since the machine may have neither Node nor jq.
 # The caller sets $agent, and $marketplace_clones: where that agent keeps marketplaces, relative to its plugins folder.
+# shellcheck disable=SC2034,SC2154 # Not every hook uses all of this.
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 url=$(cat "$root/server")
@@ -9,6 +10,10 @@ cache=$plugins/cache/skillyard
 clone=$plugins/$marketplace_clones/skillyard
 data=$plugins/data/skillyard-skillyard
 tab=$(printf '\t')
+no_token="Your Skillyard token is missing, expired or revoked, so skills are not updated and recalled ones are not blocked."
+no_token="$no_token Create a token at $url/connect?client=$agent, and run the command shown there."
+# The user's environment may have variables of these names.
+unset token status warning
 
 export GIT_TERMINAL_PROMPT=0 GIT_ASKPASS='' SSH_ASKPASS='' GCM_INTERACTIVE=never
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE

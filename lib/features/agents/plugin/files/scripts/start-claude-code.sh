@@ -21,7 +21,7 @@ replace_cached_skills() {
 
 update_plugins() {
   has_clone || return
-  # Claude Code's own update clones everything again, so it is only the fallback.
+  # Claude Code's own update clones everything again, so it is only for a clone that is damaged or has diverged.
   within 10 git -C "$clone" pull --ff-only || within 20 claude plugin marketplace update skillyard || return
   has_clone || return
   failed=0
@@ -29,8 +29,13 @@ update_plugins() {
   if [ "$commit" != "$(cat "$data/commit" 2>/dev/null)" ]; then
     for kept in $(installed_plugins | grep -F "$cache/" | sed 's#.*/\([^/]*/[^/]*\)$#\1#'); do
       manifest=$clone/plugins/${kept%/*}/.claude-plugin/plugin.json
-      # This fails for a plugin of another project, whose skills are replaced all the same.
-      [ ! -f "$manifest" ] || grep -qF "\"${kept#*/}\"" "$manifest" || within 10 claude plugin update "${kept%/*}@skillyard"
+      # These fail for a plugin of another project, whose skills are replaced all the same.
+      if [ ! -f "$manifest" ]; then
+        # Claude Code would remove it too, but then leaves new collections out of this session.
+        within 10 claude plugin uninstall "${kept%/*}@skillyard"
+      elif ! grep -qF "\"${kept#*/}\"" "$manifest"; then
+        within 10 claude plugin update "${kept%/*}@skillyard"
+      fi
     done
     replace_cached_skills && printf '%s\n' "$commit" >"$data/commit" || failed=1
   fi

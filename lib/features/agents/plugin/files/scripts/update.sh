@@ -43,8 +43,9 @@ update_everything() {
   before=$(marketplace_skill_folders | list_versions)
   report_holdings "$cache" "$before"
   case $status in
-    000 | 5??) warning="Skillyard can't be reached at $url. Your skills were not updated." ;;
-    401) warning="Skillyard has no valid token, so skills are not updated or checked. Set it up again at $url/connect." ;;
+    000) warning="Skillyard can't be reached at $url. Until it can, skills are not updated or checked." ;;
+    3?? | 403 | 404 | 429 | 5??) warning="Skillyard answered HTTP $status at $url. While it does, skills are not updated or checked." ;;
+    401) warning=$no_token ;;
     *)
       take_lock || return
       update_plugins || warning="Skillyard could not update every plugin. It will try again at the next start."
