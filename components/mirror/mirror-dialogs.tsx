@@ -18,6 +18,11 @@ function CollectionsField({ choices, chosen = [] }: { choices: CollectionChoice[
   const t = useT();
   return (
     <>
+      <Notice tone="warn" title={t("Anyone who can read the repository can read these skills")}>
+        {t(
+          "Skillyard's roles don't apply there, and recalled versions stay in its history. Skills from a private namespace are included only if you select one of its collections.",
+        )}
+      </Notice>
       <CheckboxGroup
         legend={t("Collections")}
         empty={t("Create a collection in the catalog first.")}
@@ -29,11 +34,6 @@ function CollectionsField({ choices, chosen = [] }: { choices: CollectionChoice[
         }))}
         chosen={chosen}
       />
-      <Notice tone="warn" title={t("Anyone who can read the repository can read these skills")}>
-        {t(
-          "Skillyard's roles don't apply there, and recalled versions stay in its history. Skills from a private namespace are included only if you select one of its collections.",
-        )}
-      </Notice>
     </>
   );
 }
