@@ -11,6 +11,7 @@ import { Checkbox } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { useDebouncedQuery } from "@/components/ui/use-debounced-query";
 import type { CollectionDetail } from "@/lib/features/registry/collections/get-collection";
+import { allOf } from "@/lib/platform/messages/message";
 import { setCollectionAction } from "@/lib/surfaces/web/actions";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
@@ -19,7 +20,7 @@ import { SearchBox } from "./search-box";
 const TYPING_PAUSE_MS = 150;
 
 const search = (q: string) =>
-  callApi<{ items: Pick<CollectionDetail, "id" | "title" | "plugin">[]; total: number }>(
+  callApi<{ items: Pick<CollectionDetail, "id" | "title" | "plugin" | "requiredFor">[]; total: number }>(
     withQuery("/collections", { q, editable: "true", limit: "8" }),
   );
 
@@ -51,6 +52,8 @@ function CollectionChooser({ skill, onDone }: { skill: string; onDone: () => voi
   const [q, setQ] = useState("");
   const { outcome } = useDebouncedQuery(search, q, TYPING_PAUSE_MS);
   const { items, total } = outcome?.ok ? outcome.value : { items: [], total: 0 };
+  // Adding to a required or imported collection does more than a hasty click should.
+  const suggested = items.find(({ plugin, requiredFor }) => !plugin && requiredFor.length === 0) ?? items[0];
   return (
     <div className="space-y-4">
       <div className="flex items-center gap-2">
@@ -70,15 +73,26 @@ function CollectionChooser({ skill, onDone }: { skill: string; onDone: () => voi
         >
           <fieldset key={items.map(({ id }) => id).join()} className="space-y-2 wrap-anywhere">
             <legend className="sr-only">{t("Collections")}</legend>
-            {items.map(({ id, title, plugin }, at) => (
+            {items.map(({ id, title, plugin, requiredFor }) => (
               <Checkbox
                 key={id}
                 type="radio"
                 name="id"
                 value={id}
-                defaultChecked={at === 0}
+                defaultChecked={id === suggested?.id}
                 label={title}
-                hint={plugin ? t("{id}. Adding a skill stops its updates from the plugin.", { id }) : id}
+                hint={[
+                  plugin ? t("{id}. Adding a skill stops its updates from the plugin.", { id }) : id,
+                  requiredFor.length > 0 &&
+                    t("Members of {groups} get the skill automatically.", { groups: allOf(requiredFor) }),
+                ].map(
+                  (line) =>
+                    line && (
+                      <span key={line} className="block">
+                        {line}
+                      </span>
+                    ),
+                )}
               />
             ))}
           </fieldset>

@@ -15,7 +15,6 @@ import { resolveCollections } from "./shared/resolve-collections";
 const collectionDetail = collectionSummary.extend({
   skills: z.array(z.string()).describe("As they were listed, with their pins"),
   ...resolutionView.shape,
-  requiredFor: z.array(z.string()),
   revision: z.number(),
   updatedAt: z.date(),
   obstacles: z

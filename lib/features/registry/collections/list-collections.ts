@@ -1,5 +1,6 @@
 import { z } from "zod";
 
+import { visibleGroupNames } from "@/lib/features/identity/shared/groups";
 import type { Prisma } from "@/lib/platform/database/database";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
 import { flag, text } from "@/lib/platform/kernel/inputs";
@@ -48,11 +49,14 @@ export const listCollections = defineQuery({
       _count: true,
     });
     const countOf = new Map(counts.map(({ collectionId, _count }) => [collectionId, _count]));
+    const isAnyRequired = items.some(({ requiredFor }) => requiredFor.length > 0);
+    const groups = isAnyRequired ? await visibleGroupNames(db, person) : [];
     return {
       items: items.map((collection) => ({
         ...collection,
         name: slugOf(collection.id),
         isRequired: collection.requiredFor.some((group) => person.memberOf.includes(group)),
+        requiredFor: collection.requiredFor.filter((group) => groups.includes(group)),
         skillCount: countOf.get(collection.id) ?? 0,
       })),
       nextCursor,

@@ -9,6 +9,7 @@ export const collectionSummary = z.object({
   title: z.string(),
   description: z.string(),
   isRequired: z.boolean().describe("Whether it is required for one of your groups"),
+  requiredFor: z.array(z.string()).describe("The groups that it is required for, of those that you may see"),
   plugin: z.string().nullable().describe("The imported plugin that it is kept in step with"),
 });
 

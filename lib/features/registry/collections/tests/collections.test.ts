@@ -157,6 +157,9 @@ test("only an instance admin requires a collection, and then only an admin chang
     resolveCollections(database(), await reload(person), { ids: [], orRequired: true });
   expect(await required(member)).toMatchObject([{ id: "default/basics", isRequired: true }]);
   expect(await required(publisher)).toEqual([]);
+  expect((await execute(listCollections, admin, { q: "basics" })).items).toMatchObject([
+    { isRequired: false, requiredFor: ["team"] },
+  ]);
   await expect(execute(deleteCollection, admin, at("basics"))).rejects.toThrow("is required");
   await expect(execute(deleteGroup, admin, { name: "team" })).rejects.toThrow("default/basics");
 
