@@ -16,6 +16,13 @@ const ISOLATED = TESTS.filter((file) =>
   /^vi\./m.test(fs.readFileSync(path.join(import.meta.dirname, file), "utf8")),
 );
 
+// These download a model, so they keep the machine's proxy and certificates.
+const HUB = TESTS.filter((file) => file.endsWith(".hub.test.ts"));
+const NETWORK = ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"].flatMap((name) => [name, name.toLowerCase()]);
+const machineNetwork = Object.fromEntries(
+  [...NETWORK, "NODE_EXTRA_CA_CERTS"].map((name) => [name, process.env[name] ?? ""]),
+);
+
 const NEXT_REQUEST = path.join(import.meta.dirname, "lib/testing/next-request.ts");
 const resolve = {
   alias: { "@": import.meta.dirname, "next/headers": NEXT_REQUEST, "next/cache": NEXT_REQUEST },
@@ -38,12 +45,7 @@ const common = {
     SKILLYARD_TEST_PROGRAMS: "off",
     // A well-known import must not lead a test to the real index.
     PIP_NO_INDEX: "1",
-    ...Object.fromEntries(
-      ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"].flatMap((name) => [
-        [name, ""],
-        [name.toLowerCase(), ""],
-      ]),
-    ),
+    ...Object.fromEntries(NETWORK.map((name) => [name, ""])),
   },
   // As when serving: optimizing Prisma's WebAssembly costs more than it saves.
   execArgv: [
@@ -59,7 +61,11 @@ export default defineConfig({
   test: {
     projects: [
       { resolve, test: { ...common, name: "isolated", include: ISOLATED } },
-      { resolve, test: { ...common, name: "shared", include: TESTS, exclude: ISOLATED, isolate: false } },
+      {
+        resolve,
+        test: { ...common, name: "shared", include: TESTS, exclude: [...ISOLATED, ...HUB], isolate: false },
+      },
+      { resolve, test: { ...common, name: "hub", include: HUB, env: { ...common.env, ...machineNetwork } } },
     ],
     globalSetup: "lib/testing/global-setup.ts",
     // More than the cores, since many tests wait for a process or a clock.

@@ -1,57 +1,39 @@
-// Routing and overlap with no model, beside MiniSearch. The folder holds a set a subfolder: skills.jsonl, with dev.jsonl
-// and perhaps examples.jsonl for routing, or pairs.jsonl for overlap.
+// Routing by words alone, by the bare model, and by both, beside MiniSearch. A set may also have translated.jsonl:
+// some of its requests in another language, each with its `original`.
 
-import fs from "node:fs";
 import path from "node:path";
-import { monitorEventLoopDelay } from "node:perf_hooks";
+import { crc32 } from "node:zlib";
 
 import MiniSearch from "minisearch";
 
-import { matchOutcomeOf } from "@/lib/engine/matching/outcome";
-import { findSimilarPairs } from "@/lib/engine/matching/overlap";
+import { dot, passagesOf, toPassage } from "@/lib/engine/matching/meaning";
+import { COMPARED_SKILLS, matchOutcomeOf } from "@/lib/engine/matching/outcome";
 import { splitRequest } from "@/lib/engine/matching/parts";
-import { parseQuery } from "@/lib/engine/matching/query";
-import { topSlots, SkillIndex, type SkillText } from "@/lib/engine/matching/skill-index";
+import { scoreRequest, type Similarity } from "@/lib/engine/matching/ranking";
+import { SkillIndex, type SkillText, topSlots } from "@/lib/engine/matching/skill-index";
+
+import { openModel, readLines, readSkills, setsWith } from "./routing-sets";
 
 type Ranking = { skill: number; strength: number }[];
-type Request = { query: string; skills: string[] };
+type Request = { query: string; skills: string[]; original?: string };
 
 const folder = process.argv[2];
 if (!folder) throw new Error("Name a folder of routing sets: npm run bench -- FOLDER");
+const model = await openModel();
 
-function readLines<Row>(set: string, name: string): Row[] {
-  const file = path.join(folder!, set, `${name}.jsonl`);
-  return fs.existsSync(file)
-    ? fs
-        .readFileSync(file, "utf8")
-        .trim()
-        .split("\n")
-        .map((line) => JSON.parse(line) as Row)
-    : [];
-}
+/** The weights in lib/engine/matching/outcome.ts were fitted on the other requests. */
+const isHeldOut = ({ query }: Request) => crc32(query) % 2 === 1;
 
-function readSkills(set: string, withExamples: boolean): SkillText[] {
-  const examples = withExamples ? readLines<{ name: string; examples: string[] }>(set, "examples") : [];
-  return readLines<{ name: string; description: string; body?: string }>(set, "skills").map(
-    ({ name, description, body = "" }) => ({
-      name,
-      slug: "",
-      description,
-      tags: [],
-      examples: examples.find((each) => each.name === name)?.examples ?? [],
-      instructions: body,
-    }),
-  );
-}
-
-function indexOf(skills: Iterable<SkillText>) {
+function indexOf(skills: Iterable<SkillText>): (request: string, similarity?: Similarity) => Ranking {
   const index = new SkillIndex();
   const scope = index.scopeOf(Array.from(skills, (skill) => index.add(skill)));
-  const rank = (request: string): Ranking => {
-    const scores = index.score(parseQuery(request), scope);
-    return topSlots(scores, scope.includes, 10).map((skill) => ({ skill, strength: scores[skill]! }));
+  return (request, similarity) => {
+    const strengths = scoreRequest({ index, scope }, request, similarity);
+    return topSlots(strengths, scope.includes, COMPARED_SKILLS).map((skill) => ({
+      skill,
+      strength: strengths[skill]!,
+    }));
   };
-  return { index, scope, rank };
 }
 
 /** At its defaults, on all but the instructions, with which it does worse. */
@@ -68,69 +50,105 @@ function miniSearchOf(skills: SkillText[]): (request: string) => Ranking {
 const percent = <Item>(items: Item[], counts: (item: Item) => boolean) =>
   ((100 * items.filter(counts).length) / items.length).toFixed(1);
 
-function measureRouting(set: string, withExamples: boolean): object {
-  const [skills, requests] = [readSkills(set, withExamples), readLines<Request>(set, "dev")];
-  const tryAll = (rank: (request: string) => Ranking) =>
-    requests.map(({ query, skills: right }) => {
-      const ranking = rank(query);
-      const place = ranking.findIndex(({ skill }) => right.includes(skills[skill]!.name));
-      return { query, fits: right.length > 0, place, strengths: ranking.map(({ strength }) => strength) };
-    });
-  const { rank } = indexOf(skills);
-  const [ours, theirs] = [tryAll(rank), tryAll(miniSearchOf(skills))];
-  const recall = (tried: typeof ours) =>
-    [1, 5]
-      .map((within) =>
-        percent(
-          tried.filter(({ fits }) => fits),
-          ({ place }) => place >= 0 && place < within,
-        ),
-      )
-      .join(" / ");
-  const [fitting, stray] = [true, false].map((fits) =>
-    ours.filter((each) => each.fits === fits).map(({ strengths }) => strengths[0] ?? 0),
-  );
-  const wins = fitting!.reduce(
-    (sum, a) => sum + stray!.reduce((won, b) => won + (1 + Math.sign(a - b)) / 2, 0),
-    0,
-  );
-  const isSplit = ({ query }: (typeof ours)[number]) => splitRequest(query, rank).length > 0;
-  const isMatch = ({ query, strengths }: (typeof ours)[number]) => {
-    const parts = splitRequest(query, rank);
-    return parts.length > 0
-      ? parts.every(({ rivals }) => rivals.length === 0)
-      : matchOutcomeOf(strengths) === "match";
-  };
+async function rankersFor(skills: SkillText[]) {
+  const byWords = indexOf(skills);
+  const [vectors, bareVectors]: [Float32Array[], Float32Array[]] = [[], []];
+  for (const skill of skills) {
+    vectors.push(await model.embedSkill(skill));
+    // The model as it is commonly used: one text for each skill, and the nearest wins.
+    bareVectors.push(
+      ...(await model.embed([toPassage([passagesOf(skill)[0], ...skill.examples].join("\n"))])),
+    );
+  }
   return {
-    set: set + (withExamples ? " with examples" : ""),
-    "recall@1 / @5": recall(ours),
-    MiniSearch: recall(theirs),
-    "% match": percent(ours, isMatch),
-    "% of those wrong": percent(ours.filter(isMatch), ({ place }) => place !== 0),
-    "% split in parts": percent(ours, isSplit),
-    "no-fit AUROC": stray!.length > 0 ? (wins / (fitting!.length * stray!.length)).toFixed(3) : "",
+    MiniSearch: miniSearchOf(skills),
+    words: (request: string) => byWords(request),
+    async bare(request: string): Promise<Ranking> {
+      const [vector] = await model.embed([toPassage(request)]);
+      const ranking = bareVectors.map((theirs, skill) => ({ skill, strength: dot(vector!, theirs) }));
+      return ranking.toSorted((a, b) => b.strength - a.strength);
+    },
+    async both(request: string): Promise<Ranking> {
+      const compare = model.space.similarityTo(await model.embedRequest(request));
+      return byWords(request, (slot) => compare(vectors[slot]!));
+    },
   };
 }
 
-async function measureOverlap(set: string): Promise<void> {
-  const skills = readSkills(set, false);
-  const listed = new Set(
-    readLines<{ a: string; b: string }>(set, "pairs").map(({ a, b }) => [a, b].toSorted().join()),
-  );
-  const { index, scope } = indexOf(skills);
-  const pairs = (await findSimilarPairs(index, scope)).toSorted((a, b) => b.score - a.score);
-  let [found, sum] = [0, 0];
-  for (const [rank, { pair }] of pairs.entries())
-    if (
-      listed.has(
-        pair
-          .map((slot) => skills[slot]!.name)
-          .toSorted()
-          .join(),
-      )
-    )
-      sum += ++found / (rank + 1);
-  console.log(`Overlap on ${set}: average precision ${(sum / listed.size).toFixed(3)}`);
+const [recalls, matches, languages]: [object[], object[], object[]] = [[], [], []];
+for (const set of setsWith(folder, "dev")) {
+  const skills = readSkills(set);
+  const rankers = await rankersFor(skills);
+  const tryAll = async (ranker: keyof typeof rankers, requests: Request[]) => {
+    const tried = [];
+    for (const { query, skills: right } of requests) {
+      const ranking = await rankers[ranker](query);
+      const place = ranking.findIndex(({ skill }) => right.includes(skills[skill]!.name)) + 1 || Infinity;
+      tried.push({
+        query,
+        fits: right.length > 0,
+        place,
+        strengths: ranking.map(({ strength }) => strength),
+      });
+    }
+    return tried;
+  };
+  const recall = async (ranker: keyof typeof rankers, requests: Request[]) => {
+    const tried = (await tryAll(ranker, requests)).filter(({ fits }) => fits);
+    return [1, 5].map((within) => percent(tried, ({ place }) => place <= within)).join(" / ");
+  };
+  const matchRates = async (ranker: keyof typeof rankers, requests: Request[]) => {
+    const tried = await tryAll(ranker, requests);
+    const isMatch = ({ query, strengths }: (typeof tried)[number]) => {
+      const parts = splitRequest(query, rankers.words);
+      return parts.length > 0
+        ? parts.every(({ rivals }) => rivals.length === 0)
+        : matchOutcomeOf(strengths) === "match";
+    };
+    const matched = percent(
+      tried.filter(({ fits }) => fits),
+      isMatch,
+    );
+    return `${matched}, ${percent(tried.filter(isMatch), ({ place }) => place !== 1)} wrong`;
+  };
+
+  const all = readLines<Request>(set, "dev");
+  for (const [part, requests] of Object.entries({ all, "held out": all.filter(isHeldOut) })) {
+    const row = { set: path.basename(set), part, requests: requests.length };
+    recalls.push({
+      ...row,
+      MiniSearch: await recall("MiniSearch", requests),
+      words: await recall("words", requests),
+      "bare model": await recall("bare", requests),
+      both: await recall("both", requests),
+    });
+    matches.push({
+      ...row,
+      words: await matchRates("words", requests),
+      both: await matchRates("both", requests),
+    });
+  }
+  const translated = readLines<Request>(set, "translated");
+  if (translated.length > 0)
+    languages.push({
+      set: path.basename(set),
+      requests: translated.length,
+      "original, both": await recall(
+        "both",
+        translated.map((each) => ({ ...each, query: each.original! })),
+      ),
+      words: await recall("words", translated),
+      "bare model": await recall("bare", translated),
+      both: await recall("both", translated),
+    });
+}
+for (const [title, rows] of Object.entries({
+  [`Recall@1 / @5, with ${model.name}`]: recalls,
+  "% of the requests that have a skill which match, and % of all matches that are wrong": matches,
+  "Recall@1 / @5 in another language": languages,
+})) {
+  console.log(title);
+  console.table(rows);
 }
 
 /** Each joins halves of two real skills, so that words are as common as they really are, and few are alike. */
@@ -150,27 +168,9 @@ function* manySkills(samples: SkillText[], count: number, withInstructions: bool
   }
 }
 
-async function measureReport(samples: SkillText[]): Promise<void> {
-  const began = performance.now();
-  const { index, scope } = indexOf(
-    manySkills(
-      samples.filter(({ instructions }) => instructions.length > 2000),
-      10_000,
-      true,
-    ),
-  );
-  const [indexed, delays] = [performance.now(), monitorEventLoopDelay()];
-  delays.enable();
-  await findSimilarPairs(index, scope);
-  const seconds = [indexed - began, performance.now() - indexed].map((ms) => (ms / 1000).toFixed(1));
-  console.log(
-    `10,000 skills: indexed in ${seconds[0]} s, compared in ${seconds[1]} s, longest pause ${(delays.max / 1e6).toFixed(0)} ms, peak memory ${(process.resourceUsage().maxRSS / 1000).toFixed(0)} MB`,
-  );
-}
-
 function measureQueries(samples: SkillText[], requests: Request[]): void {
   const skills = [...manySkills(samples, 100_000, false)];
-  const rankers = [indexOf(skills).rank, miniSearchOf(skills)];
+  const rankers = [indexOf(skills), miniSearchOf(skills)];
   const totals = [0, 0];
   for (const { query } of requests) {
     for (const [which, rank] of rankers.entries()) {
@@ -184,19 +184,7 @@ function measureQueries(samples: SkillText[], requests: Request[]): void {
   );
 }
 
-const sets = fs.readdirSync(folder).filter((set) => readLines(set, "skills").length > 0);
-const having = (file: string) => sets.filter((set) => readLines(set, file).length > 0);
-console.table(
-  having("dev").flatMap((set) =>
-    [false, true]
-      .filter((wanted) => !wanted || having("examples").includes(set))
-      .map((wanted) => measureRouting(set, wanted)),
-  ),
-);
-for (const set of having("pairs")) await measureOverlap(set);
-const samples = sets.flatMap((set) => readSkills(set, false));
-await measureReport(samples);
 measureQueries(
-  samples,
-  having("dev").flatMap((set) => readLines<Request>(set, "dev").slice(0, 15)),
+  setsWith(folder, "skills").flatMap((set) => readSkills(set, false)),
+  setsWith(folder, "dev").flatMap((set) => readLines<Request>(set, "dev").slice(0, 15)),
 );

@@ -22,7 +22,7 @@ const EVEN_STRENGTH = 0.32;
  * catalog's skills have for words to match: where there is little, meaning is the better guide.
  */
 export function blend(words: number, similarity: number, depth: number): number {
-  const blended = (0.37 + 0.39 * depth) * words + 0.94 * similarity - 0.16 - 0.1 * depth;
+  const blended = (0.31 + 0.49 * depth) * words + 0.94 * similarity - 0.14 - 0.13 * depth;
   // A model that doesn't know a team's jargon must not hide a clear match of words.
   const strength = Math.max(blended, 0.5 * words);
   // Weak skills keep their order, and stay above zero, so that the closest are still listed.
