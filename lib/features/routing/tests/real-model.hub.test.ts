@@ -67,7 +67,7 @@ test("the real model installs, agrees with PyTorch, and routes by meaning across
   // The expected value is what Sentence Transformers gives, with the unrounded weights.
   const texts = ["Merge these PDF files", "把这几个文件合并成一个"];
   const [first, second] = await (await currentEmbedder())!.embed(texts, new AbortController().signal);
-  expect(Math.abs(dot(first!, second!) - 0.0)).toBeLessThan(0.01);
+  expect(Math.abs(dot(first!, second!) - 0.874)).toBeLessThan(0.01);
   await turn(false);
   expect((await route(unworded[0]!)).decidedBy).toBe("words");
 }, 600_000);
