@@ -75,7 +75,7 @@ export function ModelProgress({ status }: { status: RoutingStatus }) {
         <progress
           aria-label={t("Semantic routing")}
           value={stage === "indexing" ? embedded / total : downloaded}
-          className="mt-1.5 block h-1.5 w-full max-w-xs accent-accent"
+          className="mt-1.5 block h-1.5 w-full max-w-xs overflow-hidden rounded-full bg-line indeterminate:animate-pulse [&::-moz-progress-bar]:bg-accent [&::-webkit-progress-bar]:bg-line [&::-webkit-progress-value]:bg-accent"
         />
       )}
     </>
