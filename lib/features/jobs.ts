@@ -7,6 +7,7 @@ export { flagOutdatedApprovals } from "./approvals/jobs/flag-outdated-approvals"
 export { remindApprovers } from "./approvals/jobs/remind-approvers";
 export { sealNewEvents } from "./audit/jobs/seal-new-events";
 export { expireGroupRoles } from "./identity/jobs/expire-group-roles";
+export { notifyOfExpiringTokens } from "./identity/jobs/notify-of-expiring-tokens";
 export { stopWorkOfEndedTokens } from "./identity/jobs/stop-work-of-ended-tokens";
 export { deleteUnusedClients } from "./identity/oauth/jobs/delete-unused-clients";
 export { endLapsedGrants } from "./identity/oauth/jobs/end-lapsed-grants";

@@ -2,7 +2,9 @@
 
 import { expect, test } from "vitest";
 
+import { listNotifications } from "@/lib/features/notifications/list-notifications";
 import { startRun } from "@/lib/features/runs/start-run";
+import { runJob } from "@/lib/platform/jobs/run-jobs";
 import { execute } from "@/lib/platform/kernel/execute";
 import { dumpTables, sql, withDatabase } from "@/lib/testing/database";
 import { echoSkill, senderSkill } from "@/lib/testing/files";
@@ -11,6 +13,7 @@ import { bearer, cookieFor, rest } from "@/lib/testing/rest";
 import { givePreview } from "@/lib/testing/runs";
 import { addLiveSkill, publish } from "@/lib/testing/skills";
 
+import { notifyOfExpiringTokens } from "../jobs/notify-of-expiring-tokens";
 import { setDisabled } from "../set-disabled";
 import { setRoles } from "../set-roles";
 import { createToken } from "../tokens/create-token";
@@ -103,4 +106,24 @@ test("an instance admin sees and revokes anyone's token, and a namespace's admin
     await expect(execute(listTokens, lesser, filter)).rejects.toMatchObject({ code: "forbidden" });
   await execute(revokeToken, admin, { id });
   expect(await listed({ owner: owner.email })).toEqual([]);
+});
+
+test("an owner is told once, a week before a token that is in use expires", async () => {
+  const person = await addPerson("viewer");
+  for (const [name, expiresInDays, isUsed] of [
+    ["laptop", 90, true],
+    ["unused", 90, false],
+    ["brief", 7, true],
+    ["later", 95, true],
+  ]) {
+    const { token } = await execute(createToken, person, { name, expiresInDays });
+    if (isUsed) await rest(bearer(token), "GET /skills");
+  }
+  await sql(`UPDATE api_tokens SET created_at = created_at - interval '85 days', expires_at = expires_at - interval '85 days'
+    WHERE name <> 'brief'`);
+  await runJob(notifyOfExpiringTokens);
+  await runJob(notifyOfExpiringTokens);
+  expect((await execute(listNotifications, person, {})).items).toMatchObject([
+    { title: "The API token “laptop” expires within a week" },
+  ]);
 });

@@ -42,6 +42,10 @@ export const KINDS = {
       "Roles from groups are expiring or have expired, because the user hasn't used single sign-on recently.",
     ),
   },
+  token_expiring: {
+    label: phrase("API token expiring"),
+    when: phrase("An API token that is in use expires within a week."),
+  },
   skill_changed: {
     label: phrase("Skill changed"),
     when: phrase(
