@@ -70,6 +70,6 @@ test("a publisher finds a conflict, fixes it, and sees the golden cases pass", a
   await expect(page.getByText("Passed", { exact: true })).toHaveCount(2);
   await passesAxe();
   expect((await instance.run(["route", "merge", "these", "pages"], { SKILLYARD_TOKEN })).stdout).toMatch(
-    /^Use default\/pdf-merge\.\n\n0\.\d\d +default\/pdf-merge\n +The name matches “merge”/,
+    /^Use default\/pdf-merge\.\n\n[01]\.\d\d +default\/pdf-merge\n +The name matches “merge”/,
   );
 });

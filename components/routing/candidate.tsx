@@ -10,6 +10,7 @@ import { stringifyJson } from "@/lib/platform/json/json";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
 import { KeepMenu } from "./keep-menu";
+import { Score } from "./score";
 
 type Routed = RouteView & { request: string };
 
@@ -29,7 +30,7 @@ export function Candidate({ candidate, routed, namespaces }: Props) {
   const input = choice?.arguments ? stringifyJson(choice.arguments) : undefined;
   return (
     <li className="flex gap-3 px-3 py-3">
-      <span className="w-8 shrink-0 font-mono text-xs leading-5 text-muted">{score.toFixed(2)}</span>
+      <Score score={score} />
       <div className="min-w-0 flex-1 space-y-1.5 wrap-anywhere">
         <p className="flex flex-wrap items-center gap-2">
           <TitleLink href={`/skills/${skill}`}>{revealHidden(name)}</TitleLink>

@@ -10,6 +10,7 @@ import type { RecordedRoute } from "@/lib/features/routing/list-routes";
 import { KeepElsewhereDialog } from "./keep-dialogs";
 import { KeepMenu } from "./keep-menu";
 import { OutcomeBadge } from "./outcome-badge";
+import { Score } from "./score";
 
 const MAX_CANDIDATES = 3;
 
@@ -40,9 +41,7 @@ export function RouteRow({ route, publishable }: { route: RecordedRoute; publish
         const ran = run && t("Run: {status}", { status: statusLabel(run.status) });
         return (
           <div key={skill} className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs">
-            <span className="w-7 text-muted tabular-nums">
-              {candidates.find((each) => each.skill === skill)?.score.toFixed(2)}
-            </span>
+            <Score score={candidates.find((each) => each.skill === skill)?.score} />
             <span className="flex min-w-0 flex-1 flex-wrap gap-x-3">
               <Link href={`/skills/${skill}`} className="font-mono hover:underline">
                 {skill}
@@ -59,7 +58,7 @@ export function RouteRow({ route, publishable }: { route: RecordedRoute; publish
         );
       })}
       {publishable.length > 0 && (
-        <div className="ml-8">
+        <div className="ml-10">
           <KeepElsewhereDialog text={request} />
         </div>
       )}

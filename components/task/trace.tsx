@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 
 import { useT } from "#use-t";
 import { OutcomeBadge } from "@/components/routing/outcome-badge";
+import { Score } from "@/components/routing/score";
 import { StatusBadge } from "@/components/run/status-badge";
 import { durationOf, revealHidden } from "@/components/ui/format";
 import { Empty, List } from "@/components/ui/layout";
@@ -62,7 +63,7 @@ function Request({ route, runsByOrigin }: { route: RecordedRoute; runsByOrigin: 
       <ol aria-label={t("Candidates")} className="space-y-0.5 text-xs text-muted">
         {route.candidates.slice(0, MAX_CANDIDATES).map(({ skill, score }) => (
           <li key={skill}>
-            <span className="mr-2 tabular-nums">{score.toFixed(2)}</span>
+            <Score score={score} />
             <Link href={`/skills/${skill}`} className="font-mono hover:underline">
               {skill}
             </Link>

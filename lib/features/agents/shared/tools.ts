@@ -40,7 +40,7 @@ const offset = z.coerce.number().int().min(0).optional().describe("An incomplete
 const searchSkills = defineTool(
   {
     description:
-      "Find the team's skill for a job. Use it first whenever the team may have a procedure, report or integration for what is asked.",
+      "Find the team's skill for a job. Use it first whenever the team may have a procedure, report or integration for what is asked. A score is the probability that the skill is the right one.",
     input: z.strictObject({
       request: z.string().describe("What the user wants, in their own words and language"),
       taskId,

@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 
 import { listConflicts } from "@/lib/features/routing/conflicts/list-conflicts";
+import { routeRequest } from "@/lib/features/routing/route-request";
 import { startRun } from "@/lib/features/runs/start-run";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
@@ -86,4 +87,11 @@ test("each example's version has the content that it was released with", async (
       "examples/word-counter@1.0.0 6f3ed349c69d",
     ]
   `);
+});
+
+test("the manual's example of routing gives what the manual says", async () => {
+  expect(await execute(routeRequest, member, { request: "what went wrong in this log?" })).toMatchObject({
+    outcome: "match",
+    choices: [{ skill: "examples/log-anomaly-extractor" }],
+  });
 });
