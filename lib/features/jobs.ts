@@ -21,6 +21,7 @@ export { flagCanaries } from "./registry/canaries/jobs/flag-canaries";
 export { syncSources } from "./registry/sources/jobs/sync-sources";
 export { embedSkills } from "./routing/jobs/embed-skills";
 export { installModel } from "./routing/jobs/install-model";
+export { learnFromRoutes } from "./routing/jobs/learn-from-routes";
 export { runGoldenRound } from "./routing/jobs/golden-round";
 export { advanceStalledChains } from "./runs/jobs/advance-stalled-chains";
 export { deleteExpiredUploads } from "./runs/jobs/delete-expired-uploads";

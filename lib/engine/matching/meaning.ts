@@ -17,11 +17,19 @@ const CENTERING = 0.8;
 export const toPassage = (text: string) => text.slice(0, MAX_TEXT_LENGTH).toWellFormed();
 
 /** The texts whose vectors make a skill's. The rest of the instructions would triple the work, and add nothing. */
-export function passagesOf({ name, examples, instructions, ...described }: SkillText): string[] {
+export function passagesOf({
+  name,
+  examples,
+  instructions,
+  confirmed = [],
+  ...described
+}: SkillText): string[] {
   const { wanted } = splitDescription(withWhenToUse(described));
   const words = name.replace(/[-_]+|(?<=[a-z])(?=[A-Z])/g, " ");
   const useCases = findUseCases(wanted, withoutExclusions(instructions.slice(0, INDEXED_LENGTH)));
-  return [`${words}: ${wanted.trim()}`, ...examples.slice(-MAX_EXAMPLES), ...useCases].map(toPassage);
+  return [`${words}: ${wanted.trim()}`, ...examples.slice(-MAX_EXAMPLES), ...useCases, ...confirmed].map(
+    toPassage,
+  );
 }
 
 export function dot(a: Float32Array, b: Float32Array): number {

@@ -21,6 +21,8 @@ export interface SkillText {
   tags: string[];
   examples: string[];
   instructions: string;
+  /** Real requests that the skill served. They are private, so they are embedded and never indexed. */
+  confirmed?: string[];
 }
 
 const FIELDS = ["name", "description", "examples", "instructions", "ruledOut"] as const;

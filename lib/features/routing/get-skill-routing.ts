@@ -24,6 +24,8 @@ const skillRouting = z.object({
       ...origin,
     }),
   ),
+  /** How many real requests routing has learned from. Their text is private. */
+  learned: z.number(),
   neighbours: z.array(neighbourView),
   flags: z.array(regressionView),
   isOffered: z.boolean(),
@@ -62,6 +64,7 @@ export const getSkillRouting = defineQuery({
           reached: result?.leader ? visibleSkillName(person, result.leader) : null,
         };
       }),
+      learned: entry.confirmedRoutes.length,
       neighbours,
       flags: visibleRegressions(person, outcomes, skill),
       isOffered: entry.isOffered,

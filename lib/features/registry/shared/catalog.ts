@@ -30,7 +30,7 @@ const CHANGES = `
 type Changes = { mark: string; changed: [id: string, stamp: string][] | null };
 
 /** A skill as its current version and its kept requests describe it. */
-export interface CatalogEntry extends Omit<SkillText, "instructions"> {
+export interface CatalogEntry extends Omit<SkillText, "instructions" | "confirmed"> {
   id: string;
   namespace: string;
   ownerId: string | null;
@@ -42,6 +42,7 @@ export interface CatalogEntry extends Omit<SkillText, "instructions"> {
   risk: Risk;
   dependsOn: string[];
   cases: GoldenCase[];
+  confirmedRoutes: string[];
   wordedAt: Date;
   whenToUse: string | null;
   replacementId: string | null;
@@ -163,7 +164,7 @@ export class Catalog {
 function readRows(ids: string[]): Promise<CatalogRow[]> {
   return database().$queryRaw`
     SELECT s.id, s.namespace, s.owner_id AS "ownerId", s.owner_group AS "ownerGroup", s.tags, s.worded_at AS "wordedAt", s.changed_in::text AS stamp,
-      s.source_id IS NOT NULL AS "isSynced",
+      s.source_id IS NOT NULL AS "isSynced", s.confirmed_routes AS "confirmedRoutes",
       s.is_live AND s.archived_at IS NULL AND s.replacement_id IS NULL AND v.user_only IS NOT TRUE AS "isOffered",
       v.user_only IS TRUE AS "userOnly", v.when_to_use AS "whenToUse",
       CASE WHEN s.treat_as_high_risk THEN 'high' ELSE v.risk::text END AS risk,
@@ -175,13 +176,20 @@ function readRows(ids: string[]): Promise<CatalogRow[]> {
     FROM skills s JOIN versions v ON v.id = s.current_version_id WHERE s.id = ANY(${ids})`;
 }
 
-/** Entries don't keep their instructions, which would be most of the catalog's memory. */
+/** Entries don't keep their instructions, which would be most of the catalog's memory, or their confirmed requests. */
 export async function withInstructions(entries: CatalogEntry[]): Promise<(CatalogEntry & SkillText)[]> {
   const rows = await database().$queryRaw<{ id: string; instructions: string }[]>`
     SELECT id, left(instructions, ${INDEXED_LENGTH}) AS instructions FROM versions
     WHERE id = ANY(${entries.map(({ versionId }) => versionId)})`;
   const byVersion = new Map(rows.map(({ id, instructions }) => [id, instructions]));
-  return entries.map((entry) => ({ ...entry, instructions: byVersion.get(entry.versionId)! }));
+  const routes = await database().$queryRaw<{ id: string; request: string }[]>`
+    SELECT id, request FROM routes WHERE id = ANY(${entries.flatMap(({ confirmedRoutes }) => confirmedRoutes)})`;
+  const byRoute = new Map(routes.map(({ id, request }) => [id, request]));
+  return entries.map((entry) => ({
+    ...entry,
+    instructions: byVersion.get(entry.versionId)!,
+    confirmed: entry.confirmedRoutes.flatMap((id) => byRoute.get(id) ?? []),
+  }));
 }
 
 function toEntry(
@@ -197,7 +205,7 @@ function toEntry(
   );
   // A golden case is never indexed as an example, because it would then always pass.
   const examples = [...triggers, ...kept.map(({ text }) => text)].filter((text) => !cases.has(text));
-  const indexed = digestOf([row.versionId, row.whenToUse, row.tags, examples]);
+  const indexed = digestOf([row.versionId, row.whenToUse, row.tags, examples, ...row.confirmedRoutes]);
   const slug = slugOf(row.id);
   const slot =
     before?.indexed === indexed ? before.slot : index.add({ ...row, slug, examples, instructions });
@@ -218,6 +226,7 @@ function toEntry(
     ownerGroup: row.ownerGroup,
     isSynced: row.isSynced,
     dependsOn: row.dependsOn,
+    confirmedRoutes: row.confirmedRoutes,
     wordedAt: row.wordedAt,
     whenToUse: row.whenToUse,
     replacementId: row.replacementId,

@@ -67,6 +67,11 @@ export const keepRequest = defineMutation({
     const kept = same
       ? await tx.keptRequest.update({ where: { id: same.id }, data: { kind: request.kind } })
       : await tx.keptRequest.create({ data: { skillId: skill, ...request } });
+    // If it stayed a confirmed request, a golden case would test itself until the next hour.
+    await tx.$executeRaw`
+      UPDATE skills SET confirmed_routes = ARRAY(
+        SELECT id FROM routes WHERE id = ANY(confirmed_routes) AND request <> ${request.text} ORDER BY number
+      ) WHERE id = ${skill}`;
     await markSkillChanged(tx, skill, request.kind);
     return {
       result: kept,

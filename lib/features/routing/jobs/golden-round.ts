@@ -7,7 +7,7 @@ import { findTopSkill, passesGoldenCase } from "@/lib/engine/matching/golden";
 import { stepsOf } from "@/lib/engine/matching/parts";
 import type { SkillIndex } from "@/lib/engine/matching/skill-index";
 import { ModelError } from "@/lib/engine/model/model";
-import { type Catalog, currentCatalog } from "@/lib/features/registry/shared/catalog";
+import { type Catalog, currentCatalog, withInstructions } from "@/lib/features/registry/shared/catalog";
 import { database, databaseNow, type Db } from "@/lib/platform/database/database";
 import { readInstanceValue, saveInstanceValue } from "@/lib/platform/database/instance-values";
 import { digestOf } from "@/lib/platform/digest";
@@ -202,7 +202,8 @@ async function blamePendingVersions(
     const examples = [...triggers, ...kept.map(({ text }) => text)].filter(
       (example) => !entry.cases.some(({ query }) => query === example),
     );
-    const text = { ...wording, slug: entry.slug, tags: entry.tags, examples };
+    const [live] = await withInstructions([entry]);
+    const text = { ...live!, ...wording, examples };
     const key = digestOf([id, entry.tags, examples]);
     if (!slots.has(key)) slots.set(key, entry.versionId === id ? entry.slot : view.index.add(text));
     drafts.push({ entry, text, version: number, slot: slots.get(key)! });

@@ -12,14 +12,17 @@ import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { sql, withDatabase } from "@/lib/testing/database";
 import { echoSkill } from "@/lib/testing/files";
+import { addCalls } from "@/lib/testing/history";
 import { addNamespace, addPerson } from "@/lib/testing/people";
 import { startEmbeddingModel } from "@/lib/testing/servers";
 import { publish } from "@/lib/testing/skills";
 
+import { getSkillRouting } from "../get-skill-routing";
 import { getGoldenReport } from "../golden-cases/get-golden-report";
 import { keepRequest } from "../golden-cases/keep-request";
 import { embedSkills } from "../jobs/embed-skills";
 import { runGoldenRound } from "../jobs/golden-round";
+import { learnFromRoutes } from "../jobs/learn-from-routes";
 import { routeRequest } from "../route-request";
 import { tryWording } from "../wording/try-wording";
 
@@ -100,4 +103,37 @@ test("requests that found no skill are grouped by meaning, and their vectors are
   await execute(setRetention, owner, { days: 30 });
   await runJob(prunePayloads);
   expect(await sql("SELECT FROM text_vectors")).toHaveLength(1);
+});
+
+test("requests that led to a successful run join a skill's vector, within limits, and never its words", async () => {
+  const [skill, user] = ["default/merger", await addPerson("operator")];
+  const use = async (person: Person, request: string, failing = 0) => {
+    const { id } = await execute(routeRequest, person, { request });
+    await addCalls(skill, person, 1, { failing });
+    await sql("UPDATE runs SET route_id = $1 WHERE route_id IS NULL", id);
+  };
+  const learn = async () => {
+    for (const job of [learnFromRoutes, embedSkills]) await runJob(job);
+    return (await execute(getSkillRouting, owner, { skill })).learned;
+  };
+  const ask = () => execute(routeRequest, owner, { request: "cactus" });
+  await use(owner, "merge PDF files, which fails", 1);
+  await use(owner, "book a flight, which found no skill");
+  for (const number of [1, 1, 2, 3, 4, 5, 6]) await use(user, `merge PDF files about cactus ${number}`);
+  expect((await ask()).outcome).toBe("none");
+  expect(await learn()).toBe(5);
+  expect(await ask()).toMatchObject({
+    outcome: expect.not.stringMatching("none"),
+    candidates: { 0: { skill, reasons: ["The skill is similar in meaning."] } },
+  });
+
+  for (const number of [1, 2])
+    await execute(keepRequest, owner, {
+      skill,
+      text: `merge PDF files about cactus ${number}`,
+      kind: "should",
+    });
+  expect([(await execute(getSkillRouting, owner, { skill })).learned, await learn()]).toEqual([3, 4]);
+  await sql("UPDATE routes SET at = now() - interval '91 days'");
+  expect([await learn(), (await ask()).outcome]).toEqual([0, "none"]);
 });

@@ -43,7 +43,7 @@ export const suggestWording = defineQuery({
 
     const known = [...entry.examples, ...entry.cases.map(({ query }) => query)];
     const examples = difference(uniq(answer.examples), known);
-    const [impact, ...impacts] = await measureWordingChanges(context.db, indexed, [
+    const [impact, ...impacts] = await measureWordingChanges(indexed, [
       { description: answer.description },
       ...examples.map((example) => ({ examples: [example] })),
     ]);

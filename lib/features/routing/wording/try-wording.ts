@@ -1,8 +1,8 @@
 import { z } from "zod";
 
 import { MAX_DESCRIPTION_LENGTH } from "@/lib/engine/bundle/manifest/sections";
+import { withInstructions } from "@/lib/features/registry/shared/catalog";
 import { skillId } from "@/lib/features/registry/shared/skill-id";
-import type { Db } from "@/lib/platform/database/database";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { msg, sentences } from "@/lib/platform/messages/message";
@@ -47,21 +47,17 @@ export const tryWording = defineQuery({
   output: wordingImpactView,
   async handle({ skill, ...change }, context) {
     const indexed = await authorizeIndexedSkill(skill, context);
-    return (await measureWordingChanges(context.db, indexed, [change]))[0]!;
+    return (await measureWordingChanges(indexed, [change]))[0]!;
   },
 });
 
 export async function measureWordingChanges(
-  db: Db,
   { view, entry, nearest }: IndexedSkill,
   changes: Change[],
 ): Promise<z.input<typeof wordingImpactView>[]> {
-  const { instructions } = await db.version.findUniqueOrThrow({
-    where: { id: entry.versionId },
-    select: { instructions: true },
-  });
+  const [live] = await withInstructions([entry]);
   const drafts = changes.map(({ description = entry.description, examples = [] }) => {
-    const wording = { ...entry, description, examples: [...entry.examples, ...examples], instructions };
+    const wording = { ...live!, description, examples: [...entry.examples, ...examples] };
     return { entry, text: wording, slot: view.index.add(wording) };
   });
   const ranker = await Ranker.of(view);

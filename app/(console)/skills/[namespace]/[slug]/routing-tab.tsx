@@ -19,9 +19,12 @@ import { currentPerson, load } from "@/lib/surfaces/web/load";
 export async function RoutingTab({ skill: { id: skill, namespace, source } }: { skill: SkillDetail }) {
   const t = await getT();
   const person = await currentPerson();
-  const { examples, cases, neighbours, flags, isOffered, userOnly, hasModel } = await load(getSkillRouting, {
-    skill,
-  });
+  const { examples, cases, learned, neighbours, flags, isOffered, userOnly, hasModel } = await load(
+    getSkillRouting,
+    {
+      skill,
+    },
+  );
   const mayPublish = can(person, "skills.publish", namespace);
   const addButton = (isCase: boolean) => mayPublish && <AddRequestDialog skill={skill} isCase={isCase} />;
   const rowActions = ({ kept, modelWritten }: { kept: number | null; modelWritten: boolean }) => (
@@ -109,6 +112,14 @@ export async function RoutingTab({ skill: { id: skill, namespace, source } }: { 
               </li>
             ))}
           </List>
+        )}
+        {learned > 0 && (
+          <p className="text-xs text-muted">
+            {t(
+              "Routing has also learned from {count, plural, one {# real request} other {# real requests}} that led to a successful run.",
+              { count: learned },
+            )}
+          </p>
         )}
       </Section>
       {mayPublish && hasModel && <ModelHelp skill={skill} isSynced={source !== null} />}
