@@ -36,7 +36,7 @@ test("a converted tokenizer gives the tokens that the library's own tables give"
   const [ours, theirs] = [loadTokenizer(folder, 100), new Tokenizer(definition, {})];
   const text = fc.string({ unit: fc.constantFrom(...LETTERS, "?"), minLength: 1, maxLength: 40 });
   fc.assert(
-    fc.property(text, (each) => void expect(ours(each)).toEqual(theirs.encode(each).ids)),
+    fc.property(text, (each) => ours(each).join() === theirs.encode(each).ids.join()),
     { numRuns: 500, seed: 1 },
   );
   expect(loadTokenizer(folder, 3)("????ab")).toEqual([0, 0, tokens.indexOf("ab")]);
