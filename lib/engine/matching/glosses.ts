@@ -8,13 +8,12 @@ import { isChinese, simplify } from "./tokens";
 const PREFIX = "~";
 const SENSES = 4;
 
+export const toGloss = (term: string) => PREFIX + term;
 export const isGloss = (term: string) => term.startsWith(PREFIX);
 
 export function glossesOf(text: string): string[] {
   if (!/\p{Script=Han}/u.test(text)) return [];
-  return translate(simplify(text)).flatMap(({ stems }) =>
-    stems.slice(0, SENSES).map((stem) => PREFIX + stem),
-  );
+  return translate(simplify(text)).flatMap(({ stems }) => stems.slice(0, SENSES).map(toGloss));
 }
 
 /** Adds the term that each English word of a request has as a gloss. */
@@ -22,6 +21,6 @@ export function withGlosses(query: QueryTerm[]): QueryTerm[] {
   const english = query.filter(({ term, origin }) => origin === "written" && !isChinese(term));
   return [
     ...query,
-    ...english.map((each): QueryTerm => ({ ...each, term: PREFIX + each.term, origin: "translated" })),
+    ...english.map((each): QueryTerm => ({ ...each, term: toGloss(each.term), origin: "translated" })),
   ];
 }

@@ -4,7 +4,7 @@ import { withWhenToUse } from "@/lib/engine/bundle/manifest/invocation";
 import { addToGroup } from "@/lib/platform/group-by";
 
 import { excludedItemsOf, splitDescription, withoutExclusions } from "./exclusions";
-import { glossesOf, isGloss, withGlosses } from "./glosses";
+import { glossesOf, isGloss, toGloss, withGlosses } from "./glosses";
 import { countIn, termScore, HEAD_MASK, Postings, type TermWeighting } from "./postings";
 import type { QueryTerm } from "./query";
 import { type IndexScope, rarityOf, SMOOTHING_SKILLS } from "./scope";
@@ -181,7 +181,7 @@ export class SkillIndex {
       const postings = this.postings.get(asked.term);
       if (!postings) continue;
       const [{ data, end }, own] = [postings, byOrigin[asked.origin]];
-      const scaled = (asked.weight * rarityOf(postings, scope)) / scale;
+      const scaled = (asked.weight * this.#rarityOf(asked.term, scope)) / scale;
       const weighting = this.#weightingFor(asked, scope);
       for (let at = 0; at < end; at += 2) {
         const slot = data[at]!;
@@ -207,6 +207,12 @@ export class SkillIndex {
     return factors;
   }
 
+  /** In a Chinese catalog every English word is rare, so one counts as no rarer than its translations. */
+  #rarityOf(term: string, scope: IndexScope): number {
+    const rarity = (each: string) => rarityOf(this.postings.get(each) ?? NO_POSTINGS, scope);
+    return Math.min(rarity(term), rarity(toGloss(term)));
+  }
+
   #weighQuery(query: QueryTerm[], scope: IndexScope): { byTerm: Map<string, number>; total: number } {
     const byTerm = new Map<string, number>();
     let total = 0;
@@ -226,7 +232,9 @@ export class SkillIndex {
       const counts = postings.countsOf(slot);
       if (!counts) return [];
       const share =
-        term.weight * rarityOf(postings, scope) * termScore(slot, counts, this.#weightingFor(term, scope));
+        term.weight *
+        this.#rarityOf(term.term, scope) *
+        termScore(slot, counts, this.#weightingFor(term, scope));
       return {
         ...term,
         share,
