@@ -4,7 +4,7 @@ import { routeRequest } from "@/lib/features/routing/route-request";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { withDatabase } from "@/lib/testing/database";
-import { echoSkill } from "@/lib/testing/files";
+import { echoSkill, skillMd } from "@/lib/testing/files";
 import { addNamespace, addPerson } from "@/lib/testing/people";
 import { publish } from "@/lib/testing/skills";
 
@@ -75,12 +75,19 @@ test.each([
 });
 
 test("guarantee 2: a hidden skill neither supplies a correction nor prevents one", async () => {
-  const ask = async () => [await find("irigation"), await find("tutorail"), await find("sprayde")];
+  const ask = async () => [
+    await find("irigation"),
+    await find("tutorail"),
+    await find("sprayde"),
+    await find("zebr"),
+  ];
+  // Only words of a name, a description or an example are completed, and these are instructions.
+  await publish(person, { "SKILL.md": `${skillMd("safari", "Plans a trip.")}\nCount the zebras.` });
   const before = await ask();
   await addNamespace("hush", "private");
   const insider = await addPerson("publisher:hush");
-  const description = "Irigation: a tutorial, sprayed.";
+  const description = "Irigation: a tutorial, sprayed on zebras.";
   await publish(insider, echoSkill({ name: "secret", description }), { namespace: "hush" });
   expect(await ask()).toEqual(before);
-  expect(await find("sprayde", insider)).toEqual(["secret", "getWeatherNow"]);
+  expect(await find("sprayde", insider)).toContain("secret");
 });

@@ -57,6 +57,9 @@ test("search finds a skill by meaning alone, after an exact name, and by words i
     ["merger"],
     [],
   ]);
+  // To the model, this typo is about debt.
+  await add("debug", "Starts a debugger.");
+  expect(await find("debtugger")).toEqual(["debug"]);
   model.isDown = true;
   expect([await find("they owe us"), await find("merge")]).toEqual([[], ["merger"]]);
 });

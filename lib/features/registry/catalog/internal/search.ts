@@ -1,14 +1,12 @@
-import { isFiller, type QueryTerm } from "@/lib/engine/matching/query";
+import type { QueryTerm } from "@/lib/engine/matching/query";
 import { blendInto, type Similarity } from "@/lib/engine/matching/ranking";
 import { topSlots } from "@/lib/engine/matching/skill-index";
-import { isMostlyKnown, readRequest } from "@/lib/engine/matching/spelling";
-import { isChinese, simplify } from "@/lib/engine/matching/tokens";
+import { isMostlyKnown } from "@/lib/engine/matching/spelling";
 
 import type { CatalogEntry, CatalogView } from "../../shared/catalog";
 import { directoryOf } from "./directory";
+import { isMostlyGuessed, termsToSearch } from "./search-terms";
 
-/** The last word may be half typed. Its possible completions get this weight. */
-const COMPLETION_WEIGHT = 0.6;
 /** Words have many meanings, so a skill that matches only in translation needs this share of the best score. */
 const TRANSLATED_SHARE = 0.5;
 /** A skill that shares no word with the request needs this similarity in meaning, and this share of the highest. */
@@ -51,7 +49,7 @@ function match(
 ): { scores: Float64Array; total: number } {
   const { index, scope } = view;
   const query = termsToSearch(view, request);
-  // A skill matches if it has evidence. A related word affects the order of the results, but is too weak to make a skill match.
+  // A skill matches only if it has evidence. A related word is too weak for that, and only affects the order.
   const [evidence, scores] = zeroedScores(index.size);
   const translated = query.some(({ origin }) => origin === "translated")
     ? new Float64Array(index.size)
@@ -63,15 +61,12 @@ function match(
     scores,
   );
   if (translated) admitTranslated(view, evidence, translated, scores);
-  if (similarity) {
-    const closeness = admitSimilar(view, evidence, query, similarity);
-    blendInto(scores, view, query, (slot) => closeness[slot]);
+  if (similarity && !isMostlyGuessed(view, query))
+    blendInto(scores, view, query, admitSimilar(view, evidence, query, similarity));
+  for (const [slot, isExact] of directoryOf(view).find(request)) {
+    evidence[slot] = 1;
+    scores[slot]! += isExact ? EXACT_NAME_BONUS : NAME_BONUS;
   }
-  const directory = directoryOf(view);
-  for (const slot of directory.containing(request))
-    [evidence[slot], scores[slot]] = [1, scores[slot]! + NAME_BONUS];
-  for (const slot of directory.named(request))
-    [evidence[slot], scores[slot]] = [1, scores[slot]! + EXACT_NAME_BONUS];
 
   let total = 0;
   for (let at = 0; at < among.length; at++) {
@@ -96,24 +91,23 @@ function admitTranslated(
     if (translated[slot]! > 0 && scores[slot]! >= enough) evidence[slot] = 1;
 }
 
-/** Returns each slot's similarity, so that it is computed once. */
+/** Returns the similarities that it computed, so that blending needn't compute them again. */
 function admitSimilar(
   view: CatalogView,
   evidence: Float64Array,
   query: QueryTerm[],
   similarity: Similarity,
-): (number | undefined)[] {
+): Similarity {
   const { slots } = directoryOf(view);
-  const closeness = Array.from<number | undefined>({ length: evidence.length });
+  const closeness = new Float64Array(evidence.length).fill(NaN);
   let enough = isMostlyKnown(view, query) ? MIN_SIMILARITY : MIN_SIMILARITY_IF_UNKNOWN;
   for (const slot of slots) {
-    closeness[slot] = similarity(slot);
-    enough = Math.max(enough, SIMILARITY_SHARE * (closeness[slot] ?? 0));
+    const close = (closeness[slot] = similarity(slot) ?? NaN);
+    if (SIMILARITY_SHARE * close > enough) enough = SIMILARITY_SHARE * close;
   }
   const excluded = view.index.findExcluded(query, view.scope);
-  for (const slot of slots)
-    if ((closeness[slot] ?? 0) * (excluded.get(slot) ?? 1) >= enough) evidence[slot] = 1;
-  return closeness;
+  for (const slot of slots) if (closeness[slot]! * (excluded.get(slot) ?? 1) >= enough) evidence[slot] = 1;
+  return (slot) => (Number.isNaN(closeness[slot]) ? undefined : closeness[slot]);
 }
 
 let scoreBuffer = new Float64Array();
@@ -122,32 +116,4 @@ let scoreBuffer = new Float64Array();
 function zeroedScores(size: number): [Float64Array<ArrayBuffer>, Float64Array<ArrayBuffer>] {
   scoreBuffer = scoreBuffer.length === 2 * size ? scoreBuffer.fill(0) : new Float64Array(2 * size);
   return [scoreBuffer.subarray(0, size), scoreBuffer.subarray(size)];
-}
-
-function termsToSearch(view: CatalogView, request: string): QueryTerm[] {
-  const query = withFillersDemoted(readRequest(view, request));
-  const completions = completionsOf(view, request, query);
-  // The start of a known word is not a typo for another.
-  const isHalfTyped = completions.some(({ term }) => view.index.has(term, view.scope));
-  const isKept = ({ origin, end }: QueryTerm) =>
-    !(isHalfTyped && origin === "corrected" && end === request.length);
-  return [...query.filter(isKept), ...completions];
-}
-
-/** A filler word such as "please" or 怎么 doesn't make a skill match, unless the request has no other words. */
-function withFillersDemoted(query: QueryTerm[]): QueryTerm[] {
-  const hasMore = query.some(({ term, origin }) => origin === "written" && !isFiller(term));
-  return query.map((each) => (hasMore && isFiller(each.term) ? { ...each, origin: "related" } : each));
-}
-
-function completionsOf({ index, scope }: CatalogView, request: string, query: QueryTerm[]): QueryTerm[] {
-  const last = /(?:[a-z\d]{2,}|(?<!\p{Script=Han})\p{Script=Han})$/iu
-    .exec(simplify(request))?.[0]
-    .toLowerCase();
-  const asWritten = query.findLast(({ origin, end }) => origin === "written" && end === request.length);
-  // A known word is not completed. A single Chinese character always is, because the index holds pairs of characters.
-  if (!last || (!isChinese(last) && index.has(asWritten?.term ?? "", scope))) return [];
-  return index
-    .completions(last)
-    .map((term) => ({ term, weight: COMPLETION_WEIGHT, origin: "completed", start: 0, end: 0 }));
 }
