@@ -12,7 +12,7 @@ import { UsageSummary } from "@/components/usage/usage-summary";
 import { getChecklist } from "@/lib/features/insights/get-checklist";
 import { getUsage } from "@/lib/features/insights/usage/get-usage";
 import { isFailing, listSkillStats } from "@/lib/features/insights/usage/list-skill-stats";
-import { listConflicts } from "@/lib/features/routing/conflicts/list-conflicts";
+import { summarizeConflicts } from "@/lib/features/routing/conflicts/summarize-conflicts";
 import { getRoutingStatus } from "@/lib/features/routing/local-model/get-routing-status";
 import { can } from "@/lib/platform/kernel/access";
 import { formatRate } from "@/lib/platform/messages/format";
@@ -32,7 +32,7 @@ export default async function OverviewPage() {
     loadPendingDecisions(),
     load(getUsage, {}),
     load(listSkillStats, { days: 7, limit: 200 }),
-    load(listConflicts, { limit: 2 }),
+    load(summarizeConflicts, {}),
   ]);
   const failing = stats.items.filter(isFailing).slice(0, MAX_FAILING);
   // The checklist moves below the pending approvals when there are any.
@@ -108,7 +108,7 @@ export default async function OverviewPage() {
                   title={t("{first} and {second}", { first: skills[0]!, second: skills[1]! })}
                   badge={<Badge tone="warn">{t("Conflict")}</Badge>}
                 >
-                  {t("Wording is {score, number, percent} similar", { score })}
+                  {t("{score} similar", { score: formatRate(t, Math.round(score * 100) / 100) })}
                 </WaitingRow>
               ))}
             </List>

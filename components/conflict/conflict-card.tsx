@@ -89,12 +89,28 @@ const quote = (request: string) =>
   `“${revealHidden(request.length > 200 ? `${request.slice(0, 200)}…` : request)}”`;
 
 function Evidence({
-  conflict: { sameName, sameExamples, misrouted, ambiguous, sameFiles, toldApartBy },
+  conflict: {
+    sameMeaning,
+    sharedWords,
+    sameName,
+    sameExamples,
+    misrouted,
+    ambiguous,
+    sameFiles,
+    toldApartBy,
+  },
 }: {
   conflict: ConflictView;
 }) {
   const t = useT();
   const lines = [
+    sameMeaning === "other_words" && t("The two skills describe much the same job in different words."),
+    sameMeaning === "other_language" &&
+      t("The two skills describe much the same job in different languages."),
+    sharedWords.length > 0 &&
+      t("Their instructions or examples also share these words: {words}.", {
+        words: listOf(sharedWords.map(quote)),
+      }),
     sameName && t("Both skills have the same name, in different namespaces."),
     sameExamples.length > 0 &&
       t("Both skills have these example requests: {requests}.", {

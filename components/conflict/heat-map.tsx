@@ -1,7 +1,7 @@
 import { useT } from "#use-t";
 import { Link } from "@/components/ui/link";
 import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
-import type { ConflictCluster } from "@/lib/features/routing/shared/clusters";
+import type { ConflictCluster } from "@/lib/features/routing/conflicts/list-conflicts";
 
 /** Columns are numbered, since names would not fit above them. */
 export function HeatMap({ cluster: { skills, scores } }: { cluster: ConflictCluster }) {

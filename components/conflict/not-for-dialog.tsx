@@ -8,7 +8,8 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { errorAt, FormProblem, TextField } from "@/components/ui/field";
 import { submitWith, useAction } from "@/components/ui/use-action";
-import type { WordingImpact } from "@/lib/features/routing/wording/try-wording";
+import type { WordingTrial } from "@/lib/features/routing/wording/try-wording";
+import { formatRate } from "@/lib/platform/messages/format";
 import { setDescriptionAction, tryWordingAction } from "@/lib/surfaces/web/actions";
 
 interface Props {
@@ -16,6 +17,8 @@ interface Props {
   version: string;
   description: string;
   other: string;
+  /** The pair's present score. */
+  score: number;
 }
 
 export function NotForDialog(props: Props) {
@@ -35,10 +38,10 @@ export function NotForDialog(props: Props) {
   );
 }
 
-function NotForForm({ skill, version, description: current }: Props) {
+function NotForForm({ skill, version, description: current, other, score }: Props) {
   const t = useT();
   const [ruledOut, setRuledOut] = useState("");
-  const [impact, setImpact] = useState<WordingImpact | null>(null);
+  const [impact, setImpact] = useState<WordingTrial | null>(null);
   const previewing = useAction(tryWordingAction, setImpact);
   const publishing = useAction(setDescriptionAction);
   const what = ruledOut
@@ -57,7 +60,9 @@ function NotForForm({ skill, version, description: current }: Props) {
       noValidate
       className="space-y-4"
       onSubmit={submitWith(() =>
-        impact ? publishing.call({ skill, version, description }) : previewing.call({ skill, description }),
+        impact
+          ? publishing.call({ skill, version, description })
+          : previewing.call({ skill, description, other }),
       )}
     >
       <TextField
@@ -71,7 +76,12 @@ function NotForForm({ skill, version, description: current }: Props) {
           setImpact(null);
         }}
       />
-      {impact && <ImpactSummary impact={impact} />}
+      {impact && (
+        <div className="space-y-2">
+          <ScoreChange before={score} after={impact.conflictScore!} />
+          <ImpactSummary impact={impact} />
+        </div>
+      )}
       <FormProblem problem={problem} fields={["description"]} />
       <Button
         type="submit"
@@ -82,5 +92,25 @@ function NotForForm({ skill, version, description: current }: Props) {
         {impact ? t("Publish new version") : t("Preview impact")}
       </Button>
     </form>
+  );
+}
+
+function ScoreChange(scores: { before: number; after: number }) {
+  const t = useT();
+  const [before, after] = [scores.before, scores.after].map((score) =>
+    formatRate(t, Math.round(score * 100) / 100),
+  );
+  return (
+    <p className="font-medium">
+      {before === after
+        ? t(
+            "The two skills would stay {after} similar. Try the words that the other skill uses for its job.",
+            { after: after! },
+          )
+        : t("The two skills would be {after} similar (currently {before}).", {
+            before: before!,
+            after: after!,
+          })}
+    </p>
   );
 }

@@ -23,6 +23,7 @@ export { embedSkills } from "./routing/jobs/embed-skills";
 export { installModel } from "./routing/jobs/install-model";
 export { learnFromRoutes } from "./routing/jobs/learn-from-routes";
 export { runGoldenRound } from "./routing/jobs/golden-round";
+export { updateConflicts } from "./routing/jobs/update-conflicts";
 export { advanceStalledChains } from "./runs/jobs/advance-stalled-chains";
 export { deleteExpiredUploads } from "./runs/jobs/delete-expired-uploads";
 export { installPackagesEarly } from "./runs/jobs/install-packages-early";

@@ -176,6 +176,7 @@ export { updateSource } from "./registry/sources/update-source";
 export { checkDescription } from "./routing/wording/check-description";
 export { dismissConflict } from "./routing/conflicts/dismiss-conflict";
 export { listConflicts } from "./routing/conflicts/list-conflicts";
+export { summarizeConflicts } from "./routing/conflicts/summarize-conflicts";
 export { dropRequest } from "./routing/golden-cases/drop-request";
 export { getSkillRouting } from "./routing/get-skill-routing";
 export { getGoldenReport } from "./routing/golden-cases/get-golden-report";

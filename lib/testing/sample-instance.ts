@@ -31,6 +31,7 @@ import { createSource } from "@/lib/features/registry/sources/create-source";
 import { dismissConflict } from "@/lib/features/routing/conflicts/dismiss-conflict";
 import { keepRequest } from "@/lib/features/routing/golden-cases/keep-request";
 import { runGoldenRound } from "@/lib/features/routing/jobs/golden-round";
+import { updateConflicts } from "@/lib/features/routing/jobs/update-conflicts";
 import { routeRequest } from "@/lib/features/routing/route-request";
 import { testVersions } from "@/lib/features/runs/jobs/test-versions";
 import { startRun } from "@/lib/features/runs/start-run";
@@ -140,7 +141,7 @@ async function addSkills(admin: Person): Promise<void> {
       {
         name: "notes",
         version,
-        description: "Files the minutes of a meeting.",
+        description: "Files the minutes of a meeting, and can echo them.",
         parameters: { type: "object", properties: { text: { type: "string" } }, required: ["text"] },
       },
       'open("minutes.txt", "w").write(request["text"])\nreturn request',
@@ -169,6 +170,7 @@ async function addSkills(admin: Person): Promise<void> {
   await execute(getSharedIndex, ANONYMOUS, { secret: link.url.split("/").at(-1)! });
 
   await runJob(testVersions);
+  await runJob(updateConflicts);
   // A round waits until the catalog has been the same twice.
   await runJob(runGoldenRound);
   await runJob(runGoldenRound);

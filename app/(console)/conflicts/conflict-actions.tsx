@@ -9,16 +9,18 @@ import { dismissConflictAction } from "@/lib/surfaces/web/actions";
 export function ResolveActions({
   side: { skill, version, description, synced },
   other,
+  score,
 }: {
   side: ConflictView["sides"][number];
   other: string;
+  score: number;
 }) {
   const t = useT();
   return (
     <div className="flex flex-wrap items-center gap-2 pt-1">
       {!synced && (
         <NotForDialog
-          {...{ skill, version, other }}
+          {...{ skill, version, other, score }}
           description={description.map(({ text }) => text).join("")}
         />
       )}

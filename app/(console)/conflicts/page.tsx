@@ -6,9 +6,11 @@ import { Filters } from "@/components/ui/filters";
 import { Empty, Page } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { LiveRefresh } from "@/components/ui/live-refresh";
+import { Notice } from "@/components/ui/notice";
 import { Pager } from "@/components/ui/pager";
 import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
-import { DEFAULT_MIN_SCORE, listConflicts } from "@/lib/features/routing/conflicts/list-conflicts";
+import { listConflicts } from "@/lib/features/routing/conflicts/list-conflicts";
+import { DEFAULT_MIN_SCORE } from "@/lib/features/routing/shared/conflict-report";
 import { can } from "@/lib/platform/kernel/access";
 import { formatRate } from "@/lib/platform/messages/format";
 import { phrase } from "@/lib/platform/messages/message";
@@ -58,9 +60,9 @@ export default async function ConflictsPage({ searchParams }: { searchParams: Se
       />
       {conflicts.computing && (
         <>
-          <Empty title={t("Updating the report")}>
+          <Notice title={t("Updating the report")}>
             {t("The catalog has changed. The new report will appear here when it's ready.")}
-          </Empty>
+          </Notice>
           <LiveRefresh seconds={2} />
         </>
       )}
@@ -107,7 +109,12 @@ export default async function ConflictsPage({ searchParams }: { searchParams: Se
               sideActions={conflict.sides.map(
                 (side, at) =>
                   mayChange(side.skill) && (
-                    <ResolveActions key={side.skill} side={side} other={conflict.skills[1 - at]!} />
+                    <ResolveActions
+                      key={side.skill}
+                      side={side}
+                      score={conflict.score}
+                      other={conflict.skills[1 - at]!}
+                    />
                   ),
               )}
             />

@@ -32,6 +32,12 @@ const PHRASE_START = /(?<=[,;，；。、\n]|\. )|(?=\b(?:and|or) |(?<!合)[并�
 const NEGATION = /\b(?:not|no|without)\b|[不没沒无無非]/i;
 /** Naming one of these doesn't narrow what is excluded. */
 const GENERIC = termsIn("file document task request 文件 文档 任务");
+const REFUSAL = new RegExp(OPENING, "i");
+
+export const isGeneric = (term: string) => GENERIC.has(term);
+
+/** Whether a clause of `ruledOut` says "not for", and isn't only a referral to another skill. */
+export const isRefusal = (clause: string) => REFUSAL.test(clause);
 
 /** `wanted` has no "not for" clause, and no phrase that describes a job which such a clause excludes. */
 export function splitDescription(description: string): { wanted: string; ruledOut: string } {

@@ -1,20 +1,29 @@
 import { expect, test } from "vitest";
 
 import { splitDescription } from "./exclusions";
+import { Comparison } from "./likeness";
 import { passagesOf } from "./meaning";
-import { findSimilarPairs } from "./overlap";
+import { findOverlaps, keyOf } from "./overlap";
 import { markSharedTerms } from "./shared-terms";
 import { SkillIndex } from "./skill-index";
 import { tokenize } from "./tokens";
 
 const termsOf = (text: string) => tokenize(text).map((token) => token.term);
 
-async function rankSimilarPairs(descriptions: string[]) {
+/** Each skill's id is its place in the list. */
+async function rankPairs(texts: (string | [description: string, instructions: string])[]) {
   const index = new SkillIndex();
-  const slots = descriptions.map((description) =>
-    index.add({ name: "", slug: "", description, tags: [], examples: [], instructions: "" }),
+  const skills = texts.map((text, at) => {
+    const [description, instructions = ""] = [text].flat() as [string, string?];
+    const skill = { name: "", slug: `${at}`, description, tags: [], examples: [], instructions };
+    return { ...skill, id: `${at}`, namespace: "default", risk: "low", slot: index.add(skill) };
+  });
+  const found = await findOverlaps(
+    new Comparison({ index, skills, withInstructions: async (some) => some }),
+    skills,
   );
-  return (await findSimilarPairs(index, index.scopeOf(slots))).toSorted((a, b) => b.score - a.score);
+  const pairs = found.flatMap(({ overlaps }) => overlaps).toSorted((a, b) => b.score - a.score);
+  return new Map(pairs.map((pair) => [keyOf(pair), pair]));
 }
 
 test("splits English into stems and Chinese into pairs", () => {
@@ -30,7 +39,7 @@ test("splits English into stems and Chinese into pairs", () => {
 });
 
 test("ranks similar texts first in either language, and leaves out those that share nothing", async () => {
-  const pairs = await rankSimilarPairs([
+  const pairs = await rankPairs([
     "Converts miles to kilometres. Use when someone gives a distance.",
     "把会议录音整理成会议纪要",
     "Convert a distance in kilometres to miles",
@@ -38,24 +47,32 @@ test("ranks similar texts first in either language, and leaves out those that sh
     "Waters the office plants. Use when someone asks.",
     "Converts currencies",
   ]);
-  expect(pairs.slice(0, 2).map(({ pair }) => pair)).toEqual([
-    [0, 2],
-    [1, 3],
-  ]);
-  expect(pairs.flatMap(({ pair }) => pair)).not.toContain(4);
+  expect([...pairs.keys()]).toEqual(["0 2", "1 3", "0 5", "2 5"]);
 });
 
-test("two skills that share no word are similar through a third, but never through a not-for clause", async () => {
-  const pairs = await rankSimilarPairs([
-    "apple pear",
-    "pear apple",
-    "apple plum",
-    "plum fig",
-    "Cuts grass. Not for apple or pear.",
+test("the same description is a conflict whatever the instructions say, and so are the same instructions", async () => {
+  const [first, second, third] = ["a", "b", "c"].map((letter) =>
+    Array.from({ length: 300 }, (_, at) => `${letter}${at}`).join(" "),
+  );
+  const pairs = await rankPairs([
+    ["Waters the office plants.", first!],
+    ["Waters office plants.", second!],
+    ["Files expenses.", third!],
+    ["Books flights.", third!],
   ]);
-  expect(pairs[0]).toEqual({ pair: [0, 1], score: expect.closeTo(1) });
-  expect(pairs.map(({ pair }) => pair)).toContainEqual([0, 3]);
-  expect(pairs.flatMap(({ pair }) => pair)).not.toContain(4);
+  expect([...pairs].filter(([, { score }]) => score > 0.85).map(([key]) => key)).toEqual(["0 1", "2 3"]);
+});
+
+test.each([
+  ["Not for turning PDFs into Word documents.", "Converts PDF files to Word.", true],
+  ["Not for translating PDFs.", "翻译 PDF 文件。", true],
+  ["不适用于翻译。", "Translates a PDF.", true],
+  ["Not for large files.", "Merges PDF files.", false],
+  ["Not for data.", "Merges PDF files. Keeps their data.", false],
+  ["Not for splitting encrypted PDFs.", "Merges PDFs. Not for splitting encrypted PDFs.", false],
+])("“%s” sets a skill apart from “%s”: %s", async (line, other, isApart) => {
+  const pairs = await rankPairs([`Merges PDFs. ${line}`, other]);
+  expect(pairs.get("0 1")!.toldApartBy).toEqual(isApart ? ["0"] : []);
 });
 
 test.each([

@@ -1,100 +1,147 @@
-// Finds skills with similar text. For speed, a skill is compared only with those that share a distinctive term.
+// Scores how easily two skills are mistaken for each other. See "Conflict scores" in docs/conflicts.md.
 
-import { addToGroup } from "@/lib/platform/group-by";
+import { groupBy } from "@/lib/platform/group-by";
 import { createYielder } from "@/lib/platform/yielder";
 
-import { isGloss } from "./glosses";
-import { countIn } from "./postings";
-import { isFiller } from "./query";
-import { type IndexScope, SMOOTHING_SKILLS } from "./scope";
-import type { SkillIndex } from "./skill-index";
-import { DenseVector, heaviest, NeighbourIndex, toVector, type Vector, type Weighted } from "./vectors";
+import type { ComparedSkill, Comparison, Likeness } from "./likeness";
+import { createExclusionCheck } from "./told-apart";
 
-/** How many of its nearest skills add their terms to a skill's expanded vector. */
-const EXPANSION_NEIGHBOURS = 10;
-const REPORTED_NEIGHBOURS = 30;
-const EXPANSION_WEIGHT = 2;
-/** Longer instructions are scaled down to count as much as this many words. */
-const BODY_LENGTH = 60;
-const DAMPED = Array.from({ length: 64 }, (_, count) => (count ? 1 + Math.log(count) : 0));
+/** A skill is paired with this many of its nearest in each namespace. */
+const MAX_PAIRS = 30;
+/** Crowding is a skill's mean likeness to this many of its nearest, plus a floor. */
+const CROWD = { size: 5, floor: 0.1 };
+/** A pair scores 0.5 if the odds of its likeness are this many times its skills' crowding. */
+const EVEN_ODDS = 2;
+/** Short skills seldom share a term, so it counts that they are near the same other skills. */
+const SHORT = { neighbours: 20, damping: 0.8 };
+/** The factor for a score, by how many of the two skills exclude the other's job. One line guards only one way. */
+const EXCLUSION_FACTORS = [1, 0.85, 0.5];
+/** Each of these signs closes this fraction of the gap between a score and 1. */
+const [SAME_NAME, SAME_EXAMPLE, HIGH_RISK] = [0.5, 0.5, 0.15];
 
-export interface SimilarPair {
-  /** Two index slots, the lower first. */
-  pair: [number, number];
-  /** Above 0 and at most 1. */
+/** Where a skill lies among the others in its namespace. */
+export interface Surroundings {
+  /** High in a family of skills that were written from one template, where a likeness says less. */
+  crowding: number;
+  /** The ids of its nearest skills, each with a weight. A long skill has none. */
+  near: Record<string, number>;
+}
+
+export interface Overlap<Skill> {
+  /** In the order of their ids. */
+  pair: [Skill, Skill];
   score: number;
+  isByMeaning: boolean;
+  /** The skills in the pair whose description excludes the other's purpose. */
+  toldApartBy: string[];
 }
 
-/**
- * A pair's score is the mean of two cosine similarities: of the skills' TF-IDF vectors, and of those vectors expanded
- * with their neighbours' terms. The second finds skills that do the same thing in different words.
- */
-export async function findSimilarPairs(index: SkillIndex, scope: IndexScope): Promise<SimilarPair[]> {
-  const yieldIfDue = createYielder();
-  const own = await vectorsOf(index, scope);
-  const [ours, expandedOurs] = [new DenseVector(index.postings.size), new DenseVector(index.postings.size)];
-  const eachWithNearest = async (
-    vectors: Map<number, Vector>,
-    limit: number,
-    work: (slot: number, nearest: number[]) => void,
-  ) => {
-    const neighbourIndex = new NeighbourIndex(scope.includes);
-    for (const [slot, vector] of vectors) await yieldIfDue().then(() => neighbourIndex.add(slot, vector));
-    for (const [slot, vector] of vectors)
-      await yieldIfDue().then(() => work(slot, neighbourIndex.nearest(slot, vector, limit)));
+interface Compared<Skill> {
+  skill: Skill;
+  surroundings: Surroundings;
+  likenesses: Likeness<Skill>[];
+}
+
+function surroundingsOf<Skill extends ComparedSkill>(
+  comparison: Comparison<Skill>,
+  skill: Skill,
+  likenesses: Likeness<Skill>[],
+): Surroundings {
+  const nearest = likenesses
+    .filter(({ other, likeness }) => other.namespace === skill.namespace && likeness > 0)
+    .toSorted((a, b) => b.likeness - a.likeness || (a.other.id < b.other.id ? -1 : 1))
+    .slice(0, SHORT.neighbours);
+  const crowd = nearest.slice(0, CROWD.size).reduce((sum, { likeness }) => sum + likeness, 0);
+  // The damping keeps faint neighbours from getting as much weight as close ones.
+  const norm = Math.hypot(SHORT.damping, ...nearest.map(({ likeness }) => likeness));
+  const shortness = comparison.shortnessOf(skill);
+  const near = (shortness > 0 ? nearest : []).map(
+    ({ other, likeness }) => [other.id, round((shortness * likeness) / norm)] as const,
+  );
+  return { crowding: round(CROWD.floor + crowd / CROWD.size), near: Object.fromEntries(near) };
+}
+
+const round = (value: number) => Number(value.toFixed(4));
+const raise = (score: number, share: number) => score + share * (1 - score);
+
+/** Returns a function that scores a skill against each that it was compared with, highest first. */
+function createScorer<Skill extends ComparedSkill>(
+  around: (skill: Skill) => Surroundings | undefined,
+): (compared: Compared<Skill>) => Overlap<Skill>[] {
+  const rulesOut = createExclusionCheck();
+  return ({ skill, surroundings: ours, likenesses }) => {
+    const near = Object.entries(ours.near);
+    const overlaps = likenesses.map(({ other, likeness, isByMeaning, sharesExample }): Overlap<Skill> => {
+      const theirs = around(other) ?? { crowding: ours.crowding, near: {} };
+      let inCommon = 0;
+      for (const [id, weight] of near) inCommon += weight * (theirs.near[id] ?? 0);
+      const alike = raise(likeness, inCommon);
+      let score = alike / (alike + (1 - alike) * EVEN_ODDS * Math.sqrt(ours.crowding * theirs.crowding));
+      if (skill.slug === other.slug) score = raise(score, SAME_NAME);
+      if (sharesExample) score = raise(score, SAME_EXAMPLE);
+      if (skill.risk === "high" || other.risk === "high") score = raise(score, HIGH_RISK * score);
+      const [a, b] = skill.id < other.id ? [skill, other] : [other, skill];
+      const toldApartBy = [rulesOut(a, b) && a.id, rulesOut(b, a) && b.id].filter((id) => id !== false);
+      return {
+        pair: [a, b],
+        score: round(score * EXCLUSION_FACTORS[toldApartBy.length]!),
+        isByMeaning,
+        toldApartBy,
+      };
+    });
+    return overlaps.toSorted((x, y) => y.score - x.score || (keyOf(x) < keyOf(y) ? -1 : 1));
   };
-
-  const expanded = new Map<number, Vector>();
-  await eachWithNearest(own, EXPANSION_NEIGHBOURS, (slot, neighbours) => {
-    ours.set(own.get(slot)!);
-    expandedOurs.set(own.get(slot)!);
-    for (const other of neighbours)
-      expandedOurs.add(own.get(other)!, EXPANSION_WEIGHT * ours.dot(own.get(other)!));
-    expanded.set(slot, expandedOurs.toVector());
-  });
-
-  const pairs = new Map<number, SimilarPair>();
-  await eachWithNearest(expanded, REPORTED_NEIGHBOURS, (slot, neighbours) => {
-    ours.set(own.get(slot)!);
-    expandedOurs.set(expanded.get(slot)!);
-    for (const other of neighbours) {
-      const pair: [number, number] = [Math.min(slot, other), Math.max(slot, other)];
-      const score = (ours.dot(own.get(other)!) + expandedOurs.dot(expanded.get(other)!)) / 2;
-      pairs.set(pair[0] * scope.includes.length + pair[1], { pair, score: Math.min(1, score) });
-    }
-  });
-  return [...pairs.values()];
 }
 
-async function vectorsOf(index: SkillIndex, { includes, size }: IndexScope): Promise<Map<number, Vector>> {
+export const keyOf = ({ pair: [a, b] }: Overlap<ComparedSkill>) => `${a.id} ${b.id}`;
+
+export const otherIn = <Skill extends ComparedSkill>({ pair }: Overlap<Skill>, { id }: Skill) =>
+  pair[0].id === id ? pair[1] : pair[0];
+
+/** Each namespace has its own share of a skill's pairs, so that none crowds out another. */
+function nearestInEachNamespace<Skill extends ComparedSkill>(skill: Skill, overlaps: Overlap<Skill>[]) {
+  const found = overlaps.filter(({ score }) => score > 0);
+  const byNamespace = groupBy(found, (overlap) => otherIn(overlap, skill).namespace);
+  return new Set([...byNamespace.values()].flatMap((group) => group.slice(0, MAX_PAIRS)));
+}
+
+export interface OverlapOptions<Skill> {
+  /** Gives the known surroundings of skills that are not being compared. */
+  readSurroundings?: (ids: string[]) => Promise<Map<string, Surroundings>>;
+  /** A skill to score against, however far away it is. */
+  also?: Skill;
+  signal?: AbortSignal;
+}
+
+/** Each of these skills' surroundings, and its pairs with its nearest skills, highest first. */
+export async function findOverlaps<Skill extends ComparedSkill>(
+  comparison: Comparison<Skill>,
+  skills: Skill[],
+  { readSurroundings, also, signal }: OverlapOptions<Skill> = {},
+): Promise<{ skill: Skill; surroundings: Surroundings; overlaps: Overlap<Skill>[] }[]> {
+  await comparison.read(skills, signal);
+  const [compared, others] = [new Map<string, Compared<Skill>>(), new Set<string>()];
+  for (const skill of skills) {
+    signal?.throwIfAborted();
+    const likenesses = await comparison.compare(skill, also);
+    compared.set(skill.id, {
+      skill,
+      likenesses,
+      surroundings: surroundingsOf(comparison, skill, likenesses),
+    });
+    for (const { other } of likenesses) others.add(other.id);
+  }
+  const known = await readSurroundings?.([...others].filter((id) => !compared.has(id)));
+  const score = createScorer<Skill>(({ id }) => compared.get(id)?.surroundings ?? known?.get(id));
+  const results = [];
   const yieldIfDue = createYielder();
-  const weights = new Map<number, Weighted[]>();
-  /** The weight that a term must exceed to be among a skill's top terms so far. */
-  const floors = new Float64Array(includes.length);
-  // Terms are numbered in sorted order, so that ties don't depend on the order in which skills were indexed.
-  for (const [id, term] of [...index.postings.keys()].toSorted().entries()) {
-    const { data, end } = index.postings.get(term)!;
-    let skillCount = 0;
-    for (let at = 0; at < end; at += 2) skillCount += includes[data[at]!] ?? 0;
-    if (skillCount === 0 || isFiller(term) || isGloss(term)) continue;
-    const rarity = Math.log((size + SMOOTHING_SKILLS) / skillCount);
-    for (let at = 0; at < end; at += 2) {
-      const [slot, counts] = [data[at]!, data[at + 1]!];
-      if (!includes[slot]) continue;
-      const head =
-        DAMPED[countIn(counts, 0)]! + DAMPED[countIn(counts, 1)]! + DAMPED[countIn(counts, 2)]! / 2;
-      const body =
-        0.5 * DAMPED[countIn(counts, 3)]! * Math.min(1, Math.sqrt(BODY_LENGTH / index.lengthOf(slot, 3)));
-      const weight = (head + body) * rarity;
-      if (weight <= floors[slot]!) continue;
-      addToGroup(weights, slot, { id, weight });
-      if (weights.get(slot)!.length < 100) continue;
-      weights.set(slot, heaviest(weights.get(slot)!));
-      floors[slot] = weights.get(slot)!.at(-1)!.weight;
-    }
+  for (const each of compared.values()) {
+    const { skill, surroundings } = each;
+    const all = score(each);
+    const nearest = nearestInEachNamespace(skill, all);
+    const overlaps = all.filter((overlap) => nearest.has(overlap) || otherIn(overlap, skill) === also);
+    results.push({ skill, surroundings, overlaps });
     await yieldIfDue();
   }
-  const vectors = new Map<number, Vector>();
-  for (const [slot, list] of weights) await yieldIfDue().then(() => vectors.set(slot, toVector(list)));
-  return vectors;
+  return results;
 }

@@ -1,6 +1,5 @@
 import { z } from "zod";
 
-import { neighbourView } from "@/lib/features/registry/shared/neighbours";
 import { skillId, visibleSkillName } from "@/lib/features/registry/shared/skill-id";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { messageView } from "@/lib/platform/messages/message-view";
@@ -8,6 +7,7 @@ import { readSettings } from "@/lib/platform/settings/settings";
 
 import { regressionView, unsafeReadOutcomes, visibleRegressions } from "./internal/golden-outcome";
 import { authorizeIndexedSkill } from "./internal/indexed-skill";
+import { neighbourView } from "./shared/neighbours";
 
 /** `kept` is the id of a request that was added in the console, which is needed to remove it. */
 const origin = { kept: z.number().nullable(), modelWritten: z.boolean() };

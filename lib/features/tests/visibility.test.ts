@@ -9,9 +9,11 @@ import { listSkillStats } from "@/lib/features/insights/usage/list-skill-stats";
 import { getSkill } from "@/lib/features/registry/catalog/get-skill";
 import { setCollection } from "@/lib/features/registry/collections/set-collection";
 import { createSource } from "@/lib/features/registry/sources/create-source";
+import { updateConflicts } from "@/lib/features/routing/jobs/update-conflicts";
 import { startRun } from "@/lib/features/runs/start-run";
 import { createSchedule } from "@/lib/features/schedules/create-schedule";
 import { databasePool } from "@/lib/platform/database/database";
+import { runJob } from "@/lib/platform/jobs/run-jobs";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import type { Operation } from "@/lib/platform/kernel/operation";
@@ -74,7 +76,7 @@ async function furnish(namespace: string, visibility: "open" | "private") {
   await work(await execute(startRun, admin, { skill: echo }));
   const run = await givePreview(await execute(startRun, admin, { skill: sender }));
   await addConnection("chat", "https://10.0.0.8", namespace);
-    await execute(setCollection, admin, { namespace, name: "kit", skills: [echo] });
+  await execute(setCollection, admin, { namespace, name: "kit", skills: [echo] });
   await addSecret("TOKEN", "made up", namespace);
   const invitation = await execute(createInvitation, admin, {
     email: `${namespace}@example.com`,
@@ -95,6 +97,7 @@ async function furnish(namespace: string, visibility: "open" | "private") {
     run: run.id,
     invitation: invitation.id,
   };
+  await runJob(updateConflicts);
 }
 
 beforeAll(async () => {
@@ -143,7 +146,7 @@ function overridesAt({ namespace }: Place): Record<string, object> {
     "versions.diff": { to: "1.0.1" },
     "files.get": { path: "index.mjs" },
     "conflicts.dismiss": { other: "shared/echo" },
-        "collections.get": { name: "kit" },
+    "collections.get": { name: "kit" },
     "collections.delete": { name: "kit" },
     "collections.require": { name: "kit" },
     "connections.set": { name: "chat", url: "https://10.0.0.8" },

@@ -29,7 +29,7 @@ export async function runJobsUntil(signal: AbortSignal, jobs: Job[]): Promise<vo
   await Promise.all([...loops, repeatUntil(signal, () => statuses.saveIfDue())]);
 }
 
-/** For tests and the demo: does all that is due now, as a worker would. Throws the first error after the last item. */
+/** For tests, the demo, and a job that needs another's result: does all that is due now, as a worker would. Throws the first error after the last item. */
 export async function runJob(job: Job, signal = new AbortController().signal): Promise<void> {
   const errors: unknown[] = [];
   const onError = (error: unknown) => void errors.push(error);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 
+import { neighbourView } from "@/lib/features/routing/shared/neighbours";
 import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
 import type { AuditFacts } from "@/lib/platform/kernel/audit";
 import { namespaceName } from "@/lib/platform/kernel/inputs";
@@ -8,7 +9,6 @@ import { msg, sentences } from "@/lib/platform/messages/message";
 import { messageView } from "@/lib/platform/messages/message-view";
 import { storedMessage } from "@/lib/platform/messages/stored";
 
-import { neighbourView } from "../shared/neighbours";
 import { publishedView } from "../shared/skill-view";
 import { lockSkills } from "../shared/versions";
 import { planVersion, type VersionPlan } from "./internal/plan-version";

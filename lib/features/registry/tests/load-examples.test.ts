@@ -1,8 +1,10 @@
 import { beforeAll, expect, test } from "vitest";
 
 import { listConflicts } from "@/lib/features/routing/conflicts/list-conflicts";
+import { updateConflicts } from "@/lib/features/routing/jobs/update-conflicts";
 import { routeRequest } from "@/lib/features/routing/route-request";
 import { startRun } from "@/lib/features/runs/start-run";
+import { runJob } from "@/lib/platform/jobs/run-jobs";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { dumpTables, sql, withDatabase } from "@/lib/testing/database";
@@ -38,6 +40,7 @@ test("loading the examples again changes nothing, even when each is checked agai
 });
 
 test("the two examples that overlap on purpose are the only conflict", async () => {
+  await runJob(updateConflicts);
   const { items } = await execute(listConflicts, member, {});
   expect(items.map((conflict) => conflict.skills)).toEqual([
     ["examples/text-statistics", "examples/word-counter"],

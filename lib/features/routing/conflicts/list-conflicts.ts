@@ -4,13 +4,12 @@ import { currentCatalog } from "@/lib/features/registry/shared/catalog";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
 import { flag, number, text } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
-import { byOffset, pageOf, sliceToPage } from "@/lib/platform/kernel/paging";
+import { byOffset, pageOf, toPage } from "@/lib/platform/kernel/paging";
 
-import { clusterView, findClusters } from "../shared/clusters";
-import { type Conflict, conflictsIn, loadDismissalCheck } from "../shared/conflict-report";
-import { evidenceView, gatherEvidence } from "./internal/conflict-evidence";
+import { countConflicts, countUncovered, DEFAULT_MIN_SCORE, findConflicts } from "../shared/conflict-report";
+import { clusterView, findClusters } from "./internal/clusters";
+import { evidenceView, gatherEvidence, type ShownConflict } from "./internal/conflict-evidence";
 
-export const DEFAULT_MIN_SCORE = 0.5;
 const SEVERITIES = ["low", "medium", "high"] as const;
 
 const conflictView = evidenceView.extend({
@@ -20,6 +19,7 @@ const conflictView = evidenceView.extend({
 });
 
 export type ConflictView = z.output<typeof conflictView>;
+export type ConflictCluster = z.output<typeof clusterView>;
 
 export const listConflicts = defineQuery({
   name: "conflicts.list",
@@ -37,36 +37,39 @@ export const listConflicts = defineQuery({
   output: pageOf(conflictView).extend({
     total: z.number(),
     clusters: z.array(clusterView),
+    /** The report doesn't cover the latest change yet. The rest is what it had before. */
     computing: z.boolean(),
   }),
   isPending: ({ computing }) => computing,
-  async handle({ namespace, minScore, dismissed, ...paging }, { db, person }) {
-    const view = (await currentCatalog()).offered(namespacesWhere(person, "skills.read", namespace));
-    const all = await conflictsIn(view);
-    if (!all) return { items: [], nextCursor: null, total: 0, clusters: [], computing: true };
-
-    const isDismissed = await loadDismissalCheck(db);
-    const listed = all.filter((each) => each.score >= minScore && isDismissed(each) === dismissed);
-    const { items, nextCursor } = sliceToPage(listed, paging);
-    const strong = listed.filter(({ score }) => score >= DEFAULT_MIN_SCORE);
-    const evidence = await gatherEvidence(db, person, view, items);
+  async handle({ namespace, minScore, dismissed, limit, cursor }, { db, person }) {
+    const namespaces = namespacesWhere(person, "skills.read", namespace);
+    const filter = { namespaces, minScore, dismissed };
+    // Asked first, so that the pairs are at least as new as the answer.
+    const computing = (await countUncovered(db, namespaces)) > 0;
+    const found = await findConflicts(db, filter, limit + 1, cursor);
+    const { items, nextCursor } = toPage(found, limit, () => cursor + limit);
+    const catalog = await currentCatalog();
+    const shown = items
+      .map((each) => ({ ...each, pair: each.skills.map((id) => catalog.entries.get(id)) }))
+      .filter((each): each is ShownConflict => each.pair.every((entry) => entry?.isOffered));
+    const evidence = await gatherEvidence(db, person, catalog.offered(namespaces), shown);
     return {
-      items: items.map((conflict, at) => ({
+      items: shown.map((conflict, at) => ({
         ...evidence[at]!,
-        skills: [conflict.pair[0].id, conflict.pair[1].id] as [string, string],
+        skills: conflict.skills,
         score: conflict.score,
         severity: severityOf(conflict),
       })),
       nextCursor,
-      total: listed.length,
-      clusters: paging.cursor === 0 ? findClusters(strong, all) : [],
-      computing: false,
+      total: await countConflicts(db, filter),
+      clusters: cursor === 0 ? await findClusters(db, filter) : [],
+      computing,
     };
   },
 });
 
 /** Choosing the wrong skill costs more if one of the two is high risk. */
-function severityOf({ pair, score }: Conflict): (typeof SEVERITIES)[number] {
+function severityOf({ pair, score }: ShownConflict): (typeof SEVERITIES)[number] {
   const level =
     Number(score >= DEFAULT_MIN_SCORE) +
     Number(score >= 0.85) +

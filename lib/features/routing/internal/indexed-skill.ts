@@ -1,9 +1,10 @@
 import { currentCatalog } from "@/lib/features/registry/shared/catalog";
-import { neighboursOf } from "@/lib/features/registry/shared/neighbours";
 import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
 import type { Context } from "@/lib/platform/kernel/operation";
+
+import { neighboursOf } from "../shared/neighbours";
 
 export type IndexedSkill = Awaited<ReturnType<typeof authorizeIndexedSkill>>;
 
@@ -13,6 +14,8 @@ export async function authorizeIndexedSkill(skill: string, context: Context & { 
   const catalog = await currentCatalog();
   const view = catalog.offered(namespacesWhere(context.person, "skills.read"));
   const entry = catalog.entries.get(skill)!;
-  const neighbours = neighboursOf(view, entry);
-  return { view, entry, neighbours, nearest: neighbours.map((each) => catalog.entries.get(each.skill)!) };
+  const neighbours = await neighboursOf(context.db, context.person, view, entry);
+  // The report may already have a skill that was published after the catalog was read.
+  const nearest = neighbours.flatMap((each) => catalog.entries.get(each.skill) ?? []);
+  return { view, entry, neighbours, nearest };
 }

@@ -1,21 +1,19 @@
-import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 
-import * as overlap from "@/lib/engine/matching/overlap";
 import { getFile } from "@/lib/features/registry/catalog/get-file";
-import { publishUpload } from "@/lib/features/registry/publishing/publish-upload";
 import { releaseVersion } from "@/lib/features/registry/releases/release-version";
+import { runJob } from "@/lib/platform/jobs/run-jobs";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
-import { zip } from "@/lib/testing/archives";
 import { auditTrail, withDatabase } from "@/lib/testing/database";
 import { echoSkill, type Files, skillMd } from "@/lib/testing/files";
-import { addPerson, tokenFor } from "@/lib/testing/people";
-import { bearer, rest } from "@/lib/testing/rest";
+import { addPerson } from "@/lib/testing/people";
 import { addLiveSkill, publish } from "@/lib/testing/skills";
 
 import { dismissConflict } from "../conflicts/dismiss-conflict";
 import { listConflicts } from "../conflicts/list-conflicts";
 import { keepRequest } from "../golden-cases/keep-request";
+import { updateConflicts } from "../jobs/update-conflicts";
 import { routeRequest } from "../route-request";
 import { setDescription } from "../wording/set-description";
 
@@ -24,7 +22,10 @@ withDatabase();
 let publisher: Person;
 const add = (name: string, description: string, files: Files = {}) =>
   publish(publisher, { "SKILL.md": skillMd(name, description), ...files });
-const report = (filters = {}, reader = publisher) => execute(listConflicts, reader, filters);
+async function report(filters = {}, reader = publisher) {
+  await runJob(updateConflicts);
+  return execute(listConflicts, reader, filters);
+}
 const [skill, other] = ["default/pdf-joiner", "default/pdf-merger"];
 
 beforeEach(async () => {
@@ -108,7 +109,7 @@ test("a pair is dismissed until either changes, and ranks lower once their descr
   });
   const [after] = (await report({ minScore: 0 })).items;
   expect(after).toMatchObject({ skills: [skill, other], toldApartBy: [skill] });
-  expect(after!.score).toBeLessThan(0.75 * score);
+  expect(after!.score).toBeLessThan(0.9 * score);
 });
 
 test("after a rollback, a new description builds on the live version and not on the one rolled back from", async () => {
@@ -151,31 +152,4 @@ test.each([
   expect(
     (await execute(getFile, publisher, { skill: published.skill, version, path })).text?.replaceAll("\r", ""),
   ).toBe(after.replaceAll("\r", ""));
-});
-
-test("publishing names a new skill's nearest neighbours", async () => {
-  const archive = new Blob([
-    new Uint8Array(await zip({ "SKILL.md": skillMd("plant-waterer", "Waters plants.") })),
-  ]).stream();
-  expect((await execute(publishUpload, publisher, { archive })).items).toMatchObject([
-    { neighbours: [{ skill: "default/gardener" }] },
-  ]);
-});
-
-test("a slow report answers 202 until it is ready", async () => {
-  let finish = () => {};
-  const compare = overlap.findSimilarPairs;
-  const held = vi
-    .spyOn(overlap, "findSimilarPairs")
-    .mockImplementationOnce(
-      async (...args) => (await new Promise<void>((resolve) => (finish = resolve)), compare(...args)),
-    );
-  onTestFinished(() => held.mockRestore());
-  const token = bearer(await tokenFor(publisher));
-  expect((await rest(token, "GET /conflicts")).status).toBe(202);
-  finish();
-  expect(await rest(token, "GET /conflicts")).toMatchObject({
-    status: 200,
-    body: { items: [{ skills: [skill, other] }] },
-  });
 });

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { MAX_DESCRIPTION_LENGTH } from "@/lib/engine/bundle/manifest/sections";
 import { withInstructions } from "@/lib/features/registry/shared/catalog";
 import { skillId } from "@/lib/features/registry/shared/skill-id";
+import { notFound, Refusal } from "@/lib/platform/errors/errors";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { msg, sentences } from "@/lib/platform/messages/message";
@@ -10,6 +11,7 @@ import { messageView } from "@/lib/platform/messages/message-view";
 
 import { casesIn, evaluateDrafts } from "../internal/drafts";
 import { authorizeIndexedSkill, type IndexedSkill } from "../internal/indexed-skill";
+import { scoreDraft } from "../shared/neighbours";
 import { Ranker } from "../shared/ranker";
 import { routedRequest } from "../shared/routes";
 
@@ -32,6 +34,11 @@ export const wordingImpactView = z.object({
 
 export type WordingImpact = z.output<typeof wordingImpactView>;
 
+/** `conflictScore` is what the skill's conflict with `other` would score, if one was named. */
+const wordingTrialView = wordingImpactView.extend({ conflictScore: z.number().nullable() });
+
+export type WordingTrial = z.output<typeof wordingTrialView>;
+
 type Change = { description?: string; examples?: string[] };
 
 export const tryWording = defineQuery({
@@ -43,13 +50,25 @@ export const tryWording = defineQuery({
     skill: skillId,
     description: newDescription.optional(),
     examples: z.array(routedRequest).max(50).optional(),
+    other: skillId.optional(),
   }),
-  output: wordingImpactView,
-  async handle({ skill, ...change }, context) {
+  output: wordingTrialView,
+  async handle({ skill, other, ...change }, context) {
     const indexed = await authorizeIndexedSkill(skill, context);
-    return (await measureWordingChanges(indexed, [change]))[0]!;
+    const conflictScore = other ? await scoreChange(indexed, change, other) : null;
+    return { ...(await measureWordingChanges(indexed, [change]))[0]!, conflictScore };
   },
 });
+
+function scoreChange({ view, entry }: IndexedSkill, { description, examples = [] }: Change, other: string) {
+  const theirs = [...view.entries.values()].find(({ id }) => id === other && id !== entry.id);
+  if (!theirs) throw new Refusal("not_found", notFound(other));
+  const wording = {
+    description: description ?? entry.description,
+    examples: [...entry.examples, ...examples],
+  };
+  return scoreDraft(view, { ...entry, ...wording }, theirs);
+}
 
 export async function measureWordingChanges(
   { view, entry, nearest }: IndexedSkill,

@@ -50,7 +50,7 @@ export async function RoutingTab({ skill: { id: skill, namespace, source } }: { 
       ))}
       {neighbours.length > 0 && (
         <p className="text-xs text-muted">
-          {t("How well each skill matches this skill's description, relative to this skill.")}
+          {t("How similar each skill is to this one, by the score that conflicts have.")}
         </p>
       )}
     </Section>

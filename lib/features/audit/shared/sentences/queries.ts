@@ -30,7 +30,7 @@ const QUERIES: [label: Message, names: string[]][] = [
   [phrase("View routing"), ["routes.list", "routing.get", "routing.getStatus", "golden.get"]],
   [phrase("Test description"), ["wording.check", "wording.try"]],
   [phrase("Suggest description"), ["wording.suggest"]],
-  [phrase("View conflicts"), ["conflicts.list"]],
+  [phrase("View conflicts"), ["conflicts.list", "conflicts.summarize"]],
   [phrase("View audit log"), ["audit.getStatus", "audit.getWarning", "audit.list", "audit.getCheckpoint"]],
   [phrase("View secrets"), ["secrets.list"]],
   [phrase("View connections"), ["connections.list"]],

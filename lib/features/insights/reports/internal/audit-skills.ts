@@ -4,14 +4,16 @@ import { memoize, union, uniq } from "es-toolkit";
 
 import { listParameters } from "@/lib/engine/bundle/manifest/parameters";
 import { hasPlainScripts } from "@/lib/engine/bundle/manifest/scripts";
-import { currentCatalog, type CatalogView } from "@/lib/features/registry/shared/catalog";
+import { currentCatalog } from "@/lib/features/registry/shared/catalog";
 import { isOwner } from "@/lib/features/registry/shared/owners";
 import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
 import { manifestOf, findingsOf } from "@/lib/features/registry/shared/versions";
+import { updateConflicts } from "@/lib/features/routing/jobs/update-conflicts";
 import { createLeaderFinder } from "@/lib/features/routing/shared/leader-finder";
 import { Ranker } from "@/lib/features/routing/shared/ranker";
 import { Prisma, type Db } from "@/lib/platform/database/database";
 import { addToGroup, groupBy } from "@/lib/platform/group-by";
+import { runJob } from "@/lib/platform/jobs/run-jobs";
 import { can } from "@/lib/platform/kernel/access";
 import { addDays, periodOf, spanOf } from "@/lib/platform/kernel/days";
 import { loadPeople } from "@/lib/platform/kernel/people";
@@ -37,6 +39,7 @@ export async function auditSkills(
   stop?: AbortSignal,
 ): Promise<{ entries: AuditedSkill[]; coverage: ReportingCoverage }> {
   await countUsage();
+  await runJob(updateConflicts, stop);
   const period = await periodOf(db, { days: REPORT_DAYS, to: lastDay });
   const earlier = await periodOf(db, { days: REPORT_DAYS, to: addDays(period.from, -1) });
   const span = await spanOf(db, period);
@@ -58,13 +61,13 @@ export async function auditSkills(
   const callers = findDependentSkills(skills);
 
   const openNamespaces = uniq(skills.filter(({ isOpen }) => isOpen).map(({ namespace }) => namespace));
-  const overlapsIn = memoize((view: CatalogView) => findOverlaps(db, view));
+  const overlapsIn = memoize((namespaces: string[]) => findOverlaps(db, namespaces), { getCacheKey: String });
   const [entries, yieldIfDue] = [new Array<AuditedSkill>(), createYielder()];
   for (const [namespace, own] of groupBy(skills, (skill) => skill.namespace)) {
     // An entry may depend only on namespaces that every reader of this namespace can see.
     const visibleNamespaces = union(openNamespaces, [namespace]);
     const view = catalog.offered(visibleNamespaces);
-    const overlaps = await overlapsIn(view);
+    const overlaps = await overlapsIn(visibleNamespaces);
     const findLeaders = createLeaderFinder(await Ranker.of(view));
     const members = new Map(
       people.filter((each) => each.rolesByNamespace.has(namespace)).map((each) => [each.id, each]),

@@ -19,7 +19,7 @@ const MIN_SAMPLE_FOR_P95 = 100;
 const LOW_HIT_RATE = 0.8;
 const RARELY_CHOSEN = 0.2;
 /** Higher than the threshold for a conflict, since most conflicts are solved by rewording and not by merging. */
-const MIN_OVERLAP_SCORE = 0.7;
+export const MIN_OVERLAP_SCORE = 0.7;
 const MIN_SHARED_TASK_RATE = 0.8;
 const MAX_PARAMETERS = 12;
 const MAX_PURPOSES = 3;

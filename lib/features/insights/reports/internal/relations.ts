@@ -1,14 +1,14 @@
 // Relations between skills: which overlap, which are called together, and which would take another's requests.
 
-import type { CatalogEntry, CatalogView } from "@/lib/features/registry/shared/catalog";
-import { loadDismissalCheck, rankConflicts } from "@/lib/features/routing/shared/conflict-report";
+import type { CatalogEntry } from "@/lib/features/registry/shared/catalog";
+import { findConflicts } from "@/lib/features/routing/shared/conflict-report";
 import type { LeaderFinder } from "@/lib/features/routing/shared/leader-finder";
 import type { Db } from "@/lib/platform/database/database";
 import { groupBy } from "@/lib/platform/group-by";
 import type { Span } from "@/lib/platform/kernel/days";
 
 import type { Rerouting } from "../shared/entry";
-import type { SkillAuditData } from "./checks";
+import { MIN_OVERLAP_SCORE, type SkillAuditData } from "./checks";
 
 /** A task with more skills is probably a whole day's work, and says nothing about any pair. */
 const MAX_SKILLS_PER_TASK = 20;
@@ -16,15 +16,14 @@ const MAX_REQUESTS = 20;
 
 export async function findOverlaps(
   db: Db,
-  view: CatalogView,
+  namespaces: string[],
 ): Promise<Map<string, SkillAuditData["overlap"]>> {
-  const isDismissed = await loadDismissalCheck(db);
-  const open = (await rankConflicts(view)).filter((each) => !isDismissed(each));
+  const open = await findConflicts(db, { namespaces, minScore: MIN_OVERLAP_SCORE, dismissed: false });
   // Reversed, so that each skill's worst conflict is set last and stays in the map.
   return new Map(
-    open.toReversed().flatMap(({ pair: [a, b], score }) => [
-      [a.id, { other: b.id, score }],
-      [b.id, { other: a.id, score }],
+    open.toReversed().flatMap(({ skills: [a, b], score }) => [
+      [a, { other: b, score }],
+      [b, { other: a, score }],
     ]),
   );
 }

@@ -5,6 +5,7 @@ import type { Bundle } from "@/lib/engine/bundle/read-bundle";
 import { findSkills, sourceLabel } from "@/lib/engine/bundle/upload/find-skills";
 import type { SkillSource } from "@/lib/engine/bundle/upload/skill-source";
 import type { SourceFile } from "@/lib/engine/bundle/upload/source-file";
+import { withNeighbours } from "@/lib/features/routing/shared/neighbours";
 import { database } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { toRefusal } from "@/lib/platform/errors/problem";
@@ -16,7 +17,6 @@ import type { Progress } from "@/lib/platform/kernel/operation";
 import { listOf, type Message, msg, sentences } from "@/lib/platform/messages/message";
 
 import { importPlugins, type PublishedSource } from "../../collections/shared/import-plugins";
-import { withNeighbours } from "../../shared/neighbours";
 import type { Publication } from "../internal/publication";
 import { readAndCheck } from "../internal/read-and-check";
 import { duplicateObstacle } from "../internal/same-skill-rule";

@@ -6,6 +6,7 @@ import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } fro
 import { getSkillPolicy } from "@/lib/features/approvals/policies/get-approval-policy";
 import { setSkillPolicy } from "@/lib/features/approvals/policies/set-approval-policy";
 import { listConflicts } from "@/lib/features/routing/conflicts/list-conflicts";
+import { updateConflicts } from "@/lib/features/routing/jobs/update-conflicts";
 import { database } from "@/lib/platform/database/database";
 import { runJob, runJobsUntil } from "@/lib/platform/jobs/run-jobs";
 import type { Person } from "@/lib/platform/kernel/actor";
@@ -288,6 +289,7 @@ test("a conflict says which of its skills is synced, and so can't be reworded he
   repository.commit({ "a/SKILL.md": skillMd("a", "Merges PDF files.") });
   await addSource();
   await publish(owner, { "SKILL.md": skillMd("b", "Merges PDF files.") });
+  await runJob(updateConflicts);
   expect((await execute(listConflicts, owner, {})).items).toMatchObject([
     { sides: [{ synced: true }, { synced: false }] },
   ]);

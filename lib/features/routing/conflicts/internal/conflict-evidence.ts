@@ -5,10 +5,12 @@ import { z } from "zod";
 
 import { splitDescription } from "@/lib/engine/matching/exclusions";
 import { findTopSkill } from "@/lib/engine/matching/golden";
-import { parseQuery } from "@/lib/engine/matching/query";
+import { translate } from "@/lib/engine/matching/lexicon";
+import { isInChinese, normalizeExample } from "@/lib/engine/matching/likeness";
+import { scoreRequest } from "@/lib/engine/matching/ranking";
 import { markSharedTerms } from "@/lib/engine/matching/shared-terms";
 import { INDEXED_LENGTH } from "@/lib/engine/matching/skill-index";
-import { countShared, termsIn, wordsIn } from "@/lib/engine/matching/tokens";
+import { countShared, isChinese, termsIn, tokenize, wordsIn } from "@/lib/engine/matching/tokens";
 import type { CatalogEntry, CatalogView } from "@/lib/features/registry/shared/catalog";
 import { risk } from "@/lib/features/registry/shared/skill-view";
 import type { Db } from "@/lib/platform/database/database";
@@ -16,15 +18,21 @@ import { groupBy } from "@/lib/platform/group-by";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { createYielder } from "@/lib/platform/yielder";
 
+import { comparisonOf } from "../../internal/compare-skills";
 import { rankIn } from "../../internal/drafts";
-import { type Conflict, normalizeExample } from "../../shared/conflict-report";
+import type { Conflict } from "../../shared/conflict-report";
+import { Ranker } from "../../shared/ranker";
 import { auditRouteReading, readableRoutes } from "../../shared/routes";
 
 const MAX_SHOWN = 5;
 /** Smaller files are often identical by chance. */
 const MIN_FILE_BYTES = 100;
 const MAX_TRIED = 30;
+/** Beyond this many, a shared term adds too little to the score to be a reason. */
+const TELLING_TERMS = 15;
 const RECENT_ROUTES = 2000;
+
+export type ShownConflict = Conflict & { pair: [CatalogEntry, CatalogEntry] };
 
 const wording = z.array(z.object({ text: z.string(), shared: z.boolean() }));
 const side = z.object({
@@ -41,6 +49,10 @@ const side = z.object({
 export const evidenceView = z.object({
   /** Each skill's wording, split into the parts that the other skill shares and the rest. */
   sides: z.tuple([side, side]),
+  /** Set if the embedding model finds the two alike, where their words hardly are. */
+  sameMeaning: z.enum(["other_words", "other_language"]).nullable(),
+  /** The words that add most to the score, of those that aren't in both descriptions. */
+  sharedWords: z.array(z.string()),
   sameName: z.boolean(),
   sameExamples: z.array(z.string()),
   /** One skill's examples and golden cases that are routed to the other. */
@@ -56,7 +68,7 @@ export async function gatherEvidence(
   db: Db,
   person: Person,
   view: CatalogView,
-  conflicts: Conflict[],
+  conflicts: ShownConflict[],
 ): Promise<z.output<typeof evidenceView>[]> {
   const entries = uniq(conflicts.flatMap(({ pair }) => pair));
   const versions = await db.version.findMany({
@@ -78,7 +90,7 @@ export async function gatherEvidence(
     take: RECENT_ROUTES,
   });
   const ambiguousByPair = groupBy(routes, ({ candidates }) => candidates.slice(0, 2).toSorted().join());
-  const shownFor = ([a, b]: Conflict["pair"]) =>
+  const shownFor = ([a, b]: ShownConflict["pair"]) =>
     uniqBy(ambiguousByPair.get([a.id, b.id].join()) ?? [], ({ request }) => request).slice(0, MAX_SHOWN);
   await auditRouteReading(
     db,
@@ -86,23 +98,28 @@ export async function gatherEvidence(
     conflicts.flatMap(({ pair }) => shownFor(pair)),
   );
   const stored = keyBy(versions, ({ id }) => id);
-  const yieldIfDue = createYielder();
-  const routed = new Map<CatalogEntry, Map<string | null, string[]>>();
-  for (const entry of entries) {
-    const cases = entry.cases.filter(({ shouldTrigger }) => shouldTrigger).map(({ query }) => query);
-    const topSkillFor = (request: string) =>
-      findTopSkill(entry.id, rankIn(view, view.index.score(parseQuery(request), view.scope), 2));
-    routed.set(entry, groupBy([...cases, ...entry.examples].slice(0, MAX_TRIED), topSkillFor));
-    await yieldIfDue();
-  }
-  const misrouted = (from: CatalogEntry, to: CatalogEntry) =>
-    (routed.get(from)!.get(to.id) ?? []).map((request) => ({ request, of: from.id, reaches: to.id }));
+  const misrouted = await findMisrouted(view, conflicts);
+  const comparison = comparisonOf(view, null);
+  await comparison.read(entries);
+  const spellingsOf = memoize((entry: CatalogEntry) =>
+    spellingsIn(
+      [...entry.examples, stored[entry.versionId]!.instructions.slice(0, INDEXED_LENGTH)].join("\n"),
+    ),
+  );
   const wordsOf = memoize(
     ({ versionId }: CatalogEntry) =>
       new Set(wordsIn(stored[versionId]!.instructions.slice(0, INDEXED_LENGTH))),
   );
 
-  return conflicts.map(({ pair: [a, b], toldApartBy }) => {
+  const [evidence, yieldIfDue] = [new Array<z.output<typeof evidenceView>>(), createYielder()];
+  for (const [at, { pair, toldApartBy, isByMeaning }] of conflicts.entries()) {
+    const [a, b] = pair;
+    const described = pair.map(({ name, description }) => termsIn(`${name} ${description}`));
+    const sharedWords = comparison
+      .sharedTerms(a, b)
+      .slice(0, TELLING_TERMS)
+      .filter((term) => !described.every((terms) => terms.has(term)))
+      .flatMap((term) => spellingsOf(a).get(term) ?? spellingsOf(b).get(term) ?? []);
     const hashes = new Set(stored[b.versionId]!.files.map(({ hash }) => hash));
     const identical = stored[a.versionId]!.files.filter(
       ({ path, hash }) => hashes.has(hash) && !/^licen[sc]e/i.test(path),
@@ -111,18 +128,66 @@ export async function gatherEvidence(
     const isCopy = ours.size >= 20 && countShared(ours, theirs) >= 0.9 * Math.max(ours.size, theirs.size);
     const theirExamples = new Set(b.examples.map(normalizeExample));
     const sameFiles = uniq([...(isCopy ? ["SKILL.md"] : []), ...identical.map(({ path }) => path)]);
-    return {
+    evidence.push({
       sides: [describeSide(a, b), describeSide(b, a)],
+      sameMeaning: isByMeaning
+        ? isInChinese(a) === isInChinese(b)
+          ? "other_words"
+          : "other_language"
+        : null,
+      sharedWords: sharedWords.slice(0, MAX_SHOWN),
       sameName: a.slug === b.slug,
       sameExamples: a.examples
         .filter((each) => theirExamples.has(normalizeExample(each)))
         .slice(0, MAX_SHOWN),
-      misrouted: [...misrouted(a, b), ...misrouted(b, a)].slice(0, 2 * MAX_SHOWN),
+      misrouted: misrouted[at]!,
       ambiguous: shownFor([a, b]).map(({ request }) => request),
       sameFiles: sameFiles.slice(0, 2 * MAX_SHOWN),
       toldApartBy,
-    };
-  });
+    });
+    await yieldIfDue();
+  }
+  return evidence;
+}
+
+/** Each term as it is first written. Numbers, and pairs of Chinese characters that are no word, are left out. */
+function spellingsIn(text: string): Map<string, string> {
+  const spellings = new Map<string, string>();
+  for (const word of new Set(wordsIn(text)))
+    for (const { term, start, end } of tokenize(word))
+      if (!spellings.has(term) && (isChinese(term) ? translate(term).length > 0 : /\p{L}{2}/u.test(term)))
+        spellings.set(term, word.slice(start, end));
+  return spellings;
+}
+
+/** Embedding every example on a page would take too long, so the model only checks those that words misroute. */
+async function findMisrouted(view: CatalogView, conflicts: ShownConflict[]) {
+  const [ranker, yieldIfDue] = [await Ranker.of(view), createYielder()];
+  const leaderOf = ({ id }: CatalogEntry, strengths: Float64Array) =>
+    findTopSkill(id, rankIn(view, strengths, 2));
+  const routed = new Map<CatalogEntry, Map<string | null, string[]>>();
+  for (const entry of uniq(conflicts.flatMap(({ pair }) => pair))) {
+    const cases = entry.cases.filter(({ shouldTrigger }) => shouldTrigger).map(({ query }) => query);
+    const requests = [...cases, ...entry.examples].slice(0, MAX_TRIED);
+    routed.set(
+      entry,
+      groupBy(requests, (request) => leaderOf(entry, scoreRequest(view, request))),
+    );
+    await yieldIfDue();
+  }
+  const between = async (from: CatalogEntry, to: CatalogEntry) => {
+    const found = [];
+    for (const request of routed.get(from)!.get(to.id)?.slice(0, MAX_SHOWN) ?? []) {
+      if (leaderOf(from, (await ranker.rank(request)).strengths) === to.id)
+        found.push({ request, of: from.id, reaches: to.id });
+      await yieldIfDue();
+    }
+    return found;
+  };
+  const misrouted = [];
+  for (const { pair } of conflicts)
+    misrouted.push([...(await between(...pair)), ...(await between(pair[1], pair[0]))]);
+  return misrouted;
 }
 
 function describeSide(entry: CatalogEntry, other: CatalogEntry): z.output<typeof side> {
