@@ -9,6 +9,7 @@ const PREFIX = "~";
 const SENSES = 4;
 
 export const toGloss = (term: string) => PREFIX + term;
+export const fromGloss = (gloss: string) => gloss.slice(PREFIX.length);
 export const isGloss = (term: string) => term.startsWith(PREFIX);
 
 export function glossesOf(text: string): string[] {

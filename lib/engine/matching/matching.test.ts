@@ -4,6 +4,7 @@ import { splitDescription } from "./exclusions";
 import { Comparison } from "./likeness";
 import { passagesOf } from "./meaning";
 import { findOverlaps, keyOf } from "./overlap";
+import { scoreRequest } from "./ranking";
 import { markSharedTerms } from "./shared-terms";
 import { SkillIndex } from "./skill-index";
 import { tokenize } from "./tokens";
@@ -128,4 +129,13 @@ test("a skill's passages are its description, its examples, and what it lists un
     "what does this say",
     "A scan is unreadable",
   ]);
+});
+
+test("a word counts once for a skill that has it in both languages", () => {
+  const index = new SkillIndex();
+  const slots = ["Merges lists. 排序", "Merges lists. 合并", "Sorts lists. 合并"].map((description) =>
+    index.add({ name: "", slug: "", description, tags: [], examples: [], instructions: "" }),
+  );
+  const [english, both, chinese] = scoreRequest({ index, scope: index.scopeOf(slots) }, "merge");
+  expect([both, chinese! > 0]).toEqual([english, true]);
 });

@@ -64,6 +64,18 @@ export class Postings {
     return this.data[this.end - 2] === slot && (this.data[this.end - 1]! & HEAD_MASK) !== 0;
   }
 
+  /** Those of the other term's entries that have this term in their head. */
+  inHeadAmong(other: Postings): Set<number> {
+    const slots = new Set<number>();
+    for (let ours = 0, theirs = 0; ours < this.end && theirs < other.end;) {
+      const difference = this.data[ours]! - other.data[theirs]!;
+      if (difference === 0 && this.data[ours + 1]! & HEAD_MASK) slots.add(this.data[ours]!);
+      if (difference <= 0) ours += 2;
+      if (difference >= 0) theirs += 2;
+    }
+    return slots;
+  }
+
   countsOf(slot: number): number {
     for (let at = 0; at < this.end; at += 2) if (this.data[at] === slot) return this.data[at + 1]!;
     return 0;

@@ -4,7 +4,7 @@ import { withWhenToUse } from "@/lib/engine/bundle/manifest/invocation";
 import { addToGroup } from "@/lib/platform/group-by";
 
 import { excludedItemsOf, splitDescription, withoutExclusions } from "./exclusions";
-import { glossesOf, isGloss, toGloss, withGlosses } from "./glosses";
+import { fromGloss, glossesOf, isGloss, toGloss, withGlosses } from "./glosses";
 import { countIn, termScore, HEAD_MASK, Postings, type TermWeighting } from "./postings";
 import type { QueryTerm } from "./query";
 import { type IndexScope, rarityOf, SMOOTHING_SKILLS } from "./scope";
@@ -183,8 +183,10 @@ export class SkillIndex {
       const [{ data, end }, own] = [postings, byOrigin[asked.origin]];
       const scaled = (asked.weight * this.#rarityOf(asked.term, scope)) / scale;
       const weighting = this.#weightingFor(asked, scope);
+      const counted = this.#countedInEnglish(asked.term, postings);
       for (let at = 0; at < end; at += 2) {
         const slot = data[at]!;
+        if (counted?.has(slot)) continue;
         const gain = scaled * termScore(slot, data[at + 1]!, weighting);
         scores[slot]! += gain;
         if (own) own[slot]! += gain;
@@ -205,6 +207,11 @@ export class SkillIndex {
       factors.set(slot, (factors.get(slot) ?? 1) * Math.max(MIN_RULED_OUT_FACTOR, 1 - (3 * share) ** 2));
     }
     return factors;
+  }
+
+  /** For a gloss, the entries whose head has the English word too. A skill in two languages must not score twice. */
+  #countedInEnglish(term: string, glossed: Postings): Set<number> | undefined {
+    return isGloss(term) ? this.postings.get(fromGloss(term))?.inHeadAmong(glossed) : undefined;
   }
 
   /** In a Chinese catalog every English word is rare, so one counts as no rarer than its translations. */
@@ -230,7 +237,7 @@ export class SkillIndex {
     const hits = withGlosses(query).flatMap((term) => {
       const postings = this.postings.get(term.term) ?? NO_POSTINGS;
       const counts = postings.countsOf(slot);
-      if (!counts) return [];
+      if (!counts || this.#countedInEnglish(term.term, postings)?.has(slot)) return [];
       const share =
         term.weight *
         this.#rarityOf(term.term, scope) *
