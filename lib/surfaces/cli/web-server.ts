@@ -31,7 +31,7 @@ export async function checkPortIsFree({ host, port }: Settings): Promise<void> {
 
 /** Starts Next.js in a process of its own. */
 export function startWebServer(settings: Settings, { dev, demo }: { dev?: boolean; demo?: Demo }) {
-  const { host, port, url, databaseUrl, secret } = settings;
+  const { host, port, url, databaseUrl, secret, home, localModel } = settings;
   const [program, args] = dev
     ? ["node_modules/next/dist/bin/next", ["dev", "--hostname", host]]
     : ["dist/web/server.js", []];
@@ -54,6 +54,8 @@ export function startWebServer(settings: Settings, { dev, demo }: { dev?: boolea
       SKILLYARD_DEMO: demo && JSON.stringify(demo),
       // The child works in another folder, where a relative path means something else.
       SKILLYARD_LANGUAGES: languages && path.resolve(languages),
+      SKILLYARD_HOME: home,
+      ...(localModel && { SKILLYARD_EMBEDDING_MODEL: `local:${localModel}` }),
       NEXTAUTH_URL: url,
       NEXT_TELEMETRY_DISABLED: "1",
     },
