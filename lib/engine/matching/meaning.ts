@@ -33,9 +33,14 @@ export function passagesOf({
 }
 
 export function dot(a: Float32Array, b: Float32Array): number {
-  // Four sums, which the processor can add side by side. A route does this once for each skill.
-  let [first, second, third, fourth, at] = [0, 0, 0, 0, 0];
-  for (; at + 3 < a.length; at += 4) {
+  // Four sums, which the processor can add side by side. A route does this once for each skill, and declaring them by
+  // destructuring would double its time.
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  let fourth = 0;
+  let at = 0;
+  for (const last = a.length - 3; at < last; at += 4) {
     first += a[at]! * b[at]!;
     second += a[at + 1]! * b[at + 1]!;
     third += a[at + 2]! * b[at + 2]!;
