@@ -12,6 +12,7 @@ import { UsageSummary } from "@/components/usage/usage-summary";
 import { getChecklist } from "@/lib/features/insights/get-checklist";
 import { getUsage } from "@/lib/features/insights/usage/get-usage";
 import { isFailing, listSkillStats } from "@/lib/features/insights/usage/list-skill-stats";
+import { skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import { summarizeConflicts } from "@/lib/features/routing/conflicts/summarize-conflicts";
 import { getRoutingStatus } from "@/lib/features/routing/local-model/get-routing-status";
 import { can } from "@/lib/platform/kernel/access";
@@ -91,7 +92,7 @@ export default async function OverviewPage() {
               {failing.map(({ skill, calls, successRate }) => (
                 <WaitingRow
                   key={skill}
-                  href={`/skills/${skill}?tab=usage`}
+                  href={skillPageUrl(skill, "usage")}
                   title={skill}
                   badge={<Badge tone="bad">{t(msg("skill_failing_badge", "Failing"))}</Badge>}
                 >

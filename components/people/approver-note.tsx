@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { useT } from "#use-t";
 import { TextLink } from "@/components/ui/link";
 import type { AppliedRule } from "@/lib/features/approvals/policies/shared/policy-rule";
+import { skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import type { GateView } from "@/lib/platform/kernel/gate";
 import { anyOf } from "@/lib/platform/messages/message";
 
@@ -34,7 +35,7 @@ export function ApproverNote({
   }
   if (onlyYou) {
     const people = (text: ReactNode) => <TextLink href="/settings/people">{text}</TextLink>;
-    const access = (text: ReactNode) => <TextLink href={`/skills/${skill}?tab=access`}>{text}</TextLink>;
+    const access = (text: ReactNode) => <TextLink href={skillPageUrl(skill, "access")}>{text}</TextLink>;
     return verb === "approve"
       ? t.rich(
           "You are the only approver, and you can't approve your own run. An admin can <people>invite another approver</people>, or allow self-confirmation in <access>this skill's settings</access>.",

@@ -5,6 +5,7 @@ import { List, Section } from "@/components/ui/layout";
 import { TextLink } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import type { RunDecisionView } from "@/lib/features/approvals/shared/decision-view";
+import { skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
 import { phrase } from "@/lib/platform/messages/message";
 
@@ -28,7 +29,7 @@ export function ApprovalProgress({ run: { approval, skill } }: { run: RunView })
   return (
     <Section
       title={t("Approval policy")}
-      aside={<TextLink href={`/skills/${skill}?tab=access`}>{t("View all rules")}</TextLink>}
+      aside={<TextLink href={skillPageUrl(skill, "access")}>{t("View all rules")}</TextLink>}
     >
       <RuleSentence rule={rule} />
       {decisions.length > 0 && (

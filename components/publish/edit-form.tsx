@@ -6,8 +6,8 @@ import { useT } from "#use-t";
 import { ActionForm } from "@/components/ui/action-form";
 import { Checkbox, TextField } from "@/components/ui/field";
 import { TextAreaField } from "@/components/ui/field";
+import { skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import { editVersionAction } from "@/lib/surfaces/web/actions";
-import { withQuery } from "@/lib/surfaces/web/search-params";
 
 interface Props {
   file: { skill: string; version: string; latest: string; path: string };
@@ -29,12 +29,7 @@ export function EditForm({ file, text }: Props) {
       fields={["text", "changelog"]}
       submit={t("Publish new version")}
       onDone={({ version, status }) =>
-        router.push(
-          withQuery(`/skills/${file.skill}`, {
-            version,
-            tab: status === "in_review" ? undefined : "versions",
-          }),
-        )
+        router.push(skillPageUrl(file.skill, status === "in_review" ? "review" : "versions", { version }))
       }
     >
       <TextAreaField

@@ -20,7 +20,7 @@ const COUNTS = {
 
 const EXPLANATIONS = {
   in_review: phrase("An approver must review this version before it can run."),
-  held: phrase("Published, but not live. Release it from the skill's Versions tab."),
+  held: phrase("Published, but not live. Release it on the skill's page, under Activity → Versions."),
   live: phrase("Available in the catalog."),
   unchanged: phrase("These files have already been published."),
 };

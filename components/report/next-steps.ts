@@ -1,21 +1,23 @@
 import type { AuditRule } from "@/lib/features/insights/reports/shared/verdicts";
+import type { SkillSection } from "@/lib/features/registry/shared/skill-page";
 import { type Message, phrase } from "@/lib/platform/messages/message";
 
 const ROLL_BACK = {
   advice: phrase("If a release caused this, roll it back."),
   label: phrase("View versions"),
-  tab: "versions",
-};
-const editFiles = (advice: Message) => ({ advice, label: phrase("Edit files"), tab: "files" });
-const deprecate = (advice: Message) => ({ advice, label: phrase("Deprecate skill"), tab: "manage" });
+  section: "versions",
+} as const;
+const editFiles = (advice: Message) => ({ advice, label: phrase("Edit files"), section: "files" }) as const;
+const deprecate = (advice: Message) =>
+  ({ advice, label: phrase("Deprecate skill"), section: "manage" }) as const;
 
-/** What to do about a finding, and the tab of the skill's page on which it is done. */
-export const NEXT_STEPS: Record<AuditRule, { advice: Message; label: Message; tab: string }> = {
+/** What to do about a finding, and the section of the skill's page on which it is done. */
+export const NEXT_STEPS: Record<AuditRule, { advice: Message; label: Message; section: SkillSection }> = {
   success_fell: ROLL_BACK,
   success_low: {
     advice: phrase("Start with the most common error codes."),
     label: phrase("View errors"),
-    tab: "usage",
+    section: "usage",
   },
   latency_rose: ROLL_BACK,
   parameters_wrong: editFiles(
@@ -24,7 +26,7 @@ export const NEXT_STEPS: Record<AuditRule, { advice: Message; label: Message; ta
   unused: {
     advice: phrase("An archived skill keeps its history and can be restored."),
     label: phrase("Archive skill"),
-    tab: "manage",
+    section: "manage",
   },
   overlaps: deprecate(
     phrase("Deprecate one and redirect it to the other, or describe what each is not for."),
@@ -35,7 +37,7 @@ export const NEXT_STEPS: Record<AuditRule, { advice: Message; label: Message; ta
   rarely_chosen: {
     advice: phrase("Describe what the skill is for and what it is not for."),
     label: phrase("Edit description"),
-    tab: "routing",
+    section: "routing",
   },
   many_parameters: editFiles(
     phrase("Publish a separate skill for each purpose, with only the parameters it needs."),
@@ -44,13 +46,13 @@ export const NEXT_STEPS: Record<AuditRule, { advice: Message; label: Message; ta
   no_owner: {
     advice: phrase("The owner is notified when the skill fails."),
     label: phrase("Change owner"),
-    tab: "manage",
+    section: "manage",
   },
   no_version: editFiles(phrase("Add a line such as “version: 1.0.0”.")),
   no_tests: {
     advice: phrase("Add test cases to the tests/ folder."),
     label: phrase("View tests"),
-    tab: "tests",
+    section: "tests",
   },
   unused_capabilities: editFiles(
     phrase("Remove them from permissions.allow. This may lower the skill's risk level."),

@@ -1,6 +1,7 @@
 import { revealHidden } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import type { GoldenReport } from "@/lib/features/routing/golden-cases/get-golden-report";
 
 const [MAX_FLAGS, MAX_QUERIES] = [20, 3];
@@ -11,7 +12,7 @@ export function FlagNotices({ flags }: Pick<GoldenReport, "flags">) {
       key={index}
       tone="warn"
       title={
-        <Link className="underline underline-offset-3" href={`/skills/${skill}?tab=routing`}>
+        <Link className="underline underline-offset-3" href={skillPageUrl(skill, "routing")}>
           {sentence}
         </Link>
       }

@@ -21,10 +21,11 @@ interface Props {
   skill: SkillDetail;
   serverUrl: string;
   hrefOfFile: (path: string) => string;
-  usedBy: ReactNode;
+  /** More sections for the side column. */
+  aside: ReactNode;
 }
 
-export function About({ skill, serverUrl, hrefOfFile, usedBy }: Props) {
+export function About({ skill, serverUrl, hrefOfFile, aside: more }: Props) {
   const t = useT();
   const { executor, prompt, chain, inputSchema, grants, model, concurrency, needs } = skill.manifest;
   const packages = [
@@ -80,7 +81,7 @@ export function About({ skill, serverUrl, hrefOfFile, usedBy }: Props) {
           )}
         </p>
       </Section>
-      {usedBy}
+      {more}
       {inputs.length > 0 && (
         <Section title={t("Inputs")}>
           <DetailList

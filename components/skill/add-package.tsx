@@ -7,6 +7,7 @@ import { SelectField, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import type { MissingImport } from "@/lib/engine/bundle/check/finding";
 import type { AddedPackage } from "@/lib/engine/bundle/manifest/manifest";
+import { skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import { addPackageAction, removePackageAction } from "@/lib/surfaces/web/actions";
 
 export interface PackageTarget {
@@ -16,8 +17,7 @@ export interface PackageTarget {
 
 function useOpenRevision() {
   const router = useRouter();
-  return ({ skill, version }: PackageTarget) =>
-    router.push(`/skills/${skill}?${new URLSearchParams({ version, tab: "findings" })}`);
+  return ({ skill, version }: PackageTarget) => router.push(skillPageUrl(skill, "findings", { version }));
 }
 
 /** The name is never filled in for a Python import, because a package of the same name may be a stranger's. */

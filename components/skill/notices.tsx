@@ -4,6 +4,7 @@ import { useT } from "#use-t";
 import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
+import { skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
 import { SkillLink } from "./skill-link";
@@ -65,7 +66,9 @@ export function VersionNotice({ skill: { id, version, status, versions, canary }
   const [other] = otherStatuses.flatMap((wanted) => versions.filter((each) => each.status === wanted));
   if (!other) return null;
   const isCanary = other.status === "canary";
-  const href = withQuery(`/skills/${id}`, isCanary ? { tab: "versions" } : { version: other.version });
+  const href = isCanary
+    ? skillPageUrl(id, "versions")
+    : withQuery(`/skills/${id}`, { version: other.version });
   const values = {
     version: other.version,
     link: (text: ReactNode) => <TextLink href={href}>{text}</TextLink>,

@@ -68,7 +68,7 @@ export function ReviewPanel({
           <Section title={t("Permissions")}>
             <PermissionChanges diff={diff} />
           </Section>
-          <Section title={t("Findings")} aside={t("Style advice is on the Findings tab")}>
+          <Section title={t("Findings")} aside={t("Style advice is under Files → Findings")}>
             {faults.length > 0 ? (
               <Findings
                 findings={faults}

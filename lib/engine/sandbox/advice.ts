@@ -75,7 +75,7 @@ export const ADVICE = {
 export const ADVICE_BY_CAUSE = {
   missing_package: msg(
     "advice_missing_package",
-    "The skill imports a package or file that is missing. The skill's owner must add the file, declare the package in requirements.txt or package.json, or choose Add package on the skill's Findings tab.",
+    "The skill imports a package or file that is missing. The skill's owner must add the file, declare the package in requirements.txt or package.json, or choose Add package on the skill's page, under Files → Findings.",
   ),
   missing_program: msg(
     "advice_missing_program",

@@ -10,6 +10,7 @@ import { TextLink } from "@/components/ui/link";
 import { LiveRefresh } from "@/components/ui/live-refresh";
 import { Notice } from "@/components/ui/notice";
 import { Table } from "@/components/ui/table";
+import { skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import { getGoldenReport } from "@/lib/features/routing/golden-cases/get-golden-report";
 import { formatRate } from "@/lib/platform/messages/format";
 import { phrase } from "@/lib/platform/messages/message";
@@ -66,7 +67,7 @@ export default async function GoldenPage({ searchParams }: { searchParams: Searc
                 grows: true,
                 cell: ({ skill, queries }) => (
                   <>
-                    <TextLink href={`/skills/${skill}?tab=routing`}>{skill}</TextLink>
+                    <TextLink href={skillPageUrl(skill, "routing")}>{skill}</TextLink>
                     {queries.slice(0, MAX_QUERIES).map((query) => (
                       <p key={query} className="line-clamp-2 text-xs text-muted">
                         “{revealHidden(query)}”

@@ -109,7 +109,9 @@ export const RULES = {
   "undeclared-dependency": rule(
     "warning",
     phrase("An imported package isn't declared"),
-    phrase("List the package in requirements.txt or package.json, or add it on the skill's Findings tab."),
+    phrase(
+      "List the package in requirements.txt or package.json, or add it on the skill's page, under Files → Findings.",
+    ),
   ),
   "lock-unreadable": rule(
     "warning",

@@ -4,6 +4,7 @@ import { notify } from "@/lib/features/notifications/shared/notify";
 import type { Catalog } from "@/lib/features/registry/shared/catalog";
 import { ownersOf } from "@/lib/features/registry/shared/owners";
 import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
+import { skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import type { Db } from "@/lib/platform/database/database";
 import { addToGroup } from "@/lib/platform/group-by";
 import { loadPeople } from "@/lib/platform/kernel/people";
@@ -50,7 +51,7 @@ export async function notifyOfRegressions(
             { count: views.length },
           ),
       body: isSingle ? (requests ? verbatim(requests) : null) : sentences(sentence, ...others),
-      link: isSingle ? `/skills/${skill}?tab=routing` : "/routing/golden",
+      link: isSingle ? skillPageUrl(skill, "routing") : "/routing/golden",
     });
   }
 }

@@ -10,6 +10,7 @@ import { TextLink } from "@/components/ui/link";
 import { LiveRefresh } from "@/components/ui/live-refresh";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
+import { skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import { getSource } from "@/lib/features/registry/sources/get-source";
 import { can } from "@/lib/platform/kernel/access";
 import { phrase } from "@/lib/platform/messages/message";
@@ -76,7 +77,7 @@ export default async function SourcePage({ params }: { params: Promise<{ id: str
           >
             <p className="flex flex-wrap gap-x-4">
               {goneUpstream.map((skill) => (
-                <TextLink key={skill} href={`/skills/${skill}?tab=manage`}>
+                <TextLink key={skill} href={skillPageUrl(skill, "manage")}>
                   {skill}
                 </TextLink>
               ))}

@@ -1,3 +1,5 @@
+import { redirect } from "next/navigation";
+
 import { getT } from "@/components/language/get-t";
 import { RiskBadge, SkillStatusBadge } from "@/components/skill/badges";
 import { UnavailableNotice, LifecycleNotice, VersionNotice } from "@/components/skill/notices";
@@ -7,31 +9,16 @@ import { ButtonLink, DisabledButton } from "@/components/ui/button";
 import { revealHidden } from "@/components/ui/format";
 import { Page } from "@/components/ui/layout";
 import { LongText } from "@/components/ui/long-text";
-import { Tabs } from "@/components/ui/tabs";
 import { getSkill } from "@/lib/features/registry/catalog/get-skill";
+import { sectionsOf, SKILL_TAB_NAMES, skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import { getStartOptions } from "@/lib/features/runs/get-start-options";
 import { getTests } from "@/lib/features/runs/test-cases/get-tests";
-import { can } from "@/lib/platform/kernel/access";
-import { type Message, msg, phrase } from "@/lib/platform/messages/message";
+import { msg } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { oneOf, withQuery } from "@/lib/surfaces/web/search-params";
 
 import { readReference, type SkillPageProps } from "./reference";
-import { type SkillTab, TabContent, TABS } from "./tab-content";
-
-const TAB_LABELS: Record<SkillTab, Message> = {
-  review: phrase("Review"),
-  about: phrase("About"),
-  files: phrase("Files"),
-  findings: phrase("Findings"),
-  tests: phrase("Tests"),
-  routing: phrase("Routing"),
-  versions: phrase("Versions"),
-  runs: msg("runs_tab", "Runs"),
-  usage: phrase("Usage"),
-  access: phrase("Access"),
-  manage: phrase("Manage"),
-};
+import { SkillTabs } from "./skill-tabs";
 
 export async function generateMetadata(props: SkillPageProps) {
   return { title: (await readReference(props)).id };
@@ -40,26 +27,15 @@ export async function generateMetadata(props: SkillPageProps) {
 export default async function SkillPage(props: SkillPageProps) {
   const t = await getT();
   const [person, { id, reference, query }] = await Promise.all([currentPerson(), readReference(props)]);
+  // Each section used to be a tab, and bookmarks and stored notifications still say so.
+  const moved = oneOf(SKILL_TAB_NAMES.flatMap(sectionsOf), query.tab);
+  if (moved && !oneOf(SKILL_TAB_NAMES, moved)) redirect(skillPageUrl(id, moved, query));
   const skill = await load(getSkill, { skill: reference });
   const { cannotStart } = await load(getStartOptions, { skill: reference });
   const tests = await load(getTests, { skill: `${id}@${skill.version}` });
 
-  const isInReview = skill.status === "in_review";
-  const isHidden: Partial<Record<SkillTab, boolean>> = {
-    review: !isInReview,
-    tests: tests.status === "none",
-    runs: !can(person, "runs.readOwn", skill.namespace),
-    manage: !can(person, "skills.publish", skill.namespace),
-  };
-  const tabs = TABS.filter((name) => !isHidden[name]);
-  const tab = oneOf(tabs, query.tab) ?? tabs[0]!;
-  const counts: Partial<Record<SkillTab, number>> = {
-    files: skill.files.length,
-    findings: skill.findings.length || undefined,
-    versions: skill.versions.length,
-  };
   // During a review, links pin the version, so that a newer upload can't replace the one being read.
-  const version = isInReview ? skill.version : query.version;
+  const version = skill.status === "in_review" ? skill.version : query.version;
   const asked = { version: skill.status === "live" ? undefined : version };
 
   return (
@@ -101,16 +77,7 @@ export default async function SkillPage(props: SkillPageProps) {
       <LifecycleNotice skill={skill} />
       <VersionNotice skill={skill} />
       <UnavailableNotice skill={skill} />
-      <Tabs
-        label={t("Skill")}
-        tabs={tabs.map((name) => ({
-          label: t(TAB_LABELS[name]),
-          href: withQuery(`/skills/${id}`, { version, tab: name === tabs[0] ? undefined : name }),
-          isCurrent: name === tab,
-          count: counts[name],
-        }))}
-      />
-      <TabContent tab={tab} skill={skill} tests={tests} query={{ ...query, version }} />
+      <SkillTabs skill={skill} tests={tests} person={person} query={{ ...query, version }} />
     </Page>
   );
 }

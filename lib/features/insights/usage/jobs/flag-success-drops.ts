@@ -1,5 +1,6 @@
 import { notify } from "@/lib/features/notifications/shared/notify";
 import { ownersOf } from "@/lib/features/registry/shared/owners";
+import { skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import { COMPLETED } from "@/lib/features/runs/lifecycle/status";
 import { takeLock } from "@/lib/platform/database/database";
 import { defineJob } from "@/lib/platform/jobs/job";
@@ -58,7 +59,7 @@ export const flagSuccessDrops = defineJob({
         "{succeeded} of the last {calls} calls succeeded, compared with {succeededBefore} of the {callsBefore} before them.",
         counts,
       ),
-      link: `/skills/${id}?tab=usage`,
+      link: skillPageUrl(id, "usage"),
     });
     return { audit: { action: ACTION, target: id, skill: id, namespace: skill.namespace, after: counts } };
   },

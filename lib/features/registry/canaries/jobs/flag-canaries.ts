@@ -4,6 +4,7 @@ import { msg, phrase } from "@/lib/platform/messages/message";
 import { withoutWording, writeMessage } from "@/lib/platform/messages/stored";
 
 import { ownersOf } from "../../shared/owners";
+import { skillPageUrl } from "../../shared/skill-page";
 import { compareCanary, explainWorseCanary } from "../internal/canary-metrics";
 
 /** Notifies once for each canary. A person decides whether to roll back. */
@@ -31,7 +32,7 @@ export const flagCanaries = defineJob({
         version: target,
       }),
       body: flag,
-      link: `/skills/${skill.id}?tab=versions`,
+      link: skillPageUrl(skill.id, "versions"),
     });
     return {
       audit: {

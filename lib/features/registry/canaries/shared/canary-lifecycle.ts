@@ -6,6 +6,7 @@ import type { Actor } from "@/lib/platform/kernel/actor";
 import { msg } from "@/lib/platform/messages/message";
 
 import { actorName, notifyOfChange } from "../../internal/notify-of-change";
+import { skillPageUrl } from "../../shared/skill-page";
 import type { StoredSkill } from "../../shared/versions";
 
 export function findCanary(db: Db, skillId: string) {
@@ -45,7 +46,7 @@ export async function rollBackCanary(
     }),
     reason,
     publisherId: version.publisherId,
-    link: `/skills/${skill.id}?tab=versions`,
+    link: skillPageUrl(skill.id, "versions"),
   });
 }
 

@@ -11,6 +11,7 @@ import { msg } from "@/lib/platform/messages/message";
 import { endOlderCanary } from "../../canaries/shared/canary-lifecycle";
 import { setCurrentVersions } from "../../internal/current-version";
 import { loadOwners } from "../../shared/owners";
+import { skillPageUrl } from "../../shared/skill-page";
 import { storeBlobs } from "../../shared/stored-files";
 import type { VersionPlan } from "./plan-version";
 import type { PublishContext } from "./publication";
@@ -96,7 +97,7 @@ export async function storePlans(
         actor: publisher.name,
         version: `${skill.id}@${number}`,
       }),
-      link: `/skills/${skill.id}?tab=versions`,
+      link: skillPageUrl(skill.id, "versions"),
     });
   }
 }

@@ -6,6 +6,7 @@ import type { JobAudit } from "@/lib/platform/jobs/job";
 import { msg } from "@/lib/platform/messages/message";
 
 import { reviewLink } from "../../publishing/shared/notify-reviewers";
+import { skillPageUrl } from "../../shared/skill-page";
 import { lockSkills } from "../../shared/versions";
 import type { StoredSource } from "../shared/source-view";
 
@@ -47,7 +48,7 @@ export async function withdrawReviews(
             count: versions.length,
           }),
       body: msg("review_withdrawn_cause", "The files were reverted or replaced in {location}.", { location }),
-      link: isOne ? `/skills/${skillId}?tab=versions` : `/settings/sources/${sourceId}`,
+      link: isOne ? skillPageUrl(skillId, "versions") : `/settings/sources/${sourceId}`,
     });
   }
   return withdrawn.map(({ skillId, number }) => ({

@@ -16,6 +16,7 @@ import { listReports } from "@/lib/features/insights/reports/list-reports";
 import { describeCoverage } from "@/lib/features/insights/reports/shared/sentences";
 import { RULES } from "@/lib/features/insights/reports/shared/verdicts";
 import { getSkill } from "@/lib/features/registry/catalog/get-skill";
+import { skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import { can } from "@/lib/platform/kernel/access";
 import { formatPeriod } from "@/lib/platform/messages/format";
 import { phrase } from "@/lib/platform/messages/message";
@@ -76,7 +77,7 @@ export default async function EntryPage({
         <Section title={t("Findings")}>
           <List>
             {entry.findings.map((finding) => {
-              const { advice, label, tab } = NEXT_STEPS[finding.rule];
+              const { advice, label, section } = NEXT_STEPS[finding.rule];
               return (
                 <li key={finding.rule} className="space-y-1.5 p-3 wrap-anywhere">
                   <h3 className="font-medium">
@@ -87,7 +88,7 @@ export default async function EntryPage({
                   </p>
                   {mayAct && (
                     <div className="flex flex-wrap gap-2 print:hidden">
-                      <ButtonLink small href={`/skills/${skill}?tab=${tab}`}>
+                      <ButtonLink small href={skillPageUrl(skill, section)}>
                         {t(label)}
                       </ButtonLink>
                       {finding.rule === "overlaps" && (

@@ -7,6 +7,7 @@ import { Page } from "@/components/ui/layout";
 import { getSkillPolicy } from "@/lib/features/approvals/policies/get-approval-policy";
 import { getPolicyChoices } from "@/lib/features/approvals/policies/get-policy-choices";
 import { getSkill } from "@/lib/features/registry/catalog/get-skill";
+import { skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import { load } from "@/lib/surfaces/web/load";
 
 export async function generateMetadata(props: SkillPageProps) {
@@ -25,7 +26,7 @@ export default async function SkillPolicyPage(props: SkillPageProps) {
   return (
     <Page
       title={t("Approval policy")}
-      parent={{ label: skill, href: `/skills/${skill}?tab=access` }}
+      parent={{ label: skill, href: skillPageUrl(skill, "access") }}
       badges={<RiskBadge risk={risk} />}
       lead={t(
         "Choose which runs of this skill are allowed, which are denied, and which need approval and from whom.",

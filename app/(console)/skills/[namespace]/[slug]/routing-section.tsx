@@ -16,7 +16,7 @@ import { formatRate } from "@/lib/platform/messages/format";
 import { dropRequestAction } from "@/lib/surfaces/web/actions";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 
-export async function RoutingTab({ skill: { id: skill, namespace, source } }: { skill: SkillDetail }) {
+export async function RoutingSection({ skill: { id: skill, namespace, source } }: { skill: SkillDetail }) {
   const t = await getT();
   const person = await currentPerson();
   const { examples, cases, learned, neighbours, flags, isOffered, userOnly, hasModel } = await load(

@@ -17,7 +17,7 @@ interface Props {
   hrefOfFile: ComponentProps<typeof Findings>["hrefOfFile"];
 }
 
-export async function FindingsTab({
+export async function FindingsSection({
   skill: { id, version, namespace, findings, mutedRules, manifest },
   hrefOfFile,
 }: Props) {

@@ -15,13 +15,12 @@ import { can } from "@/lib/platform/kernel/access";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { oneOf, type Query } from "@/lib/surfaces/web/search-params";
 
-export async function VersionsTab({ skill, query }: { skill: SkillDetail; query: Query }) {
+export async function VersionsSection({ skill, query }: { skill: SkillDetail; query: Query }) {
   const mayRelease = can(await currentPerson(), "skills.publish", skill.namespace) && !skill.archived;
   const comparison = skill.canary && (await load(getCanary, { skill: skill.id }));
   const holders = await load(listHolders, { skill: skill.id, limit: 20, cursor: query.holders });
   return (
     <>
-      {" "}
       {comparison && (
         <CanaryPanel
           skill={skill.id}

@@ -1,0 +1,31 @@
+import { About } from "@/components/skill/about";
+import { UsedBy } from "@/components/skill/used-by";
+import { listDependents } from "@/lib/features/registry/catalog/list-dependents";
+import { listSchedules } from "@/lib/features/schedules/list-schedules";
+import { canSomewhere } from "@/lib/platform/kernel/access";
+import { phrase } from "@/lib/platform/messages/message";
+import { readSettings } from "@/lib/platform/settings/settings";
+import { load } from "@/lib/surfaces/web/load";
+
+import { RelatedSkills } from "./related-skills";
+import { fileLinker, type SectionProps, type TabSections } from "./section";
+
+export const OVERVIEW_SECTIONS: TabSections<"overview"> = {
+  about: { label: phrase("Overview"), Content: Overview },
+};
+
+async function Overview(props: SectionProps) {
+  const { skill, person, query } = props;
+  const { items: dependents } = await load(listDependents, { skill: skill.id });
+  const schedules = canSomewhere(person, "runs.readOwn")
+    ? (await load(listSchedules, { skill: skill.id })).items
+    : [];
+  // Sections of the side column.
+  const aside = (
+    <>
+      <UsedBy dependents={dependents} schedules={schedules} />
+      <RelatedSkills skill={skill} query={query} />
+    </>
+  );
+  return <About skill={skill} serverUrl={readSettings().url} hrefOfFile={fileLinker(props)} aside={aside} />;
+}

@@ -1,0 +1,14 @@
+import { TestResults } from "@/components/skill/test-results";
+import { phrase } from "@/lib/platform/messages/message";
+
+import { RoutingSection } from "./routing-section";
+import type { TabSections } from "./section";
+
+export const QUALITY_SECTIONS: TabSections<"quality"> = {
+  tests: {
+    label: phrase("Tests"),
+    isHidden: ({ tests }) => tests.status === "none",
+    Content: ({ skill, tests }) => <TestResults skill={`${skill.id}@${skill.version}`} tests={tests} />,
+  },
+  routing: { label: phrase("Routing"), Content: RoutingSection },
+};
