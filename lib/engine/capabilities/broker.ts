@@ -1,5 +1,7 @@
 // Every call from a skill goes through `#submit`, which checks its grant, connection and approval, and records it.
 
+import { AsyncLocalStorage } from "node:async_hooks";
+
 import { once } from "es-toolkit";
 import pLimit from "p-limit";
 
@@ -94,7 +96,8 @@ export class Broker {
     return [...this.#describer.attachments.values()];
   }
 
-  readonly call: CallHandler = async (name, args, stopped, caller) => {
+  /** Bound, so that a model call is metered where the broker was made, whichever process or socket it comes from. */
+  readonly call = AsyncLocalStorage.bind<CallHandler>(async (name, args, stopped, caller) => {
     const { manifest, journal } = this.options;
     const perform = async () => {
       const call = { name, args: journal ? journal.renames.inCall(name, args) : args };
@@ -115,7 +118,7 @@ export class Broker {
     } finally {
       await this.#outcomes.recordSettled();
     }
-  };
+  });
 
   /** Closes the attempt's database sessions. Returns the names of connections that lost uncommitted writes. */
   async endAttempt(): Promise<string[]> {

@@ -12,6 +12,7 @@ import { fetchThroughProxy, proxyFor } from "@/lib/platform/network/proxy";
 import type { ModelEndpoint } from "@/lib/platform/settings/model-settings";
 import { readSettings } from "@/lib/platform/settings/settings";
 
+import { sendMetered, type TokenUsage } from "./meter";
 import { sendWithWorkarounds, wasPromptTruncated, withoutReasoning } from "./model-quirks";
 
 export interface ChatMessage {
@@ -119,18 +120,27 @@ type ChatRequest = Omit<OpenAI.ChatCompletionCreateParamsNonStreaming, "messages
 async function complete(
   request: ChatRequest,
   { signal, ...options }: { signal: AbortSignal; maxRetries?: number },
-): Promise<OpenAI.ChatCompletion> {
+): Promise<OpenAI.ChatCompletion & { tokens: TokenUsage }> {
   const endpoint = readSettings().model!;
   const key = `${endpoint.baseUrl} ${request.model} ${request.tools ? "tools" : "text"}`;
-  const completion = await withClient("chat", endpoint, signal, (client, ownSignal) =>
-    sendWithWorkarounds(key, withExtraBody(request, endpoint), (body) =>
-      client.post<OpenAI.ChatCompletion>("/chat/completions", { ...options, body, signal: ownSignal }),
-    ),
+  const prompt = [...request.messages.map(textOf), request.tools ? JSON.stringify(request.tools) : ""].join(
+    "\n",
   );
+  const { answer: completion, usage: tokens } = await sendMetered({
+    model: request.model,
+    input: prompt,
+    signal,
+    send: () =>
+      withClient("chat", endpoint, signal, (client, ownSignal) =>
+        sendWithWorkarounds(key, withExtraBody(request, endpoint), (body) =>
+          client.post<OpenAI.ChatCompletion>("/chat/completions", { ...options, body, signal: ownSignal }),
+        ),
+      ),
+    outputOf: (answer) => textOf(answer?.choices?.[0]?.message),
+  });
   if (!Array.isArray(completion?.choices)) throw unexpectedAnswer("chat");
-  const prompt = [...request.messages.map(({ content }) => content), JSON.stringify(request.tools ?? [])];
   const tokensRead = completion.usage?.prompt_tokens;
-  if (wasPromptTruncated(prompt.join("\n"), tokensRead))
+  if (wasPromptTruncated(prompt, tokensRead))
     throw new PromptTruncatedError(
       msg(
         "model_prompt_truncated",
@@ -138,7 +148,16 @@ async function complete(
         { count: tokensRead! },
       ),
     );
-  return completion;
+  return { ...completion, tokens };
+}
+
+/** What a message takes tokens for: its text, a reasoning model's thoughts, and its calls of functions. */
+function textOf(message: unknown): string {
+  if (!isObject(message)) return "";
+  const { content, reasoning_content: reasoning, tool_calls: calls } = message;
+  return [reasoning, content, calls]
+    .map((part) => (typeof part === "string" ? part : part ? JSON.stringify(part) : ""))
+    .join("");
 }
 
 /** If a text this short is still refused, its length is not the cause. */
@@ -153,7 +172,9 @@ export function embed(texts: string[], signal: AbortSignal): Promise<Float32Arra
       const body = withExtraBody({ model: endpoint.name, input, encoding_format: "float" }, endpoint);
       try {
         const options = { body, signal: ownSignal, maxRetries: 0 };
-        const { data } = await client.post<OpenAI.CreateEmbeddingResponse>("/embeddings", options);
+        const send = () => client.post<OpenAI.CreateEmbeddingResponse>("/embeddings", options);
+        const { data } = (await sendMetered({ model: endpoint.name, input: input.join("\n"), signal, send }))
+          .answer;
         return input.map((_, at) =>
           toUnitVector((data.find(({ index }) => index === at) ?? data[at]!).embedding),
         );

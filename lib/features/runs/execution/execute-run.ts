@@ -8,6 +8,7 @@ import { RunLog } from "@/lib/engine/sandbox/run-log";
 import type { WorkspaceChanges } from "@/lib/engine/sandbox/workspace/collect-changes";
 import { previewWithoutDryRun } from "@/lib/features/approvals/shared/first-step";
 import { endPreview } from "@/lib/features/approvals/shared/open-approval";
+import { withModelUsage } from "@/lib/features/insights/costs/shared/model-usage";
 import { database, isDatabaseUp, type Db } from "@/lib/platform/database/database";
 import { logFault } from "@/lib/platform/log";
 import { msg } from "@/lib/platform/messages/message";
@@ -45,7 +46,9 @@ export async function executeRun(runId: string, shutdown: AbortSignal): Promise<
   const renewal = keepLease(lease, log, stop);
 
   try {
-    await withLease(lease, await runToEnd(claim, log, stop.signal));
+    const { namespace, skillId, versionId, requesterId: personId, client } = run;
+    const scope = { purpose: "run", namespace, skillId, versionId, personId, client, runId } as const;
+    await withLease(lease, await withModelUsage(scope, () => runToEnd(claim, log, stop.signal)));
   } catch (error) {
     // The run was cancelled or recovered, and is no longer this worker's to end.
     if (!(error instanceof LeaseLostError)) throw error;

@@ -1,0 +1,33 @@
+import { currentMeter, type Meter, withMeter } from "@/lib/engine/model/meter";
+import { ModelError } from "@/lib/engine/model/model";
+import { database } from "@/lib/platform/database/database";
+import { logFault } from "@/lib/platform/log";
+
+import { recordCall, type UsageScope } from "../internal/record-call";
+import { budgetObstacle } from "./budget";
+
+/** A call was not sent, because its namespace has used up its monthly token budget. */
+export class BudgetError extends ModelError {}
+
+type ScopedMeter = Meter & { scope?: UsageScope };
+
+/**
+ * Records every model call that `work` makes. Once the namespace's budget is used up, each call throws a `BudgetError`
+ * instead. To refuse before any work starts, ask `budgetObstacle`.
+ *
+ * Inside another scope, this one replaces it, and inherits only its person and client.
+ */
+export function withModelUsage<Result>(given: UsageScope, work: () => Promise<Result>): Promise<Result> {
+  const outer = (currentMeter() as ScopedMeter | undefined)?.scope;
+  const scope = { personId: outer?.personId, client: outer?.client, ...given };
+  const meter: ScopedMeter = {
+    scope,
+    async admit() {
+      const obstacle = scope.namespace && (await budgetObstacle(database(), scope.namespace));
+      if (obstacle) throw new BudgetError(obstacle);
+    },
+    // The answer has been paid for, so a failure to count it is no reason to lose it.
+    record: (call) => recordCall(database(), scope, call).catch(logFault),
+  };
+  return withMeter(meter, work);
+}
