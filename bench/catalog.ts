@@ -17,7 +17,7 @@ const [ROUNDS, WARM_ROUNDS, CALLS, CALLERS] = [9, 5, 400, 8];
 const agent = new http.Agent({ keepAlive: true });
 
 /** One to four words from somewhere in a description. None is asked twice running, and one in four is half typed. */
-function queryOf(samples: Sample[], n: number): string {
+export function queryOf(samples: Sample[], n: number): string {
   const words = samples[n % samples.length]!.description.match(/\p{L}{4,}/gu) ?? ["skill"];
   const typed = words
     .slice((n * 7) % words.length)
@@ -26,7 +26,7 @@ function queryOf(samples: Sample[], n: number): string {
   return n % 16 < 4 ? typed.slice(0, -2) : typed;
 }
 
-async function fill(instance: Instance, samples: Sample[], size: number) {
+export async function fill(instance: Instance, samples: Sample[], size: number) {
   await instance.addUser("bench@example.com", "publisher");
   const token = await instance.tokenFor("bench@example.com");
   const first = await instance.start(["serve"]);
@@ -48,17 +48,18 @@ async function fill(instance: Instance, samples: Sample[], size: number) {
       http.get(instance.url + path, options, resolve).on("error", reject),
     );
     const body = await text(response);
-    if (response.statusCode !== 200) throw new Error(`${path} gave ${body}`);
+    if (response.statusCode! > 202) throw new Error(`${path} gave ${body}`);
+    return response.statusCode;
   };
   await get("/api/v1/skills?q=first");
   console.log(
     `${size} skills: a restart is ready in ${ready} s, and has answered its first search after ${secondsSince()} s`,
   );
-  return { size, get, pid, home: instance.home };
+  return { size, get, token, pid, home: instance.home };
 }
 
 /** The milliseconds that each call took, and that all did. */
-async function time(callers: number, call: () => Promise<void>) {
+async function time(callers: number, call: () => Promise<unknown>) {
   const [each, began] = [new Array<number>(), performance.now()];
   let left = CALLS;
   const work = async () => {

@@ -1,5 +1,5 @@
 // `npm run bench:conflicts -- FOLDER`: the conflict report's average precision beside plain TF-IDF, on each set in the
-// folder (see routing-sets.ts), by words and with the local model.
+// folder (see routing-sets.ts), by words and with the local model. Then what keeping the report costs a server.
 
 import path from "node:path";
 
@@ -9,6 +9,7 @@ import { Comparison } from "@/lib/engine/matching/likeness";
 import { findOverlaps, keyOf } from "@/lib/engine/matching/overlap";
 import { SkillIndex, type SkillText } from "@/lib/engine/matching/skill-index";
 
+import { measureUpdates } from "./conflict-updates";
 import { openModel, readLines, readSkills, setsWith } from "./routing-sets";
 
 type Model = Awaited<ReturnType<typeof openModel>>;
@@ -131,6 +132,7 @@ export async function measureConflicts(folder: string): Promise<void> {
     });
   }
   console.table(rows);
+  await measureUpdates(setsWith(folder, "skills").flatMap((set) => readSkills(set)));
 }
 
 if (process.argv[1] === import.meta.filename) {

@@ -46,6 +46,7 @@ test("a publisher finds a conflict, fixes it, and sees the golden cases pass", a
   await page.getByLabel("Not for", { exact: true }).fill("scanned receipts");
   await button(page, "Preview impact").click();
   await expect(page.getByText("1 of 1 golden case would pass (currently 0).")).toBeVisible();
+  await expect(page.getByText(/The two skills would be \d+% similar/)).toBeVisible();
   await button(page, "Publish new version").click();
   await expect(page.getByText("but matches default/pdf-merge")).toHaveCount(0);
   await visit(page, "/routing/golden");

@@ -8,12 +8,10 @@ import { currentCatalog } from "@/lib/features/registry/shared/catalog";
 import { isOwner } from "@/lib/features/registry/shared/owners";
 import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
 import { manifestOf, findingsOf } from "@/lib/features/registry/shared/versions";
-import { updateConflicts } from "@/lib/features/routing/jobs/update-conflicts";
 import { createLeaderFinder } from "@/lib/features/routing/shared/leader-finder";
 import { Ranker } from "@/lib/features/routing/shared/ranker";
 import { Prisma, type Db } from "@/lib/platform/database/database";
 import { addToGroup, groupBy } from "@/lib/platform/group-by";
-import { runJob } from "@/lib/platform/jobs/run-jobs";
 import { can } from "@/lib/platform/kernel/access";
 import { addDays, periodOf, spanOf } from "@/lib/platform/kernel/days";
 import { loadPeople } from "@/lib/platform/kernel/people";
@@ -26,7 +24,13 @@ import { type ReportingCoverage, type Dependents, periodMetrics, type StoredEntr
 import { REPORT_DAYS } from "../shared/verdicts";
 import type { SkillAuditData } from "./checks";
 import { judgeSkill } from "./judge-skill";
-import { findCompanions, findOverlaps, findRoutedRequests, rerouteWithout } from "./relations";
+import {
+  findCompanions,
+  findOverlaps,
+  findRoutedRequests,
+  rerouteWithout,
+  waitForConflictReport,
+} from "./relations";
 import { loadCoverageCounter, findUsers } from "./skill-users";
 
 const { sql } = Prisma;
@@ -39,7 +43,7 @@ export async function auditSkills(
   stop?: AbortSignal,
 ): Promise<{ entries: AuditedSkill[]; coverage: ReportingCoverage }> {
   await countUsage();
-  await runJob(updateConflicts, stop);
+  await waitForConflictReport(db, stop);
   const period = await periodOf(db, { days: REPORT_DAYS, to: lastDay });
   const earlier = await periodOf(db, { days: REPORT_DAYS, to: addDays(period.from, -1) });
   const span = await spanOf(db, period);

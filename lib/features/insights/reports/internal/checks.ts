@@ -163,7 +163,7 @@ export const CHECKS: Record<AuditRule, (skill: SkillAuditData) => Message | fals
   overlaps: ({ overlap }) =>
     overlap &&
     overlap.score >= MIN_OVERLAP_SCORE &&
-    msg("evidence_overlaps", "The description is {rate} similar to that of {other}.", {
+    msg("evidence_overlaps", "The skill is {rate} similar to {other}.", {
       rate: percent(overlap.score),
       other: OTHER_SKILL,
     }),

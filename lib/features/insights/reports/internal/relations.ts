@@ -1,10 +1,14 @@
 // Relations between skills: which overlap, which are called together, and which would take another's requests.
 
+import { setTimeout as sleep } from "node:timers/promises";
+
 import type { CatalogEntry } from "@/lib/features/registry/shared/catalog";
-import { findConflicts } from "@/lib/features/routing/shared/conflict-report";
+import { updateConflicts } from "@/lib/features/routing/jobs/update-conflicts";
+import { countUncovered, findConflicts } from "@/lib/features/routing/shared/conflict-report";
 import type { LeaderFinder } from "@/lib/features/routing/shared/leader-finder";
 import type { Db } from "@/lib/platform/database/database";
 import { groupBy } from "@/lib/platform/group-by";
+import { runJob } from "@/lib/platform/jobs/run-jobs";
 import type { Span } from "@/lib/platform/kernel/days";
 
 import type { Rerouting } from "../shared/entry";
@@ -13,6 +17,16 @@ import { MIN_OVERLAP_SCORE, type SkillAuditData } from "./checks";
 /** A task with more skills is probably a whole day's work, and says nothing about any pair. */
 const MAX_SKILLS_PER_TASK = 20;
 const MAX_REQUESTS = 20;
+
+/** An overlap that the report lacks would count as solved, and its finding would lose its assignee. */
+export async function waitForConflictReport(db: Db, signal?: AbortSignal): Promise<void> {
+  for (;;) {
+    await runJob(updateConflicts, signal);
+    if ((await countUncovered(db, null)) === 0) return;
+    // Another worker is updating it.
+    await sleep(1000, undefined, { signal });
+  }
+}
 
 export async function findOverlaps(
   db: Db,

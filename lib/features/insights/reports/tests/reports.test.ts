@@ -158,7 +158,7 @@ test("an entry has the trend, what depends on the skill, and where its requests 
 
 test("a report tells nobody of a skill that they can't see, even one that was hidden since", async () => {
   expect(JSON.stringify(await read({}, publisher))).not.toContain("hush");
-  expect(JSON.stringify(await read({ namespace: "hush" }))).toContain("similar to that of default/tax");
+  expect(JSON.stringify(await read({ namespace: "hush" }))).toContain("similar to default/tax");
   expect((await entryOf("photos", publisher)).findings).toContainEqual(
     expect.objectContaining({ other: "team/pictures" }),
   );
