@@ -114,6 +114,10 @@ export class Comparison<Skill extends ComparedSkill> {
     return this.#shortnessAt(slot) * (this.#shortnessOfNamespaces.get(namespace) ?? 1);
   }
 
+  sizeOf(namespace: string): number {
+    return this.#slotsByNamespace.get(namespace)?.length ?? 0;
+  }
+
   #shortnessAt(slot: number): number {
     return 1 - shareOf(this.#weights.lengthOf(slot), LENGTHS);
   }

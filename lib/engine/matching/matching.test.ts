@@ -51,6 +51,11 @@ test("ranks similar texts first in either language, and leaves out those that sh
   expect([...pairs.keys()]).toEqual(["0 2", "1 3", "0 5", "2 5"]);
 });
 
+test("a small catalog on one subject is not one big conflict", async () => {
+  const pairs = await rankPairs(Array.from({ length: 20 }, (_, at) => `Sales pipeline a${at} b${at}`));
+  expect(Math.max(...Array.from(pairs.values(), ({ score }) => score))).toBeLessThan(0.2);
+});
+
 test("the same description is a conflict whatever the instructions say, and so are the same instructions", async () => {
   const [first, second, third] = ["a", "b", "c"].map((letter) =>
     Array.from({ length: 300 }, (_, at) => `${letter}${at}`).join(" "),

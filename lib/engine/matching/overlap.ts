@@ -13,7 +13,7 @@ const CROWD = { size: 5, floor: 0.1 };
 /** A pair scores 0.5 if the odds of its likeness are this many times its skills' crowding. */
 const EVEN_ODDS = 2;
 /** Short skills seldom share a term, so it counts that they are near the same other skills. */
-const SHORT = { neighbours: 20, damping: 0.8 };
+const SHORT = { neighbours: 20, shareOfNamespace: 0.1, damping: 0.8 };
 /** The factor for a score, by how many of the two skills exclude the other's job. One line guards only one way. */
 const EXCLUSION_FACTORS = [1, 0.85, 0.5];
 /** Each of these signs closes this fraction of the gap between a score and 1. */
@@ -49,13 +49,15 @@ function surroundingsOf<Skill extends ComparedSkill>(
 ): Surroundings {
   const nearest = likenesses
     .filter(({ other, likeness }) => other.namespace === skill.namespace && likeness > 0)
-    .toSorted((a, b) => b.likeness - a.likeness || (a.other.id < b.other.id ? -1 : 1))
-    .slice(0, SHORT.neighbours);
+    .toSorted((a, b) => b.likeness - a.likeness || (a.other.id < b.other.id ? -1 : 1));
   const crowd = nearest.slice(0, CROWD.size).reduce((sum, { likeness }) => sum + likeness, 0);
+  // In a small namespace, the twenty nearest would be the same skills for everyone.
+  const count = Math.min(SHORT.neighbours, SHORT.shareOfNamespace * comparison.sizeOf(skill.namespace));
+  const neighbours = nearest.slice(0, Math.floor(count));
   // The damping keeps faint neighbours from getting as much weight as close ones.
-  const norm = Math.hypot(SHORT.damping, ...nearest.map(({ likeness }) => likeness));
+  const norm = Math.hypot(SHORT.damping, ...neighbours.map(({ likeness }) => likeness));
   const shortness = comparison.shortnessOf(skill);
-  const near = (shortness > 0 ? nearest : []).map(
+  const near = (shortness > 0 ? neighbours : []).map(
     ({ other, likeness }) => [other.id, round((shortness * likeness) / norm)] as const,
   );
   return { crowding: round(CROWD.floor + crowd / CROWD.size), near: Object.fromEntries(near) };
