@@ -66,11 +66,13 @@ test("the report answers 202 until it covers a publish, and then only that skill
   ]);
 
   // A skill that has lost all but one of its pairs looks for others.
-  await sql("DELETE FROM conflicts WHERE second_id = 'default/copy-54' AND first_id <> 'default/copy-10'");
-  await execute(archiveSkill, admin, { skill: "default/copy-10", archived: true });
+  const ofLast = "FROM conflicts WHERE second_id = 'default/copy-54'";
+  const skill: string = (await sql(`SELECT first_id ${ofLast}`))[0].first_id;
+  await sql(`DELETE ${ofLast} AND first_id <> $1`, skill);
+  await execute(archiveSkill, admin, { skill, archived: true });
   await runJob(updateConflicts);
-  expect(await sql("SELECT FROM conflicts WHERE first_id = 'default/copy-10'")).toEqual([]);
-  expect(await sql("SELECT FROM conflicts WHERE second_id = 'default/copy-54'")).toHaveLength(30);
+  expect(await sql("SELECT FROM conflicts WHERE $1 IN (first_id, second_id)", skill)).toEqual([]);
+  expect(await sql(`SELECT ${ofLast}`)).toHaveLength(30);
 });
 
 test("guarantee 2: another namespace sways nothing for a token that is kept out of it, open though it is", async () => {

@@ -75,23 +75,23 @@ test("one name in two namespaces is a conflict, high risk makes one worse, and t
     expect.objectContaining({ skills: ["default/gardener", "examples/gardener"], sameName: true }),
   );
   for (const [name, risk] of [
-    ["weather-a", "low"],
-    ["weather-b", "low"],
-    ["weather-c", "high"],
+    ["weather-x", "low"],
+    ["weather-y", "low"],
+    ["weather-z", "high"],
   ])
     await addLiveSkill(
       echoSkill({
         name,
         risk,
-        description: `Forecasts rain for ${name!.at(-1)!.repeat(5)}, ${name!.at(-1)!.repeat(6)}.`,
+        description: `Forecasts rain and snow for ${name!.at(-1)!.repeat(5)}, ${name!.at(-1)!.repeat(6)}.`,
       }),
     );
   const { items, clusters } = await report();
   const weather = items.filter(({ skills }) => skills[0].includes("weather"));
   expect(weather.map(({ skills, severity }) => [skills[1], severity])).toEqual([
-    ["default/weather-c", "high"],
-    ["default/weather-c", "high"],
-    ["default/weather-b", "medium"],
+    ["default/weather-z", "high"],
+    ["default/weather-z", "high"],
+    ["default/weather-y", "medium"],
   ]);
   expect(clusters).toMatchObject([{ skills: { length: 3 }, scores: { length: 3 } }]);
   expect(clusters[0]!.scores.flat()).toContain(weather[2]!.score);
