@@ -5,6 +5,7 @@ import { chunk, clamp, meanBy } from "es-toolkit";
 import { addToGroup, groupBy } from "@/lib/platform/group-by";
 import { createYielder } from "@/lib/platform/yielder";
 
+import { splitDescription } from "./exclusions";
 import type { VectorSpace } from "./meaning";
 import { type SkillIndex, type SkillText, topSlots } from "./skill-index";
 import { cosine, TermWeights, type WeightedText } from "./term-weights";
@@ -59,8 +60,11 @@ export const normalizeExample = (example: string) =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, "");
 
-export const isInChinese = ({ description }: { description: string }) =>
-  4 * (description.match(/\p{Script=Han}/gu)?.length ?? 0) > description.length;
+/** A "not for" line may be in the other skill's language, so it doesn't count. */
+export function isInChinese({ description }: { description: string }): boolean {
+  const { wanted } = splitDescription(description);
+  return 4 * (wanted.match(/\p{Script=Han}/gu)?.length ?? 0) > wanted.length;
+}
 
 /** Normalizing a large catalog's examples for each comparison would take longer than the comparison. */
 const normalized = new WeakMap<string[], string[]>();
