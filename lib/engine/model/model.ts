@@ -41,6 +41,12 @@ export const NO_MODEL = msg(
   "Skillyard needs a chat model for this, but SKILLYARD_CHAT_MODEL is not set.",
 );
 
+export const NO_TEXT = msg("model_response_empty", "The chat model's response contained no text.");
+export const CONTENT_FILTERED = msg(
+  "model_content_filtered",
+  "The model's response was cut off by its content filter.",
+);
+
 /** Asks the chat model. A skill's own choices override the settings. */
 export async function chat(
   messages: ChatMessage[],
@@ -69,16 +75,9 @@ export async function chat(
         { max: String(maxTokens) },
       ),
     );
-  if (answer?.finish_reason === "content_filter")
-    throw new ModelError(
-      msg("model_content_filtered", "The model's response was cut off by its content filter."),
-    );
+  if (answer?.finish_reason === "content_filter") throw new ModelError(CONTENT_FILTERED);
   if (typeof answer?.message?.content !== "string")
-    throw new ModelError(
-      answer?.message?.refusal
-        ? verbatim(answer.message.refusal)
-        : msg("model_response_empty", "The chat model's response contained no text."),
-    );
+    throw new ModelError(answer?.message?.refusal ? verbatim(answer.message.refusal) : NO_TEXT);
   return withoutReasoning(answer.message.content);
 }
 
@@ -113,12 +112,8 @@ export async function callTools(
   return calls.map(({ name, arguments: given }) => ({ name, arguments: given }));
 }
 
-type ChatRequest = Omit<OpenAI.ChatCompletionCreateParamsNonStreaming, "messages"> & {
-  messages: ChatMessage[];
-};
-
-async function complete(
-  request: ChatRequest,
+export async function complete(
+  request: OpenAI.ChatCompletionCreateParamsNonStreaming,
   { signal, ...options }: { signal: AbortSignal; maxRetries?: number },
 ): Promise<OpenAI.ChatCompletion & { tokens: TokenUsage }> {
   const endpoint = readSettings().model!;
