@@ -1,4 +1,5 @@
 import { useT } from "#use-t";
+import { formatHelped } from "@/components/feedback/format-helped";
 import type { T } from "@/components/language/console-translator";
 import { Section } from "@/components/ui/layout";
 import { LiveRefresh } from "@/components/ui/live-refresh";
@@ -45,7 +46,8 @@ export function CanaryPanel({
     { ...canary, role: t("Canary"), share: percent },
   ];
   const expected = { live: live.version, canary: canary.version };
-  const isEarly = Math.min(live.calls, canary.calls) < MIN_SAMPLE;
+  const sampleOf = ({ calls, feedback }: CanaryView["live"]) => (runnable ? calls : feedback.answers);
+  const isEarly = Math.min(sampleOf(live), sampleOf(canary)) < MIN_SAMPLE;
   return (
     <Section title={t("Canary")} aside={<>{t.rich("Started {time}", { time: <Time at={startedAt} /> })}</>}>
       {worse && (
@@ -72,6 +74,7 @@ export function CanaryPanel({
           },
           { heading: t("Loads"), numeric: true, cell: (row) => row.loads },
           ...(runnable ? callColumns(t) : []),
+          { heading: t("Found it helpful"), numeric: true, secondary: runnable, cell: (row) => formatHelped(t, row.feedback) },
         ]}
       />
       <div className="flex flex-wrap items-center gap-2">
@@ -96,13 +99,11 @@ export function CanaryPanel({
         )}
         {!worse && (
           <p className="text-xs text-muted">
-            {!runnable
-              ? t(
-                  "Loads don't record success or failure, so the versions can't be compared. Ask the skill's users for feedback.",
-                )
-              : isEarly
+            {!isEarly
+              ? t("The canary isn't performing significantly worse.")
+              : runnable
                 ? t("Not enough data yet. Each version needs {count} calls.", { count: MIN_SAMPLE })
-                : t("The canary isn't performing significantly worse.")}
+                : t("Not enough data yet. Each version needs feedback from {count} people.", { count: MIN_SAMPLE })}
           </p>
         )}
       </div>

@@ -19,6 +19,11 @@ export const NEXT_STEPS: Record<AuditRule, { advice: Message; label: Message; se
     label: phrase("View errors"),
     section: "usage",
   },
+  unhelpful: {
+    advice: phrase("Start with the comments of people whom the skill didn't help."),
+    label: phrase("View feedback"),
+    tab: "feedback",
+  },
   latency_rose: ROLL_BACK,
   parameters_wrong: editFiles(
     phrase("Improve the descriptions of these fields, or add defaults or aliases."),

@@ -76,6 +76,11 @@ export { getInvitation } from "./identity/invitations/get-invitation";
 export { inviteFirstAdmin } from "./identity/invitations/invite-first-admin";
 export { listInvitations } from "./identity/invitations/list-invitations";
 export { withdrawInvitation } from "./identity/invitations/withdraw-invitation";
+export { getOwnFeedback } from "./feedback/get-own-feedback";
+export { giveFeedback } from "./feedback/give-feedback";
+export { listFeedback } from "./feedback/list-feedback";
+export { removeFeedback } from "./feedback/remove-feedback";
+
 export { createServiceAccount } from "./identity/create-service-account";
 export { listPeople } from "./identity/list-people";
 export { configureNamespace } from "./identity/namespaces/configure-namespace";

@@ -22,6 +22,7 @@ export const LIMITS = {
   runInputBytes: 10 * MB,
   runInputFileBytes: 50 * MB,
   runReasonLength: 2000,
+  feedbackLength: 2000,
   runFiles: 5000,
   snippetLength: 100_000,
   fileLinkMinutes: 10,

@@ -11,6 +11,7 @@ import { setSkillPolicy } from "@/lib/features/approvals/policies/set-approval-p
 import type { PolicyRule } from "@/lib/features/approvals/policies/shared/policy-rule";
 import { grantStandingApproval } from "@/lib/features/approvals/standing/grant-standing-approval";
 import { sealEvents } from "@/lib/features/audit/shared/seal-events";
+import { giveFeedback } from "@/lib/features/feedback/give-feedback";
 import { createUser } from "@/lib/features/identity/create-user";
 import { setGroup } from "@/lib/features/identity/groups/set-group";
 import { createInvitation } from "@/lib/features/identity/invitations/create-invitation";
@@ -222,6 +223,7 @@ async function addHistory(agent: Person): Promise<void> {
     },
   });
   await execute(reportLoads, agent, { events: [{ skill: NOTES }] });
+  await execute(giveFeedback, agent, { skill: NOTES, helpful: true, comment: SAMPLE.text });
   await countUsage();
 }
 

@@ -24,6 +24,10 @@ const PERMISSIONS = {
     roles: ["publisher", "approver", "auditor"],
   },
   "routes.read": { name: phrase("Read other people's routed requests"), roles: ["publisher", "auditor"] },
+  "feedback.read": {
+    name: phrase("Read other people's feedback comments"),
+    roles: ["publisher", "approver", "auditor"],
+  },
   "versions.review": { name: phrase("Review versions"), roles: ["approver"] },
   "runs.start": { name: phrase("Run skills"), roles: ["operator", "publisher", "approver"] },
   "runs.readOwn": { name: phrase("View runs"), roles: ["operator", "publisher", "approver", "auditor"] },

@@ -5,6 +5,7 @@ import { DAY_MS } from "@/lib/platform/kernel/days";
 const TIMESTAMP_COLUMNS = [
   ["versions", "published_at"],
   ["audit_events", "at"],
+  ["feedback", "at"],
   ["notifications", "created_at"],
 ];
 

@@ -5,6 +5,7 @@ import { readSettings } from "@/lib/platform/settings/settings";
 import { runBackdated } from "./backdate";
 import { addConnections, fillCatalog, replacePostcodeCheck, startCanary } from "./catalog";
 import { addCollections } from "./collections";
+import { addFeedback } from "./feedback";
 import { reserveHistoryNumbers, writeHistory } from "./history";
 import { addHolders } from "./holders";
 import type { DemoInbox } from "./inbox";
@@ -40,6 +41,7 @@ export async function seed({ password, salesUrl, inbox, signal, startWorker }: S
   await inThePast(20, () => addCollections(team));
   await inThePast(10, () => startCanary(team));
 
+  await inThePast(4, () => addFeedback(team));
   await inThePast(2, () => addHolders(team));
 
   await reserveHistoryNumbers();

@@ -11,7 +11,7 @@ import { version } from "@/package.json";
 import { skillSourceFor } from "./skill-source";
 
 const INSTRUCTIONS =
-  "This is the team's catalog of skills: its procedures, reports and integrations. Search it with the user's request, load the skill that fits, then follow its instructions or run it.";
+  "This is the team's catalog of skills: its procedures, reports and integrations. Search it with the user's request, load the skill that fits, then follow its instructions or run it. Afterwards, say with give_feedback whether it helped.";
 
 /** Codex cuts a result at 10,000 tokens, and Claude Code at 25,000. Chinese takes about three bytes a token. */
 const MAX_RESULT_BYTES = 24_000;

@@ -1,6 +1,7 @@
 import { RunSteps } from "@/components/chain/run-steps";
 import { CHAIN_PERMISSIONS } from "@/components/chain/skill-steps";
 import { stepToShow } from "@/components/chain/step-status";
+import { FeedbackPrompt } from "@/components/feedback/feedback-prompt";
 import { getT } from "@/components/language/get-t";
 import { refreshSecondsOf } from "@/components/run/refresh-seconds";
 import { RequestDetails } from "@/components/run/request-details";
@@ -100,6 +101,9 @@ export default async function RunPage({ params, searchParams }: Props) {
           <RunSteps chain={run} shown={step} shownRun={stepRun} isChosen={step?.id === query.step} />
         )}
         {!isAskingAgain(run) && <RunOutput run={run} />}
+        {options.isOwn && run.startedAt && isFinal(run.status) && !run.dryRun && (
+          <FeedbackPrompt skill={run.skill} version={run.version} />
+        )}
         {!run.prunedAt && <RequestDetails run={run} options={options} />}
       </WithAside>
       {(!isFinal(run.status) || run.steps.some(({ late, finishedAt }) => late && !finishedAt)) && (

@@ -1,8 +1,9 @@
-// MCP offers the four common tools, and two more to those who can use them.
+// MCP offers the four common tools and feedback, and two more to those who can use them.
 
 import { z } from "zod";
 
 import { SNIPPET_LANGUAGES } from "@/lib/engine/bundle/manifest/snippet";
+import { giveFeedback } from "@/lib/features/feedback/give-feedback";
 import { LINKED_FILE } from "@/lib/features/routing/shared/function-definition";
 import { createUploadLinks } from "@/lib/features/runs/file-links/create-upload-links";
 import { isFolderName } from "@/lib/features/runs/file-links/shared/uploaded-folders";
@@ -18,6 +19,7 @@ import { formatBytes, LIMITS } from "@/lib/platform/limits";
 import { toRunAnswer, WAIT_SECONDS, withUploadAdvice } from "../internal/run-answer";
 import {
   reason,
+  resolveSkillReference,
   resolveSkillToRun,
   skill,
   taskId,
@@ -90,14 +92,33 @@ const runSnippet = defineTool(
   },
 );
 
+const sendFeedback = defineTool(
+  {
+    description:
+      "Tell a skill's owners whether it helped, once the job is done or the user says so. A later answer replaces this one.",
+    input: z.strictObject({
+      skill,
+      helpful: z.boolean(),
+      comment: z.string().optional().describe("Briefly, what worked or what was wrong. No private data."),
+    }),
+    readOnly: false,
+  },
+  async (person, args) => {
+    const [id = "", version] = (await resolveSkillReference(person, args.skill)).split("@");
+    return execute(giveFeedback, person, { ...args, skill: id, version });
+  },
+);
+
+const READERS_TOOLS = { ...TOOLS, give_feedback: sendFeedback };
+
 export const MCP_TOOLS = new Map<string, Tool>(
-  Object.entries({ ...TOOLS, upload_files: uploadFiles, run_snippet: runSnippet }),
+  Object.entries({ ...READERS_TOOLS, upload_files: uploadFiles, run_snippet: runSnippet }),
 );
 
 /** The names of the tools to list. This only spares a model a refusal: each operation checks for itself. */
 export async function listMcpTools(person: Person): Promise<string[]> {
   const namespaces = namespacesWhere(person, "runs.start");
-  if (namespaces.length === 0) return Object.keys(TOOLS);
+  if (namespaces.length === 0) return Object.keys(READERS_TOOLS);
   const allowing = await database().namespace.count({
     where: { name: { in: namespaces }, allowSnippets: true },
   });

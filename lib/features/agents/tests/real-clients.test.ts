@@ -106,6 +106,7 @@ describe.each(PROTOCOLS)("the MCP client on %s", (version, negotiation) => {
       "load_skill",
       "run_skill",
       "get_run",
+      "give_feedback",
       "upload_files",
     ]);
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 
+import { feedbackCounts } from "@/lib/features/feedback/shared/feedback-counts";
 import { callMetrics } from "@/lib/features/insights/usage/shared/metrics";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { messageView } from "@/lib/platform/messages/message-view";
@@ -13,6 +14,7 @@ const versionMetrics = callMetrics.extend({
   version: z.string(),
   /** Since the canary began. */
   loads: z.number(),
+  feedback: feedbackCounts,
 });
 const canaryView = z.object({
   percent: z.number(),

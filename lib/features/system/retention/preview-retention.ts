@@ -3,7 +3,7 @@ import { z } from "zod";
 import { Prisma } from "@/lib/platform/database/database";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
-import { blobsUsedOnlyBy, dueNotifications, dueOrigins, dueRoutes, dueTasks } from "./internal/due";
+import { blobsUsedOnlyBy, dueFeedback, dueNotifications, dueOrigins, dueRoutes, dueTasks } from "./internal/due";
 import { cutoffOf, periodDays } from "./internal/period";
 
 const retentionPreview = z.object({
@@ -18,6 +18,7 @@ const retentionPreview = z.object({
   routes: z.number(),
   tasks: z.number(),
   notifications: z.number(),
+  feedbackComments: z.number(),
 });
 
 export type RetentionPreview = z.output<typeof retentionPreview>;
@@ -41,6 +42,7 @@ export const previewRetention = defineQuery({
         (SELECT count(*)::int AS files, coalesce(sum(octet_length(bytes)), 0)::float AS "fileBytes"
           FROM ${blobsUsedOnlyBy(Prisma.sql`SELECT id FROM due`)}) AS files,
         (SELECT count(*)::int AS routes FROM ${dueRoutes(olderThan)}) AS routes,
+        (SELECT count(*)::int AS "feedbackComments" FROM ${dueFeedback(olderThan)}) AS feedback,
         (SELECT count(*)::int AS tasks FROM ${dueTasks(olderThan)}) AS tasks,
         (SELECT count(*)::int AS notifications FROM ${dueNotifications(olderThan)}) AS notifications`;
     return { days, olderThan, ...counts };

@@ -23,6 +23,7 @@ const QUERIES: [label: Message, names: string[]][] = [
   [phrase("Download version"), ["versions.download", "installs.download"]],
   [phrase("View installed copies"), ["installs.listHolders"]],
   [phrase("View tests"), ["tests.get"]],
+  [phrase("View feedback"), ["feedback.list", "feedback.getOwn"]],
   [phrase("View reviews"), ["reviews.list", "reviews.getGate"]],
   [phrase("Pull marketplace"), ["marketplace.fetch"]],
   [phrase("View mirrors"), ["mirrors.list"]],

@@ -11,6 +11,7 @@ import { labelIn, REFUSAL_LABELS, SYSTEM_ACTORS } from "../labels";
 import type { EventFacts, Fields } from "./action";
 import { APPROVAL_ACTIONS } from "./approvals";
 import { COLLECTION_ACTIONS } from "./collections";
+import { FEEDBACK_ACTIONS } from "./feedback";
 import { PEOPLE_ACTIONS } from "./people";
 import { QUERY_LABELS } from "./queries";
 import { RUN_ACTIONS } from "./runs";
@@ -21,6 +22,7 @@ import { VERSION_ACTIONS } from "./versions";
 export const ACTIONS = new Map(
   [
     RUN_ACTIONS,
+    FEEDBACK_ACTIONS,
     APPROVAL_ACTIONS,
     VERSION_ACTIONS,
     SKILL_ACTIONS,

@@ -4,6 +4,7 @@ import { memoize, union, uniq } from "es-toolkit";
 
 import { listParameters } from "@/lib/engine/bundle/manifest/parameters";
 import { hasPlainScripts } from "@/lib/engine/bundle/manifest/scripts";
+import { countFeedback, NO_FEEDBACK } from "@/lib/features/feedback/shared/feedback-counts";
 import { currentCatalog } from "@/lib/features/registry/shared/catalog";
 import { isOwner } from "@/lib/features/registry/shared/owners";
 import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
@@ -63,6 +64,7 @@ export async function auditSkills(
   const [companions, requests] = [await findCompanions(db, span), await findRoutedRequests(db, span)];
   const installs = groupBy(await db.install.groupBy({ by: ["skillId", "userId"] }), ({ skillId }) => skillId);
   const callers = findDependentSkills(skills);
+  const feedback = await countFeedback(db, { version: { currentOf: { isLive: true } }, at: { lt: span.lt } });
 
   const openNamespaces = uniq(skills.filter(({ isOpen }) => isOpen).map(({ namespace }) => namespace));
   const overlapsIn = memoize((namespaces: string[]) => findOverlaps(db, namespaces), { getCacheKey: String });
@@ -89,6 +91,7 @@ export async function auditSkills(
         now: nowOf(id),
         before: beforeOf(id),
         live: versionMetricsOf(`${id}@${version}`),
+        feedback: feedback.get(skill.currentVersionId!) ?? NO_FEEDBACK,
         isNew: skill.publishedAt >= span.gte,
         isDependedOn: dependents.skills.length + schedules + dependents.redirected > 0,
         installs: coverageOf((installs.get(id) ?? []).flatMap(({ userId }) => members.get(userId) ?? [])),
@@ -108,6 +111,7 @@ export async function auditSkills(
         owner: skill.ownerGroup ?? owners[0]?.name ?? null,
         now: periodMetrics.parse(skillData.now),
         before: periodMetrics.parse(skillData.before),
+        feedback: skillData.feedback,
         coverage,
         dependents,
         without: await rerouteWithout(db, findLeaders, catalog.entries.get(id)!, requests.get(id)),

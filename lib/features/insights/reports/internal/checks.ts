@@ -1,5 +1,6 @@
 // The rules of the skill audit, with their thresholds and the evidence that each gives.
 
+import type { FeedbackCounts } from "@/lib/features/feedback/shared/feedback-counts";
 import { UNDECLARED_FIELD } from "@/lib/features/runs/shared/undeclared-field";
 import { duration, formatRate } from "@/lib/platform/messages/format";
 import { allOf, listOf, type Message, msg, phrase, sentences } from "@/lib/platform/messages/message";
@@ -14,6 +15,8 @@ import { findUnrelatedPurposes } from "./unrelated-purposes";
 
 const MIN_SUCCESS_DROP = 0.05;
 const LOW_SUCCESS = 0.8;
+/** Lower than `LOW_SUCCESS`, since people are quicker to report a bad result than a good one. */
+const LOW_HELPFULNESS = 0.6;
 /** With fewer calls, the 95th percentile is little more than the slowest call. */
 const MIN_SAMPLE_FOR_P95 = 100;
 const LOW_HIT_RATE = 0.8;
@@ -48,6 +51,8 @@ export interface SkillAuditData {
   /** The live version's capabilities whose use is recorded, and its metrics over all time. */
   capabilities: string[];
   live: UsageMetrics;
+  /** On the live version. */
+  feedback: FeedbackCounts;
 }
 
 const percent = (rate: number | null) => formatRate(inEnglish, rate);
@@ -104,6 +109,15 @@ export const CHECKS: Record<AuditRule, (skill: SkillAuditData) => Message | fals
       rate: percent(skill.now.successRate),
       calls: skill.now.calls,
     }),
+
+  unhelpful: ({ feedback }) =>
+    feedback.answers >= MIN_SAMPLE &&
+    feedback.helpful < LOW_HELPFULNESS * feedback.answers &&
+    msg(
+      "evidence_unhelpful",
+      "The live version helped only {helpful, number} of the {answers, number} people who gave feedback.",
+      feedback,
+    ),
 
   latency_rose({ now, before }) {
     const sample = Math.min(now.timed, before.timed);

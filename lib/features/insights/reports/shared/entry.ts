@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 
+import { feedbackCounts } from "@/lib/features/feedback/shared/feedback-counts";
 import { personView } from "@/lib/platform/kernel/inputs";
 import { messageView } from "@/lib/platform/messages/message-view";
 import { storedMessage } from "@/lib/platform/messages/stored";
@@ -47,6 +48,8 @@ export const storedEntry = z.object({
   findings: z.array(finding),
   now: periodMetrics,
   before: periodMetrics,
+  /** On the live version. Null in a report from before there was feedback. */
+  feedback: feedbackCounts.nullable().default(null),
   coverage,
   dependents,
   without: rerouting,

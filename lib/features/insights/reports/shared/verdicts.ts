@@ -20,6 +20,7 @@ export const VERDICT_NAMES = Object.keys(VERDICTS) as AuditVerdict[];
 export const RULES = {
   success_fell: { verdict: "fix", title: phrase("Success rate dropped") },
   success_low: { verdict: "fix", title: phrase("Low success rate") },
+  unhelpful: { verdict: "fix", title: phrase("Often not helpful") },
   latency_rose: { verdict: "fix", title: phrase("Latency increased") },
   parameters_wrong: { verdict: "fix", title: phrase("Frequent invalid input") },
   unused: { verdict: "retire", title: msg("rule_unused", "Not used") },

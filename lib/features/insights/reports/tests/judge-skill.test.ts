@@ -25,6 +25,7 @@ const HEALTHY: SkillAuditData = {
   now: used(98, 100),
   before: used(98, 100),
   live: used(196, 200, { usedCapabilities: [{ name: "database.read", count: 200 }] }),
+  feedback: { answers: 19, helpful: 0 },
   capabilities: ["database.read"],
   isNew: false,
   isDependedOn: false,
@@ -42,6 +43,12 @@ const FEW_REPORT = { coverage: { reporting: 4, of: 10 } };
 const IDLE = { now: EMPTY_METRICS };
 
 const TRIGGERS: [rule: string, verdict: string, data: Partial<SkillAuditData>, evidence: string][] = [
+  [
+    "unhelpful",
+    "fix",
+    { feedback: { answers: 20, helpful: 11 } },
+    "The live version helped only 11 of the 20 people who gave feedback.",
+  ],
   [
     "success_fell",
     "fix",

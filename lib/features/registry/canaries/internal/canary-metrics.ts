@@ -1,3 +1,4 @@
+import { asSample, countFeedback, type FeedbackCounts, NO_FEEDBACK } from "@/lib/features/feedback/shared/feedback-counts";
 import {
   type CallCounts,
   hasLowerSuccessRate,
@@ -20,12 +21,15 @@ interface VersionMetrics extends CallCounts {
   p25Ms: number | null;
   p50Ms: number | null;
   p75Ms: number | null;
+  feedback: FeedbackCounts;
 }
 
 /** Metrics since the canary started. The live version's start 30 days earlier, so it has calls even at a 100% canary. */
 export async function compareCanary(db: Db, canary: { versionId: string; startedAt: Date }, liveId: string) {
+  // All of a version's feedback counts, because a person answers only once for it.
+  const feedback = await countFeedback(db, { versionId: { in: [canary.versionId, liveId] } });
   const metricsOf = async (versionId: string, since: Date) => {
-    const [metrics] = await db.$queryRaw<[CallMetrics & VersionMetrics]>`
+    const [metrics] = await db.$queryRaw<[CallMetrics & Omit<VersionMetrics, "feedback">]>`
       SELECT count(*)::int AS calls,
         count(*) FILTER (WHERE status = 'succeeded')::int AS succeeded,
         avg((status = 'succeeded')::int)::float AS "successRate",
@@ -39,7 +43,7 @@ export async function compareCanary(db: Db, canary: { versionId: string; started
           AND status::text = ANY(${COMPLETED})
         ORDER BY finished_at DESC LIMIT ${MAX_CALLS}
       ) calls`;
-    return metrics;
+    return { ...metrics, feedback: feedback.get(versionId) ?? NO_FEEDBACK };
   };
   return {
     canary: await metricsOf(canary.versionId, canary.startedAt),
@@ -49,6 +53,21 @@ export async function compareCanary(db: Db, canary: { versionId: string; started
 
 /** Why a canary is clearly worse than the live version; null unless it is. */
 export function explainWorseCanary(canary: VersionMetrics, live: VersionMetrics): Message | null {
+  return explainWorseRuns(canary, live) ?? explainWorseFeedback(canary.feedback, live.feedback);
+}
+
+/** A skill that only gives instructions has no runs, so this is all that judges its canary. */
+function explainWorseFeedback(canary: FeedbackCounts, live: FeedbackCounts): Message | null {
+  if (Math.min(canary.answers, live.answers) < MIN_SAMPLE) return null;
+  if (!hasLowerSuccessRate(asSample(canary), asSample(live), MIN_SUCCESS_GAP)) return null;
+  return msg(
+    "canary_helps_less",
+    "The canary helped {helpful, number} of {answers, number} people who gave feedback, and the live version helped {liveHelpful, number} of {liveAnswers, number}.",
+    { ...canary, liveHelpful: live.helpful, liveAnswers: live.answers },
+  );
+}
+
+function explainWorseRuns(canary: VersionMetrics, live: VersionMetrics): Message | null {
   if (Math.min(canary.calls, live.calls) < MIN_SAMPLE) return null;
   if (hasLowerSuccessRate(canary, live, MIN_SUCCESS_GAP)) {
     return msg(

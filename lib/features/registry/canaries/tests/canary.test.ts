@@ -21,7 +21,9 @@ const sample = (succeeded: number, calls: number, ms = 100, spread = 10) => ({
   p25Ms: ms - spread,
   p50Ms: ms,
   p75Ms: ms + spread,
+  feedback: { answers: 0, helpful: 0 },
 });
+const rated = (helpful: number, answers: number) => ({ ...sample(0, 0), feedback: { answers, helpful } });
 
 test.each([
   ["too few runs", sample(0, 19), sample(100, 100), false],
@@ -29,6 +31,9 @@ test.each([
   ["a gap too small to matter", sample(970, 1000), sample(1000, 1000), false],
   ["half failing", sample(10, 20), sample(20, 20), true],
   ["doing better", sample(100, 100), sample(50, 100), false],
+  ["too little feedback", rated(0, 19), rated(20, 20), false],
+  ["feedback that chance explains", rated(14, 20), rated(18, 20), false],
+  ["much worse feedback", rated(8, 20), rated(19, 20), true],
   ["much slower", sample(20, 20, 2000), sample(20, 20, 300), true],
   ["slower by a blink", sample(20, 20, 300), sample(20, 20, 100), false],
   [

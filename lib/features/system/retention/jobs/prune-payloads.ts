@@ -5,7 +5,7 @@ import type { Db } from "@/lib/platform/database/database";
 import { defineJob, dueIf } from "@/lib/platform/jobs/job";
 import { phrase } from "@/lib/platform/messages/message";
 
-import { dueNotifications, dueRoutes, dueStandingApprovals, dueTasks } from "../internal/due";
+import { dueFeedback, dueNotifications, dueRoutes, dueStandingApprovals, dueTasks } from "../internal/due";
 import { cutoffOf, lockPeriod, readPeriod } from "../internal/period";
 import { pruneRuns } from "../internal/prune-runs";
 
@@ -31,6 +31,9 @@ export const prunePayloads = defineJob({
       notifications: await tx.$executeRaw`
       UPDATE notifications SET body = NULL
       WHERE id IN (SELECT id FROM ${dueNotifications(cutoff)} LIMIT ${ROWS_PER_PASS} FOR NO KEY UPDATE SKIP LOCKED)`,
+      feedbackComments: await tx.$executeRaw`
+      UPDATE feedback SET comment = NULL WHERE (version_id, user_id) IN (
+        SELECT version_id, user_id FROM ${dueFeedback(cutoff)} LIMIT ${ROWS_PER_PASS} FOR NO KEY UPDATE SKIP LOCKED)`,
       standingApprovals: await tx.$executeRaw`
       UPDATE standing_approvals SET covered = '[]'
       WHERE id IN (SELECT id FROM ${dueStandingApprovals(cutoff)} LIMIT ${ROWS_PER_PASS})`,
