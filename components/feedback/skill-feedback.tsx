@@ -43,7 +43,11 @@ export async function SkillFeedback({ skill, query }: { skill: string; query: Qu
           columns={[
             { heading: t("Version"), grows: true, cell: (row) => row.version },
             { heading: t("Found it helpful"), numeric: true, cell: (row) => formatHelped(t, row) },
-            { heading: t("Helpful rate"), numeric: true, cell: (row) => formatRate(t, row.helpful / row.answers) },
+            {
+              heading: t("Helpful rate"),
+              numeric: true,
+              cell: (row) => formatRate(t, row.helpful / row.answers),
+            },
           ]}
         />
       </Section>

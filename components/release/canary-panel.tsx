@@ -74,7 +74,12 @@ export function CanaryPanel({
           },
           { heading: t("Loads"), numeric: true, cell: (row) => row.loads },
           ...(runnable ? callColumns(t) : []),
-          { heading: t("Found it helpful"), numeric: true, secondary: runnable, cell: (row) => formatHelped(t, row.feedback) },
+          {
+            heading: t("Found it helpful"),
+            numeric: true,
+            secondary: runnable,
+            cell: (row) => formatHelped(t, row.feedback),
+          },
         ]}
       />
       <div className="flex flex-wrap items-center gap-2">
@@ -103,7 +108,9 @@ export function CanaryPanel({
               ? t("The canary isn't performing significantly worse.")
               : runnable
                 ? t("Not enough data yet. Each version needs {count} calls.", { count: MIN_SAMPLE })
-                : t("Not enough data yet. Each version needs feedback from {count} people.", { count: MIN_SAMPLE })}
+                : t("Not enough data yet. Each version needs feedback from {count} people.", {
+                    count: MIN_SAMPLE,
+                  })}
           </p>
         )}
       </div>

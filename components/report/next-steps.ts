@@ -22,7 +22,7 @@ export const NEXT_STEPS: Record<AuditRule, { advice: Message; label: Message; se
   unhelpful: {
     advice: phrase("Start with the comments of people whom the skill didn't help."),
     label: phrase("View feedback"),
-    tab: "feedback",
+    section: "feedback",
   },
   latency_rose: ROLL_BACK,
   parameters_wrong: editFiles(

@@ -61,7 +61,9 @@ function Confirmation({ counted }: { counted: RetentionPreview }) {
     }),
     [t("Routed requests")]: t("{count, plural, one {# request} other {# requests}}", { count: routes }),
     [t("Task notes and state")]: t("{count, plural, one {# task} other {# tasks}}", { count: tasks }),
-    [t("Feedback comments")]: t("{count, plural, one {# comment} other {# comments}}", { count: counted.feedbackComments }),
+    [t("Feedback comments")]: t("{count, plural, one {# comment} other {# comments}}", {
+      count: counted.feedbackComments,
+    }),
     [t("Notification text")]: t("{count, plural, one {# notification} other {# notifications}}", {
       count: notifications,
     }),

@@ -17,7 +17,8 @@ export type OwnFeedback = z.output<typeof ownFeedback>;
 
 export const getOwnFeedback = defineQuery({
   name: "feedback.getOwn",
-  summary: "Get the version that your feedback would count for, and your answer. Null if there is no such version.",
+  summary:
+    "Get the version that your feedback would count for, and your answer. Null if there is no such version.",
   permission: "skills.read",
   input: z.object({ skill: skillId, version: versionNumber.optional() }),
   output: ownFeedback.nullable(),

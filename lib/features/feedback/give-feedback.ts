@@ -45,7 +45,11 @@ export const giveFeedback = defineMutation({
     if (isSame && earlier.comment === comment) return { result, audit: null };
 
     const answer = { helpful, comment, client: person.client };
-    await tx.feedback.upsert({ where, create: { ...key, skillId: skill, ...answer }, update: { ...answer, at: new Date() } });
+    await tx.feedback.upsert({
+      where,
+      create: { ...key, skillId: skill, ...answer },
+      update: { ...answer, at: new Date() },
+    });
     // The audit log is never pruned, so the comment stays out of it.
     return { result, audit: { target: `${skill}@${version.number}`, after: { helpful } } };
   },

@@ -1,5 +1,10 @@
 import { withCanariesFor } from "@/lib/features/registry/canaries/shared/canary-audience";
-import { liveObstacle, loadObstacle, type StoredVersion, withSkill } from "@/lib/features/registry/shared/versions";
+import {
+  liveObstacle,
+  loadObstacle,
+  type StoredVersion,
+  withSkill,
+} from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
 import type { Refusal } from "@/lib/platform/errors/errors";
 

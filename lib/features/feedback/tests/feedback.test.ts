@@ -47,9 +47,16 @@ test("feedback counts for the version that the person was given", async () => {
   const rated = async (person: Person, more = {}) =>
     (await execute(giveFeedback, person, { skill, helpful: true, ...more })).version;
   await execute(loadSkill, loader, { skill });
-  await execute(reportInstalls, installer, { place: "0123456789abcdef", skills: [{ skill, version: "1.0.0" }] });
+  await execute(reportInstalls, installer, {
+    place: "0123456789abcdef",
+    skills: [{ skill, version: "1.0.0" }],
+  });
   await startCanary();
-  expect([await rated(loader), await rated(installer), await rated(owner)]).toEqual(["1.0.0", "1.0.0", "2.0.0"]);
+  expect([await rated(loader), await rated(installer), await rated(owner)]).toEqual([
+    "1.0.0",
+    "1.0.0",
+    "2.0.0",
+  ]);
 
   await execute(loadSkill, loader, { skill });
   expect(await execute(getOwnFeedback, loader, { skill })).toMatchObject({ version: "2.0.0", answer: null });
@@ -61,20 +68,28 @@ test("feedback counts for the version that the person was given", async () => {
 
 test("a person counts once, and their comment is for its readers only, until it is pruned", async () => {
   const { owner } = await addNotes();
-  const [viewer, other, admin] = [await addPerson("viewer"), await addPerson("operator"), await addPerson("admin")];
+  const [viewer, other, admin] = [
+    await addPerson("viewer"),
+    await addPerson("operator"),
+    await addPerson("admin"),
+  ];
   const comment = "<b>第三步</b> is out of date";
   const [agent, token] = [await throughToken(viewer), bearer(await tokenFor(viewer))];
-  const post = async (body: object) => (await restResponse(token, `POST /skills/${skill}/feedback`, body)).status;
+  const post = async (body: object) =>
+    (await restResponse(token, `POST /skills/${skill}/feedback`, body)).status;
   expect(await Promise.all([1, 2, 3].map(() => post({ helpful: true })))).toEqual([200, 200, 200]);
   for (const bad of [{}, { helpful: "yes" }, { helpful: true, comment: "x".repeat(2001) }])
-    expect(await post(bad)).toBe(400);
+    expect(await post(bad)).toBe(422);
   await MCP_TOOLS.get("give_feedback")!.call(agent, { skill: "notes", helpful: false, comment });
   await post({ helpful: false });
 
   const versions = [{ version: "1.0.0", answers: 1, helpful: 0 }];
   const seenBy = (reader: Person) => execute(listFeedback, reader, { skill });
   for (const reader of [viewer, owner])
-    expect(await seenBy(reader)).toMatchObject({ versions, items: [{ comment, person: { name: viewer.name } }] });
+    expect(await seenBy(reader)).toMatchObject({
+      versions,
+      items: [{ comment, person: { name: viewer.name } }],
+    });
   expect(await seenBy(other)).toMatchObject({ versions, items: [] });
 
   await sql("UPDATE feedback SET at = now() - interval '40 days'");

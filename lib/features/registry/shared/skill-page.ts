@@ -3,7 +3,7 @@ export const SKILL_TABS = {
   review: ["review"],
   overview: ["about"],
   files: ["files", "findings"],
-  quality: ["tests", "routing"],
+  quality: ["feedback", "tests", "routing"],
   activity: ["usage", "runs", "versions"],
   settings: ["access", "manage"],
 } as const;

@@ -3,7 +3,14 @@ import { z } from "zod";
 import { Prisma } from "@/lib/platform/database/database";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
-import { blobsUsedOnlyBy, dueFeedback, dueNotifications, dueOrigins, dueRoutes, dueTasks } from "./internal/due";
+import {
+  blobsUsedOnlyBy,
+  dueFeedback,
+  dueNotifications,
+  dueOrigins,
+  dueRoutes,
+  dueTasks,
+} from "./internal/due";
 import { cutoffOf, periodDays } from "./internal/period";
 
 const retentionPreview = z.object({

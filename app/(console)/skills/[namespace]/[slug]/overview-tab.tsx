@@ -1,3 +1,4 @@
+import { FeedbackPrompt } from "@/components/feedback/feedback-prompt";
 import { About } from "@/components/skill/about";
 import { UsedBy } from "@/components/skill/used-by";
 import { listDependents } from "@/lib/features/registry/catalog/list-dependents";
@@ -23,6 +24,7 @@ async function Overview(props: SectionProps) {
   // Sections of the side column.
   const aside = (
     <>
+      <FeedbackPrompt skill={skill.id} version={query.version && skill.version} />
       <UsedBy dependents={dependents} schedules={schedules} />
       <RelatedSkills skill={skill} query={query} />
     </>

@@ -1,3 +1,4 @@
+import { SkillFeedback } from "@/components/feedback/skill-feedback";
 import { TestResults } from "@/components/skill/test-results";
 import { phrase } from "@/lib/platform/messages/message";
 
@@ -5,6 +6,10 @@ import { RoutingSection } from "./routing-section";
 import type { TabSections } from "./section";
 
 export const QUALITY_SECTIONS: TabSections<"quality"> = {
+  feedback: {
+    label: phrase("Feedback"),
+    Content: ({ skill, query }) => <SkillFeedback skill={skill.id} query={query} />,
+  },
   tests: {
     label: phrase("Tests"),
     isHidden: ({ tests }) => tests.status === "none",

@@ -6,7 +6,9 @@ export const FEEDBACK_ACTIONS: Actions = {
   "feedback.give": {
     label: phrase("Give feedback"),
     done: (after) =>
-      after.helpful ? phrase("{actor} said that {target} helped") : phrase("{actor} said that {target} didn't help"),
+      after.helpful
+        ? phrase("{actor} said that {target} helped")
+        : phrase("{actor} said that {target} didn't help"),
   },
   "feedback.remove": {
     label: phrase("Remove feedback"),

@@ -1,4 +1,9 @@
-import { asSample, countFeedback, type FeedbackCounts, NO_FEEDBACK } from "@/lib/features/feedback/shared/feedback-counts";
+import {
+  asSample,
+  countFeedback,
+  type FeedbackCounts,
+  NO_FEEDBACK,
+} from "@/lib/features/feedback/shared/feedback-counts";
 import {
   type CallCounts,
   hasLowerSuccessRate,

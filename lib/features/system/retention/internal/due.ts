@@ -18,7 +18,8 @@ export const dueRoutes = (cutoff: Date) => Prisma.sql`routes WHERE at < ${cutoff
 export const dueNotifications = (cutoff: Date) =>
   Prisma.sql`notifications WHERE body IS NOT NULL AND created_at < ${cutoff}`;
 
-export const dueFeedback = (cutoff: Date) => Prisma.sql`feedback WHERE comment IS NOT NULL AND at < ${cutoff}`;
+export const dueFeedback = (cutoff: Date) =>
+  Prisma.sql`feedback WHERE comment IS NOT NULL AND at < ${cutoff}`;
 
 /** A standing approval holds the effects of the dry run that it was granted for. */
 export const dueStandingApprovals = (cutoff: Date) =>

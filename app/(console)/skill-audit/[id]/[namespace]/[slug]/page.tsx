@@ -109,7 +109,10 @@ export default async function EntryPage({
         <PeriodTable report={report} entry={entry} reader={person} />
         {entry.feedback && entry.feedback.answers > 0 && (
           <p className="text-muted">
-            {t("Version {version} helped {helpful, number} of {answers, plural, one {# person} other {# people}} who gave feedback.", { version: entry.version, ...entry.feedback })}
+            {t(
+              "Version {version} helped {helpful, number} of {answers, plural, one {# person} other {# people}} who gave feedback.",
+              { version: entry.version, ...entry.feedback },
+            )}
           </p>
         )}
       </Section>
