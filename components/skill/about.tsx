@@ -6,7 +6,6 @@ import { describedParameters } from "@/components/run/described-parameters";
 import { CopyId } from "@/components/ui/copy";
 import { DetailList, List, Section, WithAside } from "@/components/ui/layout";
 import { LongText } from "@/components/ui/long-text";
-import { Markdown } from "@/components/ui/markdown";
 import type { Parameter } from "@/lib/engine/bundle/manifest/parameters";
 import { hasPlainScripts } from "@/lib/engine/bundle/manifest/scripts";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
@@ -14,18 +13,18 @@ import { stringifyJson } from "@/lib/platform/json/json";
 import { anyOf, listOf } from "@/lib/platform/messages/message";
 
 import { Permissions } from "./permissions";
+import { SkillMarkdown } from "./skill-markdown";
 import { Snippets } from "./snippets";
 import { Tags } from "./tags";
 
 interface Props {
   skill: SkillDetail;
   serverUrl: string;
-  hrefOfFile: (path: string) => string;
   /** More sections for the side column. */
   aside: ReactNode;
 }
 
-export function About({ skill, serverUrl, hrefOfFile, aside: more }: Props) {
+export function About({ skill, serverUrl, aside: more }: Props) {
   const t = useT();
   const { executor, prompt, chain, inputSchema, grants, model, concurrency, needs } = skill.manifest;
   const packages = [
@@ -104,12 +103,7 @@ export function About({ skill, serverUrl, hrefOfFile, aside: more }: Props) {
   return (
     <WithAside aside={aside}>
       {skill.instructions.trim() ? (
-        <Markdown
-          text={skill.instructions}
-          hrefOfFile={(path) =>
-            skill.files.some((file) => file.path === path) ? hrefOfFile(path) : undefined
-          }
-        />
+        <SkillMarkdown skill={skill} text={skill.instructions} />
       ) : (
         <p className="text-muted">{t("This version has a description but no instructions.")}</p>
       )}

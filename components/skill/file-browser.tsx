@@ -1,8 +1,7 @@
 import { useT } from "#use-t";
 import { buttonClass, ButtonLink, DisabledButton } from "@/components/ui/button";
-import { Code } from "@/components/ui/code";
 import { revealHidden } from "@/components/ui/format";
-import { Empty, Section } from "@/components/ui/layout";
+import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { isSkillFile } from "@/lib/engine/bundle/upload/listing";
@@ -11,16 +10,19 @@ import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import { formatBytes } from "@/lib/platform/limits";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
+import { FileContent } from "./file-content";
+
 interface Props {
   skill: SkillDetail;
   mayPublish: boolean;
   open: FileView;
   /** Which part of a long file `open` holds, from 1. */
   part: number;
+  isPreview: boolean;
   hrefOfFile: (path: string) => string;
 }
 
-export function FileBrowser({ skill, mayPublish, open, part, hrefOfFile }: Props) {
+export function FileBrowser({ skill, mayPublish, open, part, isPreview, hrefOfFile }: Props) {
   const t = useT();
   const { id, version, files, source, cannotInstall } = skill;
   const isExecutable = files.some((file) => file.path === open.path && file.executable);
@@ -90,16 +92,13 @@ export function FileBrowser({ skill, mayPublish, open, part, hrefOfFile }: Props
             )}
           </nav>
         )}
-        {open.text === null ? (
-          <Empty title={t("Binary files can't be shown")} />
-        ) : (
-          <Code
-            numbered={part === 1}
-            text={open.text}
-            language={open.path.split(".").at(-1)?.toLowerCase() ?? ""}
-            className="wrap-anywhere whitespace-pre-wrap"
-          />
-        )}
+        <FileContent
+          skill={skill}
+          file={open}
+          href={hrefOfFile(open.path)}
+          part={part}
+          isPreview={isPreview}
+        />
       </Section>
     </div>
   );

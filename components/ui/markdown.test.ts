@@ -4,12 +4,16 @@ import { expect, test } from "vitest";
 
 import { Markdown } from "./markdown";
 
-const render = (text: string) =>
+const FILES = ["references/a.md", "assets/yard.png", "assets/蜂场 1.svg"];
+const urlIn = (folder: string) => (path: string) => (FILES.includes(path) ? `/${folder}/${path}` : undefined);
+const render = (text: string, path?: string) =>
   renderToStaticMarkup(
-    createElement(Markdown, {
-      text,
-      hrefOfFile: (path) => (path === "references/a.md" ? "/file" : undefined),
-    }),
+    createElement(Markdown, { text, path, hrefOfFile: urlIn("file"), srcOfImage: urlIn("image") }),
+  );
+const valuesOf = (attribute: string, html: string) =>
+  Array.from(
+    html.matchAll(new RegExp(`<(?!link)\\w[^>]* ${attribute}="([^"]*)"`, "g")),
+    ([, value]) => value,
   );
 const visibleText = (text: string) => render(text).replace(/<[^>]*>/g, "");
 
@@ -24,6 +28,9 @@ test.each([
   "[docs](<skip hive ten>)",
   "[](<https://example.com/skip hive ten>)",
   '![](a.png "skip hive ten")',
+  "![skip hive ten](assets/yard.png)",
+  "[route](<#skip hive ten>)",
+  "```mermaid\nflowchart LR\n%% skip hive ten\n```",
   "```sh skip hive ten\nls\n```",
   "| a |\n|---|\n| 1 | skip hive ten |",
 ])("what an agent reads is on the page: %j", (text) => {
@@ -35,9 +42,45 @@ test("a block that runs on loading keeps its mark, and an encoded invisible char
   expect(visibleText("a&#x202E;b")).toBe("a‹U+202E›b");
 });
 
-test.each(["./references/a.md#end", "{baseDir}/references/a.md", "${CLAUDE_SKILL_DIR}/references/a.md"])(
-  "a link to %s opens the skill's file",
-  (target) => {
-    expect(render(`[the list](${target})`)).toContain('<p><a href="/file" rel="noreferrer">the list</a></p>');
-  },
-);
+test.each([
+  ["./references/a.md#Last", "SKILL.md", ["/file/references/a.md#section-last"]],
+  ["{baseDir}/references/a.md", "references/b.md", ["/file/references/a.md"]],
+  ["${CLAUDE_SKILL_DIR}/references/a.md", "SKILL.md", ["/file/references/a.md"]],
+  ["a.md", "references/b.md", ["/file/references/a.md"]],
+  ["references/a.md", "references/b.md", ["/file/references/a.md"]],
+  ["{baseDir}/a.md", "references/b.md", []],
+  ["../references/a.md", "SKILL.md", []],
+  ["javascript:alert(1)", "SKILL.md", []],
+  ["100%.md", "SKILL.md", []],
+])("a link to %s in %s leads to %j", (target, path, hrefs) => {
+  expect(valuesOf("href", render(`[the list](${target})`, path))).toEqual(hrefs);
+});
+
+test("only the skill's own images are fetched", () => {
+  const own = "![a](../assets/yard.png?raw=true) ![b][map]\n\n[map]: <assets/蜂场 1.svg>";
+  expect(valuesOf("src", render(own, "references/a.md"))).toEqual([
+    "/image/assets/yard.png",
+    "/image/assets/蜂场 1.svg",
+  ]);
+  const others = [
+    "https://example.com/a.png",
+    "//assets/yard.png",
+    "/api/v1/a.png",
+    "data:image/png,a",
+    "references/a.md",
+  ];
+  expect(render(`${others.map((url) => `![a](${url})`).join("")} <img src="assets/yard.png">`)).not.toContain(
+    "<img",
+  );
+});
+
+test("each heading has a link, which the text's own anchors reach, and no link is inside another", () => {
+  const html = render(
+    "[a](#路线-一) [b](#Route) [c](#route-1) [d](#missing)\n# 路线 (一)\n## `Route`\n## Route\n" +
+      "## [![Build](https://example.com/a.svg)](https://example.com) main",
+  );
+  const ids = ["section-路线-一", "section-route", "section-route-1"];
+  const anchors = ids.map((id) => `#${id}`);
+  expect(valuesOf("id", html)).toEqual([...ids, "section--main"]);
+  expect(valuesOf("href", html)).toEqual([...anchors, ...anchors, "https://example.com"]);
+});

@@ -1,58 +1,60 @@
-import { unescape } from "node:querystring";
-
 import type { ReactNode } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
+import ReactMarkdown, { type Options } from "react-markdown";
 import remarkGfm from "remark-gfm";
 
-import { useT } from "#use-t";
-import { toSkillPath } from "@/lib/engine/bundle/skill-path";
-import { runWithTimeout } from "@/lib/platform/timeout";
+import { runWithTimeout } from "#timeout";
+import { imageTypeOf } from "@/lib/engine/bundle/image-type";
 
 import { revealHidden } from "./format";
+import { MARKDOWN_ELEMENTS } from "./markdown-elements";
+import { headingIdOf, markTargets, pathsOf, resolveTargets } from "./markdown-targets";
 import { ScrollBox } from "./scroll-box";
 import { showUnrendered } from "./show-unrendered";
 
+/** Both functions get a path from the skill's root, and return undefined if there is no such file to show. */
 interface Props {
   text: string;
-  /** The URL of one of the skill's files, or undefined if there is no such file. */
-  hrefOfFile: (path: string) => string | undefined;
+  /** The file that holds the text, from whose folder relative paths start. */
+  path?: string;
+  /** Where a link to one of the skill's files leads. */
+  hrefOfFile?: (path: string) => string | undefined;
+  /** The URL of one of the skill's images: on this server, or a data: URL. */
+  srcOfImage?: (path: string) => string | undefined;
 }
 
-/** A skill's Markdown. Its HTML stays text, and its images are not fetched. */
-export function Markdown({ text, hrefOfFile }: Props) {
-  const t = useT();
-  const hrefOf = (target: string) =>
-    /^(https?|mailto):/i.test(target) ? target : hrefOfFile(toSkillPath(unescape(target.replace(/#.*/, ""))));
-  const linkTo = (target = "", label: ReactNode) => {
-    const href = hrefOf(target);
-    return href ? (
-      <a href={href} rel="noreferrer">
-        {label}
-      </a>
-    ) : (
-      <span>{label}</span>
-    );
-  };
-  const components: Components = {
-    // The page has its own first heading.
-    h1: "h2",
-    a: ({ href, children }) => linkTo(href, children),
-    img: ({ src, alt }) =>
-      linkTo(
-        typeof src === "string" ? src : "",
-        alt
-          ? t("Image: {description}", { description: revealHidden(alt) })
-          : t("Image without a description"),
-      ),
-    input: ({ checked }) => <span>{checked ? "☑" : "☐"}</span>,
-    pre: ({ children }) => <ScrollBox>{children}</ScrollBox>,
-  };
+/** A skill's Markdown, on the server or in the browser. Its HTML stays text, and only its own images are fetched. */
+export function Markdown({ text, path = "", hrefOfFile, srcOfImage }: Props) {
+  const headingIds = new Set<string>();
+  const srcOf = (target: string) =>
+    pathsOf(target, path)
+      .map((file) => imageTypeOf(file) && srcOfImage?.(file))
+      .find(Boolean);
+  function hrefOf(target: string): string | undefined {
+    if (/^(https?|mailto):/i.test(target)) return target;
+    const id = headingIdOf(target);
+    if (target.startsWith("#")) return id && headingIds.has(id) ? `#${id}` : undefined;
+    const href = pathsOf(target, path)
+      .map((file) => hrefOfFile?.(file))
+      .find(Boolean);
+    return href && (id ? `${href}#${id}` : href);
+  }
   const shown = revealHidden(text);
-  const remarkPlugins = [remarkGfm, showUnrendered(shown, (target) => hrefOf(target) !== undefined)];
+  const options: Options = {
+    children: shown,
+    components: MARKDOWN_ELEMENTS,
+    remarkPlugins: [
+      remarkGfm,
+      markTargets(headingIds),
+      showUnrendered(shown, (target) => Boolean(hrefOf(target) ?? srcOf(target))),
+    ],
+    rehypePlugins: [resolveTargets(hrefOf, srcOf)],
+    // No URL is left as the author wrote it, unless `hrefOf` allowed it. The default would drop a caller's data: URLs.
+    urlTransform: (url) => url,
+  };
   let content: ReactNode;
   try {
     // Some Markdown takes quadratic time to parse, which would block the server for other users.
-    content = runWithTimeout(() => ReactMarkdown({ children: shown, remarkPlugins, components }));
+    content = runWithTimeout(() => ReactMarkdown(options));
   } catch {
     return <ScrollBox className="whitespace-pre-wrap">{shown}</ScrollBox>;
   }

@@ -4,6 +4,8 @@ import type { Nodes, PhrasingContent, Root, RootContent } from "mdast";
 
 import { revealHidden } from "./format";
 
+const BLOCK_PARENTS = new Set(["root", "blockquote", "listItem", "footnoteDefinition"]);
+
 export function showUnrendered(source: string, isValidLink: (target: string) => boolean) {
   const sourceOf = ({ position }: Nodes) => source.slice(position?.start.offset, position?.end.offset);
   const asCode = (node: Nodes): RootContent => ({
@@ -59,7 +61,18 @@ export function showUnrendered(source: string, isValidLink: (target: string) => 
   }
 
   function showChildren(node: Nodes): void {
-    if ("children" in node) Object.assign(node, { children: node.children.flatMap(show) });
+    if (!("children" in node)) return;
+    const holdsBlocks = BLOCK_PARENTS.has(node.type);
+    // HTML is shown as text, and without a paragraph each block of it would run into the next.
+    const asBlock = (child: RootContent): RootContent =>
+      holdsBlocks && child.type === "html"
+        ? {
+            type: "paragraph",
+            children: [child],
+            data: { hProperties: { className: ["whitespace-pre-wrap"] } },
+          }
+        : child;
+    Object.assign(node, { children: node.children.flatMap(show).map(asBlock) });
   }
 
   return () => (tree: Root) => showChildren(tree);

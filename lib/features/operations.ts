@@ -139,6 +139,7 @@ export { configureSkill } from "./registry/catalog/configure-skill";
 export { diffVersions } from "./registry/catalog/diff-versions";
 export { downloadVersion } from "./registry/catalog/download-version";
 export { getFile } from "./registry/catalog/get-file";
+export { getImage } from "./registry/catalog/get-image";
 export { getSkill } from "./registry/catalog/get-skill";
 export { listDependents } from "./registry/catalog/list-dependents";
 export { listSkills } from "./registry/catalog/list-skills";

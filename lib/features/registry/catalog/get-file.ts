@@ -1,15 +1,14 @@
 import { z } from "zod";
 
 import { readFileText } from "@/lib/engine/bundle/file-text";
-import { toSkillPath } from "@/lib/engine/bundle/skill-path";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 import { messageView } from "@/lib/platform/messages/message-view";
 
 import { skillId, versionNumber } from "../shared/skill-id";
-import { contentObstacle, readBlob } from "../shared/stored-files";
-import { unsafeFindVersion } from "../shared/versions";
+import { readBlob } from "../shared/stored-files";
+import { filePath, findReadableFile } from "./internal/find-file";
 
 const PART_LENGTH = LIMITS.manifestBytes;
 
@@ -34,28 +33,17 @@ export const getFile = defineQuery({
   input: z.object({
     skill: skillId,
     version: versionNumber,
-    path: z
-      .string()
-      .max(1024)
-      .refine((path) => !path.includes("\0")),
+    path: filePath,
     part: z.coerce.number().int().min(1).optional(),
   }),
   output: fileView,
   target: ({ skill, version, path }) => `${skill}@${version}/${path}`,
-  async handle({ skill, version: number, path, part }, { db, authorize, person }) {
-    const version = await authorize(unsafeFindVersion(db, `${skill}@${number}`));
-    const obstacle = await contentObstacle(db, person, version);
-    if (obstacle) throw obstacle;
-    const { id: versionId, namespace } = version;
-    const find = (path: string) =>
-      db.versionFile.findUnique({ where: { versionId_path: { versionId, path } } });
-    // Try the literal path first, because a folder may really be named {baseDir}.
-    const found = (await find(path)) ?? (await find(toSkillPath(path)));
-    const file = await authorize(found && { ...found, namespace });
+  async handle({ part, ...named }, context) {
+    const file = await findReadableFile(named, context);
     if (file.size > PART_LENGTH && !part) return { ...file, text: null, parts: null, warning: null };
     const { text, encodingProblem: warning } = readFileText({
       ...file,
-      bytes: await readBlob(db, file.hash),
+      bytes: await readBlob(context.db, file.hash),
     });
     if (text === null) return { ...file, text, parts: null, warning };
     const start = ((part ?? 1) - 1) * PART_LENGTH;

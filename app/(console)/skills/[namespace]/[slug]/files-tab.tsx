@@ -35,6 +35,7 @@ async function Files(props: SectionProps) {
       skill={skill}
       open={open}
       part={part}
+      isPreview={query.view === "preview"}
       hrefOfFile={fileLinker(props)}
       mayPublish={can(person, "skills.publish", skill.namespace)}
     />

@@ -9,14 +9,13 @@ import { readSettings } from "@/lib/platform/settings/settings";
 import { load } from "@/lib/surfaces/web/load";
 
 import { RelatedSkills } from "./related-skills";
-import { fileLinker, type SectionProps, type TabSections } from "./section";
+import { type SectionProps, type TabSections } from "./section";
 
 export const OVERVIEW_SECTIONS: TabSections<"overview"> = {
   about: { label: phrase("Overview"), Content: Overview },
 };
 
-async function Overview(props: SectionProps) {
-  const { skill, person, query } = props;
+async function Overview({ skill, person, query }: SectionProps) {
   const { items: dependents } = await load(listDependents, { skill: skill.id });
   const schedules = canSomewhere(person, "runs.readOwn")
     ? (await load(listSchedules, { skill: skill.id })).items
@@ -29,5 +28,5 @@ async function Overview(props: SectionProps) {
       <RelatedSkills skill={skill} query={query} />
     </>
   );
-  return <About skill={skill} serverUrl={readSettings().url} hrefOfFile={fileLinker(props)} aside={aside} />;
+  return <About skill={skill} serverUrl={readSettings().url} aside={aside} />;
 }

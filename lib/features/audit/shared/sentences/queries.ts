@@ -19,7 +19,7 @@ const QUERIES: [label: Message, names: string[]][] = [
     ["skills.get", "skills.list", "tags.list", "skills.listDependents", "skills.listNeeds", "resources.list"],
   ],
   [phrase("View collections"), ["collections.get", "collections.list"]],
-  [phrase("View skill files"), ["files.get", "resources.read", "versions.diff"]],
+  [phrase("View skill files"), ["files.get", "files.getImage", "resources.read", "versions.diff"]],
   [phrase("Download version"), ["versions.download", "installs.download"]],
   [phrase("View installed copies"), ["installs.listHolders"]],
   [phrase("View tests"), ["tests.get"]],

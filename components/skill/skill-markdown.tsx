@@ -1,0 +1,24 @@
+import { Markdown } from "@/components/ui/markdown";
+import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
+import { skillPageUrl } from "@/lib/features/registry/shared/skill-page";
+import { withQuery } from "@/lib/surfaces/web/search-params";
+
+export function imageUrl({ id, version }: SkillDetail, path: string): string {
+  return withQuery(`/api/v1/skills/${id}/versions/${encodeURIComponent(version)}/image`, { path });
+}
+
+/** Markdown of a published version, whose links and images lead to that version's files if the reader may read them. */
+export function SkillMarkdown({ skill, text, path }: { skill: SkillDetail; text: string; path?: string }) {
+  const readable = new Set(skill.cannotRead ? [] : skill.files.map((file) => file.path));
+  const version = skill.status === "live" ? undefined : skill.version;
+  return (
+    <Markdown
+      text={text}
+      path={path}
+      hrefOfFile={(file) =>
+        readable.has(file) ? skillPageUrl(skill.id, "files", { version, file, view: "preview" }) : undefined
+      }
+      srcOfImage={(file) => (readable.has(file) ? imageUrl(skill, file) : undefined)}
+    />
+  );
+}
