@@ -54,6 +54,14 @@ export { getLogWarning } from "./audit/get-log-warning";
 export { listAuditEvents } from "./audit/list-audit-events";
 export { verifyLog } from "./audit/verify-log";
 
+export { createDraft } from "./authoring/drafts/create-draft";
+export { deleteDraft } from "./authoring/drafts/delete-draft";
+export { editSkill } from "./authoring/drafts/edit-skill";
+export { getDraft } from "./authoring/drafts/get-draft";
+export { getDraftFile } from "./authoring/drafts/get-draft-file";
+export { publishDraft } from "./authoring/drafts/publish-draft";
+export { saveDraftFile } from "./authoring/drafts/save-draft-file";
+
 export { listConnections } from "./connections/list-connections";
 export { listSecrets } from "./connections/list-secrets";
 export { removeConnection } from "./connections/remove-connection";

@@ -5,6 +5,7 @@ const random = customAlphabet("0123456789abcdefghijklmnopqrstuvwxyz");
 
 type Prefix =
   | "app"
+  | "drf"
   | "err"
   | "hook"
   | "inv"

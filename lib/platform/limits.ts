@@ -59,6 +59,9 @@ export const LIMITS = {
   approvalSeconds: 30 * 24 * 3600,
   requestLength: 16_000,
   goldenCases: 200,
+  openDrafts: 50,
+  /** Of the files that a draft has added or changed. */
+  draftBytes: 20 * MB,
   collections: 5000,
   collectionSkills: 5000,
   neededSkills: 50,

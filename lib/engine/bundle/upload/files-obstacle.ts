@@ -10,7 +10,7 @@ import type { SourceFile } from "./source-file";
 const MAX_NAME_BYTES = 255;
 
 /** Why these files can't be one skill, or null if they can. Reads no file's content. */
-export function filesObstacle(files: SourceFile[]): Refusal | null {
+export function filesObstacle(files: Omit<SourceFile, "read">[]): Refusal | null {
   if (files.length > LIMITS.skillFiles) return tooManyFiles("skill", LIMITS.skillFiles);
   const taken = new Set(files.flatMap((file) => ancestorFolders(file.path)));
   for (const file of files) {
@@ -26,7 +26,7 @@ export function filesObstacle(files: SourceFile[]): Refusal | null {
   return total > LIMITS.skillBytes ? tooLarge("skill", LIMITS.skillBytes) : null;
 }
 
-function findFileProblem({ path, link, unreadable }: SourceFile): Message | undefined {
+function findFileProblem({ path, link, unreadable }: Omit<SourceFile, "read">): Message | undefined {
   if (path.includes("\uFFFD")) {
     return msg(
       "file_name_not_utf8",

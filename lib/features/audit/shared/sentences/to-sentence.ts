@@ -12,6 +12,7 @@ import type { EventFacts, Fields } from "./action";
 import { APPROVAL_ACTIONS } from "./approvals";
 import { COLLECTION_ACTIONS } from "./collections";
 import { FEEDBACK_ACTIONS } from "./feedback";
+import { DRAFT_ACTIONS } from "./drafts";
 import { PEOPLE_ACTIONS } from "./people";
 import { QUERY_LABELS } from "./queries";
 import { RUN_ACTIONS } from "./runs";
@@ -27,6 +28,7 @@ export const ACTIONS = new Map(
     VERSION_ACTIONS,
     SKILL_ACTIONS,
     COLLECTION_ACTIONS,
+    DRAFT_ACTIONS,
     PEOPLE_ACTIONS,
     SETTINGS_ACTIONS,
   ].flatMap((actions) => Object.entries(actions)),

@@ -38,7 +38,18 @@ export async function prepareEdit(
       read: async () => bytes,
     });
   }
-  const bundle = await readAndCheck({ path: ".", folderName: base.name, files: [...files.values()] });
+  return prepareEditedFiles(db, editor, base, [...files.values()], edits[0]?.path);
+}
+
+/** Reads and checks `files` as the next version of `base`'s skill. */
+export async function prepareEditedFiles(
+  db: Db,
+  editor: Person,
+  base: StoredVersion,
+  files: SourceFile[],
+  editedPath = "SKILL.md",
+) {
+  const bundle = await readAndCheck({ path: ".", folderName: base.name, files });
   if (bundle instanceof Refusal) throw bundle;
   if (slugify(bundle.name) !== slugify(base.name)) {
     throw new Refusal(
@@ -46,7 +57,7 @@ export async function prepareEdit(
       msg(
         "edit_renames_skill",
         "{file}: Changing the name would create a different skill. Publish that skill separately.",
-        { file: edits[0]?.path ?? "SKILL.md" },
+        { file: editedPath },
       ),
     );
   }
@@ -66,12 +77,11 @@ export async function publishEdit(
     mayReviseLive,
     addedPackages,
     hold,
-  }: Partial<Omit<VersionEdit, "base">> & { hold: boolean },
+    coauthors = [],
+  }: Partial<Omit<VersionEdit, "base">> & { hold: boolean; coauthors?: string[] },
 ) {
   // The base version's authors carry over, so an edit by someone else doesn't let them review their own work.
-  const ids = [base.publisherId, base.tokenMakerId].filter((id) => id !== null);
-  const authors = base.state === "ready" ? [] : await tx.user.findMany({ where: { id: { in: ids } } });
-  const authorEmails = authors.length > 0 ? [...authors.map(({ email }) => email), ...base.authorEmails] : [];
+  const authorEmails = [...coauthors, ...(await unapprovedAuthorsOf(tx, base))];
   // A later version that inherits the packages then names their author too.
   if (addedPackages) authorEmails.push(publisher.email);
   const edit = { base: base.number, latest, changelog, mayReviseLive, addedPackages };
@@ -82,4 +92,12 @@ export async function publishEdit(
   });
   if (!plan || plan instanceof Refusal) throw plan;
   return { result: toPublishedView(plan), audit: auditFactsOf(plan) };
+}
+
+/** The email addresses of a version's authors, unless it has passed review or needed none. */
+export async function unapprovedAuthorsOf(db: Db, version: StoredVersion): Promise<string[]> {
+  if (version.state === "ready") return [];
+  const ids = [version.publisherId, version.tokenMakerId].filter((id) => id !== null);
+  const publishers = await db.user.findMany({ where: { id: { in: ids } } });
+  return [...publishers.map(({ email }) => email), ...version.authorEmails];
 }

@@ -1,0 +1,51 @@
+import { cache, type ReactNode } from "react";
+
+import { useT } from "#use-t";
+import { DraftBadge } from "@/components/draft/draft-badge";
+import { Page } from "@/components/ui/layout";
+import { Tabs } from "@/components/ui/tabs";
+import { type DraftView, getDraft } from "@/lib/features/authoring/drafts/get-draft";
+import { phrase } from "@/lib/platform/messages/message";
+import { load } from "@/lib/surfaces/web/load";
+
+export interface DraftPageProps {
+  params: Promise<{ id: string }>;
+}
+
+export const loadDraft = cache((id: string) => load(getDraft, { id }));
+
+export async function draftMetadata({ params }: DraftPageProps) {
+  return { title: (await loadDraft((await params).id)).name };
+}
+
+/** Each is a page under /drafts/[id]. */
+const TABS = [{ path: "", label: phrase("Editor") }];
+
+interface Props {
+  draft: DraftView;
+  /** The path of the current tab. */
+  tab: string;
+  children: ReactNode;
+}
+
+/** The header and tabs that a draft's pages share. */
+export function DraftPage({ draft, tab, children }: Props) {
+  const t = useT();
+  return (
+    <Page
+      title={draft.name}
+      parent={{ label: t("Drafts"), href: "/drafts" }}
+      status={<DraftBadge status={draft.status} />}
+    >
+      <Tabs
+        label={t("Draft")}
+        tabs={TABS.map(({ path, label }) => ({
+          label: t(label),
+          href: `/drafts/${draft.id}${path}`,
+          isCurrent: path === tab,
+        }))}
+      />
+      {children}
+    </Page>
+  );
+}

@@ -1,0 +1,26 @@
+import { type StoredVersion, withSkill } from "@/lib/features/registry/shared/versions";
+import type { Db } from "@/lib/platform/database/database";
+
+/** The version that the next one should build on: the last published that is live, held or in review. */
+export async function unsafeFindHead(db: Db, skillId: string) {
+  const version = await db.version.findFirst({
+    where: {
+      skillId,
+      OR: [{ currentOf: { id: skillId } }, { state: "in_review" }, { state: "ready", held: true }],
+    },
+    orderBy: { publishedAt: "desc" },
+    ...withSkill,
+  });
+  return version && { ...version, namespace: version.skill.namespace };
+}
+
+/** The version that a draft must be merged with before it is published. Null if it is up to date. */
+export async function findOvertakingVersion(
+  db: Db,
+  { baseVersion: base }: { baseVersion: StoredVersion | null },
+): Promise<StoredVersion | null> {
+  const head = base && (await unsafeFindHead(db, base.skillId));
+  if (!head || head.id === base.id) return null;
+  // The draft may be what puts a rejected version right, so it keeps that version's changes.
+  return base.state === "rejected" && head.publishedAt < base.publishedAt ? null : head;
+}
