@@ -10,8 +10,9 @@ import type { Parameter } from "@/lib/engine/bundle/manifest/parameters";
 import { hasPlainScripts } from "@/lib/engine/bundle/manifest/scripts";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import { stringifyJson } from "@/lib/platform/json/json";
-import { anyOf, listOf } from "@/lib/platform/messages/message";
+import { anyOf, listOf, type Message, msg } from "@/lib/platform/messages/message";
 
+import { HowToUse } from "./how-to-use";
 import { Permissions } from "./permissions";
 import { SkillMarkdown } from "./skill-markdown";
 import { Snippets } from "./snippets";
@@ -19,12 +20,13 @@ import { Tags } from "./tags";
 
 interface Props {
   skill: SkillDetail;
+  cannotStart: string | null;
   serverUrl: string;
   /** More sections for the side column. */
   aside: ReactNode;
 }
 
-export function About({ skill, serverUrl, aside: more }: Props) {
+export function About({ skill, cannotStart, serverUrl, aside: more }: Props) {
   const t = useT();
   const { executor, prompt, chain, inputSchema, grants, model, concurrency, needs } = skill.manifest;
   const packages = [
@@ -81,6 +83,12 @@ export function About({ skill, serverUrl, aside: more }: Props) {
         </p>
       </Section>
       {more}
+    </>
+  );
+
+  return (
+    <WithAside aside={aside}>
+      <HowToUse skill={skill} cannotStart={cannotStart} />
       {inputs.length > 0 && (
         <Section title={t("Inputs")}>
           <DetailList
@@ -88,26 +96,6 @@ export function About({ skill, serverUrl, aside: more }: Props) {
           />
         </Section>
       )}
-      {skill.triggers.length > 0 && (
-        <Section title={t("Example requests")}>
-          <ul className="space-y-1 wrap-anywhere text-muted">
-            {skill.triggers.map((trigger) => (
-              <li key={trigger}>“{trigger}”</li>
-            ))}
-          </ul>
-        </Section>
-      )}
-    </>
-  );
-
-  return (
-    <WithAside aside={aside}>
-      {skill.instructions.trim() ? (
-        <SkillMarkdown skill={skill} text={skill.instructions} />
-      ) : (
-        <p className="text-muted">{t("This version has a description but no instructions.")}</p>
-      )}
-      {chain && <SkillSteps chain={chain} namespace={skill.namespace} />}
       {parameters.length > 0 && (
         <Section title={t("Parameters")}>
           <List>
@@ -117,14 +105,34 @@ export function About({ skill, serverUrl, aside: more }: Props) {
           </List>
         </Section>
       )}
+      {chain && <SkillSteps chain={chain} namespace={skill.namespace} />}
+      <Section title={t("Instructions for the agent")}>
+        {skill.instructions.trim() ? (
+          <div className="rounded-lg border p-4">
+            <SkillMarkdown skill={skill} text={skill.instructions} />
+          </div>
+        ) : (
+          <p className="text-muted">{t("This version has a description but no instructions.")}</p>
+        )}
+      </Section>
       <Snippets skill={skill} serverUrl={serverUrl} />
     </WithAside>
   );
 }
 
+const TYPE_NAMES = new Map<unknown, Message>([
+  ["string", msg("parameter_text", "text")],
+  ["number", msg("parameter_number", "number")],
+  ["integer", msg("parameter_integer", "whole number")],
+  ["boolean", msg("parameter_boolean", "yes or no")],
+  ["array", msg("parameter_list", "list")],
+  ["object", msg("parameter_object", "set of fields")],
+  ["file", msg("parameter_file", "file")],
+]);
+
 function ParameterRow({ name, required, schema }: Parameter) {
   const t = useT();
-  const types = [schema.type].flat().filter((type) => typeof type === "string");
+  const types = [schema.format === "file" ? "file" : schema.type].flat().flatMap((type) => TYPE_NAMES.get(type) ?? []);
   const notes = [
     types.length > 0 && t("type: {types}", { types: anyOf(types) }),
     required ? t("required") : t("optional"),

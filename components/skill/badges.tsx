@@ -1,10 +1,26 @@
+import { BookOpen, Code, MessageSquareText, Workflow } from "lucide-react";
+
 import { useT } from "#use-t";
 import { Badge, type Tone } from "@/components/ui/badge";
+import type { SkillKind } from "@/lib/engine/bundle/manifest/kind";
 import type { Risk } from "@/lib/engine/bundle/manifest/risk";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import type { VersionStatus } from "@/lib/features/registry/shared/versions";
 
-import { RISK_LABELS, VERSION_STATUS_LABELS } from "./labels";
+import { KIND_LABELS, RISK_LABELS, VERSION_STATUS_LABELS } from "./labels";
+
+const KIND_ICONS = { instructions: BookOpen, code: Code, prompt: MessageSquareText, chain: Workflow };
+
+export function KindBadge({ kind }: { kind: SkillKind }) {
+  const t = useT();
+  const Icon = KIND_ICONS[kind];
+  return (
+    <Badge>
+      <Icon className="size-3" />
+      {t(KIND_LABELS[kind])}
+    </Badge>
+  );
+}
 
 const RISK_TONES: Record<Risk, Tone> = { low: "neutral", medium: "warn", high: "bad" };
 

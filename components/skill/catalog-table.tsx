@@ -2,27 +2,36 @@ import { useT } from "#use-t";
 import { Badge } from "@/components/ui/badge";
 import { revealHidden } from "@/components/ui/format";
 import { TitleLink } from "@/components/ui/link";
-import { Table } from "@/components/ui/table";
+import { type Column, Table } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
 import { Sparkline } from "@/components/usage/sparkline";
 import type { SkillStats } from "@/lib/features/insights/usage/list-skill-stats";
+import type { CatalogSort } from "@/lib/features/registry/catalog/list-skills";
 import type { CatalogItem } from "@/lib/features/registry/shared/skill-view";
 import { formatRate } from "@/lib/platform/messages/format";
 
-import { RiskBadge, VersionBadge } from "./badges";
+import { KindBadge, RiskBadge, VersionBadge } from "./badges";
+import { FavouriteButton } from "./favourite-button";
 import { SelectBox } from "./selection";
 import { Tags } from "./tags";
 
-export function CatalogTable({
-  skills,
-  stats,
-  selectable,
-}: {
+interface Props {
   skills: CatalogItem[];
   stats: SkillStats[];
+  favourites: string[];
   selectable: string[];
-}) {
+  sort?: CatalogSort;
+  hrefOfSort: (sort: CatalogSort) => string;
+}
+
+export function CatalogTable({ skills, stats, favourites, selectable, sort, hrefOfSort }: Props) {
   const t = useT();
   const statsOf = ({ id }: CatalogItem) => stats.find((each) => each.skill === id);
+  const sortBy = (name: CatalogSort): Column<CatalogItem>["sort"] => ({
+    href: hrefOfSort(name),
+    order: name !== sort ? undefined : name === "name" ? "ascending" : "descending",
+  });
+  const showsLastUse = sort !== "recency" && skills.some((skill) => skill.lastUsedAt);
   return (
     <Table
       rows={skills}
@@ -38,11 +47,22 @@ export function CatalogTable({
               },
             ]
           : []),
-        { heading: t("Skill"), grows: true, cell: (skill) => <Summary skill={skill} /> },
         {
-          heading: t("Version"),
+          heading: t("Skill"),
+          grows: true,
+          sort: sortBy("name"),
+          cell: (skill) => <Summary skill={skill} isFavourite={favourites.includes(skill.id)} />,
+        },
+        {
+          heading: showsLastUse ? t("Last used") : t("Updated"),
           secondary: true,
-          cell: (skill) => <span className="font-mono text-xs">{skill.version}</span>,
+          sort: showsLastUse ? undefined : sortBy("recency"),
+          cell: ({ version, updatedAt, lastUsedAt }) => (
+            <div className="text-xs">
+              <Time at={showsLastUse ? lastUsedAt! : updatedAt} />
+              <p className="font-mono text-muted">{version}</p>
+            </div>
+          ),
         },
         { heading: t("Risk"), secondary: true, cell: (skill) => <RiskBadge risk={skill.risk} /> },
         {
@@ -52,12 +72,14 @@ export function CatalogTable({
         },
         {
           heading: t("Usage (30 days)"),
+          sort: sortBy("use"),
           secondary: true,
           numeric: true,
           cell: (skill) => <Use stats={statsOf(skill)} />,
         },
         {
           heading: t("Success rate"),
+          sort: sortBy("success"),
           secondary: true,
           numeric: true,
           cell: (skill) => formatRate(t, statsOf(skill)?.successRate ?? null),
@@ -85,13 +107,15 @@ function Use({ stats }: { stats?: SkillStats }) {
   );
 }
 
-function Summary({ skill }: { skill: CatalogItem }) {
+function Summary({ skill, isFavourite }: { skill: CatalogItem; isFavourite: boolean }) {
   const t = useT();
   return (
     <div className="space-y-1">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <FavouriteButton skill={skill.id} isFavourite={isFavourite} />
         <TitleLink href={`/skills/${skill.id}`}>{revealHidden(skill.name)}</TitleLink>
         <span className="text-xs text-muted">{skill.namespace}</span>
+        <KindBadge kind={skill.kind} />
         {skill.risk !== "low" && (
           <span className="lg:hidden">
             <RiskBadge risk={skill.risk} />

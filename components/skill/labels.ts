@@ -1,6 +1,14 @@
+import type { SkillKind } from "@/lib/engine/bundle/manifest/kind";
 import type { Risk } from "@/lib/engine/bundle/manifest/risk";
 import type { VersionStatus } from "@/lib/features/registry/shared/versions";
-import { type Message, phrase } from "@/lib/platform/messages/message";
+import { type Message, msg, phrase } from "@/lib/platform/messages/message";
+
+export const KIND_LABELS: Record<SkillKind, Message> = {
+  instructions: msg("kind_instructions", "Instructions"),
+  code: msg("kind_code", "Code"),
+  prompt: phrase("Prompt"),
+  chain: phrase("Chain"),
+};
 
 export const RISK_LABELS: Record<Risk, Message> = {
   low: phrase("Low risk"),

@@ -39,7 +39,7 @@ export function Snippets({
       : `load_skill ${stringifyJson({ skill: id })}`,
   };
   return (
-    <Section title={t("How to use")}>
+    <Section title={t("Command line and API")}>
       {Object.entries(snippets).map(
         ([label, text]) =>
           text && (

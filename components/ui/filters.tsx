@@ -22,8 +22,8 @@ const isDate = (filter: Filter) => "type" in filter && filter.type === "date";
 
 const TYPING_PAUSE_MS = 180;
 
-/** Filters that live in the URL, and apply as they are typed. */
-export function Filters({ filters }: { filters: Filter[] }) {
+/** Filters that live in the URL, and apply as they are typed. `label` tells a page's second set from its first. */
+export function Filters({ filters, label: title }: { filters: Filter[]; label?: string }) {
   const [router, path, query] = [useRouter(), usePathname(), useSearchParams()];
   const [isLoading, startLoading] = useTransition();
   const form = useRef<HTMLFormElement>(null);
@@ -104,7 +104,7 @@ export function Filters({ filters }: { filters: Filter[] }) {
   }
 
   return (
-    <search className="print:hidden">
+    <search aria-label={title} className="print:hidden">
       <form
         ref={form}
         className="flex flex-wrap items-center gap-2"

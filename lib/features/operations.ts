@@ -143,6 +143,7 @@ export { testReceiver } from "./notifications/test-receiver";
 export { updateWebhook } from "./notifications/update-webhook";
 
 export { getCanary } from "./registry/canaries/get-canary";
+export { checkFavourites } from "./registry/catalog/check-favourites";
 export { configureSkill } from "./registry/catalog/configure-skill";
 export { diffVersions } from "./registry/catalog/diff-versions";
 export { downloadVersion } from "./registry/catalog/download-version";
@@ -151,6 +152,7 @@ export { getImage } from "./registry/catalog/get-image";
 export { getSkill } from "./registry/catalog/get-skill";
 export { listDependents } from "./registry/catalog/list-dependents";
 export { listSkills } from "./registry/catalog/list-skills";
+export { setFavourite } from "./registry/catalog/set-favourite";
 export { listTags } from "./registry/catalog/list-tags";
 export { organizeSkill } from "./registry/catalog/organize-skill";
 export { organizeSkills } from "./registry/catalog/organize-skills";

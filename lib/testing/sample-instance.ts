@@ -25,6 +25,7 @@ import { queueReport } from "@/lib/features/insights/reports/shared/queue-report
 import { countUsage } from "@/lib/features/insights/usage/shared/count-usage";
 import { createWebhook } from "@/lib/features/notifications/create-webhook";
 import { setMailServer } from "@/lib/features/notifications/set-mail-server";
+import { setFavourite } from "@/lib/features/registry/catalog/set-favourite";
 import { setCollection } from "@/lib/features/registry/collections/set-collection";
 import { releaseVersion } from "@/lib/features/registry/releases/release-version";
 import { setLabel } from "@/lib/features/registry/releases/set-label";
@@ -156,6 +157,7 @@ async function addSkills(admin: Person): Promise<void> {
   await publish(admin, notes("1.1.0"), { hold: true });
   const canary = { version: "1.1.0", percent: 12.5 };
   await execute(releaseVersion, admin, { skill: NOTES, version: "1.0.0", canary });
+  await execute(setFavourite, admin, { skill: NOTES, favourite: true });
   await execute(setLabel, admin, { skill: NOTES, label: "stable", version: "1.0.0" });
   await execute(setCollection, admin, { namespace: "default", name: "会议", skills: [`${NOTES}@stable`] });
   await execute(keepRequest, admin, { skill: NOTES, text: "记下会议纪要", kind: "example" });

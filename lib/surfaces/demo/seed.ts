@@ -6,6 +6,7 @@ import { runBackdated } from "./backdate";
 import { addConnections, fillCatalog, replacePostcodeCheck, startCanary } from "./catalog";
 import { addCollections } from "./collections";
 import { addFeedback } from "./feedback";
+import { addFavourites } from "./favourites";
 import { reserveHistoryNumbers, writeHistory } from "./history";
 import { addHolders } from "./holders";
 import type { DemoInbox } from "./inbox";
@@ -39,6 +40,7 @@ export async function seed({ password, salesUrl, inbox, signal, startWorker }: S
   await inThePast(87, () => addFinanceGroup(team));
   await inThePast(30, () => replacePostcodeCheck(team));
   await inThePast(20, () => addCollections(team));
+  await addFavourites(team);
   await inThePast(10, () => startCanary(team));
 
   await inThePast(4, () => addFeedback(team));

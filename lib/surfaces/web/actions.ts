@@ -39,6 +39,7 @@ export const updateWebhookAction = toAction(operations.updateWebhook);
 export const markReadAction = toAction(operations.markRead);
 export const configureSkillAction = toAction(operations.configureSkill);
 export const listSkillsAction = toAction(operations.listSkills);
+export const setFavouriteAction = toAction(operations.setFavourite);
 export const releaseVersionAction = toAction(operations.releaseVersion);
 export const restrictRunnersAction = toAction(operations.restrictRunners);
 export const addPackageAction = toAction(operations.addPackage);

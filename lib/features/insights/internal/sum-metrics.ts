@@ -25,6 +25,6 @@ export async function sumMetricsBy(
 }
 
 /** SQL for a measure's sum over a group of daily_figures. */
-export function sumOf(measure: "calls" | "loads"): Prisma.Sql {
+export function sumOf(measure: "calls" | "loads" | "succeeded"): Prisma.Sql {
   return Prisma.raw(`coalesce(sum((counts -> '${measure}')::int), 0)::int`);
 }

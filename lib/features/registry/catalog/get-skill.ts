@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 import { type DescribedFinding, toDescribedFindings } from "@/lib/engine/bundle/check/finding";
+import { kindOf } from "@/lib/engine/bundle/manifest/kind";
 import type { ManifestView } from "@/lib/engine/bundle/manifest/manifest";
 import { can } from "@/lib/platform/kernel/access";
 import { translatorOf } from "@/lib/platform/kernel/actor";
@@ -51,6 +52,7 @@ const versionView = z.object({
 
 const skillDetail = skillView.extend({
   digest: z.string(),
+  whenToUse: z.string().nullable(),
   triggers: z.array(z.string()),
   instructions: z.string(),
   manifest: z.custom<ManifestView>().meta({ type: "object" }),
@@ -145,6 +147,8 @@ export const getSkill = defineQuery({
       version: version.number,
       status: statusOf(version, skill, canary?.versionId),
       risk: effectiveRisk(version, skill),
+      kind: kindOf(manifest),
+      userOnly: version.userOnly ?? false,
       tags: skill.tags,
       owner: skill.ownerGroup ?? owner?.name ?? null,
       ownerGroup: skill.ownerGroup,

@@ -1,8 +1,10 @@
 import { z } from "zod";
 
+import { SKILL_KINDS } from "@/lib/engine/bundle/manifest/kind";
 import { Ranker } from "@/lib/features/routing/shared/ranker";
 import type { Db } from "@/lib/platform/database/database";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
+import type { Person } from "@/lib/platform/kernel/actor";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byOffset, pageOf, sliceToPage } from "@/lib/platform/kernel/paging";
@@ -10,6 +12,8 @@ import { byOffset, pageOf, sliceToPage } from "@/lib/platform/kernel/paging";
 import { type Catalog, type CatalogEntry, currentCatalog } from "../shared/catalog";
 import { findMissingRequirements } from "../shared/requirements";
 import { catalogItem, type CatalogItem, risk } from "../shared/skill-view";
+import { sortView, startingWith } from "./internal/ordering";
+import { findRecentUse } from "./internal/recent-use";
 import { search } from "./internal/search";
 
 /** People search as they type, so words serve sooner than they do in routing. */
@@ -25,6 +29,14 @@ export const CATALOG_STATUSES = [
   "gone_upstream",
   "archived",
 ] as const;
+
+export const CATALOG_SORTS = ["use", "success", "recency", "name"] as const;
+export type CatalogSort = (typeof CATALOG_SORTS)[number];
+export const OWN_LISTS = ["favourites", "recent"] as const;
+
+async function findFavourites(db: Db, { id: userId }: Person): Promise<Set<string>> {
+  return new Set((await db.favourite.findMany({ where: { userId } })).map(({ skillId }) => skillId));
+}
 
 function hasStatus({ listing }: CatalogEntry, status: (typeof CATALOG_STATUSES)[number]): boolean {
   if (status === "archived" || status === "deprecated") return listing[status];
@@ -66,24 +78,34 @@ export const listSkills = defineQuery({
     tag: text(100).toLowerCase().optional(),
     risk: risk.optional(),
     status: z.enum(CATALOG_STATUSES).optional(),
+    kind: z.enum(SKILL_KINDS).optional(),
+    only: z.enum(OWN_LISTS).optional().describe("Only your favourites, or the skills that you used recently"),
+    sort: z.enum(CATALOG_SORTS).optional().describe("By default: the best match for `q`, your last use, or the id"),
     ...byOffset,
   }),
   output: pageOf(catalogItem).extend({ total: z.number() }),
-  async handle({ q, namespace, tag, risk, status, limit, cursor }, { db, person }) {
+  async handle({ q, namespace, tag, risk, status, kind, only, sort, limit, cursor }, { db, person }) {
     const namespaces = namespacesWhere(person, "skills.read", namespace);
     const catalog = await currentCatalog();
     const view = catalog.listed(namespaces, status === "archived");
     const similarity = q ? await findSimilarity(catalog, q) : null;
     const pending =
       status === "in_review" || status === "held" ? await findPendingVersions(db, namespaces, status) : null;
+    const lastUses = only === "recent" ? await findRecentUse(db, person) : null;
+    const own = only === "favourites" ? await findFavourites(db, person) : lastUses;
+    const byLastUse = lastUses && !q ? startingWith(view, [...lastUses.keys()]) : undefined;
+    const order = sort ? await sortView(view, sort, { db, person, namespace }) : byLastUse;
     const passes = (entry: CatalogEntry) =>
+      (!own || own.has(entry.id)) &&
+      (!kind || entry.listing.kind === kind) &&
       (!tag || entry.tags.includes(tag)) &&
       (!risk || entry.risk === risk) &&
       (!status || hasStatus(entry, status) || Boolean(pending?.has(entry.id)));
     const { first, total } = search(view, {
       request: q,
       similarity,
-      passes: tag || risk || status ? passes : undefined,
+      passes: tag || risk || status || kind || own ? passes : undefined,
+      order,
       count: cursor + limit + 1,
     });
     const { items, nextCursor } = sliceToPage(first, { limit, cursor });
@@ -91,8 +113,9 @@ export const listSkills = defineQuery({
     return {
       items: items.map(({ listing }, at) => {
         const matchedVersion = listing.status === status ? undefined : pending?.get(listing.id);
-        return missing[at] || matchedVersion
-          ? { ...listing, unavailable: missing[at] ?? null, matchedVersion }
+        const lastUsedAt = lastUses?.get(listing.id);
+        return missing[at] || matchedVersion || lastUsedAt
+          ? { ...listing, unavailable: missing[at] ?? null, matchedVersion, lastUsedAt }
           : listing;
       }),
       nextCursor,

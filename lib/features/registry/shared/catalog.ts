@@ -4,6 +4,7 @@ import { chunk } from "es-toolkit";
 import { LRUCache } from "lru-cache";
 
 import { type GoldenCase, storedGoldenCases } from "@/lib/engine/bundle/golden-cases";
+import { kindOf } from "@/lib/engine/bundle/manifest/kind";
 import { isRunnable } from "@/lib/engine/bundle/manifest/manifest";
 import type { Risk } from "@/lib/engine/bundle/manifest/risk";
 import type { IndexScope } from "@/lib/engine/matching/scope";
@@ -74,6 +75,7 @@ type CatalogRow = Omit<
   Pick<StoredSkill, "isLive" | "archivedAt" | "goneUpstream"> & {
     owner: string | null;
     userOnly: boolean;
+    updatedAt: Date;
     manifest: string;
     instructions: string;
     triggers: string[];
@@ -169,6 +171,7 @@ function readRows(ids: string[]): Promise<CatalogRow[]> {
       v.user_only IS TRUE AS "userOnly", v.when_to_use AS "whenToUse",
       CASE WHEN s.treat_as_high_risk THEN 'high' ELSE v.risk::text END AS risk,
       s.is_live AS "isLive", s.replacement_id AS "replacementId", s.archived_at AS "archivedAt", s.gone_upstream AS "goneUpstream",
+      coalesce(v.released_at, v.published_at) AS "updatedAt",
       v.state, v.held, coalesce(s.owner_group, (SELECT name FROM users WHERE id = s.owner_id)) AS owner,
       v.id AS "versionId", v.number AS version, v.name, v.description, v.triggers, v.manifest, v.depends_on AS "dependsOn",
       v.golden_cases AS "goldenCases", left(v.instructions, ${INDEXED_LENGTH}) AS instructions,
@@ -243,7 +246,9 @@ function toEntry(
       risk,
       owner,
       unavailable: null,
+      kind: kindOf(requirements),
       userOnly: row.userOnly,
+      updatedAt: row.updatedAt,
       ...lifecycleOf(row),
     },
     slug,

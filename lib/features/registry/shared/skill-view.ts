@@ -1,5 +1,6 @@
 import { z } from "zod";
 
+import { SKILL_KINDS } from "@/lib/engine/bundle/manifest/kind";
 import { RISKS } from "@/lib/engine/bundle/manifest/risk";
 import { messageView } from "@/lib/platform/messages/message-view";
 
@@ -14,6 +15,7 @@ export const skillView = z.object({
   namespace: z.string(),
   name: z.string(),
   description: z.string(),
+  kind: z.enum(SKILL_KINDS),
   tags: z.array(z.string()),
   version: z.string(),
   status: versionStatus,
@@ -26,11 +28,13 @@ export const skillView = z.object({
   goneUpstream: z.boolean(),
   /** Why the skill can't run on this instance, if it can't. */
   unavailable: messageView.nullable(),
+  /** Only a person may ask for the skill, so it is not offered to models. */
+  userOnly: z.boolean(),
 });
 
 export const catalogItem = skillView.extend({
-  /** Only a person may ask for the skill, so it is not offered to models. */
-  userOnly: z.boolean(),
+  updatedAt: z.date().describe("When this version went live or, if it never has, was published"),
+  lastUsedAt: z.date().optional().describe("With `only=recent`: when you last ran or loaded the skill"),
   /** The version that matches the status filter, if that is not the version shown. */
   matchedVersion: z.object({ version: z.string(), status: versionStatus }).optional(),
 });

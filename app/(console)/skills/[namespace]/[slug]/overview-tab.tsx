@@ -15,7 +15,7 @@ export const OVERVIEW_SECTIONS: TabSections<"overview"> = {
   about: { label: phrase("Overview"), Content: Overview },
 };
 
-async function Overview({ skill, person, query }: SectionProps) {
+async function Overview({ skill, person, cannotStart, query }: SectionProps) {
   const { items: dependents } = await load(listDependents, { skill: skill.id });
   const schedules = canSomewhere(person, "runs.readOwn")
     ? (await load(listSchedules, { skill: skill.id })).items
@@ -28,5 +28,5 @@ async function Overview({ skill, person, query }: SectionProps) {
       <RelatedSkills skill={skill} query={query} />
     </>
   );
-  return <About skill={skill} serverUrl={readSettings().url} aside={aside} />;
+  return <About skill={skill} cannotStart={cannotStart} serverUrl={readSettings().url} aside={aside} />;
 }

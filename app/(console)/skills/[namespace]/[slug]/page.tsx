@@ -1,7 +1,8 @@
 import { redirect } from "next/navigation";
 
 import { getT } from "@/components/language/get-t";
-import { RiskBadge, SkillStatusBadge } from "@/components/skill/badges";
+import { KindBadge, RiskBadge, SkillStatusBadge } from "@/components/skill/badges";
+import { FavouriteButton } from "@/components/skill/favourite-button";
 import { UnavailableNotice, LifecycleNotice, VersionNotice } from "@/components/skill/notices";
 import { TestsBadge } from "@/components/skill/test-results";
 import { Badge } from "@/components/ui/badge";
@@ -9,6 +10,7 @@ import { ButtonLink, DisabledButton } from "@/components/ui/button";
 import { revealHidden } from "@/components/ui/format";
 import { Page } from "@/components/ui/layout";
 import { LongText } from "@/components/ui/long-text";
+import { checkFavourites } from "@/lib/features/registry/catalog/check-favourites";
 import { getSkill } from "@/lib/features/registry/catalog/get-skill";
 import { sectionsOf, SKILL_TAB_NAMES, skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import { getStartOptions } from "@/lib/features/runs/get-start-options";
@@ -32,6 +34,7 @@ export default async function SkillPage(props: SkillPageProps) {
   if (moved && !oneOf(SKILL_TAB_NAMES, moved)) redirect(skillPageUrl(id, moved, query));
   const skill = await load(getSkill, { skill: reference });
   const { cannotStart } = await load(getStartOptions, { skill: reference });
+  const { favourites } = await load(checkFavourites, { skills: [skill.id] });
   const tests = await load(getTests, { skill: `${id}@${skill.version}` });
 
   // During a review, links pin the version, so that a newer upload can't replace the one being read.
@@ -47,9 +50,10 @@ export default async function SkillPage(props: SkillPageProps) {
       }}
       badges={
         <>
+          <FavouriteButton skill={skill.id} isFavourite={favourites.length > 0} />
           <span className="font-mono text-xs text-muted">{skill.version}</span>
           <SkillStatusBadge skill={skill} />
-          {skill.manifest.chain && <Badge tone="accent">{t("Chain")}</Badge>}
+          <KindBadge kind={skill.kind} />
           <RiskBadge risk={skill.risk} />
           <TestsBadge status={tests.status} />
           {skill.source && <Badge>{t("Synced")}</Badge>}
@@ -77,7 +81,7 @@ export default async function SkillPage(props: SkillPageProps) {
       <LifecycleNotice skill={skill} />
       <VersionNotice skill={skill} />
       <UnavailableNotice skill={skill} />
-      <SkillTabs skill={skill} tests={tests} person={person} query={{ ...query, version }} />
+      <SkillTabs skill={skill} tests={tests} person={person} cannotStart={cannotStart} query={{ ...query, version }} />
     </Page>
   );
 }

@@ -11,6 +11,8 @@ export interface SectionProps {
   skill: SkillDetail;
   tests: TestsView;
   person: Awaited<ReturnType<typeof currentPerson>>;
+  /** Why the reader can't run the skill. */
+  cannotStart: string | null;
   query: Query;
 }
 

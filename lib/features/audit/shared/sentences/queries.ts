@@ -18,6 +18,7 @@ const QUERIES: [label: Message, names: string[]][] = [
     phrase("View skills"),
     ["skills.get", "skills.list", "tags.list", "skills.listDependents", "skills.listNeeds", "resources.list"],
   ],
+  [phrase("View favourites"), ["favourites.check"]],
   [phrase("View collections"), ["collections.get", "collections.list"]],
   [phrase("View skill files"), ["files.get", "files.getImage", "resources.read", "versions.diff"]],
   [phrase("View drafts"), ["drafts.get", "drafts.getFile"]],

@@ -51,6 +51,7 @@ export const SETTINGS_ACTIONS: Actions = {
     label: phrase("Change email preferences"),
     done: phrase("{actor} changed their email preferences"),
   },
+  "favourites.set": { label: phrase("Change favourites"), done: phrase("{actor} changed their favourites") },
   "notifications.markRead": {
     label: phrase("Mark notifications as read"),
     done: phrase("{actor} marked notifications as read"),

@@ -23,21 +23,29 @@ export interface SearchRequest {
   similarity?: Similarity | null;
   /** Whether a skill passes the filters, if there are any. */
   passes?: (entry: CatalogEntry) => boolean;
+  /** All of the view's slots, in the order to list them. */
+  order?: Int32Array;
   count: number;
 }
 
-/** The first `count` matches, best first, or by id if there is no request. Adds completion and name matching to routing's ranking. */
+/**
+ * The first `count` matches. With no `order`, they come best first, or by id if there is no request. Adds completion and
+ * name matching to routing's ranking.
+ */
 export function search(
   view: CatalogView,
-  { request, similarity, passes, count }: SearchRequest,
+  { request, similarity, passes, order, count }: SearchRequest,
 ): { first: CatalogEntry[]; total: number } {
   const { entries, scope } = view;
-  const { slots } = directoryOf(view);
+  const slots = order ?? directoryOf(view).slots;
   const among = passes ? slots.filter((slot) => passes(entries.get(slot)!)) : slots;
   const toEntries = (found: number[]) => found.map((slot) => entries.get(slot)!);
   if (!request) return { first: toEntries([...among.subarray(0, count)]), total: among.length };
   const { scores, total } = match(view, request, among, similarity);
-  return { first: toEntries(topSlots(scores, scope.includes, count, among)), total };
+  const first = order
+    ? [...among.filter((slot) => scores[slot]! > 0).subarray(0, count)]
+    : topSlots(scores, scope.includes, count, among);
+  return { first: toEntries(first), total };
 }
 
 /** Scores the slots in `among`. A slot matches if its score is above zero. */
