@@ -92,7 +92,7 @@ test("an admin makes a skill available, and an approver sees what changed or all
   await expect(admin.getByRole("dialog")).toContainText("whsec_");
 
   await api(admin, "/skills/default/echo/versions/1.0.0/review", { decision: "approve" });
-  await visit(admin, "/skills/default/echo?tab=tests");
+  await visit(admin, "/skills/default/echo?tab=quality&section=tests");
   await expect(admin.getByText("1 of 1 test passed")).toBeVisible();
   await passesAxe();
 

@@ -74,6 +74,9 @@ test("search, rows and the jump menu lead anywhere, and a slow or failed page sa
   await expect(page.getByTestId("progress")).toHaveCount(0);
 
   await goTo(page, "Catalog");
+  await button(page, "Favourite examples/word-counter").click();
+  await link(page, "Favourites").click();
+  await expect(page.locator("tbody tr")).toHaveText([/word-counter/]);
   await page.getByRole("row", { name: "word-counter" }).getByText("1.0.0").click();
   await expect(page).toHaveURL("/skills/examples/word-counter");
 
@@ -132,7 +135,9 @@ test("an admin makes a private namespace, a role in it and a token, and rolls ba
   await visit(viewer, "/skills/payroll/echo");
   await expect(link(viewer, "Run")).toBeVisible();
 
+  // An address from when each section was a tab.
   await visit(admin, "/skills/payroll/echo?tab=access");
+  await expect(admin).toHaveURL("/skills/payroll/echo?tab=settings&section=access");
   await admin.getByLabel("Approver", { exact: true }).check();
   await button(admin, "Save run access").click();
   await expect(admin.getByText("Only anyone with the approver role can run this skill.")).toBeVisible();
@@ -143,6 +148,7 @@ test("an admin makes a private namespace, a role in it and a token, and rolls ba
   await link(admin, "Upload folder").click();
   await expect(admin.getByLabel("Namespace")).toHaveValue("payroll");
   await admin.goBack();
+  await link(admin, "Activity").click();
   await link(admin, /^Versions/).click();
   await button(admin, "Make live").click();
   await expect(admin.getByRole("row", { name: "1.0.0" })).toContainText("Live");
@@ -168,6 +174,14 @@ test("guarantee 12: a skill's text stays text, and a bad upload names its cause"
     }),
     "SKILL.md": `${trap}\n\n[click](javascript:alert(1)) ![pixel](http://127.0.0.1:9/pixel.png)`,
     "page.html": trap,
+    "assets/map.svg": `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30"><script>throw new Error('It ran')</script></svg>`,
+    "references/guide.md": [
+      "![Map](../assets/map.svg) [Skip ahead](#路线)",
+      "```mermaid\nflowchart LR\n  大门 --> Hives\n```",
+      "```mermaid\nflowchart LR\n  Gate -->\n```",
+      "Line\n\n".repeat(40),
+      "## 路线",
+    ].join("\n\n"),
   };
   const folder = writeFolder("uploads", { "notes.zip": "plain text" });
   fs.writeFileSync(
@@ -203,4 +217,17 @@ test("guarantee 12: a skill's text stays text, and a bad upload names its cause"
     await expect(page.getByRole("main")).toContainText(trap);
     await expect(page.locator("main :is(img, a[href^='javascript'])")).toHaveCount(0);
   }
+
+  await visit(page, `${skill}?tab=files&file=references/guide.md&view=preview`);
+  const map = page.getByRole("img", { name: "Map" });
+  await expect(map).toHaveJSProperty("naturalWidth", 40);
+  const served = await page.request.get((await map.getAttribute("src"))!);
+  expect(served.headers()["content-security-policy"]).toContain("sandbox");
+  await expect(page.getByRole("img", { name: "Diagram" })).toHaveAttribute(
+    "src",
+    new RegExp(encodeURI("大门")),
+  );
+  await expect(page.getByRole("figure", { name: "couldn't be drawn" })).toContainText("Gate -->");
+  await link(page, "Skip ahead").click();
+  await expect(page.getByRole("heading", { name: "路线" })).toBeInViewport();
 });

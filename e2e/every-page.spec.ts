@@ -2,6 +2,7 @@ import fs from "node:fs";
 
 import type { Page } from "@playwright/test";
 
+import { sectionsOf, SKILL_TAB_NAMES, skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import { senderSkill, skillMd } from "@/lib/testing/files";
 
 import { preloadAxe, violationsOf } from "./axe";
@@ -124,7 +125,9 @@ test("every page is translated, passes axe and fits its window: wide and light, 
   });
 
   const example = "/skills/examples/log-anomaly-extractor";
-  const tabs = ["files", "findings", "tests", "routing", "versions", "runs", "usage", "access", "manage"];
+  const sections = SKILL_TAB_NAMES.flatMap(sectionsOf).filter(
+    (name) => name !== "review" && name !== "about",
+  );
   // A page with no parameter is visited unasked, unless it is here.
   const addressesOf: Record<string, string[]> = {
     "/approvals": ["/approvals", `/approvals?run=${waiting.id}`],
@@ -140,9 +143,9 @@ test("every page is translated, passes axe and fits its window: wide and light, 
     "/skill-audit/[id]/[namespace]/[slug]": ["/skill-audit/latest/examples/word-counter"],
     "/skills/[namespace]/[slug]": [
       "/skills/examples/csv-to-page",
-      ...tabs.map((tab) => `${example}?tab=${tab}`),
+      ...sections.map((name) => skillPageUrl("examples/log-anomaly-extractor", name)),
       `/skills/${skill}`,
-      `/skills/${skill}?tab=findings`,
+      `/skills/${skill}?tab=files&section=findings`,
       "/skills/no/such",
     ],
     "/settings/namespaces/[name]/approval-policy": ["/settings/namespaces/examples/approval-policy"],

@@ -81,7 +81,7 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
 
   await test.step("as a canary it fails, is flagged to its owner, and is rolled back in one click", async () => {
     for (let n = 0; n < 20; n++) await call();
-    await visit(publisher, `${page}?tab=versions`);
+    await visit(publisher, `${page}?tab=activity&section=versions`);
     await button(publisher, "Start canary").click();
     await publisher.getByLabel("Percentage of runs", { exact: true }).fill("100");
     await submit(publisher, "Start canary").click();
@@ -132,7 +132,7 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
       ),
     );
     await expect(link(publisher, "default/shipping@1.0.0")).toBeVisible();
-    await visit(publisher, `${page}?tab=manage`);
+    await visit(publisher, `${page}?tab=settings&section=manage`);
     await button(publisher, "Deprecate skill").click();
     await publisher.getByLabel("Replacement", { exact: true }).fill("shipp");
     await expect(publisher.locator("datalist option")).toHaveText(["shipping"]);
@@ -149,7 +149,7 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
     await expect(runStatus(publisher)).toHaveText("Succeeded");
     await expect(publisher.getByText("this call was redirected to default/shipping")).toBeVisible();
     await expect(publisher.getByRole("main")).toContainText('{"kilograms":2.5}');
-    await visit(publisher, "/skills/default/shipping?tab=manage");
+    await visit(publisher, "/skills/default/shipping?tab=settings&section=manage");
     await expect(
       publisher.getByText("default/postage is deprecated and redirects to this skill."),
     ).toBeVisible();
@@ -157,7 +157,7 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
   });
 
   await test.step("yanking the replacement's only version shows what will break", async () => {
-    await visit(publisher, "/skills/default/shipping?tab=versions");
+    await visit(publisher, "/skills/default/shipping?tab=activity&section=versions");
     await button(publisher, "Yank").click();
     await expect(publisher.getByRole("dialog")).toContainText(
       "default/postage is deprecated and redirects to this skill.",
@@ -168,7 +168,7 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
   });
 
   await test.step("once archived, its entry in a skill audit says so, and is no dead end", async () => {
-    await visit(publisher, `${page}?tab=manage`);
+    await visit(publisher, `${page}?tab=settings&section=manage`);
     await button(publisher, "Archive skill").click();
     await publisher.getByLabel("Reason").fill("Replaced");
     await submit(publisher, "Archive skill").click();
@@ -214,7 +214,7 @@ test("a repository is imported, then synced as a source, and its skills are tagg
     await button(page, "Sync now").click();
     await expect(runStatus(page)).toHaveText("Synced");
 
-    await visit(page, "/skills/default/zhi-ban-biao?tab=findings");
+    await visit(page, "/skills/default/zhi-ban-biao?tab=files&section=findings");
     await button(page, "Add package").first().click();
     await page.getByLabel("Package", { exact: true }).fill("acme-sdk>=2");
     await expectAccessible(page);

@@ -67,7 +67,7 @@ test("a publisher finds a conflict, fixes it, and sees the golden cases pass", a
   await button(page, "Save as an example or golden case for default/expense-bundler").click();
   await page.getByRole("menuitem", { name: "Golden case: should match" }).click();
   await expect(page.getByText("Saved as a golden case")).toBeVisible();
-  await visit(page, "/skills/default/expense-bundler?tab=routing");
+  await visit(page, "/skills/default/expense-bundler?tab=quality&section=routing");
   await expect(page.getByText("Passed", { exact: true })).toHaveCount(2);
   await passesAxe();
   expect((await instance.run(["route", "merge", "these", "pages"], { SKILLYARD_TOKEN })).stdout).toMatch(

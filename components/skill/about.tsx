@@ -132,7 +132,9 @@ const TYPE_NAMES = new Map<unknown, Message>([
 
 function ParameterRow({ name, required, schema }: Parameter) {
   const t = useT();
-  const types = [schema.format === "file" ? "file" : schema.type].flat().flatMap((type) => TYPE_NAMES.get(type) ?? []);
+  const types = [schema.format === "file" ? "file" : schema.type]
+    .flat()
+    .flatMap((type) => TYPE_NAMES.get(type) ?? []);
   const notes = [
     types.length > 0 && t("type: {types}", { types: anyOf(types) }),
     required ? t("required") : t("optional"),

@@ -41,7 +41,9 @@ export function HowToUse({ skill, cannotStart }: { skill: SkillDetail; cannotSta
           {kind !== "instructions" && (
             <Way title={t("Run in the browser")}>
               {cannotStart ? (
-                <p className="text-muted">{skill.unavailable ? t("This skill is unavailable.") : cannotStart}</p>
+                <p className="text-muted">
+                  {skill.unavailable ? t("This skill is unavailable.") : cannotStart}
+                </p>
               ) : (
                 <p>
                   {t.rich("<link>Fill in the form</link> to get a result. There is nothing to install.", {

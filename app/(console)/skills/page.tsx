@@ -15,7 +15,12 @@ import { SKILL_KINDS } from "@/lib/engine/bundle/manifest/kind";
 import { RISKS } from "@/lib/engine/bundle/manifest/risk";
 import { listSkillStats } from "@/lib/features/insights/usage/list-skill-stats";
 import { checkFavourites } from "@/lib/features/registry/catalog/check-favourites";
-import { CATALOG_SORTS, CATALOG_STATUSES, listSkills, OWN_LISTS } from "@/lib/features/registry/catalog/list-skills";
+import {
+  CATALOG_SORTS,
+  CATALOG_STATUSES,
+  listSkills,
+  OWN_LISTS,
+} from "@/lib/features/registry/catalog/list-skills";
 import { listTags } from "@/lib/features/registry/catalog/list-tags";
 import { can, canSomewhere } from "@/lib/platform/kernel/access";
 import { LIMITS } from "@/lib/platform/limits";
@@ -48,7 +53,9 @@ const LISTS = {
   favourites: {
     label: phrase("Favourites"),
     emptyTitle: phrase("No favourites yet"),
-    emptyHint: phrase("Choose the star beside a skill's name to add the skill here. Only you see your favourites."),
+    emptyHint: phrase(
+      "Choose the star beside a skill's name to add the skill here. Only you see your favourites.",
+    ),
   },
   recent: {
     label: phrase("Recently used"),
@@ -82,12 +89,17 @@ export default async function CatalogPage({ searchParams }: { searchParams: Sear
     loadTags(),
   ]);
   const shown = { skills: skills.items.map((skill) => skill.id) };
-  const [stats, { favourites }] = await Promise.all([load(listSkillStats, shown), load(checkFavourites, shown)]);
+  const [stats, { favourites }] = await Promise.all([
+    load(listSkillStats, shown),
+    load(checkFavourites, shown),
+  ]);
   const selectable = skills.items
     .filter((skill) => can(person, "skills.publish", skill.namespace))
     .map(({ id }) => id);
   const hrefWith = (changed: Query) => withQuery("/skills", { ...query, cursor: undefined, ...changed });
-  const isFiltered = Object.entries(query).some(([name, value]) => value && name !== "only" && name !== "sort");
+  const isFiltered = Object.entries(query).some(
+    ([name, value]) => value && name !== "only" && name !== "sort",
+  );
   const list = LISTS[only ?? "all"];
   const tagNames = new Set([...tags, ...(tag ? [tag] : [])]);
 
@@ -152,7 +164,14 @@ export default async function CatalogPage({ searchParams }: { searchParams: Sear
       </div>
       <Selection shown={selectable}>
         {skills.items.length > 0 ? (
-          <CatalogTable skills={skills.items} stats={stats.items} favourites={favourites} selectable={selectable} sort={sort} hrefOfSort={(name) => hrefWith({ sort: name })} />
+          <CatalogTable
+            skills={skills.items}
+            stats={stats.items}
+            favourites={favourites}
+            selectable={selectable}
+            sort={sort}
+            hrefOfSort={(name) => hrefWith({ sort: name })}
+          />
         ) : isFiltered ? (
           <NoMatch title={t("No matching skills")} path={withQuery("/skills", { only, sort })}>
             {t("Try different keywords or fewer filters.")}

@@ -71,7 +71,7 @@ async function furnish(namespace: string, visibility: "open" | "private") {
   await addNamespace(namespace, visibility);
   const admin = await addPerson(`admin:${namespace}`);
   const echo = await addLiveSkill(echoSkill({ tags: [`${namespace}-tag`] }), namespace);
-  const sender = await addLiveSkill(senderSkill(), namespace);
+  const sender = await addLiveSkill({ ...senderSkill(), "assets/map.png": "made up" }, namespace);
   await publish(admin, senderSkill({ description: "A second version." }), { namespace });
   await work(await execute(startRun, admin, { skill: echo }));
   const run = await givePreview(await execute(startRun, admin, { skill: sender }));

@@ -80,7 +80,10 @@ export const listSkills = defineQuery({
     status: z.enum(CATALOG_STATUSES).optional(),
     kind: z.enum(SKILL_KINDS).optional(),
     only: z.enum(OWN_LISTS).optional().describe("Only your favourites, or the skills that you used recently"),
-    sort: z.enum(CATALOG_SORTS).optional().describe("By default: the best match for `q`, your last use, or the id"),
+    sort: z
+      .enum(CATALOG_SORTS)
+      .optional()
+      .describe("By default: the best match for `q`, your last use, or the id"),
     ...byOffset,
   }),
   output: pageOf(catalogItem).extend({ total: z.number() }),

@@ -81,7 +81,13 @@ export default async function SkillPage(props: SkillPageProps) {
       <LifecycleNotice skill={skill} />
       <VersionNotice skill={skill} />
       <UnavailableNotice skill={skill} />
-      <SkillTabs skill={skill} tests={tests} person={person} cannotStart={cannotStart} query={{ ...query, version }} />
+      <SkillTabs
+        skill={skill}
+        tests={tests}
+        person={person}
+        cannotStart={cannotStart}
+        query={{ ...query, version }}
+      />
     </Page>
   );
 }

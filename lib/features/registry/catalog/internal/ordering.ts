@@ -11,11 +11,15 @@ const isChinese = ({ name }: CatalogEntry) => Number(/^\p{Script=Han}/u.test(nam
 
 const COMPARISONS = {
   name: (a: CatalogEntry, b: CatalogEntry) => isChinese(a) - isChinese(b) || collator.compare(a.name, b.name),
-  recency: (a: CatalogEntry, b: CatalogEntry) => b.listing.updatedAt.getTime() - a.listing.updatedAt.getTime(),
+  recency: (a: CatalogEntry, b: CatalogEntry) =>
+    b.listing.updatedAt.getTime() - a.listing.updatedAt.getTime(),
 };
 
 /** A view never changes, so it is sorted once in each of these ways. */
-const sortedViews = { name: new WeakMap<CatalogView, Int32Array>(), recency: new WeakMap<CatalogView, Int32Array>() };
+const sortedViews = {
+  name: new WeakMap<CatalogView, Int32Array>(),
+  recency: new WeakMap<CatalogView, Int32Array>(),
+};
 
 /** All of a view's slots in that order. Ties are ordered by id, so that pages neither overlap nor leave gaps. */
 export async function sortView(
@@ -23,7 +27,8 @@ export async function sortView(
   sort: keyof typeof COMPARISONS | "use" | "success",
   { db, person, namespace }: { db: Db; person: Person; namespace?: string },
 ): Promise<Int32Array> {
-  if (sort === "use" || sort === "success") return startingWith(view, await rankSkills(db, person, sort, namespace));
+  if (sort === "use" || sort === "success")
+    return startingWith(view, await rankSkills(db, person, sort, namespace));
   const { entries } = view;
   const sorted =
     sortedViews[sort].get(view) ??
