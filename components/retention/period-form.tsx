@@ -64,6 +64,7 @@ function Confirmation({ counted }: { counted: RetentionPreview }) {
     [t("Feedback comments")]: t("{count, plural, one {# comment} other {# comments}}", {
       count: counted.feedbackComments,
     }),
+    [t("Tries of skills")]: t("{count, plural, one {# try} other {# tries}}", { count: counted.tryouts }),
     [t("Notification text")]: t("{count, plural, one {# notification} other {# notifications}}", {
       count: notifications,
     }),

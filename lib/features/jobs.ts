@@ -37,3 +37,4 @@ export { fireSchedules } from "./schedules/jobs/fire-schedules";
 export { followRiskChanges } from "./schedules/jobs/follow-risk";
 export { prunePayloads } from "./system/retention/jobs/prune-payloads";
 export { pruneWorkspaces } from "./system/retention/jobs/prune-workspaces";
+export { answerTryouts } from "./tryouts/jobs/answer-tryouts";

@@ -25,6 +25,7 @@ type Prefix =
   | "src"
   | "std"
   | "tok"
+  | "try"
   | "upl"
   | "usr"
   | "ver"

@@ -70,6 +70,7 @@ export const LIMITS = {
   tryTokens: 200_000,
   trySeconds: 300,
   tryToolOutputLength: 20_000,
+  tryPromptLength: 50_000,
   tryMessages: 20,
   tryFiles: 100,
   tryFileBytes: 20 * MB,

@@ -27,13 +27,16 @@ export interface PackageRequest {
 export interface PackageSource {
   manifest: Pick<Manifest, "needs" | "scripts">;
   files: CodeFile[];
+  /** The files whose lists and locks count, if those in `files` must not. */
+  listedIn?: CodeFile[];
 }
 
 /**
  * The packages for a script, which is one of the version's files or a snippet. Throws a refusal if a lock file
  * can't be read.
  */
-export function choosePackages({ manifest, files }: PackageSource, script: CodeFile): PackageRequest[] {
+export function choosePackages(source: PackageSource, script: CodeFile): PackageRequest[] {
+  const { manifest, files, listedIn = files } = source;
   const command = commandOf(script.path);
   if (command && script.path.endsWith(".sh")) return [];
   // A command loads none of the skill's modules.
@@ -42,7 +45,7 @@ export function choosePackages({ manifest, files }: PackageSource, script: CodeF
   const isSnippet = isSnippetFile(script.path);
   const isOnlyScript = manifest.scripts.length <= 1 && !isSnippet && !command;
   // A snippet's inline metadata is not read, because nobody has reviewed it.
-  const listFiles = isSnippet ? files.filter(({ path }) => path !== script.path) : files;
+  const listFiles = isSnippet ? listedIn.filter(({ path }) => path !== script.path) : listedIn;
   const scripts = [...followed.code.keys()];
 
   return ECOSYSTEMS.flatMap((ecosystem) => {
@@ -72,7 +75,7 @@ export function choosePackages({ manifest, files }: PackageSource, script: CodeF
     // With one entrypoint, all that the version declares is meant for that.
     add(isOnlyScript ? declared : []);
     add(toSpecs(ecosystem, readOwnLists(listFiles, scripts)));
-    add(ecosystem === "python" ? readProject(files, scripts) : []);
+    add(ecosystem === "python" ? readProject(listedIn, scripts) : []);
     // What other scripts declare, unless this one is known not to need it.
     const mayNeedAny =
       isUnpredictable ||
@@ -92,7 +95,7 @@ export function choosePackages({ manifest, files }: PackageSource, script: CodeF
     const isRequired = (spec: string) => (isOnlyScript && declared.includes(spec)) || isNeeded(spec);
     const specs = [...new Set(chosen)].toSorted();
     if (specs.length === 0) return [];
-    const lock = readLock(ecosystem, files, scripts);
+    const lock = readLock(ecosystem, listedIn, scripts);
     return {
       ecosystem,
       required: specs.filter(isRequired),

@@ -32,7 +32,7 @@ export async function inputOfRequest(
   }
   // Some clients send this header with every call.
   const idempotencyKey = "idempotencyKey" in input.shape && request.headers.get("idempotency-key");
-  const takesRunInput = ["input", "arguments", "code"].some((name) => name in input.shape);
+  const takesRunInput = ["input", "arguments", "code", "prompt"].some((name) => name in input.shape);
   const body = await readBody(request, takesRunInput ? runBodyLimitFor(actor) : ORDINARY_BODY);
   return { ...query, ...parseBody(body), ...(idempotencyKey && { idempotencyKey }) };
 }

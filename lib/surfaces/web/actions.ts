@@ -51,6 +51,11 @@ export const cancelRunAction = toAction(operations.cancelRun);
 export const decideRunAction = toAction(operations.decideRun);
 export const repeatRunAction = toAction(operations.repeatRun);
 export const startRunAction = toAction(operations.startRun);
+// No redraw: the browser goes to the new try, or away from the deleted one.
+export const startTryoutAction = toAction(operations.startTryout, { redraw: false });
+export const deleteTryoutAction = toAction(operations.deleteTryout, { redraw: false });
+export const continueTryoutAction = toAction(operations.continueTryout);
+export const cancelTryoutAction = toAction(operations.cancelTryout);
 export const setCollectionAction = toAction(operations.setCollection);
 export const requireCollectionAction = toAction(operations.requireCollection);
 // Its page is gone afterwards.

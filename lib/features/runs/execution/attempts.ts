@@ -43,7 +43,7 @@ const RETRYABLE_CODES: FailureCode[] = [
 export interface Execution
   extends
     Pick<SandboxRun, "files" | "input" | "secrets" | "log" | "signal" | "moment" | "workspace">,
-    Pick<PackageSetup, "resolutions" | "approvedPackages" | "approvedByChain" | "onPackages"> {
+    Pick<PackageSetup, "listedIn" | "resolutions" | "approvedPackages" | "approvedByChain" | "onPackages"> {
   manifest: Manifest;
   risk: Risk;
   broker: Broker;

@@ -35,7 +35,7 @@ export type Trace = (step: string, detail?: unknown) => void;
 
 export interface DryRunSetup
   extends
-    Pick<Execution, "manifest" | "files" | "risk" | "signal" | "resolutions">,
+    Pick<Execution, "manifest" | "files" | "listedIn" | "risk" | "signal" | "resolutions">,
     Pick<BrokerOptions, "inbox"> {
   mode: "dry" | "withheld";
   credentials: RunCredentials;

@@ -10,6 +10,7 @@ import {
   dueOrigins,
   dueRoutes,
   dueTasks,
+  dueTryouts,
 } from "./internal/due";
 import { cutoffOf, periodDays } from "./internal/period";
 
@@ -24,6 +25,7 @@ const retentionPreview = z.object({
   fileBytes: z.number(),
   routes: z.number(),
   tasks: z.number(),
+  tryouts: z.number(),
   notifications: z.number(),
   feedbackComments: z.number(),
 });
@@ -51,6 +53,7 @@ export const previewRetention = defineQuery({
         (SELECT count(*)::int AS routes FROM ${dueRoutes(olderThan)}) AS routes,
         (SELECT count(*)::int AS "feedbackComments" FROM ${dueFeedback(olderThan)}) AS feedback,
         (SELECT count(*)::int AS tasks FROM ${dueTasks(olderThan)}) AS tasks,
+        (SELECT count(*)::int AS tryouts FROM ${dueTryouts(olderThan)}) AS tryouts,
         (SELECT count(*)::int AS notifications FROM ${dueNotifications(olderThan)}) AS notifications`;
     return { days, olderThan, ...counts };
   },

@@ -31,7 +31,7 @@ export function runTool(subject: Subject, person: Person, working: WorkingFiles)
         const input = withFiles(manifest, given, working.all);
         const outcome = await (scripts.kind === "published"
           ? runPublished(scripts.version, person, input, signal)
-          : runUnreviewed(subject, person, input, signal));
+          : runUnreviewed(subject, scripts.packagesFrom, person, input, signal));
         return await report(outcome, working);
       } catch (error) {
         return toolError(asRefusal(error).reason);

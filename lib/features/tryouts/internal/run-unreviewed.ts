@@ -6,6 +6,8 @@ import { NO_GRANTS } from "@/lib/engine/bundle/manifest/risk";
 import { executorFor, SCRIPT_LIMITS } from "@/lib/engine/bundle/manifest/scripts";
 import { NO_CREDENTIALS } from "@/lib/engine/capabilities/credentials";
 import { findMissingRequirements } from "@/lib/features/registry/shared/requirements";
+import { loadVersionFiles } from "@/lib/features/registry/shared/stored-files";
+import { manifestOf, type StoredVersion } from "@/lib/features/registry/shared/versions";
 import { dryRun } from "@/lib/features/runs/execution/dry-run";
 import { database } from "@/lib/platform/database/database";
 import { digestOf } from "@/lib/platform/digest";
@@ -24,13 +26,14 @@ const sandboxes = pLimit(2);
 /** Runs a draft's script in this worker's sandbox. There is no version to store a run for, so the audit log is its record. */
 export async function runUnreviewed(
   subject: Subject,
+  packagesFrom: StoredVersion[] | null,
   person: Person,
   input: JsonObject,
   signal: AbortSignal,
 ): Promise<ScriptOutcome> {
   const db = database();
   const { namespace, skillId, draftId, number, digest } = subject;
-  const manifest = withoutGrants(subject.manifest);
+  const manifest = withPackagesFrom(packagesFrom, withoutGrants(subject.manifest));
   const checked = prepareInput(manifest.inputSchema, input).input;
   const [missing] = await findMissingRequirements(db, [{ namespace, manifest, input: checked }]);
   if (missing) throw new Refusal("unavailable", missing);
@@ -46,10 +49,24 @@ export async function runUnreviewed(
     const files = [];
     for (const { path, executable, read } of subject.files)
       files.push({ path, executable, bytes: await read() });
+    const listedIn = packagesFrom?.[0]
+      ? await loadVersionFiles(db, packagesFrom[0].id)
+      : packagesFrom
+        ? []
+        : files;
     const artifacts: ScriptOutcome["artifacts"] = [];
     let error: Message | null = null;
     const run = await dryRun(
-      { manifest, files, risk: "low", mode: "withheld", credentials: NO_CREDENTIALS, inbox: noInbox, signal },
+      {
+        manifest,
+        files,
+        listedIn,
+        risk: "low",
+        mode: "withheld",
+        credentials: NO_CREDENTIALS,
+        inbox: noInbox,
+        signal,
+      },
       input,
       {
         onArtifact: ({ path, bytes }) =>
@@ -73,6 +90,14 @@ function withoutGrants(manifest: Manifest): Manifest {
     },
     executor: { ...executor, memoryMb: Math.min(executor.memoryMb, SCRIPT_LIMITS.memoryMb) },
   };
+}
+
+function withPackagesFrom(versions: StoredVersion[] | null, manifest: Manifest): Manifest {
+  if (!versions) return manifest;
+  const { packages = { python: [], npm: {} }, addedPackages } = versions[0]
+    ? manifestOf(versions[0]).needs
+    : {};
+  return { ...manifest, needs: { ...manifest.needs, packages, addedPackages } };
 }
 
 function noInbox(): never {

@@ -5,11 +5,12 @@ import { readsOf } from "@/lib/features/approvals/policies/shared/condition";
 import { findUsedUpLimits } from "@/lib/features/approvals/policies/shared/daily-limits";
 import { evaluatePolicy } from "@/lib/features/approvals/policies/shared/evaluate-policy";
 import { type PolicyHolder, rulesFor } from "@/lib/features/approvals/policies/shared/skill-rules";
-import type { StoredVersion } from "@/lib/features/registry/shared/versions";
+import type { StoredSkill, StoredVersion } from "@/lib/features/registry/shared/versions";
 import { isHighRisk, runnerObstacle } from "@/lib/features/runs/shared/start-rule";
-import { snippetObstacle } from "@/lib/features/runs/snippets/shared/snippet-rule";
+import { snippetObstacle, snippetsOffObstacle } from "@/lib/features/runs/snippets/shared/snippet-rule";
 import type { Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { can } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { type Message, msg } from "@/lib/platform/messages/message";
 
@@ -47,7 +48,7 @@ export async function denialObstacle(
 }
 
 /** Nobody has reviewed this code, so it runs only where the same person's snippet would, and with no approval. */
-export function snippetPolicyObstacle(person: Person, holder: PolicyHolder, isHigh: boolean): Message | null {
+function snippetPolicyObstacle(person: Person, holder: PolicyHolder, isHigh: boolean): Message | null {
   const { outcome, reason, limitKey } = evaluatePolicy(rulesFor(holder), {
     namespace: holder.namespace,
     requester: person,
@@ -66,22 +67,41 @@ export function snippetPolicyObstacle(person: Person, holder: PolicyHolder, isHi
   );
 }
 
-export async function scriptAccess(
+interface Unreviewed {
+  namespace: string;
+  /** The versions whose rules apply. */
+  sources: StoredVersion[];
+  /** Stands for a skill that doesn't exist yet, and has only its namespace's rules. */
+  unpublished?: (PolicyHolder & Pick<StoredSkill, "scope">) | null;
+}
+
+/** What a draft, or a version in review, may run. */
+export async function unreviewedScripts(
   db: Db,
   person: Person,
   manifest: Manifest,
-  source: { version: StoredVersion } | { unreviewed: StoredVersion[] },
+  { namespace, sources, unpublished }: Unreviewed,
 ): Promise<ScriptAccess> {
   if (!isRunnable(manifest)) return { kind: "none" };
-  if ("version" in source) return { kind: "published", ...source };
-  if (!manifest.executor) return { kind: "refused", reason: NEEDS_CAPABILITIES };
-  for (const version of source.unreviewed) {
-    const reason =
+  const reasons = [
+    !manifest.executor && NEEDS_CAPABILITIES,
+    unpublished &&
+      (snippetsOffObstacle(unpublished.scope)?.reason ?? snippetPolicyObstacle(person, unpublished, false)),
+  ];
+  for (const version of sources)
+    reasons.push(
       (await snippetObstacle(db, person, version))?.reason ??
-      snippetPolicyObstacle(person, version.skill, isHighRisk(version));
-    if (reason) return { kind: "refused", reason };
-  }
-  return { kind: "unreviewed" };
+        snippetPolicyObstacle(person, version.skill, isHighRisk(version)),
+    );
+  const reason = reasons.find(Boolean);
+  if (reason) return { kind: "refused", reason };
+  // A snippet can't choose what a worker installs. Nor can a draft, unless this person could put it in the catalog.
+  const choosesPackages =
+    can(person, "skills.publish", namespace) || can(person, "versions.review", namespace);
+  return {
+    kind: "unreviewed",
+    packagesFrom: choosesPackages ? null : sources.filter(({ state }) => state === "ready"),
+  };
 }
 
 const NEEDS_CAPABILITIES = msg(

@@ -1,3 +1,4 @@
+import { isRunnable } from "@/lib/engine/bundle/manifest/manifest";
 import { listStoredFiles, contentObstacle, mayContainKey } from "@/lib/features/registry/shared/stored-files";
 import {
   liveObstacle,
@@ -10,7 +11,8 @@ import type { Db } from "@/lib/platform/database/database";
 import type { Person } from "@/lib/platform/kernel/actor";
 import type { Context } from "@/lib/platform/kernel/operation";
 
-import { scriptAccess, tryObstacle } from "../internal/subject-rules";
+import { resolveDraft } from "../internal/resolve-draft";
+import { tryObstacle, unreviewedScripts } from "../internal/subject-rules";
 import type { Subject, SubjectReference } from "./subject";
 
 /**
@@ -23,7 +25,7 @@ export function resolveSubject(
   reference: SubjectReference,
   authorize: Context["authorize"] = authorizeVisibleTo(person),
 ): Promise<Subject> {
-  if ("draft" in reference) return authorize(null, reference.draft) as Promise<never>;
+  if ("draft" in reference) return resolveDraft(db, person, reference.draft, authorize);
   return resolveVersion(db, person, reference.skill, authorize);
 }
 
@@ -59,9 +61,13 @@ async function resolveVersion(
     name,
     description,
     instructions,
+    examples: version.triggers,
     manifest,
     canReadFiles: !hidden,
     files: hidden ? [] : await listStoredFiles(db, id),
-    scripts: await scriptAccess(db, person, manifest, isInReview ? { unreviewed: [version] } : { version }),
+    scripts:
+      isInReview || !isRunnable(manifest)
+        ? await unreviewedScripts(db, person, manifest, { namespace, sources: [version] })
+        : { kind: "published", version },
   };
 }

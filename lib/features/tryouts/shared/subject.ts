@@ -18,8 +18,8 @@ export type SubjectReference = z.output<typeof subjectReference>;
 export type ScriptAccess =
   /** As dry runs of this version. */
   | { kind: "published"; version: StoredVersion }
-  /** As snippets run: with no grants. `packagesFrom` is set if its own lists of packages are not to be trusted. */
-  | { kind: "unreviewed"; packagesFrom?: { version: StoredVersion | null } }
+  /** As snippets run: with no grants. Where `packagesFrom` is set, only those versions' lists of packages count. */
+  | { kind: "unreviewed"; packagesFrom: StoredVersion[] | null }
   | { kind: "refused"; reason: Message }
   | { kind: "none" };
 
@@ -37,6 +37,7 @@ export interface Subject {
   name: string;
   description: string;
   instructions: string;
+  examples: string[];
   manifest: Manifest;
   /** False for a server-only skill, unless the person may inspect it. The model then gets no files either. */
   canReadFiles: boolean;

@@ -57,6 +57,10 @@ const QUERIES: [label: Message, names: string[]][] = [
   [phrase("View setup checklist"), ["checklist.get"]],
   [phrase("View runs"), ["runs.list", "runs.get", "runs.getStartOptions", "runs.getOptions"]],
   [phrase("Download run file"), ["runs.getFile"]],
+  [
+    phrase("View tries"),
+    ["tryouts.get", "tryouts.getFile", "tryouts.getOptions", "tryouts.getProgress", "tryouts.list"],
+  ],
   [phrase("View tasks"), ["tasks.get", "tasks.list"]],
   [
     phrase("View workspace"),

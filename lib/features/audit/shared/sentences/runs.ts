@@ -1,4 +1,4 @@
-// Runs, and their tasks, workspaces and uploads.
+// Runs, and their tasks, workspaces and uploads, and tries.
 
 import { phrase } from "@/lib/platform/messages/message";
 
@@ -20,6 +20,23 @@ export const RUN_ACTIONS: Actions = {
       after.needsApproval
         ? phrase("{actor} requested approval to run a snippet with {skill}")
         : phrase("{actor} ran a snippet with {skill}"),
+  },
+  "tryouts.start": {
+    label: phrase("Start try"),
+    done: (after) =>
+      after.isDraft
+        ? phrase("{actor} tried the draft {target}")
+        : phrase("{actor} tried {target} with the chat model"),
+  },
+  "tryouts.continue": {
+    label: phrase("Continue try"),
+    done: phrase("{actor} sent a message in the try {target}"),
+  },
+  "tryouts.cancel": { label: phrase("Stop try"), done: phrase("{actor} stopped the try {target}") },
+  "tryouts.delete": { label: phrase("Delete try"), done: phrase("{actor} deleted the try {target}") },
+  "tryouts.runScript": {
+    label: phrase("Run unreviewed script"),
+    done: phrase("{actor} had the chat model run the unreviewed script {script} of {target}"),
   },
   "runs.repeat": {
     label: phrase("Repeat run"),

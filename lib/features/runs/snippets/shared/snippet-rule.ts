@@ -1,9 +1,21 @@
 import { contentObstacle } from "@/lib/features/registry/shared/stored-files";
-import type { StoredVersion } from "@/lib/features/registry/shared/versions";
+import type { StoredSkill, StoredVersion } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { msg } from "@/lib/platform/messages/message";
+
+export function snippetsOffObstacle({ name, allowSnippets }: StoredSkill["scope"]): Refusal | null {
+  if (allowSnippets) return null;
+  return new Refusal(
+    "forbidden",
+    msg(
+      "snippets_disabled",
+      "Snippets are turned off in the namespace {namespace}. An admin can allow them in the console, under Settings → Namespaces.",
+      { namespace: name },
+    ),
+  );
+}
 
 /** Why this person may not run a snippet with a skill that they may run; null if they may. */
 export async function snippetObstacle(
@@ -12,15 +24,8 @@ export async function snippetObstacle(
   version: StoredVersion,
 ): Promise<Refusal | null> {
   const { skill } = version;
-  if (!skill.scope.allowSnippets)
-    return new Refusal(
-      "forbidden",
-      msg(
-        "snippets_disabled",
-        "Snippets are turned off in the namespace {namespace}. An admin can allow them in the console, under Settings → Namespaces.",
-        { namespace: skill.namespace },
-      ),
-    );
+  const off = snippetsOffObstacle(skill.scope);
+  if (off) return off;
   return (await contentObstacle(db, person, version))
     ? new Refusal(
         "forbidden",

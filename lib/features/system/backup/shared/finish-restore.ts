@@ -9,6 +9,7 @@ import { endRun } from "@/lib/features/runs/lifecycle/end-run";
 import { UNFINISHED } from "@/lib/features/runs/lifecycle/status";
 import { requesterAsRecipient } from "@/lib/features/runs/shared/requester";
 import { unsafeGetRun } from "@/lib/features/runs/shared/stored-run";
+import { endMessages, WORKER_STOPPED } from "@/lib/features/tryouts/shared/end-messages";
 import { database, type Db } from "@/lib/platform/database/database";
 import { saveInstanceValue } from "@/lib/platform/database/instance-values";
 import { readStored } from "@/lib/platform/json/stored-json";
@@ -56,6 +57,8 @@ export function finishRestore(): Promise<StoppedCounts | null> {
       await tx.upload.deleteMany();
       // So do an app's code and refresh token. Apps sign in again.
       await tx.oAuthSecret.deleteMany({ where: { kind: { not: "access" } } });
+      // Nobody is waiting for these answers any more, and they would cost tokens.
+      await endMessages(tx, {}, "failed", WORKER_STOPPED);
       await markHistoriesRestored(tx);
       await forgetOldCluster(tx);
       await saveInstanceValue(tx, CLOSED_KEY, stored.value);

@@ -15,6 +15,8 @@ export const dueTasks = (cutoff: Date) => Prisma.sql`
 
 export const dueRoutes = (cutoff: Date) => Prisma.sql`routes WHERE at < ${cutoff}`;
 
+export const dueTryouts = (cutoff: Date) => Prisma.sql`tryouts WHERE updated_at < ${cutoff}`;
+
 export const dueNotifications = (cutoff: Date) =>
   Prisma.sql`notifications WHERE body IS NOT NULL AND created_at < ${cutoff}`;
 

@@ -5,11 +5,20 @@ import type { Db } from "@/lib/platform/database/database";
 import { defineJob, dueIf } from "@/lib/platform/jobs/job";
 import { phrase } from "@/lib/platform/messages/message";
 
-import { dueFeedback, dueNotifications, dueRoutes, dueStandingApprovals, dueTasks } from "../internal/due";
+import {
+  dueFeedback,
+  dueNotifications,
+  dueRoutes,
+  dueStandingApprovals,
+  dueTasks,
+  dueTryouts,
+} from "../internal/due";
 import { cutoffOf, lockPeriod, readPeriod } from "../internal/period";
 import { pruneRuns } from "../internal/prune-runs";
 
 const ROWS_PER_PASS = 1000;
+/** Fewer, because each holds its files. */
+const TRYOUTS_PER_PASS = 50;
 
 /** Works in passes, so that each transaction is short. */
 export const prunePayloads = defineJob({
@@ -28,6 +37,8 @@ export const prunePayloads = defineJob({
       routes: await pruneRoutes(tx, cutoff),
       ...(await pruneRuns(tx, cutoff)),
       tasks: await pruneTasks(tx, cutoff),
+      tryouts: await tx.$executeRaw`
+      DELETE FROM tryouts WHERE id IN (SELECT id FROM ${dueTryouts(cutoff)} LIMIT ${TRYOUTS_PER_PASS} FOR UPDATE SKIP LOCKED)`,
       notifications: await tx.$executeRaw`
       UPDATE notifications SET body = NULL
       WHERE id IN (SELECT id FROM ${dueNotifications(cutoff)} LIMIT ${ROWS_PER_PASS} FOR NO KEY UPDATE SKIP LOCKED)`,
