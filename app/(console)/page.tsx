@@ -2,6 +2,7 @@ import { cookies } from "next/headers";
 
 import { getT, pageTitle } from "@/components/language/get-t";
 import { FirstSteps } from "@/components/overview/first-steps";
+import { ProposalRow } from "@/components/proposal/proposal-row";
 import { ApprovalRow, ReviewRow, WaitingRow } from "@/components/run/waiting-list";
 import { Badge } from "@/components/ui/badge";
 import { firstStepsCookie } from "@/components/ui/cookies";
@@ -28,13 +29,14 @@ const MAX_FAILING = 4;
 export default async function OverviewPage() {
   const t = await getT();
   const person = await currentPerson();
-  const [checklist, { toDecide, toReview, total: waiting }, usage, stats, conflicts] = await Promise.all([
-    can(person, "people.manage", null) ? load(getChecklist, {}) : null,
-    loadPendingDecisions(),
-    load(getUsage, {}),
-    load(listSkillStats, { days: 7, limit: 200 }),
-    load(summarizeConflicts, {}),
-  ]);
+  const [checklist, { toDecide, toReview, toAccept, total: waiting }, usage, stats, conflicts] =
+    await Promise.all([
+      can(person, "people.manage", null) ? load(getChecklist, {}) : null,
+      loadPendingDecisions(),
+      load(getUsage, {}),
+      load(listSkillStats, { days: 7, limit: 200 }),
+      load(summarizeConflicts, {}),
+    ]);
   const failing = stats.items.filter(isFailing).slice(0, MAX_FAILING);
   // The checklist moves below the pending approvals when there are any.
   const firstSteps = checklist && (
@@ -60,7 +62,7 @@ export default async function OverviewPage() {
         >
           {waiting === 0 ? (
             <Empty title={t("No pending approvals")}>
-              {t("Runs you can approve and versions you can review appear here.")}
+              {t("Runs to approve, versions to review and proposals for your skills appear here.")}
             </Empty>
           ) : (
             <List>
@@ -69,6 +71,9 @@ export default async function OverviewPage() {
               ))}
               {toReview.map((review) => (
                 <ReviewRow key={`${review.skill}@${review.version}`} review={review} />
+              ))}
+              {toAccept.map((proposal) => (
+                <ProposalRow key={proposal.id} proposal={proposal} />
               ))}
             </List>
           )}

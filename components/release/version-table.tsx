@@ -104,7 +104,8 @@ function Summary({ skill, row }: { skill: string; row: Row }) {
         ))}
       </div>
       <div className="text-xs text-muted">
-        <Time at={row.publishedAt} /> · <Publication publisher={row.publisher} commit={row.commit} />
+        <Time at={row.publishedAt} /> ·{" "}
+        <Publication publisher={row.publisher} proposer={row.proposer} commit={row.commit} />
         {row.reviewer && ` · ${t("Reviewed by {reviewer}", { reviewer: row.reviewer })}`}
         {row.reason && ` · “${row.reason}”`}
       </div>

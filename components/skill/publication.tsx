@@ -1,10 +1,17 @@
 import { useT } from "#use-t";
 import { CopyId } from "@/components/ui/copy";
 
-/** Who published a version, and from which commit. A built-in example has no publisher. */
-export function Publication({ publisher, commit }: { publisher: string | null; commit: string | null }) {
+interface Props {
+  publisher: string | null;
+  proposer: string | null;
+  commit: string | null;
+}
+
+/** Who published a version, and from which proposal or commit. A built-in example has no publisher. */
+export function Publication({ publisher, proposer, commit }: Props) {
   const t = useT();
   if (!publisher) return t("Included with Skillyard");
+  if (proposer) return t("Proposed by {proposer} and published by {publisher}", { proposer, publisher });
   return commit
     ? t.rich("Published by {publisher} from commit {commit}", {
         publisher,

@@ -31,7 +31,7 @@ export function ReviewPanel({
   hrefOfFile,
 }: Props) {
   const t = useT();
-  const { publisher, commit, changelog } = versions.find((each) => each.version === version)!;
+  const { publisher, proposer, commit, changelog } = versions.find((each) => each.version === version)!;
   const faults = findings.filter(({ severity }) => severity !== "advice");
   const aside = (
     <div className="lg:sticky lg:top-[calc(var(--banner)+1.5rem)]">
@@ -55,7 +55,7 @@ export function ReviewPanel({
       <Notice tone="accent" title={t("Version {version} can't run until it is reviewed.", { version })}>
         <p>{reviewReasons.join(" ")}</p>
         <p>
-          <Publication publisher={publisher} commit={commit} />
+          <Publication publisher={publisher} proposer={proposer} commit={commit} />
         </p>
       </Notice>
       {changelog && (

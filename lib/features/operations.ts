@@ -84,6 +84,15 @@ export { getInvitation } from "./identity/invitations/get-invitation";
 export { inviteFirstAdmin } from "./identity/invitations/invite-first-admin";
 export { listInvitations } from "./identity/invitations/list-invitations";
 export { withdrawInvitation } from "./identity/invitations/withdraw-invitation";
+export { commentOnProposal } from "./authoring/proposals/comment-on-proposal";
+export { declineProposal } from "./authoring/proposals/decline-proposal";
+export { diffDraft } from "./authoring/proposals/diff-draft";
+export { getProposal } from "./authoring/proposals/get-proposal";
+export { listProposals } from "./authoring/proposals/list-proposals";
+export { proposeDraft } from "./authoring/proposals/propose-draft";
+export { reopenProposal } from "./authoring/proposals/reopen-proposal";
+export { withdrawProposal } from "./authoring/proposals/withdraw-proposal";
+
 export { getOwnFeedback } from "./feedback/get-own-feedback";
 export { giveFeedback } from "./feedback/give-feedback";
 export { listFeedback } from "./feedback/list-feedback";

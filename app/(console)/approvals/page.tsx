@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 
 import { getT, pageTitle } from "@/components/language/get-t";
+import { ProposalRow } from "@/components/proposal/proposal-row";
 import { ApprovalRow, ReviewRow, ScheduleRow } from "@/components/run/waiting-list";
 import { Filters } from "@/components/ui/filters";
 import { Empty, List, Page, Section } from "@/components/ui/layout";
@@ -9,6 +10,8 @@ import { NoMatch } from "@/components/ui/no-match";
 import { Pager } from "@/components/ui/pager";
 import { FilterProblem } from "@/components/usage/filter-problem";
 import { type ApprovalView, listApprovals } from "@/lib/features/approvals/list-approvals";
+import { listProposals } from "@/lib/features/authoring/proposals/list-proposals";
+import type { ProposalSummary } from "@/lib/features/authoring/proposals/shared/proposal-view";
 import { listReviews, type ReviewView } from "@/lib/features/registry/reviews/list-reviews";
 import { listSchedules } from "@/lib/features/schedules/list-schedules";
 import { canSomewhere } from "@/lib/platform/kernel/access";
@@ -39,15 +42,18 @@ export default async function ApprovalsPage({ searchParams }: { searchParams: Se
     );
   const isFiltered = Object.values(applied).some(Boolean);
   const seesRuns = canSomewhere(person, "runs.readOwn");
-  const [toDecide, toReview, schedules, otherRuns, otherReviews] = await Promise.all([
-    load(listApprovals, { ...applied, mayDecide: true, limit, cursor: query.cursor }),
-    load(listReviews, { mayReview: true, limit, cursor: query.reviews }),
-    seesRuns
-      ? load(listSchedules, { needsStandingApproval: true, namesMe: true, limit, cursor: query.schedules })
-      : { items: [], nextCursor: null },
-    load(listApprovals, { ...applied, mayDecide: false, limit, cursor: query.otherRuns }),
-    load(listReviews, { mayReview: false, limit, cursor: query.otherReviews }),
-  ]);
+  const [toDecide, toReview, schedules, otherRuns, otherReviews, toAccept, otherProposals] =
+    await Promise.all([
+      load(listApprovals, { ...applied, mayDecide: true, limit, cursor: query.cursor }),
+      load(listReviews, { mayReview: true, limit, cursor: query.reviews }),
+      seesRuns
+        ? load(listSchedules, { needsStandingApproval: true, namesMe: true, limit, cursor: query.schedules })
+        : { items: [], nextCursor: null },
+      load(listApprovals, { ...applied, mayDecide: false, limit, cursor: query.otherRuns }),
+      load(listReviews, { mayReview: false, limit, cursor: query.otherReviews }),
+      load(listProposals, { forMe: true, limit, cursor: query.proposals }),
+      load(listProposals, { forMe: false, limit, cursor: query.otherProposals }),
+    ]);
 
   const runRow = (approval: ApprovalView) => (
     <ApprovalRow key={approval.id} approval={approval} query={query} />
@@ -55,9 +61,16 @@ export default async function ApprovalsPage({ searchParams }: { searchParams: Se
   const reviewRow = (review: ReviewView) => (
     <ReviewRow key={`${review.skill}@${review.version}`} review={review} />
   );
+  const proposalRow = (proposal: ProposalSummary) => <ProposalRow key={proposal.id} proposal={proposal} />;
   const allGroups = [
     { title: t("Runs to approve"), name: "cursor", page: toDecide, rows: toDecide.items.map(runRow) },
     { title: t("Versions to review"), name: "reviews", page: toReview, rows: toReview.items.map(reviewRow) },
+    {
+      title: t("Proposals to decide"),
+      name: "proposals",
+      page: toAccept,
+      rows: toAccept.items.map(proposalRow),
+    },
     {
       title: t("Schedules without a standing approval"),
       name: "schedules",
@@ -76,13 +89,19 @@ export default async function ApprovalsPage({ searchParams }: { searchParams: Se
       page: otherReviews,
       rows: otherReviews.items.map(reviewRow),
     },
+    {
+      title: t("Proposals waiting for someone else"),
+      name: "otherProposals",
+      page: otherProposals,
+      rows: otherProposals.items.map(proposalRow),
+    },
   ].filter(({ name, rows }) => rows.length > 0 || query[name]);
   const groups = allGroups.filter(({ name }) => !isFiltered || name === "cursor" || name === "otherRuns");
   const nothing = isFiltered ? (
     <NoMatch title={t("No matching pending runs")} path="/approvals" />
   ) : (
     <Empty title={t("No pending approvals")}>
-      {t("High-risk runs that need approval and versions that need review appear here.")}
+      {t("High-risk runs that need approval, versions that need review and open proposals appear here.")}
     </Empty>
   );
   const next = toDecide.items.find(({ id }) => id !== chosen);
@@ -97,7 +116,9 @@ export default async function ApprovalsPage({ searchParams }: { searchParams: Se
           )}
           {groups.length < allGroups.length && (
             <p className="text-xs text-muted">
-              {t("Filters show runs only. Clear the filters to see pending versions and schedules.")}
+              {t(
+                "Filters show runs only. Clear the filters to see pending versions, proposals and schedules.",
+              )}
             </p>
           )}
         </div>

@@ -12,6 +12,7 @@ import { addHolders } from "./holders";
 import type { DemoInbox } from "./inbox";
 import { writePastEvents } from "./past-events";
 import { addFinanceGroup, addTeam } from "./people";
+import { addProposal } from "./proposals";
 import { addRefundPolicy, addRefundRuns } from "./refunds";
 import { addSkillAudits } from "./reports";
 import { routeSamples, runSamples, waitUntilIdle } from "./samples";
@@ -48,6 +49,7 @@ export async function seed({ password, salesUrl, inbox, signal, startWorker }: S
 
   await reserveHistoryNumbers();
   await shareAndInvite(team);
+  await addProposal(team);
   const routes = await routeSamples(team);
   if (sandbox.python) {
     // There is no sandbox. Create the requests first, since they are refused once a worker has reported that.

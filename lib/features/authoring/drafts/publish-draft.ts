@@ -9,7 +9,8 @@ import { publishLockedDraft, readDraftBundle } from "./shared/publishing";
 
 export const publishDraft = defineMutation({
   name: "drafts.publish",
-  summary: "Publish a draft as a new skill or version. Nobody who wrote part of it can review it.",
+  summary:
+    "Publish a draft as a new skill or version, which accepts it if it is a proposal. Nobody who wrote part of it can review it.",
   route: "POST /drafts/{id}/publish",
   permission: "skills.publish",
   input: z.object({
@@ -17,6 +18,7 @@ export const publishDraft = defineMutation({
     /** The draft's digest when the publisher read it, so that nobody can slip in a change. */
     digest: text(100),
     changelog: text(2000).optional(),
+    reason: text(2000).optional().describe("For a proposal: a message to its proposer"),
     hold: z.boolean().default(false),
   }),
   output: publishedView,

@@ -28,6 +28,18 @@ export const KINDS = {
   },
   review_needed: { label: phrase("Review needed"), when: phrase("A version is waiting for review.") },
   review_decided: { label: phrase("Review decided"), when: phrase("A version was approved or rejected.") },
+  proposal_opened: {
+    label: phrase("Proposal opened"),
+    when: phrase("Someone proposed a new skill or a change."),
+  },
+  proposal_updated: {
+    label: phrase("Proposal updated"),
+    when: phrase("Someone commented on a proposal, or edited it."),
+  },
+  proposal_decided: {
+    label: phrase("Proposal closed"),
+    when: phrase("A proposal was accepted, declined or withdrawn."),
+  },
   success_fell: {
     label: phrase("Success rate dropped"),
     when: phrase("A skill suddenly fails more often, or a canary performs worse than the live version."),

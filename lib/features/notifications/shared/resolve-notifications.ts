@@ -11,7 +11,7 @@ export async function resolveNotifications(tx: Db, link: string): Promise<void> 
     WITH discarded AS (
       UPDATE deliveries SET status = 'discarded', due_at = NULL, cause = ${writeMessage(RESOLVED)}
       WHERE link = ${link} AND status IN ('pending', 'failed')
-        AND kind IN ('approval_needed', 'approval_expiring', 'review_needed')
+        AND kind IN ('approval_needed', 'approval_expiring', 'review_needed', 'proposal_opened')
     )
     UPDATE notifications SET read_at = now()
     WHERE id IN (SELECT id FROM notifications WHERE link = ${link} AND read_at IS NULL FOR NO KEY UPDATE SKIP LOCKED)`;

@@ -11,7 +11,7 @@ import { skillId, versionNumber } from "../shared/skill-id";
 import { contentObstacle, listStoredFiles } from "../shared/stored-files";
 import { manifestOf, unsafeFindVersion } from "../shared/versions";
 
-const diffView = z.object({
+export const diffView = z.object({
   /** Null for a first version, all of which is new. */
   from: z.string().nullable(),
   to: z.string(),

@@ -68,9 +68,18 @@ export const reviewVersion = defineMutation({
     const { publisherId, tokenMakerId } = version;
     const link = reviewLink(skill, version.number);
     await resolveNotifications(tx, link);
+    const proposals = await tx.draft.findMany({
+      where: { publishedVersionId: version.id, authorId: { not: person.id } },
+      select: { authorId: true },
+    });
     await notify(
       tx,
-      publisherId && (tokenMakerId ?? publisherId) !== person.id ? [{ id: publisherId, tokenMakerId }] : [],
+      [
+        ...proposals.map(({ authorId }) => authorId).filter((id) => id !== publisherId),
+        ...(publisherId && (tokenMakerId ?? publisherId) !== person.id
+          ? [{ id: publisherId, tokenMakerId }]
+          : []),
+      ],
       {
         kind: "review_decided",
         namespace: version.skill.namespace,

@@ -4,7 +4,7 @@ export const SKILL_TABS = {
   overview: ["about"],
   files: ["files", "findings"],
   quality: ["feedback", "tests", "routing"],
-  activity: ["usage", "runs", "versions"],
+  activity: ["usage", "runs", "versions", "proposals"],
   settings: ["access", "manage"],
 } as const;
 

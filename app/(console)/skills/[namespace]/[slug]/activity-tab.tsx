@@ -1,4 +1,5 @@
 import { getT } from "@/components/language/get-t";
+import { SkillProposals } from "@/components/proposal/skill-proposals";
 import { RunTable } from "@/components/run/run-table";
 import { Empty, Section } from "@/components/ui/layout";
 import { TextLink } from "@/components/ui/link";
@@ -27,6 +28,10 @@ export const ACTIVITY_SECTIONS: TabSections<"activity"> = {
     label: phrase("Versions"),
     count: ({ skill }) => skill.versions.length,
     Content: VersionsSection,
+  },
+  proposals: {
+    label: phrase("Proposals"),
+    Content: ({ skill, query }) => <SkillProposals skill={skill.id} query={query} />,
   },
 };
 

@@ -1,6 +1,7 @@
 import { redirect } from "next/navigation";
 
 import { getT } from "@/components/language/get-t";
+import { OpenProposalsNotice } from "@/components/proposal/skill-proposals";
 import { KindBadge, RiskBadge, SkillStatusBadge } from "@/components/skill/badges";
 import { FavouriteButton } from "@/components/skill/favourite-button";
 import { UnavailableNotice, LifecycleNotice, VersionNotice } from "@/components/skill/notices";
@@ -81,6 +82,7 @@ export default async function SkillPage(props: SkillPageProps) {
       <LifecycleNotice skill={skill} />
       <VersionNotice skill={skill} />
       <UnavailableNotice skill={skill} />
+      {query.section !== "proposals" && <OpenProposalsNotice skill={id} />}
       <SkillTabs
         skill={skill}
         tests={tests}

@@ -26,6 +26,7 @@ const QUERIES: [label: Message, names: string[]][] = [
   [phrase("Download version"), ["versions.download", "installs.download"]],
   [phrase("View installed copies"), ["installs.listHolders"]],
   [phrase("View tests"), ["tests.get"]],
+  [phrase("View proposals"), ["proposals.list", "proposals.get", "drafts.diff"]],
   [phrase("View feedback"), ["feedback.list", "feedback.getOwn"]],
   [phrase("View reviews"), ["reviews.list", "reviews.getGate"]],
   [phrase("Pull marketplace"), ["marketplace.fetch"]],

@@ -11,9 +11,10 @@ import { labelIn, REFUSAL_LABELS, SYSTEM_ACTORS } from "../labels";
 import type { EventFacts, Fields } from "./action";
 import { APPROVAL_ACTIONS } from "./approvals";
 import { COLLECTION_ACTIONS } from "./collections";
-import { FEEDBACK_ACTIONS } from "./feedback";
 import { DRAFT_ACTIONS } from "./drafts";
+import { FEEDBACK_ACTIONS } from "./feedback";
 import { PEOPLE_ACTIONS } from "./people";
+import { PROPOSAL_ACTIONS } from "./proposals";
 import { QUERY_LABELS } from "./queries";
 import { RUN_ACTIONS } from "./runs";
 import { SETTINGS_ACTIONS } from "./settings";
@@ -24,6 +25,7 @@ export const ACTIONS = new Map(
   [
     RUN_ACTIONS,
     FEEDBACK_ACTIONS,
+    PROPOSAL_ACTIONS,
     APPROVAL_ACTIONS,
     VERSION_ACTIONS,
     SKILL_ACTIONS,

@@ -1,6 +1,6 @@
 // Every change to a draft's files goes through `changeFiles`, which holds the limits.
 
-import { sumBy } from "es-toolkit";
+import { sumBy, union } from "es-toolkit";
 
 import { contentDigest } from "@/lib/engine/bundle/content-digest";
 import { hasConflict } from "@/lib/engine/bundle/editing/merge-text";
@@ -15,6 +15,7 @@ import { formatBytes, LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 import { decodeText, readText } from "@/lib/platform/text/text";
 
+import { recordProposalEdit } from "../../proposals/shared/draft-events";
 import { draftEditObstacle, lockAndFindDraft, type StoredDraft } from "../shared/draft-access";
 
 export interface FileRow {
@@ -91,12 +92,14 @@ export async function changeFiles(
   });
 
   const digest = contentDigest(files);
-  const isNewEditor = !draft.editorEmails.includes(editor.email);
-  await tx.draft.update({
+  // Whoever created a service account's token could have written what it sends.
+  const emails = [editor.email, ...(editor.tokenMaker ? [editor.tokenMaker.email] : [])];
+  const { status } = await tx.draft.update({
     where: { id: draftId },
-    data: { digest, updatedAt: new Date(), ...(isNewEditor && { editorEmails: { push: editor.email } }) },
+    data: { digest, updatedAt: new Date(), editorEmails: union(draft.editorEmails, emails) },
   });
-  return { digest, audit: isNewEditor ? {} : null };
+  if (status === "proposed") await recordProposalEdit(tx, draftId, editor);
+  return { digest, audit: draft.editorEmails.includes(editor.email) ? null : {} };
 }
 
 export function draftTooLarge(): Refusal {

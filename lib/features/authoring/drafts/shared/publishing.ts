@@ -8,13 +8,19 @@ import { Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { msg } from "@/lib/platform/messages/message";
 
+import { recordAcceptance } from "../../proposals/shared/draft-events";
 import { draftEditObstacle, type StoredDraft } from "./draft-access";
 import { findOvertakingVersion } from "./draft-base";
 import { readDraftFiles } from "./draft-files";
 
 /** Reads and checks the draft as a skill, or throws why it isn't one. This is slow, so call it outside a transaction. */
-export async function readDraftBundle(db: Db, reader: Person, draft: StoredDraft) {
-  const source = await readDraftFiles(db, draft);
+export async function readDraftBundle(
+  db: Db,
+  reader: Person,
+  draft: StoredDraft,
+  alreadyRead?: Awaited<ReturnType<typeof readDraftFiles>>,
+) {
+  const source = alreadyRead ?? (await readDraftFiles(db, draft));
   const conflicted = source.files.find(({ hasConflict }) => hasConflict);
   if (conflicted)
     throw new Refusal(
@@ -33,7 +39,7 @@ export async function publishLockedDraft(
   publisher: Person,
   draft: StoredDraft,
   bundle: Awaited<ReturnType<typeof readDraftBundle>>,
-  { digest, changelog, hold }: { digest: string; changelog?: string; hold: boolean },
+  { digest, changelog, reason, hold }: { digest: string; changelog?: string; reason?: string; hold: boolean },
 ) {
   const obstacle = draftEditObstacle(publisher, draft);
   if (obstacle) throw obstacle;
@@ -79,6 +85,7 @@ export async function publishLockedDraft(
       publishedVersion: { connect: { skillId_number: { skillId, number } } },
     },
   });
+  if (draft.status === "proposed") await recordAcceptance(tx, draft, publisher, reason);
   return published;
 }
 
