@@ -124,6 +124,13 @@ test("every page is translated, passes axe and fits its window: wide and light, 
     data: { description: "新人必备", skills: [skill, "examples/csv-to-page", "default/rota@1.0.0"] },
   });
 
+  const asPat = { headers: { authorization: `Bearer ${SKILLYARD_TOKEN}` } };
+  const proposal = await page.request
+    .post("/api/v1/drafts", { ...asPat, data: { namespace: "default", name: "agenda" } })
+    .then((response) => response.json());
+  await page.request.put(`/api/v1/drafts/${proposal.id}/proposal`, { ...asPat, data: { title: "会议议程" } });
+  await api(page, "/skills/examples/log-anomaly-extractor/feedback", { helpful: false, comment: "漏掉了警告" });
+
   const example = "/skills/examples/log-anomaly-extractor";
   const sections = SKILL_TAB_NAMES.flatMap(sectionsOf).filter(
     (name) => name !== "review" && name !== "about",
@@ -134,6 +141,7 @@ test("every page is translated, passes axe and fits its window: wide and light, 
     "/collections/[namespace]/[name]": ["/collections/default/basics"],
     "/collections/[namespace]/[name]/edit": ["/collections/default/basics/edit"],
     "/connect": ["/connect", "/connect?client=share"],
+    "/drafts/[id]/proposal": [`/drafts/${proposal.id}/proposal`],
     "/join/[secret]": [invitation.url, "/join/no-such"],
     "/runs/[id]": [`/runs/${done.id}`, `/runs/${chain.id}?step=merge`],
     "/schedules/[id]": [`/schedules/${schedule.id}`],

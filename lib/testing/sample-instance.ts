@@ -11,6 +11,8 @@ import { setSkillPolicy } from "@/lib/features/approvals/policies/set-approval-p
 import type { PolicyRule } from "@/lib/features/approvals/policies/shared/policy-rule";
 import { grantStandingApproval } from "@/lib/features/approvals/standing/grant-standing-approval";
 import { sealEvents } from "@/lib/features/audit/shared/seal-events";
+import { createDraft } from "@/lib/features/authoring/drafts/create-draft";
+import { proposeDraft } from "@/lib/features/authoring/proposals/propose-draft";
 import { giveFeedback } from "@/lib/features/feedback/give-feedback";
 import { createUser } from "@/lib/features/identity/create-user";
 import { setGroup } from "@/lib/features/identity/groups/set-group";
@@ -225,6 +227,8 @@ async function addHistory(agent: Person): Promise<void> {
     },
   });
   await execute(reportLoads, agent, { events: [{ skill: NOTES }] });
+  const proposal = await execute(createDraft, agent, { namespace: "default", name: "agenda" });
+  await execute(proposeDraft, agent, { id: proposal.id, title: "会议议程", description: SAMPLE.text });
   await execute(giveFeedback, agent, { skill: NOTES, helpful: true, comment: SAMPLE.text });
   await countUsage();
 }
