@@ -2,10 +2,12 @@ import { useT } from "#use-t";
 import { ActionButton } from "@/components/ui/action-button";
 import { DisabledButton } from "@/components/ui/button";
 import { revealHidden } from "@/components/ui/format";
+import { TextLink } from "@/components/ui/link";
 import type { DraftView } from "@/lib/features/authoring/drafts/get-draft";
 import type { ProposalView } from "@/lib/features/authoring/proposals/get-proposal";
 import { anyOf } from "@/lib/platform/messages/message";
 import { reopenProposalAction } from "@/lib/surfaces/web/actions";
+import { withQuery } from "@/lib/surfaces/web/search-params";
 
 import { ProposalBadge } from "./proposal-badge";
 import { AcceptDialog, DeclineDialog, ProposeDialog, WithdrawDialog } from "./proposal-dialogs";
@@ -23,6 +25,7 @@ export function ProposalHeader({ draft, proposal, diff }: Props) {
   const t = useT();
   const { id, title, description, status, waitingFor } = proposal;
   const proposer = proposal.proposer.name;
+  const { published } = draft;
   const isOpen = status === "open";
   const cannotAccept = draft.overtakenBy
     ? t("Update the draft to version {version} in the editor first.", { version: draft.overtakenBy })
@@ -40,6 +43,14 @@ export function ProposalHeader({ draft, proposal, diff }: Props) {
         <p className="text-muted">
           {t("Proposed by {proposer}", { proposer })}
           {isOpen && ` · ${waiting}`}
+          {published && (
+            <>
+              {" · "}
+              <TextLink href={withQuery(`/skills/${published.skill}`, { version: published.version })}>
+                {t("View version {version}", { version: published.version })}
+              </TextLink>
+            </>
+          )}
         </p>
       </div>
       <div className="flex flex-wrap items-center gap-2">

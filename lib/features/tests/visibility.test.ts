@@ -4,6 +4,8 @@ import { beforeAll, expect, test } from "vitest";
 
 import { createShareLink } from "@/lib/features/agents/create-share-link";
 import { listAuditEvents } from "@/lib/features/audit/list-audit-events";
+import { createDraft } from "@/lib/features/authoring/drafts/create-draft";
+import { proposeDraft } from "@/lib/features/authoring/proposals/propose-draft";
 import { createInvitation } from "@/lib/features/identity/invitations/create-invitation";
 import { listSkillStats } from "@/lib/features/insights/usage/list-skill-stats";
 import { getSkill } from "@/lib/features/registry/catalog/get-skill";
@@ -36,6 +38,7 @@ type Place = {
   source: string;
   schedule: string;
   link: string;
+  draft: string;
 };
 const places: Record<string, Place> = {
   missing: {
@@ -45,6 +48,7 @@ const places: Record<string, Place> = {
     source: "src_missing",
     schedule: "sch_missing",
     link: "shr_missing",
+    draft: "drf_missing",
   },
 };
 
@@ -89,7 +93,10 @@ async function furnish(namespace: string, visibility: "open" | "private") {
     cron: "0 0 1 1 *",
     timeZone: "UTC",
   });
+  const draft = await execute(createDraft, admin, { namespace, name: "agenda" });
+  await execute(proposeDraft, admin, { id: draft.id, title: "An agenda" });
   places[namespace] = {
+    draft: draft.id,
     namespace,
     schedule: schedule.id,
     link: (await execute(createShareLink, admin, { namespace, expiresInDays: 1 })).id,
@@ -121,7 +128,7 @@ test("a private namespace changes no list, count or score for an outsider", asyn
 
 /** Values for the fields that name something in a place. What `id` names depends on the operation's subject. */
 function fieldsAt(place: Place, subject: string): Record<string, unknown> {
-  const { namespace, run, invitation, source, schedule, link } = place;
+  const { namespace, run, invitation, source, schedule, link, draft } = place;
   const ids: Record<string, string> = {
     runs: run,
     invitations: invitation,
@@ -129,6 +136,8 @@ function fieldsAt(place: Place, subject: string): Record<string, unknown> {
     schedules: schedule,
     standingApprovals: schedule,
     shareLinks: link,
+    drafts: draft,
+    proposals: draft,
   };
   return {
     namespace,
@@ -182,7 +191,7 @@ const refusalAt = (operation: Operation, person: Person, place: Place) =>
     () => ({ code: "allowed", message: "" }),
     ({ code, message }) => ({
       code,
-      message: message.replace(/run_\w+|inv_\w+|src_\w+|sch_\w+|shr_\w+|hush|missing/, "…"),
+      message: message.replace(/run_\w+|inv_\w+|src_\w+|sch_\w+|shr_\w+|drf_\w+|hush|missing/, "…"),
     }),
   );
 
@@ -208,8 +217,11 @@ test.each(IN_A_NAMESPACE)(
 
 test.each(GUARDED)("$name gives the admin of another namespace no more than a viewer", async (operation) => {
   const { code } = await refusalAt(operation, await reload(neighbour), places.shared!);
-  // These places have no skill audit to read.
-  const forViewer = operation.name.startsWith("reports.") ? "not_found" : "allowed";
+  // These places have no skill audit to read, and a viewer sees nobody else's draft.
+  const isHidden =
+    operation.name.startsWith("reports.") ||
+    JSON.stringify(inputAt(operation, places.shared!)).includes("drf_");
+  const forViewer = isHidden ? "not_found" : "allowed";
   expect(operation.permission === "skills.read" ? [forViewer] : ["forbidden", "not_found"]).toContain(code);
 });
 

@@ -2,6 +2,7 @@ import { cache, type ReactNode } from "react";
 
 import { useT } from "#use-t";
 import { DraftBadge } from "@/components/draft/draft-badge";
+import { ProposeDialog } from "@/components/proposal/proposal-dialogs";
 import { Page } from "@/components/ui/layout";
 import { Tabs } from "@/components/ui/tabs";
 import { type DraftView, getDraft } from "@/lib/features/authoring/drafts/get-draft";
@@ -19,7 +20,10 @@ export async function draftMetadata({ params }: DraftPageProps) {
 }
 
 /** Each is a page under /drafts/[id]. */
-const TABS = [{ path: "", label: phrase("Editor") }];
+const TABS = [
+  { path: "", label: phrase("Editor") },
+  { path: "/proposal", label: phrase("Changes") },
+];
 
 interface Props {
   draft: DraftView;
@@ -36,6 +40,7 @@ export function DraftPage({ draft, tab, children }: Props) {
       title={draft.name}
       parent={{ label: t("Drafts"), href: "/drafts" }}
       status={<DraftBadge status={draft.status} />}
+      actions={draft.status === "draft" && <ProposeDialog id={draft.id} isMain={!draft.canPublish} />}
     >
       <Tabs
         label={t("Draft")}

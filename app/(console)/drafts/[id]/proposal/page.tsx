@@ -1,17 +1,14 @@
-import { pageTitle } from "@/components/language/get-t";
 import { ProposalPanel } from "@/components/proposal/proposal-panel";
-import { Page } from "@/components/ui/layout";
-import { getDraft } from "@/lib/features/authoring/drafts/get-draft";
-import { phrase } from "@/lib/platform/messages/message";
-import { load } from "@/lib/surfaces/web/load";
 
-export const generateMetadata = pageTitle(phrase("Proposals"));
+import { draftMetadata, DraftPage, type DraftPageProps, loadDraft } from "../draft-page";
 
-export default async function ProposalPage({ params }: { params: Promise<{ id: string }> }) {
-  const draft = await load(getDraft, await params);
+export const generateMetadata = draftMetadata;
+
+export default async function ProposalPage({ params }: DraftPageProps) {
+  const draft = await loadDraft((await params).id);
   return (
-    <Page title={draft.name}>
+    <DraftPage draft={draft} tab="/proposal">
       <ProposalPanel draft={draft} />
-    </Page>
+    </DraftPage>
   );
 }
