@@ -10,4 +10,5 @@ await (await import("./installs")).measureInstalls();
 await import("./audit");
 if (process.argv[2]) await import("./routing");
 if (process.argv[2]) await (await import("./conflicts")).measureConflicts(process.argv[2]);
+await import("./costs");
 await import("./usage");

@@ -8,9 +8,8 @@ import pg from "pg";
 import { withTempFolder } from "@/lib/platform/temp-folder";
 import { type Instance, newInstance } from "@/lib/testing/command-line";
 import { skillMd, writeFiles } from "@/lib/testing/files";
-import { signIn } from "@/lib/testing/sign-in";
 
-import { median } from "./server";
+import { comparePages } from "./compare-pages";
 
 const SIZES = [1_000_000, 10_000_000];
 const [SKILLS, PEOPLE, ROUNDS, AT_ONCE] = [300, 200, 40, 100_000];
@@ -70,29 +69,15 @@ async function fill(instance: Instance, calls: number): Promise<void> {
   console.log(`${calls} calls were recorded and counted in ${seconds.toFixed(0)} s`);
 }
 
-async function timePage(address: string, cookie: string): Promise<number> {
-  const began = performance.now();
-  const page = await (await fetch(address, { headers: { cookie } })).text();
-  if (!page.includes("Median latency") || !page.includes("Hit rate"))
-    throw new Error(`${address} has no figures`);
-  return performance.now() - began;
-}
-
 const instances = await Promise.all(SIZES.map(() => newInstance()));
 try {
   for (const [at, calls] of SIZES.entries()) await fill(instances[at]!, calls);
-  const cookies = await Promise.all(instances.map(({ url }) => signIn(url, EMAIL)));
-  for (const page of PAGES) {
-    const times = instances.map(() => new Array<number>());
-    for (let round = 0; round < 2 * ROUNDS; round++)
-      for (const [at, { url }] of instances.entries())
-        times[at]!.push(await timePage(url + page, cookies[at]!));
-    // The first half warms the servers up.
-    const [few, many] = times.map((each) => median(each.slice(ROUNDS))) as [number, number];
-    console.log(
-      `${page}: ${few.toFixed(0)} ms and ${many.toFixed(0)} ms, so ${(many / few).toFixed(2)} times as long`,
-    );
-  }
+  await comparePages(instances, {
+    email: EMAIL,
+    pages: PAGES,
+    rounds: ROUNDS,
+    expected: ["Median latency", "Hit rate"],
+  });
 } finally {
   await Promise.all(instances.map((instance) => instance.remove()));
 }

@@ -5,11 +5,15 @@ import { Empty } from "@/components/ui/layout";
 import { TitleLink } from "@/components/ui/link";
 import { Table } from "@/components/ui/table";
 import type { CollectionDetail } from "@/lib/features/registry/collections/get-collection";
+import type { ContextSize } from "@/lib/features/registry/shared/context-size";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
 type Member = CollectionDetail["installs" | "leftOut"][number];
 
-export function MemberTable({ members }: { members: Member[] }) {
+export function MemberTable({
+  members,
+  contextBySkill,
+}: { members: Member[] } & Pick<CollectionDetail, "contextBySkill">) {
   const t = useT();
   return (
     <Table
@@ -18,6 +22,12 @@ export function MemberTable({ members }: { members: Member[] }) {
       rowKey={({ skillId }) => skillId}
       columns={[
         { heading: t("Skill"), grows: true, cell: (member) => <Summary member={member} /> },
+        {
+          heading: t("Context tokens"),
+          numeric: true,
+          secondary: true,
+          cell: ({ skillId }) => <Context size={contextBySkill[skillId]} />,
+        },
         { heading: t("Version"), cell: (member) => <Version member={member} /> },
       ]}
       empty={
@@ -50,6 +60,17 @@ function Summary({ member }: { member: Member }) {
       )}
       {neededBy && <p className="text-xs text-muted">{t("Needed by {skill}", { skill: neededBy })}</p>}
     </div>
+  );
+}
+
+function Context({ size }: { size?: ContextSize }) {
+  const t = useT();
+  if (!size) return null;
+  return (
+    <>
+      <p className="text-xs">{t("{count, number} always", { count: size.always })}</p>
+      <p className="text-xs text-muted">{t("{count, number} when used", { count: size.onUse })}</p>
+    </>
   );
 }
 

@@ -1,11 +1,13 @@
 import { clsx } from "clsx";
 
 import { useT } from "#use-t";
+import { CostAmount } from "@/components/cost/cost-amount";
 import { revealHidden } from "@/components/ui/format";
 import { TitleLink } from "@/components/ui/link";
 import { type Column, Table } from "@/components/ui/table";
 import { Rate } from "@/components/usage/rate";
 import { MetricLink, hrefOfRuns, type RunScope } from "@/components/usage/runs-link";
+import { describeCost } from "@/lib/features/insights/costs/shared/cost";
 import type { EntryView } from "@/lib/features/insights/reports/shared/entry";
 import {
   describeDependents,
@@ -34,6 +36,13 @@ const Before = ({ children }: { children: string }) => (
 
 export function EntryTable({ reportId, entries, runs, sortBy }: Props) {
   const t = useT();
+  const cost: Column<EntryView> = {
+    heading: t("Cost"),
+    sort: sortBy("cost"),
+    numeric: true,
+    secondary: true,
+    cell: ({ now }) => <CostAmount cost={now.cost} />,
+  };
   return (
     <Table
       rows={entries}
@@ -106,6 +115,7 @@ export function EntryTable({ reportId, entries, runs, sortBy }: Props) {
             </>
           ),
         },
+        ...(entries.some(({ now }) => now.cost) ? [cost] : []),
       ]}
     />
   );
@@ -132,6 +142,9 @@ function Summary({ reportId, entry }: { reportId: string; entry: EntryView }) {
               { calls: now.calls, loads: now.loads },
             )}
           </li>
+        )}
+        {now.cost && (
+          <li className="lg:hidden print:hidden">{t("Cost: {cost}", { cost: describeCost(t, now.cost) })}</li>
         )}
         {reason && <li>{reason}</li>}
         {findings.map((finding) => (

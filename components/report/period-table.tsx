@@ -1,4 +1,5 @@
 import { useT } from "#use-t";
+import { costColumns } from "@/components/cost/cost-amount";
 import { Table } from "@/components/ui/table";
 import { LATENCY_LABELS } from "@/components/usage/latency-labels";
 import { Rate } from "@/components/usage/rate";
@@ -71,6 +72,7 @@ export function PeriodTable({ report, entry: { skill, now, before }, reader }: P
           secondary: true,
           cell: ({ p95Ms }) => formatDuration(t, p95Ms),
         },
+        ...costColumns(t, periods),
       ]}
     />
   );

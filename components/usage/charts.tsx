@@ -11,7 +11,7 @@ import { LATENCY_LABELS } from "./latency-labels";
 
 type Props = Pick<Usage, "days">;
 
-function labelDays(t: Translator, days: Usage["days"]): string[] {
+export function labelDays(t: Translator, days: { day: string }[]): string[] {
   const format = dateFormat(t, { day: "numeric", month: "short", timeZone: "UTC" });
   return days.map(({ day }) => format.format(new Date(day)));
 }

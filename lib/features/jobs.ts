@@ -11,6 +11,7 @@ export { notifyOfExpiringTokens } from "./identity/jobs/notify-of-expiring-token
 export { stopWorkOfEndedTokens } from "./identity/jobs/stop-work-of-ended-tokens";
 export { deleteUnusedClients } from "./identity/oauth/jobs/delete-unused-clients";
 export { endLapsedGrants } from "./identity/oauth/jobs/end-lapsed-grants";
+export { notifyOfBudgets } from "./insights/costs/jobs/notify-of-budgets";
 export { generateReport } from "./insights/reports/jobs/generate-report";
 export { queueScheduledReport } from "./insights/reports/jobs/queue-scheduled-report";
 export { countNewUsage } from "./insights/usage/jobs/count-new-usage";

@@ -126,6 +126,13 @@ export { listTokens } from "./identity/tokens/list-tokens";
 export { revokeToken } from "./identity/tokens/revoke-token";
 export { unlinkAccount } from "./identity/unlink-account";
 
+export { exportCosts } from "./insights/costs/export-costs";
+export { getCosts } from "./insights/costs/get-costs";
+export { getPrices } from "./insights/costs/get-prices";
+export { listBudgets } from "./insights/costs/list-budgets";
+export { listCosts } from "./insights/costs/list-costs";
+export { setBudget } from "./insights/costs/set-budget";
+export { setPrices } from "./insights/costs/set-prices";
 export { getChecklist } from "./insights/get-checklist";
 export { listGaps } from "./insights/list-gaps";
 export { exportReport } from "./insights/reports/export-report";

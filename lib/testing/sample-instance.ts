@@ -21,6 +21,9 @@ import { createSignInLink } from "@/lib/features/identity/sign-in/create-sign-in
 import { countAttempt } from "@/lib/features/identity/sign-in/internal/attempts";
 import { signIn } from "@/lib/features/identity/sign-in/sign-in";
 import { signInThroughIssuer } from "@/lib/features/identity/sign-in/sign-in-through-issuer";
+import { setBudget } from "@/lib/features/insights/costs/set-budget";
+import { setPrices } from "@/lib/features/insights/costs/set-prices";
+import { recordCall } from "@/lib/features/insights/costs/shared/record-call";
 import { followUpFinding } from "@/lib/features/insights/reports/follow-up-finding";
 import { generateReport } from "@/lib/features/insights/reports/jobs/generate-report";
 import { queueReport } from "@/lib/features/insights/reports/shared/queue-report";
@@ -113,6 +116,11 @@ async function addSettings(admin: Person): Promise<void> {
   await execute(createSource, admin, { url: "https://git.example.com/skills.git", everyMinutes: null });
   await execute(createInvitation, admin, { email: "newcomer@example.com", roles: ["viewer"] });
   await execute(setRetention, admin, { days: 3650 });
+  await execute(setPrices, admin, {
+    currency: "CNY",
+    prices: [{ model: "made-up", input: "0.8", output: "2" }],
+  });
+  await execute(setBudget, admin, { namespace: "default", monthlyTokens: 5_000_000_000 });
 }
 
 /** An identity, roles from groups, and a one-time link. */
@@ -230,6 +238,8 @@ async function addHistory(agent: Person): Promise<void> {
   const proposal = await execute(createDraft, agent, { namespace: "default", name: "agenda" });
   await execute(proposeDraft, agent, { id: proposal.id, title: "会议议程", description: SAMPLE.text });
   await execute(giveFeedback, agent, { skill: NOTES, helpful: true, comment: SAMPLE.text });
+  const call = { model: "made-up", inputTokens: 120, outputTokens: 30, isEstimated: false };
+  await recordCall(database(), { purpose: "run", namespace: "default", skillId: NOTES, runId: run.id }, call);
   await countUsage();
 }
 

@@ -1,34 +1,27 @@
+import { costColumns } from "@/components/cost/cost-amount";
 import { getT } from "@/components/language/get-t";
 import { Empty } from "@/components/ui/layout";
 import { TitleLink } from "@/components/ui/link";
 import { Pager } from "@/components/ui/pager";
 import { Table } from "@/components/ui/table";
 import { Tabs } from "@/components/ui/tabs";
+import { filterOf } from "@/components/usage/filter-of";
 import { LATENCY_LABELS } from "@/components/usage/latency-labels";
 import { Rate } from "@/components/usage/rate";
 import { hrefOfRuns, MetricLink, type RunScope } from "@/components/usage/runs-link";
 import { Sparkline } from "@/components/usage/sparkline";
+import { GROUPING_LABELS } from "@/lib/features/insights/costs/shared/groupings";
 import { listBreakdown } from "@/lib/features/insights/usage/list-breakdown";
 import { listSkillStats } from "@/lib/features/insights/usage/list-skill-stats";
-import { canGroup, type Grouping, GROUPINGS } from "@/lib/features/insights/usage/shared/usage-filter";
+import { type Grouping, groupingsFor } from "@/lib/features/insights/usage/shared/usage-filter";
 import { formatCount, formatDuration, formatRate } from "@/lib/platform/messages/format";
-import { type Message, msg, phrase } from "@/lib/platform/messages/message";
+import { msg } from "@/lib/platform/messages/message";
 import { load } from "@/lib/surfaces/web/load";
 import { oneOf, type Query, withQuery } from "@/lib/surfaces/web/search-params";
 
-const LABELS: Record<Grouping, { tab: Message; column: Message }> = {
-  skill: { tab: phrase("By skill"), column: phrase("Skill") },
-  version: { tab: phrase("By version"), column: phrase("Version") },
-  namespace: { tab: phrase("By namespace"), column: phrase("Namespace") },
-  person: { tab: phrase("By user"), column: phrase("User") },
-  client: { tab: phrase("By client"), column: phrase("Client") },
-};
-
 export async function Breakdown({ query, asked, runs }: { query: Query; asked: Query; runs: RunScope }) {
   const t = await getT();
-  const offered = GROUPINGS.filter(
-    (each) => canGroup(asked, each) && !asked[each] && !(each === "namespace" && asked.skill),
-  );
+  const offered = groupingsFor(asked);
   const by = oneOf(offered, query.by) ?? offered[0];
   if (!by) return null;
   const { rows, nextCursor } = await loadRows(by, { ...asked, cursor: query.cursor });
@@ -37,7 +30,7 @@ export async function Breakdown({ query, asked, runs }: { query: Query; asked: Q
       <Tabs
         label={t("Usage breakdown")}
         tabs={offered.map((each) => ({
-          label: t(LABELS[each].tab),
+          label: t(GROUPING_LABELS[each].tab),
           href: withQuery("/usage", { ...asked, by: each }),
           isCurrent: each === by,
         }))}
@@ -57,7 +50,7 @@ export async function Breakdown({ query, asked, runs }: { query: Query; asked: Q
         rowKey={(row) => row.href}
         columns={[
           {
-            heading: t(LABELS[by].column),
+            heading: t(GROUPING_LABELS[by].column),
             grows: true,
             cell: ({ href, label }) => <TitleLink href={href}>{label}</TitleLink>,
           },
@@ -108,6 +101,7 @@ export async function Breakdown({ query, asked, runs }: { query: Query; asked: Q
             secondary: true,
             cell: (row) => <Rate share={row.chosen} />,
           },
+          ...costColumns(t, rows),
         ]}
       />
       <Pager path="/usage" query={query} nextCursor={nextCursor} />
@@ -124,9 +118,5 @@ async function loadRows(by: Grouping, input: Query) {
     };
   }
   const { items, nextCursor } = await load(listBreakdown, { ...input, by });
-  const filterOf = (key: string): Query => {
-    const [skill, version] = key.split("@");
-    return by === "version" ? { skill, version } : { [by]: key };
-  };
-  return { nextCursor, rows: items.map((row) => ({ ...row, filter: filterOf(row.key) })) };
+  return { nextCursor, rows: items.map((row) => ({ ...row, filter: filterOf(by, row.key) })) };
 }

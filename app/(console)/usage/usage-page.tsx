@@ -9,7 +9,11 @@ import { Tabs } from "@/components/ui/tabs";
 import { phrase } from "@/lib/platform/messages/message";
 import { readDateRange, oneOf, type Query, withQuery } from "@/lib/surfaces/web/search-params";
 
-const TABS = { "/usage": phrase("Metrics"), "/usage/gaps": phrase("Skill gaps") };
+const TABS = {
+  "/usage": phrase("Metrics"),
+  "/usage/costs": phrase("Costs"),
+  "/usage/gaps": phrase("Skill gaps"),
+};
 
 export function periodIn(query: Query) {
   return { days: oneOf(["7", "90"], query.days), ...readDateRange(query) };
@@ -20,10 +24,11 @@ interface Props {
   query: Query;
   lead: ReactNode;
   filters?: Filter[];
+  actions?: ReactNode;
   children: ReactNode;
 }
 
-export function UsagePage({ path, query, lead, filters = [], children }: Props) {
+export function UsagePage({ path, query, lead, filters = [], actions, children }: Props) {
   const t = useT();
   const period = periodIn(query);
   const presets: Filter = {
@@ -36,7 +41,7 @@ export function UsagePage({ path, query, lead, filters = [], children }: Props) 
     clears: ["from", "to"],
   };
   return (
-    <Page title={t("Usage")} lead={lead}>
+    <Page title={t("Usage")} lead={lead} actions={actions}>
       <Tabs
         label={t("Usage")}
         tabs={Object.entries(TABS).map(([href, label]) => ({

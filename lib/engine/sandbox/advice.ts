@@ -113,4 +113,8 @@ export const ADVICE_BY_CAUSE = {
     "A web service rejected the skill's credentials. Ask an admin to check the skill's secrets in Settings.",
   ),
   model: ADVICE.model_error,
+  budget: msg(
+    "advice_budget",
+    "Ask an admin to raise the namespace's token budget, or wait until next month.",
+  ),
 };

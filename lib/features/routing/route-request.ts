@@ -4,6 +4,7 @@ import { z } from "zod";
 import { MATCH_OUTCOMES, MIN_STRENGTH } from "@/lib/engine/matching/outcome";
 import { toReasons } from "@/lib/engine/matching/reasons";
 import { readRequest } from "@/lib/engine/matching/spelling";
+import { onBehalfOf } from "@/lib/features/insights/costs/shared/model-usage";
 import { type CatalogView, currentCatalog } from "@/lib/features/registry/shared/catalog";
 import { risk } from "@/lib/features/registry/shared/skill-view";
 import { openTask } from "@/lib/features/runs/tasks/shared/open-task";
@@ -64,9 +65,9 @@ export const routeRequest = defineMutation({
   async prepare({ request, namespace, limit }, { person }) {
     const view = (await currentCatalog()).offered(namespacesWhere(person, "skills.read", namespace));
     const ranker = await Ranker.of(view);
-    const decision = await decideRoute(ranker, request, { limit });
+    const decision = await onBehalfOf(person, () => decideRoute(ranker, request, { limit }));
     // Stores the vector while it is at hand, for grouping the requests that found no skill.
-    if (decision.outcome === "none") await ranker.prepare([request]);
+    if (decision.outcome === "none") await onBehalfOf(person, () => ranker.prepare([request]));
     const query = readRequest(view, request);
     const candidates = decision.ranked
       // The skill chosen for a part is always listed, even if it ranks low for the whole request.

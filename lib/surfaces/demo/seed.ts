@@ -5,6 +5,7 @@ import { readSettings } from "@/lib/platform/settings/settings";
 import { runBackdated } from "./backdate";
 import { addConnections, fillCatalog, replacePostcodeCheck, startCanary } from "./catalog";
 import { addCollections } from "./collections";
+import { addCosts } from "./costs";
 import { addFavourites } from "./favourites";
 import { addFeedback } from "./feedback";
 import { reserveHistoryNumbers, writeHistory } from "./history";
@@ -44,6 +45,7 @@ export async function seed({ password, salesUrl, inbox, signal, startWorker }: S
   await addFavourites(team);
   await inThePast(10, () => startCanary(team));
 
+  await inThePast(9, () => addCosts(team));
   await inThePast(4, () => addFeedback(team));
   await inThePast(2, () => addHolders(team));
 

@@ -61,6 +61,8 @@ export default async function RunPage({ params, searchParams }: Props) {
     [t("Schedule")]: linkTo(`/schedules/${run.scheduleId}`, run.scheduleId),
     [t("Task")]: options.isOwn ? linkTo(withQuery("/tasks", { id: run.taskId ?? "" }), task) : task,
     [t("Workspace")]: run.workspace && t("Starts with the task's files"),
+    [t("Model tokens")]:
+      run.usage.inputTokens > 0 && t("{inputTokens, number} input, {outputTokens, number} output", run.usage),
     [t("Approval digest")]: approval && <CopyId id={approval.digest}>{approval.digest.slice(0, 19)}</CopyId>,
     [t("Approver's reason")]: approval?.decision === "approve" && revealHidden(approval.reason ?? ""),
     [t("History")]:

@@ -9,6 +9,7 @@ import { LIMITS } from "@/lib/platform/limits";
 import { msg, phrase } from "@/lib/platform/messages/message";
 import type { Translator } from "@/lib/platform/messages/translator";
 
+import { COST_COLUMNS } from "../costs/shared/cost";
 import { getReport, type ReportPage, type ReportSelection, reportSelection } from "./get-report";
 import { toMarkdown } from "./internal/to-markdown";
 import type { EntryView } from "./shared/entry";
@@ -34,13 +35,17 @@ const COLUMNS = {
   evidence: phrase("Findings"),
   dependsOnIt: phrase("Dependents"),
   routedWithoutIt: phrase("Routing without this skill"),
+  ...COST_COLUMNS,
+  amountBefore: phrase("Cost in previous period"),
 };
 
-function toRow(t: Translator, entry: EntryView): Record<keyof typeof COLUMNS, unknown> {
+function toRow(t: Translator, entry: EntryView): Partial<Record<keyof typeof COLUMNS, unknown>> {
   const { now, before } = entry;
   return {
     ...entry,
     ...now,
+    ...now.cost,
+    amountBefore: before.cost?.amount,
     previousVerdict: entry.previous?.verdict,
     callsBefore: before.calls,
     loadsBefore: before.loads,

@@ -6,8 +6,9 @@ import { flag, text } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byOffset, pageOf, toPage } from "@/lib/platform/kernel/paging";
 
+import { selectCosts } from "../costs/shared/sum-costs";
 import { findReport, FINISHED, reportId, reportView, viewReports } from "./internal/report-view";
-import { type EntryRow, viewEntries } from "./internal/view-entries";
+import { type EntryRow, tokensUpTo, viewEntries } from "./internal/view-entries";
 import { entryView, verdict } from "./shared/entry";
 import { VERDICT_NAMES } from "./shared/verdicts";
 
@@ -20,6 +21,7 @@ const ORDERS = {
   loads: sql`-loads`,
   success: sql`success_rate`,
   trend: sql`change`,
+  cost: sql`(-coalesce(amount, 0), -coalesce("inputTokens" + "outputTokens", 0))`,
 };
 
 export const SORTS = Object.keys(ORDERS) as (keyof typeof ORDERS)[];
@@ -72,13 +74,20 @@ export const getReport = defineQuery({
       verdict && sql`verdict = ${verdict}`,
       findings && withFindings[findings],
     ];
+    const costs = sql`LEFT JOIN (${selectCosts(tokensUpTo(found.lastDay), sql`skill_id`)}) costs ON name = skill_id`;
     const rows = await db.$queryRaw<EntryRow[]>`
       SELECT skill_id AS "skillId", namespace, new_rules AS "newRules", body FROM report_entries entry
+      ${sort === "cost" ? costs : Prisma.empty}
       WHERE ${Prisma.join(conditions.filter(Boolean), " AND ")}
       ORDER BY ${ORDERS[sort]} ${reverse ? sql`DESC` : sql`ASC`} NULLS LAST, calls + loads DESC, skill_id
       LIMIT ${limit + 1} OFFSET ${cursor}`;
     const { items, nextCursor } = toPage(rows, limit, () => cursor + limit);
     const [own, before = null] = await viewReports(db, person, [found, ...previous], namespace);
-    return { ...own!, previous: before, nextCursor, items: await viewEntries(db, person, items) };
+    return {
+      ...own!,
+      previous: before,
+      nextCursor,
+      items: await viewEntries(db, person, found.lastDay, items),
+    };
   },
 });

@@ -6,6 +6,8 @@ import { clientLabel } from "@/lib/platform/kernel/clients";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byOffset, pageOf, toPage } from "@/lib/platform/kernel/paging";
 
+import { costView } from "../costs/shared/cost";
+import { sumCostsBy } from "../costs/shared/sum-costs";
 import { sumMetricsBy, sumOf } from "../internal/sum-metrics";
 import { usageMetrics } from "./shared/metrics";
 import { selectUsageRows, usageFilter } from "./shared/usage-filter";
@@ -14,6 +16,7 @@ const breakdownItem = usageMetrics.extend({
   /** skill@version, a namespace, an email address or a client. */
   key: z.string(),
   label: z.string(),
+  cost: costView.nullable(),
 });
 
 export const listBreakdown = defineQuery({
@@ -35,14 +38,20 @@ export const listBreakdown = defineQuery({
       GROUP BY 1 ORDER BY ${sumOf("calls")} DESC, ${sumOf("loads")} DESC, name LIMIT ${limit + 1} OFFSET ${cursor}`;
     const { items, nextCursor } = toPage(ranked, limit, () => cursor + limit);
     const names = items.map(({ name }) => name);
-    const metricsOf = await sumMetricsBy(db, Prisma.sql`${rows} AND ${column} = ANY(${names})`, column);
+    const shown = Prisma.sql`${rows} AND ${column} = ANY(${names})`;
+    const [metricsOf, costOf] = [await sumMetricsBy(db, shown, column), await sumCostsBy(db, shown, column)];
     const people = by === "person" ? await db.user.findMany({ where: { id: { in: names } } }) : [];
     return {
       nextCursor,
       items: names.map((name) => {
         const user = people.find(({ id }) => id === name);
         const label = by === "client" ? translatorOf(person)(clientLabel(name)) : name;
-        return { ...metricsOf(name), key: user?.email ?? name, label: user?.name ?? label };
+        return {
+          ...metricsOf(name),
+          cost: costOf(name),
+          key: user?.email ?? name,
+          label: user?.name ?? label,
+        };
       }),
     };
   },

@@ -8,6 +8,8 @@ import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byOffset, pageOf, toPage } from "@/lib/platform/kernel/paging";
 import { LIMITS } from "@/lib/platform/limits";
 
+import { costView } from "../costs/shared/cost";
+import { sumCostsBy } from "../costs/shared/sum-costs";
 import { sumMetricsBy, sumOf } from "../internal/sum-metrics";
 import { type CallMetrics, usageMetrics } from "./shared/metrics";
 import { selectUsageRows, usageFilter } from "./shared/usage-filter";
@@ -16,6 +18,7 @@ const { sql } = Prisma;
 
 const skillStats = usageMetrics.extend({
   skill: z.string(),
+  cost: costView.nullable(),
   /** Calls and loads on each day, oldest first. */
   daily: z.array(z.number()),
   dailyLoads: z.array(z.number()),
@@ -51,6 +54,7 @@ export const listSkillStats = defineQuery({
 
     const shown = sql`${rows} AND skill_id = ANY(${items.map(({ id }) => id)})`;
     const metricsOf = await sumMetricsBy(db, shown, sql`skill_id`);
+    const costOf = await sumCostsBy(db, shown, sql`skill_id`);
     const series = await db.$queryRaw<{ id: string; days: string[]; calls: number[]; loads: number[] }[]>`
       SELECT skill_id AS id, array_agg(day::text) AS days,
         array_agg(coalesce((counts -> 'calls')::int, 0)) AS calls, array_agg(coalesce((counts -> 'loads')::int, 0)) AS loads
@@ -66,6 +70,7 @@ export const listSkillStats = defineQuery({
       items: items.map(({ id }) => ({
         ...metricsOf(id),
         skill: id,
+        cost: costOf(id),
         daily: dailyCounts(id, "calls"),
         dailyLoads: dailyCounts(id, "loads"),
       })),

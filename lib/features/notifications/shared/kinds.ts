@@ -68,6 +68,10 @@ export const KINDS = {
     label: phrase("Recalled skill used"),
     when: phrase("An agent used a version that was recalled, or rejected in review."),
   },
+  budget_low: {
+    label: phrase("Token budget low"),
+    when: phrase("A namespace has used 80% of its monthly token budget, or all of it."),
+  },
   report_ready: { label: phrase("Report ready"), when: phrase("A skill audit report is ready.") },
 };
 

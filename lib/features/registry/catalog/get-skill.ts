@@ -14,6 +14,7 @@ import { readMessage } from "@/lib/platform/messages/stored";
 import { type Accepted, withAcceptances } from "../internal/acceptances";
 import { rollbackTargetAmong } from "../internal/current-version";
 import { reviewReasons } from "../internal/review-rule";
+import { contextSize, contextSizeOf } from "../shared/context-size";
 import { inputMappingOf } from "../shared/input-mapping";
 import { findMissingRequirements } from "../shared/requirements";
 import { skillReference } from "../shared/skill-id";
@@ -56,6 +57,7 @@ const skillDetail = skillView.extend({
   whenToUse: z.string().nullable(),
   triggers: z.array(z.string()),
   instructions: z.string(),
+  context: contextSize,
   manifest: z.custom<ManifestView>().meta({ type: "object" }),
   files: z.array(z.object({ path: z.string(), size: z.number(), executable: z.boolean() })),
   findings: z.custom<Accepted<DescribedFinding>[]>().meta({ type: "array", items: { type: "object" } }),
@@ -165,6 +167,7 @@ export const getSkill = defineQuery({
       unavailable,
       missingTools: unavailable ? null : await describeMissingTools(db, manifest.needs.usedTools),
       instructions: cannotRead && (await mayContainKey(db, version)) ? "" : version.instructions,
+      context: contextSizeOf(version),
       // Findings quote the files.
       findings: cannotRead ? [] : findings,
       mutedRules: skill.scope.mutedRules,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 import { SKILL_KINDS } from "@/lib/engine/bundle/manifest/kind";
+import { onBehalfOf } from "@/lib/features/insights/costs/shared/model-usage";
 import { Ranker } from "@/lib/features/routing/shared/ranker";
 import type { Db } from "@/lib/platform/database/database";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
@@ -91,7 +92,7 @@ export const listSkills = defineQuery({
     const namespaces = namespacesWhere(person, "skills.read", namespace);
     const catalog = await currentCatalog();
     const view = catalog.listed(namespaces, status === "archived");
-    const similarity = q ? await findSimilarity(catalog, q) : null;
+    const similarity = q ? await onBehalfOf(person, () => findSimilarity(catalog, q)) : null;
     const pending =
       status === "in_review" || status === "held" ? await findPendingVersions(db, namespaces, status) : null;
     const lastUses = only === "recent" ? await findRecentUse(db, person) : null;

@@ -1,3 +1,4 @@
+import { sumBy } from "es-toolkit";
 import { z } from "zod";
 
 import { visibleGroupNames } from "@/lib/features/identity/shared/groups";
@@ -5,6 +6,7 @@ import { permissionObstacle } from "@/lib/platform/kernel/access";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { messageView } from "@/lib/platform/messages/message-view";
 
+import { contextSize, readContextSizes } from "../shared/context-size";
 import { canSeeSkill } from "../shared/skill-id";
 import { referenceOf } from "./internal/candidates";
 import { collectionSummary, resolutionView } from "./internal/collection-view";
@@ -15,6 +17,8 @@ import { resolveCollections } from "./shared/resolve-collections";
 const collectionDetail = collectionSummary.extend({
   skills: z.array(z.string()).describe("As they were listed, with their pins"),
   ...resolutionView.shape,
+  context: contextSize.describe("Of all the skills that you get by installing it"),
+  contextBySkill: z.record(z.string(), contextSize),
   revision: z.number(),
   updatedAt: z.date(),
   obstacles: z
@@ -38,7 +42,11 @@ export const getCollection = defineQuery({
     const resolved = await authorize(found ?? null);
     const groups = collection.requiredFor.length > 0 ? await visibleGroupNames(db, person) : [];
     const forbidden = permissionObstacle(person, "skills.publish", collection.namespace);
+    const contextBySkill = await readContextSizes(db, resolved.skills);
+    const sizes = Object.values(contextBySkill);
     return {
+      context: { always: sumBy(sizes, ({ always }) => always), onUse: sumBy(sizes, ({ onUse }) => onUse) },
+      contextBySkill,
       ...collection,
       ...resolved,
       skills: collection.members.filter(({ skillId }) => canSeeSkill(person, skillId)).map(referenceOf),

@@ -7,6 +7,7 @@ import { findUnmatchedSteps, splitRequest, stepsOf } from "@/lib/engine/matching
 import { scoreRequest } from "@/lib/engine/matching/ranking";
 import { topSlots } from "@/lib/engine/matching/skill-index";
 import { ModelError } from "@/lib/engine/model/model";
+import { withModelUsage } from "@/lib/features/insights/costs/shared/model-usage";
 import type { CatalogEntry } from "@/lib/features/registry/shared/catalog";
 import { digestOf } from "@/lib/platform/digest";
 import { type Message, msg, sentences } from "@/lib/platform/messages/message";
@@ -49,15 +50,19 @@ const goldenAnswers = new LRUCache<string, SkillChoice[]>({ max: 20_000 });
 
 interface Options {
   limit?: number;
-  /** Tests wording alone: missing requirements are ignored, the model's answer is cached, and a model's failure is thrown. */
-  isGoldenCase?: boolean;
+  /**
+   * The skill whose golden case this is. That tests wording alone: missing requirements are ignored, the model's answer
+   * is cached, and a model's failure is thrown.
+   */
+  goldenCaseOf?: CatalogEntry;
 }
 
 export async function decideRoute(
   ranker: Ranker,
   request: string,
-  { limit = SHORTLIST_SIZE, isGoldenCase = false }: Options = {},
+  { limit = SHORTLIST_SIZE, goldenCaseOf }: Options = {},
 ): Promise<RouteDecision> {
+  const isGoldenCase = goldenCaseOf !== undefined;
   const [{ view }, { model }] = [ranker, readSettings()];
   const notes: Message[] = [];
   const noteFailure = (cause: Message) => {
@@ -105,10 +110,23 @@ export async function decideRoute(
   const ranked = [...new Set([...topSkills, ...parts.map(({ skill }) => skill)])].map(toRanked);
 
   const offered = [...new Set([...parts.map(({ skill }) => skill), ...topSkills])].slice(0, SHORTLIST_SIZE);
+  // The namespace that is likeliest to serve a request pays for routing it.
+  const ask = (signal: AbortSignal) =>
+    withModelUsage(
+      goldenCaseOf
+        ? {
+            purpose: "golden_case",
+            namespace: goldenCaseOf.namespace,
+            skillId: goldenCaseOf.id,
+            versionId: goldenCaseOf.versionId,
+          }
+        : { purpose: "routing", namespace: offered[0]!.namespace },
+      () => chooseAmong(request, offered, signal),
+    );
   const choose = async (signal: AbortSignal) => {
-    if (!isGoldenCase) return chooseAmong(request, offered, signal);
+    if (!isGoldenCase) return ask(signal);
     const key = digestOf([model, request, offered.map(({ versionId }) => versionId)]);
-    if (!goldenAnswers.has(key)) goldenAnswers.set(key, await chooseAmong(request, offered, signal));
+    if (!goldenAnswers.has(key)) goldenAnswers.set(key, await ask(signal));
     return goldenAnswers.get(key)!;
   };
   const chosen = model && offered.length > 0 && (await tryModel("chat", choose, noteFailure));

@@ -6,7 +6,9 @@ import { z } from "zod";
 import { findTopSkill, passesGoldenCase } from "@/lib/engine/matching/golden";
 import { stepsOf } from "@/lib/engine/matching/parts";
 import type { SkillIndex } from "@/lib/engine/matching/skill-index";
+import { isBudgetSpent } from "@/lib/engine/model/budget-spent";
 import { ModelError } from "@/lib/engine/model/model";
+import { unsafeReadBudgets } from "@/lib/features/insights/costs/shared/budget";
 import { type Catalog, currentCatalog, withInstructions } from "@/lib/features/registry/shared/catalog";
 import { database, databaseNow, type Db } from "@/lib/platform/database/database";
 import { readInstanceValue, saveInstanceValue } from "@/lib/platform/database/instance-values";
@@ -90,7 +92,15 @@ async function currentFingerprint(db: Db): Promise<string | null> {
       (SELECT md5(string_agg(id, '' ORDER BY id)) FROM versions WHERE state = 'in_review' OR (held AND state = 'ready')) AS pending,
       EXISTS (SELECT FROM versions WHERE has_golden_cases) OR EXISTS (SELECT FROM kept_requests) OR EXISTS (SELECT FROM golden_outcomes) AS "hasCases"`;
   const [{ model }, embedder] = [readSettings(), await currentEmbedder()];
-  return state.hasCases ? digestOf([state, model?.name ?? null, embedder?.key ?? null]) : null;
+  if (!state.hasCases) return null;
+  // A round passes over the namespaces whose budget is spent, so another is due when that changes.
+  const spent = model ? (await unsafeReadBudgets(db)).filter(({ status }) => status === "spent") : [];
+  return digestOf([
+    state,
+    model?.name ?? null,
+    embedder?.key ?? null,
+    ...spent.map(({ namespace }) => namespace),
+  ]);
 }
 
 async function readLastRound(db: Db) {
@@ -103,22 +113,26 @@ async function evaluateCases(db: Db, since: Date, signal: AbortSignal) {
   await embedNewSkills(signal);
   const catalog = await currentCatalog();
   const earlier = await unsafeReadOutcomes(db);
-  const results = await routeAll(catalog, signal);
+  const { results, overBudget } = await routeAll(catalog, signal);
   const pending = groupBy(await blamePendingVersions(catalog, signal), ({ victim }) => victim);
   signal.throwIfAborted();
 
   const outcomes = new Map<string, GoldenOutcome>();
+  for (const [skill, outcome] of earlier) if (overBudget.has(skill)) outcomes.set(skill, outcome);
   for (const [skill, now] of results) {
+    if (overBudget.has(skill)) continue;
     const live = blameLiveVersions(catalog, skill, now, earlier.get(skill), since);
     outcomes.set(skill, { results: now, flags: toRegressions([...live, ...(pending.get(skill) ?? [])]) });
   }
   return { at, catalog, earlier, outcomes };
 }
 
-async function routeAll(catalog: Catalog, signal: AbortSignal): Promise<Map<string, GoldenCaseResult[]>> {
+/** `overBudget` has the skills whose cases could not all be routed, because their namespace's budget is spent. */
+async function routeAll(catalog: Catalog, signal: AbortSignal) {
   const view = catalog.offered(null);
   const yieldIfDue = createYielder();
   const results = new Map<string, GoldenCaseResult[]>();
+  const overBudget = new Set<string>();
   const [cases, ranker] = [casesIn(view), await Ranker.of(view)];
   await ranker.prepare(
     cases.flatMap(({ query }) => [query, ...stepsOf(query)]),
@@ -126,9 +140,14 @@ async function routeAll(catalog: Catalog, signal: AbortSignal): Promise<Map<stri
   );
   for (const each of cases) {
     signal.throwIfAborted();
-    const { decidedBy, choices, ranked, notes } = await decideRoute(ranker, each.query, {
-      isGoldenCase: true,
+    if (overBudget.has(each.skill)) continue;
+    const goldenCaseOf = catalog.entries.get(each.skill)!;
+    const decision = await decideRoute(ranker, each.query, { goldenCaseOf }).catch((error: unknown) => {
+      if (!(error instanceof ModelError && isBudgetSpent(error.reason))) throw error;
+      overBudget.add(each.skill);
     });
+    if (!decision) continue;
+    const { decidedBy, choices, ranked, notes } = decision;
     // A result reached without the embeddings would be blamed on a version, so the round fails.
     if (notes[0]) throw new ModelError(notes[0]);
     const byStrength = findTopSkill(
@@ -140,7 +159,7 @@ async function routeAll(catalog: Catalog, signal: AbortSignal): Promise<Map<stri
     addToGroup(results, skill, { query, shouldTrigger, leader, passed: passesGoldenCase(each, leader) });
     await yieldIfDue();
   }
-  return results;
+  return { results, overBudget };
 }
 
 /** One failing case, and the version that it is blamed on. */

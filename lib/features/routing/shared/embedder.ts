@@ -1,6 +1,7 @@
 import { chunk } from "es-toolkit";
 
 import { embed } from "@/lib/engine/model/model";
+import { withModelUsage } from "@/lib/features/insights/costs/shared/model-usage";
 import { digestOf } from "@/lib/platform/digest";
 import { readSettings } from "@/lib/platform/settings/settings";
 
@@ -27,10 +28,12 @@ export async function currentEmbedder(): Promise<Embedder | null> {
     name: model.name,
     isInstalled: true,
     key: Object.keys(model.extraBody).length > 0 ? `${model.name} ${digestOf(model.extraBody)}` : model.name,
-    async embed(texts, signal) {
-      const vectors: Float32Array[] = [];
-      for (const batch of chunk(texts, BATCH_SIZE)) vectors.push(...(await embed(batch, signal)));
-      return vectors;
-    },
+    // One index serves every namespace, and a batch mixes their texts, so no namespace pays.
+    embed: (texts, signal) =>
+      withModelUsage({ purpose: "embedding", namespace: null }, async () => {
+        const vectors: Float32Array[] = [];
+        for (const batch of chunk(texts, BATCH_SIZE)) vectors.push(...(await embed(batch, signal)));
+        return vectors;
+      }),
   };
 }

@@ -31,8 +31,9 @@ export const checkDescription = defineQuery({
   input: z.object({ skill: skillId }),
   output: descriptionCheck,
   async handle({ skill }, context) {
-    const { description, examples } = (await authorizeIndexedSkill(skill, context)).entry;
-    const { when, requests } = await askModel(INSTRUCTIONS, description, modelAnswer);
+    const { entry } = await authorizeIndexedSkill(skill, context);
+    const { description, examples } = entry;
+    const { when, requests } = await askModel(context.person, entry, INSTRUCTIONS, description, modelAnswer);
     const said = termsIn([when, ...requests].join("\n"));
     const isForeseen = (example: string) => {
       const terms = [...termsIn(example)].filter((term) => !isFiller(term));

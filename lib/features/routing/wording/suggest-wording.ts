@@ -39,7 +39,7 @@ export const suggestWording = defineQuery({
     const neighbours = indexed.nearest.map(({ description }) => description);
     // The model doesn't see the golden cases, because they are used to score its suggestions.
     const material = JSON.stringify({ ...pick(entry, ["name", "description", "examples"]), neighbours });
-    const answer = await askModel(INSTRUCTIONS, material, modelAnswer);
+    const answer = await askModel(context.person, entry, INSTRUCTIONS, material, modelAnswer);
 
     const known = [...entry.examples, ...entry.cases.map(({ query }) => query)];
     const examples = difference(uniq(answer.examples), known);

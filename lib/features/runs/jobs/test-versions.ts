@@ -4,6 +4,8 @@ import { readTestCases } from "@/lib/engine/bundle/test-cases";
 import { NO_CREDENTIALS } from "@/lib/engine/capabilities/credentials";
 import { latestSelfTest, sandboxObstacleFor } from "@/lib/engine/sandbox/self-test";
 import { loadCredentials } from "@/lib/features/connections/shared/load-credentials";
+import { budgetObstacle } from "@/lib/features/insights/costs/shared/budget";
+import { withModelUsage } from "@/lib/features/insights/costs/shared/model-usage";
 import { findMissingRequirements } from "@/lib/features/registry/shared/requirements";
 import { loadVersionFiles } from "@/lib/features/registry/shared/stored-files";
 import {
@@ -47,13 +49,21 @@ export const testVersions = defineJob({
           "Chains have no test cases. Test a chain with a dry run, and each step's skill with its own cases.",
         ));
     if (reason) return { outcome: notRun(reason) };
-    const [missing] = await findMissingRequirements(db, [{ namespace: version.skill.namespace, manifest }]);
+    const { namespace } = version.skill;
+    const findSpentBudget = async () =>
+      manifest.grants.capabilities.includes("llm.chat") ? budgetObstacle(db, namespace) : null;
+    const missing =
+      (await findMissingRequirements(db, [{ namespace, manifest }]))[0] ?? (await findSpentBudget());
     if (missing) return { outcome: notRun(missing), retry: true };
     // Another worker's sandbox may be able to run this language.
     if (await sandboxObstacleFor(manifest.executor)) return { retry: true };
-    return {
-      outcome: await runCases(db, version, signal).catch((error: unknown) => notRun(asRefusal(error).reason)),
-    };
+    const scope = { purpose: "test", namespace, skillId: version.skillId, versionId: id } as const;
+    const outcome = await withModelUsage(scope, () => runCases(db, version, signal)).catch((error: unknown) =>
+      notRun(asRefusal(error).reason),
+    );
+    // A case that the budget cut short says nothing about the version.
+    const spent = outcome.cases.some(({ passed }) => !passed) && (await findSpentBudget());
+    return spent ? { outcome: notRun(spent), retry: true } : { outcome };
   },
   async handle({ id }, { tx, prepared: { outcome, retry } }) {
     const now = await databaseNow(tx);

@@ -99,6 +99,8 @@ export const runView = runSummary.extend({
   cancellation: z.object({ by: z.string().nullable(), reason: messageView.nullable() }).nullable(),
   log: z.string(),
   attempts: z.number(),
+  /** The tokens of its model calls, with those of its steps and fallbacks. */
+  usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }),
   approval: z
     .object({
       digest: z.string(),
@@ -159,6 +161,7 @@ export function toRunView(run: DetailedRun): z.input<typeof runView> {
       deciders: decidersOf(approval, run.decisions),
       preview: { ...approval.preview, effects: approval.preview.effects.map(withTarget) },
     },
+    usage: { inputTokens: Number(run.inputTokens), outputTokens: Number(run.outputTokens) },
     previewing: run.kind === "preview",
     workspace: run.workspaceId !== null,
     skill: run.skillId,

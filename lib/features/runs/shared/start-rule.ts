@@ -2,6 +2,7 @@ import { isRunnable } from "@/lib/engine/bundle/manifest/manifest";
 import { riskOf } from "@/lib/engine/bundle/manifest/risk";
 import { mayGate } from "@/lib/features/approvals/policies/shared/gating";
 import { rulesFor } from "@/lib/features/approvals/policies/shared/skill-rules";
+import { budgetObstacle } from "@/lib/features/insights/costs/shared/budget";
 import { findMissingRequirements } from "@/lib/features/registry/shared/requirements";
 import {
   effectiveRisk,
@@ -98,7 +99,15 @@ export async function startObstacle(
   const obstacle = versionObstacle(version);
   if (obstacle) return new Refusal("unavailable", sentences(obstacle.reason, missing));
   if (missing) return cannotRunHere(version.skillId, missing);
-  return liveObstacle(version, pinned);
+  return liveObstacle(version, pinned) ?? promptObstacle(db, version);
+}
+
+/** A prompt skill can do nothing without its model, unless it has a fallback. Code may not call the model at all. */
+async function promptObstacle(db: Db, version: StoredVersion): Promise<Refusal | null> {
+  const { prompt, fallback } = manifestOf(version);
+  const hasFallback = Object.values(fallback).some(Boolean);
+  const spent = prompt && !hasFallback && (await budgetObstacle(db, version.skill.namespace));
+  return spent ? new Refusal("unavailable", spent) : null;
 }
 
 export function cannotRunHere(skill: string, cause: Message): Refusal {

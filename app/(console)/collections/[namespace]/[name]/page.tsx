@@ -4,6 +4,7 @@ import { CollectionBadges } from "@/components/collection/collection-badges";
 import { DeleteCollectionDialog, RequireDialog } from "@/components/collection/collection-dialogs";
 import { InstallCommands } from "@/components/collection/install-commands";
 import { MemberTable } from "@/components/collection/member-table";
+import { ContextSection } from "@/components/cost/context-size";
 import { getT } from "@/components/language/get-t";
 import { ButtonLink } from "@/components/ui/button";
 import { CopyId } from "@/components/ui/copy";
@@ -52,6 +53,7 @@ export default async function CollectionPage(props: CollectionPageProps) {
         {groups && <RequireDialog address={{ namespace, name }} groups={groups} requiredFor={requiredFor} />}
         {blocked && <p className="text-xs wrap-anywhere text-muted">{blocked}</p>}
       </Section>
+      <ContextSection of="collection" size={collection.context} />
       <DetailList
         details={{
           [t("ID")]: <CopyId id={id} />,
@@ -98,7 +100,7 @@ export default async function CollectionPage(props: CollectionPageProps) {
             leftOut: leftOut.length,
           })}
         >
-          <MemberTable members={items} />
+          <MemberTable members={items} contextBySkill={collection.contextBySkill} />
           <Pager path={path} query={query} nextCursor={nextCursor} />
         </Section>
       </WithAside>

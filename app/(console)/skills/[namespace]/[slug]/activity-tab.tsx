@@ -14,6 +14,7 @@ import { msg, phrase } from "@/lib/platform/messages/message";
 import { load } from "@/lib/surfaces/web/load";
 import { withQuery } from "@/lib/surfaces/web/search-params";
 
+import { CostSection } from "./cost-section";
 import type { SectionProps, TabSections } from "./section";
 import { VersionsSection } from "./versions-section";
 
@@ -50,6 +51,7 @@ async function Usage({ skill, person }: SectionProps) {
         <UsageSummary usage={usage} runs={runs} />
       </Section>
       <UsageDetails usage={usage} runs={runs} />
+      <CostSection skill={skill.id} />
     </div>
   );
 }

@@ -1,3 +1,4 @@
+import { ContextSection } from "@/components/cost/context-size";
 import { FeedbackPrompt } from "@/components/feedback/feedback-prompt";
 import { About } from "@/components/skill/about";
 import { UsedBy } from "@/components/skill/used-by";
@@ -24,6 +25,7 @@ async function Overview({ skill, person, cannotStart, query }: SectionProps) {
   const aside = (
     <>
       <FeedbackPrompt skill={skill.id} version={query.version && skill.version} />
+      <ContextSection of="skill" size={skill.context} />
       <UsedBy dependents={dependents} schedules={schedules} />
       <RelatedSkills skill={skill} query={query} />
     </>

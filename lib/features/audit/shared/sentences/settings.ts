@@ -70,6 +70,20 @@ export const SETTINGS_ACTIONS: Actions = {
         ? phrase("{actor} turned on semantic routing")
         : phrase("{actor} turned off semantic routing"),
   },
+  "prices.set": { label: phrase("Set model prices"), done: phrase("{actor} changed the model prices") },
+  "budgets.set": {
+    label: phrase("Set token budget"),
+    done: (_, { after }) =>
+      after?.monthlyTokens === null
+        ? phrase("{actor} removed the token budget of {target}")
+        : phrase("{actor} set the monthly budget of {target} to {monthlyTokens, number} tokens"),
+  },
+  "budgets.notify": {
+    label: phrase("Warn about token budget"),
+    done: phrase(
+      "{actor} warned that {target} has used {usedTokens, number} of its {monthlyTokens, number} tokens",
+    ),
+  },
   "retention.set": {
     label: phrase("Set retention period"),
     done: (after) =>

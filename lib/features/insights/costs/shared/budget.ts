@@ -1,20 +1,28 @@
+import { z } from "zod";
+
+import { budgetSpent } from "@/lib/engine/model/budget-spent";
 import { type Db, Prisma } from "@/lib/platform/database/database";
 import { today } from "@/lib/platform/kernel/days";
-import { type Message, msg } from "@/lib/platform/messages/message";
+import type { Message } from "@/lib/platform/messages/message";
+
+/** The share of a budget at which its namespace is warned. */
+const WARNING_SHARE = 0.8;
 
 /** A namespace's tokens in the present calendar month, in the instance's time zone. */
-export interface BudgetStatus {
-  namespace: string;
-  /** Null if the namespace has no budget. */
-  monthlyTokens: number | null;
-  usedTokens: number;
-  /** The first day of the next month. */
-  resetsOn: string;
-}
+export const budgetView = z.object({
+  namespace: z.string(),
+  monthlyTokens: z.number().nullable().describe("Null if the namespace has no budget"),
+  usedTokens: z.number(),
+  status: z.enum(["ok", "warning", "spent"]),
+  resetsOn: z.string().describe("The first day of the next month"),
+});
 
-export async function unsafeReadBudgets(db: Db, namespaces: string[]): Promise<BudgetStatus[]> {
+export type BudgetStatus = z.output<typeof budgetView>;
+
+/** By default, of every namespace that has a budget. */
+export async function unsafeReadBudgets(db: Db, namespaces?: string[]): Promise<BudgetStatus[]> {
   const start = Prisma.sql`date_trunc('month', ${(await today(db)).day}::timestamp)`;
-  return db.$queryRaw`
+  const rows = await db.$queryRaw<Omit<BudgetStatus, "status">[]>`
     SELECT name AS namespace, monthly_tokens::float AS "monthlyTokens",
       to_char(${start} + interval '1 month', 'YYYY-MM-DD') AS "resetsOn",
       (
@@ -22,19 +30,19 @@ export async function unsafeReadBudgets(db: Db, namespaces: string[]): Promise<B
         WHERE facet = 'all' AND skill_id = '' AND day >= ${start}::date AND daily_tokens.namespace = name
       ) AS "usedTokens"
     FROM namespaces LEFT JOIN token_budgets ON namespace = name
-    WHERE name = ANY(${namespaces}) ORDER BY name`;
+    WHERE ${namespaces ? Prisma.sql`name = ANY(${namespaces})` : Prisma.sql`monthly_tokens IS NOT NULL`}
+    ORDER BY monthly_tokens IS NULL, name`;
+  return rows.map((row) => ({ ...row, status: statusOf(row.usedTokens, row.monthlyTokens ?? Infinity) }));
+}
+
+function statusOf(used: number, budget: number): BudgetStatus["status"] {
+  if (used >= budget) return "spent";
+  return used / budget >= WARNING_SHARE ? "warning" : "ok";
 }
 
 /** Why no model can be called for this namespace now. Null if one can. */
 export async function budgetObstacle(db: Db, namespace: string): Promise<Message | null> {
   if (!(await db.tokenBudget.count({ where: { namespace } }))) return null;
-  const [{ monthlyTokens, usedTokens, resetsOn }] = (await unsafeReadBudgets(db, [namespace])) as [
-    BudgetStatus,
-  ];
-  if (monthlyTokens === null || usedTokens < monthlyTokens) return null;
-  return msg(
-    "token_budget_spent",
-    "The namespace {namespace} has used its monthly budget of {budget, number} tokens. The budget resets on {day}. An admin can raise it under Usage → Costs.",
-    { namespace, budget: monthlyTokens, day: resetsOn },
-  );
+  const [budget] = await unsafeReadBudgets(db, [namespace]);
+  return budget?.status === "spent" ? budgetSpent(namespace, budget.monthlyTokens!, budget.resetsOn) : null;
 }

@@ -1,10 +1,11 @@
 import { currentMeter, type Meter, withMeter } from "@/lib/engine/model/meter";
 import { ModelError } from "@/lib/engine/model/model";
 import { database } from "@/lib/platform/database/database";
+import type { Person } from "@/lib/platform/kernel/actor";
 import { logFault } from "@/lib/platform/log";
 
-import { recordCall, type UsageScope } from "../internal/record-call";
 import { budgetObstacle } from "./budget";
+import { recordCall, type UsageScope } from "./record-call";
 
 /** A call was not sent, because its namespace has used up its monthly token budget. */
 export class BudgetError extends ModelError {}
@@ -30,4 +31,9 @@ export function withModelUsage<Result>(given: UsageScope, work: () => Promise<Re
     record: (call) => recordCall(database(), scope, call).catch(logFault),
   };
   return withMeter(meter, work);
+}
+
+/** Names the person for whom `work` embeds texts or routes a request. Each of those says itself who pays. */
+export function onBehalfOf<Result>({ id, client }: Person, work: () => Promise<Result>): Promise<Result> {
+  return withModelUsage({ purpose: "embedding", namespace: null, personId: id, client }, work);
 }

@@ -1,7 +1,8 @@
-import { formatRate } from "@/lib/platform/messages/format";
+import { formatRate, NO_DATA } from "@/lib/platform/messages/format";
 import { listOf, type Message, msg, phrase } from "@/lib/platform/messages/message";
 import type { Translator } from "@/lib/platform/messages/translator";
 
+import { describeCost } from "../../costs/shared/cost";
 import type { ReportSelection } from "../get-report";
 import type { EntryView } from "../shared/entry";
 import {
@@ -68,11 +69,13 @@ function entryToMarkdown(t: Translator, entry: EntryView): string {
   const identity = owner
     ? phrase("{skill} {version}, owned by {owner}", { skill, version, owner })
     : phrase("{skill} {version}, no owner", { skill, version });
-  const row = (period: Message, { calls, loads, successRate }: typeof now) => [
+  const hasCost = Boolean(now.cost ?? before.cost);
+  const row = (period: Message, { calls, loads, successRate, cost }: typeof now) => [
     t(period),
     calls,
     loads,
     formatRate(t, successRate),
+    ...(hasCost ? [cost ? escapeMarkdown(t(describeCost(t, cost))) : NO_DATA] : []),
   ];
   const points = [
     ...describeFindings(entry),
@@ -83,7 +86,13 @@ function entryToMarkdown(t: Translator, entry: EntryView): string {
   return [
     `\n## ${escapeMarkdown(t(heading))}\n\n${escapeMarkdown(t(identity))}\n\n`,
     table(
-      [t(phrase("Period")), t(phrase("Calls")), t(phrase("Loads")), t(phrase("Success rate"))],
+      [
+        t(phrase("Period")),
+        t(phrase("Calls")),
+        t(phrase("Loads")),
+        t(phrase("Success rate")),
+        ...(hasCost ? [t(phrase("Cost"))] : []),
+      ],
       [
         row(phrase("Last {days} days", { days: REPORT_DAYS }), now),
         row(phrase("Previous {days} days", { days: REPORT_DAYS }), before),

@@ -7,6 +7,7 @@ import { personView } from "@/lib/platform/kernel/inputs";
 import { messageView } from "@/lib/platform/messages/message-view";
 import { storedMessage } from "@/lib/platform/messages/stored";
 
+import { costView } from "../../costs/shared/cost";
 import { callMetrics } from "../../usage/shared/metrics";
 import { RULE_NAMES, VERDICT_NAMES } from "./verdicts";
 
@@ -57,7 +58,12 @@ export const storedEntry = z.object({
   previous: z.object({ verdict, rules: z.array(rule) }).nullable(),
 });
 
+/** Cost is not stored with a report, so that it follows today's prices, as in Usage. */
+const periodWithCost = periodMetrics.extend({ cost: costView.nullable() });
+
 export const entryView = storedEntry.extend({
+  now: periodWithCost,
+  before: periodWithCost,
   reason: messageView.nullable(),
   findings: z.array(
     finding.extend({

@@ -4,7 +4,7 @@ import { z } from "zod";
 
 import { Prisma, type Db } from "@/lib/platform/database/database";
 import { invalidInput } from "@/lib/platform/errors/errors";
-import { namespacesWhere } from "@/lib/platform/kernel/access";
+import { can, namespacesWhere } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { type Period, periodInput, periodOf } from "@/lib/platform/kernel/days";
 import { text } from "@/lib/platform/kernel/inputs";
@@ -17,7 +17,7 @@ const { sql } = Prisma;
 /** Daily metrics are kept separately for each of these, so a query can use only one of them. */
 const FACETS = ["version", "person", "client"] as const;
 
-export const GROUPINGS = ["skill", "version", "namespace", "person", "client"] as const;
+const GROUPINGS = ["skill", "version", "namespace", "person", "client"] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
 export const usageFilter = z.object({
@@ -31,11 +31,18 @@ export const usageFilter = z.object({
 
 export type UsageFilter = z.output<typeof usageFilter>;
 
-export function canGroup(asked: Pick<UsageFilter, "version" | "person" | "client">, by?: Grouping): boolean {
+/** The groupings that would split the selection further. */
+export function groupingsFor(asked: Partial<Record<Grouping, string>>): Grouping[] {
+  return GROUPINGS.filter(
+    (each) => canGroup(asked, each) && !asked[each] && !(each === "namespace" && asked.skill),
+  );
+}
+
+function canGroup(asked: Pick<UsageFilter, "version" | "person" | "client">, by?: Grouping): boolean {
   return FACETS.filter((facet) => asked[facet] || facet === by).length <= 1;
 }
 
-/** Returns `rows`, an SQL condition on daily_figures that counts each event once. */
+/** Returns `rows`, an SQL condition on daily_figures or daily_tokens that counts each event once. */
 export async function selectUsageRows(
   db: Db,
   reader: Person,
@@ -62,16 +69,18 @@ export async function selectUsageRows(
   await countUsage();
 
   const isBySkill = by === "skill" || by === "version";
+  // Model calls that serve the whole instance have no namespace. Their number depends on private namespaces too.
+  const shared = !namespace && can(reader, "audit.read", null) ? [""] : [];
   const conditions = [
     withinPeriod(period),
-    sql`facet = ${facet}::"Facet" AND namespace = ANY(${namespacesWhere(reader, "skills.read", namespace)})`,
+    sql`facet = ${facet}::"Facet" AND namespace = ANY(${[...namespacesWhere(reader, "skills.read", namespace), ...shared]})`,
     skill ? sql`skill_id = ${skill}` : isBySkill ? sql`skill_id <> ''` : sql`skill_id = ''`,
     version && sql`key = ${`${skill}@${version}`}`,
     client && sql`key = ${client}`,
     person && sql`key = (SELECT id FROM users WHERE email = ${person})`,
     // A user's own metrics are visible to them, and to those who may see their runs.
     facet === "person" &&
-      sql`(key = ${reader.id} OR namespace = ANY(${namespacesWhere(reader, "runs.readAll")}))`,
+      sql`(key = ${reader.id} OR namespace = ANY(${[...namespacesWhere(reader, "runs.readAll"), ...shared]}))`,
   ];
   return { period, rows: Prisma.join(conditions.filter(Boolean), " AND ") };
 }

@@ -1,5 +1,6 @@
 // When a skill fails after a failed call, the call is usually the cause, so the advice points at that service.
 
+import { isBudgetSpent } from "@/lib/engine/model/budget-spent";
 import { type CallHandler, CallError } from "@/lib/engine/sandbox/channel";
 import { type Failure, failure, type FailureCause, withCause } from "@/lib/engine/sandbox/failure";
 import type { Mask } from "@/lib/engine/sandbox/mask";
@@ -71,7 +72,8 @@ function causeOfReply(reply: Json): FailureCause | null {
 }
 
 /** Returns null if the run's input may be the cause. */
-function causeOfError({ code, sqlstate }: CallError, service: FailureCause): FailureCause | null {
+function causeOfError({ code, sqlstate, reason }: CallError, service: FailureCause): FailureCause | null {
+  if (isBudgetSpent(reason)) return "budget";
   if (code === "no_recipient") return "recipient";
   // No grant would allow a statement that MySQL can't run safely.
   if (code === "permission_denied" && sqlstate) return "statement";

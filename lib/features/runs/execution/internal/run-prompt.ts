@@ -4,6 +4,7 @@ import { type FileReference, mapFiles } from "@/lib/engine/bundle/input/file-inp
 import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
 import { validateAgainst } from "@/lib/engine/bundle/schema/schema";
 import type { Broker } from "@/lib/engine/capabilities/broker";
+import { isBudgetSpent } from "@/lib/engine/model/budget-spent";
 import { type ChatMessage, parseJsonAnswer } from "@/lib/engine/model/model";
 import { CallError, resultTooLarge } from "@/lib/engine/sandbox/channel";
 import { failure } from "@/lib/engine/sandbox/failure";
@@ -97,6 +98,7 @@ export async function runPrompt(run: PromptRun, input: JsonObject): Promise<Sand
         ),
       };
     if (!(error instanceof CallError)) throw error;
+    if (isBudgetSpent(error.reason)) return { failure: failure("unavailable", error.reason, "budget") };
     return {
       failure: failure(error.code === "permission_denied" ? error.code : "model_error", error.reason),
     };

@@ -2,7 +2,7 @@ import type { ModelCall } from "@/lib/engine/model/meter";
 import type { Db } from "@/lib/platform/database/database";
 import { today } from "@/lib/platform/kernel/days";
 
-import type { Purpose } from "../shared/purposes";
+import type { Purpose } from "./purposes";
 
 /** Who and what a model call is for. */
 export interface UsageScope {
@@ -16,7 +16,7 @@ export interface UsageScope {
   runId?: string | null;
 }
 
-/** Adds a call to the day's totals, and to its run and the runs above that. */
+/** Adds a call to the day's totals, and to its run and the runs above that. `on` is today by default. */
 export async function recordCall(db: Db, scope: UsageScope, call: ModelCall, on?: string): Promise<void> {
   const { purpose, namespace, skillId = null, versionId = null, personId = null, client = null } = scope;
   const { model, inputTokens, outputTokens, isEstimated } = call;

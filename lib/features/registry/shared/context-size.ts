@@ -1,0 +1,56 @@
+import { chunk } from "es-toolkit";
+import { LRUCache } from "lru-cache";
+import { z } from "zod";
+
+import { estimateTokens } from "@/lib/engine/model/estimate-tokens";
+import type { Db, Prisma } from "@/lib/platform/database/database";
+
+/** An estimate of the tokens that a skill takes in an agent's context. */
+export const contextSize = z.object({
+  always: z.number().describe("Estimated tokens in every conversation: the name and the description"),
+  onUse: z.number().describe("Estimated tokens once the skill is used: the instructions"),
+});
+
+export type ContextSize = z.output<typeof contextSize>;
+
+const MEASURED = {
+  name: true,
+  description: true,
+  whenToUse: true,
+  instructions: true,
+  userOnly: true,
+} as const;
+const BATCH_SIZE = 100;
+
+export function contextSizeOf(version: Prisma.VersionGetPayload<{ select: typeof MEASURED }>): ContextSize {
+  const { name, description, whenToUse, instructions, userOnly } = version;
+  return {
+    // A skill that only a person may ask for is not described to the model.
+    always: userOnly ? 0 : estimateTokens([name, description, whenToUse].filter(Boolean).join("\n")),
+    onUse: estimateTokens(instructions),
+  };
+}
+
+/** By content digest. A collection may have thousands of skills, whose instructions would be slow to read each time. */
+const sizes = new LRUCache<string, ContextSize>({ max: 20_000 });
+
+/** Each version's size, by its skill's id. */
+export async function readContextSizes(
+  db: Db,
+  versions: { skillId: string; versionId: string; digest: string }[],
+): Promise<Record<string, ContextSize>> {
+  const found = new Map(versions.map(({ digest }) => [digest, sizes.get(digest)]));
+  for (const batch of chunk(
+    versions.filter(({ digest }) => !found.get(digest)),
+    BATCH_SIZE,
+  )) {
+    const where = { id: { in: batch.map(({ versionId }) => versionId) } };
+    for (const version of await db.version.findMany({ where, select: { ...MEASURED, digest: true } })) {
+      const size = contextSizeOf(version);
+      found.set(version.digest, size);
+      // A job is still to fill in `userOnly` for an old version.
+      if (version.userOnly !== null) sizes.set(version.digest, size);
+    }
+  }
+  return Object.fromEntries(versions.map(({ skillId, digest }) => [skillId, found.get(digest)!]));
+}
