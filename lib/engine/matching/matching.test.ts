@@ -144,3 +144,21 @@ test("a word counts once for a skill that has it in both languages", () => {
   const [english, both, chinese] = scoreRequest({ index, scope: index.scopeOf(slots) }, "merge");
   expect([both, chinese! > 0]).toEqual([english, true]);
 });
+
+test.each([
+  ["daima-shencha", "代码审查"],
+  ["dai-ma-shen-cha", "代码审查"],
+  ["pingshen", "评审"],
+  ["daima-review", "daima review"],
+  ["hetong", "hetong"],
+])("the name %s is embedded as %s", (name, expected) => {
+  const skill = {
+    name,
+    slug: name,
+    description: "审查代码。",
+    tags: [],
+    examples: [],
+    instructions: "# 评审",
+  };
+  expect(passagesOf(skill)).toEqual([`${expected}: 审查代码。`]);
+});

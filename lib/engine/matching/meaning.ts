@@ -3,6 +3,7 @@
 import { withWhenToUse } from "@/lib/engine/bundle/manifest/invocation";
 
 import { splitDescription, withoutExclusions } from "./exclusions";
+import { toCharacters } from "./pinyin-names";
 import { INDEXED_LENGTH, type SkillText } from "./skill-index";
 import { findUseCases } from "./use-cases";
 
@@ -25,7 +26,8 @@ export function passagesOf({
   ...described
 }: SkillText): string[] {
   const { wanted } = splitDescription(withWhenToUse(described));
-  const words = name.replace(/[-_]+|(?<=[a-z])(?=[A-Z])/g, " ");
+  const title = /^#+ .{1,100}/m.exec(instructions)?.[0] ?? "";
+  const words = toCharacters(name, `${title} ${wanted}`) ?? name.replace(/[-_]+|(?<=[a-z])(?=[A-Z])/g, " ");
   const useCases = findUseCases(wanted, withoutExclusions(instructions.slice(0, INDEXED_LENGTH)));
   return [`${words}: ${wanted.trim()}`, ...examples.slice(-MAX_EXAMPLES), ...useCases, ...confirmed].map(
     toPassage,
