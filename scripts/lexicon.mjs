@@ -19,6 +19,8 @@ function readDictionary() {
     ...written,
     senses: english
       .flatMap((sense) => sense.replace(/\(.*?\)/g, "").split(";"))
+      // The dictionary writes "résumé", and people type "resume".
+      .map((sense) => sense.replaceAll("é", "e"))
       .filter((sense) => !/[^ -~]|CL:/.test(sense))
       .map((sense) =>
         (sense.toLowerCase().match(/[a-z]+/g) ?? []).filter((word) => !STOP_WORDS.has(word)).map(stem),

@@ -24,6 +24,8 @@ const SKILLS = {
   k8s: "Restarts pods. Use for cluster trouble.",
   "postgresql-tuning": "Tunes a PostgreSQL server. Use for slow queries.",
   mirror: "Copies a repository to GitHub, as a PDF.",
+  chuchai: "预订出差的机票和酒店。",
+  zhaopin: "筛选简历。",
 };
 
 let person: Person;
@@ -55,6 +57,8 @@ test.each([
   ["irigation", ["farmops-water"]],
   ["github", ["mirror"]],
   ["pfd", ["mirror"]],
+  ["hotel", ["chuchai"]],
+  ["resume", ["zhaopin"]],
   // A real word is not a typo for "pods", and neither is an acronym.
   ["pots", []],
   ["PODZ", []],

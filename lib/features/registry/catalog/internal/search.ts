@@ -1,3 +1,4 @@
+import { withGlosses } from "@/lib/engine/matching/glosses";
 import type { QueryTerm } from "@/lib/engine/matching/query";
 import { blendInto, type Similarity } from "@/lib/engine/matching/ranking";
 import { topSlots } from "@/lib/engine/matching/skill-index";
@@ -59,7 +60,9 @@ function match(
   const query = termsToSearch(view, request);
   // A skill matches only if it has evidence. A related word is too weak for that, and only affects the order.
   const [evidence, scores] = zeroedScores(index.size);
-  const translated = query.some(({ origin }) => origin === "translated")
+  const translated = withGlosses(query).some(
+    ({ term, origin }) => origin === "translated" && index.postings.has(term),
+  )
     ? new Float64Array(index.size)
     : undefined;
   index.score(
