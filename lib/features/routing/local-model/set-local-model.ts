@@ -1,3 +1,5 @@
+import { randomUUID } from "node:crypto";
+
 import { z } from "zod";
 
 import { saveInstanceValue } from "@/lib/platform/database/instance-values";
@@ -28,7 +30,7 @@ export const setLocalModel = defineMutation({
     const wasEnabled = (await tx.instanceValue.count({ where: { name: SWITCH } })) > 0;
     if (enabled === wasEnabled) return { result: { enabled }, audit: null };
     await tx.instanceValue.deleteMany({ where: { name: { in: [SWITCH, INSTALLATION] } } });
-    if (enabled) await saveInstanceValue(tx, SWITCH, "on");
+    if (enabled) await saveInstanceValue(tx, SWITCH, randomUUID());
     return { result: { enabled }, audit: { before: { enabled: wasEnabled }, after: { enabled } } };
   },
 });

@@ -38,6 +38,8 @@ class InstalledModel {
   constructor(
     readonly source: string,
     readonly home: string,
+    /** New each time an admin turns the model on, which starts afresh with no pause. */
+    readonly switchId: string | null,
   ) {
     this.#model = new LocalModel(source, path.join(home, "models"));
     this.key = this.#model.key;
@@ -77,6 +79,10 @@ class InstalledModel {
     this.#isInstalling = false;
   }
 
+  get isDropped(): boolean {
+    return this.#dropped.signal.aborted;
+  }
+
   drop(): void {
     this.#dropped.abort();
     this.#model.unload().catch(logFault);
@@ -95,11 +101,12 @@ export function isModelSet(): boolean {
 /** Null unless a local model is set or switched on. */
 export async function currentLocalModel(db: Db = database()): Promise<InstalledModel | null> {
   const { localModel, home } = readSettings();
-  const source = isModelSet() || !(await readInstanceValue(db, SWITCH)) ? localModel : "";
+  const switchId = isModelSet() ? null : await readInstanceValue(db, SWITCH);
+  const source = switchId ? "" : localModel;
   const last = shared.skillyardLocalModel;
-  if (last?.source === source && last.home === home) return last;
+  if (last?.source === source && last.home === home && last.switchId === switchId) return last;
   last?.drop();
-  shared.skillyardLocalModel = source === null ? undefined : new InstalledModel(source, home);
+  shared.skillyardLocalModel = source === null ? undefined : new InstalledModel(source, home, switchId);
   return shared.skillyardLocalModel ?? null;
 }
 
@@ -115,6 +122,8 @@ export async function installLocalModel(model: InstalledModel, signal: AbortSign
     await model.install(signal, saveProgress).finally(saveProgress.cancel);
     await save({ stage: "installed" });
   } catch (error) {
+    // An admin who turns the model off ends its download.
+    if (model.isDropped) return;
     if (ModelError.is(error) && !signal.aborted) await save({ stage: "failed", error: error.reason });
     throw error;
   }

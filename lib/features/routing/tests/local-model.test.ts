@@ -52,6 +52,11 @@ test("nothing is downloaded until an admin turns the model on, and words serve i
   // The next attempt waits.
   await install();
   expect(hub.received).toHaveLength(1);
+  // Off and on retries at once, even if no worker saw it off.
+  await turn(false);
+  await turn(true);
+  await install();
+  expect(hub.received).toHaveLength(2);
 
   await turn(false);
   expect(await status()).toMatchObject({ model: null, stage: "off", error: null });
