@@ -129,7 +129,10 @@ test("every page is translated, passes axe and fits its window: wide and light, 
     .post("/api/v1/drafts", { ...asPat, data: { namespace: "default", name: "agenda" } })
     .then((response) => response.json());
   await page.request.put(`/api/v1/drafts/${proposal.id}/proposal`, { ...asPat, data: { title: "会议议程" } });
-  await api(page, "/skills/examples/log-anomaly-extractor/feedback", { helpful: false, comment: "漏掉了警告" });
+  await api(page, "/skills/examples/log-anomaly-extractor/feedback", {
+    helpful: false,
+    comment: "漏掉了警告",
+  });
 
   const example = "/skills/examples/log-anomaly-extractor";
   const sections = SKILL_TAB_NAMES.flatMap(sectionsOf).filter(
@@ -142,6 +145,7 @@ test("every page is translated, passes axe and fits its window: wide and light, 
     "/collections/[namespace]/[name]/edit": ["/collections/default/basics/edit"],
     "/connect": ["/connect", "/connect?client=share"],
     "/drafts/[id]/proposal": [`/drafts/${proposal.id}/proposal`],
+    "/drafts/[id]/try": [`/drafts/${proposal.id}/try`],
     "/join/[secret]": [invitation.url, "/join/no-such"],
     "/runs/[id]": [`/runs/${done.id}`, `/runs/${chain.id}?step=merge`],
     "/schedules/[id]": [`/schedules/${schedule.id}`],
@@ -161,6 +165,7 @@ test("every page is translated, passes axe and fits its window: wide and light, 
     "/skills/[namespace]/[slug]/edit": [`${example}/edit`],
     "/skills/[namespace]/[slug]/run": ["/skills/examples/announcement-sender/run"],
     "/skills/[namespace]/[slug]/schedule": ["/skills/examples/announcement-sender/schedule"],
+    "/skills/[namespace]/[slug]/try": [`${example}/try`],
     "/settings/people": ["/settings/people", "/settings/people?groups=true"],
     "/tasks": ["/tasks", `/tasks?id=${encodeURIComponent("周报/1")}`],
   };

@@ -237,10 +237,25 @@ async function addHistory(agent: Person): Promise<void> {
   await execute(reportLoads, agent, { events: [{ skill: NOTES }] });
   const proposal = await execute(createDraft, agent, { namespace: "default", name: "agenda" });
   await execute(proposeDraft, agent, { id: proposal.id, title: "会议议程", description: SAMPLE.text });
+  await addTryout(agent);
   await execute(giveFeedback, agent, { skill: NOTES, helpful: true, comment: SAMPLE.text });
   const call = { model: "made-up", inputTokens: 120, outputTokens: 30, isEstimated: false };
   await recordCall(database(), { purpose: "run", namespace: "default", skillId: NOTES, runId: run.id }, call);
   await countUsage();
+}
+
+/** Made up, since no model is set. */
+async function addTryout({ id: makerId, client }: Person): Promise<void> {
+  const { id: versionId } = await database().version.findFirstOrThrow({ where: { skillId: NOTES } });
+  const files = {
+    create: { name: "logo.bin", size: SAMPLE.bytes.length, bytes: SAMPLE.bytes, isWritten: false },
+  };
+  const messages = {
+    create: { id: "made-up", position: 0, prompt: SAMPLE.text, client, status: "answered" as const, files },
+  };
+  await database().tryout.create({
+    data: { id: "made-up", makerId, namespace: "default", versionId, hasFiles: true, messages },
+  });
 }
 
 async function addMarketplace(admin: Person): Promise<void> {

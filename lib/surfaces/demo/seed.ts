@@ -18,6 +18,7 @@ import { addRefundPolicy, addRefundRuns } from "./refunds";
 import { addSkillAudits } from "./reports";
 import { routeSamples, runSamples, waitUntilIdle } from "./samples";
 import { addSchedules, addPendingApprovals, runChains, shareAndInvite } from "./today";
+import { addTryout } from "./tryouts";
 
 interface SeedOptions {
   password: string;
@@ -47,6 +48,7 @@ export async function seed({ password, salesUrl, inbox, signal, startWorker }: S
 
   await inThePast(9, () => addCosts(team));
   await inThePast(4, () => addFeedback(team));
+  await addTryout(team);
   await inThePast(2, () => addHolders(team));
 
   await reserveHistoryNumbers();

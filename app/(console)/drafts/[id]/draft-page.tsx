@@ -6,7 +6,7 @@ import { ProposeDialog } from "@/components/proposal/proposal-dialogs";
 import { Page } from "@/components/ui/layout";
 import { Tabs } from "@/components/ui/tabs";
 import { type DraftView, getDraft } from "@/lib/features/authoring/drafts/get-draft";
-import { phrase } from "@/lib/platform/messages/message";
+import { msg, phrase } from "@/lib/platform/messages/message";
 import { load } from "@/lib/surfaces/web/load";
 
 export interface DraftPageProps {
@@ -22,6 +22,7 @@ export async function draftMetadata({ params }: DraftPageProps) {
 /** Each is a page under /drafts/[id]. */
 const TABS = [
   { path: "", label: phrase("Editor") },
+  { path: "/try", label: msg("try_verb", "Try") },
   { path: "/proposal", label: phrase("Changes") },
 ];
 

@@ -16,6 +16,7 @@ import { getSkill } from "@/lib/features/registry/catalog/get-skill";
 import { sectionsOf, SKILL_TAB_NAMES, skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import { getStartOptions } from "@/lib/features/runs/get-start-options";
 import { getTests } from "@/lib/features/runs/test-cases/get-tests";
+import { can } from "@/lib/platform/kernel/access";
 import { msg } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { oneOf, withQuery } from "@/lib/surfaces/web/search-params";
@@ -63,20 +64,30 @@ export default async function SkillPage(props: SkillPageProps) {
       }
       lead={<LongText text={revealHidden(skill.description)} />}
       actions={
-        cannotStart ? (
-          <DisabledButton reason={skill.unavailable ? t("This skill is unavailable.") : cannotStart}>
-            {t(msg("run_verb", "Run"))}
-          </DisabledButton>
-        ) : (
-          <>
-            <ButtonLink href={withQuery(`/skills/${id}/schedule`, asked)}>
-              {t(msg("schedule_verb", "Schedule"))}
+        <>
+          {can(person, "runs.start", skill.namespace) && (
+            <ButtonLink
+              variant={skill.kind === "instructions" ? "primary" : "secondary"}
+              href={withQuery(`/skills/${id}/try`, asked)}
+            >
+              {t(msg("try_verb", "Try"))}
             </ButtonLink>
-            <ButtonLink variant="primary" href={withQuery(`/skills/${id}/run`, asked)}>
+          )}
+          {cannotStart ? (
+            <DisabledButton reason={skill.unavailable ? t("This skill is unavailable.") : cannotStart}>
               {t(msg("run_verb", "Run"))}
-            </ButtonLink>
-          </>
-        )
+            </DisabledButton>
+          ) : (
+            <>
+              <ButtonLink href={withQuery(`/skills/${id}/schedule`, asked)}>
+                {t(msg("schedule_verb", "Schedule"))}
+              </ButtonLink>
+              <ButtonLink variant="primary" href={withQuery(`/skills/${id}/run`, asked)}>
+                {t(msg("run_verb", "Run"))}
+              </ButtonLink>
+            </>
+          )}
+        </>
       }
     >
       <LifecycleNotice skill={skill} />
