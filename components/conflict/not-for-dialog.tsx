@@ -68,7 +68,8 @@ function NotForForm({ skill, version, description: current, other, score }: Prop
       <TextField
         label={t("Not for")}
         value={ruledOut}
-        disabled={previewing.pending}
+        // Not `disabled`, which would drop the keyboard's focus.
+        readOnly={previewing.pending}
         error={errorAt(problem, "description")}
         hint={what ? description : t("For example: converting PDF to Word")}
         onChange={(event) => {
