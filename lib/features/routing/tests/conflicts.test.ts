@@ -2,6 +2,7 @@ import { beforeEach, expect, test } from "vitest";
 
 import { getFile } from "@/lib/features/registry/catalog/get-file";
 import { releaseVersion } from "@/lib/features/registry/releases/release-version";
+import { database } from "@/lib/platform/database/database";
 import { runJob } from "@/lib/platform/jobs/run-jobs";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
@@ -43,6 +44,8 @@ beforeEach(async () => {
 
 test("a pair comes with its evidence, and real requests only for those who may read them", async () => {
   await execute(routeRequest, await addPerson("operator"), { request: "merge my PDF files" });
+  const { id } = await execute(routeRequest, publisher, { request: "merge PDF files, perhaps" });
+  await database().route.update({ where: { id }, data: { outcome: "ambiguous", scores: [0.6, 0.02] } });
   for (const each of [skill, other])
     await execute(keepRequest, publisher, {
       skill: each,

@@ -7,6 +7,7 @@ import { splitDescription } from "@/lib/engine/matching/exclusions";
 import { findTopSkill } from "@/lib/engine/matching/golden";
 import { translate } from "@/lib/engine/matching/lexicon";
 import { isInChinese, normalizeExample } from "@/lib/engine/matching/likeness";
+import { MATCH_SCORE } from "@/lib/engine/matching/outcome";
 import { scoreRequest } from "@/lib/engine/matching/ranking";
 import { markSharedTerms } from "@/lib/engine/matching/shared-terms";
 import { INDEXED_LENGTH } from "@/lib/engine/matching/skill-index";
@@ -85,11 +86,15 @@ export async function gatherEvidence(
       outcome: "ambiguous",
       candidates: { hasSome: entries.map(({ id }) => id) },
     },
-    select: { request: true, candidates: true, requesterId: true, namespace: true },
+    select: { request: true, candidates: true, scores: true, requesterId: true, namespace: true },
     orderBy: { number: "desc" },
     take: RECENT_ROUTES,
   });
-  const ambiguousByPair = groupBy(routes, ({ candidates }) => candidates.slice(0, 2).toSorted().join());
+  // A route is also ambiguous if its one good candidate is weak, which says nothing about the runner-up.
+  const close = routes.filter(
+    ({ scores: [first = 0, second = 0] }) => first < MATCH_SCORE * (first + second),
+  );
+  const ambiguousByPair = groupBy(close, ({ candidates }) => candidates.slice(0, 2).toSorted().join());
   const shownFor = ([a, b]: ShownConflict["pair"]) =>
     uniqBy(ambiguousByPair.get([a.id, b.id].join()) ?? [], ({ request }) => request).slice(0, MAX_SHOWN);
   await auditRouteReading(
