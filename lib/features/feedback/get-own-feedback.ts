@@ -19,6 +19,7 @@ export const getOwnFeedback = defineQuery({
   name: "feedback.getOwn",
   summary:
     "Get the version that your feedback would count for, and your answer. Null if there is no such version.",
+  route: "GET /skills/{skill}/feedback/own",
   permission: "skills.read",
   input: z.object({ skill: skillId, version: versionNumber.optional() }),
   output: ownFeedback.nullable(),

@@ -162,6 +162,7 @@ function overridesAt({ namespace }: Place): Record<string, object> {
     "connections.try": { name: "chat" },
     "connections.remove": { name: "chat" },
     "secrets.remove": { name: "TOKEN" },
+    "feedback.give": { version: "1.0.0" },
     "runs.getFile": { number: "1" },
     "schedules.create": { cron: "* * * * *", timeZone: "UTC" },
     "skills.upload": { archive: new Blob([]).stream() },
