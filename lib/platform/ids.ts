@@ -6,7 +6,9 @@ const random = customAlphabet("0123456789abcdefghijklmnopqrstuvwxyz");
 type Prefix =
   | "app"
   | "drf"
+  | "case"
   | "err"
+  | "eval"
   | "hook"
   | "inv"
   | "lease"

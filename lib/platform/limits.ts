@@ -66,6 +66,14 @@ export const LIMITS = {
   openDrafts: 50,
   /** Of the files that a draft has added or changed. */
   draftBytes: 20 * MB,
+  /** In evals/, and as many again in the console. */
+  evaluationCases: 50,
+  evaluationCaseFiles: 20,
+  evaluationPromptLength: 20_000,
+  evaluationRepeats: 10,
+  runningEvaluations: 3,
+  expectations: 30,
+  expectationLength: 4000,
   collections: 5000,
   collectionSkills: 5000,
   neededSkills: 50,

@@ -201,6 +201,7 @@ const FAULTS: Fault[] = [
     withParameters("count: { type: integer, description: How many, default: abc }"),
   ],
   ["version-missing", edited("SKILL.md", /^ +version.*\n/m, "")],
+  ["evaluation-unreadable", { "evals/evals.json": '{"evals": [{"prompt": "a"}]}' }],
   ["golden-unreadable", { "evals/a.json": '[{"should_trigger": true}]' }],
   ["cannot-run", { "requirements.txt": "-e git+https://example.com/a.git" }],
   [

@@ -5,6 +5,7 @@ import { groupBy } from "@/lib/platform/group-by";
 import { withoutWording } from "@/lib/platform/messages/stored";
 
 import { readFileText, withUnixLineEnds } from "../file-text";
+import { readEvaluationCases } from "@/lib/engine/evaluation/read-cases";
 import { readGoldenCases } from "../golden-cases";
 import type { Bundle } from "../read-bundle";
 import { checkAgentExecution } from "./agent-execution";
@@ -49,6 +50,9 @@ export async function checkBundle(bundle: Bundle): Promise<Finding[]> {
     checkSockets(code),
     readGoldenCases(bundle.files).problems.flatMap(({ file, message }) =>
       report("golden-unreadable", wholeFile(file), message),
+    ),
+    readEvaluationCases(bundle.files).problems.flatMap(({ file, message }) =>
+      report("evaluation-unreadable", wholeFile(file), message),
     ),
     report("cannot-run", wholeFile(locateField(bundle, "executor").file), bundle.manifest.needs.flaw),
     checkAgentExecution(bundle, texts),

@@ -106,6 +106,11 @@ export const RULES = {
     phrase("Golden cases couldn't be read"),
     phrase("Write them as a JSON list in which each item has query and should_trigger."),
   ),
+  "evaluation-unreadable": rule(
+    "warning",
+    phrase("An evaluation case couldn't be read"),
+    phrase("Give each case a prompt and its expectations. Until then, evaluations leave the case out."),
+  ),
   "undeclared-dependency": rule(
     "warning",
     phrase("An imported package isn't declared"),

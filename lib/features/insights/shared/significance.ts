@@ -11,7 +11,7 @@ export function hasLowerSuccessRate(ours: CallCounts, usual: CallCounts, smalles
 }
 
 /** The lower or upper bound of the 95% Wilson interval for the success rate. */
-function wilsonBound({ calls, succeeded }: CallCounts, side: 1 | -1): number {
+export function wilsonBound({ calls, succeeded }: CallCounts, side: 1 | -1): number {
   const z = 1.96;
   const spread = z * Math.sqrt((succeeded * (calls - succeeded)) / calls + z ** 2 / 4);
   return (succeeded + z ** 2 / 2 + side * spread) / (calls + z ** 2);
