@@ -23,7 +23,7 @@ export interface Difference extends Estimate {
 export const MIN_CASES = 3;
 
 /** Added to the sum of squares. Without it, a few cases that happen to agree would seem to have no uncertainty. */
-const PRIOR_SQUARES = 0.25;
+const PRIOR_SQUARES = 0.1;
 
 /** No score between 0 and 1 varies more than a pass or a fail does, so Wilson's interval errs on the wide side. */
 export function estimatePassRate(scores: CaseScores): Estimate | null {
