@@ -3,7 +3,9 @@ import fs from "node:fs";
 import type { Page } from "@playwright/test";
 
 import { sectionsOf, SKILL_TAB_NAMES, skillPageUrl } from "@/lib/features/registry/shared/skill-page";
+import { madeUpEvaluationSql } from "@/lib/testing/evaluations";
 import { senderSkill, skillMd } from "@/lib/testing/files";
+import { query } from "@/lib/testing/postgres";
 
 import { preloadAxe, violationsOf } from "./axe";
 import { api, emailOf, expect, open, PHONE, test, writeFolder } from "./fixtures";
@@ -134,6 +136,8 @@ test("every page is translated, passes axe and fits its window: wide and light, 
     comment: "漏掉了警告",
   });
 
+  await query(databaseUrl, madeUpEvaluationSql("eval_1", "examples/log-anomaly-extractor"));
+
   const example = "/skills/examples/log-anomaly-extractor";
   const sections = SKILL_TAB_NAMES.flatMap(sectionsOf).filter(
     (name) => name !== "review" && name !== "about",
@@ -144,6 +148,8 @@ test("every page is translated, passes axe and fits its window: wide and light, 
     "/collections/[namespace]/[name]": ["/collections/default/basics"],
     "/collections/[namespace]/[name]/edit": ["/collections/default/basics/edit"],
     "/connect": ["/connect", "/connect?client=share"],
+    "/drafts/[id]/evaluate": [`/drafts/${proposal.id}/evaluate`],
+    "/evaluations/[id]": ["/evaluations/eval_1"],
     "/drafts/[id]/proposal": [`/drafts/${proposal.id}/proposal`],
     "/drafts/[id]/try": [`/drafts/${proposal.id}/try`],
     "/join/[secret]": [invitation.url, "/join/no-such"],

@@ -1,3 +1,4 @@
+import { ReviewEvaluation } from "@/components/evaluation/review-evaluation";
 import { getT } from "@/components/language/get-t";
 import { FileChanges, PermissionChanges } from "@/components/release/diff";
 import { Section } from "@/components/ui/layout";
@@ -31,6 +32,7 @@ export async function ProposalPanel({ draft }: { draft: DraftView }) {
   return (
     <>
       <ProposalHeader draft={draft} proposal={proposal} diff={diff} />
+      <ReviewEvaluation subject={{ draft: id }} href={`/drafts/${id}/evaluate`} />
       <div className="grid grid-cols-1 items-start gap-8 lg:grid-cols-[minmax(0,1fr)_22rem]">
         {changes}
         <Discussion proposal={proposal} />

@@ -65,6 +65,9 @@ function Confirmation({ counted }: { counted: RetentionPreview }) {
       count: counted.feedbackComments,
     }),
     [t("Tries of skills")]: t("{count, plural, one {# try} other {# tries}}", { count: counted.tryouts }),
+    [t("Answers in evaluations")]: t("{count, plural, one {# answer} other {# answers}}", {
+      count: counted.evaluationAnswers,
+    }),
     [t("Notification text")]: t("{count, plural, one {# notification} other {# notifications}}", {
       count: notifications,
     }),

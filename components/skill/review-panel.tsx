@@ -1,4 +1,4 @@
-import type { ComponentProps } from "react";
+import type { ComponentProps, ReactNode } from "react";
 
 import { useT } from "#use-t";
 import { ApproverNote } from "@/components/people/approver-note";
@@ -21,6 +21,7 @@ interface Props {
   gate: GateView;
   /** Null for a reader who may not see the files. */
   diff: DiffView | null;
+  evaluation: ReactNode;
   hrefOfFile: ComponentProps<typeof Findings>["hrefOfFile"];
 }
 
@@ -28,6 +29,7 @@ export function ReviewPanel({
   skill: { id, version, versions, findings, reviewReasons },
   gate,
   diff,
+  evaluation,
   hrefOfFile,
 }: Props) {
   const t = useT();
@@ -79,6 +81,7 @@ export function ReviewPanel({
               <p className="text-muted">{t("No severe findings or warnings.")}</p>
             )}
           </Section>
+          {evaluation}
           <Section title={diff.from ? t("Changes from {from}", { from: diff.from }) : t("Files (all new)")}>
             <FileChanges files={diff.files} />
           </Section>

@@ -6,6 +6,7 @@ export { expireApprovals } from "./approvals/jobs/expire-approvals";
 export { flagOutdatedApprovals } from "./approvals/jobs/flag-outdated-approvals";
 export { remindApprovers } from "./approvals/jobs/remind-approvers";
 export { sealNewEvents } from "./audit/jobs/seal-new-events";
+export { runEvaluations } from "./evaluations/jobs/run-evaluations";
 export { expireGroupRoles } from "./identity/jobs/expire-group-roles";
 export { notifyOfExpiringTokens } from "./identity/jobs/notify-of-expiring-tokens";
 export { stopWorkOfEndedTokens } from "./identity/jobs/stop-work-of-ended-tokens";

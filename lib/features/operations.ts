@@ -70,6 +70,15 @@ export { setConnection } from "./connections/set-connection";
 export { setSecret } from "./connections/set-secret";
 export { tryConnection } from "./connections/try-connection";
 
+export { cancelEvaluation } from "./evaluations/cancel-evaluation";
+export { addEvaluationCase } from "./evaluations/cases/add-evaluation-case";
+export { deleteEvaluationCase } from "./evaluations/cases/delete-evaluation-case";
+export { updateEvaluationCase } from "./evaluations/cases/update-evaluation-case";
+export { getEvaluation } from "./evaluations/get-evaluation";
+export { getEvaluationAnswers } from "./evaluations/get-evaluation-answers";
+export { getEvaluationPlan } from "./evaluations/get-evaluation-plan";
+export { listEvaluations } from "./evaluations/list-evaluations";
+export { startEvaluation } from "./evaluations/start-evaluation";
 export { createUser } from "./identity/create-user";
 export { getAccount } from "./identity/get-account";
 export { getSelf } from "./identity/get-self";

@@ -13,6 +13,7 @@ import { grantStandingApproval } from "@/lib/features/approvals/standing/grant-s
 import { sealEvents } from "@/lib/features/audit/shared/seal-events";
 import { createDraft } from "@/lib/features/authoring/drafts/create-draft";
 import { proposeDraft } from "@/lib/features/authoring/proposals/propose-draft";
+import { addEvaluationCase } from "@/lib/features/evaluations/cases/add-evaluation-case";
 import { giveFeedback } from "@/lib/features/feedback/give-feedback";
 import { createUser } from "@/lib/features/identity/create-user";
 import { setGroup } from "@/lib/features/identity/groups/set-group";
@@ -56,6 +57,7 @@ import { loadPeople } from "@/lib/platform/kernel/people";
 import { verbatim } from "@/lib/platform/messages/message";
 import { writeMessage } from "@/lib/platform/messages/stored";
 
+import { madeUpEvaluationSql } from "./evaluations";
 import { chainSkill } from "./files";
 import { connectApp } from "./oauth";
 import { addNamespace, addPerson, throughToken } from "./people";
@@ -181,6 +183,13 @@ async function addSkills(admin: Person): Promise<void> {
     expiresInDays: 30,
   });
   await execute(getSharedIndex, ANONYMOUS, { secret: link.url.split("/").at(-1)! });
+
+  await execute(addEvaluationCase, admin, {
+    skill: NOTES,
+    prompt: SAMPLE.text,
+    expectations: [{ type: "json" }],
+  });
+  await database().$executeRawUnsafe(madeUpEvaluationSql("made-up", NOTES));
 
   await runJob(testVersions);
   await runJob(updateConflicts);

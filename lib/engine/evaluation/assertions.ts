@@ -46,7 +46,10 @@ export function checkAssertion({ type, value }: Expectation, answer: string): Ju
     if (!isTimeout(error) && !(error instanceof RangeError || error instanceof SyntaxError)) throw error;
     return {
       passed: null,
-      reason: msg("evaluation_pattern_slow", "The regular expression took too long on this answer. Simplify it."),
+      reason: msg(
+        "evaluation_pattern_slow",
+        "The regular expression took too long on this answer. Simplify it.",
+      ),
     };
   }
 }

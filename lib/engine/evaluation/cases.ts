@@ -1,7 +1,7 @@
 import { z } from "zod";
 
+import { text } from "@/lib/engine/bundle/manifest/field-types";
 import { issue } from "@/lib/platform/errors/zod-errors";
-import { text } from "@/lib/platform/kernel/inputs";
 import { LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 
@@ -63,14 +63,16 @@ function findProblem({ type, value }: Expectation) {
     : null;
 }
 
-export const promptInput = text(LIMITS.evaluationPromptLength).min(1);
+export const textUpTo = (max: number) => text.pipe(z.string().max(max));
+
+export const promptInput = text.pipe(z.string().min(1).max(LIMITS.evaluationPromptLength));
 
 export const expectationsInput = z
   .array(
     z
       .object({
         type: z.enum(EXPECTATION_TYPES),
-        value: text(LIMITS.expectationLength).default(""),
+        value: textUpTo(LIMITS.expectationLength).default(""),
         weight: z.number().positive().max(1000).default(1),
       })
       .superRefine((each, context) => {

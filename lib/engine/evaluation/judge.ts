@@ -1,3 +1,5 @@
+import { setImmediate } from "node:timers/promises";
+
 import { z } from "zod";
 
 import type { AgentOutcome } from "@/lib/engine/model/agent-loop";
@@ -45,9 +47,13 @@ export async function judgeAnswer(
   if (!outcome.answer) return expectations.map(() => NO_ANSWER);
   const statements = expectations.filter(({ type }) => type === "model").map(({ value }) => value);
   const byModel = statements.length > 0 ? await askJudge(evaluationCase, statements, outcome, signal) : [];
-  return expectations.map((each) =>
-    each.type === "model" ? byModel.shift()! : checkAssertion(each, outcome.answer),
-  );
+  const judgements: Judgement[] = [];
+  for (const each of expectations) {
+    judgements.push(each.type === "model" ? byModel.shift()! : checkAssertion(each, outcome.answer));
+    // A slow pattern holds the thread for a second, and a worker has other work.
+    await setImmediate();
+  }
+  return judgements;
 }
 
 async function askJudge(
@@ -75,10 +81,11 @@ async function askJudge(
         { role: "system", content: INSTRUCTIONS },
         { role: "user", content: JSON.stringify(material) },
       ],
-      { temperature: 0 },
+      { name: null, temperature: 0, maxTokens: null },
       signal,
     );
-    const json = parseJsonAnswer(text) ?? parseJsonAnswer(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
+    const json =
+      parseJsonAnswer(text) ?? parseJsonAnswer(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
     const given = reply.safeParse(json).data ?? [];
     return statements.map((_, at) => {
       const [first, ...others] = given.filter((each) => each?.number === at + 1);

@@ -8,12 +8,11 @@ import { TOO_DEEP } from "@/lib/engine/bundle/yaml/parse-yaml";
 import { asRefusal, fieldsMessage, Refusal } from "@/lib/platform/errors/errors";
 import { fieldErrors, plainMessages } from "@/lib/platform/errors/zod-errors";
 import { isObject } from "@/lib/platform/json/json";
-import { text } from "@/lib/platform/kernel/inputs";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
 import { type Message, msg } from "@/lib/platform/messages/message";
 import { lineAt, readText } from "@/lib/platform/text/text";
 
-import { type EvaluationCase, type ExpectationType, expectationsInput, promptInput } from "./cases";
+import { type EvaluationCase, type ExpectationType, expectationsInput, promptInput, textUpTo } from "./cases";
 
 interface SkillFile {
   path: string;
@@ -24,6 +23,8 @@ export interface CaseProblem {
   file: string;
   message: Message;
 }
+
+const MAX_CASES = LIMITS.evaluationCases;
 
 const LIST_FILE = /^evals\/[^/]+\.json$/i;
 const MAIN_LIST_FILE = /^evals\/evals\.json$/i;
@@ -54,9 +55,9 @@ const ASSERTION_TYPES = new Map<string, ExpectationType>([
 ]);
 
 const caseFields = z.object({
-  name: text(LIMITS.expectationLength),
+  name: textUpTo(LIMITS.expectationLength),
   prompt: promptInput,
-  reference: text(LIMITS.evaluationPromptLength).default(""),
+  reference: textUpTo(LIMITS.evaluationPromptLength).default(""),
   files: z.array(z.string()).max(LIMITS.evaluationCaseFiles).default([]),
   expectations: expectationsInput,
 });
@@ -67,7 +68,10 @@ export function mayDefineCases(path: string): boolean {
 }
 
 /** A case that can't be read is left out and reported, and the others are kept. */
-export function readEvaluationCases(files: SkillFile[]): { cases: EvaluationCase[]; problems: CaseProblem[] } {
+export function readEvaluationCases(files: SkillFile[]): {
+  cases: EvaluationCase[];
+  problems: CaseProblem[];
+} {
   const cases: EvaluationCase[] = [];
   const problems: CaseProblem[] = [];
   for (const file of files.toSorted((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }))) {
@@ -76,9 +80,10 @@ export function readEvaluationCases(files: SkillFile[]): { cases: EvaluationCase
     try {
       for (const each of read?.(file, files) ?? []) {
         if ("key" in each) report(each);
-        else if (cases.length < LIMITS.evaluationCases) cases.push(each);
-        else return (report(TOO_MANY_CASES), { cases, problems });
-        if (problems.length >= LIMITS.evaluationCases) return { cases, problems };
+        else cases.push(each);
+        if (cases.length > MAX_CASES) report(TOO_MANY_CASES);
+        if (cases.length > MAX_CASES || problems.length >= MAX_CASES)
+          return { cases: cases.slice(0, MAX_CASES), problems };
       }
     } catch (error) {
       report(asRefusal(error).reason);
@@ -88,13 +93,16 @@ export function readEvaluationCases(files: SkillFile[]): { cases: EvaluationCase
 }
 
 const TOO_MANY_CASES = msg("evaluation_cases_cut", "Only the first {max} cases in evals/ are used.", {
-  max: LIMITS.evaluationCases,
+  max: MAX_CASES,
 });
 
 function* readList(file: SkillFile, files: SkillFile[]): Generator<EvaluationCase | Message> {
   // Golden cases, results and settings are kept in evals/ too.
   const isMain = MAIN_LIST_FILE.test(file.path);
-  if (!isMain && (file.bytes.length > LIMITS.manifestBytes || !EXPECTS_ANSWER.test(readText(file.bytes) ?? "")))
+  if (
+    !isMain &&
+    (file.bytes.length > LIMITS.manifestBytes || !EXPECTS_ANSWER.test(readText(file.bytes) ?? ""))
+  )
     return;
   const json = readJson(file);
   const list = Array.isArray(json) ? json : firstOf(json, ["evals", "cases"]);
@@ -130,7 +138,10 @@ function* readScenario(criteria: SkillFile, files: SkillFile[]): Generator<Evalu
   const json = readJson(criteria);
   const checklist = Array.isArray(json) ? json : firstOf(json, ["checklist"]);
   if (!Array.isArray(checklist))
-    return yield msg("evaluation_checklist_missing", "The file must have a list of criteria named checklist.");
+    return yield msg(
+      "evaluation_checklist_missing",
+      "The file must have a list of criteria named checklist.",
+    );
   yield toCase(criteria.path, files, {
     name: folder.slice("evals/".length, -1),
     prompt: readSource(task),
@@ -146,7 +157,9 @@ function toCase(source: string, files: SkillFile[], fields: object): EvaluationC
   const paths = new Set<string>();
   for (const given of parsed.data.files) {
     const path = given.replace(/^\.\/|\/$/g, "");
-    const found = [path, `evals/${path}`].map((each) => filesAt(each, files)).find(({ length }) => length > 0);
+    const found = [path, `evals/${path}`]
+      .map((each) => filesAt(each, files))
+      .find(({ length }) => length > 0);
     if (!found)
       return msg("evaluation_file_missing", "{file} is not an input file in this skill.", {
         file: JSON.stringify(given.slice(0, 200)),
@@ -183,13 +196,15 @@ function toExpectation(item: unknown): object {
     return name && value === undefined ? { type: name } : { type: "model", value, weight };
   return {
     type: type ?? "model",
-    value: type === "json" ? "" : typeof value === "number" ? String(value) : (value ?? item.value),
+    value: type === "json" ? "" : value,
     weight,
   };
 }
 
 function firstOf(item: unknown, names: string[]): unknown {
-  return isObject(item) ? names.map((name) => item[name] ?? undefined).find((value) => value !== undefined) : undefined;
+  return isObject(item)
+    ? names.map((name) => item[name] ?? undefined).find((value) => value !== undefined)
+    : undefined;
 }
 
 function readSource({ path, bytes }: SkillFile): string {
@@ -207,6 +222,8 @@ function readJson(file: SkillFile): unknown {
     "invalid_skill",
     error === "too deep"
       ? TOO_DEEP
-      : msg("golden_invalid_json", "The JSON on line {line} is not valid.", { line: lineAt(source, error.offset) }),
+      : msg("golden_invalid_json", "The JSON on line {line} is not valid.", {
+          line: lineAt(source, error.offset),
+        }),
   );
 }

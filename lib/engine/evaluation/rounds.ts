@@ -15,6 +15,10 @@ import { judgeAnswer } from "./judge";
 export const SIDES = ["baseline", "live", "candidate"] as const;
 export type Side = (typeof SIDES)[number];
 
+export function sidesOf(hasLive: boolean): Side[] {
+  return SIDES.filter((side) => hasLive || side !== "live");
+}
+
 export interface Design {
   cases: EvaluationCase[];
   sides: Side[];
@@ -51,13 +55,21 @@ export function countCalls({ cases, sides, repeats }: Design): { least: number; 
 const MAX_FRUITLESS_ROUNDS = 3;
 
 /** Yields each round's answers, from `firstRound` on. Throws a `ModelError` if the model keeps failing. */
-export async function* runRounds(design: Design, runner: Runner, firstRound = 0): AsyncGenerator<JudgedAnswer[]> {
+export async function* runRounds(
+  design: Design,
+  runner: Runner,
+  firstRound = 0,
+): AsyncGenerator<JudgedAnswer[]> {
   const { cases, sides, repeats } = design;
   let fruitless = 0;
   for (let round = firstRound; round < cases.length * repeats; round++) {
     const place = { caseIndex: round % cases.length, repeat: Math.floor(round / cases.length) };
     const settled = await Promise.allSettled(
-      sides.map(async (side) => ({ ...place, side, ...(await answerCase(cases[place.caseIndex]!, side, runner)) })),
+      sides.map(async (side) => ({
+        ...place,
+        side,
+        ...(await answerCase(cases[place.caseIndex]!, side, runner)),
+      })),
     );
     const answers = settled.map((each) => {
       if (each.status === "rejected") throw each.reason;
@@ -88,7 +100,15 @@ async function answerCase(evaluationCase: EvaluationCase, side: Side, runner: Ru
     signal.throwIfAborted();
     if (!ModelError.is(error)) throw error;
     const usage = { inputTokens: 0, outputTokens: 0 };
-    return { answer: "", steps: [], usage, stoppedBy: null, judgements: [], error: error.reason, score: null };
+    return {
+      answer: "",
+      steps: [],
+      usage,
+      stoppedBy: null,
+      judgements: [],
+      error: error.reason,
+      score: null,
+    };
   }
 }
 

@@ -170,6 +170,13 @@ command(program, "publish <source>", "publish a folder, an archive or a git URL"
 
 command(program, "test [folder]", "test routing with a folder's golden cases, and run its tests/ as dry runs")
   .option("--golden-only", "leave out tests/, which needs the sandbox")
+  .option(
+    "--evaluate",
+    "also run the cases in evals/ with the skill and without it; this calls the chat model",
+  )
+  .option("--against <skill>", "with --evaluate: an earlier version, as a folder or as a skill on the server")
+  .option("--repeats <count>", "with --evaluate: how often to run each case (default: 3)")
+  .option("--min-pass-rate <percent>", "with --evaluate: fail below this pass rate")
   .action(lazy(async () => (await import("./commands/test")).test));
 
 command(program, "sync <source-id>", "sync a source now, and wait for the outcome").action(

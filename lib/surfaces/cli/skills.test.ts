@@ -3,6 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 
+import { pick } from "es-toolkit";
 import { expect, onTestFinished, test } from "vitest";
 
 import { configureNamespace } from "@/lib/features/identity/namespaces/configure-namespace";
@@ -11,10 +12,12 @@ import { execute } from "@/lib/platform/kernel/execute";
 import { newFolder, tarGz } from "@/lib/testing/archives";
 import { newInstance } from "@/lib/testing/command-line";
 import { databaseUrl, withDatabase } from "@/lib/testing/database";
+import { answerAndJudge, apologySkill } from "@/lib/testing/evaluations";
 import { loadExamplesUntested } from "@/lib/testing/examples";
 import { echoSkill, senderSkill, skillMd } from "@/lib/testing/files";
 import { newRepository, serveRepository } from "@/lib/testing/git";
 import { addPerson, tokenFor } from "@/lib/testing/people";
+import { startModel } from "@/lib/testing/servers";
 
 withDatabase();
 
@@ -255,6 +258,30 @@ test("skillyard test routes a tree's golden cases among its skills, and fails wh
   expect(await run(["test", withThief])).toMatchObject({
     code: 1,
     stdout: expect.stringMatching(/FAILED +merger: .*\n +It reaches receipts/),
+  });
+});
+
+test("skillyard test calls a model only with --evaluate, and fails on a clear regression or below a floor", async () => {
+  const { run } = await commandLine();
+  const { received } = await startModel(answerAndJudge);
+  const model = pick(process.env, ["SKILLYARD_CHAT_MODEL", "OPENAI_BASE_URL"]) as Record<string, string>;
+  const [good, bad] = [newFolder(apologySkill("sorry")), newFolder(apologySkill("no"))];
+  expect((await run(["test", good], model)).stderr).toContain("only with --evaluate");
+  expect(received).toEqual([]);
+  const evaluate = (folder: string, against: string) =>
+    run(
+      ["test", folder, "--evaluate", "--against", against, "--repeats", "1", "--min-pass-rate", "80"],
+      model,
+    );
+  expect(await evaluate(good, bad)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("18 model calls"),
+  });
+  expect(await evaluate(bad, good)).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(
+      /FAILED +it is not clearly worse than the earlier.*passed +it is not clearly worse than no skill.*FAILED +its pass rate/s,
+    ),
   });
 });
 

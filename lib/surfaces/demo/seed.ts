@@ -6,6 +6,7 @@ import { runBackdated } from "./backdate";
 import { addConnections, fillCatalog, replacePostcodeCheck, startCanary } from "./catalog";
 import { addCollections } from "./collections";
 import { addCosts } from "./costs";
+import { addEvaluations } from "./evaluations";
 import { addFavourites } from "./favourites";
 import { addFeedback } from "./feedback";
 import { reserveHistoryNumbers, writeHistory } from "./history";
@@ -49,7 +50,10 @@ export async function seed({ password, salesUrl, inbox, signal, startWorker }: S
   await inThePast(9, () => addCosts(team));
   await inThePast(4, () => addFeedback(team));
   await addTryout(team);
-  await inThePast(2, () => addHolders(team));
+  await inThePast(2, async () => {
+    await addHolders(team);
+    await addEvaluations(team);
+  });
 
   await reserveHistoryNumbers();
   await shareAndInvite(team);

@@ -55,6 +55,11 @@ export const reviewVersionAction = toAction(operations.reviewVersion);
 export const yankVersionAction = toAction(operations.yankVersion);
 export const cancelRunAction = toAction(operations.cancelRun);
 export const decideRunAction = toAction(operations.decideRun);
+export const startEvaluationAction = toAction(operations.startEvaluation);
+export const cancelEvaluationAction = toAction(operations.cancelEvaluation);
+export const addEvaluationCaseAction = toAction(operations.addEvaluationCase);
+export const updateEvaluationCaseAction = toAction(operations.updateEvaluationCase);
+export const deleteEvaluationCaseAction = toAction(operations.deleteEvaluationCase);
 export const repeatRunAction = toAction(operations.repeatRun);
 export const startRunAction = toAction(operations.startRun);
 // No redraw: the browser goes to the new try, or away from the deleted one.

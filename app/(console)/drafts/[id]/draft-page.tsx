@@ -23,6 +23,7 @@ export async function draftMetadata({ params }: DraftPageProps) {
 const TABS = [
   { path: "", label: phrase("Editor") },
   { path: "/try", label: msg("try_verb", "Try") },
+  { path: "/evaluate", label: phrase("Evaluate") },
   { path: "/proposal", label: phrase("Changes") },
 ];
 

@@ -1,11 +1,11 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 
+import { readEvaluationCases } from "@/lib/engine/evaluation/read-cases";
 import { sha256 } from "@/lib/platform/digest";
 import { groupBy } from "@/lib/platform/group-by";
 import { withoutWording } from "@/lib/platform/messages/stored";
 
 import { readFileText, withUnixLineEnds } from "../file-text";
-import { readEvaluationCases } from "@/lib/engine/evaluation/read-cases";
 import { readGoldenCases } from "../golden-cases";
 import type { Bundle } from "../read-bundle";
 import { checkAgentExecution } from "./agent-execution";

@@ -19,6 +19,8 @@ export interface Difference extends Estimate {
   verdict: "better" | "worse" | "unclear";
 }
 
+export const DEFAULT_REPEATS = 3;
+
 /** With fewer cases, no difference is large enough to be clear. */
 export const MIN_CASES = 3;
 
@@ -41,7 +43,9 @@ export function estimatePassRate(scores: CaseScores): Estimate | null {
 
 /** A paired t interval, over the cases that both sides have. */
 export function estimateDifference(ours: CaseScores, theirs: CaseScores): Difference | null {
-  const gaps = ours.flatMap((score, at) => (score === null || theirs[at] === null ? [] : score - theirs[at]!));
+  const gaps = ours.flatMap((score, at) =>
+    score === null || theirs[at] === null ? [] : score - theirs[at]!,
+  );
   const cases = gaps.length;
   if (cases === 0) return null;
   const value = mean(gaps);

@@ -42,7 +42,10 @@ interface ScoredAnswer {
   outputTokens: number;
 }
 
-export function summarize({ cases, sides }: Pick<Design, "cases" | "sides">, answers: ScoredAnswer[]): Summary {
+export function summarize(
+  { cases, sides }: Pick<Design, "cases" | "sides">,
+  answers: ScoredAnswer[],
+): Summary {
   const results = sides.map((side) => {
     const own = answers.filter((answer) => answer.side === side);
     const scored = own.filter(({ score }) => score !== null);
@@ -65,7 +68,10 @@ export function summarize({ cases, sides }: Pick<Design, "cases" | "sides">, ans
     sides: results,
     comparisons: results
       .filter((other) => other !== candidate)
-      .map(({ side, caseScores }) => ({ against: side, difference: estimateDifference(candidate.caseScores, caseScores) }))
+      .map(({ side, caseScores }) => ({
+        against: side,
+        difference: estimateDifference(candidate.caseScores, caseScores),
+      }))
       .toReversed(),
   };
 }

@@ -3,7 +3,7 @@ export const SKILL_TABS = {
   review: ["review"],
   overview: ["about"],
   files: ["files", "findings"],
-  quality: ["feedback", "tests", "routing"],
+  quality: ["evaluations", "feedback", "tests", "routing"],
   activity: ["usage", "runs", "versions", "proposals"],
   settings: ["access", "manage"],
 } as const;

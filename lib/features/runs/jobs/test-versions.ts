@@ -1,28 +1,20 @@
 // Test cases are not stored as runs, and count in no metric.
 
 import { readTestCases } from "@/lib/engine/bundle/test-cases";
-import { NO_CREDENTIALS } from "@/lib/engine/capabilities/credentials";
 import { latestSelfTest, sandboxObstacleFor } from "@/lib/engine/sandbox/self-test";
-import { loadCredentials } from "@/lib/features/connections/shared/load-credentials";
 import { budgetObstacle } from "@/lib/features/insights/costs/shared/budget";
 import { withModelUsage } from "@/lib/features/insights/costs/shared/model-usage";
 import { findMissingRequirements } from "@/lib/features/registry/shared/requirements";
 import { loadVersionFiles } from "@/lib/features/registry/shared/stored-files";
-import {
-  effectiveRisk,
-  manifestOf,
-  type StoredVersion,
-  withSkill,
-} from "@/lib/features/registry/shared/versions";
+import { manifestOf, type StoredVersion, withSkill } from "@/lib/features/registry/shared/versions";
 import { databaseNow, type Db } from "@/lib/platform/database/database";
 import { asRefusal } from "@/lib/platform/errors/errors";
 import { defineJob, type JobItem } from "@/lib/platform/jobs/job";
 import { mapValues, type Message, msg, phrase } from "@/lib/platform/messages/message";
 
 import { type TestCaseResult, runTestCase } from "../execution/dry-run";
-import { createInbox } from "../execution/inbox";
-import { resolutionsOf } from "../packages/shared/recorded-resolutions";
-import { dryRunModeOf, versionObstacle } from "../shared/start-rule";
+import { loadDryRunSetup } from "../shared/dry-run-setup";
+import { versionObstacle } from "../shared/start-rule";
 import type { TestOutcome } from "../shared/tests-view";
 
 const MAX_CASES = 100;
@@ -88,20 +80,8 @@ function notRun(reason: Message): TestOutcome {
 }
 
 async function runCases(db: Db, version: StoredVersion, signal: AbortSignal): Promise<TestOutcome> {
-  const { namespace } = version.skill;
-  const manifest = manifestOf(version);
   const files = await loadVersionFiles(db, version.id);
-  const mode = dryRunModeOf(version);
-  const setup = {
-    manifest,
-    files,
-    mode,
-    signal,
-    risk: effectiveRisk(version, version.skill),
-    credentials: mode === "withheld" ? NO_CREDENTIALS : await loadCredentials(db, namespace, manifest.grants),
-    inbox: createInbox(version, msg("inbox_test_sender", "A test")),
-    resolutions: resolutionsOf(version.id),
-  };
+  const setup = { ...(await loadDryRunSetup(db, version)), files, signal };
   const listed = readTestCases(files);
   if (listed.length > MAX_CASES)
     return notRun(

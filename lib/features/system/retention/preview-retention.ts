@@ -5,6 +5,7 @@ import { defineQuery } from "@/lib/platform/kernel/operation";
 
 import {
   blobsUsedOnlyBy,
+  dueEvaluationAnswers,
   dueFeedback,
   dueNotifications,
   dueOrigins,
@@ -25,6 +26,7 @@ const retentionPreview = z.object({
   fileBytes: z.number(),
   routes: z.number(),
   tasks: z.number(),
+  evaluationAnswers: z.number(),
   tryouts: z.number(),
   notifications: z.number(),
   feedbackComments: z.number(),
@@ -53,6 +55,7 @@ export const previewRetention = defineQuery({
         (SELECT count(*)::int AS routes FROM ${dueRoutes(olderThan)}) AS routes,
         (SELECT count(*)::int AS "feedbackComments" FROM ${dueFeedback(olderThan)}) AS feedback,
         (SELECT count(*)::int AS tasks FROM ${dueTasks(olderThan)}) AS tasks,
+        (SELECT count(*)::int AS "evaluationAnswers" FROM ${dueEvaluationAnswers(olderThan)}) AS answers,
         (SELECT count(*)::int AS tryouts FROM ${dueTryouts(olderThan)}) AS tryouts,
         (SELECT count(*)::int AS notifications FROM ${dueNotifications(olderThan)}) AS notifications`;
     return { days, olderThan, ...counts };

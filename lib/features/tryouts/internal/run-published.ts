@@ -5,6 +5,7 @@ import { manifestOf, type StoredVersion } from "@/lib/features/registry/shared/v
 import { cancelRun } from "@/lib/features/runs/cancel-run";
 import { getRun } from "@/lib/features/runs/get-run";
 import { isFinal } from "@/lib/features/runs/lifecycle/status";
+import { loadDryRunSetup } from "@/lib/features/runs/shared/dry-run-setup";
 import { unsafeGetRun } from "@/lib/features/runs/shared/stored-run";
 import { startRun } from "@/lib/features/runs/start-run";
 import { database } from "@/lib/platform/database/database";
@@ -13,7 +14,28 @@ import type { JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 
+import type { Subject } from "../shared/subject";
+import { runInWorker } from "./run-in-worker";
 import type { ScriptOutcome } from "./script-outcome";
+
+/** A policy doesn't judge dry runs, but a try must not do what a rule denies. */
+async function checkPolicy(version: StoredVersion, person: Person, input: JsonObject): Promise<void> {
+  const judged = prepareInput(manifestOf(version).inputSchema, input).input;
+  const { outcome, reason } = await forecastVerdict(database(), person, { version, input: judged });
+  if (outcome === "deny") throw new Refusal("forbidden", reason!);
+}
+
+/** A dry run that has only the subject's files, where an ordinary one would have all of the version's. */
+export async function runWithSubjectFiles(
+  subject: Subject,
+  version: StoredVersion,
+  person: Person,
+  input: JsonObject,
+  signal: AbortSignal,
+): Promise<ScriptOutcome> {
+  await checkPolicy(version, person, input);
+  return runInWorker(subject, person, input, { ...(await loadDryRunSetup(database(), version)), signal });
+}
 
 /** An ordinary dry run, in the person's name, which any worker may take. */
 export async function runPublished(
@@ -23,10 +45,7 @@ export async function runPublished(
   signal: AbortSignal,
 ): Promise<ScriptOutcome> {
   const db = database();
-  // A policy doesn't judge dry runs, but a try must not do what a rule denies.
-  const judged = prepareInput(manifestOf(version).inputSchema, input).input;
-  const { outcome, reason } = await forecastVerdict(db, person, { version, input: judged });
-  if (outcome === "deny") throw new Refusal("forbidden", reason!);
+  await checkPolicy(version, person, input);
 
   const skill = `${version.skillId}@${version.number}`;
   let run = await execute(startRun, person, { skill, input, dryRun: true });

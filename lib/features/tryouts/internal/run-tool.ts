@@ -6,19 +6,16 @@ import { type AgentTool, toolError, type ToolResult } from "@/lib/engine/model/a
 import { toFunction } from "@/lib/features/routing/shared/function-definition";
 import { asRefusal, invalidInput, notFound } from "@/lib/platform/errors/errors";
 import { isObject, type Json, type JsonObject, stringifyJson } from "@/lib/platform/json/json";
-import type { Person } from "@/lib/platform/kernel/actor";
 import { inEnglish } from "@/lib/platform/messages/translator";
 import { truncate } from "@/lib/platform/text/text";
 
 import type { Subject } from "../shared/subject";
-import { runPublished } from "./run-published";
-import { runUnreviewed } from "./run-unreviewed";
-import type { ScriptOutcome } from "./script-outcome";
+import type { RunScript, ScriptOutcome } from "./script-outcome";
 import type { NamedFile, WorkingFiles } from "./working-files";
 
 const LOG_TAIL_LENGTH = 2000;
 
-export function runTool(subject: Subject, person: Person, working: WorkingFiles): AgentTool | null {
+export function runTool(subject: Subject, working: WorkingFiles, runScript: RunScript): AgentTool | null {
   const { scripts, manifest } = subject;
   if (scripts.kind === "none" || scripts.kind === "refused") return null;
   const inputSchema = withFileNames(manifest.inputSchema) as JsonObject;
@@ -28,10 +25,7 @@ export function runTool(subject: Subject, person: Person, working: WorkingFiles)
     parameters: toFunction({ id: "", description: "" }, { ...manifest, inputSchema }).parameters,
     async call(given, signal) {
       try {
-        const input = withFiles(manifest, given, working.all);
-        const outcome = await (scripts.kind === "published"
-          ? runPublished(scripts.version, person, input, signal)
-          : runUnreviewed(subject, scripts.packagesFrom, person, input, signal));
+        const outcome = await runScript(withFiles(manifest, given, working.all), signal);
         return await report(outcome, working);
       } catch (error) {
         return toolError(asRefusal(error).reason);

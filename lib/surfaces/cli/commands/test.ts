@@ -9,20 +9,31 @@ import { runTestCase, type TestCaseResult } from "@/lib/features/runs/execution/
 import { Refusal, SetupError } from "@/lib/platform/errors/errors";
 import { inEnglish } from "@/lib/platform/messages/translator";
 
+import type { EvaluateOptions } from "../evaluate";
 import { prepareLocalRun, readLocalSkills } from "../local-run";
 import { print, showProgress } from "../output";
 import { plural, refuse } from "../wording";
 
 type Result = Omit<TestCaseResult, "problems"> & { skill: string; problems: string[] };
 
-export async function test(folder = ".", { goldenOnly }: { goldenOnly?: boolean }): Promise<void> {
+interface TestOptions extends EvaluateOptions {
+  goldenOnly?: boolean;
+  evaluate?: boolean;
+}
+
+export async function test(folder = ".", { goldenOnly, evaluate, ...options }: TestOptions): Promise<void> {
+  if (!evaluate && (options.against ?? options.repeats ?? options.minPassRate) !== undefined)
+    throw refuse("invalid_input", "--against, --repeats and --min-pass-rate need --evaluate.");
   const bundles = await readLocalSkills(folder);
+  const runEvaluations = evaluate && (await (await import("../evaluate")).planEvaluations(bundles, options));
   const results = routeGoldenCases(bundles);
   for (const bundle of goldenOnly ? [] : bundles) results.push(...(await runCases(bundle)));
+  const evaluated = runEvaluations ? await runEvaluations() : { results: [], report: "" };
+  results.push(...evaluated.results);
   if (results.length === 0)
     throw refuse(
       "not_found",
-      `${folder} has no cases. Add tests/cases.yaml, a list of {name, input, expect}, or evals/golden.json, a list of {query, should_trigger}.`,
+      `${folder} has no cases. Add tests/cases.yaml, a list of {name, input, expect}, or evals/golden.json, a list of {query, should_trigger}. Cases that call a model run only with --evaluate.`,
     );
 
   const failed = results.filter(({ passed }) => !passed).length;
@@ -30,7 +41,10 @@ export async function test(folder = ".", { goldenOnly }: { goldenOnly?: boolean 
     `${passed ? "passed" : "FAILED"}  ${bundles.length > 1 ? `${skill}: ` : ""}${name}`,
     ...problems.map((problem) => `        ${problem}`),
   ]);
-  print(results, `${lines.join("\n")}\n\n${plural(results.length, "case")}, ${failed} failed.`);
+  print(
+    results,
+    `${evaluated.report}${lines.join("\n")}\n\n${plural(results.length, "case")}, ${failed} failed.`,
+  );
   if (failed > 0) process.exitCode = 1;
 }
 

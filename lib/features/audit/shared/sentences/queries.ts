@@ -28,6 +28,10 @@ const QUERIES: [label: Message, names: string[]][] = [
   [phrase("View tests"), ["tests.get"]],
   [phrase("View proposals"), ["proposals.list", "proposals.get", "drafts.diff"]],
   [phrase("View feedback"), ["feedback.list", "feedback.getOwn"]],
+  [
+    phrase("View evaluations"),
+    ["evaluations.get", "evaluations.getAnswers", "evaluations.getPlan", "evaluations.list"],
+  ],
   [phrase("View reviews"), ["reviews.list", "reviews.getGate"]],
   [phrase("Pull marketplace"), ["marketplace.fetch"]],
   [phrase("View mirrors"), ["mirrors.list"]],

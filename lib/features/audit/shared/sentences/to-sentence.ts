@@ -12,6 +12,7 @@ import type { EventFacts, Fields } from "./action";
 import { APPROVAL_ACTIONS } from "./approvals";
 import { COLLECTION_ACTIONS } from "./collections";
 import { DRAFT_ACTIONS } from "./drafts";
+import { EVALUATION_ACTIONS } from "./evaluations";
 import { FEEDBACK_ACTIONS } from "./feedback";
 import { PEOPLE_ACTIONS } from "./people";
 import { PROPOSAL_ACTIONS } from "./proposals";
@@ -31,6 +32,7 @@ export const ACTIONS = new Map(
     SKILL_ACTIONS,
     COLLECTION_ACTIONS,
     DRAFT_ACTIONS,
+    EVALUATION_ACTIONS,
     PEOPLE_ACTIONS,
     SETTINGS_ACTIONS,
   ].flatMap((actions) => Object.entries(actions)),

@@ -1,5 +1,6 @@
 // A draft becomes a version by the registry's own publishing path, and so under its review rule.
 
+import { carryOverEvaluations } from "@/lib/features/evaluations/shared/carry-over";
 import { prepareEditedFiles, publishEdit } from "@/lib/features/registry/publishing/shared/edits";
 import { prepareNewSkill, publishNewSkill } from "@/lib/features/registry/publishing/shared/new-skill";
 import { lockSkills } from "@/lib/features/registry/shared/versions";
@@ -75,6 +76,7 @@ export async function publishLockedDraft(
   // Otherwise copying a skill would be a way to hand out its files.
   if (!base && draft.originVersion?.skill.serverOnly)
     await tx.skill.update({ where: { id: skillId }, data: { serverOnly: true } });
+  await carryOverEvaluations(tx, draft.id, skillId, number);
   await tx.draftFile.updateMany({ where: { draftId: draft.id }, data: { bytes: null } });
   await tx.draft.update({
     where: { id: draft.id },

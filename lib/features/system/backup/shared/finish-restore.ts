@@ -32,6 +32,8 @@ export type StoppedCounts = {
   deliveries: number;
 };
 
+const EVALUATION_RESTORED = msg("evaluation_restored", "Skillyard was restored from a backup.");
+
 const DAY_MS = 86_400_000;
 
 /**
@@ -59,6 +61,10 @@ export function finishRestore(): Promise<StoppedCounts | null> {
       await tx.oAuthSecret.deleteMany({ where: { kind: { not: "access" } } });
       // Nobody is waiting for these answers any more, and they would cost tokens.
       await endMessages(tx, {}, "failed", WORKER_STOPPED);
+      await tx.evaluation.updateMany({
+        where: { status: "running" },
+        data: { status: "stopped", reason: writeMessage(EVALUATION_RESTORED) },
+      });
       await markHistoriesRestored(tx);
       await forgetOldCluster(tx);
       await saveInstanceValue(tx, CLOSED_KEY, stored.value);

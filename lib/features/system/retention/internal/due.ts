@@ -17,6 +17,11 @@ export const dueRoutes = (cutoff: Date) => Prisma.sql`routes WHERE at < ${cutoff
 
 export const dueTryouts = (cutoff: Date) => Prisma.sql`tryouts WHERE updated_at < ${cutoff}`;
 
+/** Their scores are kept. */
+export const dueEvaluationAnswers = (cutoff: Date) => Prisma.sql`
+  evaluation_answers WHERE content IS NOT NULL
+    AND evaluation_id IN (SELECT id FROM evaluations WHERE status <> 'running' AND created_at < ${cutoff})`;
+
 export const dueNotifications = (cutoff: Date) =>
   Prisma.sql`notifications WHERE body IS NOT NULL AND created_at < ${cutoff}`;
 

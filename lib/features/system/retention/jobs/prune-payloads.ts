@@ -6,6 +6,7 @@ import { defineJob, dueIf } from "@/lib/platform/jobs/job";
 import { phrase } from "@/lib/platform/messages/message";
 
 import {
+  dueEvaluationAnswers,
   dueFeedback,
   dueNotifications,
   dueRoutes,
@@ -39,6 +40,9 @@ export const prunePayloads = defineJob({
       tasks: await pruneTasks(tx, cutoff),
       tryouts: await tx.$executeRaw`
       DELETE FROM tryouts WHERE id IN (SELECT id FROM ${dueTryouts(cutoff)} LIMIT ${TRYOUTS_PER_PASS} FOR UPDATE SKIP LOCKED)`,
+      evaluationAnswers: await tx.$executeRaw`
+      UPDATE evaluation_answers SET content = NULL
+      WHERE ctid IN (SELECT ctid FROM ${dueEvaluationAnswers(cutoff)} LIMIT ${ROWS_PER_PASS} FOR UPDATE SKIP LOCKED)`,
       notifications: await tx.$executeRaw`
       UPDATE notifications SET body = NULL
       WHERE id IN (SELECT id FROM ${dueNotifications(cutoff)} LIMIT ${ROWS_PER_PASS} FOR NO KEY UPDATE SKIP LOCKED)`,
