@@ -5,6 +5,7 @@ await import("./approvals");
 await import("./web");
 await import("./tools");
 await (await import("./catalog")).measureCatalog();
+await import("./catalog-sorts");
 await import("./marketplace");
 await (await import("./installs")).measureInstalls();
 await import("./audit");
