@@ -45,7 +45,9 @@ await withServer(async ({ instance, publish }) => {
     }
     for (const [query, each] of times) {
       const ratio = (median(each) / median(times.get("")!)).toFixed(2);
-      console.log(`${usedDaily} skills used daily, /skills?${query}: ${median(each).toFixed(0)} ms, ${ratio} times the default's`);
+      console.log(
+        `${usedDaily} skills used daily, /skills?${query}: ${median(each).toFixed(0)} ms, ${ratio} times the default's`,
+      );
     }
   }
   await postgres.end();

@@ -21,12 +21,13 @@ import { Tags } from "./tags";
 interface Props {
   skill: SkillDetail;
   cannotStart: string | null;
+  mayTry: boolean;
   serverUrl: string;
   /** More sections for the side column. */
   aside: ReactNode;
 }
 
-export function About({ skill, cannotStart, serverUrl, aside: more }: Props) {
+export function About({ skill, cannotStart, mayTry, serverUrl, aside: more }: Props) {
   const t = useT();
   const { executor, prompt, chain, inputSchema, grants, model, concurrency, needs } = skill.manifest;
   const packages = [
@@ -88,7 +89,7 @@ export function About({ skill, cannotStart, serverUrl, aside: more }: Props) {
 
   return (
     <WithAside aside={aside}>
-      <HowToUse skill={skill} cannotStart={cannotStart} />
+      <HowToUse skill={skill} cannotStart={cannotStart} mayTry={mayTry} />
       {inputs.length > 0 && (
         <Section title={t("Inputs")}>
           <DetailList

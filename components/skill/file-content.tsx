@@ -28,7 +28,7 @@ export function FileContent({ skill, file: { path, text, parts }, href, part, is
     <img
       src={imageUrl(skill, path)}
       alt={revealHidden(path)}
-      className="rounded-lg border bg-page scheme-light"
+      className="rounded-lg border bg-paper scheme-light"
     />
   );
   if (text === null) return image || <Empty title={t("Binary files can't be shown")} />;

@@ -18,47 +18,58 @@ const KIND_EXPLANATIONS: Record<SkillKind, Message> = {
 };
 const SHOWN_EXAMPLES = 5;
 
-/** What a skill does and how to use it, for a reader who is no programmer. The description stands in the page's header. */
-export function HowToUse({ skill, cannotStart }: { skill: SkillDetail; cannotStart: string | null }) {
+interface Props {
+  skill: SkillDetail;
+  cannotStart: string | null;
+  mayTry: boolean;
+}
+
+/** For a reader who is no programmer. It follows the skill's description, which is in the page's header. */
+export function HowToUse({ skill, cannotStart, mayTry }: Props) {
   const t = useT();
   const { id, kind, whenToUse, version, status } = skill;
-  const runPage = withQuery(`/skills/${id}/run`, { version: status === "live" ? undefined : version });
+  const pinned = { version: status === "live" ? undefined : version };
   return (
-    <>
-      <Section title={t("What it does")}>
-        <p>{t(KIND_EXPLANATIONS[kind])}</p>
-        {whenToUse && (
-          <div className="wrap-anywhere">
-            <LongText text={t("When to use: {text}", { text: revealHidden(whenToUse) })} />
-          </div>
-        )}
-      </Section>
-      <Section title={t("How to use")}>
-        <div className="flex gap-3 max-sm:flex-col">
-          <Way title={t("Ask your agent")}>
-            {skill.cannotLoad ? <p className="text-muted">{skill.cannotLoad}</p> : <AskAgent skill={skill} />}
-          </Way>
-          {kind !== "instructions" && (
-            <Way title={t("Run in the browser")}>
-              {cannotStart ? (
-                <p className="text-muted">
-                  {skill.unavailable ? t("This skill is unavailable.") : cannotStart}
-                </p>
-              ) : (
-                <p>
-                  {t.rich("<link>Fill in the form</link> to get a result. There is nothing to install.", {
-                    link: (text) => <TextLink href={runPage}>{text}</TextLink>,
-                  })}
-                </p>
-              )}
-              {!cannotStart && skill.risk === "high" && (
-                <p className="text-muted">{t("This skill is high risk, so a run may need approval.")}</p>
-              )}
-            </Way>
-          )}
+    <Section title={t("How to use")}>
+      <p>{t(KIND_EXPLANATIONS[kind])}</p>
+      {whenToUse && (
+        <div className="wrap-anywhere">
+          <LongText text={t("When to use: {text}", { text: revealHidden(whenToUse) })} />
         </div>
-      </Section>
-    </>
+      )}
+      <div className="flex gap-3 max-sm:flex-col">
+        <Way title={t("Ask your agent")}>
+          {skill.cannotLoad ? <p className="text-muted">{skill.cannotLoad}</p> : <AskAgent skill={skill} />}
+        </Way>
+        {kind === "instructions" && mayTry && (
+          <Way title={t("Try in the browser")}>
+            <p>
+              {t.rich("<link>Type a request</link> to see how a model answers with this skill.", {
+                link: (text) => <TextLink href={withQuery(`/skills/${id}/try`, pinned)}>{text}</TextLink>,
+              })}
+            </p>
+          </Way>
+        )}
+        {kind !== "instructions" && (
+          <Way title={t("Run in the browser")}>
+            {cannotStart ? (
+              <p className="text-muted">
+                {skill.unavailable ? t("This skill is unavailable.") : cannotStart}
+              </p>
+            ) : (
+              <p>
+                {t.rich("<link>Fill in the form</link> to get a result. There is nothing to install.", {
+                  link: (text) => <TextLink href={withQuery(`/skills/${id}/run`, pinned)}>{text}</TextLink>,
+                })}
+              </p>
+            )}
+            {!cannotStart && skill.risk === "high" && (
+              <p className="text-muted">{t("This skill is high risk, so a run may need approval.")}</p>
+            )}
+          </Way>
+        )}
+      </div>
+    </Section>
   );
 }
 

@@ -53,9 +53,8 @@ export function Diagram({ source }: { source: string }) {
     <figure ref={figure} className="not-prose my-4 space-y-1.5">
       {drawing && "url" in drawing ? (
         <>
-          {/* Always on white, since authors choose their colours for it. */}
           {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- It may scroll. */}
-          <div tabIndex={0} className="overflow-x-auto rounded-lg border bg-page p-3 scheme-light">
+          <div tabIndex={0} className="overflow-x-auto rounded-lg border bg-paper p-3 scheme-light">
             <img
               src={drawing.url}
               alt={t("Diagram. Its source follows.")}

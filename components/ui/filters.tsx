@@ -22,8 +22,8 @@ const isDate = (filter: Filter) => "type" in filter && filter.type === "date";
 
 const TYPING_PAUSE_MS = 180;
 
-/** Filters that live in the URL, and apply as they are typed. `label` tells a page's second set from its first. */
-export function Filters({ filters, label: title }: { filters: Filter[]; label?: string }) {
+/** Filters that live in the URL, and apply as they are typed. */
+export function Filters({ filters }: { filters: Filter[] }) {
   const [router, path, query] = [useRouter(), usePathname(), useSearchParams()];
   const [isLoading, startLoading] = useTransition();
   const form = useRef<HTMLFormElement>(null);
@@ -63,7 +63,7 @@ export function Filters({ filters, label: title }: { filters: Filter[]; label?: 
         <select
           key={name}
           aria-label={label}
-          className="h-9 control py-0 max-sm:min-w-0 max-sm:flex-[1_1_40%] sm:h-8 sm:max-w-48"
+          className="h-9 control py-0 max-sm:min-w-0 max-sm:flex-[1_1_40%] sm:field-sizing-content sm:h-8 sm:max-w-48"
           onChange={() => apply(0, clears)}
           {...shared}
         >
@@ -104,7 +104,7 @@ export function Filters({ filters, label: title }: { filters: Filter[]; label?: 
   }
 
   return (
-    <search aria-label={title} className="print:hidden">
+    <search className="print:hidden">
       <form
         ref={form}
         className="flex flex-wrap items-center gap-2"

@@ -32,7 +32,7 @@ function Picture({ src, alt, href }: ComponentProps<"img"> & { href?: string }) 
   // An agent reads the description and not the picture, so the description stays in view.
   return (
     <span className="inline-flex max-w-full flex-col items-start gap-1 align-top text-xs text-muted">
-      <img src={src} alt={description} loading="lazy" className="my-0! rounded bg-page scheme-light" />
+      <img src={src} alt={description} loading="lazy" className="my-0! rounded bg-paper scheme-light" />
       {alt && label}
     </span>
   );

@@ -139,9 +139,15 @@ export default async function CatalogPage({ searchParams }: { searchParams: Sear
             all: t("All statuses"),
             choices: CATALOG_STATUSES.map((status) => [status, t(STATUS_LABELS[status])]),
           },
+          {
+            name: "sort",
+            label: t("Sort by"),
+            all: q ? t("Best match") : only === "recent" ? t("Last used") : t("By namespace"),
+            choices: CATALOG_SORTS.map((name) => [name, t(SORT_LABELS[name])]),
+          },
         ]}
       />
-      <div className="-mt-2 mb-3 flex flex-wrap items-center justify-between gap-2">
+      <div className="-mt-2 mb-3">
         <SubTabs
           label={t("Skill lists")}
           tabs={[undefined, ...OWN_LISTS].map((name) => ({
@@ -149,17 +155,6 @@ export default async function CatalogPage({ searchParams }: { searchParams: Sear
             href: hrefWith({ only: name }),
             isCurrent: name === only,
           }))}
-        />
-        <Filters
-          label={t("Sort order")}
-          filters={[
-            {
-              name: "sort",
-              label: t("Sort by"),
-              all: q ? t("Best match") : only === "recent" ? t("Last used") : t("By namespace"),
-              choices: CATALOG_SORTS.map((name) => [name, t(SORT_LABELS[name])]),
-            },
-          ]}
         />
       </div>
       <Selection shown={selectable}>

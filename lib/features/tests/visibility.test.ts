@@ -76,7 +76,11 @@ async function furnish(namespace: string, visibility: "open" | "private") {
   const admin = await addPerson(`admin:${namespace}`);
   const echo = await addLiveSkill(echoSkill({ tags: [`${namespace}-tag`] }), namespace);
   const sender = await addLiveSkill(senderSkill(), namespace);
-  await publish(admin, { ...senderSkill({ description: "A second version." }), "assets/map.png": "made up" }, { namespace });
+  await publish(
+    admin,
+    { ...senderSkill({ description: "A second version." }), "assets/map.png": "made up" },
+    { namespace },
+  );
   await work(await execute(startRun, admin, { skill: echo }));
   const run = await givePreview(await execute(startRun, admin, { skill: sender }));
   await addConnection("chat", "https://10.0.0.8", namespace);

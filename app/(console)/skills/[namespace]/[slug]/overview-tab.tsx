@@ -4,7 +4,7 @@ import { About } from "@/components/skill/about";
 import { UsedBy } from "@/components/skill/used-by";
 import { listDependents } from "@/lib/features/registry/catalog/list-dependents";
 import { listSchedules } from "@/lib/features/schedules/list-schedules";
-import { canSomewhere } from "@/lib/platform/kernel/access";
+import { can, canSomewhere } from "@/lib/platform/kernel/access";
 import { phrase } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 import { load } from "@/lib/surfaces/web/load";
@@ -30,5 +30,13 @@ async function Overview({ skill, person, cannotStart, query }: SectionProps) {
       <RelatedSkills skill={skill} query={query} />
     </>
   );
-  return <About skill={skill} cannotStart={cannotStart} serverUrl={readSettings().url} aside={aside} />;
+  return (
+    <About
+      skill={skill}
+      cannotStart={cannotStart}
+      mayTry={can(person, "runs.start", skill.namespace) && !skill.cannotLoad}
+      serverUrl={readSettings().url}
+      aside={aside}
+    />
+  );
 }

@@ -62,7 +62,11 @@ export default async function SkillPage(props: SkillPageProps) {
           {skill.settings.serverOnly && <Badge>{t("Server-only")}</Badge>}
         </>
       }
-      lead={<LongText text={revealHidden(skill.description)} />}
+      lead={
+        <div className="text-ink">
+          <LongText text={revealHidden(skill.description)} />
+        </div>
+      }
       actions={
         <>
           {can(person, "runs.start", skill.namespace) && (
@@ -74,9 +78,11 @@ export default async function SkillPage(props: SkillPageProps) {
             </ButtonLink>
           )}
           {cannotStart ? (
-            <DisabledButton reason={skill.unavailable ? t("This skill is unavailable.") : cannotStart}>
-              {t(msg("run_verb", "Run"))}
-            </DisabledButton>
+            skill.kind !== "instructions" && (
+              <DisabledButton reason={skill.unavailable ? t("This skill is unavailable.") : cannotStart}>
+                {t(msg("run_verb", "Run"))}
+              </DisabledButton>
+            )
           ) : (
             <>
               <ButtonLink href={withQuery(`/skills/${id}/schedule`, asked)}>
