@@ -102,13 +102,13 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
 
   await test.step("an edit in the browser is tried, promoted, and rolled back", async () => {
     await visit(publisher, `${page}?tab=files`);
-    await link(publisher, "Edit").click();
-    await expect(publisher.getByText("won't include the changes in 2.0.0")).toBeVisible();
-    await settled(publisher);
-    await publisher.getByLabel("skill.yaml").fill("name: [postage");
-    await button(publisher, "Publish new version").click();
-    await expect(publisher.getByRole("main").getByRole("alert")).toContainText("skill.yaml");
-    await publisher.getByLabel("skill.yaml").fill(postage("version: 2.1.0", "")["skill.yaml"]);
+    await button(publisher, "Edit file").click();
+    await expect(publisher.getByText("based on version 2.0.0")).toBeVisible();
+    const editor = publisher.getByRole("textbox", { name: "skill.yaml" });
+    await editor.fill("name: [postage");
+    await expect(publisher.getByText("Not ready to publish")).toBeVisible();
+    await editor.fill(postage("version: 2.1.0", "")["skill.yaml"]);
+    await button(publisher, "Publish").click();
     await publisher.getByLabel("Hold").check();
     await button(publisher, "Publish new version").click();
     await row(/^2.1.0/)

@@ -23,6 +23,8 @@ interface Definition extends Pick<InnerPage, "href" | "under"> {
 const INNER_PAGES: Definition[] = [
   { href: "/approvals/history", label: phrase("History"), under: "/approvals", needs: "runs.readOwn" },
   { href: "/collections", label: phrase("Collections"), under: "/skills" },
+  { href: "/drafts", label: phrase("Drafts"), under: "/skills" },
+  { href: "/drafts/new", label: phrase("New skill"), under: "/skills" },
   { href: "/publish", label: phrase("Publish"), under: "/skills", needs: "skills.publish" },
   { href: "/routing", label: phrase("Playground"), under: "/routing" },
   { href: "/routing/requests", label: phrase("Requests"), under: "/routing" },

@@ -79,7 +79,7 @@ function NavLink({ href, count, path, onClick }: NavItem & { path: string; onCli
   const t = useT();
   const { label, Icon } = DESTINATIONS[href];
   const isCurrent =
-    href === "/" ? path === "/" : path.replace(/^\/(publish|collections)/, "/skills").startsWith(href);
+    href === "/" ? path === "/" : path.replace(/^\/(publish|collections|drafts)/, "/skills").startsWith(href);
   return (
     <Link
       href={href}

@@ -1,14 +1,13 @@
 import { useT } from "#use-t";
+import { EditSkillButton } from "@/components/draft/edit-skill-button";
 import { buttonClass, ButtonLink, DisabledButton } from "@/components/ui/button";
 import { revealHidden } from "@/components/ui/format";
 import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { isSkillFile } from "@/lib/engine/bundle/upload/listing";
 import type { FileView } from "@/lib/features/registry/catalog/get-file";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import { formatBytes } from "@/lib/platform/limits";
-import { withQuery } from "@/lib/surfaces/web/search-params";
 
 import { FileContent } from "./file-content";
 
@@ -28,13 +27,6 @@ export function FileBrowser({ skill, mayPublish, open, part, isPreview, hrefOfFi
   const isExecutable = files.some((file) => file.path === open.path && file.executable);
   const parts = open.parts ?? 1;
   const hrefOfPart = (number: number) => `${hrefOfFile(open.path)}&part=${number}`;
-  const edit = source ? (
-    <DisabledButton reason={t("This skill is synced. Edit it at its source.")}>{t("Edit")}</DisabledButton>
-  ) : (
-    <ButtonLink small href={withQuery(`/skills/${id}/edit`, { version, file: open.path })}>
-      {t("Edit")}
-    </ButtonLink>
-  );
   return (
     <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-[16rem_minmax(0,1fr)]">
       <div className="space-y-3">
@@ -72,7 +64,16 @@ export function FileBrowser({ skill, mayPublish, open, part, isPreview, hrefOfFi
           <span className="flex flex-wrap items-center gap-3">
             {formatBytes(open.size)}
             {isExecutable && ` · ${t("Executable")}`}
-            {mayPublish && isSkillFile(open.path) && edit}
+            {mayPublish && !source && !skill.archived && (
+              <EditSkillButton
+                small
+                skill={id}
+                version={skill.status === "live" ? undefined : version}
+                file={open.path}
+              >
+                {t("Edit file")}
+              </EditSkillButton>
+            )}
           </span>
         }
       >

@@ -1,11 +1,11 @@
 import { useT } from "#use-t";
+import { EditSkillButton } from "@/components/draft/edit-skill-button";
 import { ArchiveDialog, DeprecateDialog } from "@/components/release/retire-dialogs";
 import { ActionButton } from "@/components/ui/action-button";
 import { ButtonLink } from "@/components/ui/button";
 import { DetailList, Section } from "@/components/ui/layout";
 import { TextLink } from "@/components/ui/link";
 import { listParameters } from "@/lib/engine/bundle/manifest/parameters";
-import { isSkillFile } from "@/lib/engine/bundle/upload/listing";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
 import type { Dependent } from "@/lib/features/registry/catalog/list-dependents";
 import { packJson } from "@/lib/platform/json/packed-json";
@@ -55,21 +55,15 @@ export function Manage({ skill, dependents }: Props) {
       {!source && !archived && (
         <Section title={t("New version")}>
           <p className="text-muted">
-            {t("Edit the skill's text here, or upload its folder to change other files.")}
+            {t("Edit the skill here, upload its folder, or start a new skill from it.")}
           </p>
           <div className="flex flex-wrap gap-2">
-            {skill.files
-              .filter(({ path }) => isSkillFile(path))
-              .map(({ path }) => (
-                <ButtonLink
-                  key={path}
-                  href={withQuery(`/skills/${id}/edit`, { version: skill.version, file: path })}
-                >
-                  {t("Edit {name}", { name: path })}
-                </ButtonLink>
-              ))}
+            <EditSkillButton skill={id}>{t("Open editor")}</EditSkillButton>
             <ButtonLink href={withQuery("/publish", { namespace: skill.namespace })}>
               {t("Upload folder")}
+            </ButtonLink>
+            <ButtonLink href={withQuery("/drafts/new", { copyOf: id, namespace: skill.namespace })}>
+              {t("Copy as a new skill")}
             </ButtonLink>
           </div>
         </Section>

@@ -54,13 +54,20 @@ export { getLogWarning } from "./audit/get-log-warning";
 export { listAuditEvents } from "./audit/list-audit-events";
 export { verifyLog } from "./audit/verify-log";
 
+export { checkDraft } from "./authoring/drafts/check-draft";
 export { createDraft } from "./authoring/drafts/create-draft";
 export { deleteDraft } from "./authoring/drafts/delete-draft";
+export { downloadDraftFile } from "./authoring/drafts/download-draft-file";
 export { editSkill } from "./authoring/drafts/edit-skill";
 export { getDraft } from "./authoring/drafts/get-draft";
 export { getDraftFile } from "./authoring/drafts/get-draft-file";
+export { listDrafts } from "./authoring/drafts/list-drafts";
+export { moveDraftFile } from "./authoring/drafts/move-draft-file";
 export { publishDraft } from "./authoring/drafts/publish-draft";
+export { removeDraftFile } from "./authoring/drafts/remove-draft-file";
 export { saveDraftFile } from "./authoring/drafts/save-draft-file";
+export { updateDraft } from "./authoring/drafts/update-draft";
+export { uploadDraftFile } from "./authoring/drafts/upload-draft-file";
 
 export { listConnections } from "./connections/list-connections";
 export { listSecrets } from "./connections/list-secrets";

@@ -108,11 +108,14 @@ export default async function CatalogPage({ searchParams }: { searchParams: Sear
       title={t("Catalog")}
       lead={<output>{t("{count, plural, one {# skill} other {# skills}}", { count: skills.total })}</output>}
       actions={
-        canSomewhere(person, "skills.publish") && (
-          <ButtonLink href={withQuery("/publish", { namespace })} variant="primary">
-            {t("Publish skill")}
+        <>
+          {canSomewhere(person, "skills.publish") && (
+            <ButtonLink href={withQuery("/publish", { namespace })}>{t("Publish skill")}</ButtonLink>
+          )}
+          <ButtonLink href={withQuery("/drafts/new", { namespace })} variant="primary">
+            {t("New skill")}
           </ButtonLink>
-        )
+        </>
       }
     >
       <CatalogTabs current="/skills" />

@@ -21,7 +21,7 @@ const TAGS = {
   Runs: /^(runs|uploads|approvals|sandbox)\./,
   "Tasks and schedules": /^(tasks|schedules|standingApprovals)\./,
   Routing: /^(routes|routing|requests|wording|conflicts|golden)\./,
-  Skills: /^(skills|files|tags|tests)\./,
+  Skills: /^(skills|drafts|files|tags|tests)\./,
   Versions: /^(versions|labels|reviews)\./,
   Sources: /^sources\./,
   Reports: /^(stats|audit|reports)\./,
@@ -60,9 +60,9 @@ function toEndpoint(operation: Operation) {
   // A path parameter can't hold a slash, so a skill's id is two parameters.
   const path = route.replace("{skill}", "{namespace}/{slug}");
   const { properties = {}, required = [], ...whole } = toSchema(operation.input as z.ZodType, "input");
-  const { archive, idempotencyKey, ...named } = properties as Record<string, Schema>;
+  const { archive, rawBody, idempotencyKey, ...named } = properties as Record<string, Schema>;
   const fields = Object.entries(named).filter(([name]) => !route.includes(`{${name}}`));
-  const hasBody = !archive && method !== "GET" && method !== "DELETE";
+  const hasBody = !archive && !rawBody && method !== "GET" && method !== "DELETE";
 
   const parameters = [
     ...Array.from(path.matchAll(/\{(\w+)\}/g), ([, name]) => ({
@@ -100,6 +100,7 @@ function toEndpoint(operation: Operation) {
     access: describeAccess(operation),
     parameters,
     takesArchive: Boolean(archive),
+    takesFile: Boolean(rawBody),
     body: hasBody && fields.length > 0 ? body : null,
     /** Null if the response is a file. */
     output,
@@ -117,7 +118,7 @@ export const listEndpoints = once((): Endpoint[] =>
 export function openApiDocument() {
   const paths: Record<string, Record<string, object>> = {};
   const json = (schema: object) => ({ "application/json": { schema } });
-  for (const { operation, takesArchive, body, output, ...endpoint } of listEndpoints()) {
+  for (const { operation, takesArchive, takesFile, body, output, ...endpoint } of listEndpoints()) {
     const content = output ? json(output) : { "application/octet-stream": BYTES };
     (paths[endpoint.path] ??= {})[endpoint.method.toLowerCase()] = {
       operationId: operation.name,
@@ -126,7 +127,7 @@ export function openApiDocument() {
       tags: [endpoint.tag],
       parameters: endpoint.parameters,
       ...(operation.consoleOnly && { security: [{ cookie: [] }] }),
-      ...(takesArchive && {
+      ...((takesArchive || takesFile) && {
         requestBody: { required: true, content: { "application/octet-stream": BYTES } },
       }),
       ...(body && { requestBody: { required: body.required!.length > 0, content: json(body) } }),

@@ -30,6 +30,7 @@ export async function inputOfRequest(
     // Still unread: the operation reads it once it has authorized the caller.
     return { ...query, archive: request.body };
   }
+  if ("rawBody" in input.shape) return { ...query, rawBody: request.body };
   // Some clients send this header with every call.
   const idempotencyKey = "idempotencyKey" in input.shape && request.headers.get("idempotency-key");
   const takesRunInput = ["input", "arguments", "code", "prompt"].some((name) => name in input.shape);

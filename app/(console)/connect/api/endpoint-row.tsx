@@ -12,6 +12,7 @@ export function EndpointRow({
   access,
   parameters,
   takesArchive,
+  takesFile,
   body,
   output,
 }: Endpoint) {
@@ -50,6 +51,7 @@ export function EndpointRow({
                 {takesArchive ? t("Request body: a zip or tar.gz archive") : t("Request body")}
               </h2>
             )}
+            {takesFile && <h2 className="font-medium">{t("Request body: a file")}</h2>}
             {body && <SchemaFields schema={body} marksRequired />}
           </div>
           <div className="space-y-2">

@@ -2,7 +2,10 @@ import { cache, type ReactNode } from "react";
 
 import { useT } from "#use-t";
 import { DraftBadge } from "@/components/draft/draft-badge";
+import { DraftProvider } from "@/components/draft/draft-context";
+import { DraftActions, DraftNotices, DraftTitle } from "@/components/draft/draft-header";
 import { ProposeDialog } from "@/components/proposal/proposal-dialogs";
+import { SkillLink } from "@/components/skill/skill-link";
 import { Page } from "@/components/ui/layout";
 import { Tabs } from "@/components/ui/tabs";
 import { type DraftView, getDraft } from "@/lib/features/authoring/drafts/get-draft";
@@ -38,21 +41,37 @@ interface Props {
 export function DraftPage({ draft, tab, children }: Props) {
   const t = useT();
   return (
-    <Page
-      title={draft.name}
-      parent={{ label: t("Drafts"), href: "/drafts" }}
-      status={<DraftBadge status={draft.status} />}
-      actions={draft.status === "draft" && <ProposeDialog id={draft.id} isMain={!draft.canPublish} />}
-    >
-      <Tabs
-        label={t("Draft")}
-        tabs={TABS.map(({ path, label }) => ({
-          label: t(label),
-          href: `/drafts/${draft.id}${path}`,
-          isCurrent: path === tab,
-        }))}
-      />
-      {children}
-    </Page>
+    <DraftProvider key={draft.id} draft={draft}>
+      <Page
+        title={<DraftTitle />}
+        parent={{ label: t("Drafts"), href: "/drafts" }}
+        status={<DraftBadge status={draft.status} />}
+        lead={
+          draft.skill
+            ? t.rich("A change to {skill}, based on version {version}", {
+                skill: <SkillLink id={draft.skill} />,
+                version: draft.baseVersion,
+              })
+            : t("New skill in {namespace}", { namespace: draft.namespace })
+        }
+        actions={
+          // On that tab, someone else's proposal is published by accepting it.
+          <DraftActions offersPublish={draft.isAuthor || tab !== "/proposal"}>
+            {draft.status === "draft" && <ProposeDialog id={draft.id} isMain={!draft.canPublish} />}
+          </DraftActions>
+        }
+      >
+        <DraftNotices />
+        <Tabs
+          label={t("Draft")}
+          tabs={TABS.map(({ path, label }) => ({
+            label: t(label),
+            href: `/drafts/${draft.id}${path}`,
+            isCurrent: path === tab,
+          }))}
+        />
+        {children}
+      </Page>
+    </DraftProvider>
   );
 }

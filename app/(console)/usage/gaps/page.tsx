@@ -1,7 +1,9 @@
 import { useT } from "#use-t";
 import { periodIn, UsagePage } from "@/app/(console)/usage/usage-page";
+import { newSkillUrl } from "@/components/draft/new-skill-url";
 import { getT, pageTitle } from "@/components/language/get-t";
 import { SkillLink } from "@/components/skill/skill-link";
+import { ButtonLink } from "@/components/ui/button";
 import { revealHidden } from "@/components/ui/format";
 import { Empty, Section } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
@@ -79,6 +81,11 @@ function GapList({ gaps }: { gaps: Gap[] }) {
     <Table
       rows={gaps}
       rowKey={({ examples, lastAt }) => `${lastAt.getTime()} ${examples[0]}`}
+      actions={({ examples }) => (
+        <ButtonLink small href={newSkillUrl(examples)}>
+          {t("Create skill")}
+        </ButtonLink>
+      )}
       columns={[
         {
           heading: t("Request"),

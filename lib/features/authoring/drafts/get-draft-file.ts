@@ -6,7 +6,7 @@ import { defineQuery } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
 
 import { filePath, fileView } from "./internal/inputs";
-import { editableText, findFile } from "./internal/store-files";
+import { requireFile, editableText } from "./internal/store-files";
 import { findDraft } from "./shared/draft-access";
 
 export const getDraftFile = defineQuery({
@@ -17,9 +17,7 @@ export const getDraftFile = defineQuery({
   input: z.object({ id, path: filePath }),
   output: fileView,
   async handle({ id, path }, { db, authorize, person }) {
-    const { namespace } = await authorize(findDraft(db, id, person));
-    const found = await findFile(db, id, path);
-    const { hash, size, bytes } = await authorize(found && { ...found, namespace }, path);
+    const { hash, size, bytes } = await requireFile(db, await authorize(findDraft(db, id, person)), path);
     return {
       path,
       hash,

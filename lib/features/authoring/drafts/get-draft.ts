@@ -7,11 +7,13 @@ import { defineQuery } from "@/lib/platform/kernel/operation";
 import { draftEditObstacle, findDraft } from "./shared/draft-access";
 import { findOvertakingVersion } from "./shared/draft-base";
 
+export const draftStatus = z.enum(["draft", "proposed", "accepted", "closed"]);
+
 const draftView = z.object({
   id: z.string(),
   namespace: z.string(),
   name: z.string(),
-  status: z.enum(["draft", "proposed", "accepted", "closed"]),
+  status: draftStatus,
   author: personView,
   /** The skill that it changes, and the version that it builds on. Null for a new skill. */
   skill: z.string().nullable(),

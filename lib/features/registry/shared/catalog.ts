@@ -145,7 +145,7 @@ export class Catalog {
     const ids = (changed ?? [])
       .filter(([id, stamp]) => isRebuild || this.entries.get(id)?.stamp !== stamp)
       .map(([id]) => id);
-    if (ids.length > 0) {
+    if (isRebuild || ids.length > 0) {
       const [index, entries] = isRebuild
         ? [new SkillIndex(), new Map<string, CatalogEntry>()]
         : [this.index, new Map(this.entries)];

@@ -3,8 +3,9 @@
 import { uniq } from "es-toolkit";
 import { z } from "zod";
 
+import type { ComparedSkill } from "@/lib/engine/matching/likeness";
 import { passagesOf } from "@/lib/engine/matching/meaning";
-import { findOverlaps, otherIn } from "@/lib/engine/matching/overlap";
+import { findOverlaps, otherIn, type Overlap } from "@/lib/engine/matching/overlap";
 import {
   type CatalogEntry,
   type CatalogView,
@@ -85,15 +86,18 @@ export async function scoreDraft(
 async function findNeighbours(view: CatalogView, entries: CatalogEntry[]): Promise<Map<string, Neighbour[]>> {
   if (entries.length === 0) return new Map();
   const found = await findOverlaps(await prepare(view, entries), entries, { readSurroundings });
-  return new Map(
-    found.map(({ skill, overlaps }) => [
-      skill.id,
-      overlaps
-        .filter(({ score }) => score >= MIN_SCORE)
-        .slice(0, MAX_NEIGHBOURS)
-        .map((overlap) => toNeighbour(otherIn(overlap, skill).id, overlap.score)),
-    ]),
-  );
+  return new Map(found.map(({ skill, overlaps }) => [skill.id, nearestAmong(skill, overlaps)]));
+}
+
+/** `overlaps` are the skill's own, highest first. */
+export function nearestAmong<Skill extends ComparedSkill>(
+  skill: Skill,
+  overlaps: Overlap<Skill>[],
+): Neighbour[] {
+  return overlaps
+    .filter(({ score }) => score >= MIN_SCORE)
+    .slice(0, MAX_NEIGHBOURS)
+    .map((overlap) => toNeighbour(otherIn(overlap, skill).id, overlap.score));
 }
 
 /** Embeds the skills that have no vector yet. Those that the model doesn't finish in time are compared by words. */

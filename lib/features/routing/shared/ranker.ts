@@ -37,6 +37,10 @@ export class Ranker {
     return new Ranker(view, await loadVectors(view));
   }
 
+  static byWords(view: CatalogView): Ranker {
+    return new Ranker(view, null);
+  }
+
   /** Each slot's strength and, unless only words were used, its similarity in meaning. */
   async rank(
     request: string,
@@ -81,6 +85,10 @@ export class Ranker {
     if (this.failure) return;
     for (const [at, { slot }] of drafts.entries())
       this.#drafts.set(slot, this.vectors.space.combine(passages[at]!.map((text) => loaded.get(text)!)));
+  }
+
+  draftVectorOf(slot: number): Float32Array | undefined {
+    return this.#drafts.get(slot);
   }
 
   async #load(texts: string[], { limit, signal: stop }: LoadOptions = {}) {

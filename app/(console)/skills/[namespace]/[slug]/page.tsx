@@ -1,5 +1,6 @@
 import { redirect } from "next/navigation";
 
+import { EditSkillAction } from "@/components/draft/edit-skill-action";
 import { getT } from "@/components/language/get-t";
 import { OpenProposalsNotice } from "@/components/proposal/skill-proposals";
 import { KindBadge, RiskBadge, SkillStatusBadge } from "@/components/skill/badges";
@@ -69,6 +70,7 @@ export default async function SkillPage(props: SkillPageProps) {
       }
       actions={
         <>
+          <EditSkillAction skill={skill} mayPublish={can(person, "skills.publish", skill.namespace)} />
           {can(person, "runs.start", skill.namespace) && (
             <ButtonLink
               variant={skill.kind === "instructions" ? "primary" : "secondary"}

@@ -21,8 +21,10 @@ const QUERIES: [label: Message, names: string[]][] = [
   [phrase("View favourites"), ["favourites.check"]],
   [phrase("View collections"), ["collections.get", "collections.list"]],
   [phrase("View skill files"), ["files.get", "files.getImage", "resources.read", "versions.diff"]],
-  [phrase("View drafts"), ["drafts.get", "drafts.getFile"]],
-  [phrase("View skill files"), ["files.get", "resources.read", "versions.diff"]],
+  [
+    phrase("View drafts"),
+    ["drafts.get", "drafts.getFile", "drafts.downloadFile", "drafts.list", "drafts.check"],
+  ],
   [phrase("Download version"), ["versions.download", "installs.download"]],
   [phrase("View installed copies"), ["installs.listHolders"]],
   [phrase("View tests"), ["tests.get"]],

@@ -4,16 +4,18 @@ import { sumBy, union } from "es-toolkit";
 
 import { contentDigest } from "@/lib/engine/bundle/content-digest";
 import { hasConflict } from "@/lib/engine/bundle/editing/merge-text";
+import { readForm } from "@/lib/engine/bundle/editing/skill-form";
 import { filesObstacle } from "@/lib/engine/bundle/upload/files-obstacle";
+import { isSkillFile } from "@/lib/engine/bundle/upload/listing";
 import type { Db } from "@/lib/platform/database/database";
 import { sha256 } from "@/lib/platform/digest";
-import { Refusal } from "@/lib/platform/errors/errors";
+import { notFound, Refusal } from "@/lib/platform/errors/errors";
 import type { Person } from "@/lib/platform/kernel/actor";
 import type { AuditFacts } from "@/lib/platform/kernel/audit";
 import type { Context } from "@/lib/platform/kernel/operation";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
-import { decodeText, readText } from "@/lib/platform/text/text";
+import { decodeText, readText, toStorableText, truncate } from "@/lib/platform/text/text";
 
 import { recordProposalEdit } from "../../proposals/shared/draft-events";
 import { draftEditObstacle, lockAndFindDraft, type StoredDraft } from "../shared/draft-access";
@@ -39,6 +41,25 @@ export function findFile(db: Db, draftId: string, path: string) {
   return db.draftFile.findUnique({ where: { draftId_path: { draftId, path } } });
 }
 
+export async function requireFile(db: Db, draft: StoredDraft, path: string) {
+  const file = await findFile(db, draft.id, path);
+  if (!file) throw new Refusal("not_found", notFound(path));
+  return file;
+}
+
+/** Nobody replaces or removes content that they haven't seen. */
+export function staleFileObstacle({ path, hash }: FileRow, seenHash: string | undefined): Refusal | null {
+  if (hash === seenHash) return null;
+  return new Refusal(
+    "conflict",
+    seenHash
+      ? msg("draft_file_changed", "Someone has just changed {path}. Check the file, then try again.", {
+          path,
+        })
+      : msg("draft_file_exists", "The draft already has a file named {path}.", { path }),
+  );
+}
+
 /** Null for a file that is binary, or too large to edit. */
 export function editableText(bytes: Uint8Array): string | null {
   return bytes.length <= LIMITS.manifestBytes ? readText(bytes) : null;
@@ -61,7 +82,7 @@ export function encodeLike(original: Uint8Array | null, text: string): Uint8Arra
 /** Returns the draft's new digest, and an audit row for a person's first change: one for each autosave would flood the log. */
 export async function changeFiles(
   tx: Db,
-  draft: Pick<StoredDraft, "id" | "editorEmails">,
+  draft: { id: string; editorEmails: string[]; skillId?: string | null },
   editor: Person,
   { put = [], remove = [] }: { put?: FileRow[]; remove?: string[] },
 ): Promise<{ digest: string; audit: Partial<AuditFacts> | null }> {
@@ -92,14 +113,28 @@ export async function changeFiles(
   });
 
   const digest = contentDigest(files);
+  const name = draft.skillId ? null : statedName(put);
   // Whoever created a service account's token could have written what it sends.
   const emails = [editor.email, ...(editor.tokenMaker ? [editor.tokenMaker.email] : [])];
   const { status } = await tx.draft.update({
     where: { id: draftId },
-    data: { digest, updatedAt: new Date(), editorEmails: union(draft.editorEmails, emails) },
+    data: {
+      digest,
+      ...(name && { name }),
+      updatedAt: new Date(),
+      editorEmails: union(draft.editorEmails, emails),
+    },
   });
   if (status === "proposed") await recordProposalEdit(tx, draftId, editor);
   return { digest, audit: draft.editorEmails.includes(editor.email) ? null : {} };
+}
+
+function statedName(files: FileRow[]): string | undefined {
+  const texts = files.flatMap(({ path, bytes }) =>
+    bytes && isSkillFile(path) ? [[path, readText(bytes) ?? ""] as const] : [],
+  );
+  const name = readForm(Object.fromEntries(texts))?.name;
+  return name && toStorableText(truncate(name, 200));
 }
 
 export function draftTooLarge(): Refusal {

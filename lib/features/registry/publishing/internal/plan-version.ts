@@ -1,17 +1,15 @@
 // Decides what publishing one skill would do, without writing anything.
 
-import { isSevere } from "@/lib/engine/bundle/check/finding";
 import { withoutRevision } from "@/lib/engine/bundle/naming/version-number";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { newId } from "@/lib/platform/ids";
 import { msg } from "@/lib/platform/messages/message";
 
-import { withAcceptances } from "../../internal/acceptances";
 import { isHeldAsPrerelease, shouldGoLive, versionToExceed } from "../../internal/current-version";
 import { describeBrokenRedirects } from "../../internal/redirects";
-import { reviewReasons } from "../../internal/review-rule";
 import { chainObstacle } from "../../shared/chain-rule";
-import { effectiveRisk, isBelowMinimum, unsafeFindVersion } from "../../shared/versions";
+import { isBelowMinimum, unsafeFindVersion } from "../../shared/versions";
+import { forecastReview } from "../shared/forecast-review";
 import { findInheritedPackages, withAddedPackages } from "./added-packages";
 import { chooseNumber } from "./numbering";
 import { hasOutdatedScripts } from "./outdated-scripts";
@@ -105,11 +103,7 @@ export async function planVersion(
   const packagesFrom = existing ? skill.id : sync?.formerId;
   const inherited =
     packagesFrom && !changesPackages ? await findInheritedPackages(context.tx, packagesFrom) : null;
-  const severe = bundle.findings.filter(isSevere);
-  const findings = await withAcceptances(context.tx, skill.id, severe);
-  const reasons = context.publisher
-    ? reviewReasons(effectiveRisk(bundle, skill), findings, context.namespace)
-    : [];
+  const reasons = context.publisher ? await forecastReview(context.tx, bundle, context.namespace, skill) : [];
   // This version includes the latest one's unapproved content, so it inherits that version's authors.
   const inheritedAuthors =
     (sync || edit) && !revisesLive && latest && latest.state !== "ready" ? latest.authorEmails : [];

@@ -1,0 +1,87 @@
+import { expect, test } from "vitest";
+
+import { findConflict, hasConflict, mergeText } from "./merge-text";
+import { changeForm, type FormChange, readForm, type SkillTexts } from "./skill-form";
+
+test.each([
+  ["edits apart", "a\nb\nc\n", "A\nb\nc\n", "a\nb\nC\nd\n", "A\nb\nC\nd\n"],
+  ["neighbouring lines", "a\nb\n", "A\nb\n", "a\nB\n", "A\nB\n"],
+  ["the same edit twice", "a\nb\nc", "A\nb\nc", "A\nb\nC", "A\nb\nC"],
+  [
+    "lines that are names in every object",
+    "x\nconstructor\n__proto__\ny",
+    "X\nconstructor\n__proto__\ny",
+    "x\nconstructor\n__proto__\ny\nz",
+    "X\nconstructor\n__proto__\ny\nz",
+  ],
+])("%s merge cleanly", (_, base, first, second, merged) => {
+  expect(mergeText(base, first, second)).toBe(merged);
+});
+
+test("a conflict keeps both sides, also in text that is too repetitive to compare", () => {
+  expect(findConflict(mergeText("a\nb\nc", "a\n一\nc", "a\n二\nc"))).toEqual({
+    before: "a\n",
+    first: "一\n",
+    second: "二\n",
+    after: "c",
+  });
+  const blank = "\n".repeat(200_000);
+  const merged = mergeText(`a${blank}z`, `A${blank}z`, `a${blank}\nZ`);
+  expect([hasConflict(merged), merged.includes("A"), merged.includes("Z")]).toEqual([true, true, true]);
+});
+
+const apply = (texts: SkillTexts, ...changes: FormChange[]) =>
+  changes.reduce((all, change) => ({ ...all, ...changeForm(all, change)! }), texts);
+
+test("the form changes its own fields, and keeps the rest and their comments", () => {
+  const skillMd = (description: string, last: string) =>
+    `---\n# Ours.\nname: memo\n${description}\n\n# Legal says so.\nlicense:   MIT\nallowed-tools: [Read,Grep]\nmetadata:\n  version: 1.10 # bumped\n  triggers:\n    - write a memo # the usual one\n    - ${last}\n---\n\n# Memo\n`;
+  const edited = apply(
+    { "SKILL.md": skillMd("description: Use when: memos", "old") },
+    { field: "description", value: "写备忘录: #1 $&" },
+    { field: "examples", value: ["write a memo", "true"] },
+  );
+  expect(edited).toEqual({ "SKILL.md": skillMd('description: "写备忘录: #1 $&"', '"true"') });
+  expect(readForm(edited)).toMatchObject({ version: "1.10", instructions: { body: "# Memo\n" } });
+});
+
+test.each<SkillTexts>([
+  { "SKILL.md": "Just text.\n" },
+  { "SKILL.md": "---\nName: a\ndescription: >\n  Two\n\n  parts.\nmetadata:\ntriggers:\n- one\n---\nText." },
+  {
+    "SKILL.md": "---\ndescription: a\ntriggers: [b]\n---\n",
+    "skill.yaml": "description: c\ntriggers: [d]\nparameters:",
+  },
+  { "skill.json": '{\n  // Ours.\n  "name": "a", "description": "b"\n}' },
+])("every field reads back as it was set in %j", (texts) => {
+  const values = { name: "周报 2", description: "First.\n---\nSecond: 'x'", examples: ["- a: b", "12"] };
+  const edited = apply(
+    texts,
+    { field: "name", value: values.name },
+    { field: "description", value: values.description },
+    { field: "examples", value: values.examples },
+    { field: "parameter", name: "a", value: { type: "string" } },
+    { field: "parameter", name: "b", value: { type: "file" } },
+    { field: "parameter", name: "a", value: { name: "日期", required: true, description: "When" } },
+    { field: "parameter", name: "b", value: null },
+  );
+  expect(readForm(edited)).toMatchObject({
+    ...values,
+    parameters: [{ name: "日期", type: "string", required: true, description: "When" }],
+  });
+  expect(readForm(edited)!.instructions?.body).toBe(readForm(texts)!.instructions?.body);
+});
+
+test("a parameter keeps what the form doesn't show, and the form leaves alone what it can't keep", () => {
+  const manifest = "parameters:\n  tone: { type: string, enum: [a, b] } # Short.\n  count: int\n";
+  const edited = apply(
+    { "skill.yaml": manifest },
+    { field: "parameter", name: "tone", value: { required: true } },
+    { field: "parameter", name: "count", value: { description: "How many" } },
+  );
+  expect(edited["skill.yaml"]).toBe(
+"parameters:\n  tone: { type: string, enum: [ a, b ], required: true } # Short.\n  count: { type: integer, description: How many }\n",
+  );
+  expect(readForm({ "skill.yaml": "parameters: { type: object }" })!.parameters).toBeNull();
+  expect(readForm({ "SKILL.md": "---\nname: [a\n" })).toBeNull();
+});

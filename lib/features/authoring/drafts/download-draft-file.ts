@@ -1,0 +1,25 @@
+import { z } from "zod";
+
+import { imageTypeOf } from "@/lib/engine/bundle/image-type";
+import { baseName } from "@/lib/engine/bundle/upload/paths";
+import { readBlob } from "@/lib/features/registry/shared/stored-files";
+import { download, id } from "@/lib/platform/kernel/inputs";
+import { defineQuery } from "@/lib/platform/kernel/operation";
+
+import { filePath } from "./internal/inputs";
+import { requireFile } from "./internal/store-files";
+import { findDraft } from "./shared/draft-access";
+
+export const downloadDraftFile = defineQuery({
+  name: "drafts.downloadFile",
+  summary: "Download one file of a draft.",
+  route: "GET /drafts/{id}/download",
+  permission: "skills.read",
+  input: z.object({ id, path: filePath }),
+  output: download,
+  async handle({ id, path }, { db, authorize, person }) {
+    const { bytes, hash } = await requireFile(db, await authorize(findDraft(db, id, person)), path);
+    const content = new Uint8Array(bytes ?? (await readBlob(db, hash)));
+    return new File([content], baseName(path), { type: imageTypeOf(path) ?? "application/octet-stream" });
+  },
+});
