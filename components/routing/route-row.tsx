@@ -1,5 +1,7 @@
 import { useT } from "#use-t";
+import { newSkillUrl } from "@/components/draft/new-skill-url";
 import { statusLabel } from "@/components/run/status-badge";
+import { ButtonLink } from "@/components/ui/button";
 import { revealHidden } from "@/components/ui/format";
 import { Link, TextLink } from "@/components/ui/link";
 import { LongText } from "@/components/ui/long-text";
@@ -57,11 +59,14 @@ export function RouteRow({ route, publishable }: { route: RecordedRoute; publish
           </div>
         );
       })}
-      {publishable.length > 0 && (
-        <div className="ml-10">
-          <KeepElsewhereDialog text={request} />
-        </div>
-      )}
+      <div className="ml-10 flex flex-wrap gap-2 empty:hidden">
+        {publishable.length > 0 && <KeepElsewhereDialog text={request} />}
+        {outcome === "none" && (
+          <ButtonLink small href={newSkillUrl([request])}>
+            {t("Create skill")}
+          </ButtonLink>
+        )}
+      </div>
     </li>
   );
 }

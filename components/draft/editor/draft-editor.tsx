@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { useEffect, useState } from "react";
 
 import { useT } from "#use-t";
@@ -22,9 +23,13 @@ import { SkillFields } from "./skill-form";
 const POLL_MS = 5000;
 const CHECK_PAUSE_MS = 500;
 
-/** The digest is in the input only so that each change asks again. */
-const check = ({ id, byMeaning }: { id: string; digest: string; byMeaning: boolean }) =>
-  callApi<DraftCheck>(`/drafts/${id}/check?byMeaning=${byMeaning}`);
+const checkInTurn = pLimit(1);
+
+/** A large skill takes a while, so only the latest check waits. The digest is here so that each change asks again. */
+function check({ id, byMeaning }: { id: string; digest: string; byMeaning: boolean }) {
+  checkInTurn.clearQueue();
+  return checkInTurn(() => callApi<DraftCheck>(`/drafts/${id}/check?byMeaning=${byMeaning}`));
+}
 
 export function DraftEditor() {
   const t = useT();
