@@ -7,21 +7,21 @@ import { execute } from "@/lib/platform/kernel/execute";
 
 import type { DemoTeam } from "./people";
 
-const ADDITION = "\nIf the change has a database migration, check that it can be rolled back.\n";
+const ADDITION = "\nIf the parcel is more than a week late, offer to open a claim with the carrier.\n";
 
-/** The viewer follows up their made-up feedback with a proposal, which waits for the publisher. */
+/** The viewer's made-up proposal waits for the publisher. A skill that is synced from a source can't take one. */
 export async function addProposal({ viewer, publisher }: DemoTeam): Promise<void> {
-  const { id } = await execute(editSkill, viewer, { skill: "default/code-review" });
+  const { id } = await execute(editSkill, viewer, { skill: "support/customer-help" });
   const file = { id, path: "SKILL.md" };
   const { text } = await execute(getDraftFile, viewer, file);
   await execute(saveDraftFile, viewer, { ...file, text: text! + ADDITION });
   await execute(proposeDraft, viewer, {
     id,
-    title: "Check database migrations too",
-    description: "Last week's review missed a migration that couldn't be undone.",
+    title: "Offer a claim for very late parcels",
+    description: "A customer waited three weeks, and nobody offered a claim.",
   });
   await execute(commentOnProposal, publisher, {
     id,
-    text: "Good idea. Should it also ask about locks on large tables?",
+    text: "Good idea. Should it wait longer for parcels that go abroad?",
   });
 }
