@@ -1,5 +1,6 @@
 import { readFileText } from "@/lib/engine/bundle/file-text";
 import { toSkillPath } from "@/lib/engine/bundle/skill-path";
+import { INSTRUCTIONS_FILE } from "@/lib/engine/bundle/upload/listing";
 import { type AgentTool, toolError } from "@/lib/engine/model/agent-loop";
 import { notFound } from "@/lib/platform/errors/errors";
 import { msg } from "@/lib/platform/messages/message";
@@ -13,7 +14,8 @@ import type { WorkingFiles } from "./working-files";
 export function readTool(subject: Subject | null, working: WorkingFiles): AgentTool | null {
   const skillFiles = subject?.files.filter(({ path }) => !isTestFile(path)) ?? [];
   const mayWriteFiles = subject?.scripts.kind === "published" || subject?.scripts.kind === "unreviewed";
-  if (skillFiles.length <= 1 && working.all.length === 0 && !mayWriteFiles) return null;
+  const hasOtherFiles = skillFiles.some(({ path }) => !INSTRUCTIONS_FILE.test(path));
+  if (!hasOtherFiles && working.all.length === 0 && !mayWriteFiles) return null;
 
   async function read(path: string): Promise<Uint8Array | undefined> {
     const skillPath = toSkillPath(path);

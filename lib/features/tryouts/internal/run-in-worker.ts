@@ -1,5 +1,3 @@
-import pLimit from "p-limit";
-
 import { prepareInput } from "@/lib/engine/bundle/input/prepare-input";
 import { executorFor } from "@/lib/engine/bundle/manifest/scripts";
 import { findMissingRequirements } from "@/lib/features/registry/shared/requirements";
@@ -13,10 +11,8 @@ import { recordAudit } from "@/lib/platform/kernel/audit";
 
 import { dryRunScript } from "../shared/equip-agent";
 import type { Subject } from "../shared/subject";
+import { withSandboxSlot } from "./sandbox-slots";
 import type { ScriptOutcome } from "./script-outcome";
-
-/** These run beside the worker's queue, so they have a limit of their own. */
-const sandboxes = pLimit(2);
 
 /** Runs a script with the subject's files in this worker's sandbox. No run is stored, so the audit log is its record. */
 export async function runInWorker(
@@ -32,8 +28,7 @@ export async function runInWorker(
   const [missing] = await findMissingRequirements(db, [{ namespace, manifest, input: checked }]);
   if (missing) throw new Refusal("unavailable", missing);
 
-  return sandboxes(async () => {
-    signal.throwIfAborted();
+  return withSandboxSlot(person.id, signal, async () => {
     await recordAudit(db, person, "tryouts.runScript", {
       target: draftId ?? `${skillId}@${number}`,
       namespace,

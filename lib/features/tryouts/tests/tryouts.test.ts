@@ -20,7 +20,7 @@ import { type Files, senderSkill, skillMd } from "@/lib/testing/files";
 import { breachesOf } from "@/lib/testing/openai-rules";
 import { addNamespace, addPerson, reload } from "@/lib/testing/people";
 import { addSecret } from "@/lib/testing/runs";
-import { startModel } from "@/lib/testing/servers";
+import { setEnv, startModel, startWeb } from "@/lib/testing/servers";
 import { addLiveSkill, messagesTo, publish, readRun, work } from "@/lib/testing/skills";
 import { callTool, repeatLast, replyBy } from "@/lib/testing/tool-model";
 
@@ -133,7 +133,7 @@ test("the model reads files and makes a dry run, each step is stored as it happe
   expect(
     await sql(
       "SELECT calls, input_tokens::int FROM daily_tokens WHERE purpose = 'try' AND facet = 'version' AND key = $1 AND skill_id <> ''",
-      [`${skill}@${tryout.version}`],
+      `${skill}@${tryout.version}`,
     ),
   ).toEqual([{ calls: 5, input_tokens: 500 }]);
 
@@ -346,19 +346,19 @@ test("a draft can't get round the rules of the skill that it changes or was copi
   const edit = { draft: (await execute(editSkill, operator, { skill })).id };
   const copy = await draftWith(
     { "scripts/a.py": "print(2)" },
-    await execute(createDraft, operator, { namespace: "lab", name: "copy" }),
+    await execute(createDraft, operator, { namespace: "lab", name: "copy", copyOf: skill }),
   );
-  const { currentVersionId } = await database().skill.findUniqueOrThrow({ where: { id: skill } });
-  await database().draft.update({ where: { id: copy.draft }, data: { originVersionId: currentVersionId } });
   const both = async (field: "cannotTry" | "cannotRunScripts") => [
     (await options(edit))[field],
     (await options(copy))[field],
   ];
   const twice = (text: string) => [expect.stringContaining(text), expect.stringContaining(text)];
 
-  // The script would fail if the worker tried to install this.
+  const index = await startWeb({ answer: (_, response) => response.writeHead(404).end() });
+  setEnv("SKILLYARD_PYTHON_INDEX", index.url);
   await draftWith({ "requirements.txt": "not-a-real-package==1.0" }, { id: edit.draft });
   expect((await answer(await start(edit))).answer).toBe('{"status":"succeeded","data":1}');
+  expect(index.received).toEqual([]);
 
   await execute(configureSkill, admin, { skill, treatAsHighRisk: true });
   expect(await both("cannotRunScripts")).toEqual(twice("may need approval"));

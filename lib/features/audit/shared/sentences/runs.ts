@@ -35,8 +35,8 @@ export const RUN_ACTIONS: Actions = {
   "tryouts.cancel": { label: phrase("Stop try"), done: phrase("{actor} stopped the try {target}") },
   "tryouts.delete": { label: phrase("Delete try"), done: phrase("{actor} deleted the try {target}") },
   "tryouts.runScript": {
-    label: phrase("Run unreviewed script"),
-    done: phrase("{actor} had the chat model run the unreviewed script {script} of {target}"),
+    label: phrase("Run script for the model"),
+    done: phrase("{actor} had the chat model run the script {script} of {target}"),
   },
   "runs.repeat": {
     label: phrase("Repeat run"),
