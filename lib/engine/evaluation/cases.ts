@@ -6,7 +6,7 @@ import { LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 
 /** The model judges the first. The others are assertions, which need no model. */
-export const EXPECTATION_TYPES = [
+const EXPECTATION_TYPES = [
   "model",
   "contains",
   "not_contains",
