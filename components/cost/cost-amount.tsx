@@ -10,7 +10,12 @@ type Costed = { cost: Cost | null };
 export function costColumns(t: Translator, rows: Costed[]): Column<Costed>[] {
   if (!rows.some(({ cost }) => cost)) return [];
   return [
-    { heading: t("Cost"), numeric: true, secondary: true, cell: ({ cost }) => <CostAmount cost={cost} /> },
+    {
+      heading: t("Cost"),
+      numeric: true,
+      secondary: true,
+      cell: ({ cost }) => (cost ? t(describeCost(t, cost)) : NO_DATA),
+    },
   ];
 }
 

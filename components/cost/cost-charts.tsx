@@ -9,7 +9,8 @@ import { formatMoney } from "@/lib/features/insights/costs/shared/money";
 import { formatCount } from "@/lib/platform/messages/format";
 
 /** An axis has whole steps, so it counts in ten-thousandths of the currency. */
-const STEPS_PER_UNIT = 10_000;
+const DECIMALS = 4;
+const STEPS_PER_UNIT = 10 ** DECIMALS;
 
 export function CostChart({ days, currency }: Pick<Costs, "days"> & { currency: string }) {
   const t = useT();
@@ -23,7 +24,7 @@ export function CostChart({ days, currency }: Pick<Costs, "days"> & { currency: 
       labels={labelDays(t, days)}
       series={[{ name: t("Cost"), color: "var(--color-accent)", values }]}
       ticks={valueTicks(highest * STEPS_PER_UNIT).map((tick) => tick / STEPS_PER_UNIT)}
-      format={(amount) => formatMoney(t, amount, currency)}
+      format={(amount) => formatMoney(t, amount, currency, DECIMALS)}
     />
   );
 }

@@ -3,10 +3,17 @@ import { Tiles } from "@/components/usage/tiles";
 import { type Cost, describeCost } from "@/lib/features/insights/costs/shared/cost";
 import { formatCount } from "@/lib/platform/messages/format";
 
+/** From this count on, the digits don't fit a tile on a phone. */
+const TOO_WIDE = 100_000_000;
+
 export function CostTiles({ cost }: { cost: Cost }) {
   const t = useT();
   const { amount, modelCalls, estimatedCalls, inputTokens, outputTokens, unpricedTokens } = cost;
   const isPriced = amount !== null;
+  const formatTokens = (count: number) =>
+    count < TOO_WIDE
+      ? formatCount(t, count)
+      : count.toLocaleString(t.language, { notation: "compact", maximumSignificantDigits: 4 });
   return (
     <Tiles
       className="lg:grid-cols-4"
@@ -22,12 +29,12 @@ export function CostTiles({ cost }: { cost: Cost }) {
         },
         {
           label: t("Input tokens"),
-          value: formatCount(t, inputTokens),
+          value: formatTokens(inputTokens),
           definition: t("What models read. A token is about one word or Chinese character."),
         },
         {
           label: t("Output tokens"),
-          value: formatCount(t, outputTokens),
+          value: formatTokens(outputTokens),
           definition: t("What models wrote"),
         },
         {

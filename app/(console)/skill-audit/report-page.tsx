@@ -129,7 +129,7 @@ export async function ReportPage({ id, searchParams }: { id: string; searchParam
             order:
               column !== sort
                 ? undefined
-                : reverse === (column === "calls" || column === "loads")
+                : reverse === ["calls", "loads", "cost"].includes(column)
                   ? "ascending"
                   : "descending",
           })}

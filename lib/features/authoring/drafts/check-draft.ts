@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 import { type DescribedFinding, toDescribedFindings } from "@/lib/engine/bundle/check/finding";
+import { onBehalfOf } from "@/lib/features/insights/costs/shared/model-usage";
 import { forecastReview } from "@/lib/features/registry/publishing/shared/forecast-review";
 import { takenIdObstacle } from "@/lib/features/registry/publishing/shared/new-skill";
 import { currentEmbedder } from "@/lib/features/routing/shared/embedder";
@@ -76,7 +77,7 @@ export const checkDraft = defineQuery({
     return {
       problem: taken?.reason ?? null,
       report: {
-        ...(await previewRouting(person, text, byMeaning)),
+        ...(await onBehalfOf(person, () => previewRouting(person, text, byMeaning))),
         skill: ownId,
         hasPlainScripts: manifest.scripts.length + (manifest.commands?.length ?? 0) > 0,
         findings: toDescribedFindings(bundle.findings, scope.mutedRules, translatorOf(person)),

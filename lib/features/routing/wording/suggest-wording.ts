@@ -1,6 +1,7 @@
 import { difference, pick, uniq } from "es-toolkit";
 import { z } from "zod";
 
+import { onBehalfOf } from "@/lib/features/insights/costs/shared/model-usage";
 import { skillId } from "@/lib/features/registry/shared/skill-id";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
@@ -43,10 +44,13 @@ export const suggestWording = defineQuery({
 
     const known = [...entry.examples, ...entry.cases.map(({ query }) => query)];
     const examples = difference(uniq(answer.examples), known);
-    const [impact, ...impacts] = await measureWordingChanges(indexed, [
+    const changes = [
       { description: answer.description },
       ...examples.map((example) => ({ examples: [example] })),
-    ]);
+    ];
+    const [impact, ...impacts] = await onBehalfOf(context.person, () =>
+      measureWordingChanges(indexed, changes),
+    );
     return {
       modelWritten: true as const,
       version: entry.version,

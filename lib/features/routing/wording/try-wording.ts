@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 import { MAX_DESCRIPTION_LENGTH } from "@/lib/engine/bundle/manifest/sections";
+import { onBehalfOf } from "@/lib/features/insights/costs/shared/model-usage";
 import { withInstructions } from "@/lib/features/registry/shared/catalog";
 import { skillId } from "@/lib/features/registry/shared/skill-id";
 import { notFound, Refusal } from "@/lib/platform/errors/errors";
@@ -55,8 +56,10 @@ export const tryWording = defineQuery({
   output: wordingTrialView,
   async handle({ skill, other, ...change }, context) {
     const indexed = await authorizeIndexedSkill(skill, context);
-    const conflictScore = other ? await scoreChange(indexed, change, other) : null;
-    return { ...(await measureWordingChanges(indexed, [change]))[0]!, conflictScore };
+    return onBehalfOf(context.person, async () => {
+      const conflictScore = other ? await scoreChange(indexed, change, other) : null;
+      return { ...(await measureWordingChanges(indexed, [change]))[0]!, conflictScore };
+    });
   },
 });
 

@@ -7,13 +7,10 @@ import { logFault } from "@/lib/platform/log";
 import { budgetObstacle } from "./budget";
 import { recordCall, type UsageScope } from "./record-call";
 
-/** A call was not sent, because its namespace has used up its monthly token budget. */
-export class BudgetError extends ModelError {}
-
 type ScopedMeter = Meter & { scope?: UsageScope };
 
 /**
- * Records every model call that `work` makes. Once the namespace's budget is used up, each call throws a `BudgetError`
+ * Records every model call that `work` makes. Once the namespace's budget is used up, each call throws a `ModelError`
  * instead. To refuse before any work starts, ask `budgetObstacle`.
  *
  * Inside another scope, this one replaces it, and inherits only its person and client.
@@ -25,7 +22,7 @@ export function withModelUsage<Result>(given: UsageScope, work: () => Promise<Re
     scope,
     async admit() {
       const obstacle = scope.namespace && (await budgetObstacle(database(), scope.namespace));
-      if (obstacle) throw new BudgetError(obstacle);
+      if (obstacle) throw new ModelError(obstacle);
     },
     // The answer has been paid for, so a failure to count it is no reason to lose it.
     record: (call) => recordCall(database(), scope, call).catch(logFault),
