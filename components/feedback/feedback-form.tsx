@@ -38,7 +38,7 @@ export function FeedbackForm({ skill, version, answer }: OwnFeedback) {
         ))}
         {answer && (
           <ActionButton action={removeFeedbackAction} input={{ skill, version }}>
-            {t("Remove feedback")}
+            {t("Remove")}
           </ActionButton>
         )}
       </div>

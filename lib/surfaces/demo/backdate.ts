@@ -5,7 +5,6 @@ import { DAY_MS } from "@/lib/platform/kernel/days";
 const TIMESTAMP_COLUMNS = [
   ["versions", "published_at"],
   ["audit_events", "at"],
-  ["feedback", "at"],
   ["notifications", "created_at"],
 ];
 
@@ -38,6 +37,7 @@ export async function runBackdated<Result>(days: number, work: () => Promise<Res
   await db.skill.updateMany({ where: { wordedAt: began }, data: { wordedAt: then } });
   await db.canary.updateMany({ where: { startedAt: began }, data: { startedAt: then } });
   await db.collection.updateMany({ where: { updatedAt: began }, data: { updatedAt: then } });
+  await db.feedback.updateMany({ where: { at: began }, data: { at: then } });
   await db.apiToken.updateMany({ where: { createdAt: began }, data: { createdAt: then } });
   await db.user.updateMany({ where: { createdAt: began }, data: { createdAt: then } });
   return result;
