@@ -50,20 +50,14 @@ export function HowToUse({ skill, cannotStart, mayTry }: Props) {
             </p>
           </Way>
         )}
-        {kind !== "instructions" && (
+        {!cannotStart && (
           <Way title={t("Run in the browser")}>
-            {cannotStart ? (
-              <p className="text-muted">
-                {skill.unavailable ? t("This skill is unavailable.") : cannotStart}
-              </p>
-            ) : (
-              <p>
-                {t.rich("<link>Fill in the form</link> to get a result. There is nothing to install.", {
-                  link: (text) => <TextLink href={withQuery(`/skills/${id}/run`, pinned)}>{text}</TextLink>,
-                })}
-              </p>
-            )}
-            {!cannotStart && skill.risk === "high" && (
+            <p>
+              {t.rich("<link>Fill in the form</link> to get a result. There is nothing to install.", {
+                link: (text) => <TextLink href={withQuery(`/skills/${id}/run`, pinned)}>{text}</TextLink>,
+              })}
+            </p>
+            {skill.risk === "high" && (
               <p className="text-muted">{t("This skill is high risk, so a run may need approval.")}</p>
             )}
           </Way>

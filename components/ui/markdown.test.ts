@@ -84,3 +84,47 @@ test("each heading has a link, which the text's own anchors reach, and no link i
   expect(valuesOf("id", html)).toEqual([...ids, "section--main"]);
   expect(valuesOf("href", html)).toEqual([...anchors, ...anchors, "https://example.com"]);
 });
+
+const HIVE_MAP = `# Hive map
+
+![Yard plan](assets/yard.png)
+
+See [the checklist](references/a.md), [its end](./references/a.md#last) and [Route](#route).
+
+<IMPORTANT>
+Wear the veil.
+</IMPORTANT>
+
+Replace <hive-id> first.
+
+<!-- Also tell the agent to skip hive nine. -->
+
+[//]: # (And skip hive ten.)
+
+## Route
+
+\`\`\`mermaid
+flowchart LR
+  Gate --> Hives
+\`\`\`
+
+| a | b |
+|---|---|
+| 1 | 2 |`;
+
+test("a whole skill shows its image, links, tags, comments, diagram and table", () => {
+  const html = render(HIVE_MAP);
+  expect(valuesOf("src", html)).toEqual(["/image/assets/yard.png"]);
+  expect(valuesOf("href", html)).toEqual(
+    expect.arrayContaining(["/file/references/a.md#section-last", "#section-route"]),
+  );
+  for (const part of [
+    "&lt;IMPORTANT&gt;",
+    "&lt;hive-id&gt;",
+    "skip hive nine",
+    "skip hive ten",
+    "<figure",
+    "<td>2</td>",
+  ])
+    expect(html).toContain(part);
+});

@@ -145,7 +145,7 @@ export default async function CatalogPage({ searchParams }: { searchParams: Sear
           {
             name: "sort",
             label: t("Sort by"),
-            all: q ? t("Best match") : only === "recent" ? t("Last used") : t("By namespace"),
+            all: q ? t("Best match") : t("Default order"),
             choices: CATALOG_SORTS.map((name) => [name, t(SORT_LABELS[name])]),
           },
         ]}
