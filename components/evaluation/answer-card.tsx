@@ -44,7 +44,7 @@ export function AnswerCard({
       <ul className="space-y-2.5 border-t px-3 py-2.5 empty:hidden">
         {content?.judgements.map(({ passed, reason }, at) => (
           <li key={at} className="flex items-start gap-2">
-            <span className="min-w-14 shrink-0">
+            <span className="min-w-16 shrink-0">
               <Badge tone={passed === null ? "warn" : passed ? "good" : "bad"}>
                 {passed === null ? t("Not judged") : passed ? t("Met") : t("Not met")}
               </Badge>

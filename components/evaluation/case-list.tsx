@@ -6,6 +6,7 @@ import { LongText } from "@/components/ui/long-text";
 import { Notice } from "@/components/ui/notice";
 import type { EvaluationPlan } from "@/lib/features/evaluations/get-evaluation-plan";
 import type { SubjectReference } from "@/lib/features/tryouts/shared/subject";
+import { msg } from "@/lib/platform/messages/message";
 import { deleteEvaluationCaseAction } from "@/lib/surfaces/web/actions";
 
 import { CaseDialog } from "./case-dialog";
@@ -16,7 +17,7 @@ export function CaseList({ subject, plan }: { subject: SubjectReference; plan: E
   const { cases, problems, mayAddCases } = plan;
   return (
     <Section
-      title={t("Cases")}
+      title={t(msg("evaluation_cases", "Cases"))}
       aside={
         mayAddCases && (
           <span className="text-ink">

@@ -19,7 +19,7 @@ export function EvaluationResult({ evaluation }: { evaluation: EvaluationView })
   return (
     <div className="space-y-3">
       {outdated && (
-        <Notice tone="warn" title={t("Outdated")}>
+        <Notice tone="warn" title={version ? t("Result for another version") : t("Outdated")}>
           {version
             ? t("This evaluation ran on version {version}, which has different files.", { version })
             : t("The draft was edited after this evaluation started.")}
@@ -123,7 +123,7 @@ function PassRates({ evaluation }: { evaluation: EvaluationView }) {
       </dl>
       <p className="text-xs text-muted">
         {t(
-          "The pass rate is the share of expectations met. Ranges are 95% intervals: more cases narrow them, and more repeats barely do.",
+          "The pass rate is the share of expectations met. Ranges are 95% intervals, and more cases narrow them. Verdicts compare case by case, so they can be clear where ranges overlap.",
         )}
       </p>
     </div>

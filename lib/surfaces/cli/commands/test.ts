@@ -43,7 +43,7 @@ export async function test(folder = ".", { goldenOnly, evaluate, ...options }: T
   ]);
   print(
     results,
-    `${evaluated.report}${lines.join("\n")}\n\n${plural(results.length, "case")}, ${failed} failed.`,
+    `${evaluated.report}${lines.join("\n")}\n\n${plural(results.length, evaluate ? "check" : "case")}, ${failed} failed.`,
   );
   if (failed > 0) process.exitCode = 1;
 }
