@@ -37,7 +37,9 @@ export function Exchange({ message }: { message: TryoutMessageView }) {
         </div>
       )}
       {reason && <Notice tone={status === "failed" ? "bad" : "warn"} title={reason} />}
-      {status === "cancelled" && <Notice title={t("You stopped this answer.")} />}
+      {status === "cancelled" && (
+        <p className="px-3.5 font-medium text-muted">{t("You stopped this answer.")}</p>
+      )}
       {finishedAt && usage.inputTokens > 0 && (
         <p className="px-3.5 text-xs text-muted">
           {t("{input, number} input tokens · {output, number} output tokens · {seconds, number} s", {

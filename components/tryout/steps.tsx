@@ -61,13 +61,8 @@ function ToolCall({ step, isActive }: { step: ToolStep; isActive: boolean }) {
         )}
       </summary>
       <div className="space-y-2 px-3.5 pt-1 pb-3">
-        {step.tool !== "read_file" && <Payload label={t("Input")} text={indented(input)} />}
-        {output !== null && (
-          <Payload
-            label={t("What the model received")}
-            text={step.tool === "read_file" ? output : indented(output)}
-          />
-        )}
+        {!isInTitle(step) && <Payload label={t("Input")} text={indented(input)} />}
+        {output !== null && <Payload label={t("What the model received")} text={output} />}
         {isTruncated && (
           <p className="text-xs text-muted">
             {t("The model receives at most {max, number} characters from one step.", {
@@ -101,6 +96,14 @@ function titleOf({ tool, input }: ToolStep, t: T): string {
   if (typeof script !== "string") return t("Run the skill");
   const words = Array.isArray(args) ? args.filter((word) => typeof word === "string") : [];
   return t("Run {name}", { name: [script, ...words].join(" ") });
+}
+
+/** Whether the title has all of the input, and is short enough to show it. */
+function isInTitle({ tool, input }: ToolStep): boolean {
+  const given = parseArguments(input);
+  const shown =
+    tool === "read_file" ? ["path"] : tool === "run_skill" && given?.script ? ["script", "args"] : [];
+  return given !== null && input.length < 100 && Object.keys(given).every((name) => shown.includes(name));
 }
 
 function indented(text: string): string {

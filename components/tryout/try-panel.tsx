@@ -100,11 +100,14 @@ export async function TryPanel({ subject, path, query }: Props) {
 function Rules({ options: { model, scripts, canReadFiles }, t }: { options: TryoutOptions; t: T }) {
   const rules = [
     canReadFiles
-      ? t("{model} gets the instructions, and can read the skill's files.", { model: model ?? "" })
-      : t("{model} gets the instructions. The skill is server-only, so its files stay hidden.", {
+      ? t("The model {model} gets the instructions, and can read the skill's files.", { model: model ?? "" })
+      : t("The model {model} gets the instructions. The skill is server-only, so its files stay hidden.", {
           model: model ?? "",
         }),
-    scripts === "published" && t("Scripts run in the sandbox as dry runs. Nothing is sent or changed."),
+    scripts === "published" &&
+      t(
+        "Scripts run as dry runs, so nothing is sent or changed. Approvers and auditors can read those runs and their files.",
+      ),
     scripts === "unreviewed" && t("Scripts run in the sandbox, with no network, connections or secrets."),
     t(
       "Each answer is limited to {steps, number} steps, {tokens, number} tokens and {minutes, number} minutes.",
@@ -115,7 +118,7 @@ function Rules({ options: { model, scripts, canReadFiles }, t }: { options: Tryo
       },
     ),
     t(
-      "Only you can see your tries. Your messages and the files that the model reads are sent to its provider.",
+      "Only you can see the conversation. Your messages and the files that the model reads are sent to its provider.",
     ),
   ];
   return (

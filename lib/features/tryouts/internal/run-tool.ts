@@ -65,19 +65,23 @@ async function report(outcome: ScriptOutcome, working: WorkingFiles): Promise<To
     if (hasRoom) working.write({ name, bytes: await read() });
     (hasRoom ? filesWritten : filesNotKept).push(name);
   }
-  const lists = {
-    effectsNotSent: effects.map(({ capability, target }) => `${capability} ${target}`),
-    refusedCalls: refusedCalls.map(({ reason }) => reason),
-    filesWritten,
-    filesNotKept,
+  const data = result?.data ?? null;
+  // Plain lines, since people read this too. The result comes last, since the end of a long output is cut off.
+  const parts = {
+    Status: status,
+    Error: error && inEnglish(error),
+    Log: error && log.slice(-LOG_TAIL_LENGTH).toWellFormed(),
+    "Not sent, as this is a dry run": effects
+      .map(({ capability, target }) => `${capability} ${target}`)
+      .join("; "),
+    "Refused calls": refusedCalls.map(({ reason }) => reason).join(" "),
+    "Files written": filesWritten.join(", "),
+    "Files not kept, as the working folder is full": filesNotKept.join(", "),
+    Output: result?.content,
+    Data: data !== null && stringifyJson(data),
   };
-  // The result comes last, since the end of a long output is cut off.
-  const output = stringifyJson({
-    status,
-    ...(error && { error: inEnglish(error), log: log.slice(-LOG_TAIL_LENGTH).toWellFormed() }),
-    ...Object.fromEntries(Object.entries(lists).filter(([, list]) => list.length > 0)),
-    ...(result?.content && { output: result.content }),
-    ...(result && result.data !== null && { data: result.data }),
-  });
+  const output = Object.entries(parts)
+    .flatMap(([label, text]) => (text ? `${label}: ${text}` : []))
+    .join("\n");
   return { output, runId, error: error ?? undefined };
 }

@@ -114,7 +114,7 @@ test("the model reads files and makes a dry run, each step is stored as it happe
       { error: "evals/evals.json was not found." },
       { error: "The tool's arguments must be a JSON object." },
       { error: "There is no tool named delete_all." },
-      { output: '{"status":"succeeded","filesWritten":["out.txt"],"output":"done"}' },
+      { output: "Status: succeeded\nFiles written: out.txt\nOutput: done" },
     ],
   });
   expect(await readRun(first.steps[4].runId)).toMatchObject({
@@ -248,7 +248,7 @@ test("a try obeys runners and deny rules, sends no effect, and checks again when
   const sender = await addLiveSkill(senderSkill());
   await setRules(sender, { when: "{{ input.text == 'Forbidden' }}", decision: "deny" });
   expect((await answer(await start({ skill: sender }))).steps).toMatchObject([
-    { output: expect.stringContaining(`"effectsNotSent":["inbox.send ${admin.email}"]`) },
+    { output: expect.stringContaining(`Not sent, as this is a dry run: inbox.send ${admin.email}`) },
     { runId: null, error: expect.stringContaining("denie") },
   ]);
   expect(await messagesTo(admin)).toEqual([]);
@@ -308,10 +308,9 @@ test("a draft's script gets no capability or secret, runs only where snippets ma
   );
 
   const tryout = await start(allowed);
-  expect(JSON.parse((await answer(tryout)).steps[0].output).data).toEqual([
-    "no key",
-    "This skill was not granted inbox.send.",
-  ]);
+  expect((await answer(tryout)).steps[0].output).toContain(
+    'Data: ["no key","This skill was not granted inbox.send."]',
+  );
   expect((await options(off)).cannotRunScripts).toContain("Snippets are turned off");
   expect((await answer(await start(off))).steps[0].error).toBe("There is no tool named run_skill.");
   expect((await auditTrail()).filter(({ action }) => action === "tryouts.runScript")).toMatchObject([
@@ -357,7 +356,7 @@ test("a draft can't get round the rules of the skill that it changes or was copi
   const index = await startWeb({ answer: (_, response) => response.writeHead(404).end() });
   setEnv("SKILLYARD_PYTHON_INDEX", index.url);
   await draftWith({ "requirements.txt": "not-a-real-package==1.0" }, { id: edit.draft });
-  expect((await answer(await start(edit))).answer).toBe('{"status":"succeeded","data":1}');
+  expect((await answer(await start(edit))).answer).toBe("Status: succeeded\nData: 1");
   expect(index.received).toEqual([]);
 
   await execute(configureSkill, admin, { skill, treatAsHighRisk: true });
