@@ -255,7 +255,7 @@ test("the model gets a case's files, but reaches the rest of evals/ neither by r
     { output: "an input" },
     { error: expect.stringContaining("not found") },
     { error: expect.stringContaining("not found") },
-    { output: expect.stringMatching(/^(?!.*evals).*index\.mjs/) },
+    { output: expect.stringMatching(/^(?!.*evals).*index\.mjs/s) },
   ]);
   expect(JSON.stringify(received.map(({ body }) => body))).not.toContain("the expected answer");
 });
