@@ -25,7 +25,8 @@ export function CommandMenu(props: Omit<ListProps, "close">) {
       if (isComposing(event)) return;
       const isJump = event.key === "k" && (event.ctrlKey || event.metaKey);
       const isSearch =
-        event.key === "/" && !(event.target as Element).closest("input, textarea, select, [role=dialog]");
+        event.key === "/" &&
+        !(event.target as Element).closest("input, textarea, select, [contenteditable], [role=dialog]");
       if (!isJump && !isSearch) return;
       event.preventDefault();
       const pageSearch = document.querySelector<HTMLElement>("main input[type=search]");

@@ -17,7 +17,7 @@ import { Checks } from "./checks";
 import { ConflictChooser } from "./conflict-chooser";
 import { FileList } from "./file-list";
 import { FilePane } from "./file-pane";
-import { hashOfPlace, placeOfHash } from "./place";
+import { hashOfPlace, type Place, placeOfHash } from "./place";
 import { SkillFields } from "./skill-form";
 
 const POLL_MS = 5000;
@@ -34,7 +34,7 @@ function check({ id, byMeaning }: { id: string; digest: string; byMeaning: boole
 export function DraftEditor() {
   const t = useT();
   const { draft, session, isSaved, problem, changedElsewhere } = useDraft();
-  const [place, setPlace] = useState(() => placeOfHash(location.hash) ?? null);
+  const [place, setPlace] = useState<Place | null>(null);
   useEffect(() => {
     const listening = new AbortController();
     function follow() {
@@ -43,6 +43,8 @@ export function DraftEditor() {
       setPlace(next);
       document.getElementById("draft-editor")?.scrollIntoView({ block: "nearest" });
     }
+    // Not while rendering: after a link within the console, the address changes only once the page is shown.
+    follow();
     addEventListener("hashchange", follow, listening);
     // Polling also retries a save that failed.
     const timer = setInterval(

@@ -30,7 +30,7 @@ export function SkillFields({ texts, form, takesParameters }: Props) {
   const [isRefused, setRefused] = useState(false);
   const [name, setName] = useTyped(form.name);
   const [description, setDescription] = useTyped(form.description);
-  const [version, setVersion] = useTyped(form.version ?? "");
+  const [version, setVersion] = useTyped(form.version);
   const [examples, setExamples] = useTyped(form.examples.join("\n"), (typed) =>
     uniq(toLines(typed)).join("\n"),
   );
@@ -63,14 +63,13 @@ export function SkillFields({ texts, form, takesParameters }: Props) {
             readOnly={draft.skill !== null}
             hint={draft.skill && t("A published skill keeps its name.")}
           />
-          {form.version !== null && (
-            <TextField
-              label={t("Version")}
-              value={version}
-              onChange={typeInto("version", setVersion)}
-              className="max-w-28"
-            />
-          )}
+          <TextField
+            label={t("Version")}
+            value={version}
+            onChange={typeInto("version", setVersion)}
+            placeholder={t("Automatic")}
+            className="max-w-28"
+          />
         </div>
         <TextAreaField
           label={t("Description")}

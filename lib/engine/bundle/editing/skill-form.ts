@@ -25,8 +25,8 @@ export interface FormParameter {
 export interface SkillForm {
   name: string;
   description: string;
-  /** Null if the registry does the numbering. */
-  version: string | null;
+  /** Empty if the registry does the numbering. */
+  version: string;
   examples: string[];
   /** Null if they are written as a JSON Schema or a list, which says more than the form could keep. */
   parameters: FormParameter[] | null;
@@ -76,7 +76,7 @@ export function readForm(texts: SkillTexts): SkillForm | null {
     return {
       name: first("name") ?? "",
       description: first("description") ?? "",
-      version: first("version") ?? (files.some((file) => pathIn(file, "version")) ? "" : null),
+      version: first("version") ?? "",
       examples: [...new Set(identities.flatMap(({ triggers }) => triggers))],
       parameters: readParameters(files.find(({ path }) => MANIFEST_FILE.test(path))?.values ?? {}),
       instructions: skillMd
@@ -145,8 +145,8 @@ function editsFor(files: Parsed[], change: FormChange): [file: string, FieldChan
     stating.push({ file, path: isNested ? ["metadata", field] : [field] });
   }
   // Both files' examples count, so only one of them keeps the list.
-  const valueAt = (at: number) =>
-    field === "triggers" && (at > 0 || change.value.length === 0) ? undefined : change.value;
+  const isDropped = change.value.length === 0 && (field === "triggers" || field === "version");
+  const valueAt = (at: number) => (isDropped || (field === "triggers" && at > 0) ? undefined : change.value);
   return stating.map(({ file, path }, at) => [file, { path, value: valueAt(at) }]);
 }
 

@@ -42,7 +42,6 @@ const refusal = (key: string) => ({ reason: { key } });
 
 test("a draft is private, is checked as it is written, and is published only by a publisher who has read it", async () => {
   const [viewer, owner] = [await addPerson("viewer"), await addPerson("publisher", "approver")];
-  await publish(owner, { [path]: memo("Address the memo to the staff of the office.") });
   const examples = ["预订会议室", "write an office memo to the staff"];
   const start = { namespace, name: "memo", description: "Books a meeting room. 预订会议室。", examples };
   const { id } = await execute(createDraft, { ...viewer, language: "zh-CN" }, start);
@@ -53,6 +52,8 @@ test("a draft is private, is checked as it is written, and is published only by 
   expect((await execute(listDrafts, owner, {})).items).toEqual([]);
   await expect(publishAs(viewer, id)).rejects.toMatchObject({ code: "forbidden" });
 
+  await execute(proposeDraft, viewer, { id, title: "Rooms" });
+  await publish(owner, { [path]: memo("Address the memo to the staff of the office.") });
   const { problem, report } = await execute(checkDraft, viewer, { id });
   expect(problem).toContain("default/memo already exists");
   expect(report!.examples.map(({ reaches }) => reaches)).toEqual([report!.skill, skill]);
@@ -62,7 +63,6 @@ test("a draft is private, is checked as it is written, and is published only by 
   await execute(checkDraft, viewer, { id });
   expect((await currentCatalog()).index.size).toBe(size);
 
-  await execute(proposeDraft, viewer, { id, title: "Rooms" });
   await sql("UPDATE namespaces SET review_all = true");
   await expect(publishAs(owner, id)).rejects.toMatchObject(refusal("new_skill_exists"));
   const { digest } = await execute(getDraft, owner, { id });
