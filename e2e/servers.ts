@@ -4,7 +4,7 @@ import { once } from "node:events";
 import http from "node:http";
 import https from "node:https";
 import type { AddressInfo, Server } from "node:net";
-import { buffer } from "node:stream/consumers";
+import { buffer, text } from "node:stream/consumers";
 
 import Provider from "oidc-provider";
 import PostalMime from "postal-mime";
@@ -82,8 +82,15 @@ export async function startMailbox() {
     onData: (stream, _, done) =>
       void buffer(stream)
         .then((raw) => PostalMime.parse(raw))
-        .then(({ text }) => (texts.push(text!), done()), done),
+        .then((mail) => (texts.push(mail.text!), done()), done),
   });
   const { port, stop } = await listen(smtp.server);
   return { host: `127.0.0.1:${port}`, texts, stop };
+}
+
+/** Plays a chat model. `answer` gets each request's body. */
+export async function startModel(answer: (request: { body: string }, response: http.ServerResponse) => unknown) {
+  const server = http.createServer((request, response) => void text(request).then((body) => answer({ body }, response)));
+  const { port, stop } = await listen(server);
+  return { settings: { SKILLYARD_CHAT_MODEL: "stand-in", OPENAI_BASE_URL: `http://127.0.0.1:${port}/v1` }, stop };
 }
