@@ -24,6 +24,8 @@ const BRIEF_LENGTH = 100;
 const MEANING_WEIGHT = { short: 0.6, long: 0.05 };
 /** Where words can't be compared, likeness goes from 0 to 1 over this range of similarity in meaning. */
 const BY_MEANING_ALONE = { from: 0.55, to: 0.95 };
+/** The same for two brief skills in different languages. Their vectors average few texts, so all similarities are lower. */
+const BRIEF_TRANSLATION = { from: 0.35, to: 0.7 };
 /** Below this, a similarity in meaning is not given as a reason. */
 const CLOSE_MEANING = 0.35;
 const READ_BATCH = 200;
@@ -197,8 +199,8 @@ export class Comparison<Skill extends ComparedSkill> {
     const weight = MEANING_WEIGHT.long + shortness * (MEANING_WEIGHT.short - MEANING_WEIGHT.long);
     const blended = words + weight * meaning * (1 - words);
     const isTranslated = this.#texts.get(a.slot)!.isChinese !== this.#texts.get(b.slot)!.isChinese;
-    const likeness =
-      isTranslated || briefs > 0 ? Math.max(blended, shareOf(meaning, BY_MEANING_ALONE)) : blended;
+    const range = isTranslated && briefs === 2 ? BRIEF_TRANSLATION : BY_MEANING_ALONE;
+    const likeness = isTranslated || briefs > 0 ? Math.max(blended, shareOf(meaning, range)) : blended;
     return { likeness, isByMeaning: meaning >= CLOSE_MEANING && likeness > 2 * words };
   }
 
