@@ -55,8 +55,9 @@ test("a viewer proposes a skill, and its owner edits, tries, evaluates and publi
   }
   await owner.getByLabel("Answers per case").selectOption("2");
   await button(owner, "Start evaluation").click();
-  await expect(owner.getByText("Completed").first()).toBeVisible();
-  await expect(owner.getByText("Clearly better").first()).toBeVisible();
+  await expect(owner.getByText("4 cases, 2 answers each")).toBeVisible();
+  await expect(button(owner, "Start evaluation")).toBeVisible();
+  await expect(owner.getByText("Clearly better")).toBeVisible();
 
   await openTab(owner, "Changes");
   await expect(owner.getByText("Say <sorry>.")).toBeVisible();
