@@ -56,18 +56,14 @@ function PublishForm() {
   const router = useRouter();
   const { draft, session } = useDraft();
   // What was on the page when the dialog opened is published. The server refuses if anything has changed since.
-  const [seen] = useState(() => ({ isSaved: session.state.isSaved, digest: draft.digest }));
+  const [seen] = useState(session.state);
   async function publish(options: { changelog: string; hold: boolean }) {
-    const { changedElsewhere } = session.state;
-    if (!(await session.sync()) && session.state.problem)
-      return { ok: false as const, problem: session.state.problem };
-    const isOwnChange =
-      !seen.isSaved && changedElsewhere.length === 0 && session.state.changedElsewhere.length === 0;
-    return publishDraftAction({
-      ...options,
-      id: draft.id,
-      digest: isOwnChange ? session.state.draft.digest : seen.digest,
-    });
+    await session.sync();
+    const { problem, changedElsewhere } = session.state;
+    if (problem) return { ok: false as const, problem };
+    // The last of the user's own typing may have been saved since.
+    const { digest } = (changedElsewhere === seen.changedElsewhere ? session.state : seen).draft;
+    return publishDraftAction({ ...options, id: draft.id, digest });
   }
   return (
     <ActionForm

@@ -1,3 +1,5 @@
+"use client";
+
 import pLimit from "p-limit";
 import { useEffect, useState } from "react";
 
@@ -93,22 +95,20 @@ export function DraftEditor() {
         ) : (
           <FormPane takesParameters={checked?.report?.hasPlainScripts !== true} />
         )}
-        {changedElsewhere.length > 0 && (
-          <div className="sticky bottom-3">
-            <Notice
-              tone="accent"
-              title={t("Changes from another user or tab were merged in: {files}", {
-                files: listOf(changedElsewhere.slice(0, 10)),
-              })}
-            >
-              <Button small onClick={() => session.dismissChanges()}>
-                {t("Dismiss")}
-              </Button>
-            </Notice>
-          </div>
-        )}
       </div>
       <div className="space-y-6">
+        {changedElsewhere.length > 0 && (
+          <Notice
+            tone="accent"
+            title={t("Changes from another user or tab were merged in: {files}", {
+              files: listOf(changedElsewhere.slice(0, 10)),
+            })}
+          >
+            <Button small onClick={() => session.dismissChanges()}>
+              {t("Dismiss")}
+            </Button>
+          </Notice>
+        )}
         <FileList open={place?.path} />
         {checked ? (
           <Checks check={checked} isStale={isStale} onCheckByMeaning={() => setAskedAbout(digest)} />
