@@ -14,7 +14,10 @@ async function openTab(page: Page, name: string): Promise<void> {
   await settled(page);
 }
 
-test("a viewer proposes a skill, and its owner edits, tries, evaluates and publishes it", async ({ instance, signInAs }) => {
+test("a viewer proposes a skill, and its owner edits, tries, evaluates and publishes it", async ({
+  instance,
+  signInAs,
+}) => {
   const model = await startModel(answerAndJudge);
   await instance.start(["serve"], model.settings);
   const [viewer, owner] = [await signInAs("Vera", "viewer"), await signInAs("Pat", "publisher")];
@@ -24,7 +27,9 @@ test("a viewer proposes a skill, and its owner edits, tries, evaluates and publi
   await viewer.waitForURL(/drafts\/new/);
   await settled(viewer);
   await viewer.getByLabel("Name", { exact: true }).fill("complaint-reply");
-  await viewer.getByLabel("Description").fill("Replies to a customer's complaint. Use when a customer is unhappy.");
+  await viewer
+    .getByLabel("Description")
+    .fill("Replies to a customer's complaint. Use when a customer is unhappy.");
   await button(viewer, "Create draft").click();
   await editor(viewer).fill("# Replying\n\nSay <hi>.");
   await expect(viewer.getByRole("heading", { name: "Replying" })).toBeVisible();

@@ -89,8 +89,15 @@ export async function startMailbox() {
 }
 
 /** Plays a chat model. `answer` gets each request's body. */
-export async function startModel(answer: (request: { body: string }, response: http.ServerResponse) => unknown) {
-  const server = http.createServer((request, response) => void text(request).then((body) => answer({ body }, response)));
+export async function startModel(
+  answer: (request: { body: string }, response: http.ServerResponse) => unknown,
+) {
+  const server = http.createServer(
+    (request, response) => void text(request).then((body) => answer({ body }, response)),
+  );
   const { port, stop } = await listen(server);
-  return { settings: { SKILLYARD_CHAT_MODEL: "stand-in", OPENAI_BASE_URL: `http://127.0.0.1:${port}/v1` }, stop };
+  return {
+    settings: { SKILLYARD_CHAT_MODEL: "stand-in", OPENAI_BASE_URL: `http://127.0.0.1:${port}/v1` },
+    stop,
+  };
 }

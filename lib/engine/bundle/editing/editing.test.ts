@@ -80,7 +80,7 @@ test("a parameter keeps what the form doesn't show, and the form leaves alone wh
     { field: "parameter", name: "count", value: { description: "How many" } },
   );
   expect(edited["skill.yaml"]).toBe(
-"parameters:\n  tone: { type: string, enum: [ a, b ], required: true } # Short.\n  count: { type: integer, description: How many }\n",
+    "parameters:\n  tone: { type: string, enum: [ a, b ], required: true } # Short.\n  count: { type: integer, description: How many }\n",
   );
   expect(readForm({ "skill.yaml": "parameters: { type: object }" })!.parameters).toBeNull();
   expect(readForm({ "SKILL.md": "---\nname: [a\n" })).toBeNull();

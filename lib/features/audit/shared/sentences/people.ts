@@ -148,6 +148,9 @@ export const PEOPLE_ACTIONS: Actions = {
     done: phrase("{actor} disconnected the app “{name}”, whose sign-in had expired"),
   },
   "oauth.register": { label: phrase("Register app"), done: phrase("{actor} registered an app") },
-  "oauth.issueTokens": { label: phrase("Issue app tokens"), done: phrase("{actor} got new tokens for an app") },
+  "oauth.issueTokens": {
+    label: phrase("Issue app tokens"),
+    done: phrase("{actor} got new tokens for an app"),
+  },
   "tokens.revoke": { label: phrase("Revoke API token"), done: phrase("{actor} revoked an API token") },
 };
