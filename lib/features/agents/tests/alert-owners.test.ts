@@ -63,7 +63,7 @@ test("a skill that is archived, or was only ever rejected, alerts with no versio
   await execute(reviewVersion, admin, { skill, version, decision: "reject", reason: "No" });
   await use(admin, "bad");
   await use(admin, "old");
-  expect((await alerts()).map(({ text }) => text.split(":")[0]).toSorted()).toEqual([
+  expect((await alerts()).map(({ text }) => String(text.split(":")[0])).toSorted()).toEqual([
     "A recalled version of default/old is still in use",
     "A rejected version of default/bad is in use",
   ]);

@@ -80,11 +80,12 @@ test("skill events count once each, at their own time, and nothing else of the l
 
 test("OpenTelemetry's own exporter is understood, in protobuf with gzip", async () => {
   const answers = [];
-  const server = http.createServer(async (incoming, outgoing) => {
+  const respond = async (incoming, outgoing) => {
     const response = await post(incoming.headers, await buffer(incoming));
     answers.push([response.status, response.headers.get("content-type")]);
     outgoing.writeHead(response.status, Object.fromEntries(response.headers)).end(await response.text());
-  });
+  };
+  const server = http.createServer((incoming, outgoing) => void respond(incoming, outgoing));
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close());
   const url = `http://127.0.0.1:${server.address().port}/api/otlp/v1/logs`;
