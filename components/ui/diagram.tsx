@@ -14,6 +14,8 @@ const UNDRAWN = /%%|^\s*(---|accTitle|accDescr|click\s|links?\s)/m;
 const MIN_SCALE = 0.7;
 
 async function draw(source: string): Promise<Drawing> {
+  // Keeps Mermaid out of the server's bundle.
+  if (typeof window === "undefined") return { error: "" };
   try {
     const { render } = await import("mermaid");
     const { svg, width, height } = await render("diagram", source);

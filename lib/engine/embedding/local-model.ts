@@ -49,14 +49,17 @@ export class LocalModel {
     const isFolder = path.isAbsolute(source);
     const sizeOf = (file: string) => fs.statSync(path.join(source, file), { throwIfNoEntry: false })?.size;
     this.key = `local ${FORMAT} ${this.name}${isFolder ? ` ${sizeOf(SAFETENSORS) ?? sizeOf(ONNX)}` : ""}`;
-    this.#folder = path.join(home, `${path.basename(this.name)}-${digestOf(this.key).slice(-12)}`);
+    const name = `${path.basename(this.name)}-${digestOf(this.key).slice(-12)}`;
+    this.#folder = path.join(/* turbopackIgnore: true */ home, name);
     // A machine with no network gets the runtime in the model's folder.
     this.#runtime =
-      isFolder && hasRuntime(source) ? source : path.join(home, `onnxruntime-${RUNTIME_VERSION}`);
+      isFolder && hasRuntime(source)
+        ? source
+        : path.join(/* turbopackIgnore: true */ home, `onnxruntime-${RUNTIME_VERSION}`);
   }
 
   get isInstalled(): boolean {
-    return fs.existsSync(this.#folder) && hasRuntime(this.#runtime);
+    return fs.existsSync(/* turbopackIgnore: true */ this.#folder) && hasRuntime(this.#runtime);
   }
 
   /** Throws a `ModelError` if it fails. If another process on this machine is at it, waits for that. */
@@ -89,7 +92,7 @@ export class LocalModel {
     try {
       // What a process left when it was killed.
       await fs.promises.rm(draft, { recursive: true, force: true });
-      if (!fs.existsSync(this.#folder))
+      if (!fs.existsSync(/* turbopackIgnore: true */ this.#folder))
         await inDraft(async () => {
           onProgress({ stage: "download" });
           await fetchModel(
