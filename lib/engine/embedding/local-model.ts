@@ -77,7 +77,7 @@ export class LocalModel {
 
   async #install(signal: AbortSignal, onProgress: (progress: InstallProgress) => void): Promise<void> {
     await fs.promises.mkdir(this.home, { recursive: true });
-    const draft = path.join(this.home, "draft");
+    const draft = path.join(/* turbopackIgnore: true */ this.home, "draft");
     const inDraft = async (work: () => Promise<void>) => {
       await fs.promises.mkdir(draft, { recursive: true });
       await work().finally(() => fs.promises.rm(draft, { recursive: true, force: true }));

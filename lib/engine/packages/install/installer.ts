@@ -53,7 +53,7 @@ const INSTALLER_VARIABLES =
   /^(PATH|HOME|TMPDIR|XDG_.*|PIP_.*|npm_config_(registry|userconfig|globalconfig|cache|cafile|.*proxy|\/\/.*)|(https?|no)_proxy|SSL_CERT_.*|REQUESTS_CA_BUNDLE|NODE_EXTRA_CA_CERTS)$/i;
 
 export function packagesFolder(...parts: string[]): string {
-  return path.join(readSettings().home, "packages", ...parts);
+  return path.join(/* turbopackIgnore: true */ readSettings().home, "packages", ...parts);
 }
 
 interface Command {
