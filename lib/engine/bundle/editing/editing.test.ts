@@ -30,6 +30,12 @@ test("a conflict keeps both sides, also in text that is too repetitive to compar
   expect([hasConflict(merged), merged.includes("A"), merged.includes("Z")]).toEqual([true, true, true]);
 });
 
+test("typing on after a conflict changes one's own side, and nests no second conflict", () => {
+  const conflicted = mergeText("a\nb\nc", "a\n一\nc", "a\n二\nc");
+  const continued = mergeText("a\n二\nc", mergeText("a\n一\nc", conflicted, "a\n一\n三\nc"), "a\n二四\nc");
+  expect(findConflict(continued)).toEqual({ before: "a\n", first: "一\n三\n", second: "二四\n", after: "c" });
+});
+
 const apply = (texts: SkillTexts, ...changes: FormChange[]) =>
   changes.reduce((all, change) => ({ ...all, ...changeForm(all, change)! }), texts);
 

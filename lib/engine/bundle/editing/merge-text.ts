@@ -1,6 +1,6 @@
 // Three-way merges of text with Unix line ends. The browser uses these too.
 
-import { countBy, isEqual, sumBy } from "es-toolkit";
+import { countBy, isEqual, range, sumBy } from "es-toolkit";
 import { diff3Merge } from "node-diff3";
 
 /** The library's time grows with the pairs of equal lines. Past this many, the part that differs is one conflict. */
@@ -41,6 +41,8 @@ function mergeLines(o: string[], a: string[], b: string[]): string[] {
 /** Edits of neighbouring lines, such as a name and a description, are a conflict to diff3 but not to their authors. */
 function mergeRegion(o: string[], a: string[], b: string[]): string[] {
   if (isEqual(a, b)) return a;
+  const continued = continueInConflict(o, a, b) ?? continueInConflict(o, b, a);
+  if (continued) return continued;
   const isLineByLine =
     a.length === o.length &&
     b.length === o.length &&
@@ -50,9 +52,25 @@ function mergeRegion(o: string[], a: string[], b: string[]): string[] {
     : [OPENING, ...a, DIVIDER, ...b, CLOSING];
 }
 
+/**
+ * Someone goes on typing before they see that their lines have become one side of a conflict. That edit belongs in
+ * their side, since nobody could resolve conflicts within conflicts. Null if this is not such a case.
+ */
+function continueInConflict(o: string[], marked: string[], edited: string[]): string[] | null {
+  if (!marked.some(isMarker) || [...o, ...edited].some(isMarker)) return null;
+  const isOwnSide = (at: number) =>
+    (at === 0 || marked[at - 1] === OPENING || marked[at - 1] === DIVIDER) &&
+    [undefined, DIVIDER, CLOSING].includes(marked[at + o.length]) &&
+    o.every((line, offset) => marked[at + offset] === line);
+  const at = range(marked.length - o.length + 1).find(isOwnSide);
+  return at === undefined ? null : [...marked.slice(0, at), ...edited, ...marked.slice(at + o.length)];
+}
+
+const isMarker = (line: string) => line === OPENING || line === DIVIDER || line === CLOSING;
+
 /** Whether any marker is left, even of a conflict that someone has half resolved by hand. */
 export function hasConflict(text: string): boolean {
-  return text.split("\n").some((line) => line === OPENING || line === DIVIDER || line === CLOSING);
+  return text.split("\n").some(isMarker);
 }
 
 /** The first conflict that is whole, with the text around it. */
