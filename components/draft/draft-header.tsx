@@ -82,6 +82,7 @@ function PublishForm() {
       <TextField label={t("Change summary")} name="changelog" hint={t("Shown in the changelog.")} />
       <Checkbox
         name="hold"
+        defaultChecked={draft.isBaseHeld}
         label={t("Hold")}
         hint={t(
           "Publish the version without making it live, so that you can start a canary or release it later.",
@@ -115,6 +116,15 @@ export function DraftNotices() {
           })}
         </p>
       </Notice>
+    );
+  if (draft.isBaseHeld && !version)
+    return (
+      <Notice
+        tone="warn"
+        title={t("This draft includes the changes of version {version}, which is held and not live.", {
+          version: draft.baseVersion!,
+        })}
+      />
     );
   return (
     version && (

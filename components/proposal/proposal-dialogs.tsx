@@ -4,6 +4,7 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 
 import { useT } from "#use-t";
+import { useDraft } from "@/components/draft/draft-context";
 import { Button } from "@/components/ui/button";
 import { Checkbox, TextAreaField, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
@@ -22,7 +23,12 @@ type Summary = Pick<ProposalView, "title" | "description">;
 
 /** Proposes a draft or, given its present summary, changes that. */
 export function ProposeDialog({ id, summary, isMain }: { id: string; summary?: Summary; isMain?: boolean }) {
-  const [t, router] = [useT(), useRouter()];
+  const [t, router, { session }] = [useT(), useRouter(), useDraft()];
+  async function propose(input: Summary & { id: string }) {
+    if (!(await session.sync()) && session.state.problem)
+      return { ok: false as const, problem: session.state.problem };
+    return proposeDraftAction(input);
+  }
   return (
     <FormDialog
       trigger={summary ? t("Edit summary") : t("Propose")}
@@ -35,7 +41,7 @@ export function ProposeDialog({ id, summary, isMain }: { id: string; summary?: S
               "The skill's owners are notified, or the namespace's publishers for a new skill. You can keep editing afterwards.",
             )
       }
-      action={proposeDraftAction}
+      action={propose}
       toInput={({ text }) => ({ id, title: text("title"), description: text("description") })}
       fields={["title", "description"]}
       submit={summary ? t("Save summary") : t("Send proposal")}
@@ -70,7 +76,8 @@ export function AcceptDialog({
   proposer,
   title,
   digest,
-}: DecisionProps & { title: string; digest: string }) {
+  isBaseHeld,
+}: DecisionProps & { title: string; digest: string; isBaseHeld: boolean }) {
   const t = useT();
   // Sending a comment redraws the page, which must not quietly put other changes under this button.
   const [seen, setSeen] = useState(digest);
@@ -106,7 +113,11 @@ export function AcceptDialog({
         rows={2}
         maxLength={2000}
       />
-      <Checkbox label={t("Hold the version until someone releases it")} name="hold" />
+      <Checkbox
+        label={t("Hold the version until someone releases it")}
+        name="hold"
+        defaultChecked={isBaseHeld}
+      />
     </FormDialog>
   );
 }

@@ -66,7 +66,13 @@ export function ProposalHeader({ draft, proposal, diff }: Props) {
             {cannotAccept ? (
               <DisabledButton reason={cannotAccept}>{t("Accept proposal")}</DisabledButton>
             ) : (
-              <AcceptDialog id={id} proposer={proposer} title={title} digest={diff.digest} />
+              <AcceptDialog
+                id={id}
+                proposer={proposer}
+                title={title}
+                digest={diff.digest}
+                isBaseHeld={draft.isBaseHeld}
+              />
             )}
           </>
         )}

@@ -5,7 +5,7 @@ import { id, personView } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
 import { draftEditObstacle, findDraft } from "./shared/draft-access";
-import { findOvertakingVersion } from "./shared/draft-base";
+import { findOvertakingVersion, isBaseHeld } from "./shared/draft-base";
 
 export const draftStatus = z.enum(["draft", "proposed", "accepted", "closed"]);
 
@@ -18,6 +18,8 @@ const draftView = z.object({
   /** The skill that it changes, and the version that it builds on. Null for a new skill. */
   skill: z.string().nullable(),
   baseVersion: z.string().nullable(),
+  /** If so, the draft is held too, unless its publisher says otherwise. */
+  isBaseHeld: z.boolean(),
   /** A version that must be merged in before the draft is published. */
   overtakenBy: z.string().nullable(),
   published: z.object({ skill: z.string(), version: z.string() }).nullable(),
@@ -48,6 +50,7 @@ export const getDraft = defineQuery({
       ...draft,
       skill: draft.skillId ?? null,
       baseVersion: baseVersion?.number ?? null,
+      isBaseHeld: isBaseHeld(draft),
       overtakenBy: canEdit ? ((await findOvertakingVersion(db, draft))?.number ?? null) : null,
       published: publishedVersion && { skill: publishedVersion.skillId, version: publishedVersion.number },
       updatedAt: draft.updatedAt.toISOString(),

@@ -19,7 +19,7 @@ export const publishDraft = defineMutation({
     digest: text(100),
     changelog: text(2000).optional(),
     reason: text(2000).optional().describe("For a proposal: a message to its proposer"),
-    hold: z.boolean().default(false),
+    hold: z.boolean().optional().describe("By default, only if the draft builds on a held version"),
   }),
   output: publishedView,
   prepare: async ({ id }, { db, authorize, person }) =>

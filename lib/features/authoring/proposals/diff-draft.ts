@@ -4,7 +4,7 @@ import { contentDigest } from "@/lib/engine/bundle/content-digest";
 import { diffFiles } from "@/lib/engine/bundle/diff";
 import { addedGrants, NO_GRANTS } from "@/lib/engine/bundle/manifest/risk";
 import { diffView } from "@/lib/features/registry/catalog/diff-versions";
-import { listStoredFiles } from "@/lib/features/registry/shared/stored-files";
+import { contentObstacle, listStoredFiles } from "@/lib/features/registry/shared/stored-files";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
 import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
 import { id } from "@/lib/platform/kernel/inputs";
@@ -12,6 +12,7 @@ import { defineQuery } from "@/lib/platform/kernel/operation";
 import { messageView } from "@/lib/platform/messages/message-view";
 
 import { findDraft } from "../drafts/shared/draft-access";
+import { unsafeFindLiveBeforeBase } from "../drafts/shared/draft-base";
 import { readDraftFiles } from "../drafts/shared/draft-files";
 import { readDraftBundle } from "../drafts/shared/publishing";
 
@@ -24,14 +25,15 @@ const draftDiff = diffView.omit({ to: true, packages: true }).extend({
 
 export const diffDraft = defineQuery({
   name: "drafts.diff",
-  summary: "Compare a draft with the version that it builds on.",
+  summary: "Compare a draft with the version that it builds on or, if that is unreleased, with the live one.",
   route: "GET /drafts/{id}/diff",
   permission: "skills.read",
   input: z.object({ id }),
   output: draftDiff,
   async handle({ id }, { db, authorize, person }) {
     const draft = await authorize(findDraft(db, id, person));
-    const base = draft.baseVersion;
+    const live = await unsafeFindLiveBeforeBase(db, draft);
+    const base = live && !(await contentObstacle(db, person, live)) ? live : draft.baseVersion;
     // Read once, so that the lines, the permissions and the digest are all of the same files.
     const source = await readDraftFiles(db, draft);
     const bundle = await readDraftBundle(db, person, draft, source).catch(asRefusal);

@@ -1,4 +1,4 @@
-import { type StoredVersion, withSkill } from "@/lib/features/registry/shared/versions";
+import { type StoredVersion, unsafeFindVersion, withSkill } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
 
 /** The version that the next one should build on: the last published that is live, held or in review. */
@@ -23,4 +23,21 @@ export async function findOvertakingVersion(
   if (!head || head.id === base.id) return null;
   // The draft may be what puts a rejected version right, so it keeps that version's changes.
   return base.state === "rejected" && head.publishedAt < base.publishedAt ? null : head;
+}
+
+/**
+ * The live version, if the draft builds on a later one that has not been released. Publishing the draft would release
+ * that version's changes too.
+ */
+export async function unsafeFindLiveBeforeBase(
+  db: Db,
+  { baseVersion: base }: { baseVersion: StoredVersion | null },
+): Promise<StoredVersion | null> {
+  const live = base && !base.releasedAt ? await unsafeFindVersion(db, `${base.skillId}@live`) : null;
+  return live && live.publishedAt < base!.publishedAt ? live : null;
+}
+
+/** Whether the draft has the changes of a version that someone has kept from going live. */
+export function isBaseHeld({ baseVersion: base }: { baseVersion: StoredVersion | null }): boolean {
+  return base?.held ?? false;
 }

@@ -11,7 +11,7 @@ import { msg } from "@/lib/platform/messages/message";
 
 import { recordAcceptance } from "../../proposals/shared/draft-events";
 import { draftEditObstacle, type StoredDraft } from "./draft-access";
-import { findOvertakingVersion } from "./draft-base";
+import { findOvertakingVersion, isBaseHeld } from "./draft-base";
 import { readDraftFiles } from "./draft-files";
 
 /** Reads and checks the draft as a skill, or throws why it isn't one. This is slow, so call it outside a transaction. */
@@ -40,7 +40,12 @@ export async function publishLockedDraft(
   publisher: Person,
   draft: StoredDraft,
   bundle: Awaited<ReturnType<typeof readDraftBundle>>,
-  { digest, changelog, reason, hold }: { digest: string; changelog?: string; reason?: string; hold: boolean },
+  {
+    digest,
+    changelog,
+    reason,
+    hold,
+  }: { digest: string; changelog?: string; reason?: string; hold?: boolean },
 ) {
   const obstacle = draftEditObstacle(publisher, draft);
   if (obstacle) throw obstacle;
@@ -52,7 +57,7 @@ export async function publishLockedDraft(
 
   const options = {
     changelog,
-    hold,
+    hold: hold ?? isBaseHeld(draft),
     coauthors: draft.editorEmails.filter((email) => email !== publisher.email),
   };
   const base = draft.baseVersion;

@@ -15,6 +15,7 @@ import { race, sql, withDatabase } from "@/lib/testing/database";
 import { addNamespace, addPerson, reload, tokenFor } from "@/lib/testing/people";
 import { publish } from "@/lib/testing/skills";
 
+import { diffDraft } from "../../proposals/diff-draft";
 import { proposeDraft } from "../../proposals/propose-draft";
 import { checkDraft } from "../check-draft";
 import { createDraft } from "../create-draft";
@@ -144,6 +145,19 @@ test("an overtaken draft is merged forward, and never undoes the newer version",
     "mine",
     "A\r\nb\r\n",
   ]);
+});
+
+test("a small edit doesn't release a held version's changes unseen", async () => {
+  const owner = await addPerson("publisher");
+  await publish(owner, { [path]: memo("One.") });
+  await publish(owner, { [path]: memo("One."), "unreleased.md": "Not yet." }, { hold: true });
+  const { id } = await execute(editSkill, owner, { skill });
+  await execute(saveDraftFile, owner, { id, path, text: memo("One!") });
+  expect(await execute(diffDraft, owner, { id })).toMatchObject({
+    from: "1.0.0",
+    files: [{ path }, { path: "unreleased.md" }],
+  });
+  expect(await publishAs(owner, id)).toMatchObject({ status: "held" });
 });
 
 test("a server-only skill's files reach no draft of someone who may not read them", async () => {
