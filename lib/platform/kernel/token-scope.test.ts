@@ -52,6 +52,7 @@ test("a reporting token can use no operation but the reports", () => {
   );
   expect(allowed.map(({ name }) => name).toSorted()).toEqual([
     "installs.report",
+    "usage.check",
     "usage.report",
     "usage.reportHook",
     "usage.reportTelemetry",
