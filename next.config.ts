@@ -11,8 +11,6 @@ const config: NextConfig = {
   poweredByHeader: false,
   images: { unoptimized: true },
   outputFileTracingRoot: import.meta.dirname,
-  // Next.js takes a path that is built at run time as a pattern, and would ship every file of ours that fits it.
-  outputFileTracingExcludes: { "**": ["./{app,bench,components,dist,docs,drill,e2e,lib,scripts,skills}/**"] },
   // `npm test` checks the types; users who only start Skillyard shouldn't wait for that.
   typescript: { ignoreBuildErrors: true },
   experimental: {

@@ -80,7 +80,9 @@ function buildConsole() {
   console.error("Building the console…");
   run("next build", { NODE_ENV: "production", SKILLYARD_PACKAGE_ROOT: process.cwd() });
   fs.rmSync("dist/web", { recursive: true, force: true });
-  copyThroughLinks(".next/standalone", "dist/web");
+  // Next.js takes a path that is built at run time as a pattern, and adds every file of ours that fits it.
+  for (const name of [".next", "node_modules", "package.json", "server.js"])
+    copyThroughLinks(`.next/standalone/${name}`, `dist/web/${name}`);
   copyThroughLinks(".next/static", "dist/web/.next/static");
 }
 
