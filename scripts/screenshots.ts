@@ -28,6 +28,15 @@ try {
 
   await page.goto("/skill-audit", { waitUntil: "networkidle" });
   await take("skill-audit", "text=Success rate dropped");
+
+  await page.goto("/skills/default/changelog-writer?tab=quality&section=evaluations", {
+    waitUntil: "networkidle",
+  });
+  await take("evaluation", "text=Compared with no skill");
+
+  await page.goto("/skills/support/customer-help", { waitUntil: "networkidle" });
+  await page.getByRole("button", { name: "Propose change" }).click();
+  await take("editor", "text=Similar skills");
 } finally {
   await browser.close();
   await instance.remove();
