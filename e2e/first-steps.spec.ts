@@ -86,6 +86,10 @@ test("a new admin follows the printed link and the checklist, alone", async ({ i
   await button(page, "Close").click();
   await goTo(page, "Overview");
   await expect(page.getByRole("heading", { name: "Pending approvals", exact: true })).toBeVisible();
+  // The step that is left would download the model.
+  await expect(page.getByText("7 of 8 done")).toBeVisible();
+  await expect(button(page, "Turn on")).toBeVisible();
+  await button(page, "Hide").click();
   await expect(page.getByText("Getting started")).toHaveCount(0);
 
   const colleague = await newBrowser();

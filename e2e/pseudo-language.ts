@@ -45,6 +45,8 @@ const DATA = {
   versions: "name, description, instructions, triggers, changelog, reason",
   version_files: "path",
   blobs: "encode(bytes, 'escape')",
+  drafts: "name",
+  draft_files: "path, encode(bytes, 'escape')",
   runs: "input, result, log, reason, task_id",
   run_files: "path",
   routes: "request",
