@@ -103,7 +103,7 @@ test("a skill goes through publish, review, canary, rollback, promotion and depr
   await test.step("an edit in the browser is tried, promoted, and rolled back", async () => {
     await visit(publisher, `${page}?tab=files`);
     await button(publisher, "Edit file").click();
-    await expect(publisher.getByText("based on version 2.0.0")).toBeVisible();
+    await expect(publisher.getByText("based on version 1.0.0")).toBeVisible();
     const editor = publisher.getByRole("textbox", { name: "skill.yaml" });
     await editor.fill("name: [postage");
     await expect(publisher.getByText("Not ready to publish")).toBeVisible();

@@ -12,7 +12,7 @@ import { hashOfPlace } from "./editor/place";
 
 interface Props extends ButtonStyle {
   skill: string;
-  /** By default, the newest version that is live, held or in review. */
+  /** By default, the newest version that is live or in review. */
   version?: string;
   /** The file to open. */
   file?: string;

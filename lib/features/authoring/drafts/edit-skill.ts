@@ -4,6 +4,7 @@ import { unapprovedAuthorsOf } from "@/lib/features/registry/publishing/shared/e
 import { skillId, versionNumber } from "@/lib/features/registry/shared/skill-id";
 import { contentObstacle, listStoredFiles } from "@/lib/features/registry/shared/stored-files";
 import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
+import { databaseNow } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
@@ -18,11 +19,13 @@ export const editSkill = defineMutation({
   route: "POST /skills/{skill}/drafts",
   permission: "skills.read",
   tokenScope: "full",
-  /** Without `version`, the draft starts from the newest version that is live, held or in review. */
+  /** Without `version`, the draft starts from the newest version that is live or in review. */
   input: z.object({ skill: skillId, version: versionNumber.optional() }),
   output: z.object({ id: z.string(), digest: z.string() }),
   async handle({ skill, version }, { tx, authorize, person }) {
-    const base = await authorize(unsafeFindHead(tx, skill));
+    // A held version may be a canary that was rolled back, so a draft builds on one only if it is asked to.
+    const unheld = version ? null : await unsafeFindHead(tx, skill, await databaseNow(tx));
+    const base = await authorize(unheld ?? unsafeFindHead(tx, skill));
     const origin = version
       ? await authorize(unsafeFindVersion(tx, `${skill}@${version}`), `${skill}@${version}`)
       : base;

@@ -1,12 +1,19 @@
 import { type StoredVersion, unsafeFindVersion, withSkill } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
 
-/** The version that the next one should build on: the last published that is live, held or in review. */
-export async function unsafeFindHead(db: Db, skillId: string) {
+/**
+ * The version that the next one should build on: the last published that is live, held or in review. Held versions from
+ * before `heldSince` are passed over.
+ */
+export async function unsafeFindHead(db: Db, skillId: string, heldSince = new Date(0)) {
   const version = await db.version.findFirst({
     where: {
       skillId,
-      OR: [{ currentOf: { id: skillId } }, { state: "in_review" }, { state: "ready", held: true }],
+      OR: [
+        { currentOf: { id: skillId } },
+        { state: "in_review" },
+        { state: "ready", held: true, publishedAt: { gte: heldSince } },
+      ],
     },
     orderBy: { publishedAt: "desc" },
     ...withSkill,
@@ -17,9 +24,9 @@ export async function unsafeFindHead(db: Db, skillId: string) {
 /** The version that a draft must be merged with before it is published. Null if it is up to date. */
 export async function findOvertakingVersion(
   db: Db,
-  { baseVersion: base }: { baseVersion: StoredVersion | null },
+  { baseVersion: base, createdAt }: { baseVersion: StoredVersion | null; createdAt: Date },
 ): Promise<StoredVersion | null> {
-  const head = base && (await unsafeFindHead(db, base.skillId));
+  const head = base && (await unsafeFindHead(db, base.skillId, base.held ? undefined : createdAt));
   if (!head || head.id === base.id) return null;
   // The draft may be what puts a rejected version right, so it keeps that version's changes.
   return base.state === "rejected" && head.publishedAt < base.publishedAt ? null : head;

@@ -150,8 +150,18 @@ test("an overtaken draft is merged forward, and never undoes the newer version",
 test("a small edit doesn't release a held version's changes unseen", async () => {
   const owner = await addPerson("publisher");
   await publish(owner, { [path]: memo("One.") });
-  await publish(owner, { [path]: memo("One."), "unreleased.md": "Not yet." }, { hold: true });
-  const { id } = await execute(editSkill, owner, { skill });
+  const { version } = await publish(
+    owner,
+    { [path]: memo("One."), "unreleased.md": "Not yet." },
+    { hold: true },
+  );
+  const ofLive = await execute(editSkill, owner, { skill });
+  expect(await execute(getDraft, owner, { id: ofLive.id })).toMatchObject({
+    baseVersion: "1.0.0",
+    overtakenBy: null,
+  });
+
+  const { id } = await execute(editSkill, owner, { skill, version });
   await execute(saveDraftFile, owner, { id, path, text: memo("One!") });
   expect(await execute(diffDraft, owner, { id })).toMatchObject({
     from: "1.0.0",
