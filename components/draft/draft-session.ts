@@ -2,7 +2,14 @@
 
 import pLimit from "p-limit";
 
-import { mergeText } from "@/lib/engine/bundle/editing/merge-text";
+import {
+  type ConflictChoice,
+  findConflict,
+  hasConflict,
+  mergeText,
+  resolveConflict,
+  type TextConflict,
+} from "@/lib/engine/bundle/editing/merge-text";
 import type { DraftView } from "@/lib/features/authoring/drafts/get-draft";
 import type { ActionResult, Problem } from "@/lib/platform/errors/problem";
 import { withQuery } from "@/lib/surfaces/web/search-params";
@@ -15,6 +22,16 @@ interface OpenFile {
   /** The server's text that `text` was last merged with, and its hash. */
   base: string | null;
   hash: string;
+  /**
+   * The server's text, if a conflict arose in it while the file was open. `text` and `base` then stay the user's own, so
+   * that typing isn't interrupted.
+   */
+  conflicted?: string;
+}
+
+/** The first conflict that the user has to resolve, with whatever they have typed since. */
+export function conflictOf({ text, base, conflicted }: OpenFile): TextConflict | null {
+  return findConflict(conflicted ? mergeText(base!, conflicted, text!) : (text ?? ""));
 }
 
 export interface DraftState {
@@ -67,6 +84,18 @@ export class DraftSession {
     this.#timer ??= setTimeout(() => void this.sync(), TYPING_PAUSE_MS);
   }
 
+  /** Resolves the conflict that `conflictOf` gives. */
+  async resolve(path: string, keep: ConflictChoice): Promise<void> {
+    await this.#inTurn(() => {
+      const file = this.state.files.get(path);
+      const conflict = file && conflictOf(file);
+      if (!conflict) return;
+      const text = resolveConflict(conflict, keep);
+      this.#setFile(path, { text, base: file.conflicted ?? file.base, hash: file.hash });
+    });
+    await this.sync();
+  }
+
   /** Saves what is unsaved, and reads what has changed. Resolves to whether everything is saved. */
   sync(): Promise<boolean> {
     clearTimeout(this.#timer);
@@ -89,6 +118,16 @@ export class DraftSession {
       if (outcome.ok) this.#set({ changedElsewhere });
       return outcome;
     });
+  }
+
+  /** The server refuses if the file has changes that the user hasn't seen. Their own last words are none of those. */
+  async remove(path: string): Promise<ActionResult<unknown>> {
+    const hashIn = ({ files, draft }: DraftState) =>
+      files.get(path)?.hash || draft.files.find((file) => file.path === path)?.hash;
+    const seen = this.state;
+    await this.sync();
+    const hash = hashIn(this.state.changedElsewhere === seen.changedElsewhere ? this.state : seen);
+    return this.change(withQuery("/file", { path, hash }), { method: "DELETE" });
   }
 
   dismissChanges(): void {
@@ -156,7 +195,11 @@ export class DraftSession {
     const typed = this.state.files.get(path)?.text ?? null;
     if (stored === null && typed !== since) return;
     const text = stored === null || typed === null ? stored : mergeText(since ?? "", stored, typed);
-    this.#setFile(path, { text, base: stored, hash });
+    const isNewConflict = typed !== null && !hasConflict(typed) && findConflict(text!) !== null;
+    this.#setFile(
+      path,
+      isNewConflict ? { text: typed, base: since, hash, conflicted: stored! } : { text, base: stored, hash },
+    );
   }
 
   #isUnsaved(path: string, { text, base, hash }: OpenFile): boolean {

@@ -1,11 +1,11 @@
-import { Annotation, type ChangeSpec, EditorState, StateEffect, Transaction } from "@codemirror/state";
+import { Annotation, EditorState, StateEffect, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { diffLines } from "diff";
 import { useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 
 import { useT } from "#use-t";
 
 import { baseExtensions, loadLanguage } from "./code-setup";
+import { changesBetween } from "./keep-cursor";
 
 const fromOutside = Annotation.define<true>();
 
@@ -79,16 +79,4 @@ export function CodeEditor({
       className="h-[28rem] overflow-hidden rounded-md border border-edge text-base -outline-offset-1 outline-accent focus-within:outline-2 sm:text-[13px]"
     />
   );
-}
-
-/** Line by line, so that the cursor and the selection stay where they were. */
-function changesBetween(before: string, after: string): ChangeSpec {
-  const parts = diffLines(before, after, { timeout: 200 });
-  if (!parts) return { from: 0, to: before.length, insert: after };
-  let from = 0;
-  return parts.flatMap(({ added, removed, value }): ChangeSpec[] => {
-    if (added) return [{ from, insert: value }];
-    from += value.length;
-    return removed ? [{ from: from - value.length, to: from }] : [];
-  });
 }

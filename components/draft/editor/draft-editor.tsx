@@ -135,10 +135,17 @@ function FormPane({ takesParameters }: { takesParameters: boolean }) {
   const form = [...files].some(([path, { text }]) => isSkillFile(path) && text === null)
     ? null
     : readForm(Object.fromEntries(texts));
-  if (form)
-    return <SkillFields texts={Object.fromEntries(texts)} form={form} takesParameters={takesParameters} />;
-  const conflicted = texts.find(([, text]) => findConflict(text));
-  if (conflicted) return <ConflictChooser path={conflicted[0]} text={conflicted[1]} />;
+  if (form || texts.some(([, text]) => findConflict(text)))
+    return (
+      <>
+        {texts.map(([path]) => (
+          <ConflictChooser key={path} path={path} />
+        ))}
+        {form && (
+          <SkillFields texts={Object.fromEntries(texts)} form={form} takesParameters={takesParameters} />
+        )}
+      </>
+    );
   if (texts.length === 0)
     return <Notice tone="warn" title={t("A skill needs a file named SKILL.md. Add one to continue.")} />;
   return (

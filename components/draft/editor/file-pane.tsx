@@ -69,10 +69,7 @@ export function FilePane({ path, line }: Place) {
               submit={t("Remove file")}
               input={null}
               action={async () => {
-                const hash = file?.hash || stored?.hash;
-                const outcome = await session.change(withQuery("/file", { path, hash }), {
-                  method: "DELETE",
-                });
+                const outcome = await session.remove(path);
                 if (outcome.ok) location.hash = FORM_HASH;
                 return outcome;
               }}
@@ -80,8 +77,8 @@ export function FilePane({ path, line }: Place) {
           </>
         )}
       </div>
-      {text && <ConflictChooser path={path} text={text} />}
-      {stored?.hasConflict && draft.canEdit && file && !hasConflict(file.base ?? "") && (
+      <ConflictChooser path={path} />
+      {stored?.hasConflict && draft.canEdit && file && !hasConflict(file.conflicted ?? file.base ?? "") && (
         <Notice
           tone="warn"
           title={t("The draft and a newer version disagree about this file. Keep it or remove it.")}

@@ -13,6 +13,7 @@ import {
 
 import { useDraft } from "../draft-context";
 import { CodeEditor } from "./code-editor";
+import { useKeptCursor } from "./keep-cursor";
 import { ParameterFields } from "./parameter-fields";
 import { Preview } from "./preview";
 import { toLines, useTyped } from "./use-typed";
@@ -34,6 +35,7 @@ export function SkillFields({ texts, form, takesParameters }: Props) {
   const [examples, setExamples] = useTyped(form.examples.join("\n"), (typed) =>
     uniq(toLines(typed)).join("\n"),
   );
+  const [descriptionProps, examplesProps] = [useKeptCursor(description), useKeptCursor(examples)];
   function change(edit: FormChange) {
     const changed = changeForm(texts, edit);
     setRefused(!changed);
@@ -74,14 +76,14 @@ export function SkillFields({ texts, form, takesParameters }: Props) {
         <TextAreaField
           label={t("Description")}
           rows={3}
-          value={description}
+          {...descriptionProps}
           onChange={typeInto("description", setDescription)}
           hint={t("What the skill does, when to use it, and when not to. Agents choose a skill by this.")}
         />
         <TextAreaField
           label={t("Example requests")}
           rows={3}
-          value={examples}
+          {...examplesProps}
           onChange={({ target: { value } }) => {
             setExamples(value);
             change({ field: "examples", value: uniq(toLines(value)) });

@@ -6,6 +6,20 @@ import { changeForm, type FormChange, readForm, type SkillTexts } from "./skill-
 test.each([
   ["edits apart", "a\nb\nc\n", "A\nb\nc\n", "a\nb\nC\nd\n", "A\nb\nC\nd\n"],
   ["neighbouring lines", "a\nb\n", "A\nb\n", "a\nB\n", "A\nB\n"],
+  [
+    "two sentences",
+    "Be kind. Be brief.",
+    "Be very kind. Be brief.",
+    "Be kind. Be exact.\nSign. ",
+    "Be very kind. Be exact.\nSign. ",
+  ],
+  [
+    "Chinese sentences",
+    "先道歉。再退款。",
+    "先诚恳道歉。再退款。",
+    "先道歉。再换货😀。",
+    "先诚恳道歉。再换货😀。",
+  ],
   ["the same edit twice", "a\nb\nc", "A\nb\nc", "A\nb\nC", "A\nb\nC"],
   [
     "lines that are names in every object",
@@ -25,6 +39,12 @@ test("a conflict keeps both sides, also in text that is too repetitive to compar
     second: "二\n",
     after: "c",
   });
+  for (const [base, first, second] of [
+    ["v: 1.0.0", "v: 1.1.0", "v: 1.0.1"],
+    ["三十天内", "五十天内", "三十五天内"],
+    ["a\nb c\nd", "a\nd", "a\nb c e\nd"],
+  ] as const)
+    expect(hasConflict(mergeText(base, first, second))).toBe(true);
   const blank = "\n".repeat(200_000);
   const merged = mergeText(`a${blank}z`, `A${blank}z`, `a${blank}\nZ`);
   expect([hasConflict(merged), merged.includes("A"), merged.includes("Z")]).toEqual([true, true, true]);
@@ -34,6 +54,9 @@ test("typing on after a conflict changes one's own side, and nests no second con
   const conflicted = mergeText("a\nb\nc", "a\n一\nc", "a\n二\nc");
   const continued = mergeText("a\n二\nc", mergeText("a\n一\nc", conflicted, "a\n一\n三\nc"), "a\n二四\nc");
   expect(findConflict(continued)).toEqual({ before: "a\n", first: "一\n三\n", second: "二四\n", after: "c" });
+  const typedOn = conflicted.replace("二", "二四");
+  expect(mergeText(conflicted, typedOn, "a\n二\nc")).toBe("a\n二四\nc");
+  expect(mergeText(conflicted, typedOn, "a\n一\nc")).toBe(typedOn);
 });
 
 const apply = (texts: SkillTexts, ...changes: FormChange[]) =>

@@ -3,8 +3,11 @@
 import { countBy, isEqual, range, sumBy } from "es-toolkit";
 import { diff3Merge } from "node-diff3";
 
-/** The library's time grows with the pairs of equal lines. Past this many, the part that differs is one conflict. */
+/** The library's time grows with the pairs of equal lines or words. What would take a merge past this is a conflict. */
 const MAX_EQUAL_PAIRS = 500_000;
+
+/** Longer passages, counted in all three versions, are merged only by line. */
+const MAX_WORD_MERGE_LENGTH = 60_000;
 
 const [OPENING, DIVIDER, CLOSING] = ["<<<<<<< first edit", "======= second edit", ">>>>>>> end of conflict"];
 const CONFLICT = new RegExp(
@@ -12,34 +15,54 @@ const CONFLICT = new RegExp(
   "m",
 );
 
+/** A word with the spaces before it. Chinese has no spaces, so each character is a word, except within a number. */
+const WORD = /[^\S\n]*(?:[〇零一二两三四五六七八九十百千万亿]+|[^\s\u2e80-\u9fff\uff00-\uffef]+|\S)|\s/gu;
+
+/** The base, the first edit and the second edit, as lines or as words. */
+type Versions = [o: string[], a: string[], b: string[]];
+type Region = { ok: string[]; conflict?: never } | { ok?: never; conflict: Versions };
+type Budget = { pairs: number };
+
 /** `first` and `second` are two edits of `base`. Where they disagree, both are kept, between markers. */
 export function mergeText(base: string, first: string, second: string): string {
   if (first === base || first === second) return second;
   if (second === base) return first;
-  const [o, a, b] = [base.split("\n"), first.split("\n"), second.split("\n")];
+  const chosen = repeatChoice(base, first, second) ?? repeatChoice(base, second, first);
+  if (chosen !== null) return chosen;
+  const budget = { pairs: MAX_EQUAL_PAIRS };
+  return findRegions([base.split("\n"), first.split("\n"), second.split("\n")], budget)
+    .flatMap(({ ok, conflict }) => ok ?? mergeRegion(conflict, budget))
+    .join("\n");
+}
+
+function findRegions([o, a, b]: Versions, budget: Budget): Region[] {
   const shortest = Math.min(o.length, a.length, b.length);
   const agreeAt = (at: number) => o.at(at) === a.at(at) && o.at(at) === b.at(at);
   let [head, tail] = [0, 0];
   while (head < shortest && agreeAt(head)) head++;
   while (head + tail < shortest && agreeAt(-1 - tail)) tail++;
-  const middleOf = (lines: string[]) => lines.slice(head, lines.length - tail);
-  const middle = mergeLines(middleOf(o), middleOf(a), middleOf(b));
-  return [...o.slice(0, head), ...middle, ...o.slice(o.length - tail)].join("\n");
+  const middleOf = (parts: string[]) => parts.slice(head, parts.length - tail);
+  const middle = compare([middleOf(o), middleOf(a), middleOf(b)], budget);
+  return [{ ok: o.slice(0, head) }, ...middle, { ok: o.slice(o.length - tail) }];
 }
 
-function mergeLines(o: string[], a: string[], b: string[]): string[] {
-  // Keys have a prefix, because the library keeps lines in a plain object.
-  const [keysO, keysA, keysB] = [o, a, b].map((lines) => lines.map((line) => `.${line}`));
-  const counts = countBy(keysO!, (key) => key);
-  if (sumBy([...keysA!, ...keysB!], (key) => counts[key] ?? 0) > MAX_EQUAL_PAIRS) return mergeRegion(o, a, b);
-  const toLines = (keys: string[]) => keys.map((key) => key.slice(1));
-  return diff3Merge(keysA!, keysO!, keysB!).flatMap(({ ok, conflict }) =>
-    conflict ? mergeRegion(toLines(conflict.o), toLines(conflict.a), toLines(conflict.b)) : toLines(ok!),
+function compare(versions: Versions, budget: Budget): Region[] {
+  // Keys have a prefix, because the library keeps them in a plain object.
+  const [o, a, b] = versions.map((parts) => parts.map((part) => `.${part}`));
+  const counts = countBy(o!, (key) => key);
+  const pairs = sumBy([...a!, ...b!], (key) => counts[key] ?? 0);
+  if (pairs > budget.pairs) return [{ conflict: versions }];
+  budget.pairs -= pairs;
+  const toParts = (keys: string[]) => keys.map((key) => key.slice(1));
+  return diff3Merge(a!, o!, b!).map(({ ok, conflict }): Region =>
+    conflict
+      ? { conflict: [toParts(conflict.o), toParts(conflict.a), toParts(conflict.b)] }
+      : { ok: toParts(ok!) },
   );
 }
 
-/** Edits of neighbouring lines, such as a name and a description, are a conflict to diff3 but not to their authors. */
-function mergeRegion(o: string[], a: string[], b: string[]): string[] {
+/** Edits of neighbouring lines, or of two sentences in one line, are a conflict to diff3 but not to their authors. */
+function mergeRegion([o, a, b]: Versions, budget: Budget): string[] {
   if (isEqual(a, b)) return a;
   const continued = continueInConflict(o, a, b) ?? continueInConflict(o, b, a);
   if (continued) return continued;
@@ -49,7 +72,33 @@ function mergeRegion(o: string[], a: string[], b: string[]): string[] {
     o.every((line, at) => a[at] === line || b[at] === line || a[at] === b[at]);
   return isLineByLine
     ? o.map((line, at) => (a[at] === line ? b[at]! : a[at]!))
-    : [OPENING, ...a, DIVIDER, ...b, CLOSING];
+    : (mergeWords([o, a, b], budget) ?? [OPENING, ...a, DIVIDER, ...b, CLOSING]);
+}
+
+/** Null if both changed the same word or neighbouring words, or one removed the lines that the other changed. */
+function mergeWords([o, a, b]: Versions, budget: Budget): string[] | null {
+  const isPlain = (lines: string[]) => lines.length > 0 && !lines.some(isMarker);
+  if (![o, a, b].every(isPlain) || sumBy([...o, ...a, ...b], (line) => line.length) > MAX_WORD_MERGE_LENGTH)
+    return null;
+  const toWords = (lines: string[]) => lines.join("\n").match(WORD) ?? [];
+  const regions = findRegions([toWords(o), toWords(a), toWords(b)], budget);
+  if (regions.some(({ conflict }) => conflict)) return null;
+  const words = regions.flatMap(({ ok }) => ok!);
+  return words.join("").split("\n");
+}
+
+/**
+ * One person resolved a conflict while another went on typing. The choice is applied to the newer text, unless that
+ * would drop words that the chooser never saw: then the conflict stays. Null if this is not such a case.
+ */
+function repeatChoice(base: string, resolved: string, edited: string): string | null {
+  const countMarkers = (text: string) => text.split("\n").filter(isMarker).length;
+  const [seen, now] = [findConflict(base), findConflict(edited)];
+  if (!seen || !now || countMarkers(base) !== countMarkers(edited)) return null;
+  const choice = CHOICES.find((each) => resolveConflict(seen, each) === resolved);
+  if (!choice) return null;
+  const dropped = choice === "first" ? "second" : "first";
+  return choice === "both" || seen[dropped] === now[dropped] ? resolveConflict(now, choice) : edited;
 }
 
 /**
@@ -73,10 +122,25 @@ export function hasConflict(text: string): boolean {
   return text.split("\n").some(isMarker);
 }
 
+export interface TextConflict {
+  before: string;
+  first: string;
+  second: string;
+  after: string;
+}
+
+const CHOICES = ["first", "second", "both"] as const;
+export type ConflictChoice = (typeof CHOICES)[number];
+
+export function resolveConflict(
+  { before, first, second, after }: TextConflict,
+  keep: ConflictChoice,
+): string {
+  return before + { first, second, both: first + second }[keep] + after;
+}
+
 /** The first conflict that is whole, with the text around it. */
-export function findConflict(
-  text: string,
-): { before: string; first: string; second: string; after: string } | null {
+export function findConflict(text: string): TextConflict | null {
   const found = CONFLICT.exec(text);
   if (!found) return null;
   const [whole, first, second] = found;
