@@ -38,7 +38,7 @@ export function DraftActions({ offersPublish, children }: { offersPublish: boole
           toInput={() => ({ id: draft.id })}
           submit={t("Delete draft")}
           variant="danger"
-          onDone={() => router.push("/drafts")}
+          onDone={() => router.replace("/drafts")}
         />
       )}
       {children}
@@ -101,7 +101,7 @@ export function DraftNotices() {
     () => session.change("/update", { method: "POST" }),
     () => router.refresh(),
   );
-  const { published, overtakenBy: version } = draft;
+  const { published, overtakenBy: version, omittedVersion } = draft;
   if (published)
     return (
       <Notice tone="good">
@@ -110,6 +110,28 @@ export function DraftNotices() {
             version: `${published.skill}@${published.version}`,
             link: (text) => (
               <TextLink href={withQuery(`/skills/${published.skill}`, { version: published.version })}>
+                {text}
+              </TextLink>
+            ),
+          })}
+        </p>
+      </Notice>
+    );
+  if (omittedVersion)
+    return (
+      <Notice
+        tone="warn"
+        title={t("This draft doesn't include the changes of version {version}, which is held and not live.", {
+          version: omittedVersion,
+        })}
+      >
+        <p>
+          {t.rich("To build on those changes, <link>start a draft from version {version}</link>.", {
+            version: omittedVersion,
+            link: (text) => (
+              <TextLink
+                href={withQuery("/drafts/new", { skill: draft.skill!, version: omittedVersion })}
+              >
                 {text}
               </TextLink>
             ),
@@ -128,7 +150,7 @@ export function DraftNotices() {
     );
   return (
     version && (
-      <Notice tone="warn" title={t("The skill has moved on to version {version}.", { version })}>
+      <Notice tone="warn" title={t("The skill is now at version {version}.", { version })}>
         <p>
           {t(
             "Update the draft before it is published. Your edits are kept, and you decide wherever both changed the same lines.",

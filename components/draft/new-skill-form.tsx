@@ -52,7 +52,12 @@ export function NewSkillForm({ namespaces, initial }: Props) {
         choices={Object.entries(STARTS).map(([value, label]) => [value, t(label)])}
       />
       {start === "copy" && (
-        <SkillField label={t("Skill to copy")} name="copyOf" defaultValue={initial.copyOf} />
+        <SkillField
+          label={t("Skill to copy")}
+          name="copyOf"
+          defaultValue={initial.copyOf}
+          hint={t("Type part of its name, then choose the skill from the list.")}
+        />
       )}
       <TextField label={t("Name")} name="name" hint={t("A short name, such as meeting-notes.")} />
       <TextAreaField

@@ -206,7 +206,7 @@ export const RULES = {
   "example-requests": rule(
     "advice",
     phrase("The skill should have 3 to 10 example requests"),
-    phrase("List them under triggers, worded as users would ask."),
+    phrase("Add them as users would ask, under Example requests in the editor or triggers in the file."),
   ),
   "parameter-undescribed": rule(
     "advice",

@@ -5,7 +5,7 @@ import { id, personView } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
 import { draftEditObstacle, findDraft } from "./shared/draft-access";
-import { findOvertakingVersion, isBaseHeld } from "./shared/draft-base";
+import { findOmittedVersion, findOvertakingVersion, isBaseHeld } from "./shared/draft-base";
 
 export const draftStatus = z.enum(["draft", "proposed", "accepted", "closed"]);
 
@@ -22,6 +22,8 @@ const draftView = z.object({
   isBaseHeld: z.boolean(),
   /** A version that must be merged in before the draft is published. */
   overtakenBy: z.string().nullable(),
+  /** A newer version that is held, and whose changes the draft doesn't include. */
+  omittedVersion: z.string().nullable(),
   published: z.object({ skill: z.string(), version: z.string() }).nullable(),
   digest: z.string(),
   updatedAt: z.iso.datetime(),
@@ -46,12 +48,15 @@ export const getDraft = defineQuery({
     const draft = await authorize(findDraft(db, id, person));
     const { baseVersion, publishedVersion } = draft;
     const canEdit = draftEditObstacle(person, draft) === null;
+    const overtaking = canEdit ? await findOvertakingVersion(db, draft) : null;
+    const omitted = canEdit && !overtaking ? await findOmittedVersion(db, draft) : null;
     return {
       ...draft,
       skill: draft.skillId ?? null,
       baseVersion: baseVersion?.number ?? null,
       isBaseHeld: isBaseHeld(draft),
-      overtakenBy: canEdit ? ((await findOvertakingVersion(db, draft))?.number ?? null) : null,
+      overtakenBy: overtaking?.number ?? null,
+      omittedVersion: omitted?.number ?? null,
       published: publishedVersion && { skill: publishedVersion.skillId, version: publishedVersion.number },
       updatedAt: draft.updatedAt.toISOString(),
       files: await db.draftFile.findMany({

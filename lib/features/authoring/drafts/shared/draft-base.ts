@@ -32,6 +32,15 @@ export async function findOvertakingVersion(
   return base.state === "rejected" && head.publishedAt < base.publishedAt ? null : head;
 }
 
+/** A held version that is newer than the draft's base. The draft can be published without its changes. */
+export async function findOmittedVersion(
+  db: Db,
+  { baseVersion: base }: { baseVersion: StoredVersion | null },
+): Promise<StoredVersion | null> {
+  const head = base && (await unsafeFindHead(db, base.skillId));
+  return head?.held && head.publishedAt > base!.publishedAt ? head : null;
+}
+
 /**
  * The live version, if the draft builds on a later one that has not been released. Publishing the draft would release
  * that version's changes too.

@@ -105,7 +105,7 @@ async function lockUpToDate(tx: Db, draft: StoredDraft, skillId: string): Promis
       "conflict",
       msg(
         "draft_overtaken",
-        "The skill has moved on to version {version}. Update the draft first, so that publishing doesn't undo that.",
+        "The skill is now at version {version}. Update the draft first, so that publishing doesn't undo that.",
         { version: newer.number },
       ),
     );

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { DraftSession, type Send } from "@/components/draft/draft-session";
+import { conflictOf, DraftSession, type Send } from "@/components/draft/draft-session";
 import { findConflict } from "@/lib/engine/bundle/editing/merge-text";
 import { configureSkill } from "@/lib/features/registry/catalog/configure-skill";
 import { getFile } from "@/lib/features/registry/catalog/get-file";
@@ -159,6 +159,7 @@ test("a small edit doesn't release a held version's changes unseen", async () =>
   expect(await execute(getDraft, owner, { id: ofLive.id })).toMatchObject({
     baseVersion: "1.0.0",
     overtakenBy: null,
+    omittedVersion: version,
   });
 
   const { id } = await execute(editSkill, owner, { skill, version });
@@ -253,4 +254,20 @@ test("two tabs lose nothing, even when one goes on typing or an answer is lost",
     { path, hasConflict: true },
     { path: "a/b.bin", size: 1 },
   ]);
+
+  // Each goes on in their own text, and a choice drops nothing that its maker hasn't seen.
+  type(right, "右", "右边");
+  await right.sync();
+  await left.resolve(path, first === "左\n" ? "first" : "second");
+  expect([shown(left), shown(right)]).toEqual(["左", "右边"].map((own) => memo("Left.", own, "Right.")));
+  expect(Object.values(conflictOf(left.state.files.get(path)!)!)).toContain("右边\n");
+  await left.resolve(path, "both");
+  await right.sync();
+  expect(shown(right)).toMatch(/Left.\n\n(左\n右边|右边\n左)\n\nRight/);
+
+  type(right, "Right.", "Unseen.");
+  await right.sync();
+  expect((await left.remove(path)).ok).toBe(false);
+  type(left, "Left.", "Just typed.");
+  expect((await left.remove(path)).ok).toBe(true);
 });
