@@ -29,7 +29,7 @@ const MADE_UP_CALLS = `
   WHERE key IS NOT NULL GROUP BY 1, 2, 3, 4, 6, 7 ORDER BY day`;
 
 const MADE_UP_PRICES = `
-  INSERT INTO model_prices VALUES ('small', 0.15, 0.6), ('large', 3, 15);
+  INSERT INTO model_prices (model, input, output) VALUES ('small', 0.15, 0.6), ('large', 3, 15);
   INSERT INTO instance_facts VALUES ('currency', 'USD')`;
 
 async function fill(instance: Instance, calls: number): Promise<void> {

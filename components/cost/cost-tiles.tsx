@@ -25,7 +25,7 @@ export function CostTiles({ cost }: { cost: Cost }) {
             ? t("An admin can enter the models' prices")
             : unpricedTokens > 0
               ? t("Leaves out {count, number} tokens of models that have no price", { count: unpricedTokens })
-              : t("At today's prices"),
+              : t("At the prices when the calls were made"),
         },
         {
           label: t("Input tokens"),

@@ -1,7 +1,7 @@
 "use client";
 
 import { useT } from "#use-t";
-import { TextField } from "@/components/ui/field";
+import { Checkbox, TextField } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import type { PriceList } from "@/lib/features/insights/costs/get-prices";
 import { setPricesAction } from "@/lib/surfaces/web/actions";
@@ -13,12 +13,13 @@ export function PricesDialog({ currency, prices, unpriced }: PriceList) {
     <FormDialog
       trigger={t("Edit prices")}
       description={t(
-        "Enter what a million tokens cost, as on your provider's price list. Prices apply to past calls too. Leave both fields empty for a model whose price you don't know, and enter 0 for one that is free.",
+        "Enter what a million tokens cost, as on your provider's price list. A price applies from now on, and to past calls that had none. Leave both fields empty for a model whose price you don't know, and enter 0 for one that is free.",
       )}
       submit={t("Save prices")}
       action={setPricesAction}
       fields={["currency", ...rows.flatMap((_, at) => [`prices.${at}.input`, `prices.${at}.output`])]}
-      toInput={({ text }) => ({
+      toInput={({ text, checked }) => ({
+        isCorrection: checked("isCorrection"),
         currency: text("currency"),
         prices: rows.map(({ model }, at) => ({
           model,
@@ -51,6 +52,13 @@ export function PricesDialog({ currency, prices, unpriced }: PriceList) {
           />
         </fieldset>
       ))}
+      {currency && (
+        <Checkbox
+          name="isCorrection"
+          label={t("This is a correction")}
+          hint={t("Also apply each changed price to the calls that were made at the mistaken one.")}
+        />
+      )}
     </FormDialog>
   );
 }

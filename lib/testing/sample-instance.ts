@@ -92,6 +92,9 @@ export async function fillSampleInstance(): Promise<void> {
     data: { name: "sample", summary: writeMessage(verbatim("Made up.")) },
   });
   await database().jobLock.create({ data: { key: "sample all", holder: "made-up", expiresAt: new Date() } });
+  await database().reservation.create({
+    data: { id: "made-up", subject: "sample", amount: 1, expiresAt: new Date() },
+  });
 
   await addSettings(admin);
   await addSingleSignOn();

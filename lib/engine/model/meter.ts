@@ -16,8 +16,8 @@ export interface ModelCall extends TokenUsage {
 }
 
 export interface Meter {
-  /** Called before each call. It throws a `ModelError` to refuse the call. */
-  admit: () => Promise<void>;
+  /** Wraps each call, which may use up to about `maxTokens`. It may wait, and throws a `ModelError` to refuse the call. */
+  admit: <Result>(maxTokens: number, signal: AbortSignal, call: () => Promise<Result>) => Promise<Result>;
   /** Called after each call that was sent, whatever its outcome. */
   record: (call: ModelCall) => Promise<void>;
 }
@@ -39,6 +39,7 @@ interface MeteredRequest<Answer> {
   model: string;
   /** All the text that the model reads. */
   input: string;
+  maxOutputTokens?: number;
   signal: AbortSignal;
   send: () => Promise<Answer>;
   /** All the text that the model wrote. Left out for an embedding model. */
@@ -49,12 +50,20 @@ interface MeteredRequest<Answer> {
 type ReportedUsage = { prompt_tokens?: unknown; completion_tokens?: unknown; total_tokens?: unknown };
 
 /** Sends one request to a model, and reports its tokens to the current meter. */
-export async function sendMetered<Answer extends { usage?: ReportedUsage | null }>(
+export function sendMetered<Answer extends { usage?: ReportedUsage | null }>(
   request: MeteredRequest<Answer>,
 ): Promise<{ answer: Answer; usage: TokenUsage }> {
-  const { model, input, signal } = request;
+  const { input, maxOutputTokens = 0, signal } = request;
   const meter = currentMeter();
-  await meter?.admit();
+  const call = () => sendAndRecord(request, meter);
+  return meter ? meter.admit(estimateTokens(input) + maxOutputTokens, signal, call) : call();
+}
+
+async function sendAndRecord<Answer extends { usage?: ReportedUsage | null }>(
+  request: MeteredRequest<Answer>,
+  meter: Meter | undefined,
+): Promise<{ answer: Answer; usage: TokenUsage }> {
+  const { model, input, signal } = request;
   const wasStopped = signal.aborted;
   const answer = await request.send().catch(async (error: unknown) => {
     // A provider doesn't charge for a request that it refuses. It does for one that we stopped waiting for.

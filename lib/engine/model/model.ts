@@ -124,6 +124,7 @@ export async function complete(
   const { answer: completion, usage: tokens } = await sendMetered({
     model: request.model,
     input: prompt,
+    maxOutputTokens: request.max_tokens ?? endpoint.maxTokens,
     signal,
     send: () =>
       withClient("chat", endpoint, signal, (client, ownSignal) =>

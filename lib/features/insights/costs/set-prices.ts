@@ -5,12 +5,13 @@ import { z } from "zod";
 
 import { takeLock } from "@/lib/platform/database/database";
 import { saveInstanceValue } from "@/lib/platform/database/instance-values";
+import { invalidInput } from "@/lib/platform/errors/errors";
 import { issue } from "@/lib/platform/errors/zod-errors";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
 
-import { CURRENCY_KEY, pricesView, readPrices } from "./internal/prices";
+import { applyPricesToAllCalls, CURRENCY_KEY, pricesView, readPrices, savePrices } from "./internal/prices";
 
 const MAX_PRICES = 200;
 const CURRENCIES = new Set(Intl.supportedValuesOf("currency"));
@@ -42,10 +43,15 @@ const modelPrice = z
     context.addIssue({ code: "custom", path: [input === null ? "input" : "output"], message });
   });
 
+const CURRENCY_IN_USE = msg(
+  "currency_in_use",
+  "Amounts in two currencies can't be added up. To change the currency, save these prices as a correction. They then apply to all past calls.",
+);
+
 export const setPrices = defineMutation({
   name: "prices.set",
   summary:
-    "Replace the prices of a million tokens. They apply to past calls too, and a model that is left out is unpriced.",
+    "Replace the prices of a million tokens. They apply from now on, and to calls that had no price. A model that is left out is unpriced.",
   route: "PUT /model-prices",
   permission: "settings.manage",
   input: z.object({
@@ -57,19 +63,28 @@ export const setPrices = defineMutation({
         (prices) => uniqBy(prices, ({ model }) => model).length === prices.length,
         issue(msg("price_repeated", "Each model can have only one price.")),
       ),
+    isCorrection: z
+      .boolean()
+      .default(false)
+      .describe("A changed price also applies to the calls that were made at the price that it replaces"),
   }),
   output: pricesView,
   target: () => "prices",
-  async handle({ currency: code, prices }, { tx, authorizeNamespace }) {
+  async handle({ currency: code, prices, isCorrection }, { tx, authorizeNamespace }) {
     await authorizeNamespace(null);
     await takeLock(tx, "model prices");
     const before = await readPrices(tx);
-    await tx.modelPrice.deleteMany();
-    await tx.modelPrice.createMany({
-      data: prices.flatMap(({ model, input, output }) => (input && output ? { model, input, output } : [])),
-    });
+    const changesCurrency =
+      before.currency !== code && (await tx.modelPrice.count({ where: { input: { not: null } } })) > 0;
+    if (changesCurrency && !isCorrection)
+      throw invalidInput([{ field: "currency", message: CURRENCY_IN_USE }]);
+    await savePrices(tx, prices, isCorrection);
+    if (changesCurrency) await applyPricesToAllCalls(tx);
     await saveInstanceValue(tx, CURRENCY_KEY, code);
     const after = await readPrices(tx);
-    return { result: after, audit: isDeepStrictEqual(before, after) ? null : { before, after } };
+    return {
+      result: after,
+      audit: isDeepStrictEqual(before, after) ? null : { before, after: { ...after, isCorrection } },
+    };
   },
 });

@@ -44,5 +44,9 @@ function statusOf(used: number, budget: number): BudgetStatus["status"] {
 export async function budgetObstacle(db: Db, namespace: string): Promise<Message | null> {
   if (!(await db.tokenBudget.count({ where: { namespace } }))) return null;
   const [budget] = await unsafeReadBudgets(db, [namespace]);
-  return budget?.status === "spent" ? budgetSpent(namespace, budget.monthlyTokens!, budget.resetsOn) : null;
+  return budget ? spentObstacle(budget) : null;
+}
+
+export function spentObstacle({ namespace, status, monthlyTokens, resetsOn }: BudgetStatus): Message | null {
+  return status === "spent" ? budgetSpent(namespace, monthlyTokens!, resetsOn) : null;
 }

@@ -11,7 +11,10 @@ export const costView = z.object({
   inputTokens: z.number(),
   outputTokens: z.number(),
   unpricedTokens: z.number().describe("The tokens of models that have no price. `amount` leaves them out"),
-  amount: z.string().nullable().describe("An exact decimal, at today's prices. Null if no model has a price"),
+  amount: z
+    .string()
+    .nullable()
+    .describe("An exact decimal, at the prices when the calls were made. Null if no model has a price"),
   currency: z.string().nullable(),
 });
 

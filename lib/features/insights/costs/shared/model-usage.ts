@@ -1,10 +1,9 @@
 import { currentMeter, type Meter, withMeter } from "@/lib/engine/model/meter";
-import { ModelError } from "@/lib/engine/model/model";
 import { database } from "@/lib/platform/database/database";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { logFault } from "@/lib/platform/log";
 
-import { budgetObstacle } from "./budget";
+import { withinBudget } from "../internal/within-budget";
 import { recordCall, type UsageScope } from "./record-call";
 
 type ScopedMeter = Meter & { scope?: UsageScope };
@@ -20,10 +19,8 @@ export function withModelUsage<Result>(given: UsageScope, work: () => Promise<Re
   const scope = { personId: outer?.personId, client: outer?.client, ...given };
   const meter: ScopedMeter = {
     scope,
-    async admit() {
-      const obstacle = scope.namespace && (await budgetObstacle(database(), scope.namespace));
-      if (obstacle) throw new ModelError(obstacle);
-    },
+    admit: (maxTokens, signal, call) =>
+      scope.namespace ? withinBudget(scope.namespace, maxTokens, signal, call) : call(),
     // The answer has been paid for, so a failure to count it is no reason to lose it.
     record: (call) => recordCall(database(), scope, call).catch(logFault),
   };

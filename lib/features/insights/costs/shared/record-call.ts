@@ -24,8 +24,10 @@ export async function recordCall(db: Db, scope: UsageScope, call: ModelCall, on?
   // Rows are written in one order, so that two calls can't deadlock.
   await db.$executeRaw`
     INSERT INTO daily_tokens AS stored
-      (facet, skill_id, day, key, namespace, purpose, model, calls, estimated_calls, input_tokens, output_tokens)
+      (facet, skill_id, day, key, namespace, purpose, model, price_revision,
+        calls, estimated_calls, input_tokens, output_tokens)
     SELECT facet, skill_id, ${day}::date, key, ${namespace ?? ""}, ${purpose}, ${model},
+      (SELECT coalesce(max(revision), 0) FROM model_prices WHERE model = ${model}),
       1, ${Number(isEstimated)}::int, ${inputTokens}::bigint, ${outputTokens}::bigint
     FROM (VALUES (''), (${skillId}::text)) scopes (skill_id),
       LATERAL (VALUES
@@ -34,7 +36,7 @@ export async function recordCall(db: Db, scope: UsageScope, call: ModelCall, on?
       ) facets (facet, key)
     WHERE skill_id IS NOT NULL AND key IS NOT NULL
     ORDER BY facet, skill_id
-    ON CONFLICT (facet, skill_id, day, key, namespace, purpose, model) DO UPDATE SET
+    ON CONFLICT (facet, skill_id, day, key, namespace, purpose, model, price_revision) DO UPDATE SET
       calls = stored.calls + 1,
       estimated_calls = stored.estimated_calls + excluded.estimated_calls,
       input_tokens = stored.input_tokens + excluded.input_tokens,

@@ -11,13 +11,13 @@ export function selectCosts(rows: Prisma.Sql, name: Prisma.Sql): Prisma.Sql {
   return Prisma.sql`
     SELECT name, sum(calls)::float AS "modelCalls", sum(estimated)::float AS "estimatedCalls",
       sum(read)::float AS "inputTokens", sum(written)::float AS "outputTokens",
-      coalesce(sum(read + written) FILTER (WHERE price.model IS NULL), 0)::float AS "unpricedTokens",
+      coalesce(sum(read + written) FILTER (WHERE price.input IS NULL), 0)::float AS "unpricedTokens",
       trim_scale(sum(read * price.input + written * price.output) * 0.000001) AS amount
     FROM (
-      SELECT ${name} AS name, model, sum(calls) AS calls, sum(estimated_calls) AS estimated,
+      SELECT ${name} AS name, model, price_revision AS revision, sum(calls) AS calls, sum(estimated_calls) AS estimated,
         sum(input_tokens) AS read, sum(output_tokens) AS written
-      FROM daily_tokens WHERE ${rows} GROUP BY 1, 2
-    ) used LEFT JOIN model_prices price USING (model)
+      FROM daily_tokens WHERE ${rows} GROUP BY 1, 2, 3
+    ) used LEFT JOIN model_prices price USING (model, revision)
     GROUP BY 1`;
 }
 

@@ -2,6 +2,7 @@
 
 import { text } from "node:stream/consumers";
 
+import { countBy } from "es-toolkit";
 import { expect, test } from "vitest";
 
 import { estimateTokens } from "@/lib/engine/model/estimate-tokens";
@@ -20,7 +21,7 @@ import { runJob } from "@/lib/platform/jobs/run-jobs";
 import { type Person, translatorOf } from "@/lib/platform/kernel/actor";
 import { addDays, today } from "@/lib/platform/kernel/days";
 import { execute } from "@/lib/platform/kernel/execute";
-import { withDatabase } from "@/lib/testing/database";
+import { sql, withDatabase } from "@/lib/testing/database";
 import { chainSkill } from "@/lib/testing/files";
 import { addNamespace, addPerson, throughToken } from "@/lib/testing/people";
 import { approveAndRun, nodeSkill } from "@/lib/testing/runs";
@@ -210,6 +211,25 @@ test("money is exact, an unpriced model is never free, and readers see only thei
     text((await execute(exportReport, viewer, { id: "latest", format })).text);
   expect(await exported("csv")).toContain(",7,0.3,USD,300\r\n");
   expect(await exported("md")).toContain("| \\$300.00 |");
+
+  // Each step sets the input price, and then spends a million tokens.
+  const amountOf = async (skill: string) => (await execute(getCosts, admin, { skill })).total!.amount;
+  const amounts = [];
+  for (const [input, more] of [
+    ["1", {}],
+    ["20", {}],
+    ["2", { isCorrection: true }],
+    [null, {}],
+    ["3", {}],
+    ["7", { currency: "CNY", isCorrection: true }],
+  ] as const) {
+    const prices = [{ model: "small", input, output: input }];
+    await execute(setPrices, admin, { currency: "USD", prices, ...more });
+    await spend({ skillId: "default/later" }, "small", 1_000_000);
+    amounts.push(`${await amountOf(dear)} ${await amountOf("default/later")}`);
+  }
+  expect(amounts).toEqual(["0.3 1", "0.3 21", "0.3 5", "0.3 5", "0.3 11", "14 42"]);
+  await expect(price("1", "1")).rejects.toThrow("two currencies");
 });
 
 test("a budget warns once, then refuses its own namespace's calls, and routing goes on by words", async () => {
@@ -273,6 +293,25 @@ test("a budget warns once, then refuses its own namespace's calls, and routing g
   await budget(null);
   expect(await routed()).toEqual([polite, free]);
   expect((await run(publisher, polite)).status).toBe("succeeded");
+});
+
+test("of many calls at once, only one passes a budget, and none is refused before it is spent", async () => {
+  const model = await startModel(says("Done."));
+  await database().tokenBudget.create({ data: { namespace: "default", monthlyTokens: 100 } });
+  const ask = (signal = new AbortController().signal) =>
+    withModelUsage({ purpose: "try", namespace: "default" }, () =>
+      chat([{ role: "user", content: "Hi" }], { name: null, temperature: null, maxTokens: 60 }, signal),
+    ).catch((error) => error.reason.key);
+
+  // A dead process's reservation holds others up only until it expires.
+  await sql(
+    "INSERT INTO reservations VALUES ('dead', 'token budget default', 100, now() + interval '1 hour')",
+  );
+  expect(await ask(AbortSignal.abort())).toBe("token_budget_reserved");
+  await sql("UPDATE reservations SET expires_at = now()");
+  const answers = await Promise.all(Array.from({ length: 8 }, () => ask()));
+  expect(countBy(answers, String)).toEqual({ "Done.": 3, token_budget_spent: 5 });
+  expect([model.received.length, await database().reservation.count()]).toEqual([3, 0]);
 });
 
 test("context counts a Chinese character as a token, and a collection adds up its skills", async () => {

@@ -58,7 +58,7 @@ export const storedEntry = z.object({
   previous: z.object({ verdict, rules: z.array(rule) }).nullable(),
 });
 
-/** Cost is not stored with a report, so that it follows today's prices, as in Usage. */
+/** Cost is not stored with a report, so that a price that is entered or corrected later shows, as in Usage. */
 const periodWithCost = periodMetrics.extend({ cost: costView.nullable() });
 
 export const entryView = storedEntry.extend({
