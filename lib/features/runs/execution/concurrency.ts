@@ -1,14 +1,17 @@
 // A run whose skill is at its concurrency limit is held: it stays queued without a queue entry, so it takes no worker slot.
 
+import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
 import { database, takeLock, Prisma, type Db } from "@/lib/platform/database/database";
+import { reservedOf, withReservation } from "@/lib/platform/database/reservations";
+import { logFault } from "@/lib/platform/log";
 
 import { queueRun } from "../lifecycle/queue-run";
 import { type StoredRun, unsafeGetRun } from "../shared/stored-run";
 
 /** A run that is only waiting for its fallback is not counted, or the two could deadlock. */
 export const runningOf = (skillId: Prisma.Sql) => Prisma.sql`(
-  SELECT count(*)::int FROM runs r
+  SELECT count(*) + ${reservedOf(Prisma.sql`'concurrency ' || ${skillId}`)} FROM runs r
   WHERE r.skill_id = ${skillId} AND r.status = 'running' AND NOT EXISTS (SELECT FROM runs WHERE parent_id = r.id))`;
 
 /** Holds a locked run if its skill is at this version's limit, counting all versions and all workers. */
@@ -23,7 +26,28 @@ export async function holdIfAtLimit(tx: Db, { id, skillId, version }: StoredRun)
 
 /** Gives a finished run's slot to the oldest held run. If this is missed, the recovery job does it. */
 export async function startNextHeldRun({ skillId, version }: StoredRun): Promise<void> {
-  if (!manifestOf(version).concurrency) return;
+  if (manifestOf(version).concurrency) await passOnSlot(skillId);
+}
+
+/** For code that runs with no stored run, such as a test case. It waits for a slot, and counts as one of the skill's runs. */
+export async function withConcurrencySlot<Result>(
+  skillId: string,
+  { manifest: { concurrency }, signal }: { manifest: Manifest; signal: AbortSignal },
+  work: () => Promise<Result>,
+): Promise<Result> {
+  async function hasRoom(tx: Db): Promise<boolean> {
+    const [{ running }] = await tx.$queryRaw<[{ running: number }]>`
+      SELECT ${runningOf(Prisma.sql`${skillId}`)} AS running`;
+    return running < (concurrency ?? Infinity);
+  }
+  try {
+    return await withReservation({ subject: `concurrency ${skillId}`, amount: 1, hasRoom, signal }, work);
+  } finally {
+    if (concurrency) await passOnSlot(skillId).catch(logFault);
+  }
+}
+
+async function passOnSlot(skillId: string): Promise<void> {
   await database().$transaction(async (tx) => {
     // The lock makes sure that a run which is being held right now is seen.
     await takeLock(tx, `concurrency ${skillId}`);

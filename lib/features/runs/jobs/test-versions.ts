@@ -12,6 +12,7 @@ import { asRefusal } from "@/lib/platform/errors/errors";
 import { defineJob, type JobItem } from "@/lib/platform/jobs/job";
 import { mapValues, type Message, msg, phrase } from "@/lib/platform/messages/message";
 
+import { withConcurrencySlot } from "../execution/concurrency";
 import { type TestCaseResult, runTestCase } from "../execution/dry-run";
 import { loadDryRunSetup } from "../shared/dry-run-setup";
 import { versionObstacle } from "../shared/start-rule";
@@ -91,7 +92,9 @@ async function runCases(db: Db, version: StoredVersion, signal: AbortSignal): Pr
     );
   const cases: TestCaseResult[] = [];
   for (const each of listed) {
-    const { problems, ...result } = await runTestCase(setup, each);
+    const { problems, ...result } = await withConcurrencySlot(version.skillId, setup, () =>
+      runTestCase(setup, each),
+    );
     cases.push({
       ...result,
       problems: problems

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 
+import { manifestOf, withSkill } from "@/lib/features/registry/shared/versions";
+import { database } from "@/lib/platform/database/database";
 import { execute } from "@/lib/platform/kernel/execute";
 import { queuedJobs, race, sql, withDatabase } from "@/lib/testing/database";
 import { runRecoveryJobs } from "@/lib/testing/jobs";
@@ -8,6 +10,7 @@ import { pythonSkill, runnerOf } from "@/lib/testing/runs";
 import { addLiveSkill, work } from "@/lib/testing/skills";
 
 import { cancelRun } from "../cancel-run";
+import { withConcurrencySlot } from "../execution/concurrency";
 import { claimRun } from "../execution/internal/claim-run";
 import { startRun } from "../start-run";
 
@@ -49,6 +52,23 @@ test("a held run gets no job until there is room, even if nobody passes that roo
   await runRecoveryJobs();
   await runRecoveryJobs();
   expect(await queuedJobs()).toEqual([ids[1]]);
+});
+
+test("code with no stored run, as in an evaluation, shares the skill's slots with its runs", async () => {
+  const skill = await addLiveSkill(pythonSkill({ executor: { concurrency: 1 } }, "pass"));
+  const operator = await addPerson("operator");
+  const manifest = manifestOf(await database().version.findFirstOrThrow(withSkill));
+  const { id } = await execute(startRun, operator, { skill });
+  const inSlot = (act: () => Promise<unknown>) =>
+    withConcurrencySlot(skill, { manifest, signal: AbortSignal.abort() }, act);
+  await inSlot(async () => {
+    await expect(inSlot(async () => {})).rejects.toThrow("aborted");
+    expect(await claimRun(id)).toBeNull();
+    await sql("DELETE FROM graphile_worker._private_jobs");
+  });
+  expect(await queuedJobs()).toEqual([id]);
+  await claimRun(id);
+  await expect(inSlot(async () => {})).rejects.toThrow("aborted");
 });
 
 test("a run doesn't wait for ever for a fallback that needs its own place", async () => {

@@ -1,6 +1,7 @@
 import { prepareInput } from "@/lib/engine/bundle/input/prepare-input";
 import { executorFor } from "@/lib/engine/bundle/manifest/scripts";
 import { findMissingRequirements } from "@/lib/features/registry/shared/requirements";
+import { withConcurrencySlot } from "@/lib/features/runs/execution/concurrency";
 import type { DryRunSetup } from "@/lib/features/runs/execution/dry-run";
 import { database } from "@/lib/platform/database/database";
 import { digestOf } from "@/lib/platform/digest";
@@ -28,7 +29,7 @@ export async function runInWorker(
   const [missing] = await findMissingRequirements(db, [{ namespace, manifest, input: checked }]);
   if (missing) throw new Refusal("unavailable", missing);
 
-  return withSandboxSlot(person.id, signal, async () => {
+  async function run(): Promise<ScriptOutcome> {
     await recordAudit(db, person, "tryouts.runScript", {
       target: draftId ?? `${skillId}@${number}`,
       namespace,
@@ -39,5 +40,6 @@ export async function runInWorker(
     for (const { path, executable, read } of subject.files)
       files.push({ path, executable, bytes: await read() });
     return dryRunScript({ ...setup, files }, input);
-  });
+  }
+  return withSandboxSlot(person.id, signal, () => withConcurrencySlot(skillId ?? draftId!, setup, run));
 }
