@@ -97,6 +97,7 @@ function Comparisons({ evaluation: { comparisons, liveVersion } }: { evaluation:
 
 function PassRates({ evaluation }: { evaluation: EvaluationView }) {
   const t = useT();
+  const { modelJudged, assertions } = evaluation.expectations;
   return (
     <div className="space-y-3 border-t bg-panel px-3.5 py-3">
       <dl className="grid gap-x-8 gap-y-4 sm:auto-cols-fr sm:grid-flow-col">
@@ -125,6 +126,17 @@ function PassRates({ evaluation }: { evaluation: EvaluationView }) {
         {t(
           "The pass rate is the share of expectations met. Ranges are 95% intervals, and more cases narrow them. Verdicts compare case by case, so they can be clear where ranges overlap.",
         )}
+      </p>
+      <p className="text-xs text-muted">
+        {modelJudged > 0
+          ? t(
+              "The model judged {count, number} of {total, plural, one {# expectation} other {# expectations}}, and can be wrong.",
+              {
+                count: modelJudged,
+                total: modelJudged + assertions,
+              },
+            )
+          : t("Every expectation is an assertion, so no model judged the answers.")}
       </p>
     </div>
   );

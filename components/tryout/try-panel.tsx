@@ -76,12 +76,18 @@ export async function TryPanel({ subject, path, query }: Props) {
         </Section>
       )}
       {tryout && progress && isActive && <FollowTryout id={tryout.id} rendered={progress} />}
-      {!tryout && options.cannotRunScripts && !cannotSend && (
+      {options.cannotRunScripts && !cannotSend && (
         <Notice tone="warn" title={t("The model can read the scripts, but can't run them")}>
           {options.cannotRunScripts}
         </Notice>
       )}
-      {cannotSend ? (
+      {!options.model ? (
+        <Notice title={t("Trying a skill needs a chat model")}>
+          {t(
+            "An admin can set SKILLYARD_CHAT_MODEL, with OPENAI_API_KEY or OPENAI_BASE_URL, and restart Skillyard.",
+          )}
+        </Notice>
+      ) : cannotSend ? (
         <Notice tone="warn" title={cannotSend} />
       ) : (
         <PromptForm

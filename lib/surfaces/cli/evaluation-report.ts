@@ -80,6 +80,11 @@ export function reportEvaluation(
       ),
     );
   }
+  const { modelJudged, assertions } = evaluation.expectations;
+  if (modelJudged > 0)
+    lines.push(
+      `The model judged ${modelJudged} of ${plural(modelJudged + assertions, "expectation")}, and can be wrong.`,
+    );
   const { passRate } = sides.at(-1)!;
   if (floor !== null && passRate)
     results.push(

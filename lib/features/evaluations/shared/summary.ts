@@ -13,6 +13,7 @@ const estimate = z.object({
 });
 
 export const summaryView = z.object({
+  expectations: z.object({ modelJudged: z.number(), assertions: z.number() }).describe("Over all cases"),
   sides: z.array(
     z.object({
       side: z.enum(SIDES),
@@ -64,7 +65,10 @@ export function summarize(
     };
   });
   const candidate = results.find(({ side }) => side === "candidate")!;
+  const expectations = cases.flatMap((each) => each.expectations);
+  const modelJudged = expectations.filter(({ type }) => type === "model").length;
   return {
+    expectations: { modelJudged, assertions: expectations.length - modelJudged },
     sides: results,
     comparisons: results
       .filter((other) => other !== candidate)

@@ -91,6 +91,7 @@ test("a draft is compared with the live version and no skill, and its evaluation
     status: "completed",
     outdated: true,
     done: 24,
+    expectations: { modelJudged: 3, assertions: 4 },
     sides: [0, 0, 1].map((value) => ({ passRate: { value, cases: 4 }, tokensPerAnswer: 110 })),
     comparisons: ["live", "baseline"].map((against) => ({ against, difference: { verdict: "better" } })),
   });
