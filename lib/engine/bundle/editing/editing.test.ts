@@ -54,6 +54,8 @@ test("typing on after a conflict changes one's own side, and nests no second con
   const conflicted = mergeText("a\nb\nc", "a\n一\nc", "a\n二\nc");
   const continued = mergeText("a\n二\nc", mergeText("a\n一\nc", conflicted, "a\n一\n三\nc"), "a\n二四\nc");
   expect(findConflict(continued)).toEqual({ before: "a\n", first: "一\n三\n", second: "二四\n", after: "c" });
+  const alike = mergeText("a b", "a\n一 b", "a\n二 b");
+  expect(mergeText("a\n二 b", alike, "a\n二四 b")).toBe(alike.replace("二", "二四"));
   const typedOn = conflicted.replace("二", "二四");
   expect(mergeText(conflicted, typedOn, "a\n二\nc")).toBe("a\n二四\nc");
   expect(mergeText(conflicted, typedOn, "a\n一\nc")).toBe(typedOn);

@@ -30,9 +30,27 @@ export function mergeText(base: string, first: string, second: string): string {
   const chosen = repeatChoice(base, first, second) ?? repeatChoice(base, second, first);
   if (chosen !== null) return chosen;
   const budget = { pairs: MAX_EQUAL_PAIRS };
-  return findRegions([base.split("\n"), first.split("\n"), second.split("\n")], budget)
+  const o = base.split("\n");
+  return findRegions([o, toLines(first, o), toLines(second, o)], budget)
     .flatMap(({ ok, conflict }) => ok ?? mergeRegion(conflict, budget))
     .join("\n");
+}
+
+/**
+ * In a conflict that the base doesn't have, someone else's side counts as one line. Otherwise a line that both sides
+ * share could be matched with the wrong side, and further typing would nest a second conflict.
+ */
+function toLines(text: string, base: string[]): string[] {
+  const lines = text.split("\n");
+  if (!lines.some(isMarker) || base.some(isMarker)) return lines;
+  const known = new Set(base);
+  const markers = lines.flatMap((line, at) => (isMarker(line) ? [at] : []));
+  const parts = markers.map((at, index) => {
+    const following = lines.slice(at + 1, markers[index + 1]);
+    const isForeign = lines[at] !== CLOSING && following.some((line) => !known.has(line));
+    return [lines[at]!, ...(isForeign ? [following.join("\n")] : following)];
+  });
+  return [...lines.slice(0, markers[0]), ...parts.flat()];
 }
 
 function findRegions([o, a, b]: Versions, budget: Budget): Region[] {
