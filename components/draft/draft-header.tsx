@@ -148,6 +148,15 @@ export function DraftNotices() {
         })}
       />
     );
+  if (draft.isBaseInReview && !version)
+    return (
+      <Notice
+        tone="warn"
+        title={t("This draft includes the changes of version {version}, which is in review and not live.", {
+          version: draft.baseVersion!,
+        })}
+      />
+    );
   return (
     version && (
       <Notice tone="warn" title={t("The skill is now at version {version}.", { version })}>

@@ -20,6 +20,7 @@ const draftView = z.object({
   baseVersion: z.string().nullable(),
   /** If so, the draft is held too, unless its publisher says otherwise. */
   isBaseHeld: z.boolean(),
+  isBaseInReview: z.boolean(),
   /** A version that must be merged in before the draft is published. */
   overtakenBy: z.string().nullable(),
   /** A newer version that is held, and whose changes the draft doesn't include. */
@@ -55,6 +56,7 @@ export const getDraft = defineQuery({
       skill: draft.skillId ?? null,
       baseVersion: baseVersion?.number ?? null,
       isBaseHeld: isBaseHeld(draft),
+      isBaseInReview: baseVersion?.state === "in_review",
       overtakenBy: overtaking?.number ?? null,
       omittedVersion: omitted?.number ?? null,
       published: publishedVersion && { skill: publishedVersion.skillId, version: publishedVersion.number },

@@ -80,6 +80,8 @@ test("a draft is private, is checked as it is written, and is published only by 
     execute(reviewVersion, editor, { skill: published.skill, version: "1.0.0", decision: "approve" }),
   ).rejects.toMatchObject(refusal("review_own_changes"));
   expect(await textOf(viewer, id)).toContain("name: rooms");
+  const next = await execute(editSkill, owner, { skill: published.skill });
+  expect(await execute(getDraft, owner, { id: next.id })).toMatchObject({ isBaseInReview: true });
   await expect(execute(saveDraftFile, viewer, { id, path, text: "" })).rejects.toMatchObject(
     refusal("draft_published"),
   );
