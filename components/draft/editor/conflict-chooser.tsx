@@ -4,6 +4,7 @@ import { revealHidden } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { ScrollBox } from "@/components/ui/scroll-box";
 import type { ConflictChoice } from "@/lib/engine/bundle/editing/merge-text";
+import { canKeepBoth } from "@/lib/engine/bundle/editing/skill-form";
 
 import { useDraft } from "../draft-context";
 import { conflictOf } from "../draft-session";
@@ -38,7 +39,7 @@ export function ConflictChooser({ path }: { path: string }) {
         {side("first", t("Keep first edit"))}
         {side("second", t("Keep second edit"))}
       </div>
-      {keep("both", t("Keep both"))}
+      {canKeepBoth(path, conflict) && keep("both", t("Keep both"))}
     </Notice>
   );
 }

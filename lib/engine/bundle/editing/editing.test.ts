@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
 import { findConflict, hasConflict, mergeText } from "./merge-text";
-import { changeForm, type FormChange, readForm, type SkillTexts } from "./skill-form";
+import { canKeepBoth, changeForm, type FormChange, readForm, type SkillTexts } from "./skill-form";
 
 test.each([
   ["edits apart", "a\nb\nc\n", "A\nb\nc\n", "a\nb\nC\nd\n", "A\nb\nC\nd\n"],
@@ -59,6 +59,16 @@ test("typing on after a conflict changes one's own side, and nests no second con
   const typedOn = conflicted.replace("二", "二四");
   expect(mergeText(conflicted, typedOn, "a\n二\nc")).toBe("a\n二四\nc");
   expect(mergeText(conflicted, typedOn, "a\n一\nc")).toBe(typedOn);
+});
+
+test.each([
+  ["SKILL.md", "---\ndescription: @\n---\n", false],
+  ["skill.yaml", "parameters:\n  日期: @\n", false],
+  ["SKILL.md", "---\ntriggers:\n  - Note: @\n---\n", true],
+  ["SKILL.md", "---\nname: a\n---\nNote: @\n", true],
+])("both sides are kept only where no field would repeat: %s %j", (path, text, expected) => {
+  const merged = mergeText(text, text.replace("@", "a"), text.replace("@", "b"));
+  expect(canKeepBoth(path, findConflict(merged)!)).toBe(expected);
 });
 
 const apply = (texts: SkillTexts, ...changes: FormChange[]) =>

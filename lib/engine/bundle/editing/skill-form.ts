@@ -1,6 +1,6 @@
 // A skill's SKILL.md and manifest as the fields of a form. The browser uses this too.
 
-import { attempt, isEqual } from "es-toolkit";
+import { attempt, intersection, isEqual } from "es-toolkit";
 
 import { isObject, type JsonObject } from "@/lib/platform/json/json";
 
@@ -10,7 +10,7 @@ import { splitInstructions } from "../manifest/instructions";
 import { listParameters, toInputSchema } from "../manifest/parameters";
 import { INSTRUCTIONS_FILE, MANIFEST_FILE } from "../upload/listing";
 import { editField, type FieldChange } from "./edit-field";
-import { hasConflict } from "./merge-text";
+import { hasConflict, type TextConflict } from "./merge-text";
 
 /** The text of the SKILL.md and of the manifest, by path. */
 export type SkillTexts = Record<string, string>;
@@ -99,6 +99,14 @@ function readParameters({ parameters, input_schema, inputschema }: JsonObject): 
     type: format === "file" ? "file" : typeof type === "string" ? type : "",
     description: typeof description === "string" ? description : "",
   }));
+}
+
+/** False if both sides state the same field, which a skill can state only once. */
+export function canKeepBoth(path: string, { before, first, second }: TextConflict): boolean {
+  const isInFrontmatter = before.startsWith("---") && !before.includes("\n---");
+  if (!MANIFEST_FILE.test(path) && !(INSTRUCTIONS_FILE.test(path) && isInFrontmatter)) return true;
+  const fieldsOf = (side: string) => side.match(/^ *[^\s#:-][^\n:]*:/gm) ?? [];
+  return intersection(fieldsOf(first), fieldsOf(second)).length === 0;
 }
 
 /** Where a file states a field, if it does. */
