@@ -1,7 +1,5 @@
 import type { NextConfig } from "next";
 
-import { INERT_POLICY } from "./lib/surfaces/web/content-policy";
-
 /** Above the limit on a run's input, so that the operation is what refuses it, and names the limit. */
 const ACTION_BODY_LIMIT = "16mb";
 
@@ -26,21 +24,6 @@ const config: NextConfig = {
     // Next.js cuts a body that passes through proxy.ts at this size.
     proxyClientMaxBodySize: ACTION_BODY_LIMIT,
   },
-  headers: async () => [
-    {
-      source: "/:path*",
-      headers: [
-        { key: "X-Content-Type-Options", value: "nosniff" },
-        { key: "Referrer-Policy", value: "same-origin" },
-        { key: "X-Frame-Options", value: "DENY" },
-        { key: "Cross-Origin-Opener-Policy", value: "same-origin" },
-        { key: "Cross-Origin-Resource-Policy", value: "same-origin" },
-        { key: "Permissions-Policy", value: "camera=(), microphone=(), geolocation=(), payment=(), usb=()" },
-        // proxy.ts replaces it for pages.
-        { key: "Content-Security-Policy", value: INERT_POLICY },
-      ],
-    },
-  ],
 };
 
 export default config;

@@ -8,7 +8,7 @@ import { connectDatabase, database, disconnectDatabase } from "@/lib/platform/da
 import { COMMAND_LINE } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import type { Role } from "@/lib/platform/kernel/roles";
-import { reduceMemoryUse } from "@/lib/surfaces/cli/memory";
+import { reduceMemoryUse } from "@/lib/platform/memory";
 import { type Instance, newInstance, PASSWORD } from "@/lib/testing/command-line";
 import { type Files, writeFiles } from "@/lib/testing/files";
 import { query } from "@/lib/testing/postgres";

@@ -35,7 +35,7 @@ async function buildPrograms() {
     fs.rmSync(folder, { recursive: true, force: true });
   const { metafile } = await build({
     ...shared,
-    entryPoints: ["lib/surfaces/cli/main.ts", "lib/surfaces/cli/web-prelude.ts"],
+    entryPoints: { main: "lib/surfaces/cli/main.ts", "web-server": "lib/surfaces/server/main.ts" },
     outdir: "dist/cli",
     format: "esm",
     splitting: true,
@@ -81,7 +81,7 @@ function buildConsole() {
   run("next build", { NODE_ENV: "production", SKILLYARD_PACKAGE_ROOT: process.cwd() });
   fs.rmSync("dist/web", { recursive: true, force: true });
   // Next.js takes a path that is built at run time as a pattern, and adds every file of ours that fits it.
-  for (const name of [".next", "node_modules", "package.json", "server.js"])
+  for (const name of [".next", "node_modules", "package.json"])
     copyThroughLinks(`.next/standalone/${name}`, `dist/web/${name}`);
   copyThroughLinks(".next/static", "dist/web/.next/static");
 }

@@ -1,4 +1,4 @@
-// The web server's prelude and each of Next.js's bundles have their own copy of this module.
+// The web server and each of Next.js's bundles have their own copy of this module.
 const shared = globalThis as { skillyardDraining?: boolean };
 
 export function startDraining(): void {

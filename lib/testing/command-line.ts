@@ -79,6 +79,7 @@ export async function newInstance(settings: Environment = {}, root = PACKAGE_ROO
   return {
     home,
     port,
+    env: env as object as NodeJS.ProcessEnv,
     url: `http://127.0.0.1:${port}`,
     run,
     start,

@@ -48,9 +48,9 @@ export function killAll(processes: Process[]): void {
   }
 }
 
-/** The child of `skillyard serve` that Next.js has given its name. */
+/** The child of `skillyard serve`. A benchmark may compare with 0.1.0, where Next.js named it. */
 export function webServerOf(serve: number): number {
-  return descendantsOf(serve).find(({ name }) => name.startsWith("next-server"))!.pid;
+  return descendantsOf(serve).find(({ name }) => /^(skillyard-web|next-server)/.test(name))!.pid;
 }
 
 /** The most that a process has held since it started, or since `forgetPeak`. */

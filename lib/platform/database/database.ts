@@ -7,7 +7,7 @@ import type pg from "pg";
 import { createPool, readDatabaseAddress } from "@/lib/platform/postgres/database-address";
 import { readSettings } from "@/lib/platform/settings/settings";
 
-import { type Prisma, PrismaClient } from "./generated/client";
+import { Prisma, PrismaClient } from "./generated/client";
 
 export {
   type Approval,
@@ -32,8 +32,15 @@ interface OpenDatabase {
   adapter: PrismaPg;
 }
 
-// Next.js loads this module once for each of its bundles, and again on every hot reload.
+// The web server and each of Next.js's bundles have their own copy of this module.
 const shared = globalThis as { skillyardDatabase?: OpenDatabase; skillyardClient?: PrismaClient };
+
+// They have their own copies of Prisma too, and the one client must take a `Prisma.sql` from any of them as SQL.
+const IS_SQL = Symbol.for("skillyard.sql");
+Reflect.set(Prisma.Sql.prototype, IS_SQL, true);
+Reflect.defineProperty(Prisma.Sql, Symbol.hasInstance, {
+  value: (value: unknown) => IS_SQL in Object(value),
+});
 
 /** With the web server's one LISTEN connection, a server and a worker stay within PgBouncer's default limit of 20. */
 const POOL_SIZES = { web: 8, other: 10 };

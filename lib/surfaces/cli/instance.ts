@@ -6,11 +6,10 @@ import { connectDatabase, disconnectDatabase } from "@/lib/platform/database/dat
 import { migrate } from "@/lib/platform/database/migrate";
 import { messageOf, SetupError } from "@/lib/platform/errors/errors";
 import { log } from "@/lib/platform/log";
+import { reduceMemoryUse } from "@/lib/platform/memory";
 import { resolveDatabaseAddress } from "@/lib/platform/postgres/database-address";
 import { joinPrivatePostgres } from "@/lib/platform/postgres/private-postgres";
 import { readSettings, type Settings } from "@/lib/platform/settings/settings";
-
-import { reduceMemoryUse } from "./memory";
 
 interface Options {
   settings?: Settings;

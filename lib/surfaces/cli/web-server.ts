@@ -4,18 +4,12 @@ import net from "node:net";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
 
 import { SetupError } from "@/lib/platform/errors/errors";
 import { log, redactValues } from "@/lib/platform/log";
-import { localUrl } from "@/lib/platform/network/destination";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 import type { Settings } from "@/lib/platform/settings/settings";
 import type { Demo } from "@/lib/surfaces/web/demo";
-
-/** Longer than a proxy's idle timeout, or a request sent as the connection closes is lost. Node's default is 5 s. */
-const KEEP_ALIVE_MS = 620_000;
-const PRELUDE = pathToFileURL(path.join(PACKAGE_ROOT, "dist/cli/web-prelude.js")).href;
 
 export async function checkPortIsFree({ host, port }: Settings): Promise<void> {
   const probe = net.createServer().listen(port, host);
@@ -29,25 +23,22 @@ export async function checkPortIsFree({ host, port }: Settings): Promise<void> {
   await once(probe.close(), "close");
 }
 
-/** Starts Next.js in a process of its own. */
+/** Starts the web server in a process of its own. */
 export function startWebServer(settings: Settings, { dev, demo }: { dev?: boolean; demo?: Demo }) {
   const { host, port, url, databaseUrl, secret, home, localModel } = settings;
-  const [program, args] = dev
-    ? ["node_modules/next/dist/bin/next", ["dev", "--hostname", host]]
-    : ["dist/web/server.js", []];
   const languages = process.env.SKILLYARD_LANGUAGES;
-  const child = fork(path.join(PACKAGE_ROOT, program), args, {
+  const child = fork(path.join(PACKAGE_ROOT, "dist/cli/web-server.js"), {
     cwd: PACKAGE_ROOT,
-    execArgv: ["--no-deprecation", "--import", PRELUDE],
+    execArgv: ["--no-deprecation"],
     stdio: dev ? ["ignore", "inherit", "inherit", "ipc"] : ["ignore", "ignore", "pipe", "ipc"],
     env: {
       SKILLYARD_PACKAGE_ROOT: PACKAGE_ROOT,
       // glibc otherwise keeps a pool of freed memory for each of Node's threads.
       MALLOC_ARENA_MAX: "2",
-      KEEP_ALIVE_TIMEOUT: String(KEEP_ALIVE_MS),
       ...process.env,
       PORT: String(port),
-      HOSTNAME: host,
+      HOST: host,
+      NODE_ENV: dev ? "development" : "production",
       DATABASE_URL: databaseUrl,
       SKILLYARD_SECRET: secret,
       // Unset for an ordinary server, whatever its own environment holds.
@@ -62,33 +53,22 @@ export function startWebServer(settings: Settings, { dev, demo }: { dev?: boolea
   });
   if (child.stderr) relayLog(child.stderr);
   const ended = once(child, "exit");
-  const isAlive = () => child.exitCode === null && child.signalCode === null;
-
-  // Another server may have taken the port since the check, so a response counts only once our child has had a request.
-  // In development a grandchild takes the requests, and Next.js reports a taken port itself.
-  let isServing = dev ?? false;
-  child.once("message", () => (isServing = true));
-  const answers = () =>
-    fetch(`${localUrl(host, port)}/api/health`).then(
-      (response) => response.ok,
-      () => false,
-    );
-  /** True once the server responds, and false if it exits first. Rejects if its port was taken. */
-  const waitUntilReady = async () => {
-    while (isAlive() && !((await Promise.race([answers(), ended])) && isServing)) await sleep(50);
-    if (!isAlive()) await checkPortIsFree(settings);
-    return isAlive();
-  };
+  /** True once the server listens, and false if it exits first. Rejects if its port was taken since the check. */
+  const ready = Promise.race([once(child, "message").then(() => true), ended.then(() => false)]).then(
+    async (isListening) => {
+      if (!isListening) await checkPortIsFree(settings);
+      return isListening;
+    },
+  );
   return {
     async serveUntil(stop: Promise<void>, onReady: () => void) {
-      if (await Promise.race([waitUntilReady(), stop])) onReady();
+      if (await Promise.race([ready, stop])) onReady();
       // A Ctrl-C reaches both processes, and the web server may act on it first.
       const crashed = ended.then(() => sleep(200, true));
       if (await Promise.race([stop, crashed])) throw new SetupError("The web server stopped unexpectedly.");
     },
     /** Lets the requests in flight finish. */
     async stop() {
-      child.send("drain", () => {});
       child.kill("SIGTERM");
       const timeout = setTimeout(() => child.kill("SIGKILL"), settings.drainSeconds * 1000);
       await ended;

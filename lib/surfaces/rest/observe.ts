@@ -12,9 +12,7 @@ interface RequestCount {
   seconds: number;
 }
 
-// Next.js loads this module once for each route.
-const shared = globalThis as { skillyardRequestCounts?: Map<string, RequestCount> };
-const counts = (shared.skillyardRequestCounts ??= new Map<string, RequestCount>());
+const counts = new Map<string, RequestCount>();
 let logsRequests: boolean | undefined;
 
 /** Since this server started. */

@@ -1,6 +1,5 @@
 import type { NextAuthOptions } from "next-auth";
 import credentials from "next-auth/providers/credentials";
-import { NextRequest } from "next/server";
 import type { z } from "zod";
 
 import { actorOfSession } from "@/lib/features/identity/shared/authenticate";
@@ -94,7 +93,7 @@ function demoProvider({ password }: Demo) {
 }
 
 function visitorOf({ headers }: { headers?: Record<string, string> }): Actor {
-  return { kind: "anonymous", language: languageOfRequest(new NextRequest(readSettings().url, { headers })) };
+  return { kind: "anonymous", language: languageOfRequest(new Headers(headers)) };
 }
 
 function startSession(visitor: Actor, email = "", password = ""): Promise<{ id: string }> {

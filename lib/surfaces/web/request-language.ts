@@ -1,4 +1,4 @@
-import type { NextRequest } from "next/server";
+import { parseCookie } from "cookie";
 
 import { languageTags, matchLanguage } from "@/lib/platform/messages/languages";
 
@@ -6,10 +6,9 @@ import { languageTags, matchLanguage } from "@/lib/platform/messages/languages";
 export const LANGUAGE_COOKIE = "skillyard-language";
 
 /** The language of the account, else the one chosen in this browser, else the browser's own. */
-export function languageOfRequest(request: NextRequest, accountLanguage?: string | null): string {
-  const chosen = [accountLanguage, request.cookies.get(LANGUAGE_COOKIE)?.value];
+export function languageOfRequest(headers: Pick<Headers, "get">, accountLanguage?: string | null): string {
+  const chosen = [accountLanguage, parseCookie(headers.get("cookie") ?? "")[LANGUAGE_COOKIE]];
   return (
-    chosen.find((tag) => tag && languageTags().includes(tag)) ??
-    matchLanguage(request.headers.get("accept-language"))
+    chosen.find((tag) => tag && languageTags().includes(tag)) ?? matchLanguage(headers.get("accept-language"))
   );
 }

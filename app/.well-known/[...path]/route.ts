@@ -1,1 +1,0 @@
-export { handleMetadata as GET } from "@/lib/surfaces/oauth/metadata";

@@ -1,1 +1,0 @@
-export { handleHealth as GET } from "@/lib/surfaces/rest/health";

@@ -1,1 +1,0 @@
-export { handleMcp as DELETE, handleMcp as GET, handleMcp as POST } from "@/lib/surfaces/mcp/handle-mcp";

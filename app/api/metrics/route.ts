@@ -1,1 +1,0 @@
-export { handleMetrics as GET } from "@/lib/surfaces/rest/metrics";

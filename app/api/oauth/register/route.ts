@@ -1,1 +1,0 @@
-export { handleRegistration as POST } from "@/lib/surfaces/oauth/endpoints";

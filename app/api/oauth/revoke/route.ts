@@ -1,1 +1,0 @@
-export { handleRevocation as POST } from "@/lib/surfaces/oauth/endpoints";

@@ -1,1 +1,0 @@
-export { handleToken as POST } from "@/lib/surfaces/oauth/endpoints";

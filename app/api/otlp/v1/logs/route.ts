@@ -1,1 +1,0 @@
-export { handleLogs as POST } from "@/lib/surfaces/rest/handle-otlp";

@@ -1,1 +1,0 @@
-export { handleMetrics as POST } from "@/lib/surfaces/rest/handle-otlp";

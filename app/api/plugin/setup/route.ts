@@ -1,1 +1,0 @@
-export { handlePluginSetup as GET } from "@/lib/surfaces/rest/plugin-setup";

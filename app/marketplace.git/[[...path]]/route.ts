@@ -1,1 +1,0 @@
-export { handleGit as GET, handleGit as POST } from "@/lib/surfaces/git/handle-git";

@@ -1,1 +1,0 @@
-export { handleShare as GET } from "@/lib/surfaces/rest/handle-share";

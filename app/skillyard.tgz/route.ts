@@ -1,1 +1,0 @@
-export { handleClientPackage as GET } from "@/lib/surfaces/rest/client-package";

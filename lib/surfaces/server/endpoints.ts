@@ -1,0 +1,86 @@
+// What programs call. Next.js would take longer to pass such a request on than most operations take to answer it.
+
+import type { IncomingMessage, ServerResponse } from "node:http";
+
+import { getRequestListener } from "@hono/node-server";
+import compression from "compression";
+
+import { handleHealth } from "@/lib/surfaces/rest/health";
+
+type Handler = (request: Request) => Promise<Response>;
+type Listener = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+const oauth = () => import("@/lib/surfaces/oauth/endpoints");
+const otlp = () => import("@/lib/surfaces/rest/handle-otlp");
+
+/** Each is loaded on its first request, so that a start is quick, and one that nobody calls takes no memory. */
+const ENDPOINTS: [path: RegExp, methods: string, load: () => Promise<Handler>][] = [
+  [
+    /^\/api\/v1\/./,
+    "GET, HEAD, POST, PUT, PATCH, DELETE",
+    async () => (await import("@/lib/surfaces/rest/handle-request")).handleRequest,
+  ],
+  [/^\/api\/health$/, "GET, HEAD", async () => handleHealth],
+  [
+    /^\/api\/mcp$/,
+    "GET, POST, DELETE",
+    async () => (await import("@/lib/surfaces/mcp/handle-mcp")).handleMcp,
+  ],
+  [
+    /^\/marketplace\.git(\/|$)/,
+    "GET, HEAD, POST",
+    async () => (await import("@/lib/surfaces/git/handle-git")).handleGit,
+  ],
+  [/^\/share\/./, "GET, HEAD", async () => (await import("@/lib/surfaces/rest/handle-share")).handleShare],
+  [
+    /^(\/api\/mcp)?\/\.well-known\/./,
+    "GET, HEAD",
+    async () => (await import("@/lib/surfaces/oauth/metadata")).handleMetadata,
+  ],
+  [/^\/api\/oauth\/register$/, "POST", async () => (await oauth()).handleRegistration],
+  [/^\/api\/oauth\/token$/, "POST", async () => (await oauth()).handleToken],
+  [/^\/api\/oauth\/revoke$/, "POST", async () => (await oauth()).handleRevocation],
+  [/^\/api\/otlp\/v1\/logs$/, "POST", async () => (await otlp()).handleLogs],
+  [/^\/api\/otlp\/v1\/metrics$/, "POST", async () => (await otlp()).handleMetrics],
+  [/^\/api\/metrics$/, "GET, HEAD", async () => (await import("@/lib/surfaces/rest/metrics")).handleMetrics],
+  [
+    /^\/api\/plugin\/setup$/,
+    "GET, HEAD",
+    async () => (await import("@/lib/surfaces/rest/plugin-setup")).handlePluginSetup,
+  ],
+  [
+    /^\/skillyard\.tgz$/,
+    "GET, HEAD",
+    async () => (await import("@/lib/surfaces/rest/client-package")).handleClientPackage,
+  ],
+];
+
+/** A smaller answer crosses a network in about the time that compressing it takes. */
+const compress = compression({ threshold: "32kb" }) as (
+  ...call: [...Parameters<Listener>, () => void]
+) => void;
+
+function toListener(methods: string, load: () => Promise<Handler>): Listener {
+  let handle: Handler | undefined;
+  const listener = getRequestListener(async (request) => (handle ??= await load())(request), {
+    hostname: "localhost",
+    // Next.js shares this process, and extends the real Request and Response.
+    overrideGlobalObjects: false,
+    // It would cut off an upload that is past its limit, perhaps before the sender has read the refusal.
+    autoCleanupIncoming: false,
+  });
+  return async (request, response) => {
+    if (methods.split(", ").includes(request.method!))
+      await new Promise((resolve) => compress(request, response, () => resolve(listener(request, response))));
+    else response.writeHead(request.method === "OPTIONS" ? 204 : 405, { allow: methods }).end();
+  };
+}
+
+const LISTENERS = ENDPOINTS.map(([path, methods, load]) => ({ path, listener: toListener(methods, load) }));
+
+export function findEndpoint({ url = "" }: IncomingMessage): Listener | undefined {
+  const [pathname = ""] = url.split("?", 1);
+  // Next.js redirects an address with a slash too many.
+  if (/\/(\/|$)/.test(pathname)) return undefined;
+  return LISTENERS.find(({ path }) => path.test(pathname))?.listener;
+}

@@ -1,0 +1,41 @@
+// The web server's process. `skillyard serve` starts it.
+
+import http from "node:http";
+
+import { currentCatalog } from "@/lib/features/registry/shared/catalog";
+import { logFault } from "@/lib/platform/log";
+import { reduceMemoryUse } from "@/lib/platform/memory";
+import { readSettings } from "@/lib/platform/settings/settings";
+
+import { serveConsole } from "./console";
+import { drainOnSignal } from "./drain";
+import { findEndpoint } from "./endpoints";
+import { setSecurityHeaders } from "./security-headers";
+
+/** Longer than a proxy's idle timeout, or a request sent as the connection closes is lost. Node's default is 5 s. */
+const KEEP_ALIVE_MS = 620_000;
+
+reduceMemoryUse();
+process.title = "skillyard-web";
+// If `serve` is killed, the web server must not stay behind on the port.
+process.on("disconnect", () => process.exit(1));
+process.on("unhandledRejection", (error) => logFault(error, { source: "web" }));
+
+const server = http.createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+drainOnSignal(server);
+server.on("request", (request, response) => {
+  setSecurityHeaders(response);
+  const serve = findEndpoint(request) ?? serveConsole;
+  serve(request, response).catch((error: unknown) => {
+    logFault(error, { source: "web" });
+    if (response.headersSent) response.destroy();
+    else response.writeHead(500).end();
+  });
+});
+
+const { host, port } = readSettings();
+server.listen(port, host, () => {
+  process.send?.("listening", () => {});
+  // Builds the search index now, so that the first search doesn't wait for all of it.
+  currentCatalog().catch((error: unknown) => logFault(error, { source: "catalog" }));
+});
