@@ -8,23 +8,13 @@ import { withTempFolder } from "@/lib/platform/temp-folder";
 import { type Instance, newInstance } from "@/lib/testing/command-line";
 
 import { type ByPart, countingCpu, describeParts, megabytesByPart } from "./parts";
-import { type Sample, samplesFromManual, samplesIn, writeSkills } from "./real-sized";
+import { queryOf, type Sample, samplesFromManual, samplesIn, writeSkills } from "./real-sized";
 import { median } from "./server";
 
 const SIZES = [1000, 10_000];
 const [ROUNDS, WARM_ROUNDS, CALLS, CALLERS] = [9, 5, 400, 8];
 
 const agent = new http.Agent({ keepAlive: true });
-
-/** One to four words from somewhere in a description. None is asked twice running, and one in four is half typed. */
-export function queryOf(samples: Sample[], n: number): string {
-  const words = samples[n % samples.length]!.description.match(/\p{L}{4,}/gu) ?? ["skill"];
-  const typed = words
-    .slice((n * 7) % words.length)
-    .slice(0, 1 + (n % 4))
-    .join(" ");
-  return n % 16 < 4 ? typed.slice(0, -2) : typed;
-}
 
 export async function fill(instance: Instance, samples: Sample[], size: number) {
   await instance.addUser("bench@example.com", "publisher");

@@ -53,3 +53,20 @@ export async function writeSkills(tree: string, samples: Sample[], total: number
   }
   return bytes;
 }
+
+/** One to four words from somewhere in a description. None is asked twice running, and one in four is half typed. */
+export function queryOf(samples: Sample[], n: number): string {
+  const words = samples[n % samples.length]!.description.match(/\p{L}{4,}/gu) ?? ["skill"];
+  const typed = words
+    .slice((n * 7) % words.length)
+    .slice(0, 1 + (n % 4))
+    .join(" ");
+  return n % 16 < 4 ? typed.slice(0, -2) : typed;
+}
+
+/** Fourteen words of a description. Each is new, so that no vector is remembered. */
+export function requestOf(samples: Sample[], n: number): string {
+  const words = samples[n % samples.length]!.description.split(" ");
+  const start = (Math.floor(n / samples.length) * 3) % words.length;
+  return [...words.slice(start), ...words].slice(0, 14).join(" ");
+}
