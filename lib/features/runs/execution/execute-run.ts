@@ -30,9 +30,9 @@ import { makePreview } from "./internal/make-preview";
 import { resolveForApproval } from "./internal/resolve-for-approval";
 import { prepareApprovedRun } from "./internal/run-approved";
 import { storeRequest } from "./internal/store-request";
-import { type Lease, LeaseLostError, retryAfterOutage, withLease } from "./lease";
+import { keepLease, type Lease, LeaseLostError, retryAfterOutage, withLease } from "./lease";
 
-const RENEWAL_MS = 500;
+const SAVE_LOG_MS = 500;
 
 /** Takes a queued run through the sandbox to its end, or to where it asks for approval. On `shutdown` it hands the run back. */
 export async function executeRun(runId: string, shutdown: AbortSignal): Promise<void> {
@@ -43,7 +43,8 @@ export async function executeRun(runId: string, shutdown: AbortSignal): Promise<
   const stop = new AbortController();
   const abort = () => stop.abort();
   shutdown.addEventListener("abort", abort);
-  const renewal = keepLease(lease, log, stop);
+  keepLease(lease, stop);
+  const saving = keepSavingLog(lease, log, stop);
 
   try {
     const { namespace, skillId, versionId, requesterId: personId, client } = run;
@@ -55,7 +56,7 @@ export async function executeRun(runId: string, shutdown: AbortSignal): Promise<
   } finally {
     shutdown.removeEventListener("abort", abort);
     stop.abort();
-    await renewal;
+    await saving;
   }
   await startNextHeldRun(run);
   await startNextInWorkspace(run);
@@ -126,15 +127,14 @@ async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise
   }
 }
 
-/** Renews the lease and saves the log so far. If the lease is lost, it stops the run. */
-async function keepLease(lease: Lease, log: RunLog, stop: AbortController): Promise<void> {
+/** Saves the log so far, whenever it has grown. */
+async function keepSavingLog(lease: Lease, log: RunLog, stop: AbortController): Promise<void> {
   let saved = "";
-  while (await sleep(RENEWAL_MS, true, { signal: stop.signal }).catch(() => false)) {
+  while (await sleep(SAVE_LOG_MS, true, { signal: stop.signal }).catch(() => false)) {
     const text = log.partialText();
+    if (text === saved) continue;
     try {
-      await withLease(lease, async (tx) => {
-        if (text !== saved) await tx.run.updateMany({ where: { id: lease.runId }, data: { log: text } });
-      });
+      await withLease(lease, (tx) => tx.run.updateMany({ where: { id: lease.runId }, data: { log: text } }));
       saved = text;
     } catch (error) {
       if (error instanceof LeaseLostError) stop.abort();

@@ -1,9 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { database, isDatabaseUp, type Db } from "@/lib/platform/database/database";
+import { database, isDatabaseUp, type Db, Prisma } from "@/lib/platform/database/database";
+import { logFault } from "@/lib/platform/log";
 
 export const LEASE_MS = 20_000;
 const RETRY_MS = 250;
+/** Leases are checked often, so that a cancelled run stops soon. A renewal is a write, and so is rarer. */
+const [CHECK_MS, RENEW_AFTER_MS] = [500, 2000];
+
+const LEASE_END = Prisma.sql`clock_timestamp() + ${LEASE_MS} * interval '1 millisecond'`;
 
 /** A worker's right to write to a run. It ends when the run's status changes, or when the worker stops renewing it. */
 export interface Lease {
@@ -21,7 +26,7 @@ export function withLease<Result>(lease: Lease, work: (tx: Db) => Promise<Result
   return retryAfterOutage(() =>
     database().$transaction(async (tx) => {
       const renewed = await tx.$executeRaw`
-        UPDATE runs SET lease_until = clock_timestamp() + ${LEASE_MS} * interval '1 millisecond'
+        UPDATE runs SET lease_until = ${LEASE_END}
         WHERE id = ${lease.runId} AND lease_id = ${lease.id} AND lease_until > clock_timestamp()`;
       if (renewed === 0) throw new LeaseLostError();
       return work(tx);
@@ -40,4 +45,44 @@ export async function retryAfterOutage<Result>(work: () => Promise<Result>): Pro
       while (Date.now() < deadline && !(await isDatabaseUp())) await sleep(RETRY_MS);
     }
   }
+}
+
+/** The leases that this process keeps, each with what to do once it has ended. */
+const kept = new Map<Lease, () => void>();
+let isChecking = false;
+
+/** Keeps a lease until `stop` is aborted, and aborts `stop` if the lease ends first, as when the run is cancelled. */
+export function keepLease(lease: Lease, stop: AbortController): void {
+  kept.set(lease, () => stop.abort());
+  stop.signal.addEventListener("abort", () => kept.delete(lease));
+  if (!isChecking) void checkLeases();
+}
+
+async function checkLeases(): Promise<void> {
+  isChecking = true;
+  while (await sleep(CHECK_MS).then(() => kept.size > 0)) {
+    const leases = [...kept.keys()];
+    try {
+      const held = await retryAfterOutage(() => renewLeases(leases));
+      for (const lease of leases) if (!held.has(lease.id)) kept.get(lease)?.();
+    } catch (error) {
+      logFault(error);
+    }
+  }
+  isChecking = false;
+}
+
+/** Returns the ids of the leases that still hold. It passes over a locked run, which must not cost the others theirs. */
+async function renewLeases(leases: Lease[]): Promise<Set<string>> {
+  const isHeld = Prisma.sql`
+    id = ANY(${leases.map(({ runId }) => runId)}) AND lease_id = ANY(${leases.map(({ id }) => id)})
+    AND lease_until > clock_timestamp()`;
+  const held = await database().$queryRaw<{ lease_id: string }[]>`
+    WITH renewed AS (
+      UPDATE runs SET lease_until = ${LEASE_END} WHERE id IN (
+        SELECT id FROM runs WHERE ${isHeld} AND lease_until < ${LEASE_END} - ${RENEW_AFTER_MS} * interval '1 millisecond'
+        FOR NO KEY UPDATE SKIP LOCKED)
+    )
+    SELECT lease_id FROM runs WHERE ${isHeld}`;
+  return new Set(held.map((row) => row.lease_id));
 }
