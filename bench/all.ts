@@ -1,5 +1,4 @@
 // `npm run bench [-- FOLDER]`: every benchmark that needs no data and, given a folder of routing sets, routing too.
-await import("./runs");
 await import("./chains");
 await import("./approvals");
 await import("./web");

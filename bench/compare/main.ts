@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import { samplesFromManual, samplesIn } from "../real-sized";
 import { compareFeatures } from "./features";
 import { compareMemory, compareRestarts } from "./restart";
+import { compareRuns } from "./runs";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -24,6 +25,7 @@ const skills = (usual: number) => Number(values.skills ?? usual);
 const PARTS: Record<string, () => Promise<void>> = {
   small: () => compareFeatures(samples, { skills: skills(100), runs: 1000 }, only),
   large: () => compareFeatures(samples, { skills: skills(5000), runs: 100_000 }, only),
+  runs: compareRuns,
   restart: () => compareRestarts(samples, skills(10_000)),
   memory: () => compareMemory(samples, skills(1000)),
 };
