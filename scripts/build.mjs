@@ -68,7 +68,7 @@ async function buildPrograms() {
   });
   await build({
     ...shared,
-    entryPoints: [`${source}/run-function.ts`, `${source}/bun.ts`],
+    entryPoints: [`${source}/run-skill.ts`, `${source}/bun.ts`],
     outdir: runtime,
     outExtension: { ".js": ".mjs" },
     format: "esm",

@@ -34,6 +34,17 @@ export function writeFiles(folder: string, files: (RunFile & { executable?: bool
   });
 }
 
+/** `fs.rm` makes several calls for each entry, where one does. Links are not followed. */
+export async function removeFolder(folder: string): Promise<void> {
+  const entries = await fs.promises.readdir(folder, { withFileTypes: true });
+  await Promise.all(
+    entries.map((entry) =>
+      (entry.isDirectory() ? removeFolder : fs.promises.unlink)(path.join(folder, entry.name)),
+    ),
+  );
+  await fs.promises.rmdir(folder);
+}
+
 /** The contents, by path, of those files that a finished run left as they were. */
 export async function findUnchanged(folder: string, files: RunFile[]): Promise<Map<string, Uint8Array>> {
   const unchanged = new Map<string, Uint8Array>();

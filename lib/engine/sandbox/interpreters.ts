@@ -5,10 +5,8 @@ import { promisify } from "node:util";
 
 import { memoize } from "es-toolkit/function";
 
-import { type Executor, isCommandFile, type Language } from "@/lib/engine/bundle/manifest/executor";
+import { isCommandFile, type Language } from "@/lib/engine/bundle/manifest/executor";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
-
-import { runnableName } from "./typescript";
 
 /** The programs that run inside the jail, as built from ./runtime. */
 export const RUNTIME_FOLDER = path.join(PACKAGE_ROOT, "dist/sandbox/runtime");
@@ -23,7 +21,9 @@ export interface Interpreter {
   environment: Record<string, string>;
   /** Address space that the interpreter reserves without using. It is added to the run's memory limit. */
   reservedMb: number;
-  command: (skillFolder: string, executor: Executor, args: string[]) => [string, ...string[]];
+  /** Whether the command starts a runner, which waits for its `Assignment`. Otherwise it starts the script itself. */
+  hasRunner: boolean;
+  command: (run: { script: string; args: string[]; memoryMb: number }) => [string, ...string[]];
 }
 
 /** The command names by which a skill with `process.spawn` can start an interpreter. */
@@ -62,15 +62,8 @@ async function locatePython(): Promise<Interpreter> {
       OMP_NUM_THREADS: "1",
     },
     reservedMb: 512,
-    command: (folder, executor, args) => [
-      program,
-      "-S",
-      runner,
-      folder,
-      executor.file,
-      executor.function ?? "",
-      ...args,
-    ],
+    hasRunner: true,
+    command: () => [program, "-S", runner],
   };
 }
 
@@ -85,19 +78,15 @@ async function locateNode(): Promise<Interpreter> {
     readable: [program, ...libraries, "/usr/share/nodejs"],
     environment: { OPENSSL_CONF: "/dev/null" },
     reservedMb: 1024,
-    command: (folder, executor, args) => {
-      const file = path.join(folder, runnableName(executor.file));
-      return [
-        program,
-        // Above the run's limit, so that the watchdog ends the run with a plain message before V8 aborts it.
-        `--max-old-space-size=${executor.memoryMb + 512}`,
-        "--no-warnings",
-        `--require=${path.join(RUNTIME_FOLDER, "preload.cjs")}`,
-        ...(executor.function
-          ? [path.join(RUNTIME_FOLDER, "run-function.mjs"), file, executor.function]
-          : [file, ...args]),
-      ];
-    },
+    hasRunner: true,
+    command: ({ memoryMb }) => [
+      program,
+      // Above the run's limit, so that the watchdog ends the run with a plain message before V8 aborts it.
+      `--max-old-space-size=${memoryMb + 512}`,
+      "--no-warnings",
+      `--require=${path.join(RUNTIME_FOLDER, "preload.cjs")}`,
+      path.join(RUNTIME_FOLDER, "run-skill.mjs"),
+    ],
   };
 }
 
@@ -110,12 +99,13 @@ async function locateBash(): Promise<Interpreter> {
     readable: [program],
     environment: {},
     reservedMb: 0,
+    hasRunner: false,
     // Without --norc, bash takes a socket on standard input for a remote login, and reads start-up files.
-    command: (folder, { file }, args) => [
+    command: ({ script, args }) => [
       program,
       "--norc",
-      ...(isCommandFile(file) ? ["-c", 'exec "$0" "$@"'] : []),
-      path.join(folder, file),
+      ...(isCommandFile(script) ? ["-c", 'exec "$0" "$@"'] : []),
+      script,
       ...args,
     ],
   };

@@ -2,13 +2,14 @@ import fs from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
 
+import { omit } from "es-toolkit";
+
 import { type Executor, languageOf } from "@/lib/engine/bundle/manifest/executor";
 import { withSkillFolder } from "@/lib/engine/bundle/skill-path";
 import { linkPackages, type PackageFolders } from "@/lib/engine/packages/link-packages";
 import { renderText } from "@/lib/engine/templates/template";
 import { type JsonObject, jsonSize, stringifyJson } from "@/lib/platform/json/json";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
-import { logFault } from "@/lib/platform/log";
 import { msg } from "@/lib/platform/messages/message";
 import { runWithTimeout } from "@/lib/platform/timeout";
 
@@ -17,10 +18,12 @@ import type { CallHandler } from "./channel";
 import { failure } from "./failure";
 import { findUnchanged, writeFiles } from "./folder-contents";
 import { type Interpreter, INTERPRETER_NAMES, locateInterpreter, RUNTIME_FOLDER } from "./interpreters";
+import { Cell } from "./jail/cell";
+import type { JailedProcess, JailPolicy } from "./jail/policy";
 import { SYSTEM_READABLE } from "./jail/system-paths";
+import type { WarmPool } from "./jail/warm-pool";
 import { withUnixLineEnds } from "./line-ends";
 import { type Moment, MOMENTS_VARIABLE } from "./moment";
-import type { Gateway } from "./network/gateway";
 import { maskOutcome, type SandboxOutcome, toOutcome } from "./outcome";
 import type { RunLog } from "./run-log";
 import { arrangePaths } from "./script-paths/arrange-paths";
@@ -28,7 +31,7 @@ import { matchAccents } from "./script-paths/match-accents";
 import { Lockstep } from "./supervision/lockstep";
 import { supervise } from "./supervision/supervisor";
 import { grantTools } from "./tools/tool-access";
-import { prepareForNode } from "./typescript";
+import { prepareForNode, runnableName } from "./typescript";
 import { collectChanges, type WorkspaceChanges } from "./workspace/collect-changes";
 import { guardImports } from "./workspace/guard-imports";
 import { openWorkspace, type WorkspaceEntry } from "./workspace/open-workspace";
@@ -50,8 +53,8 @@ export interface SandboxRun {
   secrets?: Record<string, string>;
   packages?: PackageFolders;
   call: CallHandler;
-  /** Where the run's sockets lead. Without it, the run has none. */
-  gateway?: Gateway;
+  /** The hosts of an HTTP grant. Without this, the run has no sockets. */
+  hosts?: string[];
   /** For an approved run, which may have to be replayed. */
   moment?: () => Moment;
   log: RunLog;
@@ -66,17 +69,27 @@ export interface LeftFiles {
 }
 
 /** Runs an entrypoint in a new jail and a temporary folder. Unsafe, because it doesn't check the sandbox's self-test. */
-export async function runWithoutSelfTest(run: SandboxRun): Promise<SandboxOutcome & LeftFiles> {
+export async function runWithoutSelfTest(
+  run: SandboxRun,
+  pool?: WarmPool,
+): Promise<SandboxOutcome & LeftFiles> {
   const language = languageOf(run.executor.file);
   if (!language) throw new Error(`No interpreter runs ${run.executor.file}`);
   const interpreter = await locateInterpreter(language);
   run.log.clearNotices();
-  const root = await fs.mkdtemp(path.join(await fs.realpath(os.tmpdir()), "skillyard-run-"));
+  const kind = kindOf(run, interpreter);
+  const spare = await pool?.take(kind);
+  const cell = spare ?? (await Cell.open(run.hosts));
+  const { root, workFolder } = cell;
+  const launch = (policy: JailPolicy) => {
+    // A second spare can be starting while the first is used.
+    if (interpreter.hasRunner) pool?.refill(kind, spare ? 2 : 1, { root, policy, hosts: run.hosts });
+    return cell.launch(policy);
+  };
   try {
-    const workFolder = path.join(root, "work");
     const workspace = run.workspace && (await openWorkspace(run.workspace, run));
     const inputFiles = workspace?.placed ?? run.inputFiles ?? [];
-    const outcome = await runInFolder(root, interpreter, { ...run, inputFiles });
+    const outcome = await runInCell(cell, interpreter, { ...run, inputFiles }, launch);
     const unchanged = workspace && (await findUnchanged(workFolder, inputFiles));
     const artifacts = await collectArtifacts(workFolder, inputFiles, run.log, unchanged);
     if (!Array.isArray(artifacts))
@@ -87,18 +100,25 @@ export async function runWithoutSelfTest(run: SandboxRun): Promise<SandboxOutcom
       ? { failure: changes, artifacts }
       : { ...outcome, artifacts, workspaceChanges: changes };
   } finally {
-    await fs.rm(root, { recursive: true, force: true }).catch((error: unknown) => logFault(error));
+    if (pool) pool.later(() => cell.close());
+    else await cell.close();
   }
 }
 
-async function runInFolder(root: string, interpreter: Interpreter, run: SandboxRun): Promise<SandboxOutcome> {
+/** Runs of one kind nearly always have the same policy. */
+function kindOf({ executor, ...run }: SandboxRun, { program }: Interpreter): string {
+  const { maySpawn, isPlain, packages, hosts } = run;
+  const limits = [executor.memoryMb, executor.timeoutSeconds];
+  return JSON.stringify([program, limits, maySpawn, isPlain, packages, hosts, Boolean(run.workspace)]);
+}
+
+async function runInCell(
+  { root, skillFolder, workFolder, homeFolder, gateway }: Cell,
+  interpreter: Interpreter,
+  run: SandboxRun,
+  launch: (policy: JailPolicy) => Promise<JailedProcess>,
+): Promise<SandboxOutcome> {
   const { executor, input, maySpawn, packages = {} } = run;
-  const [skillFolder, workFolder] = [path.join(root, "skill"), path.join(root, "work")];
-  // Apart from the working folder, so that caches and temporary files are not taken for artifacts.
-  const homeFolder = path.join(root, "home");
-  for (const folder of [workFolder, homeFolder]) await fs.mkdir(folder);
-  // Node looks upwards for a package.json, and fails on one that it may not read.
-  await fs.writeFile(path.join(root, "package.json"), "{}");
   const files = prepareForNode(withUnixLineEnds(run.files), executor.file).map(markExecutable);
   await writeFiles(skillFolder, files);
   const inputFiles = run.inputFiles ?? [];
@@ -137,13 +157,11 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
   const paths = await arrangePaths(script, { root, skillFolder, workFolder }, run.log);
 
   const lockstep = run.moment && new Lockstep(run.moment, path.join(root, "moments"));
-  const trust = await run.gateway?.prepareRun(root);
+  const trust = await gateway?.prepareRun(root);
   const nodeOptions = [paths.environment.NODE_OPTIONS, trust?.NODE_OPTIONS].filter(Boolean).join(" ");
-  const environment: Record<string, string> = {
-    ...run.secrets,
+  const common: Record<string, string> = {
     ...Object.assign({}, ...interpreters.map((each) => each.environment)),
     ...tools.environment,
-    ...(lockstep && { [MOMENTS_VARIABLE]: lockstep.file }),
     ...paths.environment,
     ...trust,
     ...(nodeOptions && { NODE_OPTIONS: nodeOptions }),
@@ -152,32 +170,48 @@ async function runInFolder(root: string, interpreter: Interpreter, run: SandboxR
     USER: "skill",
     LANG: "C.UTF-8",
   };
-  const result = await supervise({
+  const environment = run.workspace
+    ? await guardImports(
+        { workFolder, skillFolder, homeFolder, maySpawn, pythonPackages: packages.python },
+        common,
+      )
+    : common;
+  const own = {
+    ...omit(run.secrets ?? {}, Object.keys(environment)),
+    ...(lockstep && { [MOMENTS_VARIABLE]: lockstep.file }),
+  };
+  const file = runnableName(executor.file);
+  // A runner's policy is used again for the pool, so it must hold nothing of this run.
+  const assignment = interpreter.hasRunner
+    ? { folder: skillFolder, file, function: executor.function, args: paths.args, environment: own }
+    : undefined;
+  const { memoryMb, timeoutSeconds } = executor;
+  const policy: JailPolicy = {
+    gateway: gateway?.address,
+    command: interpreter.command({ script: path.join(skillFolder, file), args: paths.args, memoryMb }),
+    workFolder,
+    environment: assignment ? environment : { ...environment, ...own },
+    readable,
+    writable: [workFolder, homeFolder, ...paths.writable, "/dev/null"],
+    maySpawn,
+    // The supervisor's timeout normally comes first. This limit still applies if the supervisor has died.
+    cpuSeconds: Math.ceil(timeoutSeconds + 1) * os.availableParallelism(),
+    dataBytes: (memoryMb + Math.max(...interpreters.map((each) => each.reservedMb))) * 2 ** 20,
+    fileBytes: LIMITS.runFileBytes,
+  };
+  const stdin = executor.function || executor.stdin === null ? stringifyJson(input) : fill(executor.stdin);
+  const { log, signal, call } = run;
+  signal.throwIfAborted();
+  const result = await supervise(await launch(policy), {
+    policy,
+    assignment,
     executor,
-    stdin: executor.function || executor.stdin === null ? stringifyJson(input) : fill(executor.stdin),
-    log: run.log,
-    signal: run.signal,
-    call: run.call,
+    stdin,
+    log,
+    signal,
+    call,
     lockstep,
-    gateway: run.gateway,
-    policy: {
-      gateway: run.gateway?.address,
-      command: interpreter.command(skillFolder, executor, paths.args),
-      workFolder,
-      environment: run.workspace
-        ? await guardImports(
-            { workFolder, skillFolder, homeFolder, maySpawn, pythonPackages: packages.python },
-            environment,
-          )
-        : environment,
-      readable,
-      writable: [workFolder, homeFolder, ...paths.writable, "/dev/null"],
-      maySpawn,
-      // The supervisor's timeout normally comes first. This limit still applies if the supervisor has died.
-      cpuSeconds: Math.ceil(executor.timeoutSeconds + 1) * os.availableParallelism(),
-      dataBytes: (executor.memoryMb + Math.max(...interpreters.map((each) => each.reservedMb))) * 2 ** 20,
-      fileBytes: LIMITS.runFileBytes,
-    },
+    gateway,
   });
   const outcome = toOutcome({ ...result, output: await paths.finish(result.output) }, executor);
   return maskOutcome(outcome, run.log);

@@ -4,6 +4,7 @@ import os from "node:os";
 import { run } from "graphile-worker";
 
 import { inspectMachine } from "@/lib/engine/sandbox/inspect-machine";
+import { startWarmPool } from "@/lib/engine/sandbox/jail/warm-pool";
 import * as jobs from "@/lib/features/jobs";
 import { executeRun } from "@/lib/features/runs/execution/execute-run";
 import { recordHeartbeat, removeWorker } from "@/lib/features/system/shared/workers";
@@ -30,6 +31,7 @@ export async function startWorker(dataFolder: string): Promise<() => Promise<voi
   for (const { detail } of machine.tools) log.warn(inEnglish(detail));
   await recordHeartbeat(database(), id, machine);
 
+  const closeWarmPool = startWarmPool();
   const [stopping, drained] = [new AbortController(), new AbortController()];
   setMaxListeners(0, stopping.signal, drained.signal);
   // graphile-worker doesn't await marking a queue entry as done, so losing Postgres just then would end the process.
@@ -64,6 +66,7 @@ export async function startWorker(dataFolder: string): Promise<() => Promise<voi
     const timeout = setTimeout(() => drained.abort(), readSettings().drainSeconds * 1000);
     await Promise.all([runner.stop(), background]);
     clearTimeout(timeout);
+    await closeWarmPool();
     await removeWorker(database(), id);
   };
 }

@@ -1,10 +1,12 @@
 // Translates a policy into Linux settings. Every decision is made here: jail.ts and jail.py only apply the plan.
 
+import { memoize } from "es-toolkit";
+
 import { LIMITS } from "@/lib/platform/limits";
 
 import { chooseCpus } from "./cpus";
 import type { JailPolicy } from "./policy";
-import { buildFilter } from "./seccomp";
+import { buildFilter, type FilterOptions } from "./seccomp";
 import { type Architecture, JAIL_SYSCALLS, numbersOf } from "./syscalls";
 
 export interface JailPlan extends Pick<JailPolicy, "command" | "environment" | "workFolder" | "gateway"> {
@@ -30,6 +32,10 @@ const WRITE = Object.values(ACCESS).reduce((all, right) => all | right) & ~ACCES
 const FILE_RIGHTS = ACCESS.execute | ACCESS.writeFile | ACCESS.readFile | ACCESS.truncate;
 const SCOPE_SOCKETS_AND_SIGNALS = 0b11;
 const RLIMIT = { cpu: 0, fileSize: 1, data: 2, core: 4, openFiles: 7 };
+
+const filterFor = memoize((options: FilterOptions) => buildFilter(options).toString("base64"), {
+  getCacheKey: (options) => JSON.stringify(options),
+});
 
 export function planJail(policy: JailPolicy, landlockAbi: number): JailPlan {
   const { command, environment, workFolder, maySpawn, gateway } = policy;
@@ -58,8 +64,6 @@ export function planJail(policy: JailPolicy, landlockAbi: number): JailPlan {
     // Lower priority, so that the watchdog still gets CPU time if a skill starts processes as fast as it can.
     niceness: maySpawn ? 10 : 0,
     cpus: maySpawn ? chooseCpus(LIMITS.runCores) : null,
-    filter: buildFilter({ architecture, maySpawn, hasSockets: Boolean(gateway), signalsAreScoped }).toString(
-      "base64",
-    ),
+    filter: filterFor({ architecture, maySpawn, hasSockets: Boolean(gateway), signalsAreScoped }),
   };
 }

@@ -1,13 +1,15 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 
-import { expect, test } from "vitest";
+import { attempt } from "es-toolkit";
+import { expect, onTestFinished, test } from "vitest";
 
 import { jailed, python } from "@/lib/testing/sandbox";
 
 import { RunLog } from "../run-log";
 import { macosCommand } from "./macos-profile";
 import { GUARDED_SYSCALLS, HARMLESS_SYSCALLS, numbersOf } from "./syscalls";
+import { startWarmPool } from "./warm-pool";
 
 const isAlive = (pid: string) => fs.existsSync(`/proc/${pid}/cwd`);
 
@@ -44,6 +46,50 @@ test("a forked run inherits nothing from another, and a fork server that dies ki
     process.pid,
   ]);
   expect((await jailed("a.py", code)).value[3]).not.toBe(process.pid);
+});
+
+/** The folders of the jails that this fork server has started, by process id. */
+function listJails(forkServer: number): Map<number, string> {
+  const children = fs.readFileSync(`/proc/${forkServer}/task/${forkServer}/children`, "utf8").split(" ");
+  const folders = children.map(
+    (pid) => [Number(pid), attempt(() => fs.readlinkSync(`/proc/${pid}/cwd`))[1] ?? ""] as const,
+  );
+  return new Map(folders.filter(([, folder]) => folder.endsWith("/work")));
+}
+
+test("a process that is started early serves one run with the same policy, and has nothing of another", async () => {
+  const closePool = startWarmPool();
+  onTestFinished(closePool);
+  const code = `import fs from "node:fs";
+export async function main({ other }) {
+  const found = fs.readdirSync(".");
+  fs.writeFileSync("left.txt", "");
+  // This is read by another of Node's threads.
+  const refusal = await fs.promises.readFile(other).catch((error) => error.code);
+  return { pid: process.pid, server: process.ppid, secrets: [process.env.A, process.env.B].map(Boolean), found, refusal };
+}`;
+  const run = async (options: Parameters<typeof jailed>[2]) =>
+    (await jailed("a.mjs", code, { input: { other: import.meta.filename }, ...options })).value;
+  const { server } = await run({ secrets: { A: "the first secret" } });
+  await expect.poll(() => listJails(server).size).toBe(1);
+  const [spare] = listJails(server).keys();
+
+  // The workspace's guard is another policy.
+  expect((await run({ workspace: [] })).pid).not.toBe(spare);
+  expect(await run({ secrets: { B: "the second secret" } })).toEqual({
+    pid: spare,
+    server,
+    secrets: [false, true],
+    found: [],
+    refusal: "EACCES",
+  });
+  await expect.poll(() => listJails(server).size).toBe(3);
+  const spares = listJails(server);
+  expect(spares.has(spare!)).toBe(false);
+
+  await closePool();
+  expect([...spares.values()].filter((folder) => fs.existsSync(folder))).toEqual([]);
+  await expect.poll(() => listJails(server).size).toBe(0);
 });
 
 test("no two system calls share a number, on either architecture", () => {

@@ -24,6 +24,17 @@ export interface JailPolicy {
   fileBytes: number;
 }
 
+/** What a jailed Python or Node waits for, as the first line on its pipe to the broker. */
+export interface Assignment {
+  folder: string;
+  file: string;
+  /** Null for a script. */
+  function: string | null;
+  args: string[];
+  /** The variables that belong to this run alone, such as its secrets. */
+  environment: Record<string, string>;
+}
+
 export type ExitStatus = [code: number | null, signal: string | null];
 
 /** A program that has been started under a policy, in a process group of its own. */

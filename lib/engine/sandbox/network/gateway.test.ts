@@ -14,8 +14,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { Calls } from "../calls";
 import { runInSandbox } from "../run-in-sandbox";
 import { RunLog } from "../run-log";
+import { Gateway } from "./gateway";
 import { socketObstacle } from "./test-sockets";
-import { withGateway } from "./with-gateway";
 
 const SCRIPT = `import contextlib, ctypes, json, os, socket, sys
 given = json.load(sys.stdin)
@@ -113,19 +113,20 @@ print([held, opened])`;
   expect(await run(code, {})).toMatchObject({ value: [[0, 1, 2, 3], 0] });
 });
 
-test("another program on the machine can't use a run's gateway", () =>
-  withGateway([], async (gateway) => {
-    const called = [];
-    const call = async (name) => called.push(name) && { status: 200, reason: "OK", headers: [], body: "" };
-    gateway.serve(new Calls(call, new AbortController().signal, () => {}), new RunLog());
-    const ask = async (token) => {
-      const socket = net.connect(gateway.address.port, "127.0.0.1");
-      socket.write(`${token}GET / HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n`);
-      return (await socket.toArray().catch(() => [])).join("").slice(0, 12);
-    };
-    expect([await ask("x".repeat(40)), await ask(gateway.address.token), called]).toEqual([
-      "",
-      "HTTP/1.1 200",
-      ["http"],
-    ]);
-  }));
+test("another program on the machine can't use a run's gateway", async () => {
+  const gateway = await Gateway.open([]);
+  onTestFinished(() => gateway.close());
+  const called = [];
+  const call = async (name) => called.push(name) && { status: 200, reason: "OK", headers: [], body: "" };
+  gateway.serve(new Calls(call, new AbortController().signal, () => {}), new RunLog());
+  const ask = async (token) => {
+    const socket = net.connect(gateway.address.port, "127.0.0.1");
+    socket.write(`${token}GET / HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n`);
+    return (await socket.toArray().catch(() => [])).join("").slice(0, 12);
+  };
+  expect([await ask("x".repeat(40)), await ask(gateway.address.token), called]).toEqual([
+    "",
+    "HTTP/1.1 200",
+    ["http"],
+  ]);
+});

@@ -37,6 +37,8 @@ const TRUST_VARIABLES = [
 
 const processAuthority = lazy(createAuthority);
 
+const hangUp = (socket: net.Socket) => socket.destroy();
+
 export class Gateway {
   readonly #token = newSecret();
   readonly #sockets = new Set<net.Socket>();
@@ -52,6 +54,8 @@ export class Gateway {
     const authority = await processAuthority();
     const listener = net.createServer({ noDelay: true }).listen(0, "127.0.0.1", LIMITS.runSockets);
     listener.maxConnections = LIMITS.runOpenSockets;
+    // The run opens no socket before it is served.
+    listener.on("connection", hangUp);
     await once(listener, "listening");
     const addresses = hosts.map((entry) => readHostEntry(entry).host).filter((host) => net.isIP(host));
     return new Gateway(listener, authority, [...new Set(["127.0.0.1", ...addresses])]);
@@ -85,7 +89,7 @@ export class Gateway {
       if (!logged.has(message) && logged.size < 100 && logged.add(message)) log.append(`\n[${message}]\n`);
     };
     const web = lazy(() => createHttpServer(calls, logOnce));
-    this.listener.on("connection", (socket) => {
+    this.listener.off("connection", hangUp).on("connection", (socket) => {
       this.#sockets.add(socket);
       socket.on("error", () => {}).on("close", () => this.#sockets.delete(socket));
       const refuse = () => {

@@ -11,7 +11,6 @@ import { type Message, msg } from "@/lib/platform/messages/message";
 import type { SandboxObstacle } from "../machine";
 import { runWithoutSelfTest } from "../run-jailed";
 import { RunLog } from "../run-log";
-import { withGateway } from "./with-gateway";
 
 const NEEDS = msg(
   "sockets_remedy",
@@ -56,25 +55,23 @@ async function probe(): Promise<Message | string | null> {
   });
   await once(decoy.listen(0, "127.0.0.1"), "listening");
   const log = new RunLog();
-  const outcome = await withGateway([], (gateway) =>
-    runWithoutSelfTest({
-      files: [{ path: "probe.py", executable: false, bytes: Buffer.from(PROBE) }],
-      executor: {
-        file: "probe.py",
-        function: "main",
-        args: [],
-        stdin: null,
-        timeoutSeconds: 30,
-        memoryMb: 256,
-      },
-      input: { port: (decoy.address() as net.AddressInfo).port },
-      maySpawn: false,
-      gateway,
-      call: async () => ({ status: 200, reason: "Broker", headers: [], body: "" }),
-      log,
-      signal: new AbortController().signal,
-    }),
-  ).finally(() => decoy.close());
+  const outcome = await runWithoutSelfTest({
+    files: [{ path: "probe.py", executable: false, bytes: Buffer.from(PROBE) }],
+    executor: {
+      file: "probe.py",
+      function: "main",
+      args: [],
+      stdin: null,
+      timeoutSeconds: 30,
+      memoryMb: 256,
+    },
+    input: { port: (decoy.address() as net.AddressInfo).port },
+    maySpawn: false,
+    hosts: [],
+    call: async () => ({ status: 200, reason: "Broker", headers: [], body: "" }),
+    log,
+    signal: new AbortController().signal,
+  }).finally(() => decoy.close());
   if ("failure" in outcome)
     return /^.*failed.*$/m.exec(log.toString().split("Error: ").at(-1)!)?.[0] ?? outcome.failure.message;
   return "value" in outcome && outcome.value === true && !wasReached

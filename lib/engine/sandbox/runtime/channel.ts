@@ -6,6 +6,7 @@ import { promisify } from "node:util";
 
 import { stringifyJson } from "@/lib/platform/json/json";
 
+import type { Assignment } from "../jail/policy";
 import { parseSkillValue, toJson } from "./values";
 
 const BROKER = 3;
@@ -22,6 +23,18 @@ const pipe: Pipe = ((globalThis as { skillyardPipe?: Pipe }).skillyardPipe ??= {
   calls: 0,
   waiting: new Map(),
 });
+
+/** Blocks until the pipe's first line has come. Nothing follows it before a call is made. */
+export function receiveAssignment(): Assignment {
+  const chunks: Buffer[] = [];
+  while (chunks.at(-1)?.at(-1) !== 0x0a) {
+    const buffer = Buffer.alloc(16384);
+    const length = fs.readSync(BROKER, buffer);
+    if (length === 0) process.exit(1);
+    chunks.push(buffer.subarray(0, length));
+  }
+  return JSON.parse(Buffer.concat(chunks).toString()) as Assignment;
+}
 
 export function send(message: object): void {
   fs.writeFileSync(BROKER, `${stringifyJson(message)}\n`);

@@ -157,7 +157,7 @@ def start_run(connections: Connections, to_server: int) -> None:
         confine(plan, TO_SERVER - 1)
 
     command: list[str] = plan["command"]
-    if command[1:3] != ["-S", run_skill.__file__]:
+    if command[1:] != ["-S", run_skill.__file__]:
         # Python ignores these signals, and the program that it execs would inherit that.
         for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
             signal.signal(ignored, signal.SIG_DFL)

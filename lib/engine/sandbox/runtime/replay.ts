@@ -4,9 +4,16 @@
 import type { UUID } from "node:crypto";
 import fs from "node:fs";
 
-import type { Moment } from "../moment";
+import { type Moment, MOMENTS_VARIABLE } from "../moment";
 
-export function installReplay(momentsFile: string): void {
+export function replayIfAsked(): void {
+  const moments = process.env[MOMENTS_VARIABLE];
+  // A program that the skill starts must not make the same ids.
+  delete process.env[MOMENTS_VARIABLE];
+  if (moments) installReplay(moments);
+}
+
+function installReplay(momentsFile: string): void {
   // Loaded here, since other runs don't need them.
   const crypto = process.getBuiltinModule("node:crypto");
   const { syncBuiltinESMExports } = process.getBuiltinModule("node:module");

@@ -1,4 +1,4 @@
-"""Inside the jail: `run_skill.py FOLDER FILE FUNCTION [ARG...]`. With an empty FUNCTION, FILE is a script."""
+"""Inside the jail: waits for its run, and then calls the skill's function with the input, or runs its script."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, cast
 
-from skillyard._channel import CapabilityError, open_pipe, send_to_broker
+from skillyard._channel import CapabilityError, open_pipe, receive_assignment, send_to_broker
 from skillyard._exit import finalize_objects, skip_teardown
 from skillyard._json import dumps, loads
 from skillyard._patches import patch_on_import
@@ -95,13 +95,16 @@ def location_of(error: BaseException, folder: str) -> dict[str, object] | None:
 
 
 def main() -> None:
-    folder, file, function, *args = sys.argv[1:]
-    path = os.path.join(folder, file)
-    sys.path[:0] = [os.path.dirname(path), folder]
     # Python starts without the machine's site packages, and so without exit().
     site.setquit()
     open_pipe()
     patch_on_import()
+    assignment = receive_assignment()
+    folder, file, function, args = (assignment[name] for name in ("folder", "file", "function", "args"))
+    os.environ.update(assignment["environment"])
+    sys.argv[1:] = [folder, file, function or "", *args]
+    path = os.path.join(folder, file)
+    sys.path[:0] = [os.path.dirname(path), folder]
     if moments := os.environ.pop("SKILLYARD_MOMENTS", None):
         from skillyard._replay import install
 

@@ -7,8 +7,7 @@ import { msg } from "@/lib/platform/messages/message";
 import { Calls } from "../calls";
 import { type CallHandler, resultTooLarge } from "../channel";
 import { type Failure, failure } from "../failure";
-import { launch } from "../jail/launch";
-import type { JailPolicy } from "../jail/policy";
+import type { Assignment, JailedProcess, JailPolicy } from "../jail/policy";
 import type { Gateway } from "../network/gateway";
 import type { RunLog } from "../run-log";
 import { serveChannel, type SkillReport } from "../serve-channel";
@@ -23,6 +22,7 @@ const TAIL_LENGTH = 4000;
 
 interface SuperviseOptions {
   policy: JailPolicy;
+  assignment?: Assignment;
   executor: Executor;
   stdin: string;
   log: RunLog;
@@ -44,11 +44,9 @@ export interface ProcessResult {
   exitSignal: string | null;
 }
 
-/** Starts the jail, enforces its limits, and returns once all of its processes have ended. */
-export async function supervise(options: SuperviseOptions): Promise<ProcessResult> {
-  const { policy, executor, stdin, log, signal } = options;
-  signal.throwIfAborted();
-  const child = await launch(policy);
+/** Gives a jailed process its run, enforces its limits, and returns once all of its processes have ended. */
+export async function supervise(child: JailedProcess, options: SuperviseOptions): Promise<ProcessResult> {
+  const { policy, assignment, executor, stdin, log, signal } = options;
   const { group } = child;
   const drained = [child.stdout, child.stderr].map((stream) =>
     finished(stream, { writable: false }).catch(() => {}),
@@ -124,6 +122,8 @@ export async function supervise(options: SuperviseOptions): Promise<ProcessResul
   });
   // A skill is free not to read its input.
   child.stdin.on("error", () => {}).end(stdin);
+  const channel = child.channel.on("error", () => {});
+  if (assignment) channel.write(`${JSON.stringify(assignment)}\n`);
 
   const calls = new Calls(
     options.lockstep?.pace(options.call, () => isIdle(group, policy.maySpawn)) ?? options.call,
@@ -132,7 +132,6 @@ export async function supervise(options: SuperviseOptions): Promise<ProcessResul
   );
   options.gateway?.serve(calls, log);
   try {
-    const channel = child.channel.on("error", () => {});
     const report = await serveChannel(channel, calls, log.mask);
     const [exitCode, exitSignal] = await closed;
     options.gateway?.close();

@@ -83,6 +83,14 @@ def open_pipe() -> None:
     os.register_at_fork(before=lambda: setattr(pipe, "has_forked", True), after_in_child=pipe.reset)
 
 
+def receive_assignment() -> dict[str, Any]:
+    """Blocks until the pipe's first line has come. Nothing follows it before a call is made."""
+    line = b""
+    while not line.endswith(b"\n"):
+        line += os.read(BROKER, 1 << 16) or os._exit(1)
+    return loads(line)
+
+
 def send_to_broker(line: str) -> None:
     with pipe:
         pipe.write(line)
