@@ -3,6 +3,8 @@ import path from "node:path";
 
 import { defineConfig } from "vitest/config";
 
+import { SlowestFirst } from "./lib/testing/sequencer";
+
 const TESTS = ["lib", "components"].flatMap((folder) =>
   fs
     .readdirSync(path.join(import.meta.dirname, folder), { recursive: true, encoding: "utf8" })
@@ -47,6 +49,8 @@ const common = {
     PIP_NO_INDEX: "1",
     ...Object.fromEntries(NETWORK.map((name) => [name, ""])),
   },
+  // Each project would otherwise transform the whole product again, and so would each run.
+  experimental: { fsModuleCache: true },
   // As when serving: optimizing Prisma's WebAssembly costs more than it saves.
   execArgv: [
     "--no-deprecation",
@@ -68,6 +72,7 @@ export default defineConfig({
       { resolve, test: { ...common, name: "hub", include: HUB, env: { ...common.env, ...machineNetwork } } },
     ],
     globalSetup: "lib/testing/global-setup.ts",
+    sequence: { sequencer: SlowestFirst },
     // More than the cores, since many tests wait for a process or a clock.
     maxWorkers: 4,
   },
