@@ -16,7 +16,7 @@ export async function query(url: string, text: string): Promise<any[]> {
 export async function startTestPostgres() {
   const postgres = await startScratchPostgres();
   // With a database a test, autovacuum would do little but visit those that are done with.
-  for (const setting of ["fsync", "synchronous_commit", "full_page_writes", "autovacuum"])
+  for (const setting of ["fsync", "synchronous_commit", "full_page_writes", "autovacuum", "jit"])
     await query(postgres.url, `ALTER SYSTEM SET ${setting} = off`);
   await query(postgres.url, "SELECT pg_reload_conf()");
   return postgres;

@@ -1,16 +1,17 @@
 // init, check, run, test, publish from git, and sync, through the built command line.
 
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
 
 import { pick } from "es-toolkit";
-import { expect, onTestFinished, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 
 import { configureNamespace } from "@/lib/features/identity/namespaces/configure-namespace";
 import { COMMAND_LINE } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { newFolder, tarGz } from "@/lib/testing/archives";
-import { newInstance } from "@/lib/testing/command-line";
+import { type Instance, newInstance } from "@/lib/testing/command-line";
 import { databaseUrl, withDatabase } from "@/lib/testing/database";
 import { answerAndJudge, apologySkill } from "@/lib/testing/evaluations";
 import { loadExamplesUntested } from "@/lib/testing/examples";
@@ -19,7 +20,7 @@ import { newRepository, serveRepository } from "@/lib/testing/git";
 import { addPerson, tokenFor } from "@/lib/testing/people";
 import { startModel } from "@/lib/testing/servers";
 
-withDatabase();
+withDatabase("file");
 
 async function commandLine(settings = {}) {
   const instance = await newInstance(settings);
@@ -27,21 +28,28 @@ async function commandLine(settings = {}) {
   return instance;
 }
 
-async function withServer(settings = {}) {
-  const instance = await commandLine({ DATABASE_URL: databaseUrl(), ...settings });
+let server: Instance;
+let SKILLYARD_TOKEN: string;
+let repository: ReturnType<typeof newRepository>, repositoryUrl: string;
+
+beforeAll(async () => {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "skillyard-repository-"));
+  repository = newRepository(folder);
+  const git = await serveRepository(folder);
+  repositoryUrl = git.url;
+  server = await newInstance({ DATABASE_URL: databaseUrl(), SKILLYARD_ALLOW_PRIVATE_HOSTS: git.host });
   await loadExamplesUntested();
-  const SKILLYARD_TOKEN = await tokenFor(await addPerson("publisher"));
-  await instance.start(["serve"]);
-  const post = async (route: string, body: object): Promise<any> => {
-    const request = {
-      method: "POST",
-      headers: { authorization: `Bearer ${SKILLYARD_TOKEN}` },
-      body: JSON.stringify(body),
-    };
-    return (await fetch(`${instance.url}/api/v1${route}`, request)).json();
+  SKILLYARD_TOKEN = await tokenFor(await addPerson("publisher"));
+  await server.start(["serve"]);
+  return async () => {
+    await server.remove();
+    git.close();
+    fs.rmSync(folder, { recursive: true });
   };
-  return { post, run: (...args: string[]) => instance.run(args, { SKILLYARD_TOKEN }) };
-}
+});
+
+/** The command line, logged in to the server that these tests share. */
+const loggedIn = (...args: string[]) => server.run(args, { SKILLYARD_TOKEN });
 
 test("check needs no server, never fails on advice, and fails on what is severe or unreadable", async () => {
   const { run, home } = await commandLine();
@@ -92,29 +100,27 @@ test("check needs no server, never fails on advice, and fails on what is severe 
 });
 
 test("what init writes is published and runs, and init overwrites nothing", async () => {
-  const { run } = await withServer();
   for (const kind of ["python", "javascript"]) {
     const folder = path.join(newFolder(), `问候 ${kind}`);
-    await run("init", folder, "--kind", kind);
-    expect(await run("init", folder)).toMatchObject({
+    await loggedIn("init", folder, "--kind", kind);
+    expect(await loggedIn("init", folder)).toMatchObject({
       code: 1,
       stderr: expect.stringContaining("nothing was written"),
     });
-    const [{ skill }] = JSON.parse((await run("publish", folder, "--json")).stdout);
-    expect(await run("test", folder)).toMatchObject({
+    const [{ skill }] = JSON.parse((await loggedIn("publish", folder, "--json")).stdout);
+    expect(await loggedIn("test", folder)).toMatchObject({
       code: 0,
       stdout: expect.stringContaining("1 case, 0 failed"),
     });
-    expect(JSON.parse((await run("run", skill, "--input", '{"person": "all"}')).stdout)).toEqual({
+    expect(JSON.parse((await loggedIn("run", skill, "--input", '{"person": "all"}')).stdout)).toEqual({
       greeting: "Dear all,",
     });
   }
 });
 
 test("run and snippet send a folder with its structure, to a server and to a skill here", async () => {
-  const { run } = await withServer();
   const skill = newFolder({
-    "SKILL.md": skillMd("lister"),
+    "SKILL.md": skillMd("lister", "Lists files."),
     "list.py":
       'import json, os\nprint(json.dumps(sorted(f"{top[2:]}/{name}" for top, _, names in os.walk(".") for name in names)))',
   });
@@ -123,54 +129,88 @@ test("run and snippet send a folder with its structure, to a server and to a ski
     newFolder(Object.fromEntries([...names, "unpacked/.env"].map((name) => [name, name]))),
     "unpacked",
   );
-  await run("publish", skill);
+  await loggedIn("publish", skill);
   const command = ["--", "python3", "list.py", "--json"];
-  expect(JSON.parse((await run("run", skill, "--file", folder, ...command)).stdout)).toEqual(names);
-  expect((await run("run", skill, "--", "other.py")).stderr).toContain('Must be one of: "list.py"');
+  expect(JSON.parse((await loggedIn("run", skill, "--file", folder, ...command)).stdout)).toEqual(names);
+  expect((await loggedIn("run", skill, "--", "other.py")).stderr).toContain('Must be one of: "list.py"');
   const input = JSON.stringify({ files: [folder] });
   expect(
-    JSON.parse((await run("run", "default/lister", "--task", "t", "--workspace", "--input", input)).stdout),
+    JSON.parse(
+      (await loggedIn("run", "default/lister", "--task", "t", "--workspace", "--input", input)).stdout,
+    ),
   ).toEqual(names);
   const odd = JSON.stringify({ files: [{ name: "a:b.txt", base64: "" }] });
-  await run("run", "default/lister", "--task", "t", "--workspace", "--input", odd);
+  await loggedIn("run", "default/lister", "--task", "t", "--workspace", "--input", odd);
   const saved = newFolder();
-  await run("workspace", "t", "--download", saved);
+  await loggedIn("workspace", "t", "--download", saved);
   expect(fs.readdirSync(saved)).toEqual(["a:b.txt", "unpacked"]);
   expect(fs.readFileSync(path.join(saved, names[1]!), "utf8")).toBe(names[1]);
-  expect((await run("workspace", "t", "--download", saved)).stderr).toContain("is not an empty folder");
-  expect((await run("workspace", "t", "--empty")).stdout).toBe("Deleted 4 files.");
+  expect((await loggedIn("workspace", "t", "--download", saved)).stderr).toContain("is not an empty folder");
+  expect((await loggedIn("workspace", "t", "--empty")).stdout).toBe("Deleted 4 files.");
   const snippet = ["--file", folder, "--language", "shell", "--code", "cat unpacked/word/*"];
-  expect((await run("snippet", "lister", ...snippet)).stderr).toContain("Snippets are turned off");
+  expect((await loggedIn("snippet", "lister", ...snippet)).stderr).toContain("Snippets are turned off");
   await execute(configureNamespace, COMMAND_LINE, { name: "default", allowSnippets: true });
   for (const target of ["lister", skill])
-    expect((await run("snippet", target, ...snippet)).stdout).toBe(names[2]);
+    expect((await loggedIn("snippet", target, ...snippet)).stdout).toBe(names[2]);
   fs.symlinkSync(path.join(skill, "list.py"), path.join(folder, "link"));
-  expect((await run("run", "default/lister", "--file", folder)).stderr).toContain("link is a symbolic link");
+  expect((await loggedIn("run", "default/lister", "--file", folder)).stderr).toContain(
+    "link is a symbolic link",
+  );
+});
+
+test("publish sends a folder, prints a result for each skill, and fails if any is refused", async () => {
+  const tree = newFolder({ "值班表/SKILL.md": "排出下周的值班顺序。" });
+  const alone = await commandLine();
+  expect((await alone.run(["publish", tree], { SKILLYARD_TOKEN })).stderr).toContain(
+    `Skillyard doesn't answer at ${alone.url}`,
+  );
+
+  const publish = (...args: string[]) => loggedIn("publish", ...args);
+  const first = await publish(tree, "--json", "--hold");
+  expect([first.code, JSON.parse(first.stdout)]).toEqual([
+    0,
+    [{ skill: "default/zhi-ban-biao", name: "值班表", version: "1.0.0", status: "held" }],
+  ]);
+
+  fs.mkdirSync(path.join(tree, "bad"));
+  fs.writeFileSync(path.join(tree, "bad/skill.yaml"), "name: bad");
+  const second = await publish(tree);
+  expect(second.code).toBe(1);
+  expect(second.stdout).toMatch(
+    /^unchanged +default\/zhi-ban-biao@1\.0\.0\nrefused +bad: skill\.yaml: A description is required.*\n\n1 skill accepted, 1 refused\.$/,
+  );
+  expect((await publish(tree, "--namespace", "nowhere")).stdout).toContain(
+    "The namespace nowhere was not found.",
+  );
 });
 
 test("publish takes a git URL with a ref and a subfolder, and sync fails CI when a skill is refused", async () => {
-  const repository = newRepository(newFolder());
-  repository.commit({ "team/a/SKILL.md": skillMd("a"), "synced/b/SKILL.md": skillMd("b") });
+  repository.commit({ "team/a/SKILL.md": skillMd("a", "Books a meeting room."), "synced/b/SKILL.md": skillMd("b") });
   repository.git("branch", "stable");
-  repository.commit({ "team/c/SKILL.md": skillMd("c") });
-  const server = await serveRepository(repository.folder);
-  onTestFinished(server.close);
-  const { run, post } = await withServer({ SKILLYARD_ALLOW_PRIVATE_HOSTS: server.host });
+  repository.commit({ "team/c/SKILL.md": skillMd("c", "Books a meeting room.") });
 
   expect(
-    (await run("publish", `file://${repository.folder}`, "--ref", "stable", "--path", "team")).stdout,
+    (await loggedIn("publish", `file://${repository.folder}`, "--ref", "stable", "--path", "team")).stdout,
   ).toMatch(/^live +default\/a@1\.0\.0$/);
-  expect((await run("publish", `${server.url}#main:team/c`)).stdout).toMatch(
+  expect((await loggedIn("publish", `${repositoryUrl}#main:team/c`)).stdout).toMatch(
     /^live +default\/c@1\.0\.0\n +Similar skills: default\/a$/,
   );
 
-  const { id } = await post("/sources", { url: server.url, path: "synced", everyMinutes: null });
-  expect(await run("sync", id)).toMatchObject({
+  const response = await fetch(`${server.url}/api/v1/sources`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${SKILLYARD_TOKEN}` },
+    body: JSON.stringify({ url: repositoryUrl, path: "synced", everyMinutes: null }),
+  });
+  const { id } = await response.json();
+  expect(await loggedIn("sync", id)).toMatchObject({
     code: 0,
     stdout: expect.stringContaining("default/b@1.0.0"),
   });
   repository.commit({ "synced/bad/skill.yaml": "name: bad" });
-  expect(await run("sync", id)).toMatchObject({ code: 1, stdout: expect.stringMatching(/refused +bad: /) });
+  expect(await loggedIn("sync", id)).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/refused +bad: /),
+  });
 });
 
 test("a folder runs with no server, shows its steps, and sends nothing", async () => {

@@ -6,7 +6,7 @@ import net from "node:net";
 import path from "node:path";
 
 import pg from "pg";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 
 import { readSettings } from "@/lib/platform/settings/settings";
 import {
@@ -49,37 +49,99 @@ async function call(instance: Instance, token: string, route: string, body?: obj
 
 const countWords = { skill: "examples/word-counter", input: { text: "one two" }, waitSeconds: 100 };
 
-test("a first start serves the examples, Ctrl-C stops all of it, and a restart has everything", async () => {
-  const instance = await instanceFor({ SKILLYARD_DEMO: JSON.stringify({ password: PASSWORD }) });
-  const server = await instance.start(["serve"]);
-  expect(await (await fetch(server.setupUrl!)).text()).toContain("Create the first admin account");
-  await instance.addUser("admin@example.com", "admin");
-  const token = await instance.tokenFor("admin@example.com");
-  const run = await call(instance, token, "/runs", countWords);
-  expect(run.result.data.words).toBe(2);
+// Each goes on where the one before stopped, since a first start costs as much as several later ones.
+describe("one data folder", () => {
+  let instance: Instance;
+  let token: string, firstRun: string;
+  beforeAll(async () => {
+    instance = await newInstance({ SKILLYARD_DEMO: JSON.stringify({ password: PASSWORD }) });
+    return () => instance.remove();
+  });
+  const statusOfFirstRun = async () => (await call(instance, token, `/runs/${firstRun}`)).status;
 
-  // A proxy keeps its idle connections for up to ten minutes.
-  expect((await fetch(`${instance.url}/api/health`)).headers.get("keep-alive")).toBe("timeout=620");
+  test("a first start serves the examples, a second is refused and harms nothing, and a kill frees the port", async () => {
+    const server = await instance.start(["serve"]);
+    expect(await instance.run(["serve"], { PORT: String((await instanceFor()).port) })).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/^Skillyard is already running on .*folder\.$/),
+    });
+    expect(await (await fetch(server.setupUrl!)).text()).toContain("Create the first admin account");
+    await instance.addUser("admin@example.com", "admin");
+    token = await instance.tokenFor("admin@example.com");
+    const run = await call(instance, token, "/runs", countWords);
+    expect(run.result.data.words).toBe(2);
+    firstRun = run.id;
 
-  // Next.js would parse a stranger's server action, at any address, before anything could refuse it.
-  for (const address of ["/sign-in", "/api/nothing"]) {
-    const action = { method: "POST", headers: { "next-action": "any" }, body: `[${"{},".repeat(50_000)}` };
-    expect((await fetch(instance.url + address, action)).status).toBe(413);
-  }
+    // A proxy keeps its idle connections for up to ten minutes.
+    expect((await fetch(`${instance.url}/api/health`)).headers.get("keep-alive")).toBe("timeout=620");
 
-  // No setting turns on the demo's sign-in, even one that holds the admin's password.
-  expect(await clickToSignIn(instance.url, "admin")).toBe("");
-  expect(await (await fetch(`${instance.url}/sign-in`)).text()).not.toMatch(/Demo data|Sign in as/);
+    // Next.js would parse a stranger's server action, at any address, before anything could refuse it.
+    for (const address of ["/sign-in", "/api/nothing"]) {
+      const action = { method: "POST", headers: { "next-action": "any" }, body: `[${"{},".repeat(50_000)}` };
+      expect((await fetch(instance.url + address, action)).status).toBe(413);
+    }
 
-  // Linux lists each listening socket's address in hexadecimal, and this is 127.0.0.1.
-  const port = instance.port.toString(16).toUpperCase().padStart(4, "0");
-  expect(fs.readFileSync("/proc/net/tcp", "utf8")).toMatch(new RegExp(`0100007F:${port} 0+:0000 0A`));
+    // No setting turns on the demo's sign-in, even one that holds the admin's password.
+    expect(await clickToSignIn(instance.url, "admin")).toBe("");
+    expect(await (await fetch(`${instance.url}/sign-in`)).text()).not.toMatch(/Demo data|Sign in as/);
 
-  expect([await server.interrupt(), server.log()]).toEqual([0, ""]);
-  expect([await answers(instance), instance.postgresIsRunning()]).toEqual([false, false]);
+    // Linux lists each listening socket's address in hexadecimal, and this is 127.0.0.1.
+    const port = instance.port.toString(16).toUpperCase().padStart(4, "0");
+    expect(fs.readFileSync("/proc/net/tcp", "utf8")).toMatch(new RegExp(`0100007F:${port} 0+:0000 0A`));
 
-  expect((await instance.start(["serve"])).setupUrl).toBeNull();
-  expect((await call(instance, token, `/runs/${run.id}`)).status).toBe("succeeded");
+    expect(server.log()).toBe("");
+    await server.kill();
+    await expect.poll(() => answers(instance)).toBe(false);
+  });
+
+  test("a killed server's folder is taken over, and Ctrl-C stops all of it", async () => {
+    const server = await instance.start(["serve"]);
+    expect(await statusOfFirstRun()).toBe("succeeded");
+    expect([await server.interrupt(), server.log()]).toEqual([0, ""]);
+    expect([await answers(instance), instance.postgresIsRunning()]).toEqual([false, false]);
+  });
+
+  test("after a restart, its own Postgres is started again if it crashes, a hung one is not ready, and a run is let finish", async () => {
+    const server = await instance.start(["serve"]);
+    expect([server.setupUrl, await statusOfFirstRun()]).toEqual([null, "succeeded"]);
+    const postmaster = () =>
+      parseInt(fs.readFileSync(path.join(instance.home, "postgres/data/postmaster.pid"), "utf8"));
+    const crashed = postmaster();
+    process.kill(crashed, "SIGKILL");
+    await expect.poll(server.log, { timeout: 60_000 }).toContain("is up again");
+    expect(postmaster()).not.toBe(crashed);
+
+    // The server holds its locks again, so a command leaves Postgres running, and a second server is refused.
+    const SKILLYARD_TOKEN = await instance.tokenFor("admin@example.com");
+    expect(await answers(instance)).toBe(true);
+    const second = await instance.run(["serve"], { PORT: String((await instanceFor()).port) });
+    expect(second.stderr).toContain("already running");
+
+    const postgres = [postmaster(), ...descendantsOf(postmaster()).map(({ pid }) => pid)];
+    for (const pid of postgres) process.kill(pid, "SIGSTOP");
+    const whileHung = await fetch(`${instance.url}/api/health`).finally(() => {
+      for (const pid of postgres) process.kill(pid, "SIGCONT");
+    });
+    expect(whileHung.status).toBe(503);
+
+    const folder = path.join(instance.home, "slow");
+    writeFiles(folder, {
+      "skill.yaml": "description: Takes a while.",
+      "executor.py": "import time\ndef main(request):\n    time.sleep(6)",
+    });
+    await instance.run(["publish", folder], { SKILLYARD_TOKEN });
+    const { id } = await call(instance, SKILLYARD_TOKEN, "/runs", { skill: "default/slow", input: {} });
+    await expect
+      .poll(async () => (await call(instance, SKILLYARD_TOKEN, `/runs/${id}`)).status)
+      .not.toBe("queued");
+    expect(await server.terminate()).toBe(0);
+    const client = new pg.Client((await instance.run(["admin", "database-url"])).stdout);
+    await client.connect();
+    expect((await client.query("SELECT status FROM runs").finally(() => client.end())).rows).toEqual([
+      { status: "succeeded" },
+      { status: "succeeded" },
+    ]);
+  });
 });
 
 test("a taken port gets a plain message, and nothing is started", async () => {
@@ -101,64 +163,6 @@ test("a port that is taken during the start is not reported as running, even if 
   const serving = startWebServer(settings, {}).serveUntil(new Promise(() => {}), onReady);
   await expect(serving).rejects.toThrow("already in use");
   expect(onReady).not.toHaveBeenCalled();
-});
-
-test("a second start on the same folder is refused and harms nothing, and a killed server's folder is taken over", async () => {
-  const instance = await instanceFor();
-  const first = await instance.start(["serve"]);
-  const second = await instance.run(["serve"], { PORT: String((await instanceFor()).port) });
-  expect(second).toMatchObject({
-    code: 1,
-    stderr: expect.stringMatching(/^Skillyard is already running on .*folder\.$/),
-  });
-  expect(await (await fetch(first.setupUrl!)).text()).toContain("Create the first admin account");
-
-  await first.kill();
-  await expect.poll(() => answers(instance)).toBe(false);
-  expect(await (await instance.start(["serve"])).interrupt()).toBe(0);
-  expect(instance.postgresIsRunning()).toBe(false);
-});
-
-test("its own Postgres is started again after a crash, a hung one is not ready, and a run is let finish", async () => {
-  const instance = await instanceFor();
-  const server = await instance.start(["serve"]);
-  const postmaster = () =>
-    parseInt(fs.readFileSync(path.join(instance.home, "postgres/data/postmaster.pid"), "utf8"));
-  const crashed = postmaster();
-  process.kill(crashed, "SIGKILL");
-  await expect.poll(server.log, { timeout: 60_000 }).toContain("is up again");
-  expect(postmaster()).not.toBe(crashed);
-
-  // The server holds its locks again, so a command leaves Postgres running, and a second server is refused.
-  await instance.addUser("publisher@example.com", "publisher");
-  const SKILLYARD_TOKEN = await instance.tokenFor("publisher@example.com");
-  expect(await answers(instance)).toBe(true);
-  const second = await instance.run(["serve"], { PORT: String((await instanceFor()).port) });
-  expect(second.stderr).toContain("already running");
-
-  const postgres = [postmaster(), ...descendantsOf(postmaster()).map(({ pid }) => pid)];
-  for (const pid of postgres) process.kill(pid, "SIGSTOP");
-  const whileHung = await fetch(`${instance.url}/api/health`).finally(() => {
-    for (const pid of postgres) process.kill(pid, "SIGCONT");
-  });
-  expect(whileHung.status).toBe(503);
-
-  const folder = path.join(instance.home, "slow");
-  writeFiles(folder, {
-    "skill.yaml": "description: Takes a while.",
-    "executor.py": "import time\ndef main(request):\n    time.sleep(6)",
-  });
-  await instance.run(["publish", folder], { SKILLYARD_TOKEN });
-  const { id } = await call(instance, SKILLYARD_TOKEN, "/runs", { skill: "default/slow", input: {} });
-  await expect
-    .poll(async () => (await call(instance, SKILLYARD_TOKEN, `/runs/${id}`)).status)
-    .not.toBe("queued");
-  expect(await server.terminate()).toBe(0);
-  const client = new pg.Client((await instance.run(["admin", "database-url"])).stdout);
-  await client.connect();
-  expect((await client.query("SELECT status FROM runs").finally(() => client.end())).rows).toEqual([
-    { status: "succeeded" },
-  ]);
 });
 
 test("admin commands work with no server, also at once, and say what is wrong", async () => {
@@ -225,32 +229,4 @@ test("guarantee 10: with no sandbox nothing runs, and everything else works", as
     });
   }
   expect((await call(instance, token, "/skills")).total).toBe(fs.readdirSync("skills").length);
-});
-
-test("publish sends a folder, prints a result for each skill, and fails if any is refused", async () => {
-  const instance = await instanceFor({ DATABASE_URL: databaseUrl() });
-  const tree = path.join(instance.home, "tree");
-  fs.mkdirSync(path.join(tree, "值班表"), { recursive: true });
-  fs.writeFileSync(path.join(tree, "值班表/SKILL.md"), "排出下周的值班顺序。");
-  const SKILLYARD_TOKEN = await tokenFor(await addPerson("publisher"));
-  const publish = (...args: string[]) => instance.run(["publish", ...args], { SKILLYARD_TOKEN });
-  expect((await publish(tree)).stderr).toContain(`Skillyard doesn't answer at ${instance.url}`);
-
-  await instance.start(["serve", "--no-worker"]);
-  const first = await publish(tree, "--json", "--hold");
-  expect([first.code, JSON.parse(first.stdout)]).toEqual([
-    0,
-    [{ skill: "default/zhi-ban-biao", name: "值班表", version: "1.0.0", status: "held" }],
-  ]);
-
-  fs.mkdirSync(path.join(tree, "bad"));
-  fs.writeFileSync(path.join(tree, "bad/skill.yaml"), "name: bad");
-  const second = await publish(tree);
-  expect(second.code).toBe(1);
-  expect(second.stdout).toMatch(
-    /^unchanged +default\/zhi-ban-biao@1\.0\.0\nrefused +bad: skill\.yaml: A description is required.*\n\n1 skill accepted, 1 refused\.$/,
-  );
-  expect((await publish(tree, "--namespace", "nowhere")).stdout).toContain(
-    "The namespace nowhere was not found.",
-  );
 });
