@@ -1,10 +1,13 @@
 // A cron expression in the reader's language. Only the server words one, so no browser downloads cronstrue.
 
-import cronstrue from "cronstrue/i18n";
+import imported from "cronstrue/i18n";
 
 import { type Message, phrase } from "@/lib/platform/messages/message";
 import { wordedView } from "@/lib/platform/messages/message-view";
 import type { Translator } from "@/lib/platform/messages/translator";
+
+// A CommonJS module: esbuild's default import is all of its exports, as Node's is, and Next.js's is their `default`.
+const cronstrue = (imported as { default?: typeof imported }).default ?? imported;
 
 const WEEKDAYS = ["SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT"];
 
