@@ -19,7 +19,7 @@ test("a viewer proposes a skill, and its owner edits, tries, evaluates and publi
   signInAs,
 }) => {
   const model = await startModel(answerAndJudge);
-  await instance.start(["serve"], model.settings);
+  await instance.serve({ settings: model.settings });
   const [viewer, owner] = [await signInAs("Vera", "viewer"), await signInAs("Pat", "publisher")];
 
   await visit(viewer, "/skills");

@@ -9,7 +9,7 @@ import { query } from "@/lib/testing/postgres";
 
 import { preloadAxe, violationsOf } from "./axe";
 import { api, emailOf, expect, open, PHONE, test, writeFolder } from "./fixtures";
-import { pseudo, PSEUDO_TAG, pseudoCatalog, readData, untranslatedOn } from "./pseudo-language";
+import { pseudo, PSEUDO_TAG, readData, untranslatedOn } from "./pseudo-language";
 
 /** The headings of the pages that stand in for another, and would pass in its place. */
 const DEAD_ENDS = [
@@ -74,8 +74,7 @@ test("every page is translated, passes axe and fits its window: wide and light, 
   signInAs,
 }) => {
   test.slow();
-  const SKILLYARD_LANGUAGES = writeFolder("languages", { [`${PSEUDO_TAG}.json`]: pseudoCatalog() });
-  await instance.start(["serve"], { SKILLYARD_LANGUAGES });
+  await instance.serve();
   const page = await signInAs("Ada", "admin", { locale: PSEUDO_TAG });
   await instance.addUser(emailOf("Pat"), "publisher");
   const SKILLYARD_TOKEN = await instance.tokenFor(emailOf("Pat"));

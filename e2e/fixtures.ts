@@ -24,11 +24,17 @@ const PASSWORD_HASH = `scrypt$256$8$1$$${scryptSync(PASSWORD, "", 32, { N: 256 }
 /** The address that each browser is pointed at. A page that has loaded nothing can't tell. */
 const origins = new WeakMap<Page, string>();
 
+interface ServeOptions {
+  worker?: boolean;
+  allowedHost?: string;
+  settings?: Record<string, string>;
+}
+
 interface Fixtures {
   /** A database of the test's own, with the examples in it. */
   databaseUrl: string;
-  /** A data folder and a port. The test calls `serve` or, for a server with settings of its own, `start`. */
-  instance: Instance & { serve: (options?: { worker?: boolean; allowedHost?: string }) => Promise<void> };
+  /** A data folder and a port. The test calls `serve` or, for settings that a server reads as it starts, `start`. */
+  instance: Instance & { serve: (options?: ServeOptions) => Promise<void> };
   /** A browser of one person's own. An error in any of its pages, or a breach of their content policy, fails the test. */
   newBrowser: (options?: BrowserContextOptions, alsoReaching?: string[]) => Promise<Page>;
   /** Makes an account, and signs in to it without loading a page. All people here are made up. */
@@ -58,16 +64,14 @@ export const test = base.extend<Fixtures, { sharedServer: SharedServer }>({
   instance: async ({ databaseUrl, sharedServer }, provide) => {
     const own = await newInstance({ DATABASE_URL: databaseUrl, SKILLYARD_SECRET });
     connectDatabase(databaseUrl);
+    let stopWorker: (() => Promise<unknown>) | undefined;
     const instance: Fixtures["instance"] = {
       ...own,
-      async serve({ worker = true, allowedHost = "" } = {}) {
+      async serve({ worker = true, allowedHost = "", settings } = {}) {
         Object.assign(instance, { url: sharedServer.url, port: sharedServer.port });
-        await sharedServer.takeOver(allowedHost);
-        if (worker)
-          await own.start(["worker"], {
-            PORT: String(instance.port),
-            SKILLYARD_ALLOW_PRIVATE_HOSTS: allowedHost,
-          });
+        const all = { SKILLYARD_ALLOW_PRIVATE_HOSTS: allowedHost, ...settings };
+        await sharedServer.takeOver(all);
+        if (worker) stopWorker = await sharedServer.startWorker({ ...all, SKILLYARD_HOME: own.home });
       },
       run: (args, extra) => own.run(args, { PORT: String(instance.port), ...extra }),
       // The operations that the admin commands call, without a process for each.
@@ -79,6 +83,7 @@ export const test = base.extend<Fixtures, { sharedServer: SharedServer }>({
         (await execute(createToken, COMMAND_LINE, { owner, name: "command line" })).token,
     };
     await provide(instance);
+    await stopWorker?.();
     await disconnectDatabase();
     await own.remove();
   },

@@ -2,9 +2,13 @@
 
 import { subscribe } from "node:diagnostics_channel";
 
+let settings = {};
+
 subscribe("http.server.request.start", ({ request }) => {
-  if (!request.url.startsWith("/api/health?nextTestAllows=")) return;
-  process.env.SKILLYARD_ALLOW_PRIVATE_HOSTS = decodeURIComponent(request.url.split("=")[1]);
+  if (!request.url.startsWith("/api/health?nextTest=")) return;
+  for (const name of Object.keys(settings)) delete process.env[name];
+  settings = JSON.parse(decodeURIComponent(request.url.split("=")[1]));
+  Object.assign(process.env, settings);
   // The product keys what it remembers of a database by its pool, so this one must look like another.
   const connection = globalThis.skillyardDatabase;
   connection.pool = new Proxy(connection.pool, {});

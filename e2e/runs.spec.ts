@@ -110,7 +110,8 @@ test("a long run shows its log as it goes, and can be cancelled", async ({ insta
 });
 
 test("with no sandbox, a banner gives the cause and the remedy", async ({ instance, signInAs }) => {
-  await instance.start(["serve"], {}, WITHOUT_LANDLOCK);
+  await instance.serve({ worker: false });
+  await instance.start(["worker"], {}, WITHOUT_LANDLOCK);
   const page = await signInAs("Olly", "operator");
   await visit(page, "/skills");
   await expect(page.getByRole("region", { name: "Sandbox" })).toHaveText(
