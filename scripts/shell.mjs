@@ -49,7 +49,8 @@ export async function runTogether(steps) {
 function environment(env = {}) {
   const PATH = [path.resolve("node_modules/.bin"), process.env.PATH].join(path.delimiter);
   const quiet = { NEXT_TELEMETRY_DISABLED: "1", CHECKPOINT_DISABLE: "1", PRISMA_HIDE_UPDATE_MESSAGE: "1" };
-  return { ...process.env, ...quiet, PATH, ...env };
+  // The type checkers are Go programs, and spend a third of their time collecting garbage otherwise.
+  return { GOGC: "400", ...process.env, ...quiet, PATH, ...env };
 }
 
 /**
