@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 
+import { sortBy } from "es-toolkit";
 import { defineConfig } from "vitest/config";
-
-import { SlowestFirst } from "./lib/testing/sequencer";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const TESTS = ["lib", "components"].flatMap((folder) =>
   fs
@@ -24,6 +24,21 @@ const NETWORK = ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"].flatMap((name) => [nam
 const machineNetwork = Object.fromEntries(
   [...NETWORK, "NODE_EXTRA_CA_CERTS"].map((name) => [name, process.env[name] ?? ""]),
 );
+
+// These take long for their size, or mostly wait for the programs that they start. Last, they would leave a core idle.
+const SLOWEST =
+  /\/(serve|demo|skills|real-clients|access|backup|mysql|examples|guarantee|run-jobs|recover-runs|[\w-]*packages)\.test\.ts$/;
+
+/** Vitest's own order is by size, until a run has told it how long each file takes. */
+class SlowestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    return sortBy(await super.sort(files), [
+      // A shared process ends when the next file is another project's.
+      ({ project }) => ["hub", "shared", "isolated"].indexOf(project.name),
+      ({ moduleId }) => Number(!SLOWEST.test(moduleId)),
+    ]);
+  }
+}
 
 const NEXT_REQUEST = path.join(import.meta.dirname, "lib/testing/next-request.ts");
 const resolve = {

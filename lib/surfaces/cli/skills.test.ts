@@ -120,7 +120,7 @@ test("what init writes is published and runs, and init overwrites nothing", asyn
 
 test("run and snippet send a folder with its structure, to a server and to a skill here", async () => {
   const skill = newFolder({
-    "SKILL.md": skillMd("lister", "Lists files."),
+    "SKILL.md": "---\nname: lister\ndescription: Lists files.\n---\nRun list.py.\n",
     "list.py":
       'import json, os\nprint(json.dumps(sorted(f"{top[2:]}/{name}" for top, _, names in os.walk(".") for name in names)))',
   });
@@ -185,9 +185,12 @@ test("publish sends a folder, prints a result for each skill, and fails if any i
 });
 
 test("publish takes a git URL with a ref and a subfolder, and sync fails CI when a skill is refused", async () => {
-  repository.commit({ "team/a/SKILL.md": skillMd("a", "Books a meeting room."), "synced/b/SKILL.md": skillMd("b") });
+  repository.commit({
+    "team/a/SKILL.md": skillMd("a", "Brews oolong tea."),
+    "synced/b/SKILL.md": skillMd("b"),
+  });
   repository.git("branch", "stable");
-  repository.commit({ "team/c/SKILL.md": skillMd("c", "Books a meeting room.") });
+  repository.commit({ "team/c/SKILL.md": skillMd("c", "Brews oolong tea.") });
 
   expect(
     (await loggedIn("publish", `file://${repository.folder}`, "--ref", "stable", "--path", "team")).stdout,
