@@ -6,6 +6,7 @@ import http from "node:http";
 import os from "node:os";
 import path from "node:path";
 import { buffer } from "node:stream/consumers";
+import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { sum } from "es-toolkit";
@@ -87,6 +88,16 @@ export class Build {
         `${this.label}: ${address} gave ${response.statusCode} ${bytes.toString("utf8", 0, 500)}`,
       );
     return bytes;
+  }
+
+  /** Downloads a file without keeping it. */
+  async discard(address: string): Promise<void> {
+    const options = { agent: this.#agent, headers: { authorization: `Bearer ${this.token}` } };
+    const response = await new Promise<http.IncomingMessage>((resolve, reject) =>
+      http.get(this.instance.url + address, options, resolve).on("error", reject),
+    );
+    if (response.statusCode !== 200) throw new Error(`${this.label}: ${address} gave ${response.statusCode}`);
+    await finished(response.resume());
   }
 
   /** Calls a route such as "GET /skills". */

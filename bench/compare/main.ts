@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 
 import { samplesFromManual, samplesIn } from "../real-sized";
 import { compareFeatures } from "./features";
+import { compareFiles } from "./files";
 import { compareMemory, compareRestarts } from "./restart";
 import { compareRuns } from "./runs";
 
@@ -26,6 +27,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   small: () => compareFeatures(samples, { skills: skills(100), runs: 1000 }, only),
   large: () => compareFeatures(samples, { skills: skills(5000), runs: 100_000 }, only),
   runs: compareRuns,
+  files: () => compareFiles(only),
   restart: () => compareRestarts(samples, skills(10_000)),
   memory: () => compareMemory(samples, skills(1000)),
 };

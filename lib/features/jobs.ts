@@ -27,7 +27,7 @@ export { learnFromRoutes } from "./routing/jobs/learn-from-routes";
 export { runGoldenRound } from "./routing/jobs/golden-round";
 export { updateConflicts } from "./routing/jobs/update-conflicts";
 export { advanceStalledChains } from "./runs/jobs/advance-stalled-chains";
-export { deleteExpiredUploads } from "./runs/jobs/delete-expired-uploads";
+export { deleteExpiredUploads } from "./system/retention/jobs/delete-expired-uploads";
 export { installPackagesEarly } from "./runs/jobs/install-packages-early";
 export { prunePackages } from "./runs/jobs/prune-packages";
 export { queueHeldRuns } from "./runs/jobs/queue-held-runs";

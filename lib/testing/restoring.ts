@@ -82,7 +82,7 @@ export async function expectItToWork() {
     where: { path: "logo.bin" },
     include: { blob: true },
   });
-  expect(Uint8Array.from(logo!.blob.bytes)).toEqual(SAMPLE.bytes);
+  expect(Uint8Array.from(logo!.blob.bytes!)).toEqual(SAMPLE.bytes);
   const past = await database().run.findFirstOrThrow({ where: { taskId: "minutes" } });
   expect((await readRun(past.id)).input).toEqual({ text: SAMPLE.text });
 

@@ -3,35 +3,35 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import { setImmediate } from "node:timers/promises";
 
-import { attempt } from "es-toolkit";
+import { chunksOf, type Content, inMemory } from "@/lib/platform/files/content";
+import { createYielder } from "@/lib/platform/yielder";
 
-import type { RunFile } from "./artifacts";
+import type { RunFile, WorkFile } from "./artifacts";
 import { isFolderEntry } from "./workspace/lay-over";
 
-const SLICE_MS = 10;
-
-async function forEachInSlices<Item>(items: Item[], handle: (item: Item) => void): Promise<void> {
-  let since = performance.now();
-  for (const item of items) {
-    handle(item);
-    if (performance.now() - since < SLICE_MS) continue;
-    await setImmediate();
-    since = performance.now();
-  }
-}
-
-export function writeFiles(folder: string, files: (RunFile & { executable?: boolean })[]): Promise<void> {
-  const made = new Set<string>();
-  return forEachInSlices(files, (file) => {
+export async function writeFiles(
+  folder: string,
+  files: ((RunFile | WorkFile) & { executable?: boolean })[],
+): Promise<void> {
+  const [made, pause] = [new Set<string>(), createYielder()];
+  for (const file of files) {
+    await pause();
     const location = path.join(folder, file.path);
     const parent = isFolderEntry(file) ? location : path.dirname(location);
     if (!made.has(parent)) fs.mkdirSync(parent, { recursive: true });
     made.add(parent);
-    if (!isFolderEntry(file))
-      fs.writeFileSync(location, file.bytes, { mode: file.executable ? 0o755 : 0o644 });
-  });
+    if (isFolderEntry(file)) continue;
+    const descriptor = fs.openSync(location, "w", file.executable ? 0o755 : 0o644);
+    try {
+      for (const chunk of chunksOf("content" in file ? file.content : inMemory(file.bytes))) {
+        fs.writeFileSync(descriptor, chunk);
+        await pause();
+      }
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  }
 }
 
 /** `fs.rm` makes several calls for each entry, where one does. Links are not followed. */
@@ -46,15 +46,28 @@ export async function removeFolder(folder: string): Promise<void> {
 }
 
 /** The contents, by path, of those files that a finished run left as they were. */
-export async function findUnchanged(folder: string, files: RunFile[]): Promise<Map<string, Uint8Array>> {
-  const unchanged = new Map<string, Uint8Array>();
-  await forEachInSlices(files, ({ path: name, bytes }) => {
-    const location = path.join(folder, name);
-    const [, isSame] = attempt(() => {
-      const stats = fs.lstatSync(location);
-      return stats.isFile() && stats.size === bytes.length && fs.readFileSync(location).equals(bytes);
-    });
-    if (isSame) unchanged.set(name, bytes);
-  });
+export async function findUnchanged(folder: string, files: WorkFile[]): Promise<Map<string, Content>> {
+  const [unchanged, pause] = [new Map<string, Content>(), createYielder()];
+  for (const { path: name, content } of files) {
+    await pause();
+    if (await hasContent(path.join(folder, name), content, pause).catch(() => false))
+      unchanged.set(name, content);
+  }
   return unchanged;
+}
+
+async function hasContent(location: string, content: Content, pause: () => Promise<void>): Promise<boolean> {
+  const stats = fs.lstatSync(location);
+  if (!stats.isFile() || stats.size !== content.size) return false;
+  const descriptor = fs.openSync(location, "r");
+  try {
+    for (const chunk of chunksOf(content)) {
+      const found = Buffer.allocUnsafe(chunk.length);
+      if (fs.readSync(descriptor, found) < chunk.length || !found.equals(chunk)) return false;
+      await pause();
+    }
+    return true;
+  } finally {
+    fs.closeSync(descriptor);
+  }
 }

@@ -1,7 +1,9 @@
+import { randomBytes } from "node:crypto";
 import { deflateSync, gzipSync } from "node:zlib";
 
 import { expect, onTestFinished, test } from "vitest";
 
+import { CHUNK_BYTES, inMemory } from "@/lib/platform/files/content";
 import { LIMITS } from "@/lib/platform/limits";
 import { tarGz, zip } from "@/lib/testing/archives";
 
@@ -44,20 +46,20 @@ test.each([
   };
   const mask = new Mask(["made-up-secret-value"]);
   for (const [name, file] of Object.entries(files))
-    expect([name, await mask.searchFile(file)]).toEqual([name, result]);
+    expect([name, await mask.searchFile(inMemory(file))]).toEqual([name, result]);
 });
 
 test("a PDF's stream in ASCII85 is read, as reportlab writes it", async () => {
   const file = pdf(["/ASCII85Decode /FlateDecode", "Garg^;:*BY9M*bd/^Q(E9eK$id4J#8.8A>l#g#t`%06I)dL&D~>"]);
-  expect(await new Mask(["made-up-secret-value"]).searchFile(file)).toBe("found");
+  expect(await new Mask(["made-up-secret-value"]).searchFile(inMemory(file))).toBe("found");
 });
 
 test("an archive whose format can't be searched is not kept, also inside another", async () => {
   const xz = Buffer.from("fd377a585a000004", "hex");
   const log = new RunLog(new Mask(["made-up-secret-value"]));
   for (const file of [xz, await zip({ "a.xz": xz })])
-    expect(await secretObstacle("a", file, log)).toBe("unsupported");
-  expect(await secretObstacle("a", xz, new RunLog(new Mask()))).toBeNull();
+    expect(await secretObstacle("a", inMemory(file), log)).toBe("unsupported");
+  expect(await secretObstacle("a", inMemory(xz), new RunLog(new Mask()))).toBeNull();
 });
 
 test("a file past the limits is not kept, and one that can't be opened is kept with a notice", async () => {
@@ -65,7 +67,7 @@ test("a file past the limits is not kept, and one that can't be opened is kept w
   Object.assign(LIMITS, { unpackedFileBytes: 100_000, unpackedRunBytes: 250_000 });
   onTestFinished(() => void Object.assign(LIMITS, { unpackedFileBytes, unpackedRunBytes }));
   const log = new RunLog(new Mask(["made-up-secret-value"]));
-  const isKept = async (file: Buffer) => (await secretObstacle("a", file, log)) === null;
+  const isKept = async (file: Buffer) => (await secretObstacle("a", inMemory(file), log)) === null;
   const nest = (depth: number): Buffer => (depth ? gzipSync(nest(depth - 1)) : Buffer.from("a"));
   const zeros = (size: number) => gzipSync(Buffer.alloc(size));
 
@@ -79,5 +81,24 @@ test("a file past the limits is not kept, and one that can't be opened is kept w
   expect(log.notices).toMatchObject([{ key: "file_not_fully_checked" }]);
   // The second of these passes the run's limit.
   expect([await isKept(zeros(80_000)), await isKept(zeros(80_001))]).toEqual([true, false]);
-  expect(await new Mask().searchFile(nest(6))).toBe("none");
+  expect(await new Mask().searchFile(inMemory(nest(6)))).toBe("none");
+});
+
+test("a file is searched in chunks, whose edges neither hide a secret nor make a word of part of one", async () => {
+  const mask = new Mask(["made-up-密钥-value", "pin4321"]);
+  const search = (before: number, text: string, encoding?: BufferEncoding) =>
+    mask.searchFile(
+      inMemory(
+        Buffer.concat([Buffer.alloc(before, " "), Buffer.from(text, encoding), Buffer.alloc(20_000, " ")]),
+      ),
+    );
+  // The places where a chunk ends, and where the text that is carried into the next one starts.
+  for (const edge of [CHUNK_BYTES, CHUNK_BYTES - 8000, CHUNK_BYTES - 16_000])
+    for (const before of [0, 1, 7, 8, 9].map((back) => edge - back)) {
+      expect(await search(before, "made-up-密钥-value")).toBe("found");
+      expect(await search(before, "pin4321", "utf16le")).toBe("found");
+      expect([await search(before, "pin43210"), await search(before, "spin4321")]).toEqual(["none", "none"]);
+    }
+  const last = Buffer.concat([randomBytes(3 * CHUNK_BYTES), Buffer.from(" pin4321")]);
+  expect(await mask.searchFile(inMemory(await tarGz({ "a.zip": await zip({ last }) })))).toBe("found");
 });

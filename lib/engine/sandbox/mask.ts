@@ -1,3 +1,4 @@
+import type { Content } from "@/lib/platform/files/content";
 import { isObject, type Json, objectFrom } from "@/lib/platform/json/json";
 import { mapValues, type Message } from "@/lib/platform/messages/message";
 
@@ -97,7 +98,7 @@ export class Mask {
     return this.text(shown) === shown ? value : this.text(shown);
   }
 
-  async searchFile(file: Uint8Array): Promise<SearchResult> {
+  async searchFile(file: Content): Promise<SearchResult> {
     if (this.#patterns.length === 0) return "none";
     const searching = await import("./file-contents/file-search");
     this.#fileSearch ??= new searching.FileSearch(this.#patterns);

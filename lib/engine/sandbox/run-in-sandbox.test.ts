@@ -161,7 +161,7 @@ describe("a run ends as it would outside, before its files are collected", () =>
   ])("%s: case %#", async (file, name, code) => {
     const options = { executor: { function: name }, maySpawn: file === "a.sh", call: async () => null };
     const { failure, artifacts } = await jailedWithFiles(file, code, options);
-    expect([failure, artifacts[0]?.bytes.length]).toEqual([undefined, 18_890]);
+    expect([failure, artifacts[0]?.content.size]).toEqual([undefined, 18_890]);
   });
 
   test.each(["main", null])("a zip that a preloaded module still refers to is closed: %s", async (name) => {
@@ -172,7 +172,7 @@ archive.writestr("a.txt", "xx")
 def main(request): pass`;
     const { artifacts } = await jailedWithFiles("a.py", code, { executor: { function: name } });
     // The record that ends a zip's directory.
-    expect(Buffer.from(artifacts[0]!.bytes).includes("PK\u0005\u0006")).toBe(true);
+    expect(artifacts[0]!.content.read().includes("PK\u0005\u0006")).toBe(true);
   });
 
   test("one that never ends times out, and says why", async () => {

@@ -8,12 +8,13 @@ import { type Executor, languageOf } from "@/lib/engine/bundle/manifest/executor
 import { withSkillFolder } from "@/lib/engine/bundle/skill-path";
 import { linkPackages, type PackageFolders } from "@/lib/engine/packages/link-packages";
 import { renderText } from "@/lib/engine/templates/template";
+import { type ContentStore, MEMORY } from "@/lib/platform/files/spool";
 import { type JsonObject, jsonSize, stringifyJson } from "@/lib/platform/json/json";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 import { runWithTimeout } from "@/lib/platform/timeout";
 
-import { collectArtifacts, type RunFile, type SandboxFile } from "./artifacts";
+import { collectArtifacts, type RunFile, type SandboxFile, type WorkFile } from "./artifacts";
 import type { CallHandler } from "./channel";
 import { failure } from "./failure";
 import { findUnchanged, writeFiles } from "./folder-contents";
@@ -43,7 +44,9 @@ export interface SandboxRun {
   executor: Executor;
   input: JsonObject;
   /** Written to the working folder before the run starts. */
-  inputFiles?: RunFile[];
+  inputFiles?: WorkFile[];
+  /** Keeps the files that the run leaves. Without it, they are in memory. */
+  spool?: ContentStore;
   /** The content of a task's workspace, which the input files are laid over. */
   workspace?: WorkspaceEntry[];
   maySpawn: boolean;
@@ -63,7 +66,7 @@ export interface SandboxRun {
 }
 
 export interface LeftFiles {
-  artifacts: RunFile[];
+  artifacts: WorkFile[];
   /** For a run in a workspace, unless it failed. */
   workspaceChanges?: WorkspaceChanges;
 }
@@ -91,11 +94,12 @@ export async function runWithoutSelfTest(
     const inputFiles = workspace?.placed ?? run.inputFiles ?? [];
     const outcome = await runInCell(cell, interpreter, { ...run, inputFiles }, launch);
     const unchanged = workspace && (await findUnchanged(workFolder, inputFiles));
-    const artifacts = await collectArtifacts(workFolder, inputFiles, run.log, unchanged);
+    const keeping = { log: run.log, spool: run.spool ?? MEMORY };
+    const artifacts = await collectArtifacts(workFolder, inputFiles, keeping, unchanged);
     if (!Array.isArray(artifacts))
       return { failure: "failure" in outcome ? outcome.failure : artifacts, artifacts: [] };
     if (!workspace || "failure" in outcome) return { ...outcome, artifacts };
-    const changes = await collectChanges(workFolder, workspace.visible, run.log, unchanged);
+    const changes = await collectChanges(workFolder, workspace.visible, keeping, unchanged);
     return "code" in changes
       ? { failure: changes, artifacts }
       : { ...outcome, artifacts, workspaceChanges: changes };
@@ -231,6 +235,7 @@ async function linkInterpreters(folder: string): Promise<Interpreter[]> {
 }
 
 /** An upload, a zip archive or a Windows checkout loses a script's mode, and `chmod` does nothing in the jail. */
-function markExecutable<File extends RunFile>(file: File): File {
-  return String.fromCharCode(...file.bytes.subarray(0, 2)) === "#!" ? { ...file, executable: true } : file;
+function markExecutable<File extends RunFile | WorkFile>(file: File): File {
+  const start = "content" in file ? file.content.read(0, 2) : file.bytes.subarray(0, 2);
+  return String.fromCharCode(...start) === "#!" ? { ...file, executable: true } : file;
 }

@@ -1,8 +1,9 @@
 import { z } from "zod";
 
-import { readBlob } from "@/lib/features/registry/shared/stored-files";
+import { openBlob } from "@/lib/features/registry/shared/blobs";
 import { Refusal } from "@/lib/platform/errors/errors";
-import { download, text } from "@/lib/platform/kernel/inputs";
+import { Download, download } from "@/lib/platform/files/download";
+import { text } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
 
@@ -23,7 +24,7 @@ export const getSharedArchive = defineQuery({
         "not_found",
         msg("share_link_lacks_skill", "This share link doesn't include {name}.", { name }),
       );
-    const bytes = await readBlob(db, (await ensureArchives(db, [version])).get(version.id)!);
-    return new File([bytes as Uint8Array<ArrayBuffer>], `${name}.zip`, { type: "application/zip" });
+    const archive = await openBlob(db, (await ensureArchives(db, [version])).get(version.id)!);
+    return new Download(`${name}.zip`, archive, "application/zip");
   },
 });

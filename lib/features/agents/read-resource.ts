@@ -1,5 +1,6 @@
-import { readBlob } from "@/lib/features/registry/shared/stored-files";
-import { download, text } from "@/lib/platform/kernel/inputs";
+import { openBlob } from "@/lib/features/registry/shared/blobs";
+import { Download, download, streamOf } from "@/lib/platform/files/download";
+import { text } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
 import { findEntry, skillLocation } from "./internal/resources";
@@ -15,7 +16,9 @@ export const readResource = defineQuery({
     const skill = await findEntry(db, person, namespace, name);
     const file = skill?.files.find((each) => each.path === path);
     await authorize(file ? { namespace } : null, path);
-    const bytes = path === "SKILL.md" ? skill!.skillMd : await readBlob(db, file!.hash);
-    return new File([bytes as Uint8Array<ArrayBuffer>], path, { type: "application/octet-stream" });
+    return new Download(
+      path,
+      path === "SKILL.md" ? streamOf(skill!.skillMd) : await openBlob(db, file!.hash),
+    );
   },
 });

@@ -1,9 +1,10 @@
 import { z } from "zod";
 
 import { baseName } from "@/lib/engine/bundle/upload/paths";
-import { readBlob } from "@/lib/features/registry/shared/stored-files";
+import { openBlob } from "@/lib/features/registry/shared/blobs";
 import { Refusal } from "@/lib/platform/errors/errors";
-import { download, id } from "@/lib/platform/kernel/inputs";
+import { Download, download } from "@/lib/platform/files/download";
+import { id } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
 
@@ -26,9 +27,6 @@ export const getRunFile = defineQuery({
       found ? { ...run, ...found } : null,
       msg("run_file_not_found", "The file was not found."),
     );
-    // Always a download, so that a browser never shows an HTML file that a skill wrote.
-    return new File([(await readBlob(db, hash)) as Uint8Array<ArrayBuffer>], baseName(path), {
-      type: "application/octet-stream",
-    });
+    return new Download(baseName(path), await openBlob(db, hash));
   },
 });

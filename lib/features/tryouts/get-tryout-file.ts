@@ -2,7 +2,8 @@ import { z } from "zod";
 
 import { baseName } from "@/lib/engine/bundle/upload/paths";
 import { Refusal } from "@/lib/platform/errors/errors";
-import { download, id } from "@/lib/platform/kernel/inputs";
+import { Download, download, streamOf } from "@/lib/platform/files/download";
+import { id } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
 
@@ -22,6 +23,6 @@ export const getTryoutFile = defineQuery({
       (await db.tryoutFile.findFirst({ where: { id: Number(number), message: { tryoutId: id } } }));
     if (!file) throw new Refusal("not_found", msg("run_file_not_found", "The file was not found."));
     // Always a download, so that a browser never shows an HTML file that a script wrote.
-    return new File([file.bytes], baseName(file.name), { type: "application/octet-stream" });
+    return new Download(baseName(file.name), streamOf(file.bytes));
   },
 });

@@ -88,8 +88,6 @@ export const jsonObject = z
 /** JSON that Skillyard has read before, passed on as it is. */
 export const jsonObjectView = z.custom<JsonObject>().meta({ type: "object" });
 
-export const download = z.instanceof(File);
-
 export const languageTag = z.string().refine((tag) => languageTags().includes(tag), {
   error: () =>
     issue(

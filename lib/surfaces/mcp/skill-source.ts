@@ -37,7 +37,7 @@ export function skillSourceFor(person: Person): SkillSource {
     },
     async read(uri) {
       const file = await execute(readResource, person, readUri(uri)).catch(undefinedIfMissing);
-      const bytes = file && Buffer.from(await file.arrayBuffer());
+      const bytes = await file?.bytes();
       return bytes && (isUtf8(bytes) ? { text: bytes.toString() } : { bytes });
     },
   };

@@ -5,12 +5,14 @@ import { DOWNLOAD_PATH, openDownloadLink } from "@/lib/features/runs/file-links/
 import { openUploadLink, UPLOAD_PATH } from "@/lib/features/runs/file-links/shared/uploads";
 import { getRunFile } from "@/lib/features/runs/get-run-file";
 import { Refusal } from "@/lib/platform/errors/errors";
+import type { Download } from "@/lib/platform/files/download";
+import { withSpool } from "@/lib/platform/files/spool";
 import { execute } from "@/lib/platform/kernel/execute";
-import { tooLarge } from "@/lib/platform/limits";
+import { LIMITS, tooLarge } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 
 import { countCall } from "./request-actor";
-import { readBytes } from "./request-body";
+import { readChunks } from "./request-body";
 
 /** Null if the path is not a file link's. */
 export function handleFileLink(
@@ -27,7 +29,7 @@ export function handleFileLink(
   return upload(request, pathname.slice(UPLOAD_PATH.length));
 }
 
-async function download({ method }: Request, secret: string): Promise<File> {
+async function download({ method }: Request, secret: string): Promise<Download> {
   if (method !== "GET" && method !== "HEAD")
     throw new Refusal("method_not_allowed", msg("download_link_method", "Use GET for a download link."));
   const { holder, file } = await openDownloadLink(secret);
@@ -49,6 +51,8 @@ async function upload(request: Request, secret: string) {
     );
   const { holder, id } = await openUploadLink(secret);
   await countCall(holder.token!.id);
-  const read = (maxBytes: number) => readBytes(request, maxBytes, () => tooLarge("upload", maxBytes));
-  return execute(receiveUpload, holder, { id, read });
+  const chunks = readChunks(request, LIMITS.runInputFileBytes, () =>
+    tooLarge("upload", LIMITS.runInputFileBytes),
+  );
+  return withSpool((spool) => execute(receiveUpload, holder, { id, read: () => spool.add(chunks) }));
 }

@@ -4,8 +4,8 @@ import { once } from "es-toolkit";
 import { z } from "zod";
 
 import { problemView } from "@/lib/platform/errors/problem";
+import { download } from "@/lib/platform/files/download";
 import { requiredScopeOf } from "@/lib/platform/kernel/access";
-import { download } from "@/lib/platform/kernel/inputs";
 import type { Operation } from "@/lib/platform/kernel/operation";
 import { rolesWith } from "@/lib/platform/kernel/roles";
 import { exportView } from "@/lib/platform/kernel/table-export";

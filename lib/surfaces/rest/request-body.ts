@@ -1,9 +1,8 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 
-import { getStreamAsArrayBuffer, MaxBufferError } from "get-stream";
-
 import { Refusal } from "@/lib/platform/errors/errors";
+import { joinChunks } from "@/lib/platform/files/content";
 import { structureExceeds } from "@/lib/platform/json/json-structure";
 import { canSomewhere } from "@/lib/platform/kernel/access";
 import type { Actor } from "@/lib/platform/kernel/actor";
@@ -55,22 +54,30 @@ export function runBodyLimitFor(actor: Actor): BodyLimit {
 }
 
 /** A Content-Length over the limit is refused without reading. */
-export async function readBytes(
+export async function* readChunks(
   { body, headers }: Request,
   maxBytes: number,
   refuse: () => Refusal,
-): Promise<Uint8Array<ArrayBuffer>> {
-  if (!body) return new Uint8Array();
+): AsyncGenerator<Uint8Array> {
+  if (!body) return;
   if (Number(headers.get("content-length")) > maxBytes) throw refuse();
-  const chunks = body.values({ preventCancel: true });
-  const bytes = await getStreamAsArrayBuffer(chunks, { maxBuffer: maxBytes }).catch((error: unknown) => {
-    if (!(error instanceof MaxBufferError))
-      throw new Refusal("bad_request", msg("request_incomplete", "The request was cut off. Try again."));
-    // The rest is discarded, or the next request on this connection would wait behind it forever.
-    body.pipeTo(new WritableStream()).catch(() => {});
-    throw refuse();
-  });
-  return new Uint8Array(bytes);
+  let size = 0;
+  try {
+    for await (const chunk of body.values({ preventCancel: true })) {
+      if ((size += chunk.length) > maxBytes) break;
+      yield chunk;
+    }
+  } catch {
+    throw new Refusal("bad_request", msg("request_incomplete", "The request was cut off. Try again."));
+  }
+  if (size <= maxBytes) return;
+  // The rest is discarded, or the next request on this connection would wait behind it forever.
+  body.pipeTo(new WritableStream()).catch(() => {});
+  throw refuse();
+}
+
+export function readBytes(...reading: Parameters<typeof readChunks>): Promise<Uint8Array<ArrayBuffer>> {
+  return joinChunks(readChunks(...reading)) as Promise<Uint8Array<ArrayBuffer>>;
 }
 
 /** Reads a body that may be compressed with gzip. The limit also holds once it is unpacked. */

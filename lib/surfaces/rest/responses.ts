@@ -3,6 +3,8 @@ import { Readable } from "node:stream";
 import contentDisposition from "content-disposition";
 
 import { toProblem } from "@/lib/platform/errors/problem";
+import { toWebStream } from "@/lib/platform/files/content";
+import { Download } from "@/lib/platform/files/download";
 import { stringifyJson } from "@/lib/platform/json/json";
 import { isExport } from "@/lib/platform/kernel/table-export";
 import type { Translator } from "@/lib/platform/messages/translator";
@@ -51,11 +53,17 @@ function toResponse(result: unknown): Response {
         "content-disposition": contentDisposition(readDemo() ? `demo-${result.fileName}` : result.fileName),
       },
     });
-  if (!(result instanceof File))
+  if (!(result instanceof Download))
     return new Response(stringifyJson(result), {
       headers: { ...NO_STORE, "content-type": "application/json" },
     });
-  return new Response(result, {
-    headers: { ...NO_STORE, "content-disposition": contentDisposition(result.name) },
+  return new Response(toWebStream(result.chunks), {
+    headers: {
+      // Most large files are compressed already, and a known length lets a browser show progress.
+      "cache-control": "no-store, no-transform",
+      "content-type": result.type,
+      "content-disposition": contentDisposition(result.name),
+      ...(result.size !== undefined && { "content-length": String(result.size) }),
+    },
   });
 }

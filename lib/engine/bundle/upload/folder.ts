@@ -1,9 +1,10 @@
-import fs from "node:fs/promises";
+import fs, { type FileHandle } from "node:fs/promises";
 import path from "node:path";
 
 import pLimit from "p-limit";
 
 import { Refusal } from "@/lib/platform/errors/errors";
+import { CHUNK_BYTES, type Chunks } from "@/lib/platform/files/content";
 import { msg } from "@/lib/platform/messages/message";
 
 import { invalidSkill, problemIn } from "../invalid-skill";
@@ -16,9 +17,12 @@ const CONCURRENCY = 16;
 const cannotRead = (code: string | undefined) =>
   msg("skill_file_unreadable", "This file can't be read ({code}).", { code: String(code) });
 
+/** Only a regular file has `stream`. */
+type FolderFile = SourceFile & { stream?: () => Chunks };
+
 /** Lists every file under a folder, without following links. */
-export async function listFolder(root: string): Promise<SourceFile[]> {
-  const files: SourceFile[] = [];
+export async function listFolder(root: string): Promise<FolderFile[]> {
+  const files: FolderFile[] = [];
   // Only files are counted here, not bytes, because files outside the skills are never read.
   const counter = new UploadCounter(root);
 
@@ -44,7 +48,11 @@ export async function listFolder(root: string): Promise<SourceFile[]> {
       modified: stats.ctimeMs,
     };
     if (stats.isDirectory()) await addFolder(location, relative);
-    if (stats.isFile()) files.push({ ...file, read: () => readFile(location, relative, stats.ino) });
+    if (stats.isFile()) {
+      const open = () => openFile(location, relative, stats.ino);
+      const read = () => open().then((handle) => handle.readFile().finally(() => handle.close()));
+      files.push({ ...file, read, stream: () => streamFile(open, stats.size) });
+    }
     if (stats.isSymbolicLink()) {
       const folder = path.dirname(location);
       const target = path.relative(folder, path.resolve(folder, await fs.readlink(location)));
@@ -57,17 +65,31 @@ export async function listFolder(root: string): Promise<SourceFile[]> {
 }
 
 /** Compares the inode, in case the file was replaced by a link after it was listed. */
-async function readFile(location: string, relative: string, inode: number): Promise<Uint8Array> {
+async function openFile(location: string, relative: string, inode: number): Promise<FileHandle> {
   const handle = await fs.open(location).catch(({ code }: NodeJS.ErrnoException) => {
     throw invalidSkill(problemIn(relative, cannotRead(code)));
   });
+  if ((await handle.stat()).ino === inode) return handle;
+  await handle.close();
+  throw invalidSkill(
+    msg("file_replaced_while_read", "{file} was replaced while it was being read. Try again.", {
+      file: relative,
+    }),
+  );
+}
+
+/** Reads at most `size` bytes, so that a file which still grows can't pass a limit. */
+export async function* streamFile(open: () => Promise<FileHandle>, size: number): AsyncGenerator<Buffer> {
+  const handle = await open();
   try {
-    if ((await handle.stat()).ino === inode) return await handle.readFile();
-    throw invalidSkill(
-      msg("file_replaced_while_read", "{file} was replaced while it was being read. Try again.", {
-        file: relative,
-      }),
-    );
+    for (let left = size; left > 0;) {
+      const { buffer, bytesRead } = await handle.read({
+        buffer: Buffer.allocUnsafe(Math.min(left, CHUNK_BYTES)),
+      });
+      if (bytesRead === 0) return;
+      left -= bytesRead;
+      yield buffer.subarray(0, bytesRead);
+    }
   } finally {
     await handle.close();
   }

@@ -2,13 +2,15 @@ import { BlobWriter, Uint8ArrayReader, ZipWriter } from "@zip.js/zip.js/index-na
 
 import type { SourceFile } from "./source-file";
 
-/** For the browser's uploads, and for downloads. */
+export const zipOptionsFor = ({ executable }: { executable?: boolean }) => ({
+  unixMode: executable ? 0o100755 : 0o100644,
+});
+
+/** For the browser's uploads. */
 export async function packZip(files: SourceFile[], onPacked?: (count: number) => void): Promise<Blob> {
   const writer = new ZipWriter(new BlobWriter("application/zip"), { useWebWorkers: false });
-  for (const [index, { path, executable, read }] of files.entries()) {
-    await writer.add(path, new Uint8ArrayReader(await read()), {
-      unixMode: executable ? 0o100755 : 0o100644,
-    });
+  for (const [index, file] of files.entries()) {
+    await writer.add(file.path, new Uint8ArrayReader(await file.read()), zipOptionsFor(file));
     onPacked?.(index + 1);
   }
   return writer.close();

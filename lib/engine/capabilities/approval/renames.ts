@@ -5,6 +5,7 @@ import { isUtf8 } from "node:buffer";
 
 import { escapeRegExp } from "es-toolkit";
 
+import { type Content, inMemory } from "@/lib/platform/files/content";
 import type { Json } from "@/lib/platform/json/json";
 import { msg } from "@/lib/platform/messages/message";
 
@@ -77,8 +78,10 @@ export class Renames {
     return this.#ids.isEmpty ? effects : (JSON.parse(this.#ids.apply(JSON.stringify(effects))) as Effect[]);
   }
 
-  inFile(bytes: Uint8Array): Uint8Array {
-    return this.#isEmpty || !isUtf8(bytes) ? bytes : Buffer.from(this.#apply(Buffer.from(bytes).toString()));
+  inFile(content: Content): Content {
+    if (this.#isEmpty) return content;
+    const bytes = content.read();
+    return isUtf8(bytes) ? inMemory(Buffer.from(this.#apply(bytes.toString()))) : content;
   }
 
   inCall(name: string, args: unknown): unknown {

@@ -1,6 +1,7 @@
 import type { RunFile } from "@/lib/engine/sandbox/artifacts";
 import { Mask } from "@/lib/engine/sandbox/mask";
 import { sha256 } from "@/lib/platform/digest";
+import { inMemory } from "@/lib/platform/files/content";
 import { isObject, type Json } from "@/lib/platform/json/json";
 import { LIMITS } from "@/lib/platform/limits";
 import { toStorableText, truncate } from "@/lib/platform/text/text";
@@ -113,7 +114,7 @@ export class Describer {
     if (
       fits &&
       !this.attachments.has(hash) &&
-      ["none", "unreadable"].includes(await this.mask.searchFile(bytes))
+      ["none", "unreadable"].includes(await this.mask.searchFile(inMemory(bytes)))
     ) {
       this.#attachmentBytesLeft -= bytes.length;
       this.attachments.set(hash, { path: truncate(toStorableText(name), 255) || "content", bytes });

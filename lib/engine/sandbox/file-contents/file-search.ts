@@ -1,11 +1,12 @@
-import { setImmediate } from "node:timers/promises";
-
 import pLimit from "p-limit";
 
-import { sha256 } from "@/lib/platform/digest";
+import { chunksOf, type Content } from "@/lib/platform/files/content";
+import { type ContentStore, withSpool } from "@/lib/platform/files/spool";
+import { createYielder } from "@/lib/platform/yielder";
 
 import { listContents, UnsupportedArchiveError } from "./list-contents";
 import { UnpackBudget, UnpackLimitError } from "./unpack-budget";
+import { WindowSearch } from "./window-search";
 
 /** `too_large`: the search stopped at a limit. `unreadable`: nothing was found, but a part could not be opened. */
 export type SearchResult = "found" | "none" | "too_large" | "unsupported" | "unreadable";
@@ -16,30 +17,27 @@ export class FileSearch {
   /** A file is asked about as an artifact, and again for the workspace. */
   readonly #results = new Map<string, SearchResult>();
   readonly #oneAtATime = pLimit(1);
+  /** Lets the worker renew its leases. */
+  readonly #pause = createYielder();
 
   constructor(private readonly patterns: RegExp[]) {}
 
-  search(file: Uint8Array): Promise<SearchResult> {
+  search(file: Content): Promise<SearchResult> {
     return this.#oneAtATime(async () => {
-      const hash = sha256(file);
-      const result = this.#results.get(hash) ?? (await this.#searchContents(file));
-      this.#results.set(hash, result);
+      const result =
+        this.#results.get(file.hash) ?? (await withSpool((spool) => this.#searchContents(file, spool)));
+      this.#results.set(file.hash, result);
       return result;
     });
   }
 
-  async #searchContents(file: Uint8Array): Promise<SearchResult> {
+  async #searchContents(file: Content, spool: ContentStore): Promise<SearchResult> {
     let result: SearchResult = "none";
     this.#budget.startFile();
     try {
-      for await (const part of listContents(
-        Buffer.from(file.buffer, file.byteOffset, file.length),
-        this.#budget,
-      )) {
+      for await (const part of listContents(file, { budget: this.#budget, spool })) {
         if (!part) result = "unreadable";
-        else if (this.#matches(part)) return "found";
-        // Lets the worker renew its leases.
-        await setImmediate();
+        else if (await this.#matches(part)) return "found";
       }
     } catch (error) {
       if (error instanceof UnsupportedArchiveError) return "unsupported";
@@ -49,11 +47,23 @@ export class FileSearch {
     return result;
   }
 
-  #matches(bytes: Buffer): boolean {
-    const texts = [bytes.toString()];
+  async #matches(part: Content): Promise<boolean> {
+    const search = new WindowSearch(this.patterns);
+    let hasZeros = false;
+    for (const chunk of chunksOf(part)) {
+      if (search.finds(chunk)) return true;
+      hasZeros ||= chunk.includes(0);
+      await this.#pause();
+    }
+    if (search.finds(null)) return true;
+    if (!hasZeros) return false;
     // Without its zero bytes, ASCII text in UTF-16 reads as usual.
-    if (bytes.includes(0)) texts.push(withoutZeros(bytes).toString());
-    return this.patterns.some((pattern) => texts.some((text) => text.search(pattern) >= 0));
+    const narrow = new WindowSearch(this.patterns);
+    for (const chunk of chunksOf(part)) {
+      if (narrow.finds(withoutZeros(chunk))) return true;
+      await this.#pause();
+    }
+    return narrow.finds(null);
   }
 }
 

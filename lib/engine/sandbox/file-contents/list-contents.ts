@@ -1,18 +1,26 @@
 // Opens a file that a run left, so that it can be searched for secrets. This runs outside the jail, on untrusted bytes.
 
-import { setImmediate } from "node:timers/promises";
+import { pipeline, Readable } from "node:stream";
 import { constants, createGunzip } from "node:zlib";
 
 import { extract } from "tar-stream";
 import yauzl from "yauzl";
 
+import { CHUNK_BYTES, chunksOf, type Content, inMemory } from "@/lib/platform/files/content";
+import { type ContentStore, SpoolError } from "@/lib/platform/files/spool";
 import { LIMITS } from "@/lib/platform/limits";
 
 import { listPdfParts } from "./pdf-parts";
 import { PART_BYTES, type UnpackBudget, UnpackLimitError } from "./unpack-budget";
 
 /** Null stands for a part that is encrypted or damaged, or a PDF stream with an unknown filter. */
-type Parts = AsyncGenerator<Buffer | null>;
+type Parts = AsyncGenerator<Content | null>;
+
+interface Unpacking {
+  budget: UnpackBudget;
+  /** Takes what is unpacked. */
+  spool: ContentStore;
+}
 
 /** The first bytes of bzip2, xz, Zstandard, 7z and RAR files, in hex. */
 const OTHER_ARCHIVE = /^(425a683\d314159|fd377a585a00|28b52ffd|377abcaf271c|526172211a07)/;
@@ -21,19 +29,21 @@ const OTHER_ARCHIVE = /^(425a683\d314159|fd377a585a00|28b52ffd|377abcaf271c|5261
 export class UnsupportedArchiveError extends UnpackLimitError {}
 
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
-const XML_PIECE_BYTES = 1_000_000;
+/** How much of a file tells its format. */
+const HEAD_BYTES = 263;
 
 /** The file, and then everything inside it, one part at a time. Throws an UnpackLimitError past a limit. */
-export async function* listContents(file: Buffer, budget: UnpackBudget, depth = 0): Parts {
+export async function* listContents(file: Content, unpacking: Unpacking, depth = 0): Parts {
   yield file;
-  if (file.toString("latin1", 0, 5) === "<?xml") yield await textOfXml(file);
-  if (OTHER_ARCHIVE.test(file.toString("hex", 0, 8))) throw new UnsupportedArchiveError();
-  const listParts = chooseReader(file);
+  const head = file.read(0, HEAD_BYTES);
+  if (head.toString("latin1", 0, 5) === "<?xml") yield await unpacking.spool.add(textOfXml(file));
+  if (OTHER_ARCHIVE.test(head.toString("hex", 0, 8))) throw new UnsupportedArchiveError();
+  const listParts = chooseReader(head.toString("latin1"));
   if (!listParts) return;
   if (depth >= LIMITS.unpackedDepth) throw new UnpackLimitError();
   try {
-    for await (const part of listParts(file, budget))
-      if (part) yield* listContents(part, budget, depth + 1);
+    for await (const part of listParts(file, unpacking))
+      if (part) yield* listContents(part, unpacking, depth + 1);
       else yield null;
   } catch (error) {
     yield asUnreadable(error);
@@ -41,58 +51,74 @@ export async function* listContents(file: Buffer, budget: UnpackBudget, depth = 
 }
 
 /** An Office document may split a word over several elements, and escapes some characters. */
-async function textOfXml(file: Buffer): Promise<Buffer> {
-  const text = file.toString("latin1");
-  const pieces: Buffer[] = [];
-  // In pieces, because a replacement holds all its matches in memory, and the worker has other things to do.
-  for (let start = 0, end = 0; start < text.length; start = end) {
-    if (start > 0) await setImmediate();
-    const limit = start + XML_PIECE_BYTES;
-    end = limit + text.slice(limit, limit + XML_PIECE_BYTES).indexOf(">") + 1;
-    const piece = text.slice(start, end).replace(/<[^<>]*>/g, "");
-    pieces.push(
-      Buffer.from(
-        piece.replace(/&(amp|lt|gt|quot|apos);/g, (_, name: string) => ENTITIES[name]!),
-        "latin1",
-      ),
+function* textOfXml(file: Content): Generator<Buffer> {
+  for (let start = 0, end = 0; start < file.size; start = end) {
+    // A piece ends with a tag, if there is one nearby.
+    const limit = start + CHUNK_BYTES;
+    end = limit + file.read(limit, limit + CHUNK_BYTES).indexOf(">") + 1;
+    const piece = file
+      .read(start, end)
+      .toString("latin1")
+      .replace(/<[^<>]*>/g, "");
+    yield Buffer.from(
+      piece.replace(/&(amp|lt|gt|quot|apos);/g, (_, name: string) => ENTITIES[name]!),
+      "latin1",
     );
   }
-  return Buffer.concat(pieces);
 }
 
 function asUnreadable(error: unknown): null {
-  if (error instanceof UnpackLimitError) throw error;
+  if (error instanceof UnpackLimitError || error instanceof SpoolError) throw error;
   return null;
 }
 
-function chooseReader(file: Buffer): ((file: Buffer, budget: UnpackBudget) => Parts) | null {
-  const start = file.toString("latin1", 0, 263);
-  if (start.startsWith("\u001F\u008B")) return listGzipParts;
-  if (start.startsWith("PK\u0003\u0004")) return listZipParts;
-  if (start.startsWith("ustar\0", 257) || start.startsWith("ustar ", 257)) return listTarParts;
-  return start.trimStart().startsWith("%PDF-") ? listPdfParts : null;
+function chooseReader(head: string): ((file: Content, unpacking: Unpacking) => Parts) | null {
+  if (head.startsWith("\u001F\u008B")) return listGzipParts;
+  if (head.startsWith("PK\u0003\u0004")) return listZipParts;
+  if (head.startsWith("ustar\0", 257) || head.startsWith("ustar ", 257)) return listTarParts;
+  return head.trimStart().startsWith("%PDF-") ? listPdf : null;
 }
 
-async function* listGzipParts(file: Buffer, budget: UnpackBudget): Parts {
+const toStream = (...range: Parameters<typeof chunksOf>) =>
+  Readable.from(chunksOf(...range), { objectMode: false });
+
+async function* listGzipParts(file: Content, { budget, spool }: Unpacking): Parts {
   // With this flag, a file that was cut short gives what it has.
-  yield await budget.read(createGunzip({ finishFlush: constants.Z_SYNC_FLUSH }).end(file));
+  const gunzip = createGunzip({ finishFlush: constants.Z_SYNC_FLUSH, chunkSize: CHUNK_BYTES });
+  yield await spool.add(budget.count(pipeline(toStream(file), gunzip, () => {})));
 }
 
-async function* listZipParts(file: Buffer, budget: UnpackBudget): Parts {
+class ZipSource extends yauzl.RandomAccessReader {
+  constructor(private readonly file: Content) {
+    super();
+  }
+
+  override _readStreamForRange(start: number, end: number): Readable {
+    return toStream(this.file, start, Math.min(end, this.file.size));
+  }
+}
+
+async function* listZipParts(file: Content, { budget, spool }: Unpacking): Parts {
   // If it decoded the names, yauzl would stop at one such as "../a".
-  const zip = await yauzl.fromBufferPromise(file, { decodeStrings: false, validateEntrySizes: false });
+  const options = { decodeStrings: false, validateEntrySizes: false };
+  const zip = await yauzl.fromRandomAccessReaderPromise(new ZipSource(file), file.size, options);
   for await (const entry of zip.eachEntry()) {
     // Entries may share their compressed bytes, and unpack to nothing.
     budget.spend(PART_BYTES + entry.compressedSize);
     yield await zip
       .openReadStreamPromise(entry)
-      .then((stream) => budget.read(stream))
+      .then((stream) => spool.add(budget.count(stream)))
       .catch(asUnreadable);
   }
 }
 
-async function* listTarParts(file: Buffer, budget: UnpackBudget): Parts {
+async function* listTarParts(file: Content, { budget, spool }: Unpacking): Parts {
   const entries = extract();
-  entries.end(file);
-  for await (const entry of entries) yield await budget.read(entry as AsyncIterable<Buffer>);
+  pipeline(toStream(file), entries, () => {});
+  for await (const entry of entries) yield await spool.add(budget.count(entry as AsyncIterable<Buffer>));
+}
+
+/** A PDF is read whole, since its objects refer to each other. */
+async function* listPdf(file: Content, { budget }: Unpacking): Parts {
+  for await (const part of listPdfParts(file.read(), budget)) yield part && inMemory(part);
 }

@@ -1,5 +1,6 @@
 // Finds a PDF's streams by scanning, without its table of objects. A search needs no pages, positions or order.
 
+import { buffer } from "node:stream/consumers";
 import { constants, createInflate } from "node:zlib";
 
 import { decodeWithFont, readFontTable, readStrings } from "./pdf-text";
@@ -61,7 +62,7 @@ async function decodeStream(
     for (const [, filter] of dictionary.matchAll(/\/(\w+)Decode\b/g)) {
       if (filter !== "Flate") budget.spend(bytes.length);
       if (filter === "Flate")
-        bytes = await budget.read(createInflate({ finishFlush: constants.Z_SYNC_FLUSH }).end(bytes));
+        bytes = await buffer(budget.count(createInflate({ finishFlush: constants.Z_SYNC_FLUSH }).end(bytes)));
       else if (filter === "ASCII85") bytes = fromAscii85(bytes, budget);
       else if (filter === "ASCIIHex") bytes = Buffer.from(bytes.toString("latin1").replace(/\s/g, ""), "hex");
       else return null;

@@ -21,13 +21,11 @@ export class UnpackBudget {
   }
 
   /** Stops the stream as soon as it passes the limit. */
-  async read(stream: AsyncIterable<Buffer>): Promise<Buffer> {
+  async *count(stream: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     this.spend(PART_BYTES);
-    const chunks: Buffer[] = [];
     for await (const chunk of stream) {
       this.spend(chunk.length);
-      chunks.push(chunk);
+      yield chunk;
     }
-    return Buffer.concat(chunks);
   }
 }

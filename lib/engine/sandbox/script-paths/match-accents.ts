@@ -2,13 +2,11 @@
 
 import { ancestorFolders } from "@/lib/engine/bundle/upload/paths";
 
-import type { RunFile } from "../artifacts";
-
 /** An option such as `--table=`, or `./`, and then what may be a path. */
 const ARGUMENT = /^((?:-[\w-]+=)?(?:\.\/)*)(.*)$/s;
 
 /** Spells each argument that names one of these files, or a path in one of their folders, as it is on disk. */
-export function matchAccents(args: string[], files: RunFile[]): string[] {
+export function matchAccents(args: string[], files: { path: string }[]): string[] {
   if (!args.some((arg) => /\P{ASCII}/u.test(arg))) return args;
   const existing = new Set(files.flatMap(({ path }) => [...ancestorFolders(path), path.replace(/\/$/, "")]));
   const spellings = new Map([...existing].map((path) => [path.normalize(), path]));

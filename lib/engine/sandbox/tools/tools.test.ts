@@ -66,7 +66,7 @@ test("the document tools give the same pages in the jail as outside, within the 
   expect(text).toContain("季度报告");
   expect(text).toBe(outside);
   for (const name of ["page.pgm", "trimmed.pgm", "drawn.pgm"]) {
-    const { bytes } = artifacts.find((file: { path: string }) => file.path === name);
+    const bytes = artifacts.find((file: { path: string }) => file.path === name).content.read();
     expect([name, fs.readFileSync(at(name)).equals(bytes)]).toEqual([name, true]);
   }
 });

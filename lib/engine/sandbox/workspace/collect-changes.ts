@@ -2,13 +2,15 @@ import fs from "node:fs/promises";
 import path from "node:path";
 
 import { sumBy } from "es-toolkit";
-import pLimit from "p-limit";
 
+import { streamFile } from "@/lib/engine/bundle/upload/folder";
 import { isIgnoredPath } from "@/lib/engine/bundle/upload/source-file";
+import type { Content } from "@/lib/platform/files/content";
+import { type ContentStore, SpoolError } from "@/lib/platform/files/spool";
 import { formatBytes, LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 
-import type { RunFile } from "../artifacts";
+import type { WorkFile } from "../artifacts";
 import { type Failure, failure } from "../failure";
 import { type FileNotice, noticeFile } from "../file-notices";
 import type { RunLog } from "../run-log";
@@ -16,7 +18,7 @@ import { secretObstacle } from "../secret-obstacle";
 import { isFolderEntry } from "./lay-over";
 
 export interface WorkspaceChanges {
-  written: RunFile[];
+  written: WorkFile[];
   removed: string[];
 }
 
@@ -26,7 +28,6 @@ interface Listed {
 }
 
 const MAX_PATH_BYTES = 1024;
-const CONCURRENCY = 16;
 
 /** Null if a workspace may hold these entries. */
 export function workspaceLimitFailure(entries: Listed[]): Failure | null {
@@ -46,44 +47,47 @@ export function workspaceLimitFailure(entries: Listed[]): Failure | null {
 /** How a finished run's folder differs from `before`. Links are never followed, because this runs outside the jail. */
 export async function collectChanges(
   folder: string,
-  before: RunFile[],
-  log: RunLog,
+  before: WorkFile[],
+  { log, spool }: { log: RunLog; spool: ContentStore },
   /** Files that need no second reading. */
-  unchanged = new Map<string, Uint8Array>(),
+  unchanged = new Map<string, Content>(),
 ): Promise<WorkspaceChanges | Failure> {
   const skip = (name: string, kind: FileNotice) => noticeFile(log, name, kind);
   const listed = await listEntries(folder, "", unchanged, skip);
   const tooLarge = workspaceLimitFailure(listed);
   if (tooLarge) return tooLarge;
 
-  const unmatched = new Map(before.map((file) => [file.path, file.bytes]));
-  const written: RunFile[] = [];
-  await pLimit(CONCURRENCY).map(listed, async (entry) => {
+  const unmatched = new Map(before.map((file) => [file.path, file.content]));
+  const written: WorkFile[] = [];
+  for (const entry of listed) {
     const name = entry.path;
-    const bytes = isFolderEntry(entry)
-      ? new Uint8Array()
-      : (unchanged.get(name) ?? (await readFile(path.join(folder, name))));
-    const original = unmatched.get(name);
-    if (!bytes) skip(name, "unreadable");
-    else if (original && Buffer.compare(original, bytes) === 0) unmatched.delete(name);
+    const content = unchanged.get(name) ?? (await copyEntry(folder, entry, spool));
+    if (!content) skip(name, "unreadable");
+    else if (unmatched.get(name)?.hash === content.hash) unmatched.delete(name);
     else {
-      const obstacle = await secretObstacle(name, bytes, log);
+      const obstacle = await secretObstacle(name, content, log);
       if (obstacle) skip(name, obstacle);
-      else written.push({ path: name, bytes });
+      else written.push({ path: name, content });
     }
-  });
+  }
   // What is left has been deleted or replaced.
   return { written, removed: [...unmatched.keys()] };
 }
 
-const readFile = (location: string) =>
-  fs.readFile(location, { flag: fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW }).catch(() => null);
+/** Null if it can't be read. */
+function copyEntry(folder: string, entry: Listed, spool: ContentStore): Promise<Content | null> {
+  const open = () => fs.open(path.join(folder, entry.path), fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW);
+  return spool.add(isFolderEntry(entry) ? [] : streamFile(open, entry.size)).catch((error: unknown) => {
+    if (error instanceof SpoolError) throw error;
+    return null;
+  });
+}
 
 /** Unlike an upload's listing, this keeps empty folders, and names exactly as they were written. */
 async function listEntries(
   root: string,
   prefix: string,
-  unchanged: Map<string, Uint8Array>,
+  unchanged: Map<string, Content>,
   skip: (name: string, kind: FileNotice) => void,
 ): Promise<Listed[]> {
   const entries: Listed[] = [];
@@ -94,7 +98,7 @@ async function listEntries(
     const stats = known ? null : await fs.lstat(path.join(root, relative)).catch(() => null);
     const canBeStored = !/\p{Cc}/u.test(name) && Buffer.byteLength(relative) <= MAX_PATH_BYTES;
     if (isIgnoredPath(name)) skip(relative, "ignored");
-    else if (known) entries.push({ path: relative, size: known.length });
+    else if (known) entries.push({ path: relative, size: known.size });
     else if (canBeStored && stats?.isFile()) entries.push({ path: relative, size: stats.size });
     else if (canBeStored && stats?.isDirectory()) {
       const inside = await listEntries(root, `${relative}/`, unchanged, skip);

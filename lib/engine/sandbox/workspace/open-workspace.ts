@@ -4,7 +4,7 @@ import { partition } from "es-toolkit";
 
 import { msg } from "@/lib/platform/messages/message";
 
-import type { RunFile } from "../artifacts";
+import type { RunFile, WorkFile } from "../artifacts";
 import { locateInterpreter } from "../interpreters";
 import type { RunLog } from "../run-log";
 import { leftUncovered } from "./lay-over";
@@ -12,7 +12,7 @@ import { plantedFileTest } from "./planted-files";
 
 const MAX_NAMED_FILES = 5;
 
-export interface WorkspaceEntry extends RunFile {
+export interface WorkspaceEntry extends WorkFile {
   /** Left by a run of another skill. */
   isForeign: boolean;
 }
@@ -20,16 +20,16 @@ export interface WorkspaceEntry extends RunFile {
 interface WorkspaceRun {
   files: RunFile[];
   executor: { file: string };
-  inputFiles?: RunFile[];
+  inputFiles?: WorkFile[];
   maySpawn: boolean;
   log: RunLog;
 }
 
 export interface OpenedWorkspace {
   /** The workspace's entries that the run may see. */
-  visible: RunFile[];
+  visible: WorkFile[];
   /** What the working folder starts with: those entries, with the input files laid over them. */
-  placed: RunFile[];
+  placed: WorkFile[];
 }
 
 export async function openWorkspace(

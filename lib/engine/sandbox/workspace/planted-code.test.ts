@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 
+import { inMemory } from "@/lib/platform/files/content";
 import { jailed } from "@/lib/testing/sandbox";
 
 import { plantedFileTest } from "./planted-files";
@@ -55,7 +56,7 @@ def main(request):
 test("what another skill left in a workspace is on no import path, though as input it would be", async () => {
   const left = Object.entries(FOREIGN_FILES).map(([path, text]) => ({
     path,
-    bytes: Buffer.from(text),
+    content: inMemory(Buffer.from(text)),
     isForeign: true,
   }));
   const options = {

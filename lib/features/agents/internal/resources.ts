@@ -39,7 +39,7 @@ export async function toEntries(db: Db, versions: StoredVersion[]) {
   });
   const hashes = stored.filter(({ path }) => INSTRUCTIONS_FILE.test(path)).map(({ hash }) => hash);
   const blobs = new Map(
-    (await db.blob.findMany({ where: { hash: { in: hashes } } })).map(({ hash, bytes }) => [hash, bytes]),
+    (await db.blob.findMany({ where: { hash: { in: hashes } } })).map(({ hash, bytes }) => [hash, bytes!]),
   );
   const filesOf = groupBy(stored, ({ versionId }) => versionId);
 

@@ -3,12 +3,15 @@
 import { z } from "zod";
 
 import { toPortableFiles } from "@/lib/engine/bundle/portable";
-import { packZip } from "@/lib/engine/bundle/upload/pack-zip";
-import { loadVersionFiles, storeBlobs } from "@/lib/features/registry/shared/stored-files";
+import { streamZip } from "@/lib/engine/bundle/upload/stream-zip";
+import { storeBlobs } from "@/lib/features/registry/shared/blobs";
+import { loadVersionFiles } from "@/lib/features/registry/shared/stored-files";
 import type { StoredVersion } from "@/lib/features/registry/shared/versions";
 import { database, type Prisma, type ShareLink, type Db } from "@/lib/platform/database/database";
 import { sha256 } from "@/lib/platform/digest";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { chunksOf, inMemory } from "@/lib/platform/files/content";
+import { withSpool } from "@/lib/platform/files/spool";
 import { can } from "@/lib/platform/kernel/access";
 import { loadPerson } from "@/lib/platform/kernel/people";
 import { msg } from "@/lib/platform/messages/message";
@@ -68,14 +71,16 @@ export async function ensureArchives(db: Db, versions: StoredVersion[]): Promise
   if (stored.size === versions.length) return stored;
   for (const version of versions.filter(({ id }) => !stored.has(id))) {
     const { files } = toPortableFiles(withManifest(version), await loadVersionFiles(db, version.id));
-    const zip = await packZip(
-      files.map((file) => ({ ...file, size: file.bytes.length, read: async () => file.bytes })),
+    const zip = streamZip(
+      files.map((file) => ({ ...file, size: file.bytes.length, chunks: chunksOf(inMemory(file.bytes)) })),
     );
-    const bytes = new Uint8Array(await zip.arrayBuffer());
-    const hash = sha256(bytes);
-    await database().$transaction(async (tx) => {
-      await storeBlobs(tx, new Map([[hash, bytes]]));
-      await tx.sharedArchive.createMany({ data: { versionId: version.id, hash }, skipDuplicates: true });
+    await withSpool(async (spool) => {
+      const archive = await spool.add(zip);
+      const data = { versionId: version.id, hash: archive.hash };
+      await database().$transaction(async (tx) => {
+        await storeBlobs(tx, new Map([[archive.hash, archive]]));
+        await tx.sharedArchive.createMany({ data, skipDuplicates: true });
+      });
     });
   }
   // Another request may have made some first.

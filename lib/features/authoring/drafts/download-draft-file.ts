@@ -2,8 +2,9 @@ import { z } from "zod";
 
 import { imageTypeOf } from "@/lib/engine/bundle/image-type";
 import { baseName } from "@/lib/engine/bundle/upload/paths";
-import { readBlob } from "@/lib/features/registry/shared/stored-files";
-import { download, id } from "@/lib/platform/kernel/inputs";
+import { openBlob } from "@/lib/features/registry/shared/blobs";
+import { Download, download, streamOf } from "@/lib/platform/files/download";
+import { id } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
 import { filePath } from "./internal/inputs";
@@ -19,7 +20,10 @@ export const downloadDraftFile = defineQuery({
   output: download,
   async handle({ id, path }, { db, authorize, person }) {
     const { bytes, hash } = await requireFile(db, await authorize(findDraft(db, id, person)), path);
-    const content = new Uint8Array(bytes ?? (await readBlob(db, hash)));
-    return new File([content], baseName(path), { type: imageTypeOf(path) ?? "application/octet-stream" });
+    return new Download(
+      baseName(path),
+      bytes ? streamOf(bytes) : await openBlob(db, hash),
+      imageTypeOf(path),
+    );
   },
 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-import { readBlob } from "@/lib/features/registry/shared/stored-files";
+import { readBlob } from "@/lib/features/registry/shared/blobs";
 import { id } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";

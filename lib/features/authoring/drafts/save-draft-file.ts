@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 import { mergeText } from "@/lib/engine/bundle/editing/merge-text";
-import { readBlob } from "@/lib/features/registry/shared/stored-files";
+import { readBlob } from "@/lib/features/registry/shared/blobs";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { id } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";

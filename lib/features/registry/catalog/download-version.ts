@@ -1,9 +1,10 @@
 import { z } from "zod";
 
-import { packZip } from "@/lib/engine/bundle/upload/pack-zip";
-import { download } from "@/lib/platform/kernel/inputs";
+import { streamZip } from "@/lib/engine/bundle/upload/stream-zip";
+import { Download, download } from "@/lib/platform/files/download";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
+import { streamBlob } from "../shared/blobs";
 import { skillReference, slugOf } from "../shared/skill-id";
 import { listStoredFiles } from "../shared/stored-files";
 import { installObstacle, liveObstacle, unsafeFindVersion } from "../shared/versions";
@@ -21,7 +22,9 @@ export const downloadVersion = defineQuery({
     if (obstacle) throw obstacle;
     const slug = slugOf(version.skillId);
     const files = await listStoredFiles(db, version.id);
-    const archive = await packZip(files.map((file) => ({ ...file, path: `${slug}/${file.path}` })));
-    return new File([archive], `${slug}-${version.number}.zip`, { type: archive.type });
+    const chunks = streamZip(
+      files.map((file) => ({ ...file, path: `${slug}/${file.path}`, chunks: streamBlob(db, file.hash) })),
+    );
+    return new Download(`${slug}-${version.number}.zip`, { chunks }, "application/zip");
   },
 });

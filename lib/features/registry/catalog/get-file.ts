@@ -6,8 +6,8 @@ import { LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 import { messageView } from "@/lib/platform/messages/message-view";
 
+import { readBlob } from "../shared/blobs";
 import { skillId, versionNumber } from "../shared/skill-id";
-import { readBlob } from "../shared/stored-files";
 import { filePath, findReadableFile } from "./internal/find-file";
 
 const PART_LENGTH = LIMITS.manifestBytes;

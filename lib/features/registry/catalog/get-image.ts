@@ -2,12 +2,12 @@ import { z } from "zod";
 
 import { imageTypeOf } from "@/lib/engine/bundle/image-type";
 import { issue } from "@/lib/platform/errors/zod-errors";
-import { download } from "@/lib/platform/kernel/inputs";
+import { Download, download } from "@/lib/platform/files/download";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
 
+import { openBlob } from "../shared/blobs";
 import { skillId, versionNumber } from "../shared/skill-id";
-import { readBlob } from "../shared/stored-files";
 import { filePath, findReadableFile } from "./internal/find-file";
 
 const NOT_AN_IMAGE = msg("path_not_image", "Must be the path of an image, such as assets/map.png.");
@@ -26,8 +26,7 @@ export const getImage = defineQuery({
   target: ({ skill, version, path }) => `${skill}@${version}/${path}`,
   async handle(input, context) {
     const { path, hash } = await findReadableFile(input, context);
-    // A File is sent as a sandboxed attachment, so an SVG runs no script even if someone opens its address.
-    const bytes = new Uint8Array(await readBlob(context.db, hash));
-    return new File([bytes], path.split("/").at(-1)!, { type: imageTypeOf(path) });
+    // A download is sent as a sandboxed attachment, so an SVG runs no script even if someone opens its address.
+    return new Download(path.split("/").at(-1)!, await openBlob(context.db, hash), imageTypeOf(path));
   },
 });

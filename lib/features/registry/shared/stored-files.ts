@@ -1,28 +1,16 @@
 import type { SourceFile } from "@/lib/engine/bundle/upload/source-file";
-import { Prisma, type Db } from "@/lib/platform/database/database";
+import type { Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { can } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { msg } from "@/lib/platform/messages/message";
 
+import { readBlob, SMALL_BLOB_BYTES } from "./blobs";
 import { findingsOf, type StoredVersion } from "./versions";
-
-/** Blobs are inserted in statements of about this size. Each row also counts a fixed cost, which limits their number. */
-const [STATEMENT_BYTES, ROW_BYTES] = [4_000_000, 10_000];
 
 export async function listStoredFiles(db: Db, versionId: string): Promise<(SourceFile & { hash: string })[]> {
   const files = await db.versionFile.findMany({ where: { versionId }, orderBy: { path: "asc" } });
   return files.map((file) => ({ ...file, read: () => readBlob(db, file.hash) }));
-}
-
-export async function readBlob(db: Db, hash: string): Promise<Uint8Array> {
-  const blob = await db.blob.findUnique({ where: { hash } });
-  if (!blob)
-    throw new Refusal(
-      "not_found",
-      msg("file_just_deleted", "This file was just deleted under the retention settings."),
-    );
-  return blob.bytes;
 }
 
 /** Whether the checks found a secret key in a version that no reviewer has approved. */
@@ -56,27 +44,14 @@ export async function contentObstacle(
 }
 
 /** Every file of a version, with its bytes. */
-export function loadVersionFiles(db: Db, versionId: string) {
-  return db.$queryRaw<{ path: string; executable: boolean; bytes: Uint8Array }[]>`
-    SELECT f.path, f.executable, b.bytes FROM version_files f JOIN blobs b USING (hash) WHERE f.version_id = ${versionId}`;
-}
-
-/** Stops existing blobs from being pruned before this transaction refers to them. */
-export async function lockBlobs(tx: Db, hashes: string[]): Promise<void> {
-  if (hashes.length > 0) await tx.$executeRaw`SELECT FROM blobs WHERE hash = ANY(${hashes}) FOR KEY SHARE`;
-}
-
-export async function storeBlobs(tx: Db, contents: Map<string, Uint8Array>): Promise<void> {
-  // Sorted, so that two transactions that share files can't deadlock.
-  const hashes = [...contents.keys()].toSorted();
-  await lockBlobs(tx, hashes);
-  const rows: Prisma.Sql[] = [];
-  let size = 0;
-  for (const hash of hashes) {
-    rows.push(Prisma.sql`(${hash}, ${contents.get(hash)})`);
-    size += contents.get(hash)!.length + ROW_BYTES;
-    if (size < STATEMENT_BYTES && hash !== hashes.at(-1)) continue;
-    await tx.$executeRaw`INSERT INTO blobs (hash, bytes) VALUES ${Prisma.join(rows.splice(0))} ON CONFLICT DO NOTHING`;
-    size = 0;
-  }
+export async function loadVersionFiles(db: Db, versionId: string) {
+  const rows = await db.$queryRaw<
+    { path: string; executable: boolean; hash: string; bytes: Uint8Array | null }[]
+  >`
+    SELECT f.path, f.executable, hash, CASE WHEN f.size <= ${SMALL_BLOB_BYTES} THEN b.bytes END AS bytes
+    FROM version_files f JOIN blobs b USING (hash) WHERE f.version_id = ${versionId}`;
+  const files = [];
+  for (const { hash, bytes, ...file } of rows)
+    files.push({ ...file, bytes: bytes ?? (await readBlob(db, hash)) });
+  return files;
 }

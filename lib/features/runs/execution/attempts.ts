@@ -19,6 +19,7 @@ import {
 } from "@/lib/engine/sandbox/run-in-sandbox";
 import { renderValue } from "@/lib/engine/templates/template";
 import { messageOf } from "@/lib/platform/errors/errors";
+import type { Content } from "@/lib/platform/files/content";
 import { isObject, type JsonObject, mergeObjects, stringifyJson } from "@/lib/platform/json/json";
 import { msg } from "@/lib/platform/messages/message";
 import { inEnglish } from "@/lib/platform/messages/translator";
@@ -42,13 +43,13 @@ const RETRYABLE_CODES: FailureCode[] = [
 
 export interface Execution
   extends
-    Pick<SandboxRun, "files" | "input" | "secrets" | "log" | "signal" | "moment" | "workspace">,
+    Pick<SandboxRun, "files" | "input" | "secrets" | "log" | "signal" | "moment" | "workspace" | "spool">,
     Pick<PackageSetup, "listedIn" | "resolutions" | "approvedPackages" | "approvedByChain" | "onPackages"> {
   manifest: Manifest;
   risk: Risk;
   broker: Broker;
-  /** The bytes of the input's files, by hash. */
-  contents: Map<string, Uint8Array>;
+  /** The input's files, by hash. */
+  contents: Map<string, Content>;
   /** Starts at 1. It is higher if a worker died during an earlier attempt. */
   firstAttempt: number;
   onRetry: (attempt: number, input: JsonObject) => Promise<void>;
@@ -127,9 +128,9 @@ function withFiles(
 ): Pick<SandboxRun, "input" | "inputFiles"> {
   const { input, placed } = placeFiles(manifest.inputSchema, given);
   const inputFiles = Array.from(placed, ([path, { sha256 }]) => {
-    const bytes = contents.get(sha256);
-    if (!bytes) throw new Error("A file of the input is not the one that was sent");
-    return { path, bytes };
+    const content = contents.get(sha256);
+    if (!content) throw new Error("A file of the input is not the one that was sent");
+    return { path, content };
   });
   return { input, inputFiles };
 }

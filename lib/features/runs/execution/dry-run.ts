@@ -9,10 +9,12 @@ import { findMismatches, type TestCase } from "@/lib/engine/bundle/test-cases";
 import { Broker, type BrokerOptions } from "@/lib/engine/capabilities/broker";
 import { createMask, type RunCredentials } from "@/lib/engine/capabilities/credentials";
 import { inMemoryState } from "@/lib/engine/capabilities/state";
-import type { RunFile } from "@/lib/engine/sandbox/artifacts";
+import type { WorkFile } from "@/lib/engine/sandbox/artifacts";
 import { type Failure, failureInEnglish } from "@/lib/engine/sandbox/failure";
 import { RunLog } from "@/lib/engine/sandbox/run-log";
 import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
+import { inMemory } from "@/lib/platform/files/content";
+import { withSpool } from "@/lib/platform/files/spool";
 import type { JsonObject } from "@/lib/platform/json/json";
 import { type Message, msg } from "@/lib/platform/messages/message";
 import { inEnglish } from "@/lib/platform/messages/translator";
@@ -44,7 +46,8 @@ export interface DryRunSetup
 }
 
 interface DryRunOptions {
-  onArtifact?: (artifact: RunFile) => void;
+  /** The artifact can be read only during this call. */
+  onArtifact?: (artifact: WorkFile) => void;
   /** The result has the error only in English. */
   onError?: (error: Failure) => void;
   trace?: Trace;
@@ -72,21 +75,25 @@ export async function dryRun(
       trace(`Refused ${capability}`, refusalInEnglish(refused)),
   });
   let attempts = 1;
-  const { fallbackCause, artifacts, error, ...outcome } = await runAttempts({
-    ...setup,
-    input,
-    contents,
-    broker,
-    secrets: credentials.secrets,
-    log,
-    firstAttempt: 1,
-    onRetry: async (_, next) => trace(`Attempt ${attempts++} failed; trying again`, { input: next }),
+  const { fallbackCause, artifacts, error, ...outcome } = await withSpool(async (spool) => {
+    const ended = await runAttempts({
+      ...setup,
+      input,
+      spool,
+      contents: new Map(Array.from(contents, ([hash, bytes]) => [hash, inMemory(bytes)])),
+      broker,
+      secrets: credentials.secrets,
+      log,
+      firstAttempt: 1,
+      onRetry: async (_, next) => trace(`Attempt ${attempts++} failed; trying again`, { input: next }),
+    });
+    for (const artifact of ended.artifacts) onArtifact?.(artifact);
+    return ended;
   });
   const { executor, prompt, fallback } = manifest;
   trace(
     `Ran ${hasPlainScripts(manifest) ? (input.script as string) : [executor?.file ?? prompt?.file, executor?.function].filter(Boolean).join(":")}`,
   );
-  for (const artifact of artifacts) onArtifact?.(artifact);
   // Only a message fallback applies here, because the other kinds need stored runs.
   const fallbackResult = fallbackCause && fallback.message ? textResult(fallback.message) : null;
   const cause = fallbackResult ? fallbackCause : error;
@@ -94,7 +101,7 @@ export async function dryRun(
   return {
     ...(fallbackResult ? { status: "degraded", result: fallbackResult } : outcome),
     error: cause && failureInEnglish(cause),
-    artifacts: artifacts.map(({ path, bytes }) => ({ name: path, size: bytes.length })),
+    artifacts: artifacts.map(({ path, content }) => ({ name: path, size: content.size })),
     effects: broker.effects.map((effect) => ({ ...withTarget(effect), performed: false })),
     refusedCalls: broker.refused.map((refused) => withTarget(refusalInEnglish(refused))),
     input,

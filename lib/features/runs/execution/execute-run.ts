@@ -14,7 +14,7 @@ import { logFault } from "@/lib/platform/log";
 import { msg } from "@/lib/platform/messages/message";
 
 import { advanceChains, notifyParentChain } from "../chains/advance-chain";
-import { storeAttachments } from "../internal/run-files";
+import { loadContents, storeAttachments } from "../internal/run-files";
 import { createStateStore } from "../internal/run-state";
 import { endRun, type RunEnding } from "../lifecycle/end-run";
 import { withSnippetAdvice } from "../snippets/shared/snippet-execution";
@@ -57,6 +57,7 @@ export async function executeRun(runId: string, shutdown: AbortSignal): Promise<
     shutdown.removeEventListener("abort", abort);
     stop.abort();
     await saving;
+    await claim.spool.close();
   }
   await startNextHeldRun(run);
   await startNextInWorkspace(run);
@@ -83,8 +84,10 @@ async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise
   };
 
   try {
+    const inputFiles = run.files.filter(({ kind }) => kind === "input");
+    claim.contents = await retryAfterOutage(() => loadContents(database(), inputFiles, claim.spool));
     if (run.workspaceId) {
-      const workspace = await retryAfterOutage(() => loadWorkspace(database(), run));
+      const workspace = await retryAfterOutage(() => loadWorkspace(database(), run, claim.spool));
       if (!workspace) return end({ status: "failed", error: workspaceMismatch() });
       claim.workspace = workspace;
     }

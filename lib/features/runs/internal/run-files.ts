@@ -8,17 +8,18 @@ import {
   placeFiles,
 } from "@/lib/engine/bundle/input/file-inputs";
 import { tooManyFiles } from "@/lib/engine/bundle/upload/listing";
-import type { RunFile } from "@/lib/engine/sandbox/artifacts";
-import { lockBlobs, storeBlobs } from "@/lib/features/registry/shared/stored-files";
+import type { RunFile, WorkFile } from "@/lib/engine/sandbox/artifacts";
+import { lockBlobs, openBlobs, storeBlobs } from "@/lib/features/registry/shared/blobs";
 import type { Db } from "@/lib/platform/database/database";
-import { sha256 } from "@/lib/platform/digest";
 import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
+import { type Content, inMemory } from "@/lib/platform/files/content";
+import type { ContentStore } from "@/lib/platform/files/spool";
 import type { JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 
-import { loadUploads } from "../file-links/shared/uploads";
+import { findUploads } from "../file-links/shared/uploads";
 import { visibleRuns } from "../shared/run-access";
 import { isBusy, listNameableFiles } from "../workspaces/shared/bind-workspace";
 
@@ -48,13 +49,13 @@ export async function checkInputFiles(
   });
   const sizes = new Map(visible.map(({ hash, size }) => [hash, size]));
   const others = stored.filter((file) => sizes.get(file.sha256) !== file.size);
-  const uploads = await loadUploads(
+  const uploads = await findUploads(
     db,
     requester,
     others.map((file) => file.sha256),
   );
-  const missing = others.find((file) => uploads.get(file.sha256)?.length !== file.size);
-  if (!missing) return { placed, contents: new Map([...contents, ...uploads]) };
+  const missing = others.find((file) => uploads.get(file.sha256) !== file.size);
+  if (!missing) return { placed, contents };
   throw invalidInput([
     {
       field: "",
@@ -159,10 +160,18 @@ export async function withTaskFiles(
   }) as JsonObject;
 }
 
-/** Hashes the stored bytes again, so that a file which changed after approval is not found. */
-export async function loadInputFiles(tx: Db, runId: string): Promise<Map<string, Uint8Array>> {
-  const blobs = await tx.blob.findMany({ where: { runFiles: { some: { runId, kind: "input" } } } });
-  return new Map(blobs.map(({ bytes }) => [sha256(bytes), bytes]));
+/** Copies stored files, by the hash that their bytes have now. So a file that changed after approval is not found. */
+export async function loadContents(
+  db: Db,
+  files: { hash: string; size: number }[],
+  store: ContentStore,
+): Promise<Map<string, Content>> {
+  const contents = new Map<string, Content>();
+  for await (const { chunks } of openBlobs(db, files)) {
+    const content = await store.add(chunks);
+    contents.set(content.hash, content);
+  }
+  return contents;
 }
 
 /** A run that starts again attaches the same files again, and they are kept once. */
@@ -170,25 +179,24 @@ export async function storeAttachments(tx: Db, runId: string, attachments: RunFi
   if (attachments.length === 0) return;
   const stored = await tx.runFile.findMany({ where: { runId, kind: "attachment" }, select: { hash: true } });
   const seen = new Set(stored.map(({ hash }) => hash));
-  const files = uniqBy(withHashes(attachments), ({ hash }) => hash).filter(({ hash }) => !seen.has(hash));
+  const all = attachments.map(({ path, bytes }) => ({ path, content: inMemory(bytes) }));
+  const files = uniqBy(all, ({ content }) => content.hash).filter(({ content }) => !seen.has(content.hash));
   await storeRunFiles(tx, runId, "attachment", files);
 }
 
-export function storeArtifacts(tx: Db, runId: string, artifacts: RunFile[]): Promise<void> {
-  return storeRunFiles(tx, runId, "artifact", withHashes(artifacts));
+export function storeArtifacts(tx: Db, runId: string, artifacts: WorkFile[]): Promise<void> {
+  return storeRunFiles(tx, runId, "artifact", artifacts);
 }
-
-const withHashes = (files: RunFile[]) => files.map((file) => ({ ...file, hash: sha256(file.bytes) }));
 
 async function storeRunFiles(
   tx: Db,
   runId: string,
   kind: "artifact" | "attachment",
-  files: (RunFile & { hash: string })[],
+  files: WorkFile[],
 ): Promise<void> {
   if (files.length === 0) return;
-  await storeBlobs(tx, new Map(files.map(({ hash, bytes }) => [hash, bytes])));
+  await storeBlobs(tx, new Map(files.map(({ content }) => [content.hash, content])));
   await tx.runFile.createMany({
-    data: files.map(({ path, hash, bytes }) => ({ runId, kind, path, hash, size: bytes.length })),
+    data: files.map(({ path, content: { hash, size } }) => ({ runId, kind, path, hash, size })),
   });
 }

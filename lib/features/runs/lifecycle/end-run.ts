@@ -1,4 +1,4 @@
-import type { RunFile } from "@/lib/engine/sandbox/artifacts";
+import type { WorkFile } from "@/lib/engine/sandbox/artifacts";
 import type { Failure } from "@/lib/engine/sandbox/failure";
 import { approvalLink } from "@/lib/features/approvals/shared/approval-rule";
 import { resolveNotifications } from "@/lib/features/notifications/shared/resolve-notifications";
@@ -31,7 +31,7 @@ export interface RunEnding {
   cancellation?: Cancellation;
   result?: RunResult | null;
   fallback?: FallbackUsed;
-  artifacts?: RunFile[];
+  artifacts?: WorkFile[];
   log?: string;
   usedCapabilities?: string[];
   notices?: Message[];

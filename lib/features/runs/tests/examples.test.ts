@@ -8,6 +8,7 @@ import { readSheet } from "read-excel-file/node";
 import { afterAll, beforeEach, expect, test } from "vitest";
 
 import { loadExamples } from "@/lib/features/registry/publishing/shared/load-examples";
+import { readBlob } from "@/lib/features/registry/shared/blobs";
 import { database } from "@/lib/platform/database/database";
 import { runJob } from "@/lib/platform/jobs/run-jobs";
 import type { JsonObject } from "@/lib/platform/json/json";
@@ -147,9 +148,7 @@ test("the report builder reads CSV as spreadsheets save it, or says what is ambi
   const report = async (csv: string | Buffer, options = {}) => {
     const { error, artifacts } = await run("report-builder", { file: file("销售.csv", csv), ...options });
     if (error) return error.message;
-    return readSheet(
-      Buffer.from((await database().blob.findUniqueOrThrow({ where: { hash: artifacts[0]!.sha256 } })).bytes),
-    );
+    return readSheet(Buffer.from(await readBlob(database(), artifacts[0]!.sha256)));
   };
   const clean =
     "Date,Region,Amount\n2026-01-05,North,1200.5\n2026-01-20,华东,300\n2026-03-02,North,-100.25\n";
@@ -207,13 +206,7 @@ test("the report builder reads CSV as spreadsheets save it, or says what is ambi
 });
 
 const textOf = async ({ artifacts }: RunView, name: string) =>
-  Buffer.from(
-    (
-      await database().blob.findUniqueOrThrow({
-        where: { hash: artifacts.find((each) => each.name === name)!.sha256 },
-      })
-    ).bytes,
-  ).toString();
+  Buffer.from(await readBlob(database(), artifacts.find((each) => each.name === name)!.sha256)).toString();
 
 test("a CSV is cleaned, charted and exported, and its text stays text", async () => {
   await startRegistry();

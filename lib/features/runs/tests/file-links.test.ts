@@ -6,8 +6,10 @@ import { actorOfToken } from "@/lib/features/identity/shared/authenticate";
 import { createToken } from "@/lib/features/identity/tokens/create-token";
 import { revokeToken } from "@/lib/features/identity/tokens/revoke-token";
 import { createSchedule } from "@/lib/features/schedules/create-schedule";
+import { deleteExpiredUploads } from "@/lib/features/system/retention/jobs/delete-expired-uploads";
 import { database } from "@/lib/platform/database/database";
 import { sha256 } from "@/lib/platform/digest";
+import { inMemory } from "@/lib/platform/files/content";
 import { runJob } from "@/lib/platform/jobs/run-jobs";
 import { COMMAND_LINE, type Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
@@ -22,7 +24,6 @@ import { addLiveSkill, work } from "@/lib/testing/skills";
 import { createUploadLinks } from "../file-links/create-upload-links";
 import { receiveUpload } from "../file-links/receive-upload";
 import { openUploadLink } from "../file-links/shared/uploads";
-import { deleteExpiredUploads } from "../jobs/delete-expired-uploads";
 import { startRun } from "../start-run";
 
 const PAGE = "<script>alert(1)</script>";
@@ -42,7 +43,7 @@ const put = (url: string, body: BodyInit = PAGE, headers = {}) => send(url, { me
 const newAgent = async () => throughToken(await addPerson("operator"));
 const uploadLink = async (agent: Person, name = "page.html") =>
   (await execute(createUploadLinks, agent, { names: [name] })).links[0]!.url;
-const upload = async (agent: Person) => (await put(await uploadLink(agent))).json();
+const upload = async (agent: Person, body?: string) => (await put(await uploadLink(agent), body)).json();
 
 async function downloadLinks(agent: Person, id: string, artifact?: string): Promise<string[]> {
   const { value } = await MCP_TOOLS.get("get_run")!.call(
@@ -72,7 +73,7 @@ test("a file goes in and out by links, each of which serves one file and leaves 
   expect(Object.fromEntries(response.headers)).toMatchObject({
     "content-type": "application/octet-stream",
     "content-disposition": 'attachment; filename="copy.html"',
-    "cache-control": "no-store",
+    "cache-control": "no-store, no-transform",
   });
   const found = await downloadLinks(agent, run.id, "oth");
   expect(await Promise.all(found.map(async (url) => (await send(url)).text()))).toEqual(["Other"]);
@@ -151,12 +152,13 @@ test("one of two uploads at once wins, and none does if the token is revoked mea
   const open = async () => openUploadLink((await uploadLink(agent)).slice(-40));
   const { holder, id } = await open();
   const sending = (text: string) => () =>
-    execute(receiveUpload, holder, { id, read: async () => Buffer.from(text) });
+    execute(receiveUpload, holder, { id, read: async () => inMemory(Buffer.from(text)) });
   const { won, lost } = await race("uploads", [sending("a"), sending("b")]);
   expect([won.length, lost]).toEqual([1, ["conflict"]]);
 
   const slow = await open();
-  const read = () => execute(revokeToken, agent, { id: agent.token!.id }).then(() => Buffer.from("c"));
+  const read = () =>
+    execute(revokeToken, agent, { id: agent.token!.id }).then(() => inMemory(Buffer.from("c")));
   await expect(execute(receiveUpload, holder, { id: slow.id, read })).rejects.toMatchObject({
     code: "not_found",
   });
@@ -184,7 +186,8 @@ test("a refused upload leaves its link usable, and limits are named", async () =
 
 test("an upload serves only its own token's runs, and is deleted when it expires", async () => {
   const [agent, stranger] = [await newAgent(), await newAgent()];
-  const input = { source: await upload(agent) };
+  const input = { source: await upload(agent, "<p>Nobody else has this.</p>") };
+  const blobs = () => database().blob.count({ where: { hash: input.source.sha256 } });
   const unknown = "page.html is not a recent upload";
   await expect(execute(startRun, stranger, { skill, input })).rejects.toThrow(unknown);
   const schedule = { name: "Daily", skill, input, cron: "0 9 * * *", timeZone: "UTC" };
@@ -192,10 +195,11 @@ test("an upload serves only its own token's runs, and is deleted when it expires
 
   const where = { tokenId: agent.token!.id };
   await runJob(deleteExpiredUploads);
+  expect(await blobs()).toBe(1);
   expect(await database().upload.updateMany({ where, data: { expiresAt: new Date(0) } })).toEqual({
     count: 1,
   });
   await expect(execute(startRun, agent, { skill, input })).rejects.toThrow(unknown);
   await runJob(deleteExpiredUploads);
-  expect(await database().upload.count({ where })).toBe(0);
+  expect([await database().upload.count({ where }), await blobs()]).toEqual([0, 0]);
 });

@@ -6,6 +6,7 @@ import { beforeEach, expect, test } from "vitest";
 import { collectArtifacts } from "@/lib/engine/sandbox/artifacts";
 import { RunLog } from "@/lib/engine/sandbox/run-log";
 import { deprecateSkill } from "@/lib/features/registry/releases/deprecate-skill";
+import { MEMORY } from "@/lib/platform/files/spool";
 import type { Json, JsonObject } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
@@ -142,7 +143,7 @@ test("a folder of many files goes in and comes out, and its name gives it to the
 test("a link in a run's folder, which the jail doesn't let it make, would not be followed either", async () => {
   const [folder, log] = [newFolder(), new RunLog()];
   fs.symlinkSync(path.join(newFolder({ "canary.txt": "canary" }), "canary.txt"), path.join(folder, "link"));
-  expect([await collectArtifacts(folder, [], log), log.toString()]).toEqual([
+  expect([await collectArtifacts(folder, [], { log, spool: MEMORY }), log.toString()]).toEqual([
     [],
     expect.stringContaining('"link" was not saved'),
   ]);

@@ -1,6 +1,7 @@
 import { z } from "zod";
 
-import { download, id } from "@/lib/platform/kernel/inputs";
+import { download } from "@/lib/platform/files/download";
+import { id } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
 import { downloadFile, findStartingContent } from "./internal/workspace-access";

@@ -1,11 +1,11 @@
 import { uniqBy } from "es-toolkit";
 import { z } from "zod";
 
-import { packZip } from "@/lib/engine/bundle/upload/pack-zip";
+import { streamZip } from "@/lib/engine/bundle/upload/stream-zip";
 import { isFolderEntry } from "@/lib/engine/sandbox/workspace/lay-over";
-import { readBlob } from "@/lib/features/registry/shared/stored-files";
+import { streamBlob } from "@/lib/features/registry/shared/blobs";
 import { invalidInput, Refusal } from "@/lib/platform/errors/errors";
-import { download } from "@/lib/platform/kernel/inputs";
+import { Download, download } from "@/lib/platform/files/download";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
 
@@ -45,11 +45,9 @@ export const getWorkspaceArchive = defineQuery({
       .map(({ path, size, hash }) => ({
         path: path.replaceAll("\\", "_"),
         size,
-        executable: false,
-        read: () => readBlob(db, hash),
+        chunks: streamBlob(db, hash),
       }));
-    return new File([await packZip(uniqBy(files, ({ path }) => path))], "workspace.zip", {
-      type: "application/zip",
-    });
+    const chunks = streamZip(uniqBy(files, ({ path }) => path));
+    return new Download("workspace.zip", { chunks }, "application/zip");
   },
 });

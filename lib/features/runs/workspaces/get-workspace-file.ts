@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-import { download } from "@/lib/platform/kernel/inputs";
+import { download } from "@/lib/platform/files/download";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
 import { taskId } from "../tasks/shared/task-id";

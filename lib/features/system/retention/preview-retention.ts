@@ -50,7 +50,7 @@ export const previewRetention = defineQuery({
         FROM runs WHERE origin_id IN (SELECT id FROM ${dueOrigins(olderThan)})
       ) SELECT * FROM
         (SELECT count(*)::int AS runs, coalesce(sum(bytes), 0)::float AS "runBytes" FROM due) AS runs,
-        (SELECT count(*)::int AS files, coalesce(sum(octet_length(bytes)), 0)::float AS "fileBytes"
+        (SELECT count(*)::int AS files, coalesce(sum(coalesce(size, octet_length(bytes))), 0)::float AS "fileBytes"
           FROM ${blobsUsedOnlyBy(Prisma.sql`SELECT id FROM due`)}) AS files,
         (SELECT count(*)::int AS routes FROM ${dueRoutes(olderThan)}) AS routes,
         (SELECT count(*)::int AS "feedbackComments" FROM ${dueFeedback(olderThan)}) AS feedback,

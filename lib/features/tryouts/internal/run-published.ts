@@ -1,6 +1,6 @@
 import { prepareInput } from "@/lib/engine/bundle/input/prepare-input";
 import { forecastVerdict } from "@/lib/features/approvals/policies/shared/forecast";
-import { readBlob } from "@/lib/features/registry/shared/stored-files";
+import { readBlob } from "@/lib/features/registry/shared/blobs";
 import { manifestOf, type StoredVersion } from "@/lib/features/registry/shared/versions";
 import { cancelRun } from "@/lib/features/runs/cancel-run";
 import { getRun } from "@/lib/features/runs/get-run";

@@ -33,8 +33,11 @@ export async function dryRunScript(setup: DryRunSetup, input: JsonObject): Promi
   const artifacts: ScriptOutcome["artifacts"] = [];
   let error: Message | null = null;
   const run = await dryRun(setup, input, {
-    onArtifact: ({ path, bytes }) =>
-      artifacts.push({ name: path, size: bytes.length, read: async () => bytes }),
+    onArtifact({ path, content }) {
+      // A conversation has no room for a larger one, and never reads it.
+      const bytes = content.size > LIMITS.tryFileBytes ? new Uint8Array() : content.read();
+      artifacts.push({ name: path, size: content.size, read: async () => bytes });
+    },
     onError: ({ message }) => (error = message),
   });
   setup.signal.throwIfAborted();

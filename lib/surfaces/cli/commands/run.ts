@@ -139,7 +139,7 @@ async function runLocally(
     onArtifact(artifact) {
       artifactFolder ||= fs.mkdtempSync(path.join(os.tmpdir(), "skillyard-artifacts-"));
       fs.mkdirSync(path.dirname(path.join(artifactFolder, artifact.path)), { recursive: true });
-      fs.writeFileSync(path.join(artifactFolder, artifact.path), artifact.bytes);
+      fs.writeFileSync(path.join(artifactFolder, artifact.path), artifact.content.read());
     },
   });
   return {

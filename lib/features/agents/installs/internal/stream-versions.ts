@@ -2,8 +2,10 @@ import { chunk, pick } from "es-toolkit";
 
 import { toPortableFiles } from "@/lib/engine/bundle/portable";
 import { INSTRUCTIONS_FILE } from "@/lib/engine/bundle/upload/listing";
+import { openBlobs, SMALL_BLOB_BYTES, streamBlob } from "@/lib/features/registry/shared/blobs";
 import { manifestOf, type StoredVersion } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
+import { type Chunks, joinChunks } from "@/lib/platform/files/content";
 import { groupBy } from "@/lib/platform/group-by";
 import { stringifyJson } from "@/lib/platform/json/json";
 
@@ -25,9 +27,9 @@ type Item = FileRow | StoredVersion;
 export async function* streamVersions(db: Db, versions: StoredVersion[]): AsyncGenerator<string> {
   let instructions: { path: string; bytes: Uint8Array }[] = [];
   for await (const items of listInBatches(db, versions)) {
-    const hashes = items.flatMap((item) => ("hash" in item ? item.hash : []));
-    const blobs = await db.blob.findMany({ where: { hash: { in: hashes } } });
-    const contents = new Map(blobs.map(({ hash, bytes }) => [hash, bytes]));
+    const small = items.flatMap((item) => ("hash" in item && item.size <= SMALL_BLOB_BYTES ? item : []));
+    const contents = new Map<string, Chunks>();
+    for await (const { hash, chunks } of openBlobs(db, small)) contents.set(hash, chunks);
     let text = "";
     for (const item of items) {
       if (!("hash" in item)) {
@@ -36,16 +38,17 @@ export async function* streamVersions(db: Db, versions: StoredVersion[]): AsyncG
         continue;
       }
       const { path, executable } = item;
-      // If retention has just deleted the file, the receiver's check of the digest fails.
-      const bytes = contents.get(item.hash) ?? new Uint8Array();
-      if (INSTRUCTIONS_FILE.test(path)) instructions.push({ path, bytes });
-      for (let at = 0; at === 0 || at < bytes.length; at += PART_BYTES) {
-        const base64 = Buffer.from(bytes.subarray(at, at + PART_BYTES)).toString("base64");
-        text += `${JSON.stringify({ path, executable, base64 })}\n`;
-        if (text.length < PART_BYTES) continue;
-        yield text;
-        text = "";
-      }
+      const chunks = contents.get(item.hash) ?? streamBlob(db, item.hash);
+      if (INSTRUCTIONS_FILE.test(path) && contents.has(item.hash))
+        instructions.push({ path, bytes: await joinChunks(chunks) });
+      for await (const bytes of chunks)
+        for (let at = 0; at === 0 || at < bytes.length; at += PART_BYTES) {
+          const base64 = Buffer.from(bytes.subarray(at, at + PART_BYTES)).toString("base64");
+          text += `${JSON.stringify({ path, executable, base64 })}\n`;
+          if (text.length < PART_BYTES) continue;
+          yield text;
+          text = "";
+        }
     }
     if (text) yield text;
   }

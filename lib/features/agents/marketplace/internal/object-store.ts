@@ -11,6 +11,7 @@ import {
   objectId,
   type TreeEntry,
 } from "@/lib/engine/bundle/git/objects";
+import { readBlob, SMALL_BLOB_BYTES } from "@/lib/features/registry/shared/blobs";
 import type { Db } from "@/lib/platform/database/database";
 import { groupBy } from "@/lib/platform/group-by";
 
@@ -103,33 +104,12 @@ function* inBatches<Item>(items: Item[], sizeOf: (item: Item) => number): Iterab
   if (batch.length > 0) yield batch;
 }
 
-export async function* readBlobs(db: Db, blobs: { hash: string; size: number }[]) {
-  const [large, small] = partition(blobs, ({ size }) => size > BATCH.bytes);
-  for (const { hash, size } of large) yield { hash, bytes: await readInParts(db, hash, size) };
-  for (const batch of inBatches(small, ({ size }) => size)) {
-    yield* await db.$queryRaw<{ hash: string; bytes: Uint8Array }[]>`
-      SELECT hash, bytes FROM blobs WHERE hash = ANY(${batch.map(({ hash }) => hash)})`;
-  }
-}
-
-/** Decoding a large file in one piece would take several times its size, and hold up other requests. */
-async function readInParts(db: Db, hash: string, size: number): Promise<Uint8Array> {
-  const bytes = new Uint8Array(size);
-  for (let start = 0; start < size; start += BATCH.bytes) {
-    const [{ part }] = await db.$queryRaw<[{ part: Uint8Array }]>`
-      SELECT substring(bytes FROM ${start + 1}::int FOR ${BATCH.bytes}::int) AS part FROM blobs WHERE hash = ${hash}`;
-    bytes.set(part, start);
-  }
-  return bytes;
-}
-
 export async function* readObjects(db: Db, ids: string[]): AsyncIterable<GitObject & { id: string }> {
   for (const some of chunk(ids, BATCH.rows)) {
     const sizes = await db.$queryRaw<{ id: string; size: number; hash: string | null }[]>`
       SELECT id, size, blob_hash AS hash FROM marketplace_objects WHERE id = ANY(${some})`;
-    const [large, small] = partition(sizes, ({ hash, size }) => hash !== null && size > BATCH.bytes);
-    for (const { id, hash, size } of large)
-      yield { id, type: "blob", bytes: await readInParts(db, hash!, size) };
+    const [large, small] = partition(sizes, ({ hash, size }) => hash !== null && size > SMALL_BLOB_BYTES);
+    for (const { id, hash } of large) yield { id, type: "blob", bytes: await readBlob(db, hash!) };
     for (const batch of inBatches(small, ({ size }) => size)) {
       yield* await db.$queryRaw<(GitObject & { id: string })[]>`
         SELECT id, CASE WHEN is_tree THEN 'tree' ELSE 'blob' END AS type,

@@ -6,14 +6,16 @@ import pLimit from "p-limit";
 import { MODES } from "@/lib/engine/bundle/git/objects";
 import { portableSkillMd } from "@/lib/engine/bundle/portable";
 import { INSTRUCTIONS_FILE } from "@/lib/engine/bundle/upload/listing";
+import { openBlobs } from "@/lib/features/registry/shared/blobs";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
 import { sha256 } from "@/lib/platform/digest";
+import { joinChunks } from "@/lib/platform/files/content";
 import { groupBy } from "@/lib/platform/group-by";
 import { createYielder } from "@/lib/platform/yielder";
 
 import { isSafePath } from "./names";
-import { ObjectWriter, readBlobs } from "./object-store";
+import { ObjectWriter } from "./object-store";
 
 /** Raise this after changing how a skill's folder is written, and readers get the new form at their next pull. */
 const FORMAT = 1;
@@ -115,8 +117,8 @@ async function addBlobs(db: Db, writer: ObjectWriter, files: VersionFile[]) {
   const wanted = new Set(files.filter(({ path }) => INSTRUCTIONS_FILE.test(path)).map(({ hash }) => hash));
   const ids = new Map<string, string>();
   const instructions = new Map<string, Uint8Array>();
-  const distinct = uniqBy(files, ({ hash }) => hash);
-  for await (const { hash, bytes } of readBlobs(db, distinct)) {
+  for await (const { hash, chunks } of openBlobs(db, files)) {
+    const bytes = await joinChunks(chunks);
     ids.set(hash, writer.addStoredBlob(hash, bytes));
     if (wanted.has(hash)) instructions.set(hash, bytes);
   }

@@ -1,6 +1,6 @@
 import type { SkillSource } from "@/lib/engine/bundle/upload/skill-source";
 import type { SourceFile } from "@/lib/engine/bundle/upload/source-file";
-import { readBlob } from "@/lib/features/registry/shared/stored-files";
+import { readBlob } from "@/lib/features/registry/shared/blobs";
 import type { Db } from "@/lib/platform/database/database";
 
 /** Read it with `read`. A file that the draft has changed has no blob. */

@@ -10,9 +10,9 @@ import { msg } from "@/lib/platform/messages/message";
 
 import { endOlderCanary } from "../../canaries/shared/canary-lifecycle";
 import { setCurrentVersions } from "../../internal/current-version";
+import { storeBlobs } from "../../shared/blobs";
 import { loadOwners } from "../../shared/owners";
 import { skillPageUrl } from "../../shared/skill-page";
-import { storeBlobs } from "../../shared/stored-files";
 import type { VersionPlan } from "./plan-version";
 import type { PublishContext } from "./publication";
 

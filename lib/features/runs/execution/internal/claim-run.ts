@@ -8,10 +8,11 @@ import { loadVersionFiles } from "@/lib/features/registry/shared/stored-files";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
 import { database, databaseNow } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
+import type { Content } from "@/lib/platform/files/content";
+import { Spool } from "@/lib/platform/files/spool";
 import { newId } from "@/lib/platform/ids";
 import { msg } from "@/lib/platform/messages/message";
 
-import { loadInputFiles } from "../../internal/run-files";
 import { endRun } from "../../lifecycle/end-run";
 import { moveRun } from "../../lifecycle/transitions";
 import { checkMayProceed } from "../../shared/proceed-rule";
@@ -26,8 +27,10 @@ import { type Lease, LEASE_MS } from "../lease";
 export interface Claim {
   run: DetailedRun;
   files: SandboxRun["files"];
-  contents: Map<string, Uint8Array>;
-  /** Loaded after the claim, since it can be large. */
+  /** Holds the run's files until it has ended. */
+  spool: Spool;
+  /** These two are loaded after the claim, since they can be large. */
+  contents: Map<string, Content>;
   workspace?: SandboxRun["workspace"];
   credentials: RunCredentials;
   lease: Lease;
@@ -81,7 +84,8 @@ export function claimRun(runId: string): Promise<Claim | null> {
       credentials: isWithheld
         ? NO_CREDENTIALS
         : await loadCredentials(tx, run.namespace, manifestOf(run.version).grants),
-      contents: run.files.length > 0 ? await loadInputFiles(tx, runId) : new Map(),
+      spool: new Spool(),
+      contents: new Map(),
     };
   });
 }

@@ -2,6 +2,7 @@ import { Journal } from "@/lib/engine/capabilities/approval/journal";
 import type { JournalEntry } from "@/lib/engine/capabilities/approval/journal-entry";
 import type { RunLog } from "@/lib/engine/sandbox/run-log";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
+import { inMemory } from "@/lib/platform/files/content";
 import { stringifyJson } from "@/lib/platform/json/json";
 import { decodeText } from "@/lib/platform/text/text";
 
@@ -33,6 +34,7 @@ export function createExecution(
     // A retry must not change the input that a rule or a person has judged.
     risk: run.approval || mayNeedApproval(run.version) ? "high" : run.version.risk,
     contents,
+    spool: claim.spool,
     workspace: claim.workspace,
     input: run.input,
     broker: createRunBroker(claim, log.mask, options),
@@ -58,9 +60,13 @@ export function createJournal(
   isDry: boolean,
 ): Journal {
   const startsWith = () =>
-    [...[...files, ...workspace].map(({ bytes }) => bytes), ...contents.values()]
-      .filter((bytes) => bytes.length <= MAX_SEARCHED_FILE_BYTES)
-      .map(decodeText)
+    [
+      ...files.map(({ bytes }) => inMemory(bytes)),
+      ...workspace.map(({ content }) => content),
+      ...contents.values(),
+    ]
+      .filter(({ size }) => size <= MAX_SEARCHED_FILE_BYTES)
+      .map((content) => decodeText(content.read()))
       .concat(stringifyJson(run.input))
       .join("\n");
   return new Journal(past, { isDry, startsWith });

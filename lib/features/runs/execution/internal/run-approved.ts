@@ -4,7 +4,7 @@ import { ApprovedEffects } from "@/lib/engine/capabilities/approval/approved-eff
 import { CannotContinue, EffectHeld } from "@/lib/engine/capabilities/approval/interruptions";
 import { UndoableState } from "@/lib/engine/capabilities/approval/undoable-state";
 import type { Effect } from "@/lib/engine/capabilities/effect";
-import type { RunFile } from "@/lib/engine/sandbox/artifacts";
+import type { WorkFile } from "@/lib/engine/sandbox/artifacts";
 import type { RunLog } from "@/lib/engine/sandbox/run-log";
 import { incompletePreview } from "@/lib/features/approvals/shared/approval-rule";
 import { logFault } from "@/lib/platform/log";
@@ -89,9 +89,9 @@ export async function prepareApprovedRun(claim: Claim, log: RunLog, signal: Abor
       const outcome = await runAttempts(execution);
       if (journal.hasEffectsToReplay && !outcome.error) throw CannotContinue.onAnotherPath();
       const { renames } = journal;
-      const withSentIds = ({ path, bytes }: RunFile) => ({
+      const withSentIds = ({ path, content }: WorkFile) => ({
         path: renames.inValue(path),
-        bytes: renames.inFile(bytes),
+        content: renames.inFile(content),
       });
       const changes = outcome.workspaceChanges;
       return {

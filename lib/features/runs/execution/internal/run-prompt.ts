@@ -12,6 +12,7 @@ import type { SandboxOutcome } from "@/lib/engine/sandbox/run-in-sandbox";
 import type { SandboxRun } from "@/lib/engine/sandbox/run-jailed";
 import { renderText } from "@/lib/engine/templates/template";
 import { reasonOf, Refusal } from "@/lib/platform/errors/errors";
+import type { Content } from "@/lib/platform/files/content";
 import {
   cloneJson,
   type Json,
@@ -31,8 +32,8 @@ import { describeMismatch } from "../../shared/result";
 interface PromptRun extends Pick<SandboxRun, "files" | "log" | "signal"> {
   manifest: Manifest;
   broker: Broker;
-  /** The bytes of the input's files, by hash. */
-  contents: Map<string, Uint8Array>;
+  /** The input's files, by hash. */
+  contents: Map<string, Content>;
 }
 
 export async function runPrompt(run: PromptRun, input: JsonObject): Promise<SandboxOutcome> {
@@ -109,7 +110,7 @@ export async function runPrompt(run: PromptRun, input: JsonObject): Promise<Sand
 function fillTemplate({ manifest, files, contents }: PromptRun, given: JsonObject): string {
   const input = mapFiles(manifest.inputSchema, given, (file) => {
     const { name, sha256 } = file as FileReference;
-    const text = readText(contents.get(sha256)!);
+    const text = readText(contents.get(sha256)!.read());
     if (text === null)
       throw new Refusal(
         "invalid_input",

@@ -1,6 +1,7 @@
 import { listArchive } from "@/lib/engine/bundle/upload/archive";
 import { tooManyFiles } from "@/lib/engine/bundle/upload/listing";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { chunksOf, type Content } from "@/lib/platform/files/content";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 import { withTempFolder } from "@/lib/platform/temp-folder";
@@ -9,12 +10,12 @@ import type { FolderListing } from "../shared/uploaded-folders";
 
 /** Turns the archive that was sent to a folder's link into what is stored. `size` is the sum of its files. */
 export function unpackFolder(
-  archive: Uint8Array,
+  archive: Content,
   name: string,
 ): Promise<{ bytes: Uint8Array<ArrayBuffer>; size: number }> {
   return withTempFolder(async (scratch) => {
     const handle = await scratch.open("upload", "a+");
-    await handle.appendFile(archive);
+    for (const chunk of chunksOf(archive)) await handle.appendFile(chunk);
     const files = await listArchive(handle, name, scratch);
     const size = files.reduce((sum, file) => sum + file.size, 0);
     if (files.length === 0)

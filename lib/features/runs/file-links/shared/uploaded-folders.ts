@@ -1,9 +1,11 @@
 // A link whose name ends in a slash takes a folder, as an archive. One reference then stands for all of its files.
 
+import { sumBy } from "es-toolkit";
 import { z } from "zod";
 
 import { mapFiles } from "@/lib/engine/bundle/input/file-inputs";
 import { tooManyFiles } from "@/lib/engine/bundle/upload/listing";
+import { readBlob } from "@/lib/features/registry/shared/blobs";
 import type { Db } from "@/lib/platform/database/database";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json/json";
@@ -12,7 +14,7 @@ import type { Person } from "@/lib/platform/kernel/actor";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 
-import { loadUploads } from "./uploads";
+import { findUploads } from "./uploads";
 
 const folderListing = z.array(z.object({ name: z.string(), base64: z.string() }));
 export type FolderListing = z.infer<typeof folderListing>;
@@ -41,8 +43,13 @@ export async function withUploadedFolders(
     return null;
   });
   if (hashes.length === 0) return input;
-  const uploads = await loadUploads(db, requester, hashes, "folder");
-  let [count, encodedBytes] = [0, 0];
+  const sizes = await findUploads(db, requester, hashes, "folder");
+  // The exact limit is checked later. This stops a folder that is listed many times from filling the memory.
+  if (sumBy(hashes, (hash) => sizes.get(hash) ?? 0) > 2 * LIMITS.runInputFileBytes)
+    throw tooLarge("files", LIMITS.runInputFileBytes);
+  const uploads = new Map<string, Uint8Array>();
+  for (const hash of sizes.keys()) uploads.set(hash, await readBlob(db, hash));
+  let count = 0;
   return mapFiles(schema, input, (file, field) => {
     if (!isFolderReference(file)) return file;
     const stored = uploads.get(file.sha256);
@@ -53,9 +60,6 @@ export async function withUploadedFolders(
           message: msg("upload_folder_unknown", "This is not a folder that this token uploaded recently."),
         },
       ]);
-    // The exact limit is checked later. This stops a folder that is listed many times from filling the memory.
-    if ((encodedBytes += stored.length) > 2 * LIMITS.runInputFileBytes)
-      throw tooLarge("files", LIMITS.runInputFileBytes);
     const files = readStored(folderListing, Buffer.from(stored).toString());
     if ((count += files.length) > LIMITS.runFiles) throw tooManyFiles("input", LIMITS.runFiles);
     return files.map(({ name, base64 }) => ({ name: file.name + name, base64 }));

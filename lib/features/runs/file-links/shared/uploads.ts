@@ -17,17 +17,17 @@ export async function openUploadLink(secret: string): Promise<{ holder: Person; 
   return { holder: await loadLinkHolder(db, upload.tokenId), id: upload.id };
 }
 
-/** Those of these files that the requester's token has uploaded, by hash. A schedule outlasts an upload, so it gets none. */
-export async function loadUploads(
+/** The sizes, by hash, of those of these files that the requester's token has uploaded. A schedule outlasts an upload, so it gets none. */
+export async function findUploads(
   db: Db,
   { token, client }: Person,
   hashes: string[],
   kind: "file" | "folder" = "file",
-): Promise<Map<string, Uint8Array>> {
+): Promise<Map<string, number>> {
   if (!token || client === "schedule" || hashes.length === 0) return new Map();
-  const uploads = await db.$queryRaw<{ hash: string; bytes: Uint8Array }[]>`
-    SELECT DISTINCT ON (hash) hash, bytes FROM uploads
+  const uploads = await db.$queryRaw<{ hash: string; size: number }[]>`
+    SELECT DISTINCT ON (hash) hash, size FROM uploads
     WHERE token_id = ${token.id} AND hash = ANY(${hashes}) AND expires_at > now()
       AND (name LIKE '%/') = ${kind === "folder"}`;
-  return new Map(uploads.map(({ hash, bytes }) => [hash, bytes]));
+  return new Map(uploads.map(({ hash, size }) => [hash, size]));
 }

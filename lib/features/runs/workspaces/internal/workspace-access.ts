@@ -1,7 +1,8 @@
 import { baseName } from "@/lib/engine/bundle/upload/paths";
-import { readBlob } from "@/lib/features/registry/shared/stored-files";
+import { openBlob } from "@/lib/features/registry/shared/blobs";
 import type { Db, Prisma } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
+import { Download } from "@/lib/platform/files/download";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
 import type { Context } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
@@ -55,7 +56,7 @@ export async function downloadFile(
   db: Db,
   number: string,
   among: Prisma.WorkspaceFileWhereInput,
-): Promise<File> {
+): Promise<Download> {
   const file =
     /^\d{1,18}$/.test(number) &&
     (await db.workspaceFile.findFirst({ where: { ...among, id: BigInt(number) } }));
@@ -67,8 +68,5 @@ export async function downloadFile(
         "That file is not in the workspace. It may have changed since it was listed.",
       ),
     );
-  // Always a download, so that a browser never shows an HTML file that a skill wrote.
-  return new File([(await readBlob(db, file.hash)) as Uint8Array<ArrayBuffer>], baseName(file.path), {
-    type: "application/octet-stream",
-  });
+  return new Download(baseName(file.path), await openBlob(db, file.hash));
 }

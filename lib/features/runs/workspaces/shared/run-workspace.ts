@@ -1,15 +1,14 @@
 // What a worker reads from a run's workspace, and writes back.
 
-import { uniqBy } from "es-toolkit";
-
 import { type Failure, failure } from "@/lib/engine/sandbox/failure";
 import { type WorkspaceChanges, workspaceLimitFailure } from "@/lib/engine/sandbox/workspace/collect-changes";
 import type { WorkspaceEntry } from "@/lib/engine/sandbox/workspace/open-workspace";
-import { storeBlobs } from "@/lib/features/registry/shared/stored-files";
+import { storeBlobs } from "@/lib/features/registry/shared/blobs";
 import type { Db } from "@/lib/platform/database/database";
-import { sha256 } from "@/lib/platform/digest";
+import type { ContentStore } from "@/lib/platform/files/spool";
 import { type Message, msg } from "@/lib/platform/messages/message";
 
+import { loadContents } from "../../internal/run-files";
 import type { StoredRun } from "../../shared/stored-run";
 import { mayChange } from "./turns";
 import {
@@ -20,9 +19,6 @@ import {
   planChange,
   workspaceDigest,
 } from "./workspace-files";
-
-/** Blobs are read in batches of about this size, since the driver holds several copies of each answer. */
-const BATCH_BYTES = 8_000_000;
 
 const CHANGED_MEANWHILE = msg(
   "workspace_changed_meanwhile",
@@ -48,33 +44,20 @@ export async function listBoundFiles(db: Db, run: StoredRun): Promise<NewWorkspa
 }
 
 /** Hashes the stored bytes again, and returns null if anything has changed since the run was bound. */
-export async function loadWorkspace(db: Db, run: StoredRun): Promise<WorkspaceEntry[] | null> {
+export async function loadWorkspace(
+  db: Db,
+  run: StoredRun,
+  store: ContentStore,
+): Promise<WorkspaceEntry[] | null> {
   const files = await listBoundFiles(db, run);
   if (!files) return null;
-  const contents = new Map<string, Uint8Array>();
-  for (const hashes of inBatches(files))
-    for (const { bytes } of await db.blob.findMany({ where: { hash: { in: hashes } } }))
-      contents.set(sha256(bytes), bytes);
+  const contents = await loadContents(db, files, store);
   if (!files.every(({ hash }) => contents.has(hash))) return null;
   return files.map(({ path, hash, writer }) => ({
     path,
-    bytes: contents.get(hash)!,
+    content: contents.get(hash)!,
     isForeign: writer !== writerOf(run),
   }));
-}
-
-function inBatches(files: NewWorkspaceFile[]): string[][] {
-  const batches: string[][] = [];
-  let room = -1;
-  for (const { hash, size } of uniqBy(files, (file) => file.hash)) {
-    if (room < 0) {
-      batches.push([]);
-      room = BATCH_BYTES;
-    }
-    batches.at(-1)!.push(hash);
-    room -= size;
-  }
-  return batches;
 }
 
 /** Stores the changes of a locked run that has succeeded. If they don't fit, it stores none, and returns the failure. */
@@ -86,17 +69,11 @@ export async function saveChanges(
   const workspace = await lockWorkspace(tx, run.workspaceId!);
   if (!mayChange(run, workspace) || workspace.isClosed) return {};
   const writer = writerOf(run);
-  const added = written.map(({ path, bytes }) => ({
-    path,
-    bytes,
-    hash: sha256(bytes),
-    size: bytes.length,
-    writer,
-  }));
+  const added = written.map(({ path, content: { hash, size } }) => ({ path, hash, size, writer }));
   const change = await planChange(tx, workspace, added, removed);
   const error = workspaceLimitFailure([...change.kept, ...added]);
   if (error) return { error };
-  await storeBlobs(tx, new Map(added.map(({ hash, bytes }) => [hash, bytes])));
+  await storeBlobs(tx, new Map(written.map(({ content }) => [content.hash, content])));
   await applyChange(tx, change);
   return workspace.digest === run.workspaceDigest ? {} : { notice: CHANGED_MEANWHILE };
 }

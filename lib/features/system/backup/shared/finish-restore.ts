@@ -56,7 +56,8 @@ export function finishRestore(): Promise<StoppedCounts | null> {
       await tx.report.deleteMany({ where: { madeAt: null } });
       await skipMissedReports(tx);
       // An upload link works once, and may have been used since the backup.
-      await tx.upload.deleteMany();
+      // Their job then deletes them, with their files.
+      await tx.upload.updateMany({ data: { expiresAt: new Date(0) } });
       // So do an app's code and refresh token. Apps sign in again.
       await tx.oAuthSecret.deleteMany({ where: { kind: { not: "access" } } });
       // Nobody is waiting for these answers any more, and they would cost tokens.

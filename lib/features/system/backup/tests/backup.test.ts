@@ -17,6 +17,7 @@ import { actorOfToken } from "@/lib/features/identity/shared/authenticate";
 import { signIn } from "@/lib/features/identity/sign-in/sign-in";
 import { createToken } from "@/lib/features/identity/tokens/create-token";
 import { queueScheduledReport } from "@/lib/features/insights/reports/jobs/queue-scheduled-report";
+import { storeBlobs } from "@/lib/features/registry/shared/blobs";
 import { syncSources } from "@/lib/features/registry/sources/jobs/sync-sources";
 import { resumeRun } from "@/lib/features/runs/resume-run";
 import { startRun } from "@/lib/features/runs/start-run";
@@ -64,6 +65,7 @@ beforeAll(async () => {
   await fillSampleInstance();
   // More than one frame, a sync under way, a skill audit that is asked for and one that is due.
   await sql("INSERT INTO blobs VALUES ('large', $1)", randomBytes(1_500_000));
+  await storeBlobs(database(), new Map([["in parts", Buffer.alloc(1_100_000)]]));
   await sql("UPDATE sources SET is_syncing = true, requested = false");
   await sql("INSERT INTO reports (id, last_day) VALUES ('unmade', '2020-01-01')");
   await sql(
@@ -138,7 +140,7 @@ test("a restore brings back every row and rule, for an owner who is no superuser
     job_locks: { gone: 1, more: -1 },
     job_statuses: { gone: 1, more: -1 },
     reports: { gone: 1, more: -1 },
-    uploads: { gone: 1, more: -1 },
+    uploads: { gone: 1, more: 0 },
     oauth_secrets: { gone: 1, more: -1 },
     instance_facts: { gone: 1, more: 1 },
   });

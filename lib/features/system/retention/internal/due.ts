@@ -41,4 +41,4 @@ export const blobsUsedOnlyBy = (runIds: Prisma.Sql) => Prisma.sql`
 
 export const NOT_USED_OUTSIDE_RUNS = Prisma.sql`
   NOT EXISTS (SELECT FROM version_files WHERE hash = b.hash) AND NOT EXISTS (SELECT FROM shared_archives WHERE hash = b.hash)
-  AND NOT EXISTS (SELECT FROM workspace_files WHERE hash = b.hash)`;
+  AND NOT EXISTS (SELECT FROM workspace_files WHERE hash = b.hash) AND NOT EXISTS (SELECT FROM uploads WHERE hash = b.hash)`;
