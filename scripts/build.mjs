@@ -8,6 +8,7 @@ import { build } from "esbuild";
 import { packClient } from "./client-package.mjs";
 import { buildLexicon } from "./lexicon.mjs";
 import { listBrowserKeys } from "./messages/browser-keys.mjs";
+import { buildLauncher } from "./quick-commands.mjs";
 import { run, whenChanged } from "./shell.mjs";
 
 const EVERYWHERE = ["package.json", "package-lock.json", "tsconfig.json", "scripts/build.mjs", "lib"];
@@ -15,6 +16,28 @@ const EVERYWHERE = ["package.json", "package-lock.json", "tsconfig.json", "scrip
 const COMMONJS_GLOBALS = {
   js: `import { createRequire as toRequire } from "node:module";
 const require = toRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;`,
+};
+
+/**
+ * Gives `zod/mini` a copy of its own. It shares its core with the full Zod, so each command would load all of that.
+ * @type {import("esbuild").Plugin}
+ */
+const separateZodMini = {
+  name: "separate zod/mini",
+  setup(bundler) {
+    const inCopy = (/** @type {string[]} */ ...parts) => ({
+      path: path.resolve(...parts),
+      namespace: "mini",
+      sideEffects: false,
+    });
+    bundler.onResolve({ filter: /^zod\/mini$/ }, () => inCopy("node_modules/zod/mini/index.js"));
+    bundler.onResolve({ filter: /./, namespace: "mini" }, (asked) =>
+      inCopy(asked.importer, "..", asked.path),
+    );
+    bundler.onLoad({ filter: /./, namespace: "mini" }, (asked) => ({
+      contents: fs.readFileSync(asked.path),
+    }));
+  },
 };
 
 function generateClient() {
@@ -35,15 +58,21 @@ async function buildPrograms() {
     fs.rmSync(folder, { recursive: true, force: true });
   const { metafile } = await build({
     ...shared,
-    entryPoints: { main: "lib/surfaces/cli/main.ts", "web-server": "lib/surfaces/server/main.ts" },
+    entryPoints: { commands: "lib/surfaces/cli/main.ts", "web-server": "lib/surfaces/server/main.ts" },
     outdir: "dist/cli",
+    outExtension: { ".js": ".mjs" },
     format: "esm",
     splitting: true,
     metafile: true,
+    // Node reads all of it at each start, and keeps it in memory. Names stay, for profiles.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    plugins: [separateZodMini],
     // Optional parts of pg and graphile-worker that are never loaded.
     external: ["pg-native", "typescript"],
     banner: COMMONJS_GLOBALS,
   });
+  await buildLauncher(shared);
   await packClient(metafile.outputs, "dist/cli/client.tgz");
   await build({
     ...shared,

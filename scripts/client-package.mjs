@@ -9,6 +9,7 @@ import { createGzip } from "node:zlib";
 import tar from "tar-stream";
 
 import project from "../package.json" with { type: "json" };
+import { LAUNCHER_FILES } from "./quick-commands.mjs";
 
 const LEFT_OUT =
   /cli\/commands\/(admin|backup|demo|doctor|serve|test|worker)\.ts$|cli\/local-run\.ts$|\/dry-run\.ts$|@prisma\/client\//;
@@ -36,7 +37,9 @@ export async function packClient(outputs, destination) {
   add("package.json", JSON.stringify(manifest, null, 2));
   add("LICENSE", fs.readFileSync("LICENSE"));
 
-  const files = new Set([bin.skillyard]);
+  for (const file of LAUNCHER_FILES) add(file, fs.readFileSync(file));
+
+  const files = new Set(["dist/cli/commands.mjs"]);
   for (const file of files) {
     const output = outputs[file];
     if (!output) continue;

@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import fs from "node:fs/promises";
 import path from "node:path";
+import type { Readable } from "node:stream";
 
 import { sumBy } from "es-toolkit";
 
@@ -124,10 +125,10 @@ async function readEarlier(given: string, skillCount: number): Promise<Bundle[]>
     );
   const api = connect();
   const route = `GET ${pathOfSkill(await resolveSkillReference(api, given))}/archive`;
-  const response = await api<Response>(route, { isDownload: true });
+  const response = await api<Readable>(route, { isDownload: true });
   return withTempFolder(async (scratch) => {
     const archive = path.join(scratch.folder, "skill.zip");
-    await fs.writeFile(archive, new Uint8Array(await response.arrayBuffer()));
+    await fs.writeFile(archive, response);
     return readLocalSkills(archive, { onlyOwn: true });
   });
 }

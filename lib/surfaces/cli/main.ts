@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError, Option } from "commander";
 
 import { SCAFFOLD_KINDS } from "@/lib/engine/bundle/scaffold";
@@ -261,7 +260,7 @@ function explain(error: unknown): string {
   return `Something went wrong: ${messageOf(error).trim().split("\n").at(-1)}`;
 }
 
-await program.parseAsync().catch((error: unknown) => {
+program.parseAsync().catch((error: unknown) => {
   // Commander throws after --help and --version too, and words its own errors for a person.
   const isCommanders = error instanceof CommanderError;
   if (isCommanders && error.exitCode === 0) return;

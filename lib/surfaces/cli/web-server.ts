@@ -11,6 +11,8 @@ import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 import type { Settings } from "@/lib/platform/settings/settings";
 import type { Demo } from "@/lib/surfaces/web/demo";
 
+type Access = Pick<Settings, "databaseUrl" | "secret">;
+
 export async function checkPortIsFree({ host, port }: Settings): Promise<void> {
   const probe = net.createServer().listen(port, host);
   await once(probe, "listening").catch(({ code }: NodeJS.ErrnoException) => {
@@ -23,11 +25,11 @@ export async function checkPortIsFree({ host, port }: Settings): Promise<void> {
   await once(probe.close(), "close");
 }
 
-/** Starts the web server in a process of its own. */
+/** Starts the web server in a process of its own. It listens once `serveUntil` is called. */
 export function startWebServer(settings: Settings, { dev, demo }: { dev?: boolean; demo?: Demo }) {
-  const { host, port, url, databaseUrl, secret, home, localModel } = settings;
+  const { host, port, url, home, localModel } = settings;
   const languages = process.env.SKILLYARD_LANGUAGES;
-  const child = fork(path.join(PACKAGE_ROOT, "dist/cli/web-server.js"), {
+  const child = fork(path.join(PACKAGE_ROOT, "dist/cli/web-server.mjs"), {
     cwd: PACKAGE_ROOT,
     execArgv: ["--no-deprecation"],
     stdio: dev ? ["ignore", "inherit", "inherit", "ipc"] : ["ignore", "ignore", "pipe", "ipc"],
@@ -39,8 +41,6 @@ export function startWebServer(settings: Settings, { dev, demo }: { dev?: boolea
       PORT: String(port),
       HOST: host,
       NODE_ENV: dev ? "development" : "production",
-      DATABASE_URL: databaseUrl,
-      SKILLYARD_SECRET: secret,
       // Unset for an ordinary server, whatever its own environment holds.
       SKILLYARD_DEMO: demo && JSON.stringify(demo),
       // The child works in another folder, where a relative path means something else.
@@ -54,15 +54,18 @@ export function startWebServer(settings: Settings, { dev, demo }: { dev?: boolea
   if (child.stderr) relayLog(child.stderr);
   const ended = once(child, "exit");
   /** True once the server listens, and false if it exits first. Rejects if its port was taken since the check. */
-  const ready = Promise.race([once(child, "message").then(() => true), ended.then(() => false)]).then(
-    async (isListening) => {
-      if (!isListening) await checkPortIsFree(settings);
-      return isListening;
-    },
-  );
+  const listen = async ({ databaseUrl, secret }: Access) => {
+    child.send({ DATABASE_URL: databaseUrl, SKILLYARD_SECRET: secret }, () => {});
+    const isListening = await Promise.race([
+      once(child, "message").then(() => true),
+      ended.then(() => false),
+    ]);
+    if (!isListening) await checkPortIsFree(settings);
+    return isListening;
+  };
   return {
-    async serveUntil(stop: Promise<void>, onReady: () => void) {
-      if (await Promise.race([ready, stop])) onReady();
+    async serveUntil(stop: Promise<void>, access: Access, onReady: () => void) {
+      if (await Promise.race([listen(access), stop])) onReady();
       // A Ctrl-C reaches both processes, and the web server may act on it first.
       const crashed = ended.then(() => sleep(200, true));
       if (await Promise.race([stop, crashed])) throw new SetupError("The web server stopped unexpectedly.");

@@ -1,5 +1,6 @@
 // The web server's process. `skillyard serve` starts it.
 
+import { once } from "node:events";
 import http from "node:http";
 
 import { currentCatalog } from "@/lib/features/registry/shared/catalog";
@@ -33,6 +34,12 @@ server.on("request", (request, response) => {
   });
 });
 
+// The code loads while `serve` starts Postgres. Its message has the settings that were not known before.
+const [[settings]] = await Promise.all([
+  once(process, "message"),
+  import("@/lib/surfaces/rest/handle-request"),
+]);
+Object.assign(process.env, settings);
 const { host, port } = readSettings();
 server.listen(port, host, () => {
   process.send?.("listening", () => {});

@@ -37,11 +37,8 @@ export async function demo(): Promise<void> {
         signal: stopping.signal,
         startWorker: async () => void (stopWorker = await startWorker(settings.home)),
       });
-      web = startWebServer(
-        { ...settings, databaseUrl, secret },
-        { demo: { password, receiverUrl: inbox.url } },
-      );
-      await web.serveUntil(stop, () => printStarted(settings, inbox.url));
+      web = startWebServer(settings, { demo: { password, receiverUrl: inbox.url } });
+      await web.serveUntil(stop, { databaseUrl, secret }, () => printStarted(settings, inbox.url));
     } finally {
       await Promise.all([web?.stop(), stopWorker?.(), stopRunSignals()]);
     }

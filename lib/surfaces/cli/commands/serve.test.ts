@@ -160,7 +160,7 @@ test("a port that is taken during the start is not reported as running, even if 
   const { host } = await startWeb({ secure: false });
   const settings = { ...readSettings(), port: Number(host.split(":")[1]), databaseUrl: databaseUrl() };
   const onReady = vi.fn<() => void>();
-  const serving = startWebServer(settings, {}).serveUntil(new Promise(() => {}), onReady);
+  const serving = startWebServer(settings, {}).serveUntil(new Promise(() => {}), settings, onReady);
   await expect(serving).rejects.toThrow("already in use");
   expect(onReady).not.toHaveBeenCalled();
 });

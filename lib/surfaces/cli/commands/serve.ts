@@ -21,6 +21,7 @@ export async function serve(options: { worker: boolean; dev?: boolean }): Promis
   listLanguages();
   await checkPortIsFree(settings);
   const stop = stopRequested();
+  const web = startWebServer(settings, { dev: options.dev });
 
   const runServer = async (databaseUrl: string) => {
     const secret = await loadSecretKey(settings);
@@ -29,14 +30,13 @@ export async function serve(options: { worker: boolean; dev?: boolean }): Promis
     const { url: setupUrl } = await execute(inviteFirstAdmin, SKILLYARD, {});
     const closed = await isClosed();
     const stopWorker = options.worker ? await startWorker(settings.home) : undefined;
-    const web = startWebServer({ ...settings, databaseUrl, secret }, { dev: options.dev });
     try {
-      await web.serveUntil(stop, () => printStarted(settings, setupUrl, closed));
+      await web.serveUntil(stop, { databaseUrl, secret }, () => printStarted(settings, setupUrl, closed));
     } finally {
       await Promise.all([web.stop(), stopWorker?.()]);
     }
   };
-  await withInstance(runServer, { asServer: true });
+  await withInstance(runServer, { asServer: true }).finally(() => web.stop());
 }
 
 function printStarted({ url, home }: Settings, setupUrl: string | null, closed: boolean): void {

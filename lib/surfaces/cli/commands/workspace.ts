@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import type { Readable } from "node:stream";
 
 import type { WorkspaceView } from "@/lib/features/runs/workspaces/list-workspaces";
 import { formatBytes } from "@/lib/platform/limits";
@@ -59,9 +60,9 @@ async function saveFiles(api: Api, { files }: WorkspaceView, folder: string): Pr
     const location = path.join(folder, name);
     if (path.relative(folder, location).split(path.sep)[0] === "..")
       throw refuse("invalid_input", `${name} can't be saved inside ${folder}.`);
-    const response = await api<Response>(`GET ${url.replace("/api/v1", "")}`, { isDownload: true });
+    const response = await api<Readable>(`GET ${url.replace("/api/v1", "")}`, { isDownload: true });
     fs.mkdirSync(path.dirname(location), { recursive: true });
-    fs.writeFileSync(location, Buffer.from(await response.arrayBuffer()));
+    await fs.promises.writeFile(location, response);
     showProgress("Saving", index + 1, files.length);
   }
 }

@@ -1,3 +1,5 @@
+import type { Readable } from "node:stream";
+
 import { contentDigest } from "@/lib/engine/bundle/content-digest";
 import type { PortableSkill } from "@/lib/engine/bundle/portable";
 import { sha256 } from "@/lib/platform/digest";
@@ -24,7 +26,7 @@ const NEWLINE = 10;
  */
 export async function* downloadVersions(api: Api, versions: ExactVersion[]): AsyncGenerator<Download | null> {
   const skills = versions.map(({ skill, version }) => ({ skill, version }));
-  const response = await api<Response>("POST /installs/download", {
+  const response = await api<Readable>("POST /installs/download", {
     body: jsonBody({ skills }),
     isDownload: true,
   });
@@ -54,10 +56,10 @@ export async function* downloadVersions(api: Api, versions: ExactVersion[]): Asy
 const brokenDownload = () => new SetupError("The download broke off. It is safe to try again.");
 
 /** `readline` would read up to 1,024 lines ahead, which may be hundreds of megabytes. */
-async function* readLines({ body }: Response): AsyncGenerator<Line> {
+async function* readLines(body: Readable): AsyncGenerator<Line> {
   const pending: Uint8Array[] = [];
   try {
-    for await (let chunk of body as unknown as AsyncIterable<Uint8Array>) {
+    for await (let chunk of body as AsyncIterable<Uint8Array>) {
       for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE)) {
         const text = Buffer.concat([...pending.splice(0), chunk.subarray(0, end)]).toString();
         chunk = chunk.subarray(end + 1);

@@ -1,3 +1,5 @@
+import { json } from "node:stream/consumers";
+
 import * as z from "zod/mini";
 
 import { OAUTH_PATHS } from "@/lib/features/identity/oauth/shared/paths";
@@ -15,19 +17,21 @@ const tokens = z.object({ access_token: z.string(), refresh_token: z.string(), e
 /** The server no longer accepts the code, the refresh token or the client. */
 export class GrantEnded extends SetupError {}
 
+function formOf(fields: Record<string, string>): Blob {
+  return new Blob([new URLSearchParams(fields).toString()], { type: "application/x-www-form-urlencoded" });
+}
+
 async function post<Answer>(
   url: string,
   path: string,
-  body: URLSearchParams | Blob,
+  body: Blob,
   schema: z.ZodMiniType<Answer>,
 ): Promise<Answer> {
-  // A redirect would carry the secret in the body to another address.
-  const init = { method: "POST", body, redirect: "manual" } as const;
-  const response = await send(url, path, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
-  const json: unknown = await response.json().catch(() => null);
-  const answer = schema.safeParse(json);
-  if (response.ok && answer.success) return answer.data;
-  const { data } = failure.safeParse(json);
+  const response = await send(url, path, { method: "POST", body, signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const received = await json(response.body).catch(() => null);
+  const answer = schema.safeParse(received);
+  if (response.status < 300 && answer.success) return answer.data;
+  const { data } = failure.safeParse(received);
   if (!data)
     throw new SetupError(`The server at ${url} gave an unexpected answer (status ${response.status}).`);
   const hasEnded = data.error === "invalid_grant" || data.error === "invalid_client";
@@ -38,7 +42,8 @@ async function post<Answer>(
 export async function findIssuer(url: string): Promise<string | null> {
   const response = await send(url, OAUTH_PATHS.metadata, { signal: AbortSignal.timeout(TIMEOUT_MS) });
   return (
-    z.object({ issuer: z.string() }).safeParse(await response.json().catch(() => null)).data?.issuer ?? null
+    z.object({ issuer: z.string() }).safeParse(await json(response.body).catch(() => null)).data?.issuer ??
+    null
   );
 }
 
@@ -53,7 +58,7 @@ export async function requestTokens(
   clientId: string,
   fields: Record<string, string>,
 ): Promise<SavedGrant> {
-  const body = new URLSearchParams({ ...fields, client_id: clientId });
+  const body = formOf({ ...fields, client_id: clientId });
   const answer = await post(url, OAUTH_PATHS.token, body, tokens);
   return {
     clientId,
@@ -64,6 +69,6 @@ export async function requestTokens(
 }
 
 export async function revokeGrant(url: string, { clientId, refreshToken }: SavedGrant): Promise<void> {
-  const body = new URLSearchParams({ client_id: clientId, token: refreshToken });
+  const body = formOf({ client_id: clientId, token: refreshToken });
   await post(url, OAUTH_PATHS.revoke, body, z.object({}));
 }
