@@ -33,6 +33,8 @@ export default async function setUp(project: TestProject) {
   });
   fs.writeFileSync((process.env.NODE_EXTRA_CA_CERTS = path.join(folder, "cert.pem")), cert);
   project.provide("tlsKey", key);
+  // No test may write to a developer's own data folder.
+  fs.mkdirSync((process.env.SKILLYARD_HOME = path.join(folder, "home")));
   return async () => {
     fs.rmSync(folder, { recursive: true });
     await postgres.stop();

@@ -38,11 +38,16 @@ export function termScore(
 
 /** The entries that contain a term, as (slot, counts) pairs. A large catalog has millions, so this is a flat array. */
 export class Postings {
-  data = new Int32Array(2);
-  end = 0;
+  data: Int32Array;
+  end: number;
 
   /** Whether some entry has the term in its name, its description or an example. */
   isInHead = false;
+
+  constructor(pairs?: Int32Array) {
+    this.data = pairs ?? new Int32Array(2);
+    this.end = pairs?.length ?? 0;
+  }
 
   /** Counts one occurrence. `slot` must be the newest entry. */
   count(slot: number, field: number): void {

@@ -7,6 +7,7 @@ import { excludedItemsOf, splitDescription, withoutExclusions } from "./exclusio
 import { fromGloss, glossesOf, isGloss, toGloss, withGlosses } from "./glosses";
 import { countIn, termScore, HEAD_MASK, Postings, type TermWeighting } from "./postings";
 import type { QueryTerm } from "./query";
+import { packPostings, type Renumbering, type SavedIndex, unpackPostings } from "./saved-index";
 import { type IndexScope, rarityOf, SMOOTHING_SKILLS } from "./scope";
 import { isChinese, spelledWordsIn, termsIn, tokenize, wordsIn } from "./tokens";
 import { Vocabulary } from "./vocabulary";
@@ -63,15 +64,46 @@ export class SkillIndex {
   /** A cache: skills share most words, and tokenizing and stemming them again would dominate indexing time. */
   readonly #postingsByWord = new Map<string, IndexedWord>();
   /** The number of terms in each weighted field of each entry. */
-  readonly #lengths: number[] = [];
+  #lengths: number[] = [];
   /** The items in entries' "not for" clauses, keyed by each item's first term. */
   readonly #exclusions = new Map<string, { slot: number; terms: string[] }[]>();
-  readonly #isInChinese: boolean[] = [];
+  #isInChinese: boolean[] = [];
   /** Terms for autocompletion, keyed by first letter or by either Chinese character. Rebuilt when `size` changes. */
   #headTerms = { size: 0, byCharacter: new Map<string, string[]>() };
 
   get size(): number {
     return this.#isInChinese.length;
+  }
+
+  static restore({ postings, words, lengths, exclusions, isInChinese }: SavedIndex): SkillIndex {
+    const index = new SkillIndex();
+    for (const [term, each] of unpackPostings(postings)) index.postings.set(term, each);
+    for (const [word, slots] of words) for (const slot of slots) index.vocabulary.add(word, slot);
+    for (const item of exclusions) addToGroup(index.#exclusions, item.terms[0]!, item);
+    index.#lengths = lengths;
+    index.#isInChinese = isInChinese;
+    return index;
+  }
+
+  /** Keeps only these slots, which are in ascending order, and numbers them from 0. */
+  async save(slots: number[]): Promise<SavedIndex> {
+    // An index is saved once many entries have been added, and later ones come too seldom for this to pay.
+    this.#postingsByWord.clear();
+    const newSlots: Renumbering = Array.from({ length: this.size });
+    for (const [at, slot] of slots.entries()) newSlots[slot] = at;
+    return {
+      postings: await packPostings(this.postings, newSlots),
+      words: Array.from(
+        this.vocabulary.list(),
+        (each) =>
+          [each.word, each.slots.flatMap((slot) => newSlots[slot] ?? [])] as SavedIndex["words"][number],
+      ).filter(([, kept]) => kept.length > 0),
+      lengths: slots.flatMap((slot) => FIELD_WEIGHTS.map((_, field) => this.lengthOf(slot, field))),
+      exclusions: [...this.#exclusions.values()]
+        .flat()
+        .flatMap(({ slot, terms }) => (newSlots[slot] === undefined ? [] : { slot: newSlots[slot], terms })),
+      isInChinese: slots.map((slot) => this.#isInChinese[slot]!),
+    };
   }
 
   /** Returns the entry's slot. */

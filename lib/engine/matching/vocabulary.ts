@@ -35,6 +35,10 @@ export class Vocabulary {
     } else if (known.slots.at(-1) !== slot) known.slots.push(slot);
   }
 
+  list(): Iterable<{ word: string; slots: number[] }> {
+    return this.#words.values();
+  }
+
   /** The closest words that `typed` could be a typo for. Only the entries in `includes` have a say. */
   nearest(typed: string, includes: Uint8Array): string[] {
     const typedLetters = lettersOf(typed);

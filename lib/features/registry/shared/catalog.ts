@@ -12,16 +12,21 @@ import { INDEXED_LENGTH, SkillIndex, type SkillText } from "@/lib/engine/matchin
 import { database, databasePool, queryPrepared } from "@/lib/platform/database/database";
 import { digestOf } from "@/lib/platform/digest";
 import { readStored } from "@/lib/platform/json/stored-json";
+import { logFault } from "@/lib/platform/log";
 import { createYielder } from "@/lib/platform/yielder";
 
+import { readIndexFile, writeIndexFile } from "../internal/index-file";
 import { type Requirements, requirementsOf } from "./requirements";
 import { slugOf } from "./skill-id";
 import { type CatalogItem, lifecycleOf } from "./skill-view";
 import { manifestOf, statusOf, type StoredSkill, type StoredVersion } from "./versions";
 
 const BATCH_SIZE = 200;
+const NO_SLOT = -1;
 /** The index never deletes entries. It is rebuilt once outdated entries outnumber current ones by this many. */
 const MAX_OUTDATED = 2000;
+/** The index is stored once this many entries are new, and no more have come for this long. */
+const SAVE_AFTER = { entries: 300, ms: 3000 };
 
 /** Transactions don't commit in id order, so the next check starts from the oldest transaction that is still open. */
 const CHANGES = `
@@ -77,7 +82,6 @@ type CatalogRow = Omit<
     userOnly: boolean;
     updatedAt: Date;
     manifest: string;
-    instructions: string;
     triggers: string[];
     goldenCases: string;
     kept: { text: string; kind: string }[];
@@ -91,6 +95,8 @@ export class Catalog {
   #mark = "0";
   #running: Promise<unknown> = Promise.resolve();
   #next: Promise<void> | undefined;
+  #unsaved = 0;
+  #saving: NodeJS.Timeout | undefined;
 
   /** The skills that can be routed to in these namespaces or, given null, in all. */
   offered(namespaces: string[] | null): CatalogView {
@@ -145,26 +151,43 @@ export class Catalog {
     const ids = (changed ?? [])
       .filter(([id, stamp]) => isRebuild || this.entries.get(id)?.stamp !== stamp)
       .map(([id]) => id);
-    if (isRebuild || ids.length > 0) {
-      const [index, entries] = isRebuild
-        ? [new SkillIndex(), new Map<string, CatalogEntry>()]
-        : [this.index, new Map(this.entries)];
-      const yieldIfDue = createYielder();
-      for (const batch of chunk(ids, BATCH_SIZE)) {
-        for (const row of await readRows(batch)) {
-          entries.set(row.id, toEntry(row, index, entries.get(row.id)));
-          await yieldIfDue();
-        }
-      }
-      Object.assign(this, { index, entries });
-      this.#views.clear();
-    }
+    if (isRebuild || ids.length > 0) await this.#read(ids, isRebuild);
     this.#mark = mark;
+  }
+
+  async #read(ids: string[], isRebuild: boolean): Promise<void> {
+    const stored = this.index.size === 0 ? await readIndexFile() : null;
+    const index = stored?.index ?? (isRebuild ? new SkillIndex() : this.index);
+    const entries = new Map(isRebuild ? [] : this.entries);
+    const yieldIfDue = createYielder();
+    for (const batch of chunk(ids, BATCH_SIZE)) {
+      for (const row of await queryPrepared<CatalogRow>("catalog rows", ROWS, [batch])) {
+        const [entry, before] = [toEntry(row), entries.get(row.id)];
+        entry.slot =
+          (before?.indexed === entry.indexed ? before.slot : stored?.slots.get(entry.indexed)) ?? NO_SLOT;
+        entries.set(row.id, entry);
+      }
+      const unindexed = batch.flatMap((id) => entries.get(id) ?? []).filter(({ slot }) => slot === NO_SLOT);
+      for (const text of unindexed.length > 0 ? await withInstructions(unindexed) : []) {
+        entries.get(text.id)!.slot = index.add(text);
+        await yieldIfDue();
+      }
+      this.#unsaved += unindexed.length;
+    }
+    Object.assign(this, { index, entries });
+    this.#views.clear();
+    clearTimeout(this.#saving);
+    if (this.#unsaved >= SAVE_AFTER.entries)
+      this.#saving = setTimeout(() => void this.save().catch(logFault), SAVE_AFTER.ms).unref();
+  }
+
+  save(): Promise<void> {
+    this.#unsaved = 0;
+    return writeIndexFile(this.index, [...this.entries.values()]);
   }
 }
 
-function readRows(ids: string[]): Promise<CatalogRow[]> {
-  return database().$queryRaw`
+const ROWS = `
     SELECT s.id, s.namespace, s.owner_id AS "ownerId", s.owner_group AS "ownerGroup", s.tags, s.worded_at AS "wordedAt", s.changed_in::text AS stamp,
       s.source_id IS NOT NULL AS "isSynced", s.confirmed_routes AS "confirmedRoutes",
       s.is_live AND s.archived_at IS NULL AND s.replacement_id IS NULL AND v.user_only IS NOT TRUE AS "isOffered",
@@ -174,10 +197,9 @@ function readRows(ids: string[]): Promise<CatalogRow[]> {
       coalesce(v.released_at, v.published_at) AS "updatedAt",
       v.state, v.held, coalesce(s.owner_group, (SELECT name FROM users WHERE id = s.owner_id)) AS owner,
       v.id AS "versionId", v.number AS version, v.name, v.description, v.triggers, v.manifest, v.depends_on AS "dependsOn",
-      v.golden_cases AS "goldenCases", left(v.instructions, ${INDEXED_LENGTH}) AS instructions,
+      v.golden_cases AS "goldenCases",
       (SELECT coalesce(json_agg(k ORDER BY k.id), '[]') FROM kept_requests k WHERE k.skill_id = s.id) AS kept
-    FROM skills s JOIN versions v ON v.id = s.current_version_id WHERE s.id = ANY(${ids})`;
-}
+    FROM skills s JOIN versions v ON v.id = s.current_version_id WHERE s.id = ANY($1)`;
 
 /** Entries don't keep their instructions, which would be most of the catalog's memory, or their confirmed requests. */
 export async function withInstructions(entries: CatalogEntry[]): Promise<(CatalogEntry & SkillText)[]> {
@@ -195,11 +217,7 @@ export async function withInstructions(entries: CatalogEntry[]): Promise<(Catalo
   }));
 }
 
-function toEntry(
-  { instructions, manifest, triggers, goldenCases, kept, ...row }: CatalogRow,
-  index: SkillIndex,
-  before?: CatalogEntry,
-): CatalogEntry {
+function toEntry({ manifest, triggers, goldenCases, kept, ...row }: CatalogRow): CatalogEntry {
   const keptCases = kept
     .filter(({ kind }) => kind !== "example")
     .map(({ text, kind }) => ({ query: text, shouldTrigger: kind === "should" }));
@@ -209,9 +227,6 @@ function toEntry(
   // A golden case is never indexed as an example, because it would then always pass.
   const examples = [...triggers, ...kept.map(({ text }) => text)].filter((text) => !cases.has(text));
   const indexed = digestOf([row.versionId, row.whenToUse, row.tags, examples, ...row.confirmedRoutes]);
-  const slug = slugOf(row.id);
-  const slot =
-    before?.indexed === indexed ? before.slot : index.add({ ...row, slug, examples, instructions });
   const { id, namespace, name, description, tags, version, versionId, risk, owner } = row;
   const status = statusOf({ ...row, id: versionId }, { ...row, currentVersionId: versionId });
   const requirements = requirementsOf(manifestOf({ manifest }));
@@ -251,12 +266,12 @@ function toEntry(
       updatedAt: row.updatedAt,
       ...lifecycleOf(row),
     },
-    slug,
+    slug: slugOf(id),
     manifest: requirements,
     examples,
     cases: [...cases.values()],
     indexed,
-    slot,
+    slot: NO_SLOT,
     runnable: isRunnable(requirements),
   };
 }
