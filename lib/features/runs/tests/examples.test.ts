@@ -5,7 +5,7 @@ import os from "node:os";
 import path from "node:path";
 
 import { readSheet } from "read-excel-file/node";
-import { afterAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 
 import { loadExamples } from "@/lib/features/registry/publishing/shared/load-examples";
 import { readBlob } from "@/lib/features/registry/shared/blobs";
@@ -27,12 +27,12 @@ import { startRun } from "../start-run";
 import { getTests } from "../test-cases/get-tests";
 import { requestTests } from "../test-cases/request-tests";
 
-withDatabase();
+withDatabase("file");
 
 const CHAINS = ["csv-to-page", "knowledge-search", "revenue-mailing"];
 
 let admin: Person;
-beforeEach(async () => {
+beforeAll(async () => {
   await loadExamples();
   admin = await addPerson("admin");
 });
