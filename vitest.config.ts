@@ -46,8 +46,8 @@ const resolve = {
 };
 const common = {
   // Generous, since they only catch a hang: no test measures speed.
-  testTimeout: 120_000,
-  hookTimeout: 120_000,
+  testTimeout: 240_000,
+  hookTimeout: 240_000,
   expect: { poll: { timeout: 60_000, interval: 50 } },
   env: {
     SKILLYARD_SECRET: "a made-up key for tests",

@@ -24,6 +24,7 @@ export function run(command, env = {}) {
  * @param {[name: string, command: string][]} steps
  */
 export async function runTogether(steps) {
+  const began = Date.now();
   const started = steps.map(([name, command]) => {
     const child = spawn(`exec 2>&1; ${command}`, {
       shell: true,
@@ -33,13 +34,16 @@ export async function runTogether(steps) {
     // Room for all that it prints, or it would wait for its turn.
     const output = new PassThrough({ highWaterMark: 2 ** 30 });
     child.stdout?.pipe(output);
-    return { name, command, output, closed: once(child, "close") };
+    const closed = once(child, "close").then(([code]) => ({ code, seconds: (Date.now() - began) / 1000 }));
+    return { name, command, output, closed };
   });
   const failed = [];
   for (const { name, command, output, closed } of started) {
     console.error(`\n== ${name}`);
     for await (const chunk of output) process.stderr.write(chunk);
-    if ((await closed)[0] !== 0) failed.push(command);
+    const { code, seconds } = await closed;
+    console.error(`${name} took ${Math.round(seconds)} s.`);
+    if (code !== 0) failed.push(command);
   }
   for (const command of failed) console.error(`Failed: ${command}`);
   return failed.length === 0;
