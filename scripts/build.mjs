@@ -58,7 +58,11 @@ async function buildPrograms() {
     fs.rmSync(folder, { recursive: true, force: true });
   const { metafile } = await build({
     ...shared,
-    entryPoints: { commands: "lib/surfaces/cli/main.ts", "web-server": "lib/surfaces/server/main.ts" },
+    entryPoints: {
+      commands: "lib/surfaces/cli/main.ts",
+      "web-server": "lib/surfaces/server/main.ts",
+      thread: "lib/engine/thread/main.ts",
+    },
     outdir: "dist/cli",
     outExtension: { ".js": ".mjs" },
     format: "esm",

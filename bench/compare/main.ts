@@ -7,6 +7,7 @@ import { compareFeatures } from "./features";
 import { compareFiles } from "./files";
 import { compareMemory, compareRestarts } from "./restart";
 import { compareRuns } from "./runs";
+import { compareStalls } from "./stalls";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -28,6 +29,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   large: () => compareFeatures(samples, { skills: skills(5000), runs: 100_000 }, only),
   runs: compareRuns,
   files: () => compareFiles(only),
+  stalls: () => compareStalls(only),
   restart: () => compareRestarts(samples, skills(10_000)),
   memory: () => compareMemory(samples, skills(1000)),
 };

@@ -20,6 +20,7 @@ import { toVersionNumber } from "./naming/version-number";
 import { filesObstacle } from "./upload/files-obstacle";
 import { INSTRUCTIONS_FILE, MANIFEST_FILE } from "./upload/listing";
 import type { SkillSource } from "./upload/skill-source";
+import type { SourceFile } from "./upload/source-file";
 
 export const MAX_SLUG_LENGTH = 200;
 /** Default names from browsers and tools, which say nothing about the skill. */
@@ -206,12 +207,13 @@ function chooseVersion(
   return own ?? folder;
 }
 
+export const isReadableChangelog = ({ path, size, link }: SourceFile) =>
+  CHANGELOG_FILE.test(path) && !link && size <= LIMITS.manifestBytes;
+
 async function readChangelog(
   { files, versionFolder }: SkillSource,
   version: string | null,
 ): Promise<string | null> {
-  const file = [...files, ...(versionFolder?.beside ?? [])].find(
-    ({ path, size, link }) => CHANGELOG_FILE.test(path) && !link && size <= LIMITS.manifestBytes,
-  );
+  const file = [...files, ...(versionFolder?.beside ?? [])].find(isReadableChangelog);
   return file ? changelogEntryFor(readText(await file.read()) ?? "", version) : null;
 }

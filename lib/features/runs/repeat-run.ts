@@ -60,7 +60,7 @@ export const repeatRun = defineMutation({
   output: runView,
   async handle({ id, fromStart, reason, idempotencyKey }, context) {
     const { tx, authorize, person } = context;
-    const idempotency = idempotencyOf(idempotencyKey, {
+    const idempotency = await idempotencyOf(idempotencyKey, {
       repeats: id,
       fromStart,
       ...(reason !== undefined && { reason }),

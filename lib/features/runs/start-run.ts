@@ -46,7 +46,7 @@ export const startRun = defineMutation({
     context,
   ) {
     const { tx, person } = context;
-    const idempotency = idempotencyOf(idempotencyKey, {
+    const idempotency = await idempotencyOf(idempotencyKey, {
       skill,
       input,
       dryRun,

@@ -5,6 +5,7 @@ import { stringify } from "lossless-json";
 import { msg } from "@/lib/platform/messages/message";
 
 import { type ExactNumber, isExactNumber, isOversized, MAX_DIGITS } from "./exact-number";
+import { lazyTextOf } from "./lazy-json";
 import { MAX_NESTING } from "./nesting";
 
 export type Json = string | number | ExactNumber | boolean | null | Json[] | JsonObject;
@@ -75,18 +76,31 @@ export function cloneJson<Value extends Json>(value: Value): Value {
   return mapExactNumbers(value, (number) => number) as Value;
 }
 
-function holdsExactNumber(value: unknown): boolean {
-  if (!isContainer(value)) return isExactNumber(value);
-  return (Array.isArray(value) ? value : Object.values(value)).some(holdsExactNumber);
+/** Whether a part passes the test. It doesn't look inside one that does. */
+function holds(value: unknown, test: (part: unknown) => boolean): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return (
+    test(value) || (Array.isArray(value) ? value : Object.values(value)).some((part) => holds(part, test))
+  );
+}
+
+const isLazy = (value: unknown) => lazyTextOf(value) !== undefined;
+const isLazyOrExact = (value: unknown) => isExactNumber(value) || isLazy(value);
+
+/** Writes the containers around a lazy object, whose text is used as it is. */
+function writeAroundLazy(value: object): string {
+  if (Array.isArray(value)) return `[${value.map((item) => stringifyJson(item ?? null)).join(",")}]`;
+  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+  return `{${fields.map(([key, field]) => `${JSON.stringify(key)}:${stringifyJson(field)}`).join(",")}}`;
 }
 
 export const EXACT_NUMBERS = [{ test: isExactNumber, stringify: String }];
 
 /** `JSON.stringify`, with exact numbers written as numbers. `parseJson` reads them back. */
 export function stringifyJson(value: unknown, indent?: number): string {
-  return holdsExactNumber(value)
-    ? stringify(value, null, indent, EXACT_NUMBERS)!
-    : JSON.stringify(value, null, indent);
+  if (!holds(value, isLazyOrExact)) return JSON.stringify(value, null, indent);
+  if (indent || !holds(value, isLazy)) return stringify(value, null, indent, EXACT_NUMBERS)!;
+  return lazyTextOf(value) ?? writeAroundLazy(value as object);
 }
 
 export function jsonSize(value: Json): number {

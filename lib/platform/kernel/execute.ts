@@ -1,9 +1,11 @@
+import pLimit from "p-limit";
 import type { z } from "zod";
 
 import { database, type Db } from "@/lib/platform/database/database";
 import { invalidInput, notFound, Refusal } from "@/lib/platform/errors/errors";
 import { fieldErrors, plainMessages } from "@/lib/platform/errors/zod-errors";
 import { isObject } from "@/lib/platform/json/json";
+import { lazyTextOf } from "@/lib/platform/json/lazy-json";
 import { type Message, msg } from "@/lib/platform/messages/message";
 import { parseWorded } from "@/lib/platform/messages/message-view";
 
@@ -12,6 +14,9 @@ import { type Actor, translatorOf } from "./actor";
 import { type AuditFacts, recordAudit } from "./audit";
 import { closedObstacle } from "./closed";
 import type { Context, Operation, Scoped } from "./operation";
+
+/** Each holds a connection while it waits for the thread that checks its input, so many at once would leave none for others. */
+const largeChanges = pLimit(2);
 
 interface Options {
   report?: Context["report"];
@@ -64,13 +69,16 @@ async function perform(operation: Operation, input: unknown, call: Call): Promis
   if (operation.kind !== "mutation") return operation.handle(input, call.context({ db }));
 
   const prepared = await operation.prepare?.(input, call.context({ db }));
-  const result = await db.$transaction(async (tx) => {
-    const { result, audit } = await operation.handle(input, call.context({ tx, prepared }));
-    call.checkAuthorized();
-    const rows = [audit ?? []].flat().map((facts) => ({ ...call.facts, ...facts }));
-    if (rows.length > 0) await recordAudit(tx, call.actor, operation.name, ...rows);
-    return result;
-  });
+  const change = () =>
+    db.$transaction(async (tx) => {
+      const { result, audit } = await operation.handle(input, call.context({ tx, prepared }));
+      call.checkAuthorized();
+      const rows = [audit ?? []].flat().map((facts) => ({ ...call.facts, ...facts }));
+      if (rows.length > 0) await recordAudit(tx, call.actor, operation.name, ...rows);
+      return result;
+    });
+  const isLarge = isObject(input) && Object.values(input).some(lazyTextOf);
+  const result = await (isLarge ? largeChanges(change) : change());
   return operation.settle ? operation.settle(result, input, call.context({ db })) : result;
 }
 

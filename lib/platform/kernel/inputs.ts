@@ -8,6 +8,7 @@ import {
   nestsTooDeep,
   OVERSIZED_NUMBER,
 } from "@/lib/platform/json/json";
+import { lazyTextOf } from "@/lib/platform/json/lazy-json";
 import { LIMITS } from "@/lib/platform/limits";
 import { languageTags } from "@/lib/platform/messages/languages";
 import { listOf, msg } from "@/lib/platform/messages/message";
@@ -71,6 +72,7 @@ export const rejectionHasReason = z.refine<{ decision: string; reason?: string }
 export const jsonObject = z
   .custom<JsonObject>(isObject, issue(msg("field_not_json_object", "Must be a JSON object.")))
   .superRefine((input, context) => {
+    if (lazyTextOf(input)) return;
     if (nestsTooDeep(input))
       return context.addIssue(
         issue(msg("field_too_deep", "Must be nested at most {max} levels deep.", { max: LIMITS.nesting })),

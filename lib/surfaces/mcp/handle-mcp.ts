@@ -6,16 +6,18 @@ import {
 } from "@modelcontextprotocol/server";
 import { attempt } from "es-toolkit";
 
-import { Refusal } from "@/lib/platform/errors/errors";
+import { parseLargeBody } from "@/lib/engine/thread/large-json";
+import { asRefusal, Refusal } from "@/lib/platform/errors/errors";
+import { decodeBody } from "@/lib/platform/json/json-body";
 import { parseJson } from "@/lib/platform/json/parse-json";
 import { entryObstacle } from "@/lib/platform/kernel/access";
-import { ANONYMOUS, type Person } from "@/lib/platform/kernel/actor";
+import { type Actor, ANONYMOUS, type Person } from "@/lib/platform/kernel/actor";
 import { closedObstacle } from "@/lib/platform/kernel/closed";
 import { msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 import { challengeFor } from "@/lib/surfaces/oauth/metadata";
 import { actorOfBearer } from "@/lib/surfaces/rest/request-actor";
-import { readBody, RUN_BODY, runBodyLimitFor } from "@/lib/surfaces/rest/request-body";
+import { readBodyBytes, RUN_BODY, runBodyLimitFor } from "@/lib/surfaces/rest/request-body";
 import { respond } from "@/lib/surfaces/rest/responses";
 
 import { serverFor } from "./server";
@@ -38,14 +40,24 @@ function answer(request: Request): Promise<Response> {
     const obstacle = entryObstacle(person, { permission: "skills.read" }) ?? (await closedObstacle(person));
     if (obstacle) throw obstacle;
     const { url, method, headers, signal } = request;
-    const body = request.body && (await readBody(request, runBodyLimitFor(person)));
-    // The SDK's parser would round long numbers. Invalid JSON is left for the SDK to refuse.
-    const [error, message] = attempt(() => parseJson(body ?? ""));
+    const { body, parsedBody } = await readMessage(request, person);
     return handler.fetch(new Request(url, { method, headers, signal, body }), {
       authInfo: { token: "", clientId: "", scopes: [], extra: { person } },
-      parsedBody: error ? undefined : message,
+      parsedBody,
     });
   });
+}
+
+/** The SDK's parser would round long numbers. Invalid JSON is left for the SDK to refuse. */
+async function readMessage(request: Request, actor: Actor): Promise<{ body?: string; parsedBody?: unknown }> {
+  if (!request.body) return {};
+  const limit = runBodyLimitFor(actor);
+  const bytes = await readBodyBytes(request, limit);
+  const large = await parseLargeBody(bytes, limit, ["params", "arguments"]).catch(asRefusal);
+  if (large && !(large instanceof Refusal)) return { parsedBody: large };
+  const body = decodeBody(bytes, limit);
+  const [error, message] = attempt(() => parseJson(body));
+  return { body, parsedBody: error ? undefined : message };
 }
 
 /** Protects against DNS rebinding. */

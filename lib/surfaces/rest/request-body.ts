@@ -3,20 +3,11 @@ import { gunzip } from "node:zlib";
 
 import { Refusal } from "@/lib/platform/errors/errors";
 import { joinChunks } from "@/lib/platform/files/content";
-import { structureExceeds } from "@/lib/platform/json/json-structure";
+import { type BodyLimit, decodeBody } from "@/lib/platform/json/json-body";
 import { canSomewhere } from "@/lib/platform/kernel/access";
 import type { Actor } from "@/lib/platform/kernel/actor";
 import { formatBytes, LIMITS, tooLarge } from "@/lib/platform/limits";
-import { type Message, msg } from "@/lib/platform/messages/message";
-import { decodeText } from "@/lib/platform/text/text";
-
-export interface BodyLimit {
-  bytes: number;
-  /** How much of the body may be outside JSON strings. */
-  structureBytes: number;
-  /** Names the limit in a refusal. */
-  refusal: Message;
-}
+import { msg } from "@/lib/platform/messages/message";
 
 export const FORM_BODY: BodyLimit = {
   bytes: LIMITS.formBytes,
@@ -92,13 +83,11 @@ export async function readUnzipped(request: Request, maxBytes: number): Promise<
   });
 }
 
+export function readBodyBytes(request: Request, limit: BodyLimit): Promise<Uint8Array> {
+  return readBytes(request, limit.bytes, () => new Refusal("too_large", limit.refusal));
+}
+
 /** Reads a body as text that is safe to parse. */
 export async function readBody(request: Request, limit: BodyLimit): Promise<string> {
-  if (!request.body) return "";
-  const refuse = () => new Refusal("too_large", limit.refusal);
-  const text = decodeText(await readBytes(request, limit.bytes, refuse));
-  if (text === null)
-    throw new Refusal("bad_request", msg("body_not_utf8", "The body is not UTF-8. Send JSON."));
-  if (structureExceeds(limit.structureBytes, text)) throw refuse();
-  return text;
+  return decodeBody(await readBodyBytes(request, limit), limit);
 }

@@ -1,16 +1,12 @@
-import { attempt } from "es-toolkit";
-
-import { messageOf, Refusal } from "@/lib/platform/errors/errors";
-import { isObject } from "@/lib/platform/json/json";
-import { parseJson } from "@/lib/platform/json/parse-json";
+import { parseLargeBody } from "@/lib/engine/thread/large-json";
+import { decodeBody, parseBody } from "@/lib/platform/json/json-body";
 import { entryObstacle } from "@/lib/platform/kernel/access";
 import type { Actor } from "@/lib/platform/kernel/actor";
 import { closedObstacle } from "@/lib/platform/kernel/closed";
 import type { Operation } from "@/lib/platform/kernel/operation";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
-import { msg } from "@/lib/platform/messages/message";
 
-import { ORDINARY_BODY, readBody, runBodyLimitFor } from "./request-body";
+import { ORDINARY_BODY, readBodyBytes, runBodyLimitFor } from "./request-body";
 
 /** Gathers an operation's input from the query string, the body and the headers. */
 export async function inputOfRequest(
@@ -34,18 +30,9 @@ export async function inputOfRequest(
   // Some clients send this header with every call.
   const idempotencyKey = "idempotencyKey" in input.shape && request.headers.get("idempotency-key");
   const takesRunInput = ["input", "arguments", "code", "prompt"].some((name) => name in input.shape);
-  const body = await readBody(request, takesRunInput ? runBodyLimitFor(actor) : ORDINARY_BODY);
-  return { ...query, ...parseBody(body), ...(idempotencyKey && { idempotencyKey }) };
-}
-
-function parseBody(text: string): object {
-  const [error, parsed] = attempt(() => parseJson(text.trim() || "{}"));
-  if (error)
-    throw new Refusal(
-      "bad_request",
-      msg("body_not_json", "The body is not valid JSON: {cause}.", { cause: messageOf(error) }),
-    );
-  if (!isObject(parsed))
-    throw new Refusal("bad_request", msg("body_not_object", "The body must be a JSON object."));
-  return parsed;
+  const limit = takesRunInput ? runBodyLimitFor(actor) : ORDINARY_BODY;
+  const bytes = await readBodyBytes(request, limit);
+  const body =
+    ("input" in input.shape && (await parseLargeBody(bytes, limit))) || parseBody(decodeBody(bytes, limit));
+  return { ...query, ...body, ...(idempotencyKey && { idempotencyKey }) };
 }

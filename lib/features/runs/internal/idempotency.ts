@@ -1,5 +1,5 @@
+import { digestOfAny } from "@/lib/engine/thread/large-json";
 import { takeLock, type Db } from "@/lib/platform/database/database";
-import { digestOf } from "@/lib/platform/digest";
 import { Refusal } from "@/lib/platform/errors/errors";
 import type { Context } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
@@ -12,8 +12,11 @@ export interface Idempotency {
   requestDigest?: string;
 }
 
-export function idempotencyOf(idempotencyKey: string | undefined, request: object): Idempotency {
-  return idempotencyKey ? { idempotencyKey, requestDigest: digestOf(request) } : {};
+export async function idempotencyOf(
+  idempotencyKey: string | undefined,
+  request: object,
+): Promise<Idempotency> {
+  return idempotencyKey ? { idempotencyKey, requestDigest: await digestOfAny(request) } : {};
 }
 
 /** The earlier answer to a request with the same idempotency key; null for a new request. */

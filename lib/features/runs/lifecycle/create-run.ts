@@ -1,9 +1,8 @@
-import { prepareInput } from "@/lib/engine/bundle/input/prepare-input";
+import { prepareAnyInput } from "@/lib/engine/thread/large-json";
 import { chooseFirstStep } from "@/lib/features/approvals/shared/first-step";
 import { openApproval } from "@/lib/features/approvals/shared/open-approval";
 import { manifestOf, type StoredVersion } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
-import { digestOf } from "@/lib/platform/digest";
 import { newId } from "@/lib/platform/ids";
 import { type JsonObject, stringifyJson } from "@/lib/platform/json/json";
 import type { Person } from "@/lib/platform/kernel/actor";
@@ -87,7 +86,12 @@ export async function checkRequest(tx: Db, requester: Person, request: RunReques
   const obstacle = await startObstacle(tx, requester, version, request.pinned, request.input);
   if (obstacle) throw obstacle;
   const { inputSchema, chain } = manifestOf(version);
-  const { input, adjustments, contents } = prepareInput(inputSchema, request.input);
+  const {
+    input,
+    adjustments,
+    contents,
+    digest: inputDigest,
+  } = await prepareAnyInput(inputSchema, request.input);
   const files = await checkInputFiles(
     tx,
     requester,
@@ -97,7 +101,7 @@ export async function checkRequest(tx: Db, requester: Person, request: RunReques
   );
   const done = reusedSteps.map(({ id }) => id);
   const pins = chain && (request.pins ?? (await pinStepVersions(tx, requester, { ...request, done })));
-  return { input, adjustments, files, pins };
+  return { input, inputDigest, adjustments, files, pins };
 }
 
 /**
@@ -106,12 +110,11 @@ export async function checkRequest(tx: Db, requester: Person, request: RunReques
  */
 export async function createRun(tx: Db, requester: Person, asked: RunRequest) {
   await checkRunsAreOpen(tx);
-  const { input, adjustments, files, pins } = await checkRequest(tx, requester, asked);
+  const { input, inputDigest, adjustments, files, pins } = await checkRequest(tx, requester, asked);
   const { version, sentFiles: _, reusedSteps = [], workspace, ...request } = asked;
   const binding =
     workspace &&
     (await bindNewRun(tx, { ...request, requesterId: requester.id, namespace: version.skill.namespace }));
-  const inputDigest = digestOf(input);
   const id = newId("run");
   const reason = request.reason || null;
   const { redirectedFrom } = request;

@@ -1,4 +1,4 @@
-import { prepareInput } from "@/lib/engine/bundle/input/prepare-input";
+import { prepareAnyInput } from "@/lib/engine/thread/large-json";
 import { manifestOf, type StoredVersion } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
 import type { JsonObject } from "@/lib/platform/json/json";
@@ -45,7 +45,7 @@ export async function resolveRunRequest(
   };
   const fits = (canary: StoredVersion, redirects: Redirect[]) =>
     inputFor(canary, redirects)
-      .then(({ input }) => prepareInput(manifestOf(canary).inputSchema, input))
+      .then(({ input }) => prepareAnyInput(manifestOf(canary).inputSchema, input))
       .then(Boolean, () => false);
   const { redirects, ...choice } = await chooseVersion({ skill, taskId, isSnippet, fits }, context);
   if (isSnippet) choice.version = forSnippet(choice.version, given);

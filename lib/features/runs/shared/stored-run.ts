@@ -2,7 +2,7 @@ import { appliedRule } from "@/lib/features/approvals/policies/shared/policy-rul
 import { loadDecisions, type StoredDecision } from "@/lib/features/approvals/shared/decision-view";
 import { manifestOf, withSkill } from "@/lib/features/registry/shared/versions";
 import type { Prisma, Db } from "@/lib/platform/database/database";
-import { anyJsonObject, readNullable, readStored } from "@/lib/platform/json/stored-json";
+import { readNullable, readObject, readStored } from "@/lib/platform/json/stored-json";
 import { readMessage } from "@/lib/platform/messages/stored";
 
 import { type ChainDetails, loadChainDetails } from "../chains/step-views";
@@ -53,7 +53,7 @@ export type DetailedRun = StoredRun &
   };
 
 function parseRow({ approval, input, adjustments, fallback, result, error, pins, ...run }: Row) {
-  const parsedInput = readStored(anyJsonObject, input);
+  const parsedInput = readObject(input);
   return {
     ...run,
     version: run.isSnippet ? forSnippet(run.version, parsedInput) : run.version,

@@ -54,7 +54,7 @@ export const startSnippet = defineMutation({
   async handle({ skill, language, code, files, taskId, workspace, reason, idempotencyKey }, context) {
     const input = { language, code, ...(files.length > 0 && { files }) };
     const request = { skill, input, dryRun: false, taskId, isSnippet: true, ...(workspace && { workspace }) };
-    const idempotency = idempotencyOf(idempotencyKey, { ...request, reason });
+    const idempotency = await idempotencyOf(idempotencyKey, { ...request, reason });
     const replay = await findReplay(idempotency, context);
     if (replay) return replay;
     if (workspace && !taskId) throw needsTask();

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 
@@ -147,4 +148,17 @@ test("a link in a run's folder, which the jail doesn't let it make, would not be
     [],
     expect.stringContaining('"link" was not saved'),
   ]);
+});
+
+test("a large request's input and files pass through a run and its download unchanged", async () => {
+  const skill = await addReader({ parameters: { first: FILE, note: { type: "string" } } });
+  const [bytes, note] = [randomBytes(700_000), "长".repeat(300_000)];
+  const input = { first: { name: "a.bin", base64: bytes.toString("base64") }, note };
+  const headers = { ...bearer(await tokenFor(operator)), "idempotency-key": "large" };
+  const start = async () => (await restResponse(headers, "POST /runs", { skill, input })).json();
+  const run = await work(await start());
+  expect([run.status, run.input.note === note, (await start()).id]).toEqual(["succeeded", true, run.id]);
+  const response = await download(run.artifacts[0]!.url);
+  expect(response.headers.get("content-length")).toBe("1400000");
+  expect(Buffer.concat([bytes, bytes]).equals(Buffer.from(await response.arrayBuffer()))).toBe(true);
 });

@@ -9,6 +9,7 @@ import { readBlob } from "@/lib/features/registry/shared/blobs";
 import type { Db } from "@/lib/platform/database/database";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json/json";
+import { mayHoldKey } from "@/lib/platform/json/lazy-json";
 import { readStored } from "@/lib/platform/json/stored-json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { LIMITS, tooLarge } from "@/lib/platform/limits";
@@ -37,6 +38,7 @@ export async function withUploadedFolders(
   schema: JsonObject,
   input: JsonObject,
 ): Promise<JsonObject> {
+  if (!mayHoldKey(input, "sha256")) return input;
   const hashes: string[] = [];
   mapFiles(schema, input, (file) => {
     if (isFolderReference(file)) hashes.push(file.sha256);

@@ -1,0 +1,45 @@
+import { sumBy } from "es-toolkit";
+
+import { isReadableChangelog } from "@/lib/engine/bundle/read-bundle";
+import { filesObstacle } from "@/lib/engine/bundle/upload/files-obstacle";
+import type { SkillSource } from "@/lib/engine/bundle/upload/skill-source";
+import type { SourceFile } from "@/lib/engine/bundle/upload/source-file";
+import { parseJson } from "@/lib/platform/json/parse-json";
+
+import { type CheckedBundle, checkSkill, type SentFile } from "./internal/check-skill-task";
+import { inThread } from "./internal/in-thread";
+
+export type { CheckedBundle };
+
+const LARGE_SKILL_BYTES = 150_000;
+
+/** Reads and checks a skill: a small one at once, and a large one in the thread. */
+export async function checkAnySkill(source: SkillSource): Promise<CheckedBundle> {
+  if (sumBy(source.files, ({ size }) => size) <= LARGE_SKILL_BYTES || filesObstacle(source.files))
+    return checkSkill(source);
+  const { versionFolder: folder } = source;
+  const files = await readAll(source.files);
+  const versionFolder = folder && { ...folder, beside: await readAll(folder.beside, isReadableChangelog) };
+  const text = await inThread("checkSkill", { ...source, files, versionFolder });
+  const bundle = parseJson(text) as unknown as CheckedBundle;
+  const contents = new Map(files.map(({ path, bytes }) => [path, bytes]));
+  return {
+    ...bundle,
+    files: bundle.files.map((file) => ({ ...file, bytes: contents.get(file.path)! })),
+    written: { ...bundle.written, source },
+  };
+}
+
+async function readAll(
+  files: SourceFile[],
+  isNeeded: (file: SourceFile) => boolean = () => true,
+): Promise<SentFile[]> {
+  const sent: SentFile[] = [];
+  for (const source of files) {
+    const { read, ...file } = source;
+    const bytes = isNeeded(source) ? await read() : new Uint8Array();
+    // Sending a view would copy all the memory that it is a part of.
+    sent.push({ ...file, bytes: bytes.length < bytes.buffer.byteLength ? new Uint8Array(bytes) : bytes });
+  }
+  return sent;
+}
