@@ -72,8 +72,8 @@ async function buildPrograms() {
     minifyWhitespace: true,
     minifySyntax: true,
     plugins: [separateZodMini],
-    // Optional parts of pg and graphile-worker that are never loaded.
-    external: ["pg-native", "typescript"],
+    // An optional part of pg that is never loaded.
+    external: ["pg-native"],
     banner: COMMONJS_GLOBALS,
   });
   await buildLauncher(shared);

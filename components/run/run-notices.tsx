@@ -74,7 +74,10 @@ function StatusNotice({ run, options: { gate, cannotApprove } }: Props) {
       <Notice
         tone="accent"
         title={t("Queued for preview. The request goes to an approver when the preview is ready.")}
-      />
+      >
+        {/* The run's notice already says that no worker is running. */}
+        {run.waitingFor?.code !== "any_worker" && <p>{run.waitingFor?.message}</p>}
+      </Notice>
     );
   if (run.previewing && status === "running")
     return (
@@ -107,12 +110,7 @@ function StatusNotice({ run, options: { gate, cannotApprove } }: Props) {
     case "waiting_approval":
       return <WaitingNotice run={run} gate={gate} />;
     case "queued":
-      return (
-        <Notice
-          tone="accent"
-          title={t("Waiting for an available worker, or for a slot under the skill's concurrency limit.")}
-        />
-      );
+      return <Notice tone="accent" title={run.waitingFor!.message} />;
     case "running":
       return (
         <Notice

@@ -32,7 +32,6 @@ export { installPackagesEarly } from "./runs/jobs/install-packages-early";
 export { prunePackages } from "./runs/jobs/prune-packages";
 export { queueHeldRuns } from "./runs/jobs/queue-held-runs";
 export { recoverRuns } from "./runs/jobs/recover-runs";
-export { requeueStrandedRuns } from "./runs/jobs/requeue-stranded-runs";
 export { testVersions } from "./runs/jobs/test-versions";
 export { queueWorkspaceRuns } from "./runs/workspaces/jobs/queue-workspace-runs";
 export { fireSchedules } from "./schedules/jobs/fire-schedules";

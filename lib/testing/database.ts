@@ -111,6 +111,9 @@ export function auditTrail(target?: string) {
   return database().auditEvent.findMany({ where: { target }, orderBy: { id: "asc" } });
 }
 
-export async function queuedJobs(): Promise<string[]> {
-  return (await sql("SELECT key FROM graphile_worker.jobs")).map((job) => job.key);
+/** The ids of the runs that a worker may take, in its order. */
+export async function runsInQueue(): Promise<string[]> {
+  return (await sql("SELECT id FROM runs WHERE turn IS NOT NULL ORDER BY turn, lane, number")).map(
+    ({ id }) => id,
+  );
 }

@@ -4,15 +4,13 @@ import { onTestFinished } from "vitest";
 import { advanceStalledChains } from "@/lib/features/runs/jobs/advance-stalled-chains";
 import { queueHeldRuns } from "@/lib/features/runs/jobs/queue-held-runs";
 import { recoverRuns } from "@/lib/features/runs/jobs/recover-runs";
-import { requeueStrandedRuns } from "@/lib/features/runs/jobs/requeue-stranded-runs";
 import { runJob } from "@/lib/platform/jobs/run-jobs";
 
 import { databaseUrl, sql } from "./database";
 
 /** Runs every job that recovers from the death of a process. */
 export async function runRecoveryJobs(): Promise<void> {
-  for (const job of [recoverRuns, advanceStalledChains, queueHeldRuns, requeueStrandedRuns])
-    await runJob(job);
+  for (const job of [recoverRuns, advanceStalledChains, queueHeldRuns]) await runJob(job);
 }
 
 /** Runs `statement` in a transaction outside the pool. Its locks are held until the returned function is called. */

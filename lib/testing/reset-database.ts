@@ -5,7 +5,7 @@ const TABLES_WITH_ROWS = `SELECT oid::regclass::text AS name FROM pg_class
 
 /** Changes whenever something is created, altered or dropped. Objects below that oid are Postgres's own. */
 const SCHEMA = ["class", "trigger", "proc", "attrdef", "constraint", "namespace"]
-  .map((catalog) => `(SELECT sum(xmin::text::bigint) FROM pg_${catalog} WHERE oid >= 16384)`)
+  .map((catalog) => `(SELECT coalesce(sum(xmin::text::bigint), 0) FROM pg_${catalog} WHERE oid >= 16384)`)
   .join(" || ' ' || ");
 
 const STATE = `SELECT ${SCHEMA} AS schema,

@@ -31,6 +31,7 @@ import { arrangePaths } from "./script-paths/arrange-paths";
 import { matchAccents } from "./script-paths/match-accents";
 import { Lockstep } from "./supervision/lockstep";
 import { supervise } from "./supervision/supervisor";
+import type { Usage } from "./supervision/watchdog";
 import { grantTools } from "./tools/tool-access";
 import { prepareForNode, runnableName } from "./typescript";
 import { collectChanges, type WorkspaceChanges } from "./workspace/collect-changes";
@@ -61,6 +62,7 @@ export interface SandboxRun {
   /** For an approved run, which may have to be replayed. */
   moment?: () => Moment;
   log: RunLog;
+  onUsage?: (usage: Usage) => void;
   /** Kills the run, whose promise then rejects. */
   signal: AbortSignal;
 }
@@ -214,6 +216,7 @@ async function runInCell(
     log,
     signal,
     call,
+    onUsage: run.onUsage,
     lockstep,
     gateway,
   });

@@ -2,14 +2,12 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs/promises";
 import path from "node:path";
 
-import { runMigrations as migrateQueue } from "graphile-worker";
 import pg from "pg";
 
 import { sha256 } from "@/lib/platform/digest";
 import { SetupError } from "@/lib/platform/errors/errors";
-import { queueLogger } from "@/lib/platform/jobs/queue-logger";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
-import { createPool, openClient, readDatabaseAddress } from "@/lib/platform/postgres/database-address";
+import { openClient, readDatabaseAddress } from "@/lib/platform/postgres/database-address";
 
 export const MIGRATIONS_FOLDER = path.join(PACKAGE_ROOT, "prisma/migrations");
 
@@ -46,14 +44,6 @@ export async function migrate(url: string): Promise<void> {
     await client.query(`SELECT pg_advisory_lock(${MIGRATION_LOCK})`);
     await applyPendingMigrations(client, await readMigrations());
   });
-  // Only one connection at a time, because a busy server leaves no more free behind PgBouncer.
-  const pgPool = createPool(url, 1);
-  try {
-    await pgPool.query(`SELECT pg_advisory_lock(${MIGRATION_LOCK})`);
-    await migrateQueue({ pgPool, logger: queueLogger });
-  } finally {
-    await pgPool.end();
-  }
 }
 
 /** Runs `work` on a dedicated connection. Closing it rolls back any open transaction and releases its locks. */
@@ -81,7 +71,7 @@ async function checkServer(client: pg.Client): Promise<void> {
     throw new SetupError(`The database's encoding is ${encoding}. Skillyard needs UTF8.`);
 }
 
-/** The queue's schema has a fixed name, so a database can hold only one Skillyard, even in different schemas. */
+/** Advisory locks and notifications span the database, so it can hold only one Skillyard, even in different schemas. */
 async function prepareSchema(client: pg.Client, named: string | undefined): Promise<void> {
   const { rows } = await client.query<{ name: string }>(
     `SELECT schemaname AS name FROM pg_tables

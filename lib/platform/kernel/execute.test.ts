@@ -4,7 +4,7 @@ import { z } from "zod";
 import { getRun } from "@/lib/features/runs/get-run";
 import { startRun } from "@/lib/features/runs/start-run";
 import { database } from "@/lib/platform/database/database";
-import { auditTrail, dumpTables, queuedJobs, sql, withDatabase } from "@/lib/testing/database";
+import { auditTrail, dumpTables, runsInQueue, sql, withDatabase } from "@/lib/testing/database";
 import { echoSkill } from "@/lib/testing/files";
 import { addPerson, throughToken, tokenFor } from "@/lib/testing/people";
 import { bearer, rest } from "@/lib/testing/rest";
@@ -22,7 +22,7 @@ describe("guarantee 11: a change, its audit row and any run that it queues commi
   test("all three are there after a run is started", async () => {
     const operator = await throughToken(await addPerson("operator"));
     const run = await execute(startRun, operator, { skill: await addLiveSkill(echoSkill()) });
-    expect(await queuedJobs()).toEqual([run.id]);
+    expect(await runsInQueue()).toEqual([run.id]);
     expect(await auditTrail(run.id)).toMatchObject([
       {
         action: "runs.start",
@@ -34,16 +34,13 @@ describe("guarantee 11: a change, its audit row and any run that it queues commi
     ]);
   });
 
-  test.each(["audit_events", "graphile_worker._private_jobs"])(
-    "none is there if %s can't be written",
-    async (table) => {
-      const [operator, skill] = [await addPerson("operator"), await addLiveSkill(echoSkill())];
-      const before = await auditTrail();
-      await breakInserts(table);
-      await expect(execute(startRun, operator, { skill })).rejects.toThrow("the disk is full");
-      expect([await database().run.count(), await queuedJobs(), await auditTrail()]).toEqual([0, [], before]);
-    },
-  );
+  test.each(["audit_events", "runs"])("none is there if %s can't be written", async (table) => {
+    const [operator, skill] = [await addPerson("operator"), await addLiveSkill(echoSkill())];
+    const before = await auditTrail();
+    await breakInserts(table);
+    await expect(execute(startRun, operator, { skill })).rejects.toThrow("the disk is full");
+    expect([await database().run.count(), await runsInQueue(), await auditTrail()]).toEqual([0, [], before]);
+  });
 
   test("a refused change and a forbidden read are audited", async () => {
     const [viewer, skill] = [await addPerson("viewer"), await addLiveSkill(echoSkill())];

@@ -97,8 +97,7 @@ export function createPool(url: string, defaultSize: number): pg.Pool {
     // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its type doesn't say so
     onConnect: (client) => setUpSession(client, schema),
   });
-  // Without a listener for "connect", graphile-worker warns that clients have no error handler. Ours have their own.
-  return pool.on("error", logLostConnection).on("connect", () => {});
+  return pool.on("error", logLostConnection);
 }
 
 /** A connection outside any pool. */

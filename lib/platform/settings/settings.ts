@@ -74,6 +74,8 @@ const environment = z.object({
   SKILLYARD_ROUTING_SECONDS: number.positive().max(300).default(8),
   SKILLYARD_RATE_LIMIT: number.int().positive().default(6000),
   SKILLYARD_QUEUE_LIMIT: number.int().positive().default(1000),
+  SKILLYARD_WORKER_RUNS: number.int().positive().default(100),
+  SKILLYARD_WORKER_MEMORY_MB: number.int().positive().optional(),
   // The default is below Kubernetes's default grace period of 30 seconds.
   SKILLYARD_DRAIN_SECONDS: number.positive().max(86_400).default(25),
   SKILLYARD_LOG_REQUESTS: z.stringbool("must be true or false").default(false),
@@ -118,6 +120,8 @@ export function readSettings() {
     groupRoleDays: env.SKILLYARD_OIDC_ROLE_DAYS,
     tokenCallsPerMinute: env.SKILLYARD_RATE_LIMIT,
     waitingRunsPerPerson: env.SKILLYARD_QUEUE_LIMIT,
+    workerRuns: env.SKILLYARD_WORKER_RUNS,
+    workerMemoryMb: env.SKILLYARD_WORKER_MEMORY_MB,
     drainSeconds: env.SKILLYARD_DRAIN_SECONDS,
     logsRequests: env.SKILLYARD_LOG_REQUESTS,
     /** How long routing waits for each model. */

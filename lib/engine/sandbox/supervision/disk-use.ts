@@ -11,6 +11,8 @@ import { msg } from "@/lib/platform/messages/message";
 import { type Failure, failure } from "../failure";
 
 const INTERVAL_MS = 100;
+/** For a run that only waits, of which a worker may hold a hundred. */
+const IDLE_INTERVAL_MS = 2000;
 /** A run that has written less than this is not blamed for a full disk. */
 const NEGLIGIBLE_BYTES = 20_000_000;
 
@@ -26,12 +28,13 @@ export const fileTooLarge = () =>
 /** Resolves to a failure when the run exceeds a disk limit, or to null once `stopped` is aborted. */
 export async function watchDisk(
   folders: string[],
-  listProcesses: () => number[],
+  { listProcesses, lastRanAt }: { listProcesses: () => number[]; lastRanAt: () => number },
   stopped: AbortSignal,
 ): Promise<Failure | null> {
-  let pauseMs = INTERVAL_MS;
+  let [pauseMs, startedAt] = [INTERVAL_MS, -Infinity];
   while (await sleep(pauseMs, true, { signal: stopped }).catch(() => false)) {
-    const startedAt = performance.now();
+    if (lastRanAt() < startedAt && performance.now() < startedAt + IDLE_INTERVAL_MS) continue;
+    startedAt = performance.now();
     const limitFailure = await checkDiskLimits(folders, listProcesses()).catch(() =>
       // Otherwise an unreadable folder would hide whatever is written to it.
       failure(

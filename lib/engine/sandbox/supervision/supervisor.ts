@@ -14,7 +14,7 @@ import { serveChannel, type SkillReport } from "../serve-channel";
 import { waitForBackgroundPrograms } from "./background-programs";
 import { watchDisk } from "./disk-use";
 import type { Lockstep } from "./lockstep";
-import { checkProcessLimits, isIdle, listProcesses, signalGroup, WATCHDOG_INTERVAL_MS } from "./watchdog";
+import { isIdle, listProcesses, signalGroup, type Usage, watchProcesses } from "./watchdog";
 
 /** A script's output is its result. It is also copied to the log if the script fails or runs longer than this. */
 const LOG_OUTPUT_AFTER_MS = 2000;
@@ -30,6 +30,7 @@ interface SuperviseOptions {
   call: CallHandler;
   gateway?: Gateway;
   lockstep?: Lockstep;
+  onUsage?: (usage: Usage) => void;
 }
 
 export interface ProcessResult {
@@ -76,15 +77,20 @@ export async function supervise(child: JailedProcess, options: SuperviseOptions)
       ),
     seconds * 1000,
   );
-  const watchdog = setInterval(() => {
-    void checkProcessLimits(group, { maySpawn: policy.maySpawn, memoryMb: executor.memoryMb }).then(
-      (found) => found && !ended.signal.aborted && stop(found),
-    );
-  }, WATCHDOG_INTERVAL_MS);
+  let lastRanAt = 0;
+  const stopWatching = watchProcesses(group, {
+    maySpawn: policy.maySpawn,
+    memoryMb: executor.memoryMb,
+    onLimit: stop,
+    onUsage(usage, hasRun) {
+      if (hasRun) lastRanAt = performance.now();
+      options.onUsage?.(usage);
+    },
+  });
   const ended = new AbortController();
   void watchDisk(
     policy.writable.filter((each) => each !== "/dev/null"),
-    () => listProcesses(group, policy.maySpawn),
+    { listProcesses: () => listProcesses(group, policy.maySpawn), lastRanAt: () => lastRanAt },
     ended.signal,
   ).then((found) => found && !ended.signal.aborted && stop(found));
   const gone = child.exited.then(async (exit) => {
@@ -150,7 +156,7 @@ export async function supervise(child: JailedProcess, options: SuperviseOptions)
     child.channel.destroy();
     clearTimeout(slow);
     clearTimeout(deadline);
-    clearInterval(watchdog);
+    stopWatching();
     signal.removeEventListener("abort", cancel);
   }
 }

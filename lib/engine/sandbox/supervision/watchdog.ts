@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 
-import { attempt, once } from "es-toolkit";
+import { attempt, once, sumBy } from "es-toolkit";
 
 import { LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
@@ -11,7 +11,7 @@ import { type Failure, failure } from "../failure";
 const IS_MACOS = process.platform === "darwin";
 
 /** macOS has no /proc, and asking `ps` costs far more. */
-export const WATCHDOG_INTERVAL_MS = IS_MACOS ? 500 : 50;
+const INTERVAL_MS = IS_MACOS ? 500 : 50;
 
 interface ProcessInfo {
   pid: number;
@@ -20,11 +20,25 @@ interface ProcessInfo {
   group: number;
   threads: number;
   residentBytes: number;
+  /** The processor time that it and its ended children have used. */
+  ticks?: number;
 }
 
-function membersOf(group: number, maySpawn: boolean): ProcessInfo[] {
-  const listAll = () => fs.readdirSync("/proc").filter((name) => /^\d+$/.test(name));
-  const candidates = IS_MACOS ? listWithPs() : (maySpawn ? listAll() : [String(group)]).flatMap(readStat);
+/** What a run takes of its machine. */
+export interface Usage {
+  /** Whether it is using the processor or the disk, or waiting for them. */
+  isBusy: boolean;
+  /** Without the files that it shares with other processes, such as its interpreter. */
+  bytes: number;
+}
+
+function listAll(): ProcessInfo[] {
+  if (IS_MACOS) return listWithPs();
+  return fs.readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) ? readStat(name) : []));
+}
+
+function membersOf(group: number, maySpawn: boolean, all = listAll): ProcessInfo[] {
+  const candidates = IS_MACOS || maySpawn ? all() : readStat(String(group));
   return candidates.filter((member) => member.group === group);
 }
 
@@ -44,21 +58,68 @@ export function listProcesses(group: number, maySpawn: boolean): number[] {
 
 /** Whether none of a run's threads is running, ready to run, or waiting for the disk. macOS doesn't tell. */
 export function isIdle(group: number, maySpawn: boolean): boolean {
-  const threadsOf = (pid: number) => attempt(() => fs.readdirSync(`/proc/${pid}/task`))[1] ?? [];
-  return (
-    IS_MACOS ||
-    listProcesses(group, maySpawn).every((pid) =>
-      threadsOf(pid).every((thread) => !readStat(`${pid}/task/${thread}`)[0]?.isBusy),
-    )
-  );
+  return IS_MACOS || !listProcesses(group, maySpawn).some(hasBusyThread);
+}
+
+function hasBusyThread(pid: number): boolean {
+  const threads = attempt(() => fs.readdirSync(`/proc/${pid}/task`))[1] ?? [];
+  return threads.some((thread) => readStat(`${pid}/task/${thread}`)[0]?.isBusy);
+}
+
+interface Watch {
+  maySpawn: boolean;
+  memoryMb: number;
+  onLimit: (found: Failure) => void;
+  /** `hasRun` is whether the run has used the processor since the last look. */
+  onUsage: (usage: Usage, hasRun: boolean) => void;
+}
+
+/** All runs are looked at together, so that the machine's processes are listed once for all of them. */
+const looks = new Set<(all: () => ProcessInfo[]) => void>();
+let timer: NodeJS.Timeout | undefined;
+
+function lookAtAll(): void {
+  const all = once(listAll);
+  for (const look of looks) look(all);
+}
+
+/** Measures a run's process group, and checks its limits, until the function that it returns is called. */
+export function watchProcesses(group: number, { maySpawn, memoryMb, onLimit, onUsage }: Watch): () => void {
+  let [lastTicks, bytes] = [-1, 0];
+  function look(all: () => ProcessInfo[]): void {
+    const members = membersOf(group, maySpawn, all);
+    const ticks = sumBy(members, (member) => member.ticks ?? 0);
+    const mayBeBusy = IS_MACOS || members.some(({ isBusy }) => isBusy);
+    const hasRun = mayBeBusy || ticks !== lastTicks;
+    lastTicks = ticks;
+    if (hasRun) bytes = sumBy(members, ownBytes);
+    onUsage(
+      { isBusy: mayBeBusy || (hasRun && members.some(({ pid }) => hasBusyThread(pid))), bytes },
+      hasRun,
+    );
+    void checkProcessLimits(group, members, memoryMb).then(
+      (found) => found && looks.has(look) && onLimit(found),
+    );
+  }
+  if (looks.size === 0) timer = setInterval(lookAtAll, INTERVAL_MS);
+  looks.add(look);
+  return () => {
+    looks.delete(look);
+    if (looks.size === 0) clearInterval(timer);
+  };
+}
+
+function ownBytes({ pid, residentBytes }: ProcessInfo): number {
+  const [, pages] = attempt(() => fs.readFileSync(`/proc/${pid}/statm`, "latin1").split(" "));
+  return pages ? (Number(pages[1]) - Number(pages[2])) * pageBytes() : residentBytes;
 }
 
 /** The limit that a run's process group exceeds, if any. The kernel's own limits apply to each process separately. */
-export async function checkProcessLimits(
+async function checkProcessLimits(
   group: number,
-  { maySpawn, memoryMb }: { maySpawn: boolean; memoryMb: number },
+  members: ProcessInfo[],
+  memoryMb: number,
 ): Promise<Failure | null> {
-  const members = membersOf(group, maySpawn);
   const total = (key: "threads" | "residentBytes") => members.reduce((sum, member) => sum + member[key], 0);
 
   if (members.length > LIMITS.runProcesses) {
@@ -128,6 +189,7 @@ function readStat(pid: string): ProcessInfo[] {
       group: field(5),
       threads: field(20),
       residentBytes: field(24) * pageBytes(),
+      ticks: field(14) + field(15) + field(16) + field(17),
     },
   ];
 }

@@ -37,6 +37,7 @@ export function toAgentRun(run: RunView) {
     ...(approvers && { approvers }),
     ...(isAskingAgain(run) && { approvalRound: run.approval?.preview.round }),
     ...(run.notice && { notice: run.notice }),
+    ...(run.waitingFor && { waitingFor: run.waitingFor.message }),
     ...(run.prunedAt && { prunedAt: run.prunedAt.toISOString() }),
     ...(run.dryRun && { dryRun: true }),
     ...(status === "rejected" && run.approval?.reason && { reason: run.approval.reason }),

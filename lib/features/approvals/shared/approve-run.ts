@@ -1,5 +1,4 @@
 import { resolveNotifications } from "@/lib/features/notifications/shared/resolve-notifications";
-import { queueRun } from "@/lib/features/runs/lifecycle/queue-run";
 import { moveRun } from "@/lib/features/runs/lifecycle/transitions";
 import type { StoredRun } from "@/lib/features/runs/shared/stored-run";
 import { Prisma, type Db } from "@/lib/platform/database/database";
@@ -19,6 +18,5 @@ type Outcome = Pick<
 export async function approveRun(tx: Db, run: StoredRun, outcome: Outcome): Promise<void> {
   await tx.approval.updateMany({ where: { runId: run.id }, data: { ...outcome, decision: "approve" } });
   await moveRun(tx, run, "queued");
-  await queueRun(tx, run);
   await resolveNotifications(tx, approvalLink(run.id));
 }

@@ -1,4 +1,3 @@
-import { queueRun } from "@/lib/features/runs/lifecycle/queue-run";
 import { moveRun } from "@/lib/features/runs/lifecycle/transitions";
 import type { Preview } from "@/lib/features/runs/shared/stored-fields";
 import { auditScopeOf, type StoredRun, unsafeGetDetailedRun } from "@/lib/features/runs/shared/stored-run";
@@ -29,7 +28,6 @@ export async function openApproval(
   if (runsUnasked(run.version, verdict)) {
     await recordRuleUses(tx, run, verdict);
     await moveRun(tx, run, "queued");
-    await queueRun(tx, run);
     return { status: "queued", digest: null };
   }
   if (auditAs)

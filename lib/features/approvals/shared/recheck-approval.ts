@@ -1,6 +1,5 @@
 // A policy, or an approver's rights, can change between a request and its run. This makes the stricter terms hold.
 
-import { queueRun } from "@/lib/features/runs/lifecycle/queue-run";
 import { moveRun } from "@/lib/features/runs/lifecycle/transitions";
 import { bindRecordedPackages } from "@/lib/features/runs/packages/shared/bind-recorded-packages";
 import { isHighRisk } from "@/lib/features/runs/shared/start-rule";
@@ -60,7 +59,6 @@ export async function recheckApproval(tx: Db, run: DetailedRun, requester?: Pers
 /** Has a worker choose a queued run's package versions, and then open its request. */
 async function queueForPackages(tx: Db, run: DetailedRun, { outcome, rule }: PolicyVerdict): Promise<void> {
   await tx.run.update({ where: { id: run.id }, data: { kind: "preview" } });
-  await queueRun(tx, run);
   // The run needed no approval when it was requested, so the evidence export finds it by this event.
   await recordAudit(tx, SKILLYARD, "runs.applyPolicy", {
     ...auditScopeOf(run),

@@ -16,7 +16,7 @@ import { database } from "@/lib/platform/database/database";
 import { runJob } from "@/lib/platform/jobs/run-jobs";
 import { COMMAND_LINE, type Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
-import { auditTrail, queuedJobs, race, sql, withDatabase } from "@/lib/testing/database";
+import { auditTrail, runsInQueue, race, sql, withDatabase } from "@/lib/testing/database";
 import { echoSkill, senderSkill } from "@/lib/testing/files";
 import { addPerson } from "@/lib/testing/people";
 import { addConnection, givePreview } from "@/lib/testing/runs";
@@ -49,13 +49,11 @@ const letExpire = () => sql("UPDATE approvals SET expires_at = now() - interval 
 
 test("a high-risk run waits an hour for approval, does nothing meanwhile, and then has its effect", async () => {
   const queued = await start();
-  // A worker takes the preview's entry off the queue.
-  await sql("DELETE FROM graphile_worker._private_jobs");
   const run = await work(queued);
   expect(run).toMatchObject({ status: "waiting_approval", approval: { summary: `Tell ${operator.email}` } });
   const previewed = (await auditTrail(run.id)).at(-1)!.at;
   expect(Math.round((run.approval!.expiresAt.getTime() - previewed.getTime()) / 60_000)).toBe(60);
-  expect([await queuedJobs(), (await work(run)).status]).toEqual([[], "waiting_approval"]);
+  expect([await runsInQueue(), (await work(run)).status]).toEqual([[], "waiting_approval"]);
 
   const done = await work(await approve(admin, run));
   expect(done).toMatchObject({

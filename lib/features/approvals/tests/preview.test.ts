@@ -12,7 +12,7 @@ import { database } from "@/lib/platform/database/database";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { askedAbout, startBank } from "@/lib/testing/bank";
-import { auditTrail, queuedJobs, sql, withDatabase } from "@/lib/testing/database";
+import { auditTrail, runsInQueue, sql, withDatabase } from "@/lib/testing/database";
 import { runRecoveryJobs } from "@/lib/testing/jobs";
 import { addPerson } from "@/lib/testing/people";
 import {
@@ -184,7 +184,7 @@ test("with no worker, a run stays queued for its preview, says why, and reaches 
     { ...queued, notice },
   ]);
   expect(toAgentRun(run)).toMatchObject({ status: "queued", notice });
-  expect([await queuedJobs(), await noticesTo(approver)]).toEqual([[run.id], []]);
+  expect([await runsInQueue(), await noticesTo(approver)]).toEqual([[run.id], []]);
 
   await announceThisMachine();
   expect(await read()).toMatchObject({ ...queued, notice: null });

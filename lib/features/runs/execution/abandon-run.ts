@@ -9,7 +9,6 @@ import { recordAudit } from "@/lib/platform/kernel/audit";
 import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { endRun } from "../lifecycle/end-run";
-import { queueRun } from "../lifecycle/queue-run";
 import { moveRun } from "../lifecycle/transitions";
 import { bindRecordedPackages } from "../packages/shared/bind-recorded-packages";
 import { requesterAsRecipient } from "../shared/requester";
@@ -50,7 +49,6 @@ export async function abandonRun(tx: Db, id: string): Promise<void> {
   }
   await tx.effect.deleteMany({ where: { runId: id, performed: false } });
   await moveRun(tx, run, "queued", { startedAt: null, log: "" });
-  await queueRun(tx, run);
   await recordAudit(tx, SKILLYARD, "runs.requeue", {
     ...auditScopeOf(run),
     after: { attempts: run.attempts },

@@ -43,7 +43,7 @@ const RETRYABLE_CODES: FailureCode[] = [
 
 export interface Execution
   extends
-    Pick<SandboxRun, "files" | "input" | "secrets" | "log" | "signal" | "moment" | "workspace" | "spool">,
+    Pick<SandboxRun, "files" | "input" | "secrets" | "log" | "signal" | "moment" | "workspace" | "spool" | "onUsage">,
     Pick<PackageSetup, "listedIn" | "resolutions" | "approvedPackages" | "approvedByChain" | "onPackages"> {
   manifest: Manifest;
   risk: Risk;
@@ -96,6 +96,8 @@ async function attemptOnce(
 ): Promise<SandboxOutcome & LeftFiles> {
   const { manifest, broker, log } = execution;
   const executor = executorFor(manifest, input);
+  // A prompt only waits for its model. Code is busy from installing its packages until its sandbox says otherwise.
+  execution.onUsage?.({ isBusy: Boolean(executor), bytes: 0 });
   if (!executor) return { ...(await runPrompt(execution, input)), artifacts: [] };
   const script = loadScript(execution.files, executor.file);
   const command = commandOf(executor.file);

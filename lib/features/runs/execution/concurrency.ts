@@ -1,4 +1,4 @@
-// A run whose skill is at its concurrency limit is held: it stays queued without a queue entry, so it takes no worker slot.
+// A run whose skill is at its concurrency limit is held: it stays queued without a turn, so it takes no worker slot.
 
 import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
@@ -6,8 +6,7 @@ import { database, takeLock, Prisma, type Db } from "@/lib/platform/database/dat
 import { reservedOf, withReservation } from "@/lib/platform/database/reservations";
 import { logFault } from "@/lib/platform/log";
 
-import { queueRun } from "../lifecycle/queue-run";
-import { type StoredRun, unsafeGetRun } from "../shared/stored-run";
+import type { StoredRun } from "../shared/stored-run";
 
 /** A run that is only waiting for its fallback is not counted, or the two could deadlock. */
 export const runningOf = (skillId: Prisma.Sql) => Prisma.sql`(
@@ -57,7 +56,7 @@ async function passOnSlot(skillId: string): Promise<void> {
 
 /** Queues the held runs that now fit within their limits, oldest first. */
 export async function releaseHeldRuns(tx: Db, skillId: string): Promise<void> {
-  const released = await tx.$queryRaw<{ id: string }[]>`
+  await tx.$executeRaw`
     WITH limited AS MATERIALIZED (
       SELECT skill_id, ${runningOf(Prisma.sql`held.skill_id`)} AS running FROM runs held
       WHERE status = 'queued' AND held_at_limit IS NOT NULL AND skill_id = ${skillId} GROUP BY skill_id
@@ -68,6 +67,5 @@ export async function releaseHeldRuns(tx: Db, skillId: string): Promise<void> {
     UPDATE runs SET held_at_limit = NULL WHERE id IN (
       SELECT id FROM runs WHERE status = 'queued' AND id IN (SELECT id FROM queued WHERE place <= held_at_limit)
       FOR NO KEY UPDATE SKIP LOCKED
-    ) RETURNING id`;
-  for (const { id } of released) await queueRun(tx, await unsafeGetRun(tx, id));
+    )`;
 }

@@ -36,7 +36,10 @@ const SAVE_LOG_MS = 500;
 
 /** Takes a queued run through the sandbox to its end, or to where it asks for approval. On `shutdown` it hands the run back. */
 export async function executeRun(runId: string, shutdown: AbortSignal): Promise<void> {
-  const claim = await claimRun(runId);
+  await executeClaim(runId, await claimRun(runId), shutdown);
+}
+
+export async function executeClaim(runId: string, claim: Claim | null, shutdown: AbortSignal): Promise<void> {
   if (!claim) return advanceChains(runId);
   const { run, lease } = claim;
   const log = new RunLog(createMask(claim.credentials));
@@ -111,8 +114,11 @@ async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise
 
     const { fallbackCause, workspaceChanges, ...outcome } = ended;
     if (run.isSnippet) outcome.error &&= withSnippetAdvice(outcome.error);
-    const fallback =
-      fallbackCause && (await runFallbacks(run, { log, signal, executeRun: (id) => executeRun(id, signal) }));
+    const executeHere = async (id: string) => {
+      const other = await claimRun(id);
+      await executeClaim(id, other && { ...other, onUsage: claim.onUsage }, signal);
+    };
+    const fallback = fallbackCause && (await runFallbacks(run, { log, signal, executeRun: executeHere }));
     return end(
       fallback ? { status: "degraded", error: fallbackCause, ...fallback } : outcome,
       workspaceChanges,

@@ -14,11 +14,6 @@ const HELD_BY_TASK = msg(
   "This task keeps using the version of each skill that it started with. To use a fixed version, yank the faulty one.",
 );
 
-const WAITS_FOR_WORKSPACE = msg(
-  "run_waits_for_workspace",
-  "Waiting for another run in this task to finish with the workspace.",
-);
-
 export function noticeOf(run: DetailedRun): Message | null {
   if (run.prunedAt) return sentences(prunedSentence(run.prunedAt), ...missingOf(run));
   const [first, ...rest] = compact([policyNoticeOf(run), ...otherNoticesOf(run)]);
@@ -31,7 +26,6 @@ export function hasOnlyPolicyNotice(run: DetailedRun): boolean {
 
 function otherNoticesOf(run: DetailedRun): Message[] {
   return compact([
-    run.waitsForWorkspace && WAITS_FOR_WORKSPACE,
     deprecationOf(run),
     describeRepetition(run, run.earlierEffects),
     resumeWarningOf(run),

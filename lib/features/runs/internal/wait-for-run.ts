@@ -13,6 +13,7 @@ import { mayRead, redactFor } from "../shared/run-access";
 import { watchRun } from "../shared/run-signals";
 import { type runView, toRunView } from "../shared/run-view";
 import { type DetailedRun, unsafeGetDetailedRun } from "../shared/stored-run";
+import { WAITING_FOR_ANY_WORKER } from "./waiting-for";
 
 const MAX_WAIT_SECONDS = 300;
 /** Most previews are quick, so even a caller who doesn't wait learns at once that approval is needed. */
@@ -67,18 +68,20 @@ export async function waitAsRequested(
   { waitSeconds: seconds }: { waitSeconds: number },
   { db, person }: { db: Db; person: Person },
 ) {
-  const isPreviewComing = run.previewing && !(await lacksWorkerForPreview(db, run));
+  const isPreviewComing = run.previewing && !(await lacksWorker(db, run));
   const timeoutSeconds = Math.max(seconds, isPreviewComing ? PREVIEW_WAIT_SECONDS : 0);
   const hasWaited = await waitForRun(db, run, timeoutSeconds);
   return withWorkerNotice(db, hasWaited ? toRunView(await rereadRun(db, run.id, person)) : run);
 }
 
-/** Tells a requester who expects an approval request why there is none yet. */
+/** Says so if a queued run has no worker to wait for. A requester who expects an approval request also gets a notice. */
 export async function withWorkerNotice(db: Db, run: View): Promise<View> {
-  if (!(await lacksWorkerForPreview(db, run))) return run;
-  return { ...run, notice: run.notice ? sentences(run.notice, NO_WORKER) : NO_WORKER };
+  if (!(await lacksWorker(db, run))) return run;
+  const waiting = { ...run, waitingFor: WAITING_FOR_ANY_WORKER };
+  if (!run.previewing) return waiting;
+  return { ...waiting, notice: run.notice ? sentences(run.notice, NO_WORKER) : NO_WORKER };
 }
 
-async function lacksWorkerForPreview(db: Db, { previewing, status }: View): Promise<boolean> {
-  return previewing && status === "queued" && (await liveMachines(db)).length === 0;
+async function lacksWorker(db: Db, { status }: View): Promise<boolean> {
+  return status === "queued" && (await liveMachines(db)).length === 0;
 }

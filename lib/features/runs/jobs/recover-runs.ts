@@ -8,7 +8,6 @@ import { lockRun } from "../lifecycle/transitions";
 const leaseExpired = async (db: Db) =>
   ({ status: "running", leaseUntil: { lt: await databaseNow(db) } }) as const;
 
-/** The queue keeps a dead worker's entry locked for hours, so recovery relies on the runs' own leases. */
 export const recoverRuns = defineJob({
   name: "runs.recover",
   summary: phrase("Requeue runs whose worker has stopped responding, or mark them as lost."),

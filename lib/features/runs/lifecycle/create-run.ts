@@ -18,7 +18,6 @@ import type { Pins } from "../shared/stored-fields";
 import { type StoredRun, unsafeGetDetailedRun, unsafeGetNewRun } from "../shared/stored-run";
 import { isForSnippet } from "../snippets/shared/snippet-version";
 import { bindNewRun } from "../workspaces/shared/bind-workspace";
-import { queueRun } from "./queue-run";
 
 export interface RunRequest {
   version: StoredVersion;
@@ -148,7 +147,6 @@ export async function createRun(tx: Db, requester: Person, asked: RunRequest) {
   await storeInputFiles(tx, id, files);
   if (reusedSteps.length > 0)
     await tx.chainStep.createMany({ data: reusedSteps.map((record) => ({ ...record, chainId: id })) });
-  if (!asksAtOnce) await queueRun(tx, { id, version, input, requesterId: requester.id });
   const { status, digest } = asksAtOnce
     ? await openApproval(tx, { id }, first)
     : ({ status: "queued", digest: null } as const);

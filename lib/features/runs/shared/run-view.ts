@@ -12,6 +12,7 @@ import { readMessage } from "@/lib/platform/messages/stored";
 
 import { stepView } from "../chains/step-views";
 import { noticeOf } from "../internal/run-notice";
+import { waitingForOf, waitingForView } from "../internal/waiting-for";
 import { RUN_STATUSES } from "../lifecycle/status";
 import {
   effectOf,
@@ -88,6 +89,8 @@ export const runView = runSummary.extend({
   prunedAt: z.date().nullable(),
   /** A sentence for the caller about a denial, a daily limit, a deprecation, steps that are missing, an effect that may be repeated, or pruning. */
   notice: messageView.nullable(),
+  /** Null unless the run is queued. */
+  waitingFor: waitingForView.nullable(),
   /** The requester's own, unverified text for the approver. `approval.reason` is the approver's. */
   reason: z.string().nullable(),
   input: jsonObjectView,
@@ -172,6 +175,7 @@ export function toRunView(run: DetailedRun): z.input<typeof runView> {
     resumedAs: run.resumedAs?.id ?? null,
     cancellation: run.status === "cancelled" ? { by: run.cancelledBy, reason: run.cancelReason } : null,
     notice: noticeOf(run),
+    waitingFor: waitingForOf(run),
     effects: run.effects.map((row) => ({
       ...row,
       fields: undefined,

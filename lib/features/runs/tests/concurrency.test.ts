@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { manifestOf, withSkill } from "@/lib/features/registry/shared/versions";
 import { database } from "@/lib/platform/database/database";
 import { execute } from "@/lib/platform/kernel/execute";
-import { queuedJobs, race, sql, withDatabase } from "@/lib/testing/database";
+import { runsInQueue, race, withDatabase } from "@/lib/testing/database";
 import { runRecoveryJobs } from "@/lib/testing/jobs";
 import { addPerson } from "@/lib/testing/people";
 import { pythonSkill, runnerOf } from "@/lib/testing/runs";
@@ -33,25 +33,23 @@ test("of four claims at once two are taken, and a run that ends wakes the one th
   const [next, last] = ids.filter((id) => !taken.includes(id));
   expect(await work({ id: next! })).toMatchObject({ status: "queued", attempts: 0 });
   await execute(cancelRun, operator, { id: taken[0]! });
-  await sql("DELETE FROM graphile_worker._private_jobs");
   expect((await work({ id: next! })).status).toBe("succeeded");
-  expect(await queuedJobs()).toEqual([last]);
+  expect(await runsInQueue()).toEqual([last]);
 });
 
-test("a held run gets no job until there is room, even if nobody passes that room on", async () => {
+test("a held run gets no turn until there is room, even if nobody passes that room on", async () => {
   const skill = await addLiveSkill(pythonSkill({ executor: { concurrency: 1 } }, "pass"));
   const operator = await addPerson("operator");
   const ids: string[] = [];
   while (ids.length < 3) ids.push((await execute(startRun, operator, { skill })).id);
   for (const id of ids) await claimRun(id);
-  await sql("DELETE FROM graphile_worker._private_jobs");
   await runRecoveryJobs();
-  expect(await queuedJobs()).toEqual([]);
+  expect(await runsInQueue()).toEqual([]);
 
   await execute(cancelRun, operator, { id: ids[0]! });
   await runRecoveryJobs();
   await runRecoveryJobs();
-  expect(await queuedJobs()).toEqual([ids[1]]);
+  expect(await runsInQueue()).toEqual([ids[1]]);
 });
 
 test("code with no stored run, as in an evaluation, shares the skill's slots with its runs", async () => {
@@ -64,9 +62,8 @@ test("code with no stored run, as in an evaluation, shares the skill's slots wit
   await inSlot(async () => {
     await expect(inSlot(async () => {})).rejects.toThrow("aborted");
     expect(await claimRun(id)).toBeNull();
-    await sql("DELETE FROM graphile_worker._private_jobs");
   });
-  expect(await queuedJobs()).toEqual([id]);
+  expect(await runsInQueue()).toEqual([id]);
   await claimRun(id);
   await expect(inSlot(async () => {})).rejects.toThrow("aborted");
 });

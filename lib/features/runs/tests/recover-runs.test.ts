@@ -9,7 +9,7 @@ import { databasePool } from "@/lib/platform/database/database";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { newInstance } from "@/lib/testing/command-line";
-import { cutOffDatabase, databaseUrl, queuedJobs, sql, withDatabase } from "@/lib/testing/database";
+import { cutOffDatabase, databaseUrl, runsInQueue, sql, withDatabase } from "@/lib/testing/database";
 import { echoSkill, senderSkill } from "@/lib/testing/files";
 import { runRecoveryJobs } from "@/lib/testing/jobs";
 import { addPerson } from "@/lib/testing/people";
@@ -104,15 +104,6 @@ test("a live lease is left alone, and a run that keeps losing its worker is give
   expect(statuses).toEqual(["running", "queued", "running", "queued", "running", "lost"]);
 });
 
-test("a queued run whose job went with a dead worker gets another", async () => {
-  const { id } = await execute(startRun, operator, { skill: await addLiveSkill(echoSkill()) });
-  await sql(
-    "UPDATE graphile_worker._private_jobs SET locked_by = 'dead', locked_at = now() - interval '1 minute'",
-  );
-  await runRecoveryJobs();
-  expect(await sql("SELECT key FROM graphile_worker.jobs WHERE locked_at IS NULL")).toEqual([{ key: id }]);
-});
-
 test("cancelling kills the sandbox, and the final status never changes", async () => {
   const run = await execute(startRun, operator, { skill: await addLiveSkill(hangingSkill) });
   const working = work(run);
@@ -128,9 +119,8 @@ test("a worker that is shutting down hands its run back at once", async () => {
   const shutdown = new AbortController();
   const working = work(run, shutdown.signal);
   await sandboxOf(run);
-  await sql("DELETE FROM graphile_worker._private_jobs");
   shutdown.abort();
-  expect([(await working).status, await queuedJobs()]).toEqual(["queued", [run.id]]);
+  expect([(await working).status, await runsInQueue()]).toEqual(["queued", [run.id]]);
 });
 
 test("a run's ending waits for Postgres to come back", async () => {

@@ -5,7 +5,7 @@ import { database } from "@/lib/platform/database/database";
 import { parseJson } from "@/lib/platform/json/parse-json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
-import { auditTrail, queuedJobs, race, sql, withDatabase } from "@/lib/testing/database";
+import { auditTrail, runsInQueue, race, withDatabase } from "@/lib/testing/database";
 import { echoSkill } from "@/lib/testing/files";
 import { addPerson, throughToken } from "@/lib/testing/people";
 import { setEnv } from "@/lib/testing/servers";
@@ -33,7 +33,7 @@ describe("input", () => {
       code: "invalid_input",
       fields: [{ field: "flor" }, { field: "seats", message: { key: "input_wrong_type" } }],
     });
-    expect([await database().run.count(), await queuedJobs()]).toEqual([0, []]);
+    expect([await database().run.count(), await runsInQueue()]).toEqual([0, []]);
     expect((await execute(startRun, operator, { skill, input: { seats: 4 } })).input).toEqual({
       seats: 4,
       floor: 1,
@@ -154,7 +154,7 @@ describe("guarantee 8: an idempotency key", () => {
       start({ b: 2, a: 1 }),
       start({ a: 1, b: 2 }),
     ]);
-    expect([lost, new Set(won.map((run) => run.id)).size, (await queuedJobs()).length]).toEqual([[], 1, 1]);
+    expect([lost, new Set(won.map((run) => run.id)).size, (await runsInQueue()).length]).toEqual([[], 1, 1]);
   });
 
   test("is an error for another input, and is each person's own", async () => {
@@ -189,7 +189,6 @@ describe("a flood", () => {
     const ids: string[] = [];
     for (const person of [operator, operator, operator, operator, other, other])
       ids.push((await execute(startRun, person, { skill })).id);
-    const jobs = await sql("SELECT key FROM graphile_worker.jobs ORDER BY priority, run_at, id");
-    expect(jobs.map(({ key }) => ids.indexOf(key))).toEqual([0, 1, 4, 2, 5, 3]);
+    expect((await runsInQueue()).map((id) => ids.indexOf(id))).toEqual([0, 1, 4, 2, 5, 3]);
   });
 });

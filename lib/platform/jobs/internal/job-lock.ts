@@ -1,5 +1,4 @@
-// Keeps slow work on one worker. graphile-worker's locks don't suit this: they outlast a dead worker, or a dropped
-// connection, by four hours, and a worker that has lost its lock can still complete its successor's job.
+// Keeps slow work on one worker.
 
 import { database, type Db } from "@/lib/platform/database/database";
 import { newId } from "@/lib/platform/ids";

@@ -6,7 +6,7 @@ import { recheckApproval } from "@/lib/features/approvals/shared/recheck-approva
 import { loadCredentials } from "@/lib/features/connections/shared/load-credentials";
 import { loadVersionFiles } from "@/lib/features/registry/shared/stored-files";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
-import { database, databaseNow } from "@/lib/platform/database/database";
+import { database, databaseNow, type Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import type { Content } from "@/lib/platform/files/content";
 import { Spool } from "@/lib/platform/files/spool";
@@ -23,6 +23,7 @@ import { workspaceMismatch } from "../../workspaces/shared/run-workspace";
 import { takeTurn } from "../../workspaces/shared/turns";
 import { holdIfAtLimit } from "../concurrency";
 import { type Lease, LEASE_MS } from "../lease";
+import { leaveIfUnable } from "./queue";
 
 export interface Claim {
   run: DetailedRun;
@@ -34,60 +35,67 @@ export interface Claim {
   workspace?: SandboxRun["workspace"];
   credentials: RunCredentials;
   lease: Lease;
+  onUsage?: SandboxRun["onUsage"];
+}
+
+/** Takes this very run, whatever its place in the queue. */
+export function claimRun(runId: string): Promise<Claim | null> {
+  return database().$transaction(async (tx) => {
+    await tx.$executeRaw`
+      SELECT FROM versions WHERE id = (SELECT version_id FROM runs WHERE id = ${runId} FOR NO KEY UPDATE) FOR SHARE`;
+    return claimLockedRun(tx, runId);
+  });
 }
 
 /**
- * Takes a queued run for this worker. Returns null if there is nothing to execute: another worker has the run, its
- * skill is at its concurrency limit, its workspace is in use, it may no longer run or needs approval again, or it is a chain, whose steps are
- * other runs.
+ * Takes a queued run for this worker. Its version is locked too, so that a concurrent yank either waits for this claim
+ * or is seen by it. Returns null if there is nothing to execute: another worker has the run, or must take it, its skill
+ * is at its concurrency limit, its workspace is in use, it may no longer run or needs approval again, or it is a chain,
+ * whose steps are other runs.
  */
-export function claimRun(runId: string): Promise<Claim | null> {
-  return database().$transaction(async (tx) => {
-    // Locks the run, and then its version, so that a concurrent yank either waits for this claim or is seen by it.
-    await tx.$executeRaw`
-      SELECT FROM versions WHERE id = (SELECT version_id FROM runs WHERE id = ${runId} FOR NO KEY UPDATE) FOR SHARE`;
-    const queued = await unsafeGetDetailedRun(tx, runId);
-    if (queued.status !== "queued" || (await holdIfAtLimit(tx, queued))) return null;
-    const run = queued.workspaceId ? await takeTurn(tx, queued) : queued;
-    if (!run) return null;
+export async function claimLockedRun(tx: Db, runId: string, lacks: string[] = []): Promise<Claim | null> {
+  const queued = await unsafeGetDetailedRun(tx, runId);
+  if (queued.status !== "queued" || (await leaveIfUnable(tx, queued, lacks))) return null;
+  if (await holdIfAtLimit(tx, queued)) return null;
+  const run = queued.workspaceId ? await takeTurn(tx, queued) : queued;
+  if (!run) return null;
 
-    const requester = await checkMayProceed(tx, run);
-    const obstacle = requester instanceof Refusal ? requester : null;
-    if (!(requester instanceof Refusal) && !(await recheckApproval(tx, run, requester))) return null;
+  const requester = await checkMayProceed(tx, run);
+  const obstacle = requester instanceof Refusal ? requester : null;
+  if (!(requester instanceof Refusal) && !(await recheckApproval(tx, run, requester))) return null;
 
-    const files = await loadVersionFiles(tx, run.versionId);
-    const error = checkStillAllowed(run, obstacle) ?? (await checkApproval(tx, run, files));
-    if (error) {
-      await endRun(tx, run, { status: "failed", error });
-      return null;
-    }
+  const files = await loadVersionFiles(tx, run.versionId);
+  const error = checkStillAllowed(run, obstacle) ?? (await checkApproval(tx, run, files));
+  if (error) {
+    await endRun(tx, run, { status: "failed", error });
+    return null;
+  }
 
-    const now = await databaseNow(tx);
-    if (run.kind === "chain") {
-      if (run.workspaceId && !(await openCopy(tx, run)))
-        await endRun(tx, run, { status: "failed", error: workspaceMismatch() });
-      else await moveRun(tx, run, "running", { startedAt: now, attempts: 1 });
-      return null;
-    }
-    const lease = { runId, id: newId("lease") };
-    await moveRun(tx, run, "running", {
-      leaseId: lease.id,
-      leaseUntil: new Date(now.getTime() + LEASE_MS),
-      // A preview does not count as an attempt.
-      ...(run.kind === "skill" && { startedAt: now, attempts: { increment: 1 } }),
-    });
-    const isWithheld = (run.dryRun || run.kind === "preview") && dryRunModeOf(run.version) === "withheld";
-    return {
-      run,
-      files,
-      lease,
-      credentials: isWithheld
-        ? NO_CREDENTIALS
-        : await loadCredentials(tx, run.namespace, manifestOf(run.version).grants),
-      spool: new Spool(),
-      contents: new Map(),
-    };
+  const now = await databaseNow(tx);
+  if (run.kind === "chain") {
+    if (run.workspaceId && !(await openCopy(tx, run)))
+      await endRun(tx, run, { status: "failed", error: workspaceMismatch() });
+    else await moveRun(tx, run, "running", { startedAt: now, attempts: 1 });
+    return null;
+  }
+  const lease = { runId, id: newId("lease") };
+  await moveRun(tx, run, "running", {
+    leaseId: lease.id,
+    leaseUntil: new Date(now.getTime() + LEASE_MS),
+    // A preview does not count as an attempt.
+    ...(run.kind === "skill" && { startedAt: now, attempts: { increment: 1 } }),
   });
+  const isWithheld = (run.dryRun || run.kind === "preview") && dryRunModeOf(run.version) === "withheld";
+  return {
+    run,
+    files,
+    lease,
+    credentials: isWithheld
+      ? NO_CREDENTIALS
+      : await loadCredentials(tx, run.namespace, manifestOf(run.version).grants),
+    spool: new Spool(),
+    contents: new Map(),
+  };
 }
 
 function checkStillAllowed(run: DetailedRun, obstacle: Refusal | null): Failure | null {

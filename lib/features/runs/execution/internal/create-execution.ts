@@ -44,6 +44,7 @@ export function createExecution(
     approvedByChain: (requests) => loadChainPackages(run, requests),
     log,
     signal,
+    onUsage: claim.onUsage,
     moment: journal && run.approval ? () => journal.moment : undefined,
     firstAttempt: run.attempts + 1,
     async onRetry(attempts) {

@@ -71,9 +71,7 @@ async function runFallbackSkill(
   while (isInProgress(other.status)) {
     const steps = {
       id: { in: await unsafeListChildRunIds(database(), started.id) },
-      status: "queued",
-      heldAtLimit: null,
-      waitsForWorkspace: false,
+      turn: { not: null },
     } as const;
     const step = await database().run.findFirst({ where: steps, select: { id: true } });
     if (step) await executeIfAble(step.id);

@@ -1,10 +1,9 @@
-// A workspace takes one run at a time. The others are held: they stay queued without a queue entry, so they take no worker slot.
+// A workspace takes one run at a time. The others are held: they stay queued, out of the workers' reach, so they take no worker slot.
 
 import { bindsWorkspace } from "@/lib/features/approvals/shared/approval-digest";
 import { database, databaseNow, type Db, Prisma } from "@/lib/platform/database/database";
 
-import { queueRun } from "../../lifecycle/queue-run";
-import { type StoredRun, unsafeGetRun } from "../../shared/stored-run";
+import type { StoredRun } from "../../shared/stored-run";
 import { bindingTo } from "./bind-workspace";
 import { lockWorkspace, type StoredWorkspace } from "./workspace-files";
 
@@ -47,10 +46,9 @@ export async function startNextInWorkspace({ workspaceId }: Pick<StoredRun, "wor
 export async function releaseNextRun(tx: Db, workspaceId: string): Promise<void> {
   // The lock makes sure that a run which is being held right now is seen.
   await lockWorkspace(tx, workspaceId);
-  const released = await tx.$queryRaw<{ id: string }[]>`
+  await tx.$executeRaw`
     UPDATE runs SET waits_for_workspace = false WHERE id IN (
       SELECT id FROM runs r WHERE workspace_id = ${workspaceId} AND status = 'queued' AND waits_for_workspace AND NOT ${MUST_WAIT}
       FOR NO KEY UPDATE SKIP LOCKED
-    ) RETURNING id`;
-  for (const { id } of released) await queueRun(tx, await unsafeGetRun(tx, id));
+    )`;
 }

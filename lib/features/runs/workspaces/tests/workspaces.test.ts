@@ -187,7 +187,7 @@ test("it takes one run at a time, in the order of the requests, and a fallback d
   );
   expect(await Promise.all(runs.map(({ id }) => readRun(id)))).toMatchObject([
     { status: "running" },
-    { status: "queued", notice: expect.stringContaining("Waiting for another run") },
+    { status: "queued", waitingFor: { code: "workspace" } },
     { status: "queued" },
   ]);
   expect(await task.run("", { dryRun: true })).toEqual({});

@@ -13,7 +13,6 @@ export const COPY_SETTINGS = `
   SELECT set_config(name, '0', false) FROM pg_settings
   WHERE name IN ('statement_timeout', 'idle_in_transaction_session_timeout', 'transaction_timeout')`;
 
-// The run queue has its own schema and is not backed up, since a restore ends every queued run.
 const IS_OURS = `
   c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())
   AND c.relname <> '_prisma_migrations'

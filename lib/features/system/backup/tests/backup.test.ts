@@ -30,7 +30,7 @@ import { ANONYMOUS, COMMAND_LINE } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { handleMcp } from "@/lib/surfaces/mcp/handle-mcp";
 import { newInstance } from "@/lib/testing/command-line";
-import { auditTrail, createDatabase, queuedJobs, sql } from "@/lib/testing/database";
+import { auditTrail, createDatabase, runsInQueue, sql } from "@/lib/testing/database";
 import { runRecoveryJobs } from "@/lib/testing/jobs";
 import { reload, tokenFor } from "@/lib/testing/people";
 import { query } from "@/lib/testing/postgres";
@@ -167,7 +167,7 @@ test("nothing that was under way is sent again, and the audit log says so", asyn
   const [db, admin] = [database(), await theAdmin()];
   const { items } = await execute(listAuditEvents, admin, { action: "backups.restore" });
   expect(items[0]!.sentence).toMatch(/ restored the backup \w+, taken at \d{4}-/);
-  expect(await queuedJobs()).toEqual([]);
+  expect(await runsInQueue()).toEqual([]);
   expect(await db.delivery.count({ where: { dueAt: { not: null } } })).toBe(0);
   expect(await db.report.count({ where: { madeAt: null } })).toBe(0);
   expect(await db.run.count({ where: { status: "lost", leaseId: null } })).toBe(5);
