@@ -5,7 +5,7 @@ import { flag, id } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
 import { unsafeListChildRunIds } from "./chains/step-views";
-import { rereadRun, waitForRun, waitSeconds, withWorkerNotice } from "./internal/wait-for-run";
+import { waitForRun, waitSeconds, withWorkerNotice } from "./internal/wait-for-run";
 import { auditRunRead, findRun } from "./shared/run-access";
 import { runView, toRunView } from "./shared/run-view";
 
@@ -26,7 +26,7 @@ export const getRun = defineQuery({
     const isWaiting = [run, ...run.steps].some(({ status }) => status === "waiting_approval");
     if (isWaiting && (await expireIfOverdue([id, ...(await unsafeListChildRunIds(db, id))])))
       run = (await findRun(db, id, person))!;
-    if (await waitForRun(db, run, waitSeconds, throughApproval)) run = await rereadRun(db, id, person);
+    run = (await waitForRun({ db, person }, run, waitSeconds, throughApproval)) ?? run;
     return withWorkerNotice(db, toRunView(run));
   },
 });

@@ -29,9 +29,13 @@ export async function recordAudit(
 ): Promise<void> {
   const token = actor.kind === "person" && actor.token ? `${actor.token.name} (${actor.token.id})` : null;
   const data = rows.map(({ by, ...facts }) => ({ actor: by ?? nameOf(actor), token, action, ...facts }));
-  // Prisma compiles a `create` once, but a `createMany` at each call.
-  if (data.length === 1) await tx.auditEvent.create({ data: data[0]!, select: { id: true } });
-  else await tx.auditEvent.createMany({ data });
+  if (data.length !== 1) return void (await tx.auditEvent.createMany({ data }));
+  // Every change writes one row, and plain SQL takes half of Prisma's time.
+  const { actor: name, target, namespace, skill, refusal, before, after } = data[0]!;
+  await tx.$executeRaw`
+    INSERT INTO audit_events (actor, token, action, target, namespace, skill, refusal, before, after)
+    VALUES (${name}, ${token}, ${action}, ${target}, ${namespace}, ${skill}, ${refusal},
+      ${before && JSON.stringify(before)}, ${after && JSON.stringify(after)})`;
 }
 
 const READ_WINDOW_MS = 3_600_000;

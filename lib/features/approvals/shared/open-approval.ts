@@ -1,7 +1,7 @@
 import { moveRun } from "@/lib/features/runs/lifecycle/transitions";
 import type { Preview } from "@/lib/features/runs/shared/stored-fields";
 import { auditScopeOf, type StoredRun, unsafeGetDetailedRun } from "@/lib/features/runs/shared/stored-run";
-import type { Db } from "@/lib/platform/database/database";
+import { type Db, Prisma } from "@/lib/platform/database/database";
 import { SKILLYARD } from "@/lib/platform/kernel/actor";
 import { recordAudit } from "@/lib/platform/kernel/audit";
 
@@ -52,7 +52,7 @@ export async function openApproval(
 /** Stores a locked, running run's preview, and asks for approval, the first time or again. */
 export async function endPreview(tx: Db, run: StoredRun, preview: Preview): Promise<void> {
   // Starting again after a pause is not another attempt.
-  const changes = preview.round ? { attempts: { decrement: 1 } } : { log: "" };
+  const changes = preview.round ? { attempts: Prisma.sql`attempts - 1` } : { log: "" };
   await moveRun(tx, run, "waiting_approval", { kind: run.pins ? "chain" : "skill", ...changes });
   await openApproval(tx, run, preview, "runs.preview");
 }

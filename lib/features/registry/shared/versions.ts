@@ -38,6 +38,13 @@ export async function unsafeFindVersion(db: Db, reference: string) {
   return version && { ...version, namespace: version.skill.namespace };
 }
 
+/** `unsafeFindVersion`, with the skill's canary if it has one. */
+export async function unsafeFindVersionToRun(db: Db, reference: string) {
+  const include = { skill: { include: { scope: true, canary: true } } } as const;
+  const version = await db.version.findFirst({ where: whereReference(reference), ...withSkill, include });
+  return version && { ...version, namespace: version.skill.namespace };
+}
+
 export function whereReference(reference: string): Prisma.VersionWhereInput {
   const [skillId = "", selector] = reference.split("@");
   return { skillId, ...whereSelector(skillId, selector) };

@@ -3,12 +3,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { database, isDatabaseUp, type Db, Prisma } from "@/lib/platform/database/database";
 import { logFault } from "@/lib/platform/log";
 
-export const LEASE_MS = 20_000;
+const LEASE_MS = 20_000;
 const RETRY_MS = 250;
 /** Leases are checked often, so that a cancelled run stops soon. A renewal is a write, and so is rarer. */
 const [CHECK_MS, RENEW_AFTER_MS] = [500, 2000];
 
-const LEASE_END = Prisma.sql`clock_timestamp() + ${LEASE_MS} * interval '1 millisecond'`;
+export const LEASE_END = Prisma.sql`clock_timestamp() + ${LEASE_MS} * interval '1 millisecond'`;
 
 /** A worker's right to write to a run. It ends when the run's status changes, or when the worker stops renewing it. */
 export interface Lease {

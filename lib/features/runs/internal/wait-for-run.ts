@@ -7,12 +7,12 @@ import type { Person } from "@/lib/platform/kernel/actor";
 import { number } from "@/lib/platform/kernel/inputs";
 import { msg, sentences } from "@/lib/platform/messages/message";
 
-import { isFinal, isInProgress, type RunStatus } from "../lifecycle/status";
+import { isFinal, isInProgress, RUN_STATUSES, type RunStatus } from "../lifecycle/status";
 import { loadRequester } from "../shared/requester";
 import { mayRead, redactFor } from "../shared/run-access";
 import { watchRun } from "../shared/run-signals";
 import { type runView, toRunView } from "../shared/run-view";
-import { type DetailedRun, unsafeGetDetailedRun } from "../shared/stored-run";
+import { type DetailedRun, unsafeFindRun, unsafeGetDetailedRun } from "../shared/stored-run";
 import { WAITING_FOR_ANY_WORKER } from "./waiting-for";
 
 const MAX_WAIT_SECONDS = 300;
@@ -31,25 +31,28 @@ export const waitSeconds = number
   .default(0)
   .describe(`How long to wait for the run to end or to need approval, up to ${MAX_WAIT_SECONDS}`);
 
-/** Waits until the run is final or needs approval. Returns whether it waited, and so whether to read the run again. */
+/** Waits until the run is final or needs approval, and returns it as it then is. Null if there was no need to wait. */
 export async function waitForRun(
-  db: Db,
+  { db, person }: { db: Db; person: Person },
   { id, status }: { id: string; status: RunStatus },
   seconds: number,
   throughApproval = false,
-): Promise<boolean> {
+): Promise<DetailedRun | null> {
   const isOver = (current: RunStatus) => (throughApproval ? isFinal(current) : !isInProgress(current));
-  if (seconds === 0 || isOver(status)) return false;
-  await watchRun(id, seconds, async () => {
-    const run = await db.run.findUniqueOrThrow({ where: { id }, select: { status: true } });
-    return isOver(run.status);
-  });
-  return true;
+  if (seconds === 0 || isOver(status)) return null;
+  let over = null as DetailedRun | null;
+  const check = async () =>
+    (over = await unsafeFindRun(db, id, { in: RUN_STATUSES.filter(isOver) })) !== null;
+  await watchRun(id, seconds, check, { wasJustRead: true });
+  return over ? withPresentRights(db, over, person) : rereadRun(db, id, person);
 }
 
 /** Reads a run with the caller's present rights, which may have changed during a long wait. */
 export async function rereadRun(db: Db, id: string, caller: Person): Promise<DetailedRun> {
-  const run = await unsafeGetDetailedRun(db, id);
+  return withPresentRights(db, await unsafeGetDetailedRun(db, id), caller);
+}
+
+async function withPresentRights(db: Db, run: DetailedRun, caller: Person): Promise<DetailedRun> {
   const token =
     caller.token &&
     (caller.token.id === run.tokenId
@@ -58,7 +61,7 @@ export async function rereadRun(db: Db, id: string, caller: Person): Promise<Det
   const work = { requesterId: caller.id, requester: caller, token, client: caller.client };
   const reader = await loadRequester(db, work).catch(asRefusal);
   if (reader instanceof Refusal) throw new Refusal("unauthenticated", reader.reason);
-  if (!mayRead(reader, run)) throw new Refusal("not_found", notFound(id));
+  if (!mayRead(reader, run)) throw new Refusal("not_found", notFound(run.id));
   return redactFor(reader, run);
 }
 
@@ -70,8 +73,8 @@ export async function waitAsRequested(
 ) {
   const isPreviewComing = run.previewing && !(await lacksWorker(db, run));
   const timeoutSeconds = Math.max(seconds, isPreviewComing ? PREVIEW_WAIT_SECONDS : 0);
-  const hasWaited = await waitForRun(db, run, timeoutSeconds);
-  return withWorkerNotice(db, hasWaited ? toRunView(await rereadRun(db, run.id, person)) : run);
+  const later = await waitForRun({ db, person }, run, timeoutSeconds);
+  return withWorkerNotice(db, later ? toRunView(later) : run);
 }
 
 /** Says so if a queued run has no worker to wait for. A requester who expects an approval request also gets a notice. */

@@ -15,7 +15,7 @@ import { checkInputFiles, storeInputFiles } from "../internal/run-files";
 import { toRunView } from "../shared/run-view";
 import { startObstacle } from "../shared/start-rule";
 import type { Pins } from "../shared/stored-fields";
-import { type StoredRun, unsafeGetDetailedRun, unsafeGetNewRun } from "../shared/stored-run";
+import { describeNewRun, type StoredRun, unsafeGetDetailedRun } from "../shared/stored-run";
 import { isForSnippet } from "../snippets/shared/snippet-version";
 import { bindNewRun } from "../workspaces/shared/bind-workspace";
 
@@ -74,8 +74,11 @@ export async function requestRun(tx: Db, requester: Person, request: RunRequest)
   // A fallback is exempt, because its parent was already admitted.
   const obstacle = request.trigger === "fallback" ? null : await backlogObstacle(tx, requester);
   if (obstacle) throw obstacle;
-  const { id, audit } = await createRun(tx, requester, request);
-  const run = await (audit.after.digest ? unsafeGetDetailedRun(tx, id) : unsafeGetNewRun(tx, id));
+  const { id, row, hasFiles, audit } = await createRun(tx, requester, request);
+  const run =
+    row.status !== "queued" || hasFiles
+      ? await unsafeGetDetailedRun(tx, id)
+      : await describeNewRun(tx, row, request.version, requester);
   return { result: toRunView(run), audit };
 }
 
@@ -121,8 +124,7 @@ export async function createRun(tx: Db, requester: Person, asked: RunRequest) {
     ? "run"
     : await chooseFirstStep(tx, requester, { version, redirectedFrom, input, pins });
   const asksAtOnce = typeof first === "object";
-  await tx.run.create({
-    select: { id: true },
+  const row = await tx.run.create({
     data: {
       ...request,
       ...binding,
@@ -153,6 +155,8 @@ export async function createRun(tx: Db, requester: Person, asked: RunRequest) {
   return {
     id,
     status,
+    row,
+    hasFiles: files.placed.size > 0,
     audit: {
       target: id,
       namespace: version.skill.namespace,

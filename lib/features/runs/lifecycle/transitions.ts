@@ -1,6 +1,8 @@
 // The only code that changes a run's status.
 
-import { databaseNow, type Prisma, type Db } from "@/lib/platform/database/database";
+import { snakeCase } from "es-toolkit";
+
+import { Prisma, type Db } from "@/lib/platform/database/database";
 
 import { isFinal, RUN_STATUSES, type RunKind, type RunStatus } from "./status";
 
@@ -49,26 +51,35 @@ export async function lockRun(tx: Db, id: string): Promise<void> {
   await tx.$executeRaw`SELECT FROM runs WHERE id = ${id} FOR NO KEY UPDATE`;
 }
 
+type Row = Prisma.RunGetPayload<object>;
+
+/** New values for a run's columns, or SQL for them. */
+type Changes = { [Field in keyof Row]?: Row[Field] | Prisma.Sql };
+
+export const NOW = Prisma.sql`clock_timestamp()`;
+
 /** Changes a locked run's status, which also ends its lease. Use `endRun` for a final status. */
 export async function moveRun(
   tx: Db,
   { id, kind }: { id: string; kind: RunKind },
   status: RunStatus,
-  changes: Prisma.RunUpdateManyMutationInput = {},
+  changes: Changes = {},
 ): Promise<void> {
   const allowedFrom = RUN_STATUSES.filter((from) => TRANSITIONS[kind][from]?.includes(status));
-  const finishedAt = isFinal(status) ? await databaseNow(tx) : null;
-  const { count } = await tx.run.updateMany({
-    where: { id, kind, status: { in: allowedFrom } },
-    data: {
-      leaseId: null,
-      leaseUntil: null,
-      heldAtLimit: null,
-      waitsForWorkspace: false,
-      ...changes,
-      status,
-      finishedAt,
-    },
-  });
+  const data: Changes = {
+    leaseId: null,
+    leaseUntil: null,
+    heldAtLimit: null,
+    waitsForWorkspace: false,
+    ...changes,
+    status,
+    finishedAt: isFinal(status) ? NOW : null,
+  };
+  // In SQL, since Prisma would need another statement to read the database's clock.
+  const assignments = Object.entries(data)
+    .filter(([, value]) => value !== undefined)
+    .map(([field, value]) => Prisma.sql`${Prisma.raw(snakeCase(field))} = ${value}`);
+  const count = await tx.$executeRaw`
+    UPDATE runs SET ${Prisma.join(assignments)} WHERE id = ${id} AND kind = ${kind} AND status::text = ANY(${allowedFrom})`;
   if (count === 0) throw new Error(`The ${kind} run ${id} can't become ${status} from its present status`);
 }

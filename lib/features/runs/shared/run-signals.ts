@@ -1,5 +1,6 @@
 import { EventEmitter, once } from "node:events";
 
+import { LRUCache } from "lru-cache";
 import type pg from "pg";
 
 import { databaseUrl } from "@/lib/platform/database/database";
@@ -15,6 +16,8 @@ interface Listener {
   events: EventEmitter;
   client: pg.Client;
   ready: Promise<unknown>;
+  /** The runs that were signalled last. It is there once the listener is ready. */
+  signalled?: LRUCache<string, true>;
 }
 
 const shared = globalThis as { skillyardRunListener?: Listener };
@@ -26,10 +29,17 @@ function startListener(): Listener {
     logLostConnection(error);
     if (shared.skillyardRunListener?.client === client) shared.skillyardRunListener = undefined;
   };
-  client.on("notification", ({ payload }) => events.emit(payload ?? ""));
+  client.on("notification", ({ payload = "" }) => {
+    listener.signalled?.set(payload, true);
+    events.emit(payload);
+  });
   client.on("error", forget);
-  const ready = client.connect().then(() => client.query(`LISTEN ${CHANNEL}`));
-  return { events, client, ready: ready.catch(forget) };
+  const ready = client
+    .connect()
+    .then(() => client.query(`LISTEN ${CHANNEL}`))
+    .then(() => (listener.signalled = new LRUCache({ max: 1000 })), forget);
+  const listener: Listener = { events, client, ready };
+  return listener;
 }
 
 export async function stopRunSignals(): Promise<void> {
@@ -40,21 +50,24 @@ export async function stopRunSignals(): Promise<void> {
 
 /**
  * Calls `isDone` whenever the run changes, and each second in case a signal is lost. Stops when it returns true, the
- * time is up or the server drains.
+ * time is up or the server drains. With `wasJustRead`, it is called at once only if the run may have changed since.
  */
 export async function watchRun(
   runId: string,
   seconds: number,
   isDone: () => Promise<boolean>,
+  { wasJustRead = false } = {},
 ): Promise<void> {
   const deadline = Date.now() + seconds * 1000;
-  const { events, ready } = (shared.skillyardRunListener ??= startListener());
+  const { events, ready, signalled } = (shared.skillyardRunListener ??= startListener());
   await ready;
+  let isUnchanged = wasJustRead && signalled?.has(runId) === false;
   while (Date.now() < deadline && !isDraining()) {
     // Start listening before checking, so that a change in between isn't missed.
     const signal = AbortSignal.timeout(Math.max(0, Math.ceil(Math.min(1000, deadline - Date.now()))));
     const changed = once(events, runId, { signal }).catch(() => {});
-    if (await isDone()) return;
+    if (!isUnchanged && (await isDone())) return;
+    isUnchanged = false;
     await changed;
   }
 }

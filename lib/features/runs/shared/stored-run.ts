@@ -1,8 +1,9 @@
 import { appliedRule } from "@/lib/features/approvals/policies/shared/policy-rule";
 import { loadDecisions, type StoredDecision } from "@/lib/features/approvals/shared/decision-view";
-import { manifestOf, withSkill } from "@/lib/features/registry/shared/versions";
+import { manifestOf, type StoredVersion, withSkill } from "@/lib/features/registry/shared/versions";
 import type { Prisma, Db } from "@/lib/platform/database/database";
 import { readNullable, readObject, readStored } from "@/lib/platform/json/stored-json";
+import type { Person } from "@/lib/platform/kernel/actor";
 import { readMessage } from "@/lib/platform/messages/stored";
 
 import { type ChainDetails, loadChainDetails } from "../chains/step-views";
@@ -77,16 +78,33 @@ function parseRow({ approval, input, adjustments, fallback, result, error, pins,
   };
 }
 
-export async function unsafeFindRun(db: Db, id: string): Promise<DetailedRun | null> {
-  const row = await db.run.findUnique({ where: { id }, include: { ...relations, ...details } });
+export async function unsafeFindRun(
+  db: Db,
+  id: string,
+  status?: Prisma.RunWhereInput["status"],
+): Promise<DetailedRun | null> {
+  const row = await db.run.findUnique({ where: { id, status }, include: { ...relations, ...details } });
   return row && withDetails(db, row);
 }
 
-/** For a run that has just been queued. It has no approval and has done nothing, so those tables are not read. */
-export async function unsafeGetNewRun(db: Db, id: string): Promise<DetailedRun> {
-  const { approval: _, ...others } = relations;
-  const row = await db.run.findUniqueOrThrow({ where: { id }, include: { ...others, files: details.files } });
-  return withDetails(db, { ...row, approval: null, effects: [], refusedCalls: [], resumedAs: null });
+/** For a run with no files that has just been queued. It has no approval and has done nothing, so it is not read again. */
+export function describeNewRun(
+  db: Db,
+  row: Prisma.RunGetPayload<object>,
+  version: StoredVersion,
+  { name, email, token }: Person,
+): Promise<DetailedRun> {
+  return withDetails(db, {
+    ...row,
+    version,
+    requester: { name, email },
+    token: token && { ...token, revokedAt: null, expiresAt: null },
+    approval: null,
+    effects: [],
+    refusedCalls: [],
+    files: [],
+    resumedAs: null,
+  });
 }
 
 async function withDetails(

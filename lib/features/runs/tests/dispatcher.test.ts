@@ -5,8 +5,8 @@ import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { runsInQueue, sql, withDatabase } from "@/lib/testing/database";
 import { addPerson } from "@/lib/testing/people";
-import { announceThisMachine, approve, nodeSkill, preview, pythonSkill } from "@/lib/testing/runs";
-import { addLiveSkill } from "@/lib/testing/skills";
+import { announceThisMachine, nodeSkill, preview, pythonSkill } from "@/lib/testing/runs";
+import { addLiveSkill, approve } from "@/lib/testing/skills";
 
 import { cancelRun } from "../cancel-run";
 import { Dispatcher } from "../execution/dispatcher";

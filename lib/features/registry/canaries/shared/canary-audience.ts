@@ -34,11 +34,10 @@ export async function withCanariesFor(
 /** The canary version if this run is drawn for it, otherwise null. `fitsLive` checks the run's input against the live version. */
 export async function drawCanary(
   db: Db,
-  skillId: string,
+  canary: { versionId: string; percent: number } | null,
   personId: string,
   fitsLive: () => Promise<boolean>,
 ): Promise<StoredVersion | null> {
-  const canary = await db.canary.findUnique({ where: { skillId } });
   if (!canary) return null;
   // People in the audience see the canary's schema, so they may send an input that only the canary accepts.
   const isDrawn =

@@ -4,9 +4,8 @@ import type { SandboxRun } from "@/lib/engine/sandbox/run-in-sandbox";
 import { checkApproval } from "@/lib/features/approvals/shared/approval-digest";
 import { recheckApproval } from "@/lib/features/approvals/shared/recheck-approval";
 import { loadCredentials } from "@/lib/features/connections/shared/load-credentials";
-import { loadVersionFiles } from "@/lib/features/registry/shared/stored-files";
 import { manifestOf } from "@/lib/features/registry/shared/versions";
-import { database, databaseNow, type Db } from "@/lib/platform/database/database";
+import { database, type Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import type { Content } from "@/lib/platform/files/content";
 import { Spool } from "@/lib/platform/files/spool";
@@ -14,7 +13,7 @@ import { newId } from "@/lib/platform/ids";
 import { msg } from "@/lib/platform/messages/message";
 
 import { endRun } from "../../lifecycle/end-run";
-import { moveRun } from "../../lifecycle/transitions";
+import { moveRun, NOW } from "../../lifecycle/transitions";
 import { checkMayProceed } from "../../shared/proceed-rule";
 import { dryRunModeOf } from "../../shared/start-rule";
 import { type DetailedRun, unsafeGetDetailedRun } from "../../shared/stored-run";
@@ -22,7 +21,8 @@ import { openCopy } from "../../workspaces/shared/chain-copies";
 import { workspaceMismatch } from "../../workspaces/shared/run-workspace";
 import { takeTurn } from "../../workspaces/shared/turns";
 import { holdIfAtLimit } from "../concurrency";
-import { type Lease, LEASE_MS } from "../lease";
+import { type Lease, LEASE_END } from "../lease";
+import { loadCode } from "./load-code";
 import { leaveIfUnable } from "./queue";
 
 export interface Claim {
@@ -64,26 +64,25 @@ export async function claimLockedRun(tx: Db, runId: string, lacks: string[] = []
   const obstacle = requester instanceof Refusal ? requester : null;
   if (!(requester instanceof Refusal) && !(await recheckApproval(tx, run, requester))) return null;
 
-  const files = await loadVersionFiles(tx, run.versionId);
+  const files = await loadCode(tx, run);
   const error = checkStillAllowed(run, obstacle) ?? (await checkApproval(tx, run, files));
   if (error) {
     await endRun(tx, run, { status: "failed", error });
     return null;
   }
 
-  const now = await databaseNow(tx);
   if (run.kind === "chain") {
     if (run.workspaceId && !(await openCopy(tx, run)))
       await endRun(tx, run, { status: "failed", error: workspaceMismatch() });
-    else await moveRun(tx, run, "running", { startedAt: now, attempts: 1 });
+    else await moveRun(tx, run, "running", { startedAt: NOW, attempts: 1 });
     return null;
   }
   const lease = { runId, id: newId("lease") };
   await moveRun(tx, run, "running", {
     leaseId: lease.id,
-    leaseUntil: new Date(now.getTime() + LEASE_MS),
+    leaseUntil: LEASE_END,
     // A preview does not count as an attempt.
-    ...(run.kind === "skill" && { startedAt: now, attempts: { increment: 1 } }),
+    ...(run.kind === "skill" && { startedAt: NOW, attempts: run.attempts + 1 }),
   });
   const isWithheld = (run.dryRun || run.kind === "preview") && dryRunModeOf(run.version) === "withheld";
   return {

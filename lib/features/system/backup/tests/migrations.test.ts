@@ -49,6 +49,22 @@ test("the migration marks 0.1.0's invited accounts as unverified, and leaves rol
   ]);
 });
 
+test("runs that were queued in 0.1.0 stay in the queue, where their requesters take turns", async () => {
+  const url = await createDatabase("template0");
+  await withClient(url, (client) => applyPendingMigrations(client, migrations.slice(0, 1)));
+  await query(
+    url,
+    `SET session_replication_role = replica;
+     INSERT INTO runs (id, origin_id, skill_id, version_id, requester_id, client, status, input, input_digest)
+     SELECT id, id, 'a/b', 'v', left(id, 1), 'api', status::"RunStatus", '{}', '' FROM (VALUES
+       ('a1', 'queued'), ('a2', 'queued'), ('a3', 'queued'), ('b1', 'running'), ('b2', 'queued')
+     ) AS old (id, status)`,
+  );
+  await migrate(url);
+  const queue = await query(url, "SELECT id FROM runs WHERE turn IS NOT NULL ORDER BY turn, lane, number");
+  expect(queue.map(({ id }) => id)).toEqual(["a1", "a2", "b2", "a3"]);
+});
+
 test.each(fs.readdirSync(SAMPLES))(
   "the sample backup %s comes through every later migration",
   async (name) => {
