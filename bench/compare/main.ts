@@ -8,6 +8,7 @@ import { compareFiles } from "./files";
 import { compareMemory, compareRestarts } from "./restart";
 import { compareRuns } from "./runs";
 import { compareStalls } from "./stalls";
+import { compareWaiting } from "./waiting";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -30,6 +31,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   runs: compareRuns,
   files: () => compareFiles(only),
   stalls: () => compareStalls(only),
+  waiting: compareWaiting,
   restart: () => compareRestarts(samples, skills(10_000)),
   memory: () => compareMemory(samples, skills(1000)),
 };
