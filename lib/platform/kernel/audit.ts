@@ -29,7 +29,10 @@ export async function recordAudit(
 ): Promise<void> {
   const token = actor.kind === "person" && actor.token ? `${actor.token.name} (${actor.token.id})` : null;
   const data = rows.map(({ by, ...facts }) => ({ actor: by ?? nameOf(actor), token, action, ...facts }));
-  if (data.length !== 1) return void (await tx.auditEvent.createMany({ data }));
+  if (data.length !== 1) {
+    await tx.auditEvent.createMany({ data });
+    return;
+  }
   // Every change writes one row, and plain SQL takes half of Prisma's time.
   const { actor: name, target, namespace, skill, refusal, before, after } = data[0]!;
   await tx.$executeRaw`

@@ -43,7 +43,10 @@ const RETRYABLE_CODES: FailureCode[] = [
 
 export interface Execution
   extends
-    Pick<SandboxRun, "files" | "input" | "secrets" | "log" | "signal" | "moment" | "workspace" | "spool" | "onUsage">,
+    Pick<
+      SandboxRun,
+      "files" | "input" | "secrets" | "log" | "signal" | "moment" | "workspace" | "spool" | "onUsage"
+    >,
     Pick<PackageSetup, "listedIn" | "resolutions" | "approvedPackages" | "approvedByChain" | "onPackages"> {
   manifest: Manifest;
   risk: Risk;

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { database, isDatabaseUp, type Db, Prisma } from "@/lib/platform/database/database";
 import { logFault } from "@/lib/platform/log";
 
-const LEASE_MS = 20_000;
+export const LEASE_MS = 20_000;
 const RETRY_MS = 250;
 /** Leases are checked often, so that a cancelled run stops soon. A renewal is a write, and so is rarer. */
 const [CHECK_MS, RENEW_AFTER_MS] = [500, 2000];
