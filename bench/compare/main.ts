@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import { samplesFromManual, samplesIn } from "../real-sized";
 import { compareFeatures } from "./features";
 import { compareFiles } from "./files";
+import { compareLogs } from "./log";
 import { compareMemory, compareRestarts } from "./restart";
 import { compareRuns } from "./runs";
 import { compareStalls } from "./stalls";
@@ -32,6 +33,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   files: () => compareFiles(only),
   stalls: () => compareStalls(only),
   waiting: compareWaiting,
+  log: compareLogs,
   restart: () => compareRestarts(samples, skills(10_000)),
   memory: () => compareMemory(samples, skills(1000)),
 };

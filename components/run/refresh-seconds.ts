@@ -5,7 +5,7 @@ import type { RunView } from "@/lib/features/runs/shared/run-view";
 const CHARACTERS_PER_SECOND = 30_000;
 const FIELD_OVERHEAD = 50;
 
-/** How often a run's page refreshes. Each refresh sends every effect again, so a large run refreshes less often. */
+/** The least time between two updates of a run's page. A refresh sends every effect again, so a large run waits longer. */
 export function refreshSecondsOf({ status, effects, approval }: RunView): number {
   const fields = [...effects, ...(approval?.preview.effects ?? [])].flatMap((effect) => effect.fields ?? []);
   const seconds = Math.floor(

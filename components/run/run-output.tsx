@@ -3,19 +3,23 @@ import { EffectList } from "@/components/effect/effect-list";
 import { Badge } from "@/components/ui/badge";
 import { revealHidden } from "@/components/ui/format";
 import { Section } from "@/components/ui/layout";
-import { ScrollBox } from "@/components/ui/scroll-box";
+import { isFinal } from "@/lib/features/runs/lifecycle/status";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
+import { viewDigestOf } from "@/lib/features/runs/shared/view-digest";
 
 import { FileList } from "./file-list";
+import { LiveRun } from "./live-run";
 import { Payload } from "./payload";
+import { refreshSecondsOf } from "./refresh-seconds";
 import { RunEffects } from "./run-effects";
 
 const MAX_SENTENCE_LENGTH = 300;
 
-/** A run's result, artifacts, effects, refused calls and log. Empty sections are left out. */
+/** A run's result, artifacts, effects, refused calls and log. Empty sections are left out. It keeps its page up to date. */
 export function RunOutput({ run }: { run: RunView }) {
   const t = useT();
   const { id, result, refusedCalls, artifacts, log } = run;
+  const mayChange = !isFinal(run.status) || run.steps.some(({ late, finishedAt }) => late && !finishedAt);
   const content = result?.content;
   const hasData = result !== null && (!content || !["null", "{}"].includes(JSON.stringify(result.data)));
   return (
@@ -48,14 +52,11 @@ export function RunOutput({ run }: { run: RunView }) {
           />
         </Section>
       )}
-      {log && (
-        <Section title={t("Log")}>
-          {/* Reversed, so that the box opens at the newest line and stays there as the log grows. */}
-          <ScrollBox className="flex max-h-96 flex-col-reverse wrap-anywhere whitespace-pre-wrap">
-            <span>{log}</span>
-          </ScrollBox>
-        </Section>
-      )}
+      <LiveRun
+        id={id}
+        log={log}
+        live={mayChange ? { digest: viewDigestOf(run), seconds: refreshSecondsOf(run) } : null}
+      />
     </>
   );
 }

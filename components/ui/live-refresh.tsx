@@ -1,28 +1,34 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect, useTransition } from "react";
+import { type ReactNode, useCallback, useEffect, useTransition } from "react";
 
-/** Refreshes the page at an interval while the tab is visible. Typed values are kept. */
-export function LiveRefresh({ seconds }: { seconds: number }) {
+/** `refresh` redraws the page if its tab is visible. Typed values are kept. */
+export function useRefresh() {
   const router = useRouter();
   const [isRefreshing, startRefresh] = useTransition();
+  const refresh = useCallback(async () => {
+    // Check the server first: Next.js reloads after a failed refresh, which would lose the page during a restart.
+    const isUp =
+      !document.hidden &&
+      !document.querySelector("[data-no-refresh]") &&
+      (await fetch("/api/health").then(
+        (response) => response.ok,
+        () => false,
+      ));
+    if (isUp) startRefresh(() => router.refresh());
+  }, [router]);
+  return { refresh, isRefreshing };
+}
+
+/** Refreshes the page at an interval. */
+export function LiveRefresh({ seconds }: { seconds: number }) {
+  const { refresh, isRefreshing } = useRefresh();
   useEffect(() => {
     if (isRefreshing) return undefined;
-    const refresh = async () => {
-      // Check the server first: Next.js reloads after a failed refresh, which would lose the page during a restart.
-      const isUp =
-        !document.hidden &&
-        !document.querySelector("[data-no-refresh]") &&
-        (await fetch("/api/health").then(
-          (response) => response.ok,
-          () => false,
-        ));
-      if (isUp) startRefresh(() => router.refresh());
-    };
     const timer = setInterval(() => void refresh(), seconds * 1000);
     return () => clearInterval(timer);
-  }, [router, seconds, isRefreshing]);
+  }, [refresh, seconds, isRefreshing]);
   return null;
 }
 

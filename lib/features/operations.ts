@@ -238,6 +238,7 @@ export { suggestWording } from "./routing/wording/suggest-wording";
 export { tryWording } from "./routing/wording/try-wording";
 
 export { cancelRun } from "./runs/cancel-run";
+export { followRun } from "./runs/follow-run";
 export { getRun } from "./runs/get-run";
 export { getRunFile } from "./runs/get-run-file";
 export { getRunOptions } from "./runs/get-run-options";

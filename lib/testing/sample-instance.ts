@@ -224,6 +224,7 @@ async function addHistory(agent: Person): Promise<void> {
       inPreview: false,
     },
   });
+  await database().logPart.create({ data: { runId: run.id, endsAt: 8, text: "Made up." } });
   await execute(updateTask, agent, { id: taskId, status: "completed", note: SAMPLE.text, state: input });
   await execute(recordInstall, agent, { skill: NOTES });
   const { hash, size } = await database().versionFile.findFirstOrThrow();

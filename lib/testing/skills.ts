@@ -3,6 +3,7 @@ import type { UploadResult } from "@/lib/features/registry/publishing/publish-ve
 import { publishAll, uploadResults } from "@/lib/features/registry/publishing/shared/publish-all";
 import { reviewVersion } from "@/lib/features/registry/reviews/review-version";
 import { executeRun } from "@/lib/features/runs/execution/execute-run";
+import { withLiveLog } from "@/lib/features/runs/shared/log-parts";
 import { type RunView, runView, toRunView } from "@/lib/features/runs/shared/run-view";
 import { unsafeGetDetailedRun } from "@/lib/features/runs/shared/stored-run";
 import { database, Prisma } from "@/lib/platform/database/database";
@@ -54,7 +55,7 @@ export function approve(approver: Person, run: RunView) {
 }
 
 export async function readRun(id: string): Promise<RunView> {
-  return runView.parse(toRunView(await unsafeGetDetailedRun(database(), id)));
+  return runView.parse(toRunView(await withLiveLog(database(), await unsafeGetDetailedRun(database(), id))));
 }
 
 /** Does what a worker does with a run's job, in the real sandbox, and returns the run as it then is. */

@@ -2,7 +2,6 @@ import { ChainGraph } from "@/components/chain/chain-graph";
 import { StepBadge } from "@/components/chain/run-steps";
 import type { T } from "@/components/language/console-translator";
 import { getT } from "@/components/language/get-t";
-import { refreshSecondsOf } from "@/components/run/refresh-seconds";
 import { RequestDetails } from "@/components/run/request-details";
 import { RunNotices } from "@/components/run/run-notices";
 import { RunOutput } from "@/components/run/run-output";
@@ -12,11 +11,9 @@ import { ButtonLink } from "@/components/ui/button";
 import { revealHidden } from "@/components/ui/format";
 import { Section } from "@/components/ui/layout";
 import { Link, TextLink } from "@/components/ui/link";
-import { LiveRefresh } from "@/components/ui/live-refresh";
 import { Time } from "@/components/ui/time";
 import { getRun } from "@/lib/features/runs/get-run";
 import { getRunOptions } from "@/lib/features/runs/get-run-options";
-import { isFinal } from "@/lib/features/runs/lifecycle/status";
 import { isAskingAgain } from "@/lib/features/runs/shared/paused-run";
 import type { RunView } from "@/lib/features/runs/shared/run-view";
 import { load } from "@/lib/surfaces/web/load";
@@ -94,7 +91,6 @@ export async function ChosenRequest({
           </Section>
         )}
       </RequestDetails>
-      {!isFinal(run.status) && <LiveRefresh seconds={refreshSecondsOf(run)} />}
     </div>
   );
 }

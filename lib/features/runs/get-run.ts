@@ -1,12 +1,11 @@
 import { z } from "zod";
 
-import { expireIfOverdue } from "@/lib/features/approvals/shared/expiry";
 import { flag, id } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
-import { unsafeListChildRunIds } from "./chains/step-views";
+import { readRun } from "./internal/read-run";
 import { waitForRun, waitSeconds, withWorkerNotice } from "./internal/wait-for-run";
-import { auditRunRead, findRun } from "./shared/run-access";
+import { withLiveLog } from "./shared/log-parts";
 import { runView, toRunView } from "./shared/run-view";
 
 export const getRun = defineQuery({
@@ -20,13 +19,9 @@ export const getRun = defineQuery({
     throughApproval: flag.default(false).describe("Keep waiting while the run needs approval"),
   }),
   output: runView,
-  async handle({ id, waitSeconds, throughApproval }, { db, authorize, person }) {
-    let run = await authorize(findRun(db, id, person));
-    await auditRunRead(db, person, run);
-    const isWaiting = [run, ...run.steps].some(({ status }) => status === "waiting_approval");
-    if (isWaiting && (await expireIfOverdue([id, ...(await unsafeListChildRunIds(db, id))])))
-      run = (await findRun(db, id, person))!;
-    run = (await waitForRun({ db, person }, run, waitSeconds, throughApproval)) ?? run;
-    return withWorkerNotice(db, toRunView(run));
+  async handle({ id, waitSeconds, throughApproval }, context) {
+    const run = await readRun(id, context);
+    const later = await waitForRun(context, run, waitSeconds, throughApproval);
+    return withWorkerNotice(context.db, toRunView(await withLiveLog(context.db, later ?? run)));
   },
 });

@@ -3,7 +3,6 @@ import { CHAIN_PERMISSIONS } from "@/components/chain/skill-steps";
 import { stepToShow } from "@/components/chain/step-status";
 import { FeedbackPrompt } from "@/components/feedback/feedback-prompt";
 import { getT } from "@/components/language/get-t";
-import { refreshSecondsOf } from "@/components/run/refresh-seconds";
 import { RequestDetails } from "@/components/run/request-details";
 import { RunNotices } from "@/components/run/run-notices";
 import { RunOutput } from "@/components/run/run-output";
@@ -14,7 +13,6 @@ import { CopyId } from "@/components/ui/copy";
 import { revealHidden } from "@/components/ui/format";
 import { DetailList, Page, Section, WithAside } from "@/components/ui/layout";
 import { Link, TextLink } from "@/components/ui/link";
-import { LiveRefresh } from "@/components/ui/live-refresh";
 import { getRun } from "@/lib/features/runs/get-run";
 import { getRunOptions } from "@/lib/features/runs/get-run-options";
 import { isFinal } from "@/lib/features/runs/lifecycle/status";
@@ -108,9 +106,6 @@ export default async function RunPage({ params, searchParams }: Props) {
         )}
         {!run.prunedAt && <RequestDetails run={run} options={options} />}
       </WithAside>
-      {(!isFinal(run.status) || run.steps.some(({ late, finishedAt }) => late && !finishedAt)) && (
-        <LiveRefresh seconds={refreshSecondsOf(run)} />
-      )}
     </Page>
   );
 }

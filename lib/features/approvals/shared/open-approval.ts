@@ -1,4 +1,5 @@
 import { moveRun } from "@/lib/features/runs/lifecycle/transitions";
+import { readLogParts } from "@/lib/features/runs/shared/log-parts";
 import type { Preview } from "@/lib/features/runs/shared/stored-fields";
 import { auditScopeOf, type StoredRun, unsafeGetDetailedRun } from "@/lib/features/runs/shared/stored-run";
 import { type Db, Prisma } from "@/lib/platform/database/database";
@@ -52,7 +53,9 @@ export async function openApproval(
 /** Stores a locked, running run's preview, and asks for approval, the first time or again. */
 export async function endPreview(tx: Db, run: StoredRun, preview: Preview): Promise<void> {
   // Starting again after a pause is not another attempt.
-  const changes = preview.round ? { attempts: Prisma.sql`attempts - 1` } : { log: "" };
+  const changes = preview.round
+    ? { attempts: Prisma.sql`attempts - 1`, log: await readLogParts(tx, run.id) }
+    : { log: "" };
   await moveRun(tx, run, "waiting_approval", { kind: run.pins ? "chain" : "skill", ...changes });
   await openApproval(tx, run, preview, "runs.preview");
 }

@@ -1,5 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
-
 import { CannotContinue } from "@/lib/engine/capabilities/approval/interruptions";
 import type { Broker } from "@/lib/engine/capabilities/broker";
 import { createMask } from "@/lib/engine/capabilities/credentials";
@@ -29,10 +27,9 @@ import { runFallbacks } from "./internal/fallback";
 import { makePreview } from "./internal/make-preview";
 import { resolveForApproval } from "./internal/resolve-for-approval";
 import { prepareApprovedRun } from "./internal/run-approved";
+import { keepSavingLog } from "./internal/save-log";
 import { storeRequest } from "./internal/store-request";
-import { keepLease, type Lease, LeaseLostError, retryAfterOutage, withLease } from "./lease";
-
-const SAVE_LOG_MS = 500;
+import { keepLease, LeaseLostError, retryAfterOutage, withLease } from "./lease";
 
 /** Takes a queued run through the sandbox to its end, or to where it asks for approval. On `shutdown` it hands the run back. */
 export async function executeRun(runId: string, shutdown: AbortSignal): Promise<void> {
@@ -133,21 +130,5 @@ async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise
       status: "failed",
       error: failure("internal", msg("worker_fault", "The worker could not run the skill.")),
     });
-  }
-}
-
-/** Saves the log so far, whenever it has grown. */
-async function keepSavingLog(lease: Lease, log: RunLog, stop: AbortController): Promise<void> {
-  let saved = "";
-  while (await sleep(SAVE_LOG_MS, true, { signal: stop.signal }).catch(() => false)) {
-    const text = log.partialText();
-    if (text === saved) continue;
-    try {
-      await withLease(lease, (tx) => tx.run.updateMany({ where: { id: lease.runId }, data: { log: text } }));
-      saved = text;
-    } catch (error) {
-      if (error instanceof LeaseLostError) stop.abort();
-      else logFault(error, { run: lease.runId });
-    }
   }
 }

@@ -8,6 +8,7 @@ import { number } from "@/lib/platform/kernel/inputs";
 import { msg, sentences } from "@/lib/platform/messages/message";
 
 import { isFinal, isInProgress, RUN_STATUSES, type RunStatus } from "../lifecycle/status";
+import { withLiveLog } from "../shared/log-parts";
 import { loadRequester } from "../shared/requester";
 import { mayRead, redactFor } from "../shared/run-access";
 import { watchRun } from "../shared/run-signals";
@@ -74,7 +75,7 @@ export async function waitAsRequested(
   const isPreviewComing = run.previewing && !(await lacksWorker(db, run));
   const timeoutSeconds = Math.max(seconds, isPreviewComing ? PREVIEW_WAIT_SECONDS : 0);
   const later = await waitForRun({ db, person }, run, timeoutSeconds);
-  return withWorkerNotice(db, later ? toRunView(later) : run);
+  return withWorkerNotice(db, await withLiveLog(db, later ? toRunView(later) : run));
 }
 
 /** Says so if a queued run has no worker to wait for. A requester who expects an approval request also gets a notice. */

@@ -12,6 +12,7 @@ import { writeMessage } from "@/lib/platform/messages/stored";
 
 import { notifyOfFailure } from "../internal/notify-of-failure";
 import { storeArtifacts } from "../internal/run-files";
+import { readLogParts } from "../shared/log-parts";
 import { type FallbackUsed, type RunResult, toErrorColumns } from "../shared/stored-fields";
 import { auditScopeOf, type StoredRun } from "../shared/stored-run";
 import { closeCopy } from "../workspaces/shared/chain-copies";
@@ -51,10 +52,11 @@ export async function endRun(
     fallback,
     cancellation,
     artifacts = [],
-    log,
     usedCapabilities,
     notices,
   } = ending;
+  // A run that its worker doesn't end keeps what that worker had saved.
+  const log = ending.log ?? ((run.status === "running" && (await readLogParts(tx, run.id))) || undefined);
   const unsaved = run.kind === "chain" && run.workspaceId && (await closeCopy(tx, run));
   await storeArtifacts(tx, run.id, artifacts);
   await moveRun(tx, run, status, {

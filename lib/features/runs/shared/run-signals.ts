@@ -9,7 +9,7 @@ import { logLostConnection } from "@/lib/platform/log";
 import { readDatabaseAddress } from "@/lib/platform/postgres/database-address";
 import { PostgresClient } from "@/lib/platform/postgres/postgres-client";
 
-/** A trigger on `runs` sends the id of each run that ends or needs approval on this channel. */
+/** Triggers send the id of each run that ends, needs approval or adds to its log on this channel. */
 const CHANNEL = "run_changed";
 
 interface Listener {

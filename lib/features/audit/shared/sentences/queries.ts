@@ -63,7 +63,7 @@ const QUERIES: [label: Message, names: string[]][] = [
   [phrase("View retention settings"), ["retention.preview", "retention.get"]],
   [phrase("View restore checklist"), ["instance.getRestore"]],
   [phrase("View setup checklist"), ["checklist.get"]],
-  [phrase("View runs"), ["runs.list", "runs.get", "runs.getStartOptions", "runs.getOptions"]],
+  [phrase("View runs"), ["runs.list", "runs.get", "runs.follow", "runs.getStartOptions", "runs.getOptions"]],
   [phrase("Download run file"), ["runs.getFile"]],
   [
     phrase("View tries"),
