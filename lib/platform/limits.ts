@@ -49,6 +49,8 @@ export const LIMITS = {
   runMemoryMb: 4096,
   runProcesses: 32,
   runThreads: 256,
+  /** For each process. A socket is one, and a thread in Node needs four. */
+  runOpenFiles: 2048,
   runCores: 8,
   runCapabilityCalls: 1000,
   runLargeCalls: 8,

@@ -306,13 +306,19 @@ describe("limits", () => {
     expect(outcomes.map(({ failure }) => failure?.code)).toEqual(["disk_limit", "disk_limit", undefined]);
   });
 
-  test("too many threads end the run", async () => {
-    const code = python(
-      "threading.stack_size(65536)",
-      "for _ in range(300): threading.Thread(target=time.sleep, args=[60]).start()",
-      "time.sleep(60)",
-    );
-    expect((await jailed("a.py", code)).failure.code).toBe("process_limit");
+  test("as many threads as the limit can each have a file open, and too many end the run", async () => {
+    const start = (count: number, ending: string) =>
+      python(
+        "def hold():",
+        "    with open(__file__), open(__file__): ready.wait()",
+        `ready = threading.Barrier(${count} + 1)`,
+        `for _ in range(${count}): threading.Thread(target=hold).start()`,
+        ending,
+      );
+    const executor = { memoryMb: 64 };
+    const reached = start(255, "count = threading.active_count(); ready.wait(); return count");
+    expect((await jailed("a.py", reached, { executor })).value).toBe(256);
+    expect((await jailed("a.py", start(300, "time.sleep(60)"))).failure.code).toBe("process_limit");
   });
 
   test("a child that is left behind ends with the run, which says so", async () => {

@@ -6,6 +6,7 @@ import { LIMITS } from "@/lib/platform/limits";
 
 import { chooseCpus } from "./cpus";
 import type { JailPolicy } from "./policy";
+import { planLimits } from "./resource-limits";
 import { buildFilter, type FilterOptions } from "./seccomp";
 import { type Architecture, JAIL_SYSCALLS, numbersOf } from "./syscalls";
 
@@ -31,7 +32,6 @@ const READ = ACCESS.readFile | ACCESS.readDir | ACCESS.execute;
 const WRITE = Object.values(ACCESS).reduce((all, right) => all | right) & ~ACCESS.execute;
 const FILE_RIGHTS = ACCESS.execute | ACCESS.writeFile | ACCESS.readFile | ACCESS.truncate;
 const SCOPE_SOCKETS_AND_SIGNALS = 0b11;
-const RLIMIT = { cpu: 0, fileSize: 1, data: 2, core: 4, openFiles: 7 };
 
 const filterFor = memoize((options: FilterOptions) => buildFilter(options).toString("base64"), {
   getCacheKey: (options) => JSON.stringify(options),
@@ -53,14 +53,7 @@ export function planJail(policy: JailPolicy, landlockAbi: number): JailPlan {
     syscalls: Object.fromEntries(numbersOf(JAIL_SYSCALLS, architecture)) as JailPlan["syscalls"],
     ruleset: [knownRights, 0, signalsAreScoped ? SCOPE_SOCKETS_AND_SIGNALS : 0],
     rules: [...grant(policy.readable, READ), ...grant(policy.writable, WRITE)],
-    limits: [
-      [RLIMIT.cpu, policy.cpuSeconds],
-      [RLIMIT.fileSize, policy.fileBytes],
-      [RLIMIT.core, 0],
-      // A skill may start all of its calls at once.
-      [RLIMIT.openFiles, gateway ? 1024 : 256],
-      [RLIMIT.data, policy.dataBytes],
-    ],
+    limits: planLimits(policy),
     // Lower priority, so that the watchdog still gets CPU time if a skill starts processes as fast as it can.
     niceness: maySpawn ? 10 : 0,
     cpus: maySpawn ? chooseCpus(LIMITS.runCores) : null,
