@@ -10,6 +10,8 @@ import { createYielder } from "@/lib/platform/yielder";
 import type { RunFile, WorkFile } from "./artifacts";
 import { isFolderEntry } from "./workspace/lay-over";
 
+const SLOW_TO_DELETE_BYTES = 1_000_000;
+
 export async function writeFiles(
   folder: string,
   files: ((RunFile | WorkFile) & { executable?: boolean })[],
@@ -34,15 +36,17 @@ export async function writeFiles(
   }
 }
 
-/** `fs.rm` makes several calls for each entry, where one does. Links are not followed. */
-export async function removeFolder(folder: string): Promise<void> {
-  const entries = await fs.promises.readdir(folder, { withFileTypes: true });
-  await Promise.all(
-    entries.map((entry) =>
-      (entry.isDirectory() ? removeFolder : fs.promises.unlink)(path.join(folder, entry.name)),
-    ),
-  );
-  await fs.promises.rmdir(folder);
+/** Links are not followed. */
+export async function removeFolder(folder: string, pause = createYielder()): Promise<void> {
+  for (const name of fs.readdirSync(folder)) {
+    await pause();
+    const location = path.join(folder, name);
+    const stats = fs.lstatSync(location);
+    if (stats.isDirectory()) await removeFolder(location, pause);
+    else if (stats.size > SLOW_TO_DELETE_BYTES) await fs.promises.unlink(location);
+    else fs.unlinkSync(location);
+  }
+  fs.rmdirSync(folder);
 }
 
 /** The contents, by path, of those files that a finished run left as they were. */
