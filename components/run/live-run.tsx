@@ -38,7 +38,9 @@ export function LiveRun({ id, log, live }: Props) {
       for (let text = log; ;) {
         await new Promise((resolve) => setTimeout(resolve, nextAt.current - Date.now()));
         if (stop.signal.aborted) return;
-        const answer: Answer = document.hidden ? null : await askForChanges(id, digest, text.length, stop.signal);
+        const answer: Answer = document.hidden
+          ? null
+          : await askForChanges(id, digest, text.length, stop.signal);
         if (stop.signal.aborted) return;
         nextAt.current = Date.now() + 1000 * (answer ? seconds : Math.max(seconds, RETRY_SECONDS));
         if (answer === "refused" || (answer && answer.digest !== digest)) await refresh();
@@ -61,7 +63,12 @@ export function LiveRun({ id, log, live }: Props) {
 }
 
 /** Null if no answer came. A browser opens only six connections to a server, so only the window in use keeps one waiting. */
-async function askForChanges(id: string, digest: string, logFrom: number, stop: AbortSignal): Promise<Answer> {
+async function askForChanges(
+  id: string,
+  digest: string,
+  logFrom: number,
+  stop: AbortSignal,
+): Promise<Answer> {
   const request = new AbortController();
   const { signal } = request;
   const abort = () => request.abort();

@@ -133,7 +133,7 @@ test("a run's ending waits for Postgres to come back", async () => {
   await expect.poll(() => connect.mock.calls.length).toBeGreaterThan(2);
   await restore();
   await ended;
-  expect((await readRun(id)).log).toBe("The end");
+  expect(await sql("SELECT log FROM runs")).toEqual([{ log: "The end" }]);
 });
 
 test("an effect waits for Postgres to come back, and is then sent and recorded once", async () => {
