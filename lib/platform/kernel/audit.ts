@@ -1,4 +1,4 @@
-import type { Db } from "@/lib/platform/database/database";
+import { type Db, Prisma } from "@/lib/platform/database/database";
 import type { ErrorCode } from "@/lib/platform/errors/errors";
 import type { JsonObject } from "@/lib/platform/json/json";
 
@@ -27,18 +27,23 @@ export async function recordAudit(
   action: string,
   ...rows: AuditFacts[]
 ): Promise<void> {
+  // Nearly every change writes one row, and plain SQL takes half of Prisma's time.
+  if (rows.length === 1) await tx.$executeRaw(auditInsert(actor, action, rows[0]!));
+  else await tx.auditEvent.createMany({ data: rows.map((facts) => toRow(actor, action, facts)) });
+}
+
+function toRow(actor: Actor, action: string, { by, ...facts }: AuditFacts) {
   const token = actor.kind === "person" && actor.token ? `${actor.token.name} (${actor.token.id})` : null;
-  const data = rows.map(({ by, ...facts }) => ({ actor: by ?? nameOf(actor), token, action, ...facts }));
-  if (data.length !== 1) {
-    await tx.auditEvent.createMany({ data });
-    return;
-  }
-  // Every change writes one row, and plain SQL takes half of Prisma's time.
-  const { actor: name, target, namespace, skill, refusal, before, after } = data[0]!;
-  await tx.$executeRaw`
+  return { actor: by ?? nameOf(actor), token, action, ...facts };
+}
+
+/** It ends in a SELECT, so that a change can add a FROM and record itself in its own statement. */
+export function auditInsert(by: Actor, action: string, facts: AuditFacts): Prisma.Sql {
+  const { actor, token, target, namespace, skill, refusal, before, after } = toRow(by, action, facts);
+  return Prisma.sql`
     INSERT INTO audit_events (actor, token, action, target, namespace, skill, refusal, before, after)
-    VALUES (${name}, ${token}, ${action}, ${target}, ${namespace}, ${skill}, ${refusal},
-      ${before && JSON.stringify(before)}, ${after && JSON.stringify(after)})`;
+    SELECT ${actor}, ${token}, ${action}, ${target}, ${namespace}, ${skill}, ${refusal},
+      ${before && JSON.stringify(before)}::jsonb, ${after && JSON.stringify(after)}::jsonb`;
 }
 
 const READ_WINDOW_MS = 3_600_000;

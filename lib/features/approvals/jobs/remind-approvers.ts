@@ -10,6 +10,7 @@ import { approvalLink, approversOf } from "../shared/approval-rule";
 export const remindApprovers = defineJob({
   name: "approvals.remind",
   summary: phrase("Remind approvers and the requester when an approval request is about to expire."),
+  everySeconds: 10,
   due: (db) => db.$queryRaw<JobItem[]>`
     SELECT r.id FROM runs r JOIN approvals a ON a.run_id = r.id
     WHERE r.status = 'waiting_approval' AND a.remind_at <= now() AND a.expires_at > now()`,

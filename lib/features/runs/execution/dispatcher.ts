@@ -10,7 +10,7 @@ import { claimLockedRun } from "./internal/claim-run";
 import { lockNextRun, type NextRun, QueueListener } from "./internal/queue";
 
 /** For a signal that was lost, or a run that was locked when its signal came. */
-const POLL_SECONDS = 1;
+const POLL_SECONDS = 2;
 const SAMPLE_MS = 100;
 /** A run whose claim fails is left alone for this long, so that it can't block the queue. */
 const RETRY_MS = 5000;

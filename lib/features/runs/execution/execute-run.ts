@@ -14,7 +14,7 @@ import { msg } from "@/lib/platform/messages/message";
 import { advanceChains, notifyParentChain } from "../chains/advance-chain";
 import { loadContents, storeAttachments } from "../internal/run-files";
 import { createStateStore } from "../internal/run-state";
-import { endRun, type RunEnding } from "../lifecycle/end-run";
+import { endRun, isPlainEnding, plainEndingSql, type RunEnding } from "../lifecycle/end-run";
 import { withSnippetAdvice } from "../snippets/shared/snippet-execution";
 import { loadWorkspace, saveChanges, workspaceMismatch } from "../workspaces/shared/run-workspace";
 import { startNextInWorkspace } from "../workspaces/shared/turns";
@@ -29,7 +29,7 @@ import { resolveForApproval } from "./internal/resolve-for-approval";
 import { prepareApprovedRun } from "./internal/run-approved";
 import { keepSavingLog } from "./internal/save-log";
 import { storeRequest } from "./internal/store-request";
-import { keepLease, LeaseLostError, retryAfterOutage, withLease } from "./lease";
+import { keepLease, LeaseLostError, retryAfterOutage, withLease, writeWithLease } from "./lease";
 
 /** Takes a queued run through the sandbox to its end, or to where it asks for approval. On `shutdown` it hands the run back. */
 export async function executeRun(runId: string, shutdown: AbortSignal): Promise<void> {
@@ -49,7 +49,8 @@ export async function executeClaim(runId: string, claim: Claim | null, shutdown:
   try {
     const { namespace, skillId, versionId, requesterId: personId, client } = run;
     const scope = { purpose: "run", namespace, skillId, versionId, personId, client, runId } as const;
-    await withLease(lease, await withModelUsage(scope, () => runToEnd(claim, log, stop.signal)));
+    const store = await withModelUsage(scope, () => runToEnd(claim, log, stop.signal));
+    await store();
   } catch (error) {
     // The run was cancelled or recovered, and is no longer this worker's to end.
     if (!(error instanceof LeaseLostError)) throw error;
@@ -65,23 +66,32 @@ export async function executeClaim(runId: string, claim: Claim | null, shutdown:
 }
 
 /** Runs the skill, and returns the write that stores the outcome. */
-async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise<(tx: Db) => Promise<void>> {
+async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise<() => Promise<void>> {
   const { run, lease } = claim;
   let broker: Broker | undefined;
-  const end = (ending: RunEnding, changes?: WorkspaceChanges) => async (tx: Db) => {
-    const { error, notice } =
-      changes && ending.status === "succeeded" ? await saveChanges(tx, run, changes) : {};
-    if (notice) log.notice(notice);
-    await storeAttachments(tx, run.id, broker?.attachments ?? []);
-    const usedCapabilities = [...(broker?.used ?? [])];
-    await endRun(tx, run, {
-      ...ending,
-      ...(error && { status: "failed", result: null, error }),
-      log: log.toString(),
-      notices: log.notices,
-      usedCapabilities,
+  const inLease = (write: (tx: Db) => Promise<void>) => () => withLease(lease, write);
+  const withRecord = (ending: RunEnding): RunEnding => ({
+    ...ending,
+    log: log.toString(),
+    notices: log.notices,
+    usedCapabilities: [...(broker?.used ?? [])],
+  });
+  function end(ending: RunEnding, changes?: WorkspaceChanges) {
+    const attachments = broker?.attachments ?? [];
+    if (isPlainEnding(run, ending) && attachments.length === 0)
+      return () => writeWithLease(lease, (onlyIf) => plainEndingSql(run, withRecord(ending), onlyIf));
+    return inLease(async (tx) => {
+      const { error, notice } =
+        changes && ending.status === "succeeded" ? await saveChanges(tx, run, changes) : {};
+      if (notice) log.notice(notice);
+      await storeAttachments(tx, run.id, attachments);
+      await endRun(
+        tx,
+        run,
+        withRecord({ ...ending, ...(error && { status: "failed", result: null, error }) }),
+      );
     });
-  };
+  }
 
   try {
     const inputFiles = run.files.filter(({ kind }) => kind === "input");
@@ -96,18 +106,18 @@ async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise
       if (untried) {
         const bound = await resolveForApproval(claim, { log, signal });
         if ("code" in bound) return end({ status: "failed", error: bound });
-        return (tx) => endPreview(tx, run, { ...untried, ...bound });
+        return inLease((tx) => endPreview(tx, run, { ...untried, ...bound }));
       }
       const { modelAnswers, installFailure, ...made } = await makePreview(claim, [], signal, log);
       if (installFailure) return end({ status: "failed", error: installFailure });
-      return (tx) => storeRequest(tx, run, { ...made, journal: modelAnswers });
+      return inLease((tx) => storeRequest(tx, run, { ...made, journal: modelAnswers }));
     }
     const approved = run.approval && (await prepareApprovedRun(claim, log, signal));
     const execution =
       approved?.execution ?? createExecution(claim, { state: createStateStore(run, lease), log, signal });
     ({ broker } = execution);
     const ended = await (approved ? approved.finish() : runAttempts(execution));
-    if ("preview" in ended) return (tx) => storeRequest(tx, run, ended);
+    if ("preview" in ended) return inLease((tx) => storeRequest(tx, run, ended));
 
     const { fallbackCause, workspaceChanges, ...outcome } = ended;
     if (run.isSnippet) outcome.error &&= withSnippetAdvice(outcome.error);
@@ -124,7 +134,7 @@ async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise
     if (error instanceof CannotContinue)
       return end({ status: "failed", error: failure("cannot_continue", error.reason) });
     const wasInterrupted = signal.aborted || error instanceof LeaseLostError || !(await isDatabaseUp());
-    if (wasInterrupted) return (tx) => abandonRun(tx, run.id);
+    if (wasInterrupted) return inLease((tx) => abandonRun(tx, run.id));
     logFault(error, { run: run.id });
     return end({
       status: "failed",

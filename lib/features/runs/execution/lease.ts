@@ -18,6 +18,14 @@ export interface Lease {
 
 export class LeaseLostError extends Error {}
 
+const holds = (lease: Lease) => Prisma.sql`lease_id = ${lease.id} AND lease_until > clock_timestamp()`;
+
+/** `withLease` for a single statement, which needs no transaction. `write` gets the condition to put on its run's row. */
+export async function writeWithLease(lease: Lease, write: (onlyIf: Prisma.Sql) => Prisma.Sql): Promise<void> {
+  const count = await retryAfterOutage(() => database().$executeRaw(write(holds(lease))));
+  if (count === 0) throw new LeaseLostError();
+}
+
 /**
  * Runs `work` in a transaction with the run locked, and renews the lease. Throws if the lease has ended. `work` must be
  * safe to repeat: if Postgres goes down during a commit, there is no telling whether that commit took place.
@@ -26,8 +34,7 @@ export function withLease<Result>(lease: Lease, work: (tx: Db) => Promise<Result
   return retryAfterOutage(() =>
     database().$transaction(async (tx) => {
       const renewed = await tx.$executeRaw`
-        UPDATE runs SET lease_until = ${LEASE_END}
-        WHERE id = ${lease.runId} AND lease_id = ${lease.id} AND lease_until > clock_timestamp()`;
+        UPDATE runs SET lease_until = ${LEASE_END} WHERE id = ${lease.runId} AND ${holds(lease)}`;
       if (renewed === 0) throw new LeaseLostError();
       return work(tx);
     }),

@@ -52,6 +52,7 @@ export async function lockRun(tx: Db, id: string): Promise<void> {
 }
 
 type Row = Prisma.RunGetPayload<object>;
+type Moved = { id: string; kind: RunKind };
 
 /** New values for a run's columns, or SQL for them. */
 type Changes = { [Field in keyof Row]?: Row[Field] | Prisma.Sql };
@@ -59,12 +60,13 @@ type Changes = { [Field in keyof Row]?: Row[Field] | Prisma.Sql };
 export const NOW = Prisma.sql`clock_timestamp()`;
 
 /** Changes a locked run's status, which also ends its lease. Use `endRun` for a final status. */
-export async function moveRun(
-  tx: Db,
-  { id, kind }: { id: string; kind: RunKind },
-  status: RunStatus,
-  changes: Changes = {},
-): Promise<void> {
+export async function moveRun(tx: Db, run: Moved, status: RunStatus, changes: Changes = {}): Promise<void> {
+  if ((await tx.$executeRaw(moveSql(run, status, changes))) === 0)
+    throw new Error(`The ${run.kind} run ${run.id} can't become ${status} from its present status`);
+}
+
+/** The UPDATE, which changes nothing if the run can't take that status. It ends in its WHERE. */
+export function moveSql({ id, kind }: Moved, status: RunStatus, changes: Changes): Prisma.Sql {
   const allowedFrom = RUN_STATUSES.filter((from) => TRANSITIONS[kind][from]?.includes(status));
   const data: Changes = {
     leaseId: null,
@@ -79,7 +81,6 @@ export async function moveRun(
   const assignments = Object.entries(data)
     .filter(([, value]) => value !== undefined)
     .map(([field, value]) => Prisma.sql`${Prisma.raw(snakeCase(field))} = ${value}`);
-  const count = await tx.$executeRaw`
+  return Prisma.sql`
     UPDATE runs SET ${Prisma.join(assignments)} WHERE id = ${id} AND kind = ${kind} AND status::text = ANY(${allowedFrom})`;
-  if (count === 0) throw new Error(`The ${kind} run ${id} can't become ${status} from its present status`);
 }

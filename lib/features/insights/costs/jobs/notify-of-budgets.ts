@@ -13,6 +13,7 @@ const noticeOf = ({ resetsOn, status }: BudgetStatus) => `${resetsOn} ${status}`
 export const notifyOfBudgets = defineJob({
   name: "budgets.notify",
   summary: phrase("Notify a namespace's admins and publishers when its token budget runs low."),
+  everySeconds: 10,
   due: async (db) => (await findUnannounced(db)).map(({ namespace }) => ({ id: namespace })),
   async handle({ id: namespace }, { tx }) {
     await takeLock(tx, `token budget ${namespace}`);

@@ -17,6 +17,7 @@ const isDueOrUnplanned = ({ every, nextAt }: ReportSchedule) =>
 export const queueScheduledReport = defineJob({
   name: "reports.schedule",
   summary: phrase("Request a skill audit at each scheduled time."),
+  everySeconds: 30,
   due: async (db) => dueIf(isDueOrUnplanned(await readReportSchedule(db))),
   async handle(_, { tx }) {
     const schedule = await lockReportSchedule(tx);

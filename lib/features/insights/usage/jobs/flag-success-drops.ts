@@ -17,6 +17,7 @@ const COOLDOWN_MS = 86_400_000;
 export const flagSuccessDrops = defineJob({
   name: "usage.flagSuccessDrops",
   summary: phrase("Notify a skill's owners when its latest calls fail far more often than usual."),
+  everySeconds: 30,
   async due(db) {
     const failing = await db.$queryRaw<{ id: string; outcomes: boolean[] }[]>`
     SELECT id, ARRAY(
