@@ -67,6 +67,8 @@ export async function withCluster(drill: (cluster: Cluster) => Promise<void>): P
     SKILLYARD_SECRET: newSecret(),
     SKILLYARD_ALLOW_PRIVATE_HOSTS: receiverHost,
     SKILLYARD_QUEUE_LIMIT: String(QUEUE_LIMIT),
+    // So that a flood of runs that sleep can outpace the workers.
+    SKILLYARD_WORKER_RUNS: "8",
     SKILLYARD_DRAIN_SECONDS: "5",
     SKILLYARD_LOG_REQUESTS: "true",
   };
