@@ -22,7 +22,8 @@ const python = () =>
 
 const LANGUAGES = {
   python: {
-    code: { "executor.py": FUNCTION },
+    file: "executor.py",
+    code: FUNCTION,
     // Without the machine's site packages, some of which run code at every start.
     bare: () => [
       python(),
@@ -32,7 +33,8 @@ const LANGUAGES = {
     ],
   },
   javascript: {
-    code: { "executor.mjs": "export const main = ({ text }) => ({ words: text.split(' ').length });\n" },
+    file: "executor.mjs",
+    code: "export const main = ({ text }) => ({ words: text.split(' ').length });\n",
     bare: () => [
       process.execPath,
       "--input-type=module",
@@ -59,9 +61,10 @@ function startBare([program, ...args]: string[], cwd: string): Promise<void> {
 
 /** Publishes a skill that counts words, and returns its folder and a function that runs it to its end. */
 export async function addShortSkill(build: Build, name: keyof typeof LANGUAGES) {
+  const { file, code } = LANGUAGES[name];
   const folder = await build.publish({
-    "skill.yaml": `name: ${name}\ndescription: Counts words.\n`,
-    ...LANGUAGES[name].code,
+    "skill.yaml": `name: ${name}\ndescription: Counts words.\nexecutor:\n  entrypoint: ${file}:main\n`,
+    [file]: code,
   });
   const request = { skill: `default/${name}`, input: INPUT, waitSeconds: 120 };
   async function run(): Promise<void> {

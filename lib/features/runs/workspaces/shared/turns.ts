@@ -1,4 +1,4 @@
-// A workspace takes one run at a time. The others are held: they stay queued, out of the workers' reach, so they take no worker slot.
+// A workspace takes one run at a time. The others are held: they stay queued, and no worker takes them.
 
 import { bindsWorkspace } from "@/lib/features/approvals/shared/approval-digest";
 import { database, databaseNow, type Db, Prisma } from "@/lib/platform/database/database";
