@@ -15,6 +15,7 @@ import pg from "pg";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 import { type Instance, newInstance } from "@/lib/testing/command-line";
 import { type Files, writeFiles } from "@/lib/testing/files";
+import { signIn } from "@/lib/testing/sign-in";
 
 import { type ByPart, countingCpu } from "../parts";
 
@@ -107,6 +108,14 @@ export class Build {
     return JSON.parse(
       String(await this.send(`/api/v1${address}`, { method, headers, body: JSON.stringify(body) })),
     );
+  }
+
+  /** Calls a route with the admin's session, for what no token may do. */
+  async inConsole(route: string, body: object): Promise<void> {
+    const [method, address] = route.split(" ");
+    const { url } = this.instance;
+    const headers = { cookie: await signIn(url, EMAIL), origin: url };
+    await this.send(`/api/v1${address}`, { method, headers, body: JSON.stringify(body) });
   }
 
   async cli(args: string[], PWD = this.home): Promise<string> {

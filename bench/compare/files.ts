@@ -2,9 +2,7 @@
 
 import { randomBytes } from "node:crypto";
 
-import { signIn } from "@/lib/testing/sign-in";
-
-import { type Build, EMAIL, withBuilds } from "./builds";
+import { type Build, withBuilds } from "./builds";
 import { addedMemory, longestWait } from "./load";
 import { printHeading, printRow, timed } from "./timing";
 
@@ -43,16 +41,10 @@ async function run(build: Build, input: object, more = {}): Promise<Run> {
 }
 
 async function prepare(build: Build): Promise<void> {
-  const { url } = build.instance;
-  const headers = { cookie: await signIn(url, EMAIL), origin: url };
-  const inConsole = (route: string, body: object) => {
-    const [method, address] = route.split(" ");
-    return build.send(`/api/v1${address}`, { method, headers, body: JSON.stringify(body) });
-  };
-  await inConsole("PUT /secrets/default/KEY", { value: "made-up-secret-value" });
-  await inConsole("PUT /namespaces/default", { selfReview: true });
+  await build.inConsole("PUT /secrets/default/KEY", { value: "made-up-secret-value" });
+  await build.inConsole("PUT /namespaces/default", { selfReview: true });
   await build.publish(WRITER);
-  await inConsole("POST /skills/default/writer/versions/1.0.0/review", { decision: "approve" });
+  await build.inConsole("POST /skills/default/writer/versions/1.0.0/review", { decision: "approve" });
   await run(build, { size: 1 });
 }
 

@@ -78,7 +78,10 @@ function withBulk<Result>(
 }
 
 async function measure(build: Build): Promise<Record<string, [number, string]>> {
+  await build.inConsole("PUT /namespaces/default", { selfReview: true });
   await build.publish(SKILLS);
+  for (const name of ["sends", "waits"])
+    await build.inConsole(`POST /skills/default/${name}/versions/1.0.0/review`, { decision: "approve" });
   await build.instance.addUser(BULK_EMAIL, "operator");
   const token = await build.instance.tokenFor(BULK_EMAIL);
   const short = (rounds?: number) => timeRuns(build, "counts", build.token, "succeeded", rounds);
