@@ -60,7 +60,7 @@ function startBare([program, ...args]: string[], cwd: string): Promise<void> {
 }
 
 /** Publishes a skill that counts words, and returns its folder and a function that runs it to its end. */
-export async function addShortSkill(build: Build, name: keyof typeof LANGUAGES) {
+async function addShortSkill(build: Build, name: keyof typeof LANGUAGES) {
   const { file, code } = LANGUAGES[name];
   const folder = await build.publish({
     "skill.yaml": `name: ${name}\ndescription: Counts words.\nexecutor:\n  entrypoint: ${file}:main\n`,
