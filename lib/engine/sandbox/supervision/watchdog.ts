@@ -85,6 +85,8 @@ function lookAtAll(): void {
 
 /** Measures a run's process group, and checks its limits, until the function that it returns is called. */
 export function watchProcesses(group: number, { maySpawn, memoryMb, onLimit, onUsage }: Watch): () => void {
+  // Many runs can outgrow the machine together. Linux must then kill one of them, and not the worker or Postgres.
+  if (!IS_MACOS) attempt(() => fs.writeFileSync(`/proc/${group}/oom_score_adj`, "1000"));
   let [lastTicks, bytes] = [-1, 0];
   function look(all: () => ProcessInfo[]): void {
     const members = membersOf(group, maySpawn, all);

@@ -5,6 +5,7 @@ import type { Person } from "@/lib/platform/kernel/actor";
 import { execute } from "@/lib/platform/kernel/execute";
 import { runsInQueue, sql, withDatabase } from "@/lib/testing/database";
 import { addPerson } from "@/lib/testing/people";
+import { descendantsOf, readProc } from "@/lib/testing/processes";
 import { announceThisMachine, nodeSkill, preview, pythonSkill } from "@/lib/testing/runs";
 import { addLiveSkill, approve } from "@/lib/testing/skills";
 
@@ -56,6 +57,9 @@ test("runs that wait fill a worker only at its limit, and then another person's 
   const ids = await startMany(7, operator, waits);
   dispatch({ runs: 6 });
   await expect.poll(countRunning).toBe(6);
+  const killedFirst = () =>
+    descendantsOf(process.pid).filter(({ pid }) => readProc(pid, "oom_score_adj") === "1000\n");
+  await expect.poll(() => killedFirst().length).toBeGreaterThanOrEqual(6);
   expect([
     await execute(startRun, other, { skill: short, waitSeconds: 60 }),
     await execute(startRun, operator, { skill: sends, waitSeconds: 60 }),
