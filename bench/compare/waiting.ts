@@ -117,10 +117,9 @@ export async function compareWaiting(): Promise<void> {
   // A model that never answers.
   const model = http.createServer((request) => request.resume());
   await once(model.listen(0, "127.0.0.1"), "listening");
-  const settings = {
-    SKILLYARD_CHAT_MODEL: "slow",
-    SKILLYARD_CHAT_BASE_URL: `http://127.0.0.1:${(model.address() as AddressInfo).port}/v1`,
-  };
+  const url = `http://127.0.0.1:${(model.address() as AddressInfo).port}/v1`;
+  // 0.1.0 reads only the second address, and without it would call OpenAI.
+  const settings = { SKILLYARD_CHAT_MODEL: "slow", SKILLYARD_CHAT_BASE_URL: url, OPENAI_BASE_URL: url };
   await withBuilds(async (builds) => {
     const results: Awaited<ReturnType<typeof measure>>[] = [];
     for (const build of builds) results.push(await measure(build));
