@@ -51,9 +51,14 @@ async function prepare(build: Build): Promise<void> {
 function listCases(build: Build): Record<string, (at: number) => Promise<unknown>> {
   const runs: Run[] = [];
   const inWorkspace = (at: number) => ({ taskId: `task-${at}`, workspace: true });
+  const artifacts = {
+    "Storing 90 MB artifacts": async (at: number) => (runs[at] = await run(build, { size: 90 })),
+    "Downloading them": (at: number) => build.discard(runs[at]!.artifacts[0]!.url),
+  };
+  // Release 0.1.0 has no workspaces and no upload links.
+  if (build.isBaseline) return artifacts;
   return {
-    "Storing 90 MB artifacts": async (at) => (runs[at] = await run(build, { size: 90 })),
-    "Downloading them": (at) => build.discard(runs[at]!.artifacts[0]!.url),
+    ...artifacts,
     "Saving 90 MB workspaces": (at) => run(build, { size: 90 }, inWorkspace(at)),
     "Downloading those as zips": (at) => build.discard(`/api/v1/tasks/task-${at}/workspace/archive`),
     "Running in them": (at) => run(build, { size: 0 }, inWorkspace(at)),
@@ -75,7 +80,9 @@ export function compareFiles(only: RegExp): Promise<void> {
     for (const name of Object.keys(cases[0]!).filter((each) => only.test(each))) {
       const rows: Record<string, number>[] = [];
       for (const [at, build] of builds.entries()) {
-        const work = () => Promise.all([0, 1, 2].map(cases[at]![name]!));
+        const call = cases[at]![name];
+        if (!call) continue;
+        const work = () => Promise.all([0, 1, 2].map(call));
         let [wait, time] = [0, 0];
         const memory = await addedMemory(build, async () => {
           wait = await longestWait(build, async () => (time = await timed(work)));

@@ -36,7 +36,7 @@ const rows = (row: (at: number) => string) => `{"rows":[${fill(9 * MB, row, ",")
 
 const INPUTS: Record<string, () => string> = {
   "small rows": () => rows((at) => `{"id":${at},"name":"Row ${at}","tags":["a","b"]}`),
-  "19-digit ids": () => rows((at) => `{"id":${1_234_567_890_123_456_789n + BigInt(at)}}`),
+  "keys of digits": () => rows((at) => `{"${at + 1}":1.5,"${at}":2.5}`),
   "deep nesting": () => rows(() => `${'{"a":'.repeat(60)}1${"}".repeat(60)}`),
   "one string": () => `{"text":"${fill(9 * MB, (at) => `Line ${at} of a long report.`, "\\n")}"}`,
   Chinese: () => `{"text":"${fill(9 * MB, (at) => `这是报告的第${at}行。`, "\\n")}"}`,
@@ -111,6 +111,7 @@ export function compareStalls(only: RegExp): Promise<void> {
       for (const skill of [COUNTER, READER]) await build.publish(skill);
       const { id } = await build.rest<{ id: string }>("POST /runs", {
         skill: "default/counter",
+        input: { rows: [{ id: 1 }] },
         waitSeconds: 60,
       });
       const cookie = await signIn(build.instance.url, EMAIL);

@@ -10,6 +10,7 @@ import { Checkbox, errorAt, FormProblem, TextAreaField, TextField } from "@/comp
 import { submitOnCtrlEnter, submitWith, useAction } from "@/components/ui/use-action";
 import { useIdempotent } from "@/components/ui/use-idempotent";
 import { type JsonObject, jsonSize, stringifyJson } from "@/lib/platform/json/json";
+import { LARGE_JSON_LENGTH } from "@/lib/platform/json/lazy-json";
 import { unpackJson } from "@/lib/platform/json/packed-json";
 import { LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
@@ -33,7 +34,7 @@ interface Props {
   startOptions: StartOptions;
 }
 
-/** For large inputs. Server actions have a small size limit, because they buffer the body before authorizing. */
+/** For large inputs. Next.js parses a server action's body before authorizing, and holds up other requests meanwhile. */
 const startOverRest: typeof startRunAction = (request) =>
   callApi("/runs", { method: "POST", body: stringifyJson(unpackJson(request)) });
 
@@ -54,7 +55,7 @@ export function RunForm({
   const [workspace, setWorkspace] = useState(initialWorkspace);
   const [reason, setReason] = useState(initialReason);
   const send: typeof startRunAction = (request) =>
-    (jsonSize(request.input ?? {}) > LIMITS.runInputBytes ? startOverRest : startRunAction)(request);
+    (jsonSize(request.input ?? {}) > LARGE_JSON_LENGTH ? startOverRest : startRunAction)(request);
   const starting = useAction(useIdempotent(send), (run) => router.push(`/runs/${run.id}`));
   const { editor, withInput, problem, shownFields, typedInput } = useInputEditor(
     inputSchema,

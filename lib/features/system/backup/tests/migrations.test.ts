@@ -38,7 +38,22 @@ test("the migration marks 0.1.0's invited accounts as unverified, and leaves rol
        ('c', 'invitations.accept', 'c', '{}', now()),
        ('b', 'sessions.startThroughIssuer', 'b', NULL, '2020-01-01')`,
   );
+  const beforeParts = migrations.slice(
+    0,
+    migrations.findIndex(({ name }) => name.endsWith("_blob_parts")),
+  );
+  await withClient(url, (client) => applyPendingMigrations(client, beforeParts));
+  await query(
+    url,
+    `SET session_replication_role = replica;
+     INSERT INTO uploads (id, link_hash, token_id, name, bytes, hash, expires_at) VALUES
+       ('a', 'a', 't', 'a', 'sent', 'h', now()), ('b', 'b', 't', 'b', 'sent', 'h', now()), ('c', 'c', 't', 'c', NULL, NULL, now())`,
+  );
   await migrate(url);
+  // An upload's file has become a blob.
+  expect(await query(url, "SELECT hash, bytes FROM blobs")).toEqual([
+    { hash: "h", bytes: Buffer.from("sent") },
+  ]);
   const days = "extract(day FROM now() - groups_confirmed_at + interval '2 hours')::int";
   expect(
     await query(url, `SELECT email_verified, invited_by, ${days} AS days FROM users ORDER BY id`),
