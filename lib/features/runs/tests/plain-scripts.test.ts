@@ -7,6 +7,7 @@ import fs from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 
 import { readBundle } from "@/lib/engine/bundle/read-bundle";
+import { chunksOf } from "@/lib/platform/files/content";
 import type { JsonObject } from "@/lib/platform/json/json";
 import { newFolder } from "@/lib/testing/archives";
 import { echoSkill, type Files, skillMd, skillSource } from "@/lib/testing/files";
@@ -27,7 +28,7 @@ async function run(skill: Files, input: JsonObject = {}, inputFiles: Record<stri
       signal: new AbortController().signal,
     },
     { ...input, ...(files.length > 0 && { files }) },
-    { onArtifact: ({ path, bytes }) => (left[path] = Buffer.from(bytes).toString()) },
+    { onArtifact: ({ path, content }) => (left[path] = Buffer.concat([...chunksOf(content)]).toString()) },
   );
   expect(error && { error, log }).toBeNull();
   return { printed: result?.content || result?.data, left };
