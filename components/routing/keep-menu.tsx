@@ -1,11 +1,11 @@
 "use client";
 
-import { Menu } from "@base-ui/react/menu";
 import { ChevronDown } from "lucide-react";
 
 import { useT } from "#use-t";
 import { buttonClass } from "@/components/ui/button";
 import { useAction } from "@/components/ui/use-action";
+import { useOnDemand } from "@/components/ui/use-on-demand";
 import { phrase } from "@/lib/platform/messages/message";
 import { keepRequestAction } from "@/lib/surfaces/web/actions";
 
@@ -38,36 +38,36 @@ interface Props {
 export function KeepMenu({ skill, text, modelWritten }: Props) {
   const t = useT();
   const { call, pending, problem, result } = useAction(keepRequestAction);
+  const [Menu, open] = useOnDemand(async () => (await import("@/components/ui/menu")).Menu);
   const saved = result?.kind === "example" ? t("Saved as an example") : t("Saved as a golden case");
   if (result) return <output className="text-xs leading-7 text-good">{saved}</output>;
+  const trigger = {
+    "aria-label": t("Save as an example or golden case for {skill}", { skill }),
+    className: buttonClass({ small: true }),
+    children: (
+      <>
+        {t("Save as")} <ChevronDown />
+      </>
+    ),
+  };
+  const items = KINDS.filter(({ kind }) => kind === "example" || !modelWritten).map(
+    ({ kind, label, hint }) => ({
+      key: kind,
+      label: (
+        <>
+          {t(label)} <span className="block text-xs text-muted">{t(hint)}</span>
+        </>
+      ),
+      choose: () => call({ skill, text, kind, modelWritten }),
+    }),
+  );
   return (
     <>
-      <Menu.Root modal={false}>
-        <Menu.Trigger
-          aria-label={t("Save as an example or golden case for {skill}", { skill })}
-          className={buttonClass({ small: true })}
-        >
-          {t("Save as")} <ChevronDown />
-        </Menu.Trigger>
-        <Menu.Portal>
-          <Menu.Positioner sideOffset={4} align="end" className="z-50">
-            <Menu.Popup className="rounded-lg border border-edge bg-page p-1 shadow-lg outline-none">
-              {KINDS.filter(({ kind }) => kind === "example" || !modelWritten).map(
-                ({ kind, label, hint }) => (
-                  <Menu.Item
-                    key={kind}
-                    disabled={pending}
-                    onClick={() => call({ skill, text, kind, modelWritten })}
-                    className="cursor-pointer rounded-md px-2.5 py-1.5 outline-none data-highlighted:bg-hover"
-                  >
-                    {t(label)} <span className="block text-xs text-muted">{t(hint)}</span>
-                  </Menu.Item>
-                ),
-              )}
-            </Menu.Popup>
-          </Menu.Positioner>
-        </Menu.Portal>
-      </Menu.Root>
+      {Menu ? (
+        <Menu trigger={trigger} items={items} disabled={pending} />
+      ) : (
+        <button type="button" aria-haspopup="menu" onClick={open} {...trigger} />
+      )}
       {problem && (
         <span role="alert" className="basis-full text-xs text-bad">
           {problem.detail}
