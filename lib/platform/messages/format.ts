@@ -1,12 +1,22 @@
 // Numbers, durations and dates, as the reader's language writes them.
 
+import { memoize } from "es-toolkit";
+
 import { type Message, phrase } from "./message";
 import type { Translator } from "./translator";
 
 export const NO_DATA = "–";
 
+// Creating a formatter takes far longer than using one, and a table uses the same few in every row.
+const countFormat = memoize((language: string) => new Intl.NumberFormat(language));
+const rateFormat = memoize((language: string) => new Intl.NumberFormat(language, { style: "percent" }));
+const dateFormats = memoize(
+  ([locale, options]: [string, Intl.DateTimeFormatOptions]) => new Intl.DateTimeFormat(locale, options),
+  { getCacheKey: JSON.stringify },
+);
+
 export function formatCount({ language }: Translator, count: number): string {
-  return count.toLocaleString(language);
+  return countFormat(language).format(count);
 }
 
 export function formatChange({ language }: Translator, change: number): string {
@@ -16,7 +26,7 @@ export function formatChange({ language }: Translator, change: number): string {
 /** Never rounds to 0% or 100% what is not exactly that. */
 export function formatRate({ language }: Translator, rate: number | null): string {
   if (rate === null) return NO_DATA;
-  const format = (value: number) => value.toLocaleString(language, { style: "percent" });
+  const format = (value: number) => rateFormat(language).format(value);
   const percent = Math.round(rate * 100);
   if (percent === 100 && rate < 1) return `>${format(0.99)}`;
   return percent === 0 && rate > 0 ? `<${format(0.01)}` : format(rate);
@@ -41,7 +51,7 @@ export function dateFormat(
   { language }: Translator,
   options: Intl.DateTimeFormatOptions,
 ): Intl.DateTimeFormat {
-  return new Intl.DateTimeFormat(language === "en" ? "en-GB" : language, options);
+  return dateFormats([language === "en" ? "en-GB" : language, options]);
 }
 
 /** From one calendar day to another, each as YYYY-MM-DD. */

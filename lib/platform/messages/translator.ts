@@ -26,11 +26,12 @@ export const DEFAULT_LANGUAGE = "en";
 
 const LIST_STYLES = { and: {}, or: { type: "disjunction" }, comma: { style: "narrow" } } as const;
 
-export function createTranslator(language: string, catalog: Catalog): Translator {
-  const formats = new Map<string, IntlMessageFormat>();
+/** Shared by translators, since the server creates one each time it renders a page. */
+const formats = new Map<string, IntlMessageFormat>();
 
+export function createTranslator(language: string, catalog: Catalog): Translator {
   function compile(text: string, hasTags: boolean): IntlMessageFormat {
-    const name = `${hasTags}:${text}`;
+    const name = `${language}:${hasTags}:${text}`;
     if (!formats.has(name))
       formats.set(name, new IntlMessageFormat(text, language, {}, { ignoreTag: !hasTags }));
     return formats.get(name)!;
