@@ -7,7 +7,7 @@ import type { NavItem } from "@/components/shell/destinations";
 import { innerPagesFor } from "@/components/shell/inner-pages";
 import { Sidebar } from "@/components/shell/sidebar";
 import { LiveRefresh } from "@/components/ui/live-refresh";
-import { listNotifications } from "@/lib/features/notifications/list-notifications";
+import { countUnread } from "@/lib/features/notifications/count-unread";
 import { getSandboxHealth } from "@/lib/features/system/get-sandbox-health";
 import { canSomewhere } from "@/lib/platform/kernel/access";
 import { isClosed } from "@/lib/platform/kernel/closed";
@@ -20,7 +20,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
   const seesRuns = canSomewhere(person, "runs.readOwn");
   const [health, { unread }, waiting] = await Promise.all([
     load(getSandboxHealth, {}),
-    load(listNotifications, { limit: 1 }),
+    load(countUnread, {}),
     seesRuns ? loadPendingDecisions() : null,
   ]);
   const destinations: (NavItem | false | null)[][] = [

@@ -1,3 +1,6 @@
+// A client component, or the server would render it into every page, just in case.
+"use client";
+
 import { useT } from "#use-t";
 import { ButtonLink } from "@/components/ui/button";
 import { Empty, Page } from "@/components/ui/layout";

@@ -5,14 +5,14 @@ import { FirstSteps } from "@/components/overview/first-steps";
 import { ProposalRow } from "@/components/proposal/proposal-row";
 import { ApprovalRow, ReviewRow, WaitingRow } from "@/components/run/waiting-list";
 import { Badge } from "@/components/ui/badge";
-import { firstStepsCookie } from "@/components/ui/cookies";
+import { firstStepsCookie, STEPS_HIDDEN } from "@/components/ui/cookies";
 import { Empty, List, Page, Section } from "@/components/ui/layout";
 import { TextLink } from "@/components/ui/link";
 import { runScope } from "@/components/usage/runs-link";
 import { UsageSummary } from "@/components/usage/usage-summary";
 import { getChecklist } from "@/lib/features/insights/get-checklist";
 import { getUsage } from "@/lib/features/insights/usage/get-usage";
-import { isFailing, listSkillStats } from "@/lib/features/insights/usage/list-skill-stats";
+import { listFailingSkills } from "@/lib/features/insights/usage/list-failing-skills";
 import { skillPageUrl } from "@/lib/features/registry/shared/skill-page";
 import { summarizeConflicts } from "@/lib/features/routing/conflicts/summarize-conflicts";
 import { getRoutingStatus } from "@/lib/features/routing/local-model/get-routing-status";
@@ -24,27 +24,26 @@ import { loadPendingDecisions } from "@/lib/surfaces/web/pending-decisions";
 
 export const generateMetadata = pageTitle(phrase("Overview"));
 
-const MAX_FAILING = 4;
-
 export default async function OverviewPage() {
   const t = await getT();
   const person = await currentPerson();
-  const [checklist, { toDecide, toReview, toAccept, total: waiting }, usage, stats, conflicts] =
+  const savedFlags = (await cookies()).get(firstStepsCookie(person.id))?.value;
+  const showsSteps = can(person, "people.manage", null) && !savedFlags?.split("|").includes(STEPS_HIDDEN);
+  const [setup, { toDecide, toReview, toAccept, total: waiting }, usage, { items: failing }, conflicts] =
     await Promise.all([
-      can(person, "people.manage", null) ? load(getChecklist, {}) : null,
+      showsSteps && Promise.all([load(getChecklist, {}), load(getRoutingStatus, {})]),
       loadPendingDecisions(),
       load(getUsage, {}),
-      load(listSkillStats, { days: 7, limit: 200 }),
+      load(listFailingSkills, {}),
       load(summarizeConflicts, {}),
     ]);
-  const failing = stats.items.filter(isFailing).slice(0, MAX_FAILING);
   // The checklist moves below the pending approvals when there are any.
-  const firstSteps = checklist && (
+  const firstSteps = setup && (
     <FirstSteps
-      checklist={checklist}
-      routing={await load(getRoutingStatus, {})}
+      checklist={setup[0]}
+      routing={setup[1]}
       person={{ id: person.id, email: person.email }}
-      savedFlags={(await cookies()).get(firstStepsCookie(person.id))?.value}
+      savedFlags={savedFlags}
     />
   );
 

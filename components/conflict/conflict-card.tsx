@@ -1,14 +1,15 @@
-import type { ReactNode } from "react";
+"use client";
 
 import { useT } from "#use-t";
 import { RiskBadge } from "@/components/skill/badges";
 import { Badge } from "@/components/ui/badge";
 import { revealHidden } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
-import type { Segment } from "@/lib/engine/matching/shared-terms";
-import type { ConflictView } from "@/lib/features/routing/conflicts/list-conflicts";
 import { formatRate } from "@/lib/platform/messages/format";
 import { listOf, phrase } from "@/lib/platform/messages/message";
+
+import type { Card, Marked } from "./card-data";
+import { DismissButton, ResolveActions } from "./conflict-actions";
 
 const TONES = { low: "neutral", medium: "warn", high: "bad" } as const;
 
@@ -19,25 +20,30 @@ const SEVERITY_LABELS = {
 };
 
 interface Props {
-  conflict: ConflictView;
-  /** The controls for the pair as a whole, and for each of its two skills. */
-  action: ReactNode;
-  sideActions: ReactNode[];
+  conflict: Card;
+  /** Those of its two skills that the reader may change. */
+  changeable: string[];
+  isDismissed: boolean;
 }
 
-export function ConflictCard({ conflict, action, sideActions }: Props) {
+export function ConflictCard({ conflict, changeable, isDismissed }: Props) {
   const t = useT();
-  const { score, severity, sides } = conflict;
+  const { score, severity, sides, skills } = conflict;
+  const otherThan = (skill: string) => skills.find((each) => each !== skill)!;
   const percent = Math.round(score * 100);
   return (
-    <li className="overflow-hidden rounded-lg border">
+    <li className="shared-wording overflow-hidden rounded-lg border">
       <p className="flex flex-wrap items-center gap-x-3 gap-y-1 border-b bg-panel px-4 py-2 text-xs font-medium">
         <span className="tabular-nums">{t("{score} similar", { score: formatRate(t, percent / 100) })}</span>
         <span className="h-1.5 w-32 rounded-full bg-line max-sm:hidden">
           <span className="block h-full rounded-full bg-warn" style={{ width: `${percent}%` }} />
         </span>
         <Badge tone={TONES[severity]}>{t(SEVERITY_LABELS[severity])}</Badge>
-        <span className="ml-auto">{action}</span>
+        <span className="ml-auto">
+          {changeable[0] && (
+            <DismissButton skill={changeable[0]} other={otherThan(changeable[0])} isDismissed={isDismissed} />
+          )}
+        </span>
       </p>
       <div className="grid grid-cols-1 max-md:divide-y md:grid-cols-2 md:divide-x">
         {sides.map(({ skill, risk, name, description, triggers }, at) => (
@@ -45,7 +51,7 @@ export function ConflictCard({ conflict, action, sideActions }: Props) {
             <div>
               <p className="flex flex-wrap items-center gap-2 font-medium">
                 <span>
-                  <Wording segments={name} />
+                  <Wording parts={name} />
                 </span>
                 {risk !== "low" && <RiskBadge risk={risk} />}
               </p>
@@ -54,14 +60,16 @@ export function ConflictCard({ conflict, action, sideActions }: Props) {
               </Link>
             </div>
             <p className="leading-relaxed">
-              <Wording segments={description} />
+              <Wording parts={description} />
             </p>
             {triggers.map((trigger, index) => (
               <p key={index} className="text-xs text-muted">
-                “<Wording segments={trigger} />”
+                “<Wording parts={trigger} />”
               </p>
             ))}
-            {sideActions[at]}
+            {changeable.includes(skill) && (
+              <ResolveActions side={sides[at]!} other={otherThan(skill)} score={score} />
+            )}
           </div>
         ))}
       </div>
@@ -70,19 +78,8 @@ export function ConflictCard({ conflict, action, sideActions }: Props) {
   );
 }
 
-function Wording({ segments }: { segments: Segment[] }) {
-  return segments.map(({ text, shared }, index) =>
-    shared ? (
-      <mark
-        key={index}
-        className="rounded-xs bg-warn-soft text-ink underline decoration-warn/60 underline-offset-3"
-      >
-        {text}
-      </mark>
-    ) : (
-      text
-    ),
-  );
+function Wording({ parts }: { parts: Marked }) {
+  return parts.map((text, index) => (index % 2 ? <mark key={index}>{text}</mark> : text));
 }
 
 const quote = (request: string) =>
@@ -100,7 +97,7 @@ function Evidence({
     toldApartBy,
   },
 }: {
-  conflict: ConflictView;
+  conflict: Card;
 }) {
   const t = useT();
   const lines = [

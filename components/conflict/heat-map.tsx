@@ -1,15 +1,17 @@
+"use client";
+
+import type { CSSProperties } from "react";
+
 import { useT } from "#use-t";
 import { Link } from "@/components/ui/link";
-import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
-import type { ConflictCluster } from "@/lib/features/routing/conflicts/list-conflicts";
 
 /** Columns are numbered, since names would not fit above them. */
-export function HeatMap({ cluster: { skills, scores } }: { cluster: ConflictCluster }) {
+export function HeatMap({ skills, percents }: { skills: string[]; percents: number[][] }) {
   const t = useT();
-  const isOneNamespace = new Set(skills.map((skill) => namespaceOf(skill))).size === 1;
+  const isOneNamespace = new Set(skills.map((skill) => skill.split("/")[0])).size === 1;
   return (
     <div className="relative overflow-x-auto rounded-lg border p-3">
-      <table className="border-separate border-spacing-0.5 text-xs tabular-nums">
+      <table className="heat-map border-separate border-spacing-0.5 text-xs tabular-nums">
         <caption className="sr-only">
           {t("Similarity between each pair of {count} skills, in percent", { count: skills.length })}
         </caption>
@@ -34,18 +36,13 @@ export function HeatMap({ cluster: { skills, scores } }: { cluster: ConflictClus
                   {isOneNamespace ? skill.split("/")[1] : skill}
                 </Link>
               </th>
-              {scores[row]!.map((score, column) => (
+              {percents[row]!.map((percent, column) => (
                 <td
                   key={column}
-                  className="size-7 min-w-7 rounded-xs text-center"
-                  style={{
-                    background:
-                      row === column
-                        ? "var(--color-panel)"
-                        : `color-mix(in srgb, var(--color-warn) ${Math.round(score ** 2 * 42)}%, var(--color-page))`,
-                  }}
+                  className={row === column ? "bg-panel" : undefined}
+                  style={{ "--heat": `${Math.round((percent / 100) ** 2 * 42)}%` } as CSSProperties}
                 >
-                  {row !== column && Math.round(score * 100)}
+                  {row !== column && percent}
                 </td>
               ))}
             </tr>

@@ -8,7 +8,7 @@ import { useT } from "#use-t";
 import type { T } from "@/components/language/console-translator";
 import { ModelProgress, ModelSwitch, useRoutingStatus } from "@/components/routing/semantic-routing";
 import { Button } from "@/components/ui/button";
-import { firstStepsCookie, readCookie, writeCookie } from "@/components/ui/cookies";
+import { firstStepsCookie, readCookie, STEPS_HIDDEN, writeCookie } from "@/components/ui/cookies";
 import { List, Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
 import type { Checklist } from "@/lib/features/insights/get-checklist";
@@ -115,12 +115,12 @@ export function FirstSteps({
   const status = useRoutingStatus(routing);
   const total = steps.length + 1;
   const doneCount = steps.filter((step) => step.done).length + Number(status.stage === "ready");
-  if (flags.includes("hidden") || doneCount === total) return null;
+  if (flags.includes(STEPS_HIDDEN) || doneCount === total) return null;
 
   const aside = (
     <>
       {t("{done, number} of {total, number} done", { done: doneCount, total })}{" "}
-      <Button small variant="quiet" onClick={() => addFlag("hidden")}>
+      <Button small variant="quiet" onClick={() => addFlag(STEPS_HIDDEN)}>
         {t("Hide")}
       </Button>
     </>

@@ -6,10 +6,11 @@ import { CopyId } from "@/components/ui/copy";
 import { revealHidden } from "@/components/ui/format";
 import { Section } from "@/components/ui/layout";
 import { Link } from "@/components/ui/link";
+import { Pager, pageOfList } from "@/components/ui/pager";
 import { Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import type { SkillDetail } from "@/lib/features/registry/catalog/get-skill";
-import { withQuery } from "@/lib/surfaces/web/search-params";
+import { type Query, withQuery } from "@/lib/surfaces/web/search-params";
 
 import { ReleaseButton } from "./release-button";
 import { CanaryDialog, LabelDialog, MinimumDialog } from "./release-dialogs";
@@ -18,15 +19,20 @@ import { YankDialog } from "./yank-dialog";
 interface Props {
   skill: SkillDetail;
   mayRelease: boolean;
+  query: Query;
 }
+
+const PAGE_VERSIONS = 15;
 
 type Row = SkillDetail["versions"][number];
 
 export function VersionTable({
   skill: { id: skill, versions, canary, rollbackTo, minimumVersion },
   mayRelease,
+  query,
 }: Props) {
   const t = useT();
+  const page = pageOfList(versions, query.versions, PAGE_VERSIONS);
   const live = versions.find((row) => row.status === "live")?.version;
   const expected = { live: live ?? null, canary: canary?.version ?? null };
   const usable = versions
@@ -56,7 +62,7 @@ export function VersionTable({
       aside={minimumVersion && t("Minimum version: {version}", { version: minimumVersion })}
     >
       <Table
-        rows={versions}
+        rows={page.items}
         rowKey={(row) => row.version}
         columns={[
           { heading: t("Version"), grows: true, cell: (row) => <Summary skill={skill} row={row} /> },
@@ -68,6 +74,13 @@ export function VersionTable({
           },
         ]}
         actions={actionsFor}
+      />
+      <Pager
+        path={`/skills/${skill}`}
+        query={query}
+        name="versions"
+        nextCursor={page.nextCursor}
+        label={t("Pages: {list}", { list: t("Versions") })}
       />
       {mayRelease && (
         <div className="flex flex-wrap gap-2">

@@ -5,8 +5,9 @@ import { CostAmount } from "@/components/cost/cost-amount";
 import { revealHidden } from "@/components/ui/format";
 import { TitleLink } from "@/components/ui/link";
 import { type Column, Table } from "@/components/ui/table";
+import { MetricLink } from "@/components/usage/metric-link";
 import { Rate } from "@/components/usage/rate";
-import { MetricLink, hrefOfRuns, type RunScope } from "@/components/usage/runs-link";
+import { hrefOfRuns, type RunScope } from "@/components/usage/runs-link";
 import { describeCost } from "@/lib/features/insights/costs/shared/cost";
 import type { EntryView } from "@/lib/features/insights/reports/shared/entry";
 import {

@@ -1,3 +1,5 @@
+"use client";
+
 import { useT } from "#use-t";
 import { durationOf, revealHidden } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";

@@ -2,7 +2,6 @@
 
 import { clsx } from "clsx";
 import { LogOut, Menu, X } from "lucide-react";
-import { signOut } from "next-auth/react";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 
@@ -33,6 +32,7 @@ export function Sidebar({ groups, person, search }: Props) {
   }
   const waiting = groups.flat().reduce((sum, item) => sum + (item.count ?? 0), 0);
   const leave = async () => {
+    const { signOut } = await import("next-auth/react");
     await signOut({ redirect: false });
     location.assign("/sign-in");
   };
@@ -81,12 +81,7 @@ function NavLink({ href, count, path, onClick }: NavItem & { path: string; onCli
   const isCurrent =
     href === "/" ? path === "/" : path.replace(/^\/(publish|collections|drafts)/, "/skills").startsWith(href);
   return (
-    <Link
-      href={href}
-      aria-current={isCurrent ? "page" : undefined}
-      onClick={onClick}
-      className="flex h-10 items-center gap-2.5 rounded-md px-2 font-medium text-muted hover:bg-hover aria-[current]:bg-hover aria-[current]:text-ink md:h-7.5"
-    >
+    <Link href={href} aria-current={isCurrent ? "page" : undefined} onClick={onClick} className="nav-link">
       <Icon className="size-4" />
       <span className="flex-1">{t(label)}</span> <Count count={count} />
     </Link>

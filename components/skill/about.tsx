@@ -20,14 +20,14 @@ import { Tags } from "./tags";
 
 interface Props {
   skill: SkillDetail;
-  cannotStart: string | null;
+  canStart: boolean;
   mayTry: boolean;
   serverUrl: string;
   /** More sections for the side column. */
   aside: ReactNode;
 }
 
-export function About({ skill, cannotStart, mayTry, serverUrl, aside: more }: Props) {
+export function About({ skill, canStart, mayTry, serverUrl, aside: more }: Props) {
   const t = useT();
   const { executor, prompt, chain, inputSchema, grants, model, concurrency, needs } = skill.manifest;
   const packages = [
@@ -89,7 +89,7 @@ export function About({ skill, cannotStart, mayTry, serverUrl, aside: more }: Pr
 
   return (
     <WithAside aside={aside}>
-      <HowToUse skill={skill} cannotStart={cannotStart} mayTry={mayTry} />
+      <HowToUse skill={skill} canStart={canStart} mayTry={mayTry} />
       {inputs.length > 0 && (
         <Section title={t("Inputs")}>
           <DetailList

@@ -1,3 +1,5 @@
+"use client";
+
 import { useT } from "#use-t";
 import { Badge } from "@/components/ui/badge";
 import { revealHidden } from "@/components/ui/format";
@@ -5,10 +7,11 @@ import { TitleLink } from "@/components/ui/link";
 import { type Column, Table } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { Sparkline } from "@/components/usage/sparkline";
-import type { SkillStats } from "@/lib/features/insights/usage/list-skill-stats";
+import type { SkillActivity } from "@/lib/features/insights/usage/list-skill-activity";
 import type { CatalogSort } from "@/lib/features/registry/catalog/list-skills";
 import type { CatalogItem } from "@/lib/features/registry/shared/skill-view";
 import { formatRate } from "@/lib/platform/messages/format";
+import { type Query, withQuery } from "@/lib/surfaces/web/search-params";
 
 import { KindBadge, RiskBadge, VersionBadge } from "./badges";
 import { FavouriteButton } from "./favourite-button";
@@ -17,18 +20,19 @@ import { Tags } from "./tags";
 
 interface Props {
   skills: CatalogItem[];
-  stats: SkillStats[];
+  stats: SkillActivity[];
   favourites: string[];
   selectable: string[];
   sort?: CatalogSort;
-  hrefOfSort: (sort: CatalogSort) => string;
+  /** The page's filters, which a change of order keeps. */
+  query: Query;
 }
 
-export function CatalogTable({ skills, stats, favourites, selectable, sort, hrefOfSort }: Props) {
+export function CatalogTable({ skills, stats, favourites, selectable, sort, query }: Props) {
   const t = useT();
   const statsOf = ({ id }: CatalogItem) => stats.find((each) => each.skill === id);
   const sortBy = (name: CatalogSort): Column<CatalogItem>["sort"] => ({
-    href: hrefOfSort(name),
+    href: withQuery("/skills", { ...query, cursor: undefined, sort: name }),
     order: name !== sort ? undefined : name === "name" ? "ascending" : "descending",
   });
   const showsLastUse = sort !== "recency" && skills.some((skill) => skill.lastUsedAt);
@@ -90,7 +94,7 @@ export function CatalogTable({ skills, stats, favourites, selectable, sort, href
 }
 
 /** A skill that only gives instructions has loads, and no calls. */
-function Use({ stats }: { stats?: SkillStats }) {
+function Use({ stats }: { stats?: SkillActivity }) {
   const t = useT();
   if (!stats) return null;
   const { calls, loads, daily, dailyLoads } = stats;

@@ -20,12 +20,12 @@ const SHOWN_EXAMPLES = 5;
 
 interface Props {
   skill: SkillDetail;
-  cannotStart: string | null;
+  canStart: boolean;
   mayTry: boolean;
 }
 
 /** For a reader who is no programmer. It follows the skill's description, which is in the page's header. */
-export function HowToUse({ skill, cannotStart, mayTry }: Props) {
+export function HowToUse({ skill, canStart, mayTry }: Props) {
   const t = useT();
   const { id, kind, whenToUse, version, status } = skill;
   const pinned = { version: status === "live" ? undefined : version };
@@ -50,7 +50,7 @@ export function HowToUse({ skill, cannotStart, mayTry }: Props) {
             </p>
           </Way>
         )}
-        {!cannotStart && (
+        {canStart && (
           <Way title={t("Run in the browser")}>
             <p>
               {t.rich("<link>Fill in the form</link> to get a result. There is nothing to install.", {

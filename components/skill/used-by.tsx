@@ -6,12 +6,11 @@ import type { ScheduleView } from "@/lib/features/schedules/shared/schedule-view
 
 export function UsedBy({ dependents, schedules }: { dependents: Dependent[]; schedules: ScheduleView[] }) {
   const t = useT();
-  const skills = dependents.filter(({ skill }) => skill);
-  if (skills.length + schedules.length === 0) return null;
+  if (dependents.length + schedules.length === 0) return null;
   return (
     <Section title={t("Used by")}>
       <ul className="space-y-1 wrap-anywhere text-muted">
-        {skills.map(({ skill, reason }) => (
+        {dependents.map(({ skill, reason }) => (
           <li key={skill}>
             <TextLink href={`/skills/${skill}`}>{reason}</TextLink>
           </li>

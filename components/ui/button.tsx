@@ -17,11 +17,7 @@ export interface ButtonStyle {
 }
 
 export function buttonClass({ variant = "secondary", small }: ButtonStyle): string {
-  return clsx(
-    "inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md border font-medium whitespace-nowrap disabled:opacity-50 aria-disabled:opacity-50 [&_svg]:size-3.5",
-    small ? "h-7 px-2 text-xs" : "h-10 px-3 sm:h-8",
-    VARIANTS[variant],
-  );
+  return clsx("button", small && "small", VARIANTS[variant]);
 }
 
 export function Button({

@@ -1,13 +1,12 @@
 import { createHighlighterCore, type HighlighterCore } from "shiki/core";
 import { createJavaScriptRegexEngine } from "shiki/engine/javascript";
 
+import { CodeLines, type Line } from "./code-lines";
 import { revealHidden } from "./format";
 import { ScrollBox } from "./scroll-box";
 
 const MAX_HIGHLIGHTED_LENGTH = 40_000;
 const MAX_NUMBERED_LINES = 5000;
-const NUMBERED_LINE =
-  "relative block pl-11 before:absolute before:left-0 before:w-7 before:text-right before:text-muted before:content-[attr(data-line)] target:bg-warn-soft";
 const THEMES = { light: "github-light-high-contrast", dark: "github-dark-default" };
 
 let highlighter: Promise<HighlighterCore> | undefined;
@@ -50,27 +49,23 @@ export async function Code({
   const isPlain = shown.length > MAX_HIGHLIGHTED_LENGTH || !shiki.getLoadedLanguages().includes(language);
   if (isPlain && (!numbered || shown.split("\n").length > MAX_NUMBERED_LINES))
     return <ScrollBox className={className}>{shown}</ScrollBox>;
-  const { tokens } = shiki.codeToTokens(shown, {
+  const { tokens, fg } = shiki.codeToTokens(shown, {
     lang: isPlain ? "text" : language,
     themes: THEMES,
     defaultColor: "light-dark()",
     tokenizeMaxLineLength: 1000,
   });
-  return (
-    <ScrollBox className={className}>
-      {tokens.map((line, index) => (
-        <span
-          key={index}
-          {...(numbered && { id: `L${index + 1}`, "data-line": index + 1, className: NUMBERED_LINE })}
-        >
-          {line.map(({ offset, content, htmlStyle }) => (
-            <span key={offset} style={{ color: htmlStyle?.color }}>
-              {content}
-            </span>
-          ))}
-          {"\n"}
-        </span>
-      ))}
-    </ScrollBox>
-  );
+  // The first colour is that of plain text, which needs no element.
+  const colors = [fg?.replace(/;.*/, "") ?? "inherit"];
+  const lines = tokens.map((ofLine) => {
+    const line: Line = [];
+    let last = 0;
+    for (const { content, htmlStyle: { color = colors[0]! } = {} } of ofLine) {
+      if (!colors.includes(color)) colors.push(color);
+      if (colors[last] !== color) line.push((last = colors.indexOf(color)), content);
+      else line.push(typeof line.at(-1) === "string" ? `${line.pop()}${content}` : content);
+    }
+    return line;
+  });
+  return <CodeLines {...{ colors, lines, numbered, className }} />;
 }

@@ -6,6 +6,9 @@ export const TIME_ZONE_COOKIE = "skillyard-time-zone";
 
 export const firstStepsCookie = (personId: string) => `skillyard-first-steps-${personId}`;
 
+/** Among that cookie's flags, which "|" separates. */
+export const STEPS_HIDDEN = "hidden";
+
 export function readCookie(name: string): string | undefined {
   const pair = document.cookie.split("; ").find((each) => each.startsWith(`${name}=`));
   return pair?.slice(name.length + 1);

@@ -1,7 +1,14 @@
 import { useT } from "#use-t";
+import { sliceToPage } from "@/lib/platform/kernel/paging";
 import { type Query, withQuery } from "@/lib/surfaces/web/search-params";
 
 import { ButtonLink } from "./button";
+
+/** For a list that its operation returns whole. A cursor that isn't the list's gives the first page. */
+export function pageOfList<Item>(all: Item[], cursor: string | undefined, limit: number) {
+  const offset = /^\d{1,9}$/.test(cursor ?? "") && Number(cursor) < all.length ? Number(cursor) : 0;
+  return sliceToPage(all, { limit, cursor: offset });
+}
 
 export function Pager({
   path,

@@ -45,16 +45,11 @@ export function Table<Row>({
     ? [...dataColumns, { heading: t("Actions"), hideHeading: true, cell: actions }]
     : dataColumns;
   const cellClass = ({ numeric, secondary, grows }: Column<Row>) =>
-    clsx(
-      "px-3",
-      numeric && "text-right tabular-nums",
-      secondary && "not-print:max-lg:hidden",
-      grows ? "w-full min-w-32 wrap-anywhere" : "whitespace-nowrap",
-    );
-  const rowClass = clsx("break-inside-avoid border-t hover:bg-panel", alignTop && "align-baseline");
+    clsx({ numeric, secondary, grows }) || undefined;
+  const rowClass = alignTop ? "align-baseline" : undefined;
   return (
     <div className="relative overflow-x-auto rounded-lg border print:overflow-visible">
-      <table className="w-full text-left">
+      <table className="data-table w-full text-left">
         <thead className="bg-panel text-xs text-muted">
           <tr>
             {columns.map((column) => (
@@ -72,7 +67,7 @@ export function Table<Row>({
         <tbody>
           {rows.map((row) => {
             const cells = columns.map((column) => (
-              <td key={column.heading} className={clsx("py-2.5", cellClass(column))}>
+              <td key={column.heading} className={cellClass(column)}>
                 {column.cell(row)}
               </td>
             ));

@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 
 import { useT } from "#use-t";
 
-import { MetricLink } from "./runs-link";
+import { MetricLink } from "./metric-link";
 
 export interface Tile {
   label: string;

@@ -7,7 +7,8 @@ import type { Ratio, UsageMetrics } from "@/lib/features/insights/usage/shared/m
 import { UNDECLARED_FIELD } from "@/lib/features/runs/shared/undeclared-field";
 import { formatCount, formatDuration, formatRate } from "@/lib/platform/messages/format";
 
-import { hrefOfRuns, MetricLink, type RunScope } from "./runs-link";
+import { MetricLink } from "./metric-link";
+import { hrefOfRuns, type RunScope } from "./runs-link";
 import { type Tile, Tiles } from "./tiles";
 
 const hasData = (tiles: Tile[]) => tiles.some(({ value }) => value !== null);

@@ -31,6 +31,7 @@ export { reportTelemetry } from "./agents/report-telemetry";
 export { revokeShareLink } from "./agents/revoke-share-link";
 
 export { decideRun } from "./approvals/decide-run";
+export { checkInbox } from "./approvals/check-inbox";
 export { listApprovals } from "./approvals/list-approvals";
 export { listDecisionFilters } from "./approvals/list-decision-filters";
 export { listDecisions } from "./approvals/list-decisions";
@@ -159,11 +160,14 @@ export { requestReport } from "./insights/reports/request-report";
 export { setReportSchedule } from "./insights/reports/set-report-schedule";
 export { getUsage } from "./insights/usage/get-usage";
 export { listBreakdown } from "./insights/usage/list-breakdown";
+export { listFailingSkills } from "./insights/usage/list-failing-skills";
+export { listSkillActivity } from "./insights/usage/list-skill-activity";
 export { listSkillStats } from "./insights/usage/list-skill-stats";
 
 export { createWebhook } from "./notifications/create-webhook";
 export { getEmailChoices } from "./notifications/get-email-choices";
 export { listDeliveries } from "./notifications/list-deliveries";
+export { countUnread } from "./notifications/count-unread";
 export { listNotifications } from "./notifications/list-notifications";
 export { listReceivers } from "./notifications/list-receivers";
 export { markRead } from "./notifications/mark-read";

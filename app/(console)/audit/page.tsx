@@ -1,3 +1,5 @@
+import { memoize } from "es-toolkit";
+
 import { EventList } from "@/components/audit/event-list";
 import { ExportLinks } from "@/components/audit/export-links";
 import { LogStatusNotice } from "@/components/audit/log-status-notice";
@@ -19,6 +21,7 @@ import { ACTIONS, labelOfAction } from "@/lib/features/audit/shared/sentences/to
 import { can } from "@/lib/platform/kernel/access";
 import { processTimeZone } from "@/lib/platform/kernel/days";
 import { type Message, msg, phrase } from "@/lib/platform/messages/message";
+import type { Translator } from "@/lib/platform/messages/translator";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { oneOf, readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
@@ -30,6 +33,14 @@ const OUTCOME_LABELS: Record<(typeof OUTCOMES)[number], Message> = {
   refused: msg("audit_outcome_refused", "Refused"),
 };
 
+const actionChoices = memoize(
+  (t: Translator) =>
+    choicesOf([...ACTIONS.keys()], (name) => t(labelOfAction(name))).toSorted(([, a], [, b]) =>
+      a.localeCompare(b, t.language),
+    ),
+  { getCacheKey: (t) => t.language },
+);
+
 export default async function AuditPage({ searchParams }: { searchParams: SearchParams }) {
   const t = await getT();
   const [person, query] = await Promise.all([currentPerson(), readQuery(searchParams)]);
@@ -39,10 +50,7 @@ export default async function AuditPage({ searchParams }: { searchParams: Search
     load(listAuditEvents, { ...filters, cursor }),
     can(person, "audit.read", null) ? load(getLogStatus, {}) : null,
   ]);
-  const actionChoices = choicesOf([...ACTIONS.keys()], (name) => t(labelOfAction(name))).toSorted(
-    ([, a], [, b]) => a.localeCompare(b, t.language),
-  );
-  const { warning } = await load(getLogWarning, {});
+  const warning = !status && (await load(getLogWarning, {})).warning;
   return (
     <Page
       title={t("Audit log")}
@@ -66,7 +74,7 @@ export default async function AuditPage({ searchParams }: { searchParams: Search
             name: "action",
             label: t(msg("audit_action", "Action")),
             all: t("All actions"),
-            choices: actionChoices,
+            choices: actionChoices(t),
           },
           {
             name: "outcome",

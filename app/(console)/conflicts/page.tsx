@@ -1,3 +1,4 @@
+import { toCard } from "@/components/conflict/card-data";
 import { ConflictCard } from "@/components/conflict/conflict-card";
 import { HeatMap } from "@/components/conflict/heat-map";
 import { getT, pageTitle } from "@/components/language/get-t";
@@ -17,11 +18,10 @@ import { phrase } from "@/lib/platform/messages/message";
 import { currentPerson, load } from "@/lib/surfaces/web/load";
 import { oneOf, readQuery, type SearchParams, withQuery } from "@/lib/surfaces/web/search-params";
 
-import { DismissButton, ResolveActions } from "./conflict-actions";
-
 export const generateMetadata = pageTitle(phrase("Conflicts"));
 
 const MAX_CLUSTERS = 2;
+const PAGE_CONFLICTS = 10;
 
 export default async function ConflictsPage({ searchParams }: { searchParams: SearchParams }) {
   const t = await getT();
@@ -29,7 +29,13 @@ export default async function ConflictsPage({ searchParams }: { searchParams: Se
   const { namespace, cursor } = query;
   const minScore = oneOf(["0.8", "0"], query.minScore);
   const dismissed = query.show === "dismissed";
-  const conflicts = await load(listConflicts, { namespace, minScore, dismissed, cursor, limit: 20 });
+  const conflicts = await load(listConflicts, {
+    namespace,
+    minScore,
+    dismissed,
+    cursor,
+    limit: PAGE_CONFLICTS,
+  });
   const mayChange = (skill: string) => can(person, "skills.publish", namespaceOf(skill));
   return (
     <Page
@@ -84,7 +90,11 @@ export default async function ConflictsPage({ searchParams }: { searchParams: Se
           </p>
           <div className="flex flex-wrap items-start gap-4">
             {conflicts.clusters.slice(0, query.clusters ? undefined : MAX_CLUSTERS).map((cluster) => (
-              <HeatMap key={cluster.skills[0]} cluster={cluster} />
+              <HeatMap
+                key={cluster.skills[0]}
+                skills={cluster.skills}
+                percents={cluster.scores.map((row) => row.map((score) => Math.round(score * 100)))}
+              />
             ))}
           </div>
           {conflicts.clusters.length > MAX_CLUSTERS && !query.clusters && (
@@ -95,31 +105,14 @@ export default async function ConflictsPage({ searchParams }: { searchParams: Se
         </details>
       )}
       <ol className="space-y-4">
-        {conflicts.items.map((conflict) => {
-          const [skill, other] = mayChange(conflict.skills[0])
-            ? conflict.skills
-            : ([conflict.skills[1], conflict.skills[0]] as const);
-          return (
-            <ConflictCard
-              key={conflict.skills.join()}
-              conflict={conflict}
-              action={
-                mayChange(skill) && <DismissButton skill={skill} other={other} isDismissed={dismissed} />
-              }
-              sideActions={conflict.sides.map(
-                (side, at) =>
-                  mayChange(side.skill) && (
-                    <ResolveActions
-                      key={side.skill}
-                      side={side}
-                      score={conflict.score}
-                      other={conflict.skills[1 - at]!}
-                    />
-                  ),
-              )}
-            />
-          );
-        })}
+        {conflicts.items.map((conflict) => (
+          <ConflictCard
+            key={conflict.skills.join()}
+            conflict={toCard(conflict)}
+            changeable={conflict.skills.filter(mayChange)}
+            isDismissed={dismissed}
+          />
+        ))}
       </ol>
       <Pager path="/conflicts" query={query} nextCursor={conflicts.nextCursor} />
     </Page>

@@ -13,7 +13,7 @@ import { Pager } from "@/components/ui/pager";
 import { SubTabs } from "@/components/ui/sub-tabs";
 import { SKILL_KINDS } from "@/lib/engine/bundle/manifest/kind";
 import { RISKS } from "@/lib/engine/bundle/manifest/risk";
-import { listSkillStats } from "@/lib/features/insights/usage/list-skill-stats";
+import { listSkillActivity } from "@/lib/features/insights/usage/list-skill-activity";
 import { checkFavourites } from "@/lib/features/registry/catalog/check-favourites";
 import {
   CATALOG_SORTS,
@@ -64,6 +64,9 @@ const LISTS = {
   },
 };
 
+/** More than the two lines that a row shows of a description, in any window. */
+const firstLines = (text: string) => text.replace(/^(.{320}).+$/su, "$1…");
+
 async function loadTags(cursor?: string): Promise<string[]> {
   const { items, nextCursor } = await load(listTags, { limit: LIMITS.pageSize, cursor });
   return [...items.map(({ tag }) => tag), ...(nextCursor ? await loadTags(nextCursor) : [])];
@@ -90,7 +93,7 @@ export default async function CatalogPage({ searchParams }: { searchParams: Sear
   ]);
   const shown = { skills: skills.items.map((skill) => skill.id) };
   const [stats, { favourites }] = await Promise.all([
-    load(listSkillStats, shown),
+    load(listSkillActivity, shown),
     load(checkFavourites, shown),
   ]);
   const selectable = skills.items
@@ -163,12 +166,12 @@ export default async function CatalogPage({ searchParams }: { searchParams: Sear
       <Selection shown={selectable}>
         {skills.items.length > 0 ? (
           <CatalogTable
-            skills={skills.items}
+            skills={skills.items.map((skill) => ({ ...skill, description: firstLines(skill.description) }))}
             stats={stats.items}
             favourites={favourites}
             selectable={selectable}
             sort={sort}
-            hrefOfSort={(name) => hrefWith({ sort: name })}
+            query={query}
           />
         ) : isFiltered ? (
           <NoMatch title={t("No matching skills")} path={withQuery("/skills", { only, sort })}>

@@ -21,21 +21,15 @@ export const getChecklist = defineQuery({
   output: checklist,
   async handle(_, { db, authorize, person }) {
     await authorize({ namespace: null });
-    const any = { take: 1 };
-    return {
-      ranSkill:
-        (await db.run.count({
-          where: { requesterId: person.id, status: "succeeded", approval: null },
-          ...any,
-        })) > 0,
-      approvedRun:
-        (await db.approvalDecision.count({ where: { deciderId: person.id, decision: "approve" }, ...any })) >
-        0,
-      published: (await db.version.count({ where: { publisherId: person.id }, ...any })) > 0,
-      invited:
-        (await db.invitation.count({ where: { inviterId: person.id } })) +
-          (await db.user.count({ where: PEOPLE_ONLY })) >
-        1,
-    };
+    const [done] = await db.$queryRaw<[Checklist]>`
+      SELECT
+        EXISTS (
+          SELECT FROM runs WHERE requester_id = ${person.id} AND status = 'succeeded'
+            AND NOT EXISTS (SELECT FROM approvals WHERE run_id = runs.id)
+        ) AS "ranSkill",
+        EXISTS (SELECT FROM approval_decisions WHERE decider_id = ${person.id} AND decision = 'approve') AS "approvedRun",
+        EXISTS (SELECT FROM versions WHERE publisher_id = ${person.id}) AS published,
+        EXISTS (SELECT FROM invitations WHERE inviter_id = ${person.id}) AS invited`;
+    return { ...done, invited: done.invited || (await db.user.count({ where: PEOPLE_ONLY })) > 1 };
   },
 });

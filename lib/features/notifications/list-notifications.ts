@@ -5,6 +5,8 @@ import { byLastItem, pageOf, toPage } from "@/lib/platform/kernel/paging";
 import { messageView } from "@/lib/platform/messages/message-view";
 import { readMessage } from "@/lib/platform/messages/stored";
 
+import { countUnreadOf, visibleNotifications } from "./internal/visible-notifications";
+
 const notificationView = z.object({
   id: z.string(),
   title: messageView,
@@ -22,17 +24,13 @@ export const listNotifications = defineQuery({
   input: z.object(byLastItem(/^note_\w+$/)),
   output: pageOf(notificationView).extend({ unread: z.number() }),
   async handle({ limit, cursor }, { db, person }) {
-    const visible = {
-      userId: person.id,
-      OR: [{ namespace: null }, { namespace: { in: [...person.rolesByNamespace.keys()] } }],
-    };
     const rows = await db.notification.findMany({
-      where: visible,
+      where: visibleNotifications(person),
       orderBy: [{ createdAt: "desc" }, { id: "desc" }],
       ...(cursor && { cursor: { id: cursor }, skip: 1 }),
       take: limit + 1,
     });
-    const unread = await db.notification.count({ where: { ...visible, readAt: null } });
+    const unread = await countUnreadOf(db, person);
     const items = rows.map((row) => ({ ...row, title: readMessage(row.title), body: readMessage(row.body) }));
     return { ...toPage(items, limit, (last) => last.id), unread };
   },

@@ -6,6 +6,7 @@ import type { z } from "zod";
 import { rememberBrowserLanguage } from "@/lib/features/identity/shared/browser-language";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { type Problem, toProblem } from "@/lib/platform/errors/problem";
+import { isObject } from "@/lib/platform/json/json";
 import { type Actor, type Person, translatorOf } from "@/lib/platform/kernel/actor";
 import { recordRead } from "@/lib/platform/kernel/audit";
 import { closedObstacle } from "@/lib/platform/kernel/closed";
@@ -42,12 +43,20 @@ async function sendToSignIn(): Promise<never> {
   return redirect(withQuery("/sign-in", { next: address === "/" ? undefined : address }));
 }
 
+/** The rows of a list that a page shows at a time. Programs get more by default. */
+export const PAGE_ROWS = 20;
+
+/** An input with a `cursor`, even an undefined one, is that of a list that the page pages. */
+function withPageSize<Input>(input: Input): Input {
+  return isObject(input) && "cursor" in input ? { ...input, limit: input.limit ?? PAGE_ROWS } : input;
+}
+
 /** For a part of a page that its reader may not be allowed to see. */
 export async function loadIfVisible<Input extends z.ZodType, Output extends z.ZodType>(
   operation: Operation<Input, Output>,
   input: z.input<Input>,
 ): Promise<z.output<Output> | null> {
-  return execute(operation, await currentActor(), input, UNRECORDED).catch((error: unknown) => {
+  return execute(operation, await currentActor(), withPageSize(input), UNRECORDED).catch((error: unknown) => {
     const { code, detail } = toProblem(error);
     if (code === "not_found" || code === "forbidden") return null;
     throw new Error(detail);
@@ -59,7 +68,7 @@ export async function load<Input extends z.ZodType, Output extends z.ZodType>(
   operation: Operation<Input, Output>,
   input: z.input<Input>,
 ): Promise<z.output<Output>> {
-  return execute(operation, await currentActor(), input, ONCE_AN_HOUR).catch(showRefusal);
+  return execute(operation, await currentActor(), withPageSize(input), ONCE_AN_HOUR).catch(showRefusal);
 }
 
 /** Like `load`, but returns the problem if the user typed an invalid filter. */
@@ -68,7 +77,7 @@ export async function loadFiltered<Input extends z.ZodType, Output extends z.Zod
   input: z.input<Input>,
 ): Promise<z.output<Output> | Problem> {
   const actor = await currentActor();
-  return execute(operation, actor, input, ONCE_AN_HOUR).catch((error: unknown) =>
+  return execute(operation, actor, withPageSize(input), ONCE_AN_HOUR).catch((error: unknown) =>
     error instanceof Refusal && error.code === "invalid_input"
       ? toProblem(error, translatorOf(actor))
       : showRefusal(error),

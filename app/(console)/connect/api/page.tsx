@@ -2,6 +2,7 @@ import { ConnectPage } from "@/app/(console)/connect/connect-page";
 import { getT, pageTitle } from "@/components/language/get-t";
 import { Filters } from "@/components/ui/filters";
 import { Empty, List } from "@/components/ui/layout";
+import { pageOfList, Pager } from "@/components/ui/pager";
 import { type Message, msg, phrase } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 import { ENDPOINT_TAGS, type EndpointTag, listEndpoints } from "@/lib/surfaces/rest/openapi";
@@ -14,6 +15,7 @@ export const generateMetadata = pageTitle(phrase("HTTP API"));
 
 // oxlint-disable-next-line skillyard/no-inline-text -- An HTTP header.
 const AUTHORIZATION = "Authorization: Bearer TOKEN";
+const PAGE_ENDPOINTS = 50;
 const DOCUMENT_PATH = "/api/v1/openapi.json";
 // oxlint-disable-next-line skillyard/no-inline-text -- A key of TOPICS.
 const DEFAULT_TOPIC = "Runs";
@@ -39,6 +41,7 @@ export default async function ApiPage({ searchParams }: { searchParams: SearchPa
     const text = `${method} ${path} ${operation.summary}`.toLowerCase();
     return (!topic || tag === topic) && (words ?? []).every((word) => text.includes(word));
   });
+  const page = pageOfList(endpoints, query.cursor, PAGE_ENDPOINTS);
   return (
     <ConnectPage current="api">
       <p className="max-w-3xl wrap-anywhere text-muted">
@@ -76,11 +79,16 @@ export default async function ApiPage({ searchParams }: { searchParams: SearchPa
         </Empty>
       ) : (
         <List>
-          {endpoints.map((endpoint) => (
-            <EndpointRow key={endpoint.operation.name} {...endpoint} />
+          {page.items.map(({ operation, method, path, takesArchive }) => (
+            <EndpointRow
+              key={operation.name}
+              summary={operation.summary}
+              {...{ method, path, takesArchive }}
+            />
           ))}
         </List>
       )}
+      <Pager path="/connect/api" query={query} nextCursor={page.nextCursor} />
     </ConnectPage>
   );
 }

@@ -28,12 +28,14 @@ export async function findRatedVersion(
 async function findGivenVersion(db: Db, userId: string, current: StoredVersion): Promise<StoredVersion> {
   const { skillId } = current;
   const recently = { gte: new Date(Date.now() - RECENT_USE_MS) };
-  const load = await db.load.findFirst({ where: { skillId, userId, at: recently }, orderBy: { at: "desc" } });
-  const run = await db.run.findFirst({
-    where: { skillId, requesterId: userId, dryRun: false, startedAt: recently },
-    select: { versionId: true, startedAt: true },
-    orderBy: { number: "desc" },
-  });
+  const [load, run] = await Promise.all([
+    db.load.findFirst({ where: { skillId, userId, at: recently }, orderBy: { at: "desc" } }),
+    db.run.findFirst({
+      where: { skillId, requesterId: userId, dryRun: false, startedAt: recently },
+      select: { versionId: true, startedAt: true },
+      orderBy: { number: "desc" },
+    }),
+  ]);
   const lastUse = load && (!run || load.at > run.startedAt!) ? load : run;
   // An agent may report a load of an installed copy without its version.
   const id =

@@ -1,29 +1,38 @@
 import { database, queryPrepared } from "@/lib/platform/database/database";
 import { sha256 } from "@/lib/platform/digest";
 import { Refusal } from "@/lib/platform/errors/errors";
-import { type Actor, ANONYMOUS } from "@/lib/platform/kernel/actor";
+import { type Actor, ANONYMOUS, type Person } from "@/lib/platform/kernel/actor";
 import type { Client } from "@/lib/platform/kernel/clients";
-import {
-  type Account,
-  actingWithToken,
-  loadPeople,
-  loadTokenMaker,
-  toPerson,
-} from "@/lib/platform/kernel/people";
+import { type Account, actingWithToken, loadTokenMaker, toPerson } from "@/lib/platform/kernel/people";
 import type { ApiToken } from "@/lib/platform/kernel/token-scope";
 import { msg } from "@/lib/platform/messages/message";
 
-export async function actorOfSession(sessionId: string): Promise<Actor> {
-  const [person] = await loadPeople(database(), {
-    sessions: { some: { id: sessionId, expiresAt: { gt: new Date() } } },
-  });
-  return person ?? ANONYMOUS;
-}
-
-interface BearerRow {
-  token: ApiToken;
+interface AccountRow {
   owner: Account;
   namespaces: Parameters<typeof toPerson>[1];
+}
+
+/** The columns of an `AccountRow`, for the user `u`. */
+const ACCOUNT_COLUMNS = `
+  json_build_object('id', u.id, 'email', u.email, 'name', u.name, 'memberOf', u.member_of,
+    'roles', ARRAY(SELECT json_build_object('role', role, 'namespace', namespace) FROM role_grants WHERE user_id = u.id)) AS owner,
+  to_json(ARRAY(SELECT json_build_object('name', name, 'visibility', visibility) FROM namespaces ORDER BY name)) AS namespaces`;
+
+/** One statement, since every page runs it. */
+const SESSION_SQL = `
+  SELECT ${ACCOUNT_COLUMNS}, json_build_object('language', u.language, 'browserLanguage', u.browser_language) AS stored
+  FROM sessions s JOIN users u ON u.id = s.user_id WHERE s.id = $1 AND s.expires_at > $2 AND u.disabled_at IS NULL`;
+
+export async function actorOfSession(sessionId: string): Promise<Actor> {
+  const [found] = await queryPrepared<AccountRow & Pick<Person, "stored">>("session", SESSION_SQL, [
+    sessionId,
+    new Date(),
+  ]);
+  return found ? { ...toPerson(found.owner, found.namespaces), stored: found.stored } : ANONYMOUS;
+}
+
+interface BearerRow extends AccountRow {
+  token: ApiToken;
   wasSeenRecently: boolean;
 }
 
@@ -32,9 +41,7 @@ export const ACCESS_TOKEN_PREFIX = "sya_";
 /** One statement, since every API call runs it. */
 const bearerSql = (match: string) => `
   SELECT json_build_object('id', t.id, 'name', t.name, 'scope', t.scope, 'namespaces', t.namespaces, 'makerId', t.maker_id) AS token,
-    json_build_object('id', u.id, 'email', u.email, 'name', u.name, 'memberOf', u.member_of,
-      'roles', ARRAY(SELECT json_build_object('role', role, 'namespace', namespace) FROM role_grants WHERE user_id = u.id)) AS owner,
-    to_json(ARRAY(SELECT json_build_object('name', name, 'visibility', visibility) FROM namespaces ORDER BY name)) AS namespaces,
+    ${ACCOUNT_COLUMNS},
     EXISTS (SELECT FROM contacts WHERE token_id = t.id AND client = $2 AND at > now() - interval '1 minute') AS "wasSeenRecently"
   FROM api_tokens t JOIN users u ON u.id = t.user_id
   WHERE ${match} AND t.revoked_at IS NULL AND u.disabled_at IS NULL AND (t.expires_at IS NULL OR t.expires_at > now())`;

@@ -1,7 +1,6 @@
 import { Prisma, type Db } from "@/lib/platform/database/database";
 import { readStored } from "@/lib/platform/json/stored-json";
 
-import { userBitmapType } from "../usage/shared/count-usage";
 import { EMPTY_METRICS, measureCounts, toMetrics, type UsageMetrics } from "../usage/shared/metrics";
 
 /** Sums the daily metrics that match `rows`, grouped by the SQL expression `name`. Returns a lookup by name. */
@@ -10,14 +9,19 @@ export async function sumMetricsBy(
   rows: Prisma.Sql,
   name: Prisma.Sql,
 ): Promise<(name: string) => UsageMetrics> {
+  // A row's bitmap is as long as there were users on its day, and `bit_or` needs them all of one length.
   const sums = await db.$queryRaw<{ name: string; counts: string; people: number }[]>`
-    WITH chosen AS (
+    WITH nobody AS MATERIALIZED (
+      SELECT repeat('0', max(number) + 1)::varbit AS bits FROM users
+    ), chosen AS (
       SELECT ${name} AS name, counts, people FROM daily_figures WHERE ${rows}
     ), measures AS (
       SELECT name, key, sum(value::int) AS count FROM chosen, jsonb_each(counts) GROUP BY 1, 2
     )
     SELECT * FROM (SELECT name, json_object_agg(key, count)::text AS counts FROM measures GROUP BY 1) counted
-    JOIN (SELECT name, bit_count(bit_or(people::${await userBitmapType(db)}))::int AS people FROM chosen GROUP BY 1) users USING (name)`;
+    JOIN (
+      SELECT name, bit_count(bit_or(substring(people || bits FOR length(bits))))::int AS people FROM chosen, nobody GROUP BY 1
+    ) users USING (name)`;
   const metrics = new Map(
     sums.map((sum) => [sum.name, toMetrics(readStored(measureCounts, sum.counts), sum.people)]),
   );

@@ -28,15 +28,16 @@ export const getUsage = defineQuery({
   output: usage,
   async handle(asked, { db, person }) {
     const { period, rows } = await selectUsageRows(db, person, asked);
-    const [totalOf, on] = [
-      await sumMetricsBy(db, rows, Prisma.sql`''`),
-      await sumMetricsBy(db, rows, Prisma.sql`day::text`),
-    ];
+    // Each row counts for its day, and for the total, which has no name.
+    const [on, goldenCases] = await Promise.all([
+      sumMetricsBy(db, rows, Prisma.sql`unnest(ARRAY['', day::text])`),
+      goldenCasePassRate(db, person, asked),
+    ]);
     return {
       ...period,
-      total: totalOf(""),
+      total: on(""),
       days: daysOf(period).map((day) => ({ ...on(day), day })),
-      goldenCases: await goldenCasePassRate(db, person, asked),
+      goldenCases,
     };
   },
 });

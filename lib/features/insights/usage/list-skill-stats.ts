@@ -2,7 +2,6 @@ import { z } from "zod";
 
 import { Prisma } from "@/lib/platform/database/database";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
-import { daysOf } from "@/lib/platform/kernel/days";
 import { text } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byOffset, pageOf, toPage } from "@/lib/platform/kernel/paging";
@@ -11,25 +10,13 @@ import { LIMITS } from "@/lib/platform/limits";
 import { costView } from "../costs/shared/cost";
 import { sumCostsBy } from "../costs/shared/sum-costs";
 import { sumMetricsBy, sumOf } from "../internal/sum-metrics";
-import { type CallMetrics, usageMetrics } from "./shared/metrics";
+import { activityView, readActivity } from "./internal/daily-activity";
+import { usageMetrics } from "./shared/metrics";
 import { selectUsageRows, usageFilter } from "./shared/usage-filter";
 
 const { sql } = Prisma;
 
-const skillStats = usageMetrics.extend({
-  skill: z.string(),
-  cost: costView.nullable(),
-  /** Calls and loads on each day, oldest first. */
-  daily: z.array(z.number()),
-  dailyLoads: z.array(z.number()),
-});
-
-export type SkillStats = z.output<typeof skillStats>;
-
-/** Needs at least three failures, since one bad input says little about a skill. */
-export function isFailing({ calls, succeeded }: CallMetrics): boolean {
-  return calls - succeeded >= 3 && succeeded / calls < 0.8;
-}
+const skillStats = usageMetrics.extend({ ...activityView.shape, cost: costView.nullable() });
 
 export const listSkillStats = defineQuery({
   name: "stats.listSkills",
@@ -53,27 +40,14 @@ export const listSkillStats = defineQuery({
     const { items, nextCursor } = toPage(ranked, limit, () => cursor + limit);
 
     const shown = sql`${rows} AND skill_id = ANY(${items.map(({ id }) => id)})`;
-    const metricsOf = await sumMetricsBy(db, shown, sql`skill_id`);
-    const costOf = await sumCostsBy(db, shown, sql`skill_id`);
-    const series = await db.$queryRaw<{ id: string; days: string[]; calls: number[]; loads: number[] }[]>`
-      SELECT skill_id AS id, array_agg(day::text) AS days,
-        array_agg(coalesce((counts -> 'calls')::int, 0)) AS calls, array_agg(coalesce((counts -> 'loads')::int, 0)) AS loads
-      FROM daily_figures WHERE ${shown} GROUP BY 1`;
-    const [days, seriesOf] = [daysOf(period), new Map(series.map((each) => [each.id, each]))];
-    const dailyCounts = (id: string, measure: "calls" | "loads") => {
-      const used = seriesOf.get(id);
-      const countOn = new Map(used?.days.map((day, index) => [day, used[measure][index]]));
-      return days.map((day) => countOn.get(day) ?? 0);
-    };
+    const [metricsOf, costOf, activityOf] = await Promise.all([
+      sumMetricsBy(db, shown, sql`skill_id`),
+      sumCostsBy(db, shown, sql`skill_id`),
+      readActivity(db, shown, period),
+    ]);
     return {
       nextCursor,
-      items: items.map(({ id }) => ({
-        ...metricsOf(id),
-        skill: id,
-        cost: costOf(id),
-        daily: dailyCounts(id, "calls"),
-        dailyLoads: dailyCounts(id, "loads"),
-      })),
+      items: items.map(({ id }) => ({ ...metricsOf(id), ...activityOf(id), cost: costOf(id) })),
     };
   },
 });

@@ -42,6 +42,7 @@ export const listCollections = defineQuery({
       skip: cursor,
       take: limit + 1,
     });
+    if (rows.length === 0 && cursor === 0) return { items: [], nextCursor: null, total: 0 };
     const { items, nextCursor } = toPage(rows, limit, () => cursor + limit);
     const counts = await db.collectionMember.groupBy({
       by: ["collectionId"],

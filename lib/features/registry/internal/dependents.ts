@@ -29,9 +29,14 @@ export const dependentView = z.object({ skill: z.string().nullable(), reason: me
 export type Dependent = z.output<typeof dependentView>;
 type FoundDependent = z.input<typeof dependentView>;
 
-export function unsafeFindDependentSkills(db: Db, id: string) {
+export async function unsafeFindDependentSkills(db: Db, id: string) {
+  // Postgres can't use an index for `whereDependsOn` alone, and would read every skill's version.
+  const candidates = await db.$queryRaw<{ id: string }[]>`
+    SELECT skill_id AS id FROM versions WHERE depends_on <> '{}' AND ${id} = ANY(depends_on)
+    UNION SELECT id FROM skills WHERE replacement_id = ${id}`;
+  if (candidates.length === 0) return [];
   return db.skill.findMany({
-    where: whereDependsOn(id),
+    where: { AND: [{ id: { in: candidates.map((each) => each.id) } }, whereDependsOn(id)] },
     include: { currentVersion: { select: { manifest: true } } },
     orderBy: { id: "asc" },
   });
@@ -106,6 +111,10 @@ function referencesOf({ namespace, replacementId, currentVersion }: DependentSki
   return compact([replacementId, ...named.map((each) => stepSkillReference(each, namespace))]);
 }
 
+export async function findDependentSkills(db: Db, reader: Person, id: string): Promise<FoundDependent[]> {
+  return describeSkills(await unsafeFindDependentSkills(db, id), id, reader);
+}
+
 export async function findDependents(
   db: Db,
   reader: Person,
@@ -115,7 +124,7 @@ export async function findDependents(
     where: { skillId: id, status: { in: ["waiting_approval", "queued"] } },
   });
   const dependents = [
-    ...describeSkills(await unsafeFindDependentSkills(db, id), id, reader),
+    ...(await findDependentSkills(db, reader, id)),
     ...describeCount(
       unfinished,
       msg("dependent_runs", "{count, plural, one {# run is} other {# runs are}} waiting to start.", {

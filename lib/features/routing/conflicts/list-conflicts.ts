@@ -19,7 +19,6 @@ const conflictView = evidenceView.extend({
 });
 
 export type ConflictView = z.output<typeof conflictView>;
-export type ConflictCluster = z.output<typeof clusterView>;
 
 export const listConflicts = defineQuery({
   name: "conflicts.list",
@@ -46,9 +45,13 @@ export const listConflicts = defineQuery({
     const filter = { namespaces, minScore, dismissed };
     // Asked first, so that the pairs are at least as new as the answer.
     const computing = (await countUncovered(db, namespaces)) > 0;
-    const found = await findConflicts(db, filter, limit + 1, cursor);
+    const [found, total, clusters, catalog] = await Promise.all([
+      findConflicts(db, filter, limit + 1, cursor),
+      countConflicts(db, filter),
+      cursor === 0 ? findClusters(db, filter) : [],
+      currentCatalog(),
+    ]);
     const { items, nextCursor } = toPage(found, limit, () => cursor + limit);
-    const catalog = await currentCatalog();
     const shown = items
       .map((each) => ({ ...each, pair: each.skills.map((id) => catalog.entries.get(id)) }))
       .filter((each): each is ShownConflict => each.pair.every((entry) => entry?.isOffered));
@@ -61,8 +64,8 @@ export const listConflicts = defineQuery({
         severity: severityOf(conflict),
       })),
       nextCursor,
-      total: await countConflicts(db, filter),
-      clusters: cursor === 0 ? await findClusters(db, filter) : [],
+      total,
+      clusters,
       computing,
     };
   },

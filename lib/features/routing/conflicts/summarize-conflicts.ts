@@ -22,8 +22,10 @@ export const summarizeConflicts = defineQuery({
     const namespaces = namespacesWhere(person, "skills.read");
     const filter = { namespaces, minScore: DEFAULT_MIN_SCORE, dismissed: false };
     const computing = (await countUncovered(db, namespaces)) > 0;
-    const worst = await findConflicts(db, filter, MAX_LISTED);
-    const items = worst.map(({ skills, score }) => ({ skills, score }));
-    return { items, total: await countConflicts(db, filter), computing };
+    const [worst, total] = await Promise.all([
+      findConflicts(db, filter, MAX_LISTED),
+      countConflicts(db, filter),
+    ]);
+    return { items: worst, total, computing };
   },
 });

@@ -26,18 +26,25 @@ export interface ConflictFilter {
   dismissed?: boolean;
   /** Either skill must be among these. */
   involving?: string[];
+  /** Both skills must be among these. */
+  among?: string[];
 }
 
 const DISMISSED = sql`
   SELECT a.id, b.id FROM dismissals JOIN skills a ON a.current_version_id = first_version_id
   JOIN skills b ON b.current_version_id = second_version_id`;
 
-function matching({ namespaces, minScore = 0, dismissed, involving }: ConflictFilter) {
+/** Most readers see every namespace. Postgres then has no ids to split, and takes the worst pairs from the index. */
+function matching({ namespaces, minScore = 0, dismissed, involving, among }: ConflictFilter) {
   return sql`score >= ${minScore}
-    AND split_part(first_id, '/', 1) = ANY(${namespaces}) AND split_part(second_id, '/', 1) = ANY(${namespaces})
-    AND ${dismissed === undefined ? sql`true` : sql`((first_id, second_id) IN (${DISMISSED})) = ${dismissed}`}
+    AND (NOT EXISTS (SELECT FROM namespaces WHERE name <> ALL(${namespaces}))
+      OR split_part(first_id, '/', 1) = ANY(${namespaces}) AND split_part(second_id, '/', 1) = ANY(${namespaces}))
+    AND ${dismissed === undefined ? sql`true` : sql`(first_id, second_id) ${dismissed ? sql`IN` : sql`NOT IN`} (${DISMISSED})`}
+    AND ${among ? sql`first_id = ANY(${among}) AND second_id = ANY(${among})` : sql`true`}
     AND ${involving ? sql`(first_id = ANY(${involving}) OR second_id = ANY(${involving}))` : sql`true`}`;
 }
+
+const WORST_FIRST = sql`ORDER BY score DESC, first_id COLLATE "C", second_id COLLATE "C"`;
 
 /** Worst first. */
 export function findConflicts(
@@ -48,8 +55,16 @@ export function findConflicts(
 ): Promise<Conflict[]> {
   return db.$queryRaw`
     SELECT ARRAY[first_id, second_id] AS skills, score, is_by_meaning AS "isByMeaning", told_apart_by AS "toldApartBy"
-    FROM conflicts WHERE ${matching(filter)}
-    ORDER BY score DESC, first_id COLLATE "C", second_id COLLATE "C" LIMIT ${limit} OFFSET ${offset}`;
+    FROM conflicts WHERE ${matching(filter)} ${WORST_FIRST} LIMIT ${limit} OFFSET ${offset}`;
+}
+
+/** Like `findConflicts`, for thousands of pairs, which are far quicker to read as one value than as rows. */
+export async function findScores(db: Db, filter: ConflictFilter, limit: number | null = null) {
+  const [{ pairs }] = await db.$queryRaw<[{ pairs: string }]>`
+    SELECT to_json(ARRAY(
+      SELECT json_build_array(first_id, second_id, score) FROM conflicts WHERE ${matching(filter)} ${WORST_FIRST} LIMIT ${limit}
+    ))::text AS pairs`;
+  return JSON.parse(pairs) as [first: string, second: string, score: number][];
 }
 
 export async function countConflicts(db: Db, filter: ConflictFilter): Promise<number> {

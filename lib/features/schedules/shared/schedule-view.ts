@@ -54,6 +54,7 @@ export async function viewSchedules(
   db: Db,
   schedules: Omit<StoredSchedule, "namespace" | "input">[],
 ): Promise<z.input<typeof scheduleView>[]> {
+  if (schedules.length === 0) return [];
   const ids = schedules.map(({ id }) => id);
   const now = await databaseNow(db);
   const approvals = await db.standingApproval.findMany({

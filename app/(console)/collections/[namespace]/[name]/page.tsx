@@ -10,18 +10,15 @@ import { ButtonLink } from "@/components/ui/button";
 import { CopyId } from "@/components/ui/copy";
 import { revealHidden } from "@/components/ui/format";
 import { DetailList, Page, Section, WithAside } from "@/components/ui/layout";
-import { Pager } from "@/components/ui/pager";
+import { pageOfList, Pager } from "@/components/ui/pager";
 import { Time } from "@/components/ui/time";
 import { listGroupNames } from "@/lib/features/identity/groups/list-group-names";
 import { can } from "@/lib/platform/kernel/access";
-import { sliceToPage } from "@/lib/platform/kernel/paging";
 import { allOf } from "@/lib/platform/messages/message";
-import { currentPerson, load } from "@/lib/surfaces/web/load";
+import { currentPerson, load, PAGE_ROWS } from "@/lib/surfaces/web/load";
 import { readQuery } from "@/lib/surfaces/web/search-params";
 
 import { type CollectionPageProps, loadCollection } from "./load-collection";
-
-const PAGE_SIZE = 50;
 
 export async function generateMetadata(props: CollectionPageProps) {
   return { title: (await loadCollection(props)).title };
@@ -36,10 +33,7 @@ export default async function CollectionPage(props: CollectionPageProps) {
   const groups = can(person, "settings.manage", null) ? (await load(listGroupNames, {})).names : null;
   const [listed, needed] = partition(installs, ({ neededBy }) => !neededBy);
   // What is left out comes first, so that it is seen in a long collection.
-  const { items, nextCursor } = sliceToPage([...leftOut, ...listed, ...needed], {
-    limit: PAGE_SIZE,
-    cursor: /^\d{1,9}$/.test(query.cursor ?? "") ? Number(query.cursor) : 0,
-  });
+  const { items, nextCursor } = pageOfList([...leftOut, ...listed, ...needed], query.cursor, PAGE_ROWS);
   const blocked = can(person, "skills.publish", namespace) && (obstacles.edit ?? obstacles.delete);
 
   const aside = (

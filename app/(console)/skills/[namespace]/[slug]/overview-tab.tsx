@@ -16,24 +16,28 @@ export const OVERVIEW_SECTIONS: TabSections<"overview"> = {
   about: { label: phrase("Overview"), Content: Overview },
 };
 
-async function Overview({ skill, person, cannotStart, query }: SectionProps) {
-  const { items: dependents } = await load(listDependents, { skill: skill.id });
-  const schedules = canSomewhere(person, "runs.readOwn")
-    ? (await load(listSchedules, { skill: skill.id })).items
-    : [];
+async function Dependents({ skill, person }: Pick<SectionProps, "skill" | "person">) {
+  const [dependents, schedules] = await Promise.all([
+    load(listDependents, { skill: skill.id, skillsOnly: true }),
+    canSomewhere(person, "runs.readOwn") ? load(listSchedules, { skill: skill.id }) : null,
+  ]);
+  return <UsedBy dependents={dependents.items} schedules={schedules?.items ?? []} />;
+}
+
+function Overview({ skill, person, canStart, query }: SectionProps) {
   // Sections of the side column.
   const aside = (
     <>
       <FeedbackPrompt skill={skill.id} version={query.version && skill.version} />
       <ContextSection of="skill" size={skill.context} />
-      <UsedBy dependents={dependents} schedules={schedules} />
+      <Dependents skill={skill} person={person} />
       <RelatedSkills skill={skill} query={query} />
     </>
   );
   return (
     <About
       skill={skill}
-      cannotStart={cannotStart}
+      canStart={canStart}
       mayTry={can(person, "runs.start", skill.namespace) && !skill.cannotLoad}
       serverUrl={readSettings().url}
       aside={aside}

@@ -36,9 +36,14 @@ export default async function SkillPage(props: SkillPageProps) {
   const moved = oneOf(SKILL_TAB_NAMES.flatMap(sectionsOf), query.tab);
   if (moved && !oneOf(SKILL_TAB_NAMES, moved)) redirect(skillPageUrl(id, moved, query));
   const skill = await load(getSkill, { skill: reference });
-  const { cannotStart } = await load(getStartOptions, { skill: reference });
-  const { favourites } = await load(checkFavourites, { skills: [skill.id] });
-  const tests = await load(getTests, { skill: `${id}@${skill.version}` });
+  // A call may be redirected, or go to a canary, so those may run even if this version only gives instructions.
+  const mayBeRunnable = skill.kind !== "instructions" || skill.deprecated || skill.canary !== null;
+  const [start, { favourites }, tests] = await Promise.all([
+    mayBeRunnable ? load(getStartOptions, { skill: reference }) : null,
+    load(checkFavourites, { skills: [skill.id] }),
+    load(getTests, { skill: `${id}@${skill.version}` }),
+  ]);
+  const canStart = start !== null && !start.cannotStart;
 
   // During a review, links pin the version, so that a newer upload can't replace the one being read.
   const version = skill.status === "in_review" ? skill.version : query.version;
@@ -79,9 +84,11 @@ export default async function SkillPage(props: SkillPageProps) {
               {t(msg("try_verb", "Try"))}
             </ButtonLink>
           )}
-          {cannotStart ? (
+          {!canStart ? (
             skill.kind !== "instructions" && (
-              <DisabledButton reason={skill.unavailable ? t("This skill is unavailable.") : cannotStart}>
+              <DisabledButton
+                reason={skill.unavailable ? t("This skill is unavailable.") : start!.cannotStart!}
+              >
                 {t(msg("run_verb", "Run"))}
               </DisabledButton>
             )
@@ -106,7 +113,7 @@ export default async function SkillPage(props: SkillPageProps) {
         skill={skill}
         tests={tests}
         person={person}
-        cannotStart={cannotStart}
+        canStart={canStart}
         query={{ ...query, version }}
       />
     </Page>

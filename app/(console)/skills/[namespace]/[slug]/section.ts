@@ -11,8 +11,7 @@ export interface SectionProps {
   skill: SkillDetail;
   tests: TestsView;
   person: Awaited<ReturnType<typeof currentPerson>>;
-  /** Why the reader can't run the skill. */
-  cannotStart: string | null;
+  canStart: boolean;
   query: Query;
 }
 

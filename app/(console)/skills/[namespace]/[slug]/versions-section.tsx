@@ -2,9 +2,8 @@ import { getT } from "@/components/language/get-t";
 import { CanaryPanel } from "@/components/release/canary-panel";
 import { FileChanges, PermissionChanges } from "@/components/release/diff";
 import { HolderTable } from "@/components/release/holder-table";
+import { VersionChoices } from "@/components/release/version-choices";
 import { VersionTable } from "@/components/release/version-table";
-import { Filters } from "@/components/ui/filters";
-import { choicesOf } from "@/components/ui/format";
 import { Section } from "@/components/ui/layout";
 import { isRunnable } from "@/lib/engine/bundle/manifest/manifest";
 import { listHolders } from "@/lib/features/agents/installs/list-holders";
@@ -29,7 +28,7 @@ export async function VersionsSection({ skill, query }: { skill: SkillDetail; qu
           mayRelease={mayRelease}
         />
       )}
-      <VersionTable skill={skill} mayRelease={mayRelease} />
+      <VersionTable skill={skill} mayRelease={mayRelease} query={query} />
       <HolderTable skill={skill.id} holders={holders} query={query} />
       {skill.versions.length > 1 && !skill.cannotRead && <Comparison skill={skill} query={query} />}
     </>
@@ -54,24 +53,7 @@ async function Comparison({ skill, query }: { skill: SkillDetail; query: Query }
           : t("Files in {version}", { version: diff.to })
       }
     >
-      <Filters
-        filters={[
-          {
-            name: "from",
-            label: t("Compare from"),
-            all: t("From previous release"),
-            choices: choicesOf(numbers, (version) => t("From {version}", { version })),
-          },
-          {
-            name: "to",
-            label: t("Compare to"),
-            all: t("To {version}", { version: defaultTo }),
-            choices: choicesOf(numbers, (version) => t("To {version}", { version })).filter(
-              ([number]) => number !== defaultTo,
-            ),
-          },
-        ]}
-      />
+      <VersionChoices versions={numbers} defaultTo={defaultTo} />
       <PermissionChanges diff={diff} />
       <FileChanges files={diff.files} />
     </Section>

@@ -46,7 +46,10 @@ const QUERIES: [label: Message, names: string[]][] = [
   [phrase("View secrets"), ["secrets.list"]],
   [phrase("View connections"), ["connections.list"]],
   [phrase("Test connection"), ["connections.try"]],
-  [phrase("View approvals"), ["approvals.listDecisions", "approvals.listDecisionFilters", "approvals.list"]],
+  [
+    phrase("View approvals"),
+    ["approvals.listDecisions", "approvals.listDecisionFilters", "approvals.list", "approvals.checkInbox"],
+  ],
   [
     phrase("View approval policy"),
     ["approvalPolicies.getChoices", "skills.getApprovalPolicy", "namespaces.getApprovalPolicy"],
@@ -55,7 +58,7 @@ const QUERIES: [label: Message, names: string[]][] = [
     phrase("Test approval policy"),
     ["approvalPolicies.try", "skills.simulateApprovalPolicy", "namespaces.simulateApprovalPolicy"],
   ],
-  [phrase("View notifications"), ["notifications.list"]],
+  [phrase("View notifications"), ["notifications.list", "notifications.countUnread"]],
   [phrase("View notification settings"), ["receivers.list", "notifications.getEmailChoices"]],
   [phrase("View delivery log"), ["deliveries.list"]],
   [phrase("View system health"), ["health.getMetrics", "health.get", "sandbox.get"]],
@@ -85,6 +88,8 @@ const QUERIES: [label: Message, names: string[]][] = [
     [
       "stats.listGaps",
       "stats.listSkills",
+      "stats.listActivity",
+      "stats.listFailing",
       "stats.listBreakdown",
       "stats.getUsage",
       "stats.getCosts",

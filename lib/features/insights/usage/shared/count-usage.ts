@@ -17,7 +17,7 @@ export async function lastUncountedId(db: Db): Promise<bigint | null> {
 }
 
 /** The type of a bit string that has one bit for each user. */
-export async function userBitmapType(db: Db): Promise<Prisma.Sql> {
+async function userBitmapType(db: Db): Promise<Prisma.Sql> {
   const { _max } = await db.user.aggregate({ _max: { number: true } });
   return Prisma.raw(`bit(${(_max.number ?? 0) + 1})`);
 }

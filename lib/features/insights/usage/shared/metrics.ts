@@ -1,5 +1,7 @@
 import { z } from "zod";
 
+import { addToGroup } from "@/lib/platform/group-by";
+
 import { percentile, sampleSize } from "../internal/histogram";
 
 /** From 0 to 1; null where `of` is 0. */
@@ -53,10 +55,12 @@ export const measureCounts = z.record(z.string(), z.number());
 
 /** Computes the metrics from the summed measures, which events.ts defines. */
 export function toMetrics(counts: z.output<typeof measureCounts>, people: number): UsageMetrics {
-  const withPrefix = (prefix: string) =>
-    Object.entries(counts).flatMap<[string, number]>(([measure, count]) =>
-      measure.startsWith(`${prefix}:`) ? [[measure.slice(prefix.length + 1), count]] : [],
-    );
+  const groups = new Map<string, [name: string, count: number][]>();
+  for (const [measure, count] of Object.entries(counts)) {
+    const colon = measure.indexOf(":");
+    if (colon > 0) addToGroup(groups, measure.slice(0, colon), [measure.slice(colon + 1), count]);
+  }
+  const withPrefix = (prefix: string) => groups.get(prefix) ?? [];
   const rankedCounts = (prefix: string) =>
     withPrefix(prefix)
       .map(([name, count]) => ({ name, count }))

@@ -23,6 +23,8 @@ import { listGaps } from "../../list-gaps";
 import { getUsage } from "../get-usage";
 import { flagSuccessDrops } from "../jobs/flag-success-drops";
 import { listBreakdown } from "../list-breakdown";
+import { listFailingSkills } from "../list-failing-skills";
+import { listSkillActivity } from "../list-skill-activity";
 import { listSkillStats } from "../list-skill-stats";
 
 withDatabase("file");
@@ -227,6 +229,32 @@ test("an owner is notified once of a sudden drop in success, and not about a ski
   await addCalls(fallen, operator, 8, { failing: 8 });
   await Promise.all([runJob(flagSuccessDrops), runJob(flagSuccessDrops)]);
   expect(await noticesTo(owner)).toEqual([`The success rate of ${fallen} has dropped`]);
+});
+
+test("a skill is failing after three failures in a week, if under 80% succeed, and its activity covers a month", async () => {
+  const add = async (name: string, calls: number, failing: number, daysAgo = 0) => {
+    const skill = await addLiveSkill(echoSkill({ name }));
+    await addCalls(skill, operator, calls, { failing, daysAgo });
+    return skill;
+  };
+  const skills = [
+    await add("shaky", 4, 3, 2),
+    await add("twice", 2, 2),
+    await add("busy", 15, 3),
+    await add("mended", 5, 5, 8),
+  ];
+  // A day without failures counts too.
+  await addCalls(skills[0]!, operator, 6);
+  const failing = (await execute(listFailingSkills, operator, {})).items.filter(({ skill }) =>
+    skills.includes(skill),
+  );
+  expect(failing).toEqual([{ skill: skills[0], calls: 10, successRate: 0.7 }]);
+  expect((await execute(listSkillActivity, operator, { skills })).items).toMatchObject([
+    { calls: 10, loads: 0, successRate: 0.7, daily: [...Array(27).fill(0), 4, 0, 6] },
+    { calls: 2, successRate: 0 },
+    { calls: 15, successRate: 0.8 },
+    { calls: 5, successRate: 0 },
+  ]);
 });
 
 test("the list of runs behind a metric explains why it may be shorter than the count", async () => {

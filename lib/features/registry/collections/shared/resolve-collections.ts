@@ -104,6 +104,7 @@ export async function resolveSkills(
   /** `besides` is the skill whose needs these are. A cycle that leads back to it ends there. */
   { besides }: { besides?: string } = {},
 ): Promise<Resolution> {
+  if (references.length === 0) return { skills: [], leftOut: [] };
   const members = references.map(parseMember);
   return resolve(members, await readCandidates(db, person, members), chooseExactly, besides);
 }

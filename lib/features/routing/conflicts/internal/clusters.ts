@@ -2,7 +2,7 @@ import { z } from "zod";
 
 import type { Db } from "@/lib/platform/database/database";
 
-import { type ConflictFilter, DEFAULT_MIN_SCORE, findConflicts } from "../../shared/conflict-report";
+import { type ConflictFilter, DEFAULT_MIN_SCORE, findScores } from "../../shared/conflict-report";
 
 const MAX_CLUSTERS = 20;
 /** As many as a heat map can show, and a person can review at once. */
@@ -17,15 +17,17 @@ export const clusterView = z.object({ skills: z.array(z.string()), scores: z.arr
 export async function findClusters(db: Db, filter: ConflictFilter): Promise<z.output<typeof clusterView>[]> {
   const minScore = Math.max(filter.minScore ?? 0, DEFAULT_MIN_SCORE);
   const groupOf = new Map<string, string[]>();
-  for (const { skills } of await findConflicts(db, { ...filter, minScore }, MAX_PAIRS)) {
-    const [ours, theirs] = skills.map((id) => groupOf.get(id) ?? [id]) as [string[], string[]];
+  for (const [first, second] of await findScores(db, { ...filter, minScore }, MAX_PAIRS)) {
+    const [ours, theirs] = [first, second].map((id) => groupOf.get(id) ?? [id]) as [string[], string[]];
     if (ours === theirs || ours.length + theirs.length > MAX_MEMBERS) continue;
     ours.push(...theirs);
     for (const id of ours) groupOf.set(id, ours);
   }
   const groups = [...new Set(groupOf.values())].filter((group) => group.length > 2).slice(0, MAX_CLUSTERS);
-  const all = await findConflicts(db, { namespaces: filter.namespaces, involving: groups.flat() });
-  const scores = new Map(all.map(({ skills, score }) => [skills.join(" "), score]));
-  const scoreOf = (a: string, b: string) => (a === b ? 1 : (scores.get([a, b].toSorted().join(" ")) ?? 0));
+  if (groups.length === 0) return [];
+  const all = await findScores(db, { namespaces: filter.namespaces, among: groups.flat() });
+  const scores = new Map(all.map(([first, second, score]) => [`${first} ${second}`, score]));
+  const scoreOf = (a: string, b: string) =>
+    a === b ? 1 : (scores.get(a < b ? `${a} ${b}` : `${b} ${a}`) ?? 0);
   return groups.map((skills) => ({ skills, scores: skills.map((a) => skills.map((b) => scoreOf(a, b))) }));
 }

@@ -1,9 +1,10 @@
 import { useT } from "#use-t";
-import { NotForDialog } from "@/components/conflict/not-for-dialog";
 import { DeprecateDialog } from "@/components/release/retire-dialogs";
 import { ActionButton } from "@/components/ui/action-button";
-import type { ConflictView } from "@/lib/features/routing/conflicts/list-conflicts";
 import { dismissConflictAction } from "@/lib/surfaces/web/actions";
+
+import type { CardSide } from "./card-data";
+import { NotForDialog } from "./not-for-dialog";
 
 /** The ways to resolve a conflict by changing one of its two skills. */
 export function ResolveActions({
@@ -11,19 +12,14 @@ export function ResolveActions({
   other,
   score,
 }: {
-  side: ConflictView["sides"][number];
+  side: CardSide;
   other: string;
   score: number;
 }) {
   const t = useT();
   return (
     <div className="flex flex-wrap items-center gap-2 pt-1">
-      {!synced && (
-        <NotForDialog
-          {...{ skill, version, other, score }}
-          description={description.map(({ text }) => text).join("")}
-        />
-      )}
+      {!synced && <NotForDialog {...{ skill, version, other, score }} description={description.join("")} />}
       <DeprecateDialog
         small
         skill={skill}

@@ -1,6 +1,3 @@
-import type { ReactNode } from "react";
-
-import { Link } from "@/components/ui/link";
 import { canSomewhere } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { type Query, withQuery } from "@/lib/surfaces/web/search-params";
@@ -18,15 +15,4 @@ export function runScope(
 
 export function hrefOfRuns(scope: RunScope, filters: Query = { kind: "calls" }): string | undefined {
   return scope ? withQuery("/runs", { ...scope, ...filters }) : undefined;
-}
-
-/** Links a metric to what it counts. Without `href`, shows plain text. */
-export function MetricLink({ href, children }: { href?: string | false; children: ReactNode }) {
-  return href ? (
-    <Link href={href} className="underline decoration-edge underline-offset-3 hover:decoration-ink">
-      {children}
-    </Link>
-  ) : (
-    children
-  );
 }

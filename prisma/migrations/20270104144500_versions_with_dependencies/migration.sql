@@ -1,0 +1,1 @@
+CREATE INDEX versions_with_dependencies ON versions (id) WHERE depends_on <> '{}';
