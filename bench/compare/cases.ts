@@ -4,6 +4,7 @@ import { execFile } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
+import { gunzipSync } from "node:zlib";
 
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { range } from "es-toolkit";
@@ -14,7 +15,7 @@ import { signIn } from "@/lib/testing/sign-in";
 import { queryOf, requestOf, type Sample } from "../real-sized";
 import { INPUT } from "../server";
 import { type Build, EMAIL } from "./builds";
-import { RUNNABLE } from "./fill";
+import { addVersions, RUNNABLE } from "./fill";
 
 export interface Case {
   name: string;
@@ -31,7 +32,7 @@ export interface Data {
 
 type Calls = Record<string, Case["call"]>;
 
-const ROUNDS = { REST: 150, MCP: 90, Console: 24, "Command line": 12, Git: 9 };
+const ROUNDS = { REST: 150, MCP: 90, Console: 60, "Command line": 12, Git: 9 };
 
 /** Those that 0.1.0 lacks are left out for it. */
 export async function listCases(build: Build, data: Data): Promise<Case[]> {
@@ -123,20 +124,28 @@ async function mcpCalls({ build, samples, skillOf }: Context): Promise<Calls> {
 }
 
 async function pageCalls({ build, samples, skillOf, runId, draft }: Context): Promise<Calls> {
-  const headers = { cookie: await signIn(build.instance.url, EMAIL) };
+  const headers = { cookie: await signIn(build.instance.url, EMAIL), "accept-encoding": "gzip" };
+  const versioned = await addVersions(build, 500);
   const open = async (address: string) => {
-    const html = String(await build.send(address, { headers }));
+    const html = String(gunzipSync(await build.send(address, { headers })));
     // A page that fails after it has begun to stream still has the status 200.
     if (html.includes("data-dgst")) throw new Error(`${build.label}: ${address} failed`);
     return html;
   };
   const page = (address: string) => () => open(address);
   return {
+    // First, so that it also warms up what every page shares.
+    "an empty page, for scale": page("/settings/secrets"),
     Overview: page("/"),
     Conflicts: page("/conflicts"),
     Catalog: page("/skills"),
     "a search": (round) => open(`/skills?q=${encodeURIComponent(queryOf(samples, round))}`),
     "a skill": (round) => open(`/skills/${skillOf(round)}`),
+    "a skill viewed before": (round) => open(`/skills/${skillOf(round % 10)}`),
+    "a skill's files": (round) => open(`/skills/${skillOf(round % 10)}?tab=files`),
+    "500 versions": page(
+      `/skills/${versioned}?tab=${build.isBaseline ? "versions" : "activity&section=versions"}`,
+    ),
     "a run's form": page(`/skills/${RUNNABLE}/run`),
     Usage: page("/usage"),
     "Audit log": page("/audit"),

@@ -1,6 +1,7 @@
 // A team's data: skills as long as real ones, and a month of runs.
 
 import { withTempFolder } from "@/lib/platform/temp-folder";
+import { skillMd } from "@/lib/testing/files";
 
 import { type Sample, writeSkills } from "../real-sized";
 import { FUNCTION, INPUT } from "../server";
@@ -28,6 +29,20 @@ const COPIED_RUNS = `
     'version_id', versions.id, 'requester_id', made.requester_id, 'token_id', null,
     'created_at', at, 'started_at', at, 'finished_at', at + exp(4 + 3 * random()) * interval '1 ms'
   )) copy`;
+
+const COPIED_VERSIONS = `
+  INSERT INTO versions
+  SELECT copy.* FROM generate_series(1, $2::int - 1) n, (SELECT versions AS original FROM versions WHERE skill_id = $1) real_version,
+    jsonb_populate_record(original, jsonb_build_object('id', 'ver_' || lpad(n::text, 16, '0'), 'number', '0.' || n || '.0')) copy
+  ON CONFLICT DO NOTHING`;
+
+/** Answers the id of a skill that has this many versions. */
+export async function addVersions(build: Build, count: number): Promise<string> {
+  const id = "default/often-changed";
+  await build.publish({ "SKILL.md": skillMd("often-changed") });
+  await build.withPostgres((postgres) => postgres.query(COPIED_VERSIONS, [id, count]));
+  return id;
+}
 
 /** Answers the milliseconds that `skillyard publish` took on each build. One finishes before the next begins. */
 export function publishSkills(builds: Build[], samples: Sample[], count: number): Promise<number[]> {
