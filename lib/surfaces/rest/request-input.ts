@@ -17,6 +17,7 @@ export async function inputOfRequest(
   const query = Object.fromEntries(
     [...new URL(request.url).searchParams].filter(([, value]) => value !== ""),
   );
+  if (request.method === "GET") return query;
   // This caller is about to be refused, so their body is not read.
   if (entryObstacle(actor, operation) ?? (await closedObstacle(actor))) return query;
   const { input } = operation;

@@ -10,6 +10,7 @@ import { isExport } from "@/lib/platform/kernel/table-export";
 import type { Translator } from "@/lib/platform/messages/translator";
 import { readDemo } from "@/lib/surfaces/web/demo";
 
+import { JsonResponse } from "./json-response";
 import { observe } from "./observe";
 
 export const NO_STORE = { "cache-control": "no-store" };
@@ -53,10 +54,7 @@ function toResponse(result: unknown): Response {
         "content-disposition": contentDisposition(readDemo() ? `demo-${result.fileName}` : result.fileName),
       },
     });
-  if (!(result instanceof Download))
-    return new Response(stringifyJson(result), {
-      headers: { ...NO_STORE, "content-type": "application/json" },
-    });
+  if (!(result instanceof Download)) return new JsonResponse(stringifyJson(result), NO_STORE);
   return new Response(toWebStream(result.chunks), {
     headers: {
       // Most large files are compressed already, and a known length lets a browser show progress.

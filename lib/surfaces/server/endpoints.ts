@@ -3,9 +3,11 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 
 import { getRequestListener } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import compression from "compression";
 
 import { handleHealth } from "@/lib/surfaces/rest/health";
+import { JsonResponse } from "@/lib/surfaces/rest/json-response";
 
 type Handler = (request: Request) => Promise<Response>;
 type Listener = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
@@ -62,13 +64,24 @@ const compress = compression({ threshold: "32kb" }) as (
 
 function toListener(methods: string, load: () => Promise<Handler>): Listener {
   let handle: Handler | undefined;
-  const listener = getRequestListener(async (request) => (handle ??= await load())(request), {
-    hostname: "localhost",
-    // Next.js shares this process, and extends the real Request and Response.
-    overrideGlobalObjects: false,
-    // It would cut off an upload that is past its limit, perhaps before the sender has read the refusal.
-    autoCleanupIncoming: false,
-  });
+  const listener = getRequestListener(
+    async (request, { outgoing }) => {
+      const answer = await (handle ??= await load())(request);
+      if (!(answer instanceof JsonResponse)) return answer;
+      for (const [name, value] of answer.headers) outgoing.setHeader(name, value);
+      const body = Buffer.from(answer.written);
+      outgoing.setHeader("content-length", body.length);
+      outgoing.end(body);
+      return RESPONSE_ALREADY_SENT;
+    },
+    {
+      hostname: "localhost",
+      // Next.js shares this process, and extends the real Request and Response.
+      overrideGlobalObjects: false,
+      // It would cut off an upload that is past its limit, perhaps before the sender has read the refusal.
+      autoCleanupIncoming: false,
+    },
+  );
   return async (request, response) => {
     if (methods.split(", ").includes(request.method!))
       await new Promise((resolve) => compress(request, response, () => resolve(listener(request, response))));

@@ -19,20 +19,24 @@ const MEASURED = {
   whenToUse: true,
   instructions: true,
   userOnly: true,
+  digest: true,
 } as const;
 const BATCH_SIZE = 100;
 
+/** By content digest. A collection may have thousands of skills, whose instructions would be slow to read each time. */
+const sizes = new LRUCache<string, ContextSize>({ max: 20_000 });
+
 export function contextSizeOf(version: Prisma.VersionGetPayload<{ select: typeof MEASURED }>): ContextSize {
-  const { name, description, whenToUse, instructions, userOnly } = version;
-  return {
+  const { name, description, whenToUse, instructions, userOnly, digest } = version;
+  const size = sizes.get(digest) ?? {
     // A skill that only a person may ask for is not described to the model.
     always: userOnly ? 0 : estimateTokens([name, description, whenToUse].filter(Boolean).join("\n")),
     onUse: estimateTokens(instructions),
   };
+  // `userOnly` is still to be filled in for an old version.
+  if (userOnly !== null) sizes.set(digest, size);
+  return size;
 }
-
-/** By content digest. A collection may have thousands of skills, whose instructions would be slow to read each time. */
-const sizes = new LRUCache<string, ContextSize>({ max: 20_000 });
 
 /** Each version's size, by its skill's id. */
 export async function readContextSizes(
@@ -45,12 +49,8 @@ export async function readContextSizes(
     BATCH_SIZE,
   )) {
     const where = { id: { in: batch.map(({ versionId }) => versionId) } };
-    for (const version of await db.version.findMany({ where, select: { ...MEASURED, digest: true } })) {
-      const size = contextSizeOf(version);
-      found.set(version.digest, size);
-      // A job is still to fill in `userOnly` for an old version.
-      if (version.userOnly !== null) sizes.set(version.digest, size);
-    }
+    for (const version of await db.version.findMany({ where, select: MEASURED }))
+      found.set(version.digest, contextSizeOf(version));
   }
   return Object.fromEntries(versions.map(({ skillId, digest }) => [skillId, found.get(digest)!]));
 }
