@@ -11,12 +11,11 @@ import { inThread } from "./internal/in-thread";
 
 export type { CheckedBundle };
 
-const LARGE_SKILL_BYTES = 150_000;
+export const isLarge = ({ files }: SkillSource) => sumBy(files, ({ size }) => size) > 150_000;
 
-/** Reads and checks a skill: a small one at once, and a large one in the thread. */
-export async function checkAnySkill(source: SkillSource): Promise<CheckedBundle> {
-  if (sumBy(source.files, ({ size }) => size) <= LARGE_SKILL_BYTES || filesObstacle(source.files))
-    return checkSkill(source);
+/** Reads and checks a skill: at once, or in the thread if it is large or one of many. */
+export async function checkAnySkill(source: SkillSource, isOneOfMany = false): Promise<CheckedBundle> {
+  if (!(isOneOfMany || isLarge(source)) || filesObstacle(source.files)) return checkSkill(source);
   const { versionFolder: folder } = source;
   const files = await readAll(source.files);
   const versionFolder = folder && { ...folder, beside: await readAll(folder.beside, isReadableChangelog) };

@@ -18,7 +18,7 @@ import { listOf, type Message, msg, sentences } from "@/lib/platform/messages/me
 
 import { importPlugins, type PublishedSource } from "../../collections/shared/import-plugins";
 import type { Publication } from "../internal/publication";
-import { readAndCheck } from "../internal/read-and-check";
+import { type CheckedBundle, readAndCheck, readAndCheckEach } from "../internal/read-and-check";
 import { duplicateObstacle } from "../internal/same-skill-rule";
 import {
   type PublishCandidate,
@@ -141,15 +141,13 @@ async function* readStepsFirst(
   { actor, name, namespace, optionsFor, signal }: Upload,
 ): AsyncIterable<UploadedSkill> {
   const ids = new IdResolver(database(), actor, namespace, sources);
-  const readOne = async (source: SkillSource) => {
-    const read = await readAndCheck(source);
-    return read instanceof Refusal ? { refusal: read } : { bundle: await ids.resolve(read) };
-  };
+  const withId = async (read: CheckedBundle | Refusal) =>
+    read instanceof Refusal ? { refusal: read } : { bundle: await ids.resolve(read) };
 
   const chains: { slug: string; steps: string[]; readAgain: () => Promise<UploadedSkill> }[] = [];
-  for (const [index, source] of sources.entries()) {
+  for await (const [index, checked] of readAndCheckEach(sources)) {
     if (signal?.aborted) return;
-    const read = await readOne(source);
+    const [source, read] = [sources[index]!, await withId(checked)];
     const bundle = read.bundle ?? null;
     const options = {
       ...optionsFor?.(source, bundle),
@@ -164,7 +162,7 @@ async function* readStepsFirst(
       chains.push({
         slug: bundle.slug,
         steps: stepSlugsOf(bundle, namespace),
-        readAgain: async () => ({ ...options, ...(await readOne(source)) }),
+        readAgain: async () => ({ ...options, ...(await withId(await readAndCheck(source))) }),
       });
   }
   while (chains.length > 0 && !signal?.aborted) {
