@@ -5,6 +5,7 @@ import path from "node:path";
 
 import { build } from "esbuild";
 
+import { queryCompilerAsFile, separateZodMini } from "./bundler-plugins.mjs";
 import { packClient } from "./client-package.mjs";
 import { buildLexicon } from "./lexicon.mjs";
 import { listBrowserKeys } from "./messages/browser-keys.mjs";
@@ -16,28 +17,6 @@ const EVERYWHERE = ["package.json", "package-lock.json", "tsconfig.json", "scrip
 const COMMONJS_GLOBALS = {
   js: `import { createRequire as toRequire } from "node:module";
 const require = toRequire(import.meta.url), __filename = import.meta.filename, __dirname = import.meta.dirname;`,
-};
-
-/**
- * Gives `zod/mini` a copy of its own. It shares its core with the full Zod, so each command would load all of that.
- * @type {import("esbuild").Plugin}
- */
-const separateZodMini = {
-  name: "separate zod/mini",
-  setup(bundler) {
-    const inCopy = (/** @type {string[]} */ ...parts) => ({
-      path: path.resolve(...parts),
-      namespace: "mini",
-      sideEffects: false,
-    });
-    bundler.onResolve({ filter: /^zod\/mini$/ }, () => inCopy("node_modules/zod/mini/index.js"));
-    bundler.onResolve({ filter: /./, namespace: "mini" }, (asked) =>
-      inCopy(asked.importer, "..", asked.path),
-    );
-    bundler.onLoad({ filter: /./, namespace: "mini" }, (asked) => ({
-      contents: fs.readFileSync(asked.path),
-    }));
-  },
 };
 
 function generateClient() {
@@ -71,7 +50,7 @@ async function buildPrograms() {
     // Node reads all of it at each start, and keeps it in memory. Names stay, for profiles.
     minifyWhitespace: true,
     minifySyntax: true,
-    plugins: [separateZodMini],
+    plugins: [separateZodMini, queryCompilerAsFile],
     // An optional part of pg that is never loaded.
     external: ["pg-native"],
     banner: COMMONJS_GLOBALS,
@@ -136,12 +115,8 @@ await whenChanged(
   ["prisma/schema.prisma", "package-lock.json"],
   generateClient,
 );
-await whenChanged(
-  "lib/engine/matching/generated/.built",
-  ["scripts/lexicon.mjs", "package-lock.json"],
-  buildLexicon,
-);
-await whenChanged("dist/cli/.built", [...EVERYWHERE, "scripts/client-package.mjs"], buildPrograms);
+await whenChanged("dist/lexicon/.built", ["scripts/lexicon.mjs", "package-lock.json"], buildLexicon);
+await whenChanged("dist/cli/.built", [...EVERYWHERE, "scripts"], buildPrograms);
 await whenChanged("dist/messages/.built", [...EVERYWHERE, "app", "components"], () => {
   fs.mkdirSync("dist/messages", { recursive: true });
   fs.writeFileSync("dist/messages/browser-keys.json", JSON.stringify(listBrowserKeys()));

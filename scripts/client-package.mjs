@@ -37,7 +37,8 @@ export async function packClient(outputs, destination) {
   add("package.json", JSON.stringify(manifest, null, 2));
   add("LICENSE", fs.readFileSync("LICENSE"));
 
-  for (const file of LAUNCHER_FILES) add(file, fs.readFileSync(file));
+  for (const file of [...LAUNCHER_FILES, "dist/lexicon/english.txt", "dist/lexicon/glosses.txt"])
+    add(file, fs.readFileSync(file));
 
   const files = new Set(["dist/cli/commands.mjs"]);
   for (const file of files) {

@@ -110,7 +110,7 @@ function readings(entries) {
 export function buildLexicon() {
   const entries = readDictionary();
   const folders = {
-    "lib/engine/matching/generated": [simplifications, glosses, english],
+    "lib/engine/matching/generated": [simplifications],
     "lib/engine/bundle/naming/generated": [readings],
   };
   for (const [folder, tables] of Object.entries(folders)) {
@@ -121,4 +121,8 @@ export function buildLexicon() {
         JSON.stringify({ credit: CREDIT, lines: table(entries).join("\n") }),
       );
   }
+  // These are large, so they are read when needed and not bundled. They are sorted for a binary search.
+  fs.mkdirSync("dist/lexicon", { recursive: true });
+  for (const table of [glosses, english])
+    fs.writeFileSync(`dist/lexicon/${table.name}.txt`, [CREDIT, ...table(entries).toSorted(), ""].join("\n"));
 }

@@ -97,7 +97,8 @@ export function createPool(url: string, defaultSize: number): pg.Pool {
     // oxlint-disable-next-line typescript/no-misused-promises -- the pool awaits it, though its type doesn't say so
     onConnect: (client) => setUpSession(client, schema),
   });
-  return pool.on("error", logLostConnection);
+  // A connection that is closing may still hear that Postgres has stopped.
+  return pool.on("error", (error) => pool.ending || logLostConnection(error));
 }
 
 /** A connection outside any pool. */

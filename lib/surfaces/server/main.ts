@@ -4,6 +4,7 @@ import { once } from "node:events";
 import http from "node:http";
 
 import { currentCatalog } from "@/lib/features/registry/shared/catalog";
+import { isDatabaseUp } from "@/lib/platform/database/database";
 import { logFault } from "@/lib/platform/log";
 import { reduceMemoryUse } from "@/lib/platform/memory";
 import { readSettings } from "@/lib/platform/settings/settings";
@@ -43,6 +44,8 @@ Object.assign(process.env, settings);
 const { host, port } = readSettings();
 server.listen(port, host, () => {
   process.send?.("listening", () => {});
-  // Builds the search index now, so that the first search doesn't wait for all of it.
-  currentCatalog().catch((error: unknown) => logFault(error, { source: "catalog" }));
+  // So that the first requests don't wait for Prisma's compiler, or for all of the search index.
+  Promise.all([isDatabaseUp(), currentCatalog()]).catch((error: unknown) =>
+    logFault(error, { source: "catalog" }),
+  );
 });

@@ -4,6 +4,7 @@ import os from "node:os";
 import { inspectMachine } from "@/lib/engine/sandbox/inspect-machine";
 import { startWarmPool } from "@/lib/engine/sandbox/jail/warm-pool";
 import * as jobs from "@/lib/features/jobs";
+import { releaseIdleCatalog } from "@/lib/features/registry/shared/catalog";
 import { Dispatcher } from "@/lib/features/runs/execution/dispatcher";
 import { recordHeartbeat, removeWorker } from "@/lib/features/system/shared/workers";
 import { database } from "@/lib/platform/database/database";
@@ -50,6 +51,7 @@ export async function startWorker(dataFolder: string): Promise<() => Promise<voi
     dispatcher.runUntil(stopping.signal),
     // The heartbeat is not a job, so that busy jobs can't make a live worker look dead.
     repeatUntil(stopping.signal, () => recordHeartbeat(database(), id, machine)),
+    repeatUntil(stopping.signal, async () => releaseIdleCatalog()),
     readSettings().testsPrograms ? watchPrograms(id, machine, stopping.signal) : Promise.resolve(),
     runJobsUntil(stopping.signal, Object.values(jobs)),
   ]);

@@ -23,6 +23,7 @@ import { manifestOf, statusOf, type StoredSkill, type StoredVersion } from "./ve
 
 const BATCH_SIZE = 200;
 const NO_SLOT = -1;
+const IDLE_MS = 60_000;
 /** The index never deletes entries. It is rebuilt once outdated entries outnumber current ones by this many. */
 const MAX_OUTDATED = 2000;
 /** The index is stored once this many entries are new, and no more have come for this long. */
@@ -90,6 +91,7 @@ type CatalogRow = Omit<
 export class Catalog {
   index = new SkillIndex();
   entries = new Map<string, CatalogEntry>();
+  usedAt = Date.now();
   readonly #views = new LRUCache<string, CatalogView>({ max: 20 });
   /** Every transaction before this one has been seen. */
   #mark = "0";
@@ -119,6 +121,7 @@ export class Catalog {
 
   /** Concurrent callers share one load, but never a load that started before their call. */
   catchUp(): Promise<void> {
+    this.usedAt = Date.now();
     this.#next ??= this.#running.then(() => {
       this.#next = undefined;
       return this.#load();
@@ -285,4 +288,10 @@ export async function currentCatalog(): Promise<Catalog> {
   catalogs.set(databasePool(), catalog);
   await catalog.catchUp();
   return catalog;
+}
+
+/** For a worker, which needs the catalog only when it has changed, and for which nobody waits. */
+export function releaseIdleCatalog(): void {
+  const catalog = shared.skillyardCatalogs?.get(databasePool());
+  if (catalog && Date.now() - catalog.usedAt > IDLE_MS) shared.skillyardCatalogs!.delete(databasePool());
 }
