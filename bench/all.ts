@@ -1,4 +1,4 @@
-// `npm run bench [-- FOLDER]`: every benchmark that needs no data and, given a folder of routing sets, routing too.
+// `npm run bench [-- FOLDER]`: after the comparison with 0.1.0, the other benchmarks that need no data and, given a folder of routing sets, routing too.
 await import("./chains");
 await import("./approvals");
 await import("./web");
