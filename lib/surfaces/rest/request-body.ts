@@ -67,7 +67,7 @@ export async function* readChunks(
   throw refuse();
 }
 
-export function readBytes(...reading: Parameters<typeof readChunks>): Promise<Uint8Array<ArrayBuffer>> {
+function readBytes(...reading: Parameters<typeof readChunks>): Promise<Uint8Array<ArrayBuffer>> {
   return joinChunks(readChunks(...reading)) as Promise<Uint8Array<ArrayBuffer>>;
 }
 
