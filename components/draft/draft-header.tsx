@@ -129,9 +129,7 @@ export function DraftNotices() {
           {t.rich("To build on those changes, <link>start a draft from version {version}</link>.", {
             version: omittedVersion,
             link: (text) => (
-              <TextLink
-                href={withQuery("/drafts/new", { skill: draft.skill!, version: omittedVersion })}
-              >
+              <TextLink href={withQuery("/drafts/new", { skill: draft.skill!, version: omittedVersion })}>
                 {text}
               </TextLink>
             ),
