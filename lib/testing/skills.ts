@@ -58,7 +58,7 @@ export async function readRun(id: string): Promise<RunView> {
   return runView.parse(toRunView(await withLiveLog(database(), await unsafeGetDetailedRun(database(), id))));
 }
 
-/** Does what a worker does with a run's job, in the real sandbox, and returns the run as it then is. */
+/** Does what a worker does with a queued run, in the real sandbox, and returns the run as it then is. */
 export async function work(
   { id }: { id: string },
   shutdown = new AbortController().signal,

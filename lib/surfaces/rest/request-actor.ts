@@ -8,7 +8,6 @@ import { msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 import { actorOfCookie } from "@/lib/surfaces/web/cookie-actor";
 
-// Next.js loads this module once for REST and once for MCP.
 const shared = globalThis as { skillyardTokenLimiter?: RateLimiterMemory };
 
 /** Null if the request has no bearer token. */

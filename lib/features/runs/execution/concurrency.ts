@@ -1,4 +1,4 @@
-// A run whose skill is at its concurrency limit is held: it stays queued without a turn, so it takes no worker slot.
+// A run whose skill is at its concurrency limit is held: it stays queued without a turn, so no worker takes it.
 
 import type { Manifest } from "@/lib/engine/bundle/manifest/manifest";
 import { manifestOf } from "@/lib/features/registry/shared/versions";

@@ -65,7 +65,7 @@ async function runFallbackSkill(
     const { version } = await unsafeGetRun(database(), id);
     if (!(await sandboxObstacleFor(manifestOf(version).executor))) await executeRun(id);
   };
-  // Run it in this slot. From the queue, runs that wait for their fallbacks could fill every slot.
+  // Run it here. If it went through the queue, runs that wait for their fallbacks could fill every worker.
   await executeIfAble(started.id);
   let other = await unsafeGetRun(database(), started.id);
   while (isInProgress(other.status)) {
