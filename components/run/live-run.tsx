@@ -36,7 +36,7 @@ export function LiveRun({ id, log, live }: Props) {
     const stop = new AbortController();
     void (async () => {
       for (let text = log; ;) {
-        await new Promise((resolve) => setTimeout(resolve, nextAt.current - Date.now()));
+        await new Promise((resolve) => setTimeout(resolve, Math.max(0, nextAt.current - Date.now())));
         if (stop.signal.aborted) return;
         const answer: Answer = document.hidden
           ? null
