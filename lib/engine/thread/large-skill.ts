@@ -1,4 +1,4 @@
-import { sumBy } from "es-toolkit";
+import { pick, sumBy } from "es-toolkit";
 
 import { isReadableChangelog } from "@/lib/engine/bundle/read-bundle";
 import { filesObstacle } from "@/lib/engine/bundle/upload/files-obstacle";
@@ -35,8 +35,9 @@ async function readAll(
 ): Promise<SentFile[]> {
   const sent: SentFile[] = [];
   for (const source of files) {
-    const { read, ...file } = source;
-    const bytes = isNeeded(source) ? await read() : new Uint8Array();
+    // A folder's file has more than these, and a function can't be sent.
+    const file = pick(source, ["path", "size", "executable", "link", "modified", "unreadable"]);
+    const bytes = isNeeded(source) ? await source.read() : new Uint8Array();
     // Sending a view would copy all the memory that it is a part of.
     sent.push({ ...file, bytes: bytes.length < bytes.buffer.byteLength ? new Uint8Array(bytes) : bytes });
   }
