@@ -67,6 +67,11 @@ function toListener(methods: string, load: () => Promise<Handler>): Listener {
   const listener = getRequestListener(
     async (request, { outgoing }) => {
       const answer = await (handle ??= await load())(request);
+      if (request.method === "HEAD" && answer.body) {
+        // Otherwise a whole file would be read, only for Node to drop it.
+        await answer.body.cancel();
+        return new Response(null, answer);
+      }
       if (!(answer instanceof JsonResponse)) return answer;
       for (const [name, value] of answer.headers) outgoing.setHeader(name, value);
       const body = Buffer.from(answer.written);
@@ -83,6 +88,10 @@ function toListener(methods: string, load: () => Promise<Handler>): Listener {
     },
   );
   return async (request, response) => {
+    // With no proxy, this is how a handler tells one caller from another.
+    request.headers["x-forwarded-for"] ??= request.socket.remoteAddress ?? "";
+    // Node discards the rest of a refused body only if none was read. Its sender, and the connection, would wait forever.
+    response.once("finish", () => request.removeAllListeners("data").resume());
     if (methods.split(", ").includes(request.method!))
       await new Promise((resolve) => compress(request, response, () => resolve(listener(request, response))));
     else response.writeHead(request.method === "OPTIONS" ? 204 : 405, { allow: methods }).end();

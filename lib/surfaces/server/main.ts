@@ -43,6 +43,8 @@ const [[settings]] = await Promise.all([
 Object.assign(process.env, settings);
 const { host, port } = readSettings();
 server.listen(port, host, () => {
+  // From here on, a fault in one request must not end the others.
+  process.on("uncaughtException", (error) => logFault(error, { source: "web" }));
   process.send?.("listening", () => {});
   // So that the first requests don't wait for Prisma's compiler, or for all of the search index.
   Promise.all([isDatabaseUp(), currentCatalog()]).catch((error: unknown) =>
