@@ -37,12 +37,17 @@ export async function writeFiles(
 }
 
 /** Links are not followed. */
-export async function removeFolder(folder: string, pause = createYielder()): Promise<void> {
+export function removeFolder(folder: string): Promise<void> {
+  // Node's own way is slower, but copes with what a skill may leave, such as a name that isn't UTF-8.
+  return removeQuickly(folder).catch(() => fs.promises.rm(folder, { recursive: true, force: true }));
+}
+
+async function removeQuickly(folder: string, pause = createYielder()): Promise<void> {
   for (const name of fs.readdirSync(folder)) {
     await pause();
     const location = path.join(folder, name);
     const stats = fs.lstatSync(location);
-    if (stats.isDirectory()) await removeFolder(location, pause);
+    if (stats.isDirectory()) await removeQuickly(location, pause);
     else if (stats.size > SLOW_TO_DELETE_BYTES) await fs.promises.unlink(location);
     else fs.unlinkSync(location);
   }
