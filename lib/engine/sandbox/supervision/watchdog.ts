@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { attempt, once, sumBy } from "es-toolkit";
 
 import { LIMITS } from "@/lib/platform/limits";
+import { logFault } from "@/lib/platform/log";
 import { msg } from "@/lib/platform/messages/message";
 
 import { type Failure, failure } from "../failure";
@@ -80,7 +81,12 @@ let timer: NodeJS.Timeout | undefined;
 
 function lookAtAll(): void {
   const all = once(listAll);
-  for (const look of looks) look(all);
+  try {
+    for (const look of looks) look(all);
+  } catch (error) {
+    // As when the machine is out of descriptors or processes. Thrown from a timer, it would end the worker.
+    logFault(error);
+  }
 }
 
 /** Measures a run's process group, and checks its limits, until the function that it returns is called. */
