@@ -124,6 +124,8 @@ async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise
     const executeHere = async (id: string) => {
       const other = await claimRun(id);
       await executeClaim(id, other && { ...other, onUsage: claim.onUsage }, signal);
+      // From here on it only waits, whatever the last sandbox was doing.
+      claim.onUsage?.({ isBusy: false, bytes: 0 });
     };
     const fallback = fallbackCause && (await runFallbacks(run, { log, signal, executeRun: executeHere }));
     return end(

@@ -72,3 +72,16 @@ test("a run doesn't wait for ever for a fallback that needs its own place", asyn
   const fields = { executor: { concurrency: 1 }, fallback: { skill: "probe", message: "Later." } };
   expect((await (await runnerOf(pythonSkill(fields, "1 / 0")))()).status).toBe("degraded");
 });
+
+test("a fallback that was held runs in its parent's place, since such parents can fill a worker", async () => {
+  const operator = await addPerson("operator");
+  const limited = await addLiveSkill(pythonSkill({ name: "limited", executor: { concurrency: 1 } }, "pass"));
+  const skill = await addLiveSkill(pythonSkill({ fallback: { skill: "limited" } }, "1 / 0"));
+  const { id } = await execute(startRun, operator, { skill: limited });
+  await claimRun(id);
+  const parent = work(await execute(startRun, operator, { skill }));
+  await expect.poll(() => database().run.count({ where: { heldAtLimit: 1 } })).toBe(1);
+  await execute(cancelRun, operator, { id });
+  await runRecoveryJobs();
+  expect(await parent).toMatchObject({ status: "degraded", fallback: { kind: "skill" } });
+});

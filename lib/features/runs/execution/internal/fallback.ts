@@ -69,12 +69,11 @@ async function runFallbackSkill(
   await executeIfAble(started.id);
   let other = await unsafeGetRun(database(), started.id);
   while (isInProgress(other.status)) {
-    const steps = {
-      id: { in: await unsafeListChildRunIds(database(), started.id) },
-      turn: { not: null },
-    } as const;
-    const step = await database().run.findFirst({ where: steps, select: { id: true } });
-    if (step) await executeIfAble(step.id);
+    // Its steps, and the fallback itself if it was held at first.
+    const ids = [started.id, ...(await unsafeListChildRunIds(database(), started.id))];
+    const where = { id: { in: ids }, turn: { not: null } };
+    const next = await database().run.findFirst({ where, select: { id: true } });
+    if (next) await executeIfAble(next.id);
     await sleep(200, undefined, { signal });
     other = await unsafeGetRun(database(), started.id);
   }
