@@ -7,6 +7,7 @@ import { logFault } from "@/lib/platform/log";
 import { executeClaim } from "./execute-run";
 import { Capacity, type CapacityLimits, type Place } from "./internal/capacity";
 import { claimLockedRun } from "./internal/claim-run";
+import { sizeOf } from "./internal/load-code";
 import { lockNextRun, type NextRun, QueueListener } from "./internal/queue";
 
 /** For a signal that was lost, or a run that was locked when its signal came. */
@@ -88,6 +89,7 @@ export class Dispatcher {
       });
       if (!taken) return;
       const { id, place } = taken;
+      if (claim) place.code = { files: claim.files, bytes: sizeOf(claim.files) };
       await executeClaim(id, claim && { ...claim, onUsage: (usage) => (place.usage = usage) }, shutdown);
       // It may be in the queue again, and have been passed over while it was locked.
       if (!claim) this.#expect(place.lane);

@@ -101,4 +101,11 @@ test("measured memory closes a worker to its heavy lanes first, and then to all"
     return capacity.fullLanes();
   };
   expect([20, 30, 40].map(fullAt)).toEqual([[], ["a"], "all"]);
+
+  // Files that runs share count once.
+  const shared: object = [];
+  for (const place of places) place.code = { files: shared, bytes: 40 };
+  expect(fullAt(0)).toEqual([]);
+  for (const place of places) place.code = { files: [], bytes: 40 };
+  expect(fullAt(0)).toBe("all");
 });

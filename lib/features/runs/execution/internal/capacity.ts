@@ -1,6 +1,6 @@
 // How many runs a worker takes. A run that only waits costs memory but no processor, so the two are counted apart.
 
-import { countBy, sumBy } from "es-toolkit";
+import { countBy, sumBy, uniqBy } from "es-toolkit";
 
 import type { Usage } from "@/lib/engine/sandbox/supervision/watchdog";
 
@@ -23,6 +23,8 @@ const SAMPLE_WEIGHT = 0.4;
 export interface Place {
   lane: string;
   usage: Usage;
+  /** The skill's files, which the worker holds until the run ends. Several runs may share them. */
+  code?: { files: object; bytes: number };
   /** The recent share of time in which it wanted the processor, as in a load average. */
   load: number;
 }
@@ -52,7 +54,8 @@ export class Capacity {
     const places = [...this.#places];
     const { runs, busyRuns, memoryBytes } = this.limits;
     const busy = Math.round(sumBy(places, ({ load }) => load));
-    const bytes = sumBy(places, ({ usage }) => usage.bytes);
+    const copies = uniqBy(places, ({ code }) => code?.files);
+    const bytes = sumBy(places, ({ usage }) => usage.bytes) + sumBy(copies, ({ code }) => code?.bytes ?? 0);
     if (places.length < runs && busy < busyRuns && bytes < MEMORY_BEFORE_RESERVE * memoryBytes) return [];
     if (places.length >= WITH_RESERVE.runs * runs || busy >= WITH_RESERVE.busyRuns * busyRuns) return "all";
     if (bytes >= memoryBytes) return "all";

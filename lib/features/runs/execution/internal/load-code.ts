@@ -10,10 +10,13 @@ type Files = Awaited<ReturnType<typeof loadVersionFiles>>;
 
 const BYTES_PER_ENTRY = 200;
 
+export const sizeOf = (files: Files) =>
+  sumBy(files, ({ bytes }) => bytes.length + BYTES_PER_ENTRY) + BYTES_PER_ENTRY;
+
 /** A version's files never change. They are kept only while it is in use, so an idle worker holds none. */
 const recent = new LRUCache<string, Files>({
   maxSize: 16_000_000,
-  sizeCalculation: (files) => sumBy(files, ({ bytes }) => bytes.length + BYTES_PER_ENTRY) + BYTES_PER_ENTRY,
+  sizeCalculation: sizeOf,
   ttl: 60_000,
   ttlAutopurge: true,
 });
