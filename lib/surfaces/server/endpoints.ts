@@ -101,7 +101,8 @@ function toListener(methods: string, load: () => Promise<Handler>): Listener {
 const LISTENERS = ENDPOINTS.map(([path, methods, load]) => ({ path, listener: toListener(methods, load) }));
 
 export function findEndpoint({ url = "" }: IncomingMessage): Listener | undefined {
-  const [pathname = ""] = url.split("?", 1);
+  // A proxy may send the whole URL.
+  const [pathname = ""] = url.replace(/^https?:\/\/[^/]*/, "").split("?", 1);
   // Next.js redirects an address with a slash too many.
   if (/\/(\/|$)/.test(pathname)) return undefined;
   return LISTENERS.find(({ path }) => path.test(pathname))?.listener;

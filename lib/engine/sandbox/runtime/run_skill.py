@@ -100,7 +100,10 @@ def main() -> None:
     open_pipe()
     patch_on_import()
     assignment = receive_assignment()
-    folder, file, function, args = (assignment[name] for name in ("folder", "file", "function", "args"))
+    folder: str = assignment["folder"]
+    file: str = assignment["file"]
+    function: str | None = assignment["function"]
+    args: list[str] = assignment["args"]
     os.environ.update(assignment["environment"])
     sys.argv[1:] = [folder, file, function or "", *args]
     path = os.path.join(folder, file)
