@@ -1,4 +1,4 @@
-"""Inside the jail: waits for its run, and then calls the skill's function with the input, or runs its script."""
+"""Inside the jail: waits for its run, and then calls the skill's function or runs its script."""
 
 from __future__ import annotations
 

@@ -45,6 +45,7 @@ export async function executeClaim(runId: string, claim: Claim | null, shutdown:
   shutdown.addEventListener("abort", abort);
   keepLease(lease, stop);
   const saving = keepSavingLog(lease, log, stop);
+  if (shutdown.aborted) abort();
 
   try {
     const { namespace, skillId, versionId, requesterId: personId, client } = run;
