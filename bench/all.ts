@@ -3,7 +3,6 @@ await import("./chains");
 await import("./approvals");
 await import("./web");
 await import("./tools");
-await (await import("./catalog")).measureCatalog();
 await import("./catalog-sorts");
 await import("./marketplace");
 await (await import("./installs")).measureInstalls();
