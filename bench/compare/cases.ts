@@ -128,8 +128,8 @@ async function pageCalls({ build, samples, skillOf, runId, draft }: Context): Pr
   const versioned = await addVersions(build, 500);
   const open = async (address: string) => {
     const html = String(gunzipSync(await build.send(address, { headers })));
-    // A page that fails after it has begun to stream still has the status 200. An editor "bails out" to the browser.
-    if (/data-dgst="(?!BAILOUT)/.test(html)) throw new Error(`${build.label}: ${address} failed`);
+    // A page that fails after it has begun to stream still has the status 200. A part that only a browser draws has no digest.
+    if (/data-dgst="[^"]/.test(html)) throw new Error(`${build.label}: ${address} failed`);
     return html;
   };
   const page = (address: string) => () => open(address);

@@ -25,13 +25,17 @@ test("the OpenAPI document is valid 3.1, and has every operation that a token ma
   // Some have addresses of their own, some only fill a page of the console, and the others are steps of larger work.
   const undescribed = forTokens.map(({ name }) => name).filter((name) => !described.includes(name));
   expect(undescribed.toSorted()).toEqual([
+    "approvals.checkInbox",
     "collections.import",
     "conflicts.summarize",
     "favourites.check",
     "health.getMetrics",
     "marketplace.fetch",
+    "notifications.countUnread",
     "runs.startFallback",
     "skills.organize",
+    "stats.listActivity",
+    "stats.listFailing",
     "tryouts.getOptions",
     "uploads.receive",
     "usage.reportTelemetry",

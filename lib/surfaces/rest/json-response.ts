@@ -7,6 +7,10 @@ export class JsonResponse extends Response {
     super(null, { headers: { ...headers, "content-type": "application/json" } });
   }
 
+  override get body(): Response["body"] {
+    return new Response(this.written).body;
+  }
+
   override async bytes(): Promise<Uint8Array<ArrayBuffer>> {
     return new TextEncoder().encode(this.written);
   }
