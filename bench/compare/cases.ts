@@ -36,8 +36,14 @@ const ROUNDS = { REST: 150, MCP: 90, Console: 60, "Command line": 12, Git: 9 };
 
 /** Those that 0.1.0 lacks are left out for it. */
 export async function listCases(build: Build, data: Data): Promise<Case[]> {
-  const skillOf = (round: number) => `default/skill-${(round * 7919) % data.skills}`;
-  const draft = build.isBaseline ? null : await addNewerData(build, data.skills);
+  // The scan holds a few for review.
+  const { rows: live } = await build.withPostgres((postgres) =>
+    postgres.query<{ id: string }>(
+      "SELECT id FROM skills WHERE is_live AND id LIKE 'default/skill-%' ORDER BY id",
+    ),
+  );
+  const skillOf = (round: number) => live[(round * 7919) % live.length]!.id;
+  const draft = build.isBaseline ? null : await addNewerData(build, range(50).map(skillOf));
   const context = { ...data, build, skillOf, draft };
   const byInterface: Record<keyof typeof ROUNDS, Calls> = {
     REST: restCalls(context),
@@ -64,8 +70,7 @@ interface Context extends Data {
 }
 
 /** Answers a draft's id. */
-async function addNewerData(build: Build, skills: number): Promise<string> {
-  const ids = range(Math.min(50, skills)).map((n) => `default/skill-${n}`);
+async function addNewerData(build: Build, ids: string[]): Promise<string> {
   await build.rest("PUT /collections/default/team", { skills: ids });
   return (await build.rest<{ id: string }>("POST /skills/default/skill-1/drafts", {})).id;
 }
@@ -164,9 +169,9 @@ async function pageCalls({ build, samples, skillOf, runId, draft }: Context): Pr
   };
 }
 
-function commandCalls({ build, samples, skillOf, skills }: Context): Calls {
+function commandCalls({ build, samples, skillOf }: Context): Calls {
   const newFolder = () => fs.mkdtempSync(path.join(build.home, "project-"));
-  const ids = range(Math.min(50, skills)).map((n) => `default/skill-${n}`);
+  const ids = range(50).map(skillOf);
   return {
     "bare Node, for scale": () =>
       promisify(execFile)(process.execPath, ["-e", ""], { env: build.instance.env }),

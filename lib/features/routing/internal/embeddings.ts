@@ -6,7 +6,7 @@ import { limitFunction } from "p-limit";
 import { passagesOf } from "@/lib/engine/matching/meaning";
 import { REFERENCE_SKILLS } from "@/lib/engine/matching/reference-skills";
 import { type CatalogEntry, currentCatalog, withInstructions } from "@/lib/features/registry/shared/catalog";
-import { database, databaseNow } from "@/lib/platform/database/database";
+import { database, databaseNow, databasePool } from "@/lib/platform/database/database";
 import { digestOf } from "@/lib/platform/digest";
 
 import { currentEmbedder } from "../shared/embedder";
@@ -15,11 +15,21 @@ import { loadVectors, REFERENCES_KEY, type SkillVectors } from "../shared/skill-
 /** Skills are stored this many at a time, so that progress shows and survives a restart. */
 const BATCH_SIZE = 10;
 
+/** The model and the state of the skills when none last lacked a vector. Until those change, this process needs no index. */
+const lastComplete = new WeakMap<object, string>();
+
 export async function findSkillsToEmbed(): Promise<CatalogEntry[]> {
-  // With no model, this process needs no index.
-  if (!(await currentEmbedder())?.isInstalled) return [];
+  const embedder = await currentEmbedder();
+  if (!embedder?.isInstalled) return [];
+  const [{ stamps }] = await database().$queryRaw<
+    [{ stamps: string }]
+  >`SELECT sum(changed_in)::text AS stamps FROM skills`;
+  const state = `${embedder.key} ${stamps}`;
+  if (lastComplete.get(databasePool()) === state) return [];
   const view = (await currentCatalog()).live();
-  return (await loadVectors(view))?.missingIn(view) ?? [];
+  const missing = (await loadVectors(view))?.missingIn(view);
+  if (missing?.length === 0) lastComplete.set(databasePool(), state);
+  return missing ?? [];
 }
 
 /** Two jobs call this. They take turns, so that no text is paid for twice. */
