@@ -1,15 +1,11 @@
-// What the tools take of an agent's context as the catalog grows, and how long the command line takes to start.
-
-import { execFileSync } from "node:child_process";
-import path from "node:path";
+// What the tools take of an agent's context as the catalog grows.
 
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 
-import { median, withServer } from "./server";
+import { withServer } from "./server";
 
 const SIZES = [10, 10_000];
 const UPLOAD = 2000;
-const STARTS = 21;
 const REQUEST = "summarize the invoices for the sales team";
 
 const VERBS = "Summarizes Checks Sorts Translates Charts Merges Audits Exports Tags Counts".split(" ");
@@ -34,25 +30,9 @@ function filesOf(at: number): [string, string][] {
   ];
 }
 
-function measureStart(): void {
-  const commands = [
-    ["-e", "0"],
-    [path.join(import.meta.dirname, "../dist/cli/main.js"), "--help"],
-  ];
-  const timed = (args: string[]) => {
-    const began = performance.now();
-    execFileSync(process.execPath, args);
-    return performance.now() - began;
-  };
-  const rounds = Array.from({ length: STARTS }, () => commands.map(timed));
-  const [bare, help] = commands.map((_, at) => median(rounds.map((round) => round[at]!)).toFixed(0));
-  console.log(`Milliseconds to start: ${help} for skillyard --help, ${bare} for node -e 0`);
-}
-
 const sizeOf = (value: unknown) => `${Buffer.byteLength(JSON.stringify(value))} bytes`;
 const describe = (tools: unknown[]) => `${tools.length} in ${sizeOf(tools)}`;
 
-measureStart();
 await withServer(async ({ instance, token, publish }) => {
   const headers = { authorization: `Bearer ${token}` };
   async function functionsFor(body: object) {
