@@ -71,7 +71,7 @@ export class Build {
   }
 
   async stop(): Promise<void> {
-    await this.#server?.interrupt();
+    if (this.#server?.isAlive()) await this.#server.interrupt();
     this.#agent.destroy();
   }
 
