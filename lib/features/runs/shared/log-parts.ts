@@ -19,5 +19,13 @@ export async function withLiveLog<Run extends { id: string; status: RunStatus; l
   db: Db,
   run: Run,
 ): Promise<Run> {
-  return run.status === "running" ? { ...run, log: await readLogParts(db, run.id) } : run;
+  if (run.status !== "running") return run;
+  const log = await readLogParts(db, run.id);
+  if (log) return { ...run, log };
+  // It may have stopped since it was read, which deletes the parts.
+  const stopped = await db.run.findFirst({
+    where: { id: run.id, status: { not: "running" } },
+    select: { log: true },
+  });
+  return { ...run, log: stopped?.log ?? "" };
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 
+import { database } from "@/lib/platform/database/database";
 import { execute } from "@/lib/platform/kernel/execute";
 import { sql, withDatabase } from "@/lib/testing/database";
 import { echoSkill } from "@/lib/testing/files";
@@ -9,6 +10,7 @@ import { addLiveSkill, readRun, work } from "@/lib/testing/skills";
 import { cancelRun } from "../cancel-run";
 import { followRun } from "../follow-run";
 import { getRun } from "../get-run";
+import { withLiveLog } from "../shared/log-parts";
 import { viewDigestOf } from "../shared/view-digest";
 import { startRun } from "../start-run";
 
@@ -47,4 +49,6 @@ test("a log is stored in parts, a follower gets only what is new, and a cancelle
   expect(await last).toEqual({ digest: expect.not.stringContaining(digest), log: "" });
   expect(await working).toMatchObject({ status: "cancelled", log: whole });
   expect(await sql("SELECT FROM log_parts")).toEqual([]);
+  // As for a reader who found it running a moment before.
+  expect((await withLiveLog(database(), { id, status: "running", log: "" })).log).toBe(whole);
 });
