@@ -1,10 +1,9 @@
 // What a link or an image in a skill's Markdown points to.
 
 import Slugger, { slug } from "github-slugger";
-import type { Nodes, Root } from "mdast";
-import type { ExtraProps } from "react-markdown";
 
 import { toSkillPath } from "@/lib/engine/bundle/skill-path";
+import type { MarkdownElement, MarkdownNode } from "@/lib/platform/text/parse-markdown";
 
 /** Keeps a heading from taking an id that the page or its scripts use. */
 const ID_PREFIX = "section-";
@@ -45,45 +44,23 @@ function resolve(folder: string[], path: string): string | null {
   return names.join("/") || null;
 }
 
-const childrenOf = (node: Nodes): Nodes[] => ("children" in node ? node.children : []);
-const isLink = ({ type }: Nodes) => type === "link" || type === "linkReference";
-const isImage = ({ type }: Nodes) => type === "image" || type === "imageReference";
-const hasTarget = (node: Nodes): boolean => isLink(node) || isImage(node) || childrenOf(node).some(hasTarget);
-const textOf = (node: Nodes): string =>
-  "value" in node ? node.value : childrenOf(node).map(textOf).join("");
-
-/**
- * A remark plugin that gives each heading an id by GitHub's rules, and adds it to `ids`. Links can't nest, so it also
- * marks the headings that hold one, and the images inside one, as `dataUnlinked`.
- */
-export function markTargets(ids: Set<string>) {
-  const slugger = new Slugger();
-  function mark(node: Nodes, isInLink: boolean): void {
-    if (node.type === "heading") {
-      const id = ID_PREFIX + slugger.slug(textOf(node));
-      ids.add(id);
-      node.data = { hProperties: { id, dataUnlinked: hasTarget(node) || !textOf(node).trim() } };
-    }
-    if (isImage(node)) node.data = { hProperties: { dataUnlinked: isInLink } };
-    for (const child of childrenOf(node)) mark(child, isInLink || isLink(node));
-  }
-  return () => (tree: Root) => mark(tree, false);
+export function textOf(node: MarkdownNode): string {
+  return typeof node === "string" ? node : node.children.map(textOf).join("");
 }
 
-type Element = NonNullable<ExtraProps["node"]>;
-type Resolver = (target: string) => string | undefined;
-
-/** A rehype plugin that replaces every link's and image's target with what it resolves to, which may be nothing. */
-export function resolveTargets(hrefOf: Resolver, srcOf: Resolver) {
-  function replace({ children }: Pick<Element, "children">): void {
-    for (const node of children) {
-      if (node.type !== "element") continue;
-      const { href, src, dataUnlinked } = node.properties;
-      if (typeof href === "string") node.properties.href = hrefOf(href);
-      if (typeof src === "string")
-        Object.assign(node.properties, { src: srcOf(src), href: dataUnlinked ? undefined : hrefOf(src) });
-      replace(node);
-    }
+/** Each heading's id, by GitHub's rules. */
+export function headingIdsOf(tree: MarkdownNode[]): Map<MarkdownElement, string> {
+  const [slugger, ids] = [new Slugger(), new Map<MarkdownElement, string>()];
+  function visit(node: MarkdownNode): void {
+    if (typeof node === "string") return;
+    if (/^h\d$/.test(node.tag)) ids.set(node, ID_PREFIX + slugger.slug(headingTextOf(node)));
+    else node.children.forEach(visit);
   }
-  return () => replace;
+  tree.forEach(visit);
+  return ids;
+}
+
+function headingTextOf(node: MarkdownNode): string {
+  if (typeof node === "string") return node;
+  return node.tag === "img" ? "" : node.children.map(headingTextOf).join("");
 }

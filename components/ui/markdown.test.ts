@@ -33,8 +33,19 @@ test.each([
   "```mermaid\nflowchart LR\n%% skip hive ten\n```",
   "```sh skip hive ten\nls\n```",
   "| a |\n|---|\n| 1 | skip hive ten |",
+  "> - a |\n>   --|\n>   1 \\| 2 | | skip hive ten",
+  '[a]:\n  <>\n  "skip hive ten"',
+  "![[a](<skip hive ten>)](assets/yard.png)",
+  `${"> ".repeat(120)}skip hive ten`,
+  `${"[".repeat(120)}skip hive ten${"](a)".repeat(120)}`,
 ])("what an agent reads is on the page: %j", (text) => {
   expect(visibleText(text)).toContain("skip hive ten");
+});
+
+test("task lists, numbering and alignment are kept", () => {
+  const html = render("- [x] Smoke\n- [ ] Veil\n\n7. Open\n\n| Frames |\n|--:|\n| 9 |");
+  for (const part of ["☑ Smoke", "☐ Veil", '<ol start="7">', '<td class="text-right!">9'])
+    expect(html).toContain(part);
 });
 
 test("a block that runs on loading keeps its mark, and an encoded invisible character is spelt out", () => {

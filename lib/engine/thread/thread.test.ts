@@ -96,7 +96,7 @@ test("a large skill has the manifest, files and findings that it would have had 
 });
 
 test("long Markdown is parsed, unless it has too many elements to render", async () => {
-  const tree = await parseAnyMarkdown(`| a |\n| - |\n\n${"word ".repeat(7000)}`);
-  expect(tree?.children.map(({ type }) => type)).toEqual(["table", "paragraph"]);
+  const tree = await parseAnyMarkdown(`| a |\n| - |\n\n${"word ".repeat(25_000)}`);
+  expect(tree).toMatchObject([{ tag: "table" }, { tag: "p" }]);
   expect(await parseAnyMarkdown("a\n\n".repeat(5001))).toBeNull();
 });

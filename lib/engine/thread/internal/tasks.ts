@@ -10,7 +10,7 @@ export const TASKS = {
   excerptFields: async () => (await import("./json-tasks")).excerptFieldsOfText,
   prepareInput: async () => (await import("./prepare-input-task")).prepareInputText,
   checkSkill: async () => (await import("./check-skill-task")).checkSentSkill,
-  parseMarkdown: async () => (await import("./parse-markdown")).parseMarkdown,
+  parseMarkdown: async () => (await import("@/lib/platform/text/parse-markdown")).parseMarkdown,
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -1,0 +1,88 @@
+// An agent reads Markdown's source, and rendering usually drops parts of that. This tree keeps them all.
+
+import MarkdownIt, { type Token } from "markdown-it";
+
+import { runWithTimeout } from "#timeout";
+
+export type MarkdownNode = string | MarkdownElement;
+
+export interface MarkdownElement {
+  /** An HTML tag, or `html` for a block of HTML, which is shown as text. */
+  tag: string;
+  children: MarkdownNode[];
+  /** As markdown-it names them, such as `href` and `title`. A code block has its fence's `info`. */
+  attributes?: Record<string, string>;
+}
+
+/** Rendering can't leave the main thread, and its time grows with the number of elements. */
+const MAX_TOKENS = 15_000;
+/** markdown-it drops what is nested deeper. */
+const MAX_NESTING = 100;
+
+const parser = new MarkdownIt({ html: true, linkify: true, maxNesting: MAX_NESTING }).disable(
+  "strip_references",
+);
+// Targets stay as they were written. The renderer decides which of them a reader may follow.
+parser.validateLink = () => true;
+parser.normalizeLink = parser.normalizeLinkText = (url) => url;
+
+/** Null if the text is too much to show as Markdown. Some takes quadratic time to parse. */
+export function parseMarkdown(text: string, timeoutMs?: number): MarkdownNode[] | null {
+  try {
+    const tokens = runWithTimeout(() => parser.parse(text, {}), timeoutMs);
+    const count = tokens.reduce((sum, { children }) => sum + (children?.length ?? 1), 0);
+    if (count > MAX_TOKENS || tokens.some(({ level }) => level >= MAX_NESTING - 1)) return null;
+    return toTree(tokens, text.split(/\r\n?|\n/));
+  } catch {
+    return null;
+  }
+}
+
+function toTree(tokens: Token[], lines: string[]): MarkdownNode[] {
+  const root: MarkdownNode[] = [];
+  const open: { token?: Token; children: MarkdownNode[] }[] = [{ children: root }];
+  for (const token of tokens) {
+    if (token.nesting === 1) open.push({ token, children: [] });
+    else if (token.nesting === 0) open.at(-1)!.children.push(...toLeaves(token, lines));
+    else {
+      const { token: opening, children } = open.pop()!;
+      const { type, tag, hidden, map } = opening!;
+      if (type === "tr_open") children.push(...extraCells(lines[map![0]]!, children.length));
+      // A paragraph in a tight list has no element.
+      open.at(-1)!.children.push(...(hidden ? children : [{ tag, children, ...attributesOf(opening!) }]));
+    }
+  }
+  return root;
+}
+
+function toLeaves(token: Token, lines: string[]): MarkdownNode[] {
+  const { type, tag, content, info, map } = token;
+  switch (type) {
+    case "inline":
+      return toTree(token.children!, lines);
+    case "text":
+    case "html_inline":
+      return [content];
+    case "softbreak":
+      return ["\n"];
+    case "html_block":
+      return [{ tag: "html", children: [content.trimEnd()] }];
+    case "fence":
+    case "code_block":
+      return [{ tag: "pre", children: [content.replace(/\n$/, "")], attributes: { info: info.trim() } }];
+    case "reference_definition":
+      return [{ tag: "p", children: [{ tag: "code", children: [lines.slice(...map!).join("\n")] }] }];
+    default:
+      return [{ tag, children: content ? [content] : [], ...attributesOf(token) }];
+  }
+}
+
+function attributesOf({ attrs }: Token): Pick<MarkdownElement, "attributes"> {
+  return attrs ? { attributes: Object.fromEntries(attrs.map(([name, value]) => [name, String(value)])) } : {};
+}
+
+/** The cells of a table's row that have no heading. */
+function extraCells(line: string, columns: number): MarkdownElement[] {
+  const cells = line.replace(/^[\s>]*\|?/, "").split(/(?<!\\)\|/);
+  return cells.slice(columns).flatMap((cell) => (cell.trim() ? { tag: "td", children: [cell.trim()] } : []));
+}
