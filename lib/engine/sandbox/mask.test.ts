@@ -102,3 +102,16 @@ test("a file is searched in chunks, whose edges neither hide a secret nor make a
   const last = Buffer.concat([randomBytes(3 * CHUNK_BYTES), Buffer.from(" pin4321")]);
   expect(await mask.searchFile(inMemory(await tarGz({ "a.zip": await zip({ last }) })))).toBe("found");
 });
+
+test.each(["made-up-secret-value", "虚构的密码-made-up"])(
+  "%s is found among bytes that are no text",
+  async (secret) => {
+    const around = (text: string) =>
+      inMemory(Buffer.concat([Buffer.of(0xff, 0xe4), Buffer.from(text), Buffer.of(0x80)]));
+    const mask = new Mask([secret]);
+    expect([await mask.searchFile(around(secret)), await mask.searchFile(around(secret.slice(1)))]).toEqual([
+      "found",
+      "none",
+    ]);
+  },
+);

@@ -101,7 +101,9 @@ export class Mask {
   async searchFile(file: Content): Promise<SearchResult> {
     if (this.#patterns.length === 0) return "none";
     const searching = await import("./file-contents/file-search");
-    this.#fileSearch ??= new searching.FileSearch(this.#patterns);
+    // Both find an ASCII secret alike, and reading a binary file as UTF-8 is many times slower.
+    const encoding = /^\p{ASCII}*$/u.test(this.#secrets.join("")) ? "latin1" : "utf8";
+    this.#fileSearch ??= new searching.FileSearch(this.#patterns, encoding);
     return this.#fileSearch.search(file);
   }
 

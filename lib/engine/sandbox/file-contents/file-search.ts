@@ -20,7 +20,10 @@ export class FileSearch {
   /** Lets the worker renew its leases. */
   readonly #pause = createYielder();
 
-  constructor(private readonly patterns: RegExp[]) {}
+  constructor(
+    private readonly patterns: RegExp[],
+    private readonly encoding: "utf8" | "latin1",
+  ) {}
 
   search(file: Content): Promise<SearchResult> {
     return this.#oneAtATime(async () => {
@@ -48,7 +51,7 @@ export class FileSearch {
   }
 
   async #matches(part: Content): Promise<boolean> {
-    const search = new WindowSearch(this.patterns);
+    const search = new WindowSearch(this.patterns, this.encoding);
     let hasZeros = false;
     for (const chunk of chunksOf(part)) {
       if (search.finds(chunk)) return true;
@@ -58,7 +61,7 @@ export class FileSearch {
     if (search.finds(null)) return true;
     if (!hasZeros) return false;
     // Without its zero bytes, ASCII text in UTF-16 reads as usual.
-    const narrow = new WindowSearch(this.patterns);
+    const narrow = new WindowSearch(this.patterns, this.encoding);
     for (const chunk of chunksOf(part)) {
       if (narrow.finds(withoutZeros(chunk))) return true;
       await this.#pause();

@@ -5,13 +5,18 @@ const MARGIN = 8000;
 
 /** Searches a text that arrives in chunks. It finds what a search of the whole text would, and nothing else. */
 export class WindowSearch {
-  readonly #decoder = new StringDecoder();
+  readonly #decoder: StringDecoder;
   #window = "";
   /** No match starts before this place in the window. */
   #from = 0;
 
   /** The patterns must have the `g` flag. */
-  constructor(private readonly patterns: RegExp[]) {}
+  constructor(
+    private readonly patterns: RegExp[],
+    encoding: "utf8" | "latin1",
+  ) {
+    this.#decoder = new StringDecoder(encoding);
+  }
 
   /** Pass null after the last chunk. */
   finds(chunk: Buffer | null): boolean {
