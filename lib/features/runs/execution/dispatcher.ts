@@ -1,12 +1,13 @@
 import { LRUCache } from "lru-cache";
 
-import { database } from "@/lib/platform/database/database";
+import { database, isDatabaseUp } from "@/lib/platform/database/database";
 import { repeatUntil } from "@/lib/platform/jobs/run-jobs";
+import { stringifyJson } from "@/lib/platform/json/json";
 import { logFault } from "@/lib/platform/log";
 
 import { executeClaim } from "./execute-run";
 import { Capacity, type CapacityLimits, type Place } from "./internal/capacity";
-import { claimLockedRun } from "./internal/claim-run";
+import { claimLockedRun, failUnclaimedRun } from "./internal/claim-run";
 import { sizeOf } from "./internal/load-code";
 import { lockNextRun, type NextRun, QueueListener } from "./internal/queue";
 
@@ -15,6 +16,8 @@ const POLL_SECONDS = 2;
 const SAMPLE_MS = 100;
 /** A run whose claim fails is left alone for this long, so that it can't block the queue. */
 const RETRY_MS = 5000;
+/** After this many, the run fails. */
+const MAX_FAILED_CLAIMS = 5;
 const ANY_LANE = "*";
 
 interface DispatcherOptions {
@@ -23,6 +26,7 @@ interface DispatcherOptions {
   lacks: string[];
   /** Hands back the runs that are still going. */
   shutdown: AbortSignal;
+  retryMs?: number;
 }
 
 /** Takes runs from the queue whenever its worker has room for them, and executes them. */
@@ -30,7 +34,8 @@ export class Dispatcher {
   readonly #capacity: Capacity;
   /** The lanes that may have a run in the queue. */
   readonly #lanes = new Set<string>();
-  readonly #failed = new LRUCache<string, true>({ max: 10_000, ttl: RETRY_MS });
+  readonly #failed = new LRUCache<string, true>({ max: 10_000 });
+  readonly #failures = new LRUCache<string, number>({ max: 10_000 });
   readonly #inHand = new Set<Promise<void>>();
   #wake = () => {};
 
@@ -89,17 +94,27 @@ export class Dispatcher {
       });
       if (!taken) return;
       const { id, place } = taken;
+      this.#failures.delete(id);
       if (claim) place.code = { files: claim.files, bytes: sizeOf(claim.files) };
+      if (claim) place.inputBytes = 2 * stringifyJson(claim.run.input).length;
       await executeClaim(id, claim && { ...claim, onUsage: (usage) => (place.usage = usage) }, shutdown);
       // It may be in the queue again, and have been passed over while it was locked.
       if (!claim) this.#expect(place.lane);
     } catch (error) {
       onChosen(null);
-      if (taken) this.#failed.set(taken.id, true);
       logFault(error, taken && { run: taken.id });
+      if (taken) await this.#countFailure(taken.id).catch(logFault);
     } finally {
       if (taken) this.#capacity.free(taken.place);
       this.#wake();
     }
+  }
+
+  async #countFailure(id: string): Promise<void> {
+    this.#failed.set(id, true, { ttl: this.options.retryMs ?? RETRY_MS });
+    if (!(await isDatabaseUp())) return;
+    const count = (this.#failures.get(id) ?? 0) + 1;
+    this.#failures.set(id, count);
+    if (count >= MAX_FAILED_CLAIMS) await failUnclaimedRun(id);
   }
 }

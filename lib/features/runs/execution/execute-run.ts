@@ -9,7 +9,6 @@ import { endPreview } from "@/lib/features/approvals/shared/open-approval";
 import { withModelUsage } from "@/lib/features/insights/costs/shared/model-usage";
 import { database, isDatabaseUp, type Db } from "@/lib/platform/database/database";
 import { logFault } from "@/lib/platform/log";
-import { msg } from "@/lib/platform/messages/message";
 
 import { advanceChains, notifyParentChain } from "../chains/advance-chain";
 import { loadContents, storeAttachments } from "../internal/run-files";
@@ -21,7 +20,7 @@ import { startNextInWorkspace } from "../workspaces/shared/turns";
 import { abandonRun } from "./abandon-run";
 import { runAttempts } from "./attempts";
 import { startNextHeldRun } from "./concurrency";
-import { type Claim, claimRun } from "./internal/claim-run";
+import { type Claim, claimRun, WORKER_FAULT } from "./internal/claim-run";
 import { createExecution } from "./internal/create-execution";
 import { runFallbacks } from "./internal/fallback";
 import { makePreview } from "./internal/make-preview";
@@ -141,7 +140,7 @@ async function runToEnd(claim: Claim, log: RunLog, signal: AbortSignal): Promise
     logFault(error, { run: run.id });
     return end({
       status: "failed",
-      error: failure("internal", msg("worker_fault", "The worker could not run the skill.")),
+      error: WORKER_FAULT,
     });
   }
 }

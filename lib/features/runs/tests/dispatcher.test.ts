@@ -20,9 +20,14 @@ withDatabase();
 const LIMITS = { runs: 100, busyRuns: 2, memoryBytes: 1e10 };
 const SENDS = { name: "sends", permissions: { allow: ["inbox.send"] } };
 
-function dispatch(limits: Partial<CapacityLimits>, lacks: string[] = []): void {
+function dispatch(limits: Partial<CapacityLimits>, lacks: string[] = [], retryMs?: number): void {
   const stop = new AbortController();
-  const dispatcher = new Dispatcher({ limits: { ...LIMITS, ...limits }, lacks, shutdown: stop.signal });
+  const dispatcher = new Dispatcher({
+    limits: { ...LIMITS, ...limits },
+    lacks,
+    shutdown: stop.signal,
+    retryMs,
+  });
   const stopped = dispatcher.runUntil(stop.signal);
   onTestFinished(() => (stop.abort(), stopped));
 }
@@ -93,6 +98,32 @@ test("runs that compute start only as others end, and a run that can't start her
   expect(await waitingFor()).toBe("able_worker");
 });
 
+test("a run whose claim keeps throwing fails, and does not stay queued", async () => {
+  const operator = await addPerson("operator");
+  const [id] = await startMany(1, operator, await addLiveSkill(pythonSkill({}, "return 1")));
+  await sql("ALTER TABLE runs ADD CONSTRAINT never_runs CHECK (status <> 'running')");
+  onTestFinished(() => sql("ALTER TABLE runs DROP CONSTRAINT never_runs").then(() => {}));
+  dispatch({}, [], 1);
+  const wakeAndRead = () =>
+    sql("NOTIFY run_queued, 'any'").then(() => execute(getRun, operator, { id: id! }));
+  await expect.poll(wakeAndRead).toMatchObject({ status: "failed", error: { code: "internal" } });
+});
+
+test("a run that no worker can take does not keep an old round open for newcomers", async () => {
+  const [early, busy, late] = [
+    await addPerson("operator"),
+    await addPerson("operator"),
+    await addPerson("operator"),
+  ];
+  const skill = await addLiveSkill(pythonSkill({}, "pass"));
+  const [stuck] = await startMany(1, early, skill);
+  await sql("UPDATE runs SET needs = '{python}' WHERE id = $1", stuck);
+  const backlog = await startMany(6, busy, skill);
+  for (const id of backlog.slice(0, 3)) await execute(cancelRun, busy, { id });
+  const [first, second] = await startMany(2, late, skill);
+  expect(await runsInQueue()).toEqual([stuck, backlog[3], backlog[4], first, backlog[5], second]);
+});
+
 test("measured memory closes a worker to its heavy lanes first, and then to all", () => {
   const capacity = new Capacity({ ...LIMITS, busyRuns: 4, memoryBytes: 100 });
   const places = ["a", "a", "b"].map((lane) => capacity.take(lane));
@@ -106,6 +137,8 @@ test("measured memory closes a worker to its heavy lanes first, and then to all"
   const shared: object = [];
   for (const place of places) place.code = { files: shared, bytes: 40 };
   expect(fullAt(0)).toEqual([]);
+  places[0]!.inputBytes = 40;
+  expect(fullAt(0)).toEqual(["a"]);
   for (const place of places) place.code = { files: [], bytes: 40 };
   expect(fullAt(0)).toBe("all");
 });

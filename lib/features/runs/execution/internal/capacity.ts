@@ -25,6 +25,7 @@ export interface Place {
   usage: Usage;
   /** The skill's files, which the worker holds until the run ends. Several runs may share them. */
   code?: { files: object; bytes: number };
+  inputBytes?: number;
   /** The recent share of time in which it wanted the processor, as in a load average. */
   load: number;
 }
@@ -55,7 +56,9 @@ export class Capacity {
     const { runs, busyRuns, memoryBytes } = this.limits;
     const busy = Math.round(sumBy(places, ({ load }) => load));
     const copies = uniqBy(places, ({ code }) => code?.files);
-    const bytes = sumBy(places, ({ usage }) => usage.bytes) + sumBy(copies, ({ code }) => code?.bytes ?? 0);
+    const bytes =
+      sumBy(places, ({ usage, inputBytes = 0 }) => usage.bytes + inputBytes) +
+      sumBy(copies, ({ code }) => code?.bytes ?? 0);
     if (places.length < runs && busy < busyRuns && bytes < MEMORY_BEFORE_RESERVE * memoryBytes) return [];
     if (places.length >= WITH_RESERVE.runs * runs || busy >= WITH_RESERVE.busyRuns * busyRuns) return "all";
     if (bytes >= memoryBytes) return "all";

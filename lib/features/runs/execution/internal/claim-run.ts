@@ -16,7 +16,7 @@ import { endRun } from "../../lifecycle/end-run";
 import { moveRun, NOW } from "../../lifecycle/transitions";
 import { checkMayProceed } from "../../shared/proceed-rule";
 import { dryRunModeOf } from "../../shared/start-rule";
-import { type DetailedRun, unsafeGetDetailedRun } from "../../shared/stored-run";
+import { type DetailedRun, unsafeGetDetailedRun, unsafeLockRun } from "../../shared/stored-run";
 import { openCopy } from "../../workspaces/shared/chain-copies";
 import { workspaceMismatch } from "../../workspaces/shared/run-workspace";
 import { takeTurn } from "../../workspaces/shared/turns";
@@ -24,6 +24,8 @@ import { holdIfAtLimit } from "../concurrency";
 import { type Lease, LEASE_END } from "../lease";
 import { loadCode } from "./load-code";
 import { leaveIfUnable } from "./queue";
+
+export const WORKER_FAULT = failure("internal", msg("worker_fault", "The worker could not run the skill."));
 
 export interface Claim {
   run: DetailedRun;
@@ -95,6 +97,14 @@ export async function claimLockedRun(tx: Db, runId: string, lacks: string[] = []
     spool: new Spool(),
     contents: new Map(),
   };
+}
+
+/** For a run whose claim keeps throwing, which would otherwise stay queued for ever. */
+export function failUnclaimedRun(runId: string): Promise<void> {
+  return database().$transaction(async (tx) => {
+    const run = await unsafeLockRun(tx, runId);
+    if (run.status === "queued") await endRun(tx, run, { status: "failed", error: WORKER_FAULT });
+  });
 }
 
 function checkStillAllowed(run: DetailedRun, obstacle: Refusal | null): Failure | null {
