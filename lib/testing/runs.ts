@@ -4,7 +4,7 @@ import { decideRun } from "@/lib/features/approvals/decide-run";
 import { endPreview } from "@/lib/features/approvals/shared/open-approval";
 import { setConnection } from "@/lib/features/connections/set-connection";
 import { setSecret } from "@/lib/features/connections/set-secret";
-import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { notifyParentChain } from "@/lib/features/runs/chains/advance-chain";
 import { claimRun } from "@/lib/features/runs/execution/internal/claim-run";
 import { withLease } from "@/lib/features/runs/execution/lease";

@@ -5,14 +5,10 @@ import { SKILL_FOLDER } from "@/lib/engine/bundle/skill-path";
 import { INSTRUCTIONS_FILE } from "@/lib/engine/bundle/upload/listing";
 import { withCanariesFor } from "@/lib/features/registry/canaries/shared/canary-audience";
 import { getSkill } from "@/lib/features/registry/catalog/get-skill";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { skillReference } from "@/lib/features/registry/shared/skill-id";
 import { risk } from "@/lib/features/registry/shared/skill-view";
-import {
-  followsLive,
-  liveObstacle,
-  loadObstacle,
-  unsafeFindVersion,
-} from "@/lib/features/registry/shared/versions";
+import { followsLive, liveObstacle, loadObstacle } from "@/lib/features/registry/shared/versions";
 import { toCallerSchema } from "@/lib/features/routing/shared/function-definition";
 import { runnerObstacle } from "@/lib/features/runs/shared/start-rule";
 import { snippetObstacle } from "@/lib/features/runs/snippets/shared/snippet-rule";
@@ -53,7 +49,8 @@ export const loadSkill = defineMutation({
     const requested = await authorize(unsafeFindVersion(db, skill));
     const obstacle = loadObstacle(requested) ?? liveObstacle(requested, skill.includes("@"));
     if (obstacle) throw obstacle;
-    const [version = requested] = followsLive(skill) ? await withCanariesFor(db, person.id, [requested]) : [];
+    const [version = requested] =
+      requested.canary && followsLive(skill) ? await withCanariesFor(db, person.id, [requested]) : [];
     const { id: versionId, skillId, number } = version;
     const userOnly =
       !userRequested &&

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { skillId, versionNumber } from "@/lib/features/registry/shared/skill-id";
-import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
 import { takeLock } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { text } from "@/lib/platform/kernel/inputs";

@@ -1,7 +1,8 @@
 import { z } from "zod";
 
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { skillId, versionNumber } from "@/lib/features/registry/shared/skill-id";
-import { newestFirst, unsafeFindVersion } from "@/lib/features/registry/shared/versions";
+import { newestFirst } from "@/lib/features/registry/shared/versions";
 import { can } from "@/lib/platform/kernel/access";
 import { flag, personView } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";

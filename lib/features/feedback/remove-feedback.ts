@@ -1,7 +1,7 @@
 import { z } from "zod";
 
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { skillId, versionNumber } from "@/lib/features/registry/shared/skill-id";
-import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 
 export const removeFeedback = defineMutation({

@@ -88,7 +88,8 @@ export const routeRequest = defineMutation({
     if (taskId && scopeAllows(person.token, "run")) await openTask(tx, person.id, taskId, { reopen: false });
     const id = newId("route");
     const { outcome, ranked, choices, decidedBy } = prepared;
-    await tx.route.createMany({
+    await tx.route.create({
+      select: { id: true },
       data: {
         id,
         request,

@@ -2,7 +2,8 @@ import { z } from "zod";
 
 import type { Grants } from "@/lib/engine/bundle/manifest/risk";
 import { requestObstacle } from "@/lib/features/approvals/shared/approval-rule";
-import { manifestOf, unsafeFindVersion } from "@/lib/features/registry/shared/versions";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
+import { manifestOf } from "@/lib/features/registry/shared/versions";
 import { describeGate, gateView } from "@/lib/platform/kernel/gate";
 import { id, personView } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";

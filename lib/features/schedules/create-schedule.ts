@@ -1,8 +1,8 @@
 import { z } from "zod";
 
 import { requestStandingApproval } from "@/lib/features/approvals/standing/shared/request-standing-approval";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { skillReference } from "@/lib/features/registry/shared/skill-id";
-import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
 import { databaseNow, takeLock } from "@/lib/platform/database/database";
 import { digestOf } from "@/lib/platform/digest";
 import { Refusal } from "@/lib/platform/errors/errors";

@@ -30,6 +30,7 @@ interface OpenDatabase {
   url: string;
   pool: pg.Pool;
   adapter: PrismaPg;
+  nameOf: (query: { sql: string }) => string;
 }
 
 // The web server and each of Next.js's bundles have their own copy of this module.
@@ -49,19 +50,23 @@ export function connectDatabase(url: string | undefined, size = POOL_SIZES.other
   if (!url) throw new Error("The database's address is not known yet");
   const pool = createPool(url, size);
   const { schema } = readDatabaseAddress(url);
-  const adapter = new PrismaPg(pool, { schema, statementNameGenerator: nameFrequentStatements() });
-  return (shared.skillyardDatabase = { url, pool, adapter });
+  const nameOf = nameFrequentStatements();
+  const adapter = new PrismaPg(pool, { schema, statementNameGenerator: nameOf });
+  return (shared.skillyardDatabase = { url, pool, adapter, nameOf });
 }
 
 const USES_BEFORE_PREPARING = 20;
-const MAX_PREPARED = 100;
+const MAX_PREPARED = 200;
+
+/** Marks a statement whose best plan depends on its values. Without them, Postgres takes any range to be narrow. */
+export const PLAN_EACH_TIME = Prisma.raw("/* plan each time */");
 
 /** Postgres plans a named statement once, but keeps it until the connection closes. So only frequent ones are named. */
 function nameFrequentStatements(): (query: { sql: string }) => string {
   const uses = new LRUCache<string, number>({ maxSize: 1_000_000, sizeCalculation: (_, sql) => sql.length });
   const names = new Map<string, string>();
   return ({ sql }) => {
-    if (!names.has(sql) && names.size < MAX_PREPARED) {
+    if (!names.has(sql) && names.size < MAX_PREPARED && !sql.includes(PLAN_EACH_TIME.sql)) {
       const count = (uses.get(sql) ?? 0) + 1;
       uses.set(sql, count);
       if (count >= USES_BEFORE_PREPARING) names.set(sql, `skillyard_${names.size}`);
@@ -100,13 +105,15 @@ export function databasePool(): pg.Pool {
   return connection().pool;
 }
 
-/** For a statement that most requests run. It bypasses Prisma, whose overhead exceeds the time spent in Postgres. */
-export async function queryPrepared<Row extends object>(
-  name: string,
-  text: string,
-  values: unknown[],
-): Promise<Row[]> {
-  return (await databasePool().query<Row>({ name, text, values })).rows;
+/**
+ * `$queryRaw` for a statement that most requests run. Outside a transaction it bypasses Prisma, whose overhead exceeds
+ * the time spent in Postgres. So its columns must be of types that both read alike: JSON, text, int, float or boolean.
+ */
+export async function queryPlain<Rows extends object[]>(db: Db, query: Prisma.Sql): Promise<Rows> {
+  if (db !== shared.skillyardClient) return db.$queryRaw<Rows>(query);
+  const { pool, nameOf } = connection();
+  const { text, values } = query;
+  return (await pool.query({ name: nameOf({ sql: text }), text, values })).rows as Rows;
 }
 
 /** The one clock that every process agrees on. */

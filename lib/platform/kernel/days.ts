@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 
-import { database, type Db } from "@/lib/platform/database/database";
+import { database, type Db, Prisma, queryPlain } from "@/lib/platform/database/database";
 import { saveInstanceValue } from "@/lib/platform/database/instance-values";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { issue } from "@/lib/platform/errors/zod-errors";
@@ -54,9 +54,12 @@ export async function saveInstanceTimeZone(): Promise<void> {
 }
 
 export async function today(db: Db): Promise<{ day: string; timeZone: string }> {
-  const [now] = await db.$queryRaw<[{ day: string; timeZone: string }]>`
+  const [now] = await queryPlain<[{ day: string; timeZone: string }]>(
+    db,
+    Prisma.sql`
     SELECT to_char(now() AT TIME ZONE zone, 'YYYY-MM-DD') AS day, zone AS "timeZone"
-    FROM coalesce((SELECT value FROM instance_facts WHERE name = ${TIME_ZONE_KEY}), 'UTC') AS zone`;
+    FROM coalesce((SELECT value FROM instance_facts WHERE name = ${TIME_ZONE_KEY}), 'UTC') AS zone`,
+  );
   return now;
 }
 

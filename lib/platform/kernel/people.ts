@@ -1,4 +1,4 @@
-import type { Prisma, Db } from "@/lib/platform/database/database";
+import { type Db, Prisma, queryPlain } from "@/lib/platform/database/database";
 
 import { can, rolesIn } from "./access";
 import type { HeldRole, Person } from "./actor";
@@ -29,11 +29,14 @@ export async function loadPeople(db: Db, where: Prisma.UserWhereInput): Promise<
 
 /** `loadPeople` for one id, in one statement, since every run is checked with it more than once. */
 export async function loadPerson(db: Db, id: string): Promise<Person | null> {
-  const [found] = await db.$queryRaw<(Account & { namespaces: Parameters<typeof toPerson>[1] })[]>`
+  const [found] = await queryPlain<(Account & { namespaces: Parameters<typeof toPerson>[1] })[]>(
+    db,
+    Prisma.sql`
     SELECT id, email, name, member_of AS "memberOf",
       to_json(ARRAY(SELECT json_build_object('role', role, 'namespace', namespace) FROM role_grants WHERE user_id = u.id)) AS roles,
       to_json(ARRAY(SELECT json_build_object('name', name, 'visibility', visibility) FROM namespaces ORDER BY name)) AS namespaces
-    FROM users u WHERE id = ${id} AND disabled_at IS NULL`;
+    FROM users u WHERE id = ${id} AND disabled_at IS NULL`,
+  );
   return found ? toPerson(found, found.namespaces) : null;
 }
 

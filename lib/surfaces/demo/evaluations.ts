@@ -7,7 +7,7 @@ import type { Expectation } from "@/lib/engine/evaluation/cases";
 import { type JudgedAnswer, scoreOf, type Side, sidesOf } from "@/lib/engine/evaluation/rounds";
 import { addEvaluationCase } from "@/lib/features/evaluations/cases/add-evaluation-case";
 import { storeAnswers } from "@/lib/features/evaluations/shared/store-answers";
-import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { database } from "@/lib/platform/database/database";
 import { newId } from "@/lib/platform/ids";
 import type { Person } from "@/lib/platform/kernel/actor";

@@ -1,4 +1,4 @@
-import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { database } from "@/lib/platform/database/database";
 import { newId } from "@/lib/platform/ids";
 

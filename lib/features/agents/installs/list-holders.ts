@@ -1,8 +1,9 @@
 import { z } from "zod";
 
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { RECALL_CAUSES, recallOf } from "@/lib/features/registry/shared/recall";
 import { skillId } from "@/lib/features/registry/shared/skill-id";
-import { newestFirst, unsafeFindVersion } from "@/lib/features/registry/shared/versions";
+import { newestFirst } from "@/lib/features/registry/shared/versions";
 import { Prisma } from "@/lib/platform/database/database";
 import { can } from "@/lib/platform/kernel/access";
 import { personView } from "@/lib/platform/kernel/inputs";

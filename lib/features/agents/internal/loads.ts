@@ -55,12 +55,15 @@ export async function recordLoads(tx: Db, person: Person, loads: NewLoad[]): Pro
   const userId = person.id;
   const rows = loads.map(({ eventId = newSecret(), isFromHook, ...load }) => ({
     ...load,
-    userId,
     key: sha256(JSON.stringify([userId, eventId, isFromHook ? load.name : (load.skillId ?? load.name)])),
   }));
-  // Sorted, so that the same batch sent twice at once can't deadlock.
-  const data = rows.toSorted((a, b) => (a.key < b.key ? -1 : 1));
-  const { count } = await tx.load.createMany({ data, skipDuplicates: true });
+  // Sorted, so that the same batch sent twice at once can't deadlock. In SQL, since Prisma compiles every createMany anew.
+  const count = await tx.$executeRaw`
+    INSERT INTO loads (key, user_id, name, is_reported, skill_id, version_id, client, at)
+    SELECT key, ${userId}, name, "isReported" IS NOT FALSE, "skillId", "versionId", client, coalesce(at, now())
+    FROM json_to_recordset(${JSON.stringify(rows)}::json)
+      AS loads (key text, name text, "isReported" boolean, "skillId" text, "versionId" text, client text, at timestamptz)
+    ORDER BY key ON CONFLICT DO NOTHING`;
   // The server itself never serves a recalled version.
   const reported = loads.filter(({ isReported }) => isReported !== false);
   if (count > 0) await alertOwners(tx, person, reported);

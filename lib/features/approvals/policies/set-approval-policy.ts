@@ -1,7 +1,8 @@
 import { z } from "zod";
 
+import { lockAndFindVersion } from "@/lib/features/registry/shared/find-version";
 import { skillId } from "@/lib/features/registry/shared/skill-id";
-import { lockAndFindVersion, manifestOf } from "@/lib/features/registry/shared/versions";
+import { manifestOf } from "@/lib/features/registry/shared/versions";
 import { takeLock } from "@/lib/platform/database/database";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { namespaceName } from "@/lib/platform/kernel/inputs";

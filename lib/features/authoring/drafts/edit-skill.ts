@@ -1,9 +1,9 @@
 import { z } from "zod";
 
 import { unapprovedAuthorsOf } from "@/lib/features/registry/publishing/shared/edits";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { skillId, versionNumber } from "@/lib/features/registry/shared/skill-id";
 import { contentObstacle, listStoredFiles } from "@/lib/features/registry/shared/stored-files";
-import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
 import { databaseNow } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { defineMutation } from "@/lib/platform/kernel/operation";

@@ -1,6 +1,6 @@
 import { NO_MODEL } from "@/lib/engine/model/model";
 import { budgetObstacle } from "@/lib/features/insights/costs/shared/budget";
-import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { resolveSubject } from "@/lib/features/tryouts/shared/resolve-subject";
 import type { Subject, SubjectReference } from "@/lib/features/tryouts/shared/subject";
 import type { Db } from "@/lib/platform/database/database";

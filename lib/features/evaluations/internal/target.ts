@@ -3,9 +3,10 @@
 import { z } from "zod";
 
 import { findDraft, type StoredDraft } from "@/lib/features/authoring/drafts/shared/draft-access";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { skillReference } from "@/lib/features/registry/shared/skill-id";
 import { contentObstacle } from "@/lib/features/registry/shared/stored-files";
-import { type StoredVersion, unsafeFindVersion } from "@/lib/features/registry/shared/versions";
+import type { StoredVersion } from "@/lib/features/registry/shared/versions";
 import { resolveSubject } from "@/lib/features/tryouts/shared/resolve-subject";
 import type { SubjectReference } from "@/lib/features/tryouts/shared/subject";
 import type { Db } from "@/lib/platform/database/database";

@@ -5,8 +5,8 @@ import { callMetrics } from "@/lib/features/insights/usage/shared/metrics";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { messageView } from "@/lib/platform/messages/message-view";
 
+import { unsafeFindVersion } from "../shared/find-version";
 import { skillId } from "../shared/skill-id";
-import { unsafeFindVersion } from "../shared/versions";
 import { compareCanary, explainWorseCanary } from "./internal/canary-metrics";
 import { findCanary } from "./shared/canary-lifecycle";
 

@@ -2,8 +2,8 @@ import { z } from "zod";
 
 import { defineMutation } from "@/lib/platform/kernel/operation";
 
+import { lockAndFindVersion } from "../shared/find-version";
 import { skillId } from "../shared/skill-id";
-import { lockAndFindVersion } from "../shared/versions";
 
 export const skillSettings = z.object({
   treatAsHighRisk: z.boolean(),

@@ -7,9 +7,10 @@ import { defineQuery } from "@/lib/platform/kernel/operation";
 import { messageView } from "@/lib/platform/messages/message-view";
 
 import { findLiveNumber, findRollbackTarget } from "../internal/current-version";
+import { unsafeFindVersion } from "../shared/find-version";
 import { skillId, versionNumber } from "../shared/skill-id";
 import { contentObstacle, listStoredFiles } from "../shared/stored-files";
-import { manifestOf, unsafeFindVersion } from "../shared/versions";
+import { manifestOf } from "../shared/versions";
 
 export const diffView = z.object({
   /** Null for a first version, all of which is new. */

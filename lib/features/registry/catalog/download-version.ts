@@ -5,9 +5,10 @@ import { Download, download } from "@/lib/platform/files/download";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
 import { streamBlob } from "../shared/blobs";
+import { unsafeFindVersion } from "../shared/find-version";
 import { skillReference, slugOf } from "../shared/skill-id";
 import { listStoredFiles } from "../shared/stored-files";
-import { installObstacle, liveObstacle, unsafeFindVersion } from "../shared/versions";
+import { installObstacle, liveObstacle } from "../shared/versions";
 
 export const downloadVersion = defineQuery({
   name: "versions.download",

@@ -11,7 +11,7 @@ import { msg, verbatim } from "@/lib/platform/messages/message";
 import { messageView } from "@/lib/platform/messages/message-view";
 import { readMessage } from "@/lib/platform/messages/stored";
 
-import { type Accepted, withAcceptances } from "../internal/acceptances";
+import { type Accepted, addAcceptances } from "../internal/acceptances";
 import { rollbackTargetAmong } from "../internal/current-version";
 import { reviewReasons } from "../internal/review-rule";
 import { contextSize, contextSizeOf } from "../shared/context-size";
@@ -30,9 +30,9 @@ import {
   newestFirst,
   findingsOf,
   statusOf,
-  whereReference,
 } from "../shared/versions";
 import { skillSettings } from "./configure-skill";
+import { unsafeFindSkillDetail } from "./internal/find-skill-detail";
 import { describeMissingTools } from "./internal/missing-tools";
 import { restrictionObstacle, runnersView } from "./restrict-runners";
 
@@ -89,38 +89,6 @@ export type SkillDetail = z.output<typeof skillDetail>;
 
 const WITHDRAWN = msg("version_withdrawn_reason", "The source no longer has these files.");
 
-const nameOnly = { select: { name: true } };
-const withRelated = {
-  omit: { changelog: true, goldenCases: true },
-  include: {
-    files: { select: { path: true, size: true, executable: true }, orderBy: { path: "asc" } },
-    skill: {
-      include: {
-        scope: true,
-        owner: nameOnly,
-        canary: true,
-        replacement: { select: { id: true, namespace: true } },
-        versions: {
-          omit: {
-            instructions: true,
-            manifest: true,
-            findings: true,
-            goldenCases: true,
-            description: true,
-            triggers: true,
-          },
-          include: {
-            publisher: nameOnly,
-            reviewer: nameOnly,
-            labels: nameOnly,
-            draftsAccepted: { where: { proposal: { isNot: null } }, select: { author: nameOnly } },
-          },
-        },
-      },
-    },
-  },
-} as const;
-
 export const getSkill = defineQuery({
   name: "skills.get",
   summary: "Read a skill, as its live version or a named one describes it, with all its versions.",
@@ -129,18 +97,15 @@ export const getSkill = defineQuery({
   input: z.object({ skill: skillReference }),
   output: skillDetail,
   async handle(input, { db, authorize, person }) {
-    const found = await db.version.findFirst({ where: whereReference(input.skill), ...withRelated });
-    const version = await authorize(found && { ...found, namespace: found.skill.namespace });
-    const { skill } = version;
-    const { owner, canary, replacement, versions } = skill;
+    const version = await authorize(unsafeFindSkillDetail(db, input.skill));
+    const { skill, owner, canary, replacement, versions } = version;
     const numberOf = (id?: string | null) => versions.find((each) => each.id === id)?.number;
     const live = skill.isLive ? numberOf(skill.currentVersionId) : undefined;
     const cannotRead = (await contentObstacle(db, person, version))?.reason ?? null;
     const notLive = liveObstacle(version, input.skill.includes("@"));
     const t = translatorOf(person);
-    const findings = await withAcceptances(
-      db,
-      skill.id,
+    const findings = addAcceptances(
+      version.acceptances,
       toDescribedFindings(findingsOf(version), skill.scope.mutedRules, t),
     );
     const manifest = manifestOf(version);
@@ -158,7 +123,7 @@ export const getSkill = defineQuery({
       kind: kindOf(manifest),
       userOnly: version.userOnly ?? false,
       tags: skill.tags,
-      owner: skill.ownerGroup ?? owner?.name ?? null,
+      owner: skill.ownerGroup ?? owner,
       ownerGroup: skill.ownerGroup,
       manifest: {
         ...manifest,
@@ -180,11 +145,8 @@ export const getSkill = defineQuery({
         version: each.number,
         status: statusOf(each, skill, canary?.versionId),
         risk: effectiveRisk(each, skill),
-        labels: each.labels.map((label) => label.name).toSorted(),
+        labels: each.labels.toSorted(),
         belowMinimum: isBelowMinimum(each.number, skill),
-        publisher: each.publisher?.name ?? null,
-        proposer: each.draftsAccepted[0]?.author.name ?? null,
-        reviewer: each.reviewer?.name ?? null,
         reason: each.state === "withdrawn" ? WITHDRAWN : each.reason === null ? null : verbatim(each.reason),
       })),
       canary: canary && { ...canary, version: numberOf(canary.versionId)!, flag: readMessage(canary.flag) },

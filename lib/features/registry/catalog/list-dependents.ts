@@ -4,8 +4,8 @@ import { flag } from "@/lib/platform/kernel/inputs";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
 import { dependentView, findBrokenByYank, findDependents, findDependentSkills } from "../internal/dependents";
+import { unsafeFindVersion } from "../shared/find-version";
 import { skillId, versionNumber } from "../shared/skill-id";
-import { unsafeFindVersion } from "../shared/versions";
 
 export type { Dependent } from "../internal/dependents";
 

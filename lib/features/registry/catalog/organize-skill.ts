@@ -8,9 +8,9 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
 
 import { setCurrentVersions } from "../internal/current-version";
+import { lockAndFindVersion } from "../shared/find-version";
 import { checkOwnerGroup, findPublisher } from "../shared/owners";
 import { skillId } from "../shared/skill-id";
-import { lockAndFindVersion } from "../shared/versions";
 import { ownerObstacle } from "./restrict-runners";
 
 const tags = z.array(text(100).min(1).toLowerCase()).max(100).default([]);

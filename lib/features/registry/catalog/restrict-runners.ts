@@ -8,9 +8,10 @@ import { email, role } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { allOf, type Message, msg } from "@/lib/platform/messages/message";
 
+import { lockAndFindVersion } from "../shared/find-version";
 import { isOwner } from "../shared/owners";
 import { skillId } from "../shared/skill-id";
-import { lockAndFindVersion, type StoredSkill } from "../shared/versions";
+import type { StoredSkill } from "../shared/versions";
 
 export const runnersView = z.object({
   people: z.array(z.string()),

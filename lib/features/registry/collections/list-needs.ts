@@ -4,8 +4,8 @@ import { namespacesWhere } from "@/lib/platform/kernel/access";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byOffset, pageOf, toPage } from "@/lib/platform/kernel/paging";
 
+import { unsafeFindVersion } from "../shared/find-version";
 import { skillReference } from "../shared/skill-id";
-import { unsafeFindVersion } from "../shared/versions";
 import { resolutionView } from "./internal/collection-view";
 import { resolveSkills } from "./shared/resolve-collections";
 

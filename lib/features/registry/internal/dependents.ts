@@ -10,13 +10,13 @@ import type { Person } from "@/lib/platform/kernel/actor";
 import { type Message, msg } from "@/lib/platform/messages/message";
 import { messageView } from "@/lib/platform/messages/message-view";
 
+import { unsafeFindVersion } from "../shared/find-version";
 import { isLabel } from "../shared/skill-id";
 import {
   followsLive,
   manifestOf,
   type StoredSkill,
   type StoredVersion,
-  unsafeFindVersion,
   whereDependsOn,
 } from "../shared/versions";
 import { findRollbackTarget } from "./current-version";

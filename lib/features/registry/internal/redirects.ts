@@ -3,8 +3,9 @@ import { takeLock, type Db } from "@/lib/platform/database/database";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { allOf, type Message, msg } from "@/lib/platform/messages/message";
 
+import { unsafeFindVersion } from "../shared/find-version";
 import { inputMappingOf, mappingErrors } from "../shared/input-mapping";
-import { manifestOf, unsafeFindVersion } from "../shared/versions";
+import { manifestOf } from "../shared/versions";
 
 interface DeprecatedSkill {
   replacementInput: string | null;

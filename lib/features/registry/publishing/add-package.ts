@@ -9,8 +9,8 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 
+import { unsafeFindVersion } from "../shared/find-version";
 import { publishedView } from "../shared/skill-view";
-import { unsafeFindVersion } from "../shared/versions";
 import { otherAddedPackages, packageChange, publishPackages } from "./shared/change-packages";
 import { prepareEdit } from "./shared/edits";
 

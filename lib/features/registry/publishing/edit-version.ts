@@ -7,9 +7,9 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 import { LIMITS } from "@/lib/platform/limits";
 import { msg } from "@/lib/platform/messages/message";
 
+import { unsafeFindVersion } from "../shared/find-version";
 import { skillId, versionNumber } from "../shared/skill-id";
 import { publishedView } from "../shared/skill-view";
-import { unsafeFindVersion } from "../shared/versions";
 import { prepareEdit, publishEdit } from "./shared/edits";
 
 export const editVersion = defineMutation({

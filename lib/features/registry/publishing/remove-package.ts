@@ -3,8 +3,9 @@ import { text } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
 
+import { unsafeFindVersion } from "../shared/find-version";
 import { publishedView } from "../shared/skill-view";
-import { manifestOf, unsafeFindVersion } from "../shared/versions";
+import { manifestOf } from "../shared/versions";
 import { otherAddedPackages, packageChange, publishPackages } from "./shared/change-packages";
 import { prepareEdit } from "./shared/edits";
 

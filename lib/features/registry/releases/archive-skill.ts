@@ -9,8 +9,8 @@ import { endCanary } from "../canaries/shared/canary-lifecycle";
 import { findDependents, unsafeFindDependentSkills } from "../internal/dependents";
 import { notifyDependents, notifyOfChange } from "../internal/notify-of-change";
 import { lockReplacements } from "../internal/redirects";
+import { lockAndFindVersion } from "../shared/find-version";
 import { skillId } from "../shared/skill-id";
-import { lockAndFindVersion } from "../shared/versions";
 
 export const archiveSkill = defineMutation({
   name: "skills.archive",

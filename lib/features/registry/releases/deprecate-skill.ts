@@ -13,17 +13,11 @@ import { type Message, msg } from "@/lib/platform/messages/message";
 
 import { notifyOfChange } from "../internal/notify-of-change";
 import { lockReplacements } from "../internal/redirects";
+import { lockAndFindVersion, unsafeFindVersion } from "../shared/find-version";
 import { mappingErrors } from "../shared/input-mapping";
 import { findMissingRequirements } from "../shared/requirements";
 import { skillId } from "../shared/skill-id";
-import {
-  liveObstacle,
-  loadObstacle,
-  lockAndFindVersion,
-  manifestOf,
-  type StoredVersion,
-  unsafeFindVersion,
-} from "../shared/versions";
+import { liveObstacle, loadObstacle, manifestOf, type StoredVersion } from "../shared/versions";
 
 const mapping = z
   .custom<JsonObject>(isObject, issue(msg("mapping_not_object", "Must be a JSON object.")))

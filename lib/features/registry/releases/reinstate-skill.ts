@@ -4,8 +4,8 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
 
 import { actorName, notifyOfChange } from "../internal/notify-of-change";
+import { lockAndFindVersion } from "../shared/find-version";
 import { skillId } from "../shared/skill-id";
-import { lockAndFindVersion } from "../shared/versions";
 
 export const reinstateSkill = defineMutation({
   name: "skills.reinstate",

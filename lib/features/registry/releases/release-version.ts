@@ -9,9 +9,10 @@ import { findCanary, setCanary } from "../canaries/shared/canary-lifecycle";
 import { deleteTaskPins, findLiveNumber, setCurrentVersions } from "../internal/current-version";
 import { actorName, notifyOfChange } from "../internal/notify-of-change";
 import { describeBrokenRedirects } from "../internal/redirects";
+import { lockAndFindVersion, unsafeFindVersion } from "../shared/find-version";
 import { skillId, versionNumber } from "../shared/skill-id";
 import { versionChange } from "../shared/skill-view";
-import { loadObstacle, lockAndFindVersion, manifestOf, unsafeFindVersion } from "../shared/versions";
+import { loadObstacle, manifestOf } from "../shared/versions";
 
 const canaryView = z.strictObject({ version: versionNumber, percent: z.number().min(0).max(100) });
 

@@ -2,8 +2,9 @@ import { z } from "zod";
 
 import { defineMutation } from "@/lib/platform/kernel/operation";
 
+import { lockAndFindVersion, unsafeFindVersion } from "../shared/find-version";
 import { labelName, skillId, versionNumber } from "../shared/skill-id";
-import { loadObstacle, lockAndFindVersion, unsafeFindVersion } from "../shared/versions";
+import { loadObstacle } from "../shared/versions";
 
 export const setLabel = defineMutation({
   name: "labels.set",

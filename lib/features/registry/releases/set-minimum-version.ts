@@ -7,8 +7,9 @@ import { msg } from "@/lib/platform/messages/message";
 import { findCanary } from "../canaries/shared/canary-lifecycle";
 import { deleteTaskPins, findLiveNumber } from "../internal/current-version";
 import { actorName, notifyOfChange } from "../internal/notify-of-change";
+import { lockAndFindVersion } from "../shared/find-version";
 import { skillId, versionNumber } from "../shared/skill-id";
-import { isBelowMinimum, lockAndFindVersion } from "../shared/versions";
+import { isBelowMinimum } from "../shared/versions";
 
 export const setMinimumVersion = defineMutation({
   name: "skills.setMinimum",

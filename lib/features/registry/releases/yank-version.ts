@@ -12,9 +12,10 @@ import { findBrokenByYank } from "../internal/dependents";
 import { actorName, notifyDependents, notifyOfChange } from "../internal/notify-of-change";
 import { lockReplacements } from "../internal/redirects";
 import { reviewLink } from "../publishing/shared/notify-reviewers";
+import { lockAndFindVersion } from "../shared/find-version";
 import { skillId, versionNumber } from "../shared/skill-id";
 import { versionChange } from "../shared/skill-view";
-import { lockAndFindVersion, statusOf } from "../shared/versions";
+import { statusOf } from "../shared/versions";
 
 export const yankVersion = defineMutation({
   name: "versions.yank",

@@ -7,8 +7,9 @@ import { defineMutation } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
 
 import { reviewObstacle } from "../internal/review-rule";
+import { lockAndFindVersion } from "../shared/find-version";
 import { skillId, versionNumber } from "../shared/skill-id";
-import { lockAndFindVersion, findingsOf } from "../shared/versions";
+import { findingsOf } from "../shared/versions";
 
 export const acceptFinding = defineMutation({
   name: "findings.accept",

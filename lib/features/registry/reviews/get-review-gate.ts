@@ -4,8 +4,8 @@ import { describeGate, gateView } from "@/lib/platform/kernel/gate";
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
 import { reviewObstacle } from "../internal/review-rule";
+import { unsafeFindVersion } from "../shared/find-version";
 import { skillReference } from "../shared/skill-id";
-import { unsafeFindVersion } from "../shared/versions";
 
 export const getReviewGate = defineQuery({
   name: "reviews.getGate",

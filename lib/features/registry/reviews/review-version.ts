@@ -18,9 +18,10 @@ import {
 } from "../internal/current-version";
 import { isAuthor, reviewObstacle } from "../internal/review-rule";
 import { reviewLink } from "../publishing/shared/notify-reviewers";
+import { lockAndFindVersion } from "../shared/find-version";
 import { skillId, versionNumber } from "../shared/skill-id";
 import { versionChange } from "../shared/skill-view";
-import { lockAndFindVersion, statusOf } from "../shared/versions";
+import { statusOf } from "../shared/versions";
 
 export const reviewVersion = defineMutation({
   name: "versions.review",

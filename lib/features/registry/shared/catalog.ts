@@ -9,7 +9,7 @@ import { isRunnable } from "@/lib/engine/bundle/manifest/manifest";
 import type { Risk } from "@/lib/engine/bundle/manifest/risk";
 import type { IndexScope } from "@/lib/engine/matching/scope";
 import { INDEXED_LENGTH, SkillIndex, type SkillText } from "@/lib/engine/matching/skill-index";
-import { database, databasePool, queryPrepared } from "@/lib/platform/database/database";
+import { database, databasePool, Prisma, queryPlain } from "@/lib/platform/database/database";
 import { digestOf } from "@/lib/platform/digest";
 import { readStored } from "@/lib/platform/json/stored-json";
 import { logFault } from "@/lib/platform/log";
@@ -30,9 +30,9 @@ const MAX_OUTDATED = 2000;
 const SAVE_AFTER = { entries: 300, ms: 3000 };
 
 /** Transactions don't commit in id order, so the next check starts from the oldest transaction that is still open. */
-const CHANGES = `
+const changesSince = (mark: string) => Prisma.sql`
   SELECT pg_snapshot_xmin(pg_current_snapshot())::text AS mark,
-    (SELECT json_agg(json_build_array(id, changed_in::text)) FROM skills WHERE changed_in >= $1::bigint) AS changed`;
+    (SELECT json_agg(json_build_array(id, changed_in::text)) FROM skills WHERE changed_in >= ${mark}::bigint) AS changed`;
 
 type Changes = { mark: string; changed: [id: string, stamp: string][] | null };
 
@@ -149,8 +149,10 @@ export class Catalog {
 
   async #load(): Promise<void> {
     const isRebuild = this.index.size > 2 * this.entries.size + MAX_OUTDATED;
-    const [changes] = await queryPrepared<Changes>("changes", CHANGES, [isRebuild ? "0" : this.#mark]);
-    const { mark, changed } = changes!;
+    const [{ mark, changed }] = await queryPlain<[Changes]>(
+      database(),
+      changesSince(isRebuild ? "0" : this.#mark),
+    );
     const ids = (changed ?? [])
       .filter(([id, stamp]) => isRebuild || this.entries.get(id)?.stamp !== stamp)
       .map(([id]) => id);
@@ -164,7 +166,7 @@ export class Catalog {
     const entries = new Map(isRebuild ? [] : this.entries);
     const yieldIfDue = createYielder();
     for (const batch of chunk(ids, BATCH_SIZE)) {
-      for (const row of await queryPrepared<CatalogRow>("catalog rows", ROWS, [batch])) {
+      for (const row of await queryPlain<CatalogRow[]>(database(), rowsOf(batch))) {
         const [entry, before] = [toEntry(row), entries.get(row.id)];
         entry.slot =
           (before?.indexed === entry.indexed ? before.slot : stored?.slots.get(entry.indexed)) ?? NO_SLOT;
@@ -190,7 +192,7 @@ export class Catalog {
   }
 }
 
-const ROWS = `
+const rowsOf = (ids: string[]) => Prisma.sql`
     SELECT s.id, s.namespace, s.owner_id AS "ownerId", s.owner_group AS "ownerGroup", s.tags, s.worded_at AS "wordedAt", s.changed_in::text AS stamp,
       s.source_id IS NOT NULL AS "isSynced", s.confirmed_routes AS "confirmedRoutes",
       s.is_live AND s.archived_at IS NULL AND s.replacement_id IS NULL AND v.user_only IS NOT TRUE AS "isOffered",
@@ -202,7 +204,7 @@ const ROWS = `
       v.id AS "versionId", v.number AS version, v.name, v.description, v.triggers, v.manifest, v.depends_on AS "dependsOn",
       v.golden_cases AS "goldenCases",
       (SELECT coalesce(json_agg(k ORDER BY k.id), '[]') FROM kept_requests k WHERE k.skill_id = s.id) AS kept
-    FROM skills s JOIN versions v ON v.id = s.current_version_id WHERE s.id = ANY($1)`;
+    FROM skills s JOIN versions v ON v.id = s.current_version_id WHERE s.id = ANY(${ids})`;
 
 /** Entries don't keep their instructions, which would be most of the catalog's memory, or their confirmed requests. */
 export async function withInstructions(entries: CatalogEntry[]): Promise<(CatalogEntry & SkillText)[]> {

@@ -10,7 +10,7 @@ import { readStored } from "@/lib/platform/json/stored-json";
 import { type Message, msg } from "@/lib/platform/messages/message";
 import { readSettings } from "@/lib/platform/settings/settings";
 
-import { isLabel, LIVE_LABELS } from "./skill-id";
+import { LIVE_LABELS } from "./skill-id";
 
 export const VERSION_STATUSES = [
   "live",
@@ -32,36 +32,9 @@ export const withSkill = {
 export type StoredVersion = Prisma.VersionGetPayload<typeof withSkill>;
 export type StoredSkill = StoredVersion["skill"];
 
-/** The version that a reference names: `@version`, `@label`, or else the one that the catalog shows. */
-export async function unsafeFindVersion(db: Db, reference: string) {
-  const version = await db.version.findFirst({ where: whereReference(reference), ...withSkill });
-  return version && { ...version, namespace: version.skill.namespace };
-}
-
-/** `unsafeFindVersion`, with the skill's canary if it has one. */
-export async function unsafeFindVersionToRun(db: Db, reference: string) {
-  const include = { skill: { include: { scope: true, canary: true } } } as const;
-  const version = await db.version.findFirst({ where: whereReference(reference), ...withSkill, include });
-  return version && { ...version, namespace: version.skill.namespace };
-}
-
-export function whereReference(reference: string): Prisma.VersionWhereInput {
-  const [skillId = "", selector] = reference.split("@");
-  return { skillId, ...whereSelector(skillId, selector) };
-}
-
 export function followsLive(reference: string): boolean {
   const [, selector] = reference.split("@");
   return !selector || LIVE_LABELS.includes(selector);
-}
-
-function whereSelector(skillId: string, selector: string | undefined): Prisma.VersionWhereInput {
-  if (!selector) return { currentOf: { id: skillId } };
-  if (!isLabel(selector)) return { number: selector.replace(/^v/i, "") };
-  if (LIVE_LABELS.includes(selector)) return { currentOf: { id: skillId, isLive: true } };
-  return selector === "canary"
-    ? { canaries: { some: { skillId } } }
-    : { labels: { some: { skillId, name: selector } } };
 }
 
 /** Serializes changes to each skill. Take this lock before reading anything that the change depends on. */
@@ -72,12 +45,6 @@ export function lockSkills(tx: Db, skillIds: string[]): Promise<void> {
 /** Blocks changes to a skill until the transaction ends. Other readers are not blocked. */
 export function lockSkillShared(tx: Db, skillId: string): Promise<void> {
   return takeSharedLock(tx, `skill ${skillId}`);
-}
-
-/** Locks the skill, then reads the version. Pass the result to `authorize`. */
-export async function lockAndFindVersion(tx: Db, skillId: string, number?: string | null) {
-  await lockSkills(tx, [skillId]);
-  return unsafeFindVersion(tx, number ? `${skillId}@${number}` : skillId);
 }
 
 export function manifestOf(version: { manifest: string }): Manifest {

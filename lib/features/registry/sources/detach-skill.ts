@@ -4,8 +4,8 @@ import { Refusal } from "@/lib/platform/errors/errors";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 import { msg } from "@/lib/platform/messages/message";
 
+import { lockAndFindVersion } from "../shared/find-version";
 import { skillId } from "../shared/skill-id";
-import { lockAndFindVersion } from "../shared/versions";
 
 export const DETACHED = { sourceId: null, sourcePath: null, goneUpstream: false, renamedTo: null };
 

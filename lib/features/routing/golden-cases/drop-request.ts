@@ -1,7 +1,7 @@
 import { z } from "zod";
 
+import { lockAndFindVersion } from "@/lib/features/registry/shared/find-version";
 import { skillId } from "@/lib/features/registry/shared/skill-id";
-import { lockAndFindVersion } from "@/lib/features/registry/shared/versions";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { number } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";

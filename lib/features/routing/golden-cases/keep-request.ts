@@ -1,8 +1,8 @@
 import { z } from "zod";
 
 import { storedGoldenCases } from "@/lib/engine/bundle/golden-cases";
+import { lockAndFindVersion } from "@/lib/features/registry/shared/find-version";
 import { skillId } from "@/lib/features/registry/shared/skill-id";
-import { lockAndFindVersion } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { readStored } from "@/lib/platform/json/stored-json";

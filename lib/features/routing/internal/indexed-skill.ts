@@ -1,5 +1,5 @@
 import { currentCatalog } from "@/lib/features/registry/shared/catalog";
-import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import type { Db } from "@/lib/platform/database/database";
 import { namespacesWhere } from "@/lib/platform/kernel/access";
 import type { Context } from "@/lib/platform/kernel/operation";

@@ -42,8 +42,7 @@ export async function waitForRun(
   const isOver = (current: RunStatus) => (throughApproval ? isFinal(current) : !isInProgress(current));
   if (seconds === 0 || isOver(status)) return null;
   let over = null as DetailedRun | null;
-  const check = async () =>
-    (over = await unsafeFindRun(db, id, { in: RUN_STATUSES.filter(isOver) })) !== null;
+  const check = async () => (over = await unsafeFindRun(db, id, RUN_STATUSES.filter(isOver))) !== null;
   await watchRun(id, seconds, check, { wasJustRead: true });
   return over ? withPresentRights(db, over, person) : rereadRun(db, id, person);
 }

@@ -2,13 +2,13 @@
 
 import { prepareInput } from "@/lib/engine/bundle/input/prepare-input";
 import { drawCanary, withCanariesFor } from "@/lib/features/registry/canaries/shared/canary-audience";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { inputMappingOf, mapInput } from "@/lib/features/registry/shared/input-mapping";
 import { isLabel, LIVE_LABELS } from "@/lib/features/registry/shared/skill-id";
 import {
   lockSkillShared,
   manifestOf,
   type StoredVersion,
-  unsafeFindVersionToRun,
   withSkill,
 } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
@@ -50,7 +50,7 @@ export async function chooseVersion(
     // Keeps a rollback from happening between reading the live version and pinning it.
     if (taskId) await lockSkillShared(tx, skillId);
     const named = await authorize(
-      unsafeFindVersionToRun(tx, reference),
+      unsafeFindVersion(tx, reference),
       hops > 0
         ? msg("replacement_not_found", "{skill} is deprecated, and its replacement was not found.", {
             skill: askedId,
@@ -83,7 +83,7 @@ export async function chooseVersion(
     const mayGetCanary = label === "live" && !isExact;
     const canary =
       mayGetCanary && !isSnippet
-        ? await drawCanary(tx, named.skill.canary, person.id, () => fits(named, redirects))
+        ? await drawCanary(tx, named.canary, person.id, () => fits(named, redirects))
         : null;
     const [loaded = named] = mayGetCanary && isSnippet ? await withCanariesFor(tx, person.id, [named]) : [];
     const chosen = canary && !versionObstacle(canary) && (await fits(canary, redirects)) ? canary : loaded;

@@ -1,51 +1,25 @@
 import { appliedRule } from "@/lib/features/approvals/policies/shared/policy-rule";
 import { loadDecisions, type StoredDecision } from "@/lib/features/approvals/shared/decision-view";
-import { manifestOf, type StoredVersion, withSkill } from "@/lib/features/registry/shared/versions";
+import { manifestOf, type StoredVersion } from "@/lib/features/registry/shared/versions";
 import type { Prisma, Db } from "@/lib/platform/database/database";
 import { readNullable, readObject, readStored } from "@/lib/platform/json/stored-json";
 import type { Person } from "@/lib/platform/kernel/actor";
 import { readMessage } from "@/lib/platform/messages/stored";
 
 import { type ChainDetails, loadChainDetails } from "../chains/step-views";
+import { type RunLists, type RunRow, selectRun } from "../internal/select-run";
+import type { RunStatus } from "../lifecycle/status";
 import { lockRun } from "../lifecycle/transitions";
 import { forSnippet } from "../snippets/shared/snippet-version";
 import { type EarlierEffect, unsafeEarlierEffects } from "./earlier-effects";
 import { chainPins, fallbackUsed, inputAdjustments, preview, runError, runResult } from "./stored-fields";
-
-const person = { select: { name: true, email: true } } as const;
-
-const relations = {
-  version: withSkill,
-  requester: person,
-  token: {
-    select: {
-      id: true,
-      name: true,
-      scope: true,
-      namespaces: true,
-      makerId: true,
-      revokedAt: true,
-      expiresAt: true,
-    },
-  },
-  approval: { include: { decider: person } },
-} as const;
-
-const details = {
-  effects: { orderBy: { id: "asc" } },
-  refusedCalls: { orderBy: { id: "asc" } },
-  files: { orderBy: { id: "asc" } },
-  resumedAs: { select: { id: true } },
-} as const;
-
-type Row = Prisma.RunGetPayload<{ include: typeof relations }>;
 
 /** A run with its JSON columns parsed. */
 export type StoredRun = ReturnType<typeof parseRow>;
 
 /** A run with the lists of what it did. A chain's effects are those of its steps. */
 export type DetailedRun = StoredRun &
-  Pick<Prisma.RunGetPayload<{ include: typeof details }>, keyof typeof details> &
+  RunLists &
   ChainDetails & {
     earlierEffects: EarlierEffect[];
     decisions: StoredDecision[];
@@ -53,7 +27,7 @@ export type DetailedRun = StoredRun &
     lapsedDecisionIds?: Set<StoredDecision["id"]>;
   };
 
-function parseRow({ approval, input, adjustments, fallback, result, error, pins, ...run }: Row) {
+function parseRow({ approval, input, adjustments, fallback, result, error, pins, ...run }: RunRow) {
   const parsedInput = readObject(input);
   return {
     ...run,
@@ -78,12 +52,8 @@ function parseRow({ approval, input, adjustments, fallback, result, error, pins,
   };
 }
 
-export async function unsafeFindRun(
-  db: Db,
-  id: string,
-  status?: Prisma.RunWhereInput["status"],
-): Promise<DetailedRun | null> {
-  const row = await db.run.findUnique({ where: { id, status }, include: { ...relations, ...details } });
+export async function unsafeFindRun(db: Db, id: string, statuses?: RunStatus[]): Promise<DetailedRun | null> {
+  const row = await selectRun(db, id, { statuses, withLists: true });
   return row && withDetails(db, row);
 }
 
@@ -107,10 +77,7 @@ export function describeNewRun(
   });
 }
 
-async function withDetails(
-  db: Db,
-  row: Row & Prisma.RunGetPayload<{ include: typeof details }>,
-): Promise<DetailedRun> {
+async function withDetails(db: Db, row: RunRow & RunLists): Promise<DetailedRun> {
   const earlierEffects = await unsafeEarlierEffects(db, row);
   const decisions = row.approval ? await loadDecisions(db, row.id) : [];
   const run = {
@@ -134,7 +101,9 @@ export async function unsafeGetDetailedRun(db: Db, id: string): Promise<Detailed
 }
 
 export async function unsafeGetRun(db: Db, id: string): Promise<StoredRun> {
-  return parseRow(await db.run.findUniqueOrThrow({ where: { id }, include: relations }));
+  const row = await selectRun(db, id, { withLists: false });
+  if (!row) throw new Error(`${id} is gone`);
+  return parseRow(row);
 }
 
 export function unsafeLockRun(tx: Db, id: string): Promise<StoredRun> {

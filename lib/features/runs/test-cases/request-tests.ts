@@ -1,7 +1,7 @@
 import { z } from "zod";
 
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { skillReference } from "@/lib/features/registry/shared/skill-id";
-import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
 import { databaseNow } from "@/lib/platform/database/database";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { defineMutation } from "@/lib/platform/kernel/operation";

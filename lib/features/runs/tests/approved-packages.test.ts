@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { setSkillPolicy } from "@/lib/features/approvals/policies/set-approval-policy";
 import { grantStandingApproval } from "@/lib/features/approvals/standing/grant-standing-approval";
 import { configureNamespace } from "@/lib/features/identity/namespaces/configure-namespace";
-import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { createSchedule } from "@/lib/features/schedules/create-schedule";
 import { getSchedule } from "@/lib/features/schedules/get-schedule";
 import { fireSchedules } from "@/lib/features/schedules/jobs/fire-schedules";

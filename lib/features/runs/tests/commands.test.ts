@@ -4,7 +4,8 @@ import fs from "node:fs";
 
 import { expect, test } from "vitest";
 
-import { manifestOf, unsafeFindVersion } from "@/lib/features/registry/shared/versions";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
+import { manifestOf } from "@/lib/features/registry/shared/versions";
 import { database } from "@/lib/platform/database/database";
 import type { JsonObject } from "@/lib/platform/json/json";
 import { execute } from "@/lib/platform/kernel/execute";

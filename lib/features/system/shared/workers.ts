@@ -1,5 +1,5 @@
 import { type Machine, machineSchema } from "@/lib/engine/sandbox/machine";
-import { databaseNow, type Db } from "@/lib/platform/database/database";
+import { databaseNow, type Db, Prisma, queryPlain } from "@/lib/platform/database/database";
 
 /** A worker that has sent no heartbeat for this long counts as dead. */
 const HEARTBEAT_TIMEOUT_MS = 30_000;
@@ -23,8 +23,11 @@ export async function removeWorker(db: Db, id: string): Promise<void> {
 
 /** One for each live worker. A machine has thousands of programs, so only those that are asked about are listed. */
 export async function liveMachines(db: Db, programs: string[] = []): Promise<Machine[]> {
-  const rows = await db.$queryRaw<{ machine: object; programs: string[] }[]>`
+  const rows = await queryPlain<{ machine: object; programs: string[] }[]>(
+    db,
+    Prisma.sql`
     SELECT machine, ARRAY(SELECT name FROM unnest(${programs}::text[]) AS name WHERE name = ANY(programs)) AS programs
-    FROM workers WHERE seen_at > now() - ${HEARTBEAT_TIMEOUT_MS} * interval '1 millisecond' ORDER BY id`;
+    FROM workers WHERE seen_at > now() - ${HEARTBEAT_TIMEOUT_MS} * interval '1 millisecond' ORDER BY id`,
+  );
   return rows.map((row) => machineSchema.parse({ ...row.machine, programs: row.programs }));
 }

@@ -1,11 +1,7 @@
 import { isRunnable } from "@/lib/engine/bundle/manifest/manifest";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { listStoredFiles, contentObstacle, mayContainKey } from "@/lib/features/registry/shared/stored-files";
-import {
-  liveObstacle,
-  loadObstacle,
-  manifestOf,
-  unsafeFindVersion,
-} from "@/lib/features/registry/shared/versions";
+import { liveObstacle, loadObstacle, manifestOf } from "@/lib/features/registry/shared/versions";
 import { authorizeVisibleTo } from "@/lib/features/runs/shared/choose-version";
 import type { Db } from "@/lib/platform/database/database";
 import type { Person } from "@/lib/platform/kernel/actor";

@@ -1,8 +1,9 @@
 import { z } from "zod";
 
 import { prepareInput } from "@/lib/engine/bundle/input/prepare-input";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { skillId } from "@/lib/features/registry/shared/skill-id";
-import { manifestOf, unsafeFindVersion } from "@/lib/features/registry/shared/versions";
+import { manifestOf } from "@/lib/features/registry/shared/versions";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { can } from "@/lib/platform/kernel/access";
 import { email, jsonObject } from "@/lib/platform/kernel/inputs";

@@ -1,4 +1,5 @@
-import { type StoredVersion, unsafeFindVersion, withSkill } from "@/lib/features/registry/shared/versions";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
+import { type StoredVersion, withSkill } from "@/lib/features/registry/shared/versions";
 import type { Db } from "@/lib/platform/database/database";
 
 /**

@@ -4,8 +4,8 @@ import { toSkillPath } from "@/lib/engine/bundle/skill-path";
 import type { Db } from "@/lib/platform/database/database";
 import type { Context } from "@/lib/platform/kernel/operation";
 
+import { unsafeFindVersion } from "../../shared/find-version";
 import { contentObstacle } from "../../shared/stored-files";
-import { unsafeFindVersion } from "../../shared/versions";
 
 export const filePath = z
   .string()

@@ -8,8 +8,9 @@ import { Refusal } from "@/lib/platform/errors/errors";
 import { type Person, translatorOf } from "@/lib/platform/kernel/actor";
 import { type Message, msg } from "@/lib/platform/messages/message";
 
+import { lockAndFindVersion } from "../../shared/find-version";
 import { skillId, versionNumber } from "../../shared/skill-id";
-import { lockAndFindVersion, manifestOf, newestFirst, type StoredVersion } from "../../shared/versions";
+import { manifestOf, newestFirst, type StoredVersion } from "../../shared/versions";
 import { type prepareEdit, publishEdit } from "./edits";
 
 export const packageChange = z.object({
