@@ -89,7 +89,7 @@ export default async function OverviewPage() {
         >
           {failing.length + conflicts.total === 0 ? (
             <Empty
-              title={conflicts.computing ? t("No failing skills") : t("No failing skills or conflicts")}
+              title={conflicts.isUnknown ? t("No failing skills") : t("No failing skills or conflicts")}
             />
           ) : (
             <List>

@@ -9,6 +9,7 @@ import { LiveRefresh } from "@/components/ui/live-refresh";
 import { NoMatch } from "@/components/ui/no-match";
 import { Pager } from "@/components/ui/pager";
 import { FilterProblem } from "@/components/usage/filter-problem";
+import { checkInbox } from "@/lib/features/approvals/check-inbox";
 import { type ApprovalView, listApprovals } from "@/lib/features/approvals/list-approvals";
 import { listProposals } from "@/lib/features/authoring/proposals/list-proposals";
 import type { ProposalSummary } from "@/lib/features/authoring/proposals/shared/proposal-view";
@@ -26,6 +27,7 @@ import { InboxTabs } from "./inbox-tabs";
 export const generateMetadata = pageTitle(phrase("Approvals"));
 
 const limit = 20;
+const NONE = { items: [], nextCursor: null, total: 0, skills: [], requesters: [] };
 
 export default async function ApprovalsPage({ searchParams }: { searchParams: SearchParams }) {
   const t = await getT();
@@ -42,17 +44,24 @@ export default async function ApprovalsPage({ searchParams }: { searchParams: Se
     );
   const isFiltered = Object.values(applied).some(Boolean);
   const seesRuns = canSomewhere(person, "runs.readOwn");
+  const open = await load(checkInbox, { everywhere: true });
+  const loadRuns = (mayDecide: boolean, cursor?: string) =>
+    open.approvals ? load(listApprovals, { ...applied, mayDecide, limit, cursor }) : NONE;
+  const loadReviews = (mayReview: boolean, cursor?: string) =>
+    open.reviews ? load(listReviews, { mayReview, limit, cursor }) : NONE;
+  const loadProposals = (forMe: boolean, cursor?: string) =>
+    open.proposals ? load(listProposals, { forMe, limit, cursor }) : NONE;
   const [toDecide, toReview, schedules, otherRuns, otherReviews, toAccept, otherProposals] =
     await Promise.all([
-      load(listApprovals, { ...applied, mayDecide: true, limit, cursor: query.cursor }),
-      load(listReviews, { mayReview: true, limit, cursor: query.reviews }),
+      loadRuns(true, query.cursor),
+      loadReviews(true, query.reviews),
       seesRuns
         ? load(listSchedules, { needsStandingApproval: true, namesMe: true, limit, cursor: query.schedules })
-        : { items: [], nextCursor: null },
-      load(listApprovals, { ...applied, mayDecide: false, limit, cursor: query.otherRuns }),
-      load(listReviews, { mayReview: false, limit, cursor: query.otherReviews }),
-      load(listProposals, { forMe: true, limit, cursor: query.proposals }),
-      load(listProposals, { forMe: false, limit, cursor: query.otherProposals }),
+        : NONE,
+      loadRuns(false, query.otherRuns),
+      loadReviews(false, query.otherReviews),
+      loadProposals(true, query.proposals),
+      loadProposals(false, query.otherProposals),
     ]);
 
   const runRow = (approval: ApprovalView) => (

@@ -35,6 +35,7 @@ export default async function ConflictsPage({ searchParams }: { searchParams: Se
     dismissed,
     cursor,
     limit: PAGE_CONFLICTS,
+    maxClusters: query.clusters ? undefined : MAX_CLUSTERS,
   });
   const mayChange = (skill: string) => can(person, "skills.publish", namespaceOf(skill));
   return (
@@ -81,7 +82,7 @@ export default async function ConflictsPage({ searchParams }: { searchParams: Se
       {conflicts.clusters.length > 0 && (
         <details open className="space-y-2.5">
           <summary className="w-fit font-semibold">
-            {t("{count, plural, one {# cluster} other {# clusters}}", { count: conflicts.clusters.length })}
+            {t("{count, plural, one {# cluster} other {# clusters}}", { count: conflicts.clusterTotal })}
           </summary>
           <p className="text-xs text-muted">
             {t(
@@ -89,7 +90,7 @@ export default async function ConflictsPage({ searchParams }: { searchParams: Se
             )}
           </p>
           <div className="flex flex-wrap items-start gap-4">
-            {conflicts.clusters.slice(0, query.clusters ? undefined : MAX_CLUSTERS).map((cluster) => (
+            {conflicts.clusters.map((cluster) => (
               <HeatMap
                 key={cluster.skills[0]}
                 skills={cluster.skills}
@@ -97,7 +98,7 @@ export default async function ConflictsPage({ searchParams }: { searchParams: Se
               />
             ))}
           </div>
-          {conflicts.clusters.length > MAX_CLUSTERS && !query.clusters && (
+          {conflicts.clusters.length < conflicts.clusterTotal && (
             <Link className="text-xs link" href={withQuery("/conflicts", { ...query, clusters: "all" })}>
               {t("Show all clusters")}
             </Link>

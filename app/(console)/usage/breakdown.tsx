@@ -1,6 +1,6 @@
 import { pick } from "es-toolkit";
 
-import { getT } from "@/components/language/get-t";
+import { useT } from "#use-t";
 import { Pager } from "@/components/ui/pager";
 import { Tabs } from "@/components/ui/tabs";
 import { BreakdownTable } from "@/components/usage/breakdown-table";
@@ -11,7 +11,7 @@ import { GROUPING_LABELS } from "@/lib/features/insights/costs/shared/groupings"
 import { listBreakdown } from "@/lib/features/insights/usage/list-breakdown";
 import { listSkillStats } from "@/lib/features/insights/usage/list-skill-stats";
 import { type Grouping, groupingsFor } from "@/lib/features/insights/usage/shared/usage-filter";
-import { load } from "@/lib/surfaces/web/load";
+import { loadFiltered } from "@/lib/surfaces/web/load";
 import { oneOf, type Query, withQuery } from "@/lib/surfaces/web/search-params";
 
 const SHOWN_METRICS = [
@@ -25,12 +25,22 @@ const SHOWN_METRICS = [
   "chosen",
 ] as const;
 
-export async function Breakdown({ query, asked, runs }: { query: Query; asked: Query; runs: RunScope }) {
-  const t = await getT();
+/** Null if there is nothing to group by, or a filter is invalid, which the page says. */
+export async function loadBreakdown(query: Query, asked: Query) {
   const offered = groupingsFor(asked);
   const by = oneOf(offered, query.by) ?? offered[0];
-  if (!by) return null;
-  const { rows, nextCursor } = await loadRows(by, { ...asked, cursor: query.cursor });
+  const page = by && (await loadRows(by, { ...asked, cursor: query.cursor }));
+  return page ? { ...page, by, offered } : null;
+}
+
+type Props = NonNullable<Awaited<ReturnType<typeof loadBreakdown>>> & {
+  query: Query;
+  asked: Query;
+  runs: RunScope;
+};
+
+export function Breakdown({ rows, nextCursor, by, offered, query, asked, runs }: Props) {
+  const t = useT();
   return (
     <section className="space-y-3">
       <Tabs
@@ -64,15 +74,13 @@ export async function Breakdown({ query, asked, runs }: { query: Query; asked: Q
 
 async function loadRows(by: Grouping, input: Query) {
   if (by === "skill") {
-    const { items, nextCursor } = await load(listSkillStats, input);
-    return {
-      nextCursor,
-      rows: items.map((row) => ({ ...row, label: row.skill, filter: { skill: row.skill } })),
-    };
+    const page = await loadFiltered(listSkillStats, input);
+    if ("code" in page) return null;
+    const rows = page.items.map((row) => ({ ...row, label: row.skill, filter: { skill: row.skill } }));
+    return { rows, nextCursor: page.nextCursor };
   }
-  const { items, nextCursor } = await load(listBreakdown, { ...input, by });
-  return {
-    nextCursor,
-    rows: items.map((row) => ({ ...row, daily: undefined, filter: filterOf(by, row.key) })),
-  };
+  const page = await loadFiltered(listBreakdown, { ...input, by });
+  if ("code" in page) return null;
+  const rows = page.items.map((row) => ({ ...row, daily: undefined, filter: filterOf(by, row.key) }));
+  return { rows, nextCursor: page.nextCursor };
 }

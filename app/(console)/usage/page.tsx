@@ -12,7 +12,7 @@ import { phrase } from "@/lib/platform/messages/message";
 import { currentPerson, loadFiltered } from "@/lib/surfaces/web/load";
 import { readQuery, type SearchParams } from "@/lib/surfaces/web/search-params";
 
-import { Breakdown } from "./breakdown";
+import { Breakdown, loadBreakdown } from "./breakdown";
 import { periodIn, UsagePage } from "./usage-page";
 
 export const generateMetadata = pageTitle(phrase("Usage"));
@@ -23,7 +23,7 @@ export default async function MetricsPage({ searchParams }: { searchParams: Sear
   const { namespace, skill, person, client } = query;
   const narrowing = { skill, version: skill && query.version, person, client };
   const asked = { ...periodIn(query), namespace, ...narrowing };
-  const usage = await loadFiltered(getUsage, asked);
+  const [usage, breakdown] = await Promise.all([loadFiltered(getUsage, asked), loadBreakdown(query, asked)]);
   const frame = { query, filters: [namespaceFilter(t, reader), ...appliedFilters(t, narrowing)] };
   if ("code" in usage)
     return (
@@ -46,7 +46,9 @@ export default async function MetricsPage({ searchParams }: { searchParams: Sear
     >
       <UsageSummary usage={usage} runs={runs} />
       <UsageDetails usage={usage} runs={runs} />
-      {usage.total.calls + usage.total.loads > 0 && <Breakdown query={query} asked={asked} runs={runs} />}
+      {usage.total.calls + usage.total.loads > 0 && breakdown && (
+        <Breakdown {...breakdown} query={query} asked={asked} runs={runs} />
+      )}
     </UsagePage>
   );
 }

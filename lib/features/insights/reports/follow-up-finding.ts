@@ -1,9 +1,9 @@
 import { z } from "zod";
 
 import { notify } from "@/lib/features/notifications/shared/notify";
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { findPublisher } from "@/lib/features/registry/shared/owners";
 import { skillId } from "@/lib/features/registry/shared/skill-id";
-import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
 import { Refusal } from "@/lib/platform/errors/errors";
 import { email, number } from "@/lib/platform/kernel/inputs";
 import { defineMutation } from "@/lib/platform/kernel/operation";

@@ -8,7 +8,7 @@ import { byOffset, pageOf, toPage } from "@/lib/platform/kernel/paging";
 
 import { costView } from "../costs/shared/cost";
 import { sumCostsBy } from "../costs/shared/sum-costs";
-import { sumMetricsBy, sumOf } from "../internal/sum-metrics";
+import { sumMetricsBy } from "../internal/sum-metrics";
 import { usageMetrics } from "./shared/metrics";
 import { selectUsageRows, usageFilter } from "./shared/usage-filter";
 
@@ -35,7 +35,7 @@ export const listBreakdown = defineQuery({
     const column = by === "namespace" ? Prisma.sql`namespace` : Prisma.sql`key`;
     const ranked = await db.$queryRaw<{ name: string }[]>`
       SELECT ${column} AS name FROM daily_figures WHERE ${rows}
-      GROUP BY 1 ORDER BY ${sumOf("calls")} DESC, ${sumOf("loads")} DESC, name LIMIT ${limit + 1} OFFSET ${cursor}`;
+      GROUP BY 1 ORDER BY sum(calls) DESC, sum(loads) DESC, name LIMIT ${limit + 1} OFFSET ${cursor}`;
     const { items, nextCursor } = toPage(ranked, limit, () => cursor + limit);
     const names = items.map(({ name }) => name);
     const shown = Prisma.sql`${rows} AND ${column} = ANY(${names})`;

@@ -2,7 +2,6 @@ import { z } from "zod";
 
 import { defineQuery } from "@/lib/platform/kernel/operation";
 
-import { sumOf } from "../internal/sum-metrics";
 import { selectUsageRows, usageFilter } from "./shared/usage-filter";
 
 /** One bad input says little about a skill. */
@@ -24,10 +23,9 @@ export const listFailingSkills = defineQuery({
     // Only the skills that failed at all are summed.
     const items = await db.$queryRaw<{ skill: string; calls: number; successRate: number }[]>`
       SELECT skill, calls, succeeded::float / calls AS "successRate" FROM (
-        SELECT skill_id AS skill, ${sumOf("calls")} AS calls, ${sumOf("succeeded")} AS succeeded FROM daily_figures
-        WHERE ${rows} AND skill_id = ANY(ARRAY(
-          SELECT skill_id FROM daily_figures WHERE ${rows} AND counts -> 'calls' IS DISTINCT FROM counts -> 'succeeded'
-        )) GROUP BY 1
+        SELECT skill_id AS skill, sum(calls)::int AS calls, sum(succeeded) AS succeeded FROM daily_figures
+        WHERE ${rows} AND skill_id = ANY(ARRAY(SELECT skill_id FROM daily_figures WHERE ${rows} AND calls > succeeded))
+        GROUP BY 1
       ) used
       WHERE calls - succeeded >= ${MIN_FAILURES} AND succeeded::float / nullif(calls, 0) < ${MIN_SUCCESS_RATE}::float
       ORDER BY calls DESC, skill LIMIT ${MAX_LISTED}`;

@@ -9,7 +9,7 @@ import { LIMITS } from "@/lib/platform/limits";
 
 import { costView } from "../costs/shared/cost";
 import { sumCostsBy } from "../costs/shared/sum-costs";
-import { sumMetricsBy, sumOf } from "../internal/sum-metrics";
+import { sumMetricsBy } from "../internal/sum-metrics";
 import { activityView, readActivity } from "./internal/daily-activity";
 import { usageMetrics } from "./shared/metrics";
 import { selectUsageRows, usageFilter } from "./shared/usage-filter";
@@ -31,7 +31,7 @@ export const listSkillStats = defineQuery({
     const among = (column: Prisma.Sql) => (only ? sql`AND ${column} = ANY(${only})` : Prisma.empty);
     const ranked = await db.$queryRaw<{ id: string }[]>`
       SELECT id FROM skills LEFT JOIN (
-        SELECT skill_id AS id, ${sumOf("calls")} AS calls, ${sumOf("loads")} AS loads
+        SELECT skill_id AS id, sum(calls) AS calls, sum(loads) AS loads
         FROM daily_figures WHERE ${rows} ${among(sql`skill_id`)} GROUP BY 1
       ) used USING (id)
       WHERE namespace = ANY(${namespacesWhere(person, "skills.read", asked.namespace)}) ${among(sql`id`)}

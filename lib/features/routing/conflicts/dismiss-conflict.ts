@@ -1,7 +1,7 @@
 import { z } from "zod";
 
+import { unsafeFindVersion } from "@/lib/features/registry/shared/find-version";
 import { canSeeSkill, skillId } from "@/lib/features/registry/shared/skill-id";
-import { unsafeFindVersion } from "@/lib/features/registry/shared/versions";
 import { notFound, Refusal } from "@/lib/platform/errors/errors";
 import { defineMutation } from "@/lib/platform/kernel/operation";
 

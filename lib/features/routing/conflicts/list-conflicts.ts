@@ -7,7 +7,7 @@ import { defineQuery } from "@/lib/platform/kernel/operation";
 import { byOffset, pageOf, toPage } from "@/lib/platform/kernel/paging";
 
 import { countConflicts, countUncovered, DEFAULT_MIN_SCORE, findConflicts } from "../shared/conflict-report";
-import { clusterView, findClusters } from "./internal/clusters";
+import { clusterView, findClusters, MAX_CLUSTERS } from "./internal/clusters";
 import { evidenceView, gatherEvidence, type ShownConflict } from "./internal/conflict-evidence";
 
 const SEVERITIES = ["low", "medium", "high"] as const;
@@ -31,16 +31,18 @@ export const listConflicts = defineQuery({
     minScore: number.min(0).max(1).default(DEFAULT_MIN_SCORE),
     /** Lists the dismissed conflicts instead. */
     dismissed: flag.default(false),
+    maxClusters: number.int().min(0).max(MAX_CLUSTERS).default(MAX_CLUSTERS),
     ...byOffset,
   }),
   output: pageOf(conflictView).extend({
     total: z.number(),
     clusters: z.array(clusterView),
+    clusterTotal: z.number(),
     /** The report doesn't cover the latest change yet. The rest is what it had before. */
     computing: z.boolean(),
   }),
   isPending: ({ computing }) => computing,
-  async handle({ namespace, minScore, dismissed, limit, cursor }, { db, person }) {
+  async handle({ namespace, minScore, dismissed, maxClusters, limit, cursor }, { db, person }) {
     const namespaces = namespacesWhere(person, "skills.read", namespace);
     const filter = { namespaces, minScore, dismissed };
     // Asked first, so that the pairs are at least as new as the answer.
@@ -48,7 +50,7 @@ export const listConflicts = defineQuery({
     const [found, total, clusters, catalog] = await Promise.all([
       findConflicts(db, filter, limit + 1, cursor),
       countConflicts(db, filter),
-      cursor === 0 ? findClusters(db, filter) : [],
+      cursor === 0 ? findClusters(db, filter, maxClusters) : { clusters: [], clusterTotal: 0 },
       currentCatalog(),
     ]);
     const { items, nextCursor } = toPage(found, limit, () => cursor + limit);
@@ -65,7 +67,7 @@ export const listConflicts = defineQuery({
       })),
       nextCursor,
       total,
-      clusters,
+      ...clusters,
       computing,
     };
   },

@@ -16,16 +16,16 @@ export const summarizeConflicts = defineQuery({
   output: z.object({
     items: z.array(z.object({ skills: z.tuple([z.string(), z.string()]), score: z.number() })),
     total: z.number(),
-    computing: z.boolean(),
+    /** None is listed, but the report doesn't cover the latest change yet. */
+    isUnknown: z.boolean(),
   }),
   async handle(_, { db, person }) {
     const namespaces = namespacesWhere(person, "skills.read");
     const filter = { namespaces, minScore: DEFAULT_MIN_SCORE, dismissed: false };
-    const computing = (await countUncovered(db, namespaces)) > 0;
-    const [worst, total] = await Promise.all([
-      findConflicts(db, filter, MAX_LISTED),
-      countConflicts(db, filter),
-    ]);
-    return { items: worst, total, computing };
+    const count = () => countConflicts(db, filter);
+    const [items, total] = await Promise.all([findConflicts(db, filter, MAX_LISTED), count()]);
+    // Counted again afterwards, in case the report was finished in between.
+    const isUnknown = total === 0 && ((await countUncovered(db, namespaces)) > 0 || (await count()) > 0);
+    return { items, total, isUnknown };
   },
 });

@@ -34,10 +34,13 @@ const DISMISSED = sql`
   SELECT a.id, b.id FROM dismissals JOIN skills a ON a.current_version_id = first_version_id
   JOIN skills b ON b.current_version_id = second_version_id`;
 
-/** Most readers see every namespace. Postgres then has no ids to split, and takes the worst pairs from the index. */
+/** Most readers see every namespace. Postgres then has no ids to split, and can work from the index of scores. */
+const seesAll = (namespaces: string[]) =>
+  sql`NOT EXISTS (SELECT FROM namespaces WHERE name <> ALL(${namespaces}))`;
+
 function matching({ namespaces, minScore = 0, dismissed, involving, among }: ConflictFilter) {
   return sql`score >= ${minScore}
-    AND (NOT EXISTS (SELECT FROM namespaces WHERE name <> ALL(${namespaces}))
+    AND (${seesAll(namespaces)}
       OR split_part(first_id, '/', 1) = ANY(${namespaces}) AND split_part(second_id, '/', 1) = ANY(${namespaces}))
     AND ${dismissed === undefined ? sql`true` : sql`(first_id, second_id) ${dismissed ? sql`IN` : sql`NOT IN`} (${DISMISSED})`}
     AND ${among ? sql`first_id = ANY(${among}) AND second_id = ANY(${among})` : sql`true`}
@@ -67,10 +70,17 @@ export async function findScores(db: Db, filter: ConflictFilter, limit: number |
   return JSON.parse(pairs) as [first: string, second: string, score: number][];
 }
 
-export async function countConflicts(db: Db, filter: ConflictFilter): Promise<number> {
-  const [{ total }] = await db.$queryRaw<[{ total: number }]>`
-    SELECT count(*)::int AS total FROM conflicts WHERE ${matching(filter)}`;
-  return total;
+export async function countConflicts(
+  db: Db,
+  filter: Required<Pick<ConflictFilter, "namespaces" | "minScore" | "dismissed">>,
+): Promise<number> {
+  const { namespaces, minScore } = filter;
+  const count = (condition: Prisma.Sql) => sql`(SELECT count(*)::int FROM conflicts WHERE ${condition})`;
+  const [{ all, dismissed }] = await db.$queryRaw<[{ all: number; dismissed: number }]>`
+    SELECT ${count(matching({ ...filter, dismissed: true }))} AS dismissed,
+      CASE WHEN ${seesAll(namespaces)} THEN ${count(sql`score >= ${minScore}`)}
+        ELSE ${count(matching({ namespaces, minScore }))} END AS all`;
+  return filter.dismissed ? dismissed : all - dismissed;
 }
 
 /** How many skills in these namespaces or, given null, in all have changed since the report looked at them. */

@@ -1,7 +1,7 @@
 import { sum } from "es-toolkit";
 import { z } from "zod";
 
-import type { Db, Prisma } from "@/lib/platform/database/database";
+import { type Db, Prisma, queryPlain } from "@/lib/platform/database/database";
 import { daysOf, type Period } from "@/lib/platform/kernel/days";
 
 import { ratioOf, usageMetrics } from "../shared/metrics";
@@ -13,7 +13,7 @@ export const activityView = usageMetrics.pick({ calls: true, loads: true, succes
   dailyLoads: z.array(z.number()),
 });
 
-type Day = [index: number, calls: number | null, loads: number | null, succeeded: number | null];
+type Day = [index: number, calls: number, loads: number, succeeded: number];
 
 /** Reads the daily metrics that match `rows`, without their histograms. Returns a lookup by skill. */
 export async function readActivity(
@@ -21,10 +21,13 @@ export async function readActivity(
   rows: Prisma.Sql,
   period: Period,
 ): Promise<(skill: string) => z.output<typeof activityView>> {
-  const used = await db.$queryRaw<{ skill: string; days: Day[] }[]>`
+  const used = await queryPlain<{ skill: string; days: Day[] }[]>(
+    db,
+    Prisma.sql`
     SELECT skill_id AS skill,
-      json_agg(json_build_array(day - ${period.from}::date, counts -> 'calls', counts -> 'loads', counts -> 'succeeded')) AS days
-    FROM daily_figures WHERE ${rows} GROUP BY 1`;
+      json_agg(json_build_array(day - ${period.from}::date, calls, loads, succeeded)) AS days
+    FROM daily_figures WHERE ${rows} GROUP BY 1`,
+  );
   const [zeros, daysBySkill] = [
     daysOf(period).map(() => 0),
     new Map(used.map(({ skill, days }) => [skill, days])),
@@ -33,9 +36,9 @@ export async function readActivity(
     const [daily, dailyLoads] = [[...zeros], [...zeros]];
     let successes = 0;
     for (const [index, calls, loads, succeeded] of daysBySkill.get(skill) ?? []) {
-      daily[index] = calls ?? 0;
-      dailyLoads[index] = loads ?? 0;
-      successes += succeeded ?? 0;
+      daily[index] = calls;
+      dailyLoads[index] = loads;
+      successes += succeeded;
     }
     const calls = sum(daily);
     return {

@@ -9,14 +9,20 @@ export function bucketOf(ms: Prisma.Sql): Prisma.Sql {
   return Prisma.sql`CASE WHEN ${ms} IS NOT NULL THEN ceil(ln(greatest(${ms}, 1)) / ln(${GROWTH}::float))::int END`;
 }
 
-/** The smallest time that this share of the sample did not exceed. Null for an empty sample. */
-export function percentile(buckets: [bucket: string, count: number][], share: number): number | null {
-  let rank = Math.ceil(share * sampleSize(buckets));
-  for (const [bucket, count] of buckets.toSorted((a, b) => Number(a[0]) - Number(b[0]))) {
+/** For each share, the smallest time that this share of the sample did not exceed. Null for an empty sample. */
+export function percentiles(
+  buckets: [bucket: string, count: number][],
+  ...shares: number[]
+): (number | null)[] {
+  const sorted = buckets
+    .map(([bucket, count]) => ({ bucket: Number(bucket), count }))
+    .toSorted((a, b) => a.bucket - b.bucket);
+  return shares.map((share) => {
+    let rank = Math.ceil(share * sampleSize(buckets));
+    const found = sorted.find(({ count }) => (rank -= count) <= 0);
     // The value with the same relative error to both ends of the bucket.
-    if ((rank -= count) <= 0) return Number(((2 * GROWTH ** Number(bucket)) / (GROWTH + 1)).toPrecision(3));
-  }
-  return null;
+    return found ? Number(((2 * GROWTH ** found.bucket) / (GROWTH + 1)).toPrecision(3)) : null;
+  });
 }
 
 export function sampleSize(buckets: [string, number][]): number {

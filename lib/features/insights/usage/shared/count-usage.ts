@@ -13,7 +13,8 @@ export async function countUsage(): Promise<void> {
 }
 
 export async function lastUncountedId(db: Db): Promise<bigint | null> {
-  return (await db.uncounted.aggregate({ _max: { id: true } }))._max.id;
+  const [{ id }] = await db.$queryRaw<[{ id: bigint | null }]>`SELECT max(id) AS id FROM uncounted`;
+  return id;
 }
 
 /** The type of a bit string that has one bit for each user. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 
 import { addToGroup } from "@/lib/platform/group-by";
 
-import { percentile, sampleSize } from "../internal/histogram";
+import { percentiles, sampleSize } from "../internal/histogram";
 
 /** From 0 to 1; null where `of` is 0. */
 export const ratio = z.object({ count: z.number(), of: z.number(), rate: z.number().nullable() });
@@ -51,10 +51,10 @@ export function ratioOf(count = 0, of = 0): Ratio {
 }
 
 /** How often each measure occurred, as `DailyMetrics.counts` stores it. */
-export const measureCounts = z.record(z.string(), z.number());
+export type MeasureCounts = Record<string, number>;
 
 /** Computes the metrics from the summed measures, which events.ts defines. */
-export function toMetrics(counts: z.output<typeof measureCounts>, people: number): UsageMetrics {
+export function toMetrics(counts: MeasureCounts, people: number): UsageMetrics {
   const groups = new Map<string, [name: string, count: number][]>();
   for (const [measure, count] of Object.entries(counts)) {
     const colon = measure.indexOf(":");
@@ -67,6 +67,8 @@ export function toMetrics(counts: z.output<typeof measureCounts>, people: number
       .toSorted((a, b) => b.count - a.count || a.name.localeCompare(b.name));
   const { calls = 0, succeeded = 0, loads = 0, expired = 0 } = counts;
   const [times, waits] = [withPrefix("ms"), withPrefix("wait")];
+  const [p50Ms = null, p95Ms = null] = percentiles(times, 0.5, 0.95);
+  const [waitP50Ms = null, waitP95Ms = null] = percentiles(waits, 0.5, 0.95);
   return {
     calls,
     succeeded,
@@ -75,12 +77,12 @@ export function toMetrics(counts: z.output<typeof measureCounts>, people: number
     expired,
     successRate: ratioOf(succeeded, calls).rate,
     timed: sampleSize(times),
-    p50Ms: percentile(times, 0.5),
-    p95Ms: percentile(times, 0.95),
+    p50Ms,
+    p95Ms,
     errors: rankedCounts("error"),
     rejected: ratioOf(counts.rejected, counts.decided),
-    waitP50Ms: percentile(waits, 0.5),
-    waitP95Ms: percentile(waits, 0.95),
+    waitP50Ms,
+    waitP95Ms,
     validAtFirstTry: ratioOf(counts.valid, counts.firstTries),
     wrongFields: rankedCounts("field"),
     chosen: ratioOf(counts.chosen, counts.shortlisted),

@@ -1,15 +1,13 @@
 import { type Db, Prisma } from "@/lib/platform/database/database";
 import type { Person } from "@/lib/platform/kernel/actor";
 
-import { sumOf } from "../../internal/sum-metrics";
 import { selectUsageRows, usageFilter } from "./usage-filter";
 
 const { sql } = Prisma;
 
-const [CALLS, LOADS, SUCCEEDED] = [sumOf("calls"), sumOf("loads"), sumOf("succeeded")];
 const RANKINGS = {
-  use: sql`HAVING ${CALLS} + ${LOADS} > 0 ORDER BY ${CALLS} + ${LOADS} DESC`,
-  success: sql`HAVING ${CALLS} > 0 ORDER BY ${SUCCEEDED}::float / ${CALLS} DESC, ${CALLS} DESC`,
+  use: sql`HAVING sum(calls + loads) > 0 ORDER BY sum(calls + loads) DESC`,
+  success: sql`HAVING sum(calls) > 0 ORDER BY sum(succeeded)::float / sum(calls) DESC, sum(calls) DESC`,
 };
 
 /** The ids of the reader's skills that have the metric in the default period, best first. */

@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 
-import { Prisma, type Db } from "@/lib/platform/database/database";
+import { PLAN_EACH_TIME, Prisma, type Db } from "@/lib/platform/database/database";
 import { invalidInput } from "@/lib/platform/errors/errors";
 import { can, namespacesWhere } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
@@ -65,8 +65,7 @@ export async function selectUsageRows(
     throw invalidInput([
       { field: "version", message: msg("usage_version_needs_skill", "Choose a skill to filter by version.") },
     ]);
-  const period = await periodOf(db, asked);
-  await countUsage();
+  const [period] = await Promise.all([periodOf(db, asked), countUsage()]);
 
   const isBySkill = by === "skill" || by === "version";
   // Model calls that serve the whole instance have no namespace. Their number depends on private namespaces too.
@@ -86,5 +85,5 @@ export async function selectUsageRows(
 }
 
 export function withinPeriod({ from, to }: Pick<Period, "from" | "to">): Prisma.Sql {
-  return sql`day BETWEEN ${from}::date AND ${to}::date`;
+  return sql`day BETWEEN ${from}::date AND ${to}::date ${PLAN_EACH_TIME}`;
 }
