@@ -1,9 +1,12 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import net from "node:net";
+import os from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+
+import { clamp } from "es-toolkit";
 
 import { SetupError } from "@/lib/platform/errors/errors";
 import { log, redactValues } from "@/lib/platform/log";
@@ -31,7 +34,8 @@ export function startWebServer(settings: Settings, { dev, demo }: { dev?: boolea
   const languages = process.env.SKILLYARD_LANGUAGES;
   const child = fork(path.join(PACKAGE_ROOT, "dist/cli/web-server.mjs"), {
     cwd: PACKAGE_ROOT,
-    execArgv: ["--no-deprecation"],
+    // V8's four background threads would otherwise keep the main one from its core on a small machine.
+    execArgv: ["--no-deprecation", `--v8-pool-size=${clamp(os.availableParallelism() - 1, 1, 4)}`],
     stdio: dev ? ["ignore", "inherit", "inherit", "ipc"] : ["ignore", "ignore", "pipe", "ipc"],
     env: {
       SKILLYARD_PACKAGE_ROOT: PACKAGE_ROOT,
