@@ -23,6 +23,12 @@ test("a publisher finds a conflict, fixes it, and sees the golden cases pass", a
   await visit(page, "/routing/golden");
   await expect(page.getByText("1 of 1 case passing")).toBeVisible();
 
+  // The page asks for changes, and is not drawn again while there are none.
+  await page.evaluate(() => (document.hasFocus = () => false));
+  await page.waitForResponse(
+    async (response) => response.url().endsWith("/changes") && !(await response.json()).hasChanged,
+  );
+
   await visit(page, "/publish");
   await drop(
     page,

@@ -3,7 +3,7 @@
 
 import { useT } from "#use-t";
 import { Empty, Page } from "@/components/ui/layout";
-import { NoRefresh } from "@/components/ui/live-refresh";
+import { NoRefresh } from "@/components/ui/refresh";
 
 export default function Forbidden() {
   const t = useT();

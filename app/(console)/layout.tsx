@@ -6,7 +6,7 @@ import { CommandMenu } from "@/components/shell/command-menu";
 import type { NavItem } from "@/components/shell/destinations";
 import { innerPagesFor } from "@/components/shell/inner-pages";
 import { Sidebar } from "@/components/shell/sidebar";
-import { LiveRefresh } from "@/components/ui/live-refresh";
+import { PeriodicRefresh } from "@/components/ui/refresh";
 import { countUnread } from "@/lib/features/notifications/count-unread";
 import { getSandboxHealth } from "@/lib/features/system/get-sandbox-health";
 import { canSomewhere } from "@/lib/platform/kernel/access";
@@ -53,7 +53,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
         <SandboxBanner health={health} />
         {children}
       </main>
-      <LiveRefresh seconds={20} />
+      <PeriodicRefresh seconds={20} />
     </div>
   );
 }

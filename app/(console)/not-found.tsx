@@ -4,7 +4,7 @@
 import { useT } from "#use-t";
 import { ButtonLink } from "@/components/ui/button";
 import { Empty, Page } from "@/components/ui/layout";
-import { NoRefresh } from "@/components/ui/live-refresh";
+import { NoRefresh } from "@/components/ui/refresh";
 
 export default function NotFound() {
   const t = useT();

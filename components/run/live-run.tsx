@@ -5,11 +5,10 @@ import { useEffect, useRef, useState } from "react";
 import { useT } from "#use-t";
 import { callApi } from "@/components/ui/call-api";
 import { Section } from "@/components/ui/layout";
-import { useRefresh } from "@/components/ui/live-refresh";
+import { longPoll } from "@/components/ui/long-poll";
+import { useRefresh } from "@/components/ui/refresh";
 import { ScrollBox } from "@/components/ui/scroll-box";
 
-/** Shorter than a proxy's timeout. */
-const WAIT_SECONDS = 20;
 const RETRY_SECONDS = 2;
 
 type Changes = { digest: string; log: string };
@@ -38,9 +37,7 @@ export function LiveRun({ id, log, live }: Props) {
       for (let text = log; ;) {
         await new Promise((resolve) => setTimeout(resolve, Math.max(0, nextAt.current - Date.now())));
         if (stop.signal.aborted) return;
-        const answer: Answer = document.hidden
-          ? null
-          : await askForChanges(id, digest, text.length, stop.signal);
+        const answer = await askForChanges(id, digest, text.length, stop.signal);
         if (stop.signal.aborted) return;
         nextAt.current = Date.now() + 1000 * (answer ? seconds : Math.max(seconds, RETRY_SECONDS));
         if (answer === "refused" || (answer && answer.digest !== digest)) await refresh();
@@ -62,23 +59,17 @@ export function LiveRun({ id, log, live }: Props) {
   );
 }
 
-/** Null if no answer came. A browser opens only six connections to a server, so only the window in use keeps one waiting. */
+/** Null if no answer came. */
 async function askForChanges(
   id: string,
   digest: string,
   logFrom: number,
   stop: AbortSignal,
 ): Promise<Answer> {
-  const request = new AbortController();
-  const { signal } = request;
-  const abort = () => request.abort();
-  stop.addEventListener("abort", abort, { signal });
-  window.addEventListener("blur", abort, { signal });
-  document.addEventListener("visibilitychange", abort, { signal });
-  const waitSeconds = document.hasFocus() ? WAIT_SECONDS : 0;
-  const route = `/runs/${id}/changes?digest=${digest}&logFrom=${logFrom}&waitSeconds=${waitSeconds}`;
-  const answer = await callApi<Changes>(route, { signal }).catch(() => null);
-  abort();
+  const route = `/runs/${id}/changes?digest=${digest}&logFrom=${logFrom}`;
+  const answer = await longPoll(stop, (waitSeconds, signal) =>
+    callApi<Changes>(`${route}&waitSeconds=${waitSeconds}`, { signal }),
+  );
   if (answer?.ok) return answer.value;
   return answer && ["unauthenticated", "forbidden", "not_found"].includes(answer.problem.code)
     ? "refused"

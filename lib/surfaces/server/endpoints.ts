@@ -4,10 +4,11 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 
 import { getRequestListener } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
-import compression from "compression";
 
 import { handleHealth } from "@/lib/surfaces/rest/health";
 import { JsonResponse } from "@/lib/surfaces/rest/json-response";
+
+import { compressResponse } from "./compress-response";
 
 type Handler = (request: Request) => Promise<Response>;
 type Listener = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
@@ -21,6 +22,11 @@ const ENDPOINTS: [path: RegExp, methods: string, load: () => Promise<Handler>][]
     /^\/api\/v1\/./,
     "GET, HEAD, POST, PUT, PATCH, DELETE",
     async () => (await import("@/lib/surfaces/rest/handle-request")).handleRequest,
+  ],
+  [
+    /^\/api\/console\/changes$/,
+    "POST",
+    async () => (await import("@/lib/surfaces/web/handle-page-changes")).handlePageChanges,
   ],
   [/^\/api\/health$/, "GET, HEAD", async () => handleHealth],
   [
@@ -57,11 +63,6 @@ const ENDPOINTS: [path: RegExp, methods: string, load: () => Promise<Handler>][]
   ],
 ];
 
-/** A smaller answer crosses a network in about the time that compressing it takes. */
-const compress = compression({ threshold: "32kb" }) as (
-  ...call: [...Parameters<Listener>, () => void]
-) => void;
-
 function toListener(methods: string, load: () => Promise<Handler>): Listener {
   let handle: Handler | undefined;
   const listener = getRequestListener(
@@ -92,9 +93,10 @@ function toListener(methods: string, load: () => Promise<Handler>): Listener {
     request.headers["x-forwarded-for"] ??= request.socket.remoteAddress ?? "";
     // Node discards the rest of a refused body only if none was read. Its sender, and the connection, would wait forever.
     response.once("finish", () => request.removeAllListeners("data").resume());
-    if (methods.split(", ").includes(request.method!))
-      await new Promise((resolve) => compress(request, response, () => resolve(listener(request, response))));
-    else response.writeHead(request.method === "OPTIONS" ? 204 : 405, { allow: methods }).end();
+    if (!methods.split(", ").includes(request.method!))
+      return void response.writeHead(request.method === "OPTIONS" ? 204 : 405, { allow: methods }).end();
+    compressResponse(request, response);
+    await listener(request, response);
   };
 }
 

@@ -51,12 +51,33 @@ function withPageSize<Input>(input: Input): Input {
   return isObject(input) && "cursor" in input ? { ...input, limit: input.limit ?? PAGE_ROWS } : input;
 }
 
+interface Read {
+  operation: string;
+  input: unknown;
+  result: unknown;
+}
+
+/** What this render of a page has loaded. */
+export const readsSoFar = cache((): Read[] => []);
+
+async function read<Input extends z.ZodType, Output extends z.ZodType>(
+  operation: Operation<Input, Output>,
+  actor: Actor,
+  asked: z.input<Input>,
+  options: typeof ONCE_AN_HOUR,
+): Promise<z.output<Output>> {
+  const input = withPageSize(asked);
+  const result = await execute(operation, actor, input, options);
+  readsSoFar().push({ operation: operation.name, input, result });
+  return result;
+}
+
 /** For a part of a page that its reader may not be allowed to see. */
 export async function loadIfVisible<Input extends z.ZodType, Output extends z.ZodType>(
   operation: Operation<Input, Output>,
   input: z.input<Input>,
 ): Promise<z.output<Output> | null> {
-  return execute(operation, await currentActor(), withPageSize(input), UNRECORDED).catch((error: unknown) => {
+  return read(operation, await currentActor(), input, UNRECORDED).catch((error: unknown) => {
     const { code, detail } = toProblem(error);
     if (code === "not_found" || code === "forbidden") return null;
     throw new Error(detail);
@@ -68,7 +89,7 @@ export async function load<Input extends z.ZodType, Output extends z.ZodType>(
   operation: Operation<Input, Output>,
   input: z.input<Input>,
 ): Promise<z.output<Output>> {
-  return execute(operation, await currentActor(), withPageSize(input), ONCE_AN_HOUR).catch(showRefusal);
+  return read(operation, await currentActor(), input, ONCE_AN_HOUR).catch(showRefusal);
 }
 
 /** Like `load`, but returns the problem if the user typed an invalid filter. */
@@ -77,7 +98,7 @@ export async function loadFiltered<Input extends z.ZodType, Output extends z.Zod
   input: z.input<Input>,
 ): Promise<z.output<Output> | Problem> {
   const actor = await currentActor();
-  return execute(operation, actor, withPageSize(input), ONCE_AN_HOUR).catch((error: unknown) =>
+  return read(operation, actor, input, ONCE_AN_HOUR).catch((error: unknown) =>
     error instanceof Refusal && error.code === "invalid_input"
       ? toProblem(error, translatorOf(actor))
       : showRefusal(error),

@@ -3,7 +3,7 @@ import { SettingsPage } from "@/app/(console)/settings/settings-page";
 import { getT, pageTitle } from "@/components/language/get-t";
 import { Badge } from "@/components/ui/badge";
 import { List, Section } from "@/components/ui/layout";
-import { LiveRefresh } from "@/components/ui/live-refresh";
+import { PeriodicRefresh } from "@/components/ui/refresh";
 import { Time } from "@/components/ui/time";
 import { getSystemHealth } from "@/lib/features/system/get-system-health";
 import type { HealthCheck } from "@/lib/features/system/shared/health-checks";
@@ -45,7 +45,7 @@ export default async function HealthPage() {
           </List>
         </Section>
       )}
-      <LiveRefresh seconds={10} />
+      <PeriodicRefresh seconds={10} />
     </SettingsPage>
   );
 }
