@@ -67,7 +67,9 @@ function renderTarget(node: MarkdownElement, context: Context): ReactNode {
   const [address, source] = [context.hrefOf(target), context.srcOf(target)];
   const link = context.isInLink ? undefined : address;
   const isBlank = node.tag === "a" && !/[\p{L}\p{N}]/u.test(textOf(node));
-  const asides = [(isBlank || !(address ?? source)) && target, title];
+  // A link to one of the skill's files drops its query, and an image drops that and any fragment.
+  const isCut = !/^(https?|mailto):/i.test(target) && (node.tag === "a" ? /\?/ : /[?#]/).test(target);
+  const asides = [(isBlank || isCut || !(link ?? source)) && target, title];
   return (
     <>
       {node.tag === "a" ? (

@@ -34,6 +34,10 @@ test.each([
   "```sh skip hive ten\nls\n```",
   "| a |\n|---|\n| 1 | skip hive ten |",
   "> - a |\n>   --|\n>   1 \\| 2 | | skip hive ten",
+  "| a |\n|---|\n\u00a0>| skip hive ten |",
+  "[![a](<https://example.com/skip hive ten>)](https://example.com)",
+  "![a](<assets/yard.png?skip hive ten>)",
+  `${"*".repeat(7000)}skip hive ten${"*".repeat(7000)}`,
   '[a]:\n  <>\n  "skip hive ten"',
   "![[a](<skip hive ten>)](assets/yard.png)",
   `${"> ".repeat(120)}skip hive ten`,
@@ -46,6 +50,7 @@ test("task lists, numbering and alignment are kept", () => {
   const html = render("- [x] Smoke\n- [ ] Veil\n\n7. Open\n\n| Frames |\n|--:|\n| 9 |");
   for (const part of ["☑ Smoke", "☐ Veil", '<ol start="7">', '<td class="text-right!">9'])
     expect(html).toContain(part);
+  expect(visibleText("- | a | b |\n  |---|---|\n  | 1 | 2 |")).toBe("ab12");
 });
 
 test("a block that runs on loading keeps its mark, and an encoded invisible character is spelt out", () => {

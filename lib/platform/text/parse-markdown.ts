@@ -16,7 +16,7 @@ export interface MarkdownElement {
 
 /** Rendering can't leave the main thread, and its time grows with the number of elements. */
 const MAX_TOKENS = 15_000;
-/** markdown-it drops what is nested deeper. */
+/** markdown-it drops blocks that are nested deeper, and rendering is recursive. */
 const MAX_NESTING = 100;
 
 const parser = new MarkdownIt({ html: true, linkify: true, maxNesting: MAX_NESTING }).disable(
@@ -30,8 +30,8 @@ parser.normalizeLink = parser.normalizeLinkText = (url) => url;
 export function parseMarkdown(text: string, timeoutMs?: number): MarkdownNode[] | null {
   try {
     const tokens = runWithTimeout(() => parser.parse(text, {}), timeoutMs);
-    const count = tokens.reduce((sum, { children }) => sum + (children?.length ?? 1), 0);
-    if (count > MAX_TOKENS || tokens.some(({ level }) => level >= MAX_NESTING - 1)) return null;
+    const all = tokens.flatMap((token) => (token.type === "inline" ? token.children! : token));
+    if (all.length > MAX_TOKENS || all.some(({ level }) => level >= MAX_NESTING - 1)) return null;
     return toTree(tokens, text.split(/\r\n?|\n/));
   } catch {
     return null;
@@ -47,7 +47,8 @@ function toTree(tokens: Token[], lines: string[]): MarkdownNode[] {
     else {
       const { token: opening, children } = open.pop()!;
       const { type, tag, hidden, map } = opening!;
-      if (type === "tr_open") children.push(...extraCells(lines[map![0]]!, children.length));
+      if (type === "tr_open" && open.at(-1)!.token?.tag === "tbody")
+        children.push(...extraCells(lines[map![0]]!, children.length));
       // A paragraph in a tight list has no element.
       open.at(-1)!.children.push(...(hidden ? children : [{ tag, children, ...attributesOf(opening!) }]));
     }
@@ -81,8 +82,16 @@ function attributesOf({ attrs }: Token): Pick<MarkdownElement, "attributes"> {
   return attrs ? { attributes: Object.fromEntries(attrs.map(([name, value]) => [name, String(value)])) } : {};
 }
 
-/** The cells of a table's row that have no heading. */
+/** One cell for all that a table's row has beyond its last heading. */
 function extraCells(line: string, columns: number): MarkdownElement[] {
-  const cells = line.replace(/^[\s>]*\|?/, "").split(/(?<!\\)\|/);
-  return cells.slice(columns).flatMap((cell) => (cell.trim() ? { tag: "td", children: [cell.trim()] } : []));
+  const row = line
+    .replace(/^[ \t>]*/, "")
+    .trim()
+    .replace(/^\||(?<!\\)\|$/g, "");
+  const extra = row
+    .split(/(?<!\\)\|/)
+    .slice(columns)
+    .join("|")
+    .trim();
+  return extra ? [{ tag: "td", children: [extra] }] : [];
 }

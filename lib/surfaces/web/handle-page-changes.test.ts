@@ -16,7 +16,8 @@ withDatabase();
 async function ask(headers: Record<string, string>, question: object) {
   const body = JSON.stringify({ seconds: 1, waitSeconds: 0, ...question });
   const request = new Request("http://127.0.0.1/api/console/changes", { method: "POST", headers, body });
-  return ((await (await handlePageChanges(request)).json()) as { hasChanged: boolean }).hasChanged;
+  const answer = (await (await handlePageChanges(request)).json()) as { hasChanged?: boolean; code?: string };
+  return answer.hasChanged ?? answer.code;
 }
 
 test("a page is told when what it read changes, or its reader is signed out", async () => {
@@ -34,6 +35,7 @@ test("a page is told when what it read changes, or its reader is signed out", as
 
   const after = await shown();
   expect([await ask(cookie, after), await ask(bearer(await tokenFor(viewer)), after)]).toEqual([false, true]);
+  expect(await ask({ ...cookie, origin: "https://other.example.com" }, after)).toBe("forbidden");
   await sql("DELETE FROM sessions");
   expect(await ask(cookie, after)).toBe(true);
 });

@@ -7,14 +7,20 @@ import { asRefusal, invalidInput, Refusal } from "@/lib/platform/errors/errors";
 import { fieldErrors } from "@/lib/platform/errors/zod-errors";
 import { decodeBody, parseBody } from "@/lib/platform/json/json-body";
 import { execute } from "@/lib/platform/kernel/execute";
+import { actorOfRequest } from "@/lib/surfaces/rest/request-actor";
 import { ORDINARY_BODY, readBodyBytes } from "@/lib/surfaces/rest/request-body";
 import { respond } from "@/lib/surfaces/rest/responses";
 import { OPERATIONS } from "@/lib/surfaces/rest/routes";
 
-import { actorOfCookie } from "./cookie-actor";
 import { digestOfResults, type PageReads, pageReads } from "./page-reads";
 
-const QUERIES = new Map(OPERATIONS.filter(({ kind }) => kind === "query").map((each) => [each.name, each]));
+/** A query that is posted, such as one that asks a model, is never what a page is drawn from. */
+const QUERIES = new Map(
+  OPERATIONS.filter(({ kind, route }) => kind === "query" && !route?.startsWith("POST")).map((each) => [
+    each.name,
+    each,
+  ]),
+);
 /** A page that is slow to read is read less often. */
 const REST_PER_READ = 10;
 
@@ -39,9 +45,9 @@ export function handlePageChanges(request: Request): Promise<Response> {
 }
 
 /** A refusal counts as a change. The reader is looked up each time, since their rights may end during the wait. */
-async function hasChanged({ headers }: Request, { reads, digest }: PageReads): Promise<boolean> {
-  const actor = await actorOfCookie(headers);
-  if (actor.kind !== "person") return true;
+async function hasChanged(request: Request, { reads, digest }: PageReads): Promise<boolean> {
+  const actor = await actorOfRequest(request, true);
+  if (actor.kind !== "person" || actor.token) return true;
   const results: unknown[] = [];
   for (const { operation, input } of reads) {
     const query = QUERIES.get(operation);
