@@ -53,6 +53,17 @@ test("task lists, numbering and alignment are kept", () => {
   expect(visibleText("- | a | b |\n  |---|---|\n  | 1 | 2 |")).toBe("ab12");
 });
 
+test.each([
+  ["**注意：**不要删除**「原稿」**文件", "<strong>注意：</strong>不要删除<strong>「原稿」</strong>文件"],
+  [
+    "正文[^1]\n[^1]: 脚注。\n[^b]: Two\n  *lines*",
+    "<p>正文[^1]</p><p>[^1]: 脚注。</p><p>[^b]: Two\n<em>lines</em></p>",
+  ],
+  ["zod@4.1.12 ftp://example.com //example.com", "<p>zod@4.1.12 ftp://example.com //example.com</p>"],
+])("%j reads as its author meant", (text, html) => {
+  expect(render(text)).toContain(html);
+});
+
 test("a block that runs on loading keeps its mark, and an encoded invisible character is spelt out", () => {
   expect(visibleText("```!\ndate\n```")).toContain("```!\ndate");
   expect(visibleText("a&#x202E;b")).toBe("a‹U+202E›b");

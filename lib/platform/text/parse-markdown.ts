@@ -1,6 +1,7 @@
 // An agent reads Markdown's source, and rendering usually drops parts of that. This tree keeps them all.
 
-import MarkdownIt, { type Token } from "markdown-it";
+import MarkdownIt, { type StateBlock, type Token } from "markdown-it";
+import cjkFriendly from "markdown-it-cjk-friendly";
 
 import { runWithTimeout } from "#timeout";
 
@@ -19,9 +20,13 @@ const MAX_TOKENS = 15_000;
 /** markdown-it drops blocks that are nested deeper, and rendering is recursive. */
 const MAX_NESTING = 100;
 
-const parser = new MarkdownIt({ html: true, linkify: true, maxNesting: MAX_NESTING }).disable(
-  "strip_references",
-);
+const parser = new MarkdownIt({ html: true, linkify: true, maxNesting: MAX_NESTING })
+  .disable("strip_references")
+  // CommonMark alone misreads emphasis beside Chinese punctuation, as in `**注意：**不要`.
+  .use(cjkFriendly);
+parser.block.ruler.before("reference", "footnote", readFootnote, { alt: ["paragraph", "reference"] });
+// Only web addresses become links by themselves: `zod@4.1.12` would pass for an email address.
+parser.linkify.set({ fuzzyEmail: false }).add("ftp:", null).add("//", null);
 // Targets stay as they were written. The renderer decides which of them a reader may follow.
 parser.validateLink = () => true;
 parser.normalizeLink = parser.normalizeLinkText = (url) => url;
@@ -36,6 +41,21 @@ export function parseMarkdown(text: string, timeoutMs?: number): MarkdownNode[] 
   } catch {
     return null;
   }
+}
+
+/** Makes a footnote a paragraph where it stands. One with no space, as is usual in Chinese, would pass for a link's target. */
+function readFootnote(state: StateBlock, start: number, end: number, isProbe: boolean): boolean {
+  const text = state.src.slice(state.bMarks[start]! + state.tShift[start]!, state.eMarks[start]);
+  if (!/^\[\^[^\s\]]+\]:/.test(text)) return false;
+  if (isProbe) return true;
+  let next = start + 1;
+  while (next < end && !state.isEmpty(next) && state.sCount[next]! > state.sCount[start]!) next++;
+  state.push("footnote_open", "p", 1);
+  const content = state.getLines(start, next, state.blkIndent, false).trim();
+  Object.assign(state.push("inline", "", 0), { content, children: [] });
+  state.push("footnote_close", "p", -1);
+  state.line = next;
+  return true;
 }
 
 function toTree(tokens: Token[], lines: string[]): MarkdownNode[] {
