@@ -35,6 +35,7 @@ function renderNode(node: MarkdownNode, context: Context): ReactNode {
   if (id) return renderHeading(node, id, context);
   if (tag === "a" || tag === "img") return renderTarget(node, context);
   if (tag === "pre") return renderCode(textOf(node), attributes.info!);
+  if (tag === "table") return renderTable(renderMarkdown(children, context));
   if (tag === "html") return <p className="whitespace-pre-wrap">{textOf(node)}</p>;
   const task = tag === "li" && withCheckbox(children);
   if (task) return <li className="list-none">{renderMarkdown(task, context)}</li>;
@@ -79,6 +80,16 @@ function renderTarget(node: MarkdownElement, context: Context): ReactNode {
       )}
       {asides.map((text) => (text ? ` (${revealHidden(text)})` : "")).join("")}
     </>
+  );
+}
+
+/** A wide table scrolls, since squeezing it would break its words apart. */
+function renderTable(content: ReactNode): ReactNode {
+  return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex
+    <div tabIndex={0} className="my-5 overflow-x-auto">
+      <table className="my-0! wrap-break-word [&_:is(td,th)]:max-w-96 [&_:is(td,th)]:min-w-16">{content}</table>
+    </div>
   );
 }
 
