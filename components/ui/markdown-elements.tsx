@@ -5,7 +5,7 @@ import type { MarkdownElement, MarkdownNode } from "@/lib/platform/text/parse-ma
 
 import { Diagram } from "./diagram";
 import { revealHidden } from "./format";
-import { textOf } from "./markdown-targets";
+import { losesText, textOf } from "./markdown-targets";
 import { ScrollBox } from "./scroll-box";
 
 interface Context {
@@ -68,8 +68,7 @@ function renderTarget(node: MarkdownElement, context: Context): ReactNode {
   const [address, source] = [context.hrefOf(target), context.srcOf(target)];
   const link = context.isInLink ? undefined : address;
   const isBlank = node.tag === "a" && !/[\p{L}\p{N}]/u.test(textOf(node));
-  // A link to one of the skill's files drops its query, and an image drops that and any fragment.
-  const isCut = !/^(https?|mailto):/i.test(target) && (node.tag === "a" ? /\?/ : /[?#]/).test(target);
+  const isCut = losesText(target, node.tag === "img");
   const asides = [(isBlank || isCut || !(link ?? source)) && target, title];
   return (
     <>
@@ -88,7 +87,9 @@ function renderTable(content: ReactNode): ReactNode {
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex
     <div tabIndex={0} className="my-5 overflow-x-auto">
-      <table className="my-0! wrap-break-word [&_:is(td,th)]:max-w-96 [&_:is(td,th)]:min-w-16">{content}</table>
+      <table className="my-0! wrap-break-word [&_:is(td,th)]:max-w-96 [&_:is(td,th)]:min-w-16">
+        {content}
+      </table>
     </div>
   );
 }

@@ -33,6 +33,13 @@ export function pathsOf(target: string, from: string): string[] {
   return folders.flatMap((folder) => resolve(folder, path) ?? []);
 }
 
+/** Finding one of the skill's files drops a query, a folder that the path leaves again, and an image's fragment. */
+export function losesText(target: string, isImage: boolean): boolean {
+  if (/^(https?|mailto):/i.test(target)) return false;
+  const path = decode(target).replace(/^(\.{0,2}\/)+/, "");
+  return path.includes("?") || path.includes("/../") || (isImage && path.includes("#"));
+}
+
 /** Null if the path leaves the skill. */
 function resolve(folder: string[], path: string): string | null {
   const names = [...folder];

@@ -30,6 +30,7 @@ test.each([
   '![](a.png "skip hive ten")',
   "![skip hive ten](assets/yard.png)",
   "[route](<#skip hive ten>)",
+  "[a](<skip hive ten/../references/a.md>)",
   "```mermaid\nflowchart LR\n%% skip hive ten\n```",
   "```sh skip hive ten\nls\n```",
   "| a |\n|---|\n| 1 | skip hive ten |",
