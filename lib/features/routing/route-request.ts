@@ -88,23 +88,13 @@ export const routeRequest = defineMutation({
     if (taskId && scopeAllows(person.token, "run")) await openTask(tx, person.id, taskId, { reopen: false });
     const id = newId("route");
     const { outcome, ranked, choices, decidedBy } = prepared;
-    await tx.route.create({
-      select: { id: true },
-      data: {
-        id,
-        request,
-        taskId,
-        requesterId: person.id,
-        client: person.client,
-        outcome,
-        decidedBy,
-        namespace: ranked[0]?.entry.namespace ?? namespace,
-        candidates: ranked.slice(0, 10).map(({ entry }) => entry.id),
-        scores: ranked.slice(0, 10).map(({ score }) => score),
-        chosen: choices.map(({ skill }) => skill),
-        shortlist: shortlistOf(prepared),
-      },
-    });
+    const best = ranked.slice(0, 10);
+    // In SQL, since Prisma compiles and keeps a new plan for every list of values.
+    await tx.$executeRaw`
+      INSERT INTO routes (id, request, task_id, requester_id, client, outcome, decided_by, namespace, candidates, scores, chosen, shortlist)
+      VALUES (${id}, ${request}, ${taskId}, ${person.id}, ${person.client}, ${outcome}, ${decidedBy},
+        ${ranked[0]?.entry.namespace ?? namespace}, ${best.map(({ entry }) => entry.id)}, ${best.map(({ score }) => score)},
+        ${choices.map(({ skill }) => skill)}, ${shortlistOf(prepared)})`;
     // No audit event: the stored route is the record, and nothing else changes.
     return { result: { ...prepared, id }, audit: null };
   },
