@@ -61,12 +61,20 @@ export function findConflicts(
     FROM conflicts WHERE ${matching(filter)} ${WORST_FIRST} LIMIT ${limit} OFFSET ${offset}`;
 }
 
-/** Like `findConflicts`, for thousands of pairs, which are far quicker to read as one value than as rows. */
-export async function findScores(db: Db, filter: ConflictFilter, limit: number | null = null) {
+/** Like `findConflicts`, for thousands of pairs, which are far quicker to read as one text than as rows. */
+export async function findPairs(db: Db, filter: ConflictFilter, limit: number): Promise<[string, string][]> {
   const [{ pairs }] = await db.$queryRaw<[{ pairs: string }]>`
-    SELECT to_json(ARRAY(
-      SELECT json_build_array(first_id, second_id, score) FROM conflicts WHERE ${matching(filter)} ${WORST_FIRST} LIMIT ${limit}
-    ))::text AS pairs`;
+    SELECT array_to_string(ARRAY(
+      SELECT first_id || ' ' || second_id FROM (
+        SELECT first_id, second_id FROM conflicts WHERE ${matching(filter)} ${WORST_FIRST} LIMIT ${limit}
+      ) worst
+    ), ',') AS pairs`;
+  return pairs ? pairs.split(",").map((pair) => pair.split(" ") as [string, string]) : [];
+}
+
+export async function findScores(db: Db, filter: ConflictFilter) {
+  const [{ pairs }] = await db.$queryRaw<[{ pairs: string }]>`
+    SELECT to_json(ARRAY(SELECT json_build_array(first_id, second_id, score) FROM conflicts WHERE ${matching(filter)}))::text AS pairs`;
   return JSON.parse(pairs) as [first: string, second: string, score: number][];
 }
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 
 import type { Db } from "@/lib/platform/database/database";
 
-import { type ConflictFilter, DEFAULT_MIN_SCORE, findScores } from "../../shared/conflict-report";
+import { type ConflictFilter, DEFAULT_MIN_SCORE, findPairs, findScores } from "../../shared/conflict-report";
 
 export const MAX_CLUSTERS = 20;
 /** As many as a heat map can show, and a person can review at once. */
@@ -21,8 +21,8 @@ export async function findClusters(
 ): Promise<{ clusters: z.output<typeof clusterView>[]; clusterTotal: number }> {
   const minScore = Math.max(filter.minScore ?? 0, DEFAULT_MIN_SCORE);
   const groupOf = new Map<string, string[]>();
-  for (const [first, second] of await findScores(db, { ...filter, minScore }, MAX_PAIRS)) {
-    const [ours, theirs] = [first, second].map((id) => groupOf.get(id) ?? [id]) as [string[], string[]];
+  for (const [first, second] of await findPairs(db, { ...filter, minScore }, MAX_PAIRS)) {
+    const [ours, theirs] = [groupOf.get(first) ?? [first], groupOf.get(second) ?? [second]];
     if (ours === theirs || ours.length + theirs.length > MAX_MEMBERS) continue;
     ours.push(...theirs);
     for (const id of ours) groupOf.set(id, ours);
