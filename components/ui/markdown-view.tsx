@@ -1,85 +1,64 @@
-import { createElement, Fragment, type ReactNode } from "react";
+"use client";
+
+import { createElement, Fragment, type ReactNode, useMemo } from "react";
 
 import { useT } from "#use-t";
 import type { MarkdownElement, MarkdownNode } from "@/lib/platform/text/parse-markdown";
 
 import { Diagram } from "./diagram";
 import { revealHidden } from "./format";
-import { losesText, textOf } from "./markdown-targets";
 import { ScrollBox } from "./scroll-box";
-
-interface Context {
-  headingIds: Map<MarkdownElement, string>;
-  /** Both return undefined for a target that the reader can't open. */
-  hrefOf: (target: string) => string | undefined;
-  srcOf: (target: string) => string | undefined;
-  isInLink?: boolean;
-}
 
 const ALIGNMENTS: Record<string, string> = {
   "text-align:center": "text-center!",
   "text-align:right": "text-right!",
 };
 
-export function renderMarkdown(nodes: MarkdownNode[], context: Context): ReactNode {
+/** Draws what `resolveTargets` returned. That comes as JSON, which React passes on far more quickly than elements. */
+export function MarkdownView({ json }: { json: string }) {
+  const content = useMemo(() => renderMarkdown(JSON.parse(json) as MarkdownNode[]), [json]);
+  return (
+    <div className="prose prose-sm max-w-none wrap-anywhere prose-skill prose-headings:text-base prose-code:font-medium prose-code:before:content-none prose-code:after:content-none prose-th:text-xs">
+      {content}
+    </div>
+  );
+}
+
+function renderMarkdown(nodes: MarkdownNode[]): ReactNode {
   // Spread, since React wants a key on each element of an array.
-  const rendered = nodes.map((node) => renderNode(node, context));
+  const rendered = nodes.map(renderNode);
   return rendered.length > 1 ? createElement(Fragment, null, ...rendered) : rendered[0];
 }
 
-function renderNode(node: MarkdownNode, context: Context): ReactNode {
+function renderNode(node: MarkdownNode): ReactNode {
   // Reveal again, because parsing turns a character reference such as &#x202E; into its character.
   if (typeof node === "string") return revealHidden(node);
   const { tag, children, attributes = {} } = node;
-  const id = context.headingIds.get(node);
-  if (id) return renderHeading(node, id, context);
-  if (tag === "a" || tag === "img") return renderTarget(node, context);
-  if (tag === "pre") return renderCode(textOf(node), attributes.info!);
-  if (tag === "table") return renderTable(renderMarkdown(children, context));
-  if (tag === "html") return <p className="whitespace-pre-wrap">{textOf(node)}</p>;
+  // The only child of an element that holds no others.
+  const text = typeof children[0] === "string" ? children[0] : "";
+  if (attributes.id) return renderHeading(node);
+  if (tag === "a") return <Anchor href={attributes.href}>{renderMarkdown(children)}</Anchor>;
+  if (tag === "img")
+    return <Picture src={attributes.src} href={attributes.href} description={revealHidden(text)} />;
+  if (tag === "pre") return renderCode(text, attributes.info!);
+  if (tag === "table") return renderTable(renderMarkdown(children));
+  if (tag === "html") return <p className="whitespace-pre-wrap">{text}</p>;
   const task = tag === "li" && withCheckbox(children);
-  if (task) return <li className="list-none">{renderMarkdown(task, context)}</li>;
+  if (task) return <li className="list-none">{renderMarkdown(task)}</li>;
   const { start, style = "" } = attributes;
   const props = { ...(start && { start }), ...(ALIGNMENTS[style] && { className: ALIGNMENTS[style] }) };
-  return children.length > 0
-    ? createElement(tag, props, renderMarkdown(children, context))
-    : createElement(tag);
+  return children.length > 0 ? createElement(tag, props, renderMarkdown(children)) : createElement(tag);
 }
 
-const hasTarget = (node: MarkdownNode): boolean =>
-  typeof node !== "string" && (node.tag === "a" || node.tag === "img" || node.children.some(hasTarget));
-
-function renderHeading(node: MarkdownElement, id: string, context: Context): ReactNode {
-  const content = renderMarkdown(node.children, context);
-  // Links can't nest.
-  const linked = !hasTarget(node) && textOf(node).trim() && (
-    <a href={`#${id}`} className="heading-link">
+function renderHeading({ tag, children, attributes: { id, href } = {} }: MarkdownElement): ReactNode {
+  const content = renderMarkdown(children);
+  const linked = href && (
+    <a href={href} className="heading-link">
       {content}
     </a>
   );
   // The page has its own first heading.
-  return createElement(node.tag === "h1" ? "h2" : node.tag, { id }, linked || content);
-}
-
-/** A link or an image. Its title follows as text, and so does a target that the reader would not find otherwise. */
-function renderTarget(node: MarkdownElement, context: Context): ReactNode {
-  const { href, src, title } = node.attributes!;
-  const target = href ?? src!;
-  const [address, source] = [context.hrefOf(target), context.srcOf(target)];
-  const link = context.isInLink ? undefined : address;
-  const isBlank = node.tag === "a" && !/[\p{L}\p{N}]/u.test(textOf(node));
-  const isCut = losesText(target, node.tag === "img");
-  const asides = [(isBlank || isCut || !(link ?? source)) && target, title];
-  return (
-    <>
-      {node.tag === "a" ? (
-        <Anchor href={link}>{renderMarkdown(node.children, { ...context, isInLink: true })}</Anchor>
-      ) : (
-        <Picture src={source} href={link} description={revealHidden(textOf(node))} />
-      )}
-      {asides.map((text) => (text ? ` (${revealHidden(text)})` : "")).join("")}
-    </>
-  );
+  return createElement(tag === "h1" ? "h2" : tag, { id }, linked || content);
 }
 
 /** A wide table scrolls, since squeezing it would break its words apart. */

@@ -13,10 +13,16 @@ const UNITS = [
 /** Something that happened while the page was loading must not read as being in the future. */
 const CLOCK_TOLERANCE_SECONDS = 5;
 
+/** Those that have been seen, since every page asks and a formatter is slow to create. */
+const standardZones = new Set<string>();
+
 /** The standard name of a time zone, or UTC if there is no such zone. */
 export function toTimeZone(name = "UTC"): string {
+  if (standardZones.has(name)) return name;
   try {
-    return new Intl.DateTimeFormat("en", { timeZone: name }).resolvedOptions().timeZone;
+    const { timeZone } = new Intl.DateTimeFormat("en", { timeZone: name }).resolvedOptions();
+    standardZones.add(timeZone);
+    return timeZone;
   } catch {
     return "UTC";
   }

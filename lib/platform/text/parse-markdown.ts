@@ -12,7 +12,7 @@ export interface MarkdownElement {
   tag: string;
   children: MarkdownNode[];
   /** As markdown-it names them, such as `href` and `title`. A code block has its fence's `info`. */
-  attributes?: Record<string, string>;
+  attributes?: Record<string, string | undefined>;
 }
 
 /** Rendering can't leave the main thread, and its time grows with the number of elements. */
