@@ -153,6 +153,7 @@ describe("bad input names the file and the cause", () => {
     [{ "skill.yaml": "description: d", "skill.json": "{}" }, "both skill.json and skill.yaml"],
     [{ "skill.yaml": `description: d\nx: ${"[".repeat(70)}${"]".repeat(70)}` }, "limit of 64 levels"],
     [{ "skill.yaml": `description: d\nx: ${"[".repeat(100_000)}` }, "skill.yaml"],
+    [{ "skill.yaml": `description: d\nx:\n${"- ".repeat(100_000)}a` }, "limit of 64 levels"],
     [{ "skill.yaml": "description: d\nx: &x [*x]" }, "limit of 64 levels"],
   ])("case %#", async (files, message) => {
     await expect(read(files)).rejects.toMatchObject({

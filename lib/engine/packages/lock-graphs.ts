@@ -2,10 +2,10 @@
 
 import path from "node:path";
 
-import { parse as parseYaml } from "yaml";
 import { z } from "zod";
 
 import { parseLenientJson } from "@/lib/engine/bundle/lenient-json";
+import { parseYaml } from "@/lib/engine/bundle/yaml/parse-yaml";
 
 interface LockedPackage {
   name: string;
@@ -42,8 +42,11 @@ const rangeLists = listsOf(z.string());
 const entriesOf = <Value>(lists: Record<keyof z.output<typeof rangeLists>, Record<string, Value>>) =>
   Object.entries({ ...lists.devDependencies, ...lists.dependencies, ...lists.optionalDependencies });
 
-const readYaml = (text: string): unknown =>
-  parseYaml(text, { schema: "failsafe", uniqueKeys: false, logLevel: "error" });
+const readYaml = (text: string): unknown => {
+  const document = parseYaml(text, { schema: "failsafe" });
+  if (document.errors[0]) throw document.errors[0];
+  return document.toJS();
+};
 
 /** Splits `name@version`, and pnpm's `/name/version` and `name@version(peer@version)`. */
 function splitId(id: string): { name: string; version: string } {

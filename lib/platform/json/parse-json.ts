@@ -20,7 +20,6 @@ export function parseJson(text: string): Json {
   try {
     return isOrdinaryJson(text) ? parsed : parseAsWritten(text);
   } catch {
-    // The text is valid, so the stack has overflowed.
     throw new SyntaxError(`It nests more than ${MAX_NESTING} levels deep, which is the limit`);
   }
 }
@@ -28,7 +27,10 @@ export function parseJson(text: string): Json {
 /** Uses jsonc-parser's tokens, because lossless-json's parser builds objects that lose their key order. */
 function parseAsWritten(text: string): Json {
   const open = [{ keys: [] as string[], values: [] as Json[] }];
-  const begin = () => void open.push({ keys: [], values: [] });
+  function begin(): void {
+    // Long before the stack overflows, since V8 ends the process if it is compiling a pattern just then.
+    if (open.push({ keys: [], values: [] }) > 8 * MAX_NESTING) throw new RangeError("Too deep");
+  }
   const add = (value: Json) => void open.at(-1)!.values.push(value);
   visit(text, {
     onArrayBegin: begin,

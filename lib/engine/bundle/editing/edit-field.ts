@@ -1,11 +1,12 @@
 // Changes one field of a SKILL.md's frontmatter or of a manifest. All other fields keep their exact text.
 
 import { applyEdits, findNodeAtLocation, modify, parseTree } from "jsonc-parser";
-import { type Document, isMap, isScalar, isSeq, parseDocument, type YAMLMap } from "yaml";
+import { type Document, isMap, isScalar, isSeq, type YAMLMap } from "yaml";
 
 import type { Json } from "@/lib/platform/json/json";
 
 import { splitInstructions } from "../manifest/instructions";
+import { parseYaml } from "../yaml/parse-yaml";
 import { needsRepair, repairYaml } from "../yaml/repair-yaml";
 
 /** Sets the value at `path`, removes it if `value` is undefined, or gives its key a new name. */
@@ -52,7 +53,7 @@ function editYaml(yaml: string, change: FieldChange): string {
   return `${yaml}${yaml && !yaml.endsWith("\n") ? "\n" : ""}${field}`;
 }
 
-const parseField = (yaml: string): Document => parseDocument(yaml, { intAsBigInt: true, logLevel: "error" });
+const parseField = (yaml: string): Document => parseYaml(yaml, { intAsBigInt: true, uniqueKeys: true });
 
 function applyChange(document: Document, path: string[], change: FieldChange): void {
   if ("renameTo" in change) {

@@ -1,6 +1,6 @@
 // All YAML is parsed here. `readFields` adds repairs for manifests and frontmatter.
 
-import { type Document, isScalar, parseDocument, type Scalar, visit } from "yaml";
+import { Document, isScalar, Lexer, parseDocument, Parser, type Scalar, visit, YAMLParseError } from "yaml";
 
 import { isExactNumber, readTypedNumber } from "@/lib/platform/json/exact-number";
 import { objectFrom } from "@/lib/platform/json/json";
@@ -14,10 +14,37 @@ export const TOO_DEEP = msg("yaml_too_deep", "The content is nested deeper than 
   max: LIMITS.nesting,
 });
 
+/** The library recurses until the stack overflows, and V8 ends the process if it is compiling a pattern just then. */
+const MAX_PARSED_DEPTH = 4 * LIMITS.nesting;
+
 /** Syntax errors are in the result's `errors`. `merge` turns on `<<` keys. */
-export function parseYaml(source: string, { merge = false } = {}): Document {
+export function parseYaml(source: string, options: Parameters<typeof parseDocument>[1] = {}): Document {
+  const offset = findTooDeep(source);
+  if (offset !== null) {
+    const errors = [
+      new YAMLParseError([offset, offset], "RESOURCE_EXHAUSTION", "The content is nested too deep"),
+    ];
+    return Object.assign(new Document(), { errors });
+  }
   // The library's own check for repeated keys takes quadratic time, so `findRepeatedKey` replaces it.
-  return parseDocument(source, { merge, uniqueKeys: false, prettyErrors: false, logLevel: "error" });
+  return parseDocument(source, {
+    merge: false,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: "error",
+    ...options,
+  });
+}
+
+function findTooDeep(source: string): number | null {
+  // Each level takes one of these characters, and most files have few.
+  if (source.split(/[[{:?-]/, MAX_PARSED_DEPTH).length < MAX_PARSED_DEPTH) return null;
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(source)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length > MAX_PARSED_DEPTH) return parser.offset;
+  }
+  return null;
 }
 
 /** The value as any other tool would read it, with no repairs. Throws a one-line error. */
