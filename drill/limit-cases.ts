@@ -78,12 +78,8 @@ export function limitCases(server: Server, caller: Caller, archive: string): Cas
 
   return [
     ["A SKILL.md of 1 MiB", () => sized(MIB), TAKEN],
-    ["A larger SKILL.md", () => sized(MIB + 1), /larger than 1 MiB/],
-    [
-      "A larger manifest",
-      () => upload({ "skill.json": manifest(`"${"x".repeat(MIB)}"`) }),
-      /larger than 1 MiB/,
-    ],
+    ["A larger SKILL.md", () => sized(MIB + 1), /limit of 1 MiB/],
+    ["A larger manifest", () => upload({ "skill.json": manifest(`"${"x".repeat(MIB)}"`) }), /limit of 1 MiB/],
     ["YAML of 100,000 levels", () => upload({ "skill.yaml": manifest(nested(100_000)) }), /64 levels/],
     ["JSON of 100,000 levels", () => upload({ "skill.json": manifest(nested(100_000)) }), /64 levels/],
     [
@@ -103,7 +99,7 @@ export function limitCases(server: Server, caller: Caller, archive: string): Cas
       () => skill("large", { "a.bin": randomBytes(50 * MB), "b.bin": randomBytes(49 * MB) }),
       TAKEN,
     ],
-    ["A larger file", () => skill("larger", { "a.bin": Buffer.alloc(50 * MB + 1) }), /larger than 50 MB/],
+    ["A larger file", () => skill("larger", { "a.bin": Buffer.alloc(50 * MB + 1) }), /limit of 50 MB/],
     [
       "A larger skill",
       () =>
@@ -111,7 +107,7 @@ export function limitCases(server: Server, caller: Caller, archive: string): Cas
           "larger",
           many(3, (n) => ({ [`${n}.bin`]: zeros })),
         ),
-      /larger than 100 MB/,
+      /limit of 100 MB/,
     ],
     [
       "An upload past 250 MB",
