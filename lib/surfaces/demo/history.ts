@@ -5,11 +5,11 @@ import { sortBy } from "es-toolkit";
 import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
 import type { DetailedRun } from "@/lib/features/runs/shared/stored-run";
 import { database, type Prisma } from "@/lib/platform/database/database";
+import { insertRows } from "@/lib/platform/database/insert-rows";
 import { newId, newSecret } from "@/lib/platform/ids";
 import { can } from "@/lib/platform/kernel/access";
 import type { Person } from "@/lib/platform/kernel/actor";
 
-import { insertRows } from "./insert-rows";
 import { type Occurrence, generateOccurrences } from "./occurrences";
 import { type PastCall, loadReleases, buildPastRun, type Releases } from "./past-run";
 import type { DemoTeam } from "./people";
@@ -128,7 +128,7 @@ class History {
     };
     // One transaction, so that the daily metrics never count a run before its approval exists.
     await database().$transaction(async (tx) => {
-      for (const [table, rows] of Object.entries(tables)) await insertRows(tx, table, rows);
+      for (const [table, rows] of Object.entries(tables)) await insertRows<object>(tx, table, rows);
       await tx.$executeRaw`
         INSERT INTO approval_decisions (run_id, digest, decider_id, decision, reason, decided_at)
         SELECT run_id, digest, decider_id, decision, reason, decided_at FROM approvals

@@ -2,6 +2,7 @@
 
 import { namespaceOf } from "@/lib/features/registry/shared/skill-id";
 import { database } from "@/lib/platform/database/database";
+import { insertRows } from "@/lib/platform/database/insert-rows";
 import { digestOf } from "@/lib/platform/digest";
 import { groupBy } from "@/lib/platform/group-by";
 import type { JsonObject } from "@/lib/platform/json/json";
@@ -10,7 +11,6 @@ import { SKILLYARD } from "@/lib/platform/kernel/actor";
 import { DAY_MS } from "@/lib/platform/kernel/days";
 
 import { firstEventId } from "./backdate";
-import { insertRows } from "./insert-rows";
 
 /** The first ids of each day are reserved for the real events of `runBackdated`. */
 const RESERVED_IDS_PER_DAY = 100;

@@ -1,6 +1,7 @@
 import { chunk } from "es-toolkit";
 
 import { ModelError } from "@/lib/engine/model/model";
+import { insertRows } from "@/lib/platform/database/insert-rows";
 import { defineJob, dueIf } from "@/lib/platform/jobs/job";
 import { phrase } from "@/lib/platform/messages/message";
 
@@ -45,6 +46,6 @@ export const updateConflicts = defineJob({
     await tx.$executeRaw`DELETE FROM conflicts WHERE first_id = ANY(${ids}) OR second_id = ANY(${ids})`;
     for (const data of chunk(compared, WRITE_BATCH)) await tx.comparedSkill.createMany({ data });
     for (const data of chunk(conflicts, WRITE_BATCH))
-      await tx.conflict.createMany({ data, skipDuplicates: true });
+      await insertRows(tx, "conflicts", data, { skipDuplicates: true });
   },
 });

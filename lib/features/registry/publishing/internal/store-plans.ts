@@ -5,6 +5,8 @@ import { readInvocation } from "@/lib/engine/bundle/manifest/invocation";
 import { TEST_CASES_FILE } from "@/lib/engine/bundle/test-cases";
 import { needsPackages, usesNoPackages } from "@/lib/engine/packages/early-scripts";
 import { notify } from "@/lib/features/notifications/shared/notify";
+import type { Prisma } from "@/lib/platform/database/database";
+import { insertRows } from "@/lib/platform/database/insert-rows";
 import { stringifyJson } from "@/lib/platform/json/json";
 import { msg } from "@/lib/platform/messages/message";
 
@@ -23,8 +25,10 @@ export async function storePlans(
 ): Promise<void> {
   const created = plans.flatMap(({ version, ...plan }) => (version ? [{ ...plan, version }] : []));
   await tx.skill.createMany({ data: plans.filter(({ isNew }) => isNew).map(({ skill }) => skill) });
-  await tx.version.createMany({
-    data: created.map(({ skill, version, commit, bundle }) => ({
+  await insertRows<Prisma.VersionCreateManyInput>(
+    tx,
+    "versions",
+    created.map(({ skill, version, commit, bundle }) => ({
       ...version,
       ...pick(bundle, ["name", "description", "tags", "triggers", "instructions", "risk", "digest"]),
       skillId: skill.id,
@@ -45,17 +49,19 @@ export async function storePlans(
       bundled: !publisher,
       publisherId: publisher?.id,
     })),
-  });
+  );
   const files = created.flatMap(({ version, bundle }) =>
     bundle.files.map((file) => ({ ...file, versionId: version.id })),
   );
   await storeBlobs(tx, new Map(files.map(({ hash, bytes }) => [hash, bytes])));
-  await tx.versionFile.createMany({
-    data: files.map((file) => ({
+  await insertRows<Prisma.VersionFileCreateManyInput>(
+    tx,
+    "version_files",
+    files.map((file) => ({
       ...pick(file, ["versionId", "path", "hash", "executable"]),
       size: file.bytes.length,
     })),
-  });
+  );
   const withTests = created.filter(({ bundle }) =>
     bundle.files.some(({ path }) => TEST_CASES_FILE.test(path)),
   );
