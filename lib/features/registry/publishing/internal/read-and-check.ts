@@ -8,7 +8,9 @@ export type { CheckedBundle };
 /** With fewer skills, starting the thread takes longer than it saves. */
 const MANY_SKILLS = 300;
 /** About as many as the thread checks while one group is being stored. */
-const READ_AHEAD = 32;
+const READ_AHEAD = 96;
+/** Checking takes longer than storing, so the main thread checks one skill in this many itself. */
+const MAIN_THREAD_SHARE = 3;
 
 /** Reads and checks a skill. A refusal is returned and not thrown, so that the rest of the upload continues. */
 export async function readAndCheck(
@@ -30,7 +32,8 @@ export async function* readAndCheckEach(
   try {
     for (const [index, source] of sources.entries()) {
       const next = sources.length >= MANY_SKILLS && sources[index + READ_AHEAD];
-      if (next && !isLarge(next)) ahead.set(index + READ_AHEAD, readAndCheck(next, true));
+      if (next && index % MAIN_THREAD_SHARE > 0 && !isLarge(next))
+        ahead.set(index + READ_AHEAD, readAndCheck(next, true));
       yield [index, await (ahead.get(index) ?? readAndCheck(source))];
       ahead.delete(index);
     }
